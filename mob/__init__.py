@@ -1,0 +1,1 @@
+"""Wires MoB together: settings, URLs, Celery, the embedded server and the `mob` command."""

@@ -1,0 +1,43 @@
+"""The `mob` command. Each module of `mob.cli.commands` is the subcommand of its name."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from mob.cli import commands
+from pageseg.errors import InputError
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        # A trailing underscore lets a module have the name of a keyword, as `import_` does.
+        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in pkgutil.iter_modules(commands.__path__):
+            if module.name.rstrip("_") == cmd_name:
+                return importlib.import_module(f"{commands.__name__}.{module.name}").command
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise BadInput(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise BadInput(f"{place}{error.strerror or error}. Correct that and run the command again.") from error
+
+
+@click.group(cls=_Commands, name="mob", context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mob-segmentation")
+def main() -> None:
+    """MoB: segment web pages, compute their ground truth, and put the blocks to use."""

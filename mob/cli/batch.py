@@ -1,0 +1,50 @@
+"""Running a command over many inputs, where one bad input does not stop the rest."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from pageseg.errors import InputError
+
+T = TypeVar("T")
+
+
+def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:
+    """A progress bar on standard error, where that is a terminal."""
+    from tqdm import tqdm
+
+    return tqdm(items, unit=unit, total=total, disable=None, leave=False)
+
+
+def print_line(record: Any) -> None:
+    """One line of JSON on standard output."""
+    click.echo(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
+
+
+class Batch:
+    """Reports each bad input on standard error. `finish` exits with 2 if there was one."""
+
+    def __init__(self) -> None:
+        self.failures = 0
+
+    @contextmanager
+    def item(self, name: object) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.fail(name, str(error))
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            self.fail(name, f"{error.strerror or error}. Check the path.")
+
+    def fail(self, name: object, reason: str) -> None:
+        self.failures += 1
+        click.echo(f"Error: {name}: {reason}", err=True)
+
+    def finish(self) -> None:
+        if self.failures:
+            raise click.exceptions.Exit(2)

@@ -1,0 +1,1 @@
+"""Web page segmentation as a library: no Django, no database."""

@@ -1,0 +1,1 @@
+"""Ways to compute the best segmentation from several people's work."""

@@ -1,0 +1,5 @@
+"""The errors that MoB shows to people."""
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause and the remedy."""

@@ -1,0 +1,28 @@
+"""Reading JSON with errors that say where it is wrong."""
+
+import json
+import math
+from typing import Any, TypeGuard
+
+from pageseg.errors import InputError
+
+
+def parse_json(data: bytes | str, name: str) -> Any:
+    """`name` is how the error calls the input."""
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{name} is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}. Correct it there."
+        ) from error
+    except RecursionError as error:
+        raise InputError(f"{name} is nested too deeply. Check that it is the right file.") from error
+    except ValueError as error:
+        raise InputError(f"{name} is not readable JSON ({error}). Save it as UTF-8 text.") from error
+
+
+def is_number(value: object) -> TypeGuard[float]:
+    """True for a JSON number that can be a coordinate: no boolean, NaN or absurd size."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return False
+    return abs(value) <= 1e9 and math.isfinite(value)

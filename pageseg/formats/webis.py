@@ -1,0 +1,68 @@
+"""The segmentation JSON of Webis-WebSeg-20 (Kiesel et al., CIKM 2020)."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pageseg.errors import InputError
+from pageseg.formats.json_text import is_number, parse_json
+from pageseg.geometry import Block
+
+
+@dataclass(frozen=True)
+class WebisPage:
+    id: str
+    width: int
+    height: int
+    segmentations: Mapping[str, Sequence[Block]]
+
+
+def read(data: bytes | str, name: str = "The file") -> WebisPage:
+    return from_json(parse_json(data, name), name)
+
+
+def write(page: WebisPage) -> bytes:
+    """One line of JSON."""
+    return json.dumps(to_json(page)).encode() + b"\n"
+
+
+def from_json(data: Any, name: str = "The file") -> WebisPage:
+    if not isinstance(data, dict) or not isinstance(data.get("segmentations"), dict):
+        raise InputError(f'{name} is not Webis JSON. It needs "id", "width", "height" and "segmentations".')
+    width, height = data.get("width"), data.get("height")
+    if not (is_number(width) and is_number(height) and width >= 1 and height >= 1):
+        raise InputError(f'{name} needs a "width" and a "height" that are positive numbers.')
+    segmentations = {
+        title: _read_segments(segments, f'{name}, segmentation "{title}"')
+        for title, segments in data["segmentations"].items()
+    }
+    return WebisPage(str(data.get("id", "")), round(width), round(height), segmentations)
+
+
+def to_json(page: WebisPage) -> dict[str, Any]:
+    segmentations = {name: [block.to_polygons() for block in blocks] for name, blocks in page.segmentations.items()}
+    return {"id": page.id, "height": page.height, "width": page.width, "segmentations": segmentations}
+
+
+def is_segment(value: Any) -> bool:
+    """True for a list of polygons, each a list of rings, each a list of [x, y]."""
+    return isinstance(value, list) and all(
+        isinstance(polygon, list) and all(isinstance(ring, list) and all(map(_is_point, ring)) for ring in polygon)
+        for polygon in value
+    )
+
+
+def _read_segments(segments: Any, place: str) -> tuple[Block, ...]:
+    if not isinstance(segments, list):
+        raise InputError(f"{place}: give a list of segments.")
+    for number, segment in enumerate(segments, 1):
+        if not is_segment(segment):
+            raise InputError(
+                f"{place}, segment {number}: give a list of polygons, each a list of rings of [x, y] numbers."
+            )
+    return tuple(Block.from_polygons(segment) for segment in segments)
+
+
+def _is_point(value: Any) -> bool:
+    return isinstance(value, list) and len(value) == 2 and is_number(value[0]) and is_number(value[1])

@@ -1,0 +1,68 @@
+"""A page's layout: the box, path, text and style cues of each visible node."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pageseg.geometry import Rect, edges_of
+
+TEXT = "#text"
+
+
+@dataclass(frozen=True, slots=True)
+class Node(Rect):
+    """A rendered element or text node."""
+
+    tag: str
+    """In upper case, or `TEXT`."""
+    xpath: str
+    parent: int
+    """The index of the nearest ancestor that is in the layout, or -1."""
+    text: str = ""
+    """A text node's trimmed text. Some data sets give its length alone."""
+    characters: int = 0
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    """Those present of id, class, role, name, type, alt, and absolute href and src."""
+    style: Mapping[str, str] = field(default_factory=dict)
+    """Computed CSS values by property name. Empty for text nodes and for imported boxes."""
+
+    @property
+    def is_text(self) -> bool:
+        return self.tag == TEXT
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Nodes in document order: a parent comes before its descendants, which follow it without a gap."""
+
+    width: int
+    height: int
+    nodes: tuple[Node, ...]
+    url: str = ""
+    title: str = ""
+
+    @cached_property
+    def edges(self) -> NDArray[np.float64]:
+        """Each node's left, top, right and bottom."""
+        return edges_of(self.nodes)
+
+    @cached_property
+    def parents(self) -> NDArray[np.int64]:
+        return np.array([node.parent for node in self.nodes], dtype=np.int64)
+
+    @cached_property
+    def characters(self) -> NDArray[np.int64]:
+        return np.array([node.characters for node in self.nodes], dtype=np.int64)
+
+    @cached_property
+    def children(self) -> tuple[list[int], ...]:
+        children: tuple[list[int], ...] = tuple([] for _ in self.nodes)
+        for index, node in enumerate(self.nodes):
+            if node.parent >= 0:
+                children[node.parent].append(index)
+        return children

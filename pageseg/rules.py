@@ -1,0 +1,141 @@
+"""The rules for a segmentation. The editor's copy is tested against the same file of cases."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pageseg.geometry import Block, coverage, edges_of
+from pageseg.granularity import greatest_blocks, own_granularity
+from pageseg.limits import DEFAULT_LIMITS
+
+OVERLAP_TOLERANCE = 1
+LEAST_COVERAGE = 0.5
+# Fractional coordinates add up with rounding noise, which must not put a block off the page.
+_NOISE = 1e-6
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    code: str
+    message: str
+    block: int | None = None
+    """The block's index, from 0. Messages count from 1."""
+    field: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        data = {"code": self.code, "message": self.message, "field": self.field, "block": self.block}
+        return {key: value for key, value in data.items() if value is not None}
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    errors: tuple[Problem, ...]
+    warnings: tuple[Problem, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    width: float
+    height: float
+    granularity: int
+    labels: Collection[str] | None = None
+    """The labels on offer, or None for any."""
+    allow_overlap: bool = False
+    allow_off_page: bool = False
+    strict_granularity: bool = False
+    most_blocks: int = DEFAULT_LIMITS.blocks
+
+
+def check(blocks: Sequence[Block], rules: Rules) -> Verdict:
+    """Errors refuse a segmentation. Warnings are stored with it."""
+    errors = list(_count_errors(len(blocks), rules))
+    if not blocks or len(blocks) > rules.most_blocks:
+        return Verdict(tuple(errors), ())
+    warnings: list[Problem] = []
+    for index, block in enumerate(blocks):
+        errors.extend(_block_errors(index, block, rules))
+        warnings.extend(_block_warnings(index, block, rules))
+    overlaps = list(_overlaps(blocks)) if not rules.allow_overlap else []
+    errors.extend(overlaps)
+    covered = _covered_share([block for block in blocks if _has_area(block)], rules, bool(overlaps))
+    if covered < LEAST_COVERAGE:
+        message = f"The blocks cover {int(covered * 100)}% of the page. Add blocks to cover at least half."
+        warnings.append(Problem("low_coverage", message))
+    return Verdict(tuple(errors), tuple(warnings))
+
+
+def _count_errors(count: int, rules: Rules) -> Iterator[Problem]:
+    greatest = greatest_blocks(rules.granularity)
+    if count == 0:
+        yield Problem("no_blocks", "There are no blocks. Add at least one.", field="blocks")
+    elif count > rules.most_blocks:
+        message = f"There are {count:,} blocks and the limit is {rules.most_blocks:,}. Merge or remove some."
+        yield Problem("too_many_blocks", message, field="blocks")
+    elif greatest is not None and count > greatest:
+        message = (
+            f"There are {count} blocks and granularity {rules.granularity} allows {greatest}. "
+            "Merge some, or choose a lower granularity."
+        )
+        yield Problem("too_many_blocks", message, field="blocks")
+
+
+def _block_errors(index: int, block: Block, rules: Rules) -> Iterator[Problem]:
+    name = f"Block {index + 1}"
+    if not _has_area(block):
+        yield Problem("zero_area", f"{name} has no area. Give it a positive width and height.", index)
+    elif not rules.allow_off_page and not _is_on_page(block, rules):
+        message = f"{name} is off the page. Keep it within {rules.width:g} × {rules.height:g} px."
+        yield Problem("off_page", message, index)
+    elif rules.strict_granularity and _own_granularity(block, rules) < rules.granularity - 1:
+        message = f"{name} is too small for granularity {rules.granularity}. Merge it, or choose a lower one."
+        yield Problem("too_small", message, index)
+    if block.label is not None and rules.labels is not None and block.label not in rules.labels:
+        offered = ", ".join(sorted(rules.labels))
+        message = f'{name} has the label "{block.label}", which is not on offer. Choose one of: {offered}.'
+        yield Problem("unknown_label", message, index)
+
+
+def _block_warnings(index: int, block: Block, rules: Rules) -> Iterator[Problem]:
+    if block.label is None:
+        yield Problem("no_label", f"Block {index + 1} has no label.", index)
+    if rules.granularity == 0 or not _has_area(block):
+        return
+    own = _own_granularity(block, rules)
+    if abs(own - rules.granularity) > 1:
+        message = f"Block {index + 1} has the size of granularity {own}, far from {rules.granularity}."
+        yield Problem("granularity_mismatch", message, index)
+
+
+def _overlaps(blocks: Sequence[Block]) -> Iterator[Problem]:
+    """One error for each block that overlaps an earlier one, which keeps the list no longer than the blocks."""
+    edges = edges_of(blocks)
+    for index in range(1, len(blocks)):
+        depth = np.minimum(edges[:index, 2:], edges[index, 2:]) - np.maximum(edges[:index, :2], edges[index, :2])
+        deep = depth.min(axis=1) > OVERLAP_TOLERANCE + _NOISE
+        if deep.any():
+            message = f"Block {index + 1} overlaps block {deep.argmax() + 1}. Cut, merge or resize one of them."
+            yield Problem("overlap", message, index)
+
+
+def _covered_share(blocks: Sequence[Block], rules: Rules, overlapping: bool) -> float:
+    share = sum(block.area for block in blocks) / (rules.width * rules.height)
+    is_plain = not (overlapping or rules.allow_overlap) and all(_is_on_page(block, rules) for block in blocks)
+    # The union is slow, and cannot change the verdict on disjoint blocks that are well clear of the threshold.
+    shared_borders = sum(block.width + block.height for block in blocks) * 2 * OVERLAP_TOLERANCE
+    if is_plain and share - shared_borders / (rules.width * rules.height) >= LEAST_COVERAGE:
+        return share
+    return coverage(blocks, rules.width, rules.height)
+
+
+def _has_area(block: Block) -> bool:
+    return block.width > 0 and block.height > 0
+
+
+def _is_on_page(block: Block, rules: Rules) -> bool:
+    return min(block.x, block.y, rules.width - block.right, rules.height - block.bottom) >= -_NOISE
+
+
+def _own_granularity(block: Block, rules: Rules) -> int:
+    return own_granularity(block.area, rules.width * rules.height)

@@ -1,0 +1,24 @@
+"""A frozen page, as it is captured, stored and exchanged."""
+
+from dataclasses import dataclass
+
+from pageseg.layout import Layout
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Every part but the size may be missing."""
+
+    width: int
+    height: int
+    url: str = ""
+    title: str = ""
+    screenshot: bytes | None = None
+    """A PNG with one pixel for each CSS pixel."""
+    layout: Layout | None = None
+    html: str | None = None
+    """The DOM after scripts ran."""
+    warc: bytes | None = None
+    """A gzipped WARC."""
+    notes: tuple[str, ...] = ()
+    """What the capture lacks, such as where an endless page was cut."""

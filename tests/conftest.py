@@ -1,0 +1,13 @@
+from hypothesis import HealthCheck, settings
+
+pytest_plugins = ["tests.support.data", "tests.support.browser", "tests.support.command"]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
