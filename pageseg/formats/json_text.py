@@ -26,3 +26,8 @@ def is_number(value: object) -> TypeGuard[float]:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return False
     return abs(value) <= 1e9 and math.isfinite(value)
+
+
+def json_bytes(data: Any) -> bytes:
+    """Compact UTF-8 JSON. Half of a surrogate pair, which UTF-8 cannot hold, stays as its JSON escape."""
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
