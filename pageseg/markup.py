@@ -1,12 +1,77 @@
 """HTML files as text and as trees, read the way browsers read them."""
 
+import re
+from collections import Counter
+
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
+from pageseg.errors import InputError
+
+MAX_DEPTH = 10_000
+"""The parser's time grows with the square of the depth. Walk a tree with a loop, never by recursion."""
+
+_MAX_REOPENED = 3_000_000
+_TAGS_ALWAYS_SAFE = 2_000
+_SNIFFED = 4096
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
+_MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*)([^>]*)", re.DOTALL | re.IGNORECASE
+)
+_NEVER_PILE_UP = re.compile(
+    "a|area|base|body|br|col|dd|dt|embed|head|hr|html|img|input|li|link|meta|optgroup|option|p|param|source|track|wbr"
+)
+_FORMATTING = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
+
 
 def decode_html(data: bytes, content_type: str | None = None) -> str:
-    return html_to_unicode(content_type, data)[1]
+    """The text of a page, by its byte order mark, its declared charset, or else a browser's guess."""
+    text = html_to_unicode(content_type, data)[1]
+    start = text[:_SNIFFED]
+    # Compressed data is a tenth control characters. A real page may hold a stray one.
+    if start.startswith("%PDF-") or len(_CONTROL.findall(start)) > 1 + len(start) // 50:
+        raise InputError("This is binary data, not HTML. Save the page as an HTML file.")
+    return text
 
 
 def parse_html(html: str) -> LexborHTMLParser:
+    if html.count("<") > _TAGS_ALWAYS_SAFE:
+        _check_nesting(html)
     return LexborHTMLParser(html)
+
+
+def _check_nesting(html: str) -> None:
+    """Refuses, in linear time, the markup on which tree construction takes quadratic time or memory."""
+    stack: list[str] = []
+    opened: Counter[str] = Counter()
+    # The parser copies each distinct unclosed formatting element into every later paragraph.
+    unclosed: dict[str, dict[str, None]] = {}
+    unclosed_count = reopened = 0
+    for _, closing, name, attributes in (match.groups() for match in _MARKUP.finditer(html)):
+        if not name:
+            continue
+        name = name.lower()
+        reopened += unclosed_count
+        if closing:
+            if unclosed.get(name):
+                unclosed[name].popitem()
+                unclosed_count -= 1
+            while opened[name]:
+                opened[innermost := stack.pop()] -= 1
+                if innermost == name:
+                    break
+        elif name in ("td", "th", "tr"):
+            while opened["table"] and stack[-1] != "table":
+                opened[stack.pop()] -= 1
+            unclosed, unclosed_count = {}, 0
+        elif name in _FORMATTING:
+            unclosed_count += attributes not in unclosed.setdefault(name, {})
+            unclosed[name][attributes] = None
+        elif not _NEVER_PILE_UP.fullmatch(name) and not (attributes.endswith("/") and opened["svg"]):
+            stack.append(name)
+            opened[name] += 1
+        if len(stack) > MAX_DEPTH or reopened > _MAX_REOPENED:
+            raise InputError(
+                f"Its elements are nested too deeply (the limit is {MAX_DEPTH:,} levels, and less for formatting tags)."
+                " Close the tags that are left open."
+            )

@@ -1,0 +1,1 @@
+"""Mining sets of pages: duplicates, site templates, search, wrappers and acquisition."""
