@@ -1,0 +1,73 @@
+"""Automatic segmentation of a stored layout.
+
+A segmenter is a function `(layout, granularity) -> blocks`. Other packages add theirs to the entry-point group
+`pageseg.segmenters`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import TYPE_CHECKING
+
+from pageseg.errors import InputError
+from pageseg.granularity import GRANULARITIES
+
+if TYPE_CHECKING:
+    from pageseg.geometry import Block
+    from pageseg.layout import Layout
+
+ENTRY_POINT_GROUP = "pageseg.segmenters"
+DEFAULT_GRANULARITY = 5
+Segmenter = Callable[["Layout", int], Iterable["Block"]]
+
+_BUILT_IN = {
+    "vips": "pageseg.segmenters.vips:segment",
+    "bom": "pageseg.segmenters.block_o_matic:segment",
+}
+
+
+def algorithms() -> tuple[str, ...]:
+    """The names of the built-in segmenters, then of the installed ones."""
+    return tuple(_entry_points())
+
+
+def algorithm_version(algorithm: str) -> str:
+    """The version of the package that a plugged-in segmenter comes from, or "1" for a built-in one."""
+    package = _entry_point(algorithm).dist
+    return package.version if package else "1"
+
+
+def load_segmenter(algorithm: str) -> Segmenter:
+    entry_point = _entry_point(algorithm)
+    try:
+        return entry_point.load()
+    except (ImportError, AttributeError) as error:
+        raise InputError(f'The segmenter "{algorithm}" cannot be loaded ({error}). Reinstall its package.') from error
+
+
+def segment(
+    layout: Layout, algorithm: str | Segmenter = "mob", granularity: int = DEFAULT_GRANULARITY
+) -> tuple[Block, ...]:
+    """At least one block and no more than the granularity allows, all on the page, from top to bottom."""
+    from pageseg.segmenters.conformance import conform
+
+    if granularity not in GRANULARITIES:
+        raise InputError(f"There is no granularity {granularity}. Choose a whole number from 0 to 10.")
+    segmenter = load_segmenter(algorithm) if isinstance(algorithm, str) else algorithm
+    return conform(segmenter(layout, granularity), layout, granularity)
+
+
+def _entry_point(algorithm: str) -> EntryPoint:
+    if algorithm not in _entry_points():
+        raise InputError(f'There is no segmenter "{algorithm}". Choose one of: {", ".join(algorithms())}.')
+    return _entry_points()[algorithm]
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    found = {name: EntryPoint(name, target, ENTRY_POINT_GROUP) for name, target in _BUILT_IN.items()}
+    for entry_point in entry_points(group=ENTRY_POINT_GROUP):
+        found.setdefault(entry_point.name, entry_point)
+    return found

@@ -1,0 +1,85 @@
+"""The part of a layout that shows something, as the classic segmenters walk it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from pageseg.layout import TEXT, Layout
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+REPLACED_TAGS = frozenset(
+    {"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT", "IFRAME", "FRAME"}
+    | {"INPUT", "SELECT", "TEXTAREA", "BUTTON"}
+)
+INLINE_TAGS = frozenset(
+    {TEXT, "A", "ABBR", "ACRONYM", "B", "BDI", "BDO", "BIG", "BR", "CITE", "CODE", "DEL", "DFN", "EM", "FONT", "I"}
+    | {"INS", "KBD", "LABEL", "MARK", "NOBR", "Q", "S", "SAMP", "SMALL", "SPAN", "STRIKE", "STRONG", "SUB", "SUP"}
+    | {"TIME", "TT", "U", "VAR", "WBR"}
+)
+# Anything thinner is a spacer or a tracking pixel.
+_LEAST_SIDE = 3
+
+
+class ContentTree:
+    """Keeps the layout's indices, and adds a root for the page at index `root`."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.root = len(layout.nodes)
+        self.page_area = layout.width * layout.height
+        self.tags = [node.tag for node in layout.nodes] + ["HTML"]
+        clipped = np.clip(layout.edges, 0, [layout.width, layout.height] * 2).tolist()
+        self.boxes: list[Box] = [*map(tuple, clipped), (0, 0, layout.width, layout.height)]
+        self.children: list[list[int]] = [[] for _ in self.tags]
+        """Those that show text or an object, or hold a node that does."""
+        self.characters = [node.characters for node in layout.nodes] + [0]
+        self.link_characters = [0] * len(self.tags)
+        self._gather()
+
+    def is_inline(self, index: int) -> bool:
+        display = self.style(index, "display")
+        return display == "inline" if display else self.tags[index] in INLINE_TAGS
+
+    def style(self, index: int, name: str) -> str:
+        return self.layout.nodes[index].style.get(name, "") if 0 <= index < self.root else ""
+
+    def share(self, index: int) -> float:
+        """Of the page's area."""
+        return area(self.boxes[index]) / self.page_area
+
+    def overflows(self, index: int) -> bool:
+        """True where the node's box says little of where its content is, as around floats."""
+        box = self.boxes[index]
+        return area(enclosing([box, *(self.boxes[child] for child in self.children[index])])) > 1.5 * area(box)
+
+    def _gather(self) -> None:
+        for index in reversed(range(self.root)):
+            tag, children = self.tags[index], self.children[index]
+            left, top, right, bottom = self.boxes[index]
+            if tag in REPLACED_TAGS:
+                children.clear()
+            is_content = (
+                tag == TEXT or tag in REPLACED_TAGS or self.style(index, "background-image") not in ("", "none")
+            )
+            if not children and not (is_content and min(right - left, bottom - top) >= _LEAST_SIDE):
+                continue
+            children.reverse()
+            if tag == "A":
+                self.link_characters[index] = self.characters[index]
+            # A parent of -1 is the root, which is last.
+            parent = self.layout.nodes[index].parent
+            self.children[parent].append(index)
+            self.characters[parent] += self.characters[index]
+            self.link_characters[parent] += self.link_characters[index]
+        self.children[self.root].reverse()
+
+
+def area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def enclosing(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
