@@ -1,0 +1,98 @@
+"""Grouping regions by how many contributors put them in one block: average linkage, weighted by area."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pageseg.metrics.segments import Membership
+
+EXACT_REGIONS = 1_500
+"""Up to this many regions, every pair is compared."""
+
+_ROUNDS = 8
+_DISTANCES_AT_ONCE = 2_000_000
+
+
+def group_regions(areas: NDArray[np.float64], memberships: Sequence[Membership], threshold: float) -> NDArray[np.intp]:
+    """Each region's group, numbered from 0.
+
+    A crowd cuts a page into more slivers than can be compared in pairs. Then the largest regions are grouped,
+    the others join the closest group within the threshold, and what is left over is grouped in the same way.
+    """
+    groups = np.full(len(areas), -1)
+    waiting = np.argsort(-areas, kind="stable")
+    for round_ in range(1, _ROUNDS + 1):
+        largest, waiting = np.sort(waiting[:EXACT_REGIONS]), waiting[EXACT_REGIONS:]
+        groups[largest] = (
+            groups.max(initial=-1) + 1 + _link(_distances(largest, memberships), areas[largest], threshold)
+        )
+        if not len(waiting):
+            break
+        closest, distance = closest_groups(waiting, groups, areas, memberships)
+        joins = distance.round(6) <= (threshold if round_ < _ROUNDS else np.inf)
+        groups[waiting[joins]] = closest[joins]
+        waiting = waiting[~joins]
+    return groups
+
+
+def closest_groups(
+    regions: NDArray[np.intp], groups: NDArray[np.intp], areas: NDArray[np.float64], memberships: Sequence[Membership]
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """For each of these regions, the closest group and its distance. Regions of group -1 are in no group."""
+    from scipy import sparse
+
+    members = np.flatnonzero(groups >= 0)
+    shares = areas[members] / np.bincount(groups[members], areas[members])[groups[members]]
+    count = groups.max() + 1
+    # For each contributor and class, the share of each group that lies in one block with that class.
+    together = []
+    for membership in memberships:
+        signatures = sparse.csr_array(membership.signatures)
+        held = sparse.csr_array((shares, (membership.classes[members], groups[members])), (signatures.shape[0], count))
+        together.append((signatures @ signatures.T) @ held)
+    offsets = np.cumsum([0, *(table.shape[0] for table in together)])
+    table = sparse.vstack(together, format="csr")
+
+    closest, distances = [], []
+    for part in np.array_split(regions, len(regions) * max(count, len(memberships)) // _DISTANCES_AT_ONCE + 1):
+        rows = (np.column_stack([membership.classes[part] for membership in memberships]) + offsets[:-1]).ravel()
+        starts = np.arange(len(part) + 1) * len(memberships)
+        votes = (sparse.csr_array((np.ones(len(rows)), rows, starts), (len(part), offsets[-1])) @ table).toarray()
+        closest.append(votes.argmax(axis=1))
+        distances.append(1 - votes.max(axis=1) / len(memberships))
+    return np.concatenate(closest), np.concatenate(distances)
+
+
+def _distances(regions: NDArray[np.intp], memberships: Sequence[Membership]) -> NDArray[np.float64]:
+    votes = np.zeros((len(regions), len(regions)), dtype=np.min_scalar_type(len(memberships)))
+    for membership in memberships:
+        classes = membership.classes[regions]
+        _, first, rows = np.unique(classes, return_index=True, return_inverse=True)
+        votes += (membership.shared(regions[first]) > 0).take(classes, axis=1).take(rows, axis=0)
+    return 1 - votes / len(memberships)
+
+
+def _link(distances: NDArray[np.float64], areas: NDArray[np.float64], threshold: float) -> NDArray[np.intp]:
+    """Follows chains of nearest neighbours, which gives the merges of "closest pair first" in quadratic time."""
+    groups, weights = np.arange(len(areas)), areas.copy()
+    np.fill_diagonal(distances, np.inf)
+    unsettled = np.ones(len(areas), dtype=np.bool_)
+    chain: list[int] = []
+    while unsettled.any():
+        chain = chain or [int(unsettled.argmax())]
+        last = chain[-1]
+        row = np.where(unsettled, distances[last], np.inf)
+        nearest = int(row.argmin())
+        if round(row[nearest], 6) > threshold:
+            unsettled[chain.pop()] = False
+        elif len(chain) == 1 or row[nearest] < row[chain[-2]] - 1e-12:
+            chain.append(nearest)
+        else:
+            kept, gone = sorted((chain.pop(), chain.pop()))
+            merged = (weights[kept] * distances[kept] + weights[gone] * distances[gone]) / weights[[kept, gone]].sum()
+            distances[kept] = distances[:, kept] = merged
+            weights[kept] += weights[gone]
+            groups[groups == gone] = kept
+            unsettled[gone] = False
+    return np.unique(groups, return_inverse=True)[1]

@@ -1,0 +1,88 @@
+"""Extended BCubed (Amigó et al., 2009), as Kiesel et al. (CIKM 2020) apply it to segmentations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pageseg.geometry import Block
+from pageseg.layout import Layout
+from pageseg.metrics.atoms import Atoms, EdgeImages, atoms_of
+from pageseg.metrics.segments import Membership, TooIntricateError
+
+ELEMENT_TYPES = ("pixels", "nodes", "chars", "edges-fine", "edges-coarse")
+
+_MOST_ATOMS = 50_000
+_ROWS_AT_ONCE = 128
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """A figure that is undefined, because a segmentation holds nothing, is 0."""
+
+    precision: float
+    recall: float
+    measurable: bool = True
+    """False where the truth holds nothing of this type, such as no text. Leave such a page out of a mean."""
+
+    @property
+    def f1(self) -> float:
+        total = self.precision + self.recall
+        return 2 * self.precision * self.recall / total if total else 0.0
+
+    def to_json(self) -> dict[str, float]:
+        return {"precision": self.precision, "recall": self.recall, "f1": self.f1}
+
+
+def bcubed(
+    candidate: Sequence[Block], truth: Sequence[Block], layout: Layout | None = None, edges: EdgeImages | None = None
+) -> dict[str, Score]:
+    """Scores by element type: `pixels`, with a layout `nodes` and `chars`, and one for each edge image."""
+    scores: dict[str, Score] = {}
+    for atoms in atoms_of([candidate, truth], layout, edges):
+        scores |= score_pair(atoms, 0, 1)
+    return in_order_of_types(scores)
+
+
+def in_order_of_types(by_type: dict) -> dict:
+    return {name: by_type[name] for name in ELEMENT_TYPES if name in by_type} | by_type
+
+
+def score_pair(atoms: Atoms, candidate: int, truth: int) -> dict[str, Score]:
+    """Scores one of the atoms' segmentations against another."""
+    ours, theirs = atoms.memberships[candidate], atoms.memberships[truth]
+    # Atoms that these two segmentations do not tell apart are one atom.
+    pairs = ours.classes.astype(np.int64) * len(theirs.signatures) + theirs.classes
+    _, kept, merged = np.unique(pairs, return_index=True, return_inverse=True)
+    if len(kept) > _MOST_ATOMS:
+        raise TooIntricateError
+    weights = np.column_stack([np.bincount(merged, column) for column in atoms.weights.T]).astype(np.float64)
+    ours, theirs = ours.select(kept), theirs.select(kept)
+    figures = zip(
+        _precision(ours, theirs, weights).tolist(),
+        _precision(theirs, ours, weights).tolist(),
+        weights[theirs.covered].any(axis=0).tolist(),
+        strict=True,
+    )
+    return {name: Score(*values) for name, values in zip(atoms.types, figures, strict=True)}
+
+
+def _precision(candidate: Membership, truth: Membership, weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    """One figure for each column of weights."""
+    covered = np.flatnonzero(candidate.covered)
+    covered = covered[np.argsort(candidate.classes[covered], kind="stable")]
+    total = np.zeros(weights.shape[1])
+    for start in range(0, len(covered), _ROWS_AT_ONCE):
+        rows = covered[start : start + _ROWS_AT_ONCE]
+        by_class = candidate.shared(rows)
+        partners = np.flatnonzero(by_class.any(axis=0)[candidate.classes])
+        ours = by_class[:, candidate.classes[partners]].astype(np.float64)
+        theirs = truth.shared(rows)[:, truth.classes[partners]]
+        right = (np.minimum(ours, theirs) / np.maximum(ours, 1)) @ weights[partners]
+        total += (weights[rows] * _share(right, (ours > 0) @ weights[partners])).sum(axis=0)
+    return np.minimum(1, _share(total, weights[covered].sum(axis=0)))
+
+
+def _share(part: NDArray[np.float64], whole: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.divide(part, whole, out=np.zeros_like(part), where=whole > 0)
