@@ -1,0 +1,112 @@
+"""A guarded HTTP GET, with no browser."""
+
+import contextlib
+import socket
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from http.client import HTTPException
+from urllib.parse import urljoin, urlsplit
+
+import urllib3
+from urllib3.connection import HTTPConnection, HTTPSConnection
+
+from pageseg.fetch.addresses import web_address
+from pageseg.fetch.guard import FetchError, Guard
+
+USER_AGENT = "Mozilla/5.0 (compatible; MoB)"
+MAX_REDIRECTS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    url: str
+    """After redirects."""
+    status: int
+    headers: Mapping[str, str]
+    """Names in any letter case."""
+    body: bytes
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("content-type", "")
+
+
+def fetch(
+    url: str,
+    guard: Guard | None = None,
+    *,
+    timeout: float = 30,
+    max_bytes: int = 20 * 2**20,
+    headers: Mapping[str, str] | None = None,
+    follow_redirects: bool = True,
+) -> Fetched:
+    """The answer, whatever its status. `timeout` is for the whole call, and `max_bytes` counts unpacked bytes."""
+    deadline = time.monotonic() + timeout
+    for _ in range(MAX_REDIRECTS + 1):
+        url = web_address(url)
+        host = urlsplit(url).hostname
+        try:
+            with _request(url, guard or Guard(), headers or {}, deadline) as response:
+                location = follow_redirects and response.get_redirect_location()
+                body = b"" if location else response.read(max_bytes + 1, decode_content=True)
+            if time.monotonic() >= deadline:
+                raise TimeoutError
+        except (OSError, HTTPException, urllib3.exceptions.HTTPError) as error:
+            if time.monotonic() >= deadline:
+                raise FetchError(f"{host} did not answer within {timeout:g} s. Try again later.") from error
+            raise FetchError(f"{host} gave no usable answer ({error}). Check the address.") from error
+        if len(body) > max_bytes:
+            raise FetchError(f"{url} is over {max_bytes:,} bytes. Use a smaller page.")
+        if not location:
+            return Fetched(url, response.status, response.headers, body)
+        url = _redirect_target(url, location)
+    raise FetchError(f"{url} redirects more than {MAX_REDIRECTS} times. Give the address that it should end at.")
+
+
+def _redirect_target(url: str, location: str) -> str:
+    try:
+        # Headers arrive as Latin-1, and servers write addresses in UTF-8.
+        return urljoin(url, location.encode("latin-1").decode(errors="replace"))
+    except ValueError as error:
+        raise FetchError(f"{url} redirects to a malformed address. Give the address that it should end at.") from error
+
+
+@contextlib.contextmanager
+def _request(url: str, guard: Guard, headers: Mapping[str, str], deadline: float) -> Iterator[urllib3.BaseHTTPResponse]:
+    parts = urlsplit(url)
+    host, secure = parts.hostname or "", parts.scheme == "https"
+    port = parts.port or (443 if secure else 80)
+    connection = _connect(guard.resolve(host, port), host, port, secure, deadline)
+    # A socket's time-out restarts with each byte, so it would never stop a server that drips them.
+    watchdog = threading.Timer(deadline - time.monotonic(), _hang_up, [connection.sock])
+    watchdog.start()
+    try:
+        sent = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip", **headers, "Host": parts.netloc.rpartition("@")[2]}
+        target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+        connection.request("GET", target, headers=sent, preload_content=False)
+        with contextlib.closing(connection.getresponse()) as response:
+            yield response
+    finally:
+        watchdog.cancel()
+        connection.close()
+
+
+def _connect(addresses: list[str], host: str, port: int, secure: bool, deadline: float) -> HTTPConnection:
+    for address in addresses:
+        timeout = max(0.01, deadline - time.monotonic())
+        connection = (
+            HTTPSConnection(address, port, timeout=timeout, server_hostname=host)
+            if secure
+            else HTTPConnection(address, port, timeout=timeout)
+        )
+        with contextlib.suppress(urllib3.exceptions.NewConnectionError):
+            connection.connect()
+            return connection
+    raise FetchError(f"{host} accepts no connection on port {port}. Check the address, or try again later.")
+
+
+def _hang_up(connection: socket.socket) -> None:
+    with contextlib.suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)

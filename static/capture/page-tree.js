@@ -1,0 +1,67 @@
+/** The tree of a page as it is drawn: through open shadow roots, slots and same-origin frames. */
+
+/** An element with this attribute belongs to an overlay. Captures leave it out, with all that it holds. */
+export const OVERLAY_ATTRIBUTE = "data-mob-overlay";
+
+/**
+ * @param {Node} node
+ * @returns {node is Element}
+ */
+export function isElement(node) {
+  return domProperty(node, "nodeType") === Node.ELEMENT_NODE;
+}
+
+/**
+ * A property of `Node`. A form's field named `childNodes` or `nodeName` would hide the form's own.
+ * @template {keyof Node} K
+ * @param {Node} node
+ * @param {K} name
+ * @returns {Node[K]}
+ */
+export function domProperty(node, name) {
+  return Reflect.get(Node.prototype, name, node);
+}
+
+/**
+ * The document in a frame, where this page may read it.
+ * @param {Element} element
+ * @returns {Document | null}
+ */
+export function frameDocument(element) {
+  if (element.localName !== "iframe" && element.localName !== "frame") return null;
+  return /** @type {HTMLIFrameElement} */ (element).contentDocument ?? null;
+}
+
+/**
+ * Every element of a document, of its open shadow roots and of its same-origin frames.
+ * @param {Document} page
+ * @returns {HTMLElement[]}
+ */
+export function allElements(page) {
+  /** @type {HTMLElement[]} */
+  const elements = [];
+  /** @type {(Document | ShadowRoot)[]} */
+  const roots = [page];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll("*")) {
+      if (element.hasAttribute(OVERLAY_ATTRIBUTE)) continue;
+      elements.push(/** @type {HTMLElement} */ (element));
+      const inner = element.shadowRoot ?? frameDocument(element);
+      if (inner) roots.push(inner);
+    }
+  }
+  return elements;
+}
+
+/**
+ * The size of the whole document in CSS pixels.
+ * @param {Document} page
+ * @returns {{width: number, height: number}}
+ */
+export function pageSize(page) {
+  const scroller = page.scrollingElement ?? page.documentElement;
+  return {
+    width: Math.max(1, scroller.clientWidth),
+    height: Math.max(1, scroller.scrollHeight, scroller.clientHeight),
+  };
+}
