@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 
 from pageseg.consensus.fitting import fit_all
-from pageseg.consensus.linkage import closest_groups, group_regions
+from pageseg.consensus.linkage import EXACT_REGIONS, closest_groups, group_regions
 from pageseg.consensus.result import VotedBlock
 from pageseg.errors import InputError
 from pageseg.geometry import Block
@@ -18,8 +18,9 @@ from pageseg.metrics.segments import Membership, Segment, TooIntricateError, hol
 
 _MOST_MEMBERSHIPS = 20_000_000
 _COARSER_GRIDS = (2, 4, 8, 16, 32, 64, 128)
-# A crumb is under this share of the fused area, and overlaps nobody's block by this intersection over union.
-_CRUMB_AREA = 0.001
+# Crumbs together are under this share of the fused area. None overlaps a drawn block by this intersection over union.
+_CRUMB_AREA = 0.0025
+_CRUMB_AREA_OF_CROWDS = 0.01
 _CRUMB_LIKENESS = 0.1
 
 
@@ -119,12 +120,16 @@ def _sweep_crumbs(
     memberships: Sequence[Membership],
     sizes: Sequence[NDArray[np.float64]],
 ) -> NDArray[np.intp]:
-    crumbs = np.bincount(groups, areas) < _CRUMB_AREA * areas.sum()
+    group_areas = np.bincount(groups, areas)
+    allowance = areas.sum() * (_CRUMB_AREA if len(areas) <= EXACT_REGIONS else _CRUMB_AREA_OF_CROWDS)
+    crumbs = group_areas < allowance
     for membership, size in zip(memberships, sizes, strict=True):
         if not crumbs.any():
             break
         held, _, likeness = _counterparts(groups, areas, membership, size)
         crumbs[held[likeness >= _CRUMB_LIKENESS]] = False
+    smallest_first = np.flatnonzero(crumbs)[np.argsort(group_areas[crumbs], kind="stable")]
+    crumbs[smallest_first[group_areas[smallest_first].cumsum() > allowance]] = False
     if not crumbs.any() or crumbs.all():
         return groups
     loose = np.flatnonzero(crumbs[groups])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from pageseg.metrics.atoms import Atoms, EdgeImages, atoms_of
 from pageseg.metrics.segments import Membership, TooIntricateError
 
 ELEMENT_TYPES = ("pixels", "nodes", "chars", "edges-fine", "edges-coarse")
+
+T = TypeVar("T")
 
 _MOST_ATOMS = 50_000
 _ROWS_AT_ONCE = 128
@@ -45,20 +48,13 @@ def bcubed(
     return in_order_of_types(scores)
 
 
-def in_order_of_types(by_type: dict) -> dict:
+def in_order_of_types(by_type: dict[str, T]) -> dict[str, T]:
     return {name: by_type[name] for name in ELEMENT_TYPES if name in by_type} | by_type
 
 
 def score_pair(atoms: Atoms, candidate: int, truth: int) -> dict[str, Score]:
     """Scores one of the atoms' segmentations against another."""
-    ours, theirs = atoms.memberships[candidate], atoms.memberships[truth]
-    # Atoms that these two segmentations do not tell apart are one atom.
-    pairs = ours.classes.astype(np.int64) * len(theirs.signatures) + theirs.classes
-    _, kept, merged = np.unique(pairs, return_index=True, return_inverse=True)
-    if len(kept) > _MOST_ATOMS:
-        raise TooIntricateError
-    weights = np.column_stack([np.bincount(merged, column) for column in atoms.weights.T]).astype(np.float64)
-    ours, theirs = ours.select(kept), theirs.select(kept)
+    ours, theirs, weights, _ = merge_atoms(atoms.memberships[candidate], atoms.memberships[truth], atoms.weights)
     figures = zip(
         _precision(ours, theirs, weights).tolist(),
         _precision(theirs, ours, weights).tolist(),
@@ -68,11 +64,23 @@ def score_pair(atoms: Atoms, candidate: int, truth: int) -> dict[str, Score]:
     return {name: Score(*values) for name, values in zip(atoms.types, figures, strict=True)}
 
 
-def _precision(candidate: Membership, truth: Membership, weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    """One figure for each column of weights."""
+def merge_atoms(
+    first: Membership, second: Membership, weights: NDArray[np.float64]
+) -> tuple[Membership, Membership, NDArray[np.float64], NDArray[np.intp]]:
+    """Makes one atom of those that two segmentations do not tell apart. The last item is each atom's new index."""
+    pairs = first.classes.astype(np.int64) * len(second.signatures) + second.classes
+    _, kept, merged = np.unique(pairs, return_index=True, return_inverse=True)
+    if len(kept) > _MOST_ATOMS:
+        raise TooIntricateError
+    totals = np.column_stack([np.bincount(merged, column) for column in weights.T]).astype(np.float64)
+    return first.select(kept), second.select(kept), totals, merged
+
+
+def atom_precisions(candidate: Membership, truth: Membership, weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    """p(i) in the shape of `weights`. It is 0 for an atom that the candidate does not cover."""
     covered = np.flatnonzero(candidate.covered)
     covered = covered[np.argsort(candidate.classes[covered], kind="stable")]
-    total = np.zeros(weights.shape[1])
+    precisions = np.zeros_like(weights)
     for start in range(0, len(covered), _ROWS_AT_ONCE):
         rows = covered[start : start + _ROWS_AT_ONCE]
         by_class = candidate.shared(rows)
@@ -80,9 +88,15 @@ def _precision(candidate: Membership, truth: Membership, weights: NDArray[np.flo
         ours = by_class[:, candidate.classes[partners]].astype(np.float64)
         theirs = truth.shared(rows)[:, truth.classes[partners]]
         right = (np.minimum(ours, theirs) / np.maximum(ours, 1)) @ weights[partners]
-        total += (weights[rows] * _share(right, (ours > 0) @ weights[partners])).sum(axis=0)
-    return np.minimum(1, _share(total, weights[covered].sum(axis=0)))
+        precisions[rows] = share(right, (ours > 0) @ weights[partners])
+    return precisions
 
 
-def _share(part: NDArray[np.float64], whole: NDArray[np.float64]) -> NDArray[np.float64]:
+def share(part: NDArray[np.float64], whole: NDArray[np.float64]) -> NDArray[np.float64]:
+    """`part / whole`, and 0 where the whole is 0."""
     return np.divide(part, whole, out=np.zeros_like(part), where=whole > 0)
+
+
+def _precision(candidate: Membership, truth: Membership, weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    total = (weights * atom_precisions(candidate, truth, weights)).sum(axis=0)
+    return np.minimum(1, share(total, weights[candidate.covered].sum(axis=0)))

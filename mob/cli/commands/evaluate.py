@@ -1,0 +1,71 @@
+"""`mob evaluate`: score one segmentation against another."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mob.cli.batch import print_line
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.option("--truth", "truth_path", type=_FILE, required=True, help="Webis JSON with the ground truth.")
+@click.option("--truth-name", metavar="N", help="Its segmentation, if the file has several.")
+@click.option("--candidate", "candidate_path", type=_FILE, required=True, help="Webis JSON with the blocks to score.")
+@click.option("--candidate-name", metavar="N", help="Its segmentation, if the file has several.")
+@click.option("--make-edges", is_flag=True, help="Make missing edge images from screenshot.png.")
+@click.option("--labels", is_flag=True, help="Also score the labels, from the labels.json beside each file.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+def command(
+    truth_path: Path,
+    truth_name: str | None,
+    candidate_path: Path,
+    candidate_name: str | None,
+    make_edges: bool,
+    labels: bool,
+    as_json: bool,
+) -> None:
+    """Score a segmentation against the ground truth.
+
+    Gives extended BCubed for the element types whose files lie beside the truth, and block correspondence.
+    """
+    from pageseg.metrics import bcubed
+    from pageseg.metrics.correspondence import correspondence
+    from pageseg.metrics.labels import label_areas
+    from pageseg.metrics.page_files import PageFiles, read_page_files
+
+    files = read_page_files(truth_path)
+    other = files if candidate_path == truth_path else read_page_files(candidate_path)
+    read = PageFiles.labelled_blocks if labels else PageFiles.blocks
+    truth, candidate = read(files, truth_name), read(other, candidate_name)
+    size, layout = (files.page.width, files.page.height), files.layout()
+    if (other.page.width, other.page.height) != size:
+        click.echo(
+            f"Warning: the candidate's page is {other.page.width} × {other.page.height} px and the truth's is "
+            f"{size[0]} × {size[1]}. Check that they are the same capture.",
+            err=True,
+        )
+
+    scores = files.known_types(bcubed(candidate, truth, layout, files.edge_images(make=make_edges)))
+    result: dict[str, Any] = {name: score.to_json() for name, score in scores.items()}
+    result["correspondence"] = correspondence(candidate, truth, *size, layout).to_json()
+    if labels:
+        result["labels"] = {name: areas.score.to_json() for name, areas in label_areas(candidate, truth, *size).items()}
+    if as_json:
+        print_line(result)
+    else:
+        _print_tables(result)
+
+
+def _print_tables(result: dict[str, Any]) -> None:
+    from pageseg.metrics.tables import Table
+
+    outcomes, labels = result.pop("correspondence"), result.pop("labels", None)
+    for title, scores in (("element type", result), ("label", labels)):
+        if scores:
+            rows = [[name, *figures.values()] for name, figures in scores.items()]
+            click.echo(f"{Table([title, 'precision', 'recall', 'F1'], rows)}\n")
+    rows = [[name.replace("_", " "), value] for name, value in outcomes.items() if value is not None]
+    click.echo(str(Table(["block correspondence", ""], rows)))

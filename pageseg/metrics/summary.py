@@ -1,0 +1,92 @@
+"""An algorithm's figures over many pages. Pages that it left out count as 0."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from statistics import fmean
+from typing import Any, TypeVar
+
+from pageseg.metrics.estimates import Estimate, PairedComparison, compare_paired, estimate
+from pageseg.metrics.extended_bcubed import ELEMENT_TYPES, Score
+from pageseg.metrics.labels import label_scores, pooled
+from pageseg.metrics.page_scores import OVERALL, PageScores
+
+MEASURES = (OVERALL, *ELEMENT_TYPES)
+FIGURES = ("precision", "recall", "f1")
+OUTCOMES = ("correct", "over_segmented", "under_segmented", "missed", "false_alarms")
+
+Page = TypeVar("Page", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Summary:
+    pages: int
+    left_out: int
+    means: Mapping[str, Mapping[str, Estimate]]
+    """By measure and figure, over the pages that have that measure."""
+    correspondence: Estimate
+    outcomes: Mapping[str, int]
+    """The blocks of all pages, by their outcome in block correspondence."""
+    text_coverage: float | None
+    labels: Mapping[str, Score]
+    """Empty unless both the truth and the algorithm give labels."""
+    all_labels: Score | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **asdict(self),
+            "labels": {label: score.to_json() for label, score in self.labels.items()},
+            "all_labels": self.all_labels and self.all_labels.to_json(),
+        }
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any]) -> Summary:
+        means, labels, all_labels = data["means"], data["labels"], data["all_labels"]
+        return Summary(
+            data["pages"],
+            data["left_out"],
+            {
+                name: {figure: Estimate(**means[name][figure]) for figure in FIGURES}
+                for name in MEASURES
+                if name in means
+            },
+            Estimate(**data["correspondence"]),
+            {outcome: data["outcomes"][outcome] for outcome in OUTCOMES},
+            data["text_coverage"],
+            {label: Score(labels[label]["precision"], labels[label]["recall"]) for label in sorted(labels)},
+            all_labels and Score(all_labels["precision"], all_labels["recall"]),
+        )
+
+
+def summarise(pages: Sequence[PageScores]) -> Summary:
+    means = {}
+    for measure in MEASURES:
+        columns = {name: [page.figure(measure, name) for page in pages] for name in FIGURES}
+        if any(value is not None for value in columns["f1"]):
+            means[measure] = {
+                name: estimate([value for value in column if value is not None]) for name, column in columns.items()
+            }
+    coverages = [page.correspondence.text_coverage for page in pages if page.correspondence.text_coverage is not None]
+    all_labels = pooled(areas for page in pages for areas in page.labels.values())
+    return Summary(
+        len(pages),
+        sum(page.left_out for page in pages),
+        means,
+        estimate([page.correspondence.score for page in pages]),
+        {outcome: sum(getattr(page.correspondence, outcome) for page in pages) for outcome in OUTCOMES},
+        fmean(coverages) if coverages else None,
+        label_scores(page.labels for page in pages) if all_labels.candidate else {},
+        all_labels.score if all_labels.candidate else None,
+    )
+
+
+def compare(first: Mapping[Page, PageScores], second: Mapping[Page, PageScores]) -> dict[str, PairedComparison]:
+    """The paired comparison of F1 by measure, on the pages on which both were scored."""
+    comparisons = {}
+    for measure in MEASURES:
+        figures = ((first[page].figure(measure), second[page].figure(measure)) for page in first if page in second)
+        pairs = [(ours, theirs) for ours, theirs in figures if ours is not None and theirs is not None]
+        if pairs:
+            comparisons[measure] = compare_paired(*zip(*pairs, strict=True))
+    return comparisons

@@ -1,0 +1,134 @@
+"""Tables of results as text, CSV and LaTeX."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from pageseg.metrics.estimates import Estimate, PairedComparison
+from pageseg.metrics.page_scores import PageScores
+from pageseg.metrics.summary import FIGURES, MEASURES, OUTCOMES, Summary
+
+Cell = str | int | float | Estimate | None
+
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    # After the \\ that ends a row, these two would be read as its options.
+    "[": "{[}",
+    "*": "{*}",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def __str__(self) -> str:
+        lines = [self.header, *([_shown(cell) for cell in row] for row in self.rows)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+    def to_csv(self) -> str:
+        """Full precision. An estimate takes three columns: its mean, and the ends of its interval."""
+        wide = [any(isinstance(row[column], Estimate) for row in self.rows) for column in range(len(self.header))]
+        output = io.StringIO()
+        writer = csv.writer(output)
+        writer.writerow(
+            name + end
+            for name, is_wide in zip(self.header, wide, strict=True)
+            for end in (("", " low", " high") if is_wide else ("",))
+        )
+        for row in self.rows:
+            writer.writerow(value for cell, is_wide in zip(row, wide, strict=True) for value in _values(cell, is_wide))
+        return output.getvalue()
+
+    def to_latex(self) -> str:
+        """A `tabular` that needs no package."""
+        columns = "".join(
+            "l" if any(isinstance(row[column], str) for row in self.rows) else "r" for column in range(len(self.header))
+        )
+        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in (self.header, *self.rows))
+        return "\n".join(
+            [rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""]
+        )
+
+
+def results_table(summaries: Iterable[tuple[str, Summary]]) -> Table:
+    """A row for each algorithm, with F1 by measure."""
+    named = list(summaries)
+    measures = [measure for measure in MEASURES if any(measure in summary.means for _, summary in named)]
+    return Table(
+        ["algorithm", "pages", "left out", *(f"{measure} F1" for measure in measures), "correspondence"],
+        [
+            [name, summary.pages, summary.left_out]
+            + [summary.means.get(measure, {}).get("f1") for measure in measures]
+            + [summary.correspondence]
+            for name, summary in named
+        ],
+    )
+
+
+def means_table(summary: Summary) -> Table:
+    return Table(
+        ["measure", "pages", "left out of the run", *FIGURES],
+        [
+            [measure, means["f1"].pages, summary.left_out, *(means[figure] for figure in FIGURES)]
+            for measure, means in summary.means.items()
+        ],
+    )
+
+
+def labels_table(summary: Summary) -> Table:
+    scores = [*summary.labels.items(), *([("all labels", summary.all_labels)] if summary.all_labels else [])]
+    return Table(["label", *FIGURES], [[label, score.precision, score.recall, score.f1] for label, score in scores])
+
+
+def pages_table(pages: Iterable[tuple[str, PageScores]]) -> Table:
+    figures = [(measure, figure) for measure in MEASURES for figure in FIGURES]
+    return Table(
+        ["page", "left out", *(" ".join(pair) for pair in figures), "correspondence", *OUTCOMES],
+        [
+            [name, int(page.left_out), *(page.figure(*pair) for pair in figures), page.correspondence.score]
+            + [getattr(page.correspondence, outcome) for outcome in OUTCOMES]
+            for name, page in pages
+        ],
+    )
+
+
+def comparison_table(comparisons: Mapping[str, PairedComparison]) -> Table:
+    return Table(
+        ["measure", "pages", "F1 difference", "p", "wins", "ties", "losses"],
+        [
+            [measure, pair.difference.pages, pair.difference, pair.p_value, pair.wins, pair.ties, pair.losses]
+            for measure, pair in comparisons.items()
+        ],
+    )
+
+
+def _shown(cell: Cell) -> str:
+    if isinstance(cell, Estimate):
+        return f"{cell.mean:.3f} ({cell.low:.3f}, {cell.high:.3f})"
+    if isinstance(cell, float):
+        return f"{cell:.3f}"
+    return "" if cell is None else re.sub(r"[\s\x00-\x1f\x7f]+", " ", str(cell))
+
+
+def _latex(cell: Cell) -> str:
+    text = _shown(cell)
+    return "".join(_LATEX.get(letter, letter) for letter in text) if isinstance(cell, str) else text.replace("-", "$-$")
+
+
+def _values(cell: Cell, is_wide: bool) -> Sequence[object]:
+    if isinstance(cell, Estimate):
+        return cell.mean, cell.low, cell.high
+    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
+        cell = "'" + cell  # so that no spreadsheet runs it as a formula
+    return (cell, None, None) if is_wide else (cell,)

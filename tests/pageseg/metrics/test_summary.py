@@ -1,0 +1,55 @@
+import csv
+import io
+import json
+
+import pytest
+
+from pageseg.geometry import Block
+from pageseg.metrics.page_scores import PageScores, score_page
+from pageseg.metrics.summary import Summary, compare, summarise
+from pageseg.metrics.tables import results_table
+from tests.support.shapes import layout_of
+
+TRUTH = [Block(0, 0, 10, 2, "nav"), Block(0, 2, 10, 8, "article")]
+LAYOUT = layout_of((0, 0, 2, 1, 5), (0, 5, 2, 1, 5))
+PERFECT, LEFT_OUT = score_page(TRUTH, TRUTH, 10, 10, LAYOUT), score_page(None, TRUTH, 10, 10, LAYOUT)
+
+
+def test_a_page_that_is_left_out_counts_as_zero():
+    summary = summarise([PERFECT, LEFT_OUT])
+    assert (summary.pages, summary.left_out, summary.outcomes["missed"]) == (2, 1, 2)
+    assert {means["f1"].mean for means in summary.means.values()} == {0.5}
+
+
+def test_a_page_without_nodes_does_not_lower_the_mean_of_nodes():
+    means = summarise([PERFECT, score_page(TRUTH, TRUTH, 10, 10)]).means
+    assert (means["nodes"]["f1"].mean, means["nodes"]["f1"].pages, means["overall"]["f1"].pages) == (1, 1, 2)
+
+
+def test_labels_are_scored_by_area():
+    summary = summarise([score_page([Block(0, 0, 10, 4, "nav"), Block(0, 4, 10, 4, "article")], TRUTH, 10, 10)])
+    figures = {label: (score.precision, score.recall) for label, score in summary.labels.items()}
+    assert figures == {"article": (1, 0.5), "nav": (0.5, 1)}
+    assert (summary.all_labels.precision, summary.all_labels.recall) == pytest.approx((0.75, 0.6))
+
+
+def test_an_algorithm_without_labels_gets_no_label_score():
+    assert summarise([score_page([Block(0, 0, 10, 10)], TRUTH, 10, 10)]).all_labels is None
+
+
+def test_scores_and_summaries_survive_json():
+    summary = summarise([PERFECT, LEFT_OUT])
+    assert PageScores.from_json(json.loads(json.dumps(PERFECT.to_json()))) == PERFECT
+    assert Summary.from_json(json.loads(json.dumps(summary.to_json()))) == summary
+
+
+def test_a_comparison_takes_the_pages_that_both_have():
+    result = compare({"a": PERFECT, "b": PERFECT}, {"b": LEFT_OUT, "c": PERFECT})["overall"]
+    assert (result.difference.pages, result.difference.mean) == (1, 1)
+
+
+def test_names_stay_text_in_csv_and_latex():
+    table = results_table([("=SUM(1) é", summarise([PERFECT])), ("[a]_b & 5%\n\\input{x}", summarise([LEFT_OUT]))])
+    first, second = csv.DictReader(io.StringIO(table.to_csv()))
+    assert (first["algorithm"], first["pixels F1 low"], second["left out"]) == ("'=SUM(1) é", "1.0", "1")
+    assert r"{[}a]\_b \& 5\% \textbackslash{}input\{x\} & 1 & 1 & 0.000 (0.000, 0.000)" in table.to_latex()
