@@ -19,7 +19,9 @@ def web_address(text: str) -> str:
     try:
         url = safe_url_string(typed if _SCHEME.match(typed) else f"https://{typed.removeprefix('//')}")
         parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.port != 0 and re.fullmatch(r"[\w.:-]+", parts.hostname or "")
+        valid = (
+            parts.scheme in ("http", "https") and parts.port != 0 and re.fullmatch(r"[\w.:-]+", parts.hostname or "")
+        )
     except ValueError:
         valid = False
     if not valid:

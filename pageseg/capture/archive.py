@@ -1,0 +1,95 @@
+"""A page with the resources that it loads, whatever file they came from."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from urllib.parse import urldefrag, urljoin
+
+from w3lib.url import safe_url_string
+
+HTML_TYPES = ("text/html", "application/xhtml+xml")
+UTF8_HTML = "text/html; charset=utf-8"
+FILE_ORIGIN = "http://file.invalid"
+"""Where a page with no address of its own is shown and archived. No such host can exist (RFC 2606)."""
+MAX_RESOURCES = 20_000
+_MAX_REDIRECTS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    url: str
+    body: bytes
+    """With no transfer or content encoding."""
+    content_type: str = ""
+    status: int = 200
+    headers: tuple[tuple[str, str], ...] = ()
+    """The response's other headers."""
+    date: datetime = field(default_factory=lambda: datetime.now(UTC))
+    method: str = "GET"
+    request_body: bytes = b""
+
+    @property
+    def media_type(self) -> str:
+        return self.content_type.partition(";")[0].strip().lower()
+
+    @property
+    def is_page(self) -> bool:
+        return self.status == 200 and self.media_type in HTML_TYPES
+
+    @property
+    def redirect(self) -> str | None:
+        if not 300 <= self.status < 400:
+            return None
+        return next((value for name, value in self.headers if name.lower() == "location"), None)
+
+
+@dataclass(frozen=True)
+class Archive:
+    url: str
+    """The page's own address."""
+    resources: tuple[Resource, ...]
+    rendered: str | None = None
+    """The page's DOM as it was captured."""
+
+    def find(self, url: str) -> Resource | None:
+        """What the address led to, after redirects."""
+        for _ in range(_MAX_REDIRECTS):
+            key = _key(url)
+            # Scripts add the time or a random number to a query, to get past caches.
+            resource = self._by_address.get(key) or self._by_path.get(key.partition("?")[0])
+            if resource is None or resource.redirect is None:
+                return resource
+            try:
+                url = urljoin(resource.url, resource.redirect)
+            except ValueError:
+                break
+        return None
+
+    def page(self) -> Resource | None:
+        if self.rendered is None:
+            return self.find(self.url)
+        return Resource(self.url, self.rendered.encode(errors="replace"), UTF8_HTML)
+
+    @cached_property
+    def _by_address(self) -> dict[str, Resource]:
+        # Of several answers for one address, the first successful GET counts.
+        ranked = sorted(self.resources, key=lambda resource: (resource.method != "GET", resource.status // 100))
+        return {_key(resource.url): resource for resource in reversed(ranked)}
+
+    @cached_property
+    def _by_path(self) -> dict[str, Resource]:
+        return {key.partition("?")[0]: found for key, found in self._by_address.items() if not found.is_page}
+
+
+def ascii_address(url: str) -> str:
+    """The address as it is sent: percent-encoded, and with no fragment."""
+    try:
+        return safe_url_string(urldefrag(url).url)
+    except ValueError:
+        return url.encode("ascii", "ignore").decode().translate(dict.fromkeys(range(33)))
+
+
+def _key(url: str) -> str:
+    # Browsers turn http into https by themselves, so the scheme does not tell resources apart.
+    host, _, path = ascii_address(url).partition("://")[2].partition("/")
+    return f"{host.lower()}/{path}"

@@ -1,0 +1,110 @@
+"""A Chromium that captures one page after another."""
+
+import asyncio
+import contextlib
+import queue
+import threading
+from typing import TYPE_CHECKING, Self
+
+from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissing, OnStage, Stage
+from pageseg.capture.origins import Origin
+from pageseg.chromium import launch_options
+from pageseg.fetch.proxy import BROWSER_FLAGS
+from pageseg.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from playwright.async_api import Browser as Chromium
+    from playwright.async_api import Playwright
+
+# Beyond the page's own time-outs: enough to read and photograph the largest page on a busy machine.
+_WORK_SECONDS = 240
+_CLOSE_SECONDS = 20
+
+
+class Browser:
+    """Starts with its first capture and stops on `close`. Each page has a fresh profile.
+
+    Playwright has a thread of its own, so the caller may use the ORM, a notebook's event loop or another Playwright.
+    """
+
+    def __init__(self) -> None:
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._playwright: Playwright | None = None
+        self._chromium: Chromium | None = None
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def capture(self, origin: Origin, options: CaptureOptions, on_stage: OnStage | None = None) -> Snapshot:
+        """`on_stage` is called in the caller's thread."""
+        with self._lock:
+            if self._loop is None:
+                self._loop = asyncio.new_event_loop()
+                self._thread = threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True)
+                self._thread.start()
+            stages: queue.SimpleQueue[Stage | None] = queue.SimpleQueue()
+            result = asyncio.run_coroutine_threadsafe(self._capture(origin, options, stages.put), self._loop)
+            result.add_done_callback(lambda _: stages.put(None))
+            try:
+                while stage := stages.get():
+                    if on_stage:
+                        on_stage(stage)
+                return result.result()
+            finally:
+                result.cancel()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._loop is not None:
+                asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result()
+                self._loop.call_soon_threadsafe(self._loop.stop)
+                self._thread.join()
+                self._loop.close()
+                self._loop = None
+
+    async def _capture(self, origin: Origin, options: CaptureOptions, on_stage: OnStage) -> Snapshot:
+        from playwright.async_api import Error
+
+        from pageseg.capture.rendering import render
+
+        chromium = await self._start()
+        try:
+            async with asyncio.timeout(2 * options.timeout + _WORK_SECONDS):
+                return await render(chromium, origin, options, on_stage)
+        except TimeoutError as error:
+            await self._stop()
+            raise CaptureError("The page took too long to capture. Try again later, or use a smaller page.") from error
+        except Error as error:
+            cause = error.message.partition("\n")[0]
+            raise CaptureError(f"Chromium failed on the page ({cause}). Try again, or use a smaller page.") from error
+
+    async def _start(self) -> "Chromium":
+        from playwright.async_api import Error, async_playwright
+
+        if self._chromium is None or not self._chromium.is_connected():
+            self._playwright = self._playwright or await async_playwright().start()
+            options = launch_options()
+            options["args"] += BROWSER_FLAGS
+            try:
+                self._chromium = await self._playwright.chromium.launch(**options)
+            except Error as error:
+                cause = error.message.partition("\n")[0].removeprefix("BrowserType.launch: ")
+                raise ChromiumMissing(
+                    f"Chromium is missing or does not start ({cause}). "
+                    "Install it, run `playwright install chromium`, or set MOB_CHROMIUM to its path."
+                ) from error
+        return self._chromium
+
+    async def _stop(self) -> None:
+        from playwright.async_api import Error
+
+        chromium, playwright, self._chromium, self._playwright = self._chromium, self._playwright, None, None
+        if chromium:
+            with contextlib.suppress(Error, TimeoutError):
+                await asyncio.wait_for(chromium.close(), _CLOSE_SECONDS)
+        if playwright:
+            await playwright.stop()

@@ -1,0 +1,72 @@
+"""Any source of a page as a snapshot: a URL, an HTML, MHTML or WARC file, or a capture folder."""
+
+import contextlib
+import dataclasses
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from pageseg.capture import filling
+from pageseg.capture.browser import Browser
+from pageseg.capture.files import origin_of
+from pageseg.capture.options import DEFAULT_WIDTH, MIN_WIDTH, CaptureOptions, ChromiumMissing
+from pageseg.capture.origins import Origin
+from pageseg.errors import InputError
+from pageseg.fetch import Guard, web_address
+from pageseg.formats import folder
+from pageseg.snapshot import Snapshot
+
+__all__ = ["OWNER_OPTIONS", "Browser", "CaptureOptions", "load_source"]
+
+OWNER_OPTIONS = CaptureOptions(guard=Guard(allow_private=True))
+"""For the machine's owner, who may read its files and its private addresses."""
+
+_URL = re.compile(r"\s*[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
+
+
+def load_source(
+    source: str | Path,
+    *,
+    width: int = DEFAULT_WIDTH,
+    layout_only: bool = False,
+    browser: Browser | None = None,
+    options: CaptureOptions = OWNER_OPTIONS,
+) -> Snapshot:
+    """Pass one `browser` for many sources. `layout_only` makes no screenshot and no WARC.
+
+    This reads local files, so never give it a source that a stranger typed.
+    """
+    options = dataclasses.replace(options, width=width, layout_only=layout_only)
+    text = str(source)
+    path = Path(url2pathname(urlsplit(text).path)) if text.startswith("file://") else Path(text)
+    with contextlib.nullcontext(browser) if browser else Browser() as chromium:
+        if _URL.match(text) and not text.startswith("file://") and ("://" in text or not path.exists()):
+            return chromium.capture(Origin(web_address(text)), options)
+        if path.is_dir():
+            return _load_folder(path, chromium, options)
+        return chromium.capture(_file_origin(path, options), options)
+
+
+def _file_origin(path: Path, options: CaptureOptions) -> Origin:
+    data = folder.read_file(path, options.limits)
+    if data is None:
+        raise InputError(
+            f"There is no file or folder {str(path)!r}. Check the path, or start an address with https://."
+        )
+    return origin_of(data, path.name, path.parent, options.limits)
+
+
+def _load_folder(path: Path, browser: Browser, options: CaptureOptions) -> Snapshot:
+    archive = next((path / name for name in (folder.MHTML, folder.WARC) if (path / name).is_file()), None)
+    if not folder.is_page_folder(path) and (archive or (path / folder.HTML).is_file()):
+        return browser.capture(_file_origin(archive or path / folder.HTML, options), options)
+    stored = folder.read(path, options.limits)
+    has_layout = stored.layout is not None and not filling.has_only_boxes(stored.layout)
+    is_whole = has_layout and (options.layout_only or all((stored.screenshot, stored.html, stored.warc)))
+    if is_whole or archive is None or stored.width < MIN_WIDTH:
+        return stored
+    try:
+        return filling.complete(stored, _file_origin(archive, options), browser, options)
+    except ChromiumMissing as error:
+        return dataclasses.replace(stored, notes=(f"{archive.name} was not rendered. {error}",))

@@ -1,0 +1,136 @@
+/** Writes a page as it now stands, as HTML that shows the same with no script. */
+
+import { OVERLAY_ATTRIBUTE, domProperty, frameDocument, isElement } from "./page-tree.js";
+
+const XHTML = "http://www.w3.org/1999/xhtml";
+const VOID_TAGS = new Set("area base br col embed frame hr img input link meta param source track wbr".split(" "));
+const RAW_TEXT_TAGS = new Set(["style", "script", "xmp", "noembed", "noframes"]);
+const EMPTIED_TAGS = new Set(["textarea", "iframe", "template"]);
+const LABELLED_BY_VALUE = new Set(["button", "submit", "reset"]);
+const LEFT_OUT =
+  "noscript, base, script:not([type*=json i]), meta[charset], meta[http-equiv], meta[name*=csrf i], " +
+  `link[rel~=modulepreload], link[as=script], [${OVERLAY_ATTRIBUTE}]`;
+const LEFT_OUT_ATTRIBUTE = /^(on[a-z]+|nonce|integrity|srcdoc)$|["'<>/=\s]/;
+/** @type {Record<string, string>} */
+const ESCAPES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+
+/**
+ * Open shadow roots become declarative ones, and frames that scripts wrote become `srcdoc`.
+ * Scripts, comments and the values of form fields are left out.
+ * @param {object} [options]
+ * @param {Document} [options.page]
+ * @param {Node | null} [options.skip] An overlay's host. Elements with `data-mob-overlay` are skipped too.
+ * @returns {string}
+ */
+export function serializeDom({ page = document, skip = null } = {}) {
+  const parts = [page.doctype ? new XMLSerializer().serializeToString(page.doctype) : ""];
+  /** @type {(Node | string)[]} */
+  const stack = [page.documentElement];
+  /** @type {(parent: Node) => void} */
+  const pushChildren = (parent) => {
+    for (let child = domProperty(parent, "lastChild"); child; child = domProperty(child, "previousSibling")) {
+      stack.push(child);
+    }
+  };
+
+  for (let item = stack.pop(); item !== undefined; item = stack.pop()) {
+    if (typeof item === "string") {
+      parts.push(item);
+    } else if (!isElement(item)) {
+      if (item.nodeType === Node.TEXT_NODE || item.nodeType === Node.CDATA_SECTION_NODE) {
+        parts.push(escapeHtml(item.nodeValue ?? ""));
+      } else if (item.previousSibling?.nodeType === Node.TEXT_NODE) {
+        // Two text nodes would otherwise be read back as one, and paths would shift.
+        parts.push("<!---->");
+      }
+    } else if (item !== skip && !item.matches(LEFT_OUT)) {
+      const tag = item.prefix ? `${item.prefix}:${item.localName}` : item.localName;
+      const isHtml = item.namespaceURI === XHTML;
+      parts.push(`<${tag}${attributesText(item)}>`);
+      if (isHtml && VOID_TAGS.has(tag)) continue;
+      stack.push(`</${tag}>`);
+      if (isHtml && RAW_TEXT_TAGS.has(tag)) parts.push(rawText(tag, textOfRawElement(item)));
+      if (isHtml && (RAW_TEXT_TAGS.has(tag) || EMPTIED_TAGS.has(tag))) continue;
+      // The parser drops a line break that follows <pre> at once.
+      if (tag === "pre" && item.firstChild?.nodeValue?.startsWith("\n")) parts.push("\n");
+      if (item === page.head) parts.push(headStart(page));
+      if (item === page.body) stack.push(adoptedStyles(page));
+      pushChildren(item);
+      if (item.shadowRoot) {
+        stack.push("</template>", adoptedStyles(item.shadowRoot));
+        pushChildren(item.shadowRoot);
+        parts.push('<template shadowrootmode="open">');
+      }
+    }
+  }
+  return parts.join("");
+}
+
+/** @param {Document} page */
+function headStart(page) {
+  const base = /^https?:/.test(page.baseURI) ? `<base href="${escapeHtml(page.baseURI)}">` : "";
+  return `<meta charset="utf-8">${base}`;
+}
+
+/** @param {Element} element */
+function attributesText(element) {
+  const attributes = new Map(
+    element
+      .getAttributeNames()
+      .filter((name) => !LEFT_OUT_ATTRIBUTE.test(name))
+      .map((name) => [name, element.getAttribute(name) ?? ""]),
+  );
+  if (element.localName === "input" && !LABELLED_BY_VALUE.has(attributes.get("type")?.toLowerCase() ?? "")) {
+    attributes.delete("value");
+  }
+  const framed = frameDocument(element);
+  if (framed?.documentElement && !/^\s*(?!about:|javascript:|blob:)\S/i.test(attributes.get("src") ?? "")) {
+    attributes.delete("src");
+    attributes.set("srcdoc", serializeDom({ page: framed }));
+  }
+  const picture = element.localName === "canvas" && canvasStyle(/** @type {HTMLCanvasElement} */ (element));
+  if (picture) attributes.set("style", `${attributes.get("style") ?? ""};${picture}`);
+  return [...attributes].map(([name, value]) => ` ${name}="${escapeHtml(value)}"`).join("");
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function canvasStyle(canvas) {
+  try {
+    return `content:url(${canvas.toDataURL()})`;
+  } catch {
+    // A canvas that holds another origin's picture cannot be read.
+    return "";
+  }
+}
+
+/** @param {Element} element */
+function textOfRawElement(element) {
+  const text = element.textContent ?? "";
+  const sheet = /** @type {HTMLStyleElement} */ (element).sheet;
+  // Scripts often fill an empty style element through its sheet.
+  return sheet && !text.trim() ? rulesText(sheet) : text;
+}
+
+/** @param {Document | ShadowRoot} root */
+function adoptedStyles(root) {
+  const rules = Array.from(root.adoptedStyleSheets ?? [], rulesText).join("\n");
+  return rules && `<style>${rawText("style", rules)}</style>`;
+}
+
+/** @param {CSSStyleSheet} sheet */
+function rulesText(sheet) {
+  return Array.from(sheet.cssRules, (rule) => rule.cssText).join("\n");
+}
+
+/**
+ * @param {string} tag
+ * @param {string} text
+ */
+function rawText(tag, text) {
+  return text.replace(new RegExp(`</(?=${tag})`, "gi"), "<\\/");
+}
+
+/** @param {string} text */
+function escapeHtml(text) {
+  return text.replace(/[&<>"]/g, (character) => ESCAPES[character]);
+}
