@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ class Segment:
         return shapely.box(*self.bounds) if self.polygon is None else self.polygon
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Membership:
     """Which segments of one segmentation hold each atom."""
 
@@ -59,9 +60,14 @@ class Membership:
     def shared(self, atoms: NDArray[Any]) -> NDArray[np.float32]:
         """For each of these atoms and each class, the number of segments that hold both."""
         classes, rows = np.unique(self.classes[atoms], return_inverse=True)
-        own = self.signatures[classes]
+        own = np.unpackbits(self._packed_rows[classes], axis=1, count=self.signatures.shape[1])
         used = own.any(axis=0)
         return (own[:, used].astype(np.float32) @ self.signatures[:, used].T.astype(np.float32))[rows]
+
+    @cached_property
+    def _packed_rows(self) -> NDArray[np.uint8]:
+        """`signatures` is stored by column, which makes its rows slow to read."""
+        return np.ascontiguousarray(np.packbits(self.signatures, axis=1))
 
 
 def segments_of(blocks: Iterable[Block]) -> list[Segment]:
@@ -118,7 +124,9 @@ def _membership(held: Sequence[NDArray[np.intp]], atoms: int) -> Membership:
     keys = np.zeros(atoms, dtype=np.uint64)
     for inside, fingerprint in zip(held, fingerprints(len(held)), strict=True):
         keys[inside] += fingerprint
-    distinct, classes = np.unique(keys, return_inverse=True)
+    distinct, first_atoms, classes = np.unique(keys, return_index=True, return_inverse=True)
+    # In reading order, neighbouring classes share their segments, which keeps the products in `shared` small.
+    classes = np.argsort(np.argsort(first_atoms))[classes]
     if len(distinct) * len(held) > _MOST_SIGNATURE_BITS:
         raise TooIntricateError
     signatures = np.zeros((len(distinct), len(held)), dtype=np.bool_, order="F")
