@@ -1,12 +1,15 @@
 """Reading a CSV table as people and spreadsheets save it."""
 
+import codecs
 import csv
 import io
 import itertools
 from collections.abc import Iterator, Sequence
+from typing import IO
 
 from pageseg.errors import InputError
 
+HEADER_SEARCH_BYTES = 16_384
 _SEPARATORS = ",;\t|"
 _HEADER_SEARCH_ROWS = 20
 # One text node can hold a whole article, far more than the csv module's default allows.
@@ -14,42 +17,49 @@ csv.field_size_limit(2**31 - 1)
 
 
 def read_rows(
-    data: bytes, name: str, columns: Sequence[str], optional: Sequence[str] = ()
+    source: bytes | IO[bytes], name: str, columns: Sequence[str], optional: Sequence[str] = ()
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row's line number and its cells, in the order of `columns` and then `optional`.
 
     The header is the first row that names all `columns`, in any order and letter case. Empty rows are skipped.
     """
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name} is not UTF-8 text (byte {error.start:,}). Save it as UTF-8.") from error
-    separator, header_row, header = _find_header(text, name, columns)
+    file = io.BytesIO(source) if isinstance(source, bytes) else source
+    start = file.read(HEADER_SEARCH_BYTES)
+    file.seek(0)
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError(f"{name} is UTF-16 text. Save it as CSV in UTF-8.")
+    if (found := find_header(start, columns)) is None:
+        raise InputError(f"{name} has no header row. Start it with the columns {', '.join(columns)}.")
+    separator, header_row, header = found
     places = [header.index(column) if column in header else None for column in (*columns, *optional)]
     least = max(header.index(column) for column in columns) + 1
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        for row in itertools.islice(rows, header_row + 1, None):
-            if not "".join(row).strip() or (len(row) == len(header) and _names(row[:1]) == header[:1] != [""]):
-                continue
-            if len(row) < least or any(cell.strip() for cell in row[len(header) :]):
-                raise InputError(
-                    f"{name}, line {rows.line_num} has {len(row)} cells and the header has {len(header)}. "
-                    "Correct or remove that line."
-                )
-            yield rows.line_num, [row[place] if place is not None and place < len(row) else "" for place in places]
-    except csv.Error as error:
-        raise InputError(f"{name}, line {rows.line_num}: {error}. Correct the quotes there.") from error
+    with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
+        rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for row in itertools.islice(rows, header_row + 1, None):
+                if not "".join(row).strip() or _names(row) == header:
+                    continue
+                if len(row) < least or "".join(row[len(header) :]).strip():
+                    raise InputError(
+                        f"{name}, line {rows.line_num} has {len(row)} cells and the header has {len(header)}. "
+                        "Correct or remove that line."
+                    )
+                yield rows.line_num, ["" if place is None or place >= len(row) else row[place] for place in places]
+        except csv.Error as error:
+            raise InputError(f"{name}, line {rows.line_num}: {error}. Correct the quotes there.") from error
+        except UnicodeDecodeError as error:
+            raise InputError(f"{name} is not UTF-8 text. Save it as CSV in UTF-8.") from error
 
 
-def _find_header(text: str, name: str, columns: Sequence[str]) -> tuple[str, int, list[str]]:
-    start = text[:100_000]
+def find_header(start: bytes, columns: Sequence[str]) -> tuple[str, int, list[str]] | None:
+    """The separator, and the index and names of the row that has all `columns`, from the start of a file."""
+    text = start.decode("utf-8-sig", errors="replace")
     for separator in _SEPARATORS:
-        rows = csv.reader(io.StringIO(start, newline=""), delimiter=separator, skipinitialspace=True)
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
         for index, row in enumerate(itertools.islice(rows, _HEADER_SEARCH_ROWS)):
             if set(columns) <= set(_names(row)):
                 return separator, index, _names(row)
-    raise InputError(f"{name} has no header row. Start it with the columns {', '.join(columns)}.")
+    return None
 
 
 def _names(row: Sequence[str]) -> list[str]:

@@ -1,0 +1,93 @@
+"""CSV with a row for each block."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from pageseg.formats import fields
+from pageseg.formats.csv_table import find_header, read_rows
+from pageseg.formats.destination import Destination
+from pageseg.formats.json_text import json_bytes, parse_json
+from pageseg.formats.records import DataSet, Item, PageRecord, SegmentationRecord, attempt
+from pageseg.formats.spool import Spool
+from pageseg.geometry import Block
+
+_PAGE = {"page": "id", "capture": "capture", "url": "url", "title": "title", "category": "category"}
+_SIZE = {"page_width": "width", "page_height": "height"}
+_AUTHOR = ("kind", "author", "version", "granularity")
+_RECTANGLE = ("x", "y", "width", "height")
+_DETAILS = ("geometric_score", "semantic_score", "text", "links", "images", "nodes", "elements", "hash")
+COLUMNS = (*_PAGE, *_SIZE, *_AUTHOR, "block", "label", *_RECTANGLE, "polygons", *_DETAILS)
+_REQUIRED = (*_SIZE, *_RECTANGLE)
+_OPTIONAL = (*_PAGE, *_AUTHOR, "block", "label", "polygons")
+# Text that a spreadsheet would run gets an apostrophe. So does such text that has one already, to keep them apart.
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+
+
+def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
+    return _encoded([COLUMNS, *_rows(page, segmentation)])
+
+
+def write_data_set(data_set: DataSet, destination: Destination) -> None:
+    with destination.document("blocks.csv") as file:
+        file.write(_encoded([COLUMNS]))
+        for page in data_set.pages:
+            for segmentation in page.segmentations:
+                file.write(_encoded(_rows(page, segmentation)))
+
+
+def recognises(start: bytes) -> bool:
+    return find_header(start, _REQUIRED) is not None
+
+
+def read_data_set(path: Path, name: str) -> Iterator[Item]:
+    """The rows may have been sorted in any way."""
+    with Spool() as spool:
+        with path.open("rb") as file:
+            for line, cells in read_rows(file, "The table", _REQUIRED, _OPTIONAL):
+                row = dict(zip((*_REQUIRED, *_OPTIONAL), map(_unguarded, cells), strict=True))
+                spool.add([row[key].strip() for key in ("page", "capture", "url", *_SIZE)], {**row, "line": line})
+        for rows in spool.groups():
+            yield from attempt(name, _read_page, rows, f"{name}, line {rows[0]['line']}")
+
+
+def _rows(page: PageRecord, segmentation: SegmentationRecord) -> Iterator[list[Any]]:
+    description = page.description()
+    shared = {**{column: description[key] for column, key in (_PAGE | _SIZE).items()}, **segmentation.identity()}
+    for item in page.described_blocks(segmentation):
+        values = {**shared, "block": item.index + 1, **item.block.to_json(), **item.details()}
+        yield [_cell(values.get(column)) for column in COLUMNS]
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list):
+        return json_bytes(value).decode()
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _encoded(rows: Iterable[Iterable[Any]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return fields.storable(text.getvalue()).encode()
+
+
+def _read_page(rows: list[dict[str, Any]], place: str) -> Iterator[Item]:
+    by_author: dict[tuple[str, ...], list[tuple[float, Block]]] = {}
+    for row in rows:
+        with fields.within(f"line {row['line']}"):
+            block = fields.block({**row, "polygons": parse_json(row["polygons"].strip() or "[]", '"polygons"')})
+            identity = tuple(row[key].strip() for key in _AUTHOR)
+            by_author.setdefault(identity, []).append((fields.number(row, "block", 0), block))
+    with fields.within(f"line {rows[0]['line']}"):
+        segmentations = []
+        for identity, numbered in by_author.items():
+            blocks = [block for _, block in sorted(numbered, key=lambda pair: pair[0])]
+            segmentations.append(fields.segmentation(dict(zip(_AUTHOR, identity, strict=True)), blocks, "anonymous"))
+        yield fields.page({key: rows[0][column] for column, key in (_PAGE | _SIZE).items()}, segmentations, place)

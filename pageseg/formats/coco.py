@@ -1,0 +1,174 @@
+"""COCO object detection JSON: an image for each capture, and an annotation for each block."""
+
+import io
+import itertools
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from pageseg.errors import InputError
+from pageseg.formats import fields, images
+from pageseg.formats.destination import Destination, write_json_list
+from pageseg.formats.json_stream import JsonFile
+from pageseg.formats.json_text import is_number, json_bytes
+from pageseg.formats.records import (
+    DataSet,
+    DescribedBlock,
+    Item,
+    Notice,
+    PageRecord,
+    SegmentationRecord,
+    UniqueNames,
+    attempt,
+    file_stem,
+)
+from pageseg.formats.spool import Spool
+from pageseg.geometry import Block, plain_number
+from pageseg.limits import Limits
+
+_IDENTITY = ("kind", "author", "version", "granularity")
+_Numbered = tuple[int, dict[str, Any]]
+
+
+def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
+    file = io.BytesIO()
+    alone = PageRecord(page.id, page.snapshot, (segmentation,), page.category, page.capture)
+    _write(DataSet(page.snapshot.title, [alone]), file, lambda name, content: None)
+    return file.getvalue()
+
+
+def write_data_set(data_set: DataSet, destination: Destination) -> None:
+    with destination.document("coco.json") as file:
+        _write(data_set, file, destination.add)
+
+
+def read_data_set(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
+    """An image that is listed several times, as Label Studio does, is one page with several segmentations."""
+    labels = {}
+    for number, category in enumerate(file.members("categories"), 1):
+        with fields.within(f"category {number}"):
+            category = fields.mapping(category, "It")
+            labels[fields.text(category, "id")] = None if category.get("unlabelled") else fields.text(category, "name")
+    with Spool() as listings, Spool() as annotations:
+        for spool, member, key in ((listings, "images", "file_name"), (annotations, "annotations", "image_id")):
+            for number, record in enumerate(file.members(member), 1):
+                if isinstance(record, dict) and isinstance(record.get(key), str | int | float):
+                    spool.add(str(record[key]), (number, record))
+                else:
+                    yield Notice(f"{name}, {member[:-1]} {number}", f'It has no "{key}". Give it one.', is_error=True)
+        for group in listings.groups():
+            place = f"{name}, image {group[0][0]}"
+            drawn = [annotations.pop(str(image.get("id"))) for _, image in group]
+            yield from attempt(place, _read_image, group[0][1], drawn, labels, file.path, place, limits)
+        for (number, annotation), *_ in annotations.groups():
+            message = f'No image has the id {annotation["image_id"]!r:.40}. Correct "image_id", or list the image.'
+            yield Notice(f"{name}, annotation {number}", message, is_error=True)
+
+
+def _write(data_set: DataSet, file: IO[bytes], add_file: Callable[[str, bytes], None]) -> None:
+    categories: dict[str | None, int] = {label.name: number for number, label in enumerate(data_set.labels, 1)}
+    names, annotation_ids = UniqueNames(), itertools.count(1)
+
+    def list_images(annotations: IO[bytes]) -> Iterator[dict[str, Any]]:
+        for image_id, page in enumerate(data_set.pages, 1):
+            file_name = f"{names.take(file_stem(page.id or page.snapshot.url))}.png"
+            if page.snapshot.screenshot:
+                add_file(f"images/{file_name}", page.snapshot.screenshot)
+            for segmentation in page.segmentations:
+                for item in page.described_blocks(segmentation):
+                    category = categories.setdefault(item.block.label, len(categories) + 1)
+                    ids = {"id": next(annotation_ids), "image_id": image_id, "category_id": category}
+                    annotation = {**ids, **_write_block(item), **segmentation.identity()}
+                    annotations.write((b",\n" if ids["id"] > 1 else b"\n") + json_bytes(annotation))
+            yield {**page.description(), "id": image_id, "page": page.id, "file_name": file_name}
+
+    info = {"description": data_set.name, "contributor": "MoB", "version": "1"}
+    file.write(json_bytes({"info": info, "licenses": []})[:-1] + b',"images":')
+    with tempfile.TemporaryFile() as annotations:
+        write_json_list(file, list_images(annotations))
+        file.write(b',"annotations":[')
+        annotations.seek(0)
+        shutil.copyfileobj(annotations, file)
+    file.write(b'\n],"categories":')
+    write_json_list(file, itertools.starmap(_write_category, categories.items()))
+    file.write(b"}\n")
+
+
+def _write_category(label: str | None, number: int) -> dict[str, Any]:
+    category = {"id": number, "name": label or "unlabelled", "supercategory": "block"}
+    return category if label else {**category, "unlabelled": True}
+
+
+def _write_block(item: DescribedBlock) -> dict[str, Any]:
+    block, shape = item.block, item.block.to_json()
+    return {
+        "bbox": [shape[key] for key in ("x", "y", "width", "height")],
+        "area": plain_number(block.to_shape().area if block.polygons else block.area),
+        "iscrowd": 0,
+        "segmentation": [[value for point in ring[:-1] for value in point] for ring in _outlines(block)],
+        **({"polygons": shape["polygons"]} if block.polygons else {}),
+        **item.details(),
+    }
+
+
+def _outlines(block: Block) -> list[Any]:
+    """COCO's polygons have no holes, so a shape with holes is cut into triangles."""
+    if all(len(rings) == 1 and len(rings[0]) > 3 for rings in block.to_polygons()):
+        return [rings[0] for rings in block.to_polygons()]
+    import shapely
+
+    triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(block.to_shape()))
+    return [list(triangle.exterior.coords) for triangle in triangles]
+
+
+def _read_image(
+    image: dict[str, Any],
+    drawn: list[list[_Numbered]],
+    labels: dict[str, str | None],
+    document: Path,
+    place: str,
+    limits: Limits,
+) -> Iterator[Item]:
+    segmentations = []
+    for listing, annotations in enumerate(drawn, 1):
+        by_author: dict[tuple[str, ...], list[Block]] = {}
+        for number, annotation in annotations:
+            with fields.within(f"annotation {number}"):
+                identity = tuple(fields.text(annotation, key) for key in _IDENTITY)
+                by_author.setdefault(identity, []).append(_read_block(annotation, labels))
+        for identity, blocks in by_author.items():
+            segmentations.append(
+                fields.segmentation(dict(zip(_IDENTITY, identity, strict=True)), blocks, f"coco-{listing}")
+            )
+    reference = fields.text(image, "file_name")
+    picture = images.find_screenshot(document, reference, limits)
+    screenshot = images.fitting(picture, fields.number(image, "width"), fields.number(image, "height"))
+    # Other tools' "url" is the picture's address and not the page's.
+    description = image if "page" in image else {"width": image["width"], "height": image["height"]}
+    name = fields.text(image, "page") if "page" in image else images.image_name(reference)
+    yield fields.page({**description, "id": name}, segmentations, place, screenshot=screenshot)
+    if picture and not screenshot:
+        yield Notice(place, "Its picture has another size than the file states, and is left out.")
+
+
+def _read_block(annotation: dict[str, Any], labels: dict[str, str | None]) -> Block:
+    category = fields.text(annotation, "category_id")
+    if category and category not in labels:
+        raise InputError(f'No category has the id {category:.40}. Correct "category_id", or list the category.')
+    label, box = labels.get(category) or None, annotation.get("bbox")
+    if not isinstance(box, list) or len(box) != 4:
+        raise InputError('"bbox" is not four numbers. Give [x, y, width, height] in pixels.')
+    shape = dict(zip(("x", "y", "width", "height"), box, strict=True))
+    block = fields.block({**shape, "label": label, "polygons": annotation.get("polygons")})
+    if "granularity" in annotation:
+        return block
+    # Other tools write pixels with the noise of their own arithmetic. A run-length mask keeps its box.
+    outlines = annotation.get("segmentation")
+    if not outlines or not isinstance(outlines, list):
+        return Block.from_edges(round(block.x), round(block.y), round(block.right), round(block.bottom), label)
+    if not all(isinstance(flat, list) and len(flat) % 2 == 0 and all(map(is_number, flat)) for flat in outlines):
+        raise InputError('"segmentation" is malformed. Give lists of x, y, x, y… in pixels.')
+    rings = [[(round(x), round(y)) for x, y in zip(flat[::2], flat[1::2], strict=True)] for flat in outlines]
+    return Block.from_polygons([[ring] for ring in rings], label)

@@ -1,0 +1,41 @@
+"""The formats in which one segmentation is exported."""
+
+import importlib
+from dataclasses import dataclass
+
+from pageseg.errors import InputError
+from pageseg.formats.palette import Colours
+from pageseg.formats.records import PageRecord, SegmentationRecord
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    title: str
+    module: str
+    suffix: str
+    media_type: str
+    parts: tuple[str, ...] = ("layout",)
+    """The parts of the snapshot that it uses, so that callers load no others."""
+    is_coloured: bool = False
+
+    def write(self, page: PageRecord, segmentation: SegmentationRecord, colours: Colours | None = None) -> bytes:
+        module = importlib.import_module(f"pageseg.formats.{self.module}")
+        return module.write(page, segmentation, colours) if self.is_coloured else module.write(page, segmentation)
+
+
+FORMATS = {
+    "json": ExportFormat("JSON", "mob_json", ".json", "application/json"),
+    "vprima": ExportFormat("V-PRIMA XML", "vprima", ".xml", "application/xml"),
+    "html": ExportFormat("MoB HTML", "mob_html", ".html", "text/html; charset=utf-8", ("layout", "html"), True),
+    "webis": ExportFormat("Webis", "webis_pages", ".webis.json", "application/json"),
+    "coco": ExportFormat("COCO", "coco", ".coco.json", "application/json"),
+    "csv": ExportFormat("CSV", "block_table", ".csv", "text/csv; charset=utf-8"),
+    "svg": ExportFormat("SVG", "svg", ".svg", "image/svg+xml", ("layout", "screenshot"), True),
+    "png": ExportFormat("PNG", "png_preview", ".png", "image/png", ("layout", "screenshot"), True),
+}
+
+
+def export(page: PageRecord, segmentation: SegmentationRecord, name: str, colours: Colours | None = None) -> bytes:
+    if name not in FORMATS:
+        raise InputError(f'"{name:.40}" is not an export format. Choose one of: {", ".join(FORMATS)}.')
+    return FORMATS[name].write(page, segmentation, colours)

@@ -1,0 +1,109 @@
+"""Taking values out of untrusted records, with errors that name the field."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from pageseg.errors import InputError
+from pageseg.formats import webis
+from pageseg.formats.json_text import is_number
+from pageseg.formats.records import KINDS, MANUAL, PageRecord, SegmentationRecord
+from pageseg.geometry import Block, plain_number
+from pageseg.granularity import GRANULARITIES
+from pageseg.snapshot import Snapshot
+
+# Databases hold neither NUL nor half of a surrogate pair.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Puts the place before the message of an error."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+
+
+def storable(value: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", value)
+
+
+def number(record: Mapping[str, Any], key: str, default: float | None = None) -> float:
+    """A number, which may be written as text, as tables and XML write it."""
+    given = record.get(key)
+    if given in (None, "") and default is not None:
+        return default
+    try:
+        value = float(given) if isinstance(given, str) else given
+    except ValueError:
+        value = None
+    if not is_number(value):
+        found = "missing" if given is None else f"{given!r:.40}"
+        raise InputError(f'"{key}" is {found}. Give a plain number, such as 1200 or 12.5.')
+    return plain_number(value)
+
+
+def text(record: Mapping[str, Any], key: str) -> str:
+    value = record.get(key)
+    if isinstance(value, bool | list | dict):
+        raise InputError(f'"{key}" is not text. Give it in quotes.')
+    return "" if value is None else storable(str(value)).strip()
+
+
+def mapping(value: Any, name: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError(f"{name} is not an object. Give one in braces.")
+    return value
+
+
+def part(record: Mapping[str, Any], key: str) -> dict[str, Any]:
+    """An object that may be missing."""
+    return {} if record.get(key) is None else mapping(record[key], f'"{key}"')
+
+
+def items(record: Mapping[str, Any], key: str) -> list[Any]:
+    """A list that may be missing."""
+    if not isinstance(record.get(key), list | None):
+        raise InputError(f'"{key}" is not a list. Give one in square brackets.')
+    return record.get(key) or []
+
+
+def block(record: Mapping[str, Any], x: str = "x", y: str = "y", label: str = "label") -> Block:
+    """A block from its rectangle, or from "polygons" where it has them. The arguments name its keys."""
+    name = text(record, label) or None
+    if record.get("polygons"):
+        if not webis.is_segment(record["polygons"]):
+            raise InputError('"polygons" is malformed. Give a list of polygons, each a list of rings of [x, y].')
+        return Block.from_polygons(record["polygons"], name)
+    width, height = number(record, "width"), number(record, "height")
+    if min(width, height) < 0:
+        raise InputError('It has a negative size. Give a positive "width" and "height".')
+    return Block(number(record, x), number(record, y), width, height, name)
+
+
+def segmentation(identity: Mapping[str, Any], blocks: list[Block], name: str, kind: str = MANUAL) -> SegmentationRecord:
+    """The inverse of `SegmentationRecord.identity`. `name` and `kind` stand in for what it leaves out."""
+    kind = text(identity, "kind").lower() or kind
+    if kind not in KINDS:
+        raise InputError(f'"kind" is "{kind:.40}". Give one of: {", ".join(KINDS)}.')
+    granularity = number(identity, "granularity", 0)
+    if granularity not in GRANULARITIES:
+        raise InputError(f"The granularity is {granularity}. Give a whole number from 0 to 10.")
+    author = text(identity, "author") or storable(name).strip()
+    return SegmentationRecord(kind, author, tuple(blocks), int(granularity), text(identity, "version"))
+
+
+def page(
+    description: Mapping[str, Any], segmentations: list[SegmentationRecord], place: str, **parts: Any
+) -> PageRecord:
+    """The inverse of `PageRecord.description`. `parts` go to the snapshot."""
+    width, height = round(number(description, "width")), round(number(description, "height"))
+    if min(width, height) < 1:
+        raise InputError(f'The page is {width} × {height} px. Give a positive "width" and "height".')
+    snapshot = Snapshot(width, height, text(description, "url"), text(description, "title"), **parts)
+    name, category, capture = (text(description, key) for key in ("id", "category", "capture"))
+    if not name and not snapshot.url:
+        raise InputError('The page has no name. Give it a "url" or an "id".')
+    return PageRecord(name, snapshot, tuple(segmentations), category, capture, place=place)

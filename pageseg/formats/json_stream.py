@@ -1,0 +1,102 @@
+"""Reading a JSON file of any length a record at a time."""
+
+import codecs
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import ijson
+
+from pageseg.errors import InputError
+
+DEEPEST = 500
+MOST_RECORD_VALUES = 3_000_000
+_CHUNK = 1 << 16
+_SYNTAX_ERRORS = (ijson.JSONError, UnicodeError)
+
+
+class JsonFile:
+    """A file of one JSON value, or of several in a row. It is checked whole before any record is given."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.is_list = False
+        self.keys: set[str] = set()
+        """The keys of the first object, be it the document or its first item."""
+        self._largest = [0, 0, 0]
+        try:
+            self._survey()
+        except _SYNTAX_ERRORS as error:
+            raise InputError(f"It is not valid JSON {self._place_of_error()}. Correct it there.") from error
+
+    def records(self) -> Iterator[Any]:
+        """The items of a list, or else each value in the file."""
+        return self._values("item" if self.is_list else "")
+
+    def members(self, key: str) -> Iterator[Any]:
+        """The items of the list under one key of the document."""
+        return self._values(f"{key}.item")
+
+    def _values(self, prefix: str) -> Iterator[Any]:
+        if self._largest[len(prefix.split(".")) if prefix else 0] > MOST_RECORD_VALUES:
+            raise InputError(f"A record holds over {MOST_RECORD_VALUES:,} values. Split it into smaller ones.")
+        with self._open() as stream:
+            yield from ijson.items(stream, prefix, use_float=True, multiple_values=True)
+
+    @contextmanager
+    def _open(self) -> Iterator[Any]:
+        with self.path.open("rb") as file:
+            encoding = json.detect_encoding(file.read(4))
+            file.seek(0)
+            # Only `read` is handed on: the recoder's `readinto`, which ijson prefers, gives the raw bytes.
+            yield (
+                file if encoding == "utf-8" else SimpleNamespace(read=codecs.EncodedFile(file, "utf-8", encoding).read)
+            )
+
+    def _survey(self) -> None:
+        starts: list[int] = []
+        key_depth = None
+        with self._open() as stream:
+            for count, (event, value) in enumerate(ijson.basic_parse(stream, use_float=True, multiple_values=True)):
+                if event == "map_key":
+                    if len(starts) == key_depth and len(self.keys) < 1000:
+                        self.keys.add(value)
+                elif event in ("start_map", "start_array"):
+                    starts.append(count)
+                    if count == 0:
+                        self.is_list = event == "start_array"
+                        key_depth = 1 + self.is_list
+                    if len(starts) > DEEPEST:
+                        raise InputError(f"It is nested over {DEEPEST} levels deep. Check that it is the right file.")
+                elif event in ("end_map", "end_array"):
+                    if len(starts) == key_depth:
+                        key_depth = None
+                    size = count - starts.pop()
+                    if len(starts) < 3:
+                        self._largest[len(starts)] = max(self._largest[len(starts)], size)
+
+    def _place_of_error(self) -> str:
+        # The parser tells no position: find the chunk at which it fails, then feed it that chunk by the byte.
+        good_chunks = sum(1 for _ in self._accepted(None))
+        line, column = 1, 1
+        for piece in self._accepted(good_chunks):
+            line += piece.count(b"\n")
+            column = len(piece) - piece.rindex(b"\n") if b"\n" in piece else column + len(piece)
+        return f"at line {line:,}, column {column:,}"
+
+    def _accepted(self, whole_chunks: int | None) -> Iterator[bytes]:
+        events = ijson.sendable_list()
+        parser = ijson.basic_parse_coro(events, use_float=True, multiple_values=True)
+        try:
+            with self._open() as stream:
+                for index, chunk in enumerate(iter(lambda: stream.read(_CHUNK), b"")):
+                    step = _CHUNK * 4 if whole_chunks is None or index < whole_chunks else 1
+                    for start in range(0, len(chunk), step):
+                        parser.send(chunk[start : start + step])
+                        events.clear()
+                        yield chunk[start : start + step]
+        except _SYNTAX_ERRORS:
+            return

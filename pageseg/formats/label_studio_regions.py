@@ -1,0 +1,84 @@
+"""Label Studio's regions, which are measured in percent of the picture."""
+
+import math
+from typing import Any
+
+from pageseg.errors import InputError
+from pageseg.formats import fields
+from pageseg.formats.json_text import is_number
+from pageseg.formats.records import DescribedBlock
+from pageseg.geometry import Block
+from pageseg.snapshot import Snapshot
+
+_LABEL_KEYS = ("rectanglelabels", "polygonlabels", "labels")
+
+
+def write(item: DescribedBlock, page: Snapshot) -> dict[str, Any]:
+    """The block's rectangle. Under "mob" are its exact shape and its content."""
+    block = item.block
+    value = {
+        "x": block.x / page.width * 100,
+        "y": block.y / page.height * 100,
+        "width": block.width / page.width * 100,
+        "height": block.height / page.height * 100,
+        "rotation": 0,
+        "rectanglelabels": [block.label] if block.label else [],
+    }
+    return {
+        "id": item.id,
+        "from_name": "label",
+        "to_name": "image",
+        "type": "rectanglelabels",
+        "original_width": page.width,
+        "original_height": page.height,
+        "image_rotation": 0,
+        "value": value,
+        "mob": {**block.to_json(), **item.details()},
+    }
+
+
+def flatten(results: list[Any]) -> list[dict[str, Any]]:
+    """Results as the short form has them. A shape and its labels, which share an id, become one region."""
+    regions: dict[Any, dict[str, Any]] = {}
+    for number, result in enumerate(results, 1):
+        with fields.within(f"region {number}"):
+            result = fields.mapping(result, "It")
+            kept = {key: result[key] for key in ("original_width", "original_height", "mob") if key in result}
+            region = {**kept, **fields.part(result, "value")}
+            place = (fields.text(result, "id") or number, *(str(region.get(key)) for key in ("x", "y", "points")))
+            regions.setdefault(place, {}).update(region)
+    return list(regions.values())
+
+
+def is_drawn(region: Any) -> bool:
+    """False for choices, notes and the like, which have no place on the picture."""
+    return isinstance(region, dict) and any(key in region for key in ("x", "points", "rle", *_LABEL_KEYS))
+
+
+def is_block(region: dict[str, Any]) -> bool:
+    """False for key points, ellipses and brush strokes."""
+    return not any(key in region for key in ("keypointlabels", "radiusX", "rle"))
+
+
+def read(region: dict[str, Any], width: float, height: float) -> Block:
+    names = next((fields.items(region, key) for key in _LABEL_KEYS if region.get(key)), [None])
+    label = fields.text({"label": names[0]}, "label") or None
+    if "points" in region:
+        points = fields.items(region, "points")
+        if not all(isinstance(point, list) and len(point) == 2 and all(map(is_number, point)) for point in points):
+            raise InputError('"points" is malformed. Give a list of [x, y] in percent.')
+        return Block.from_polygons([[[(round(x * width / 100), round(y * height / 100)) for x, y in points]]], label)
+    share = fields.block({**region, "label": label})
+    x, y = share.x * width / 100, share.y * height / 100
+    across, down = share.width * width / 100, share.height * height / 100
+    angle = math.radians(fields.number(region, "rotation", 0))
+    if region.get("mob") and not angle:
+        exact = fields.block({**fields.part(region, "mob"), "label": label})
+        # The exact shape holds only while nobody has moved the region in Label Studio.
+        if math.dist((exact.x, exact.y, exact.width, exact.height), (x, y, across, down)) < 1e-3:
+            return exact
+    # A rectangle turns clockwise about its top left corner.
+    cos, sin = math.cos(angle), math.sin(angle)
+    corners = ((0, 0), (across, 0), (across, down), (0, down))
+    ring = [(round(x + a * cos - d * sin), round(y + a * sin + d * cos)) for a, d in corners]
+    return Block.from_polygons([[ring]], label)

@@ -1,0 +1,90 @@
+"""A PNG of the blocks over the screenshot. Very large pages are scaled down."""
+
+import contextlib
+import io
+import math
+
+from PIL import Image, ImageColor, ImageDraw, ImageFont, PngImagePlugin
+
+from pageseg.errors import InputError
+from pageseg.formats.json_text import json_bytes
+from pageseg.formats.palette import Colours, colour_of
+from pageseg.formats.png_bands import bands
+from pageseg.formats.records import PageRecord, SegmentationRecord
+from pageseg.geometry import Block
+from pageseg.snapshot import Snapshot
+
+MOST_PIXELS = 30_000_000
+_BAND_ROWS = 400
+_TINT = 40
+# Tinting costs a block's area, so thousands of overlapping blocks get their outlines alone.
+_MOST_TINTED_PIXELS = 10 * MOST_PIXELS
+# Pillow refuses to open a picture whose text unpacks to more than this.
+_MOST_TEXT_BYTES = PngImagePlugin.MAX_TEXT_CHUNK
+
+
+def write(page: PageRecord, segmentation: SegmentationRecord, colours: Colours | None = None) -> bytes:
+    snapshot = page.snapshot
+    shrink = math.ceil(math.sqrt(snapshot.width * snapshot.height / MOST_PIXELS))
+    image = _background(snapshot, shrink)
+    blocks = sorted(segmentation.blocks, key=lambda block: -block.area)
+    tinted = sum(block.area for block in blocks) / shrink**2 <= _MOST_TINTED_PIXELS
+    for block in blocks:
+        _draw_block(image, block, shrink, colour_of(block.label, colours), tinted)
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(15)
+    for block in blocks:
+        if block.label and block.right >= 0 and block.x < snapshot.width and 0 <= block.y < snapshot.height:
+            corner = (max(block.x, 0) / shrink + 7, block.y / shrink + 5)
+            name = " ".join(block.label.split())
+            draw.rectangle(_grown(draw.textbbox(corner, name, font)), fill="#1b1f27")
+            draw.text(corner, name, "#fff", font)
+    file = io.BytesIO()
+    image.save(file, "PNG", compress_level=3, pnginfo=_description(page, segmentation))
+    return file.getvalue()
+
+
+def _background(snapshot: Snapshot, shrink: int) -> Image.Image:
+    image = Image.new("RGB", (math.ceil(snapshot.width / shrink), math.ceil(snapshot.height / shrink)), "#fff")
+    if snapshot.screenshot:
+        top, rows = 0, max(1, _BAND_ROWS // shrink) * shrink
+        # The blocks are still worth showing over a damaged screenshot.
+        with contextlib.suppress(InputError):
+            for band in bands(snapshot.screenshot, rows):
+                image.paste(band.convert("RGB").reduce(shrink), (0, top // shrink))
+                top += band.height
+    return image
+
+
+def _draw_block(image: Image.Image, block: Block, shrink: int, colour: str, tinted: bool) -> None:
+    def pixel(x: float, y: float) -> tuple[int, int]:
+        return min(max(round(x / shrink), 0), image.width - 1), min(max(round(y / shrink), 0), image.height - 1)
+
+    (left, top), (right, bottom) = pixel(block.x, block.y), pixel(block.right, block.bottom)
+    draw = ImageDraw.Draw(image, "RGBA")
+    if not block.polygons:
+        tint = (*ImageColor.getrgb(colour)[:3], _TINT) if tinted else None
+        draw.rectangle((left, top, right, bottom), tint, colour, width=3)
+        return
+    polygons = [[[pixel(*point) for point in ring] for ring in rings if len(ring) > 2] for rings in block.polygons]
+    if tinted:
+        mask = Image.new("L", (right - left + 1, bottom - top + 1))
+        for rings in polygons:
+            for index, ring in enumerate(rings):
+                ImageDraw.Draw(mask).polygon([(x - left, y - top) for x, y in ring], 0 if index else _TINT)
+        image.paste(colour, (left, top), mask)
+    for rings in polygons:
+        for ring in rings:
+            draw.line(ring, colour, width=3)
+
+
+def _grown(box: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+    return box[0] - 4, box[1] - 4, box[2] + 4, box[3] + 4
+
+
+def _description(page: PageRecord, segmentation: SegmentationRecord) -> PngImagePlugin.PngInfo:
+    info = PngImagePlugin.PngInfo()
+    blocks = [{**item.block.to_json(), **item.details()} for item in page.described_blocks(segmentation)]
+    text = json_bytes({"page": page.description(), **segmentation.identity(), "blocks": blocks})
+    if len(text) < _MOST_TEXT_BYTES:
+        info.add_itxt("mob", text.decode(), zip=True)
+    return info

@@ -1,0 +1,146 @@
+"""Reading a data set in any format, recognised from its content, a page at a time."""
+
+import itertools
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from pageseg.errors import InputError
+from pageseg.formats import block_table, coco, folder, label_studio, mob_json, original_upload, vprima, webis_pages
+from pageseg.formats.csv_table import HEADER_SEARCH_BYTES
+from pageseg.formats.json_stream import JsonFile
+from pageseg.formats.records import Item, Notice, PageRecord, attempt
+from pageseg.formats.unpacking import unpacked
+from pageseg.limits import DEFAULT_LIMITS, Limits
+
+_KNOWN = "Give a Webis folder or file, COCO, a Label Studio JSON export, a file of the original MoB, or a MoB export."
+_DOCUMENT_ENDINGS = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".xml", ".zip")
+_PAGE_FILES = (folder.LAYOUT, folder.NODES, "ground-truth.json", "page.json")
+_OWN_DOCUMENT = "mob.json"
+
+
+class _NotADataSet(InputError):
+    """An error for a file that somebody named, and only worth a note for one that lies in a folder."""
+
+
+def read_data_set(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = None) -> Iterator[Item]:
+    """The pages and labels of a file, folder or zip file, and a notice for whatever is passed over.
+
+    Bad input never raises: it gives a notice with its file and place, and the rest goes on.
+    `name` is what the notices call `path`.
+    """
+    name = name or str(path)
+    walk = _Walk(limits)
+    is_empty = True
+    for item in walk.folder(path, name) if os.path.isdir(path) else walk.file(path, name, is_named=True):  # noqa: PTH112
+        is_empty &= not (isinstance(item, PageRecord) or (isinstance(item, Notice) and item.is_error))
+        yield item
+    if is_empty:
+        yield Notice(name, f"It holds no pages. {_KNOWN}", is_error=True)
+
+
+class _Walk:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._visited: set[str] = set()
+        self._is_in_zip = False
+
+    def folder(self, path: Path, name: str) -> Iterator[Item]:
+        # Links may lead in a circle.
+        if (real := os.path.realpath(path)) in self._visited:
+            return
+        self._visited.add(real)
+        try:
+            entries = sorted(entry.name for entry in path.iterdir() if not entry.name.startswith((".", "__MACOSX")))
+            is_page = _is_page_folder(path, entries)
+        except OSError as error:
+            yield Notice(name, f"{error.strerror}. Check that it can be read.", is_error=True)
+            return
+        if is_page:
+            yield from attempt(name, webis_pages.read_folder, path, name, self._limits)
+            return
+        # MoB's own document reads the capture folders beside it.
+        skipped = "captures" if _OWN_DOCUMENT in entries else None
+        for entry in entries:
+            inner = f"{name.rstrip('/')}/{entry}"
+            if entry != skipped and os.path.isdir(path / entry):  # noqa: PTH112
+                yield from self.folder(path / entry, inner)
+            elif entry.lower().endswith(_DOCUMENT_ENDINGS) and entry != "label-config.xml":
+                yield from self.file(path / entry, inner, is_named=False)
+
+    def file(self, path: Path, name: str, is_named: bool) -> Iterator[Item]:
+        try:
+            yield from self._file(path, name)
+        except _NotADataSet as error:
+            yield Notice(name, str(error) if is_named else "It is not a data set, and is left out.", is_named)
+        except InputError as error:
+            yield Notice(name, str(error), is_error=True)
+        except OSError as error:
+            yield Notice(name, f"{error.strerror or error}. Check the path.", is_error=True)
+
+    def _file(self, path: Path, name: str) -> Iterator[Item]:
+        if path.exists() and not path.is_file():
+            raise _NotADataSet("It is not a plain file. Save the data to a file, and import that.")
+        with path.open("rb") as file:
+            start = file.read(HEADER_SEARCH_BYTES)
+        text = start.decode(json.detect_encoding(start), errors="replace").lstrip()
+        if not text:
+            raise InputError("The file is empty. Export or copy it again.")
+        if start.startswith(b"PK"):
+            yield from self._zip(path, name)
+        elif text.startswith(("{", "[")):
+            yield from self._json(JsonFile(path), name)
+        elif "<Document " in text and text.startswith(("<XML", "<?xml")):
+            if 'Version="test"' in text:
+                raise _NotADataSet("The original MoB's V-PRIMA holds no positions. Import its JSON export instead.")
+            yield from vprima.read(folder.read_file(path, self._limits) or b"", name)
+        elif block_table.recognises(text.encode(errors="replace")):
+            yield from block_table.read_data_set(path, name)
+        else:
+            raise _NotADataSet(f"Its format is not one that MoB imports. {_KNOWN}")
+
+    def _zip(self, path: Path, name: str) -> Iterator[Item]:
+        if self._is_in_zip:
+            raise InputError("A zip file inside another is not opened. Import it by itself.")
+        with unpacked(path) as temporary:
+            inner = _Walk(self._limits)
+            inner._is_in_zip = True
+            yield from inner.folder(temporary, name)
+
+    def _json(self, file: JsonFile, name: str) -> Iterator[Item]:
+        if {"format", "pages"} <= file.keys:
+            yield from mob_json.read_data_set(file, name, self._limits)
+        elif {"images", "annotations"} <= file.keys and not file.is_list:
+            yield from coco.read_data_set(file, name, self._limits)
+        elif label_studio.recognises(file):
+            yield from label_studio.read_data_set(file, name, self._limits)
+        elif "segmentations" in file.keys:
+            for record, place, is_alone in _numbered(file, name):
+                yield from attempt(place, webis_pages.read, record, file.path, place, is_alone, self._limits)
+        elif {"page", "seg"} <= file.keys or {"url", "blocks", "gran"} <= file.keys:
+            read = mob_json.read if "seg" in file.keys else original_upload.read
+            for record, place, _ in _numbered(file, name):
+                yield from attempt(place, read, record, place)
+        else:
+            raise _NotADataSet(f"It is JSON, but not of a format that MoB imports. {_KNOWN}")
+
+
+def _numbered(file: JsonFile, name: str) -> Iterator[tuple[object, str, bool]]:
+    """Each record with its place, and whether it is the only one."""
+    records = file.records()
+    first = list(itertools.islice(records, 2))
+    for number, record in enumerate(itertools.chain(first, records), 1):
+        yield record, name if len(first) == 1 else f"{name}, record {number}", len(first) == 1
+
+
+def _is_page_folder(path: Path, entries: list[str]) -> bool:
+    if any(name in entries for name in _PAGE_FILES):
+        return True
+    for name in set(webis_pages.FILES) & set(entries):
+        # COCO and Label Studio files are often called annotations.json too. A broken file is reported by its reader.
+        try:
+            return "segmentations" in JsonFile(path / name).keys
+        except InputError:
+            return False
+    return False

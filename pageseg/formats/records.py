@@ -1,0 +1,152 @@
+"""The neutral records that every data set reader gives and every writer takes."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pageseg.content import BlockContent, block_content
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from pageseg.snapshot import Snapshot
+
+MANUAL, ALGORITHM, REFERENCE, BEST = KINDS = ("manual", "algorithm", "reference", "best")
+
+
+@dataclass(frozen=True)
+class SegmentationRecord:
+    kind: str
+    name: str
+    """The contributor, the algorithm, the reference, or the method of a best segmentation."""
+    blocks: tuple[Block, ...]
+    granularity: int = 0
+    version: str = ""
+    votes: tuple[tuple[int, int], ...] = ()
+    """In a best segmentation, each block's geometric and semantic score."""
+    score: float | None = None
+    created: str = ""
+    """In ISO 8601."""
+
+    def identity(self) -> dict[str, Any]:
+        """What tells it from the page's other segmentations, as exports write it."""
+        return {"kind": self.kind, "author": self.name, "version": self.version, "granularity": self.granularity}
+
+
+@dataclass(frozen=True)
+class PageRecord:
+    """One capture of a page, with its segmentations."""
+
+    id: str
+    """The page's name in its data set, which stands for it where it has no address."""
+    snapshot: Snapshot
+    segmentations: tuple[SegmentationRecord, ...] = ()
+    category: str = ""
+    capture: str = ""
+    """Tells the versions of one page apart."""
+    mhtml: bytes | None = None
+    """An archive from which a browser can render the parts that the snapshot lacks."""
+    place: str = field(default="", compare=False)
+    """The file and record that it was read from."""
+
+    def description(self) -> dict[str, Any]:
+        page = self.snapshot
+        facts = {"id": self.id, "capture": self.capture, "url": page.url, "title": page.title}
+        return {**facts, "category": self.category, "width": page.width, "height": page.height}
+
+    def described_blocks(self, segmentation: SegmentationRecord) -> Iterator[DescribedBlock]:
+        layout = self.snapshot.layout
+        for index, block in enumerate(segmentation.blocks):
+            content = block_content(layout, block) if layout else None
+            yield DescribedBlock(index, block, content, segmentation.votes[index] if segmentation.votes else None)
+
+
+@dataclass(frozen=True, slots=True)
+class DescribedBlock:
+    index: int
+    block: Block
+    content: BlockContent | None
+    votes: tuple[int, int] | None
+
+    @property
+    def id(self) -> str:
+        return f"MobBlockId{self.index}"
+
+    def scores(self) -> dict[str, int]:
+        return {"geometric_score": self.votes[0], "semantic_score": self.votes[1]} if self.votes else {}
+
+    def details(self) -> dict[str, Any]:
+        """The scores and the content, where there are any."""
+        return {**self.scores(), **(self.content.to_json() if self.content else {})}
+
+
+@dataclass(frozen=True)
+class LabelRecord:
+    name: str
+    definition: Mapping[str, Any] = field(default_factory=dict)
+    """Its colour, key, names and descriptions, which only MoB's own format carries."""
+
+
+@dataclass(frozen=True)
+class DataSet:
+    name: str
+    pages: Iterable[PageRecord]
+    """Read once, so it may be a generator."""
+    labels: Sequence[LabelRecord] = ()
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that a reader passed over. An error is a record that is lost until somebody corrects it."""
+
+    place: str
+    message: str
+    is_error: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+Item = PageRecord | LabelRecord | Notice
+
+
+def attempt(place: str, read: Callable[..., Iterable[Item]], *arguments: Any) -> list[Item]:
+    """The items of one record, or its error alone, so that a bad record costs only itself."""
+    try:
+        return list(read(*arguments))
+    except InputError as error:
+        return [Notice(place, str(error), is_error=True)]
+    except OSError as error:
+        return [Notice(place, f"{error.strerror or error}. Check that it can be read.", is_error=True)]
+
+
+class UniqueNames:
+    """Hands out each name once, in any letter case, and numbers the repeats."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+
+    def take(self, name: str) -> str:
+        unique = name
+        while self._uses[unique.casefold()]:
+            self._uses[name.casefold()] += 1
+            unique = f"{name}-{self._uses[name.casefold()]}"
+        self._uses[unique.casefold()] += 1
+        return unique
+
+
+def segmentation_names(segmentations: Sequence[SegmentationRecord]) -> list[str]:
+    """A different name for each. Version and granularity are added only where names clash."""
+    uses, names = Counter(segmentation.name for segmentation in segmentations), UniqueNames()
+    return [
+        names.take(".".join(filter(None, (s.name, s.version, f"g{s.granularity}"))) if uses[s.name] > 1 else s.name)
+        for s in segmentations
+    ]
+
+
+def file_stem(name: str) -> str:
+    """A name that is safe as part of a file's name, on any system."""
+    plain = re.sub(r"[^A-Za-z0-9_]+", "-", re.sub(r"^https?://", "", name))
+    return plain[:80].strip("-") or "page"

@@ -1,0 +1,185 @@
+"""Webis files and folders as page records.
+
+What Webis JSON cannot say (address, labels, kinds, content) stands under the extra key "mob", which its tools ignore.
+"""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pageseg.errors import InputError
+from pageseg.formats import fields, folder, webis
+from pageseg.formats.destination import Destination
+from pageseg.formats.json_text import json_bytes, parse_json
+from pageseg.formats.records import (
+    ALGORITHM,
+    BEST,
+    MANUAL,
+    REFERENCE,
+    DataSet,
+    Item,
+    PageRecord,
+    SegmentationRecord,
+    UniqueNames,
+    file_stem,
+    segmentation_names,
+)
+from pageseg.geometry import Block
+from pageseg.limits import Limits
+
+_FILE_KINDS = {
+    "annotations.json": (MANUAL,),
+    "ground-truth.json": (REFERENCE, BEST),
+    "algorithms.json": (ALGORITHM,),
+    "segmentations.json": (MANUAL,),
+}
+FILES = tuple(_FILE_KINDS)
+_Named = Sequence[tuple[str, SegmentationRecord]]
+
+
+def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
+    return _document(page, [(segmentation.name, segmentation)])
+
+
+def write_data_set(data_set: DataSet, destination: Destination) -> None:
+    """A folder for each capture or, in one plain file, a line."""
+    if not destination.holds_files:
+        with destination.document("webis.jsonl") as file:
+            for page in data_set.pages:
+                file.write(_document(page, _named(page)))
+        return
+    names = UniqueNames()
+    for page in data_set.pages:
+        name = names.take(file_stem(page.id or page.snapshot.url))
+        for file_name, content in folder_files(page):
+            destination.add(f"{name}/{file_name}", content)
+
+
+def folder_files(page: PageRecord) -> Iterator[tuple[str, bytes]]:
+    yield from folder.files(page.snapshot)
+    named = _named(page)
+    for file_name in FILES[:3]:
+        chosen = [pair for pair in named if pair[1].kind in _FILE_KINDS[file_name]]
+        # Every folder has annotations.json, which also describes a page that nobody has segmented.
+        if chosen or file_name == FILES[0]:
+            yield file_name, _document(page, chosen)
+    yield "labels.json", json_bytes({name: [block.label for block in item.blocks] for name, item in named})
+
+
+def read(record: Any, path: Path, place: str, is_alone: bool, limits: Limits) -> Iterator[Item]:
+    """One document of a file. Alone in a page's folder, it takes the labels and the capture from there."""
+    description, named = _read_document(record, "It", _FILE_KINDS.get(path.name, (MANUAL,))[0])
+    description["id"] = description["id"] or (path.resolve().parent.name if path.name in FILES else path.stem)
+    beside = folder.read(path.parent, limits) if is_alone and _belongs_to_folder(path, description, limits) else None
+    if beside and (beside.width, beside.height) == (description["width"], description["height"]):
+        yield _in_folder(path.parent, description, named, place, limits)
+    else:
+        yield fields.page(description, [item for _, item in named], place)
+
+
+def read_folder(path: Path, place: str, limits: Limits) -> Iterator[Item]:
+    description: dict[str, Any] = {}
+    named: list[tuple[str, SegmentationRecord]] = []
+    for file_name, kinds in _FILE_KINDS.items():
+        if (content := folder.read_file(path / file_name, limits)) is not None:
+            found, segmentations = _read_document(parse_json(content, file_name), file_name, kinds[0])
+            if description and (found["width"], found["height"]) != (description["width"], description["height"]):
+                raise InputError(f"{file_name} gives the page another size than the other files. Make them agree.")
+            description = description or found
+            named.extend(segmentations)
+    yield _in_folder(path, {**description, "id": description.get("id") or path.resolve().name}, named, place, limits)
+
+
+def _belongs_to_folder(path: Path, description: dict[str, Any], limits: Limits) -> bool:
+    if path.name in FILES:
+        return True
+    for name in FILES:
+        if (content := folder.read_file(path.parent / name, limits)) is not None:
+            other = parse_json(content, name)
+            return isinstance(other, dict) and str(other.get("id")) == description["id"]
+    return False
+
+
+def _named(page: PageRecord) -> _Named:
+    return list(zip(segmentation_names(page.segmentations), page.segmentations, strict=True))
+
+
+def _document(page: PageRecord, named: _Named) -> bytes:
+    snapshot, shapes = page.snapshot, {name: item.blocks for name, item in named}
+    plain = webis.to_json(webis.WebisPage(page.id or snapshot.url, snapshot.width, snapshot.height, shapes))
+    details = {
+        name: {
+            **item.identity(),
+            "blocks": [{"label": each.block.label, **each.details()} for each in page.described_blocks(item)],
+        }
+        for name, item in named
+    }
+    return json_bytes({**plain, "mob": {"page": page.description(), "details": details}}) + b"\n"
+
+
+def _read_document(record: Any, name: str, kind: str) -> tuple[dict[str, Any], _Named]:
+    page = webis.from_json(record, name)
+    own = fields.part(record, "mob")
+    named = []
+    for title, blocks in page.segmentations.items():
+        with fields.within(f'{name}, segmentation "{title}"'):
+            details = fields.part(fields.part(own, "details"), title)
+            labels = [fields.mapping(item, "A block").get("label") for item in fields.items(details, "blocks")]
+            labelled = _with_labels(blocks, labels) if labels else list(blocks)
+            named.append((title, fields.segmentation(details, labelled, title, kind)))
+    stated = {"id": fields.text(record, "id"), "url": record.get("url"), "title": record.get("title")}
+    return {**stated, **fields.part(own, "page"), "width": page.width, "height": page.height}, named
+
+
+def _in_folder(path: Path, description: dict[str, Any], named: _Named, place: str, limits: Limits) -> PageRecord:
+    snapshot = folder.read(path, limits)
+    labels, marked = _side_file(path / "labels.json", limits), _side_file(path / "blocks.json", limits)
+    segmentations = []
+    for title, item in named:
+        blocks = list(item.blocks)
+        if title in labels:
+            with fields.within(f'labels.json, "{title}"'):
+                blocks = _with_labels(blocks, fields.items(labels, title))
+        elif marked:
+            with fields.within("blocks.json"):
+                blocks = _with_marked_labels(blocks, fields.items(marked, "blocks"), outermost=title == "coarse")
+        segmentations.append(dataclasses.replace(item, blocks=tuple(blocks)))
+    stated = {key: value for key, value in description.items() if value}
+    found = {"url": snapshot.url, "title": snapshot.title, **stated, "width": snapshot.width, "height": snapshot.height}
+    parts = {part: getattr(snapshot, part) for part in ("screenshot", "layout", "html", "warc")}
+    page = fields.page(found, segmentations, place, **parts)
+    return dataclasses.replace(page, mhtml=folder.read_file(path / folder.MHTML, limits))
+
+
+def _side_file(path: Path, limits: Limits) -> dict[str, Any]:
+    content = folder.read_file(path, limits)
+    return {} if content is None else fields.mapping(parse_json(content, path.name), path.name)
+
+
+def _with_labels(blocks: Sequence[Block], labels: list[Any]) -> list[Block]:
+    if len(labels) != len(blocks):
+        raise InputError(f"There are {len(labels)} labels for {len(blocks)} segments. Give one for each, or null.")
+    names = (fields.text({"label": label}, "label") or None for label in labels)
+    return [dataclasses.replace(block, label=name) for block, name in zip(blocks, names, strict=True)]
+
+
+def _with_marked_labels(blocks: list[Block], marked: list[Any], outermost: bool) -> list[Block]:
+    """Each block takes the type of the marked block with its rectangle. A parent and its child may share one."""
+    types: dict[tuple[float, ...], list[tuple[float, str | None]]] = {}
+    for number, entry in enumerate(marked, 1):
+        with fields.within(f"block {number}"):
+            box = fields.block(fields.mapping(entry, "It"), label="type")
+            types.setdefault(_box(box), []).append((fields.number(entry, "level", 0), box.label))
+    for candidates in types.values():
+        candidates.sort(key=lambda pair: pair[0] if outermost else -pair[0])
+    labelled = []
+    for block in blocks:
+        candidates = types.get(_box(block), [(0, block.label)])
+        label = (candidates.pop(0) if len(candidates) > 1 else candidates[0])[1]
+        labelled.append(dataclasses.replace(block, label=label))
+    return labelled
+
+
+def _box(block: Block) -> tuple[float, ...]:
+    return block.x, block.y, block.width, block.height

@@ -1,0 +1,86 @@
+"""Writing a data set in any format, a page at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pageseg.errors import InputError
+from pageseg.formats import block_table, coco, exports, label_studio, mob_json, webis_pages
+from pageseg.formats.destination import Destination, open_destination
+from pageseg.formats.records import (
+    ALGORITHM,
+    KINDS,
+    MANUAL,
+    REFERENCE,
+    DataSet,
+    UniqueNames,
+    file_stem,
+    segmentation_names,
+)
+
+ALL_PARTS = ("layout", "screenshot", "html", "warc")
+_STORED = (MANUAL, ALGORITHM, REFERENCE)
+
+
+@dataclass(frozen=True)
+class DataSetFormat:
+    title: str
+    write: Callable[[DataSet, Destination], None]
+    suffix: str | None
+    """The ending that asks for one plain file, where the format has that form."""
+    parts: tuple[str, ...]
+    """The parts of the snapshots that it uses."""
+    kinds: tuple[str, ...] = KINDS
+    """What it holds by default. Where other tools would take the best for one more person's work, it is left out."""
+
+
+def _write_each(name: str, data_set: DataSet, destination: Destination) -> None:
+    export, folders = exports.FORMATS[name], UniqueNames()
+    colours = {label.name: label.definition.get("colour", "") for label in data_set.labels}
+    for page in data_set.pages:
+        if "html" in export.parts and page.snapshot.html is None:
+            continue
+        folder, files = folders.take(file_stem(page.id or page.snapshot.url)), UniqueNames()
+        for title, segmentation in zip(segmentation_names(page.segmentations), page.segmentations, strict=True):
+            content = export.write(page, segmentation, colours)
+            destination.add(f"{folder}/{files.take(file_stem(title))}{export.suffix}", content)
+
+
+def _each(name: str, title: str = "") -> DataSetFormat:
+    export = exports.FORMATS[name]
+    return DataSetFormat(title or export.title, partial(_write_each, name), None, export.parts)
+
+
+def _label_studio(title: str, form: str) -> DataSetFormat:
+    write = partial(label_studio.write_data_set, form=form)
+    return DataSetFormat(title, write, ".json", ("layout", "screenshot"), _STORED)
+
+
+FORMATS = {
+    "json": DataSetFormat("MoB", mob_json.write_data_set, ".json", ALL_PARTS),
+    "webis": DataSetFormat("Webis", webis_pages.write_data_set, ".jsonl", ALL_PARTS),
+    "coco": DataSetFormat("COCO", coco.write_data_set, ".json", ("layout", "screenshot"), _STORED),
+    "label-studio": _label_studio("Label Studio", label_studio.FULL),
+    "label-studio-snapshot": _label_studio("Label Studio snapshot", label_studio.SNAPSHOT),
+    "label-studio-min": _label_studio("Label Studio JSON-MIN", label_studio.SHORT),
+    "csv": DataSetFormat("CSV", block_table.write_data_set, ".csv", ("layout",)),
+    "original-mob": _each("json", "Original MoB JSON"),
+    **{name: _each(name) for name in ("vprima", "html", "svg", "png")},
+}
+_ALIASES = {"mob": "json", "labelstudio": "label-studio", "original": "original-mob"}
+
+
+def format_name(name: str) -> str:
+    """The key in `FORMATS` for a name as somebody typed it."""
+    typed = name.strip().lower().replace("_", "-")
+    if (key := _ALIASES.get(typed, typed)) not in FORMATS:
+        raise InputError(f'"{name:.40}" is not a data set format. Choose one of: {", ".join(FORMATS)}.')
+    return key
+
+
+def write_data_set(data_set: DataSet, name: str, path: Path) -> None:
+    """Writes a zip file, one plain file or a folder, as the ending of `path` says."""
+    chosen = FORMATS[format_name(name)]
+    with open_destination(path, chosen.suffix) as destination:
+        chosen.write(data_set, destination)
