@@ -1,0 +1,44 @@
+"""Train and test splits by site, so that no algorithm is tested on a template that it has learnt."""
+
+import hashlib
+import ipaddress
+from collections.abc import Mapping
+from functools import cache
+from urllib.parse import urlsplit
+
+from publicsuffixlist import PublicSuffixList
+
+TRAIN, TEST = "train", "test"
+
+
+def site_of(url: str) -> str:
+    """The registered domain, such as `bbc.co.uk`. Empty for an address without a host."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return str(ipaddress.ip_address(host))
+    except ValueError:
+        return _suffixes().privatesuffix(host) or host
+
+
+def split_sites(
+    pages: Mapping[str, int], test_share: float, earlier: Mapping[str, str] | None = None
+) -> dict[str, str]:
+    """Each site's split, from its number of pages. Sites keep their `earlier` split.
+
+    The others go to `test`, in an order that their names fix, while that brings it closer to its share.
+    """
+    splits = {site: split for site, split in (earlier or {}).items() if site in pages}
+    lacking = test_share * sum(pages.values()) - sum(pages[site] for site, split in splits.items() if split == TEST)
+    new = sorted(pages.keys() - splits.keys(), key=lambda site: hashlib.sha256(site.encode()).digest())
+    for site in new:
+        splits[site] = TEST if pages[site] < 2 * lacking else TRAIN
+        lacking -= pages[site] * (splits[site] == TEST)
+    if new and len(pages) > 1 and 0 < test_share < 1:
+        for empty in {TRAIN, TEST} - set(splits.values()):
+            splits[min(new, key=pages.__getitem__)] = empty
+    return splits
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList()

@@ -1,0 +1,37 @@
+import subprocess
+import sys
+
+import pytest
+
+from pageseg.errors import InputError
+from pageseg.formats import folder, webis
+from pageseg.geometry import Block
+from pageseg.metrics.experiment import evaluate
+from pageseg.snapshot import Snapshot
+from tests.support.command import mob_environment
+from tests.support.data import ROOT
+from tests.support.shapes import layout_of
+
+EXAMPLE = ROOT / "examples" / "evaluate_segmenter.py"
+
+
+def test_the_docs_show_the_example_and_it_has_ten_lines():
+    source = EXAMPLE.read_text()
+    assert f"```python\n{source}```" in (ROOT / "docs" / "evaluate-your-segmenter.md").read_text()
+    assert len([line for line in source.splitlines() if line]) == 10
+
+
+def test_the_example_prints_a_results_table(tmp_path):
+    thirds = {"people": [Block(0, top, 90, 30) for top in (0, 30, 60)]}
+    for name, layout in {"a": layout_of((5, 5, 9, 9, 20), width=90, height=90), "b": None}.items():
+        folder.write(Snapshot(90, 90, layout=layout), tmp_path / name)
+        (tmp_path / name / "ground-truth.json").write_bytes(webis.write(webis.WebisPage(name, 90, 90, thirds)))
+    output = subprocess.check_output([sys.executable, EXAMPLE, tmp_path], env=mob_environment(tmp_path), text=True)
+    rows = [line.split() for line in output.splitlines()]
+    assert rows[1][:4] == ["thirds", "2", "0", "1.000"]
+    assert rows[2][:3] == ["vips", "2", "1"]
+
+
+def test_a_folder_without_ground_truth_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"holds no ground-truth\.json"):
+        evaluate({}, tmp_path)

@@ -1,0 +1,42 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pageseg.metrics.splits import site_of, split_sites
+
+SITES = st.dictionaries(st.text("abcdef", min_size=1), st.integers(1, 20), min_size=2)
+
+
+@pytest.mark.parametrize(
+    ("url", "site"),
+    [
+        ("https://news.bbc.co.uk/a", "bbc.co.uk"),
+        ("http://WWW.example.org:8080/", "example.org"),
+        ("https://ana.github.io/", "ana.github.io"),
+        ("http://192.0.2.7/", "192.0.2.7"),
+        ("http://intranet/", "intranet"),
+        ("", ""),
+    ],
+)
+def test_a_site_is_a_registered_domain(url, site):
+    assert site_of(url) == site
+
+
+@given(SITES, st.floats(0.01, 0.99))
+def test_both_splits_have_pages_and_the_share_is_met_to_one_site(pages, share):
+    splits = split_sites(pages, share)
+    assert set(splits.values()) == {"train", "test"}
+    tested = sum(count for site, count in pages.items() if splits[site] == "test")
+    assert abs(tested - share * sum(pages.values())) <= max(pages.values())
+    assert splits == split_sites(dict(reversed(pages.items())), share)
+
+
+@given(SITES, SITES)
+def test_sites_stay_where_they_were_when_a_collection_grows(first, more):
+    earlier = split_sites(first, 0.3)
+    assert earlier.items() <= split_sites(first | more, 0.3, earlier).items()
+
+
+@given(SITES)
+def test_all_or_nothing_can_be_held_out(pages):
+    assert [set(split_sites(pages, share).values()) for share in (0, 1)] == [{"train"}, {"test"}]
