@@ -59,8 +59,11 @@ def webis_page() -> None:
 
 
 def unsteady_grid(columns: int, rows: int, size: int, error: int, generator: random.Random) -> list[Block]:
+    def off(edge: int) -> int:
+        return edge + generator.randint(-error, error)
+
     cells = ((x * size, y * size, (x + 1) * size, (y + 1) * size) for x in range(columns) for y in range(rows))
-    return [Block.from_edges(*(edge + generator.randint(-error, error) for edge in cell)) for cell in cells]
+    return [Block.from_edges(off(left), off(top), off(right), off(bottom)) for left, top, right, bottom in cells]
 
 
 def large_inputs() -> None:
@@ -69,9 +72,11 @@ def large_inputs() -> None:
         crowd = [unsteady_grid(4, 5, 330, 12, generator) for _ in range(count)]
         report(f"fusion of {count} contributors × 20 blocks", seconds(partial(fusion, crowd), repeats=1), "CPU s")
     for rows in (10, 100):
-        pair = [unsteady_grid(50, rows, 27, 1, generator) for _ in range(2)]
+        first, second = (unsteady_grid(50, rows, 27, 1, generator) for _ in range(2))
         report(
-            f"pixels for two segmentations of {50 * rows} blocks", seconds(partial(bcubed, *pair), repeats=1), "CPU s"
+            f"pixels for two segmentations of {50 * rows} blocks",
+            seconds(partial(bcubed, first, second), repeats=1),
+            "CPU s",
         )
     screenshots = [path.read_bytes() for path in sorted(data_folder("segmentation").glob("*/screenshot.png"))[:9]]
     times = [seconds(partial(make_edge_images, screenshot), repeats=1) for screenshot in screenshots]

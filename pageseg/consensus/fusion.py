@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from pageseg.consensus.fitting import fit_all
 from pageseg.consensus.linkage import EXACT_REGIONS, closest_groups, group_regions
@@ -54,7 +55,7 @@ def fusion(
     if not len(kept):
         return ()
 
-    sizes = [np.bincount(membership.classes, regions.areas) @ membership.signatures for membership in memberships]
+    sizes = [np.dot(np.bincount(person.classes, regions.areas), person.signatures) for person in memberships]
     areas, memberships = regions.areas[kept], [membership.select(kept) for membership in memberships]
     groups = group_regions(areas, memberships, threshold)
     if not keep_crumbs:
@@ -139,7 +140,7 @@ def _sweep_crumbs(
     return np.unique(swept, return_inverse=True)[1]
 
 
-def _elect(shape: shapely.Geometry, ballots: Sequence[str | None]) -> VotedBlock:
+def _elect(shape: BaseGeometry, ballots: Sequence[str | None]) -> VotedBlock:
     votes = Counter(label for label in ballots if label)
     label = min(votes, key=lambda name: (-votes[name], name), default=None)
     return VotedBlock(Block.from_shape(shape, label), len(ballots), votes[label] if label else 0)

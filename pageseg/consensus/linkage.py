@@ -52,7 +52,7 @@ def closest_groups(
         held = sparse.csr_array((shares, (membership.classes[members], groups[members])), (signatures.shape[0], count))
         together.append((signatures @ signatures.T) @ held)
     offsets = np.cumsum([0, *(table.shape[0] for table in together)])
-    table = sparse.vstack(together, format="csr")
+    table = sparse.csr_array(sparse.vstack(together))
 
     closest, distances = [], []
     for part in np.array_split(regions, len(regions) * max(count, len(memberships)) // _DISTANCES_AT_ONCE + 1):

@@ -43,7 +43,7 @@ def agreement(
     for atoms in atoms_of(segmentations, layout, edges):
         scores = [score_pair(atoms, first, second) for first, second in pairs]
         covered = np.any([membership.covered for membership in atoms.memberships], axis=0)
-        for name in itertools.compress(atoms.types, atoms.weights[covered].any(axis=0)):
+        for name in itertools.compress(atoms.types, atoms.weights[covered].sum(axis=0)):
             result[name] = Agreement(
                 fmean(score[name].f1 for score in scores),
                 fmean(max(score[name].precision, score[name].recall) for score in scores),
@@ -69,9 +69,9 @@ def disputes(segmentations: Sequence[Sequence[Block]], width: int, height: int) 
     _, first_cells, atom_of, cells = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
     memberships = [membership.select(first_cells) for membership in memberships]
 
-    dispute = np.zeros(len(cells))
+    dispute, sizes = np.zeros(len(cells)), cells[:, None].astype(np.float64)
     for first, second in pairs:
-        ours, theirs, weights, merged = merge_atoms(memberships[first], memberships[second], cells[:, None] * 1.0)
+        ours, theirs, weights, merged = merge_atoms(memberships[first], memberships[second], sizes)
         precision, recall = atom_precisions(ours, theirs, weights), atom_precisions(theirs, ours, weights)
         f1 = share(2 * precision * recall, precision + recall)[:, 0]
         dispute += np.where(ours.covered | theirs.covered, 1 - f1, 0)[merged]

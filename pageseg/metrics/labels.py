@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from pageseg.geometry import Block
 from pageseg.metrics.extended_bcubed import Score
@@ -51,7 +52,7 @@ def label_scores(pages: Iterable[Mapping[str, LabelAreas]]) -> dict[str, Score]:
     return {label: pooled(by_label[label]).score for label in sorted(by_label)}
 
 
-def _shapes_by_label(blocks: Sequence[Block]) -> defaultdict[str, list[shapely.Geometry]]:
+def _shapes_by_label(blocks: Sequence[Block]) -> defaultdict[str, list[BaseGeometry]]:
     shapes = defaultdict(list)
     for block in blocks:
         if block.label and block.area > 0:

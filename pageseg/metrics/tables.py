@@ -68,9 +68,13 @@ def results_table(summaries: Iterable[tuple[str, Summary]]) -> Table:
     return Table(
         ["algorithm", "pages", "left out", *(f"{measure} F1" for measure in measures), "correspondence"],
         [
-            [name, summary.pages, summary.left_out]
-            + [summary.means.get(measure, {}).get("f1") for measure in measures]
-            + [summary.correspondence]
+            [
+                name,
+                summary.pages,
+                summary.left_out,
+                *(summary.means.get(measure, {}).get("f1") for measure in measures),
+                summary.correspondence,
+            ]
             for name, summary in named
         ],
     )

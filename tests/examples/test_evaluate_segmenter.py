@@ -28,7 +28,7 @@ def test_the_example_prints_a_results_table(tmp_path):
         (tmp_path / name / "ground-truth.json").write_bytes(webis.write(webis.WebisPage(name, 90, 90, thirds)))
     output = subprocess.check_output([sys.executable, EXAMPLE, tmp_path], env=mob_environment(tmp_path), text=True)
     rows = [line.split() for line in output.splitlines()]
-    assert rows[1][:4] == ["thirds", "2", "0", "1.000"]
+    assert rows[1][:4] == ["mine", "2", "0", "1.000"]
     assert rows[2][:3] == ["vips", "2", "1"]
 
 
