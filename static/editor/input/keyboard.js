@@ -1,0 +1,119 @@
+/** Labels own the plain letters and digits, so every shortcut of the editor is something else. */
+
+/** @import { Tool } from "../actions.js" */
+/** @import { Parts } from "../editor.js" */
+/** @import { PointerInput } from "./pointer.js" */
+
+/** Each tool's key, with Shift. @type {Record<Tool, string>} */
+export const TOOL_KEYS = { add: "A", draw: "D", merge: "M", cut: "X", delete: "E", inspect: "I" };
+export const ZOOM_STEP = 1.25;
+const HELD_KEY_PX = 10;
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * @param {Parts} parts
+ * @param {PointerInput} pointer
+ * @param {boolean} isolates Whether to keep every key from the page's own listeners.
+ */
+export function listenToKeys(parts, pointer, isolates) {
+  const options = { capture: true, signal: parts.closing };
+  window.addEventListener(
+    "keydown",
+    (event) => {
+      if (parts.root.hidden) return;
+      if (isolates) event.stopImmediatePropagation();
+      parts.delivery.stopwatch.noteInput();
+      const command = belongsToControl(event, parts) ? undefined : commandFor(event, parts, pointer);
+      if (!command) return;
+      event.preventDefault();
+      command();
+    },
+    options,
+  );
+  window.addEventListener(
+    "keyup",
+    (event) => {
+      if (isolates) event.stopImmediatePropagation();
+      // Alt alone, released after Alt and the wheel, would open the browser's menu.
+      if (event.key === "Alt") event.preventDefault();
+    },
+    options,
+  );
+  if (isolates) window.addEventListener("keypress", (event) => event.stopImmediatePropagation(), options);
+}
+
+/** @type {(event: KeyboardEvent, parts: Parts) => boolean} */
+function belongsToControl(event, { root }) {
+  const scope = /** @type {Document | ShadowRoot} */ (root.getRootNode());
+  const focused = scope.activeElement;
+  if (event.isComposing || scope.querySelector("dialog[open]")) return true;
+  if (!focused || (event.key === "Enter" && (event.ctrlKey || event.metaKey))) return false;
+  if (focused.matches("input[type=range]")) return event.key in ARROWS;
+  if (focused.matches("input, select, textarea")) return true;
+  return focused.matches("button, a, summary") && (event.key === "Enter" || event.key === " ");
+}
+
+/** @type {(event: KeyboardEvent, parts: Parts, pointer: PointerInput) => (() => void) | undefined} */
+function commandFor(event, parts, pointer) {
+  const { actions, work, view, ui } = parts;
+  const isTyped = event.getModifierState("AltGraph");
+  const control = (event.ctrlKey || event.metaKey) && !isTyped;
+  if (event.altKey && !isTyped) return undefined;
+  if (event.key in ARROWS) return arrowCommand(event, parts, pointer);
+  const key = event.key.toLowerCase();
+  const fit = view.surface.zoom && (() => view.surface.zoom?.("fit"));
+  if (control) {
+    const redo = () => work.redo();
+    return { z: event.shiftKey ? redo : () => work.undo(), y: redo, enter: ui.send, 0: fit }[key];
+  }
+  // Some keyboards need Shift for their digits.
+  const label = (!event.shiftKey || /\d/.test(key)) && work.labels.find((label) => label.key.toLowerCase() === key);
+  if (label) return () => event.repeat || actions.label(label.slug);
+  if (event.shiftKey) {
+    const tool = /** @type {Tool[]} */ (Object.keys(TOOL_KEYS)).find((name) => TOOL_KEYS[name].toLowerCase() === key);
+    if (tool) return () => actions.useTool(tool);
+    if (key === "p") return ui.togglePanel;
+    if (key === "enter") return () => actions.addRectangle();
+  }
+  const goToBlock = (/** @type {number} */ direction) => () => {
+    pointer.yieldToKeys();
+    actions.goToNextBlock(direction);
+  };
+  const zoomIn = () => view.zoomBy(ZOOM_STEP);
+  return {
+    enter: () => actions.activate(),
+    " ": () => actions.activate(),
+    delete: () => actions.remove(),
+    backspace: () => actions.remove(),
+    escape: () => pointer.cancel() || actions.cancel(),
+    ",": goToBlock(-1),
+    ".": goToBlock(1),
+    "+": zoomIn,
+    "=": zoomIn,
+    "-": () => view.zoomBy(1 / ZOOM_STEP),
+    "?": ui.showHelp,
+  }[key];
+}
+
+/** @type {(event: KeyboardEvent, parts: Parts, pointer: PointerInput) => (() => void) | undefined} */
+function arrowCommand(event, { actions, picker, view, root, ui }, pointer) {
+  const [dx, dy] = ARROWS[event.key];
+  const step = event.repeat ? HELD_KEY_PX : 1;
+  const focused = /** @type {Document | ShadowRoot} */ (root.getRootNode()).activeElement;
+  if (focused?.matches(".mob-grip")) return () => ui.moveToolbox(dx * 2 * HELD_KEY_PX, dy * 2 * HELD_KEY_PX);
+  if (event.shiftKey) return () => actions.nudge(dx * step, dy * step, event.ctrlKey || event.metaKey);
+  if (event.ctrlKey || event.metaKey || !view.surface.childrenOf(null).length) return undefined;
+  return () => {
+    if (dx) picker.sideways(dx);
+    else if (dy < 0 && picker.current) picker.choose(picker.index + 1);
+    else picker.descend();
+    if (!picker.current) return;
+    if (dx || picker.index === 0) {
+      pointer.yieldToKeys();
+      view.reveal(picker.current.rect);
+    }
+    const { name, rect } = picker.current;
+    actions.notices.announce(`${name} ${rect.width} × ${rect.height}`);
+  };
+}

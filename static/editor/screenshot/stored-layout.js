@@ -1,0 +1,80 @@
+/** @import { Content, Point, Rect } from "../types.js" */
+import { holds, holdsPoint, overlapDepth } from "../model/geometry.js";
+
+/**
+ * A node of layout.json.
+ * @typedef {Rect & {tag: string, xpath: string, parent: number, text?: string,
+ *   attributes?: Record<string, string>}} LayoutNode
+ */
+
+const TEXT = "#text";
+const LONGEST_NAME = 28;
+const PLAIN_TAGS = new Set(["DIV", "SPAN"]);
+
+/** The elements of a stored layout. A plain scan answers in a millisecond at the greatest size, so there is no index. */
+export class StoredLayout {
+  /** @type {Map<LayoutNode | null, LayoutNode[]>} */
+  #children = new Map();
+  /** @type {LayoutNode[]} */
+  #elements;
+
+  /** @param {LayoutNode[]} nodes */
+  constructor(nodes) {
+    // One shape for every node keeps the scans fast.
+    this.nodes = nodes.map(({ x, y, width, height, tag, xpath, parent, text, attributes }) => {
+      return { x, y, width, height, tag, xpath, parent, text, attributes };
+    });
+    this.#elements = this.nodes.filter((node) => node.tag !== TEXT);
+    for (const node of this.#elements) {
+      const parent = this.parentOf(node);
+      if (!this.#children.get(parent)?.push(node)) this.#children.set(parent, [node]);
+    }
+  }
+
+  /** @param {Point} point */
+  elementsAt(point) {
+    const found = this.#elements.filter((node) => holdsPoint(node, point));
+    return found.sort((a, b) => Number(PLAIN_TAGS.has(a.tag)) - Number(PLAIN_TAGS.has(b.tag)));
+  }
+
+  /** @type {(node: LayoutNode) => LayoutNode | null} */
+  parentOf(node) {
+    return this.nodes[node.parent] ?? null;
+  }
+
+  /** @param {LayoutNode | null} node */
+  childrenOf(node) {
+    return this.#children.get(node) ?? [];
+  }
+
+  /** @type {(node: LayoutNode) => Rect} */
+  rectOf(node) {
+    return node;
+  }
+
+  /** @param {LayoutNode} node */
+  nameOf({ tag, attributes }) {
+    const firstClass = attributes?.class?.trim().split(/\s+/)[0];
+    const name = tag.toLowerCase() + (attributes?.id ? `#${attributes.id}` : firstClass ? `.${firstClass}` : "");
+    return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
+  }
+
+  /** @type {(area: Rect) => Rect[]} */
+  boxesIn(area) {
+    return this.#elements.filter((node) => overlapDepth(node, area) > 0);
+  }
+
+  /** @type {(rect: Rect) => Content | null} */
+  contentOf(rect) {
+    if (!this.nodes.length) return null;
+    const inside = this.nodes.filter((node) => holds(rect, node));
+    const elements = inside.filter((node) => node.tag !== TEXT);
+    return {
+      elements: elements.length,
+      links: elements.filter((node) => node.tag === "A").length,
+      images: elements.filter((node) => node.tag === "IMG").length,
+      text: inside.flatMap((node) => node.text || []).join(" "),
+      path: elements.find((node) => holds(node, rect))?.xpath ?? "",
+    };
+  }
+}

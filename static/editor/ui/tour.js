@@ -1,0 +1,43 @@
+/** @import { Parts } from "../editor.js" */
+import { button, element } from "./dom.js";
+
+const STEPS = ["pick", "widen", "draw", "send"];
+
+/**
+ * A card that walks through the editor. It blocks nothing, so people can try each step or ignore it.
+ * @param {Parts} parts
+ */
+export function startTour({ root, texts, preferences, view }) {
+  root.querySelector(".mob-tour")?.remove();
+  const steps = view.surface.childrenOf(null).length ? STEPS : STEPS.slice(STEPS.indexOf("draw"));
+  const [title, text, progress] = [element("h2"), element("p"), element("span", { class: "mob-muted" })];
+  const next = button("mob-button mob-primary", () => show(index + 1));
+  const skip = button("mob-button", () => show(steps.length), texts("tour_skip"));
+  const card = element(
+    "section",
+    { class: "mob-tour", "aria-label": texts("tour") },
+    element("div", { "aria-live": "polite" }, title, text),
+    element("div", { class: "mob-buttons" }, progress, skip, next),
+  );
+  let index = 0;
+
+  /** @param {number} wanted */
+  function show(wanted) {
+    index = wanted;
+    root.dataset.tour = steps[index] ?? "";
+    if (index === steps.length) {
+      card.remove();
+      return view.plane.focus({ preventScroll: true });
+    }
+    const isLast = index === steps.length - 1;
+    title.textContent = texts(`tour_${steps[index]}_title`);
+    text.textContent = texts(`tour_${steps[index]}`);
+    progress.textContent = `${index + 1} / ${steps.length}`;
+    next.textContent = texts(isLast ? "tour_done" : "tour_next");
+    skip.hidden = isLast;
+  }
+
+  show(0);
+  root.append(card);
+  preferences.set({ toured: true });
+}
