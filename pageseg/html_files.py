@@ -141,7 +141,7 @@ def _read_warc(file: str, stream: IO[bytes], on_error: OnError) -> Iterator[Html
             except _TooLarge as error:
                 on_error(f"{file} ({url})", str(error))
                 continue
-            if not record.raw_stream.read(1) and getattr(record.raw_stream, "limit", 0):
+            if not record.raw_stream.read(1) and getattr(record.raw_stream, "limit", 0) > 0:
                 raise InputError(_DAMAGED)
             yield HtmlPage(file, data, url, content_type)
     # warcio raises AttributeError for a record that is cut inside its headers.

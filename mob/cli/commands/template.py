@@ -1,0 +1,97 @@
+"""`mob template`: site templates, learned and removed with no browser and no database."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mob.cli.batch import Batch, print_line, progress
+from pageseg.errors import InputError
+
+if TYPE_CHECKING:
+    from pageseg.mining.site_templates.batch import PageSet
+
+_files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
+_clustering = click.option(
+    "--clustering",
+    type=click.Choice(["lsh", "minhash", "mdl"], case_sensitive=False),
+    default="lsh",
+    show_default=True,
+    help="How pages are grouped by template.",
+)
+_jobs = click.option("--jobs", "-j", type=click.IntRange(1, 256), help="How many processes.  [default: one per core]")
+
+
+@click.group(name="template")
+def command() -> None:
+    """Find the templates of sites, and remove them from pages."""
+
+
+@command.command()
+@_files
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["text", "markdown", "html"], case_sensitive=False),
+    default="text",
+    show_default=True,
+    help='What "text" holds.',
+)
+@click.option(
+    "--method",
+    type=click.Choice(["regions", "chunks"], case_sensitive=False),
+    default="regions",
+    show_default=True,
+    help="Judge whole regions, or only drop the chunks that many pages repeat.",
+)
+@click.option("--template", "saved", type=click.Path(path_type=Path), help="Templates from `mob template learn`.")
+@_clustering
+@_jobs
+def strip(
+    files: tuple[str, ...], output: str, method: str, saved: Path | None, clustering: str, jobs: int | None
+) -> None:
+    """Print each page's content, as a line {"file", "cluster", "text"}.
+
+    FILE is an HTML, MHTML or WARC file, or a folder of them. Pages of many sites may be mixed.
+    """
+    from pageseg.mining.site_templates.batch import PageSet
+    from pageseg.mining.site_templates.template_file import read_templates
+
+    known = read_templates(saved.read_bytes(), str(saved)) if saved else []
+    batch = Batch()
+    with PageSet(output, jobs, progress) as pages:
+        _read(pages, files, batch)
+        pages.learn(clustering, known)
+        for page in pages.strip(method):
+            optional = {name: value for name in ("url", "duplicate_of") if (value := getattr(page, name))}
+            print_line({"file": page.file, "cluster": page.cluster, "text": page.text, **optional})
+    batch.finish()
+
+
+@command.command()
+@_files
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
+@_clustering
+@_jobs
+def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None) -> None:
+    """Save the pages' templates, for `strip --template`."""
+    from pageseg.mining.site_templates.batch import PageSet
+    from pageseg.mining.site_templates.template_file import write_templates
+
+    batch = Batch()
+    with PageSet(jobs=jobs, progress=progress) as pages:
+        _read(pages, files, batch)
+        templates = pages.learn(clustering)
+        if not templates:
+            raise InputError("No two of these pages share a template. Give two or more different pages of one site.")
+        out.write_bytes(write_templates(templates))
+        click.echo(f"Templates saved in {out}: {len(templates)}", err=True)
+    batch.finish()
+
+
+def _read(pages: "PageSet", paths: tuple[str, ...], batch: Batch) -> None:
+    from pageseg.html_files import find_files, read_pages
+
+    files = list(find_files(paths, batch.fail))
+    total = None if any(".warc" in file.lower() for file in files) else len(files)
+    pages.read(read_pages(files, batch.fail), batch.fail, total)

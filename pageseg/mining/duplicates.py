@@ -1,0 +1,48 @@
+"""Duplicate pages by I-Match (Chowdhury, Frieder, Grossman and McCabe, 2002)."""
+
+import hashlib
+import re
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from pageseg.mining.frequencies import Frequencies, Hashes
+from pageseg.mining.outline import Outline
+from pageseg.mining.outline.model import HEADINGS
+
+_TERM = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+_COMMON_SHARE = 0.8
+_FEWEST_PAGES_FOR_COMMON = 10
+_MOST_RARE_SHARE = 0.02
+_MOST_RARE = 5
+
+
+def terms_of(outline: Outline) -> Hashes:
+    """The sorted hashes of the page's words. Lists of links change between visits, and count only on a page of links."""
+    everything = [chunk.text for chunk in outline.chunks]
+    plain = [
+        chunk.text
+        for chunk in outline.chunks
+        if 2 * chunk.linked < len(chunk.text) or outline.regions[chunk.region].tag in HEADINGS
+    ]
+    texts = plain if 3 * sum(map(len, plain)) > 2 * sum(map(len, everything)) else everything
+    words = _TERM.findall(" ".join(set(" ".join(texts).lower().split())))
+    return np.array(sorted({zlib.crc32(word.encode()) for word in words}), dtype=np.uint32)
+
+
+def find_duplicates(pages: Sequence[Hashes]) -> list[int]:
+    """For each page's terms, the first page with the same terms of middling frequency: itself, for an original."""
+    frequencies = Frequencies(pages)
+    most = max(_FEWEST_PAGES_FOR_COMMON, _COMMON_SHARE * len(pages))
+    first: dict[bytes, int] = {}
+    originals = []
+    for index, terms in enumerate(pages):
+        counts = frequencies.of(terms)
+        middling = terms[(counts > 1) & (counts <= most)]
+        # A few words of its own are a time stamp or a counter. More of them are what the page is about.
+        rare = np.count_nonzero(counts == 1)
+        signed = middling if len(middling) and rare <= min(_MOST_RARE, _MOST_RARE_SHARE * len(middling)) else terms
+        digest = hashlib.blake2b(signed.tobytes(), digest_size=16).digest()
+        originals.append(first.setdefault(digest, index) if len(terms) else index)
+    return originals

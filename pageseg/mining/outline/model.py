@@ -1,0 +1,61 @@
+"""What mining needs to know of a page."""
+
+import zlib
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pageseg.mining.outline.cues import Cue
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+
+
+def fingerprint(text: str, seed: int = 0) -> int:
+    """A 32-bit hash that is the same in every process and on every machine."""
+    return zlib.crc32(text.encode(errors="replace"), seed)
+
+
+class Region(NamedTuple):
+    """A block-level element that holds text."""
+
+    parent: int
+    tag: str
+    cue: Cue
+    slot: int
+    """Its place in the template: a hash of the tags from the root, with its own and its parent's names."""
+    first: int
+    end: int
+    """It holds `chunks[first:end]`."""
+
+
+class Run(NamedTuple):
+    """Text of one style within a chunk, or an image."""
+
+    text: str
+    styles: tuple[str, ...] = ()
+    """Of strong, em and code."""
+    href: str = ""
+    image: str = ""
+
+
+class Chunk(NamedTuple):
+    """The text between two block-level tags."""
+
+    region: int
+    text: str
+    linked: int
+    """How many of its characters are in links."""
+    runs: tuple[Run, ...] = ()
+    """Its inline formatting, where that was asked for."""
+    nodes: tuple[int, ...] = ()
+    """Its text nodes, where it comes from a layout."""
+
+
+@dataclass(slots=True)
+class Outline:
+    title: str = ""
+    url: str = ""
+    regions: list[Region] = field(default_factory=list)
+    """In document order. The first is the whole page."""
+    chunks: list[Chunk] = field(default_factory=list)
+    paths: list[int] = field(default_factory=list)
+    """Hashes of the root-to-node paths of named elements, text leaves and linked resources, in document order."""

@@ -1,0 +1,120 @@
+"""The two sources of an outline: markup, and the layout of a capture."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from pageseg.layout import Layout, Node
+from pageseg.markup import parse_html
+from pageseg.mining.outline.builder import Attributes, OutlineBuilder
+from pageseg.mining.outline.model import Outline
+
+_NOT_TEXT = frozenset(
+    {
+        *("audio", "button", "canvas", "datalist", "embed", "iframe", "input", "map", "noembed", "noframes"),
+        *("noscript", "object", "option", "rp", "select", "style", "svg", "template", "textarea", "video"),
+        *("annotation", "-comment", "-doctype"),
+    }
+)
+_METADATA = frozenset({"title", "meta", "link", "script"})
+_FRAME = frozenset({"html", "head", "body"})
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
+# A page that hides this much text shows it by script, once it has loaded.
+_MOST_HIDDEN = 0.6
+
+
+def outline_of_html(html: str, url: str = "", *, formatting: bool = False) -> Outline:
+    """`formatting` also keeps links, emphasis and images, for Markdown and HTML."""
+    root = parse_html(html).root
+    outline, hidden = _walk(root, OutlineBuilder(formatting=formatting), skip_hidden=True)
+    if hidden > _MOST_HIDDEN * (hidden + sum(len(chunk.text) for chunk in outline.chunks)):
+        outline, _ = _walk(root, OutlineBuilder(formatting=formatting), skip_hidden=False)
+    outline.url = url or outline.url
+    return outline
+
+
+def _walk(root: LexborNode | None, builder: OutlineBuilder, *, skip_hidden: bool) -> tuple[Outline, int]:
+    """The outline, and the length of the paragraphs in the hidden elements that were passed over."""
+    hidden = 0
+    ancestors: list[tuple[LexborNode, bool]] = []
+    node = root
+    while node is not None or ancestors:
+        if node is None:
+            node, was_opened = ancestors.pop()
+            if was_opened:
+                builder.close()
+        elif (tag := node.tag) == "-text":
+            if text := node.text_content:
+                builder.text(text)
+        elif tag == "br":
+            builder.line_break()
+        elif tag in _METADATA:
+            _read_metadata(node, builder)
+        elif tag and tag not in _NOT_TEXT:
+            attributes = node.attributes
+            if skip_hidden and tag not in _FRAME and _is_hidden(attributes):
+                hidden += sum(len(paragraph.text(strip=True)) for paragraph in node.css("p"))
+            elif not (tag == "a" and _is_permalink(node, attributes)):
+                if tag not in _FRAME:
+                    builder.open(tag, attributes)
+                ancestors.append((node, tag not in _FRAME))
+                node = node.first_child
+                continue
+        node = node.next
+    return builder.finish(), hidden
+
+
+def _is_hidden(attributes: Attributes) -> bool:
+    style = attributes.get("style")
+    return attributes.get("hidden", "until-found") != "until-found" or bool(style and _HIDING_STYLE.search(style))
+
+
+def _is_permalink(node: LexborNode, attributes: Attributes) -> bool:
+    return (attributes.get("href") or "").startswith("#") and node.text(deep=False) in _PERMALINK_SIGNS
+
+
+def _read_metadata(node: LexborNode, builder: OutlineBuilder) -> None:
+    outline, attributes = builder.outline, node.attributes
+    if node.tag == "title":
+        outline.title = outline.title or " ".join(node.text().split())
+    elif attributes.get("rel") == "canonical":
+        outline.url = attributes.get("href") or outline.url
+    elif attributes.get("property") == "og:url":
+        outline.url = outline.url or attributes.get("content") or ""
+    elif node.tag == "script" or attributes.get("rel") in ("stylesheet", "icon", "shortcut icon"):
+        builder.resource(attributes.get("src") or attributes.get("href") or "")
+
+
+def outline_of_layout(layout: Layout) -> Outline:
+    """The visible text alone. Each chunk knows its nodes, and so its place in the screenshot."""
+    builder = OutlineBuilder()
+    opened: list[int] = []
+    skipped: set[int] = set()
+    previous: Node | None = None
+    for index, node in enumerate(layout.nodes):
+        tag = node.tag.lower()
+        if node.parent in skipped or tag in _NOT_TEXT or tag in _METADATA:
+            skipped.add(index)
+            continue
+        while opened and opened[-1] > node.parent:
+            opened.pop()
+            builder.close()
+        if node.is_text:
+            if node.text and node.text not in _PERMALINK_SIGNS:
+                builder.text(_space_between(previous, node) + node.text.replace("\0", ""), index)
+                previous = node
+        elif tag == "br":
+            builder.line_break()
+        elif tag not in _FRAME:
+            # Some data sets keep no attributes, and their anchors are links all the same.
+            builder.open(tag, {"href": "?"} if tag == "a" and not node.attributes else node.attributes)
+            opened.append(index)
+    outline = builder.finish()
+    outline.title, outline.url = layout.title, layout.url
+    return outline
+
+
+def _space_between(previous: Node | None, node: Node) -> str:
+    """A layout's texts are trimmed, so the space between two of them has to be put back."""
+    return "" if previous is None or node.text[0] in ".,;:!?)]’" or previous.text[-1] in "([" else " "

@@ -1,0 +1,1 @@
+"""BM25 search over template-free text, with feedback from blocks (Yu, Cai, Wen and Ma, 2003)."""

@@ -1,0 +1,176 @@
+"""The full-text index, on Tantivy. It is a cache: it follows pages that are kept elsewhere."""
+
+import shutil
+import time
+from collections.abc import Callable, Collection, Iterable, Mapping
+from math import inf, log
+from pathlib import Path
+
+import tantivy
+from filelock import FileLock, Timeout
+from tantivy import Document, Occur, Query
+
+from pageseg.mining.search.analysis import terms
+from pageseg.mining.search.passages import SearchPage
+
+Load = Callable[[list[int]], Mapping[int, SearchPage]]
+"""The pages with these keys. A page never changes under its key."""
+
+_FORMAT = "1"
+"""Raise it when the schema or the analysis changes, and every index is built anew."""
+_LOAD_BATCH = 500
+_WRITER_MEMORY = 64_000_000
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_integer_field("key", indexed=True, fast=True)
+    builder.add_text_field("scope", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("version", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("version_of", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("content", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("labelled", tokenizer_name="whitespace", index_option="freq")
+    return builder.build()
+
+
+_SCHEMA = _schema()
+
+
+class SearchIndex:
+    """Pages in scopes, such as collections. Any number of processes may share the folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / _FORMAT
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self._lock = FileLock(folder / "writing.lock")
+        try:
+            self._index = tantivy.Index.open(str(self._folder))
+        except ValueError:
+            self._index = self._create()
+        self._searcher = self._index.searcher()
+
+    def _create(self) -> tantivy.Index:
+        with self._lock:
+            try:
+                return tantivy.Index(_SCHEMA, str(self._folder))
+            except ValueError:
+                shutil.rmtree(self._folder)
+                self._folder.mkdir()
+                return tantivy.Index(_SCHEMA, str(self._folder))
+
+    def follow(
+        self, versions: Mapping[str, str], keys_of: Callable[[str], Iterable[int]], load: Load, seconds: float = inf
+    ) -> bool:
+        """Catches up with each scope whose version is new, and drops the scopes not named. False if time ran out."""
+        if self._versions() == versions:
+            return True
+        deadline = time.monotonic() + seconds
+        try:
+            self._lock.acquire(timeout=-1 if seconds == inf else seconds)
+        except Timeout:
+            return False
+        try:
+            self._reload()
+            return self._write_changes(versions, keys_of, load, deadline)
+        finally:
+            self._lock.release()
+            self._reload()
+
+    def top(
+        self, weights: Mapping[str, float], count: int, scopes: Collection[str], label: str = ""
+    ) -> list[tuple[int, float]]:
+        """The keys and BM25 scores of the best pages that hold any of the terms."""
+        field, prefix = ("labelled", _prefix(label)) if label else ("content", "")
+        any_term = Query.boolean_query(
+            [
+                (Occur.Should, Query.boost_query(Query.term_query(_SCHEMA, field, prefix + term, "freq"), weight))
+                for term, weight in weights.items()
+            ]
+        )
+        in_scope = Query.const_score_query(Query.term_set_query(_SCHEMA, "scope", list(scopes)), 0)
+        query = Query.boolean_query([(Occur.Must, any_term), (Occur.Must, in_scope)])
+        hits = self._searcher.search(query, count, count=False).hits
+        keys = self._keys([address for _, address in hits])
+        return [(key, score) for key, (score, _) in zip(keys, hits, strict=True)]
+
+    def __len__(self) -> int:
+        return self._searcher.num_docs
+
+    def frequency(self, term: str) -> int:
+        """How many pages hold the term."""
+        return min(self._searcher.doc_freq("content", term), len(self))
+
+    def rarity(self, term: str) -> float:
+        """BM25's inverse document frequency."""
+        frequency = self.frequency(term)
+        return log(1 + (len(self) - frequency + 0.5) / (frequency + 0.5))
+
+    def _reload(self) -> None:
+        self._index.reload()
+        self._searcher = self._index.searcher()
+
+    def _all(self, query: Query) -> list[tantivy.DocAddress]:
+        count = self._searcher.search(query, 1).count  # type: ignore[attr-defined]
+        return [address for _, address in self._searcher.search(query, count).hits] if count else []
+
+    def _keys(self, addresses: list[tantivy.DocAddress]) -> list[int]:
+        return [int(key or 0) for key in self._searcher.fast_field_values("key", addresses)]
+
+    def _versions(self) -> dict[str, str]:
+        """Versions are documents of the index, so that they are committed together with the pages."""
+        documents = map(self._searcher.doc, self._all(Query.regex_query(_SCHEMA, "version_of", ".*")))
+        return {document["version_of"][0]: document["version"][0] for document in documents}
+
+    def _write_changes(
+        self, versions: Mapping[str, str], keys_of: Callable[[str], Iterable[int]], load: Load, deadline: float
+    ) -> bool:
+        held = self._versions()
+        writer = self._index.writer(_WRITER_MEMORY, 1)
+        is_complete = True
+        try:
+            for scope in held.keys() - versions.keys():
+                writer.delete_documents_by_term("scope", scope)
+                writer.delete_documents_by_term("version_of", scope)
+            for scope, version in versions.items():
+                if held.get(scope) != version:
+                    is_whole = self._write_scope(writer, scope, set(keys_of(scope)), load, deadline)
+                    writer.delete_documents_by_term("version_of", scope)
+                    writer.add_document(Document(version_of=scope, version=version if is_whole else "unfinished"))
+                    is_complete &= is_whole
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()
+        return is_complete
+
+    def _write_scope(
+        self, writer: tantivy.IndexWriter, scope: str, keys: set[int], load: Load, deadline: float
+    ) -> bool:
+        in_scope = Query.term_query(_SCHEMA, "scope", scope, "basic")
+        held = set(self._keys(self._all(in_scope)))
+        if gone := list(held - keys):
+            writer.delete_documents_by_query(in_scope.and_must_match(Query.term_set_query(_SCHEMA, "key", gone)))
+        missing = sorted(keys - held)
+        for start in range(0, len(missing), _LOAD_BATCH):
+            if start and time.monotonic() > deadline:
+                return False
+            for key, page in load(missing[start : start + _LOAD_BATCH]).items():
+                writer.add_document(_document(key, scope, page))
+        return True
+
+
+def _document(key: int, scope: str, page: SearchPage) -> Document:
+    content, labelled = terms(page.title), []
+    for passage in page.passages:
+        own = terms(passage.text)
+        if passage.is_content:
+            content += own
+        if passage.label:
+            prefix = _prefix(passage.label)
+            labelled += [prefix + term for term in own]
+    document = Document(scope=scope, content=" ".join(content), labelled=" ".join(labelled))
+    document.add_integer("key", key)
+    return document
+
+
+def _prefix(label: str) -> str:
+    return "_".join(label.split()) + ":"

@@ -1,0 +1,91 @@
+"""Choosing the chunks of a page that are its content."""
+
+from pageseg.errors import InputError
+from pageseg.mining.outline import Cue, Outline, fingerprint
+from pageseg.mining.outline.model import HEADINGS
+from pageseg.mining.site_templates.evidence import PARAGRAPH, Evidence
+from pageseg.mining.site_templates.story import story_in
+from pageseg.mining.site_templates.template import NO_TEMPLATE, Template
+
+METHODS = ("regions", "chunks")
+
+_FEWEST_TEASERS_OF_A_FRONT = 6
+_FEW_PAGES = 4
+
+
+def main_content(outline: Outline, template: Template = NO_TEMPLATE, method: str = "regions") -> list[int]:
+    """The indices of the chunks that are not template."""
+    if method not in METHODS:
+        raise InputError(f"There is no removal method {method!r}. Choose from {', '.join(METHODS)}.")
+    if method == "chunks" and template.pages > 1:
+        return [n for n, chunk in enumerate(outline.chunks) if fingerprint(chunk.text) not in template.frequent]
+    page = Evidence(outline, template)
+    if template.pages > 1 and _is_near_copy(page):
+        page = Evidence(outline, NO_TEMPLATE)
+    if (body := _site_body(page)) is not None:
+        return story_in(page, body) or _all_but_furniture(page)
+    story = story_in(page, page.best_region())
+    if not _is_front_page(page, story):
+        return story or _all_but_furniture(page)
+    # On a site of stories, a section's front says only what other pages say in full.
+    if page.template.body is not None and len(page.teasers) >= _FEWEST_TEASERS_OF_A_FRONT:
+        return []
+    return _all_but_furniture(page)
+
+
+def own_text(outline: Outline, template: Template = NO_TEMPLATE) -> list[int]:
+    """What a search should find: as `main_content`, but in doubt it keeps more, and a front page keeps its teasers."""
+    content = main_content(outline, template)
+    if content and template.pages > 1:
+        return content
+    page = Evidence(outline, template)
+    wider = sorted({*content, *_all_but_furniture(page)})
+    return content if sum(page.lengths[n] for n in content) > 0.7 * sum(page.lengths[n] for n in wider) else wider
+
+
+def _is_near_copy(page: Evidence) -> bool:
+    """Whether the page's own story was taken for template, because a few other pages carry it too."""
+    if page.prose(0) > 3 * PARAGRAPH:
+        return False
+    alone = Evidence(page.outline, NO_TEMPLATE)
+    repeated = [n for n in story_in(alone, alone.best_region()) if page.is_frequent[n]]
+    if page.template.pages > _FEW_PAGES:
+        repeated = [n for n in repeated if not page.is_constant[n]]
+    elif alone.headline is None or not page.is_frequent[alone.headline]:
+        return False
+    return sum(page.lengths[n] for n in repeated) > max(PARAGRAPH, 4 * page.prose(0))
+
+
+def _site_body(page: Evidence) -> int | None:
+    """The region where this site keeps its main text, if the page has it."""
+    found = [index for index, region in enumerate(page.outline.regions) if region.slot == page.template.body]
+    if not found:
+        return None
+    body, best = max(found, key=page.scores.__getitem__), page.best_region()
+    return best if len(found) > 1 and page.holds(best, body) else body
+
+
+def _is_front_page(page: Evidence, story: list[int]) -> bool:
+    """A front page has no one story: its text is spread over many small boxes."""
+    prose = [n for n in story if page.lengths[n] >= PARAGRAPH]
+    length = sum(page.lengths[n] for n in prose)
+    is_under_headline = False
+    if prose and page.headline is not None:
+        # A short headline may be the site's name, and counts only if the prose follows at once.
+        is_under_headline = 0 <= prose[0] - page.headline <= (15 if page.lengths[page.headline] > 30 else 3)
+    if length >= (2 if is_under_headline else 12) * PARAGRAPH:
+        return False
+    return length < max(sum(page.length(index) for index in page.teasers), 0.4 * page.prose(0))
+
+
+def _all_but_furniture(page: Evidence) -> list[int]:
+    """Or failing that, all that the site does not repeat."""
+    regions, chunks = page.outline.regions, page.outline.chunks
+    is_cut = [False] * len(regions)
+    for index in range(1, len(regions)):
+        is_most = page.length(index) > 0.5 * page.length(0)
+        is_cut[index] = is_cut[regions[index].parent] or (page.cues[index] >= Cue.FURNITURE and not is_most)
+    varying = [n for n in range(len(chunks)) if not page.is_constant[n]]
+    clear = [n for n in varying if not is_cut[chunks[n].region]]
+    telling = [n for n in clear if not page.is_link[n] or page.lengths[n] > 20 or page.tags[n] in HEADINGS]
+    return telling or clear or varying

@@ -1,0 +1,167 @@
+"""The measures by which the regions of one page are judged."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import accumulate
+
+from pageseg.mining.outline import Chunk, Cue, Outline, fingerprint
+from pageseg.mining.outline.model import HEADINGS
+from pageseg.mining.site_templates.template import Template
+
+PARAGRAPH = 80
+"""The length from which text reads as prose."""
+
+_LINK_IS_NAME = frozenset({"pre", "dt", "th"})
+_DATA = frozenset({"pre", "td", "th", "dt", "dd"})
+_IDEOGRAPH = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_WORD = re.compile(r"\w+")
+_CHUNK_COST = 25
+_NARROWED_SHARE = 0.8
+_TEASER_CHUNKS, _TEASER_LENGTH = 6, 600
+# How much less likely the main text is to lie within a region with this cue.
+_DOUBT = {Cue.CAPTION: 0.5, Cue.ASIDE: 0.4, Cue.FURNITURE: 0.3, Cue.COMMENTS: 0.05}
+
+
+class Evidence:
+    def __init__(self, outline: Outline, template: Template) -> None:
+        self.outline = outline
+        self.template = template
+        chunks = outline.chunks
+        self.tags = [outline.regions[chunk.region].tag for chunk in chunks]
+        self.lengths = [_length(chunk.text) for chunk in chunks]
+        self.is_link = [chunk.linked > 0 and _is_link(chunk) for chunk in chunks]
+        prints = [fingerprint(chunk.text) for chunk in chunks]
+        self.is_frequent = [each in template.frequent for each in prints]
+        self.is_constant = [each in template.constant for each in prints]
+        self.values = [self._value(index) for index in range(len(chunks))]
+        self._lengths_before = [0, *accumulate(self.lengths)]
+        self._prose_before = [0, *accumulate(max(value, 0) for value in self.values)]
+        self._slot_prose: defaultdict[int, float] = defaultdict(float)
+        for chunk, value in zip(chunks, self.values, strict=True):
+            self._slot_prose[outline.regions[chunk.region].slot] += max(value, 0)
+        self.headline = self._find_headline()
+        self.teasers = self._find_teasers()
+        self.cues = [self._cue(index) for index in range(len(outline.regions))]
+        self.scores = self._score_regions()
+
+    def length(self, region: int) -> int:
+        each = self.outline.regions[region]
+        return self._lengths_before[each.end] - self._lengths_before[each.first]
+
+    def prose(self, region: int) -> float:
+        each = self.outline.regions[region]
+        return self._prose_before[each.end] - self._prose_before[each.first]
+
+    def holds(self, outer: int, inner: int) -> bool:
+        one, other = self.outline.regions[outer], self.outline.regions[inner]
+        return one.first <= other.first and other.end <= one.end
+
+    def best_region(self) -> int:
+        """The region with the most prose and the least else, narrowed to the story where that holds most of it."""
+        regions = self.outline.regions
+        best = max(reversed(range(len(regions))), key=self.scores.__getitem__)
+        enough = _NARROWED_SHARE * self.scores[best]
+        for index in range(len(regions) - 1, best, -1):
+            if self.scores[index] > max(enough, 0) and self.holds(best, index):
+                has_headline = self.headline is not None and regions[index].first <= self.headline < regions[index].end
+                if self.cues[index] is Cue.MAIN or has_headline:
+                    return index
+        return best
+
+    def _value(self, index: int) -> float:
+        """Above zero for prose, below for links, labels and what the site repeats."""
+        chunk, length, tag = self.outline.chunks[index], self.lengths[index], self.tags[index]
+        if self.is_frequent[index]:
+            return -min(length, 200) / 2 if self.is_constant[index] and tag not in _DATA else 0
+        if self.is_link[index]:
+            return 0 if tag in _LINK_IS_NAME else -min(length, PARAGRAPH) / 2
+        own = length * (1 - chunk.linked / len(chunk.text))
+        if tag in _DATA or tag in HEADINGS:
+            return max(own - _CHUNK_COST, own / 4) if tag in _DATA else 0
+        return max(own - _CHUNK_COST, -5 if tag != "p" else 1)
+
+    def _find_headline(self) -> int | None:
+        """The heading that is most like the page's title, else its first h1."""
+        title = set(_WORD.findall(self.outline.title.lower()))
+        best, best_score = None, 0.45
+        for index, chunk in enumerate(self.outline.chunks):
+            tag = self.tags[index]
+            if self.is_constant[index] or len(chunk.text) > 300:
+                continue
+            if tag in HEADINGS or (len(chunk.text) > 15 and chunk.text in self.outline.title):
+                words = set(_WORD.findall(chunk.text.lower()))
+                shared = len(words & title)
+                score = shared / (len(words | title) or 1) + (0.5 if tag == "h1" else 0.1 * (tag in HEADINGS))
+                score -= 0.1 * self.is_link[index] + 0.3 * self.is_frequent[index]
+                if score > best_score:
+                    best, best_score = index, score
+        return best
+
+    def _find_teasers(self) -> set[int]:
+        """Boxes that open with a link and say a few words about it: siblings of one kind, or under a heading."""
+        regions = self.outline.regions
+        found = [
+            index
+            for index, (_, tag, _, _, first, end) in enumerate(regions)
+            if 1 < end - first <= _TEASER_CHUNKS
+            and tag not in ("tr", "dl", "ul", "ol", "section")
+            and self.length(index) < _TEASER_LENGTH
+            and (self._is_title_link(first) or (self.lengths[first] < _CHUNK_COST and self._is_title_link(first + 1)))
+            and not (self.headline is not None and first <= self.headline < end)
+        ]
+        kinds = Counter((regions[index].parent, regions[index].tag) for index in found)
+        return {
+            index
+            for index in found
+            if kinds[regions[index].parent, regions[index].tag] > 1
+            or (self.tags[regions[index].first] in HEADINGS and self.is_link[regions[index].first])
+        }
+
+    def _is_title_link(self, index: int) -> bool:
+        tag = self.tags[index]
+        return self.is_link[index] and (tag in HEADINGS or (self.lengths[index] > 15 and tag not in _DATA))
+
+    def _cue(self, index: int) -> Cue:
+        region = self.outline.regions[index]
+        if region.tag == "p" and self._slot_prose[region.slot] > max(0.5 * self.prose(0), 1.5 * self.prose(index)):
+            # Whatever most of a page's paragraphs are called, they are its text.
+            return Cue.NONE if region.cue is not Cue.COMMENTS else region.cue
+        if region.cue >= Cue.CAPTION and self.headline is not None and region.first <= self.headline < region.end:
+            # A wrapper may be named after anything within it. One that holds the story is not furniture.
+            if self.prose(index) > 0.3 * self.prose(0):
+                return Cue.NONE
+        elif region.slot in self.template.furniture and self.prose(index) < 3 * PARAGRAPH:
+            return max(region.cue, Cue.FURNITURE)
+        return region.cue
+
+    def _score_regions(self) -> list[float]:
+        regions = self.outline.regions
+        sums = [0.0] * len(regions)
+        for chunk, value in zip(self.outline.chunks, self.values, strict=True):
+            sums[chunk.region] += value
+        for index in range(len(regions) - 1, 0, -1):
+            if self.cues[index] >= Cue.CAPTION or index in self.teasers:
+                # It would be cut out of any larger region, so it counts only a little against that one.
+                sums[regions[index].parent] -= min(self.length(index), 400) / 10
+            else:
+                sums[regions[index].parent] += max(sums[index], -400)
+        trust = [1.0] * len(regions)
+        for index in range(1, len(regions)):
+            trust[index] = min(trust[regions[index].parent], _DOUBT.get(self.cues[index], 1))
+        return [
+            total * weight * (1.25 if cue is Cue.MAIN else 1)
+            for total, weight, cue in zip(sums, trust, self.cues, strict=True)
+        ]
+
+
+def _is_link(chunk: Chunk) -> bool:
+    """Nearly all link, or a link after a word of introduction, as in "Related: …"."""
+    unlinked = len(chunk.text) - chunk.linked
+    return unlinked < 0.3 * len(chunk.text) or (
+        unlinked < chunk.linked and 0 < chunk.text.find(": ") >= unlinked - 3 < 30
+    )
+
+
+def _length(text: str) -> int:
+    """In letters of English: an ideograph says as much as three."""
+    return len(text) if text.isascii() else len(text) + 2 * len(_IDEOGRAPH.findall(text))
