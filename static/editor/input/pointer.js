@@ -1,4 +1,4 @@
-/** @import { Point } from "../types.js" */
+/** @import { Step } from "../model/element-tree.js" */
 /** @import { Parts } from "../editor.js" */
 /** @import { Overlay } from "../ui/overlay.js" */
 import { bottom, clamp, hasArea, holdsPoint, right } from "../model/geometry.js";
@@ -23,8 +23,10 @@ export class PointerInput {
   #press = null;
   /** @type {Position | null} */
   #lingering = null;
-  /** @type {Point | null} */
+  /** The highlight on which the pointer last lay still. @type {{steps: Step[], index: number} | null} */
   #rested = null;
+  /** Whether a block was clicked or drawn, and nothing was done to it since. */
+  #hasJustPicked = false;
   #movedAt = 0;
   #wheel = 0;
   #parts;
@@ -42,7 +44,7 @@ export class PointerInput {
     plane.addEventListener("pointermove", (event) => event.isPrimary && this.#move(event));
     plane.addEventListener("pointerup", (event) => event.isPrimary && this.#up(event));
     plane.addEventListener("pointercancel", () => this.cancel());
-    plane.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && this.#leave());
+    plane.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && this.#leave(event));
     plane.addEventListener("wheel", (event) => this.#turn(event), { passive: false });
     parts.view.changed.listen(() => this.#track());
     parts.work.edited.listen(() => this.refresh());
@@ -51,6 +53,8 @@ export class PointerInput {
   /** Brings the highlight up to date after the blocks or the page changed under it. */
   refresh() {
     const { picker, work } = this.#parts;
+    this.#rested = null;
+    this.#hasJustPicked = false;
     picker.clear();
     if (this.#position && !this.#lingering) this.#track();
     else if (work.selected) picker.showBlock(work.selected);
@@ -87,10 +91,7 @@ export class PointerInput {
 
   /** @param {PointerEvent} event */
   #move(event) {
-    if (this.#position && event.timeStamp - this.#movedAt > REST_MS) {
-      this.#rested = this.#parts.view.toPage(this.#position);
-    }
-    this.#movedAt = event.timeStamp;
+    this.#noteRest(event);
     this.#position = event;
     const press = this.#press;
     if (press?.drag && !press.isDragging && distance(press.at, event) > DRAG_SCREEN_PX) {
@@ -122,22 +123,34 @@ export class PointerInput {
       this.#lingering = event;
       if (drag.block) work.reshape(work.find(drag.block.id) ?? drag.block, rect);
       else actions.add(rect, null);
-      return;
+    } else {
+      this.#lingering = null;
+      if (picker.current && !holdsPoint(picker.current.rect, point)) picker.clear();
+      picker.hover(point);
+      actions.activate();
     }
-    this.#lingering = null;
-    if (picker.current && !holdsPoint(picker.current.rect, point)) picker.clear();
-    picker.hover(point);
-    actions.activate();
+    this.#hasJustPicked = true;
   }
 
-  /** On its way to the toolbox the pointer crosses other elements, which are not what the person means. */
-  #leave() {
+  /** @param {PointerEvent} event */
+  #noteRest({ timeStamp }) {
+    const { steps, index } = this.#parts.picker;
+    if (this.#position && timeStamp - this.#movedAt > REST_MS) this.#rested = { steps, index };
+    this.#movedAt = timeStamp;
+  }
+
+  /**
+   * On its way to the toolbox the pointer crosses other elements, which are not what the person means.
+   * @param {PointerEvent} event
+   */
+  #leave(event) {
+    this.#noteRest(event);
     const { picker, work } = this.#parts;
     const isSteering = this.#position !== null;
     this.#position = null;
     if (!isSteering || picker.isHeld) return;
-    if (work.selected) picker.showBlock(work.selected);
-    else if (this.#rested) picker.hover(this.#rested);
+    if (work.selected && (this.#hasJustPicked || !this.#rested)) picker.showBlock(work.selected);
+    else if (this.#rested) picker.show(this.#rested.steps, this.#rested.index);
     this.#rested = null;
   }
 

@@ -54,14 +54,14 @@ export class Picker {
 
   clear() {
     this.#hold = "none";
-    this.#show([], 0);
+    this.show([], 0);
   }
 
   /** @type {(index: number, byPointer?: boolean) => void} */
   choose(index, byPointer = true) {
     if (!this.current) return;
     this.#hold = byPointer ? "entered" : "awaited";
-    this.#show(this.steps, clamp(index, 0, this.steps.length - 1));
+    this.show(this.steps, clamp(index, 0, this.steps.length - 1));
   }
 
   /** Narrows, and from the narrowest step goes on to its first child. */
@@ -86,7 +86,7 @@ export class Picker {
     const steps = lineage(this.#work.surface, target.element);
     this.#hold = "entered";
     this.#point = null;
-    this.#show(this.#marked(steps), 0);
+    this.show(this.#marked(steps), 0);
   }
 
   /** @type {(point: Point, block: Block | undefined) => void} */
@@ -103,7 +103,7 @@ export class Picker {
     }
     this.#hold = "none";
     this.#point = point;
-    this.#show(steps, index);
+    this.show(steps, index);
   }
 
   /** @type {(steps: Step[]) => Step[]} */
@@ -113,7 +113,7 @@ export class Picker {
   }
 
   /** @type {(steps: Step[], index: number) => void} */
-  #show(steps, index) {
+  show(steps, index) {
     const isSame = (/** @type {Step} */ step, /** @type {number} */ at) =>
       sameRect(step.rect, this.steps[at].rect) && step.blockId === this.steps[at].blockId;
     const unchanged = index === this.index && steps.length === this.steps.length && steps.every(isSame);

@@ -34,7 +34,7 @@ export class ScreenshotSurface extends StoredLayout {
         image.remove();
         this.#useSketch();
       });
-      this.#plane.append(image);
+      this.#plane.append(element("div", { class: "mob-picture" }, image));
     }
     stage.append(this.#scroller);
     this.#scroller.addEventListener("scroll", () => this.#moved(), { passive: true });

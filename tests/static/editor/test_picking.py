@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from tests.support.editor import layout_of, open_core
@@ -86,3 +88,16 @@ def test_touch_adds_widens_and_draws_on_a_phone(browser, capture):
         tab.wait_for_function("editor.blocks.length === 2")
         assert editor.blocks == [(*ARTICLE, "article"), (100, 700, 700, 400, None)]
         assert tab.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_breadcrumb_widens_what_the_pointer_rested_on_and_not_what_it_crossed(editor, tab):
+    editor.add(500, 50, "h")
+    mouse, started = tab.context.new_cdp_session(tab), time.time()
+    toolbox = tab.locator(".mob-trail").bounding_box()
+    path = [(0, editor.on_screen(300, 200)), (2, editor.on_screen(800, 450)), (2.1, (toolbox["x"], toolbox["y"] + 9))]
+    for seconds, (x, y) in path:
+        mouse.send("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y, "timestamp": started + seconds})
+    editor.button("article").click()
+    assert editor.highlight == ARTICLE
+    editor.button("Article").click()
+    assert editor.blocks == [(0, 0, 1000, 100, "header"), (*ARTICLE, "article")]
