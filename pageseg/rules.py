@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pageseg.errors import InputError
 from pageseg.geometry import Block, coverage, edges_of
 from pageseg.granularity import greatest_blocks, own_granularity
 from pageseg.limits import DEFAULT_LIMITS
@@ -27,6 +28,14 @@ class Problem:
     def to_json(self) -> dict[str, Any]:
         data = {"code": self.code, "message": self.message, "field": self.field, "block": self.block}
         return {key: value for key, value in data.items() if value is not None}
+
+
+class Refusal(InputError):
+    """Input refused for reasons that each name their field or block."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(" ".join(problem.message for problem in problems[:5]))
+        self.problems = problems
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,12 @@
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.data", "tests.support.browser", "tests.support.command"]
+pytest_plugins = [
+    "tests.support.data",
+    "tests.support.browser",
+    "tests.support.command",
+    "tests.support.server",
+    "tests.support.site",
+]
 
 settings.register_profile(
     "seeded",

@@ -1,0 +1,1 @@
+"""Users, roles, tokens, the permission table and profiles."""

@@ -1,0 +1,83 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import UserManager
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+# No `~`, which starts the user names of imported contributors.
+USERNAME_VALIDATORS = [
+    RegexValidator(r"^\w[\w.@+-]*\Z", _("Use letters, digits and . @ + - _ only, and start with a letter or digit."))
+]
+
+
+class Role(models.TextChoices):
+    CONTRIBUTOR = "contributor", _("Contributor")
+    EVALUATOR = "evaluator", _("Evaluator")
+    ADMIN = "admin", _("Admin")
+
+
+class User(AbstractBaseUser):
+    """A person with an account, or a contributor of an imported data set, who cannot log in."""
+
+    username = models.CharField(_("user name"), max_length=150, unique=True, validators=USERNAME_VALIDATORS)
+    email = models.EmailField(_("email address"), blank=True)
+    role = models.CharField(_("role"), max_length=20, choices=Role, default=Role.CONTRIBUTOR)
+    is_active = models.BooleanField(default=True)
+    suspended = models.BooleanField(default=False)
+    data_set = models.CharField(max_length=200, blank=True)
+    imported_name = models.CharField(max_length=200, blank=True)
+    date_joined = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[UserManager["User"]] = UserManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="username_in_any_case")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("profile", args=[self.username])
+
+    @property
+    def name(self) -> str:
+        return self.imported_name or self.username
+
+    @property
+    def is_imported(self) -> bool:
+        return bool(self.data_set)
+
+
+class Token(models.Model):
+    """An API token. Only its hash is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(_("name"), max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    ending = models.CharField(max_length=4)
+    created_at = models.DateTimeField(default=timezone.now)
+    last_used_on = models.DateField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class AuditEntry(models.Model):
+    """One administrative change."""
+
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    action = models.CharField(max_length=50)
+    target = models.TextField()
+    details = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.target}"

@@ -1,0 +1,90 @@
+"""Making users and changing their roles."""
+
+import hashlib
+import secrets
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.models import Role, User
+from accounts.tokens import issue_token
+from pageseg.errors import InputError
+
+
+def accounts() -> QuerySet[User]:
+    """The users who are not imported contributors."""
+    return User.objects.filter(data_set="")
+
+
+def add_user(name: str, role: str = Role.CONTRIBUTOR) -> User:
+    user = User(username=name, role=role, password=make_password(None))
+    try:
+        user.clean_fields()
+        with transaction.atomic():
+            user.save()
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages)) from error
+    except IntegrityError as error:
+        raise InputError(_("A user of this name exists. Choose another name.")) from error
+    return user
+
+
+@transaction.atomic
+def add_user_with_token(name: str, role: str) -> str:
+    user = add_user(name, role)
+    audit.record(None, "user.add", user, role=role)
+    return issue_token(user, "mob user add")[1]
+
+
+def imported_contributor(data_set: str, name: str) -> User:
+    """The contributor of this name in this data set, who never matches an account."""
+    digest = hashlib.sha256(f"{data_set}\0{name}".encode()).hexdigest()[:24]
+    details = {"data_set": data_set[:200], "imported_name": name[:200], "is_active": False, "password": "!"}
+    return User.objects.get_or_create(username=f"~{digest}", defaults=details)[0]
+
+
+def create_first_admin() -> str | None:
+    """Makes the user `admin` on a site that has no admin, and gives its password."""
+    if User.objects.filter(role=Role.ADMIN).exists():
+        return None
+    password = secrets.token_urlsafe(12)
+    try:
+        with transaction.atomic():
+            User.objects.create(username="admin", role=Role.ADMIN, password=make_password(password))
+    except IntegrityError:
+        return None
+    return password
+
+
+def change_password(name: str, password: str) -> None:
+    user = accounts().filter(username__iexact=name).first()
+    if user is None:
+        raise InputError(f"There is no user {name!r}. Make one with `mob user add`.")
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages)) from error
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    audit.record(None, "user.password", user)
+
+
+@transaction.atomic
+def change_role(actor: User, user: User, role: str) -> None:
+    if role != Role.ADMIN:
+        ensure_another_admin(user)
+    audit.record(actor, "user.role", user, was=user.role, now=role)
+    user.role = role
+    user.save(update_fields=["role"])
+
+
+def ensure_another_admin(leaving: User) -> None:
+    """Call inside the transaction that takes an admin away."""
+    admins = User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True)
+    if list(admins.values_list("pk", flat=True)) == [leaving.pk]:
+        raise InputError(_("This is the only admin. Make somebody else an admin first."))

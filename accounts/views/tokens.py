@@ -1,0 +1,39 @@
+"""The account's own page, with its API tokens."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts.models import Token
+from accounts.permissions import Action, requires, user_of
+from accounts.tokens import issue_token
+
+
+class TokenForm(forms.ModelForm):
+    class Meta:
+        model = Token
+        fields = ["name"]
+
+
+@requires(Action.MANAGE_OWN_ACCOUNT)
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    user, secret = user_of(request), None
+    form = TokenForm(request.POST or None)
+    if form.is_valid():
+        secret = issue_token(user, form.cleaned_data["name"])[1]
+        form = TokenForm()
+    context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-pk")}
+    return render(request, "accounts/account.html", context)
+
+
+@requires(Action.MANAGE_OWN_ACCOUNT)
+@require_POST
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    get_object_or_404(user_of(request).tokens, pk=pk).delete()
+    messages.success(request, _("The token is revoked."))
+    return redirect("account")

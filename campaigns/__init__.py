@@ -1,0 +1,1 @@
+"""Work queues, gold checks, weighted consensus and review."""

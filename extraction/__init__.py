@@ -1,0 +1,1 @@
+"""Site templates, search, wrappers and acquisition over stored pages."""

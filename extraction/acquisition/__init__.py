@@ -1,0 +1,1 @@
+"""Acquisition over a collection, guided by an ontology."""

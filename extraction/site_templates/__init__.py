@@ -1,0 +1,1 @@
+"""A collection's site templates and duplicates."""

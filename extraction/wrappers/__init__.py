@@ -1,0 +1,1 @@
+"""Wrappers learned from a collection's pages."""

@@ -1,0 +1,39 @@
+"""Every API error in one shape: `{"errors": [{"code", "message", "field"?, "block"?}]}`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import exceptions
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from pageseg.errors import InputError
+from pageseg.rules import Refusal
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refusal):
+        return Response({"errors": [problem.to_json() for problem in error.problems]}, status=400)
+    if isinstance(error, InputError):
+        error = exceptions.ValidationError(str(error))
+    elif isinstance(error, Http404):
+        error = exceptions.NotFound(_("There is nothing with this id that you may see. Check the id and your token."))
+    response = exception_handler(error, context)
+    if response is not None:
+        detail = error.detail if isinstance(error, exceptions.APIException) else response.data["detail"]
+        response.data = {"errors": list(_flatten(detail, ()))}
+    return response
+
+
+def _flatten(detail: Any, path: tuple[str, ...]) -> Iterator[dict[str, str]]:
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from _flatten(inner, path if key == "non_field_errors" else (*path, str(key)))
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _flatten(inner, path if isinstance(inner, str) else (*path, str(index)))
+    else:
+        error = {"code": getattr(detail, "code", None) or "invalid", "message": str(detail)}
+        yield {**error, "field": ".".join(path)} if path else error

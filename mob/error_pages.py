@@ -1,0 +1,46 @@
+"""Errors as a page for people, and in the API's shape for programs."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith(("/api/", "/_allauth/"))
+
+
+def refuse(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+    if is_api(request):
+        return JsonResponse({"errors": [{"code": code, "message": message}]}, status=status)
+    titles = {403: _("Not allowed"), 404: _("Not found")}
+    context = {"title": titles.get(status, _("That did not work")), "message": message}
+    return render(request, "error.html", context, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = _("The request is malformed, or names a host other than MOB_URL. Check the address and the form.")
+    if is_api(request):
+        return refuse(request, 400, "bad_request", message)
+    # The host may be the fault, and the full page needs it.
+    return HttpResponse(render_to_string("bare_error.html", {"message": message}), status=400)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, 403, "forbidden", str(exception) or _("Your role does not allow this. Ask an admin."))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = _("There is nothing at this address that you may see. Check the address, or log in.")
+    return refuse(request, 404, "not_found", message)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refuse(request, 403, "csrf", _("The form has expired. Go back, reload the page and send it again."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message = _("MoB failed, and has logged why. Try again in a moment.")
+    if is_api(request):
+        return refuse(request, 500, "server_error", message)
+    return HttpResponse(render_to_string("bare_error.html", {"message": message}), status=500)

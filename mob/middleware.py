@@ -1,0 +1,47 @@
+"""What holds for every request and answer."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from mob.error_pages import refuse
+from pageseg.errors import InputError
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    """A view that serves captured HTML sets a policy of its own."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", _POLICY)
+        return response
+
+    return middleware
+
+
+class RefuseBadInput:
+    """Turns away oversize bodies and NUL characters before any view, and shows a view's InputError."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        length, limit = request.META.get("CONTENT_LENGTH") or "0", settings.MOB_LIMITS.upload_bytes
+        if length.isdecimal() and int(length) > limit:
+            message = _("The body is larger than %(limit)s bytes. Send less at a time.") % {"limit": f"{limit:,}"}
+            return refuse(request, 413, "too_large", message)
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return refuse(request, 400, "invalid", _("The address holds a NUL character. Remove it."))
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return refuse(request, 400, "invalid", str(exception)) if isinstance(exception, InputError) else None

@@ -1,0 +1,15 @@
+"""The key that signs sessions and links, where the operator gives none."""
+
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+
+
+def stored_secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    with FileLock(folder / "secret-key.lock"):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text()

@@ -1,0 +1,56 @@
+"""The web server behind `mob serve`."""
+
+import os
+import signal
+import socket
+import sys
+
+import click
+import waitress
+
+from mob.startup import start_django
+from pageseg.errors import InputError
+
+_THREADS = 8
+
+
+def serve(host: str, port: int, demo: bool) -> None:
+    listener = _listen(host, port)
+    start_django()
+    from django.conf import settings
+
+    from accounts.users import create_first_admin
+
+    # Mail is printed, and must show at once when the output is a file.
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    if password := create_first_admin():
+        click.echo(f"Log in as admin with the password {password} (shown only this once).")
+    if demo:
+        from mob.demo import load_demo
+
+        load_demo()
+    from mob.wsgi import application
+
+    # Waitress takes twice the limit, so that a body just over it gets MoB's own clear refusal.
+    server = waitress.create_server(
+        application,
+        sockets=[listener],
+        threads=_THREADS,
+        max_request_body_size=2 * settings.MOB_LIMITS.upload_bytes,
+        connection_limit=500,
+        asyncore_use_poll=True,
+        ident="MoB",
+    )
+    click.echo(f"MoB is at http://{host}:{listener.getsockname()[1]}/ with its data in {settings.MOB_DATA}")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    server.run()
+    # Python would wait for the running jobs. They are in the database, and the next start takes them up again.
+    os._exit(0)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
+        raise InputError(f"Cannot listen on {host}:{port}: {reason}. Choose another --port or --host.") from error

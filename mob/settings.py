@@ -1,0 +1,210 @@
+"""Django's settings, from the environment. docs/settings.md lists the variables."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+
+from mob.paths import ASSETS, data_folder
+from mob.secret_key import stored_secret_key
+from pageseg.limits import DEFAULT_LIMITS, Limits
+
+env = environ.Env()
+
+MOB_DATA = data_folder()
+MOB_DATA.mkdir(parents=True, exist_ok=True)
+MOB_URL = env.str("MOB_URL", "").rstrip("/")
+REDIS_URL = env.str("REDIS_URL", "")
+MOB_EMBEDDED_WORKER = not REDIS_URL
+MOB_ALLOW_PRIVATE_ADDRESSES = env.bool("MOB_ALLOW_PRIVATE_ADDRESSES", False)
+MOB_UPLOADS_PER_MINUTE = env.int("MOB_UPLOADS_PER_MINUTE", 6_000)
+MOB_LIMITS = Limits(
+    blocks=env.int("MOB_MAX_BLOCKS", DEFAULT_LIMITS.blocks),
+    width=env.int("MOB_MAX_WIDTH", DEFAULT_LIMITS.width),
+    height=env.int("MOB_MAX_HEIGHT", DEFAULT_LIMITS.height),
+    nodes=env.int("MOB_MAX_NODES", DEFAULT_LIMITS.nodes),
+    upload_bytes=env.int("MOB_MAX_UPLOAD_BYTES", DEFAULT_LIMITS.upload_bytes),
+)
+
+DEBUG = env.bool("MOB_DEBUG", False)
+SECRET_KEY = env.str("MOB_SECRET_KEY", "") or stored_secret_key(MOB_DATA)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(MOB_URL).hostname])]
+CSRF_TRUSTED_ORIGINS = [MOB_URL] if MOB_URL else []
+CSRF_FAILURE_VIEW = "mob.error_pages.csrf_failure"
+DATA_UPLOAD_MAX_MEMORY_SIZE = MOB_LIMITS.upload_bytes
+ROOT_URLCONF = "mob.urls"
+WSGI_APPLICATION = "mob.wsgi.application"
+
+INSTALLED_APPS = [
+    "accounts",
+    "repository",
+    "repository.jobs",
+    "repository.capturing",
+    "segmentations",
+    "segmentations.editor",
+    "segmentations.exchange",
+    "segmentations.extension",
+    "segmentations.evaluation",
+    "segmentations.automatic",
+    "campaigns",
+    "extraction.site_templates",
+    "extraction.search",
+    "extraction.wrappers",
+    "extraction.acquisition",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.contrib.humanize",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.headless",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "mob.middleware.content_security_policy",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "mob.middleware.RefuseBadInput",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+
+DATABASES: dict[str, dict[str, Any]]
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": {**env.db("DATABASE_URL"), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+else:
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": MOB_DATA / "mob.sqlite3"}}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Writers queue for the lock at BEGIN, where they can wait, and a commit is on disk before it is acknowledged.
+    DATABASES["default"]["CONN_MAX_AGE"] = None
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CACHES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
+}
+
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "mob.storage.AtomicFileStorage", "OPTIONS": {"location": MOB_DATA / "files"}},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "accounts.permissions.permissions_context",
+            ],
+            "builtins": ["mob.templatetags.slots"],
+        },
+    }
+]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("es", "Español"), ("fr", "Français")]
+LOCALE_PATHS = [ASSETS / "locale"]
+TIME_ZONE = "UTC"
+
+_email = env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://")
+vars().update(_email)
+DEFAULT_FROM_EMAIL = env.str("MOB_FROM_EMAIL", "MoB <mob@localhost>")
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "accounts.adapters.AccountAdapter"
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
+ACCOUNT_USERNAME_VALIDATORS = "accounts.models.USERNAME_VALIDATORS"
+ACCOUNT_EMAIL_VERIFICATION = "mandatory"
+ACCOUNT_CONFIRM_EMAIL_ON_GET = True
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[MoB] "
+# A whole class may sign up at once from one address.
+ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "300/m/ip", "login_failed": "60/m/ip,10/5m/key"}
+HEADLESS_CLIENTS = ("app", "browser")
+HEADLESS_TOKEN_STRATEGY = "accounts.adapters.ApiTokenStrategy"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "accounts.api.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["accounts.api.authentication.ByPermissionTable"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["mob.api.parsers.JsonParser", "rest_framework.parsers.MultiPartParser"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "mob.api.parsers.AnyAcceptHeader",
+    "DEFAULT_PAGINATION_CLASS": "mob.api.pagination.Pagination",
+    "DEFAULT_THROTTLE_CLASSES": ["mob.api.throttling.WriteThrottle"],
+    "DEFAULT_SCHEMA_CLASS": "mob.api.schema.SchemaWithErrors",
+    "EXCEPTION_HANDLER": "mob.api.errors.handle_exception",
+    "URL_FORMAT_OVERRIDE": None,
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "MoB API",
+    "DESCRIPTION": "Upload segmentations of web pages, and read their ground truth.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
+    {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0} if REDIS_URL else {"polling_interval": 0.1}
+)
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "consensus"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}

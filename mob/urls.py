@@ -1,0 +1,50 @@
+"""The root of the routes. Each app has `urls.urlpatterns` for pages and `urls.api_patterns` for the API."""
+
+from importlib import import_module
+
+from django.urls import include, path
+from django.views.generic import TemplateView
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from mob.health import healthz
+
+_APPS = [
+    import_module(f"{name}.urls")
+    for name in (
+        "accounts",
+        "repository.capturing",
+        "repository",
+        "repository.jobs",
+        "segmentations",
+        "segmentations.editor",
+        "segmentations.exchange",
+        "segmentations.extension",
+        "segmentations.evaluation",
+        "segmentations.automatic",
+        "campaigns",
+        "extraction.site_templates",
+        "extraction.search",
+        "extraction.wrappers",
+        "extraction.acquisition",
+    )
+]
+
+_api_patterns = [
+    path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
+    *(pattern for app in _APPS for pattern in app.api_patterns),
+]
+
+urlpatterns = [
+    path("healthz", healthz, name="healthz"),
+    path("api/v1/", include((_api_patterns, "api"))),
+    path("api/v1/docs", TemplateView.as_view(template_name="api_docs.html"), name="api-docs"),
+    path("accounts/", include("allauth.urls")),
+    path("_allauth/", include("allauth.headless.urls")),
+    path("language/", include("django.conf.urls.i18n")),
+    *(pattern for app in _APPS for pattern in app.urlpatterns),
+]
+
+handler400 = "mob.error_pages.bad_request"
+handler403 = "mob.error_pages.forbidden"
+handler404 = "mob.error_pages.not_found"
+handler500 = "mob.error_pages.server_error"

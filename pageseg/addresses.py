@@ -1,0 +1,37 @@
+"""Web addresses in one spelling, so that the same page is found again."""
+
+from urllib.parse import urlsplit, urlunsplit
+
+from w3lib.url import safe_url_string
+
+from pageseg.errors import InputError
+
+LONGEST_ADDRESS = 8_000
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_TRACKING_PARAMETERS = ("utm_", "fbclid=", "gclid=")
+
+
+def normalise_url(address: str) -> str:
+    """Lower-case scheme and host, with no credentials, default port, tracking parameters or fragment.
+
+    A fragment that starts with `/` or `!` stays, because single-page sites name their pages that way.
+    """
+    address = address.strip()
+    if len(address) > LONGEST_ADDRESS:
+        raise InputError(f"The address is too long. Use one of at most {LONGEST_ADDRESS:,} characters.")
+    if any(character < " " for character in address):
+        raise InputError("The address holds a control character. Copy it again from the browser's address bar.")
+    try:
+        parts = urlsplit(safe_url_string(address))
+        host, port = parts.hostname, parts.port
+    except ValueError as error:
+        raise InputError(f"The address is malformed ({error}). Copy it from the browser's address bar.") from error
+    if parts.scheme not in _DEFAULT_PORTS or not host or " " in host:
+        raise InputError("The address is not that of a web page. Start it with http:// or https:// and a host name.")
+    if ":" in host:
+        host = f"[{host}]"
+    if port not in (None, _DEFAULT_PORTS[parts.scheme]):
+        host = f"{host}:{port}"
+    query = "&".join(pair for pair in parts.query.split("&") if not pair.startswith(_TRACKING_PARAMETERS))
+    fragment = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
+    return urlunsplit((parts.scheme, host, parts.path or "/", query, fragment))

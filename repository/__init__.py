@@ -1,0 +1,1 @@
+"""Collections, categories, labels, pages and captures, and the browser over them."""

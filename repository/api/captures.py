@@ -1,0 +1,63 @@
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from repository import files
+from repository.captures import PARTS
+from repository.models import Capture
+from repository.visibility import capture_or_404, visible_captures
+
+
+class CaptureSerializer(serializers.ModelSerializer[Capture]):
+    url = serializers.CharField(source="page.url")
+    title = serializers.CharField(source="page.title")
+    collection = serializers.CharField(source="page.collection.slug")
+    supplier = serializers.CharField(source="supplier.name", allow_null=True)
+    parts = serializers.SerializerMethodField(help_text="Those present of screenshot, layout, html and warc.")
+    notes = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Capture
+        fields = [
+            *("id", "status", "reason", "page", "url", "title", "collection", "width", "height"),
+            *("origin", "supplier", "parts", "notes", "created_at"),
+        ]
+
+    def get_parts(self, capture: Capture) -> list[str]:
+        return [part for part in PARTS if getattr(capture, part)]
+
+
+class CaptureDetail(generics.RetrieveAPIView[Capture]):
+    serializer_class = CaptureSerializer
+    lookup_url_kwarg = "capture_id"
+
+    def get_queryset(self) -> QuerySet[Capture]:
+        return visible_captures(self.request.user).select_related("page__collection", "supplier")
+
+
+def serve_part(request: Request, capture_id: UUID, part: str, content_type: str, name: str = "") -> HttpResponseBase:
+    stored = getattr(capture_or_404(request.user, capture_id), part)
+    if not stored:
+        message = _("This capture has no %(part)s. Capture the page again to get one.") % {"part": part}
+        raise NotFound(message, "missing_part")
+    return files.serve(request, stored, content_type, name)
+
+
+class Screenshot(APIView):
+    @extend_schema(responses={(200, "image/png"): OpenApiTypes.BINARY})
+    def get(self, request: Request, capture_id: UUID) -> HttpResponseBase:
+        return serve_part(request, capture_id, "screenshot", "image/png")
+
+
+class Layout(APIView):
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, capture_id: UUID) -> HttpResponseBase:
+        return serve_part(request, capture_id, "layout", "application/json")

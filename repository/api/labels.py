@@ -1,0 +1,65 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import generics, serializers
+
+from accounts.permissions import Action, user_of
+from repository.labels import offered_labels, save_label, spare_colour
+from repository.models import Label
+from repository.visibility import collection_or_404, visible_labels
+
+
+class LabelSerializer(serializers.ModelSerializer[Label]):
+    name = serializers.CharField(
+        max_length=100, required=False, help_text="Read in the language of Accept-Language, written in English."
+    )
+    description = serializers.CharField(max_length=500, required=False, allow_blank=True)
+
+    class Meta:
+        model = Label
+        exclude = ["id"]
+        extra_kwargs = {"name_en": {"required": False}, "colour": {"required": False}}
+
+    def validate_slug(self, slug: str) -> str:
+        if isinstance(self.instance, Label) and slug != self.instance.slug:
+            raise serializers.ValidationError("Blocks name a label by its slug. Retire it and add another instead.")
+        return slug
+
+    def create(self, validated_data: dict[str, Any]) -> Label:
+        return self.update(Label(name_en=validated_data["slug"], colour=spare_colour()), validated_data)
+
+    def update(self, instance: Label, validated_data: dict[str, Any]) -> Label:
+        for field, value in validated_data.items():
+            setattr(instance, f"{field}_en" if field in ("name", "description") else field, value)
+        save_label(user_of(self.context["request"]), instance)
+        return instance
+
+
+@extend_schema_view(
+    get=extend_schema(parameters=[OpenApiParameter("collection", description="Only the labels that it offers.")])
+)
+class Labels(generics.ListCreateAPIView[Label]):
+    serializer_class = LabelSerializer
+    write_action = Action.MANAGE_REPOSITORY
+    ordering = ("pk",)
+
+    def get_queryset(self) -> QuerySet[Label]:
+        if slug := self.request.query_params.get("collection"):
+            return offered_labels(collection_or_404(self.request.user, slug))
+        return visible_labels(self.request.user)
+
+
+class LabelDetail(generics.RetrieveUpdateDestroyAPIView[Label]):
+    """DELETE retires the label. Stored blocks keep it."""
+
+    serializer_class = LabelSerializer
+    write_action = Action.MANAGE_REPOSITORY
+    lookup_field = "slug"
+
+    def get_queryset(self) -> QuerySet[Label]:
+        return visible_labels(self.request.user)
+
+    def perform_destroy(self, instance: Label) -> None:
+        instance.retired = True
+        save_label(user_of(self.request), instance)

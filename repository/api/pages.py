@@ -1,0 +1,72 @@
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import generics, serializers
+
+from pageseg.errors import InputError
+from repository.models import Capture, Category, Page
+from repository.pages import matching, with_url
+from repository.visibility import visible_collections, visible_pages
+
+
+class PageSerializer(serializers.ModelSerializer[Page]):
+    collection = serializers.CharField(source="collection.slug")
+    category = serializers.CharField(source="category.slug", allow_null=True)
+    captures = serializers.ListField(source="capture_ids", child=serializers.UUIDField(), help_text="Newest first.")
+
+    class Meta:
+        model = Page
+        fields = ["id", "url", "source_id", "title", "collection", "category", "captures"]
+
+
+class _VisiblePages(generics.GenericAPIView[Page]):
+    serializer_class = PageSerializer
+
+    def get_queryset(self) -> QuerySet[Page]:
+        return visible_pages(self.request.user).prefetch_related("collection", "category")
+
+
+@extend_schema_view(
+    get=extend_schema(
+        parameters=[
+            OpenApiParameter("collection", description="A collection's slug."),
+            OpenApiParameter("category", description="A category's slug."),
+            OpenApiParameter("url", description="An address, in any spelling."),
+            OpenApiParameter("q", description="Words of the title or address."),
+        ]
+    )
+)
+class Pages(_VisiblePages, generics.ListAPIView[Page]):
+    def filter_queryset(self, queryset: Any) -> QuerySet[Page]:
+        given = self.request.query_params
+        if slug := given.get("collection"):
+            queryset = queryset.filter(collection__in=list(visible_collections(self.request.user).filter(slug=slug)))
+        if slug := given.get("category"):
+            queryset = queryset.filter(category__in=list(Category.objects.filter(slug=slug)))
+        if url := given.get("url"):
+            try:
+                queryset = with_url(queryset, url)
+            except InputError as error:
+                raise serializers.ValidationError({"url": str(error)}) from error
+        return matching(queryset, given.get("q", ""))
+
+    def paginate_queryset(self, queryset: Any) -> Sequence[Page]:
+        return _with_capture_ids(super().paginate_queryset(queryset) or [])
+
+
+class PageDetail(_VisiblePages, generics.RetrieveAPIView[Page]):
+    def get_object(self) -> Page:
+        return _with_capture_ids([super().get_object()])[0]
+
+
+def _with_capture_ids(pages: Sequence[Page]) -> Sequence[Page]:
+    ids: dict[UUID, list[UUID]] = defaultdict(list)
+    for page_id, capture_id in Capture.objects.filter(page__in=pages).order_by("-pk").values_list("page_id", "pk"):
+        ids[page_id].append(capture_id)
+    for page in pages:
+        page.capture_ids = ids[page.pk]  # type: ignore[attr-defined]
+    return pages

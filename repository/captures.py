@@ -1,0 +1,153 @@
+"""Storing and loading the parts of a capture."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from pageseg.errors import InputError
+from pageseg.formats import layout_json
+from pageseg.layout import Layout
+from pageseg.snapshot import Snapshot
+from repository import files
+from repository.models import Capture, Page, Status
+from repository.pages import complete_page, storable
+from repository.signals import capture_changed
+
+SIZE_TOLERANCE = 30
+PARTS = ("screenshot", "layout", "html", "warc")
+
+
+@dataclass(frozen=True)
+class StoredSnapshot:
+    """A snapshot whose parts are in the file store. `parts` maps each one present to its name."""
+
+    width: int
+    height: int
+    title: str
+    parts: dict[str, str]
+    layout_is_bare: bool
+    notes: list[str]
+
+
+def store_snapshot(snapshot: Snapshot) -> StoredSnapshot:
+    """Writes the files. It is slow, so call it before the transaction that adds or fills the capture."""
+    check_size(snapshot.width, snapshot.height)
+    layout = snapshot.layout
+    contents = {
+        "screenshot": (snapshot.screenshot, ".png"),
+        "layout": (layout and layout_json.write(layout), ".json"),
+        "html": (snapshot.html and snapshot.html.encode(errors="replace"), ".html"),
+        "warc": (snapshot.warc, ".warc.gz"),
+    }
+    parts = {part: files.store(data, suffix) for part, (data, suffix) in contents.items() if isinstance(data, bytes)}
+    is_bare = layout is not None and not any(node.style for node in layout.nodes)
+    notes = [storable(note) for note in snapshot.notes]
+    return StoredSnapshot(snapshot.width, snapshot.height, snapshot.title, parts, is_bare, notes)
+
+
+def check_size(width: float, height: float) -> None:
+    limits = settings.MOB_LIMITS
+    if not (1 <= width <= limits.width and 1 <= height <= limits.height):
+        sizes = {"width": width, "height": height, "widest": limits.width, "tallest": limits.height}
+        raise InputError(
+            _("The page is %(width)s × %(height)s px. Use one of at most %(widest)s × %(tallest)s.") % sizes
+        )
+
+
+@transaction.atomic(savepoint=False)
+def add_capture(
+    page: Page, stored: StoredSnapshot, origin: str, supplier: User | None, *, source: str = "", fingerprint: str = ""
+) -> Capture:
+    """A new, ready version of the page."""
+    capture = Capture.objects.create(
+        page=page,
+        origin=origin,
+        supplier=supplier,
+        width=stored.width,
+        height=stored.height,
+        layout_is_bare=stored.layout_is_bare,
+        notes=stored.notes,
+        source=source,
+        fingerprint=fingerprint,
+        **stored.parts,
+    )
+    _announce(capture, stored.title)
+    return capture
+
+
+def add_pending_capture(page: Page, origin: str, supplier: User | None, *, source: str = "") -> Capture:
+    """A version that is still to be made. `fill_capture` makes it ready."""
+    capture = Capture.objects.create(page=page, origin=origin, supplier=supplier, source=source, status=Status.PENDING)
+    Page.objects.filter(pk=page.pk, cover=None).update(cover=capture)
+    return capture
+
+
+@transaction.atomic
+def fill_capture(capture: Capture, stored: StoredSnapshot) -> Capture:
+    """Gives a capture the parts that it lacks. Those that it has never change, nor does a ready capture's size."""
+    # The page first, in the order in which uploads lock.
+    page = Page.objects.select_for_update(no_key=True).get(pk=capture.page_id)
+    capture = Capture.objects.select_for_update(no_key=True).get(pk=capture.pk)
+    capture.page = page
+    if not capture.is_ready:
+        capture.width, capture.height = stored.width, stored.height
+        capture.status, capture.reason = Status.READY, ""
+    if "layout" in stored.parts and (not capture.layout or (capture.layout_is_bare and not stored.layout_is_bare)):
+        capture.layout, capture.layout_is_bare = stored.parts["layout"], stored.layout_is_bare
+    for part, name in stored.parts.items():
+        setattr(capture, part, getattr(capture, part) or name)
+    capture.notes += [note for note in stored.notes if note not in capture.notes]
+    capture.changed_at = timezone.now()
+    capture.save()
+    _announce(capture, stored.title)
+    return capture
+
+
+def capture_of_size(page: Page, width: float, height: float) -> Capture | None:
+    """The page's newest capture whose width and height are both within 30 px."""
+    return (
+        page.captures.filter(
+            status=Status.READY,
+            width__range=(width - SIZE_TOLERANCE, width + SIZE_TOLERANCE),
+            height__range=(height - SIZE_TOLERANCE, height + SIZE_TOLERANCE),
+        )
+        .order_by("-pk")
+        .first()
+    )
+
+
+def load_layout(capture: Capture) -> Layout | None:
+    return layout_json.read(files.read(capture.layout), settings.MOB_LIMITS) if capture.layout else None
+
+
+def load_snapshot(capture: Capture, parts: tuple[str, ...] = PARTS) -> Snapshot:
+    """Reads only the named parts."""
+
+    def read(part: str) -> bytes | None:
+        name = getattr(capture, part)
+        return files.read(name) if name and part in parts else None
+
+    html = read("html")
+    return Snapshot(
+        capture.width,
+        capture.height,
+        capture.page.url,
+        capture.page.title,
+        screenshot=read("screenshot"),
+        layout=load_layout(capture) if "layout" in parts else None,
+        html=html.decode() if html is not None else None,
+        warc=read("warc"),
+        notes=tuple(capture.notes),
+    )
+
+
+def _announce(capture: Capture, title: str) -> None:
+    page = capture.page
+    complete_page(page, title=title)
+    page.cover = page.captures.filter(status=Status.READY).latest("pk")
+    page.save(update_fields=["cover"])
+    capture_changed.send(Capture, capture=capture)

@@ -1,0 +1,1 @@
+"""Capturing pages on the server, and viewing their archives."""

@@ -1,0 +1,121 @@
+"""Running jobs, and taking up those whose worker died."""
+
+import logging
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any
+
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.utils import timezone
+
+from pageseg.errors import InputError
+from repository.jobs.kinds import KINDS
+from repository.jobs.models import Job, State
+from repository.jobs.progress import Progress
+from repository.pages import storable
+
+logger = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 3
+HEARTBEAT_SECONDS = 5
+SILENCE = timedelta(seconds=45)
+
+_draining: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+
+def drain(queue: str) -> None:
+    """Runs the queue's jobs until none is due. A process runs one job of a queue at a time."""
+    if not _draining[queue].acquire(blocking=False):
+        return
+    try:
+        while job := due_jobs().filter(queue=queue).order_by("-priority", "pk").first():
+            run_job(job)
+    finally:
+        _draining[queue].release()
+
+
+def due_jobs() -> QuerySet[Job]:
+    same_work = Job.objects.filter(state=State.RUNNING, kind=OuterRef("kind"), subject=OuterRef("subject"))
+    return Job.objects.filter(
+        ~Exists(same_work.exclude(subject="")), state=State.QUEUED, not_before__lte=timezone.now()
+    )
+
+
+def run_job(job: Job, progress: Progress | None = None) -> bool:
+    """Runs a queued job here and now. False if another worker has claimed it."""
+    claim = Job.objects.filter(pk=job.pk, state=State.QUEUED, attempts=job.attempts)
+    if not claim.update(state=State.RUNNING, attempts=F("attempts") + 1, seen_at=timezone.now()):
+        return False
+    job.refresh_from_db()
+    try:
+        with _heartbeat(job):
+            result = KINDS[job.kind].work(progress or Progress(job), **job.arguments)
+    except InputError as error:
+        _fail(job, str(error))
+    except (OperationalError, InterfaceError):
+        # The database went away. The job falls silent, and a sweep queues it again.
+        raise
+    except OSError as error:
+        logger.exception("Job %s (%s) failed", job.pk, job.kind)
+        _fail(
+            job, f"A file could not be read or written ({error.strerror}). Ask an admin to check the disk, then retry."
+        )
+    except Exception as error:
+        logger.exception("Job %s (%s) failed", job.pk, job.kind)
+        _fail(job, f"MoB failed ({type(error).__name__}) and has logged why. Retry, or tell an admin.")
+    else:
+        _finish(job, state=State.DONE, result=result or {}, done=F("total"))
+    job.refresh_from_db()
+    return True
+
+
+def revive_silent_jobs() -> None:
+    for job in Job.objects.filter(state=State.RUNNING, seen_at__lt=timezone.now() - SILENCE):
+        if job.attempts < MOST_ATTEMPTS:
+            _this_attempt(job).update(state=State.QUEUED)
+        else:
+            _fail(job, "Its worker stopped each time that it ran. It may need more memory. Retry, or tell an admin.")
+
+
+def forget_old_jobs() -> None:
+    """Finished jobs that nobody started would otherwise pile up for ever."""
+    old = Job.objects.filter(state=State.DONE, owner=None, seen_at__lt=timezone.now() - timedelta(hours=1))
+    if ids := list(old.values_list("pk", flat=True)[:500]):
+        Job.objects.filter(pk__in=ids).delete()
+
+
+@transaction.atomic
+def _fail(job: Job, reason: str) -> None:
+    job.error = storable(reason)
+    kind = KINDS.get(job.kind)
+    if _finish(job, state=State.FAILED, error=job.error) and kind and kind.on_failure:
+        kind.on_failure(job)
+
+
+def _finish(job: Job, **outcome: Any) -> bool:
+    return bool(_this_attempt(job).update(seen_at=timezone.now(), **outcome))
+
+
+def _this_attempt(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts)
+
+
+@contextmanager
+def _heartbeat(job: Job) -> Iterator[None]:
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(HEARTBEAT_SECONDS):
+            with suppress(DatabaseError, InterfaceError):
+                _this_attempt(job).update(seen_at=timezone.now())
+            connection.close()
+
+    threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

@@ -1,0 +1,85 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from repository.ids import new_id
+from repository.models.collections import Category, Collection
+
+
+class Page(models.Model):
+    """An address in a collection. An imported page with no address has its data set's id instead."""
+
+    id = models.UUIDField(primary_key=True, default=new_id)
+    collection = models.ForeignKey(Collection, models.PROTECT, related_name="pages", db_index=False)
+    category = models.ForeignKey(Category, models.SET_NULL, null=True, blank=True, related_name="pages", db_index=False)
+    url = models.TextField(blank=True)
+    source_id = models.TextField(blank=True)
+    # The hash of the address or id, which can be longer than PostgreSQL lets an index entry be.
+    key = models.CharField(max_length=64)
+    title = models.TextField(blank=True)
+    search_text = models.TextField(blank=True)
+    cover = models.ForeignKey("Capture", models.SET_NULL, null=True, related_name="+")
+    taken_down = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "collection"], name="page_in_collection")]
+        indexes = [
+            models.Index(fields=["collection", "id"], name="page_by_collection"),
+            models.Index(fields=["category", "id"], name="page_by_category"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.url or self.source_id
+
+
+class Status(models.TextChoices):
+    PENDING = "pending", _("Pending")
+    READY = "ready", _("Ready")
+    FAILED = "failed", _("Failed")
+
+
+class Origin(models.TextChoices):
+    SERVER = "server", _("Captured by the server")
+    EXTENSION = "extension", _("Sent by the extension")
+    FILE = "file", _("Uploaded as a file")
+    IMPORT = "import", _("Imported")
+    SIZE = "size", _("Uploaded with only a size")
+
+
+class Capture(models.Model):
+    """One frozen version of a page. Its parts are names in the file store, and empty where missing."""
+
+    id = models.UUIDField(primary_key=True, default=new_id)
+    page = models.ForeignKey(Page, models.CASCADE, related_name="captures")
+    status = models.CharField(max_length=10, choices=Status, default=Status.READY)
+    reason = models.TextField(blank=True)
+    origin = models.CharField(max_length=10, choices=Origin)
+    supplier = models.ForeignKey(User, models.SET_NULL, null=True, related_name="captures")
+    width = models.PositiveIntegerField(default=0)
+    height = models.PositiveIntegerField(default=0)
+    screenshot = models.CharField(max_length=100, blank=True)
+    layout = models.CharField(max_length=100, blank=True)
+    html = models.CharField(max_length=100, blank=True)
+    warc = models.CharField(max_length=100, blank=True)
+    # The file that it is made from: an upload, or an imported folder's MHTML.
+    source = models.CharField(max_length=100, blank=True)
+    # An imported layout has no style cues, and gains them once if its page can be rendered.
+    layout_is_bare = models.BooleanField(default=False)
+    # Lets an import recognise a capture that it has loaded before.
+    fingerprint = models.CharField(max_length=64, blank=True)
+    notes = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.page} ({self.created_at:%Y-%m-%d})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("capture", args=[self.pk])
+
+    @property
+    def is_ready(self) -> bool:
+        return self.status == Status.READY

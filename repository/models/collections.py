@@ -1,0 +1,79 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from repository.models.labels import Label
+
+
+class GroundTruth(models.TextChoices):
+    MAJORITY = "majority", _("Majority")
+    FUSION = "fusion", _("Fusion")
+    WEIGHTED = "weighted", _("Weighted")
+    REFERENCE = "reference", _("A reference segmentation")
+
+
+class Collection(models.Model):
+    DEFAULT_SLUG = "default"
+
+    slug = models.SlugField(_("identifier"), max_length=50, unique=True, help_text=_("Used in addresses."))
+    name = models.CharField(_("name"), max_length=100)
+    description = models.TextField(_("description"), max_length=2000, blank=True)
+    public = models.BooleanField(_("public"), default=True, help_text=_("Otherwise only members and admins see it."))
+    members = models.ManyToManyField(User, related_name="collections", blank=True)
+    labels = models.ManyToManyField(Label, related_name="collections", blank=True, verbose_name=_("labels"))
+    strict_granularity = models.BooleanField(
+        _("strict granularity"),
+        default=False,
+        help_text=_("Refuse blocks that are more than one level finer than the segmentation's granularity."),
+    )
+    tolerance = models.PositiveIntegerField(
+        _("tolerance"),
+        default=30,
+        validators=[MaxValueValidator(1000)],
+        help_text=_("Two blocks count as the same when they differ by at most this many pixels."),
+    )
+    capture_width = models.PositiveIntegerField(
+        _("capture width"),
+        default=1366,
+        validators=[MinValueValidator(240), MaxValueValidator(10_000)],
+        help_text=_("The width of the window, in pixels, in which the server captures pages."),
+    )
+    ground_truth = models.CharField(
+        _("ground truth"),
+        max_length=20,
+        choices=GroundTruth,
+        default=GroundTruth.MAJORITY,
+        help_text=_("What algorithms are scored against and trained on."),
+    )
+    reference_name = models.CharField(
+        _("reference name"),
+        max_length=100,
+        blank=True,
+        help_text=_("Where the ground truth is a reference: which one."),
+    )
+    # Kept here because counting 100,000 pages would slow every list.
+    page_count = models.IntegerField(default=0, editable=False)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("collection", args=[self.slug])
+
+
+class Category(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="categories")
+    slug = models.SlugField(max_length=100, allow_unicode=True)
+    name = models.CharField(_("name"), max_length=100)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["collection", "slug"], name="category_in_collection")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,69 @@
+"""Finding and making pages."""
+
+import hashlib
+import unicodedata
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from pageseg.addresses import normalise_url
+from pageseg.errors import InputError
+from repository.models import Category, Collection, Page
+
+LONGEST_TITLE = 1000
+
+
+@transaction.atomic(savepoint=False)
+def get_or_add_page(
+    collection: Collection, *, url: str = "", source_id: str = "", title: str = "", category: Category | None = None
+) -> Page:
+    """The page with this address, or else this id. It stays locked until the caller's transaction ends."""
+    url, source_id, title = normalise_url(url) if url else "", storable(source_id), storable(title)[:LONGEST_TITLE]
+    details = {"url": url, "source_id": source_id, "title": title, "category": category}
+    page, created = Page.objects.select_for_update(no_key=True).get_or_create(
+        collection=collection,
+        key=_key(url or f"id:{source_id}"),
+        defaults={**details, "search_text": _fold(f"{title} {url} {source_id}")},
+    )
+    page.collection = collection
+    if created:
+        Collection.objects.filter(pk=collection.pk).update(page_count=F("page_count") + 1)
+    elif page.taken_down:
+        raise InputError(_("An admin has taken this page down. Choose another page."))
+    else:
+        complete_page(page, title=title, category=category)
+    return page
+
+
+def complete_page(page: Page, *, title: str = "", category: Category | None = None) -> None:
+    """Gives a page the title or category that it lacks."""
+    if title and not page.title:
+        page.title = storable(title)[:LONGEST_TITLE]
+        page.search_text = _fold(f"{page.title} {page.url} {page.source_id}")
+        page.save(update_fields=["title", "search_text"])
+    if category and not page.category_id:
+        page.category = category
+        page.save(update_fields=["category"])
+
+
+def with_url(pages: QuerySet[Page], url: str) -> QuerySet[Page]:
+    return pages.filter(key=_key(normalise_url(url)))
+
+
+def matching(pages: QuerySet[Page], query: str) -> QuerySet[Page]:
+    """The pages whose title, address or id holds every word, in any case and with any accents."""
+    return pages.filter(*(Q(search_text__contains=word) for word in _fold(query[:500]).split()[:20]))
+
+
+def storable(text: str) -> str:
+    """Without what databases refuse: NUL and lone surrogates."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def _key(identity: str) -> str:
+    return hashlib.sha256(identity.encode()).hexdigest()
+
+
+def _fold(text: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))

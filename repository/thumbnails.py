@@ -1,0 +1,35 @@
+"""Small pictures of the top of each screenshot, made on first use."""
+
+import io
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from repository import files
+from repository.models import Capture
+
+WIDTH, HEIGHT = 480, 360
+
+
+def thumbnail_name(capture: Capture) -> str:
+    if not capture.screenshot:
+        return ""
+    name = f"thumbnails/{capture.screenshot.removesuffix('.png')}.webp"
+    if not default_storage.exists(name):
+        default_storage.save(name, ContentFile(_draw(capture)))
+    return name
+
+
+def _draw(capture: Capture) -> bytes:
+    from PIL import Image
+
+    from pageseg.screenshots import read_top
+
+    with files.open_file(capture.screenshot) as file:
+        top = read_top(file, rows=max(1, capture.width * HEIGHT // WIDTH))
+    height = min(HEIGHT, max(1, round(top.height * WIDTH / top.width)))
+    thumbnail = Image.new("RGB", (WIDTH, HEIGHT), "white")
+    thumbnail.paste(top.resize((WIDTH, height), Image.Resampling.LANCZOS, reducing_gap=2))
+    output = io.BytesIO()
+    thumbnail.save(output, "WEBP", quality=75, method=2)
+    return output.getvalue()

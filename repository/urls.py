@@ -1,0 +1,45 @@
+from django.urls import path
+
+from repository.api import captures as capture_api
+from repository.api import collections, labels, pages
+from repository.views import browse, captures, manage_collections, manage_labels
+
+urlpatterns = [
+    path("", browse.home, name="home"),
+    path("pages/", browse.pages, name="pages"),
+    path("collections/", browse.collections, name="collections"),
+    path("collections/<slug:slug>/", browse.collection, name="collection"),
+    path("captures/<uuid:capture_id>/", captures.capture, name="capture"),
+    path("captures/<uuid:capture_id>/thumbnail", captures.thumbnail, name="thumbnail"),
+    path("captures/<uuid:capture_id>/category/", captures.set_category, name="set-category"),
+    path("manage/labels/", manage_labels.labels, name="manage-labels"),
+    path("manage/new-label/", manage_labels.edit_label, name="add-label"),
+    path("manage/labels/<str:slug>/", manage_labels.edit_label, name="manage-label"),
+    path("manage/", manage_collections.collections, name="manage-collections"),
+    path("manage/new-collection/", manage_collections.edit_collection, name="add-collection"),
+    path("manage/collections/<slug:slug>/", manage_collections.edit_collection, name="manage-collection"),
+    path("manage/collections/<slug:slug>/categories/", manage_collections.add_category, name="add-category"),
+    path(
+        "manage/collections/<slug:slug>/categories/<str:category>/remove/",
+        manage_collections.remove_category,
+        name="remove-category",
+    ),
+    path("manage/collections/<slug:slug>/members/", manage_collections.add_member, name="add-member"),
+    path(
+        "manage/collections/<slug:slug>/members/<str:username>/remove/",
+        manage_collections.remove_member,
+        name="remove-member",
+    ),
+]
+
+api_patterns = [
+    path("labels", labels.Labels.as_view(), name="labels"),
+    path("labels/<str:slug>", labels.LabelDetail.as_view(), name="label"),
+    path("collections", collections.Collections.as_view(), name="collections"),
+    path("collections/<slug:slug>", collections.CollectionDetail.as_view(), name="collection"),
+    path("pages", pages.Pages.as_view(), name="pages"),
+    path("pages/<uuid:pk>", pages.PageDetail.as_view(), name="page"),
+    path("captures/<uuid:capture_id>", capture_api.CaptureDetail.as_view(), name="capture"),
+    path("captures/<uuid:capture_id>/screenshot", capture_api.Screenshot.as_view(), name="screenshot"),
+    path("captures/<uuid:capture_id>/layout", capture_api.Layout.as_view(), name="layout"),
+]

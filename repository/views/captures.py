@@ -1,0 +1,38 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts import audit
+from accounts.permissions import Action, requires, user_of
+from repository import files
+from repository.collections import find_category
+from repository.thumbnails import thumbnail_name
+from repository.visibility import capture_or_404
+
+
+@requires(Action.READ)
+def capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    shown = capture_or_404(request.user, capture_id)
+    context = {"capture": shown, "versions": shown.page.captures.order_by("-pk")[:50]}
+    return render(request, "repository/capture.html", context)
+
+
+@requires(Action.READ)
+def thumbnail(request: HttpRequest, capture_id: UUID) -> HttpResponseBase:
+    return files.serve(request, thumbnail_name(capture_or_404(request.user, capture_id)), "image/webp")
+
+
+@requires(Action.MANAGE_REPOSITORY)
+@require_POST
+def set_category(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    shown = capture_or_404(request.user, capture_id)
+    page = shown.page
+    page.category = find_category(page.collection, request.POST.get("category", ""))
+    page.save(update_fields=["category"])
+    audit.record(user_of(request), "page.category", page.pk, category=page.category or "")
+    messages.success(request, _("The category is saved."))
+    return redirect(shown)

@@ -1,0 +1,1 @@
+"""Uploads, revisions, best segmentations and scores."""

@@ -1,0 +1,90 @@
+"""GET captures/{id}/best."""
+
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from pageseg.content import block_content
+from pageseg.geometry import Block
+from pageseg.granularity import GRANULARITIES
+from repository.captures import load_layout
+from repository.models import Capture
+from segmentations.api.fields import BlockSerializer
+from segmentations.best.methods import MAJORITY, METHODS
+from segmentations.best.reading import is_pending, stored_best, usual_granularity
+from segmentations.visibility import capture_with_blocks_or_404
+
+
+class GranularityQuery(serializers.Serializer[Any]):
+    granularity = serializers.IntegerField(required=False, min_value=GRANULARITIES[0], max_value=GRANULARITIES[-1])
+
+
+class BestQuery(GranularityQuery):
+    method = serializers.CharField(default=MAJORITY, help_text="majority, fusion or weighted.")
+
+    def validate_method(self, method: str) -> str:
+        if method.lower() not in METHODS:
+            raise serializers.ValidationError(f"There is no such method. Choose one of: {', '.join(METHODS)}.")
+        return method.lower()
+
+
+class VotedBlockSerializer(BlockSerializer):
+    geometric_score = serializers.IntegerField()
+    semantic_score = serializers.IntegerField()
+
+
+class BestSerializer(serializers.Serializer[Any]):
+    method = serializers.CharField()
+    granularity = serializers.IntegerField()
+    contributors = serializers.IntegerField()
+    pending = serializers.BooleanField(help_text="True until every upload so far is counted.")
+    coverage = serializers.FloatField(help_text="The share of the page that the blocks cover, from 0 to 1.")
+    error = serializers.CharField(required=False, help_text="Why the method gave no blocks.")
+    blocks = VotedBlockSerializer(many=True)
+
+
+def asked_best(request: Request, capture_id: UUID) -> tuple[Capture, int, str]:
+    """The capture, granularity and method of a request. With no granularity, the one at which most people worked."""
+    capture = capture_with_blocks_or_404(request.user, capture_id)
+    query = BestQuery(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    granularity = query.validated_data.get("granularity")
+    if granularity is None:
+        granularity = usual_granularity(capture) or 0
+    return capture, granularity, query.validated_data["method"]
+
+
+def with_content(request: Request, capture: Capture, blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    is_asked = request.query_params.get("content", "").lower() in ("1", "true")
+    layout = load_layout(capture) if is_asked else None
+    if layout is None:
+        return blocks
+    return [{**block, **block_content(layout, Block.from_json(block)).to_json()} for block in blocks]
+
+
+class BestDetail(APIView):
+    @extend_schema(
+        responses=BestSerializer,
+        parameters=[
+            BestQuery,
+            OpenApiParameter("content", bool, description="Add each block's text, links, images and nodes."),
+        ],
+    )
+    def get(self, request: Request, capture_id: UUID) -> Response:
+        """The best segmentation. With no granularity, at the one that most people chose."""
+        capture, granularity, method = asked_best(request, capture_id)
+        best = stored_best(capture, granularity, method)
+        answer = {
+            "method": method,
+            "granularity": granularity,
+            "contributors": best.contributors,
+            "pending": is_pending(best),
+            "coverage": best.coverage,
+            "blocks": with_content(request, capture, best.blocks),
+        }
+        return Response({**answer, "error": best.error} if best.error else answer)

@@ -1,0 +1,101 @@
+"""Fields that take JSON's types strictly, and name the block that is wrong."""
+
+from typing import Any
+
+from django.conf import settings
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from pageseg.addresses import normalise_url
+from pageseg.errors import InputError
+from pageseg.formats.json_text import is_number
+from pageseg.formats.webis import is_segment
+from pageseg.geometry import Block
+from pageseg.rules import Problem, Refusal
+from repository.pages import storable
+
+_SIDES = ("x", "y", "width", "height")
+_MOST_POINTS = 200_000
+_POLYGONS = "For a block that is no rectangle: polygons, each a list of rings of [x, y]. The rectangle bounds them."
+
+
+class Number(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if not is_number(data):
+            self.fail("invalid")
+        return data
+
+
+class WholeNumber(serializers.IntegerField):
+    def to_internal_value(self, data: Any) -> int:
+        if not is_number(data):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Text(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Id(serializers.UUIDField):
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Address(Text):
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            return normalise_url(super().to_internal_value(data))
+        except InputError as error:
+            raise serializers.ValidationError(str(error)) from error
+
+
+class BlockSerializer(serializers.Serializer[Any]):
+    x = serializers.FloatField()
+    y = serializers.FloatField()
+    width = serializers.FloatField()
+    height = serializers.FloatField()
+    label = serializers.CharField(required=False, allow_null=True)  # type: ignore[assignment]
+    polygons = serializers.ListField(required=False, help_text=_POLYGONS)
+
+
+@extend_schema_field(BlockSerializer(many=True))
+class Blocks(serializers.Field[Any, Any, Any, Any]):
+    """Read by hand: a nested serializer would take most of an upload's time."""
+
+    def to_internal_value(self, data: Any) -> list[Block]:
+        return read_blocks(data)
+
+
+def read_blocks(data: Any) -> list[Block]:
+    if not isinstance(data, list):
+        raise Refusal(Problem("invalid", "Give the blocks as a list.", field="blocks"))
+    if len(data) > settings.MOB_LIMITS.blocks:
+        message = f"There are {len(data):,} blocks and the limit is {settings.MOB_LIMITS.blocks:,}. Merge some."
+        raise Refusal(Problem("too_many_blocks", message, field="blocks"))
+    problems = [problem for index, item in enumerate(data) if (problem := _problem_with(item, index))]
+    if problems:
+        raise Refusal(*problems)
+    if sum(len(ring) for item in data for rings in item.get("polygons") or () for ring in rings) > _MOST_POINTS:
+        raise Refusal(Problem("too_large", f"Simplify the polygons to {_MOST_POINTS:,} points.", field="blocks"))
+    return [Block.from_json(item) for item in data]
+
+
+def _problem_with(item: Any, index: int) -> Problem | None:
+    name = f"Block {index + 1}"
+    if not isinstance(item, dict):
+        return Problem("invalid", f"{name} must be an object with x, y, width and height.", index, "blocks")
+    if item.get("polygons") and not is_segment(item["polygons"]):
+        return Problem("invalid", f"{name} needs polygons that are lists of rings of [x, y].", index, "polygons")
+    for side in _SIDES:
+        if not is_number(item.get(side)):
+            return Problem("invalid", f'{name} needs "{side}" to be a number of pixels on the page.', index, side)
+    label = item.get("label")
+    if label is not None and not (isinstance(label, str) and len(label) <= 100 and storable(label) == label):
+        return Problem("invalid", f"{name} needs a label's slug or null as its label.", index, "label")
+    return None

@@ -1,0 +1,86 @@
+"""Reading and withdrawing stored segmentations."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from rest_framework import generics, serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.permissions import Action
+from repository.visibility import capture_or_404
+from segmentations.api.best import GranularityQuery, with_content
+from segmentations.api.fields import BlockSerializer
+from segmentations.api.uploads import WarningSerializer
+from segmentations.models import Segmentation
+from segmentations.visibility import segmentation_or_404, visible_segmentations
+from segmentations.withdrawal import withdraw
+
+
+@extend_schema_field(BlockSerializer(many=True))
+class StoredBlocks(serializers.JSONField):
+    pass
+
+
+class SegmentationSerializer(serializers.ModelSerializer[Segmentation]):
+    author = serializers.CharField(source="author.name", allow_null=True)
+    blocks = StoredBlocks()
+    warnings = WarningSerializer(many=True)
+    current = serializers.BooleanField(source="is_current")
+    score = serializers.IntegerField(allow_null=True, help_text="Null until it is counted, and once it is superseded.")
+
+    class Meta:
+        model = Segmentation
+        fields = [
+            *("id", "capture", "granularity", "kind", "author", "name", "version", "revision", "current"),
+            *("score", "warnings", "created_at", "blocks"),
+        ]
+
+
+class ListQuery(GranularityQuery):
+    revisions = serializers.BooleanField(default=False, help_text="Also list superseded revisions.")
+
+
+class SegmentationDetail(APIView):
+    write_action = Action.SEGMENT
+
+    @extend_schema(
+        responses=SegmentationSerializer,
+        parameters=[OpenApiParameter("content", bool, description="Add each block's text, links, images and nodes.")],
+    )
+    def get(self, request: Request, segmentation_id: UUID) -> Response:
+        segmentation = segmentation_or_404(request.user, segmentation_id)
+        data = SegmentationSerializer(segmentation).data
+        return Response({**data, "blocks": with_content(request, segmentation.capture, segmentation.blocks)})
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, segmentation_id: UUID) -> Response:
+        """Withdraws the caller's own segmentation, with all its revisions."""
+        segmentation = segmentation_or_404(request.user, segmentation_id)
+        if segmentation.author_id != request.user.pk:
+            raise PermissionDenied(_("Only its author can withdraw a segmentation."))
+        withdraw(segmentation)
+        return Response(status=204)
+
+
+class CaptureSegmentations(generics.ListAPIView[Segmentation]):
+    serializer_class = SegmentationSerializer
+    queryset = Segmentation.objects.none()
+
+    @extend_schema(parameters=[ListQuery])
+    def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        return super().get(request, *args, **kwargs)
+
+    def get_queryset(self) -> QuerySet[Segmentation]:
+        query = ListQuery(data=self.request.query_params)
+        query.is_valid(raise_exception=True)
+        capture = capture_or_404(self.request.user, self.kwargs["capture_id"])
+        found = visible_segmentations(self.request.user).filter(capture=capture).select_related("author")
+        if "granularity" in query.validated_data:
+            found = found.filter(granularity=query.validated_data["granularity"])
+        return found if query.validated_data["revisions"] else found.filter(is_current=True)

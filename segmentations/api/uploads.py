@@ -1,0 +1,139 @@
+"""POST segmentations."""
+
+import hashlib
+import json
+from typing import Any
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import APIException
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.permissions import Action, ensure, user_of
+from pageseg.granularity import GRANULARITIES
+from segmentations.api import fields
+from segmentations.models import Kind, Segmentation
+from segmentations.storing import Draft
+from segmentations.uploads import KeyReused, NamedPage, store_on_capture, store_on_page, upload_once
+
+
+class Conflict(APIException):
+    status_code = 409
+    default_code = "idempotency_key_reused"
+
+
+class NamedPageSerializer(serializers.Serializer[Any]):
+    url = fields.Address()
+    title = fields.Text(required=False, allow_blank=True, allow_null=True)
+    width = fields.Number(min_value=1, max_value=settings.MOB_LIMITS.width)
+    height = fields.Number(min_value=1, max_value=settings.MOB_LIMITS.height)
+    collection = fields.Text(required=False, allow_blank=True, allow_null=True, max_length=100)
+    category = fields.Text(required=False, allow_blank=True, allow_null=True, max_length=100)
+
+    def validate(self, attrs: dict[str, Any]) -> NamedPage:
+        return NamedPage(**{name: value for name, value in attrs.items() if value})
+
+
+class AlgorithmSerializer(serializers.Serializer[Any]):
+    """A plain string is taken as the name."""
+
+    name = fields.Text(max_length=100)
+    version = fields.Text(max_length=100, allow_blank=True, default="")
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value({"name": data} if isinstance(data, str) else data)
+
+
+class UploadSerializer(serializers.Serializer[Any]):
+    capture = fields.Id(required=False)
+    page = NamedPageSerializer(required=False)
+    granularity = fields.WholeNumber(min_value=GRANULARITIES[0], max_value=GRANULARITIES[-1])
+    blocks = fields.Blocks()
+    algorithm = AlgorithmSerializer(required=False, allow_null=True)
+    seconds = fields.Number(required=False, allow_null=True, min_value=0, help_text="The time spent on the work.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("capture" in attrs) == ("page" in attrs):
+            raise serializers.ValidationError({"capture": _("Give either “capture” or “page”, and not both.")})
+        return attrs
+
+
+class WarningSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    message = serializers.CharField()
+    block = serializers.IntegerField(required=False)
+
+
+class ReceiptSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField()
+    capture = serializers.UUIDField()
+    granularity = serializers.IntegerField()
+    revision = serializers.IntegerField()
+    warnings = WarningSerializer(many=True)
+
+
+def receipt(segmentation: Segmentation) -> dict[str, Any]:
+    return {
+        "id": segmentation.pk,
+        "capture": segmentation.capture_id,
+        "granularity": segmentation.granularity,
+        "revision": segmentation.revision,
+        "warnings": segmentation.warnings,
+    }
+
+
+class Uploads(APIView):
+    write_action = Action.SEGMENT
+
+    @extend_schema(
+        request={"application/json": UploadSerializer},
+        responses={201: ReceiptSerializer},
+        parameters=[
+            OpenApiParameter(
+                "Idempotency-Key",
+                location=OpenApiParameter.HEADER,
+                description="Any text. A retry with the same key and body gives the first answer, and stores nothing.",
+            )
+        ],
+    )
+    def post(self, request: Request) -> Response:
+        """Stores a segmentation. It supersedes the caller's earlier one of that capture and granularity."""
+        form = UploadSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        given, user = form.validated_data, user_of(request)
+        draft = _draft(request, given)
+        try:
+            if "capture" in given:
+                segmentation = upload_once(draft, lambda: store_on_capture(user, given["capture"], draft))
+            else:
+                segmentation = upload_once(draft, lambda: store_on_page(user, given["page"], draft))
+        except KeyReused as error:
+            raise Conflict(_("This Idempotency-Key was used for another upload. Use a new key.")) from error
+        return Response(receipt(segmentation), status=201)
+
+
+def _draft(request: Request, given: dict[str, Any]) -> Draft:
+    algorithm = given.get("algorithm") or {}
+    if algorithm:
+        ensure(request.user, Action.SUBMIT_ALGORITHM)
+    key = request.META.get("HTTP_IDEMPOTENCY_KEY", "")
+    # The time spent grows between retries of the same work.
+    work = {name: value for name, value in given.items() if name != "seconds"}
+    return Draft(
+        blocks=given["blocks"],
+        granularity=given["granularity"],
+        kind=Kind.ALGORITHM if algorithm else Kind.MANUAL,
+        author=user_of(request),
+        seconds=given.get("seconds"),
+        idempotency_key=_digest(key) if key else "",
+        request_digest=_digest(json.dumps(work, default=repr, sort_keys=True)) if key else "",
+        **algorithm,
+    )
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

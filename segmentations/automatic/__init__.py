@@ -1,0 +1,1 @@
+"""Automatic segmentation, and the uses of a segmented page."""

@@ -1,0 +1,93 @@
+"""Making a stale best segmentation current. Safe to run twice, and on several workers at once."""
+
+import logging
+import time
+from datetime import timedelta
+
+from django.db import DatabaseError, InterfaceError, transaction
+from django.db.models import Case, QuerySet, Value, When
+from django.utils import timezone
+
+from pageseg.errors import InputError
+from pageseg.geometry import Block, coverage
+from repository.locks import lock_capture
+from segmentations.best.methods import MAJORITY, METHODS, Ballot, Outcome
+from segmentations.best.scheduling import next_due, request_recomputation
+from segmentations.models import Best, Kind, Segmentation
+from segmentations.scores.recording import record_scores
+from segmentations.signals import best_computed
+
+logger = logging.getLogger(__name__)
+
+# How long other sweeps leave a best segmentation to the one that claimed it.
+_LEASE = timedelta(seconds=10)
+
+
+def voting() -> QuerySet[Segmentation]:
+    """The segmentations that vote: people's current ones, unless they are suspended or the page is taken down."""
+    return Segmentation.objects.filter(
+        kind=Kind.MANUAL, is_current=True, author__suspended=False, capture__page__taken_down=False
+    )
+
+
+def recompute(best_id: int) -> None:
+    stale = Best.objects.filter(due_at__isnull=False).select_related("capture__page__collection")
+    best = stale.defer("blocks", "votes").filter(pk=best_id).first()
+    if best is None:
+        return
+    # `requested` was read before the ballots, so they hold at least every upload that it counts.
+    rows = voting().filter(capture=best.capture_id, granularity=best.granularity).values_list("pk", "author", "blocks")
+    ballots = [Ballot(pk, author, tuple(map(Block.from_json, blocks))) for pk, author, blocks in rows]
+    try:
+        outcome, best.error = METHODS[best.method].compute(best.capture, ballots) if ballots else Outcome(()), ""
+    except InputError as error:
+        outcome, best.error = Outcome(()), str(error)
+    _save(best, len(ballots), outcome)
+
+
+def recompute_overdue(seconds: float) -> None:
+    """Takes up what no task has, for about this long."""
+    deadline = time.monotonic() + seconds
+    overdue = Best.objects.filter(due_at__lte=timezone.now())
+    while time.monotonic() < deadline and (best_id := overdue.order_by("due_at").values_list("pk", flat=True).first()):
+        if overdue.filter(pk=best_id).update(due_at=timezone.now() + _LEASE):
+            try:
+                recompute(best_id)
+            except (DatabaseError, InterfaceError):
+                raise
+            except Exception:
+                logger.exception("Best segmentation %s failed, and will be tried again", best_id)
+
+
+def recompute_now(bests: QuerySet[Best]) -> None:
+    """For a command or job that needs its results whether or not a worker runs."""
+    for best_id in list(bests.filter(due_at__isnull=False).values_list("pk", flat=True)):
+        recompute(best_id)
+
+
+def _save(best: Best, contributors: int, outcome: Outcome) -> None:
+    capture = best.capture
+    best.blocks = [voted.to_json() for voted in outcome.blocks]
+    best.coverage = round(coverage([voted.block for voted in outcome.blocks], capture.width, capture.height), 6)
+    best.contributors, best.computed, best.computed_at = contributors, best.requested, timezone.now()
+    row = Best.objects.filter(pk=best.pk)
+    with transaction.atomic():
+        lock_capture(capture.pk)
+        # The condition keeps an older result from overwriting a newer one.
+        written = row.filter(computed__lt=best.computed).update(
+            blocks=best.blocks,
+            votes={str(pk): votes for pk, votes in outcome.votes.items()},
+            contributors=contributors,
+            coverage=best.coverage,
+            error=best.error,
+            computed=best.computed,
+            computed_at=best.computed_at,
+            due_at=Case(When(requested__gt=best.computed, then=Value(next_due())), default=None),
+        )
+        if not written:
+            return
+        if best.method == MAJORITY:
+            record_scores(capture, best.granularity, outcome.votes)
+        best_computed.send(Best, best=best)
+        if row.filter(due_at__isnull=False).exists():
+            request_recomputation(best.pk, contributors)

@@ -1,0 +1,58 @@
+"""The consensus methods that a site offers. An upper app may add one to METHODS."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from django.utils.translation import gettext_lazy as _
+
+from pageseg.consensus.majority import Votes, tally
+from pageseg.consensus.result import VotedBlock
+from pageseg.geometry import Block
+from repository.captures import load_layout
+from repository.models import Capture
+from segmentations.models import Best
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+MAJORITY = "majority"
+
+
+@dataclass(frozen=True)
+class Ballot:
+    segmentation_id: UUID
+    author_id: int
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    blocks: Sequence[VotedBlock]
+    votes: dict[UUID, Sequence[Votes]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Method:
+    title: StrOrPromise
+    compute: Callable[[Capture, Sequence[Ballot]], Outcome]
+    awaits_more: Callable[[Best], bool] = lambda best: False
+    """True while the method waits for something beyond the capture's own uploads."""
+
+
+def _majority(capture: Capture, ballots: Sequence[Ballot]) -> Outcome:
+    counted = tally([ballot.blocks for ballot in ballots], capture.page.collection.tolerance)
+    ids = [ballot.segmentation_id for ballot in ballots]
+    return Outcome(counted.best, dict(zip(ids, counted.votes, strict=True)))
+
+
+def _fusion(capture: Capture, ballots: Sequence[Ballot]) -> Outcome:
+    from pageseg.consensus.fusion import fusion
+
+    return Outcome(fusion([ballot.blocks for ballot in ballots], load_layout(capture)))
+
+
+METHODS: dict[str, Method] = {MAJORITY: Method(_("Majority"), _majority), "fusion": Method(_("Fusion"), _fusion)}

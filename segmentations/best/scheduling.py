@@ -1,0 +1,67 @@
+"""Marking best segmentations stale, in the transaction of the change that makes them so.
+
+`majority` and the collection's ground truth exist from the first upload. Another method exists once somebody has
+asked for it, and is kept current from then on.
+"""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from celery import signature
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from repository.jobs.dispatch import send_on_commit
+from repository.jobs.kinds import Queue
+from repository.models import Capture, Collection
+from segmentations.best.methods import MAJORITY, METHODS
+from segmentations.models import Best
+from segmentations.signals import votes_changed
+
+# How long a task has before the sweep takes its message for lost.
+_GRACE = timedelta(seconds=2)
+
+
+def mark_votes_changed(capture: Capture, granularity: int) -> None:
+    """Call with the capture locked."""
+    bests = Best.objects.filter(capture=capture, granularity=granularity)
+    rows = list(bests.values_list("pk", "method", "due_at", "contributors"))
+    if rows:
+        mark_stale(bests)
+    for best_id, _, due_at, contributors in rows:
+        # One that was stale already has a task on its way.
+        if due_at is None:
+            request_recomputation(best_id, contributors)
+    wanted = {MAJORITY, capture.page.collection.ground_truth} & METHODS.keys()
+    for method in sorted(wanted - {method for _, method, _, _ in rows}):
+        best = Best.objects.create(capture=capture, granularity=granularity, method=method, due_at=next_due())
+        request_recomputation(best.pk, 0)
+    votes_changed.send(Best, capture=capture, granularity=granularity)
+
+
+def mark_stale(bests: QuerySet[Best]) -> None:
+    """The sweep recomputes them."""
+    bests.update(requested=F("requested") + 1, due_at=Coalesce("due_at", next_due()))
+
+
+def request_recomputation(best_id: int, contributors: int) -> None:
+    # A crowded page costs more to count, so it waits longer for the rest of a burst of uploads.
+    countdown = min(1.0, contributors / 50) if contributors >= 10 else None
+    task = signature("segmentations.tasks.recompute_best")
+    send_on_commit(task, best_id, queue=Queue.CONSENSUS.value, countdown=countdown)
+
+
+def next_due() -> datetime:
+    return timezone.now() + _GRACE
+
+
+def on_capture_changed(capture: Capture, **_: Any) -> None:
+    # Other methods may fit blocks to the layout that the capture has gained.
+    mark_stale(Best.objects.filter(capture=capture).exclude(method=MAJORITY))
+
+
+@transaction.atomic(savepoint=False)
+def on_tolerance_changed(collection: Collection, **_: Any) -> None:
+    mark_stale(Best.objects.filter(capture__page__collection=collection))

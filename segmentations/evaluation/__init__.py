@@ -1,0 +1,1 @@
+"""Agreement, evaluation runs and releases."""

@@ -1,0 +1,1 @@
+"""Exports, and data sets in and out."""

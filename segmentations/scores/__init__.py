@@ -1,0 +1,1 @@
+"""The scores of segmentations, and the boards that rank their authors."""

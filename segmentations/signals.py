@@ -1,0 +1,15 @@
+"""What upper apps may react to. Each is sent inside the transaction of the change, with the capture locked."""
+
+from django.dispatch import Signal
+
+segmentation_stored = Signal()
+"""With `segmentation`. A receiver that raises InputError refuses the upload."""
+
+votes_changed = Signal()
+"""With `capture` and `granularity`: a vote was added, replaced or taken away."""
+
+best_computed = Signal()
+"""With `best`."""
+
+segmentation_withdrawn = Signal()
+"""With `capture` and `author`, after the segmentation is deleted."""

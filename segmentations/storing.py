@@ -1,0 +1,116 @@
+"""The one way in which a segmentation is stored, from the editor, the API, an import or a segmenter."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import User
+from pageseg.geometry import Block
+from pageseg.rules import Problem, Refusal, Rules, check
+from repository.labels import offered_labels
+from repository.locks import lock_capture
+from repository.models import Capture
+from segmentations.best.scheduling import mark_votes_changed
+from segmentations.models import Kind, Segmentation
+from segmentations.signals import segmentation_stored
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """A segmentation that is not stored yet. A manual one needs an author, and the others a name."""
+
+    blocks: Sequence[Block]
+    granularity: int = 0
+    kind: str = Kind.MANUAL
+    author: User | None = None
+    name: str = ""
+    version: str = ""
+    seconds: float | None = None
+    imported: bool = False
+    """Published data is kept as it is: it may overlap, reach beyond the page and use retired labels."""
+    idempotency_key: str = ""
+    request_digest: str = ""
+
+
+@transaction.atomic(savepoint=False)
+def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float, float] | None = None) -> Segmentation:
+    """Checks the rules, supersedes the earlier revision and marks the best segmentation stale, or raises Refusal.
+
+    `drawn_on` is the size that the author saw, where that differs a little from the capture's.
+    """
+    if not capture.is_ready:
+        message = f"The capture is {capture.status}. Wait until it is ready, or capture the page again."
+        raise Refusal(Problem("capture_not_ready", message, field="capture"))
+    blocks, warnings = _checked(capture, draft, drawn_on or (capture.width, capture.height))
+    lock_capture(capture.pk)
+    earlier = revisions(capture, draft).order_by("-revision").values_list("pk", "revision").first()
+    if earlier:
+        Segmentation.objects.filter(pk=earlier[0]).update(is_current=False)
+    segmentation = Segmentation.objects.create(
+        capture=capture,
+        kind=draft.kind,
+        author=draft.author,
+        name=draft.name,
+        version=draft.version,
+        granularity=draft.granularity,
+        blocks=[block.to_json() for block in blocks],
+        warnings=[warning.to_json() for warning in warnings],
+        revision=earlier[1] + 1 if earlier else 1,
+        seconds=draft.seconds,
+        idempotency_key=draft.idempotency_key,
+        request_digest=draft.request_digest,
+    )
+    if draft.kind == Kind.MANUAL:
+        mark_votes_changed(capture, draft.granularity)
+    segmentation_stored.send(Segmentation, segmentation=segmentation)
+    return segmentation
+
+
+def revisions(capture: Capture, like: Draft | Segmentation) -> QuerySet[Segmentation]:
+    """Every revision of the same person's, algorithm's or reference's work at that granularity."""
+    same = Segmentation.objects.filter(capture=capture, granularity=like.granularity, kind=like.kind)
+    return (
+        same.filter(author=like.author)
+        if like.kind == Kind.MANUAL
+        else same.filter(name=like.name, version=like.version)
+    )
+
+
+def _checked(capture: Capture, draft: Draft, size: tuple[float, float]) -> tuple[list[Block], Sequence[Problem]]:
+    collection = capture.page.collection
+    labels = set((collection.labels if draft.imported else offered_labels(collection)).values_list("slug", flat=True))
+    blocks = [_with_known_label(block, labels) for block in draft.blocks]
+    is_by_hand = draft.kind == Kind.MANUAL and not draft.imported
+    rules = Rules(
+        *size,
+        draft.granularity,
+        labels,
+        allow_overlap=not is_by_hand,
+        allow_off_page=draft.imported,
+        strict_granularity=collection.strict_granularity and is_by_hand,
+        most_blocks=settings.MOB_LIMITS.blocks,
+    )
+    verdict = check(blocks, rules)
+    if verdict.errors:
+        raise Refusal(*verdict.errors)
+    if size != (capture.width, capture.height):
+        blocks = [_clipped(block, capture) for block in blocks]
+    return blocks, verdict.warnings
+
+
+def _with_known_label(block: Block, labels: set[str]) -> Block:
+    if block.label is None or block.label in labels:
+        return block
+    label = block.label.strip().lower()
+    return replace(block, label=label or None) if not label or label in labels else block
+
+
+def _clipped(block: Block, capture: Capture) -> Block:
+    """A page drawn on a little larger than its capture keeps every block, with at least a pixel of each."""
+    if block.polygons or (block.right <= capture.width and block.bottom <= capture.height):
+        return block
+    left, top = min(block.x, capture.width - 1), min(block.y, capture.height - 1)
+    return Block.from_edges(left, top, min(block.right, capture.width), min(block.bottom, capture.height), block.label)

@@ -1,0 +1,88 @@
+"""An upload: finding the capture that it joins, and making a retry safe."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from pageseg.rules import Problem, Refusal
+from repository.captures import StoredSnapshot, add_capture, capture_of_size
+from repository.collections import find_category
+from repository.models import Capture, Collection, Origin, Page
+from repository.pages import get_or_add_page
+from repository.visibility import visible_captures, visible_collections
+from segmentations.models import Segmentation
+from segmentations.storing import Draft, store_segmentation
+
+
+class KeyReused(Exception):
+    """The Idempotency-Key belongs to an earlier upload with another body."""
+
+
+@dataclass(frozen=True)
+class NamedPage:
+    url: str
+    width: float
+    height: float
+    title: str = ""
+    collection: str = Collection.DEFAULT_SLUG
+    category: str = ""
+
+
+def upload_once(draft: Draft, store: Callable[[], Segmentation]) -> Segmentation:
+    """Runs `store` in one transaction, unless an upload with the draft's key is there already."""
+    if earlier := _earlier_upload(draft):
+        return earlier
+    try:
+        with transaction.atomic():
+            return store()
+    except IntegrityError:
+        # The retry overtook the first attempt.
+        if earlier := _earlier_upload(draft):
+            return earlier
+        raise
+
+
+def store_on_capture(user: User, capture_id: UUID, draft: Draft) -> Segmentation:
+    try:
+        capture = visible_captures(user).select_related("page__collection").get(pk=capture_id)
+    except Capture.DoesNotExist:
+        message = _("There is no capture with this id that you may see. Check the id.")
+        raise Refusal(Problem("not_found", message, field="capture")) from None
+    return store_segmentation(capture, draft)
+
+
+def store_on_page(user: User, named: NamedPage, draft: Draft) -> Segmentation:
+    page = locked_page(user, named)
+    capture = capture_of_size(page, named.width, named.height)
+    if capture is None:
+        size_only = StoredSnapshot(round(named.width), round(named.height), named.title, {}, False, [])
+        capture = add_capture(page, size_only, Origin.SIZE, user)
+    return store_segmentation(capture, draft, drawn_on=(named.width, named.height))
+
+
+def locked_page(user: User, named: NamedPage) -> Page:
+    try:
+        collection = visible_collections(user).get(slug=named.collection)
+    except Collection.DoesNotExist:
+        message = _("There is no such collection that you may see. Check its slug, or ask to be made a member.")
+        raise Refusal(Problem("not_found", message, field="page.collection")) from None
+    category = find_category(collection, named.category) if named.category else None
+    if named.category and category is None:
+        message = _("The collection has no such category. Choose one of its own, or ask an admin to add it.")
+        raise Refusal(Problem("not_found", message, field="page.category"))
+    return get_or_add_page(collection, url=named.url, title=named.title, category=category)
+
+
+def _earlier_upload(draft: Draft) -> Segmentation | None:
+    if not draft.idempotency_key:
+        return None
+    # The second condition is that of the index.
+    same_key = Segmentation.objects.filter(idempotency_key=draft.idempotency_key, idempotency_key__gt="")
+    earlier = next(iter(same_key.filter(author=draft.author)), None)
+    if earlier and earlier.request_digest != draft.request_digest:
+        raise KeyReused
+    return earlier

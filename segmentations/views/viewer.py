@@ -1,0 +1,133 @@
+"""The viewer on a capture's page: one or two segmentations over the screenshot, chosen by the address."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from accounts.permissions import Action, requires
+from pageseg.content import block_content
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from repository.captures import load_layout
+from repository.ids import parse_id
+from repository.models import Capture
+from repository.models.collections import GroundTruth
+from repository.visibility import capture_or_404
+from segmentations.best.methods import MAJORITY, METHODS
+from segmentations.best.reading import APPROVED, is_pending, stored_best
+from segmentations.models import Best, Kind, Segmentation
+from segmentations.overlays import Shape, labels_by_slug, shapes_of
+from segmentations.storing import revisions
+from segmentations.visibility import is_blind, visible_segmentations
+
+_MOST_LISTED = 500
+
+
+@dataclass(frozen=True)
+class Consensus:
+    title: str
+    best: Best
+    pending: bool
+
+    @property
+    def percent(self) -> int:
+        return round(self.best.coverage * 100)
+
+
+@dataclass(frozen=True)
+class Pane:
+    """`key` is what the address calls it: a method, or a segmentation's id."""
+
+    key: str
+    title: str
+    shapes: list[Shape]
+    consensus: Consensus | None = None
+    segmentation: Segmentation | None = None
+
+
+def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
+    visible = visible_segmentations(request.user).filter(capture=capture).select_related("author")
+    levels = dict(
+        visible.filter(is_current=True).values_list("granularity").annotate(Count("pk")).order_by("granularity")
+    )
+    context: dict[str, Any] = {"capture": capture, "levels": levels, "blind": is_blind(request.user, capture.page_id)}
+    if not levels:
+        return context
+    asked = request.GET.get("granularity", "")
+    granularity = next((level for level in levels if str(level) == asked), max(levels, key=levels.__getitem__))
+    at_level = visible.filter(granularity=granularity)
+    listed = list(at_level.filter(is_current=True).defer("blocks", "warnings")[:_MOST_LISTED])
+    listed.sort(key=lambda each: (each.kind != Kind.REFERENCE, each.kind, -(each.score or 0), each.title))
+    has_votes = not context["blind"] and any(each.kind == Kind.MANUAL for each in listed)
+    bests = {name: stored_best(capture, granularity, name) for name in METHODS} if has_votes else {}
+    methods = {name: Consensus(str(METHODS[name].title), best, is_pending(best)) for name, best in bests.items()}
+    labels = labels_by_slug()
+
+    def pane(key: str) -> Pane | None:
+        if key in methods:
+            return Pane(key, methods[key].title, shapes_of(bests[key].blocks, labels), consensus=methods[key])
+        segmentation = at_level.filter(pk=parse_id(key)).first() if key else None
+        if segmentation is None:
+            return None
+        shapes = shapes_of(_with_votes(segmentation, bests.get(MAJORITY)), labels)
+        return Pane(key, segmentation.title, shapes, segmentation=segmentation)
+
+    first = pane(request.GET.get("show", "")) or pane(_ground_truth_key(capture, listed, methods))
+    panes = [each for each in (first, pane(request.GET.get("compare", ""))) if each]
+    shown = panes[0].segmentation
+    return {
+        **context,
+        "granularity": granularity,
+        "methods": methods,
+        "segmentations": listed,
+        "panes": panes,
+        "revisions": revisions(capture, shown).defer("blocks").order_by("-revision")[:20] if shown else (),
+        "pending": any(method.pending for method in methods.values()),
+    }
+
+
+@requires(Action.READ)
+def viewer(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    """The viewer alone, which the page fetches to stay current."""
+    return render(
+        request, "segmentations/viewer.html", viewer_context(request, capture_or_404(request.user, capture_id))
+    )
+
+
+@requires(Action.READ)
+def content(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    """What one block of the viewer's first pane holds."""
+    capture = capture_or_404(request.user, capture_id)
+    blocks: dict[str, Block] = {
+        str(shape.number): shape.block
+        for pane in viewer_context(request, capture).get("panes", [])[:1]
+        for shape in pane.shapes
+    }
+    if request.GET.get("block") not in blocks:
+        raise InputError(_("There is no such block. Reload the page."))
+    layout = load_layout(capture)
+    held = block_content(layout, blocks[request.GET["block"]]) if layout else None
+    return render(request, "segmentations/block_content.html", {"content": held})
+
+
+def _ground_truth_key(capture: Capture, listed: list[Segmentation], methods: dict[str, Consensus]) -> str:
+    collection = capture.page.collection
+    name = collection.reference_name if collection.ground_truth == GroundTruth.REFERENCE else APPROVED
+    if reference := next((each for each in listed if each.kind == Kind.REFERENCE and each.name == name), None):
+        return str(reference.pk)
+    if methods:
+        return collection.ground_truth if collection.ground_truth in methods else MAJORITY
+    return str(listed[0].pk)
+
+
+def _with_votes(segmentation: Segmentation, majority: Best | None) -> list[dict[str, Any]]:
+    votes = majority.votes.get(str(segmentation.pk)) if majority else None
+    if votes is None:
+        return segmentation.blocks
+    pairs = zip(segmentation.blocks, votes, strict=True)
+    return [{**block, "geometric_score": drew, "semantic_score": agreed} for block, (drew, agreed) in pairs]

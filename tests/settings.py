@@ -1,0 +1,14 @@
+"""MoB's settings with a throw-away data folder. With DATABASE_URL, the same tests run on PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["MOB_DATA"] = tempfile.mkdtemp(prefix="mob-tests-")
+os.environ.pop("REDIS_URL", None)
+atexit.register(shutil.rmtree, os.environ["MOB_DATA"], ignore_errors=True)
+
+from mob.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
