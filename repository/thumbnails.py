@@ -23,10 +23,9 @@ def thumbnail_name(capture: Capture) -> str:
 def _draw(capture: Capture) -> bytes:
     from PIL import Image
 
-    from pageseg.screenshots import read_top
+    from pageseg.formats.png_bands import bands
 
-    with files.open_file(capture.screenshot) as file:
-        top = read_top(file, rows=max(1, capture.width * HEIGHT // WIDTH))
+    top = next(bands(files.read(capture.screenshot), max(1, capture.width * HEIGHT // WIDTH)))
     height = min(HEIGHT, max(1, round(top.height * WIDTH / top.width)))
     thumbnail = Image.new("RGB", (WIDTH, HEIGHT), "white")
     thumbnail.paste(top.resize((WIDTH, height), Image.Resampling.LANCZOS, reducing_gap=2))
