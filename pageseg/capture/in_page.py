@@ -17,6 +17,7 @@ _MODULES = (
     "page-preparation",
     "cookie-dialogs",
     "dom-serializer",
+    "foreign-frames",
     "page-reader",
 )
 _MODULE_SYNTAX = re.compile(r"^import .*;$|^export ", re.MULTILINE)

@@ -10,7 +10,7 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from pageseg.capture.archive import HTML_TYPES
 from pageseg.capture.in_page import World
-from pageseg.capture.options import CaptureError, CaptureOptions
+from pageseg.capture.options import CaptureError, CaptureOptions, OnStage
 from pageseg.capture.traffic import Traffic
 from pageseg.fetch.proxy import GuardedProxy
 
@@ -75,14 +75,34 @@ class Loading:
         self._options = options
         self._budget = options.timeout / 2
 
-    async def wait_for_load(self) -> None:
+    async def freeze(self, on_stage: OnStage) -> World:
+        """Returns with the page loaded, at its top, and its scripts and animations stopped."""
+        try:
+            async with asyncio.timeout(self._options.timeout + 5 * _SETTLE_SECONDS):
+                await self._wait_for_load()
+                on_stage("scrolling")
+                world = await asyncio.wait_for(World.create(self._session), self._budget)
+                await self._reveal(world)
+                await self._stop_scripts()
+        except TimeoutError:
+            self.notes.append("A script kept the page busy, and was stopped.")
+            await asyncio.gather(self._session.send("Runtime.terminateExecution"), self._stop_scripts())
+            world = await World.create(self._session)
+            await world.evaluate("void scrollToTop()")
+        await world.evaluate("removeOverlays(); stopMotion()")
+        return world
+
+    async def _stop_scripts(self) -> None:
+        await self._session.send("Emulation.setScriptExecutionDisabled", {"value": True})
+
+    async def _wait_for_load(self) -> None:
         try:
             await self._page.wait_for_load_state("load", timeout=self._budget * 1000)
         except PlaywrightTimeout:
             self.notes.append(f"The page was still loading after {self._budget:g} s, and was captured as it stood.")
             self._traffic.stop_awaiting()
 
-    async def reveal(self, world: World) -> None:
+    async def _reveal(self, world: World) -> None:
         """Makes the page load what it holds back, and returns to its top."""
         await world.call("loadLazyContent")
         if await world.evaluate("!!document.querySelector('script, [onload], [onscroll]')"):

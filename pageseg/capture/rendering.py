@@ -5,6 +5,7 @@ import contextlib
 import dataclasses
 import json
 from collections.abc import AsyncIterator
+from typing import Any
 
 from playwright.async_api import Browser, CDPSession, Error, Page, Route
 
@@ -14,7 +15,7 @@ from pageseg.capture.in_page import World, script
 from pageseg.capture.loading import Loading, check_answer, open_page
 from pageseg.capture.options import WINDOW_HEIGHT, CaptureError, CaptureOptions, OnStage
 from pageseg.capture.origins import Origin
-from pageseg.capture.screenshot import take_screenshot
+from pageseg.capture.screenshot import Box, take_screenshot
 from pageseg.capture.traffic import Traffic
 from pageseg.fetch.guard import RefusedAddress
 from pageseg.fetch.proxy import GuardedProxy
@@ -91,12 +92,14 @@ class _Capture:
         await open_page(self._page, self._origin.url, self._traffic, self._proxy, self._options.timeout)
         world = await self._load_and_freeze(session)
         self._on_stage("reading")
-        snapshot = await self._read(world)
+        limits = self._options.limits
+        read = json.loads(await world.call("readPageAsJson", limits.nodes, limits.height))
+        snapshot = self._snapshot(read)
         if not self._options.layout_only:
             self._on_stage("screenshot")
-            left = await world.evaluate("scrollX + document.scrollingElement?.clientLeft || 0")
+            frames = [Box(*frame) for frame in read["foreignFrames"]]
             screenshot, archive = await asyncio.gather(
-                take_screenshot(session, snapshot.width, snapshot.height, left), self._archive(snapshot)
+                take_screenshot(session, world, snapshot.width, snapshot.height, frames), self._archive(snapshot)
             )
             snapshot = dataclasses.replace(snapshot, screenshot=screenshot, warc=archive)
         return dataclasses.replace(snapshot, notes=(*self._notes, *self._network_notes()))
@@ -105,15 +108,7 @@ class _Capture:
         for _ in range(_MAX_NAVIGATIONS):
             loading = Loading(self._page, session, self._traffic, self._options)
             try:
-                async with asyncio.timeout(self._options.timeout + _GRACE_SECONDS):
-                    await loading.wait_for_load()
-                    self._on_stage("scrolling")
-                    world = await World.create(session)
-                    await loading.reveal(world)
-                    await session.send("Emulation.setScriptExecutionDisabled", {"value": True})
-                    await world.call("stopMotion")
-            except TimeoutError as error:
-                raise CaptureError("The page's scripts keep it busy. Save it as MHTML, and capture that.") from error
+                world = await loading.freeze(self._on_stage)
             except Error as error:
                 # A page that moves on to another takes its script worlds with it.
                 if self._page.is_closed() or "crash" in error.message:
@@ -130,11 +125,9 @@ class _Capture:
             return world
         raise CaptureError("The page keeps moving on to other pages. Give the address that it should end at.")
 
-    async def _read(self, world: World) -> Snapshot:
-        limits = self._options.limits
-        read = json.loads(await world.call("readPageAsJson", limits.nodes, limits.height))
+    def _snapshot(self, read: dict[str, Any]) -> Snapshot:
         url = "" if read["layout"]["url"].startswith(FILE_ORIGIN) else read["layout"]["url"]
-        layout = layout_json.from_json({**read["layout"], "url": url}, limits)
+        layout = layout_json.from_json({**read["layout"], "url": url}, self._options.limits)
         if read["fullHeight"] > layout.height:
             self._notes.append(f"The page is {read['fullHeight']:,} px tall, and was cut at {layout.height:,} px.")
         if read["truncated"]:

@@ -5,49 +5,105 @@ import base64
 import io
 import struct
 import zlib
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 from playwright.async_api import CDPSession
 
-_TILE_PIXELS = 11_000_000
+from pageseg.capture.in_page import World
+from pageseg.capture.options import WINDOW_HEIGHT
+
+_TILE_PIXELS = 7_000_000
 _MAX_TILE_HEIGHT = 8_000
+_FRAME_PAUSES = (0, 0.03, 0.1)
 _FILTER_UP = 2
 
 
-async def take_screenshot(session: CDPSession, width: int, height: int, left: int = 0) -> bytes:
-    """The page is never scrolled for it, so fixed and sticky elements show once and the tiles line up."""
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def in_first_window(self) -> bool:
+        return self.y + self.height <= WINDOW_HEIGHT
+
+
+async def take_screenshot(session: CDPSession, world: World, width: int, height: int, frames: list[Box]) -> bytes:
+    """The page stays at its top for the tiles, so fixed and sticky elements show once and the tiles line up.
+
+    `frames` are those of other origins, which Chromium would leave blank below the first window.
+    """
+    camera = _Camera(session, await world.call("hiddenOnTheLeft"))
     step = min(_MAX_TILE_HEIGHT, _TILE_PIXELS // width)
-    if height <= step:
-        return await _tile(session, left, 0, width, height)
-    png = _GrowingPng(width, height)
-    tile = await _tile(session, left, 0, width, step)
+    patches = await _frame_pictures(camera, world, [box._replace(height=min(box.height, step)) for box in frames])
+    tile = await camera.shoot(Box(0, 0, width, min(step, height)))
+    if height <= step and not patches:
+        return tile
+    png = _GrowingPng(width, height, patches)
     for top in range(step, height, step):
         tile, _ = await asyncio.gather(
-            _tile(session, left, top, width, min(step, height - top)), asyncio.to_thread(png.append, tile)
+            camera.shoot(Box(0, top, width, min(step, height - top))), asyncio.to_thread(png.append, tile)
         )
-    png.append(tile)
+    await asyncio.to_thread(png.append, tile)
     return png.finish()
 
 
-async def _tile(session: CDPSession, left: int, top: int, width: int, height: int) -> bytes:
-    clip = {"x": left, "y": top, "width": width, "height": height, "scale": 1}
-    shot = await session.send(
-        "Page.captureScreenshot", {"clip": clip, "captureBeyondViewport": True, "optimizeForSpeed": True}
-    )
-    return base64.b64decode(shot["data"])
+@dataclass(frozen=True, slots=True)
+class _Camera:
+    session: CDPSession
+    left: float
+
+    async def shoot(self, box: Box, *, beyond_window: bool = True) -> bytes:
+        clip = {**box._asdict(), "x": box.x + self.left, "scale": 1}
+        shot = await self.session.send(
+            "Page.captureScreenshot", {"clip": clip, "captureBeyondViewport": beyond_window, "optimizeForSpeed": True}
+        )
+        return base64.b64decode(shot["data"])
+
+
+async def _frame_pictures(camera: _Camera, world: World, frames: list[Box]) -> dict[Box, bytes]:
+    pictures: dict[Box, bytes] = {}
+    if not frames:
+        return pictures
+    await world.evaluate("void (globalThis.showFollowers = hideFollowers())")
+    for box in frames:
+        await world.call("scrollTo", {"top": 0 if box.in_first_window else box.y, "behavior": "instant"})
+        # The frame is drawn by another process, which gives no sign of being done.
+        for pause in _FRAME_PAUSES:
+            await asyncio.sleep(pause)
+            pictures[box] = await camera.shoot(box, beyond_window=box.height > WINDOW_HEIGHT)
+            if not _is_blank(pictures[box]):
+                break
+    await world.evaluate("showFollowers(); scrollTo({top: 0, behavior: 'instant'})")
+    return {box: picture for box, picture in pictures.items() if not box.in_first_window}
+
+
+def _is_blank(png: bytes) -> bool:
+    with Image.open(io.BytesIO(png)) as image:
+        # The margin leaves out the frame's border.
+        return image.crop((4, 4, image.width - 4, image.height - 4)).getcolors(1) is not None
 
 
 class _GrowingPng:
     """A PNG written from top to bottom. Pillow would need all of its pixels at once."""
 
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, width: int, height: int, patches: dict[Box, bytes]) -> None:
+        self._patches = patches
+        self._top = 0
         self._chunks = [b"\x89PNG\r\n\x1a\n", _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))]
         self._packer = zlib.compressobj(level=3)
         self._last_row = np.zeros(width * 3, dtype=np.uint8)
 
     def append(self, tile: bytes) -> None:
         with Image.open(io.BytesIO(tile)) as image:
+            for box, patch in self._patches.items():
+                if box.y < self._top + image.height and box.y + box.height > self._top:
+                    image.paste(Image.open(io.BytesIO(patch)), (box.x, box.y - self._top))
+            self._top += image.height
             rows = np.asarray(image if image.mode == "RGB" else image.convert("RGB")).reshape(image.height, -1)
         lines = np.full((len(rows), rows.shape[1] + 1), _FILTER_UP, dtype=np.uint8)
         np.subtract(rows[0], self._last_row, out=lines[0, 1:])

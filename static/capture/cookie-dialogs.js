@@ -1,12 +1,13 @@
 /** Finds and hides what asks for consent to cookies. It answers nothing on anybody's behalf. */
 
-import { allElements } from "./page-tree.js";
+import { allElements, is } from "./page-tree.js";
 
 const CONSENT_NAME = /cookie|consent|gdpr|rgpd|\bcmp\b|onetrust|didomi|usercentrics|sp_message|truste/i;
 const CONSENT_TEXT = /cookie|consent|traceurs|témoins|privacy|privacidad|datenschutz|куки|クッキー|쿠키/i;
 const ANSWER =
   /^\W*(ok|okay|yes|i |got it|ac+ept|agree|allow|reject|decline|understood|tout |j.accepte|refuser|d.accord|rechazar|entendido|de acuerdo|alle |akzept|zustimm|einverstanden|accett|aceit|akkoord|принять|同意|接受|동의)/i;
 const CONTROLS = "button, a, [role=button], input[type=button], input[type=submit]";
+const DIALOGS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 const PAGE_PARTS = "main, article, nav, [role=main], [role=navigation]";
 const MAX_DIALOG_CHARACTERS = 6000;
 
@@ -40,8 +41,7 @@ export function hideCookieDialogs(page = document) {
 /** @param {HTMLElement} element */
 function floats(element) {
   const { position } = getComputedStyle(element);
-  const isDialog = element.matches("dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
-  const isLifted = position === "fixed" || position === "sticky" || (position === "absolute" && isDialog);
+  const isLifted = position === "fixed" || position === "sticky" || (position === "absolute" && is(element, DIALOGS));
   return isLifted && element !== element.ownerDocument.body && element.checkVisibility();
 }
 
@@ -77,7 +77,7 @@ function isBackdrop(element) {
  */
 export function hideMatching(selector, page = document) {
   try {
-    const matching = allElements(page).filter((element) => element.matches(selector));
+    const matching = allElements(page).filter((element) => is(element, selector));
     for (const element of matching) element.style.setProperty("display", "none", "important");
     return true;
   } catch {

@@ -1,6 +1,6 @@
 /** Writes a page as it now stands, as HTML that shows the same with no script. */
 
-import { OVERLAY_ATTRIBUTE, domProperty, frameDocument, isElement } from "./page-tree.js";
+import { OVERLAY_ATTRIBUTE, domProperty, frameDocument, is, isElement } from "./page-tree.js";
 
 const XHTML = "http://www.w3.org/1999/xhtml";
 const VOID_TAGS = new Set("area base br col embed frame hr img input link meta param source track wbr".split(" "));
@@ -43,9 +43,9 @@ export function serializeDom({ page = document, skip = null } = {}) {
         // Two text nodes would otherwise be read back as one, and paths would shift.
         parts.push("<!---->");
       }
-    } else if (item !== skip && !item.matches(LEFT_OUT)) {
-      const tag = item.prefix ? `${item.prefix}:${item.localName}` : item.localName;
+    } else if (item !== skip && !is(item, LEFT_OUT)) {
       const isHtml = item.namespaceURI === XHTML;
+      const tag = isHtml ? domProperty(item, "nodeName").toLowerCase() : item.localName;
       parts.push(`<${tag}${attributesText(item)}>`);
       if (isHtml && VOID_TAGS.has(tag)) continue;
       stack.push(`</${tag}>`);

@@ -102,7 +102,7 @@ export function readLayout({ page = document, skip = null, maxNodes = 200_000, m
       continue;
     }
     const style = getComputedStyle(node);
-    if (style.display === "none") continue;
+    if (style.display === "none" || style.opacity === "0") continue;
     const tag = domProperty(node, "nodeName").toUpperCase();
     const visible = style.visibility === "visible";
     const rect = node.getBoundingClientRect();

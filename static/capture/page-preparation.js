@@ -1,7 +1,7 @@
 /** Brings a live page into the state in which it is captured: loaded, unrolled and still. */
 
 import { scrollsViewport } from "./clipping.js";
-import { allElements } from "./page-tree.js";
+import { OVERLAY_ATTRIBUTE, allElements } from "./page-tree.js";
 
 // An inner scroller counts as the page's own when it takes at least this share of the window.
 const SCROLLER_WIDTH_SHARE = 0.3;
@@ -90,7 +90,7 @@ export async function scrollThrough(from, to, milliseconds) {
  */
 export async function scrollToTop(page = document) {
   const scrolled = [mainScroller(page), page.scrollingElement].filter((scroller) => scroller?.scrollTop);
-  for (const scroller of scrolled) scroller?.scrollTo({ top: 0, behavior: "instant" });
+  for (const scroller of scrolled) scroller?.scrollTo({ top: 0, left: 0, behavior: "instant" });
   if (scrolled.length) await nextFrame();
 }
 
@@ -143,6 +143,11 @@ function withAncestors(element) {
     if (parent) chain.push(/** @type {HTMLElement} */ (parent));
   }
   return chain;
+}
+
+/** For a page that was saved with the editor open. */
+export function removeOverlays() {
+  for (const overlay of document.querySelectorAll(`[${OVERLAY_ATTRIBUTE}]`)) overlay.remove();
 }
 
 /**

@@ -23,6 +23,14 @@ export function domProperty(node, name) {
 }
 
 /**
+ * @param {Element} element
+ * @param {string} selector
+ */
+export function is(element, selector) {
+  return Element.prototype.matches.call(element, selector);
+}
+
+/**
  * The document in a frame, where this page may read it.
  * @param {Element} element
  * @returns {Document | null}
@@ -51,6 +59,19 @@ export function allElements(page) {
     }
   }
   return elements;
+}
+
+/**
+ * How much of the document lies left of the window. A right-to-left page overflows on that side.
+ * @param {Document} [page]
+ */
+export function hiddenOnTheLeft(page = document) {
+  const scroller = page.scrollingElement ?? page.documentElement;
+  const start = scroller.scrollLeft;
+  scroller.scrollTo({ left: -scroller.scrollWidth, behavior: "instant" });
+  const hidden = Math.abs(scroller.scrollLeft);
+  scroller.scrollTo({ left: start, behavior: "instant" });
+  return hidden;
 }
 
 /**

@@ -1,0 +1,36 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pageseg.fetch import Guard
+from pageseg.sources import Browser, CaptureOptions, load_source
+from tests.support.loopback_site import inner_site, public_guard, site
+
+__all__ = ["inner_site", "public_guard", "site"]
+
+
+@pytest.fixture(scope="module")
+def capturer():
+    with Browser() as browser:
+        yield browser
+
+
+@pytest.fixture
+def capture(capturer):
+    def run(source, layout_only=False, width=1366, **options):
+        options = CaptureOptions(**{"guard": Guard(allowed_networks=("127.0.0.1",)), "timeout": 90, **options})
+        return load_source(source, browser=capturer, layout_only=layout_only, width=width, options=options)
+
+    return run
+
+
+@pytest.fixture
+def pixels():
+    return lambda png: np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
+
+
+@pytest.fixture
+def texts():
+    return lambda snapshot: [node.text for node in snapshot.layout.nodes if node.is_text]

@@ -1,0 +1,3 @@
+from tests.support.loopback_site import inner_site, public_guard, site
+
+__all__ = ["inner_site", "public_guard", "site"]
