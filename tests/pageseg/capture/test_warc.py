@@ -92,7 +92,7 @@ def test_broken_archives_and_bombs_are_refused(data, cause):
 def test_odd_addresses_headers_and_encodings_give_a_valid_warc_that_replays(site, capture, pixels, texts, tmp_path):
     site.picture("/año 画.png", "red")
     site.redirect("/moved", "/año 画.png")
-    site.add("/s.css", "p::after {content: 'é'}".encode("latin-1"), "text/css; charset=latin-1")
+    site.add("/s.css", "p::after {content: 'é'}".encode("latin-1"), "text/css; charset=iso-8859-1")
     site.add(
         "/pá gina",
         "<meta charset=shift_jis><link rel=stylesheet href=s.css><p>日本語</p><img src=moved>".encode("shift_jis"),
