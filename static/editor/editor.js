@@ -209,7 +209,7 @@ export class Editor {
       event.preventDefault();
       view.plane.focus({ preventScroll: true });
     });
-    work.edited.listen(() => this.#notices.clear());
+    work.edited.listen(() => this.isAtRisk || this.#notices.clear());
     delivery.changed.listen(() => this.isAtRisk && this.notify(texts("draft_failed"), "error"));
     actions.inspected.listen(() => {
       this.showPanel(true);

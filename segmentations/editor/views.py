@@ -1,0 +1,73 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.permissions import Action, requires, user_of
+from pageseg.errors import InputError
+from pageseg.granularity import GRANULARITIES
+from repository.models import Capture, Collection
+from repository.visibility import capture_or_404, collection_or_404
+from segmentations.editor.assignments import Assignment, assignment_for
+from segmentations.editor.next_page import first_capture, next_capture
+from segmentations.editor.opening import editor_setup
+
+
+@requires(Action.SEGMENT)
+@require_safe
+def edit(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    capture = capture_or_404(request.user, capture_id)
+    return render_editor(request, capture, assignment_for(user_of(request), capture))
+
+
+@requires(Action.SEGMENT)
+@require_safe
+def edit_next(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    page = capture_or_404(request.user, capture_id).page
+    return _offer(request, next_capture(user_of(request), page), page.collection)
+
+
+@requires(Action.SEGMENT)
+@require_safe
+def edit_any(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    collection = collection_or_404(request.user, slug) if slug else None
+    return _offer(request, first_capture(user_of(request), collection), collection)
+
+
+def render_editor(request: HttpRequest, capture: Capture, assignment: Assignment) -> HttpResponse:
+    """The editor's page, for a view that has checked that the person may see the capture."""
+    if not capture.is_ready:
+        return redirect(capture)
+    # The script reads the token from its cookie, because logging in again changes it.
+    get_token(request)
+    context = {
+        **assignment.context,
+        "capture": capture,
+        "assignment": assignment,
+        "next_url": assignment.next_url or reverse("edit-next", args=[capture.pk]),
+        "setup": editor_setup(user_of(request), capture, assignment, _wanted_granularity(request)),
+    }
+    response = render(request, "editor/edit.html", context)
+    # Going back to a cached copy would show the work as it was before it was sent.
+    add_never_cache_headers(response)
+    return response
+
+
+def _wanted_granularity(request: HttpRequest) -> int | None:
+    text = request.GET.get("granularity", "")
+    if text and text not in map(str, GRANULARITIES):
+        raise InputError(_("The granularity must be a whole number from 0 to 10."))
+    return int(text) if text else None
+
+
+def _offer(request: HttpRequest, capture: Capture | None, collection: Collection | None) -> HttpResponse:
+    if capture:
+        return redirect("edit", capture.pk)
+    messages.info(request, _("No other page is waiting for you here. Capture a new one to go on."))
+    return redirect(collection or "collections")
