@@ -1,0 +1,86 @@
+"""Accuracy and speed of wrappers on the shops of `products`."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from statistics import mean
+from typing import Any
+
+from benchmarks.products import Shop, read_shops, tokens
+from benchmarks.reporting import report
+from pageseg.mining.wrappers import UNPLACED, Extractor, MisfitError, learn_wrapper
+from pageseg.mining.wrappers.tree import read_tree
+
+FIRST_TEST_PAGE = 10
+
+
+def cells(data: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each value with its column: a key path, which the items of a list share."""
+    if isinstance(data, dict):
+        for key, value in data.items():
+            yield from cells(value, (*path, key))
+    elif isinstance(data, list):
+        for item in data:
+            yield from cells(item, path)
+    else:
+        yield path, data
+
+
+def extract(extractor: Extractor, html: str) -> dict[str, Any]:
+    try:
+        return extractor.extract(html).data
+    except MisfitError:
+        return {}
+
+
+def field_accuracies(shop: Shop, records: list[dict[str, Any]]) -> dict[str, float]:
+    firsts = [dict(reversed(list(cells(record)))) for record in records]
+    columns = [[first.get(path) for first in firsts] for path in set().union(*firsts) if path != (UNPLACED,)]
+    return {field: max(shop.accuracy(field, column, FIRST_TEST_PAGE) for column in columns) for field in shop.truth}
+
+
+def report_text_use(shop: Shop, pages: list[str], records: list[dict[str, Any]]) -> None:
+    """Template text is taken to be the pieces of text that all of the shop's pages have."""
+    pieces = [read_tree(html).texts() for html in pages]
+    template = set.intersection(*map(set, pieces))
+    twice = leaked = unplaced = given = lost = varying = 0
+    for texts, record in zip(pieces[FIRST_TEST_PAGE:], records, strict=True):
+        values = list(cells(record))
+        words = Counter(word for _, value in values for word in tokens(value))
+        own_words = Counter(word for text in texts if text not in template for word in tokens(text))
+        given += words.total()
+        varying += own_words.total()
+        twice += (words - Counter(word for text in texts for word in tokens(text))).total()
+        lost += (own_words - words).total()
+        leaked += sum(len(tokens(value)) for _, value in values if value in template)
+        unplaced += sum(len(tokens(value)) for path, value in values if path == (UNPLACED,))
+    report(f"{shop.name}: words given twice", twice, at_most=0)
+    report(f"{shop.name}: share of the output that is template text", leaked / given)
+    report(f"{shop.name}: share of the output under {UNPLACED}", unplaced / given)
+    report(f"{shop.name}: share of the other text taken for template", lost / varying)
+
+
+def main() -> None:
+    shops = list(read_shops())
+    for shop in shops:
+        pages = shop.pages()
+        for samples, target in ((10, 0.98), (3, 0.90)):
+            start = time.process_time()
+            extractor = Extractor(learn_wrapper(pages[:samples]))
+            learned = time.process_time()
+            records = [extract(extractor, html) for html in pages[FIRST_TEST_PAGE:]]
+            applying = (time.process_time() - learned) / len(records)
+            accuracies = field_accuracies(shop, records)
+            report(f"{shop.name}: accuracy, learned on {samples}", mean(accuracies.values()), at_least=target)
+            print("   ", ", ".join(f"{field} {value:.2f}" for field, value in accuracies.items()))
+            if samples == 10:
+                report(f"{shop.name}: learning, CPU", learned - start, "s", at_most=5)
+                report(f"{shop.name}: applying, CPU a page", applying * 1000, "ms", at_most=30)
+                report_text_use(shop, pages, records)
+                strangers = [html for other in shops if other is not shop for html in other.pages()]
+                accepted = sum(bool(extract(extractor, html)) for html in strangers)
+                report(f"{shop.name}: pages of other shops that fit", accepted, at_most=0)
+
+
+if __name__ == "__main__":
+    main()

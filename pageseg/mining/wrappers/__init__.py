@@ -1,0 +1,23 @@
+"""Wrappers learned without labels, after FiVaTech (Kayed and Chang, 2010).
+
+wrapper = learn_wrapper([html_1, html_2, html_3])
+Extractor(wrapper).extract(html_4).data
+"""
+
+from pageseg.mining.wrappers.editing import edit_fields
+from pageseg.mining.wrappers.extraction import Extraction, Extractor, MisfitError
+from pageseg.mining.wrappers.pattern import UNPLACED, Wrapper
+from pageseg.mining.wrappers.samples import learn_wrapper
+from pageseg.mining.wrappers.schema import json_schema, schema_tree
+
+__all__ = [
+    "UNPLACED",
+    "Extraction",
+    "Extractor",
+    "MisfitError",
+    "Wrapper",
+    "edit_fields",
+    "json_schema",
+    "learn_wrapper",
+    "schema_tree",
+]

@@ -1,0 +1,77 @@
+"""A wrapper: the pattern tree of a template, with its fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+UNPLACED = "_unplaced"
+"""The key of the texts for which a wrapper has no field."""
+
+
+class Kind(StrEnum):
+    ELEMENT = "element"
+    TEMPLATE = "template"
+    FIELD = "field"
+    SET = "set"
+    OPTIONAL = "optional"
+    CHOICE = "choice"
+    """A disjunction. Its children are optionals, of which a page has one."""
+
+
+@dataclass(eq=False)
+class Part:
+    """A node of the pattern tree. Elements, template and fields stand for a node of the page; the rest are virtual."""
+
+    kind: Kind
+    name: str = ""
+    """Of a field, or of a set of records. A field that stands elsewhere in a variant of the template is two parts."""
+    dropped: bool = False
+    tag: str = ""
+    """A field whose tag is an element's takes all the prose inside it."""
+    marks: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    """The node opens with one of these."""
+    after: tuple[str, ...] = ()
+    """The node follows one of these labels."""
+    position: int | None = None
+    share: float = 1.0
+    """How often an optional occurs."""
+    shape: str = ""
+    example: str = ""
+    texts: tuple[str, ...] = ()
+    """What the template writes here."""
+    children: list[Part] = field(default_factory=list)
+    seen_on: frozenset[int] = frozenset()
+    """The sample pages that had a field. It is not saved."""
+
+    def walk(self) -> Iterator[Part]:
+        stack = [self]
+        while stack:
+            part = stack.pop()
+            yield part
+            stack.extend(reversed(part.children))
+
+    def fields(self) -> list[Part]:
+        return [part for part in self.walk() if part.kind is Kind.FIELD]
+
+    def holds_records(self) -> bool:
+        """A set with one field gives a plain list of values instead."""
+        return self.kind is Kind.SET and len(self.fields()) > 1
+
+
+@dataclass(frozen=True, eq=False)
+class Wrapper:
+    root: Part
+    pages: int
+    """How many pages it was learned on."""
+    addresses: bool = False
+    """Whether the targets of links and images are fields."""
+
+    def named_parts(self) -> dict[str, list[Part]]:
+        parts: dict[str, list[Part]] = {}
+        for part in self.root.walk():
+            if part.name:
+                parts.setdefault(part.name, []).append(part)
+        return parts

@@ -1,0 +1,56 @@
+"""Learning a wrapper from the HTML of sample pages."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from pageseg.errors import InputError
+from pageseg.mining.wrappers.learning import merge_trees
+from pageseg.mining.wrappers.pattern import Wrapper
+from pageseg.mining.wrappers.similarity import Profile
+from pageseg.mining.wrappers.tree import PageNode, read_tree
+
+MAX_PAGES = 200
+_LEAST_LIKENESS = 0.3
+
+
+def learn_wrapper(
+    pages: Iterable[str], *, addresses: bool = False, on_stranger: Callable[[int], None] | None = None
+) -> Wrapper:
+    """Learns from two or more pages of one template, or from one page with repeated records.
+
+    A page of another template is left out, and `on_stranger` gets its index. With `addresses`, the targets of links
+    and images become fields.
+    """
+    trees = (read_tree(html, page=number, addresses=addresses) for number, html in enumerate(pages))
+    return learn_from_trees(trees, addresses=addresses, on_stranger=on_stranger)
+
+
+def learn_from_trees(
+    trees: Iterable[PageNode], *, addresses: bool = False, on_stranger: Callable[[int], None] | None = None
+) -> Wrapper:
+    """As `learn_wrapper`, for callers who read each page with `read_tree` and a page number of its own."""
+    distinct: dict[tuple[str, ...], PageNode] = {}
+    for tree in trees:
+        # A page given twice would make its data look like template.
+        distinct.setdefault(tree.texts(), tree)
+        if len(distinct) > MAX_PAGES:
+            raise InputError(f"A wrapper is learned on at most {MAX_PAGES} pages, and ten are enough. Give fewer.")
+    if not distinct:
+        raise InputError("There is no page to learn from. Give two or more pages of one template.")
+    samples = list(distinct.values())
+    family = _largest_family(samples)
+    if len(family) == 1 < len(samples):
+        raise InputError("The pages do not share a template. Give pages of one kind from one site.")
+    for tree in samples:
+        if on_stranger and tree not in family:
+            on_stranger(tree.page)
+    return merge_trees(family, addresses=addresses)
+
+
+def _largest_family(trees: Sequence[PageNode]) -> list[PageNode]:
+    """The pages that are built like the most typical one."""
+    markup = [frozenset(name for name in tree.features() if name[0] not in "=~") for tree in trees]
+    everything = Profile.of(markup)
+    typical = Profile.of([max(markup, key=everything.match)])
+    return [
+        tree for tree, own in zip(trees, markup, strict=True) if typical.overlap(Profile.of([own])) >= _LEAST_LIKENESS
+    ]

@@ -1,0 +1,48 @@
+"""What a piece of text looks like, and the form in which two labels are compared."""
+
+import re
+from functools import lru_cache
+
+LONGEST_LABEL = 60
+COLONS = (":", "：")
+PLAIN = "text"
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_SHAPES = re.compile(
+    r"(?P<price>\D{0,4}[$€£¥₹]\s?\d[\d.,\s]*\D{0,4}|\d[\d.,\s]*(?:[$€£¥₹]|usd|eur|gbp))"
+    rf"|(?P<date>(?:\d\d?\w{{0,2}}\s)?{_MONTH},?\s(?:\d\d?\w{{0,2}},?\s)?\d{{4}}"
+    r"|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}[-/]\d\d?[-/]\d\d?)"
+    r"|(?P<code>\d[\d-]{7,}[\dx])"
+    r"|(?P<number>[-+(]?\d[\d.,]*\s?%?\)?)",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"\w+")
+_LETTER = re.compile(r"[^\W\d_]")
+_PREFIX = re.compile(r"([^:：]{2,40}?)\s?(?::\s|：|:(?=[$€£\d]{3}))\s*(?=\S)")
+
+
+@lru_cache(maxsize=16_384)
+def shape_of(text: str) -> str:
+    """`price`, `date`, `code`, `number` or `PLAIN`."""
+    match = _SHAPES.fullmatch(text) if len(text) <= 30 else None
+    return (match.lastgroup or PLAIN) if match else PLAIN
+
+
+@lru_cache(maxsize=16_384)
+def label_key(text: str) -> str:
+    """Equal for `Author`, `Authors:` and `AUTHOR(S)`. Empty where the text cannot be a label."""
+    if len(text) > LONGEST_LABEL or not _LETTER.search(text) or shape_of(text) != PLAIN:
+        return ""
+    key = " ".join(_WORD.findall(text.casefold().replace("(s)", "")))
+    return key[:-1] if len(key) > 3 and key.endswith("s") else key
+
+
+def split_prefix(text: str) -> tuple[str, str]:
+    """The two parts of `Label: value`. The first is empty for any other text."""
+    match = _PREFIX.match(text) if ":" in text or "：" in text else None
+    return (match[1], text[match.end() :]) if match and label_key(match[1]) else ("", text)
+
+
+def share_last_word(first: str, second: str) -> bool:
+    """True for `price` and `sale price`, which may be two wordings of one label."""
+    return first.rpartition(" ")[2] == second.rpartition(" ")[2]

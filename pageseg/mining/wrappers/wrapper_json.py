@@ -1,0 +1,110 @@
+"""A wrapper's file: versioned JSON, with the pattern tree as nested objects."""
+
+import json
+from typing import Any
+
+from pageseg.errors import InputError
+from pageseg.formats.json_text import parse_json
+from pageseg.mining.wrappers.editing import check_names
+from pageseg.mining.wrappers.pattern import Kind, Part, Wrapper
+from pageseg.mining.wrappers.tree import MAX_DEPTH
+
+FORMAT = "mob-wrapper"
+VERSION = 1
+
+_DEEPEST = 2 * MAX_DEPTH + 50
+_TEXT_LISTS = ("marks", "labels", "after", "texts")
+_SCALARS: dict[str, type | tuple[type, ...]] = {
+    "name": str,
+    "dropped": bool,
+    "tag": str,
+    "position": int,
+    "share": (int, float),
+    "shape": str,
+    "example": str,
+}
+_DEFAULTS = Part(Kind.ELEMENT)
+
+
+def to_document(wrapper: Wrapper) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "pages": wrapper.pages,
+        "addresses": wrapper.addresses,
+        "pattern": _part_document(wrapper.root),
+    }
+
+
+def _part_document(part: Part) -> dict[str, Any]:
+    document: dict[str, Any] = {"kind": part.kind.value}
+    for key in (*_SCALARS, *_TEXT_LISTS):
+        if (value := getattr(part, key)) != getattr(_DEFAULTS, key):
+            document[key] = list(value) if key in _TEXT_LISTS else value
+    if part.children:
+        document["children"] = [_part_document(child) for child in part.children]
+    return document
+
+
+def write_wrapper(wrapper: Wrapper) -> bytes:
+    """One line for each part, indented by its depth."""
+
+    def lines(part: dict[str, Any], indent: str) -> str:
+        own = json.dumps({key: value for key, value in part.items() if key != "children"}, ensure_ascii=False)
+        if "children" not in part:
+            return indent + own
+        children = ",\n".join(lines(child, indent + " ") for child in part["children"])
+        return f'{indent}{own[:-1]}, "children": [\n{children}]}}'
+
+    document = to_document(wrapper)
+    pattern = document.pop("pattern")
+    return f'{json.dumps(document)[:-1]}, "pattern":\n{lines(pattern, "")}}}\n'.encode(errors="backslashreplace")
+
+
+def read_wrapper(data: bytes | str, name: str = "The wrapper") -> Wrapper:
+    return from_document(parse_json(data, name), name)
+
+
+def from_document(document: Any, name: str = "The wrapper") -> Wrapper:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f"{name} is not a wrapper. Give a file that `mob wrapper learn` wrote.")
+    if document.get("version") != VERSION:
+        raise InputError(
+            f"{name} is a wrapper of version {document.get('version')!r}, and this MoB reads version {VERSION}."
+            " Learn it again, or update MoB."
+        )
+    pages, addresses = document.get("pages"), document.get("addresses", False)
+    try:
+        if not isinstance(pages, int) or not isinstance(addresses, bool):
+            raise InputError('"pages" must be a whole number, and "addresses" true or false.')
+        root = _read_part(document.get("pattern"), "pattern", 0)
+        if root.kind is not Kind.ELEMENT or not root.fields():
+            raise InputError("Its pattern must be an element that holds a field.")
+        check_names(root)
+    except InputError as error:
+        raise InputError(f"{name} is damaged. {error} Correct that, or learn it again.") from error
+    return Wrapper(root, pages, addresses)
+
+
+def _read_part(document: Any, path: str, depth: int) -> Part:
+    if depth > _DEEPEST:
+        raise InputError(f"Its pattern is over {_DEEPEST} levels deep.")
+    if not isinstance(document, dict) or document.get("kind") not in list(Kind):
+        raise InputError(f'{path} needs a "kind": one of {", ".join(Kind)}.')
+    part = Part(Kind(document["kind"]))
+    for key, value in document.items():
+        is_list = isinstance(value, list)
+        if key == "children" and is_list:
+            part.children = [_read_part(child, f"{path}/{index}", depth + 1) for index, child in enumerate(value)]
+        elif key in _TEXT_LISTS and is_list and all(isinstance(text, str) and text for text in value):
+            setattr(part, key, tuple(value))
+        elif key in _SCALARS and isinstance(value, _SCALARS[key]):
+            setattr(part, key, value)
+        elif key != "kind":
+            raise InputError(f'{path} has an unknown key "{key}", or a value of the wrong type for it.')
+    is_real = part.kind in (Kind.ELEMENT, Kind.TEMPLATE, Kind.FIELD)
+    is_leaf = part.kind in (Kind.TEMPLATE, Kind.FIELD)
+    is_whole = bool(part.tag) == is_real and bool(part.texts) == (part.kind is Kind.TEMPLATE) and 0 <= part.share <= 1
+    if not is_whole or (is_leaf and part.children):
+        raise InputError(f'{path} has a "tag", "texts", "share" or "children" that does not suit its kind, {part.kind}.')
+    return part
