@@ -80,7 +80,9 @@ class _Judge:
                 self._kinds[self._kind(child)].append(child)
         self._next = {child: follower for column in columns for child, follower in pairwise(column)}
         self._tables = {kind for kind, members in self._kinds.items() if self._is_table(members)}
-        self._menus = {kind for kind, members in self._kinds.items() if self._share(members, self._is_constant) >= _MOST}
+        self._menus = {
+            kind for kind, members in self._kinds.items() if self._share(members, self._is_constant) >= _MOST
+        }
 
     def label_of(self, child: PageNode, label_before: Lead | None) -> Lead | None:
         lead = self._leads.get(child)

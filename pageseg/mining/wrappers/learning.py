@@ -94,7 +94,9 @@ class _Merger:
         parts = {
             slot: self._part(
                 cells,
-                is_value=is_value or (among_properties and _is_property(cells)) or (bool(varying) and _is_figure(cells)),
+                is_value=is_value
+                or (among_properties and _is_property(cells))
+                or (bool(varying) and _is_figure(cells)),
             )
             for slot, cells in members.items()
         }
@@ -134,9 +136,8 @@ class _Merger:
 
     def _part(self, cells: list[Cell], *, is_value: bool) -> Part:
         nodes = [cell.node for cell in cells]
-        if all(cell.anchor.label and cell.anchor.label.alone and cell.anchor.firm for cell in cells):
-            part = _template(nodes)
-        elif not is_value and self._is_constant(nodes):
+        is_label = all(cell.anchor.label and cell.anchor.label.alone and cell.anchor.firm for cell in cells)
+        if is_label or (not is_value and self._is_constant(nodes)):
             part = _template(nodes)
         elif not nodes[0].children or self._is_prose(nodes):
             part = _field(nodes)
@@ -157,6 +158,7 @@ class _Merger:
                 part.labels = _distinct(lead.text for lead in labels if lead)
             if all(afters):
                 part.after = _distinct(lead.text for lead in afters if lead)
+                part.loose = not any(cell.anchor.firm for cell in cells)
         positions = {cell.position for cell in cells}
         part.position = positions.pop() if len(positions) == 1 else None
         return part

@@ -11,7 +11,7 @@ from pageseg.mining.wrappers.anchors import follow_labels
 from pageseg.mining.wrappers.pattern import Kind, Part
 from pageseg.mining.wrappers.repeats import shared_depth
 from pageseg.mining.wrappers.similarity import Profile
-from pageseg.mining.wrappers.texts import label_key, share_last_word
+from pageseg.mining.wrappers.texts import PLAIN, label_key, share_last_word
 from pageseg.mining.wrappers.tree import Lead, PageNode, naming_marks, text_feature
 
 _BEAM = 16
@@ -203,10 +203,10 @@ class _Scorer:
         is_settled = score or any(name[0] == "#" for name in own_names)
         likeness = 1.0 if is_settled and node.size > 1 else place.profile.match(node.features() & self._vocabulary)
         names = naming_marks(marks)
-        if not (score or reworded) and (names or place.names) and names.isdisjoint(place.names):
-            # A name that belongs elsewhere, or a missing one, is forgiven only where what lies inside agrees.
-            if likeness < 0.45 or (names and place.names and node.size < 3):
-                return None
+        # A name that belongs elsewhere, or a missing one, is forgiven only where what lies inside agrees.
+        is_misnamed = not (score or reworded) and (names or place.names) and names.isdisjoint(place.names)
+        if is_misnamed and (likeness < 0.45 or (names and place.names and node.size < 3)):
+            return None
         if part.position is not None and part.tag in ("td", "th") and part.position != node.position:
             score -= 0.6
         score += 0.1 + likeness + 0.2 * place.share + 0.3 * (part.position == node.position) + 0.8 * bool(own_names)
@@ -219,6 +219,9 @@ class _Scorer:
         """Whether the node fills the place although its label is not one of those seen there."""
         if any(name[0] in "#@" or node.size > 4 or found is None for name in own_names):
             return True
+        if place.part.loose and found is None:
+            has_shape = any(field.shape != PLAIN for field in place.part.fields())
+            return node.size > 2 or has_shape or bool(place.marks and place.marks <= node.marks)
         if found is None or found.key in self._parent.known_labels:
             return False
         if not any(share_last_word(found.key, key) for key in expected):

@@ -14,11 +14,12 @@ RESERVED = ("file", "url", UNPLACED)
 LONGEST_NAME = 80
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_STYLE_WORDS = frozenset(
-    "div span table td tr lbl ctl rpt id js col row cell container wrap wrapper inner outer main content section text txt "
-    "left right center bold small medium large standard normal blue red green grey gray black dark light anchor "
-    "box block module value".split()
-)
+_STYLE_WORDS = {
+    "div", "span", "table", "td", "tr", "lbl", "ctl", "rpt", "id", "js", "col", "row", "cell", "container", "wrap",
+    "wrapper", "inner", "outer", "main", "content", "section", "text", "txt", "left", "right", "center", "bold",
+    "small", "medium", "large", "standard", "normal", "blue", "red", "green", "grey", "gray", "black", "dark",
+    "light", "anchor", "box", "block", "module", "value",
+}  # fmt: skip
 _TAG_NAMES = {"title": "page_title", "@href": "link", "@src": "image"} | {f"h{n}": "heading" for n in range(1, 7)}
 
 

@@ -35,6 +35,8 @@ class Part:
     """The node opens with one of these."""
     after: tuple[str, ...] = ()
     """The node follows one of these labels."""
+    loose: bool = False
+    """What it follows is a constant text that may be no label, so its marks or shape can stand in for that."""
     position: int | None = None
     share: float = 1.0
     """How often an optional occurs."""

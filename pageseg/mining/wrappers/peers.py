@@ -212,7 +212,9 @@ class _Alternatives:
         places = self._places(first) & self._places(second)
         if len(places) >= 2 or (places and overlap > _ALTERNATIVE):
             return len(places) / 2 + overlap
-        return overlap if overlap > DELTA and first.cells[0].node.size > 1 and self._share_landmark(first, second) else 0.0
+        return (
+            overlap if overlap > DELTA and first.cells[0].node.size > 1 and self._share_landmark(first, second) else 0.0
+        )
 
     def _relabelled_score(self, first: _Peers, second: _Peers, same_mark: bool) -> float:
         """Different labels name different things, unless they are two wordings in one place."""

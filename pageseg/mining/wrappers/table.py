@@ -1,10 +1,15 @@
 """A wrapper's nested data as the rows of a table."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pageseg.errors import InputError
 from pageseg.mining.wrappers.pattern import UNPLACED, Kind, Part, Wrapper
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 class Table:
@@ -28,6 +33,20 @@ class Table:
             cells: dict[str, list[Any]] = {column: [] for column in self.columns}
             _gather(record, cells)
             yield list(cells.values())
+
+    def csv_header(self, *first: str) -> str:
+        return _csv_line([*first, *self.columns])
+
+    def csv_lines(self, data: Mapping[str, Any], *first: str) -> str:
+        """A cell with several values has one on each line."""
+        return "".join(_csv_line([*first, *map("\n".join, row)]) for row in self.rows(data))
+
+
+def _csv_line(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    # An apostrophe keeps a spreadsheet from running a page's text as a formula.
+    csv.writer(line).writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
+    return line.getvalue()
 
 
 def _gather(record: Mapping[str, Any], cells: dict[str, list[Any]]) -> None:
@@ -63,7 +82,9 @@ def record_sets(wrapper: Wrapper) -> dict[str, tuple[str, ...]]:
 def main_records(wrapper: Wrapper) -> str | None:
     """The set that the pages are about, where they are lists: it has more fields than lie outside all sets."""
     parts = wrapper.named_parts()
-    sizes = {name: len(set(_kept_fields(parts[name][0]))) for name, path in record_sets(wrapper).items() if len(path) == 1}
+    sizes = {
+        name: len(set(_kept_fields(parts[name][0]))) for name, path in record_sets(wrapper).items() if len(path) == 1
+    }
     outside = len(set(_kept_fields(wrapper.root))) - sum(sizes.values())
     largest = max(sizes, key=sizes.__getitem__, default=None)
     return largest if largest and sizes[largest] > outside else None

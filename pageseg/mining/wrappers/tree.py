@@ -23,11 +23,16 @@ ADDRESS_TAGS = {"a": "href", "img": "src"}
 MAX_DEPTH = 100
 """Deeper elements lose their structure and keep their text."""
 
-_UNSEEN = frozenset("script style noscript template svg iframe object textarea meta link base title -comment".split())
-_EMPHASIS = frozenset("b strong em i mark sup sub u".split())
-_INLINE = _EMPHASIS | frozenset(
-    "a span font small big nobr s strike del ins label abbr acronym cite code time tt q bdi data var".split()
-)
+_UNSEEN = {
+    "script", "style", "noscript", "template", "svg", "iframe", "object", "textarea", "meta", "link", "base",
+    "title", "-comment",
+}  # fmt: skip
+_EMPHASIS = {"b", "strong", "em", "i", "mark", "sup", "sub", "u"}
+_OTHER_INLINE = {
+    "a", "span", "font", "small", "big", "nobr", "s", "strike", "del", "ins", "label", "abbr", "acronym", "cite",
+    "code", "time", "tt", "q", "bdi", "data", "var",
+}  # fmt: skip
+_INLINE = _EMPHASIS | _OTHER_INLINE
 _EMPHASIS_MARKS = frozenset(f"<{tag}>" for tag in _EMPHASIS)
 # These classes tell a row's place in its list, and nothing about what it holds.
 _ORDINAL_CLASS = re.compile(r"(?:^|[-_])(?:first|last|odd|even|alt|active|selected)(?:$|[-_])|^clear", re.IGNORECASE)
@@ -219,10 +224,12 @@ class _Reader:
         into.append(element)
         return element
 
-    def _add_inline(self, source: LexborNode, tag: str, marks: frozenset[str], into: list[PageNode], depth: int) -> None:
+    def _add_inline(
+        self, source: LexborNode, tag: str, marks: frozenset[str], into: list[PageNode], depth: int
+    ) -> None:
         inner: list[PageNode] = []
         self.add_children(source, inner, depth + 1)
-        if tag == "a" and len(inner) > 1 and _is_one_phrase(inner):
+        if tag == "a" and len(inner) > 1 and _is_one_phrase(inner, source):
             # Search engines set the query's words in bold inside each result's title.
             whole = PageNode(TEXT, _NO_MARKS, source, self._page, " ".join(source.text().split()))
             whole.starts_line = inner[0].starts_line
@@ -250,7 +257,9 @@ class _Reader:
             return
         self._leaf_count += 1
         if self._leaf_count > DEFAULT_LIMITS.nodes:
-            raise InputError(f"The page has over {DEFAULT_LIMITS.nodes:,} pieces of text. Divide it into smaller pages.")
+            raise InputError(
+                f"The page has over {DEFAULT_LIMITS.nodes:,} pieces of text. Divide it into smaller pages."
+            )
         leaf = self._last_leaf = PageNode(TEXT, _NO_MARKS, source, self._page, text)
         leaf.announced = text.endswith(COLONS)
         leaf.starts_line, self._line_is_new = self._line_is_new, False
@@ -263,6 +272,8 @@ class _Reader:
                 into.append(PageNode(f"@{ADDRESS_TAGS[tag]}", _NO_MARKS, source, self._page, address))
 
 
-def _is_one_phrase(nodes: list[PageNode]) -> bool:
-    is_running_text = all(node.tag == TEXT and node.marks <= _EMPHASIS_MARKS and not node.announced for node in nodes)
-    return is_running_text and all(node.text[0].isalnum() and not node.starts_line for node in nodes[1:])
+def _is_one_phrase(nodes: list[PageNode], link: LexborNode) -> bool:
+    if not all(node.tag == TEXT and node.marks <= _EMPHASIS_MARKS and not node.announced for node in nodes):
+        return False
+    parted = any(not node.text[0].isalnum() or node.starts_line for node in nodes[1:])
+    return not parted and "href" in link.attributes

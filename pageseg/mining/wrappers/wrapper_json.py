@@ -17,6 +17,7 @@ _TEXT_LISTS = ("marks", "labels", "after", "texts")
 _SCALARS: dict[str, type | tuple[type, ...]] = {
     "name": str,
     "dropped": bool,
+    "loose": bool,
     "tag": str,
     "position": int,
     "share": (int, float),
@@ -106,5 +107,7 @@ def _read_part(document: Any, path: str, depth: int) -> Part:
     is_leaf = part.kind in (Kind.TEMPLATE, Kind.FIELD)
     is_whole = bool(part.tag) == is_real and bool(part.texts) == (part.kind is Kind.TEMPLATE) and 0 <= part.share <= 1
     if not is_whole or (is_leaf and part.children):
-        raise InputError(f'{path} has a "tag", "texts", "share" or "children" that does not suit its kind, {part.kind}.')
+        raise InputError(
+            f'{path} has a "tag", "texts", "share" or "children" that does not suit its kind, {part.kind}.'
+        )
     return part
