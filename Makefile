@@ -1,0 +1,53 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+CATALOGUES := $(wildcard locale/*/LC_MESSAGES/*.po)
+BENCHMARKS := $(basename $(notdir $(shell grep -l '__main__' benchmarks/*.py)))
+
+.PHONY: run install test test-services lint bench messages chromium
+
+run: install
+	$(BIN)/mob serve --demo --port $(PORT)
+
+install: .venv/installed
+
+test: .venv/dev-installed chromium
+	$(BIN)/pytest -m "not services" --numprocesses 2 --dist loadfile
+
+# These need PostgreSQL, Redis and the other programs that .ci/install provides.
+test-services: .venv/dev-installed chromium
+	$(BIN)/pytest -m services
+
+lint: .venv/dev-installed node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	MOB_DATA=.venv/lint-data $(BIN)/mypy
+	$(BIN)/lint-imports
+	npx eslint .
+	npx tsc
+
+bench: .venv/dev-installed chromium
+	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name || exit; done
+
+# Brings the catalogues in locale/ up to date with the source. Needs gettext.
+messages: .venv/dev-installed
+	MOB_DATA=.venv/lint-data $(BIN)/python manage.py makemessages --all --no-obsolete --no-location --no-wrap \
+		--ignore node_modules --ignore tests --ignore 'mob/demo/*/*'
+
+chromium: install
+	@sh scripts/ensure-chromium.sh $(BIN)/python
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "MoB needs Python 3.11 or newer. Run: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml $(CATALOGUES) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/dev-installed: .venv/installed requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund

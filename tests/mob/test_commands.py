@@ -1,0 +1,49 @@
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from pageseg.formats import webis
+from tests.support.command import mob_environment
+from tests.support.site import FOOTER, HEADER
+
+
+def test_help_does_not_start_django(tmp_path):
+    code = "import sys; from mob.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], env=mob_environment(tmp_path), capture_output=True, text=True)
+    assert "consensus" in done.stdout
+    assert not {"django", "numpy", "playwright"} & set(done.stdout.split())
+
+
+def test_consensus_prints_one_segmentation_named_after_the_method(mob):
+    crowd = webis.write(webis.WebisPage("p", 1000, 2000, {"a": [HEADER, FOOTER], "b": [HEADER], "c": [HEADER]}))
+    for method in ("majority", "fusion"):
+        best = webis.read(mob("consensus", "-", "--method", method, stdin=crowd.decode()).stdout)
+        assert (best.id, list(best.segmentations)) == ("p", [method])
+        assert [block.to_shape() for block in best.segmentations[method]] == [HEADER.to_shape()]
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"width": 1, "height": 1, "segmentations": {"a": [[[[[1, NaN]]]]]}}'])
+def test_consensus_refuses_bad_input_in_one_line(mob, text):
+    done = mob("consensus", "-", stdin=text)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+
+
+def test_consensus_on_a_real_crowd(mob, shared_data):
+    best = json.loads(mob("consensus", shared_data / "crowd/saxer-1/annotations.json").stdout)
+    assert len(best["segmentations"]["majority"]) == 3
+
+
+def test_user_add_reports_a_bad_name_and_goes_on(mob):
+    done = mob("user", "add", "first", "no spaces", "FIRST", "second", "--role", "evaluator")
+    assert [line.split()[0] for line in done.stdout.splitlines()] == ["first", "second"]
+    assert (done.returncode, done.stderr.count("Error: ")) == (2, 2)
+
+
+def test_serve_says_when_its_port_is_taken(mob):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = mob("serve", "--port", taken.getsockname()[1])
+    assert done.returncode == 2
+    assert "Choose another --port" in done.stderr
