@@ -40,6 +40,13 @@ def fit_all(
     return fitted
 
 
+def fit_where_possible(segmentations: Sequence[Sequence[Block]], layout: Layout | None) -> Sequence[Sequence[Block]]:
+    """A drawing stands where no node lies under any of its blocks, as on a canvas, or where there is no layout."""
+    if layout is None:
+        return segmentations
+    return [fitted or drawn for fitted, drawn in zip(fit_all(segmentations, layout), segmentations, strict=True)]
+
+
 def _nodes_mostly_inside(layout: Layout, segment: Segment, threshold: float) -> NDArray[np.intp]:
     left, top, right, bottom = segment.bounds
     nodes = np.flatnonzero((layout.edges[:, 1] < bottom) & (layout.edges[:, 3] > top))

@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from pageseg.consensus.fitting import fit_all
+from pageseg.consensus.fitting import fit_where_possible
 from pageseg.consensus.linkage import EXACT_REGIONS, closest_groups, group_regions
 from pageseg.consensus.result import VotedBlock
 from pageseg.errors import InputError
@@ -45,10 +45,7 @@ def fusion(
         min_annotators = len(segmentations) // 2 + 1
     if min_annotators < 1 or not 0 <= threshold <= 1:
         raise InputError("Fusion needs min_annotators of at least 1, and a threshold from 0 to 1.")
-    if layout is not None:
-        # Where the layout has no node under any of a person's blocks, such as on a canvas, the drawing stands.
-        fitted = fit_all(segmentations, layout)
-        segmentations = [fit or drawn for fit, drawn in zip(fitted, segmentations, strict=True)]
+    segmentations = fit_where_possible(segmentations, layout)
     people, regions = _cut(sorted((sorted(segments_of(blocks), key=_position) for blocks in segmentations), key=_order))
     memberships = [holding_points(segments, regions.points) for segments in people]
     kept = np.flatnonzero(sum(membership.covered for membership in memberships) >= np.int64(min_annotators))

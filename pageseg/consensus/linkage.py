@@ -1,6 +1,7 @@
 """Grouping regions by how many contributors put them in one block: average linkage, weighted by area."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +47,7 @@ def closest_groups(
     shares = areas[members] / np.bincount(groups[members], areas[members])[groups[members]]
     count = groups.max() + 1
     # For each contributor and class, the share of each group that lies in one block with that class.
-    together = []
+    together: list[Any] = []
     for membership in memberships:
         signatures = sparse.csr_array(membership.signatures)
         held = sparse.csr_array((shares, (membership.classes[members], groups[members])), (signatures.shape[0], count))

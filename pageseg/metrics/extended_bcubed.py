@@ -58,7 +58,7 @@ def score_pair(atoms: Atoms, candidate: int, truth: int) -> dict[str, Score]:
     figures = zip(
         _precision(ours, theirs, weights).tolist(),
         _precision(theirs, ours, weights).tolist(),
-        weights[theirs.covered].any(axis=0).tolist(),
+        (weights[theirs.covered].sum(axis=0) > 0).tolist(),
         strict=True,
     )
     return {name: Score(*values) for name, values in zip(atoms.types, figures, strict=True)}
@@ -84,7 +84,7 @@ def atom_precisions(candidate: Membership, truth: Membership, weights: NDArray[n
     for start in range(0, len(covered), _ROWS_AT_ONCE):
         rows = covered[start : start + _ROWS_AT_ONCE]
         by_class = candidate.shared(rows)
-        partners = np.flatnonzero(by_class.any(axis=0)[candidate.classes])
+        partners = np.flatnonzero(np.take(by_class.any(axis=0), candidate.classes))
         ours = by_class[:, candidate.classes[partners]].astype(np.float64)
         theirs = truth.shared(rows)[:, truth.classes[partners]]
         right = (np.minimum(ours, theirs) / np.maximum(ours, 1)) @ weights[partners]

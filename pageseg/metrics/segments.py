@@ -31,7 +31,7 @@ class TooIntricateError(InputError):
 class Segment:
     """A block that has an area."""
 
-    bounds: tuple[float, ...]
+    bounds: tuple[float, float, float, float]
     polygon: Any
     """The valid Shapely geometry, or None for a rectangle."""
     label: str | None
@@ -52,7 +52,7 @@ class Membership:
 
     @property
     def covered(self) -> NDArray[np.bool_]:
-        return self.signatures.any(axis=1)[self.classes]
+        return np.take(self.signatures.any(axis=1), self.classes)
 
     def select(self, atoms: NDArray[Any]) -> Membership:
         return Membership(self.classes[atoms], self.signatures)
@@ -78,10 +78,10 @@ def segments_of(blocks: Iterable[Block]) -> list[Segment]:
         if polygon is not None and not polygon.area:
             continue
         edges = (block.x, block.y, block.right, block.bottom) if polygon is None else polygon.bounds
-        left, top, right, bottom = bounds = tuple(round(float(edge), DECIMALS) for edge in edges)
+        left, top, right, bottom = (round(float(edge), DECIMALS) for edge in edges)
         if left < right and top < bottom:
             shapely.prepare(polygon)
-            segments.append(Segment(bounds, polygon, block.label))
+            segments.append(Segment((left, top, right, bottom), polygon, block.label))
     return segments
 
 
