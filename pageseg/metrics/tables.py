@@ -80,11 +80,12 @@ def results_table(summaries: Iterable[tuple[str, Summary]]) -> Table:
     )
 
 
-def means_table(summary: Summary) -> Table:
+def means_table(summary: Summary, agreement: Mapping[str, Estimate]) -> Table:
+    """`agreement` is the people's own F1 by measure, where it is known."""
     return Table(
-        ["measure", "pages", "left out of the run", *FIGURES],
+        ["measure", "pages", *FIGURES, "people's f1"],
         [
-            [measure, means["f1"].pages, summary.left_out, *(means[figure] for figure in FIGURES)]
+            [measure, means["f1"].pages, *(means[figure] for figure in FIGURES), agreement.get(measure)]
             for measure, means in summary.means.items()
         ],
     )
