@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from pageseg.metrics.estimates import Estimate, PairedComparison
 from pageseg.metrics.page_scores import PageScores
@@ -35,6 +35,15 @@ class Table:
         lines = [self.header, *([_shown(cell) for cell in row] for row in self.rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+    def to_json(self) -> list[dict[str, object]]:
+        return [
+            {
+                name: asdict(cell) if isinstance(cell, Estimate) else cell
+                for name, cell in zip(self.header, row, strict=True)
+            }
+            for row in self.rows
+        ]
 
     def to_csv(self) -> str:
         """Full precision. An estimate takes three columns: its mean, and the ends of its interval."""

@@ -1,0 +1,72 @@
+"""`mob releases`: freeze a collection's ground truth, and write a release as a zip file."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mob.cli.batch import print_line
+from mob.startup import start_django
+from pageseg.errors import InputError
+
+
+@click.group("releases")
+def command() -> None:
+    """Freeze a collection's ground truth."""
+
+
+@command.command("add")
+@click.argument("collection")
+@click.argument("name")
+@click.option("--description", default="", help="What is new, the licence, and how to cite it.")
+@click.option("--test-percent", type=click.IntRange(0, 100), default=30, show_default=True)
+@click.option("--granularity", type=click.IntRange(0, 10), help="By default, each page's most used.")
+def add(collection: str, name: str, **options: Any) -> None:
+    """Freeze the current ground truth under NAME, and print its checksum and splits."""
+    start_django()
+    from mob.cli.stored_work import collection_named, finish_job
+    from segmentations.evaluation.releases import start_release
+
+    release = start_release(None, collection_named(collection), name, **options)
+    finish_job(release.job)
+    release.refresh_from_db()
+    print_line({"name": release.name, "checksum": release.checksum, "splits": release.splits})
+
+
+@command.command("list")
+@click.argument("collection")
+def list_releases(collection: str) -> None:
+    """Print a line for each release, the oldest first."""
+    start_django()
+    from mob.cli.stored_work import collection_named
+
+    for line in (
+        collection_named(collection).releases.exclude(checksum="").order_by("pk").values("name", "checksum", "splits")
+    ):
+        print_line(line)
+
+
+@command.command("download")
+@click.argument("collection")
+@click.argument("name")
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True, help="The zip file to write.")
+def download(collection: str, name: str, out: Path) -> None:
+    """Write a release as a zip file."""
+    start_django()
+    from mob.cli.stored_work import collection_named
+    from segmentations.evaluation.release_archive import archive, withheld
+    from segmentations.evaluation.runs import find_release
+
+    release = find_release(collection_named(collection), name)
+    if out.suffix.lower() != ".zip":
+        raise InputError(f"A release is written as a zip file. Name it {out.name}.zip.")
+    pages = release.pages.filter(capture__page__taken_down=False)
+    draft = out.with_name(f".{out.name}.part")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(archive(release, pages))
+        draft.replace(out)
+    finally:
+        draft.unlink(missing_ok=True)
+    if count := withheld(release, pages):
+        click.echo(f"Warning: {count} pages are taken down and left out, so the checksum differs.", err=True)

@@ -1,0 +1,46 @@
+"""For commands that work on a stored collection: finding it, and seeing a job through. Start Django first."""
+
+import time
+
+from tqdm import tqdm
+
+from pageseg.errors import InputError
+from repository.jobs.models import Job, State
+from repository.jobs.progress import Progress
+from repository.jobs.runner import revive_silent_jobs, run_job
+from repository.models import Collection
+
+_POLL_SECONDS = 0.3
+
+
+def collection_named(name: str) -> Collection:
+    """By its slug or its name."""
+    if found := Collection.objects.filter(slug=name).first() or Collection.objects.filter(name__iexact=name).first():
+        return found
+    known = ", ".join(Collection.objects.values_list("slug", flat=True)[:30])
+    raise InputError(f'There is no collection "{name}". Choose one of: {known}.')
+
+
+def finish_job(job: Job | None, unit: str = "page") -> None:
+    """Runs the job here, or follows it if a worker was quicker. A failure raises InputError."""
+    if job is None:
+        return
+    with tqdm(unit=unit, disable=None, leave=False) as bar:
+
+        class ShownProgress(Progress):
+            def update(self, done: int, total: int, message: str = "") -> None:
+                super().update(done, total, message)
+                show(done, total)
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        while not job.is_finished:
+            if not run_job(job, ShownProgress(job)):
+                time.sleep(_POLL_SECONDS)
+                revive_silent_jobs()
+                job.refresh_from_db()
+                show(job.done, job.total)
+    if job.state == State.FAILED:
+        raise InputError(job.error)

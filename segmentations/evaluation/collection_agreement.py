@@ -1,0 +1,52 @@
+"""Agreement over a collection, from the captures that a viewer may see."""
+
+from dataclasses import dataclass
+
+from django.db.models import Avg, Count, F, FloatField, Q, QuerySet
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, Floor
+
+from accounts.permissions import Viewer
+from repository.models import Collection
+from segmentations.evaluation.measures import MEASURE_NAMES
+from segmentations.evaluation.models import CaptureAgreement
+from segmentations.evaluation.visibility import visible_agreements
+
+_BINS = 10
+
+
+@dataclass(frozen=True)
+class CollectionAgreement:
+    captures: int
+    pending: int
+    figures: dict[str, dict[str, float]]
+    """The mean `f1` and `max` by measure, and the number of `captures` that have it."""
+
+
+def most_disputed(viewer: Viewer, collection: Collection) -> QuerySet[CaptureAgreement]:
+    measured = visible_agreements(viewer).filter(capture__page__collection=collection, f1__isnull=False)
+    return measured.select_related("capture__page").order_by("f1", "pk")
+
+
+def collection_agreement(viewer: Viewer, collection: Collection) -> CollectionAgreement:
+    columns = {}
+    for number, measure in enumerate(MEASURE_NAMES):
+        f1, greater = (Cast(KT(f"figures__{measure}__{figure}"), FloatField()) for figure in ("f1", "max"))
+        columns |= {f"f1_{number}": Avg(f1), f"max_{number}": Avg(greater), f"captures_{number}": Count(f1)}
+    rows = visible_agreements(viewer).filter(capture__page__collection=collection)
+    totals = rows.aggregate(measured=Count("f1"), waiting=Count("pk", filter=Q(due_at__isnull=False)), **columns)
+    figures = {
+        measure: {name: totals[f"{name}_{number}"] for name in ("f1", "max", "captures")}
+        for number, measure in enumerate(MEASURE_NAMES)
+        if totals[f"captures_{number}"]
+    }
+    return CollectionAgreement(totals["measured"], totals["waiting"], figures)
+
+
+def distribution(viewer: Viewer, collection: Collection) -> list[int]:
+    """The number of captures in each tenth of overall F1."""
+    counts = [0] * _BINS
+    tenths = most_disputed(viewer, collection).order_by().values_list(Floor(F("f1") * _BINS)).annotate(Count("pk"))
+    for tenth, count in tenths:
+        counts[min(int(tenth), _BINS - 1)] += count
+    return counts

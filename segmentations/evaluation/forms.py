@@ -1,0 +1,75 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from pageseg.granularity import GRANULARITIES
+from repository.models import Collection
+from segmentations.evaluation.models import Split
+from segmentations.evaluation.releases import DEFAULT_TEST_PERCENT
+from segmentations.evaluation.runs import LONGEST_NAME
+
+
+def _granularity_field(help_text: Any = "") -> forms.Field:
+    return forms.TypedChoiceField(
+        label=_("Granularity"),
+        choices=[("", _("Each page's most used")), *((level, str(level)) for level in GRANULARITIES)],
+        coerce=int,
+        empty_value=None,
+        required=False,
+        help_text=help_text,
+    )
+
+
+class RunForm(forms.Form):
+    algorithm = forms.CharField(label=_("Algorithm"), max_length=LONGEST_NAME)
+    version = forms.CharField(label=_("Version or settings"), max_length=LONGEST_NAME, required=False)
+    file = forms.FileField(
+        label=_("Results"),
+        required=False,
+        help_text=_(
+            "A line of Webis JSON for each page, or COCO, CSV or a zip file. Name each page by its address, its id "
+            "or its folder in the release. With no file, the segmentations stored under this name are scored."
+        ),
+    )
+    segmentation = forms.CharField(
+        label=_("Name in the file"), required=False, help_text=_("Only where the file has several for each page.")
+    )
+    release = forms.ChoiceField()
+    split = forms.ChoiceField(label=_("Pages"), choices=[("", _("All pages")), *Split.choices], required=False)
+    granularity = _granularity_field(_("Only for the current ground truth. A release has its own."))
+    trained = forms.BooleanField(label=_("It was trained on some of these pages"), required=False)
+
+    def __init__(self, collection: Collection, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        names = collection.releases.exclude(checksum="").order_by("-pk").values_list("name", flat=True)
+        if not names:
+            del self.fields["release"], self.fields["split"]
+            self.fields["granularity"].help_text = ""
+            return
+        choices = [(name, _("Release %(name)s") % {"name": name}) for name in names]
+        self.fields["release"] = forms.ChoiceField(
+            label=_("Score against"),
+            choices=[*choices, ("", _("Current ground truth"))],
+            required=False,
+            initial=names[0],
+        )
+
+
+class ReleaseForm(forms.Form):
+    name = forms.CharField(label=_("Version name"), max_length=50, help_text=_("Such as v1.0. It is never used again."))
+    description = forms.CharField(
+        label=_("Description"),
+        max_length=5000,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text=_("What is new, the licence, and how to cite it."),
+    )
+    test_percent = forms.IntegerField(
+        label=_("Test pages, in percent"),
+        min_value=0,
+        max_value=100,
+        initial=DEFAULT_TEST_PERCENT,
+        help_text=_("All pages of a site are on one side, so the share is met as closely as the sites allow."),
+    )
+    granularity = _granularity_field()

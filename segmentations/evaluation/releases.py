@@ -1,0 +1,144 @@
+"""Freezing a collection's ground truth under a version name."""
+
+import re
+from collections import Counter
+from pathlib import PurePosixPath
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.models import User
+from pageseg.errors import InputError
+from pageseg.formats import folder, webis_pages
+from pageseg.formats.records import REFERENCE, PageRecord, SegmentationRecord, UniqueNames, file_stem
+from repository import files
+from repository.captures import load_snapshot
+from repository.jobs.models import State
+from repository.jobs.progress import Progress
+from repository.jobs.service import start_job
+from repository.models import Capture, Collection
+from repository.pages import storable
+from segmentations.best.computing import voting
+from segmentations.best.methods import METHODS
+from segmentations.best.reading import APPROVED, Truth, ground_truth
+from segmentations.evaluation import targets
+from segmentations.evaluation.models import Credit, Release, ReleasePage, Split
+from segmentations.evaluation.release_archive import checksum_of
+from segmentations.models import Kind
+
+FREEZE_RELEASE = "evaluation.freeze_release"
+TRUTH_NAME = "ground-truth"
+DEFAULT_TEST_PERCENT = 30
+
+_NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,48}[A-Za-z0-9])?")
+
+
+@transaction.atomic
+def start_release(
+    owner: User | None,
+    collection: Collection,
+    name: str,
+    *,
+    description: str = "",
+    test_percent: int = DEFAULT_TEST_PERCENT,
+    granularity: int | None = None,
+) -> Release:
+    if not _NAME.fullmatch(name):
+        raise InputError(_("Name the release with up to 50 letters and digits, and . _ - between them, such as v1.0."))
+    if not targets.segmented_captures(collection, granularity).exists():
+        raise targets.no_ground_truth(collection)
+    Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
+    namesakes = collection.releases.filter(name__iexact=name)
+    namesakes.filter(checksum="").exclude(job__state__in=[State.QUEUED, State.RUNNING]).delete()
+    if namesakes.exists():
+        raise InputError(
+            _("The release “%(name)s” exists, and a release never changes. Choose another name.") % {"name": name}
+        )
+    release = Release(
+        collection=collection,
+        name=name,
+        description=storable(description),
+        granularity=granularity,
+        test_percent=test_percent,
+        owner=owner,
+    )
+    arguments = {"release_id": str(release.pk)}
+    release.job = start_job(FREEZE_RELEASE, arguments, owner=owner, collection=collection, subject=release.pk)
+    release.save()
+    audit.record(owner, "release.add", f"{collection.slug}/{name}")
+    return release
+
+
+def freeze(release: Release, progress: Progress) -> None:
+    """Safe to do twice."""
+    if release.checksum:
+        return
+    release.pages.all().delete()
+    captures = targets.segmented_captures(release.collection, release.granularity)
+    folders, people, sources = UniqueNames(), Counter[int](), Counter[str]()
+    for capture in progress.track(targets.in_batches(captures), captures.count()):
+        if truth := ground_truth(capture, release.granularity):
+            _add_page(release, capture, truth, folders)
+            people.update(_authors(capture, truth))
+            sources[truth.source] += 1
+    if not sources:
+        raise targets.no_ground_truth(release.collection)
+    with transaction.atomic():
+        release.splits = _split(release)
+        Credit.objects.bulk_create(Credit(release=release, person_id=pk, pages=count) for pk, count in people.items())
+        release.truth_sources, release.checksum = dict(sources), checksum_of(release.pages.all())
+        release.save(update_fields=["splits", "truth_sources", "checksum"])
+
+
+def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueNames) -> None:
+    from pageseg.metrics.edges import file_name
+    from pageseg.metrics.splits import site_of
+
+    page, target = capture.page, targets.current_target(capture, truth)
+    name = folders.take(file_stem(page.source_id or page.url))
+    segmentation = SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, truth.granularity)
+    category = page.category.name if page.category else ""
+    record = PageRecord(name, load_snapshot(capture, ("layout",)), (segmentation,), category, str(capture.pk))
+    stored = {
+        **{
+            path: files.store(content, PurePosixPath(path).suffix) for path, content in webis_pages.folder_files(record)
+        },
+        # These are in the store already, under names that are their checksums.
+        **{file_name(edge_type): stored_name for edge_type, stored_name in target.edge_files.items()},
+        **{folder.SCREENSHOT: capture.screenshot, folder.HTML: capture.html, folder.WARC: capture.warc},
+    }
+    release.pages.create(
+        capture=capture,
+        folder=name,
+        site=site_of(page.url) or page.source_id,
+        split=Split.TRAIN,
+        blocks=[block.to_json() for block in truth.blocks],
+        truth_source=truth.source,
+        files={path: stored_name for path, stored_name in stored.items() if stored_name},
+        agreement=target.agreement,
+    )
+
+
+def _authors(capture: Capture, truth: Truth) -> set[int]:
+    """An approved reference credits its reviewer, and the people whose work was reviewed."""
+    authors = set()
+    if truth.source in METHODS or truth.source == APPROVED:
+        authors |= set(voting().filter(capture=capture, granularity=truth.granularity).values_list("author", flat=True))
+    references = capture.segmentations.filter(kind=Kind.REFERENCE, is_current=True, name=truth.source)
+    authors |= set(references.filter(granularity=truth.granularity).values_list("author", flat=True))
+    return {author for author in authors if author is not None}
+
+
+def _split(release: Release) -> dict[str, dict[str, int]]:
+    from pageseg.metrics.splits import split_sites
+
+    rows = list(release.pages.values_list("pk", "site"))
+    pages = Counter(site for _pk, site in rows)
+    alike = release.collection.releases.filter(test_percent=release.test_percent).exclude(checksum="")
+    earlier = ReleasePage.objects.filter(release__in=alike).values_list("site", "split").distinct()
+    splits = split_sites(pages, release.test_percent / 100, dict(earlier))
+    tested = [ReleasePage(pk=pk, split=Split.TEST) for pk, site in rows if splits[site] == Split.TEST]
+    ReleasePage.objects.bulk_update(tested, ["split"], batch_size=200)
+    sites = {split: [site for site in pages if splits[site] == split] for split in Split.values}
+    return {split: {"pages": sum(pages[site] for site in own), "sites": len(own)} for split, own in sites.items()}

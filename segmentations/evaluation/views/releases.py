@@ -1,0 +1,41 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from accounts.permissions import Action, requires, user_of
+from pageseg.errors import InputError
+from repository.visibility import collection_or_404
+from segmentations.evaluation.forms import ReleaseForm
+from segmentations.evaluation.release_archive import credits_of, withheld
+from segmentations.evaluation.releases import start_release
+from segmentations.evaluation.visibility import visible_release_pages, visible_releases
+
+
+@requires(Action.READ)
+def releases(request: HttpRequest, slug: str) -> HttpResponse:
+    collection = collection_or_404(request.user, slug)
+    shown = visible_releases(request.user).filter(collection=collection).order_by("-pk")
+    return render(request, "evaluation/releases.html", {"collection": collection, "releases": shown})
+
+
+@requires(Action.READ)
+def release(request: HttpRequest, slug: str, name: str) -> HttpResponse:
+    shown = get_object_or_404(visible_releases(request.user), collection__slug=slug, name=name)
+    context = {
+        "collection": shown.collection,
+        "release": shown,
+        "credits": credits_of(shown),
+        "sources": sorted(shown.truth_sources.items()),
+        "withheld": withheld(shown, visible_release_pages(request.user, shown)),
+    }
+    return render(request, "evaluation/release.html", context)
+
+
+@requires(Action.EVALUATE)
+def add_release(request: HttpRequest, slug: str) -> HttpResponse:
+    collection, form = collection_or_404(request.user, slug), ReleaseForm(request.POST or None)
+    if form.is_valid():
+        try:
+            return redirect(start_release(user_of(request), collection, **form.cleaned_data))
+        except InputError as error:
+            form.add_error(None, str(error))
+    return render(request, "evaluation/add_release.html", {"collection": collection, "form": form})
