@@ -45,8 +45,9 @@ def read(folder: Path, limits: Limits = DEFAULT_LIMITS) -> Snapshot:
     if size is None:
         raise InputError(f'The page\'s size is unknown. Add {SCREENSHOT}, or "width" and "height" to its JSON.')
     width, height = size
-    for checked in filter(None, (size, screenshot_size)):
-        check_size(*checked, limits)
+    check_size(width, height, limits)
+    if screenshot_size:
+        check_size(*screenshot_size, limits)
     url = facts.get("url") or (layout.url if layout else "")
     title = facts.get("title") or (layout.title if layout else "")
     html = read_file(folder / HTML, limits)

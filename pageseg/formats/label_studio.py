@@ -52,7 +52,7 @@ def write_data_set(data_set: DataSet, destination: Destination, form: str = FULL
             data = {"image": image, "mob_page": page.description()}
             works = [write_work(page, segmentation) for segmentation in page.segmentations]
             if form == SHORT:
-                yield from ({**data, "id": task_id, **_shorten(work)} for work in works or [None])
+                yield from ({**data, "id": task_id, **_shorten(work)} for work in works or [{}])
             else:
                 annotations = [work for work in works if "completed_by" in work]
                 predictions = [work for work in works if "completed_by" not in work]
@@ -86,8 +86,8 @@ def _has_tasks(file: JsonFile) -> bool:
     return "data" in file.keys and bool(file.keys & {"annotations", "predictions", "completions"})
 
 
-def _shorten(work: dict[str, Any] | None) -> dict[str, Any]:
-    if work is None:
+def _shorten(work: dict[str, Any]) -> dict[str, Any]:
+    if not work:
         return {"annotator": None, "annotation_id": None}
     drawn = regions.flatten(work["result"])
     return {"label": drawn, "annotator": work["completed_by"], "annotation_id": work["id"], "mob": work["mob"]}

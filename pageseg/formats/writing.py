@@ -47,9 +47,9 @@ def _write_each(name: str, data_set: DataSet, destination: Destination) -> None:
             destination.add(f"{folder}/{files.take(file_stem(title))}{export.suffix}", content)
 
 
-def _each(name: str, title: str = "") -> DataSetFormat:
+def _each(name: str, title: str = "", kinds: tuple[str, ...] = KINDS) -> DataSetFormat:
     export = exports.FORMATS[name]
-    return DataSetFormat(title or export.title, partial(_write_each, name), None, export.parts)
+    return DataSetFormat(title or export.title, partial(_write_each, name), None, export.parts, kinds)
 
 
 def _label_studio(title: str, form: str) -> DataSetFormat:
@@ -65,7 +65,7 @@ FORMATS = {
     "label-studio-snapshot": _label_studio("Label Studio snapshot", label_studio.SNAPSHOT),
     "label-studio-min": _label_studio("Label Studio JSON-MIN", label_studio.SHORT),
     "csv": DataSetFormat("CSV", block_table.write_data_set, ".csv", ("layout",)),
-    "original-mob": _each("json", "Original MoB JSON"),
+    "original-mob": _each("json", "Original MoB JSON", _STORED),
     **{name: _each(name) for name in ("vprima", "html", "svg", "png")},
 }
 _ALIASES = {"mob": "json", "labelstudio": "label-studio", "original": "original-mob"}
