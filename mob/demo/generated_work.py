@@ -4,8 +4,9 @@ import dataclasses
 import random
 from collections.abc import Iterator
 
-from mob.demo.catalogue import COARSE, FINE, DemoPage, Plan
-from pageseg.formats.records import MANUAL, SegmentationRecord
+from mob.demo.catalogue import CAPTURES, COARSE, DEMO_PAGES, FINE, DemoPage, Plan
+from pageseg.formats import folder
+from pageseg.formats.records import MANUAL, PageRecord, SegmentationRecord
 from pageseg.geometry import Block, Rect, edges_of
 from pageseg.layout import Layout
 
@@ -23,8 +24,15 @@ _MISTAKEN_FOR = {
 }
 
 
-def generate(page: DemoPage, layout: Layout) -> Iterator[SegmentationRecord]:
+def demo_records() -> Iterator[PageRecord]:
     """The same on every call."""
+    for page in DEMO_PAGES:
+        snapshot = folder.read(CAPTURES / page.name)
+        assert snapshot.layout is not None
+        yield PageRecord("", snapshot, tuple(_generate(page, snapshot.layout)), page.category, place=page.name)
+
+
+def _generate(page: DemoPage, layout: Layout) -> Iterator[SegmentationRecord]:
     for granularity, plan in ((FINE, page.fine), (COARSE, page.coarse)):
         planned = _planned_blocks(plan, layout)
         for number, (straying, unsteadiness) in enumerate(_HABITS[: _CONTRIBUTORS[granularity]], 1):

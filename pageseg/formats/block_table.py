@@ -1,6 +1,7 @@
 """CSV with a row for each block."""
 
 import csv
+import dataclasses
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -79,15 +80,15 @@ def _encoded(rows: Iterable[Iterable[Any]]) -> bytes:
 
 
 def _read_page(rows: list[dict[str, Any]], place: str) -> Iterator[Item]:
-    by_author: dict[tuple[str, ...], list[tuple[float, Block]]] = {}
+    by_author: dict[SegmentationRecord, list[tuple[float, Block]]] = {}
     for row in rows:
         with fields.within(f"line {row['line']}"):
             block = fields.block({**row, "polygons": parse_json(row["polygons"].strip() or "[]", '"polygons"')})
-            identity = tuple(row[key].strip() for key in _AUTHOR)
-            by_author.setdefault(identity, []).append((fields.number(row, "block", 0), block))
+            numbered = (fields.number(row, "block", 0), block)
+            by_author.setdefault(fields.segmentation(row, [], "anonymous"), []).append(numbered)
+    segmentations = [
+        dataclasses.replace(author, blocks=tuple(block for _, block in sorted(drawn, key=lambda pair: pair[0])))
+        for author, drawn in by_author.items()
+    ]
     with fields.within(f"line {rows[0]['line']}"):
-        segmentations = []
-        for identity, numbered in by_author.items():
-            blocks = [block for _, block in sorted(numbered, key=lambda pair: pair[0])]
-            segmentations.append(fields.segmentation(dict(zip(_AUTHOR, identity, strict=True)), blocks, "anonymous"))
         yield fields.page({key: rows[0][column] for column, key in (_PAGE | _SIZE).items()}, segmentations, place)

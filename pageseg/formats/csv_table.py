@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from typing import IO
 
@@ -12,6 +13,8 @@ from pageseg.errors import InputError
 HEADER_SEARCH_BYTES = 16_384
 _SEPARATORS = ",;\t|"
 _HEADER_SEARCH_ROWS = 20
+# Spreadsheets that separate cells with semicolons write a thousand as 1.000.
+_GROUPED = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 # One text node can hold a whole article, far more than the csv module's default allows.
 csv.field_size_limit(2**31 - 1)
 
@@ -44,7 +47,13 @@ def read_rows(
                         f"{name}, line {rows.line_num} has {len(row)} cells and the header has {len(header)}. "
                         "Correct or remove that line."
                     )
-                yield rows.line_num, ["" if place is None or place >= len(row) else row[place] for place in places]
+                cells = ["" if place is None or place >= len(row) else row[place] for place in places]
+                if separator == ";" and (grouped := next(filter(_GROUPED.fullmatch, cells[: len(columns)]), None)):
+                    raise InputError(
+                        f"{name}, line {rows.line_num}: the point in {grouped} may mark thousands or decimals. "
+                        "Save the file with no thousands separators, and with commas between the cells."
+                    )
+                yield rows.line_num, cells
         except csv.Error as error:
             raise InputError(f"{name}, line {rows.line_num}: {error}. Correct the quotes there.") from error
         except UnicodeDecodeError as error:

@@ -43,7 +43,9 @@ def flatten(results: list[Any]) -> list[dict[str, Any]]:
     for number, result in enumerate(results, 1):
         with fields.within(f"region {number}"):
             result = fields.mapping(result, "It")
-            kept: dict[str, Any] = {key: result[key] for key in ("original_width", "original_height", "mob") if key in result}
+            kept: dict[str, Any] = {
+                key: result[key] for key in ("original_width", "original_height", "mob") if key in result
+            }
             region = kept | fields.part(result, "value")
             place = (fields.text(result, "id") or number, *(str(region.get(key)) for key in ("x", "y", "points")))
             regions.setdefault(place, {}).update(region)

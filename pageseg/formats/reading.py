@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -52,7 +53,8 @@ class _Walk:
             return
         self._visited.add(real)
         try:
-            entries = sorted(entry.name for entry in path.iterdir() if not entry.name.startswith((".", "__MACOSX")))
+            shown = (entry.name for entry in path.iterdir() if not entry.name.startswith((".", "__MACOSX")))
+            entries = sorted(shown, key=_with_numbers_padded)
             is_page = _is_page_folder(path, entries)
         except OSError as error:
             yield Notice(name, f"{error.strerror}. Check that it can be read.", is_error=True)
@@ -124,6 +126,11 @@ class _Walk:
                 yield from attempt(place, read, record, place)
         else:
             raise _NotADataSet(f"It is JSON, but not of a format that MoB imports. {_KNOWN}")
+
+
+def _with_numbers_padded(name: str) -> str:
+    """Sorts a page's tenth version after its second."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
 
 
 def _numbered(file: JsonFile, name: str) -> Iterator[tuple[object, str, bool]]:

@@ -48,6 +48,8 @@ class PageRecord:
     """Tells the versions of one page apart."""
     mhtml: bytes | None = None
     """An archive from which a browser can render the parts that the snapshot lacks."""
+    edge_images: Mapping[str, bytes] = field(default_factory=dict)
+    """A Webis folder's own `edges-fine` and `edges-coarse`, as PNG."""
     place: str = field(default="", compare=False)
     """The file and record that it was read from."""
 

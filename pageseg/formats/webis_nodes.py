@@ -53,9 +53,7 @@ def _read_boxes(data: bytes, limits: Limits) -> list[_Box]:
         if len(boxes) == limits.nodes:
             raise InputError(f"nodes.csv has over {limits.nodes:,} nodes. Use a page with fewer.")
         left, top, right, bottom = (_number(cells[i], "nodes.csv", line, _EDGES[i]) for i in range(4))
-        xpath = cells[4].strip()
-        if not xpath.startswith("/"):
-            raise InputError(f"nodes.csv, line {line} has no xpath. Give one such as /HTML[1]/BODY[1].")
+        xpath = _xpath(cells[4], "nodes.csv", line)
         if right < left or bottom < top:
             raise InputError(
                 f"nodes.csv, line {line}: the box ends before it starts. "
@@ -71,8 +69,14 @@ def _read_texts(data: bytes) -> dict[str, tuple[str, int]]:
         characters = _number(count, "nodes-texts.csv", line, "ncharacter")
         if not isinstance(characters, int) or characters < 0:
             raise InputError(f'nodes-texts.csv, line {line}: ncharacter is "{count}". Give a whole number from 0.')
-        texts[xpath.strip()] = (text.strip(), characters)
+        texts[_xpath(xpath, "nodes-texts.csv", line)] = (text.strip(), characters)
     return texts
+
+
+def _xpath(cell: str, name: str, line: int) -> str:
+    if not cell.lstrip().startswith("/"):
+        raise InputError(f"{name}, line {line} has no xpath. Give one such as /HTML[1]/BODY[1], or remove the line.")
+    return cell.strip()
 
 
 def _number(cell: str, name: str, line: int, column: str) -> float:

@@ -38,13 +38,18 @@ class DataSetFormat:
 def _write_each(name: str, data_set: DataSet, destination: Destination) -> None:
     export, folders = exports.FORMATS[name], UniqueNames()
     colours = {label.name: label.definition.get("colour", "") for label in data_set.labels}
+    is_empty = True
     for page in data_set.pages:
         if "html" in export.parts and page.snapshot.html is None:
             continue
+        is_empty &= not page.segmentations
         folder, files = folders.take(file_stem(page.id or page.snapshot.url)), UniqueNames()
         for title, segmentation in zip(segmentation_names(page.segmentations), page.segmentations, strict=True):
             content = export.write(page, segmentation, colours)
             destination.add(f"{folder}/{files.take(file_stem(title))}{export.suffix}", content)
+    if is_empty:
+        needed = "both HTML and a segmentation" if "html" in export.parts else "a segmentation"
+        raise InputError(f"No capture has {needed}, so there is nothing to write. Choose another format, such as json.")
 
 
 def _each(name: str, title: str = "", kinds: tuple[str, ...] = KINDS) -> DataSetFormat:

@@ -54,6 +54,11 @@ def test_a_bad_node_is_named_by_its_line(old, new, message):
         webis_nodes.read(NODES.replace(old, new).encode(), None, 80, 50)
 
 
+def test_a_point_that_may_mark_thousands_is_not_guessed_at():
+    with pytest.raises(InputError, match=r"line 2: the point in 1\.366"):
+        webis_nodes.read(NODES.replace(",", ";").replace("80", "1.366").encode(), None, 80, 50)
+
+
 def test_too_many_nodes_are_refused():
     with pytest.raises(InputError, match="over 1 nodes"):
         webis_nodes.read(NODES.encode(), None, 80, 50, Limits(nodes=1))

@@ -1,0 +1,55 @@
+from pathlib import Path
+
+import click
+
+from mob.cli.batch import progress
+from pageseg.errors import InputError
+
+
+@click.command("export")
+@click.argument("collection")
+@click.option(
+    "--format",
+    "format_",
+    default="json",
+    show_default=True,
+    help="json, webis, coco, label-studio, label-studio-snapshot, label-studio-min, csv, original-mob, vprima, html, "
+    "svg or png.",
+)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="A new folder, a .zip file, or one .json, .jsonl or .csv file.",
+)
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    type=click.Choice(["manual", "algorithm", "reference", "best"], case_sensitive=False),
+    help="Only segmentations of this kind. Repeatable.",
+)
+@click.option("--granularity", type=click.IntRange(0, 10), help="Only segmentations of this granularity.")
+@click.option("--blocks-only", is_flag=True, help="Leave out screenshots, archives and the blocks' content.")
+def command(
+    collection: str, format_: str, out: Path, kinds: tuple[str, ...], granularity: int | None, blocks_only: bool
+) -> None:
+    """Write a collection as a data set."""
+    from mob.startup import start_django
+    from pageseg.formats.writing import format_name
+
+    chosen = format_name(format_)
+    start_django()
+    from django.utils.text import slugify
+
+    from repository.models import Collection
+    from segmentations.exchange.exporting import ExportOptions, export_collection
+
+    collections = Collection.objects.all()
+    found = collections.filter(slug=collection).first() or collections.filter(slug=slugify(collection)).first()
+    if found is None:
+        known = ", ".join(collections.values_list("slug", flat=True)[:30])
+        raise InputError(f"There is no collection {collection!r}. Choose one of: {known}.")
+    options = ExportOptions(format=chosen, kinds=kinds, granularity=granularity, blocks_only=blocks_only)
+    count = export_collection(found, None, options, out, lambda pages, total: progress(pages, " captures", total))
+    click.echo(f"Wrote {count:,} capture{'' if count == 1 else 's'} of {found.slug} to {out}.", err=True)

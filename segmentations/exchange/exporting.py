@@ -1,0 +1,99 @@
+"""Writing a collection as a data set, a few captures at a time."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from accounts.models import User
+from pageseg.formats.records import BEST, MANUAL, DataSet, PageRecord, SegmentationRecord, UniqueNames
+from pageseg.formats.writing import FORMATS, format_name, write_data_set
+from repository.models import Capture, Collection, Status
+from repository.visibility import visible_captures
+from segmentations.best.computing import recompute_now
+from segmentations.best.methods import MAJORITY, METHODS
+from segmentations.exchange.labelling import label_record
+from segmentations.exchange.records import best_record, page_record, segmentation_record
+from segmentations.models import Best, Segmentation
+from segmentations.visibility import captures_with_visible_blocks, visible_bests, visible_segmentations
+
+_BATCH = 50
+
+Track = Callable[[Iterable[PageRecord], int], Iterable[PageRecord]]
+"""Takes the pages and their number, and shows the progress through them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportOptions:
+    format: str
+    kinds: tuple[str, ...] = ()
+    """Empty for the format's own choice."""
+    granularity: int | None = None
+    blocks_only: bool = False
+    """Leaves out screenshots, layouts, HTML and archives, and with them the blocks' content."""
+
+
+def export_collection(
+    collection: Collection, viewer: User | None, options: ExportOptions, path: Path, track: Track
+) -> int:
+    """Writes what the viewer may see, and gives the number of captures. No viewer means the machine's owner."""
+    chosen = FORMATS[format_name(options.format)]
+    source = _Source(collection, viewer, options.kinds or chosen.kinds, options.granularity)
+    if BEST in source.kinds:
+        recompute_now(source.bests.filter(capture__page__collection=collection))
+    total = source.captures.count()
+    pages = track(source.pages(() if options.blocks_only else chosen.parts), total)
+    labels = [label_record(label) for label in collection.labels.all()]
+    write_data_set(DataSet(collection.name, pages, labels), options.format, path)
+    return total
+
+
+class _Source:
+    def __init__(
+        self, collection: Collection, viewer: User | None, kinds: tuple[str, ...], granularity: int | None
+    ) -> None:
+        self.kinds = kinds
+        if viewer:
+            captures, segmentations, bests = (
+                visible_captures(viewer),
+                visible_segmentations(viewer),
+                visible_bests(viewer),
+            )
+            self._scored: QuerySet[Capture] = captures_with_visible_blocks(viewer)
+        else:
+            captures = self._scored = Capture.objects.filter(page__taken_down=False)
+            segmentations, bests = Segmentation.objects.exclude(author__suspended=True), Best.objects.all()
+        level = {} if granularity is None else {"granularity": granularity}
+        method = collection.ground_truth if collection.ground_truth in METHODS else MAJORITY
+        self._readable = captures.filter(status=Status.READY)
+        self.captures = self._readable.filter(page__collection=collection)
+        self.segmentations = segmentations.filter(is_current=True, kind__in=kinds, **level)
+        self.bests = bests.filter(method=method, **level) if BEST in kinds else bests.none()
+
+    def pages(self, parts: tuple[str, ...]) -> Iterator[PageRecord]:
+        """Oldest first, so that an import puts a page's versions in the same order."""
+        # The ids are listed once: asking for each next batch in order would sort the whole collection each time.
+        ids = list(self.captures.order_by("pk").values_list("pk", flat=True))
+        for start in range(0, len(ids), _BATCH):
+            batch = ids[start : start + _BATCH]
+            work = self._work(batch)
+            for capture in self._readable.filter(pk__in=batch).select_related("page__category").order_by("pk"):
+                yield page_record(capture, parts, work[capture.pk])
+
+    def _work(self, batch: list[UUID]) -> dict[UUID, list[SegmentationRecord]]:
+        work: dict[UUID, list[SegmentationRecord]] = defaultdict(list)
+        people: dict[tuple[UUID, int], UniqueNames] = defaultdict(UniqueNames)
+        scored = set(self._scored.filter(pk__in=batch).values_list("pk", flat=True))
+        for stored in self.segmentations.filter(capture__in=batch).select_related("author").order_by("pk"):
+            record = segmentation_record(stored, with_score=stored.capture_id in scored)
+            if record.kind == MANUAL:
+                # An account and an imported contributor may share a name, and must stay two votes.
+                record = replace(record, name=people[stored.capture_id, stored.granularity].take(record.name))
+            work[stored.capture_id].append(record)
+        for best in self.bests.filter(capture__in=batch).defer("votes").order_by("granularity"):
+            if best.blocks:
+                work[best.capture_id].append(best_record(best))
+        return work

@@ -1,0 +1,64 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from pageseg.errors import InputError
+from pageseg.formats.records import BEST
+from pageseg.formats.writing import FORMATS
+from pageseg.granularity import GRANULARITIES
+from segmentations.exchange.labelling import parse_label_map
+from segmentations.models import Kind
+
+_LEVELS = [(level, level) for level in GRANULARITIES]
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(
+        label=_("File"),
+        help_text=_("JSON, CSV, XML, or a zip file of folders and pictures. MoB recognises the format."),
+    )
+    labels = forms.CharField(
+        label=_("Map labels"),
+        required=False,
+        max_length=20_000,
+        widget=forms.Textarea({"rows": 3, "placeholder": "Menu=nav"}),
+        help_text=_("One OLD=NEW on each line. Other unknown labels are added to the collection."),
+    )
+    kind = forms.TypedChoiceField(
+        label=_("Kind"), required=False, empty_value=None, choices=[("", _("As the file says")), *Kind.choices]
+    )
+    granularity = forms.TypedChoiceField(
+        label=_("Granularity"),
+        required=False,
+        coerce=int,
+        empty_value=None,
+        choices=[("", _("As the file says, or else 0")), *_LEVELS],
+    )
+    dry_run = forms.BooleanField(label=_("Dry run: show what would happen first"), required=False, initial=True)
+
+    def clean_labels(self) -> dict[str, str]:
+        try:
+            return parse_label_map(self.cleaned_data["labels"].splitlines())
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def options(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name != "file"}
+
+
+class ExportForm(forms.Form):
+    format = forms.ChoiceField(label=_("Format"), choices=[(name, each.title) for name, each in FORMATS.items()])
+    kinds = forms.MultipleChoiceField(
+        label=_("Segmentations"),
+        required=False,
+        choices=[*Kind.choices, (BEST, _("Best"))],
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("With none ticked you get all. COCO, Label Studio and the original MoB's form then omit the best."),
+    )
+    granularity = forms.TypedChoiceField(
+        label=_("Granularity"), required=False, coerce=int, empty_value=None, choices=[("", _("All")), *_LEVELS]
+    )
+    blocks_only = forms.BooleanField(
+        label=_("Blocks only"), required=False, help_text=_("Leaves out screenshots, archives and the blocks' content.")
+    )

@@ -1,0 +1,209 @@
+"""Storing data sets in a collection. Each page is stored whole or not at all, and repeating it adds nothing."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.users import imported_contributor
+from pageseg.errors import InputError
+from pageseg.formats.fields import within
+from pageseg.formats.records import BEST, MANUAL, REFERENCE, Item, LabelRecord, Notice, PageRecord, SegmentationRecord
+from repository import files
+from repository.captures import PARTS, StoredSnapshot, add_capture, check_size, fill_capture, store_snapshot
+from repository.collections import get_or_add_category, get_or_add_collection
+from repository.models import Capture, Collection, Origin, Page
+from repository.pages import get_or_add_page
+from segmentations.best.computing import recompute_now
+from segmentations.exchange.labelling import LabelTranslator
+from segmentations.exchange.matching import CaptureMatcher, fingerprint
+from segmentations.exchange.report import ImportReport
+from segmentations.models import Best
+from segmentations.storing import Draft, store_segmentation
+
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportOptions:
+    collection: str = Collection.DEFAULT_SLUG
+    private: bool = False
+    dry_run: bool = False
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """As `parse_label_map` gives them."""
+    kind: str | None = None
+    """For every segmentation, in place of what the data set says. So is `granularity`."""
+    granularity: int | None = None
+    actor: User | None = None
+
+
+class Importer:
+    def __init__(self, options: ImportOptions) -> None:
+        self._options = options
+        self._labels, self._matcher = LabelTranslator(options.labels), CaptureMatcher()
+        # The collection is made with its first page, so that a bad file leaves none behind.
+        with transaction.atomic():
+            collection, is_new = self._get_or_add_collection()
+            transaction.set_rollback(True)
+        if options.private and collection.public:
+            message = _("The collection %(name)s is public. Name a new collection, or make this one private first.")
+            raise InputError(message % {"name": collection.slug})
+        self.report = ImportReport(collection.slug, options.dry_run, public=collection.public)
+        self._collection = None if is_new else collection
+        self._slugs = set() if is_new else set(collection.labels.values_list("slug", flat=True))
+        # An algorithm's results often name a page by its id alone.
+        named = Page.objects.filter(collection__slug=collection.slug).exclude(source_id="").exclude(url="")
+        self._addresses = dict(named.values_list("source_id", "url"))
+        self._foreseen: set[int] = set()
+
+    def add(self, item: Item) -> list[Notice]:
+        """Gives what was passed over, which is in the report too."""
+        notices = [item] if isinstance(item, Notice) else []
+        if isinstance(item, LabelRecord):
+            self._labels.definitions[item.name] = item
+        elif isinstance(item, PageRecord):
+            try:
+                notices = self._add_page(item)
+            except InputError as error:
+                notices = [Notice(item.place, str(error), is_error=True)]
+        for notice in notices:
+            self.report.add_notice(notice)
+        return notices
+
+    def finish(self) -> ImportReport:
+        """Computes the best segmentations here, since no worker may be running."""
+        if self._collection and not self._options.dry_run:
+            recompute_now(Best.objects.filter(capture__page__collection=self._collection))
+        return self.report
+
+    def _add_page(self, record: PageRecord) -> list[Notice]:
+        snapshot, dry_run = record.snapshot, self._options.dry_run
+        check_size(snapshot.width, snapshot.height)
+        notices: list[Notice] = []
+        names = dict.fromkeys(block.label for item in record.segmentations for block in item.blocks if block.label)
+        slugs = {name: self._labels.slug(name) for name in (*self._labels.definitions, *names) if name}
+        segmentations = list(self._usable(record, slugs, notices))
+        stored, source = self._store_files(record)
+        with transaction.atomic():
+            collection, is_new = (self._collection, False) if self._collection else self._get_or_add_collection()
+            lacking = {slug: name for name, slug in slugs.items() if slug and slug not in self._slugs}
+            added = [slug for slug, name in lacking.items() if self._labels.ensure(collection, name, slug)]
+            page = self._page(collection, record)
+            counts = Counter(pages=self._is_news(page.cover_id is None, page.key))
+            capture = self._matcher.find(page, record)
+            identity = (page.key, record.capture, snapshot.width, snapshot.height, snapshot.screenshot)
+            counts["captures"] = self._is_news(capture is None, identity)
+            capture = self._add_or_fill(page, capture, record, stored, source)
+            counts.update(self._add_segmentations(capture, segmentations))
+            transaction.set_rollback(dry_run)
+        self._matcher.claim(capture, record)
+        if not dry_run:
+            self._collection = collection
+            self._slugs.update(lacking)
+        if page.url and record.id:
+            self._addresses.setdefault(record.id, page.url)
+        self.report.collection_added |= is_new
+        self.report.counts.update(counts)
+        self.report.added_labels += [slug for slug in added if slug not in self.report.added_labels]
+        self.report.mapped_labels |= {name: slug or "" for name, slug in slugs.items() if name != slug}
+        return notices
+
+    def _usable(
+        self, record: PageRecord, slugs: Mapping[str, str | None], notices: list[Notice]
+    ) -> Iterator[SegmentationRecord]:
+        voted = {item.granularity for item in record.segmentations if item.kind == MANUAL}
+        for item in record.segmentations:
+            # A best segmentation is computed anew from its sources. Without them it is kept as a reference.
+            if item.kind == BEST and item.granularity in voted:
+                continue
+            drawn = [block for block in item.blocks if block.width > 0 and block.height > 0]
+            if not drawn:
+                notices.append(Notice(record.place, f'"{item.name}" has no block with an area, and is left out.'))
+                continue
+            if len(drawn) < len(item.blocks):
+                notices.append(Notice(record.place, f'Blocks of "{item.name}" that have no area are left out.'))
+            yield replace(
+                item,
+                kind=self._options.kind or (REFERENCE if item.kind == BEST else item.kind),
+                name=item.name[:_LONGEST_NAME] or "anonymous",
+                version=item.version[:_LONGEST_NAME],
+                granularity=item.granularity if self._options.granularity is None else self._options.granularity,
+                blocks=tuple(replace(block, label=slugs[block.label] if block.label else None) for block in drawn),
+            )
+
+    def _store_files(self, record: PageRecord) -> tuple[StoredSnapshot, str]:
+        snapshot = record.snapshot
+        if self._options.dry_run:
+            return StoredSnapshot(snapshot.width, snapshot.height, snapshot.title, {}, False, []), ""
+        return store_snapshot(snapshot), files.store(record.mhtml, ".mhtml") if record.mhtml else ""
+
+    def _get_or_add_collection(self) -> tuple[Collection, bool]:
+        options = self._options
+        return get_or_add_collection(options.collection, public=not options.private, actor=options.actor)
+
+    def _page(self, collection: Collection, record: PageRecord) -> Page:
+        url = record.snapshot.url or self._addresses.get(record.id, "")
+        category = get_or_add_category(collection, record.category, self._options.actor) if record.category else None
+        return get_or_add_page(collection, url=url, source_id=record.id, title=record.snapshot.title, category=category)
+
+    def _add_or_fill(
+        self, page: Page, capture: Capture | None, record: PageRecord, stored: StoredSnapshot, source: str
+    ) -> Capture:
+        if capture is None:
+            actor = self._options.actor
+            return add_capture(page, stored, Origin.IMPORT, actor, source=source, fingerprint=fingerprint(record))
+        gains_source = bool(source and not capture.source)
+        gains_style = capture.layout_is_bare and "layout" in stored.parts and not stored.layout_is_bare
+        gains_part = any(part in stored.parts and not getattr(capture, part) for part in PARTS)
+        if gains_source:
+            Capture.objects.filter(pk=capture.pk).update(source=source)
+        if gains_source or gains_style or gains_part:
+            capture = fill_capture(capture, stored)
+        capture.page = page
+        return capture
+
+    def _add_segmentations(self, capture: Capture, segmentations: Iterable[SegmentationRecord]) -> Counter[str]:
+        # Earlier revisions count too: a file that holds two of them would otherwise add both on each import.
+        known = {
+            _identity(each.kind, each.title, each.granularity, each.blocks)
+            for each in capture.segmentations.select_related("author").defer("warnings")
+        }
+        counts: Counter[str] = Counter()
+        for item in segmentations:
+            is_manual = item.kind == MANUAL
+            title = item.name if is_manual else f"{item.name} {item.version}".strip()
+            identity = _identity(item.kind, title, item.granularity, [block.to_json() for block in item.blocks])
+            if not self._is_news(identity not in known, (capture.page.key, capture.width, capture.height, identity)):
+                counts["known_segmentations"] += 1
+                continue
+            draft = Draft(
+                blocks=item.blocks,
+                granularity=item.granularity,
+                kind=item.kind,
+                author=imported_contributor(capture.page.collection.slug, item.name) if is_manual else None,
+                name="" if is_manual else item.name,
+                version="" if is_manual else item.version,
+                imported=True,
+            )
+            with within(f'segmentation "{item.name}"'):
+                store_segmentation(capture, draft)
+            known.add(identity)
+            counts["segmentations"] += 1
+        return counts
+
+    def _is_news(self, is_absent: bool, identity: object) -> bool:
+        """A dry run undoes each page, so it must remember what it would have added."""
+        if not is_absent or not self._options.dry_run:
+            return is_absent
+        is_first = hash(identity) not in self._foreseen
+        self._foreseen.add(hash(identity))
+        return is_first
+
+
+def _identity(kind: str, title: str, granularity: int, blocks: Any) -> tuple[str, str, int, str]:
+    return kind, title, granularity, json.dumps(blocks, sort_keys=True)

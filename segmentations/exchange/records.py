@@ -1,0 +1,41 @@
+"""Stored captures and segmentations as the library's records."""
+
+from collections.abc import Iterable
+
+from pageseg.formats.records import BEST, PageRecord, SegmentationRecord
+from repository.captures import load_snapshot
+from repository.models import Capture
+from segmentations.models import Best, Kind, Segmentation
+
+
+def page_record(
+    capture: Capture, parts: tuple[str, ...], segmentations: Iterable[SegmentationRecord] = ()
+) -> PageRecord:
+    page = capture.page
+    category = page.category.name if page.category else ""
+    return PageRecord(page.source_id, load_snapshot(capture, parts), tuple(segmentations), category, str(capture.pk))
+
+
+def segmentation_record(segmentation: Segmentation, *, with_score: bool = True) -> SegmentationRecord:
+    return SegmentationRecord(
+        segmentation.kind,
+        segmentation.title if segmentation.kind == Kind.MANUAL else segmentation.name,
+        segmentation.as_blocks(),
+        segmentation.granularity,
+        segmentation.version,
+        score=segmentation.score if with_score else None,
+        created=segmentation.created_at.isoformat(),
+    )
+
+
+def best_record(best: Best) -> SegmentationRecord:
+    votes = tuple((block["geometric_score"], block["semantic_score"]) for block in best.blocks)
+    return SegmentationRecord(
+        BEST,
+        best.method,
+        best.as_blocks(),
+        best.granularity,
+        votes=votes,
+        score=sum(map(sum, votes)),
+        created=best.computed_at.isoformat() if best.computed_at else "",
+    )

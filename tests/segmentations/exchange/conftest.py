@@ -1,0 +1,18 @@
+import pytest
+
+from pageseg.formats.reading import read_data_set
+from segmentations.exchange.importing import Importer, ImportOptions
+
+
+@pytest.fixture
+def load(db):
+    """Imports records, or the data sets at paths, and gives the report."""
+
+    def run(*sources, **options):
+        importer = Importer(ImportOptions(**{"collection": "loaded", **options}))
+        for source in sources:
+            for item in read_data_set(source) if hasattr(source, "exists") else [source]:
+                importer.add(item)
+        return importer.finish()
+
+    return run
