@@ -1,0 +1,65 @@
+"""A list of addresses as people paste it: one a line, or a spreadsheet's rows with an address in some column."""
+
+import csv
+import re
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from pageseg.addresses import normalise_url
+from pageseg.errors import InputError
+
+MOST_LINES = 10_000
+_FULL = re.compile(r"https?://", re.IGNORECASE)
+_BARE = re.compile(r"[\w-]+(\.[\w-]+)*\.[^\W\d][\w-]+(:\d+)?([/?]|$)")
+
+
+@dataclass(frozen=True)
+class AddressList:
+    addresses: list[str]
+    """Normalised, and each once."""
+    skipped: list[int]
+    """The numbers of the lines that hold text but no address."""
+
+
+def read_addresses(text: str) -> AddressList:
+    lines = [(number, line.strip("\ufeff \t")) for number, line in enumerate(text.splitlines(), 1)]
+    lines = [(number, line) for number, line in lines if line.strip(',;|\t "')]
+    if len(lines) > MOST_LINES:
+        raise InputError(_("The list has over %(most)s lines. Add it in parts.") % {"most": f"{MOST_LINES:,}"})
+    separator = _separator([line for _number, line in lines])
+    addresses: dict[str, None] = {}
+    skipped = []
+    for number, line in lines:
+        if address := _address_in(line, separator):
+            addresses[address] = None
+        else:
+            skipped.append(number)
+    if not addresses:
+        raise InputError(_("The list holds no web address. Put one on each line."))
+    return AddressList(list(addresses), skipped)
+
+
+def _separator(lines: list[str]) -> str:
+    """Addresses may hold commas and semicolons, so one counts as a separator only where nearly every line has it."""
+    for separator in "\t;|,":
+        having = [line for line in lines if separator in line]
+        is_table = len(having) >= max(2, 0.8 * len(lines) - 1) and not all(map(_is_one_address, having))
+        if is_table:
+            return separator
+    return "\t"
+
+
+def _is_one_address(line: str) -> bool:
+    return bool(_FULL.match(line)) and " " not in line and "\t" not in line
+
+
+def _address_in(line: str, separator: str) -> str:
+    from pageseg.fetch import web_address
+
+    try:
+        cells = [cell.strip(" <>") for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        found = next(filter(_FULL.match, cells), None) or next(filter(_BARE.match, cells), "")
+        return normalise_url(web_address(found))
+    except (InputError, csv.Error):
+        return ""

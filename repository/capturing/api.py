@@ -1,0 +1,83 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponseBase
+from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.permissions import Action, user_of
+from repository.api.captures import CaptureSerializer, serve_part
+from repository.capturing import ordering
+from repository.collections import find_category
+from repository.models import Collection
+from repository.visibility import capture_or_404, visible_collections
+
+
+class NewCaptureSerializer(serializers.Serializer[Any]):
+    url = serializers.CharField(required=False, help_text="The page to capture. With a file, the file's address.")
+    file = serializers.FileField(required=False, allow_empty_file=True, help_text="An HTML, MHTML or WARC file.")
+    collection = serializers.CharField(default=Collection.DEFAULT_SLUG)
+    category = serializers.CharField(required=False)
+    keep_cookie_dialogs = serializers.BooleanField(default=False)
+
+    def order(self, request: Request) -> ordering.Order:
+        asked = self.validated_data
+        collection = visible_collections(request.user).filter(slug=asked["collection"]).first()
+        if collection is None:
+            message = _("There is no such collection that you may see. Check its slug, or ask to be made a member.")
+            raise serializers.ValidationError({"collection": message}, "not_found")
+        category = find_category(collection, asked["category"]) if "category" in asked else None
+        if "category" in asked and category is None:
+            message = _("The collection has no such category. Choose one of its own, or ask an admin to add it.")
+            raise serializers.ValidationError({"category": message}, "not_found")
+        return ordering.Order(user_of(request), collection, category, not asked["keep_cookie_dialogs"])
+
+
+class Captures(APIView):
+    write_action = Action.CAPTURE
+
+    @extend_schema(request=NewCaptureSerializer, responses={202: CaptureSerializer})
+    def post(self, request: Request) -> Response:
+        """Captures a page in the background. Read the capture until its status is no longer `pending`."""
+        asked = NewCaptureSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        url = asked.validated_data.get("url", "")
+        file = asked.validated_data.get("file") or next(iter(request.FILES.values()), None)
+        if file:
+            capture = ordering.order_file(asked.order(request), file.read(), file.name, url)
+        elif url:
+            capture = ordering.order_address(asked.order(request), url)
+        else:
+            raise serializers.ValidationError({"url": _("Give a url, or send a file as multipart.")}, "required")
+        return Response(CaptureSerializer(capture).data, status.HTTP_202_ACCEPTED)
+
+
+class Retry(APIView):
+    write_action = Action.CAPTURE
+
+    @extend_schema(request=None, responses={202: CaptureSerializer})
+    def post(self, request: Request, capture_id: UUID) -> Response:
+        """Tries a failed capture again. Any other stays as it is."""
+        capture = capture_or_404(request.user, capture_id)
+        ordering.retry(capture, user_of(request))
+        return Response(CaptureSerializer(capture).data, status.HTTP_202_ACCEPTED)
+
+
+class Warc(APIView):
+    @extend_schema(responses={(200, "application/warc"): OpenApiTypes.BINARY})
+    def get(self, request: Request, capture_id: UUID) -> HttpResponseBase:
+        return serve_part(request, capture_id, "warc", "application/warc", f"{capture_id}.warc.gz")
+
+
+class Html(APIView):
+    @extend_schema(responses={(200, "text/html"): OpenApiTypes.BINARY})
+    def get(self, request: Request, capture_id: UUID) -> HttpResponseBase:
+        """The page after its scripts ran, as a download."""
+        response = serve_part(request, capture_id, "html", "text/html; charset=utf-8", f"{capture_id}.html")
+        response["Content-Security-Policy"] = "sandbox; default-src 'none'"
+        return response

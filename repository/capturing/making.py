@@ -1,0 +1,44 @@
+"""Making captures in the worker's one browser, which stops when no page has come for a while."""
+
+from django.conf import settings
+
+from pageseg.capture import filling
+from pageseg.capture.browser import Browser
+from pageseg.capture.files import origin_of
+from pageseg.capture.options import CaptureOptions, OnStage
+from pageseg.capture.origins import Origin
+from repository import files
+from repository.captures import fill_capture, load_snapshot, store_snapshot
+from repository.capturing.guard import server_guard
+from repository.capturing.idle import IdleTimer
+from repository.models import Capture, Status
+
+browser = Browser()
+idle_timer = IdleTimer(20, browser.close)
+
+
+def make(capture: Capture, file_name: str, hide_cookie_dialogs: bool, on_stage: OnStage) -> None:
+    """Makes a pending or failed capture ready."""
+    Capture.objects.filter(pk=capture.pk, status=Status.FAILED).update(status=Status.PENDING, reason="")
+    options = CaptureOptions(
+        width=capture.page.collection.capture_width,
+        guard=server_guard(),
+        hide_cookie_dialogs=hide_cookie_dialogs,
+        limits=settings.MOB_LIMITS,
+    )
+    origin = _file_origin(capture, file_name) if capture.source else Origin(capture.page.url)
+    with idle_timer.in_use():
+        snapshot = browser.capture(origin, options, on_stage)
+    fill_capture(capture, store_snapshot(snapshot))
+
+
+def fill_from_source(capture: Capture) -> None:
+    """Gives an imported capture what it lacks, from its MHTML. Its own screenshot and boxes stay."""
+    options = CaptureOptions(guard=None, limits=settings.MOB_LIMITS)
+    with idle_timer.in_use():
+        filled = filling.complete(load_snapshot(capture), _file_origin(capture, "page"), browser, options)
+    fill_capture(capture, store_snapshot(filled))
+
+
+def _file_origin(capture: Capture, name: str) -> Origin:
+    return origin_of(files.read(capture.source), name, limits=settings.MOB_LIMITS)

@@ -1,0 +1,64 @@
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from pageseg.errors import InputError
+from repository.capturing import ordering
+from repository.jobs.kinds import Queue, job_kind
+from repository.jobs.models import Job
+from repository.jobs.progress import Progress
+from repository.models import Capture, Page, Status
+from repository.pages import with_url
+
+STAGES = {
+    "loading": _("Loading the page"),
+    "scrolling": _("Scrolling through it"),
+    "reading": _("Reading its layout"),
+    "screenshot": _("Taking the screenshot and the archive"),
+}
+
+
+def _mark_failed(job: Job) -> None:
+    unready = Capture.objects.filter(pk=job.arguments["capture_id"]).exclude(status=Status.READY)
+    unready.update(status=Status.FAILED, reason=job.error)
+
+
+@job_kind(ordering.CAPTURE_JOB, _("Capturing a page"), Queue.CAPTURES, on_failure=_mark_failed)
+def capture_page(
+    progress: Progress, capture_id: str, file_name: str = "page", hide_cookie_dialogs: bool = True
+) -> dict[str, str]:
+    from repository.capturing.making import make
+
+    def show(stage: str) -> None:
+        progress.update(list(STAGES).index(stage), len(STAGES), str(STAGES[stage]))
+
+    capture = Capture.objects.filter(pk=capture_id, page__taken_down=False).first()
+    if capture is None:
+        raise InputError(_("The page has been removed. Choose another page."))
+    if not capture.is_ready:
+        make(capture, file_name, hide_cookie_dialogs, show)
+    return {"url": f"{capture.get_absolute_url()}edit/"}
+
+
+@job_kind(ordering.FILL_JOB, _("Completing an imported page"), Queue.CAPTURES)
+def fill_imported(progress: Progress, capture_id: str) -> None:
+    from repository.capturing.making import fill_from_source
+
+    capture = Capture.objects.filter(pk=capture_id).first()
+    if capture and ordering.lacks_parts(capture):
+        fill_from_source(capture)
+
+
+@job_kind(ordering.LIST_JOB, _("Adding a list of pages"))
+def add_list(
+    progress: Progress, addresses: list[str], category_id: int | None, hide_cookie_dialogs: bool
+) -> dict[str, str]:
+    job = progress.job
+    assert job.collection is not None
+    category = job.collection.categories.filter(pk=category_id).first() if category_id else None
+    order = ordering.Order(job.owner, job.collection, category, hide_cookie_dialogs, ordering.LIST_PRIORITY)
+    for address in progress.track(addresses, len(addresses)):
+        page = with_url(Page.objects.filter(collection=job.collection), address).first()
+        # A second run of this job finds the captures of the first.
+        if not (page and (page.taken_down or page.captures.filter(created_at__gte=job.created_at).exists())):
+            ordering.order_address(order, address)
+    return {"url": reverse("manage-captures")}

@@ -1,0 +1,55 @@
+import io
+
+import pytest
+from PIL import Image
+
+from tests.support.accessibility import serious_faults
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture(scope="module")
+def collector(server):
+    return server.add_users("collector", role="admin")[0]
+
+
+@pytest.fixture
+def add_page(server, tab, collector):
+    tab.set_default_timeout(120_000)
+    server.log_in(tab, "collector")
+    tab.goto(f"{server.url}/captures/new/")
+    return tab
+
+
+def test_a_pasted_address_leads_to_the_editor_and_its_archive_shows_offline(add_page, site):
+    tab = add_page
+    site.picture("/back.png", "red")
+    site.add("/style.css", "body {background: url(back.png)}", "text/css")
+    site.page("<p>Framed</p><script>document.body.append('Ran')</script>", "/frame")
+    assert serious_faults(tab) == []
+    tab.keyboard.insert_text(site.page("<link rel=stylesheet href=style.css><h1>Kept</h1><iframe src=frame></iframe>"))
+    tab.keyboard.press("Enter")
+    tab.wait_for_url("**/captures/*/edit/")
+    asked = site.connections
+    tab.goto(tab.url.replace("/edit/", "/archive/"))
+    archived = tab.frame_locator("iframe")
+    assert archived.locator("h1").inner_text() == "Kept"
+    assert archived.frame_locator("iframe").locator("body").inner_text().strip() == "Framed"
+    assert tab.evaluate("document.querySelector('iframe').contentDocument") is None
+    shown = Image.open(io.BytesIO(tab.locator(".archive-window").screenshot())).convert("RGB")
+    assert shown.getpixel((700, 300)) == (255, 0, 0)
+    assert site.connections == asked
+
+
+def test_a_dropped_file_is_captured_and_a_failure_is_explained(add_page, server):
+    tab = add_page
+    tab.evaluate("""() => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(["%PDF-1.4"], "report.pdf"));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    }""")
+    assert "is a PDF" in tab.get_by_role("alert").inner_text()
+    assert tab.get_by_role("button", name="Try again").is_visible()
+    tab.goto(f"{server.url}/manage/captures/")
+    assert "report.pdf" in tab.locator(".failed-captures").inner_text()
+    assert serious_faults(tab) == []
