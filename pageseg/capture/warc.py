@@ -1,7 +1,7 @@
 """WARC files (ISO 28500).
 
-MoB writes each resource as the browser received it, and then the rendered page as a later `resource` record of the page's
-address. A replay tool shows the newest version, which looks like the screenshot, and keeps the original a click away.
+MoB writes each response, and then the rendered page as a later `resource` record of the page's address. A replay tool
+shows the newest version, which looks like the screenshot, and keeps the original a click away.
 """
 
 import dataclasses

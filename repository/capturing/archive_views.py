@@ -1,4 +1,4 @@
-"""Showing an archived page. It is served in a sandbox with no origin, where no script runs and only its archive loads."""
+"""Showing an archived page, in a sandbox with no origin, where no script runs and only its archive loads."""
 
 import dataclasses
 import threading

@@ -58,7 +58,8 @@ def test_modules_hand_back_live_nodes_and_skip_a_host(site, tab):
     found = tab.evaluate("""async () => {
         scrollTo(0, 500);
         const { layout, domNodes } = (await import("/layout-reader.js")).readLayout({ skip: host });
-        return [domNodes.map((node) => node.id ?? node.data), layout.nodes[1].xpath, layout.nodes[1].y - kept.offsetTop];
+        const { xpath, y } = layout.nodes[1];
+        return [domNodes.map((node) => node.id ?? node.data), xpath, y - kept.offsetTop];
     }""")
     assert found == [["", "kept", "Text"], "/HTML/BODY[1]/DIV[1]", 0]
 

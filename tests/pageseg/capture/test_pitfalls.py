@@ -97,7 +97,8 @@ def test_shadow_dom_frames_and_right_to_left_text_under_a_strict_csp(site, captu
     url = site.add(
         "/",
         f"""<!doctype html><html dir=rtl><p>مرحبا بالعالم</p><x-card><b>Slotted</b></x-card><iframe src=/frame></iframe>
-        <iframe id=written></iframe><iframe src="{site.url("/foreign", "localhost")}"></iframe><script src=app.js></script>""",
+        <iframe id=written></iframe><iframe src="{site.url("/foreign", "localhost")}"></iframe>
+        <script src=app.js></script>""",
         headers={"Content-Security-Policy": "default-src 'none'; script-src 'self'; frame-src *"},
     )
     snapshot = capture(url, guard=Guard(allow_private=True))
@@ -155,7 +156,9 @@ def test_an_overlay_is_in_no_part_of_the_capture(site, capture, pixels, texts):
 
 def test_endless_scrolling_stops_and_says_where(site, capture):
     url = site.page("""<div id=feed style="height:1000px"></div><script>
-        onscroll = () => { if (scrollY + innerHeight > feed.offsetHeight - 9) feed.style.height = feed.offsetHeight + 500 + "px" };
+        onscroll = () => {
+          if (scrollY + innerHeight > feed.offsetHeight - 9) feed.style.height = feed.offsetHeight + 500 + "px";
+        };
         </script>""")
     snapshot = capture(url, layout_only=True)
     assert 5000 < snapshot.height < 8000

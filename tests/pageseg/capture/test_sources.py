@@ -22,7 +22,8 @@ Content-Type: text/html
 Content-Location: http://site.test/news/
 
 <!doctype html><title>Saved</title><link rel=stylesheet href="cid:css-1@mhtml.blink"><body style="margin:0">
-<h1 class=lead>Headline</h1><div><template shadowmode="open">Shadow</template></div><iframe src="cid:frame-1@mhtml.blink">
+<h1 class=lead>Headline</h1><div><template shadowmode="open">Shadow</template></div>
+<iframe src="cid:frame-1@mhtml.blink">
 </iframe><script>document.body.append("Script")</script>
 --PART
 Content-Type: text/css

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from tests.support.accessibility import serious_faults
+from tests.support.server import wait_until
 
 pytestmark = pytest.mark.browser
 
@@ -21,6 +22,10 @@ def add_page(server, tab, collector):
     return tab
 
 
+def colour_of(element):
+    return Image.open(io.BytesIO(element.screenshot())).convert("RGB").getpixel((700, 300))
+
+
 def test_a_pasted_address_leads_to_the_editor_and_its_archive_shows_offline(add_page, site):
     tab = add_page
     site.picture("/back.png", "red")
@@ -36,8 +41,7 @@ def test_a_pasted_address_leads_to_the_editor_and_its_archive_shows_offline(add_
     assert archived.locator("h1").inner_text() == "Kept"
     assert archived.frame_locator("iframe").locator("body").inner_text().strip() == "Framed"
     assert tab.evaluate("document.querySelector('iframe').contentDocument") is None
-    shown = Image.open(io.BytesIO(tab.locator(".archive-window").screenshot())).convert("RGB")
-    assert shown.getpixel((700, 300)) == (255, 0, 0)
+    wait_until(lambda: colour_of(tab.locator(".archive-window")) == (255, 0, 0), what="the archived background")
     assert site.connections == asked
 
 
