@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import string
 import zlib
 from collections.abc import Sequence
 
@@ -11,7 +12,8 @@ from pageseg.mining.frequencies import Frequencies, Hashes
 from pageseg.mining.outline import Outline
 from pageseg.mining.outline.model import HEADINGS
 
-_TERM = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+_IDEOGRAPH = re.compile(r"[\u3000-\u30ff\u3400-\u9fff]")
+_PUNCTUATION_AS_SPACE = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _COMMON_SHARE = 0.8
 _FEWEST_PAGES_FOR_COMMON = 10
 _MOST_RARE_SHARE = 0.02
@@ -19,7 +21,7 @@ _MOST_RARE = 5
 
 
 def terms_of(outline: Outline) -> Hashes:
-    """The sorted hashes of the page's words. Lists of links change between visits, and count only on a page of links."""
+    """The hashes of the page's words. Lists of links change between visits, and count only on a page of links."""
     everything = [chunk.text for chunk in outline.chunks]
     plain = [
         chunk.text
@@ -27,8 +29,9 @@ def terms_of(outline: Outline) -> Hashes:
         if 2 * chunk.linked < len(chunk.text) or outline.regions[chunk.region].tag in HEADINGS
     ]
     texts = plain if 3 * sum(map(len, plain)) > 2 * sum(map(len, everything)) else everything
-    words = _TERM.findall(" ".join(set(" ".join(texts).lower().split())))
-    return np.array(sorted({zlib.crc32(word.encode()) for word in words}), dtype=np.uint32)
+    text = " ".join(texts).lower()
+    words = (text if text.isascii() else _IDEOGRAPH.sub(r" \g<0> ", text)).encode("utf-8", "replace")
+    return np.array(sorted(set(map(zlib.crc32, set(words.translate(_PUNCTUATION_AS_SPACE).split())))), dtype=np.uint32)
 
 
 def find_duplicates(pages: Sequence[Hashes]) -> list[int]:

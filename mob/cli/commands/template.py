@@ -1,5 +1,7 @@
 """`mob template`: site templates, learned and removed with no browser and no database."""
 
+import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +11,7 @@ from mob.cli.batch import Batch, print_line, progress
 from pageseg.errors import InputError
 
 if TYPE_CHECKING:
-    from pageseg.mining.site_templates.batch import PageSet
+    from pageseg.mining.site_templates.batch import PageSet, Progress
 
 _files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
 _clustering = click.option(
@@ -25,6 +27,8 @@ _jobs = click.option("--jobs", "-j", type=click.IntRange(1, 256), help="How many
 @click.group(name="template")
 def command() -> None:
     """Find the templates of sites, and remove them from pages."""
+    # The work is spread over processes. NumPy's own threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @command.command()
@@ -59,7 +63,7 @@ def strip(
 
     known = read_templates(saved.read_bytes(), str(saved)) if saved else []
     batch = Batch()
-    with PageSet(output, jobs, progress) as pages:
+    with PageSet(output, jobs, _progress()) as pages:
         _read(pages, files, batch)
         pages.learn(clustering, known)
         for page in pages.strip(method):
@@ -79,7 +83,7 @@ def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None) 
     from pageseg.mining.site_templates.template_file import write_templates
 
     batch = Batch()
-    with PageSet(jobs=jobs, progress=progress) as pages:
+    with PageSet(jobs=jobs, progress=_progress()) as pages:
         _read(pages, files, batch)
         templates = pages.learn(clustering)
         if not templates:
@@ -87,6 +91,10 @@ def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None) 
         out.write_bytes(write_templates(templates))
         click.echo(f"Templates saved in {out}: {len(templates)}", err=True)
     batch.finish()
+
+
+def _progress() -> "Progress | None":
+    return progress if sys.stderr.isatty() else None
 
 
 def _read(pages: "PageSet", paths: tuple[str, ...], batch: Batch) -> None:

@@ -1,9 +1,11 @@
-"""Turns a stream of tags and texts into an outline."""
+"""Turns a stream of tags and texts into an outline. This is the inner loop of template removal."""
 
 from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
 
 from pageseg.mining.outline.cues import Cue, describe
-from pageseg.mining.outline.model import HEADINGS, Chunk, Outline, Region, Run, fingerprint
+from pageseg.mining.outline.model import HEADINGS, Outline, Run, fingerprint
 
 Attributes = Mapping[str, str | None]
 
@@ -16,81 +18,97 @@ _RUNNING_TEXT = HEADINGS | {"p", "pre", "li", "dt", "dd", "td", "th"}
 _STYLES = {"b": "strong", "strong": "strong", "i": "em", "em": "em", "code": "code", "tt": "code", "kbd": "code"}
 _BREAK = "\0"
 """Stands for <br> until white space is collapsed. A parsed text never holds it."""
+_TAG, _CUE, _FIRST, _END = 1, 2, 4, 5
+
+
+@lru_cache(maxsize=1 << 15)
+def _step(
+    path: int, outer_name: str, tag: str, identifier: str = "", classes: str = "", role: str = ""
+) -> tuple[int, int, int, str, Cue]:
+    """An element's path, its path with its name or else 0, its slot, its name and its cue. A site repeats them."""
+    name, cue = describe(tag, identifier, classes, role)
+    path = fingerprint(tag, path)
+    named_path = fingerprint(f".{name}", path) if name else 0
+    return path, named_path, fingerprint(f"{outer_name}>{name}", path), name or outer_name, cue
 
 
 class OutlineBuilder:
     def __init__(self, *, formatting: bool = False) -> None:
-        self.outline = Outline(regions=[Region(-1, "body", Cue.NONE, 0, 0, 0)])
+        self.outline = Outline()
+        self.texts: list[str] = []
+        """Those of the chunk in hand. White space matters only after some."""
         self._formatting = formatting
-        self._open: list[tuple[bool, int, int, str, str, tuple[str, ...], bool]] = []
-        self._region = 0
-        self._path = 0
-        self._name = ""
-        self._href = ""
-        self._styles: tuple[str, ...] = ()
-        self._preformatted = False
-        self._texts: list[str] = []
+        # The fields of each Region and Chunk, in plain sequences until the end.
+        self._regions: list[list[Any]] = [[-1, "body", Cue.NONE, 0, 0, 0]]
+        self._chunks: list[tuple[Any, ...]] = []
+        # For each open element: its region, path, name, link, styles, and whether it is preformatted.
+        self._open: list[tuple[int, int, str, str, tuple[str, ...], bool]] = [(0, 0, "", "", (), False)]
         self._runs: list[Run] = []
         self._nodes: list[int] = []
         self._linked = 0
 
     def open(self, tag: str, attributes: Attributes) -> None:
-        name, cue = describe(
-            tag,
-            attributes.get("id") or "",
-            attributes.get("class") or "",
-            attributes.get("role") or attributes.get("itemprop") or "",
-        )
-        regions = self.outline.regions
-        is_block = tag in _BLOCKS or (
-            # A named span that starts a line, such as a byline or a caption, is a region in all but its tag.
-            cue is not Cue.NONE and not self._texts and not self._preformatted
-            and regions[self._region].tag not in _RUNNING_TEXT
-        )  # fmt: skip
-        self._open.append(
-            (is_block, self._region, self._path, self._name, self._href, self._styles, self._preformatted)
-        )
-        if is_block and self._texts:
-            self._end_chunk()
-        self._path = fingerprint(tag, self._path)
-        if name and not self._preformatted:
-            self.outline.paths.append(fingerprint(f".{name}", self._path))
-        if is_block:
-            slot = fingerprint(f"{self._name}>{name}", self._path)
-            cue = Cue.NONE if self._preformatted else cue
-            regions.append(Region(self._region, tag, cue, slot, len(self.outline.chunks), 0))
-            self._region, self._name = len(regions) - 1, name or self._name
-            self._preformatted |= tag == "pre"
-            if self._runs and tag in HEADINGS:
+        region, path, name, href, styles, preformatted = self._open[-1]
+        if attributes:
+            get = attributes.get
+            path, named_path, slot, own_name, cue = _step(
+                path, name, tag, get("id") or "", get("class") or "", get("role") or get("itemprop") or ""
+            )
+        else:
+            path, named_path, slot, own_name, cue = _step(path, name, tag)
+        # A named span that starts a line, such as a byline or a caption, is a region in all but its tag.
+        if tag in _BLOCKS or (cue and not self.texts and self._regions[region][_TAG] not in _RUNNING_TEXT):
+            if self.texts:
+                self._end_chunk()
+            elif self._runs and tag in HEADINGS:
                 self._runs = []
+            self._regions.append([region, tag, Cue.NONE if preformatted else cue, slot, len(self._chunks), 0])
+            region, name, preformatted = len(self._regions) - 1, own_name, preformatted or tag == "pre"
+        if named_path and not preformatted:
+            self.outline.paths.append(named_path)
         if tag == "a":
-            self._href = attributes.get("href") or ""
+            href = attributes.get("href") or ""
         elif self._formatting:
-            self._note_formatting(tag, attributes)
+            if (style := _STYLES.get(tag)) and style not in styles:
+                styles = (*styles, style)
+            elif tag == "img" and (source := attributes.get("src")):
+                self._runs.append(Run(attributes.get("alt") or "", image=source))
+        self._open.append((region, path, name, href, styles, preformatted))
 
     def close(self) -> None:
-        if self._open[-1][0]:
-            self._end_region()
-        _, self._region, self._path, self._name, self._href, self._styles, self._preformatted = self._open.pop()
+        index = self._open[-1][0]
+        if index != self._open[-2][0]:
+            if self.texts:
+                self._end_chunk()
+            region = self._regions[index]
+            region[_END] = len(self._chunks)
+            # Empty cells stay, or the columns after them would shift.
+            if region[_FIRST] == region[_END] and index == len(self._regions) - 1 and region[_TAG] not in ("td", "th"):
+                self._regions.pop()
+                if self._runs and region[_CUE] >= Cue.ASIDE:
+                    self._runs = []
+        self._open.pop()
 
     def text(self, text: str, node: int | None = None) -> None:
-        if self._texts or not text.isspace():
-            self._texts.append(text)
-            if self._href and not ("#" in self._href and self.outline.regions[self._region].tag in HEADINGS):
-                self._linked += len(" ".join(text.split()))
-            if self._formatting:
-                self._runs.append(Run(text, self._styles, self._href))
-            if node is not None:
-                self._nodes.append(node)
+        self.texts.append(text)
+        region, _, _, href, styles, _ = self._open[-1]
+        # A heading's link to itself is not a way elsewhere.
+        if href and not ("#" in href and self._regions[region][_TAG] in HEADINGS):
+            self._linked += len(" ".join(text.split()))
+        if self._formatting:
+            self._runs.append(Run(text, styles, href))
+        if node is not None:
+            self._nodes.append(node)
 
     def line_break(self) -> None:
-        if self._preformatted:
+        if not self.texts:
+            return
+        if self._open[-1][-1]:
             self.text("\n")
-        elif self._texts:
-            if "".join(self._texts[-2:]).rstrip().endswith(_BREAK):
-                self._end_chunk()
-                return
-            self._texts.append(_BREAK)
+        elif "".join(self.texts[-2:]).rstrip().endswith(_BREAK):
+            self._end_chunk()
+        else:
+            self.texts.append(_BREAK)
             if self._formatting:
                 self._runs.append(Run("\n", ("br",)))
 
@@ -100,40 +118,24 @@ class OutlineBuilder:
             self.outline.paths.append(fingerprint(name))
 
     def finish(self) -> Outline:
-        while self._open:
+        while len(self._open) > 1:
             self.close()
-        self._end_region()
+        self._end_chunk()
+        self._regions[0][_END] = len(self._chunks)
+        self.outline.fill(self._regions, self._chunks)
         return self.outline
 
-    def _note_formatting(self, tag: str, attributes: Attributes) -> None:
-        if (style := _STYLES.get(tag)) and style not in self._styles:
-            self._styles = (*self._styles, style)
-        elif tag == "img" and (source := attributes.get("src")):
-            self._runs.append(Run(attributes.get("alt") or "", image=source))
-
-    def _end_region(self) -> None:
-        if self._texts:
-            self._end_chunk()
-        regions, end = self.outline.regions, len(self.outline.chunks)
-        parent, tag, cue, slot, first, _ = regions[self._region]
-        # Empty cells stay, or the columns after them would shift.
-        if first == end and self._region == len(regions) - 1 and tag not in ("body", "td", "th"):
-            regions.pop()
-            if cue >= Cue.ASIDE:
-                self._runs = []
-        else:
-            regions[self._region] = Region(parent, tag, cue, slot, first, end)
-
     def _end_chunk(self) -> None:
-        text = "".join(self._texts)
-        if self._preformatted:
+        region, path, _, _, _, preformatted = self._open[-1]
+        text = "".join(self.texts)
+        if preformatted:
             text = text.strip("\n").rstrip()
         elif _BREAK in text:
             text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split(_BREAK))))
         else:
             text = " ".join(text.split())
         if text:
-            linked = min(self._linked, len(text))
-            self.outline.chunks.append(Chunk(self._region, text, linked, tuple(self._runs), tuple(self._nodes)))
-            self.outline.paths.append(fingerprint(text, self._path))
-        self._texts, self._runs, self._nodes, self._linked = [], [], [], 0
+            self._chunks.append((region, text, min(self._linked, len(text)), tuple(self._runs), tuple(self._nodes)))
+            self.outline.paths.append(fingerprint(text, path))
+        self.texts.clear()
+        self._runs, self._nodes, self._linked = [], [], 0

@@ -1,8 +1,10 @@
 """What mining needs to know of a page."""
 
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple
 
 from pageseg.mining.outline.cues import Cue
 
@@ -11,7 +13,7 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 def fingerprint(text: str, seed: int = 0) -> int:
     """A 32-bit hash that is the same in every process and on every machine."""
-    return zlib.crc32(text.encode(errors="replace"), seed)
+    return zlib.crc32(text.encode("utf-8", "replace"), seed)
 
 
 class Region(NamedTuple):
@@ -59,3 +61,15 @@ class Outline:
     chunks: list[Chunk] = field(default_factory=list)
     paths: list[int] = field(default_factory=list)
     """Hashes of the root-to-node paths of named elements, text leaves and linked resources, in document order."""
+
+    def fill(self, regions: Iterable[Iterable[Any]], chunks: Iterable[Iterable[Any]]) -> None:
+        """From plain sequences of fields. A named tuple's own constructor takes several times as long."""
+        self.regions = list(map(tuple.__new__, repeat(Region), regions))
+        self.chunks = list(map(tuple.__new__, repeat(Chunk), chunks))
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.title, self.url, self.paths, list(map(tuple, self.regions)), list(map(tuple, self.chunks))
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.title, self.url, self.paths, regions, chunks = state
+        self.fill(regions, chunks)

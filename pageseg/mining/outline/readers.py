@@ -17,6 +17,7 @@ _NOT_TEXT = frozenset(
     }
 )
 _METADATA = frozenset({"title", "meta", "link", "script"})
+_SPECIAL = _NOT_TEXT | _METADATA | {"br"}
 _FRAME = frozenset({"html", "head", "body"})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
@@ -37,31 +38,34 @@ def outline_of_html(html: str, url: str = "", *, formatting: bool = False) -> Ou
 def _walk(root: LexborNode | None, builder: OutlineBuilder, *, skip_hidden: bool) -> tuple[Outline, int]:
     """The outline, and the length of the paragraphs in the hidden elements that were passed over."""
     hidden = 0
-    ancestors: list[tuple[LexborNode, bool]] = []
-    node = root
-    while node is not None or ancestors:
-        if node is None:
-            node, was_opened = ancestors.pop()
-            if was_opened:
-                builder.close()
-        elif (tag := node.tag) == "-text":
-            if text := node.text_content:
-                builder.text(text)
-        elif tag == "br":
-            builder.line_break()
-        elif tag in _METADATA:
-            _read_metadata(node, builder)
-        elif tag and tag not in _NOT_TEXT:
-            attributes = node.attributes
-            if skip_hidden and tag not in _FRAME and _is_hidden(attributes):
-                hidden += sum(len(paragraph.text(strip=True)) for paragraph in node.css("p"))
-            elif not (tag == "a" and _is_permalink(node, attributes)):
-                if tag not in _FRAME:
+    texts = builder.texts
+    # The children still to read of each open element, after those of the head and of the body.
+    levels = [part.iter(include_text=True) for part in reversed(list(root.iter()))] if root else []
+    outermost = len(levels)
+    while levels:
+        for node in levels[-1]:
+            tag = node.tag
+            if tag == "-text":
+                if (text := node.text_content) and (texts or not text.isspace()):
+                    builder.text(text)
+            elif tag not in _SPECIAL and tag:
+                attributes = node.attributes
+                if ("style" in attributes or "hidden" in attributes) and skip_hidden and _is_hidden(attributes):
+                    hidden += sum(len(paragraph.text(strip=True)) for paragraph in node.css("p"))
+                elif tag != "a" or not _is_permalink(node, attributes):
                     builder.open(tag, attributes)
-                ancestors.append((node, tag not in _FRAME))
-                node = node.first_child
-                continue
-        node = node.next
+                    levels.append(node.iter(include_text=True))
+                    break
+            elif tag == "br":
+                builder.line_break()
+            elif tag in _METADATA:
+                _read_metadata(node, builder)
+        else:
+            levels.pop()
+            if len(levels) >= outermost:
+                builder.close()
+            else:
+                outermost -= 1
     return builder.finish(), hidden
 
 
@@ -71,7 +75,7 @@ def _is_hidden(attributes: Attributes) -> bool:
 
 
 def _is_permalink(node: LexborNode, attributes: Attributes) -> bool:
-    return (attributes.get("href") or "").startswith("#") and node.text(deep=False) in _PERMALINK_SIGNS
+    return (attributes.get("href") or "")[:1] == "#" and node.text(deep=False) in _PERMALINK_SIGNS
 
 
 def _read_metadata(node: LexborNode, builder: OutlineBuilder) -> None:
@@ -101,8 +105,8 @@ def outline_of_layout(layout: Layout) -> Outline:
             opened.pop()
             builder.close()
         if node.is_text:
-            if node.text and node.text not in _PERMALINK_SIGNS:
-                builder.text(_space_between(previous, node) + node.text.replace("\0", ""), index)
+            if node.text.strip() and node.text not in _PERMALINK_SIGNS:
+                builder.text(_space_between(previous if builder.texts else None, node) + node.text.replace("\0", ""), index)
                 previous = node
         elif tag == "br":
             builder.line_break()

@@ -8,7 +8,10 @@ from functools import lru_cache
 
 import Stemmer
 
-_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
+_UNSPACED = (
+    r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3"  # Thai, Lao, Burmese, Khmer
+    r"\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"  # kana, Han, Hangul
+)
 _ACCENTS = r"\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u00ad"
 _WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]+|[{_ACCENTS}\u0900-\u0963\u0970-\u0dff])+")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
@@ -17,13 +20,13 @@ _ACCENT_OR_SPACE = re.compile(rf"[{_ACCENTS}\s]")
 _PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 _LONGEST_TERM = 60
 _ENGLISH = """
-    a about also an and any are as at be been being but by can could did do does for from had has have he her his how i if
-    in into is it its may more must no not of on or our s she should so some such than that the their them then there
-    these they this those to was we were what when where which while who why will with would you your
+    a about also an and any are as at be been being but by can could did do does for from had has have he her his how i
+    if in into is it its may more must no not of on or our s she should so some such than that the their them then
+    there these they this those to was we were what when where which while who why will with would you your
 """
 _SPANISH_AND_FRENCH = """
-    al como con de del el en es la las lo los para por que se su un una y au aux ce d dans des du est et l le les pour qui
-    sur une à
+    al como con de del el en es la las lo los para por que se su un una y au aux ce d dans des du est et l le les pour
+    qui sur une à
 """
 STOP_WORDS = frozenset((_ENGLISH + _SPANISH_AND_FRENCH).split())
 

@@ -1,6 +1,6 @@
 """Pseudo-relevance feedback: terms from the blocks that match the query best."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import log
@@ -9,19 +9,23 @@ from pageseg.mining.search.analysis import telling_words, terms
 from pageseg.mining.search.index import SearchIndex
 
 FEEDBACK_PAGES = 10
-_FEEDBACK_BLOCKS = 5
+_LONGEST_FEEDBACK_BLOCK = 10_000
 _ADDED_TERMS = 25
-_BEST_ADDED_WEIGHT = 0.6
+# Blocks are taken until they hold this many words, so that small and large units give as much evidence.
+_FEEDBACK_WORDS, _FEWEST_BLOCKS = 700, 3
+_PAGE_SHARE_OF_TRUST = 0.6
+_TRUST_EXPONENT = 4
+_FEEDBACK_TO_QUERY = 2
+_MOST_ADDED_WEIGHT = 0.9
 _K1, _B = 1.2, 0.75
 
 
 @dataclass(frozen=True, slots=True)
-class AddedTerm:
-    term: str
-    word: str
-    """As the pages most often write it."""
-    weight: float
-    """Each word of the query has 1."""
+class Expansion:
+    weights: dict[str, float]
+    """The query's own terms have 1 or more, and the added ones less."""
+    words: tuple[str, ...] = ()
+    """The added terms, best first, as the pages most often write them."""
 
 
 def score_blocks(texts: Sequence[str], weights: Mapping[str, float]) -> list[float]:
@@ -30,29 +34,61 @@ def score_blocks(texts: Sequence[str], weights: Mapping[str, float]) -> list[flo
     usual = sum(map(len, blocks)) / (len(blocks) or 1) or 1
     return [
         sum(
-            weights[term] * count / (count + _K1 * (1 - _B + _B * len(block) / usual))
-            for term, count in Counter(term for term in block if term in weights).items()
+            weights[term] * _saturated(count, len(block) / usual)
+            for term, count in Counter(filter(weights.__contains__, block)).items()
         )
         for block in blocks
     ]
 
 
-def expand(index: SearchIndex, query: Mapping[str, float], blocks: Sequence[str]) -> list[AddedTerm]:
-    """The terms of the best blocks with the highest Robertson selection value."""
-    scores = score_blocks(blocks, {term: weight * index.rarity(term) for term, weight in query.items()})
-    ranked = sorted(zip(scores, blocks, strict=True), key=lambda pair: -pair[0])
-    best = [Counter(telling_words(text)) for score, text in ranked[:_FEEDBACK_BLOCKS] if score > 0]
-    holders = Counter(term for block in best for term in {term for term, _ in block})
+def expand(index: SearchIndex, query: Mapping[str, float], blocks: Sequence[tuple[str, float]]) -> Expansion:
+    """Adds the terms with the highest Robertson selection value. `blocks` are texts, each with its page's score."""
+    holders: Counter[str] = Counter()
+    spellings: Counter[tuple[str, str]] = Counter()
+    evidence: defaultdict[str, float] = defaultdict(float)
+    best = _best_blocks(index, query, blocks)
+    for words, trust in best:
+        spellings.update(words)
+        relative_length = len(words) * len(best) / sum(len(each) for each, _ in best) if words else 0
+        for term, count in Counter(term for term, _ in words).items():
+            holders[term] += 1
+            evidence[term] += trust * _saturated(count, relative_length)
     values = {
-        term: count * _relevance_weight(count, len(best), index.frequency(term), len(index))
+        term: evidence[term] * _relevance_weight(count, len(best), index.frequency(term), len(index))
         for term, count in holders.items()
         if term not in query and len(term) > 1 and not term.isdigit()
     }
-    chosen = sorted((term for term in values if values[term] > 0), key=lambda term: (-values[term], term))[
-        :_ADDED_TERMS
+    added = sorted((term for term in values if values[term] > 0), key=lambda term: (-values[term], term))[:_ADDED_TERMS]
+    scale = _FEEDBACK_TO_QUERY * sum(query.values()) / (sum(evidence[term] for term in [*query, *added]) or 1)
+    spelling = dict(pair for pair, _ in reversed(spellings.most_common()))
+    return Expansion(
+        {term: weight + scale * evidence[term] for term, weight in query.items()}
+        | {term: min(scale * evidence[term], _MOST_ADDED_WEIGHT) for term in added},
+        tuple(spelling[term] for term in added),
+    )
+
+
+def _best_blocks(
+    index: SearchIndex, query: Mapping[str, float], blocks: Sequence[tuple[str, float]]
+) -> list[tuple[list[tuple[str, str]], float]]:
+    """The words of each, and how far to trust it."""
+    scores = score_blocks([text for text, _ in blocks], {term: query[term] * index.rarity(term) for term in query})
+    best_score, best_page = max(scores, default=0), max((page for _, page in blocks), default=0)
+    ranked = [
+        ((1 - _PAGE_SHARE_OF_TRUST) * score / best_score + _PAGE_SHARE_OF_TRUST * page / best_page, text)
+        for score, (text, page) in zip(scores, blocks, strict=True)
+        if score > 0
     ]
-    words = dict(spelling for spelling, _ in reversed(sum(best, Counter()).most_common()))
-    return [AddedTerm(term, words[term], _BEST_ADDED_WEIGHT * values[term] / values[chosen[0]]) for term in chosen]
+    best: list[tuple[list[tuple[str, str]], float]] = []
+    for trust, text in sorted(ranked, reverse=True):
+        if len(best) >= _FEWEST_BLOCKS and sum(len(words) for words, _ in best) >= _FEEDBACK_WORDS:
+            break
+        best.append((list(telling_words(text[:_LONGEST_FEEDBACK_BLOCK])), trust**_TRUST_EXPONENT))
+    return best
+
+
+def _saturated(count: int, relative_length: float) -> float:
+    return count / (count + _K1 * (1 - _B + _B * relative_length))
 
 
 def _relevance_weight(relevant_holders: int, relevant: int, holders: int, pages: int) -> float:

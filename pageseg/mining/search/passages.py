@@ -68,6 +68,13 @@ def blocks_holding(boxes: Sequence[Box], blocks: Sequence[Block]) -> list[int]:
     return found.tolist()
 
 
+def visual_blocks(layout: Layout, boxes: Sequence[Box]) -> list[int]:
+    """The VIPS block of each box, or -1."""
+    from pageseg.segmenters import segment
+
+    return blocks_holding(boxes, segment(layout, "vips", VIPS_GRANULARITY))
+
+
 def passages_of(
     outline: Outline,
     content: Iterable[int],

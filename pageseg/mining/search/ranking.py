@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pageseg.errors import InputError
 from pageseg.mining.search.analysis import query_terms, tokens
-from pageseg.mining.search.feedback import FEEDBACK_PAGES, AddedTerm, expand, score_blocks
+from pageseg.mining.search.feedback import FEEDBACK_PAGES, expand, score_blocks
 from pageseg.mining.search.index import Load, SearchIndex
 from pageseg.mining.search.passages import UNITS, Box, Passage, SearchPage, bounds
 
@@ -52,12 +52,13 @@ class Search:
             raise InputError(f"There is no unit of feedback {feedback!r}. Choose from {', '.join(UNITS)}.")
         self._index, self._load, self._scopes, self._label, self._allowed = index, load, scopes, label, allowed
         self._weights: dict[str, float] = dict(Counter(query_terms(query)))
-        self.added: list[AddedTerm] = []
+        self.added_words: tuple[str, ...] = ()
         if feedback:
-            pages = load([key for key, _ in self.ranking(FEEDBACK_PAGES)]).values()
-            blocks = [_text(block) for page in pages for block in page.blocks(feedback, label)]
-            self.added = expand(index, self._weights, blocks)
-            self._weights |= {each.term: each.weight for each in self.added}
+            scores = dict(self.ranking(FEEDBACK_PAGES))
+            pages = load(list(scores))
+            blocks = [(_text(block), scores[key]) for key in pages for block in pages[key].blocks(feedback, label)]
+            expansion = expand(index, self._weights, blocks)
+            self._weights, self.added_words = expansion.weights, expansion.words
 
     def ranking(self, count: int) -> list[tuple[int, float]]:
         """The keys and scores of the best pages."""

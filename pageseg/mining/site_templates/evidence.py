@@ -20,6 +20,8 @@ _NARROWED_SHARE = 0.8
 _TEASER_CHUNKS, _TEASER_LENGTH = 6, 600
 # How much less likely the main text is to lie within a region with this cue.
 _DOUBT = {Cue.CAPTION: 0.5, Cue.ASIDE: 0.4, Cue.FURNITURE: 0.3, Cue.COMMENTS: 0.05}
+_FAVOUR = {Cue.MAIN: 1.25}
+_MOST_AGAINST = 400
 
 
 class Evidence:
@@ -35,13 +37,18 @@ class Evidence:
         self.is_constant = [each in template.constant for each in prints]
         self.values = [self._value(index) for index in range(len(chunks))]
         self._lengths_before = [0, *accumulate(self.lengths)]
-        self._prose_before = [0, *accumulate(max(value, 0) for value in self.values)]
+        prose = [value if value > 0 else 0 for value in self.values]
+        self._prose_before = [0, *accumulate(prose)]
         self._slot_prose: defaultdict[int, float] = defaultdict(float)
-        for chunk, value in zip(chunks, self.values, strict=True):
-            self._slot_prose[outline.regions[chunk.region].slot] += max(value, 0)
+        for chunk, value in zip(chunks, prose, strict=True):
+            if value:
+                self._slot_prose[outline.regions[chunk.region].slot] += value
         self.headline = self._find_headline()
         self.teasers = self._find_teasers()
-        self.cues = [self._cue(index) for index in range(len(outline.regions))]
+        self.cues = [
+            self._correct_cue(index) if region.cue or region.slot in template.furniture else region.cue
+            for index, region in enumerate(outline.regions)
+        ]
         self.scores = self._score_regions()
 
     def length(self, region: int) -> int:
@@ -121,37 +128,35 @@ class Evidence:
         tag = self.tags[index]
         return self.is_link[index] and (tag in HEADINGS or (self.lengths[index] > 15 and tag not in _DATA))
 
-    def _cue(self, index: int) -> Cue:
+    def _correct_cue(self, index: int) -> Cue:
         region = self.outline.regions[index]
-        if region.tag == "p" and self._slot_prose[region.slot] > max(0.5 * self.prose(0), 1.5 * self.prose(index)):
+        cue, prose = region.cue, self.prose(index)
+        if region.tag == "p" and self._slot_prose[region.slot] > max(0.5 * self.prose(0), 1.5 * prose):
             # Whatever most of a page's paragraphs are called, they are its text.
-            return Cue.NONE if region.cue is not Cue.COMMENTS else region.cue
-        if region.cue >= Cue.CAPTION and self.headline is not None and region.first <= self.headline < region.end:
+            return cue if cue is Cue.COMMENTS else Cue.NONE
+        if self.headline is not None and region.first <= self.headline < region.end:
             # A wrapper may be named after anything within it. One that holds the story is not furniture.
-            if self.prose(index) > 0.3 * self.prose(0):
-                return Cue.NONE
-        elif region.slot in self.template.furniture and self.prose(index) < 3 * PARAGRAPH:
-            return max(region.cue, Cue.FURNITURE)
-        return region.cue
+            return Cue.NONE if cue >= Cue.CAPTION and prose > 0.3 * self.prose(0) else cue
+        if region.slot in self.template.furniture and prose < 3 * PARAGRAPH:
+            return max(cue, Cue.FURNITURE)
+        return cue
 
     def _score_regions(self) -> list[float]:
-        regions = self.outline.regions
-        sums = [0.0] * len(regions)
+        parents = [region.parent for region in self.outline.regions]
+        sums = [0.0] * len(parents)
         for chunk, value in zip(self.outline.chunks, self.values, strict=True):
             sums[chunk.region] += value
-        for index in range(len(regions) - 1, 0, -1):
-            if self.cues[index] >= Cue.CAPTION or index in self.teasers:
+        doubts = [_DOUBT.get(cue, 1) for cue in self.cues]
+        for index in range(len(parents) - 1, 0, -1):
+            if doubts[index] < 1 or index in self.teasers:
                 # It would be cut out of any larger region, so it counts only a little against that one.
-                sums[regions[index].parent] -= min(self.length(index), 400) / 10
+                sums[parents[index]] -= min(self.length(index), _MOST_AGAINST) / 10
             else:
-                sums[regions[index].parent] += max(sums[index], -400)
-        trust = [1.0] * len(regions)
-        for index in range(1, len(regions)):
-            trust[index] = min(trust[regions[index].parent], _DOUBT.get(self.cues[index], 1))
-        return [
-            total * weight * (1.25 if cue is Cue.MAIN else 1)
-            for total, weight, cue in zip(sums, trust, self.cues, strict=True)
-        ]
+                sums[parents[index]] += sums[index] if sums[index] > -_MOST_AGAINST else -_MOST_AGAINST
+        for index in range(1, len(parents)):
+            if doubts[parents[index]] < doubts[index]:
+                doubts[index] = doubts[parents[index]]
+        return [total * doubt * _FAVOUR.get(cue, 1) for total, doubt, cue in zip(sums, doubts, self.cues, strict=True)]
 
 
 def _is_link(chunk: Chunk) -> bool:

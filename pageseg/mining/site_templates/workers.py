@@ -1,5 +1,6 @@
 """Work on more pages than memory holds, on every core."""
 
+import gc
 import os
 import pickle
 import signal
@@ -55,7 +56,8 @@ class Workers:
             first = list(islice(items, _FEWEST_FOR_PROCESSES if self._count > 1 else 0))
             items = chain(first, items)
             if len(first) < _FEWEST_FOR_PROCESSES:
-                yield from map(function, items)
+                for item in items:
+                    yield from _apply(function, [item])
                 return
             from concurrent.futures import ProcessPoolExecutor
 
@@ -77,4 +79,11 @@ class Workers:
 
 
 def _apply(function: Callable[[T], R], batch: list[T]) -> list[R]:
-    return [function(item) for item in batch]
+    # A page is thousands of small objects and no cycle. Looking for cycles among them takes a tenth of the time.
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return [function(item) for item in batch]
+    finally:
+        if was_enabled:
+            gc.enable()

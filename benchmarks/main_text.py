@@ -1,0 +1,73 @@
+"""Main text against trafilatura: word F1 and pages per CPU second, on the news pages and on documentation."""
+
+import random
+import re
+import time
+from collections import Counter
+from collections.abc import Callable
+from statistics import mean
+
+import trafilatura
+
+from benchmarks.real_sites import Article, documentation_sites, news_sites
+from benchmarks.reporting import report
+from pageseg.html_files import HtmlPage
+from pageseg.mining.site_templates.batch import PageSet
+
+Extractor = Callable[[list[bytes]], list[str]]
+
+
+def word_f1(text: str, gold: str) -> float:
+    """A page that has no article, and is given none, scores 1."""
+    found, wanted = (Counter(re.findall(r"\w+", each.lower())) for each in (text, gold))
+    size = found.total() + wanted.total()
+    return 2 * (found & wanted).total() / size if size else 1
+
+
+def by_mob(pages: list[bytes], method: str = "regions") -> list[str]:
+    with PageSet(jobs=1) as page_set:
+        page_set.read([HtmlPage(str(number), page) for number, page in enumerate(pages)], print).learn()
+        return [page.text for page in page_set.strip(method)]
+
+
+EXTRACTORS: dict[str, Extractor] = {
+    "trafilatura": lambda pages: [trafilatura.extract(page, include_comments=False) or "" for page in pages],
+    "regions": by_mob,
+    "regions, each page alone": lambda pages: [by_mob([page])[0] for page in pages],
+    "chunks": lambda pages: by_mob(pages, "chunks"),
+}
+
+
+def compare(title: str, sites: dict[str, list[Article]]) -> None:
+    mix = [(site, article) for site, articles in sites.items() for article in articles]
+    random.Random(0).shuffle(mix)
+    pages = [article.html.encode() for _, article in mix]
+    f1, f1_of_articles, speed = {}, {}, {}
+    for name, extract in EXTRACTORS.items():
+        seconds = []
+        for _ in range(3):
+            started = time.process_time()
+            texts = extract(pages)
+            seconds.append(time.process_time() - started)
+        scored = [(site, gold.text, word_f1(text, gold.text)) for (site, gold), text in zip(mix, texts, strict=True)]
+        by_site = {site: mean(score for each, _, score in scored if each == site) for site in sites}
+        f1[name], speed[name] = mean(by_site.values()), len(pages) / min(seconds)
+        f1_of_articles[name] = mean(
+            mean(score for each, gold, score in scored if each == site and gold.strip()) for site in sites
+        )
+        report(f"{title}, {name}: mean word F1", f1[name])
+        print("    " + ", ".join(f"{site} {score:.3f}" for site, score in by_site.items()))
+        report(f"{title}, {name}: the same, on the pages that have a text", f1_of_articles[name])
+        report(f"{title}, {name}: speed", speed[name], "pages/s")
+    report(f"{title}: F1 above trafilatura's", f1["regions"] - f1["trafilatura"], at_least=0.02)
+    report(f"{title}: speed against trafilatura's", speed["regions"] / speed["trafilatura"], "times", at_least=2)
+
+
+def main() -> None:
+    compare("News", news_sites())
+    if sites := documentation_sites(pages=15):
+        compare("Documentation", sites)
+
+
+if __name__ == "__main__":
+    main()
