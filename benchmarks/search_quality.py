@@ -12,8 +12,9 @@ from pageseg.layout import Layout
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.duplicates import terms_of
 from pageseg.mining.outline import Outline, outline_of_html, outline_of_layout
+from pageseg.mining.outline.boxes import chunk_boxes
 from pageseg.mining.search.index import SearchIndex
-from pageseg.mining.search.passages import UNITS, SearchPage, chunk_boxes, passages_of, visual_blocks
+from pageseg.mining.search.passages import UNITS, SearchPage, passages_of, visual_blocks
 from pageseg.mining.search.ranking import Search
 from pageseg.mining.site_templates import learn_template, own_text
 from pageseg.mining.site_templates.grouping import group_pages

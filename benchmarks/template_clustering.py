@@ -48,7 +48,9 @@ def report_quality(name: str, sites: Sequence[object], clusters: Sequence[int]) 
     mixed = sum(count > 1 for count in Counter(cluster for cluster, _ in cells).values())
     together = sum(comb(count, 2) for count in cells.values())
     report(f"{name}: clusters that mix sites, of {len(set(clusters))}", mixed, at_most=0)
-    report(f"{name}: share of a site's pairs kept together", together / sum(comb(n, 2) for n in Counter(sites).values()))
+    report(
+        f"{name}: share of a site's pairs kept together", together / sum(comb(n, 2) for n in Counter(sites).values())
+    )
 
 
 def measure(name: str, mix: Sequence[tuple[str, PagePaths]], method: str) -> None:

@@ -132,7 +132,9 @@ def _read_warc(file: str, stream: IO[bytes], on_error: OnError) -> Iterator[Html
             content_type = (headers.get_header("Content-Type") if headers else record.content_type) or ""
             if record.rec_type not in ("response", "resource") or not content_type.lower().startswith(_HTML_TYPES):
                 continue
-            if headers and headers.get_statuscode() != "200":
+            # MoB's own archives hold a page a second time, as it was rendered.
+            is_repeat = found and record.rec_headers.get_header("MoB-Rendered")
+            if is_repeat or (headers and headers.get_statuscode() != "200"):
                 continue
             found = True
             url = record.rec_headers.get_header("WARC-Target-URI") or ""

@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
-api_patterns: list[URLPattern] = []
+from extraction.search import api, views
+
+urlpatterns = [
+    path("search/", views.search, name="search"),
+    path("captures/<uuid:capture_id>/cutting", views.cutting, name="cutting"),
+]
+
+api_patterns = [path("search", api.SearchResults.as_view(), name="search")]

@@ -106,7 +106,9 @@ def outline_of_layout(layout: Layout) -> Outline:
             builder.close()
         if node.is_text:
             if node.text.strip() and node.text not in _PERMALINK_SIGNS:
-                builder.text(_space_between(previous if builder.texts else None, node) + node.text.replace("\0", ""), index)
+                builder.text(
+                    _space_between(previous if builder.texts else None, node) + node.text.replace("\0", ""), index
+                )
                 previous = node
         elif tag == "br":
             builder.line_break()

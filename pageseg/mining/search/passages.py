@@ -10,12 +10,10 @@ from numpy.typing import NDArray
 from pageseg.geometry import Block, edges_of
 from pageseg.layout import Layout
 from pageseg.mining.outline import Outline
+from pageseg.mining.outline.boxes import Box, centres
 
 UNITS = ("page", "dom", "vips")
 VIPS_GRANULARITY = 3
-
-Box = tuple[int, int, int, int]
-"""Left, top, right and bottom."""
 
 _ITEMS = frozenset({"li", "dt", "dd", "td", "th", "tr"})
 
@@ -46,21 +44,10 @@ class SearchPage:
         return list(blocks.values())
 
 
-def chunk_boxes(outline: Outline, layout: Layout) -> list[Box]:
-    """Where each chunk of a layout's outline is."""
-    edges = layout.edges.round().astype(int).tolist()
-    return [bounds(edges[node] for node in chunk.nodes) for chunk in outline.chunks]
-
-
-def bounds(boxes: Iterable[Sequence[int]]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
-
-
 def blocks_holding(boxes: Sequence[Box], blocks: Sequence[Block]) -> list[int]:
     """For each box, the smallest block that holds its centre, or -1."""
     found: NDArray[np.intp] = np.full(len(boxes), -1)
-    x, y = np.array(boxes).reshape(-1, 2, 2).mean(axis=1).T
+    x, y = centres(boxes)
     edges = edges_of(blocks)
     for index in sorted(range(len(blocks)), key=lambda index: -blocks[index].width * blocks[index].height):
         left, top, right, bottom = edges[index]

@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from pageseg.errors import InputError
+from pageseg.mining.outline.boxes import Box, bounds
 from pageseg.mining.search.analysis import query_terms, tokens
 from pageseg.mining.search.feedback import FEEDBACK_PAGES, expand, score_blocks
 from pageseg.mining.search.index import Load, SearchIndex
-from pageseg.mining.search.passages import UNITS, Box, Passage, SearchPage, bounds
+from pageseg.mining.search.passages import UNITS, Passage, SearchPage
 
 MAX_QUERY_LENGTH = 1_000
 _EXCERPT, _EXCERPT_LEAD = 320, 60

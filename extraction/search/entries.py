@@ -1,0 +1,65 @@
+"""Making the search entries of the pages that changed."""
+
+import hashlib
+import json
+import secrets
+from collections import defaultdict
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+
+from extraction.search.models import EntriesVersion, SearchEntry, StaleEntry
+from extraction.site_templates.backlog import batches
+from extraction.site_templates.models import PageContent
+from extraction.site_templates.reading import read_capture
+from pageseg.mining.search.passages import passages_of, visual_blocks
+from repository.jobs.progress import Progress
+from repository.pages import storable
+from segmentations.best.reading import ground_truth
+
+
+def update_entries(collection_id: int, progress: Progress) -> None:
+    notes: dict[UUID, list[int]] = defaultdict(list)
+    for note_id, page_id in StaleEntry.objects.filter(collection_id=collection_id).values_list("pk", "page_id"):
+        notes[page_id].append(note_id)
+    for page_ids in batches(list(notes), progress):
+        contents = PageContent.objects.filter(pk__in=page_ids).select_related("capture__page__collection")
+        entries = [entry for content in list(contents.defer("paths", "terms")) if (entry := _entry(content))]
+        with transaction.atomic():
+            replace_entries(collection_id, page_ids, entries)
+            for note_ids in batches([note_id for page_id in page_ids for note_id in notes[page_id]]):
+                StaleEntry.objects.filter(pk__in=note_ids).delete()
+
+
+def replace_entries(collection_id: int, page_ids: Sequence[UUID], entries: Sequence[SearchEntry]) -> None:
+    """In the caller's transaction."""
+    held = set(SearchEntry.objects.filter(page__in=page_ids).values_list("pk", flat=True))
+    wanted = {entry.key for entry in entries}
+    if held != wanted:
+        SearchEntry.objects.filter(pk__in=held - wanted).delete()
+        SearchEntry.objects.bulk_create(entry for entry in entries if entry.key not in held)
+        EntriesVersion.objects.update_or_create(collection_id=collection_id, defaults={"token": secrets.token_hex(16)})
+
+
+def _entry(content: PageContent) -> SearchEntry | None:
+    capture = content.capture
+    if (reading := read_capture(capture)) is None:
+        return None
+    if reading.layout:
+        truth = ground_truth(capture)
+        visual = visual_blocks(reading.layout, reading.boxes)
+        found = passages_of(reading.outline, content.chunks, reading.boxes, visual, truth.blocks if truth else ())
+    else:
+        found = passages_of(reading.outline, content.chunks)
+    title = storable(reading.outline.title)
+    passages = [passage._replace(text=storable(passage.text)) for passage in found]
+    digest = hashlib.sha256(json.dumps([str(capture.pk), title, passages]).encode()).digest()
+    return SearchEntry(
+        key=int.from_bytes(digest[:8], signed=True),
+        page_id=content.page_id,
+        collection_id=content.collection_id,
+        capture=capture,
+        title=title,
+        passages=passages,
+    )

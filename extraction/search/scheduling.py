@@ -1,0 +1,30 @@
+"""Noting the pages whose entry may have changed."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from extraction.search.models import StaleEntry
+from extraction.site_templates.backlog import Backlog
+from repository.models import Capture
+from segmentations.models import Best, Kind, Segmentation
+
+BACKLOG = Backlog("search.update_entries", StaleEntry)
+
+
+def on_content_changed(collection_id: int, page_ids: Sequence[UUID], **_: object) -> None:
+    StaleEntry.objects.bulk_create(StaleEntry(collection_id=collection_id, page_id=page_id) for page_id in page_ids)
+    BACKLOG.start(collection_id)
+
+
+def on_best_computed(best: Best, **_: object) -> None:
+    _note_new_labels(best.capture)
+
+
+def on_segmentation_stored(segmentation: Segmentation, **_: object) -> None:
+    if segmentation.kind == Kind.REFERENCE:
+        _note_new_labels(segmentation.capture)
+
+
+def _note_new_labels(capture: Capture) -> None:
+    if capture.layout:
+        StaleEntry.objects.create(collection_id=capture.page.collection_id, page_id=capture.page_id)

@@ -1,0 +1,18 @@
+from django.utils.translation import gettext_lazy as _
+
+from extraction.search.scheduling import BACKLOG
+from repository.jobs.kinds import Queue, job_kind
+from repository.jobs.progress import Progress
+from repository.jobs.sweep import sweeper
+
+
+@job_kind(BACKLOG.kind, _("Preparing pages for search"), Queue.UPKEEP)
+def update_search_entries(progress: Progress, collection_id: int) -> None:
+    from extraction.search.entries import update_entries
+
+    update_entries(collection_id, progress)
+
+
+@sweeper
+def start_updating_search_entries() -> None:
+    BACKLOG.sweep()

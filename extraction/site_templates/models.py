@@ -1,0 +1,62 @@
+from django.db import models
+from django.urls import reverse
+
+from repository.ids import new_id
+from repository.models import Capture, Collection, Page
+
+
+class SiteTemplate(models.Model):
+    """A template that two or more different pages of a collection share."""
+
+    id = models.UUIDField(primary_key=True, default=new_id)
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="site_templates")
+    learned = models.JSONField()
+    # How many distinct pages it had when it was learned.
+    learned_at_size = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+    def get_absolute_url(self) -> str:
+        return reverse("site-template", args=[self.pk])
+
+
+class PageContent(models.Model):
+    """What is left of a page's newest capture without its template. It is all derived."""
+
+    page = models.OneToOneField(Page, models.CASCADE, primary_key=True, related_name="content")
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+")
+    capture = models.ForeignKey(Capture, models.CASCADE, related_name="+")
+    template = models.ForeignKey(SiteTemplate, models.SET_NULL, null=True, related_name="contents")
+    duplicate_of = models.ForeignKey(Page, models.SET_NULL, null=True, related_name="+")
+    # What clustering and I-Match need, so that they read no capture twice. The hashes are little-endian 32-bit.
+    paths = models.BinaryField()
+    terms = models.BinaryField()
+    domain = models.TextField(blank=True)
+    title_ends = models.JSONField(default=list)
+    # False until it has been through a clustering of the whole collection.
+    is_clustered = models.BooleanField(default=False)
+    # False while the next two wait to be computed.
+    is_stripped = models.BooleanField(default=False)
+    chunks = models.JSONField(default=list)
+    areas = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return str(self.page)
+
+
+class Note(models.Model):
+    """Says that a page needs work. It has no foreign key, so writing it waits for no lock."""
+
+    collection_id = models.BigIntegerField(db_index=True)
+    page_id = models.UUIDField()
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return str(self.page_id)
+
+
+class ChangedPage(Note):
+    """Its captures changed."""

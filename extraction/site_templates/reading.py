@@ -1,0 +1,85 @@
+"""A capture as an outline, from the best part that it has."""
+
+import logging
+from dataclasses import dataclass
+from functools import cached_property
+
+from extraction.site_templates.models import PageContent, SiteTemplate
+from pageseg.capture import mhtml, warc
+from pageseg.errors import InputError
+from pageseg.layout import Layout
+from pageseg.markup import decode_html
+from pageseg.mining.outline import Outline, outline_of_html, outline_of_layout
+from pageseg.mining.outline.bare_layouts import with_texts
+from pageseg.mining.outline.boxes import Box, areas_around, chunk_boxes
+from pageseg.mining.site_templates import Template, own_text, render
+from pageseg.mining.site_templates.template import NO_TEMPLATE
+from pageseg.mining.site_templates.template_file import template_from_json
+from repository import files
+from repository.captures import load_layout
+from repository.models import Capture
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Reading:
+    outline: Outline
+    layout: Layout | None = None
+
+    @cached_property
+    def boxes(self) -> list[Box]:
+        return chunk_boxes(self.outline, self.layout) if self.layout else []
+
+    def areas(self, kept: list[int]) -> list[Box]:
+        return areas_around(self.boxes, kept) if self.boxes else []
+
+
+def read_capture(capture: Capture) -> Reading | None:
+    """None where it has no text, or cannot be read. One such capture must not stop a collection's work."""
+    try:
+        reading = _read(capture)
+    except (InputError, FileNotFoundError) as error:
+        logger.warning("Capture %s is left out of site templates and search: %s", capture.pk, error)
+        return None
+    reading.outline.url = capture.page.url or reading.outline.url
+    reading.outline.title = reading.outline.title or capture.page.title
+    return reading if reading.outline.chunks else None
+
+
+def template_of(row: SiteTemplate | None) -> Template:
+    return template_from_json(row.learned) if row else NO_TEMPLATE
+
+
+def content_of(capture: Capture) -> tuple[str, list[Box]]:
+    """The text and the areas of any version of a page, by the page's present template."""
+    if (reading := read_capture(capture)) is None:
+        return "", []
+    content = PageContent.objects.filter(page_id=capture.page_id).select_related("template").first()
+    kept = own_text(reading.outline, template_of(content.template if content else None))
+    return render(reading.outline, kept), reading.areas(kept)
+
+
+def _read(capture: Capture) -> Reading:
+    layout = load_layout(capture)
+    if layout and (outline := outline_of_layout(layout)).chunks:
+        return Reading(outline, layout)
+    html = _html_of(capture)
+    if layout and html:
+        layout = with_texts(layout, html)
+        texts = [node.text for node in layout.nodes if node.is_text]
+        if 2 * sum(map(bool, texts)) > len(texts):
+            return Reading(outline_of_layout(layout), layout)
+    return Reading(outline_of_html(html))
+
+
+def _html_of(capture: Capture) -> str:
+    if capture.html:
+        return files.read(capture.html).decode()
+    if capture.warc:
+        page = warc.read(files.read(capture.warc)).page
+    elif capture.source.endswith((".mhtml", ".mht")):
+        page = mhtml.read(files.read(capture.source)).page
+    else:
+        return decode_html(files.read(capture.source)) if capture.source else ""
+    return decode_html(page.body, page.content_type) if page else ""

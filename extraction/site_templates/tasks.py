@@ -1,0 +1,18 @@
+from django.utils.translation import gettext_lazy as _
+
+from extraction.site_templates.scheduling import BACKLOG
+from repository.jobs.kinds import Queue, job_kind
+from repository.jobs.progress import Progress
+from repository.jobs.sweep import sweeper
+
+
+@job_kind(BACKLOG.kind, _("Finding site templates"), Queue.UPKEEP)
+def refresh_templates(progress: Progress, collection_id: int) -> None:
+    from extraction.site_templates.refreshing import refresh
+
+    refresh(collection_id, progress)
+
+
+@sweeper
+def start_refreshing_templates() -> None:
+    BACKLOG.sweep()

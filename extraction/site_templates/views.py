@@ -1,0 +1,69 @@
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.permissions import Action, requires
+from extraction.site_templates.listing import template_or_404, visible_contents, visible_duplicates, visible_templates
+from extraction.site_templates.scheduling import BACKLOG
+from repository.jobs.service import latest_job
+from repository.paging import slice_of
+from repository.visibility import capture_or_404, collection_or_404
+
+_PREVIEWS = 4
+
+
+@requires(Action.READ)
+def collection_templates(request: HttpRequest, slug: str) -> HttpResponse:
+    collection = collection_or_404(request.user, slug)
+    contents = visible_contents(request.user).filter(collection=collection)
+    templates = visible_templates(request.user).filter(collection=collection).order_by("-pages", "pk")
+    shown = Paginator(templates, 10).get_page(request.GET.get("page"))
+    is_behind = BACKLOG.notes.filter(collection_id=collection.pk).exists()
+    context = {
+        "collection": collection,
+        "shown": shown,
+        "templates": [(each, contents.filter(template=each).order_by("-pk")[:_PREVIEWS]) for each in shown],
+        "lone": contents.filter(template=None).count(),
+        "lone_previews": contents.filter(template=None).order_by("-pk")[:_PREVIEWS],
+        "duplicates": visible_duplicates(request.user).filter(collection=collection).count(),
+        "is_behind": is_behind,
+        "job": latest_job(BACKLOG.kind, collection.pk) if is_behind else None,
+    }
+    return render(request, "site_templates/collection.html", context)
+
+
+@requires(Action.READ)
+def template_pages(request: HttpRequest, template_id: UUID) -> HttpResponse:
+    template = template_or_404(request.user, template_id)
+    pages = slice_of(request, visible_contents(request.user).filter(template=template))
+    context = {"collection": template.collection, "template": template, "slice": pages}
+    return render(request, "site_templates/pages.html", context)
+
+
+@requires(Action.READ)
+def lone_pages(request: HttpRequest, slug: str) -> HttpResponse:
+    collection = collection_or_404(request.user, slug)
+    pages = slice_of(request, visible_contents(request.user).filter(collection=collection, template=None))
+    return render(request, "site_templates/pages.html", {"collection": collection, "slice": pages})
+
+
+@requires(Action.READ)
+def duplicate_pages(request: HttpRequest, slug: str) -> HttpResponse:
+    collection = collection_or_404(request.user, slug)
+    pages = slice_of(request, visible_duplicates(request.user).filter(collection=collection))
+    return render(
+        request, "site_templates/pages.html", {"collection": collection, "slice": pages, "of_duplicates": True}
+    )
+
+
+@requires(Action.READ)
+def capture_content(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    from extraction.site_templates.reading import content_of
+
+    capture = capture_or_404(request.user, capture_id)
+    text, areas = content_of(capture)
+    content = visible_contents(request.user).filter(page=capture.page).first()
+    context = {"capture": capture, "paragraphs": text.splitlines(), "areas": areas, "content": content}
+    return render(request, "site_templates/capture.html", context)

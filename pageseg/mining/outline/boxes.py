@@ -1,0 +1,40 @@
+"""Where the chunks of a layout's outline lie on the screenshot."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pageseg.layout import Layout
+from pageseg.mining.outline.model import Outline
+
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
+
+
+def chunk_boxes(outline: Outline, layout: Layout) -> list[Box]:
+    edges = layout.edges.round().astype(int).tolist()
+    return [bounds(edges[node] for node in chunk.nodes) for chunk in outline.chunks]
+
+
+def bounds(boxes: Iterable[Sequence[int]]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def centres(boxes: Sequence[Box]) -> np.ndarray:
+    """A row of x and a row of y."""
+    return np.array(boxes).reshape(-1, 2, 2).mean(axis=1).T
+
+
+def areas_around(boxes: Sequence[Box], kept: Sequence[int]) -> list[Box]:
+    """A few rectangles that cover the kept chunks and the pictures between them, and no other chunk."""
+    x, y = centres([boxes[index] for index in sorted(set(range(len(boxes))) - set(kept))])
+    areas: list[Box] = []
+    for index in kept:
+        if areas:
+            left, top, right, bottom = grown = bounds([areas[-1], boxes[index]])
+            if not ((left < x) & (x < right) & (top < y) & (y < bottom)).any():
+                areas[-1] = grown
+                continue
+        areas.append(boxes[index])
+    return areas
