@@ -50,7 +50,8 @@ def page_of(papers: Sequence[Abstract], everything: Sequence[Abstract], chance: 
     )
     return (
         f"<!doctype html><title>Cranfield library</title><style>{_STYLE}</style><div class=top>{menu}</div>"
-        f"<div class=left>{''.join(map(_paper, papers))}</div><div class=right><h3>Other papers</h3><ul>{others}</ul></div>"
+        f"<div class=left>{''.join(map(_paper, papers))}</div>"
+        f"<div class=right><h3>Other papers</h3><ul>{others}</ul></div>"
         "<div class=bottom>A generated site of reports on aircraft, flow, pressure and heat.</div>"
     )
 
@@ -58,4 +59,5 @@ def page_of(papers: Sequence[Abstract], everything: Sequence[Abstract], chance: 
 def _paper(paper: Abstract) -> str:
     sentences = paper.text.removeprefix(paper.title).split(" . ")
     paragraphs = (" . ".join(sentences[start : start + 2]) for start in range(0, len(sentences), 2))
-    return f"<div class=paper><h2>{escape(paper.title)}</h2>{''.join(f'<p>{escape(each)}</p>' for each in paragraphs)}</div>"
+    body = "".join(f"<p>{escape(each)}</p>" for each in paragraphs)
+    return f"<div class=paper><h2>{escape(paper.title)}</h2>{body}</div>"

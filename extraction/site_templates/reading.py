@@ -77,9 +77,9 @@ def _html_of(capture: Capture) -> str:
     if capture.html:
         return files.read(capture.html).decode()
     if capture.warc:
-        page = warc.read(files.read(capture.warc)).page
+        page = warc.read(files.read(capture.warc)).page()
     elif capture.source.endswith((".mhtml", ".mht")):
-        page = mhtml.read(files.read(capture.source)).page
+        page = mhtml.read(files.read(capture.source)).page()
     else:
         return decode_html(files.read(capture.source)) if capture.source else ""
     return decode_html(page.body, page.content_type) if page else ""

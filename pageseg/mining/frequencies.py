@@ -8,20 +8,18 @@ from numpy.typing import NDArray
 Hashes = NDArray[np.uint32]
 """Sorted and distinct."""
 
-_BATCH = 2_000_000
-
 
 class Frequencies:
     """Exact counts, in memory that follows the number of distinct hashes and not the number of pages."""
 
-    def __init__(self, pages: Iterable[Hashes]) -> None:
+    def __init__(self, pages: Iterable[Hashes], batch_size: int = 2_000_000) -> None:
         self._hashes: Hashes = np.empty(0, dtype=np.uint32)
         self._counts: NDArray[np.int32] = np.empty(0, dtype=np.int32)
         batch, size = [self._hashes], 0
         for page in pages:
             batch.append(page)
             size += len(page)
-            if size > _BATCH:
+            if size > batch_size:
                 self._add(batch)
                 batch, size = [page[:0]], 0
         self._add(batch)

@@ -30,10 +30,9 @@ def refine(pages: Sequence[Hashes], groups: list[list[int]]) -> list[list[int]]:
         votes = Counter(cluster for path in paths if path in holders for cluster in holders[path])
         for cluster, _ in votes.most_common(3):
             shared = len(np.intersect1d(template, templates[cluster], assume_unique=True))
-            least_back = _LEAST_HELD_BACK if len(group) > 2 else _LEAST_TEMPLATE_SHARE
-            if shared >= _LEAST_HELD * len(templates[cluster]) and shared >= min(
-                least_back * len(template), _AMPLE_TEMPLATE if len(group) <= 2 else len(template)
-            ):
+            # What one or two pages hold is mostly their content.
+            held_back = (_LEAST_HELD_BACK if len(group) > 2 else _LEAST_TEMPLATE_SHARE) * len(template)
+            if shared >= _LEAST_HELD * len(templates[cluster]) and shared >= min(held_back, _AMPLE_TEMPLATE):
                 clusters[cluster] += group
                 break
         else:

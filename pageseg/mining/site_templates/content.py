@@ -24,7 +24,8 @@ def main_content(outline: Outline, template: Template = NO_TEMPLATE, method: str
         page = Evidence(outline, NO_TEMPLATE)
     if (body := _site_body(page)) is not None:
         return story_in(page, body) or _all_but_furniture(page)
-    story = story_in(page, page.best_region())
+    best = page.best_region()
+    story = story_in(page, best) if page.scores[best] > 0 else []
     if not _is_front_page(page, story):
         return story or _all_but_furniture(page)
     # On a site of stories, a section's front says only what other pages say in full.

@@ -1,0 +1,76 @@
+import pytest
+
+from pageseg.mining.outline import outline_of_html
+from pageseg.mining.site_templates import learn_template, main_content, own_text, render
+from tests.support.generated_sites import prose, site_page, story
+
+
+def stripped(pages, method="regions"):
+    outlines = [outline_of_html(page) for page in pages]
+    template = learn_template(outlines)
+    return [render(outline, main_content(outline, template, method)).splitlines() for outline in outlines]
+
+
+@pytest.mark.parametrize("count", [2, 3, 12])
+def test_only_the_story_is_left(count):
+    assert stripped([site_page("daily", n) for n in range(count)]) == [story("daily", n) for n in range(count)]
+
+
+def test_chunk_frequency_drops_what_repeats_and_misses_related_links():
+    lines = stripped([site_page("daily", n) for n in range(10)], "chunks")[0]
+    assert lines == [*story("daily", 0), *(prose(("daily", 0, "related", n), 9) for n in range(6))]
+
+
+@pytest.mark.parametrize("method", ["regions", "chunks"])
+def test_a_lone_page_loses_its_comments_share_bar_byline_and_related_links(method):
+    comments = "".join(f'<li class="comment"><p>{prose(("comment", n), 80)}</p></li>' for n in range(9))
+    page = f"""<title>Rain at last - Daily</title><h1><a href="/">Daily</a></h1><nav><a href="/a">News</a></nav>
+        <div class="layout has-sidebar"><h2>Rain at last</h2><span class="byline">A reporter</span>
+          <div><p>{prose(1)}</p><div class="shareBar">Share this story with friends</div>
+            <p>Related: <a href="/b">The drought goes on and on</a></p><h3>Later</h3><p>{prose(2)}</p><p>It stopped.</p>
+            <h3>More</h3><ul><li><a href="/c">Floods in the north of the country</a></li></ul></div>
+          <ol>{comments}</ol></div>
+        <footer><p>{prose(3)}</p></footer>"""
+    assert stripped([page], method) == [["Rain at last", prose(1), "Later", prose(2), "It stopped."]]
+
+
+def test_the_labels_of_a_table_stay_though_every_page_has_them():
+    pages = [site_page("shop", n, f"<table><tr><th>Weight<td>{n} kg</table>") for n in range(6)]
+    assert stripped(pages)[4][-2:] == ["Weight", "4 kg"]
+
+
+def test_a_story_that_a_few_pages_carry_is_not_template():
+    copies = [site_page("daily", 0, f"<div class=comments><p>{prose(n)}</div>") for n in range(3)]
+    assert stripped([*copies, *(site_page("daily", n) for n in range(1, 8))])[0][:4] == story("daily", 0)
+
+
+def test_two_versions_of_one_page_keep_their_story():
+    pages = [f"<title>News</title><h1>News</h1><p>{prose(1)}<p>{prose(2)}<footer>{time}</footer>" for time in "12"]
+    assert stripped(pages)[0] == ["News", prose(1), prose(2)]
+
+
+def test_a_table_of_contents_keeps_its_links():
+    chapters = [f"Chapter on {prose(n, 3)}" for n in range(30)]
+    links = "".join(f'<li><a href="/{n}">{name}</a>' for n, name in enumerate(chapters))
+    assert stripped([f"<nav><a href=/>Home</a></nav><main><h1>Contents</h1><ul>{links}</ul></main>"]) == [
+        ["Contents", *chapters]
+    ]
+
+
+def test_a_front_page_has_no_story_but_can_be_found_by_its_teasers():
+    teasers = "".join(
+        f'<div><h2><a href="/{n}">{prose(n, 5)}</a></h2><p>{prose(-n, 12)}</p></div>' for n in range(1, 9)
+    )
+    front = outline_of_html(f"<div class=front>{teasers}</div>")
+    template = learn_template([outline_of_html(site_page("daily", n)) for n in range(5)])
+    assert main_content(front, template) == []
+    assert own_text(front, template) == main_content(front) == list(range(16))
+
+
+def test_short_chinese_paragraphs_are_prose():
+    paragraphs = [
+        "网页分割是把一个网页分成若干个语义块的过程，它对信息检索很有帮助。",
+        "模板是同一网站的许多网页所共有的部分，例如导航栏和页脚。",
+    ]
+    page = f'<div><a href="/">首页</a></div><div><p>{paragraphs[0]}<p>{paragraphs[1]}</div><div>版权所有</div>'
+    assert stripped([page]) == [paragraphs]

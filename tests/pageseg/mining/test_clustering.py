@@ -1,0 +1,60 @@
+import random
+
+import pytest
+
+from pageseg.errors import InputError
+from pageseg.html_files import read_pages
+from pageseg.mining.clustering import METHODS, cluster_pages, merging, paths_of
+from pageseg.mining.outline import outline_of_html
+from tests.support.generated_sites import site_page
+
+
+def groups(named_pages, method="lsh"):
+    random.Random(0).shuffle(named_pages)
+    clusters = cluster_pages([paths_of(outline) for _, outline in named_pages], method)
+    found = {}
+    for (name, _), cluster in zip(named_pages, clusters, strict=True):
+        found.setdefault(cluster, []).append(name)
+    return sorted(found.values())
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_mix_gives_one_cluster_a_site_and_lone_pages_their_own(method):
+    sizes = {"alpha": 12, "beta": 2, "delta": 1, "gamma": 5, "omega": 1}
+    pages = [(site, outline_of_html(site_page(site, n))) for site, size in sizes.items() for n in range(size)]
+    assert groups(pages, method) == [[site] * size for site, size in sizes.items()]
+
+
+def test_one_theme_on_two_domains_is_two_clusters():
+    hosts = ["www.one.co.uk", "blog.one.co.uk", "two.co.uk", "two.co.uk"]
+    pages = [(host[-9:], outline_of_html(site_page("theme", n), f"https://{host}/")) for n, host in enumerate(hosts)]
+    assert groups(pages) == [["one.co.uk"] * 2, ["two.co.uk"] * 2]
+
+
+def test_one_theme_under_two_names_is_two_clusters():
+    names = ["One", "Two"] * 3
+    pages = [site_page("theme", n).replace("</title>", f" | {name}</title>") for n, name in enumerate(names)]
+    assert groups(list(zip(names, map(outline_of_html, pages), strict=True))) == [["One"] * 3, ["Two"] * 3]
+
+
+def test_no_pages_and_blank_pages():
+    assert cluster_pages([]) == []
+    assert cluster_pages([paths_of(outline_of_html("<p>"))] * 2) == [0, 1]
+
+
+def test_the_quadratic_methods_refuse_too_many_layouts(monkeypatch):
+    monkeypatch.setattr(merging, "MOST_LAYOUTS", 1)
+    pages = [(site, outline_of_html(site_page(site, n))) for site in ("alpha", "beta") for n in range(2)]
+    with pytest.raises(InputError, match="Use lsh"):
+        groups(pages, "mdl")
+
+
+def test_real_sites_are_never_mixed(shared_data):
+    sites = [*(shared_data / "articles").iterdir(), *(shared_data / "products").iterdir()]
+    pages = [
+        (site.name, outline_of_html(page.text())) for site in sites for page in list(read_pages([site], print))[:12]
+    ]
+    for method in METHODS:
+        found = groups(pages, method)
+        assert all(len(set(group)) == 1 for group in found)
+        assert len(found) <= 2 * len(sites)
