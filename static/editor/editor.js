@@ -5,6 +5,7 @@ import { Actions } from "./actions.js";
 import { Delivery, loadDraft } from "./delivery.js";
 import { listenToKeys } from "./input/keyboard.js";
 import { PointerInput } from "./input/pointer.js";
+import { rectOnly } from "./model/geometry.js";
 import { Picker } from "./model/picker.js";
 import { Work } from "./model/work.js";
 import { describeProblem } from "./texts.js";
@@ -44,7 +45,8 @@ export const STYLE_SHEETS = ["base", "page", "toolbox", "panel"].map((name) => `
 
 const ROOMY_WINDOW_PX = 900;
 const POINTER_EVENTS = ["pointerdown", "pointermove", "pointerup", "wheel"];
-const MOUSE_EVENTS = ["mousedown", "mousemove", "mouseup", "click", "dblclick", "contextmenu", "touchstart", "touchend"];
+const MOUSE_EVENTS = ["mousedown", "mousemove", "mouseup", "click", "dblclick", "contextmenu"];
+const TOUCH_EVENTS = ["touchstart", "touchmove", "touchend"];
 
 /** @param {EditorOptions} options */
 export async function openEditor(options) {
@@ -97,7 +99,7 @@ export class Editor {
 
   /** @returns {PlainBlock[]} */
   get blocks() {
-    return this.#parts.work.blocks.map(({ x, y, width, height, label, anchor }) => ({ x, y, width, height, label, anchor }));
+    return this.#parts.work.blocks.map((block) => ({ ...rectOnly(block), label: block.label, anchor: block.anchor }));
   }
 
   get granularity() {
@@ -199,7 +201,7 @@ export class Editor {
     for (const type of POINTER_EVENTS) {
       this.root.addEventListener(type, () => delivery.stopwatch.noteInput(), { capture: true, passive: true });
     }
-    for (const type of isolates ? [...POINTER_EVENTS, ...MOUSE_EVENTS] : []) {
+    for (const type of isolates ? [...POINTER_EVENTS, ...MOUSE_EVENTS, ...TOUCH_EVENTS] : []) {
       this.root.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
     }
     // A clicked button would keep the focus, and take the Enter that is meant for the page.
@@ -220,7 +222,7 @@ export class Editor {
   /** @type {(problems: Problem[], sent: import("./types.js").Block[]) => void} */
   #explain(problems, sent) {
     const { work, actions, texts } = this.#parts;
-    const retired = problems.filter(({ code }) => code === "unknown_label").map(({ block }) => sent[block ?? -1]?.label);
+    const retired = problems.flatMap(({ code, block }) => (code === "unknown_label" ? sent[block ?? -1]?.label : []));
     if (retired.length) work.setLabels(work.labels.filter((label) => !retired.includes(label.slug)));
     // The editor's own words are in the person's language, and the server's may not be.
     const first = work.verdict.errors[0] ?? problems[0];

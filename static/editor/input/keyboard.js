@@ -24,7 +24,7 @@ export function listenToKeys(parts, pointer, isolates) {
       if (parts.root.hidden) return;
       if (isolates) event.stopImmediatePropagation();
       parts.delivery.stopwatch.noteInput();
-      const command = belongsToControl(event, parts) ? undefined : commandFor(event, parts, pointer);
+      const command = belongsToControl(event, parts) ? menuCommand(event, parts) : commandFor(event, parts, pointer);
       if (!command) return;
       event.preventDefault();
       command();
@@ -52,6 +52,16 @@ function belongsToControl(event, { root }) {
   if (focused.matches("input[type=range]")) return event.key in ARROWS;
   if (focused.matches("input, select, textarea")) return true;
   return focused.matches("button, a, summary") && (event.key === "Enter" || event.key === " ");
+}
+
+/**
+ * The labels' keys also work in the menu that shows them.
+ * @type {(event: KeyboardEvent, parts: Parts) => (() => void) | undefined}
+ */
+function menuCommand({ key, ctrlKey, metaKey }, { root }) {
+  const chips = [...root.querySelectorAll("button")].filter((button) => button.matches(".mob-menu *"));
+  const chip = chips.find((button) => button.getAttribute("aria-keyshortcuts") === key);
+  return chip && !ctrlKey && !metaKey ? () => chip.click() : undefined;
 }
 
 /** @type {(event: KeyboardEvent, parts: Parts, pointer: PointerInput) => (() => void) | undefined} */

@@ -60,8 +60,11 @@ export function onPage(rect, page) {
  * A rectangle pushed back onto the page, with its size kept.
  * @type {(rect: Rect, page: Size) => Rect}
  */
-export const pushedOnPage = (rect, page) =>
-  onPage({ ...rect, x: clamp(rect.x, 0, page.width - rect.width), y: clamp(rect.y, 0, page.height - rect.height) }, page);
+export function pushedOnPage(rect, page) {
+  const x = clamp(rect.x, 0, page.width - rect.width);
+  const y = clamp(rect.y, 0, page.height - rect.height);
+  return onPage({ ...rect, x, y }, page);
+}
 
 /**
  * The largest rectangle of `rect` that lies outside `kept`, or null where nothing does.

@@ -81,13 +81,20 @@ function* blockWarnings(block, index, rules) {
   }
 }
 
-/** @type {(blocks: PlainBlock[]) => Generator<Problem>} */
-function* overlaps(blocks) {
-  for (let index = 1; index < blocks.length; index++) {
-    for (let other = 0; other < index; other++) {
-      if (overlapDepth(blocks[other], blocks[index]) <= OVERLAP_TOLERANCE + NOISE) continue;
-      yield { code: "overlap", block: index, other };
-      break;
+/**
+ * One error for each block that overlaps an earlier one. Going down the page compares only blocks at the same height.
+ * @type {(blocks: PlainBlock[]) => Problem[]}
+ */
+function overlaps(blocks) {
+  const order = [...blocks.keys()].sort((a, b) => blocks[a].y - blocks[b].y);
+  const earliest = blocks.map(() => Infinity);
+  order.forEach((upper, rank) => {
+    for (let next = rank + 1; next < order.length && blocks[order[next]].y < bottom(blocks[upper]); next++) {
+      const lower = order[next];
+      if (overlapDepth(blocks[upper], blocks[lower]) <= OVERLAP_TOLERANCE + NOISE) continue;
+      const later = Math.max(upper, lower);
+      earliest[later] = Math.min(earliest[later], upper, lower);
     }
-  }
+  });
+  return earliest.flatMap((other, block) => (other === Infinity ? [] : [{ code: "overlap", block, other }]));
 }

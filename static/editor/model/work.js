@@ -122,7 +122,8 @@ export class Work {
   /** @type {(block: Block, rect: Rect, run?: string) => void} */
   reshape(block, rect, run) {
     if (sameRect(block, rect)) return;
-    this.#replace({ ...block, ...rectOnly(rect), anchor: this.surface.anchor?.(rect, { anchors: [block.anchor] }) }, run);
+    const anchor = this.surface.anchor?.(rect, { anchors: [block.anchor] });
+    this.#replace({ ...block, ...rectOnly(rect), anchor }, run);
   }
 
   /** @type {(block: Block, label: string | null) => void} */

@@ -11,7 +11,7 @@ const TEXT = "#text";
 const LONGEST_NAME = 28;
 const PLAIN_TAGS = new Set(["DIV", "SPAN"]);
 
-/** The elements of a stored layout. A plain scan answers in a millisecond at the greatest size, so there is no index. */
+/** The elements of a stored layout. A plain scan is quick enough at the greatest size, so there is no index. */
 export class StoredLayout {
   /** @type {Map<LayoutNode | null, LayoutNode[]>} */
   #children = new Map();

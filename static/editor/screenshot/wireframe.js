@@ -35,7 +35,8 @@ export function drawWireframe(canvas, nodes, seen, scale) {
 
 /** @type {(context: CanvasRenderingContext2D, text: string, box: Rect) => void} */
 function drawText(context, text, box) {
-  const lines = Math.max(1, Math.min(Math.floor(box.height / LINE_PX), Math.ceil(context.measureText(text).width / box.width)));
+  const needed = Math.ceil(context.measureText(text).width / box.width);
+  const lines = Math.max(1, Math.min(Math.floor(box.height / LINE_PX), needed));
   const perLine = Math.ceil(text.length / lines);
   for (let line = 0; line < lines; line++) {
     context.fillText(text.slice(line * perLine, (line + 1) * perLine), box.x, box.y + 2 + line * LINE_PX, box.width);

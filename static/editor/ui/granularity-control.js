@@ -18,7 +18,8 @@ export function createGranularityControl({ work, texts }, isFixed) {
   function draw() {
     const { granularity, suggestedGranularity } = work;
     slider.value = value.textContent = String(granularity);
-    const allowed = granularity ? texts("granularity_most", { most: GREATEST_BLOCKS[granularity] }) : texts("granularity_any");
+    const key = granularity ? "granularity_most" : "granularity_any";
+    const allowed = texts(key, { most: GREATEST_BLOCKS[granularity] });
     meaning.textContent = isFixed ? `${allowed} ${texts("granularity_fixed")}` : allowed;
     suggestion.hidden = isFixed || !work.blocks.length || suggestedGranularity === granularity;
     suggestion.textContent = texts("granularity_suggested", { granularity: suggestedGranularity });

@@ -28,7 +28,8 @@ export function createInspector({ work, texts }) {
   });
   const fields = SIDES.map((side, index) => element("label", {}, texts(`side_${side}`), inputs[index]));
   const box = element("div", { class: "mob-sides" }, ...fields);
-  const section = element("section", { class: "mob-inspector" }, element("h2", {}, title, remove), box, facts, path, excerpt);
+  const heading = element("h2", {}, title, remove);
+  const section = element("section", { class: "mob-inspector" }, heading, box, facts, path, excerpt);
 
   function draw() {
     const block = work.selected;

@@ -19,8 +19,8 @@ export function createPanel(parts, slot, fixedGranularity) {
     createSummary(parts, close),
     slot,
     createGranularityControl(parts, fixedGranularity),
-    createInspector(parts),
     createAlerts(parts),
+    createInspector(parts),
   );
 }
 

@@ -70,3 +70,8 @@ def test_keys_make_move_and_resize_a_rectangle_and_nudges_undo_together(tab):
     assert editor.blocks == [(377, 150, 250, 101, "nav")]
     editor.press("Control+z")
     assert editor.blocks == [(375, 150, 250, 100, "nav")]
+
+
+def test_a_layout_with_no_screenshot_is_sketched(editor, tab):
+    inked = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
+    assert tab.locator(".mob-sheet canvas").evaluate(inked)

@@ -101,3 +101,9 @@ def test_the_breadcrumb_widens_what_the_pointer_rested_on_and_not_what_it_crosse
     assert editor.highlight == ARTICLE
     editor.button("Article").click()
     assert editor.blocks == [(0, 0, 1000, 100, "header"), (*ARTICLE, "article")]
+
+
+def test_a_key_chooses_in_the_label_menu(editor):
+    editor.click(300, 200, button="right")
+    editor.press("n")
+    assert editor.blocks == [(*PARAGRAPH, "nav")]

@@ -39,7 +39,9 @@ const surface = {
 };
 
 window.heard = [];
-for (const type of ["keydown", "keyup", "click", "mousedown"]) document.addEventListener(type, () => window.heard.push(type));
+for (const type of ["keydown", "keyup", "click", "mousedown"]) {
+  document.addEventListener(type, () => window.heard.push(type));
+}
 document.addEventListener("securitypolicyviolation", () => window.heard.push("violation"));
 window.editor = await openEditor({
   container: shadow,
