@@ -21,11 +21,11 @@ def collection_named(name: str) -> Collection:
     raise InputError(f'There is no collection "{name}". Choose one of: {known}.')
 
 
-def finish_job(job: Job | None, unit: str = "page") -> None:
+def finish_job(job: Job | None, unit: str = "page", *, show_progress: bool = True) -> None:
     """Runs the job here, or follows it if a worker was quicker. A failure raises InputError."""
     if job is None:
         return
-    with tqdm(unit=unit, disable=None, leave=False) as bar:
+    with tqdm(unit=unit, disable=None if show_progress else True, leave=False) as bar:
 
         class ShownProgress(Progress):
             def update(self, done: int, total: int, message: str = "") -> None:

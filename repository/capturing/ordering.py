@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -12,7 +13,7 @@ from accounts.permissions import Action, may
 from pageseg.errors import InputError
 from repository import files
 from repository.captures import add_pending_capture
-from repository.jobs.models import Job
+from repository.jobs.models import Job, State
 from repository.jobs.service import latest_job, start_job
 from repository.models import Capture, Category, Collection, Origin, Page, Status
 from repository.pages import get_or_add_page, storable
@@ -70,6 +71,12 @@ def start_filling(capture: Capture) -> Job | None:
         return None
     arguments, collection = {"capture_id": str(capture.pk)}, capture.page.collection
     return start_job(FILL_JOB, arguments, collection=collection, subject=capture.pk, priority=FILL_PRIORITY)
+
+
+def unfinished_fillings(collection_slug: str) -> QuerySet[Job]:
+    """Newest first, because workers start from the oldest."""
+    jobs = Job.objects.filter(kind=FILL_JOB, collection__slug=collection_slug)
+    return jobs.filter(state__in=(State.QUEUED, State.RUNNING)).order_by("-pk")
 
 
 def lacks_parts(capture: Capture) -> bool:

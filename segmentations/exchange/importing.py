@@ -16,6 +16,7 @@ from pageseg.formats.fields import within
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, Item, LabelRecord, Notice, PageRecord, SegmentationRecord
 from repository import files
 from repository.captures import PARTS, StoredSnapshot, add_capture, check_size, fill_capture, store_snapshot
+from repository.capturing.ordering import start_filling
 from repository.collections import get_or_add_category, get_or_add_collection
 from repository.models import Capture, Collection, Origin, Page
 from repository.pages import get_or_add_page
@@ -100,6 +101,7 @@ class Importer:
             counts["captures"] = self._is_news(capture is None, identity)
             capture = self._add_or_fill(page, capture, record, stored, source)
             counts.update(self._add_segmentations(capture, segmentations))
+            start_filling(capture)
             transaction.set_rollback(dry_run)
         self._matcher.claim(capture, record)
         if not dry_run:

@@ -17,6 +17,7 @@ from mob.cli.batch import print_line, progress
     help="The kind of every segmentation, in place of what the data set says.",
 )
 @click.option("--granularity", type=click.IntRange(0, 10), help="The granularity of every segmentation.")
+@click.option("--no-wait", is_flag=True, help="Leave the rendering of each page.mhtml to a server or worker.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def command(
     paths: tuple[Path, ...],
@@ -26,12 +27,13 @@ def command(
     labels: tuple[str, ...],
     kind: str | None,
     granularity: int | None,
+    no_wait: bool,
     as_json: bool,
 ) -> None:
     """Load data sets: Webis, COCO, Label Studio, the original MoB's files, MoB's exports, or zip files of them.
 
     The format is recognised from the content. A bad record is reported and the rest go on. Repeating an import adds
-    nothing.
+    nothing. What a folder lacks is filled from its page.mhtml.
     """
     from mob.startup import start_django
 
@@ -60,5 +62,33 @@ def command(
         print_line(report.to_json())
     elif report.has_pages or not report.errors:
         click.echo("\n".join(report.lines()))
+    if not (dry_run or no_wait):
+        _finish_filling(report.collection)
     if report.errors:
         raise click.exceptions.Exit(2)
+
+
+def _finish_filling(collection: str) -> None:
+    """A page that cannot be rendered stays as it was imported."""
+    from mob.cli.stored_work import finish_job
+    from pageseg.errors import InputError
+    from repository.capturing.ordering import unfinished_fillings
+    from repository.models import Capture
+
+    jobs = list(unfinished_fillings(collection))
+    if not jobs:
+        return
+    from repository.capturing.making import browser
+
+    click.echo(f"Pages to complete from their page.mhtml: {len(jobs):,}. --no-wait leaves that to a server.", err=True)
+    failures: dict[str, list[str]] = {}
+    with browser:
+        for job in progress(jobs, " pages"):
+            try:
+                finish_job(job, show_progress=False)
+            except InputError as error:
+                failures.setdefault(str(error), []).append(job.subject)
+    for reason, captures in failures.items():
+        first = Capture.objects.get(pk=captures[0]).page
+        others = f" and {len(captures) - 1:,} more" if captures[1:] else ""
+        click.echo(f"Note: {first}{others} could not be completed. {reason} Then import again.", err=True)
