@@ -1,4 +1,4 @@
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import UserManager
@@ -13,6 +13,9 @@ from django.utils.translation import gettext_lazy as _
 USERNAME_VALIDATORS = [
     RegexValidator(r"^\w[\w.@+-]*\Z", _("Use letters, digits and . @ + - _ only, and start with a letter or digit."))
 ]
+
+DELETED_ACCOUNTS = "~deleted"
+"""The data set of those who deleted their account. Like imported contributors, they have work and no login."""
 
 
 class Role(models.TextChoices):
@@ -33,7 +36,7 @@ class User(AbstractBaseUser):
     imported_name = models.CharField(max_length=200, blank=True)
     date_joined = models.DateTimeField(default=timezone.now)
 
-    objects: ClassVar[UserManager["User"]] = UserManager()
+    objects: ClassVar[UserManager[Self]] = UserManager()
 
     USERNAME_FIELD = "username"
     EMAIL_FIELD = "email"

@@ -17,7 +17,6 @@ from benchmarks.site import PAGE_SIZE, generated_blocks
 from repository.captures import StoredSnapshot, add_capture
 from repository.collections import get_or_add_collection
 from repository.pages import get_or_add_page
-from segmentations.models import Best
 blocks = [block.to_json() for block in generated_blocks(random.Random(1))]
 size = StoredSnapshot(**PAGE_SIZE, title="", parts={}, layout_is_bare=False, notes=[])
 collection = get_or_add_collection("large")[0]
@@ -25,7 +24,7 @@ with transaction.atomic():
     for number in range(10_000):
         page = get_or_add_page(collection, url=f"https://example.org/{number}", title=f"Generated page {number}")
         capture = add_capture(page, size, "size", None)
-        Best.objects.create(capture=capture, granularity=5, method="majority", blocks=blocks, contributors=3, computed=1)
+        capture.bests.create(granularity=5, method="majority", blocks=blocks, contributors=3, computed=1)
 """
 
 

@@ -7,3 +7,6 @@ capture_changed = Signal()
 
 tolerance_changed = Signal()
 """With `collection`: its votes must be counted again."""
+
+takedown_changed = Signal()
+"""With `page`: it was taken down, or restored."""

@@ -2,7 +2,8 @@ from django.urls import path
 
 from repository.api import captures as capture_api
 from repository.api import collections, labels, pages
-from repository.views import browse, captures, manage_collections, manage_labels
+from repository.api.takedown import Takedown
+from repository.views import browse, captures, manage_collections, manage_labels, takedown
 
 urlpatterns = [
     path("", browse.home, name="home"),
@@ -15,6 +16,9 @@ urlpatterns = [
     path("manage/labels/", manage_labels.labels, name="manage-labels"),
     path("manage/new-label/", manage_labels.edit_label, name="add-label"),
     path("manage/labels/<str:slug>/", manage_labels.edit_label, name="manage-label"),
+    path("manage/taken-down/", takedown.taken_down, name="taken-down"),
+    path("manage/pages/<uuid:page_id>/take-down/", takedown.set_takedown, {"down": True}, name="take-down"),
+    path("manage/pages/<uuid:page_id>/restore/", takedown.set_takedown, {"down": False}, name="restore-page"),
     path("manage/", manage_collections.collections, name="manage-collections"),
     path("manage/new-collection/", manage_collections.edit_collection, name="add-collection"),
     path("manage/collections/<slug:slug>/", manage_collections.edit_collection, name="manage-collection"),
@@ -39,6 +43,7 @@ api_patterns = [
     path("collections/<slug:slug>", collections.CollectionDetail.as_view(), name="collection"),
     path("pages", pages.Pages.as_view(), name="pages"),
     path("pages/<uuid:pk>", pages.PageDetail.as_view(), name="page"),
+    path("pages/<uuid:pk>/takedown", Takedown.as_view(), name="takedown"),
     path("captures/<uuid:capture_id>", capture_api.CaptureDetail.as_view(), name="capture"),
     path("captures/<uuid:capture_id>/screenshot", capture_api.Screenshot.as_view(), name="screenshot"),
     path("captures/<uuid:capture_id>/layout", capture_api.Layout.as_view(), name="layout"),

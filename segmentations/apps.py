@@ -5,11 +5,16 @@ class SegmentationsConfig(AppConfig):
     name = "segmentations"
 
     def ready(self) -> None:
-        from repository.signals import capture_changed, tolerance_changed
+        from accounts.signals import account_closed, suspension_changed
+        from repository.signals import capture_changed, takedown_changed, tolerance_changed
         from repository.views.browse import PAGE_FILTERS
         from segmentations.best import scheduling
+        from segmentations.people import download, leaving, recounting  # noqa: F401 - `download` registers itself
         from segmentations.views.lists import by_work_done
 
         capture_changed.connect(scheduling.on_capture_changed)
         tolerance_changed.connect(scheduling.on_tolerance_changed)
+        takedown_changed.connect(scheduling.on_takedown_changed)
+        suspension_changed.connect(recounting.on_suspension_changed)
+        account_closed.connect(leaving.on_account_closed)
         PAGE_FILTERS.append(by_work_done)

@@ -1,4 +1,4 @@
-"""Admins' list of people, where roles are given."""
+"""Admins' list of people, where they give roles and suspend."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import Role
 from accounts.permissions import Action, requires, user_of
+from accounts.suspension import set_suspended
 from accounts.users import accounts, change_role
 from pageseg.errors import InputError
 
@@ -31,3 +32,15 @@ def set_role(request: HttpRequest, username: str) -> HttpResponse:
     change_role(user_of(request), person, role)
     messages.success(request, _("%(name)s now has the role “%(role)s”.") % {"name": person, "role": Role(role).label})
     return redirect("manage-people" if person != request.user else "home")
+
+
+@requires(Action.MANAGE_PEOPLE)
+@require_POST
+def set_suspension(request: HttpRequest, username: str, suspended: bool) -> HttpResponse:
+    person = get_object_or_404(accounts(), username=username)
+    set_suspended(user_of(request), person, suspended)
+    if suspended:
+        messages.success(request, _("%(name)s is suspended, and their work no longer counts.") % {"name": person})
+    else:
+        messages.success(request, _("%(name)s is reinstated, and their work counts again.") % {"name": person})
+    return redirect("manage-people")

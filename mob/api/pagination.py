@@ -19,7 +19,7 @@ class Pagination(CursorPagination):
     def get_ordering(self, request: Request, queryset: QuerySet[Any], view: object) -> tuple[str, ...]:
         return getattr(view, "ordering", ("-pk",))
 
-    def paginate_queryset(self, queryset: Any, request: Request, view: object = None) -> list[Any] | None:
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any] | None:
         try:
             return super().paginate_queryset(queryset, request, view)
         except (ValidationError, ValueError, OverflowError) as error:

@@ -1,5 +1,4 @@
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -41,7 +40,7 @@ class _VisiblePages(generics.GenericAPIView[Page]):
     )
 )
 class Pages(_VisiblePages, generics.ListAPIView[Page]):
-    def filter_queryset(self, queryset: Any) -> QuerySet[Page]:
+    def filter_queryset(self, queryset: Any) -> QuerySet[Page, Any]:
         given = self.request.query_params
         if slug := given.get("collection"):
             queryset = queryset.filter(collection__in=list(visible_collections(self.request.user).filter(slug=slug)))
@@ -54,7 +53,7 @@ class Pages(_VisiblePages, generics.ListAPIView[Page]):
                 raise serializers.ValidationError({"url": str(error)}) from error
         return matching(queryset, given.get("q", ""))
 
-    def paginate_queryset(self, queryset: Any) -> Sequence[Page]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         return _with_capture_ids(super().paginate_queryset(queryset) or [])
 
 
@@ -63,7 +62,7 @@ class PageDetail(_VisiblePages, generics.RetrieveAPIView[Page]):
         return _with_capture_ids([super().get_object()])[0]
 
 
-def _with_capture_ids(pages: Sequence[Page]) -> Sequence[Page]:
+def _with_capture_ids(pages: list[Page]) -> list[Page]:
     ids: dict[UUID, list[UUID]] = defaultdict(list)
     for page_id, capture_id in Capture.objects.filter(page__in=pages).order_by("-pk").values_list("page_id", "pk"):
         ids[page_id].append(capture_id)

@@ -15,7 +15,8 @@ from django.utils import timezone
 
 from repository.jobs.dispatch import send_on_commit
 from repository.jobs.kinds import Queue
-from repository.models import Capture, Collection
+from repository.locks import lock_capture
+from repository.models import Capture, Collection, Page
 from segmentations.best.methods import MAJORITY, METHODS
 from segmentations.models import Best
 from segmentations.signals import votes_changed
@@ -65,3 +66,10 @@ def on_capture_changed(capture: Capture, **_: Any) -> None:
 @transaction.atomic(savepoint=False)
 def on_tolerance_changed(collection: Collection, **_: Any) -> None:
     mark_stale(Best.objects.filter(capture__page__collection=collection))
+
+
+def on_takedown_changed(page: Page, **_: Any) -> None:
+    counted = Best.objects.filter(capture__page=page, method=MAJORITY).select_related("capture__page__collection")
+    for best in counted.defer("blocks", "votes").order_by("capture"):
+        lock_capture(best.capture_id)
+        mark_votes_changed(best.capture, best.granularity)

@@ -71,7 +71,8 @@ def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
     def pane(key: str) -> Pane | None:
         if key in methods:
             return Pane(key, methods[key].title, shapes_of(bests[key].blocks, labels), consensus=methods[key])
-        segmentation = at_level.filter(pk=parse_id(key)).first() if key else None
+        segmentation_id = parse_id(key)
+        segmentation = at_level.filter(pk=segmentation_id).first() if segmentation_id else None
         if segmentation is None:
             return None
         shapes = shapes_of(_with_votes(segmentation, bests.get(MAJORITY)), labels)

@@ -1,0 +1,47 @@
+"""A person downloads their data, or deletes their account."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts import personal_data
+from accounts.closing import close_account
+from accounts.permissions import Action, requires, user_of
+from pageseg.errors import InputError
+
+
+class DeletionForm(forms.Form):
+    work = forms.ChoiceField(
+        label=gettext_lazy("Your segmentations"),
+        widget=forms.RadioSelect,
+        choices=[
+            ("keep", gettext_lazy("Keep them without my name, so that they still count towards the ground truth")),
+            ("delete", gettext_lazy("Delete them too")),
+        ],
+    )
+    username = forms.CharField(label=gettext_lazy("Type your user name to confirm"), max_length=150)
+
+
+@requires(Action.MANAGE_OWN_ACCOUNT)
+def download_data(request: HttpRequest) -> HttpResponseBase:
+    return personal_data.download(user_of(request))
+
+
+@requires(Action.MANAGE_OWN_ACCOUNT)
+def delete_account(request: HttpRequest) -> HttpResponse:
+    form = DeletionForm(request.POST or None)
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            close_account(user_of(request), typed_name=given["username"], keep_work=given["work"] == "keep")
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            logout(request)
+            messages.success(request, _("Your account is deleted."))
+            return redirect("home")
+    return render(request, "accounts/delete.html", {"form": form})

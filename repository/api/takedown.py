@@ -1,0 +1,29 @@
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.permissions import Action, user_of
+from repository.models import Page
+from repository.takedown import set_taken_down
+
+
+class Takedown(APIView):
+    write_action = Action.MANAGE_REPOSITORY
+
+    @extend_schema(request=None, responses={204: None})
+    def put(self, request: Request, pk: UUID) -> Response:
+        """Takes a page down. Nobody sees it or its work, and it cannot be added again."""
+        return self._set(pk, True)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: UUID) -> Response:
+        """Restores a page, and its work."""
+        return self._set(pk, False)
+
+    def _set(self, pk: UUID, taken_down: bool) -> Response:
+        set_taken_down(user_of(self.request), get_object_or_404(Page, pk=pk), taken_down)
+        return Response(status=204)

@@ -1,0 +1,1 @@
+"""What becomes of a person's work when they download it, are suspended or leave."""
