@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from pageseg.capture import mhtml, origins, warc
+from pageseg.capture.overlays import archive_without_overlay
 from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS, Limits
 
@@ -41,7 +42,9 @@ def origin_of(data: bytes, name: str, folder: Path | None = None, limits: Limits
         data = _unzip(data, limits.upload_bytes + 1)
     if len(data) > limits.upload_bytes:
         raise InputError(f"The file holds over {limits.upload_bytes // 2**20} MB. Use a smaller page.")
-    return origins.of_archive(mhtml.read(data)) if kind == "mhtml" else origins.of_html(data, name, folder)
+    if kind == "mhtml":
+        return origins.of_archive(archive_without_overlay(mhtml.read(data)))
+    return origins.of_html(data, name, folder)
 
 
 def _is_zipped(data: bytes) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from pageseg.capture.archive import FILE_ORIGIN, UTF8_HTML, Archive, Resource, ascii_address
+from pageseg.capture.overlays import html_without_overlay
 from pageseg.errors import InputError
 from pageseg.markup import decode_html
 
@@ -33,7 +34,7 @@ def of_archive(archive: Archive) -> Origin:
 
 def of_html(data: bytes, name: str, folder: Path | None = None) -> Origin:
     """With a `folder`, the page also gets the styles, scripts, pictures and frames that lie around it."""
-    html = decode_html(data)
+    html = html_without_overlay(decode_html(data))
     if "<" not in html:
         raise InputError("The file holds no HTML. Give an HTML, MHTML or WARC file.")
     # The address shows only as much of the path as the page's own `../` needs.

@@ -74,7 +74,7 @@ class Traffic:
             self.lost += 1
             return None
         content_type = _as_decoded(headers.get("content-type", ""), body)
-        lines = tuple((name, line) for name, value in headers.items() for line in value.split("\n"))
+        lines = tuple((name, _as_sent(line)) for name, value in headers.items() for line in value.split("\n"))
         sent = request.post_data_buffer or b""
         return Resource(request.url, body, content_type, status, lines, date, request.method, sent)
 
@@ -85,6 +85,13 @@ class Traffic:
                 self._bytes_left -= len(body)
                 return body if self._bytes_left >= 0 else None
         return None
+
+
+def _as_sent(header: str) -> str:
+    """Chromium reports a header's bytes as Latin-1, and servers write addresses in UTF-8."""
+    with contextlib.suppress(UnicodeError):
+        return header.encode("latin-1").decode()
+    return header
 
 
 def _as_decoded(content_type: str, body: bytes) -> str:

@@ -3,6 +3,7 @@ import { createTexts, openEditor, STYLE_SHEETS } from "/static/editor/editor.js"
 
 const page = document.documentElement;
 const host = page.appendChild(document.createElement("div"));
+host.setAttribute("data-mob-overlay", "");
 const shadow = host.attachShadow({ mode: "closed" });
 const fetched = (path) => fetch(`/static/editor/${path}`);
 for (const path of STYLE_SHEETS) {
