@@ -1,0 +1,84 @@
+"""A collection with one of everything. All its texts hold MARK, so that a leak of any of them shows."""
+
+from dataclasses import dataclass, replace
+
+from accounts.tokens import issue_token
+from accounts.users import add_user, imported_contributor
+from extraction.site_templates.models import SiteTemplate
+from pageseg.capture import warc
+from pageseg.capture.archive import Archive
+from repository.collections import get_or_add_category, get_or_add_collection
+from repository.labels import ensure_label
+from repository.models import Collection, Page
+from tests.support.evaluation import released, result, scored
+from tests.support.generated_sites import laid_out, prose, site_page
+from tests.support.site import BLOCKS, api_as, make_capture, png, segment, settle
+
+MARK = "zqmark"
+WORD = "findable"
+
+
+@dataclass(frozen=True)
+class FullSite:
+    collection: Collection
+    people: dict
+    """A member of each role, by its name."""
+    values: dict
+    """What fills each parameter of a route."""
+    of_the_collection: set
+    """The keys of `values` that name the collection or something in it."""
+    ids: set
+
+
+def build(public=False):
+    collection = get_or_add_collection("held", public=public)[0]
+    collection.name = collection.description = f"{MARK} collection"
+    collection.save()
+    people = {role: add_user(role, role) for role in ("contributor", "evaluator", "admin")}
+    collection.members.add(*people.values())
+    owner = people["evaluator"]
+    label, category = ensure_label(collection, f"{MARK}-label")[0], get_or_add_category(collection, f"{MARK} kind")
+    blocks = (replace(BLOCKS[0], label=label.slug), *BLOCKS[1:])
+    captures = [_capture(collection, number) for number in range(3)]
+    for capture in captures:
+        segment(capture, imported_contributor(f"{MARK} set", f"{MARK} worker"), blocks)
+        segment(capture, people["contributor"], blocks)
+        segmentation = segment(capture, owner, blocks)
+    Page.objects.update(category=category)
+    settle()
+
+    results = [result(capture.pk, BLOCKS, (1000, 2000)) for capture in captures]
+    runs = [scored(owner, collection, results, f"{MARK} {name}")["id"] for name in ("one", "two")]
+    released(owner, collection, f"{MARK}-1")
+    export = api_as(owner).post("/api/v1/collections/held/exports", {"format": "csv"}).json()["id"]
+    settle()
+
+    inside = {
+        "slug": collection.slug,
+        "labels/slug": label.slug,
+        "capture_id": capture.pk,
+        "page_id": capture.page_id,
+        "pages/pk": capture.page_id,
+        "segmentation_id": segmentation.pk,
+        "job_id": export,
+        "run_id": runs[0],
+        "other_id": runs[1],
+        "templates/template_id": SiteTemplate.objects.get().pk,
+    }
+    others = {
+        "username": "contributor",
+        "tokens/pk": issue_token(owner, "spare")[0].pk,
+        "category": category.slug,
+        "releases/name": f"{MARK}-1",
+        "format_name": "json",
+        "table": "pages",
+        "ending": "csv",
+    }
+    ids = {str(pk) for capture in captures for pk in (capture.pk, capture.page_id)}
+    return FullSite(collection, people, inside | others, set(inside), ids)
+
+
+def _capture(collection, number):
+    url, html = f"https://{MARK}.test/{number}", site_page(MARK, number, f"<p>A {WORD} {MARK} sentence.</p>")
+    drawn = laid_out(f"{MARK} title {number}", [prose(number), f"A {WORD} {MARK} sentence."], png(1000, 2000), MARK)
+    return make_capture(collection, replace(drawn, html=html, warc=warc.write(Archive(url, (), html))), url)
