@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from pageseg.errors import InputError
 from pageseg.formats import fields
 from pageseg.formats.csv_table import find_header, read_rows
 from pageseg.formats.destination import Destination
 from pageseg.formats.json_text import json_bytes, parse_json
-from pageseg.formats.records import DataSet, Item, PageRecord, SegmentationRecord, attempt
+from pageseg.formats.records import DataSet, Item, Notice, PageRecord, SegmentationRecord, attempt
 from pageseg.formats.spool import Spool
 from pageseg.geometry import Block
 
@@ -41,7 +42,7 @@ def write_data_set(data_set: DataSet, destination: Destination) -> None:
 
 
 def recognises(start: bytes) -> bool:
-    return find_header(start, _REQUIRED) is not None
+    return find_header(start, _RECTANGLE) is not None
 
 
 def read_data_set(path: Path, name: str) -> Iterator[Item]:
@@ -50,9 +51,26 @@ def read_data_set(path: Path, name: str) -> Iterator[Item]:
         with path.open("rb") as file:
             for line, cells in read_rows(file, "The table", _REQUIRED, _OPTIONAL):
                 row = dict(zip((*_REQUIRED, *_OPTIONAL), map(_unguarded, cells), strict=True))
-                spool.add([row[key].strip() for key in ("page", "capture", "url", *_SIZE)], {**row, "line": line})
+                if _is_total(row):
+                    yield Notice(f"{name}, line {line}", "It is a row of totals, and is left out.")
+                else:
+                    spool.add(_page_key(row), {**row, "line": line})
         for rows in spool.groups():
             yield from attempt(name, _read_page, rows, f"{name}, line {rows[0]['line']}")
+
+
+def _is_total(row: dict[str, str]) -> bool:
+    names = [row[key].strip().casefold() for key in ("page", "url", "kind", "author", "label")]
+    return "".join(names) in ("total", "totals", "sum")
+
+
+def _page_key(row: dict[str, str]) -> list[Any]:
+    """Sizes count as numbers, so that 1366 and 1366.0 are one page. A bad one is reported when its page is read."""
+    names = [row[key].strip() for key in ("page", "capture", "url")]
+    try:
+        return [*names, *(fields.number(row, key) for key in _SIZE)]
+    except InputError:
+        return [*names, *(row[key] for key in _SIZE)]
 
 
 def _rows(page: PageRecord, segmentation: SegmentationRecord) -> Iterator[list[Any]]:
@@ -91,4 +109,5 @@ def _read_page(rows: list[dict[str, Any]], place: str) -> Iterator[Item]:
         for author, drawn in by_author.items()
     ]
     with fields.within(f"line {rows[0]['line']}"):
-        yield fields.page({key: rows[0][column] for column, key in (_PAGE | _SIZE).items()}, segmentations, place)
+        size = {key: fields.number(rows[0], column) for column, key in _SIZE.items()}
+        yield fields.page({key: rows[0][column] for column, key in _PAGE.items()} | size, segmentations, place)

@@ -32,7 +32,9 @@ def read_rows(
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{name} is UTF-16 text. Save it as CSV in UTF-8.")
     if (found := find_header(start, columns)) is None:
-        raise InputError(f"{name} has no header row. Start it with the columns {', '.join(columns)}.")
+        raise InputError(
+            f"{name} has no header row, or lacks a column. Start it with the columns {', '.join(columns)}."
+        )
     separator, header_row, header = found
     places = [header.index(column) if column in header else None for column in (*columns, *optional)]
     least = max(header.index(column) for column in columns) + 1
@@ -72,4 +74,4 @@ def find_header(start: bytes, columns: Sequence[str]) -> tuple[str, int, list[st
 
 
 def _names(row: Sequence[str]) -> list[str]:
-    return [cell.strip().lower() for cell in row]
+    return ["_".join(cell.lower().split()) for cell in row]

@@ -105,7 +105,7 @@ class _Reader:
         for key in ("annotations", "completions", "predictions"):
             for number, work in enumerate(fields.items(task, key), 1):
                 where = f"{key[:-1]} {number}"
-                if key == "predictions" and isinstance(work, int):
+                if key == "predictions" and isinstance(work, int | float | str):
                     yield Notice(place, "A prediction is given by its id alone. A snapshot export has its regions.")
                     continue
                 with fields.within(where):

@@ -16,9 +16,11 @@ _CONTROLS = ".MobBlock, .MoB-span, .MoB-tool, #loadscreen"
 
 def read(record: Any, place: str) -> Iterator[Item]:
     upload = fields.mapping(record, "The upload")
+    seg = {"type": upload.get("seg_type"), "gran": upload.get("gran"), "blocks": upload.get("blocks")}
     # An upload names nobody. A name from its content keeps two uploads two votes, and a repeated one a single vote.
-    user = f"upload-{hashlib.sha256(json_bytes(upload)).hexdigest()[:8]}"
-    seg = {"user": user, "type": upload.get("seg_type"), "gran": upload.get("gran"), "blocks": upload.get("blocks")}
+    drawn = [block.to_json() for block in mob_json.read_seg(seg).blocks]
+    content = json_bytes([drawn, *(fields.text(upload, key) for key in ("browser", "capture", "mob_html"))])
+    seg["user"] = f"upload-{hashlib.sha256(content).hexdigest()[:8]}"
     picture = _picture(fields.text(upload, "capture"))
     screenshot = images.fitting(picture, fields.number(upload, "width"), fields.number(upload, "height"))
     html = _unmarked(fields.text(upload, "mob_html"))

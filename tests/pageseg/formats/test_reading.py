@@ -108,6 +108,33 @@ def test_an_original_upload_loses_the_extensions_marks(read, tmp_path):
     assert (page.segmentations[0].kind, page.segmentations[0].granularity) == ("manual", 5)
 
 
+def test_an_original_upload_is_one_vote_however_it_is_saved(read, tmp_path):
+    resaved = {**dict(reversed(UPLOAD.items())), "width": 90.0, "note": "checked"}
+    (tmp_path / "a.json").write_text(json.dumps([UPLOAD, resaved, {**UPLOAD, "browser": "Firefox"}]))
+    first, same, other = (page.segmentations[0].name for page in read(tmp_path / "a.json")[0])
+    assert first == same != other
+
+
+def test_a_table_as_a_spreadsheet_saves_it(read, tmp_path):
+    rows = [
+        "Page,Page Width,Page Height,X,Y,Width,Height",
+        "p,90,90,0,0,9,9",
+        "p,90.0,90,9,0,9,9",
+        "Total,180,180,9,0,18,18",
+    ]
+    (tmp_path / "a.csv").write_text("\n".join(rows))
+    (page,), errors = read(tmp_path / "a.csv")
+    assert (page.segmentations[0].blocks, errors) == ((Block(0, 0, 9, 9), Block(9, 0, 9, 9)), [])
+
+
+@pytest.mark.parametrize(
+    "content", ["page,x,y,width,height\np,0,0,9,9", "page,page_width,page_height,x,y,width,height\np,wide,9,0,0,9,9"]
+)
+def test_a_table_s_error_names_the_column(read, tmp_path, content):
+    (tmp_path / "a.csv").write_text(content)
+    assert "page_width" in read(tmp_path / "a.csv")[1][0]
+
+
 def test_a_sorted_table_gives_the_same_segmentations(page, read, tmp_path):
     write_data_set(DataSet("news", [page]), "csv", tmp_path / "a.csv")
     header, *rows = (tmp_path / "a.csv").read_text().splitlines()
