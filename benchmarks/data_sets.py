@@ -60,8 +60,8 @@ def run(folder: Path, *arguments: object) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def measure(count: int) -> dict[str, tuple[float, float]]:
-    """CPU seconds are net of what the command takes on one page."""
+def measure(count: int) -> Iterator[tuple[str, float]]:
+    """Reports each command, and gives its CPU seconds, net of what an import of one page takes."""
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         write_data_set(DataSet("one", pages(1)), "webis", folder / "one")
@@ -69,20 +69,25 @@ def measure(count: int) -> dict[str, tuple[float, float]]:
         run(folder, "import", folder / "one", "--collection", "warm")
         start = run(folder, "import", folder / "one", "--collection", "one")[0]
         many = ("--collection", "many")
-        figures = {"import Webis folders": run(folder, "import", folder / "many", *many)}
-        for name, out in (("json", "own.zip"), ("coco", "coco.json")):
-            figures[f"export {out}"] = run(folder, "export", "many", "--format", name, "--out", folder / out)
-            figures[f"import {out} again"] = run(folder, "import", folder / out, *many)
-    return {name: (seconds - start, peak) for name, (seconds, peak) in figures.items()}
+        commands = {
+            "import Webis folders": ("import", folder / "many", *many),
+            "export COCO": ("export", "many", "--format", "coco", "--out", folder / "coco.json"),
+            "export MoB's zip": ("export", "many", "--format", "json", "--out", folder / "own.zip"),
+            "import COCO again": ("import", folder / "coco.json", *many),
+            "import MoB's zip again": ("import", folder / "own.zip", *many),
+        }
+        for name, arguments in commands.items():
+            seconds, peak = run(folder, *arguments)
+            report(f"{name}, {count:,} pages: peak memory", peak, "MiB", at_most=300)
+            report(f"{name}, {count:,} pages: time", seconds - start, "CPU s")
+            yield name, seconds - start
 
 
 def main() -> None:
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
-    tenth, whole = measure(count // 10), measure(count)
-    for name, (seconds, peak) in whole.items():
-        report(f"{name}, {count:,} pages: peak memory", peak, "MiB", at_most=300)
-        report(f"{name}, {count:,} pages: time", seconds, "CPU s")
-        report(f"{name}: times as long as a tenth of the pages", seconds / tenth[name][0], "×")
+    tenth = dict(measure(count // 10))
+    for name, seconds in measure(count):
+        report(f"{name}: times as long as a tenth of the pages", seconds / tenth[name], "×")
 
 
 if __name__ == "__main__":
