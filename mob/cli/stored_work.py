@@ -2,6 +2,8 @@
 
 import time
 
+from django.db.models import Q
+from django.utils.text import slugify
 from tqdm import tqdm
 
 from pageseg.errors import InputError
@@ -15,8 +17,9 @@ _POLL_SECONDS = 0.3
 
 def collection_named(name: str) -> Collection:
     """By its slug or its name."""
-    if found := Collection.objects.filter(slug=name).first() or Collection.objects.filter(name__iexact=name).first():
-        return found
+    for match in (Q(slug=name), Q(name__iexact=name), Q(slug=slugify(name))):
+        if found := Collection.objects.filter(match).first():
+            return found
     known = ", ".join(Collection.objects.values_list("slug", flat=True)[:30])
     raise InputError(f'There is no collection "{name}". Choose one of: {known}.')
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ TEXTS = "nodes-texts.csv"
 LAYOUT = "layout.json"
 WARC = "page.warc.gz"
 MHTML = "page.mhtml"
+EDGE_IMAGES = {edge_type: f"screenshot-{edge_type}.png" for edge_type in ("edges-fine", "edges-coarse")}
 # Any of these may state the page's size, address and title. The first to state one decides.
 _DESCRIPTIONS = ("page.json", "blocks.json", "annotations.json", "ground-truth.json", "segmentations.json")
 _PNG_START = b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"
@@ -73,8 +74,9 @@ def write(snapshot: Snapshot, folder: Path) -> None:
         (folder / name).write_bytes(content)
 
 
-def files(snapshot: Snapshot) -> Iterator[tuple[str, bytes]]:
+def files(snapshot: Snapshot, edge_images: Mapping[str, bytes] | None = None) -> Iterator[tuple[str, bytes]]:
     """The name and content of each file of the snapshot's folder."""
+    yield from ((EDGE_IMAGES[edge_type], png) for edge_type, png in (edge_images or {}).items())
     if snapshot.screenshot is not None:
         yield SCREENSHOT, snapshot.screenshot
     if snapshot.html is not None:
@@ -88,6 +90,16 @@ def files(snapshot: Snapshot) -> Iterator[tuple[str, bytes]]:
         yield "page.json", json_bytes(facts)
     if snapshot.warc is not None:
         yield WARC, snapshot.warc
+
+
+def read_edge_images(folder: Path, limits: Limits) -> dict[str, bytes]:
+    """The PNGs that the folder holds, by element type."""
+    images = {}
+    for edge_type, name in EDGE_IMAGES.items():
+        if (png := read_file(folder / name, limits)) is not None:
+            check_size(*png_size(png, name), limits)
+            images[edge_type] = png
+    return images
 
 
 def read_file(path: Path, limits: Limits = DEFAULT_LIMITS) -> bytes | None:

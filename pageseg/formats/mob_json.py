@@ -60,9 +60,9 @@ def write_data_set(data_set: DataSet, destination: Destination) -> None:
     def entry(page: PageRecord) -> dict[str, Any]:
         data = {"page": page.description(), "segs": [_write_seg(page, item) for item in page.segmentations]}
         if not destination.holds_files:
-            return {**data, **_embed(page.snapshot)}
+            return {**data, **_embed(page)}
         name = f"captures/{names.take(file_stem(page.id or page.snapshot.url))}"
-        for file_name, content in folder.files(page.snapshot):
+        for file_name, content in folder.files(page.snapshot, page.edge_images):
             destination.add(f"{name}/{file_name}", content)
         return {**data, "folder": name}
 
@@ -153,6 +153,7 @@ def _read_entry(entry: Any, place: str, root: Path, limits: Limits) -> Iterator[
         with fields.within(f"segmentation {number}"):
             segmentations.append(read_seg(fields.mapping(seg, "It")))
     page = fields.page(fields.part(entry, "page"), segmentations, place, **_embedded(entry, limits))
+    edges = {name: png for name in folder.EDGE_IMAGES if (png := _embedded_png(entry, name, limits))}
     name = fields.text(entry, "folder")
     if name and not (root / name).resolve().is_relative_to(root.resolve()):
         raise InputError(f'The folder "{name:.200}" lies outside the data set. Move it beside this file.')
@@ -161,31 +162,38 @@ def _read_entry(entry: Any, place: str, root: Path, limits: Limits) -> Iterator[
         snapshot = dataclasses.replace(
             page.snapshot, screenshot=parts.screenshot, layout=parts.layout, html=parts.html, warc=parts.warc
         )
-        page = dataclasses.replace(page, snapshot=snapshot)
-    yield page
+        page, edges = dataclasses.replace(page, snapshot=snapshot), folder.read_edge_images(root / name, limits)
+    yield dataclasses.replace(page, edge_images=edges)
 
 
-def _embed(snapshot: Snapshot) -> dict[str, Any]:
+def _embed(page: PageRecord) -> dict[str, Any]:
+    snapshot = page.snapshot
+    binary = {"screenshot": snapshot.screenshot, "warc": snapshot.warc, **page.edge_images}
     parts = {
-        "screenshot": snapshot.screenshot and base64.b64encode(snapshot.screenshot).decode(),
+        **{key: base64.b64encode(content).decode() for key, content in binary.items() if content},
         "layout": snapshot.layout and layout_json.to_json(snapshot.layout),
         "html": snapshot.html,
-        "warc": snapshot.warc and base64.b64encode(snapshot.warc).decode(),
     }
     return {key: value for key, value in parts.items() if value}
 
 
 def _embedded(entry: dict[str, Any], limits: Limits) -> dict[str, Any]:
-    parts: dict[str, Any] = {}
-    for key in ("screenshot", "warc"):
-        try:
-            parts[key] = base64.b64decode(fields.text(entry, key), validate=True) or None
-        except (binascii.Error, ValueError) as error:
-            raise InputError(f'"{key}" is not Base64. Export the data set again.') from error
-    if parts["screenshot"]:
-        folder.check_size(*folder.png_size(parts["screenshot"], '"screenshot"'), limits)
+    parts: dict[str, Any] = {"screenshot": _embedded_png(entry, "screenshot", limits), "warc": _decoded(entry, "warc")}
     if entry.get("layout") is not None:
         parts["layout"] = layout_json.from_json(entry["layout"], limits)
     if isinstance(entry.get("html"), str):
         parts["html"] = entry["html"]
     return parts
+
+
+def _embedded_png(entry: dict[str, Any], key: str, limits: Limits) -> bytes | None:
+    if png := _decoded(entry, key):
+        folder.check_size(*folder.png_size(png, f'"{key}"'), limits)
+    return png
+
+
+def _decoded(entry: dict[str, Any], key: str) -> bytes | None:
+    try:
+        return base64.b64decode(fields.text(entry, key), validate=True) or None
+    except (binascii.Error, ValueError) as error:
+        raise InputError(f'"{key}" is not Base64. Export the data set again.') from error

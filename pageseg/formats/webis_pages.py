@@ -35,7 +35,6 @@ _FILE_KINDS = {
     "segmentations.json": (MANUAL,),
 }
 FILES = tuple(_FILE_KINDS)
-_EDGE_IMAGES = ("edges-fine", "edges-coarse")
 _Named = Sequence[tuple[str, SegmentationRecord]]
 
 
@@ -58,8 +57,7 @@ def write_data_set(data_set: DataSet, destination: Destination) -> None:
 
 
 def folder_files(page: PageRecord) -> Iterator[tuple[str, bytes]]:
-    yield from folder.files(page.snapshot)
-    yield from ((f"screenshot-{name}.png", png) for name, png in page.edge_images.items())
+    yield from folder.files(page.snapshot, page.edge_images)
     named = _named(page)
     for file_name in FILES[:3]:
         chosen = [pair for pair in named if pair[1].kind in _FILE_KINDS[file_name]]
@@ -151,7 +149,7 @@ def _in_folder(path: Path, description: dict[str, Any], named: _Named, place: st
     found = {"url": snapshot.url, "title": snapshot.title, **stated, "width": snapshot.width, "height": snapshot.height}
     parts = {part: getattr(snapshot, part) for part in ("screenshot", "layout", "html", "warc")}
     page = fields.page(found, segmentations, place, **parts)
-    edges = {name: png for name in _EDGE_IMAGES if (png := folder.read_file(path / f"screenshot-{name}.png", limits))}
+    edges = folder.read_edge_images(path, limits)
     return dataclasses.replace(page, mhtml=folder.read_file(path / folder.MHTML, limits), edge_images=edges)
 
 

@@ -19,7 +19,8 @@ from pageseg.formats.records import (
     segmentation_names,
 )
 
-ALL_PARTS = ("layout", "screenshot", "html", "warc")
+EDGES = "edges"
+ALL_PARTS = ("layout", "screenshot", "html", "warc", EDGES)
 _STORED = (MANUAL, ALGORITHM, REFERENCE)
 
 

@@ -18,10 +18,6 @@ _LUMA = np.array([0.2126, 0.7152, 0.0722], dtype=np.float32)
 _TAN_22_5 = 2**0.5 - 1
 
 
-def file_name(edge_type: str) -> str:
-    return f"screenshot-{edge_type}.png"
-
-
 def make_edge_images(screenshot: bytes) -> dict[str, NDArray[np.bool_]]:
     """Both edge images of a screenshot. They are close to ImageMagick's, not equal: prefer a data set's own."""
     image = _open(screenshot, "The screenshot", "RGB")

@@ -55,9 +55,9 @@ class PageFiles:
     def edge_images(self, *, make: bool = False) -> EdgeImages:
         """The stored edge images. With `make`, the missing ones are made from the screenshot, if there is one."""
         images = {
-            edge_type: edges.read_edge_image(data, edges.file_name(edge_type))
-            for edge_type in edges.EDGE_TYPES
-            if (data := self._beside(edges.file_name(edge_type))) is not None
+            edge_type: edges.read_edge_image(data, name)
+            for edge_type, name in folder.EDGE_IMAGES.items()
+            if (data := self._beside(name)) is not None
         }
         if make and len(images) < len(edges.EDGE_TYPES) and (screenshot := self._beside(folder.SCREENSHOT)):
             return edges.make_edge_images(screenshot) | images

@@ -91,13 +91,13 @@ def results_table(summaries: Iterable[tuple[str, Summary]]) -> Table:
 
 def means_table(summary: Summary, agreement: Mapping[str, Estimate]) -> Table:
     """`agreement` is the people's own F1 by measure, where it is known."""
-    return Table(
-        ["measure", "pages", *FIGURES, "people's f1"],
-        [
-            [measure, means["f1"].pages, *(means[figure] for figure in FIGURES), agreement.get(measure)]
-            for measure, means in summary.means.items()
-        ],
-    )
+    rows: list[list[Cell]] = [
+        [measure, means["f1"].pages, *(means[figure] for figure in FIGURES), agreement.get(measure)]
+        for measure, means in summary.means.items()
+    ]
+    if summary.left_out:
+        rows.append(["left out, counted as 0", summary.left_out, None, None, None, None])
+    return Table(["measure", "pages", *FIGURES, "people's f1"], rows)
 
 
 def labels_table(summary: Summary) -> Table:

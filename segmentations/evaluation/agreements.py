@@ -44,7 +44,7 @@ def on_best_computed(best: Best, **_: Any) -> None:
         CaptureAgreement.objects.create(**key, contributors=best.contributors, due_at=timezone.now() + _WAIT_FOR_MORE)
 
 
-def on_capture_changed(capture: Capture, **_: Any) -> None:
+def measure_again(capture: Capture, **_: Any) -> None:
     _mark_stale(CaptureAgreement.objects.filter(capture=capture))
 
 

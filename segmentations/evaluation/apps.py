@@ -10,4 +10,4 @@ class EvaluationConfig(AppConfig):
         from segmentations.signals import best_computed
 
         best_computed.connect(agreements.on_best_computed)
-        capture_changed.connect(agreements.on_capture_changed)
+        capture_changed.connect(agreements.measure_again)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
+from uuid import UUID
 
 from pageseg.errors import InputError
 from repository import files
@@ -18,11 +19,17 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 
-def keep_edge_images(capture: Capture, images: Mapping[str, bytes]) -> None:
-    """Stores PNGs by element type, unless the capture has edge images already."""
-    if images:
-        names = {edge_type: files.store(png, ".png") for edge_type, png in images.items()}
-        EdgeImages.objects.get_or_create(capture=capture, defaults={"files": names})
+def keep_edge_images(capture: Capture, images: Mapping[str, bytes]) -> bool:
+    """Stores PNGs by element type, unless the capture has edge images already. Tells whether it did."""
+    if not images or EdgeImages.objects.filter(capture=capture).exists():
+        return False
+    names = {edge_type: files.store(png, ".png") for edge_type, png in images.items()}
+    return EdgeImages.objects.get_or_create(capture=capture, defaults={"files": names})[1]
+
+
+def stored_edge_files(captures: Iterable[UUID]) -> dict[UUID, dict[str, str]]:
+    """As `edge_files`, for those of the captures that have edge images already."""
+    return dict(EdgeImages.objects.filter(capture__in=captures).values_list("capture", "files"))
 
 
 def edge_files(capture: Capture) -> dict[str, str]:

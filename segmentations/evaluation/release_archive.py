@@ -37,7 +37,7 @@ def withheld(release: Release, pages: QuerySet[ReleasePage]) -> int:
 def credits_of(release: Release) -> list[dict[str, Any]]:
     return [
         {"name": credit.person.name, "data_set": credit.person.data_set, "pages": credit.pages}
-        for credit in release.credits.select_related("person")
+        for credit in release.credits.exclude(person__suspended=True).select_related("person")
     ]
 
 

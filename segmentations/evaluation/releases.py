@@ -46,8 +46,7 @@ def start_release(
 ) -> Release:
     if not _NAME.fullmatch(name):
         raise InputError(_("Name the release with up to 50 letters and digits, and . _ - between them, such as v1.0."))
-    if not targets.segmented_captures(collection, granularity).exists():
-        raise targets.no_ground_truth(collection)
+    targets.ensure_ground_truth(collection, granularity)
     Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
     namesakes = collection.releases.filter(name__iexact=name)
     namesakes.filter(checksum="").exclude(job__state__in=[State.QUEUED, State.RUNNING]).delete()
@@ -92,7 +91,6 @@ def freeze(release: Release, progress: Progress) -> None:
 
 
 def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueNames) -> None:
-    from pageseg.metrics.edges import file_name
     from pageseg.metrics.splits import site_of
 
     page, target = capture.page, targets.current_target(capture, truth)
@@ -105,7 +103,7 @@ def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueN
             path: files.store(content, PurePosixPath(path).suffix) for path, content in webis_pages.folder_files(record)
         },
         # These are in the store already, under names that are their checksums.
-        **{file_name(edge_type): stored_name for edge_type, stored_name in target.edge_files.items()},
+        **{folder.EDGE_IMAGES[edge_type]: stored_name for edge_type, stored_name in target.edge_files.items()},
         **{folder.SCREENSHOT: capture.screenshot, folder.HTML: capture.html, folder.WARC: capture.warc},
     }
     release.pages.create(

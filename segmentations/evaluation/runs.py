@@ -15,7 +15,7 @@ from repository.models import Collection
 from repository.pages import storable
 from segmentations.evaluation.models import Release, Run, Split
 from segmentations.evaluation.sources import STORED, stored_segmentations
-from segmentations.evaluation.targets import no_ground_truth, released_pages, segmented_captures
+from segmentations.evaluation.targets import ensure_ground_truth, released_pages
 from segmentations.evaluation.uploads import UPLOAD, store_results
 
 SCORE_RUN = "evaluation.score_run"
@@ -122,8 +122,7 @@ def _check_pages(collection: Collection, release: Release | None, split: str, gr
     if release is None:
         if split:
             raise InputError(_("Only a release has splits. Name a release, or take all pages."))
-        if not segmented_captures(collection, granularity).exists():
-            raise no_ground_truth(collection)
+        ensure_ground_truth(collection, granularity)
     elif granularity not in (None, release.granularity):
         raise InputError(_("A release has its own granularity. Leave the granularity out."))
     elif split not in ("", *Split.values) or not release.checksum or not released_pages(release, split).exists():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db.models import Exists, Model, OuterRef, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
@@ -14,10 +14,12 @@ from pageseg.geometry import Block
 from pageseg.layout import Layout
 from repository import files
 from repository.models import Capture, Collection, Status
-from segmentations.best.reading import Truth, ground_truth
+from repository.models.collections import GroundTruth
+from segmentations.best.reading import APPROVED, Truth, ground_truth
 from segmentations.evaluation.agreements import agreement_of
 from segmentations.evaluation.edge_images import edge_files
 from segmentations.evaluation.models import Release, ReleasePage
+from segmentations.evaluation.truth_choice import unused_references
 from segmentations.models import Kind, Segmentation
 
 Row = TypeVar("Row", bound=Model)
@@ -47,6 +49,17 @@ def segmented_captures(collection: Collection, granularity: int | None) -> Query
     return captures.filter(status=Status.READY).select_related("page__collection", "page__category")
 
 
+def ensure_ground_truth(collection: Collection, granularity: int | None) -> None:
+    """Refuses at once what a job would find out page by page."""
+    if collection.ground_truth == GroundTruth.REFERENCE:
+        usable = Q(kind=Kind.REFERENCE, name=collection.reference_name)
+    else:
+        usable = Q(kind=Kind.MANUAL) | Q(kind=Kind.REFERENCE, name=APPROVED)
+    work = Segmentation.objects.filter(usable, capture=OuterRef("pk"), is_current=True)
+    if not segmented_captures(collection, granularity).filter(Exists(work)).exists():
+        raise no_ground_truth(collection)
+
+
 def released_pages(release: Release, split: str) -> QuerySet[ReleasePage]:
     pages = release.pages.filter(capture__page__taken_down=False).select_related("capture__page__collection")
     return pages.filter(split=split) if split else pages
@@ -66,10 +79,8 @@ def current_targets(captures: QuerySet[Capture], granularity: int | None) -> Ite
 
 
 def released_targets(pages: QuerySet[ReleasePage]) -> Iterator[Target]:
-    from pageseg.metrics.edges import EDGE_TYPES, file_name
-
     for page in in_batches(pages):
-        edges = {name: page.files[file_name(name)] for name in EDGE_TYPES if file_name(name) in page.files}
+        edges = {edge_type: page.files[name] for edge_type, name in folder.EDGE_IMAGES.items() if name in page.files}
         yield Target(
             page.capture, page.truth, page.truth_source, page.files.get(folder.LAYOUT, ""), edges, page.agreement
         )
@@ -88,4 +99,4 @@ def no_ground_truth(collection: Collection) -> InputError:
         "No page of “%(collection)s” has a ground truth. Segment or import some pages, or choose another "
         "granularity, or another ground truth in the collection's settings."
     )
-    return InputError(message % {"collection": collection.name})
+    return InputError(" ".join([message % {"collection": collection.name}, unused_references(collection)]).strip())

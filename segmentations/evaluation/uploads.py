@@ -60,7 +60,7 @@ def store_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentatio
                 if isinstance(item, Notice) and item.is_error and len(notices) < MOST_NOTICES:
                     notices.append(storable(str(item)))
         if not lines.tell():
-            raise InputError(" ".join(notices[:3]) or _("The results hold no page. Give at least one."))
+            raise InputError(notices[0] if notices else _("The results hold no page. Give at least one."))
         return Upload(files.store_file(lines, ".jsonl"), notices)
 
 

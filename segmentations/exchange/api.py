@@ -85,4 +85,5 @@ class ExportFile(APIView):
     def get(self, request: Request, job_id: UUID) -> HttpResponseBase:
         """The zip file of an export that the caller started. It is kept for a day."""
         job = get_object_or_404(visible_jobs(request.user), pk=job_id, kind=jobs.EXPORT, state=State.DONE)
+        jobs.ensure_nothing_taken_down(job)
         return files.serve(request, jobs.file_of(job.subject), "application/zip", job.result["name"])

@@ -10,11 +10,13 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from pageseg.formats.records import BEST, MANUAL, DataSet, PageRecord, SegmentationRecord, UniqueNames
-from pageseg.formats.writing import FORMATS, format_name, write_data_set
+from pageseg.formats.writing import EDGES, FORMATS, format_name, write_data_set
+from repository import files
 from repository.models import Capture, Collection, Status
 from repository.visibility import visible_captures
 from segmentations.best.computing import recompute_now
 from segmentations.best.methods import MAJORITY, METHODS
+from segmentations.evaluation.edge_images import stored_edge_files
 from segmentations.exchange.labelling import label_record
 from segmentations.exchange.records import best_record, page_record, segmentation_record
 from segmentations.models import Best, Segmentation
@@ -79,9 +81,10 @@ class _Source:
         ids = list(self.captures.order_by("pk").values_list("pk", flat=True))
         for start in range(0, len(ids), _BATCH):
             batch = ids[start : start + _BATCH]
-            work = self._work(batch)
+            work, edges = self._work(batch), stored_edge_files(batch) if EDGES in parts else {}
             for capture in self._readable.filter(pk__in=batch).select_related("page__category").order_by("pk"):
-                yield page_record(capture, parts, work[capture.pk])
+                images = {edge_type: files.read(name) for edge_type, name in edges.get(capture.pk, {}).items()}
+                yield replace(page_record(capture, parts, work[capture.pk]), edge_images=images)
 
     def _work(self, batch: list[UUID]) -> dict[UUID, list[SegmentationRecord]]:
         work: dict[UUID, list[SegmentationRecord]] = defaultdict(list)

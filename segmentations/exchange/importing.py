@@ -21,6 +21,9 @@ from repository.collections import get_or_add_category, get_or_add_collection
 from repository.models import Capture, Collection, Origin, Page
 from repository.pages import get_or_add_page
 from segmentations.best.computing import recompute_now
+from segmentations.evaluation.agreements import measure_again
+from segmentations.evaluation.edge_images import keep_edge_images
+from segmentations.evaluation.truth_choice import unused_references
 from segmentations.exchange.labelling import LabelTranslator
 from segmentations.exchange.matching import CaptureMatcher, fingerprint
 from segmentations.exchange.report import ImportReport
@@ -80,6 +83,7 @@ class Importer:
         """Computes the best segmentations here, since no worker may be running."""
         if self._collection and not self._options.dry_run:
             recompute_now(Best.objects.filter(capture__page__collection=self._collection))
+            self.report.hint = unused_references(self._collection)
         return self.report
 
     def _add_page(self, record: PageRecord) -> list[Notice]:
@@ -101,6 +105,8 @@ class Importer:
             counts["captures"] = self._is_news(capture is None, identity)
             capture = self._add_or_fill(page, capture, record, stored, source)
             counts.update(self._add_segmentations(capture, segmentations))
+            if not dry_run and keep_edge_images(capture, record.edge_images):
+                measure_again(capture)
             start_filling(capture)
             transaction.set_rollback(dry_run)
         self._matcher.claim(capture, record)

@@ -15,6 +15,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from accounts import audit
@@ -28,7 +29,7 @@ from repository.ids import new_id
 from repository.jobs.models import Job, State
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
-from repository.models import Collection
+from repository.models import Collection, Page
 from segmentations.exchange.exporting import ExportOptions, export_collection
 from segmentations.exchange.importing import Importer, ImportOptions
 
@@ -87,7 +88,7 @@ def run_import(progress: Progress, name: str, options: dict[str, Any]) -> dict[s
 def run_export(progress: Progress, options: dict[str, Any]) -> dict[str, Any]:
     job = progress.job
     owner, collection = _owner_and_collection(job, Action.EXPORT_DATA_SET)
-    chosen = ExportOptions(**{**options, "kinds": tuple(options["kinds"])})
+    chosen, left_out = ExportOptions(**{**options, "kinds": tuple(options["kinds"])}), _taken_down_digest(job)
     with tempfile.TemporaryDirectory(prefix="mob-export-") as temporary:
         path = Path(temporary) / "export.zip"
         captures = export_collection(collection, owner, chosen, path, progress.track)
@@ -99,9 +100,16 @@ def run_export(progress: Progress, options: dict[str, Any]) -> dict[str, Any]:
         "name": f"{collection.slug}-{chosen.format}.zip",
         "captures": captures,
         "bytes": size,
+        "taken_down": left_out,
         "download": reverse("api:export-file", args=[job.pk]),
         "url": reverse("export", args=[collection.slug]),
     }
+
+
+def ensure_nothing_taken_down(export: Job) -> None:
+    """A finished file may hold a page that was taken down after the export began."""
+    if export.result["taken_down"] != _taken_down_digest(export):
+        raise InputError(_("A page of the collection was taken down or restored since this export. Start a new one."))
 
 
 def forget_expired() -> None:
@@ -112,6 +120,11 @@ def forget_expired() -> None:
 def file_of(subject: str) -> str:
     """The upload of an import, or the result of an export."""
     return f"exchange/{subject}"
+
+
+def _taken_down_digest(job: Job) -> str:
+    pages = Page.objects.filter(collection=job.collection_id, taken_down=True).order_by("pk")
+    return salted_hmac(EXPORT, ",".join(map(str, pages.values_list("pk", flat=True))), algorithm="sha256").hexdigest()
 
 
 def _forget(jobs: QuerySet[Job]) -> None:

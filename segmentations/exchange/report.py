@@ -24,6 +24,8 @@ class ImportReport:
     """By the name in the data set. An empty text means that the label is dropped."""
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    hint: str = ""
+    """What is still to do before algorithms can be scored."""
 
     @property
     def has_pages(self) -> bool:
@@ -58,4 +60,5 @@ class ImportReport:
             "Added to %(collection)s: pages %(pages)d, captures %(captures)d, segmentations %(segmentations)d. "
             "Segmentations already there: %(known_segmentations)d. Bad records: %(errors)d."
         )
-        return [*lines, totals % {"collection": self.collection, **self.to_json()["counts"]}]
+        lines.append(totals % {"collection": self.collection, **self.to_json()["counts"]})
+        return [*lines, self.hint] if self.hint else lines

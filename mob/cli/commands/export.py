@@ -3,7 +3,6 @@ from pathlib import Path
 import click
 
 from mob.cli.batch import progress
-from pageseg.errors import InputError
 
 
 @click.command("export")
@@ -40,16 +39,10 @@ def command(
 
     chosen = format_name(format_)
     start_django()
-    from django.utils.text import slugify
-
-    from repository.models import Collection
+    from mob.cli.stored_work import collection_named
     from segmentations.exchange.exporting import ExportOptions, export_collection
 
-    collections = Collection.objects.all()
-    found = collections.filter(slug=collection).first() or collections.filter(slug=slugify(collection)).first()
-    if found is None:
-        known = ", ".join(collections.values_list("slug", flat=True)[:30])
-        raise InputError(f"There is no collection {collection!r}. Choose one of: {known}.")
+    found = collection_named(collection)
     options = ExportOptions(format=chosen, kinds=kinds, granularity=granularity, blocks_only=blocks_only)
     count = export_collection(found, None, options, out, lambda pages, total: progress(pages, " captures", total))
     click.echo(f"Wrote {count:,} capture{'' if count == 1 else 's'} of {found.slug} to {out}.", err=True)

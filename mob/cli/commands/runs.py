@@ -12,11 +12,13 @@ from mob.startup import start_django
 from pageseg.errors import InputError
 
 if TYPE_CHECKING:
+    from django.db.models import QuerySet
+
     from pageseg.metrics.tables import Table
-    from segmentations.evaluation.models import Run
+    from segmentations.evaluation.models import Run, RunPage
 
 _release = click.option(
-    "--release", default="", metavar="NAME", help="A release. By default, the current ground truth."
+    "--release", default="", metavar="NAME", help="A release, in place of the current ground truth."
 )
 _split = click.option(
     "--split", type=click.Choice(["train", "test"], case_sensitive=False), help="Part of the release."
@@ -86,7 +88,7 @@ def compare(run: str, other: str, form: str) -> None:
     from segmentations.evaluation.results import pair_pages
 
     first, second = _find(run), _find(other)
-    _print(comparison_table(pair_pages(first, second, first.pages.all(), second.pages.all()).comparisons), form)
+    _print(comparison_table(pair_pages(first, second, _pages(first), _pages(second)).comparisons), form)
 
 
 @command.command("list")
@@ -109,15 +111,22 @@ def list_runs(collection: str, form: str) -> None:
 @_release
 @_split
 @_granularity
+@click.option("--current", is_flag=True, help="The runs on the current ground truth, and not on a release.")
 @_format
-def leaderboard(collection: str, release: str, split: str | None, granularity: int | None, form: str) -> None:
-    """Print the algorithms in order."""
+def leaderboard(
+    collection: str, release: str, split: str | None, granularity: int | None, current: bool, form: str
+) -> None:
+    """Print the algorithms in order. With no options, on what the newest run was scored on."""
     start_django()
     from mob.cli.stored_work import collection_named
-    from segmentations.evaluation.leaderboard import Board, rank
+    from segmentations.evaluation.leaderboard import Board, board_of, rank
     from segmentations.evaluation.results import leaderboard_table
 
-    standings = rank(collection_named(collection).runs.all(), Board(release, split or "", granularity))
+    runs, board = collection_named(collection).runs.exclude(f1=None), Board(release, split or "", granularity)
+    if board == Board() and not current and (newest := runs.order_by("pk").last()):
+        board = board_of(newest)
+        click.echo(board, err=True)
+    standings = rank(runs, board)
     if not standings:
         raise InputError(
             "No run was scored against this. See `mob runs list`, and give --release and --split to match."
@@ -148,7 +157,11 @@ def _show(run: Run, table: str, form: str) -> None:
     if (table, form) == ("means", "json"):
         print_line({"id": str(run.pk), "f1": run.f1, "figures": run.figures, "ceiling": run.ceiling})
     else:
-        _print(run_table(run, table, run.pages.filter(capture__page__taken_down=False)), form)
+        _print(run_table(run, table, _pages(run)), form)
+
+
+def _pages(run: Run) -> QuerySet[RunPage]:
+    return run.pages.filter(capture__page__taken_down=False)
 
 
 def _print(table: Table, form: str) -> None:

@@ -5,11 +5,13 @@ import zipfile
 
 import pytest
 
+from accounts.closing import close_account
+from accounts.models import User
 from pageseg.metrics.experiment import evaluate
 from segmentations.models import Kind, Segmentation
 from segmentations.withdrawal import withdraw
 from tests.support.evaluation import HALVES, WHOLE, released, result, scored, segmented_captures
-from tests.support.site import api_as, segment, settle
+from tests.support.site import api_as, pages_as, segment, settle
 
 
 def download(name="v1"):
@@ -92,3 +94,26 @@ def test_a_failed_release_gives_its_name_back(evaluator, collection, capture, ow
     assert "has a ground truth" in released(evaluator, collection)["job"]["error"]
     segment(capture, teammate, HALVES)
     assert released(evaluator, collection)["checksum"]
+
+
+@pytest.mark.parametrize("keep_work", [True, False])
+def test_a_release_and_its_runs_outlive_deleted_accounts(evaluator, owner, collection, captures, keep_work):
+    checksum = released(evaluator, collection)["checksum"]
+    run = scored(evaluator, collection, [result(capture.pk) for capture in captures], release="v1")
+    for person in (evaluator, owner):
+        close_account(person, typed_name=person.username, keep_work=keep_work)
+    settle()
+    assert User.objects.filter(pk__in=[evaluator.pk, owner.pk]).exists() == keep_work
+    release = api_as().get("/api/v1/collections/news/releases/v1").json()
+    names = sorted(credit["name"].partition("-")[0] for credit in release["credits"])
+    assert (release["checksum"], names) == (checksum, ["anonymous"] * keep_work + ["teammate"])
+    assert api_as().get(f"/api/v1/runs/{run['id']}").json()["figures"] == run["figures"]
+    for address in (f"/runs/{run['id']}/", "/collections/news/algorithms/", "/collections/news/runs/"):
+        assert pages_as().get(address).status_code == 200
+
+
+def test_a_suspended_person_is_not_named(evaluator, owner, collection, captures):
+    released(evaluator, collection)
+    User.objects.filter(pk=owner.pk).update(suspended=True)
+    credits = api_as().get("/api/v1/collections/news/releases/v1").json()["credits"]
+    assert [credit["name"] for credit in credits] == ["teammate"]

@@ -42,6 +42,11 @@ def test_pages_left_out_count_against_it_visibly(evaluator, collection, captures
     assert (first["page"], first["left out"], first["pixels f1"]) == ("https://c.example/", "1", "0.0")
 
 
+def test_the_table_of_means_says_how_many_pages_were_left_out(evaluator, collection, captures):
+    run = scored(evaluator, collection, [result(captures[0].pk)])
+    assert "left out, counted as 0 & 3 &" in api_as().get(f"/api/v1/runs/{run['id']}/tables/means.tex").text
+
+
 def test_a_result_finds_its_page_by_any_of_its_names(evaluator, collection, captures):
     names = [captures[0].page_id, "HTTPS://NEWS.A.example", "pages/b-example", captures[3].pk, "nowhere"]
     run = scored(evaluator, collection, [result(name) for name in names])

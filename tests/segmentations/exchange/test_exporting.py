@@ -9,6 +9,7 @@ from repository.collections import get_or_add_category
 from repository.labels import ensure_label
 from repository.models import Capture, Page
 from segmentations import visibility
+from segmentations.evaluation.edge_images import edge_files, keep_edge_images
 from segmentations.exchange.exporting import ExportOptions, export_collection
 from segmentations.models import Best
 from tests.support.site import BLOCKS, HEADER, api_as, make_capture, pages_as, png, segment
@@ -114,3 +115,10 @@ def test_own_export_imports_to_the_same_data(worked, collection, owner, load, tm
     assert contents("loaded") == contents(collection.slug)
     back = load(path, collection=collection.slug)
     assert (back.counts["captures"], back.counts["segmentations"]) == (0, 0)
+
+
+@pytest.mark.parametrize(("name", "out"), [("json", "a.json"), ("json", "a"), ("webis", "a.zip")])
+def test_edge_images_are_exported_and_imported(worked, collection, load, tmp_path, name, out):
+    keep_edge_images(worked, {"edges-fine": png(1000, 2000, "white"), "edges-coarse": png(1000, 2000, "black")})
+    load(write(collection, tmp_path / out, format=name))
+    assert edge_files(Capture.objects.get(page__collection__slug="loaded")) == edge_files(worked)

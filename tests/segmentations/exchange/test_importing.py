@@ -9,6 +9,8 @@ from pageseg.geometry import Block
 from pageseg.snapshot import Snapshot
 from repository import files
 from repository.models import Capture, Collection, Label, Page
+from segmentations.evaluation.agreements import agreement_of
+from segmentations.evaluation.edge_images import edge_files
 from segmentations.exchange.labelling import parse_label_map
 from segmentations.models import Best, Segmentation
 from tests.support.site import ARTICLE, HEADER, make_capture, png
@@ -124,6 +126,21 @@ def test_results_that_name_a_page_by_its_id_join_it(load):
 def test_a_best_segmentation_without_its_sources_is_a_reference(load):
     load(page(work("majority", kind="best")), page(work(), work("majority", kind="best"), id="p2"))
     assert list(Segmentation.objects.order_by("pk").values_list("kind", flat=True)) == ["reference", "manual"]
+
+
+def test_edge_images_are_kept_and_count_in_the_agreement(load):
+    record, picture = page(work(), work("reader-2")), png(1000, 2000, "white")
+    load(record)
+    capture = Capture.objects.get()
+    assert "edges-fine" not in agreement_of(capture, 0).figures
+    load(replace(record, edge_images={"edges-fine": picture}))
+    assert files.read(edge_files(capture)["edges-fine"]) == picture
+    assert agreement_of(capture, 0).figures["edges-fine"]["f1"] == 1
+
+
+def test_references_that_are_not_the_ground_truth_get_a_hint(load):
+    assert "(coarse, fine)" in load(page(work("fine", kind="reference"), work("coarse", kind="reference"))).hint
+    assert load(page()).hint == ""
 
 
 def test_the_real_crowd_pages(load, shared_data):

@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from repository.jobs.models import Job
+from repository.takedown import set_taken_down
 from segmentations.exchange import jobs
 from segmentations.models import Segmentation
 from tests.support.site import api_as, make_capture, pages_as, segment, settle
@@ -58,6 +59,15 @@ def test_only_its_owner_downloads_an_export_and_only_while_a_member(private_coll
     assert api_as(teammate).get(address).status_code == 404
     private_collection.members.remove(owner)
     assert client.get(address).status_code == 404
+
+
+def test_an_export_is_not_served_once_one_of_its_pages_is_taken_down(collection, capture, owner, admin):
+    client = api_as(owner)
+    address = result_of(client, client.post(f"/api/v1/collections/{collection.slug}/exports", {"format": "json"}))
+    set_taken_down(admin, capture.page, True)
+    refused = client.get(address["download"])
+    assert refused.status_code == 400
+    assert "Start a new one" in refused.json()["errors"][0]["message"]
 
 
 def test_exports_are_limited_and_expire(collection, owner):

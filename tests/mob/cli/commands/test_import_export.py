@@ -15,6 +15,8 @@ def test_a_bad_file_is_reported_and_the_rest_is_imported_and_exported(mob, tmp_p
     assert mob("export", "my-set", "--format", "Webis", "--out", tmp_path / "out").returncode == 0
     assert list(json.loads((tmp_path / "out/p/ground-truth.json").read_bytes())["segmentations"]) == ["majority"]
 
+    assert mob("truth", "My Set", "Fusion").stdout == "fusion\n"
+
     unknown = mob("export", "other", "--out", tmp_path / "other")
     assert unknown.returncode == 2
     assert "my-set" in unknown.stderr

@@ -1,0 +1,33 @@
+import pytest
+
+from pageseg.errors import InputError
+from segmentations.evaluation.truth_choice import choose_truth, chosen_truth
+from tests.support.evaluation import HALVES, WHOLE, drawn_capture, result, scored, submit
+from tests.support.site import segment
+
+
+@pytest.fixture
+def published(collection):
+    capture = drawn_capture(collection, "https://a.example/")
+    for name, blocks in (("fine", HALVES), ("coarse", WHOLE)):
+        segment(capture, None, blocks, kind="reference", name=name)
+    return capture
+
+
+def test_a_run_without_a_ground_truth_is_refused_with_the_references_to_choose_from(evaluator, collection, published):
+    refused = submit(evaluator, collection, [result(published.pk)])
+    assert refused.status_code == 400
+    assert "(coarse, fine)" in refused.json()["errors"][0]["message"]
+
+
+def test_runs_follow_the_chosen_reference(evaluator, collection, published):
+    scores = {}
+    for name in ("fine", "coarse"):
+        choose_truth(None, collection, name)
+        scores[chosen_truth(collection)] = scored(evaluator, collection, [result(published.pk)])["f1"]
+    assert scores["fine"] == 1 > scores["coarse"]
+
+
+def test_an_unknown_name_is_refused_with_the_choices(collection, published):
+    with pytest.raises(InputError, match=r"majority, fusion, .*coarse, fine"):
+        choose_truth(None, collection, "medium")
