@@ -1,6 +1,6 @@
 /** Finds and hides what asks for consent to cookies. It answers nothing on anybody's behalf. */
 
-import { allElements, is } from "./page-tree.js";
+import { allElements, is, rememberStyle } from "./page-tree.js";
 
 const CONSENT_NAME = /cookie|consent|gdpr|rgpd|\bcmp\b|onetrust|didomi|usercentrics|sp_message|truste/i;
 const CONSENT_TEXT = /cookie|consent|traceurs|témoins|privacy|privacidad|datenschutz|куки|クッキー|쿠키/i;
@@ -23,8 +23,7 @@ export function hideCookieDialogs(page = document) {
   const undo = [];
   /** @type {(element: HTMLElement, name: string, value: string) => void} */
   const force = (element, name, value) => {
-    const before = element.style.cssText;
-    undo.unshift(() => (element.style.cssText = before));
+    undo.unshift(rememberStyle(element));
     element.style.setProperty(name, value, "important");
   };
   if (dialogs.length) {

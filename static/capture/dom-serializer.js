@@ -11,6 +11,7 @@ const LEFT_OUT =
   "noscript, base, script:not([type*=json i]), meta[charset], meta[http-equiv], meta[name*=csrf i], " +
   `link[rel~=modulepreload], link[as=script], [${OVERLAY_ATTRIBUTE}]`;
 const LEFT_OUT_ATTRIBUTE = /^(on[a-z]+|nonce|integrity|srcdoc)$|["'<>/=\s]/;
+const CHOICE_ATTRIBUTES = ["checked", "selected", "aria-checked", "aria-valuenow", "aria-valuetext"];
 /** @type {Record<string, string>} */
 const ESCAPES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
@@ -20,9 +21,11 @@ const ESCAPES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
  * @param {object} [options]
  * @param {Document} [options.page]
  * @param {Node | null} [options.skip] An overlay's host. Elements with `data-mob-overlay` are skipped too.
+ * @param {boolean} [options.personal] For a page behind a login: also leaves out data scripts, the text of editable
+ *   elements, and which boxes and options are chosen.
  * @returns {string}
  */
-export function serializeDom({ page = document, skip = null } = {}) {
+export function serializeDom({ page = document, skip = null, personal = false } = {}) {
   const parts = [page.doctype ? new XMLSerializer().serializeToString(page.doctype) : ""];
   /** @type {(Node | string)[]} */
   const stack = [page.documentElement];
@@ -38,15 +41,15 @@ export function serializeDom({ page = document, skip = null } = {}) {
       parts.push(item);
     } else if (!isElement(item)) {
       if (item.nodeType === Node.TEXT_NODE || item.nodeType === Node.CDATA_SECTION_NODE) {
-        parts.push(escapeHtml(item.nodeValue ?? ""));
+        if (!(personal && item.parentElement?.isContentEditable)) parts.push(escapeHtml(item.nodeValue ?? ""));
       } else if (item.previousSibling?.nodeType === Node.TEXT_NODE) {
         // Two text nodes would otherwise be read back as one, and paths would shift.
         parts.push("<!---->");
       }
-    } else if (item !== skip && !is(item, LEFT_OUT)) {
+    } else if (item !== skip && !is(item, personal ? `script, ${LEFT_OUT}` : LEFT_OUT)) {
       const isHtml = item.namespaceURI === XHTML;
       const tag = isHtml ? domProperty(item, "nodeName").toLowerCase() : item.localName;
-      parts.push(`<${tag}${attributesText(item)}>`);
+      parts.push(`<${tag}${attributesText(item, personal)}>`);
       if (isHtml && VOID_TAGS.has(tag)) continue;
       stack.push(`</${tag}>`);
       if (isHtml && RAW_TEXT_TAGS.has(tag)) parts.push(rawText(tag, textOfRawElement(item)));
@@ -72,21 +75,25 @@ function headStart(page) {
   return `<meta charset="utf-8">${base}`;
 }
 
-/** @param {Element} element */
-function attributesText(element) {
+/**
+ * @param {Element} element
+ * @param {boolean} personal
+ */
+function attributesText(element, personal) {
   const attributes = new Map(
     element
       .getAttributeNames()
       .filter((name) => !LEFT_OUT_ATTRIBUTE.test(name))
       .map((name) => [name, element.getAttribute(name) ?? ""]),
   );
-  if (element.localName === "input" && !LABELLED_BY_VALUE.has(attributes.get("type")?.toLowerCase() ?? "")) {
-    attributes.delete("value");
-  }
+  // A custom field may mirror its value in an attribute too.
+  const isField = element.localName === "input" || (personal && element.localName.includes("-"));
+  if (isField && !LABELLED_BY_VALUE.has(attributes.get("type")?.toLowerCase() ?? "")) attributes.delete("value");
+  for (const name of personal ? CHOICE_ATTRIBUTES : []) attributes.delete(name);
   const framed = frameDocument(element);
   if (framed?.documentElement && !/^\s*(?!about:|javascript:|blob:)\S/i.test(attributes.get("src") ?? "")) {
     attributes.delete("src");
-    attributes.set("srcdoc", serializeDom({ page: framed }));
+    attributes.set("srcdoc", serializeDom({ page: framed, personal }));
   }
   const picture = element.localName === "canvas" && canvasStyle(/** @type {HTMLCanvasElement} */ (element));
   if (picture) attributes.set("style", `${attributes.get("style") ?? ""};${picture}`);

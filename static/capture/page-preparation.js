@@ -1,7 +1,7 @@
 /** Brings a live page into the state in which it is captured: loaded, unrolled and still. */
 
 import { scrollsViewport } from "./clipping.js";
-import { OVERLAY_ATTRIBUTE, allElements } from "./page-tree.js";
+import { OVERLAY_ATTRIBUTE, allElements, rememberStyle } from "./page-tree.js";
 
 // An inner scroller counts as the page's own when it takes at least this share of the window.
 const SCROLLER_WIDTH_SHARE = 0.3;
@@ -100,11 +100,11 @@ export async function scrollToTop(page = document) {
  * @returns {() => void} Puts the page back as it was.
  */
 export function unroll(page = document) {
-  /** @type {Map<HTMLElement, string | null>} */
+  /** @type {Map<HTMLElement, () => void>} */
   const before = new Map();
   /** @type {(element: HTMLElement, styles: Record<string, string>) => void} */
   const restyle = (element, styles) => {
-    if (!before.has(element)) before.set(element, element.getAttribute("style"));
+    if (!before.has(element)) before.set(element, rememberStyle(element));
     for (const [name, value] of Object.entries(styles)) element.style.setProperty(name, value, "important");
   };
 
@@ -127,12 +127,7 @@ export function unroll(page = document) {
       });
     }
   }
-  return () => {
-    for (const [element, style] of before) {
-      element.style.cssText = style ?? "";
-      if (style === null) element.removeAttribute("style");
-    }
-  };
+  return () => before.forEach((restore) => restore());
 }
 
 /** @param {HTMLElement} element */

@@ -62,6 +62,22 @@ export function allElements(page) {
 }
 
 /**
+ * Gives a function that puts an element's inline style back, to the letter.
+ * @param {HTMLElement} element
+ * @returns {() => void}
+ */
+export function rememberStyle(element) {
+  const [attribute, rules] = [element.getAttribute("style"), element.style.cssText];
+  return () => {
+    // Chromium writes a changed style into the attribute only when that is read or set, even after a removal.
+    element.setAttribute("style", attribute ?? "");
+    if (attribute === null) element.removeAttribute("style");
+    // A page's CSP may keep the attribute from taking effect.
+    if (element.style.cssText !== rules) element.style.cssText = rules;
+  };
+}
+
+/**
  * How much of the document lies left of the window. A right-to-left page overflows on that side.
  * @param {Document} [page]
  */

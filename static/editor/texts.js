@@ -1,11 +1,12 @@
 /**
- * Looks texts up in a catalogue of the WebExtension form. Keys are given without their `editor_` prefix.
+ * Looks texts up in a catalogue of the WebExtension form. Keys are given without their prefix.
  * @param {Record<string, {message: string}>} messages
+ * @param {string} [prefix]
  * @returns {import("./types.js").Texts}
  */
-export function createTexts(messages) {
+export function createTexts(messages, prefix = "editor_") {
   return (key, values = {}) => {
-    const message = messages[`editor_${key}`]?.message ?? key;
+    const message = messages[prefix + key]?.message ?? key;
     return message.replace(/\$(\w+)\$/g, (whole, name) => String(values[name.toLowerCase()] ?? whole));
   };
 }

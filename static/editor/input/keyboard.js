@@ -17,8 +17,10 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  * @param {boolean} isolates Whether to keep every key from the page's own listeners.
  */
 export function listenToKeys(parts, pointer, isolates) {
+  // The container may lie in a frame.
+  const host = parts.root.ownerDocument.defaultView ?? window;
   const options = { capture: true, signal: parts.closing };
-  window.addEventListener(
+  host.addEventListener(
     "keydown",
     (event) => {
       if (parts.root.hidden) return;
@@ -31,7 +33,7 @@ export function listenToKeys(parts, pointer, isolates) {
     },
     options,
   );
-  window.addEventListener(
+  host.addEventListener(
     "keyup",
     (event) => {
       if (isolates) event.stopImmediatePropagation();
@@ -40,7 +42,7 @@ export function listenToKeys(parts, pointer, isolates) {
     },
     options,
   );
-  if (isolates) window.addEventListener("keypress", (event) => event.stopImmediatePropagation(), options);
+  if (isolates) host.addEventListener("keypress", (event) => event.stopImmediatePropagation(), options);
 }
 
 /** @type {(event: KeyboardEvent, parts: Parts) => boolean} */
