@@ -1,0 +1,79 @@
+name: camera
+description: A camera, as a shop offers it.
+
+domain:
+  class: schema:Product
+  keys: [[model]]
+
+pieces:
+  model:
+    description: The name under which the camera is sold, which is more than its model number.
+    type: string
+    cardinality: 1
+    distinctive: true
+    pattern: '^.{3,300}$'
+    cues: [product name, product title, item name, model name]
+    weak_cues: [model, name, title]
+    against: [number, "no", code, sku, section, tab]
+    retrieve: [headings, beside_cue, named_elements, metadata, page_title]
+    prefer: {is_heading: 4, in_page_title: 5.5, is_whole_text: 0.5, has_digit: 0.7, is_site_name: -8}
+    property: schema:name
+
+  price:
+    description: What a buyer pays now, without delivery.
+    type: number
+    cardinality: 0..1
+    pattern: |
+      (?x) (?: (?:US|CA|AU|C|A)?[$€£¥₹] | \b(?:USD|EUR|GBP) ) [ ]? \d+ (?:[.,]\d{3})* (?:[.,]\d\d?)? (?!\d)
+         | (?<![\w.,$€£]) \d+ (?:[., ]\d{3})* (?:[.,]\d\d)? [ ]? (?: [€£] (?![ ]?\d) | (?:USD|EUR|GBP)\b )
+    minimum: 3
+    maximum: 200000
+    cues: [price, our price, your price, sale price, selling price, current price, special price, offer price, now, now only, you pay]
+    weak_cues: [total price, final price, total, sale, only, cost, buy new, buy now]
+    against:
+      [list, retail, MSRP, RRP, SRP, suggested, regular, reg, original, orig, was, old, previous, compare, strike, save, saving,
+       discount amount, rebate, coupon, shipping, delivery, tax, month, monthly, warranty, used, refurbished, over, under, subtotal]
+    prefer: {is_bold: 0.5, is_repeated: 0.3, is_whole_text: 0.7, in_metadata: 1, is_link: -1}
+    property: schema:price
+
+  manufacturer:
+    type: string
+    cardinality: 0..1
+    format: organisation
+    pattern: '^[^\d;(#][^;(#]{0,50}?(?=\s*(?:[;(]|$))'
+    cues: [manufacturer, manufacturer name, manufactured by, made by, brand, brand name, maker, mfr, mfg]
+    weak_cues: [by, from, make, vendor, more from]
+    cue_meanings: [manufacturer.n.01]
+    against: [part, number, "no", sku, code, model, warranty, rebate, website, address, description, compatible]
+    known:
+      [Agfa, Argus, Bell & Howell, BenQ, Blackmagic, Bushnell, Canon, Casio, Cobra, Coby, Concord, DJI, DXG, Epson, Fuji,
+       Fujifilm, GE, General Electric, GoPro, Hasselblad, Hewlett-Packard, HP, Insta360, JVC, Kodak, Konica Minolta,
+       Kyocera, Leica, Lomography, Mamiya, Minolta, Minox, Nikon, Olympus, OM System, Panasonic, Pentax, Phase One,
+       Polaroid, Praktica, Ricoh, Rollei, Sakar, Samsung, Sanyo, SeaLife, Sigma, Sony, Toshiba, Vivitar, Yashica, Zeiss]
+    retrieve: [beside_cue, named_elements, metadata, known_values, heading_openings]
+    prefer: {in_domain: 1, is_proper_name: 0.5, is_whole_text: 0.8, is_sentence: -4, is_site_name: -1}
+    property: schema:manufacturer
+    class: schema:Organization
+
+relations:
+  - {from: price, relation: near, to: model, weight: 2.5}
+  - {from: price, relation: below, to: model, weight: 0.5}
+  - {from: manufacturer, relation: named_in, to: model, weight: 2}
+  - {from: manufacturer, relation: near, to: model, weight: 1}
+
+asides:
+  [related, similar, recommended, recommendation, also bought, also viewed, also like, bought together, recently viewed,
+   bestseller, top seller, accessories, accessory, bundle, upsell, cross sell, other seller, protection plan,
+   service plan, review, comment, carousel]
+
+# With --start, from a site's search form to its pages about cameras.
+documents:
+  search:
+    steps:
+      - {do: submit_form, to: results}
+  results:
+    steps:
+      - {do: follow_link, to: camera, listed: true}
+      - {do: follow_link, to: results, text: '(?i)^\W*next\b'}
+  camera:
+    pieces: all

@@ -1,0 +1,82 @@
+"""Acquiring an ontology's pieces from documents."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+
+from pageseg.errors import InputError
+from pageseg.mining.acquisition.agreement import Candidates, Constants, Votes
+from pageseg.mining.acquisition.candidates import Candidate, find_candidates
+from pageseg.mining.acquisition.context import Context, Knowledge, OnNote
+from pageseg.mining.acquisition.document import Document, Render
+from pageseg.mining.acquisition.ontology import Ontology, PatternTimeoutError, Piece
+from pageseg.mining.acquisition.result import Acquired, choose
+from pageseg.mining.acquisition.strategy import STRATEGIES, Search, Strategy
+from pageseg.mining.acquisition.wordnet import find_wordnet
+
+PAGES_TOGETHER = 100
+"""How many pages are held in memory and compared."""
+
+OnError = Callable[[Document, InputError], None]
+
+
+class Acquirer:
+    def __init__(
+        self,
+        ontology: Ontology,
+        *,
+        strategy: str | Strategy = "beam",
+        known: Mapping[str, Iterable[str]] | None = None,
+        render: Render | None = None,
+        on_note: OnNote = lambda note: None,
+    ) -> None:
+        """`known` has the domain's values for each piece. `render` makes a layout where a relation requires one."""
+        if isinstance(strategy, str) and strategy not in STRATEGIES:
+            raise InputError(f'There is no strategy "{strategy}". Choose one of: {", ".join(STRATEGIES)}.')
+        self._strategy = STRATEGIES[strategy] if isinstance(strategy, str) else strategy
+        self._knowledge = Knowledge(ontology, find_wordnet(), known or {}, on_note)
+        self._parts = ontology.independent_parts()
+        self._render = render
+
+    def acquire(self, documents: Iterable[Document], on_error: OnError | None = None) -> Iterator[Acquired]:
+        """A result for each document, in order. Pages of one site that come together support each other.
+
+        With `on_error`, a document that cannot be read is passed to it, and the rest go on.
+        """
+        readable = self._read(documents, on_error)
+        while together := list(islice(readable, PAGES_TOGETHER)):
+            contexts = [context for context, _ in together]
+            constants = Constants([page for _, page in together])
+            pages = [{piece: constants.applied(piece, found) for piece, found in page.items()} for _, page in together]
+            votes = Votes(pages, [self._winners(*pair) for pair in zip(contexts, pages, strict=True)])
+            for context, page in zip(contexts, pages, strict=True):
+                yield self._result(context, {piece: votes.applied(piece, page[piece], context) for piece in page})
+
+    def _read(self, documents: Iterable[Document], on_error: OnError | None) -> Iterator[tuple[Context, Candidates]]:
+        for document in documents:
+            document.render = document.render or self._render
+            context = Context(document, self._knowledge)
+            pieces = self._knowledge.ontology.pieces
+            try:
+                names = document.kind.pieces if document.kind else pieces
+                yield context, {pieces[name]: find_candidates(pieces[name], context) for name in names}
+            except InputError as error:
+                if on_error is None or isinstance(error, PatternTimeoutError):
+                    raise
+                on_error(document, error)
+
+    def _searches(self, context: Context, page: Candidates) -> Iterator[tuple[Sequence[Piece], Search]]:
+        for part in self._parts:
+            pieces = [piece for piece in part if piece in page]
+            yield pieces, Search(pieces, context, page.__getitem__)
+
+    def _winners(self, context: Context, page: Candidates) -> dict[Piece, Candidate]:
+        hypotheses = (search.run(self._strategy) for _, search in self._searches(context, page))
+        return {piece: candidate for best in hypotheses for piece, candidate in best.chosen.items()}
+
+    def _result(self, context: Context, page: Candidates) -> Acquired:
+        findings = {}
+        for pieces, search in self._searches(context, page):
+            best = search.run(self._strategy)
+            for piece in pieces:
+                findings[piece] = choose(piece, best.chosen.get(piece), search.rivals(best, piece))
+        return Acquired(context.document, {piece: findings[piece] for piece in page})

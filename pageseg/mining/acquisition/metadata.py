@@ -1,0 +1,68 @@
+"""What a page says about itself: its titles, meta tags and JSON-LD."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+_TITLE_KEYS = ("og:title", "twitter:title", "title")
+_SUMMARY_KEYS = ("description", "og:description", "keywords")
+_ADDRESS = "base[href], link[rel=canonical][href]"
+# Under these keys JSON-LD goes on describing the same thing. Under others it describes reviews or related items.
+_SAME_THING = ("@graph", "mainEntity", "offers", "workExample", "priceSpecification")
+_ABOUT_THE_SITE = ("WebSite", "WebPage", "Organization", "BreadcrumbList", "ItemList", "Review", "Store", "Person")
+_DEEPEST = 6
+
+
+@dataclass(frozen=True)
+class Metadata:
+    titles: tuple[str, ...]
+    summary: str
+    """The description and the keywords."""
+    address: str
+    site_name: str
+    statements: tuple[tuple[str, str], ...]
+    """Keys with their values."""
+
+
+def read_metadata(dom: LexborHTMLParser) -> Metadata:
+    tags: dict[str, str] = {}
+    statements = []
+    for meta in dom.css("meta[content]"):
+        attributes = meta.attributes
+        key = attributes.get("property") or attributes.get("itemprop") or attributes.get("name") or ""
+        content = " ".join((attributes.get("content") or "").split())
+        tags.setdefault(key.lower(), content)
+        # A plain `author` or `publisher` tag is about the site.
+        if content and (":" in key or "itemprop" in attributes) and key.lower() not in _TITLE_KEYS:
+            statements.append((key, content))
+    for script in dom.css('script[type="application/ld+json"]'):
+        try:
+            statements += _statements(json.loads(script.text(), strict=False, parse_float=str), 0)
+        except (ValueError, RecursionError):
+            continue
+    title, address = dom.css_first("title"), dom.css_first(_ADDRESS)
+    titles = [" ".join(title.text().split()) if title else "", *(tags.get(key, "") for key in _TITLE_KEYS)]
+    return Metadata(
+        titles=tuple(dict.fromkeys(text[:500] for text in titles if text)),
+        summary=" ".join(tags.get(key, "") for key in _SUMMARY_KEYS),
+        address=(address.attributes.get("href") or "") if address else tags.get("og:url", ""),
+        site_name=tags.get("og:site_name", ""),
+        statements=tuple(statements),
+    )
+
+
+def _statements(node: Any, depth: int) -> Iterator[tuple[str, str]]:
+    for thing in node if isinstance(node, list) else [node]:
+        if not isinstance(thing, dict) or depth > _DEEPEST:
+            continue
+        for key, value in thing.items():
+            if key in _SAME_THING:
+                yield from _statements(value, depth + 1)
+            elif thing.get("@type") not in _ABOUT_THE_SITE and not key.startswith("@"):
+                for item in value if isinstance(value, list) else [value]:
+                    name = item.get("name") if isinstance(item, dict) else item
+                    if isinstance(name, str | int) and (text := " ".join(str(name).split())):
+                        yield key, text

@@ -1,0 +1,183 @@
+"""Reading an acquisition ontology from YAML."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Any
+
+import regex
+
+from pageseg.mining.acquisition.ontology import DocumentKind, Meaning, Ontology, Pattern, Piece, Relation, Step
+from pageseg.mining.acquisition.operators import operators
+from pageseg.mining.acquisition.values import FORMATS
+from pageseg.mining.acquisition.wordnet import SYNSET_NAME
+from pageseg.mining.acquisition.yaml_entry import Entry
+
+MAX_PIECES = 200
+MAX_RELATIONS = 500
+_LONGEST_PATTERN = 2_000
+_MOST_REPEATS = 100_000
+_CARDINALITY = re.compile(r"(\d{1,6})(?:\s*(?:\.\.\.?|-)\s*(\d{1,6}|[*nN]))?")
+_CARDINALITY_WORDS = {"?": "0..1", "optional": "0..1", "one": "1", "*": "0..*", "many": "0..*", "+": "1..*"}
+_NAME = re.compile(r"\w[\w -]{0,79}")
+_IRI = re.compile(r"[a-z][a-z0-9+.-]*:[^\s<>\"{}|\\^`]+")
+_ONLY_FOR = {"minimum": "number", "maximum": "number", "integer": "number", "meaning": "meaning"}
+
+
+def read_ontology(data: bytes | str, file: str = "The ontology") -> Ontology:
+    """A mistake raises `InputError` with its line. `file` is how messages call the input."""
+    root = Entry.parse(data, file)
+    top = root.mapping(("name", "description", "pieces", "relations", "documents", "asides", "domain"), ["pieces"])
+    described = top["pieces"].pairs()
+    if not 0 < len(described) <= MAX_PIECES:
+        raise top["pieces"].error(f"there are {len(described)} pieces. Describe from 1 to {MAX_PIECES}.")
+    pieces = {_name(key): _piece(_name(key), entry) for key, entry in described}
+    relations = top["relations"].items() if "relations" in top else []
+    if len(relations) > MAX_RELATIONS:
+        raise top["relations"].error(f"there are over {MAX_RELATIONS} relations. Keep those that matter.")
+    domain = top["domain"].mapping(("class", "keys")) if "domain" in top else {}
+    keys = domain["keys"].items() if "keys" in domain else []
+    return Ontology(
+        name=_name(top["name"]) if "name" in top else "thing",
+        pieces=pieces,
+        relations=tuple(_relation(entry, pieces) for entry in relations),
+        documents=_documents(top["documents"], pieces) if "documents" in top else {},
+        asides=top["asides"].texts() if "asides" in top else (),
+        entity=_iri(domain["class"]) if "class" in domain else "",
+        keys=tuple(tuple(item.choice(pieces, "piece") for item in key.items()) for key in keys),
+    )
+
+
+def _name(entry: Entry) -> str:
+    if not _NAME.fullmatch(entry.text()):
+        raise entry.error(f'"{entry.text()}" cannot be a name. Use up to 80 letters, digits and underscores.')
+    return entry.text()
+
+
+def _iri(entry: Entry) -> str:
+    iri = re.sub("^schema:", "https://schema.org/", entry.text())
+    if not _IRI.fullmatch(iri):
+        raise entry.error(f'"{entry.text()}" is not an IRI. Write a full address, or a name such as schema:Book.')
+    return iri
+
+
+def _pattern(entry: Entry) -> Pattern:
+    source = entry.text()
+    # The compiler unrolls counted repeats, so nested ones take memory by their product.
+    copies = 1
+    for least in re.findall(r"\)\{(\d+)|\{(\d{4,})", source):
+        copies *= max(1, int("".join(least)[:9]))
+    if len(source) > _LONGEST_PATTERN or copies > _MOST_REPEATS:
+        raise entry.error(f"the pattern is over {_LONGEST_PATTERN:,} characters, or repeats too often. Simplify it.")
+    try:
+        return Pattern(regex.compile(source), entry.place)
+    except (regex.error, RecursionError) as error:
+        raise entry.error(f"the pattern is not a regular expression ({error}). Correct it.") from error
+
+
+def _meaning(entry: Entry) -> Meaning:
+    given = entry.mapping(("synset", "synonyms", "hyponyms"), ["synset"]) if entry.is_mapping else {"synset": entry}
+    synset = given.pop("synset")
+    if not SYNSET_NAME.fullmatch(synset.text().lower()):
+        raise synset.error(f'"{synset.text()}" is not the name of a synset. Write word.n.01: word, class and sense.')
+    return Meaning(synset.text().lower(), place=synset.place, **{key: value.truth() for key, value in given.items()})
+
+
+def _cardinality(entry: Entry) -> tuple[int, int | None]:
+    match = _CARDINALITY.fullmatch(_CARDINALITY_WORDS.get(entry.text().lower(), entry.text()))
+    if match:
+        least, limit = int(match[1]), match[2] or match[1]
+        most = int(limit) if limit.isdigit() else None
+        if most is None or most >= max(1, least):
+            return least, most
+    raise entry.error(f'"{entry.text()}" is not a cardinality. Write 1, 0..1, 1..* or a range such as 2..5.')
+
+
+def _operator_names(entry: Entry, kind: str) -> tuple[str, ...]:
+    return tuple(item.choice(operators(kind), f"{kind} operator") for item in entry.items())
+
+
+_PIECE_KEYS: dict[str, Callable[[Entry], Any]] = {
+    "type": lambda entry: entry.choice(("string", "number", "meaning"), "type"),
+    "description": Entry.text,
+    "cardinality": _cardinality,
+    "pattern": _pattern,
+    "minimum": Entry.number,
+    "maximum": Entry.number,
+    "integer": Entry.truth,
+    "meaning": _meaning,
+    "format": lambda entry: entry.choice(FORMATS, "format"),
+    "cues": Entry.texts,
+    "weak_cues": Entry.texts,
+    "cue_meanings": lambda entry: tuple(map(_meaning, entry.items())),
+    "against": Entry.texts,
+    "known": Entry.texts,
+    "distinctive": Entry.truth,
+    "retrieve": lambda entry: _operator_names(entry, "retrieve"),
+    "require": lambda entry: _operator_names(entry, "check"),
+    "prefer": lambda entry: {
+        key.choice(operators("check"), "check operator"): weight.number() for key, weight in entry.pairs()
+    },
+    "property": _iri,
+    "class": _iri,
+}
+
+
+def _piece(name: str, entry: Entry) -> Piece:
+    given = entry.mapping(_PIECE_KEYS, ["type"])
+    values = {key: _PIECE_KEYS[key](value) for key, value in given.items()}
+    for key, wanted in _ONLY_FOR.items():
+        if key in given and values["type"] != wanted:
+            raise given[key].error(f'"{key}" is for a piece of type {wanted}. Remove it, or change the type.')
+    if values["type"] == "meaning" and "meaning" not in values:
+        raise given["type"].error(f'"{name}" lacks its "meaning". Add a WordNet synset, such as color.n.01.')
+    if values.get("minimum", -float("inf")) > values.get("maximum", float("inf")):
+        raise given["minimum"].error("the minimum is above the maximum. Swap them.")
+    values.pop("description", None)
+    least, most = values.pop("cardinality", (0, 1))
+    implied = {
+        "is_integer": values.pop("integer", False),
+        "in_range": "minimum" in values or "maximum" in values,
+        "has_meaning": "meaning" in values,
+    }
+    values["require"] = (*values.get("require", ()), *(check for check, applies in implied.items() if applies))
+    return Piece(name, least=least, most=most, entity=values.pop("class", ""), **values)
+
+
+def _relation(entry: Entry, pieces: Collection[str]) -> Relation:
+    given = entry.mapping(("from", "relation", "to", "weight"), ("from", "relation", "to"))
+    piece, other = given["from"].choice(pieces, "piece"), given["to"].choice(pieces, "piece")
+    if piece == other:
+        raise given["to"].error(f'the relation joins "{piece}" to itself. Name another piece.')
+    operator = given["relation"].choice(operators("relate"), "relation")
+    return Relation(piece, operator, other, given["weight"].number() if "weight" in given else None)
+
+
+def _documents(entry: Entry, pieces: Collection[str]) -> dict[str, DocumentKind]:
+    described = {_name(key): value for key, value in entry.pairs()}
+    kinds = {}
+    for name, value in described.items():
+        given = value.mapping(("pieces", "steps", "scripts"))
+        listed = given["pieces"].items() if "pieces" in given else []
+        takes_all = [item.text() for item in listed] == ["all"]
+        kinds[name] = DocumentKind(
+            name,
+            tuple(pieces) if takes_all else tuple(item.choice(pieces, "piece") for item in listed),
+            tuple(_step(item, described) for item in given["steps"].items()) if "steps" in given else (),
+            "scripts" in given and given["scripts"].truth(),
+        )
+    if not any(kind.pieces for kind in kinds.values()):
+        raise entry.error("no document holds a piece. Add `pieces: all` to the one that has the data.")
+    return kinds
+
+
+def _step(entry: Entry, documents: Collection[str]) -> Step:
+    given = entry.mapping(("do", "to", "text", "address", "listed", "fields"), ("do", "to"))
+    fields = given["fields"].pairs() if "fields" in given else []
+    return Step(
+        operator=given["do"].choice(operators("execute"), "execute operator"),
+        target=given["to"].choice(documents, "document"),
+        text=_pattern(given["text"]) if "text" in given else None,
+        address=_pattern(given["address"]) if "address" in given else None,
+        listed="listed" in given and given["listed"].truth(),
+        fields={key.text(): "" if value.is_empty else value.text() for key, value in fields},
+    )

@@ -1,0 +1,157 @@
+"""Retrieve operators: each offers the fragments of a document that might be a piece."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+from pageseg.mining.acquisition import language
+from pageseg.mining.acquisition.context import Context
+from pageseg.mining.acquisition.cues import Verdict
+from pageseg.mining.acquisition.ontology import Pattern, Piece
+from pageseg.mining.acquisition.operators import operator
+from pageseg.mining.acquisition.operators.check import in_page_title
+from pageseg.mining.acquisition.text import Fragment, Line
+from pageseg.mining.acquisition.values import words_of
+
+ANY_NUMBER = Pattern(regex.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*"), "MoB's pattern of a number")
+_WORD = re.compile(r"[^\W_]+")
+_TITLE_JOINT = re.compile(r"\s+[-–—|»]\s+|\s*\|\s*|\s+by\s+")
+_LONGEST_PHRASE = 5
+
+
+def default_retrievers(piece: Piece) -> tuple[str, ...]:
+    by_type = "meanings" if piece.meaning else "pattern_matches" if piece.pattern or piece.type == "number" else ""
+    by_check = {"is_proper_name": "proper_names", "is_link": "links", "in_domain": "known_values", "is_heading": "headings"}
+    wanted = [name for check, name in by_check.items() if check in piece.require or piece.prefer.get(check, 0) > 0]
+    return ("beside_cue", "named_elements", "metadata", *filter(None, [by_type]), *wanted)
+
+
+@operator("retrieve")
+def pattern_matches(piece: Piece, context: Context) -> Iterator[Fragment]:
+    pattern = piece.pattern or ANY_NUMBER
+    return (line.fragment(*span) for line in context.lines for span in pattern.spans(line.text))
+
+
+@operator("retrieve")
+def beside_cue(piece: Piece, context: Context) -> Iterator[Fragment]:
+    cues = context.knowledge.cues[piece.name]
+    for label in context.labels.all:
+        if cues.judge_label(label.text) in (Verdict.CUE, Verdict.QUALIFIED, Verdict.WEAK):
+            for value in label.values[: piece.most]:
+                is_name = piece.type == "string" and (piece.pattern is None or "pattern_matches" not in _used(piece))
+                yield from value.by_runs()[: piece.most] if is_name else [value]
+
+
+def _used(piece: Piece) -> tuple[str, ...]:
+    return piece.retrieve or default_retrievers(piece)
+
+
+@operator("retrieve")
+def named_elements(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """The text of small elements whose id, class or item property names the piece."""
+    cues = context.knowledge.cues[piece.name]
+    for run in context.runs:
+        if cues.judge_elements(run.element)[0] is Verdict.CUE:
+            yield _after_label(run, context)
+
+
+def _after_label(run: Fragment, context: Context) -> Fragment:
+    last = run.part(len(run.text) - 1, len(run.text))
+    label = context.labels.of(last)
+    if label and label.source.line is run.line and label.source.start == run.start:
+        return run.line.fragment(max(run.start, label.values[0].start), run.end)
+    return run
+
+
+@operator("retrieve")
+def metadata(piece: Piece, context: Context) -> list[Fragment]:
+    """Values of meta tags and JSON-LD."""
+    return context.statements[piece.name]
+
+
+@operator("retrieve")
+def headings(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """The page's main headings, and the texts that its window's title repeats."""
+    for run in context.runs:
+        level = run.element.heading if run.element else 0
+        if 0 < level <= 2 or in_page_title(run, piece, context) > 0.5:
+            yield run
+            if level and (byline := re.search(r"\s+by\s+(?=\S+\s+\S)", run.text)):
+                yield run.part(0, byline.start()).trimmed()
+    for line in context.lines:
+        runs = line.fragment().by_runs() if line.runs[0].element.heading == 1 else []
+        # A first word in an element of its own, such as a maker's link, is still part of the name.
+        if len(runs) > 1 and " " not in runs[0].text and line.text[runs[0].end : runs[1].start] == " ":
+            if runs[1].text[0].isalnum() and context.labels.of(runs[1]) is None:
+                yield from [] if context.labels.is_label(runs[1]) else [line.fragment(0, runs[1].end)]
+
+
+@operator("retrieve")
+def page_title(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """The parts of the window's title."""
+    for title in context.document.metadata.titles:
+        yield from (Line(-1, part).fragment().trimmed() for part in _TITLE_JOINT.split(title))
+
+
+@operator("retrieve")
+def proper_names(piece: Piece, context: Context) -> list[Fragment]:
+    return context.document.proper_names
+
+
+@operator("retrieve")
+def short_lines(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """The few words that follow a main heading, where a name often stands with no label."""
+    for heading in context.lines:
+        if 0 < heading.runs[0].element.heading <= 2:
+            for line in context.lines[heading.number : heading.number + 4]:
+                for run in line.fragment().by_runs()[1 if line is heading else 0 : 12]:
+                    yield from [_after_label(run, context)] if len(run.text) <= 80 else []
+
+
+@operator("retrieve")
+def links(piece: Piece, context: Context) -> Iterator[Fragment]:
+    return (run for run in context.runs if run.element and run.element.address)
+
+
+def _phrases_of(fragment: Fragment) -> Iterator[list[Fragment]]:
+    """From each word, the phrases that start there, the longest first."""
+    words = [word.span() for word in _WORD.finditer(fragment.text)]
+    for index, (start, _) in enumerate(words):
+        yield [fragment.part(start, end) for _, end in reversed(words[index : index + _LONGEST_PHRASE])]
+
+
+def with_meaning(fragment: Fragment, piece: Piece, context: Context) -> Iterator[Fragment]:
+    for phrase in language.phrases(fragment):
+        reached = 0
+        for starting in _phrases_of(phrase):
+            found = next((words for words in starting if context.knowledge.word_with_meaning(piece, words.text)), None)
+            if found and found.start >= reached:
+                reached = found.end
+                yield found
+
+
+@operator("retrieve")
+def meanings(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """The words and phrases that have the piece's meaning."""
+    return (found for line in context.lines for found in with_meaning(line.fragment(), piece, context))
+
+
+@operator("retrieve")
+def known_values(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """Values of the domain ontology that are a whole text, or part of a heading or of what the title repeats."""
+    known = context.knowledge.known[piece.name]
+    for run in context.runs if known else ():
+        if words_of(str(context.knowledge.normalise(piece, run.text[:200]))) in known:
+            yield run
+        elif run.element and (0 < run.element.heading <= 2 or in_page_title(run, piece, context) > 0.6):
+            for starting in _phrases_of(run):
+                yield from [words for words in starting if words_of(words.text) in known][:1]
+
+
+@operator("retrieve")
+def heading_openings(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """The first word of each main heading, which in a product's name is its maker."""
+    for line in context.lines:
+        if line.runs[0].element.heading == 1 and (word := re.match(r"[^\W\d_][\w&-]+(?= )", line.text)):
+            yield line.fragment(*word.span())

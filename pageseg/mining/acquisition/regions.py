@@ -1,0 +1,98 @@
+"""The parts of a page that are about other things: menus, lists of other items, reviews."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from pageseg.mining.acquisition.text import Element, Line, Run, Text
+from pageseg.mining.acquisition.values import words_of
+
+_FURNITURE_TAGS = {"nav", "footer", "aside"}
+_FURNITURE_ROLES = {"navigation", "contentinfo", "complementary", "banner"}
+_FURNITURE_NAMES = {"nav", "navbar", "navigation", "menu", "footer", "logo", "masthead"}
+_MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?[€£]")
+_LONGEST_RECORD = 14
+
+
+def record_lists(text: Text) -> Iterator[list[Element]]:
+    """Runs of siblings that are built alike, and each lead to a page of their own."""
+    for parent in text.elements:
+        alike: defaultdict[object, list[Element]] = defaultdict(list)
+        for child in parent.children if len(parent.children) > 1 else ():
+            if 0 < child.line_count <= _LONGEST_RECORD and text.lines[child.first_line].runs:
+                links = [run.element for run in _runs(text, child) if run.element.address]
+                if links and not any(run.element.heading == 1 for run in _runs(text, child)):
+                    alike[child.tag, links[0].path[-2:] if child.line_count > 1 else links[0].tag].append(child)
+        for members in alike.values():
+            starts = {member.first_line for member in members}
+            if len(starts) > 1 and not _have_own_labels(text, members):
+                yield members
+
+
+def _runs(text: Text, element: Element) -> list[Run]:
+    return [run for line in text.lines[element.first_line : element.end_line] for run in line.runs]
+
+
+def _have_own_labels(text: Text, members: list[Element]) -> bool:
+    """The rows of a table of properties may hold links too, but each opens with a plain text of its own."""
+    openings = [text.lines[member.first_line] for member in members]
+    plain = {line.text[: line.runs[0].end] for line in openings if not line.runs[0].element.address}
+    return sum(not re.search(r"\d", opening) for opening in plain) > max(1, len(members) / 2)
+
+
+def find_regions(text: Text, asides: Sequence[str]) -> list[str]:
+    """For each line, what kind of side matter it lies in, or an empty text."""
+    regions = [""] * len(text.lines)
+    headlines = [line.number for line in text.lines if line.runs[0].element.heading == 1]
+    phrases = [" ".join(words_of(phrase)) for phrase in asides]
+    aside = re.compile(rf"\b(?:{'|'.join(map(re.escape, phrases))})s?\b") if phrases else None
+
+    def mark(start: int, end: int, reason: str) -> None:
+        # A class such as `has-sidebar` or `review-page` also lies on the elements around the main matter.
+        holds_headline = end - start > 3 and len(headlines) == 1 and start <= headlines[0] < end
+        if not holds_headline and end - start <= 0.9 * len(regions):
+            regions[start:end] = [reason] * (end - start)
+
+    for element in text.elements:
+        if element.tag in ("a", "span") and element.line_count <= 1:
+            continue
+        if element.tag in _FURNITURE_TAGS or element.role in _FURNITURE_ROLES or _FURNITURE_NAMES & {*element.names}:
+            mark(element.first_line, element.end_line, "a menu or a footer")
+        elif aside and (match := aside.search(" ".join(element.names))):
+            mark(element.first_line, element.end_line, f"a part named “{match[0]}”")
+    for line in text.lines:
+        if aside and _is_title(line) and aside.search(" ".join(words_of(line.text))):
+            mark(line.number, _end_of_section(text, line), f"the section “{line.text}”")
+    for members in record_lists(text):
+        if _is_list_of_items(text, members):
+            for member in members:
+                mark(member.first_line, member.end_line, "a list of other items")
+    return regions
+
+
+def _is_list_of_items(text: Text, members: list[Element]) -> bool:
+    contents = [" ".join(line.text for line in text.lines[item.first_line : item.end_line]) for item in members]
+    priced = sum(bool(_MONEY.search(content)) for content in contents)
+    pictured = sum(member.has_image for member in members)
+    if len(members) == 2:
+        return priced == pictured == 2 and members[0].names == members[1].names
+    return len(members) >= 6 or max(priced, pictured) >= 0.7 * len(members)
+
+
+def _is_title(line: Line) -> bool:
+    element = line.runs[0].element
+    stands_out = element.heading > 1 or element.bold or not {"title", "heading", "header"}.isdisjoint(element.names)
+    return stands_out and element.heading != 1 and len(line.text) <= 70 and not element.address and len(line.runs) <= 2
+
+
+def _end_of_section(text: Text, title: Line) -> int:
+    """A title reaches to the end of the box that it opens, or else to the next title like it."""
+    element = box = title.runs[0].element
+    while box.parent and box.line_count <= 1:
+        box = box.parent
+    end = box.end_line if box.first_line == title.number or element.heading else title.number + 1
+    for line in text.lines[title.number + 1 : end]:
+        other = line.runs[0].element
+        if (0 < other.heading <= element.heading and not other.address) or other.path == element.path:
+            return line.number
+    return end

@@ -1,0 +1,205 @@
+"""The text interpretation: a page as lines, each made of the runs of text that its elements hold."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from pageseg.errors import InputError
+from pageseg.limits import DEFAULT_LIMITS
+
+_UNSEEN = {"script", "style", "noscript", "template", "svg", "iframe", "object", "textarea", "select", "title"}
+_INLINE = {
+    "a", "span", "font", "small", "big", "nobr", "s", "strike", "del", "ins", "label", "abbr", "acronym", "cite",
+    "code", "time", "tt", "q", "bdi", "data", "var", "b", "strong", "em", "i", "mark", "sup", "sub", "u", "img",
+    "input", "meta", "link", "wbr", "-comment",
+}  # fmt: skip
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_ORDINALS = {"first", "last", "odd", "even", "alt"}
+_PATH_STEPS = 6
+
+
+@lru_cache(maxsize=16_384)
+def _name_words(names: str) -> tuple[str, ...]:
+    return tuple(word for word in map(str.lower, _NAME_WORD.findall(names)) if word not in _ORDINALS)
+
+
+class Element:
+    """An element, with what it inherits from those around it."""
+
+    def __init__(self, node: LexborNode, parent: Element | None, first_line: int) -> None:
+        attributes = node.attributes
+        style = attributes.get("style") or ""
+        self.tag = tag = node.tag or ""
+        self.parent = parent
+        self.children: list[Element] = []
+        self.names = _name_words(f"{attributes.get('id') or ''} {attributes.get('class') or ''}")
+        """The words of its id and classes."""
+        self.property = attributes.get("itemprop") or attributes.get("property") or attributes.get("rel") or ""
+        self.role = attributes.get("role") or ""
+        self.first_line = first_line
+        self.end_line = first_line
+        """One past its last line."""
+        self.has_image = tag == "img"
+        self.address: str | None = parent.address if parent else None
+        """The target of the link that it is or lies in."""
+        self.heading: int = parent.heading if parent else 0
+        self.cell: Element | None = self if tag in ("td", "th") else parent and parent.cell
+        self.hidden: bool = "hidden" in attributes or bool(_HIDDEN.search(style)) or bool(parent and parent.hidden)
+        self.struck: bool = tag in ("s", "strike", "del") or "line-through" in style or bool(parent and parent.struck)
+        self.bold: bool = tag in ("b", "strong", "th", "dt", "big") or bool(parent and parent.bold)
+        self.path: tuple[str, ...] = (*(parent.path[1 - _PATH_STEPS :] if parent else ()), ".".join((tag, *self.names)))
+        if tag == "a" and attributes.get("href"):
+            self.address = attributes["href"]
+        elif len(tag) == 2 and tag[0] == "h" and tag[1] in "123456":
+            self.heading = int(tag[1])
+
+    @property
+    def line_count(self) -> int:
+        return self.end_line - self.first_line
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A text node's place in its line."""
+
+    start: int
+    end: int
+    element: Element
+    node: LexborNode
+
+
+@dataclass(eq=False)
+class Line:
+    number: int
+    """-1 for a value of the page's metadata, which has no runs."""
+    text: str = ""
+    runs: list[Run] = field(default_factory=list)
+
+    def fragment(self, start: int = 0, end: int | None = None) -> Fragment:
+        return Fragment(self, start, len(self.text) if end is None else end)
+
+
+@dataclass(frozen=True, slots=True)
+class Fragment:
+    """A stretch of a line."""
+
+    line: Line
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.line.text[self.start : self.end]
+
+    @property
+    def runs(self) -> list[Run]:
+        runs = self.line.runs
+        first = bisect_right(runs, self.start, key=lambda run: run.end)
+        return runs[first : bisect_left(runs, self.end, key=lambda run: run.start)]
+
+    @property
+    def element(self) -> Element | None:
+        """The element around its longest run."""
+        longest = max(self.runs, key=lambda run: min(run.end, self.end) - max(run.start, self.start), default=None)
+        return longest and longest.element
+
+    def part(self, start: int, end: int) -> Fragment:
+        """`start` and `end` count in its own text."""
+        return Fragment(self.line, self.start + start, self.start + end)
+
+    def by_runs(self) -> list[Fragment]:
+        parts = (Fragment(self.line, max(run.start, self.start), min(run.end, self.end)) for run in self.runs)
+        return [trimmed for part in parts if (trimmed := part.trimmed()).text]
+
+    def trimmed(self) -> Fragment:
+        """Without the punctuation that parts it from its neighbours."""
+        text = self.text
+        start = len(text) - len(text.lstrip(" :：,;|/>»›•·–—"))
+        start += 2 * text.startswith("- ", start)
+        return self.part(start, max(start, len(text.rstrip(" :：,;|/>»›•·-–—(["))))
+
+    def overlaps(self, other: Fragment) -> bool:
+        return self.line is other.line and self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True)
+class Text:
+    lines: list[Line]
+    elements: list[Element]
+    """In document order."""
+
+
+def read_text(dom: LexborHTMLParser) -> Text:
+    reader = _Reader()
+    if dom.body is not None:
+        reader.read(dom.body)
+    return Text(reader.lines, reader.elements)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self.elements: list[Element] = []
+        self._parts: list[str] = []
+        self._runs: list[Run] = []
+        self._after_space = False
+
+    def read(self, body: LexborNode) -> None:
+        stack = [(self._open(body, None), body.iter(include_text=True))]
+        while stack:
+            element, children = stack[-1]
+            node = next(children, None)
+            if node is None:
+                self._close(stack.pop()[0])
+            elif node.is_text_node:
+                self._add(node, element)
+            elif node.is_element_node and node.tag not in _UNSEEN:
+                stack.append((self._open(node, element), node.iter(include_text=True)))
+
+    def _open(self, node: LexborNode, parent: Element | None) -> Element:
+        if len(self.elements) > DEFAULT_LIMITS.nodes:
+            raise InputError(f"The page has over {DEFAULT_LIMITS.nodes:,} elements. Divide it into smaller pages.")
+        if node.tag not in _INLINE:
+            self._end_line()
+        element = Element(node, parent, len(self.lines))
+        self.elements.append(element)
+        if parent:
+            parent.children.append(element)
+        return element
+
+    def _close(self, element: Element) -> None:
+        if element.tag not in _INLINE:
+            self._end_line()
+        element.end_line = len(self.lines) + bool(self._runs)
+        if element.parent and element.has_image:
+            element.parent.has_image = True
+
+    def _add(self, node: LexborNode, element: Element) -> None:
+        raw = (node.text_content or "").replace("\ufeff", "").replace("\u200e", "").replace("\u200f", "")
+        text = " ".join(raw.split())
+        if text:
+            joint = self._joint(text, element, raw[0].isspace())
+            start = (self._runs[-1].end if self._runs else 0) + len(joint)
+            self._parts.append(joint + text)
+            self._runs.append(Run(start, start + len(text), element, node))
+        if raw:
+            self._after_space = raw[-1].isspace()
+
+    def _joint(self, text: str, element: Element, starts_with_space: bool) -> str:
+        if not self._parts:
+            return ""
+        last = self._parts[-1][-1]
+        if element.tag == "sup" and last.isdigit() and len(text) == 2 and text.isdigit():
+            return "."  # Raised cents stand for a decimal point.
+        return " " if self._after_space or starts_with_space or (last.isalnum() and text[0].isalnum()) else ""
+
+    def _end_line(self) -> None:
+        if self._runs:
+            self.lines.append(Line(len(self.lines), "".join(self._parts), self._runs))
+            self._parts, self._runs = [], []
