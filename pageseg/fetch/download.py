@@ -1,4 +1,4 @@
-"""A guarded HTTP GET, with no browser."""
+"""A guarded HTTP request, with no browser."""
 
 import contextlib
 import socket
@@ -17,6 +17,7 @@ from pageseg.fetch.guard import FetchError, Guard
 
 USER_AGENT = "Mozilla/5.0 (compatible; MoB)"
 MAX_REDIRECTS = 10
+REPOSTING_STATUSES = (307, 308)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,14 +42,18 @@ def fetch(
     max_bytes: int = 20 * 2**20,
     headers: Mapping[str, str] | None = None,
     follow_redirects: bool = True,
+    posted: bytes | None = None,
 ) -> Fetched:
-    """The answer, whatever its status. `timeout` is for the whole call, and `max_bytes` counts unpacked bytes."""
+    """The answer, whatever its status. `timeout` is for the whole call, and `max_bytes` counts unpacked bytes.
+
+    With `posted`, the request is a POST with that body.
+    """
     deadline = time.monotonic() + timeout
     for _ in range(MAX_REDIRECTS + 1):
         url = web_address(url)
         host = urlsplit(url).hostname
         try:
-            with _request(url, guard or Guard(), headers or {}, deadline) as response:
+            with _request(url, guard or Guard(), headers or {}, posted, deadline) as response:
                 location = follow_redirects and response.get_redirect_location()
                 body = b"" if location else response.read(max_bytes + 1, decode_content=True)
             if time.monotonic() >= deadline:
@@ -61,11 +66,12 @@ def fetch(
             raise FetchError(f"{url} is over {max_bytes:,} bytes. Use a smaller page.")
         if not location:
             return Fetched(url, response.status, response.headers, body)
-        url = _redirect_target(url, location)
+        url = redirect_target(url, location)
+        posted = posted if response.status in REPOSTING_STATUSES else None
     raise FetchError(f"{url} redirects more than {MAX_REDIRECTS} times. Give the address that it should end at.")
 
 
-def _redirect_target(url: str, location: str) -> str:
+def redirect_target(url: str, location: str) -> str:
     try:
         # Headers arrive as Latin-1, and servers write addresses in UTF-8.
         return urljoin(url, location.encode("latin-1").decode(errors="replace"))
@@ -74,7 +80,9 @@ def _redirect_target(url: str, location: str) -> str:
 
 
 @contextlib.contextmanager
-def _request(url: str, guard: Guard, headers: Mapping[str, str], deadline: float) -> Iterator[urllib3.BaseHTTPResponse]:
+def _request(
+    url: str, guard: Guard, headers: Mapping[str, str], posted: bytes | None, deadline: float
+) -> Iterator[urllib3.BaseHTTPResponse]:
     parts = urlsplit(url)
     host, secure = parts.hostname or "", parts.scheme == "https"
     port = parts.port or (443 if secure else 80)
@@ -85,7 +93,7 @@ def _request(url: str, guard: Guard, headers: Mapping[str, str], deadline: float
     try:
         sent = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip", **headers, "Host": parts.netloc.rpartition("@")[2]}
         target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
-        connection.request("GET", target, headers=sent, preload_content=False)
+        connection.request("GET" if posted is None else "POST", target, posted, headers=sent, preload_content=False)
         with contextlib.closing(connection.getresponse()) as response:
             yield response
     finally:

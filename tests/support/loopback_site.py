@@ -29,7 +29,7 @@ class Site:
             def do_GET(self):
                 path = unquote(urlsplit(self.path).path)
                 site.requests.append(path)
-                self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                self.posted = self.rfile.read(int(self.headers.get("Content-Length", 0)))
                 status, headers, body = site.answers.get(path, (404, {"Content-Type": "text/html"}, b"Not found"))
                 if status:
                     self.send_response(status)

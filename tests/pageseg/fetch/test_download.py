@@ -57,3 +57,10 @@ def test_a_dripping_server_runs_out_of_time(site, public_guard):
 def test_a_redirect_loop_ends(site, public_guard):
     with pytest.raises(FetchError, match="redirects more than"):
         fetch(site.redirect("/", "/"), public_guard)
+
+
+@pytest.mark.parametrize(("status", "echoed"), [(303, b"GET "), (307, b"POST q=1")])
+def test_a_post_is_repeated_only_where_the_redirect_says_so(site, public_guard, status, echoed):
+    site.add("/echo", lambda handler: handler.wfile.write(f"{handler.command} ".encode() + handler.posted))
+    url = site.add("/form", b"", status=status, headers={"Location": "/echo"})
+    assert fetch(url, public_guard, posted=b"q=1").body == echoed
