@@ -7,7 +7,7 @@ import polib
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 ASSETS = {
-    **{name: f"mob/_assets/{name}" for name in ("templates", "static", "extension", "locale")},
+    **{name: f"mob/_assets/{name}" for name in ("templates", "static", "extension", "locale", "examples")},
     # The library captures pages without the site, so it carries the scripts that run in them.
     "static/capture": "pageseg/capture/scripts",
 }

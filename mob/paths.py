@@ -7,7 +7,7 @@ from platformdirs import user_data_path
 
 _PACKAGE = Path(__file__).resolve().parent
 
-# A wheel carries templates/, static/, extension/ and locale/ inside the package.
+# A wheel carries templates/, static/, extension/, locale/ and examples/ inside the package.
 ASSETS = _PACKAGE / "_assets" if (_PACKAGE / "_assets").is_dir() else _PACKAGE.parent
 
 

@@ -130,6 +130,7 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Español"), ("fr", "Français")]
 LOCALE_PATHS = [ASSETS / "locale"]
+MOB_EXAMPLE_ONTOLOGIES = ASSETS / "examples" / "ontologies"
 TIME_ZONE = "UTC"
 
 _email = env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://")

@@ -64,7 +64,7 @@ def _read(capture: Capture) -> Reading:
     layout = load_layout(capture)
     if layout and (outline := outline_of_layout(layout)).chunks:
         return Reading(outline, layout)
-    html = _html_of(capture)
+    html = html_of(capture)
     if layout and html:
         layout = with_texts(layout, html)
         texts = [node.text for node in layout.nodes if node.is_text]
@@ -73,7 +73,7 @@ def _read(capture: Capture) -> Reading:
     return Reading(outline_of_html(html))
 
 
-def _html_of(capture: Capture) -> str:
+def html_of(capture: Capture) -> str:
     if capture.html:
         return files.read(capture.html).decode()
     if capture.warc:

@@ -22,16 +22,15 @@ class Constants:
         self._values: Counter[Hashable] = Counter()
         # A page given several times is one witness.
         distinct = {
-            frozenset((item.position, item.key) for candidates in page.values() for item in candidates) for page in pages
+            frozenset((item.position, item.key) for candidates in page.values() for item in candidates)
+            for page in pages
         }
         for values in distinct:
             self._positions.update({position for position, _ in values})
             self._values.update(values)
 
     def applied(self, piece: Piece, candidates: list[Candidate]) -> list[Candidate]:
-        return [
-            candidate.adding(Evidence("template_text", self._weight(piece, candidate))) for candidate in candidates
-        ]
+        return [candidate.adding(Evidence("template_text", self._weight(piece, candidate))) for candidate in candidates]
 
     def _weight(self, piece: Piece, candidate: Candidate) -> float:
         pages = self._values[candidate.position, candidate.key]

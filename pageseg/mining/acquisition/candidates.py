@@ -15,7 +15,7 @@ from itertools import islice
 
 from pageseg.mining.acquisition import language
 from pageseg.mining.acquisition.context import Context
-from pageseg.mining.acquisition.cues import Verdict
+from pageseg.mining.acquisition.cues import FUNCTION_WORDS, Verdict
 from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.operators import operators
 from pageseg.mining.acquisition.operators.retrieve import ANY_NUMBER, default_retrievers, with_meaning
@@ -93,7 +93,9 @@ def narrowed(fragments: Iterable[Fragment], piece: Piece, context: Context) -> I
         elif piece.type == "number" and not fragment.runs:
             yield fragment  # Metadata gives a price without its currency sign.
         elif piece.type == "number" or piece.most == 1 or (pattern and not piece.format):
-            yield from [fragment.part(*span).trimmed() for span in pattern.spans(fragment.text)] if pattern else [fragment]
+            yield from (
+                [fragment.part(*span).trimmed() for span in pattern.spans(fragment.text)] if pattern else [fragment]
+            )
         else:
             for item in language.list_items(fragment, of_people=piece.format == "person"):
                 yield from [item.part(*span) for span in pattern.spans(item.text)] if pattern else [item]
@@ -113,7 +115,10 @@ def weighed(fragments: Iterable[Fragment], piece: Piece, context: Context) -> It
         candidate = Candidate(fragment, normalised, (), context.position(fragment), _group(fragment, context))
         yield candidate.adding(
             *weigher.evidence(fragment, normalised),
-            *(Evidence(name, weight * checks[name].run(fragment, piece, context)) for name, weight in piece.prefer.items()),
+            *(
+                Evidence(name, weight * checks[name].run(fragment, piece, context))
+                for name, weight in piece.prefer.items()
+            ),
         )
 
 
@@ -138,7 +143,9 @@ def _compared(candidates: list[Candidate], piece: Piece) -> list[Candidate]:
     is_listed = bool(piece.cues)
     return [
         candidate.adding(
-            Evidence("sole_match", 1.5 * bool(is_sole and "pattern_matches" in (piece.retrieve or ["pattern_matches"]))),
+            Evidence(
+                "sole_match", 1.5 * bool(is_sole and "pattern_matches" in (piece.retrieve or ["pattern_matches"]))
+            ),
             Evidence("one_of_many", -1.5 * (is_listed and crowds[candidate.position] > 2)),
         )
         for candidate in candidates
@@ -175,7 +182,9 @@ class _Weigher:
         if role := _ROLE.match(after):
             verdict = self._cues.judge_label(role[1])
             if verdict in (Verdict.CUE, Verdict.AGAINST) and (label is None or verdict is Verdict.AGAINST):
-                yield Evidence("cue" if verdict is Verdict.CUE else "other_label", 4.0 if verdict is Verdict.CUE else -1.0, role[1])
+                yield Evidence(
+                    "cue" if verdict is Verdict.CUE else "other_label", 4.0 if verdict is Verdict.CUE else -1.0, role[1]
+                )
         if label is None:
             return
         verdict = self._cues.judge_label(label.text)
@@ -190,7 +199,10 @@ class _Weigher:
         value = next(value for value in label.values if value.line is fragment.line)
         gap = len(words_of(fragment.line.text[value.start : fragment.start]))
         if weight > 0 and not label.is_set_off:
-            weight *= 0.85 if label.source.start == 0 else 0.7
+            # "Brand New" and "Author Biography" read as a label with its value, too.
+            is_compound = fragment.text[0].isalpha() and self._piece.format != "date"
+            is_compound = is_compound and words_of(label.text)[-1] not in FUNCTION_WORDS
+            weight *= 0.35 if is_compound else 0.85 if label.source.start == 0 else 0.7
         if weight > 0 and gap and self._piece.most == 1:
             weight *= 0.85 if gap <= 4 else 0.4
         yield Evidence("cue" if weight > 0 else "other_label", weight, label.text)
@@ -199,7 +211,9 @@ class _Weigher:
         verdict, named = self._cues.judge_elements(fragment.element)
         if named and verdict is Verdict.CUE:
             is_declared = self._cues.is_property(named.property)
-            yield Evidence("markup", 3.5 if is_declared else 2.2, named.property if is_declared else " ".join(named.names))
+            yield Evidence(
+                "markup", 3.5 if is_declared else 2.2, named.property if is_declared else " ".join(named.names)
+            )
         elif named:
             yield Evidence("other_markup", -2.0, " ".join(named.names))
         element = fragment.element

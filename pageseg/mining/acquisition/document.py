@@ -27,6 +27,8 @@ class Document:
         self.html = html
         self.name = name or url
         self.url = url
+        self.is_live = False
+        """It was fetched just now, so what it refers to may be fetched too."""
         self.kind: DocumentKind | None = None
         """What navigation took it for."""
         self.render: Render | None = None

@@ -27,15 +27,20 @@ class Acquirer:
         strategy: str | Strategy = "beam",
         known: Mapping[str, Iterable[str]] | None = None,
         render: Render | None = None,
+        render_all: bool = False,
         on_note: OnNote = lambda note: None,
     ) -> None:
-        """`known` has the domain's values for each piece. `render` makes a layout where a relation requires one."""
+        """`known` has the domain's values for each piece.
+
+        `render` makes a layout where a relation requires one or, with `render_all`, for every page.
+        """
         if isinstance(strategy, str) and strategy not in STRATEGIES:
             raise InputError(f'There is no strategy "{strategy}". Choose one of: {", ".join(STRATEGIES)}.')
         self._strategy = STRATEGIES[strategy] if isinstance(strategy, str) else strategy
         self._knowledge = Knowledge(ontology, find_wordnet(), known or {}, on_note)
         self._parts = ontology.independent_parts()
         self._render = render
+        self._render_all = render_all
 
     def acquire(self, documents: Iterable[Document], on_error: OnError | None = None) -> Iterator[Acquired]:
         """A result for each document, in order. Pages of one site that come together support each other.
@@ -57,6 +62,8 @@ class Acquirer:
             context = Context(document, self._knowledge)
             pieces = self._knowledge.ontology.pieces
             try:
+                if self._render_all:
+                    document.lay_out()
                 names = document.kind.pieces if document.kind else pieces
                 yield context, {pieces[name]: find_candidates(pieces[name], context) for name in names}
             except InputError as error:

@@ -52,7 +52,10 @@ class Labels:
 
     def is_label(self, fragment: Fragment) -> bool:
         spans = self._spans[fragment.line.number] if fragment.line.runs else ()
-        return any(start <= fragment.start and fragment.end <= end for start, end, _ in spans)
+        if not any(start <= fragment.start and fragment.end <= end for start, end, _ in spans):
+            return False
+        # A title looks like a label where the next element opens its subtitle with a colon.
+        return fragment.line.text[fragment.runs[-1].end - 1] in ":：" or bool(self._cues.search(fragment.text))
 
     def _add(self, label: Label) -> None:
         self.all.append(label)
@@ -65,6 +68,13 @@ class Labels:
             start = self._start_of_label(line, colon.start(), spans[-1][1] if spans else 0)
             if start is not None:
                 spans.append((start, colon.end(), True))
+        if (
+            not spans
+            and self._is_term(line)
+            and self._cues.search(line.text)
+            and not re.search(r"\d{3}|\bby .", line.text)
+        ):
+            return [(0, len(line.text), True)]
         if len(line.text) <= _PROSE:
             bare = [span for cue in self._cues.finditer(line.text) if (span := self._bare_label(line, cue))]
             spans += [span for span in bare if not any(span[0] < end and start < span[1] for start, end, _ in spans)]
@@ -81,7 +91,7 @@ class Labels:
         # Straight after another label stands that label's value, and only the last words are the next label.
         follows_value = not earliest or _WORD.search(line.text, earliest, start) or start == runs[0].start
         cue = next((cue for cue in self._cues.finditer(text) if cue.end() == len(text)), None)
-        if runs[0].element.heading == 1 and cue is None:
+        if runs[0].element.heading in (1, 2) and cue is None:
             return None
         if follows_value and len(text) <= _LONGEST and not (cue and re.search(r"\d", text[: cue.start()])):
             return start if _WORD.search(text) else None
@@ -141,9 +151,9 @@ class Labels:
         while box.parent and not any(_WORD.search(line.text) for line in self._lines_after(label, box)[:2]):
             box = box.parent
         # A row whose value is empty must not take the next row's.
-        if box.tag in ("table", "tbody") and (cell := label.runs[-1].element.cell) and cell.parent:
-            if len(cell.parent.children) > 1 and cell.parent.parent is box:
-                return ()
+        row = cell.parent if (cell := label.runs[-1].element.cell) else None
+        if row and len(row.children) > 1 and row.parent is box:
+            return ()
         values: list[Fragment] = []
         for line in self._lines_after(label, box):
             spans = self._spans[line.number]

@@ -10,7 +10,7 @@ from pageseg.mining.acquisition.text import Fragment
 _PARTICLES = "de|del|della|der|den|di|da|dos|du|la|le|van|von|bin|al|el|y|of|and|the|&"
 _CAPITALISED = r"(?:\p{Ll}{1,2}['’-])?[\p{Lu}\p{Lo}][\p{L}\p{M}'’&-]*\.?"
 _NAME = regex.compile(rf"(?<![\p{{L}}\d]){_CAPITALISED}(?:(?:(?<=\.)| (?:(?:{_PARTICLES}) ){{0,2}}){_CAPITALISED})*+")
-_ABBREVIATION = re.compile(r"(?:\b\w|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Sr|Inc|Co|Corp|Ltd|No|Pub|Prof|vs))\.$")
+_ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Sr|Inc|Co|Corp|Ltd|No|Pub|Prof|vs))\.$")
 _SENTENCE_END = regex.compile(r"[.!?]['’\"”)]?\s+(?=[\p{Lu}\"“])")
 _PHRASE_END = re.compile(r"[,;]\s|[()|•]|\s[-–—]\s")
 _LIST_JOINT = re.compile(r"\s*[;/]\s*|,?\s+(?:and|with|&)\s+|^(?:and|with|&)\s+|\s*\([^)]*\)?,?\s*")

@@ -107,7 +107,7 @@ class Fragment:
     def element(self) -> Element | None:
         """The element around its longest run."""
         longest = max(self.runs, key=lambda run: min(run.end, self.end) - max(run.start, self.start), default=None)
-        return longest and longest.element
+        return longest.element if longest else None
 
     def part(self, start: int, end: int) -> Fragment:
         """`start` and `end` count in its own text."""

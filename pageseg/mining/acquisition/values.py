@@ -10,7 +10,9 @@ Normalised = str | int | float
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"(?<![\w.,])([-−]?)[$€£¥₹]?(\d{1,18}(?:[.,'’ ]\d{3}(?!\d)){0,6})(?:[.,](\d{1,18}))?|(\d{1,18})")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_COMPANY_FORMS = re.compile(r"(?:[\s,]+(?:inc|incorporated|corp|corporation|co|ltd|limited|llc|plc|gmbh|ag)\.?)+$", re.I)
+_COMPANY_FORMS = re.compile(
+    r"(?:[\s,]+(?:inc|incorporated|corp|corporation|co|ltd|limited|llc|plc|gmbh|ag)\.?)+$", re.I
+)
 _NAME_SUFFIX = re.compile(r"(?:jr|sr|ii|iii|ph\.?\s?d|m\.?d)\.?", re.IGNORECASE)
 
 

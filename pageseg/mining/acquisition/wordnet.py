@@ -66,7 +66,9 @@ class WordNet:
 
     @cached_property
     def _irregular(self) -> dict[str, list[str]]:
-        rows = ([word.replace("_", " ") for word in line.split()] for line in self._file("noun.exc").decode().splitlines())
+        rows = (
+            [word.replace("_", " ") for word in line.split()] for line in self._file("noun.exc").decode().splitlines()
+        )
         return {row[0]: row[1:] for row in rows if row}
 
     def _file(self, name: str) -> bytes:

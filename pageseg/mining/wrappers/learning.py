@@ -22,7 +22,8 @@ _NEVER_PROSE = _HEADINGS | {"body", "table", "tbody", "tr", "ul", "ol", "dl"}
 
 def merge_trees(trees: Sequence[PageNode], *, addresses: bool = False) -> Wrapper:
     """The trees are those of `read_tree`, each with its own page number."""
-    root = Part(Kind.ELEMENT, tag="body", children=_Merger(Corpus(trees)).children(trees, is_value=False))
+    parts = _Merger(Corpus(trees)).children(trees, is_value=False, is_sole=len(trees) == 1)
+    root = Part(Kind.ELEMENT, tag="body", children=parts)
     if not root.fields():
         raise InputError(
             "The page has no repeated records to learn from. Give two or more pages of its template."
@@ -80,8 +81,11 @@ class _Merger:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
 
-    def children(self, instances: Sequence[PageNode], *, is_value: bool) -> list[Part]:
-        """With `is_value`, the instances are a row of a table of properties, whose value is data even if constant."""
+    def children(self, instances: Sequence[PageNode], *, is_value: bool, is_sole: bool) -> list[Part]:
+        """With `is_value`, the instances are a row of a table of properties, whose value is data even if constant.
+
+        With `is_sole`, the one instance lies outside the records of a lone page.
+        """
         columns = assign_symbols([node.children for node in instances], self._corpus)
         items, rows = _aligned_pattern(columns)
         slot_of_row = {row: slot for slot in slots_of(items) for row in slot.rows}
@@ -97,11 +101,11 @@ class _Merger:
                 is_value=is_value
                 or (among_properties and _is_property(cells))
                 or (bool(varying) and _is_figure(cells)),
+                is_sole=is_sole and slot in items,
             )
             for slot, cells in members.items()
         }
-        is_sole_instance = self._corpus.pages == 1 and len(instances) == 1
-        return self._arrange(items, parts, occurrence_vectors(items, rows), members if is_sole_instance else None)
+        return self._arrange(items, parts, occurrence_vectors(items, rows), members if is_sole else None)
 
     def _arrange(
         self,
@@ -134,7 +138,7 @@ class _Merger:
             for slot in slots:
                 parts[slot] = self._placed(_template([cell.node for cell in members[slot]]), members[slot])
 
-    def _part(self, cells: list[Cell], *, is_value: bool) -> Part:
+    def _part(self, cells: list[Cell], *, is_value: bool, is_sole: bool) -> Part:
         nodes = [cell.node for cell in cells]
         is_label = all(cell.anchor.label and cell.anchor.label.alone and cell.anchor.firm for cell in cells)
         if is_label or (not is_value and self._is_constant(nodes)):
@@ -142,7 +146,7 @@ class _Merger:
         elif not nodes[0].children or self._is_prose(nodes):
             part = _field(nodes)
         else:
-            part = Part(Kind.ELEMENT, children=self.children(nodes, is_value=is_value))
+            part = Part(Kind.ELEMENT, children=self.children(nodes, is_value=is_value, is_sole=is_sole))
             if not part.fields():
                 part = _template(nodes)
         return self._placed(part, cells)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from pageseg.mining.wrappers.pattern import UNPLACED, Kind, Part
-from pageseg.mining.wrappers.texts import PLAIN, label_key, split_prefix
+from pageseg.mining.wrappers.texts import COLONS, PLAIN, label_key, split_prefix
 from pageseg.mining.wrappers.tree import TEXT
 
 RESERVED = ("file", "url", UNPLACED)
@@ -21,6 +21,7 @@ _STYLE_WORDS = {
     "light", "anchor", "box", "block", "module", "value",
 }  # fmt: skip
 _TAG_NAMES = {"title": "page_title", "@href": "link", "@src": "image"} | {f"h{n}": "heading" for n in range(1, 7)}
+_STANDING_ALONE = {"h1", "h2", "div", "p"}
 
 
 def name_parts(root: Part) -> None:
@@ -61,7 +62,12 @@ class _Namer:
         for part in parts:
             anchors = [text for text in part.labels + part.after if text != around.heading and not text.endswith(".")]
             label = next(iter(anchors), "") or beside or around.label
-            hint = _from_marks(part.marks) or _TAG_NAMES.get(part.tag) or around.hint
+            own_hint = _from_marks(part.marks) or _TAG_NAMES.get(part.tag)
+            hint = own_hint or around.hint
+            # The constant text before a heading or a named block is seldom its label: it may be the site's name.
+            is_announced = label.endswith(COLONS) or bool(part.labels or (part.after and not part.loose))
+            if own_hint and part.tag in _STANDING_ALONE and not is_announced:
+                label = ""
             beside = ""
             if part.kind is Kind.TEMPLATE:
                 beside = part.texts[0] if _reads_as_label(part) else ""

@@ -11,8 +11,13 @@ from pageseg.mining.acquisition.text import Fragment
 from pageseg.mining.acquisition.values import parse_number, words_of
 
 _HEADING_DEGREES = {1: 1.0, 2: 0.6, 3: 0.35, 4: 0.2}
-_TITLE_PART = re.compile(r"\s[-–—»]\s|[|:]|\sby\s|\(")
-_DATE_OPENING = re.compile(r"(?i)(?:\d+\w{0,2}\W+)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d|[\d\W]+$")
+_ITSELF = 0.7
+"""For a part of the title itself, which serves only where the page does not repeat it."""
+_TITLE_PART = re.compile(r"\s[-–—»]\s|[|:]")
+_REMARK = re.compile(r"\([^)]*\)|\[[^]]*\]")
+_DATE_OPENING = re.compile(
+    r"(?i)(?:\d+\w{0,2}\W+)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d|[\d\W]+$"
+)
 
 
 @operator("check")
@@ -84,18 +89,22 @@ def is_whole_text(fragment: Fragment, piece: Piece, context: Context) -> bool:
 @operator("check")
 def in_page_title(fragment: Fragment, piece: Piece, context: Context) -> float:
     """How well the fragment passes for what the window's title is about."""
+    if not fragment.runs:
+        return _ITSELF * any(fragment.text in title for title in context.document.metadata.titles)
     words = words_of(fragment.text[:500])
     best = 0.0
     for title, title_words in zip(context.document.metadata.titles, context.title_words, strict=True):
         shared = sum(word in title_words for word in words)
         if shared * 3 < len(words) or not shared:
             continue
-        parts = [part for part in map(words_of, _TITLE_PART.split(title)) if part]
+        subject = _REMARK.sub("|", title.rpartition(" by ")[0] or title)
+        parts = [part for part in map(words_of, _TITLE_PART.split(subject)) if part]
         opens_part = any(part[:3] == words[: len(part[:3])] or part[: len(words)] == words for part in parts)
         # A title may be cut short, and a heading may add a subtitle or a format.
         is_extension = any(len(part) >= min(3, len(words) / 2) and words[: len(part)] == part for part in parts)
         precision = max((shared / len(words)) ** 2, 0.8 * is_extension)
-        coverage = min(1.0, shared / max(map(len, parts), default=1))
+        in_subject = sum(any(word in part for part in parts) for word in words)
+        coverage = min(1.0, in_subject / max(map(len, parts), default=1))
         best = max(best, precision * (0.3 + 0.25 * opens_part + 0.45 * coverage))
     return best
 

@@ -61,9 +61,13 @@ def _listed_links(document: Document) -> list[tuple[str, str]]:
         lines = (line for record in records for line in text.lines[record.first_line : record.end_line])
         return sum(len(line.text) for line in lines if not is_furniture[line.number])
 
-    lone = [[item] for item in text.elements if item.tag in ("li", "article", "tr", "h2", "h3") and item.line_count < 15]
+    lone = [
+        [item] for item in text.elements if item.tag in ("li", "article", "tr", "h2", "h3") and item.line_count < 15
+    ]
     lists = [records for records in record_lists(text) if weight(records)]
-    best = max(lists or [records for records in lone if links_of(records[0]) and weight(records)], key=weight, default=[])
+    best = max(
+        lists or [records for records in lone if links_of(records[0]) and weight(records)], key=weight, default=[]
+    )
     mains = [max(links_of(record), key=lambda link: bool(link[0].element.heading)) for record in best]
     return [(words, run.element.address or "") for run, words in mains]
 
@@ -83,7 +87,9 @@ def submit_form(document: Document, step: Step, query: str) -> Iterator[Request]
         if url and fits and (not step.address or step.address.occurs_in(url)):
             filled = filled or {typed[0]: query}
             defaults = [(_name(control), value) for control in controls if (value := _default(control)) is not None]
-            encoded = urlencode([*(pair for pair in defaults if pair[0] not in filled), *filled.items()], errors="replace")
+            encoded = urlencode(
+                [*(pair for pair in defaults if pair[0] not in filled), *filled.items()], errors="replace"
+            )
             yield Request(url, encoded) if _is_posted(form) else Request(f"{url.partition('?')[0]}?{encoded}")
             return
     wanted = f"form with the fields {', '.join(step.fields)}" if step.fields else "search form"

@@ -16,13 +16,18 @@ from pageseg.mining.acquisition.values import words_of
 
 ANY_NUMBER = Pattern(regex.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*"), "MoB's pattern of a number")
 _WORD = re.compile(r"[^\W_]+")
-_TITLE_JOINT = re.compile(r"\s+[-–—|»]\s+|\s*\|\s*|\s+by\s+")
+_TITLE_JOINT = re.compile(r"\s+[-–—|»]\s+|\s*\|\s*")
 _LONGEST_PHRASE = 5
 
 
 def default_retrievers(piece: Piece) -> tuple[str, ...]:
     by_type = "meanings" if piece.meaning else "pattern_matches" if piece.pattern or piece.type == "number" else ""
-    by_check = {"is_proper_name": "proper_names", "is_link": "links", "in_domain": "known_values", "is_heading": "headings"}
+    by_check = {
+        "is_proper_name": "proper_names",
+        "is_link": "links",
+        "in_domain": "known_values",
+        "is_heading": "headings",
+    }
     wanted = [name for check, name in by_check.items() if check in piece.require or piece.prefer.get(check, 0) > 0]
     return ("beside_cue", "named_elements", "metadata", *filter(None, [by_type]), *wanted)
 
@@ -82,16 +87,20 @@ def headings(piece: Piece, context: Context) -> Iterator[Fragment]:
     for line in context.lines:
         runs = line.fragment().by_runs() if line.runs[0].element.heading == 1 else []
         # A first word in an element of its own, such as a maker's link, is still part of the name.
-        if len(runs) > 1 and " " not in runs[0].text and line.text[runs[0].end : runs[1].start] == " ":
-            if runs[1].text[0].isalnum() and context.labels.of(runs[1]) is None:
-                yield from [] if context.labels.is_label(runs[1]) else [line.fragment(0, runs[1].end)]
+        goes_on = len(runs) > 1 and " " not in runs[0].text and line.text[runs[0].end : runs[1].start] == " "
+        if (
+            goes_on
+            and runs[1].text[0].isalnum()
+            and not (context.labels.of(runs[1]) or context.labels.is_label(runs[1]))
+        ):
+            yield line.fragment(0, runs[1].end)
 
 
 @operator("retrieve")
 def page_title(piece: Piece, context: Context) -> Iterator[Fragment]:
-    """The parts of the window's title."""
+    """The longest part of the window's title, without a byline."""
     for title in context.document.metadata.titles:
-        yield from (Line(-1, part).fragment().trimmed() for part in _TITLE_JOINT.split(title))
+        yield Line(-1, max(_TITLE_JOINT.split(title.partition(" by ")[0]), key=len)).fragment().trimmed()
 
 
 @operator("retrieve")

@@ -1,0 +1,140 @@
+"""`mob acquire`."""
+
+from __future__ import annotations
+
+import runpy
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mob.cli.batch import Batch, print_line, progress
+
+if TYPE_CHECKING:
+    from pageseg.mining.acquisition import Document
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_RDF_SUFFIXES = {".ttl": "turtle", ".jsonld": "json-ld", ".json": "json-ld"}
+
+
+def _note(message: str) -> None:
+    click.echo(f"Note: {message}", err=True)
+
+
+def _check_rdf_name(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in _RDF_SUFFIXES:
+        raise click.BadParameter("end the name in .ttl for Turtle, or in .jsonld for JSON-LD.")
+    return path
+
+
+def _register_operators(path: Path) -> None:
+    try:
+        runpy.run_path(str(path))
+    except Exception as error:
+        raise click.BadParameter(f"{path} fails to load ({error}). Correct it.", param_hint="--operators") from error
+
+
+def _documents(sources: tuple[str, ...], delay: float, batch: Batch) -> Iterator[Document]:
+    from pageseg.fetch import Guard
+    from pageseg.html_files import read_pages
+    from pageseg.mining.acquisition import Document
+    from pageseg.mining.acquisition.fetching import Fetcher
+    from pageseg.mining.acquisition.operators.execute import Request
+
+    fetcher = Fetcher(Guard(allow_private=True), (), delay)
+    for source in sources:
+        if source.lower().startswith(("http://", "https://")):
+            with batch.item(source):
+                fetcher.allow_host(source)
+                yield fetcher.fetch_page(Request(source))
+            continue
+        for page in read_pages([source], batch.fail):
+            with batch.item(page.name):
+                yield Document(page.text(), name=page.file, url=page.url)
+
+
+@click.command()
+@click.argument("ontology_file", metavar="ONTOLOGY", type=_FILE)
+@click.argument("files", nargs=-1, metavar="FILE...")
+@click.option("--strategy", type=click.Choice(["beam", "greedy"]), default="beam", show_default=True)
+@click.option("--domain", "domain_file", type=_FILE, help="The known instances, as Turtle or JSON-LD.")
+@click.option("--out", type=_FILE, callback=_check_rdf_name, help="Write the filled domain: NAME.ttl or NAME.jsonld.")
+@click.option("--operators", multiple=True, type=_FILE, help="A Python file that registers operators of your own.")
+@click.option("--render", is_flag=True, help="Lay out every page in Chromium, for the weighted visual relations too.")
+@click.option("--start", metavar="URL", help="Walk a site from this page, as the ontology's documents describe.")
+@click.option("--query", default="", help="What to type into the site's search form.")
+@click.option("--start-at", default="", metavar="DOCUMENT", help="Which of the ontology's documents the start is.")
+@click.option("--allow-host", multiple=True, metavar="HOST", help="A host to visit besides the start's.")
+@click.option("--max-pages", default=50, show_default=True, help="The most pages to fetch.")
+@click.option(
+    "--max-depth", default=10, show_default=True, type=click.IntRange(0), help="The most steps from the start."
+)
+@click.option(
+    "--delay", default=1.0, show_default=True, type=click.FloatRange(0, 600), help="Seconds between requests."
+)
+def command(
+    ontology_file: Path,
+    files: tuple[str, ...],
+    strategy: str,
+    domain_file: Path | None,
+    out: Path | None,
+    operators: tuple[Path, ...],
+    render: bool,
+    start: str | None,
+    query: str,
+    start_at: str,
+    allow_host: tuple[str, ...],
+    max_pages: int,
+    max_depth: int,
+    delay: float,
+) -> None:
+    """Find the pieces of an ontology in pages of any site.
+
+    Prints a line {"file", "data", "evidence"} for each page. FILE is an HTML, MHTML or WARC file, a folder of them, or
+    a URL. Pages of one site support each other, so give them in one call.
+    """
+    from pageseg.fetch import Guard
+    from pageseg.mining.acquisition import Acquirer, read_ontology
+    from pageseg.mining.acquisition.domain import Domain
+    from pageseg.mining.acquisition.navigation import Journey, navigate
+    from pageseg.mining.acquisition.rendering import Renderer
+
+    if bool(files) == bool(start):
+        raise click.UsageError("Give either the pages as FILE..., or --start URL.")
+    for path in operators:
+        _register_operators(path)
+    ontology = read_ontology(ontology_file.read_bytes(), str(ontology_file))
+    domain = Domain(ontology, domain_file.read_bytes() if domain_file else b"", str(domain_file))
+    known = domain.size
+    batch = Batch()
+    guard = Guard(allow_private=True)
+    with Renderer(guard, _note) as renderer:
+        acquirer = Acquirer(
+            ontology,
+            strategy=strategy,
+            known=domain.known_values(),
+            render=renderer.layout,
+            render_all=render,
+            on_note=_note,
+        )
+        documents = _documents(files, delay, batch)
+        if start:
+            journey = Journey(start, query, start_at, allow_host, max_pages, max_depth, delay)
+            documents = navigate(ontology, journey, guard, run_scripts=renderer.run_scripts, on_note=_note)
+        for result in acquirer.acquire(
+            progress(documents, "page"), lambda page, error: batch.fail(page.name, str(error))
+        ):
+            page = result.document
+            origin = {"file": page.name} | ({"url": page.url} if page.url else {})
+            print_line({**origin, "data": result.data, "evidence": result.evidence})
+            if out:
+                domain.add(result.normalised, page.url or page.metadata.address)
+    if out:
+        # The domain file may be its own output, so it is replaced only when the new one is whole.
+        draft = out.with_name(f".{out.name}.part")
+        out.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(domain.serialize(_RDF_SUFFIXES[out.suffix.lower()]))
+        draft.replace(out)
+        click.echo(f"Wrote {out} (instances: {domain.size}, new: {domain.size - known}).", err=True)
+    batch.finish()

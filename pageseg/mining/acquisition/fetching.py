@@ -1,0 +1,106 @@
+"""Fetching pages politely: only from the allowed hosts, as robots.txt permits, and through the guard."""
+
+import time
+from collections.abc import Iterable
+from urllib.parse import urljoin, urlsplit
+
+from protego import Protego
+
+from pageseg.errors import InputError
+from pageseg.fetch import Fetched, Guard, fetch, web_address
+from pageseg.fetch.download import MAX_REDIRECTS, REPOSTING_STATUSES, redirect_target
+from pageseg.markup import decode_html
+from pageseg.mining.acquisition.document import Document
+from pageseg.mining.acquisition.operators.execute import Request
+
+ROBOT_NAME = "MoB"
+LONGEST_DELAY = 30
+_LARGEST_PAGE = 10 * 2**20
+_LARGEST_ROBOTS = 2**20
+_FORM_HEADERS = {"Content-Type": "application/x-www-form-urlencoded"}
+
+
+class OffLimitsError(InputError):
+    """An address that navigation keeps away from."""
+
+
+def host_of(address: str) -> str:
+    """`shop.example` and `www.shop.example` are one host."""
+    return (urlsplit(web_address(address)).hostname or "").removeprefix("www.")
+
+
+class Fetcher:
+    def __init__(self, guard: Guard, hosts: Iterable[str], delay: float) -> None:
+        """`delay` is the least pause between two requests, in seconds. A site's robots.txt may ask for more."""
+        self._guard = guard
+        self._hosts = set(map(host_of, hosts))
+        self._delay = delay
+        self._robots: dict[str, Protego | str] = {}
+        self._last_request = -float("inf")
+
+    def allow_host(self, address: str) -> None:
+        self._hosts.add(host_of(address))
+
+    def is_allowed_host(self, url: str) -> bool:
+        try:
+            return host_of(url) in self._hosts
+        except InputError:
+            return False
+
+    def fetch_page(self, request: Request) -> Document:
+        answer = self._follow(request, _LARGEST_PAGE, ask_robots=True)
+        if answer.status != 200:
+            raise InputError(f"The site answered with status {answer.status}. Check the address, or try again later.")
+        if "html" not in (answer.content_type or "html").lower():
+            raise InputError(f"It is {answer.content_type.partition(';')[0]}, not a web page. Give a page's address.")
+        document = Document(decode_html(answer.body, answer.content_type), url=answer.url)
+        document.is_live = True
+        return document
+
+    def _follow(self, request: Request, limit: int, *, ask_robots: bool) -> Fetched:
+        """Follows redirects one by one, so that each address is checked before it is asked for."""
+        url, body = web_address(request.url), request.body
+        for _ in range(MAX_REDIRECTS + 1):
+            if not self.is_allowed_host(url):
+                raise OffLimitsError(
+                    f"It leads to {host_of(url)}, which is not an allowed host. Allow it, to go there."
+                )
+            delay = self._permitted_delay(url) if ask_robots else 0
+            time.sleep(max(0.0, self._last_request + delay - time.monotonic()))
+            posted, headers = (None, None) if body is None else (body.encode(), _FORM_HEADERS)
+            try:
+                answer = fetch(
+                    url, self._guard, max_bytes=limit, follow_redirects=False, posted=posted, headers=headers
+                )
+            finally:
+                self._last_request = time.monotonic()
+            location = answer.headers.get("location") if answer.status in (301, 302, 303, 307, 308) else None
+            if not location:
+                return answer
+            url = web_address(redirect_target(url, location))
+            body = body if answer.status in REPOSTING_STATUSES else None
+        raise InputError(f"It redirects more than {MAX_REDIRECTS} times. Give the address that it should end at.")
+
+    def _permitted_delay(self, url: str) -> float:
+        address = urljoin(url, "/robots.txt")
+        if address not in self._robots:
+            self._robots[address] = self._read_robots(address)
+        robots = self._robots[address]
+        if isinstance(robots, str):
+            raise OffLimitsError(f"The site's robots.txt cannot be read ({robots}), which forbids it. Try again later.")
+        if not robots.can_fetch(url, ROBOT_NAME):
+            raise OffLimitsError("The site's robots.txt forbids it. Save the page yourself, and give the file.")
+        delay = max(self._delay, robots.crawl_delay(ROBOT_NAME) or 0)
+        if delay > max(LONGEST_DELAY, self._delay):
+            raise OffLimitsError(f"The site's robots.txt asks for {delay:g} s between pages. Save the pages as files.")
+        return delay
+
+    def _read_robots(self, address: str) -> Protego | str:
+        """As RFC 9309 says, a missing file allows everything, and a failing server nothing."""
+        try:
+            answer = self._follow(Request(address), _LARGEST_ROBOTS, ask_robots=False)
+        except OffLimitsError:
+            return "it lies on another host"
+        if answer.status >= 500 or answer.status == 429:
+            return f"status {answer.status}"
+        return Protego.parse(answer.body.decode("utf-8-sig", errors="replace") if answer.status == 200 else "")

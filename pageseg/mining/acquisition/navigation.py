@@ -1,0 +1,93 @@
+"""Walking a site as the ontology's documents describe it: from a search form to results, and on to the data."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from pageseg.errors import InputError
+from pageseg.fetch import Guard, web_address
+from pageseg.mining.acquisition.context import OnNote
+from pageseg.mining.acquisition.document import Document
+from pageseg.mining.acquisition.fetching import Fetcher
+from pageseg.mining.acquisition.ontology import DocumentKind, Ontology, PatternTimeoutError
+from pageseg.mining.acquisition.operators import operators
+from pageseg.mining.acquisition.operators.execute import Request, submit_form
+
+MAX_PAGES = 10_000
+
+
+@dataclass(frozen=True)
+class Journey:
+    start: str
+    query: str = ""
+    """What goes into the search form."""
+    start_at: str = ""
+    """The kind of the first document. By default the ontology's first, or with no query the one that its form gives."""
+    hosts: tuple[str, ...] = ()
+    """Allowed besides the start's."""
+    max_pages: int = 50
+    max_depth: int = 10
+    delay: float = 1.0
+
+    def __post_init__(self) -> None:
+        web_address(self.start)
+        if not 1 <= self.max_pages <= MAX_PAGES:
+            raise InputError(f"The limit is {self.max_pages:,} pages. Give one from 1 to {MAX_PAGES:,}.")
+
+
+def first_kind(ontology: Ontology, journey: Journey) -> DocumentKind:
+    kinds = ontology.documents or {"page": DocumentKind("page", tuple(ontology.pieces))}
+    if journey.start_at and journey.start_at not in kinds:
+        raise InputError(f'The ontology has no document "{journey.start_at}". Choose one of: {", ".join(kinds)}.')
+    kind = kinds[journey.start_at or next(iter(kinds))]
+    for step in kind.steps if not (journey.query or journey.start_at) else ():
+        needs_query = not step.fields or any("{query}" in value for value in step.fields.values())
+        if operators("execute")[step.operator].run is submit_form and needs_query:
+            return kinds[step.target]
+    return kind
+
+
+def navigate(
+    ontology: Ontology,
+    journey: Journey,
+    guard: Guard,
+    *,
+    run_scripts: Callable[[Document], Document],
+    on_note: OnNote,
+) -> Iterator[Document]:
+    """The documents that hold pieces, breadth first. Only a failure at the start raises; the others become notes."""
+    fetcher = Fetcher(guard, (journey.start, *journey.hosts), journey.delay)
+    start = Request(web_address(journey.start))
+    waiting = deque([(start, first_kind(ontology, journey), 0)])
+    seen = {start}
+    fetched = yielded = 0
+    while waiting and fetched < journey.max_pages:
+        fetched += 1
+        request, kind, depth = waiting.popleft()
+        try:
+            document = fetcher.fetch_page(request)
+            arrived = Request(document.url, request.body)
+            if arrived != request and arrived in seen:
+                continue
+            seen.add(arrived)
+            document = run_scripts(document) if kind.scripts else document
+            document.kind = kind
+            for step in kind.steps if depth < journey.max_depth else ():
+                for onward in operators("execute")[step.operator].run(document, step, journey.query):
+                    if onward not in seen and fetcher.is_allowed_host(onward.url):
+                        seen.add(onward)
+                        waiting.append((onward, ontology.documents[step.target], depth + 1))
+        except InputError as error:
+            if request is start or isinstance(error, PatternTimeoutError):
+                raise type(error)(f"{request.url}: {error}") from error
+            on_note(f"{request.url} was skipped. {error}")
+            continue
+        if kind.pieces:
+            yielded += 1
+            yield document
+    if waiting:
+        on_note(f"Navigation stopped at its limit of {journey.max_pages:,} pages, with {len(waiting):,} more waiting.")
+    elif not yielded:
+        on_note(
+            "Navigation reached no page with data. Check the query, the allowed hosts and the ontology's documents."
+        )

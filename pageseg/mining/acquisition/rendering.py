@@ -1,0 +1,67 @@
+"""The browser, for the operators that need a layout or a page's scripts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Self
+
+from pageseg.fetch import Guard
+from pageseg.layout import Layout
+from pageseg.mining.acquisition.context import OnNote
+from pageseg.mining.acquisition.document import Document
+from pageseg.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from pageseg.capture.browser import Browser
+
+
+class Renderer:
+    """Starts Chromium at the first need. Without it, it says once what is lost, and acquisition goes on."""
+
+    def __init__(self, guard: Guard, on_note: OnNote) -> None:
+        self._guard = guard
+        self._on_note = on_note
+        self._browser: Browser | None = None
+        self._missing = ""
+        self._noted: set[str] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._browser is not None:
+            self._browser.close()
+
+    def layout(self, document: Document) -> Layout | None:
+        snapshot = self._capture(document, "Visual relations are judged from the order of the markup, without styles.")
+        return snapshot and snapshot.layout
+
+    def run_scripts(self, document: Document) -> Document:
+        """The document as it is once its scripts have run."""
+        snapshot = self._capture(document, "Scripts are not run, so what they would write is missing.")
+        if snapshot is None or snapshot.html is None:
+            return document
+        return Document(snapshot.html, name=document.name, url=document.url, layout=snapshot.layout)
+
+    def _capture(self, document: Document, loss: str) -> Snapshot | None:
+        from pageseg.capture.archive import FILE_ORIGIN, UTF8_HTML, Resource
+        from pageseg.capture.browser import Browser
+        from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissing
+        from pageseg.capture.origins import Origin
+
+        # A page that was fetched loads its styles and scripts. A file or an archived page stays off the network.
+        url = document.url if document.is_live else f"{FILE_ORIGIN}/page.html"
+        page = Resource(url, document.html.encode(errors="replace"), UTF8_HTML)
+        options = CaptureOptions(layout_only=True, guard=self._guard if document.is_live else None)
+        try:
+            if not self._missing:
+                self._browser = self._browser or Browser()
+                return self._browser.capture(Origin(url, lambda asked: page if asked == url else None, url), options)
+        except ChromiumMissing as error:
+            self._missing = str(error)
+        except CaptureError as error:
+            self._on_note(f"{document.name} could not be rendered. {loss} {error}")
+            return None
+        if loss not in self._noted:
+            self._noted.add(loss)
+            self._on_note(f"{loss} {self._missing}")
+        return None

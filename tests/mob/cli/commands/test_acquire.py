@@ -1,0 +1,40 @@
+import contextlib
+import json
+
+from tests.support.data import ROOT
+from tests.support.loopback_site import Site
+from tests.support.shops import shop
+from tests.support.shops.served import serve_bookshop
+
+BOOK = ROOT / "examples/ontologies/book.yaml"
+
+
+def test_files_fill_a_domain_once_and_a_bad_file_stops_nothing(mob, tmp_path):
+    ((html, truth),) = shop("book-definition_list", 1)
+    (file := tmp_path / "book.html").write_text(html)
+    domain = tmp_path / "books.ttl"
+    done = mob("acquire", BOOK, tmp_path / "absent.html", file, "--out", domain)
+    line = json.loads(done.stdout)
+    assert (done.returncode, line["file"], line["data"]["isbn_13"]) == (2, str(file), truth["isbn_13"])
+    assert line["evidence"]["isbn_13"]["values"][0]["normalised"] == truth["isbn_13"].replace("-", "")
+    assert "instances: 1, new: 0" in mob("acquire", BOOK, file, "--domain", domain, "--out", domain).stderr
+
+
+def test_walking_a_site(mob):
+    with contextlib.closing(Site()) as site:
+        books = serve_bookshop(site)
+        done = mob("acquire", BOOK, "--start", site.url(), "--query", "río", "--delay", 0)
+    assert [json.loads(line)["data"]["title"] for line in done.stdout.splitlines()] == [b["title"] for b in books]
+
+
+def test_operators_of_ones_own_and_a_mistake_without_them(mob, tmp_path):
+    (ontology := tmp_path / "own.yaml").write_text("pieces:\n  even:\n    type: number\n    require: is_even\n")
+    (page := tmp_path / "page.html").write_text("<p>3 and 4")
+    (operators := tmp_path / "own.py").write_text(
+        "from pageseg.mining.acquisition import operator\n"
+        "operator('check', 'is_even')(lambda fragment, piece, context: int(fragment.text) % 2 == 0)"
+    )
+    refused = mob("acquire", ontology, page)
+    assert (refused.returncode, refused.stdout) == (2, "")
+    assert "own.yaml, line 4" in refused.stderr
+    assert json.loads(mob("acquire", ontology, page, "--operators", operators).stdout)["data"] == {"even": "4"}

@@ -1,0 +1,92 @@
+import pytest
+
+from pageseg.errors import InputError
+from pageseg.mining.acquisition import Acquirer, read_ontology
+from pageseg.mining.acquisition.navigation import Journey, navigate
+from pageseg.mining.acquisition.rendering import Renderer
+from tests.support.shops.served import serve_bookshop
+
+
+@pytest.fixture
+def notes():
+    return []
+
+
+@pytest.fixture
+def walk(book, site, public_guard, notes):
+    def run(path="/", ontology=book, **options):
+        journey = Journey(site.url(path), **{"query": "río", "delay": 0, **options})
+        with Renderer(public_guard, notes.append) as renderer:
+            pages = navigate(ontology, journey, public_guard, run_scripts=renderer.run_scripts, on_note=notes.append)
+            return [result.data for result in Acquirer(ontology).acquire(pages)]
+
+    return run
+
+
+@pytest.mark.parametrize("method", ["get", "post"])
+def test_from_the_search_form_through_the_results_to_the_books(site, walk, notes, method):
+    books = serve_bookshop(site, method)
+    assert [(data["title"], data["isbn_13"]) for data in walk()] == [(b["title"], b["isbn_13"]) for b in books]
+    assert sorted(site.requests) == ["/", *(f"/book/{n}" for n in range(6)), "/more", "/results", "/robots.txt"]
+    assert notes == []
+
+
+def test_without_a_query_the_start_is_a_list_of_results(site, walk):
+    serve_bookshop(site)
+    assert len(walk("/more", query="")) == 3
+
+
+def test_navigation_is_bounded(site, walk, notes):
+    serve_bookshop(site)
+    assert len(walk(max_pages=4)) == 2
+    assert "limit of 4 pages" in notes[0]
+    assert len(walk(max_depth=2)) == 3
+
+
+def test_robots_txt_is_obeyed_after_a_redirect_too(site, walk, notes):
+    serve_bookshop(site)
+    site.add("/robots.txt", "User-agent: MoB\nDisallow: /book/1\nDisallow: /private", "text/plain")
+    site.redirect("/book/2", "/private")
+    assert len(walk()) == 4
+    assert not {"/book/1", "/private"} & set(site.requests)
+    assert sum("robots.txt forbids" in note for note in notes) == 2
+
+
+def test_a_failing_robots_txt_forbids_the_site(site, walk):
+    site.add("/robots.txt", "", status=503)
+    with pytest.raises(InputError, match=r"robots\.txt cannot be read"):
+        walk()
+    assert site.requests == ["/robots.txt"]
+
+
+def test_only_allowed_hosts_are_visited(site, walk, notes):
+    serve_bookshop(site)
+    site.answers["/moved"] = site.answers["/book/0"]
+    site.redirect("/book/0", site.url("/moved", "other.test"))
+    assert len(walk()) == 5
+    assert "not an allowed host" in notes[0]
+    assert "/moved" not in site.requests
+    assert len(walk(hosts=("other.test",))) == 6
+
+
+def test_every_request_passes_the_guard(site, inner_site, walk, notes):
+    serve_bookshop(site)
+    site.redirect("/book/0", inner_site.page("Private"))
+    assert len(walk()) == 5
+    assert "private or local" in notes[0]
+    assert inner_site.connections == 0
+
+
+def test_a_start_without_a_form_is_refused(site, walk):
+    site.page("Welcome")
+    with pytest.raises(InputError, match="has no search form"):
+        walk()
+
+
+@pytest.mark.browser
+def test_a_document_may_run_its_scripts(site, walk):
+    site.add("/price.js", "document.querySelector('p').textContent = 'Price: ' + 6 * 7", "text/javascript")
+    site.page("<p></p><script src=/price.js></script>")
+    ontology = "pieces: {price: {type: number, cues: price}}\ndocuments: {page: {pieces: all, scripts: %s}}"
+    assert walk(ontology=read_ontology(ontology % "no")) == [{}]
+    assert walk(ontology=read_ontology(ontology % "yes")) == [{"price": "42"}]

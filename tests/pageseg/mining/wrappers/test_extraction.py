@@ -1,0 +1,148 @@
+import contextlib
+import csv
+import io
+import re
+from collections import Counter
+
+import jsonschema
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pageseg.errors import InputError
+from pageseg.mining.wrappers import Extractor, MisfitError, edit_fields, json_schema, learn_wrapper, schema_tree
+from pageseg.mining.wrappers.table import Table, main_records
+from pageseg.mining.wrappers.wrapper_json import read_wrapper, write_wrapper
+from tests.support.shops import shop
+
+
+def product(name, **rows):
+    table = "".join(f"<tr><td>{label}:</td><td>{value}</td></tr>" for label, value in rows.items())
+    return f"<div id=top>Example Shop</div><h1>{name}</h1><table>{table}</table><p>All rights reserved.</p>"
+
+
+PRODUCTS = [
+    product("Lantern", Colour="Red", Weight="2 kg", Maker="Heron"),
+    product("Compass", Colour="Blue", Weight="1 kg", Maker="Vellum"),
+    product("Tent", Colour="Green", Weight="5 kg", Maker="Lumora"),
+]
+RESULTS = """<h1>Results</h1><ul><li><a href=/>Home</a><li><a href=/h>Help</a></ul><ol>
+<li><h3>Tide</h3><p class=price>$5.00</p><ul class=tags><li>sea<li>salt</ul></li>
+<li><h3>=Ember</h3><p class=price>$7.50</p><p class=note>Signed</p><ul class=tags><li>fire</ul></li>
+<li><h3>Atlas</h3><p class=price>$9.00</p><ul class=tags><li>maps<li>roads<li>rivers</ul></li></ol>"""
+
+
+@pytest.fixture(scope="module")
+def wrapper():
+    return learn_wrapper(PRODUCTS)
+
+
+def test_fields_are_named_by_the_text_beside_them(wrapper):
+    data = Extractor(wrapper).extract(product("Map", Colour="White", Weight="3 g", Maker="Finch")).data
+    assert data == {"heading": "Map", "colour": "White", "weight": "3 g", "maker": "Finch"}
+
+
+def test_a_missing_new_or_moved_row_shifts_no_value(wrapper):
+    data = Extractor(wrapper).extract(product("Map", Scale="Large", Maker="Finch", Colour="White")).data
+    assert data == {"heading": "Map", "colour": "White", "maker": "Finch", "_unplaced": ["Scale:", "Large"]}
+
+
+def test_a_page_of_another_template_does_not_fit(wrapper):
+    with pytest.raises(MisfitError, match="does not fit"):
+        Extractor(wrapper).extract(RESULTS)
+
+
+def test_one_page_of_results_gives_its_nested_records():
+    wrapper = learn_wrapper([RESULTS])
+    data = Extractor(wrapper).extract(RESULTS).data
+    jsonschema.validate(data, json_schema(wrapper))
+    assert data == {
+        "record_list": [
+            {"heading": "Tide", "price": "$5.00", "tags": ["sea", "salt"]},
+            {"heading": "=Ember", "price": "$7.50", "note": "Signed", "tags": ["fire"]},
+            {"heading": "Atlas", "price": "$9.00", "tags": ["maps", "roads", "rivers"]},
+        ]
+    }
+    table = Table(wrapper, main_records(wrapper))
+    rows = list(csv.DictReader(io.StringIO(table.csv_header() + table.csv_lines(data))))
+    assert [(row["heading"], row["tags"]) for row in rows[:2]] == [("Tide", "sea\nsalt"), ("'=Ember", "fire")]
+
+
+def test_parts_that_exclude_each_other_form_a_disjunction():
+    forms = ["<p class=price>${}.00</p>", "<div class=back>In {} weeks</div>"]
+    wrapper = learn_wrapper(f"<h1>Item {n}</h1>{forms[n % 2].format(n)}<p>Thank you.</p>" for n in range(6))
+    choice = schema_tree(wrapper).children[1]
+    assert (choice.type, [option.name for option in choice.children]) == ("disjunction", ["price", "back"])
+
+
+def test_fields_are_renamed_and_dropped_and_the_file_keeps_that(wrapper):
+    edited = read_wrapper(write_wrapper(edit_fields(wrapper, rename={"heading": "título"}, drop=["weight"])))
+    assert Extractor(edited).extract(PRODUCTS[0]).data == {"título": "Lantern", "colour": "Red", "maker": "Heron"}
+    assert list(json_schema(edited)["properties"]) == ["título", "colour", "maker", "_unplaced"]
+    assert "weight" in Extractor(edit_fields(edited, restore=["weight"])).extract(PRODUCTS[0]).data
+
+
+@pytest.mark.parametrize(
+    ("rename", "message"),
+    [({"color": "x"}, "such as colour"), ({"colour": "maker"}, "Two fields"), ({"colour": "file"}, "reserved")],
+)
+def test_a_bad_name_is_refused(wrapper, rename, message):
+    with pytest.raises(InputError, match=message):
+        edit_fields(wrapper, rename=rename)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b'"version": 1', b'"version": 9', "version 9"),
+        (b"mob-wrapper", b"other", "not a wrapper"),
+        (b'"field"', b'"feld"', 'needs a "kind"'),
+        (b'"maker"', b'""', "name"),
+    ],
+)
+def test_a_damaged_file_is_refused(wrapper, old, new, message):
+    with pytest.raises(InputError, match=message):
+        read_wrapper(write_wrapper(wrapper).replace(old, new))
+
+
+def test_a_stranger_among_the_samples_is_left_out():
+    strangers = []
+    assert learn_wrapper([*PRODUCTS, RESULTS], on_stranger=strangers.append).pages == 3
+    assert strangers == [3]
+
+
+@pytest.mark.parametrize("pages", [[], ["<p>One page"], ["<p>Twice", "<p>Twice"], [PRODUCTS[0], RESULTS]])
+def test_pages_that_teach_nothing_are_refused(pages):
+    with pytest.raises(InputError, match="Give"):
+        learn_wrapper(pages)
+
+
+def test_learning_is_repeatable_and_the_file_extracts_the_same():
+    pages = [html for html, _ in shop("book-roles_in_brackets", 8)]
+    wrapper = learn_wrapper(pages[:5])
+    assert write_wrapper(wrapper) == write_wrapper(learn_wrapper(pages[:5]))
+    stored = Extractor(read_wrapper(write_wrapper(wrapper)))
+    assert [stored.extract(html).data for html in pages] == [Extractor(wrapper).extract(html).data for html in pages]
+
+
+markup = st.recursive(
+    st.sampled_from(["<br>", "Label: ", "\0 ", "\0 ", "Name: \0 "]),
+    lambda inner: st.builds(
+        lambda tag, parts: f"<{tag}>{''.join(parts)}</{tag.split()[0]}>",
+        st.sampled_from(["div", "div class=box", "p", "ul", "li", "b", "a href=/", "h2"]),
+        st.lists(inner, min_size=1, max_size=4),
+    ),
+    max_leaves=12,
+)
+
+
+@given(st.lists(st.lists(markup, min_size=1, max_size=4).map("".join), min_size=2, max_size=4))
+def test_no_text_is_given_twice_and_the_data_meets_its_schema(bodies):
+    numbers = iter(range(10_000))
+    pages = [re.sub("\0", lambda _: f"w{next(numbers)}", f"<h1>\0</h1>{body}") for body in bodies]
+    with contextlib.suppress(InputError):
+        wrapper = learn_wrapper(pages)
+        for html in pages:
+            data = Extractor(wrapper).extract(html).data
+            jsonschema.validate(data, json_schema(wrapper))
+            assert set(Counter(re.findall(r"w\d+", str(data))).values()) == {1}
