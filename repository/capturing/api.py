@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
@@ -48,8 +49,8 @@ class Captures(APIView):
         asked.is_valid(raise_exception=True)
         url = asked.validated_data.get("url", "")
         file = asked.validated_data.get("file") or next(iter(request.FILES.values()), None)
-        if file:
-            capture = ordering.order_file(asked.order(request), file.read(), file.name, url)
+        if isinstance(file, UploadedFile):
+            capture = ordering.order_file(asked.order(request), file.read(), file.name or "", url)
         elif url:
             capture = ordering.order_address(asked.order(request), url)
         else:

@@ -10,6 +10,7 @@ from repository.models import Capture, Page, Status
 from repository.pages import with_url
 
 STAGES = {
+    "starting": _("Starting the browser"),
     "loading": _("Loading the page"),
     "scrolling": _("Scrolling through it"),
     "reading": _("Reading its layout"),
@@ -35,6 +36,7 @@ def capture_page(
     if capture is None:
         raise InputError(_("The page has been removed. Choose another page."))
     if not capture.is_ready:
+        show("starting")
         make(capture, file_name, hide_cookie_dialogs, show)
     return {"url": f"{capture.get_absolute_url()}edit/"}
 

@@ -31,11 +31,12 @@ def editor_setup(user: User, capture: Capture, assignment: Assignment, wanted: i
     # Only work at one granularity is counted together, so a newcomer starts where most people are.
     choices = (assignment.granularity, wanted, own[0].granularity if own else usual_granularity(capture))
     granularity = next((choice for choice in choices if choice is not None), 0)
+    blocks: list[dict[str, Any]]
     if assignment.blocks is None:
         blocks = next((work.blocks for work in own if work.granularity == granularity), [])
     else:
         blocks = [block.to_json() for block in assignment.blocks]
-    collection = capture.page.collection
+    collection, language = capture.page.collection, get_language() or settings.LANGUAGE_CODE
     return {
         "capture": {"id": capture.pk, "width": capture.width, "height": capture.height},
         "labels": [
@@ -54,7 +55,7 @@ def editor_setup(user: User, capture: Capture, assignment: Assignment, wanted: i
         "addresses": {
             "screenshot": reverse("api:screenshot", args=[capture.pk]) if capture.screenshot else None,
             "layout": reverse("api:layout", args=[capture.pk]) if capture.layout else None,
-            "messages": static(f"editor/messages/{get_language()[:2]}.json"),
+            "messages": static(f"editor/messages/{language[:2]}.json"),
             "send": assignment.send_url or reverse("api:upload"),
             "segmentations": reverse("api:upload"),
         },

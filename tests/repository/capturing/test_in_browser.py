@@ -43,6 +43,8 @@ def test_a_pasted_address_leads_to_the_editor_and_its_archive_shows_offline(add_
     assert tab.evaluate("document.querySelector('iframe').contentDocument") is None
     wait_until(lambda: colour_of(tab.locator(".archive-window")) == (255, 0, 0), what="the archived background")
     assert site.connections == asked
+    tab.set_viewport_size({"width": 390, "height": 800})
+    tab.wait_for_function("() => document.querySelector('.archive-window').scrollWidth < 390")
 
 
 def test_a_dropped_file_is_captured_and_a_failure_is_explained(add_page, server):
