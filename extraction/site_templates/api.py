@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -54,7 +53,7 @@ class CollectionTemplates(generics.ListAPIView[SiteTemplate]):
     serializer_class = SiteTemplateSerializer
     queryset = SiteTemplate.objects.none()
 
-    def filter_queryset(self, queryset: Any) -> QuerySet[SiteTemplate]:
+    def filter_queryset(self, queryset: Any) -> Any:
         viewer = self.request.user
         return visible_templates(viewer).filter(collection=collection_or_404(viewer, self.kwargs["slug"]))
 
@@ -65,7 +64,7 @@ class TemplatePages(generics.ListAPIView[PageContent]):
     serializer_class = TemplatePageSerializer
     queryset = PageContent.objects.none()
 
-    def filter_queryset(self, queryset: Any) -> QuerySet[PageContent]:
+    def filter_queryset(self, queryset: Any) -> Any:
         viewer = self.request.user
         return visible_contents(viewer).filter(template=template_or_404(viewer, self.kwargs["template_id"]))
 

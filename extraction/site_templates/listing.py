@@ -11,7 +11,7 @@ from repository.visibility import collection_filter, page_filter
 
 
 def visible_templates(viewer: Viewer) -> QuerySet[SiteTemplate]:
-    """Each with its `pages`, `duplicates` and `site`."""
+    """Each with its `pages`, `duplicates` and `site`, the largest first."""
     shown = Q(contents__page__taken_down=False)
     return (
         SiteTemplate.objects.filter(collection_filter(viewer, "collection__"))
@@ -22,6 +22,7 @@ def visible_templates(viewer: Viewer) -> QuerySet[SiteTemplate]:
             site=Max("contents__domain", filter=shown),
         )
         .filter(pages__gt=0)
+        .order_by("-pages", "pk")
     )
 
 

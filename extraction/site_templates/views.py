@@ -18,7 +18,7 @@ _PREVIEWS = 4
 def collection_templates(request: HttpRequest, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
     contents = visible_contents(request.user).filter(collection=collection)
-    templates = visible_templates(request.user).filter(collection=collection).order_by("-pages", "pk")
+    templates = visible_templates(request.user).filter(collection=collection)
     shown = Paginator(templates, 10).get_page(request.GET.get("page"))
     is_behind = BACKLOG.notes.filter(collection_id=collection.pk).exists()
     context = {
