@@ -29,7 +29,7 @@ def main_content(outline: Outline, template: Template = NO_TEMPLATE, method: str
     if not _is_front_page(page, story):
         return story or _all_but_furniture(page)
     # On a site of stories, a section's front says only what other pages say in full.
-    if page.template.body is not None and len(page.teasers) >= _FEWEST_TEASERS_OF_A_FRONT:
+    if page.template.bodies and len(page.teasers) >= _FEWEST_TEASERS_OF_A_FRONT:
         return []
     return _all_but_furniture(page)
 
@@ -58,10 +58,13 @@ def _is_near_copy(page: Evidence) -> bool:
 
 
 def _site_body(page: Evidence) -> int | None:
-    """The region where this site keeps its main text, if the page has it."""
-    found = [index for index, region in enumerate(page.outline.regions) if region.slot == page.template.body]
+    """The innermost of the regions where this site keeps its main text, if the page has one."""
+    regions = page.outline.regions
+    found = [index for index, region in enumerate(regions) if region.slot in page.template.bodies]
     if not found:
         return None
+    innermost = min(reversed(found), key=lambda index: (page.scores[index] <= 0, page.length(index)))
+    found = [index for index in found if regions[index].slot == regions[innermost].slot]
     body, best = max(found, key=page.scores.__getitem__), page.best_region()
     return best if len(found) > 1 and page.holds(best, body) else body
 
@@ -73,7 +76,7 @@ def _is_front_page(page: Evidence, story: list[int]) -> bool:
     is_under_headline = False
     if prose and page.headline is not None:
         # A short headline may be the site's name, and counts only if the prose follows at once.
-        is_under_headline = 0 <= prose[0] - page.headline <= (15 if page.lengths[page.headline] > 30 else 3)
+        is_under_headline = 0 <= prose[0] - page.headline <= (25 if page.lengths[page.headline] > 30 else 3)
     if length >= (2 if is_under_headline else 12) * PARAGRAPH:
         return False
     return length < max(sum(page.length(index) for index in page.teasers), 0.4 * page.prose(0))

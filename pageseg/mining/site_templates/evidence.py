@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from pageseg.mining.outline import Chunk, Cue, Outline, fingerprint
 from pageseg.mining.outline.model import HEADINGS
-from pageseg.mining.site_templates.template import Template
+from pageseg.mining.site_templates.template import Template, title_print
 
 PARAGRAPH = 80
 """The length from which text reads as prose."""
@@ -35,16 +35,20 @@ class Evidence:
         prints = [fingerprint(chunk.text) for chunk in chunks]
         self.is_frequent = [each in template.frequent for each in prints]
         self.is_constant = [each in template.constant for each in prints]
+        self.is_recurring = [each in template.recurring for each in prints]
+        if template.frequent and title_print(outline) not in template.frequent:
+            self._clear_own_headline()
         self.values = [self._value(index) for index in range(len(chunks))]
         self._lengths_before = [0, *accumulate(self.lengths)]
-        prose = [value if value > 0 else 0 for value in self.values]
+        self.headline = self._find_headline()
+        self.teasers = self._find_teasers()
+        self.in_teasers = {n for box in self.teasers for n in range(outline.regions[box].first, outline.regions[box].end)}
+        prose = [value if value > 0 and n not in self.in_teasers else 0 for n, value in enumerate(self.values)]
         self._prose_before = [0, *accumulate(prose)]
         self._slot_prose: defaultdict[int, float] = defaultdict(float)
         for chunk, value in zip(chunks, prose, strict=True):
             if value:
                 self._slot_prose[outline.regions[chunk.region].slot] += value
-        self.headline = self._find_headline()
-        self.teasers = self._find_teasers()
         self.cues = [
             self._correct_cue(index) if region.cue or region.slot in template.furniture else region.cue
             for index, region in enumerate(outline.regions)
@@ -74,6 +78,13 @@ class Evidence:
                 if self.cues[index] is Cue.MAIN or has_headline:
                     return index
         return best
+
+    def _clear_own_headline(self) -> None:
+        """The day's most read stories are named on every page, and each still heads its own."""
+        title = self.outline.title
+        for index, chunk in enumerate(self.outline.chunks):
+            if self.tags[index] in ("h1", "h2") and 2 * len(chunk.text) > len(title) > 30 and chunk.text in title:
+                self.is_frequent[index] = self.is_constant[index] = False
 
     def _value(self, index: int) -> float:
         """Above zero for prose, below for links, labels and what the site repeats."""
@@ -125,8 +136,10 @@ class Evidence:
         }
 
     def _is_title_link(self, index: int) -> bool:
-        tag = self.tags[index]
-        return self.is_link[index] and (tag in HEADINGS or (self.lengths[index] > 15 and tag not in _DATA))
+        tag, chunk = self.tags[index], self.outline.chunks[index]
+        if tag in HEADINGS:
+            return 2 * chunk.linked > len(chunk.text)
+        return self.is_link[index] and self.lengths[index] > 15 and tag not in _DATA
 
     def _correct_cue(self, index: int) -> Cue:
         region = self.outline.regions[index]

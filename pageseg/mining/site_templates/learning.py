@@ -7,14 +7,17 @@ from typing import TypeVar
 
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.outline import Cue, Outline, fingerprint
-from pageseg.mining.site_templates.evidence import Evidence
-from pageseg.mining.site_templates.template import Template
+from pageseg.mining.site_templates.evidence import PARAGRAPH, Evidence
+from pageseg.mining.site_templates.template import Template, title_print
 
 T = TypeVar("T")
 
 _SAMPLE = 60
 _FREQUENT_SHARE = 0.2
 _FURNITURE_REPEATED = 0.8
+_FEWEST_OF_A_LAYOUT = 3
+_FEWEST_TO_TRUST_LINKS = 5
+_CLOSING_SENTENCES = 4
 
 
 def sample(pages: Sequence[T]) -> list[T]:
@@ -30,11 +33,33 @@ def learn_template(pages: Sequence[Outline]) -> Template:
     if len(pages) < 2:
         return template
     chunks = Counter(each for page in pages for each in {fingerprint(chunk.text) for chunk in page.chunks})
+    chunks.update(map(title_print, pages))
     frequent = frozenset(each for each, count in chunks.items() if count > max(1, _FREQUENT_SHARE * len(pages)))
     constant = frozenset(each for each in frequent if 2 * chunks[each] >= len(pages))
     template = replace(template, frequent=frequent, constant=constant)
     evidence = [Evidence(page, template) for page in pages]
-    return replace(template, furniture=_furniture_slots(evidence), body=_body_slot(evidence))
+    best = [page.best_region() for page in evidence]
+    return replace(
+        template,
+        recurring=_closing_sentences(evidence, best, chunks),
+        furniture=_furniture_slots(evidence),
+        bodies=_body_slots(evidence, best),
+    )
+
+
+def _closing_sentences(pages: Sequence[Evidence], bests: Sequence[int], holders: Counter[int]) -> frozenset[int]:
+    """What ends several stories. A story that is itself on several pages tells nothing."""
+    endings: Counter[int] = Counter()
+    for page, best in zip(pages, bests, strict=True):
+        region = page.outline.regions[best]
+        sentences = [
+            fingerprint(page.outline.chunks[n].text)
+            for n in range(region.first, region.end)
+            if page.lengths[n] >= PARAGRAPH / 2 and not page.is_link[n] and not page.is_constant[n]
+        ]
+        if 2 * sum(holders[each] > 1 for each in sentences) < len(sentences):
+            endings.update(set(sentences[-_CLOSING_SENTENCES:]))
+    return frozenset(each for each, count in endings.items() if count > 1)
 
 
 def _furniture_slots(pages: Sequence[Evidence]) -> frozenset[int]:
@@ -49,7 +74,7 @@ def _furniture_slots(pages: Sequence[Evidence]) -> frozenset[int]:
         for index, chunk in enumerate(page.outline.chunks):
             if page.is_constant[index]:
                 repeated_here[chunk.region] += page.lengths[index]
-            elif page.is_link[index] and index != page.headline:
+            elif (page.is_link[index] or index in page.in_teasers) and index != page.headline:
                 linked_here[chunk.region] += page.lengths[index]
         for index in range(len(regions) - 1, 0, -1):
             region = regions[index]
@@ -64,20 +89,19 @@ def _furniture_slots(pages: Sequence[Evidence]) -> frozenset[int]:
         slot
         for slot, total in length.items()
         if 2 * holders[slot] > len(pages)
-        and repeated[slot]
+        and (repeated[slot] or holders[slot] == len(pages) >= _FEWEST_TO_TRUST_LINKS)
         and repeated[slot] + linked[slot] > _FURNITURE_REPEATED * total
     )
 
 
-def _body_slot(pages: Sequence[Evidence]) -> int | None:
-    """The innermost slot that holds the best region on most pages, and hardly ever misses it."""
+def _body_slots(pages: Sequence[Evidence], bests: Sequence[int]) -> frozenset[int]:
+    """The innermost slot that holds the best region on most pages and hardly ever misses it, and those of other layouts."""
     hits: Counter[int] = Counter()
     holders: Counter[int] = Counter()
     depths: dict[int, int] = {}
     voters = 0
-    for page in pages:
+    for page, best in zip(pages, bests, strict=True):
         regions = page.outline.regions
-        best = page.best_region()
         if page.scores[best] <= 0:
             continue
         voters += 1
@@ -91,10 +115,12 @@ def _body_slot(pages: Sequence[Evidence]) -> int | None:
                 and page.cues[index] is not Cue.COMMENTS
                 and (
                     page.holds(index, best)
-                    or (page.holds(best, index) and page.scores[index] > 0.9 * page.scores[best])
+                    or (page.holds(best, index) and page.scores[index] > 0.8 * page.scores[best])
                 )
             ):
                 hits[region.slot] += 1
                 depths[region.slot] = depth[index]
-    agreed = [slot for slot, count in hits.items() if 2 * count > voters and count >= 0.75 * holders[slot]]
-    return max(agreed, key=depths.__getitem__, default=None)
+    reliable = {slot for slot, count in hits.items() if count >= 0.75 * holders[slot]}
+    usual = max((slot for slot in sorted(reliable) if 2 * hits[slot] > voters), key=depths.__getitem__, default=None)
+    others = {slot for slot in reliable if max(_FEWEST_OF_A_LAYOUT, 0.2 * voters) <= hits[slot] <= voters / 2}
+    return frozenset(others if usual is None else {usual, *others})

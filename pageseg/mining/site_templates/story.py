@@ -9,23 +9,46 @@ from pageseg.mining.site_templates.evidence import PARAGRAPH, Evidence
 _DATA = frozenset({"th", "td", "dt", "dd", "pre", "caption"})
 _TEXT = HEADINGS | _DATA | {"p", "li", "blockquote", "summary"}
 _SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’»)]*$")
-_BYLINE = re.compile(r"(?:[Bb]y|Por|Par|Von|Posted (?:by|on|at|in)) [A-ZÀ-Ý\d]")
-_MOST_CHUNKS_TO_BODY = 12
+_BYLINE = re.compile(r"(?:[Bb]y|Por|Par|Von|Posted(?: by| on| at| in)?|(?:Last u|U)pdated|Published):? [A-ZÀ-Ý\d]")
+_TIME_STAMP = re.compile(r"\b(?:19|20)\d\d\b.{0,20}\b\d\d?[:h]\d\d|\b\d\d?:\d\d\b.{0,30}\b(?:19|20)\d\d\b")
+_NOTICE = re.compile(r"\W*(?:©|Copyright (?:©|\(c\)|\d{4}))|.*\bAll rights reserved", re.IGNORECASE)
+_APPEAL = re.compile(
+    r"\b(?:follow|like|find|join)\b.{0,60}\b(?:on (?:Twitter|Facebook|Instagram)|@\w)|^\W*(?:subscribe|sign up|click here)\b",
+    re.IGNORECASE,
+)
+_LONGEST_SIGN_OFF = 250
+_MOST_CHUNKS_TO_BODY = 24
 _LINKS_ARE_CONTENT = 0.4
 _LONGEST_LIST_OF_RELATED = 15
 
 
 def story_in(page: Evidence, body: int) -> list[int]:
     """The story's chunks, with its headline and standfirst even where they lie above the region."""
-    kept = _outside_furniture(page, body)
+    parts = _parts(page, body)
+    kept = [n for part in parts for n in _outside_furniture(page, part)]
     for step in (_without_stock_phrases, _without_links, _without_loose_ends, _without_bare_labels):
         kept = step(page, kept)
-    headline, first = page.headline, page.outline.regions[body].first
+    headline, first = page.headline, page.outline.regions[parts[0]].first
     if headline is not None and headline not in kept and (not kept or headline < kept[-1]):
         kept.append(headline)
     if headline is not None and 0 < first - headline <= _MOST_CHUNKS_TO_BODY:
-        kept += [n for n in range(headline + 1, first) if _is_standfirst(page, n, body)]
+        kept += [n for n in range(headline + 1, first) if _is_standfirst(page, n, parts[0])]
     return sorted(kept)
+
+
+def _parts(page: Evidence, body: int) -> list[int]:
+    """A story may be cut into several containers of one kind. Another headline begins another story."""
+    regions, chunks, headline = page.outline.regions, page.outline.chunks, page.headline
+    if headline is None or headline >= regions[body].first or page.cues[body] is not Cue.MAIN:
+        return [body]
+    slot = regions[chunks[headline].region].slot
+    end = next((each.first for each in regions if each.slot == slot and each.first > headline), len(chunks))
+    parts = [
+        index
+        for index, region in enumerate(regions)
+        if region.slot == regions[body].slot and headline < region.first < end and page.scores[index] > 0
+    ]
+    return parts if body in parts else [body]
 
 
 def _outside_furniture(page: Evidence, body: int) -> list[int]:
@@ -62,9 +85,8 @@ def _without_stock_phrases(page: Evidence, kept: list[int]) -> list[int]:
 
 def _without_links(page: Evidence, kept: list[int]) -> list[int]:
     """Drops links and teasers, unless the page is a table of contents."""
-    regions = page.outline.regions
     links = {n for n in kept if page.is_link[n] and page.tags[n] not in _DATA and not _is_sentence(page, n)}
-    links.update(n for index in page.teasers for n in range(regions[index].first, regions[index].end))
+    links |= page.in_teasers
     rest = [n for n in kept if n not in links]
     length, rest_length = (sum(page.lengths[n] for n in each) for each in (kept, rest))
     if length - rest_length <= _LINKS_ARE_CONTENT * length:
@@ -85,15 +107,35 @@ def _without_loose_ends(page: Evidence, kept: list[int]) -> list[int]:
     prose = [n for n in kept if page.lengths[n] >= PARAGRAPH and not page.is_link[n] and not page.is_frequent[n]]
     if sum(page.lengths[n] for n in prose) <= 0.7 * sum(page.lengths[n] for n in kept):
         return kept
+    while len(prose) > 1 and _is_about_the_story(page, prose[0]):
+        del prose[0]
+    while len(prose) > 1 and _is_about_the_story(page, prose[-1]):
+        del prose[-1]
     start = page.headline if page.headline is not None and page.headline <= prose[0] else 0
 
     def belongs(n: int) -> bool:
         text = page.outline.chunks[n].text
-        if n < start or _BYLINE.match(text) or (page.is_frequent[n] and page.tags[n] == "p"):
+        if n < start or _is_about_the_story(page, n) or (page.is_frequent[n] and page.tags[n] in ("p", "div")):
             return False
         return page.tags[n] in _TEXT or page.is_link[n] or bool(_SENTENCE_END.search(text[-6:]))
 
     return [n for n in kept if prose[0] <= n <= prose[-1] or n == page.headline or belongs(n)]
+
+
+def _is_about_the_story(page: Evidence, index: int) -> bool:
+    """A byline, a time stamp, a legal notice, an appeal to the reader, or what closes other stories too."""
+    chunk = page.outline.chunks[index]
+    if page.tags[index] in _DATA:
+        return False
+    if page.is_recurring[index]:
+        return True
+    if page.lengths[index] > _LONGEST_SIGN_OFF:
+        return False
+    if _NOTICE.match(chunk.text) or (chunk.linked and _APPEAL.search(chunk.text)):
+        return True
+    if page.lengths[index] >= PARAGRAPH and _SENTENCE_END.search(chunk.text[-6:]):
+        return False
+    return bool(_BYLINE.match(chunk.text) or _TIME_STAMP.search(chunk.text))
 
 
 def _without_bare_labels(page: Evidence, kept: list[int]) -> list[int]:

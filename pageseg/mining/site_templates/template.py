@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from pageseg.mining.outline import Outline, fingerprint
+
 
 @dataclass(frozen=True, slots=True)
 class Template:
@@ -12,13 +14,20 @@ class Template:
     paths: frozenset[int] = frozenset()
     """The paths that most of its pages hold. They recognise a new page."""
     frequent: frozenset[int] = frozenset()
-    """The fingerprints of the chunks that are on over a fifth of the pages."""
+    """The fingerprints of the chunks and titles that are on over a fifth of the pages."""
     constant: frozenset[int] = frozenset()
     """Those that are on at least half."""
+    recurring: frozenset[int] = frozenset()
+    """Those of the sentences that close two or more pages' stories, such as a note on the author."""
     furniture: frozenset[int] = frozenset()
     """The slots of the regions that are mostly repeated text or links, wherever they occur."""
-    body: int | None = None
-    """The slot of the region that holds the main text."""
+    bodies: frozenset[int] = frozenset()
+    """The slots of the regions that hold the main text, one for each of the site's layouts."""
 
 
 NO_TEMPLATE = Template()
+
+
+def title_print(outline: Outline) -> int:
+    """The title's fingerprint, which differs from that of a chunk with the same words."""
+    return fingerprint(outline.title, 1)

@@ -10,18 +10,16 @@ from pageseg.mining.frequencies import Hashes
 from pageseg.mining.site_templates.template import Template
 
 _FORMAT = "mob-site-templates-1"
-_SETS = ("paths", "frequent", "constant", "furniture")
+_SETS = ("paths", "frequent", "constant", "recurring", "furniture", "bodies")
 _LEAST_HELD = 0.5
 
 
 def template_to_json(template: Template) -> dict[str, Any]:
-    return {"pages": template.pages, "body": template.body, **{name: sorted(getattr(template, name)) for name in _SETS}}
+    return {"pages": template.pages, **{name: sorted(getattr(template, name)) for name in _SETS}}
 
 
 def template_from_json(fields: dict[str, Any]) -> Template:
-    paths, frequent, constant, furniture = (frozenset(map(int, fields[name])) for name in _SETS)
-    body = None if fields["body"] is None else int(fields["body"])
-    return Template(int(fields["pages"]), paths, frequent, constant, furniture, body)
+    return Template(int(fields["pages"]), **{name: frozenset(map(int, fields[name])) for name in _SETS})
 
 
 def write_templates(templates: Sequence[Template]) -> bytes:
