@@ -1,5 +1,7 @@
 """Choosing the chunks of a page that are its content."""
 
+from dataclasses import replace
+
 from pageseg.errors import InputError
 from pageseg.mining.outline import Cue, Outline, fingerprint
 from pageseg.mining.outline.model import HEADINGS
@@ -21,7 +23,8 @@ def main_content(outline: Outline, template: Template = NO_TEMPLATE, method: str
         return [n for n, chunk in enumerate(outline.chunks) if fingerprint(chunk.text) not in template.frequent]
     page = Evidence(outline, template)
     if template.pages > 1 and _is_near_copy(page):
-        page = Evidence(outline, NO_TEMPLATE)
+        is_sure = template.pages > _FEW_PAGES
+        page = Evidence(outline, replace(template, frequent=template.constant) if is_sure else NO_TEMPLATE)
     if (body := _site_body(page)) is not None:
         return story_in(page, body) or _all_but_furniture(page)
     best = page.best_region()
@@ -46,7 +49,8 @@ def own_text(outline: Outline, template: Template = NO_TEMPLATE) -> list[int]:
 
 def _is_near_copy(page: Evidence) -> bool:
     """Whether the page's own story was taken for template, because a few other pages carry it too."""
-    if page.prose(0) > 3 * PARAGRAPH:
+    own = min(page.prose(0), max(page.scores))
+    if own > 3 * PARAGRAPH:
         return False
     alone = Evidence(page.outline, NO_TEMPLATE)
     repeated = [n for n in story_in(alone, alone.best_region()) if page.is_frequent[n]]
@@ -54,7 +58,7 @@ def _is_near_copy(page: Evidence) -> bool:
         repeated = [n for n in repeated if not page.is_constant[n]]
     elif alone.headline is None or not page.is_frequent[alone.headline]:
         return False
-    return sum(page.lengths[n] for n in repeated) > max(PARAGRAPH, 4 * page.prose(0))
+    return sum(page.lengths[n] for n in repeated) > max(PARAGRAPH, 4 * own)
 
 
 def _site_body(page: Evidence) -> int | None:

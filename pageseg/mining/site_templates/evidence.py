@@ -42,7 +42,9 @@ class Evidence:
         self._lengths_before = [0, *accumulate(self.lengths)]
         self.headline = self._find_headline()
         self.teasers = self._find_teasers()
-        self.in_teasers = {n for box in self.teasers for n in range(outline.regions[box].first, outline.regions[box].end)}
+        self.in_teasers = {
+            n for box in self.teasers for n in range(outline.regions[box].first, outline.regions[box].end)
+        }
         prose = [value if value > 0 and n not in self.in_teasers else 0 for n, value in enumerate(self.values)]
         self._prose_before = [0, *accumulate(prose)]
         self._slot_prose: defaultdict[int, float] = defaultdict(float)

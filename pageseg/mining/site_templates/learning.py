@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TypeVar
 
 from pageseg.mining.clustering import paths_of
@@ -18,6 +19,7 @@ _FURNITURE_REPEATED = 0.8
 _FEWEST_OF_A_LAYOUT = 3
 _FEWEST_TO_TRUST_LINKS = 5
 _CLOSING_SENTENCES = 4
+_PARTS_OF_A_STORY = frozenset({"p", "blockquote", "pre", "ul", "ol"})
 
 
 def sample(pages: Sequence[T]) -> list[T]:
@@ -95,32 +97,38 @@ def _furniture_slots(pages: Sequence[Evidence]) -> frozenset[int]:
 
 
 def _body_slots(pages: Sequence[Evidence], bests: Sequence[int]) -> frozenset[int]:
-    """The innermost slot that holds the best region on most pages and hardly ever misses it, and those of other layouts."""
-    hits: Counter[int] = Counter()
-    holders: Counter[int] = Counter()
-    depths: dict[int, int] = {}
-    voters = 0
-    for page, best in zip(pages, bests, strict=True):
-        regions = page.outline.regions
-        if page.scores[best] <= 0:
-            continue
-        voters += 1
-        holders.update({region.slot for region in regions})
-        counts = Counter(region.slot for region in regions)
-        depth = [0] * len(regions)
-        for index, region in enumerate(regions[1:], 1):
-            depth[index] = depth[region.parent] + 1
-            if (
-                counts[region.slot] == 1
-                and page.cues[index] is not Cue.COMMENTS
-                and (
-                    page.holds(index, best)
-                    or (page.holds(best, index) and page.scores[index] > 0.8 * page.scores[best])
-                )
-            ):
-                hits[region.slot] += 1
-                depths[region.slot] = depth[index]
+    """The innermost slot that holds the best region on most pages and seldom misses it, and those of rarer layouts."""
+    voters = [(page, best) for page, best in zip(pages, bests, strict=True) if page.scores[best] > 0]
+    held = [{region.slot for region in page.outline.regions} for page, _ in voters]
+    ballots = [_slots_around(page, best) for page, best in voters]
+    holders, hits = Counter(chain.from_iterable(held)), Counter(chain.from_iterable(ballots))
+    depths = {slot: depth for ballot in ballots for slot, depth in ballot.items()}
     reliable = {slot for slot, count in hits.items() if count >= 0.75 * holders[slot]}
-    usual = max((slot for slot in sorted(reliable) if 2 * hits[slot] > voters), key=depths.__getitem__, default=None)
-    others = {slot for slot in reliable if max(_FEWEST_OF_A_LAYOUT, 0.2 * voters) <= hits[slot] <= voters / 2}
-    return frozenset(others if usual is None else {usual, *others})
+    agreed = [slot for slot in sorted(reliable) if 2 * hits[slot] > len(voters)]
+    usual = max(agreed, key=depths.__getitem__, default=None)
+    # A page that has the usual slot, and its best region elsewhere, shows a mistake and not another layout.
+    others = Counter(
+        slot
+        for ballot, slots in zip(ballots, held, strict=True)
+        if usual in ballot or usual not in slots
+        for slot in reliable.intersection(ballot).difference(agreed)
+    )
+    bodies = {slot for slot, count in others.items() if count >= max(_FEWEST_OF_A_LAYOUT, 0.2 * len(voters))}
+    return frozenset(bodies if usual is None else {usual, *bodies})
+
+
+def _slots_around(page: Evidence, best: int) -> dict[int, int]:
+    """The depth of each slot that occurs once, and holds the best region or most of its worth."""
+    regions = page.outline.regions
+    counts = Counter(region.slot for region in regions)
+    depths, found = [0] * len(regions), {}
+    for index, region in enumerate(regions[1:], 1):
+        depths[index] = depths[region.parent] + 1
+        if (
+            counts[region.slot] == 1
+            and region.tag not in _PARTS_OF_A_STORY
+            and page.cues[index] is not Cue.COMMENTS
+            and (page.holds(index, best) or (page.holds(best, index) and page.scores[index] > 0.8 * page.scores[best]))
+        ):
+            found[region.slot] = depths[index]
+    return found

@@ -13,7 +13,8 @@ _BYLINE = re.compile(r"(?:[Bb]y|Por|Par|Von|Posted(?: by| on| at| in)?|(?:Last u
 _TIME_STAMP = re.compile(r"\b(?:19|20)\d\d\b.{0,20}\b\d\d?[:h]\d\d|\b\d\d?:\d\d\b.{0,30}\b(?:19|20)\d\d\b")
 _NOTICE = re.compile(r"\W*(?:©|Copyright (?:©|\(c\)|\d{4}))|.*\bAll rights reserved", re.IGNORECASE)
 _APPEAL = re.compile(
-    r"\b(?:follow|like|find|join)\b.{0,60}\b(?:on (?:Twitter|Facebook|Instagram)|@\w)|^\W*(?:subscribe|sign up|click here)\b",
+    r"\b(?:follow|like|find|join)\b.{0,60}\b(?:on (?:Twitter|Facebook|Instagram)|@\w)"
+    r"|^\W*(?:subscribe|sign up|click here)\b",
     re.IGNORECASE,
 )
 _LONGEST_SIGN_OFF = 250

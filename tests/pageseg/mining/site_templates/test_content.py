@@ -41,7 +41,42 @@ def test_the_labels_of_a_table_stay_though_every_page_has_them():
 
 def test_a_story_that_a_few_pages_carry_is_not_template():
     copies = [site_page("daily", 0, f"<div class=comments><p>{prose(n)}</div>") for n in range(3)]
-    assert stripped([*copies, *(site_page("daily", n) for n in range(1, 8))])[0][:4] == story("daily", 0)
+    assert stripped([*copies, *(site_page("daily", n) for n in range(1, 8))])[0] == story("daily", 0)
+
+
+def test_a_headline_stays_though_every_page_lists_it_as_most_read():
+    headline = story("daily", 0)[0]
+    pages = [site_page("daily", n) + f'<ul><li><a href="/0">{headline}</a></ul>' for n in range(6)]
+    assert stripped(pages) == [story("daily", n) for n in range(6)]
+
+
+def test_a_note_that_closes_two_stories_is_dropped():
+    pages = [site_page("daily", n, f"<p>{prose('the author')}</p>" * (n < 2)) for n in range(20)]
+    assert stripped(pages)[0] == story("daily", 0)
+
+
+def test_time_stamps_appeals_and_notices_around_a_story_are_dropped():
+    page = f"""<h1>Rain</h1><p>3 May 2021 at 18:27<p>{prose(1)}<p>It began on 2 May 2021 at 10:00.<p>{prose(2)}
+        <p>Follow our reporter <a href="/her">on Twitter</a>.<p>© 2021 The Daily."""
+    assert stripped([page]) == [["Rain", prose(1), "It began on 2 May 2021 at 10:00.", prose(2)]]
+
+
+def test_a_story_in_two_containers_is_whole_and_the_next_story_is_left_out():
+    def body(seed, words):
+        return f"<div class=article-body><p>{prose(seed, words)}</div>"
+
+    rail = "".join(f'<div><a href="/{n}">{prose(n, 9)}</a></div>' for n in range(60))
+    page = f"<title>Rain</title><h1>Rain</h1>{body('a', 20)}{rail}{body('b', 150)}<h1>Sun</h1>{body('c', 20)}"
+    assert stripped([page]) == [["Rain", prose("a", 20), prose("b", 150)]]
+
+
+def test_each_layout_of_a_site_has_its_own_body():
+    def page(n):
+        letters = f"<div class=x><p>{prose((n, 'letter'), 200 if n == 0 else 12)}</div>"
+        text = "".join(f"<p>{each}" for each in story("daily", n)[1:])
+        return f"<div class=all><div class={'abc'[n % 3]}>{text}</div>{letters}</div>"
+
+    assert stripped([page(n) for n in range(15)])[0] == story("daily", 0)[1:]
 
 
 def test_two_versions_of_one_page_keep_their_story():
