@@ -125,18 +125,19 @@ def _read_warc(file: str, stream: IO[bytes], on_error: OnError) -> Iterator[Html
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
 
-    found = False
+    found = has_original = False
     try:
         for record in ArchiveIterator(stream):
+            has_original &= record.rec_type != "warcinfo"
             headers = record.http_headers
             content_type = (headers.get_header("Content-Type") if headers else record.content_type) or ""
             if record.rec_type not in ("response", "resource") or not content_type.lower().startswith(_HTML_TYPES):
                 continue
-            # MoB's own archives hold a page a second time, as it was rendered.
-            is_repeat = found and record.rec_headers.get_header("MoB-Rendered")
+            # MoB's own archives hold a page a second time, as it was rendered. Each archive begins with a warcinfo.
+            is_repeat = has_original and record.rec_headers.get_header("MoB-Rendered")
             if is_repeat or (headers and headers.get_statuscode() != "200"):
                 continue
-            found = True
+            found = has_original = True
             url = record.rec_headers.get_header("WARC-Target-URI") or ""
             try:
                 data = _read_bounded(record.content_stream())

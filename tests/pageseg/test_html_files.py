@@ -8,6 +8,8 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from pageseg import html_files
+from pageseg.capture.archive import Archive, Resource
+from pageseg.capture.warc import write as write_warc
 from pageseg.errors import InputError
 from pageseg.html_files import HtmlPage, read_pages
 
@@ -53,6 +55,14 @@ def test_a_cut_warc_gives_its_whole_pages_and_is_reported(tmp_path, compressed):
     assert [page.url for page in pages] == ["http://site.test/a"]
     assert len(errors) == 1
     assert "cut.warc" in errors[0]
+
+
+def test_a_rendered_record_counts_only_where_its_archive_has_no_other_page(tmp_path):
+    served = Resource("http://site.test/a", b"<p>served", "text/html")
+    archives = [Archive(served.url, (served,), "<p>rendered"), Archive("http://site.test/b", (), "<p>only rendered")]
+    (tmp_path / "joined.warc.gz").write_bytes(b"".join(map(write_warc, archives)))
+    pages, errors = read(tmp_path / "joined.warc.gz")
+    assert ([page.text() for page in pages], errors) == (["<p>served", "<p>only rendered"], [])
 
 
 def test_a_folder_gives_its_pages_at_any_depth_and_a_capture_once(tmp_path):

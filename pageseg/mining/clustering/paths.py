@@ -14,8 +14,7 @@ _PATHS_AT_EACH_END = 150
 _FEWEST_ESSENTIAL = 2
 _LEAST_SHARED = 0.04
 _TITLE_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»]|::)\s+|[|｜]")
-_HOST = re.compile(r"https?://(?:[^/@]*@)?([^/:?#]+)", re.IGNORECASE)
-_SITE = re.compile(r"(?:[\d.]+|[^.]+\.(?:(?:com?|org|net|gov|gob|edu|ac)\.\w\w|[^.]+))$")
+_HOST = re.compile(r"https?://(?:[^/@]*@)?([\w.-]+)", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +29,10 @@ def paths_of(outline: Outline) -> PagePaths:
     paths = list(dict.fromkeys(outline.paths))
     ends = {*paths[:_PATHS_AT_EACH_END], *paths[-_PATHS_AT_EACH_END:]}
     host = _HOST.match(outline.url)
-    domain = _SITE.search(host[1].lower()[-253:]) if host else None
     parts = _TITLE_SEPARATOR.split(outline.title[:500])
     return PagePaths(
         np.array(sorted(ends), dtype=np.uint32),
-        domain[0] if domain else host[1].lower() if host else "",
+        host[1].lower()[-253:].removeprefix("www.") if host else "",
         (parts[-1].strip(), parts[0].strip()) if len(parts) > 1 else (),
     )
 

@@ -10,7 +10,7 @@ _LEAST_NAMED_SHARE = 0.9
 
 
 def split_by_site(pages: Sequence[PagePaths], members: list[int]) -> Iterator[list[int]]:
-    for group in _split(members, [pages[index].domain for index in members]):
+    for group in _split(members, _sites([pages[index].domain for index in members])):
         counts = Counter(end for index in group for end in set(pages[index].title_ends))
         names = [max(pages[index].title_ends, key=counts.__getitem__, default="") for index in group]
         names = [name if counts[name] >= _FEWEST_NAMED else "" for name in names]
@@ -18,6 +18,16 @@ def split_by_site(pages: Sequence[PagePaths], members: list[int]) -> Iterator[li
             yield from _split(group, names)
         else:
             yield group
+
+
+def _sites(domains: list[str]) -> list[str]:
+    """Subdomains are one site, unless they are let to different owners, as on a blog host."""
+    if len(set(domains) - {""}) < 2:
+        return domains
+    from pageseg.metrics.splits import site_of
+
+    sites = {domain: site_of(f"//{domain}") for domain in set(domains)}
+    return [sites[domain] for domain in domains]
 
 
 def _split(members: list[int], names: list[str]) -> list[list[int]]:

@@ -58,3 +58,9 @@ def test_real_sites_are_never_mixed(shared_data):
         found = groups(pages, method)
         assert all(len(set(group)) == 1 for group in found)
         assert len(found) <= 2 * len(sites)
+
+
+def test_subdomains_are_one_site_unless_they_have_different_owners():
+    hosts = ["www.daily.org", "sport.daily.org", "one.github.io", "two.github.io"]
+    pages = [paths_of(outline_of_html(site_page("theme", n), f"https://{host}/")) for n, host in enumerate(hosts)]
+    assert cluster_pages(pages) == [0, 0, 1, 2]
