@@ -24,7 +24,9 @@ def update_entries(collection_id: int, progress: Progress) -> None:
     for note_id, page_id in StaleEntry.objects.filter(collection_id=collection_id).values_list("pk", "page_id"):
         notes[page_id].append(note_id)
     for page_ids in batches(list(notes), progress):
-        contents = PageContent.objects.filter(pk__in=page_ids).select_related("capture__page__collection")
+        contents = PageContent.objects.filter(pk__in=page_ids, page__taken_down=False).select_related(
+            "capture__page__collection"
+        )
         entries = [entry for content in list(contents.defer("paths", "terms")) if (entry := _entry(content))]
         with transaction.atomic():
             replace_entries(collection_id, page_ids, entries)

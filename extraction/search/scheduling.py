@@ -5,7 +5,7 @@ from uuid import UUID
 
 from extraction.search.models import StaleEntry
 from extraction.site_templates.backlog import Backlog
-from repository.models import Capture
+from repository.models import Capture, Page
 from segmentations.models import Best, Kind, Segmentation
 
 BACKLOG = Backlog("search.update_entries", StaleEntry)
@@ -14,6 +14,11 @@ BACKLOG = Backlog("search.update_entries", StaleEntry)
 def on_content_changed(collection_id: int, page_ids: Sequence[UUID], **_: object) -> None:
     StaleEntry.objects.bulk_create(StaleEntry(collection_id=collection_id, page_id=page_id) for page_id in page_ids)
     BACKLOG.start(collection_id)
+
+
+def on_takedown_changed(page: Page, **_: object) -> None:
+    """Results hide the page at once. This also takes its words out of the index."""
+    on_content_changed(page.collection_id, [page.pk])
 
 
 def on_best_computed(best: Best, **_: object) -> None:

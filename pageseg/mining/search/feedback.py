@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import log
 
 from pageseg.mining.search.analysis import telling_words, terms
-from pageseg.mining.search.index import SearchIndex
+from pageseg.mining.search.index import IndexedPages
 
 FEEDBACK_PAGES = 10
 _LONGEST_FEEDBACK_BLOCK = 10_000
@@ -41,7 +41,7 @@ def score_blocks(texts: Sequence[str], weights: Mapping[str, float]) -> list[flo
     ]
 
 
-def expand(index: SearchIndex, query: Mapping[str, float], blocks: Sequence[tuple[str, float]]) -> Expansion:
+def expand(index: IndexedPages, query: Mapping[str, float], blocks: Sequence[tuple[str, float]]) -> Expansion:
     """Adds the terms with the highest Robertson selection value. `blocks` are texts, each with its page's score."""
     holders: Counter[str] = Counter()
     spellings: Counter[tuple[str, str]] = Counter()
@@ -69,7 +69,7 @@ def expand(index: SearchIndex, query: Mapping[str, float], blocks: Sequence[tupl
 
 
 def _best_blocks(
-    index: SearchIndex, query: Mapping[str, float], blocks: Sequence[tuple[str, float]]
+    index: IndexedPages, query: Mapping[str, float], blocks: Sequence[tuple[str, float]]
 ) -> list[tuple[list[tuple[str, str]], float]]:
     """The words of each, and how far to trust it."""
     scores = score_blocks([text for text, _ in blocks], {term: query[term] * index.rarity(term) for term in query})

@@ -16,8 +16,10 @@ from pageseg.mining.search.passages import SearchPage
 Load = Callable[[list[int]], Mapping[int, SearchPage]]
 """The pages with these keys. A page never changes under its key."""
 
-_FORMAT = "1"
+_FORMAT = "2"
 """Raise it when the schema or the analysis changes, and every index is built anew."""
+_MARK = "1"
+"""Every document has it, so its frequency is the number that Tantivy scores by."""
 _LOAD_BATCH = 500
 _WRITER_MEMORY = 64_000_000
 
@@ -25,6 +27,7 @@ _WRITER_MEMORY = 64_000_000
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_integer_field("key", indexed=True, fast=True)
+    builder.add_text_field("mark", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("scope", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("version", stored=True, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("version_of", stored=True, tokenizer_name="raw", index_option="basic")
@@ -34,6 +37,46 @@ def _schema() -> tantivy.Schema:
 
 
 _SCHEMA = _schema()
+
+
+class IndexedPages:
+    """The pages of some scopes, and their statistics. No score tells which words another scope holds."""
+
+    def __init__(self, searcher: tantivy.Searcher, scopes: Collection[str]) -> None:
+        self._searcher = searcher
+        any_scope = [(Occur.Should, Query.term_query(_SCHEMA, "scope", scope, "basic")) for scope in scopes]
+        self._in_scope = Query.const_score_query(Query.boolean_query(any_scope), 0)
+        self._size = _count(searcher, self._in_scope)
+        self._frequencies: dict[str, int] = {}
+
+    def __len__(self) -> int:
+        return self._size
+
+    def top(self, weights: Mapping[str, float], count: int, label: str = "") -> list[tuple[int, float]]:
+        """The keys and BM25 scores of the best pages that hold any of the terms."""
+        field, prefix = ("labelled", _prefix(label)) if label else ("content", "")
+        # Tantivy weighs a term by its rarity in the whole index, deleted pages included. The boost undoes that.
+        everything = self._searcher.doc_freq("mark", _MARK)
+        clauses = []
+        for term, weight in weights.items():
+            boost = weight * self.rarity(term) / _rarity(self._searcher.doc_freq(field, prefix + term), everything)
+            clauses.append(
+                (Occur.Should, Query.boost_query(Query.term_query(_SCHEMA, field, prefix + term, "freq"), boost))
+            )
+        query = Query.boolean_query([(Occur.Must, Query.boolean_query(clauses)), (Occur.Must, self._in_scope)])
+        hits = self._searcher.search(query, count, count=False).hits
+        keys = _keys(self._searcher, [address for _, address in hits])
+        return [(key, score) for key, (score, _) in zip(keys, hits, strict=True)]
+
+    def frequency(self, term: str) -> int:
+        """How many pages hold the term."""
+        if term not in self._frequencies:
+            holders = Query.term_query(_SCHEMA, "content", term, "basic").and_must_match(self._in_scope)
+            self._frequencies[term] = _count(self._searcher, holders)
+        return self._frequencies[term]
+
+    def rarity(self, term: str) -> float:
+        return _rarity(self.frequency(term), len(self))
 
 
 class SearchIndex:
@@ -76,45 +119,16 @@ class SearchIndex:
             self._lock.release()
             self._reload()
 
-    def top(
-        self, weights: Mapping[str, float], count: int, scopes: Collection[str], label: str = ""
-    ) -> list[tuple[int, float]]:
-        """The keys and BM25 scores of the best pages that hold any of the terms."""
-        field, prefix = ("labelled", _prefix(label)) if label else ("content", "")
-        any_term = Query.boolean_query(
-            [
-                (Occur.Should, Query.boost_query(Query.term_query(_SCHEMA, field, prefix + term, "freq"), weight))
-                for term, weight in weights.items()
-            ]
-        )
-        in_scope = Query.const_score_query(Query.term_set_query(_SCHEMA, "scope", list(scopes)), 0)
-        query = Query.boolean_query([(Occur.Must, any_term), (Occur.Must, in_scope)])
-        hits = self._searcher.search(query, count, count=False).hits
-        keys = self._keys([address for _, address in hits])
-        return [(key, score) for key, (score, _) in zip(keys, hits, strict=True)]
-
-    def __len__(self) -> int:
-        return self._searcher.num_docs
-
-    def frequency(self, term: str) -> int:
-        """How many pages hold the term."""
-        return min(self._searcher.doc_freq("content", term), len(self))
-
-    def rarity(self, term: str) -> float:
-        """BM25's inverse document frequency."""
-        frequency = self.frequency(term)
-        return log(1 + (len(self) - frequency + 0.5) / (frequency + 0.5))
+    def within(self, scopes: Collection[str]) -> "IndexedPages":
+        return IndexedPages(self._searcher, scopes)
 
     def _reload(self) -> None:
         self._index.reload()
         self._searcher = self._index.searcher()
 
     def _all(self, query: Query) -> list[tantivy.DocAddress]:
-        count = self._searcher.search(query, 1).count  # type: ignore[attr-defined]
+        count = _count(self._searcher, query)
         return [address for _, address in self._searcher.search(query, count).hits] if count else []
-
-    def _keys(self, addresses: list[tantivy.DocAddress]) -> list[int]:
-        return [int(key or 0) for key in self._searcher.fast_field_values("key", addresses)]
 
     def _versions(self) -> dict[str, str]:
         """Versions are documents of the index, so that they are committed together with the pages."""
@@ -135,7 +149,9 @@ class SearchIndex:
                 if held.get(scope) != version:
                     is_whole = self._write_scope(writer, scope, set(keys_of(scope)), load, deadline)
                     writer.delete_documents_by_term("version_of", scope)
-                    writer.add_document(Document(version_of=scope, version=version if is_whole else "unfinished"))
+                    writer.add_document(
+                        Document(mark=_MARK, version_of=scope, version=version if is_whole else "unfinished")
+                    )
                     is_complete &= is_whole
             writer.commit()
         finally:
@@ -146,7 +162,7 @@ class SearchIndex:
         self, writer: tantivy.IndexWriter, scope: str, keys: set[int], load: Load, deadline: float
     ) -> bool:
         in_scope = Query.term_query(_SCHEMA, "scope", scope, "basic")
-        held = set(self._keys(self._all(in_scope)))
+        held = set(_keys(self._searcher, self._all(in_scope)))
         if gone := list(held - keys):
             writer.delete_documents_by_query(in_scope.and_must_match(Query.term_set_query(_SCHEMA, "key", gone)))
         missing = sorted(keys - held)
@@ -158,6 +174,19 @@ class SearchIndex:
         return True
 
 
+def _rarity(holders: int, pages: int) -> float:
+    """BM25's inverse document frequency."""
+    return log(1 + (pages - holders + 0.5) / (holders + 0.5))
+
+
+def _count(searcher: tantivy.Searcher, query: Query) -> int:
+    return searcher.search(query, 1).count  # type: ignore[attr-defined]
+
+
+def _keys(searcher: tantivy.Searcher, addresses: list[tantivy.DocAddress]) -> list[int]:
+    return [int(key or 0) for key in searcher.fast_field_values("key", addresses)]
+
+
 def _document(key: int, scope: str, page: SearchPage) -> Document:
     content, labelled = terms(page.title), []
     for passage in page.passages:
@@ -167,7 +196,7 @@ def _document(key: int, scope: str, page: SearchPage) -> Document:
         if passage.label:
             prefix = _prefix(passage.label)
             labelled += [prefix + term for term in own]
-    document = Document(scope=scope, content=" ".join(content), labelled=" ".join(labelled))
+    document = Document(mark=_MARK, scope=scope, content=" ".join(content), labelled=" ".join(labelled))
     document.add_integer("key", key)
     return document
 

@@ -51,21 +51,21 @@ class Search:
             raise InputError(f"The query is longer than {MAX_QUERY_LENGTH:,} characters. Shorten it.")
         if feedback is not None and feedback not in UNITS:
             raise InputError(f"There is no unit of feedback {feedback!r}. Choose from {', '.join(UNITS)}.")
-        self._index, self._load, self._scopes, self._label, self._allowed = index, load, scopes, label, allowed
+        self._index, self._load, self._label, self._allowed = index.within(scopes), load, label, allowed
         self._weights: dict[str, float] = dict(Counter(query_terms(query)))
         self.added_words: tuple[str, ...] = ()
         if feedback:
             scores = dict(self.ranking(FEEDBACK_PAGES))
             pages = load(list(scores))
             blocks = [(_text(block), scores[key]) for key in pages for block in pages[key].blocks(feedback, label)]
-            expansion = expand(index, self._weights, blocks)
+            expansion = expand(self._index, self._weights, blocks)
             self._weights, self.added_words = expansion.weights, expansion.words
 
     def ranking(self, count: int) -> list[tuple[int, float]]:
         """The keys and scores of the best pages."""
         asked = count
-        while self._weights and self._scopes:
-            found = self._index.top(self._weights, asked, self._scopes, self._label)
+        while self._weights and len(self._index):
+            found = self._index.top(self._weights, asked, self._label)
             allowed = self._allowed([key for key, _ in found])
             if len(allowed) >= count or len(found) < asked:
                 return [(key, score) for key, score in found if key in allowed][:count]

@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from extraction.search.models import SearchEntry
 from repository.models import Page
+from repository.takedown import set_taken_down
 from segmentations import visibility
 from tests.support.generated_sites import laid_out, prose
 from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
@@ -78,6 +79,31 @@ def test_private_and_taken_down_pages_give_neither_results_nor_terms(collection,
     assert set(answer["added_terms"]) <= {"open", *prose("Open").lower().rstrip(".").split()}
     assert "no collection" in search("volcano", outsider, collection=private_collection.slug)["errors"][0]["message"]
     assert pages_as(outsider).get(f"/captures/{hidden.pk}/cutting?box=0,0,9,9").status_code == 404
+
+
+def test_a_page_that_is_taken_down_leaves_the_index_until_it_is_restored(collection, owner):
+    page = add_story(collection, "Gone", "A volcano.").page
+    settle()
+    set_taken_down(owner, page, True)
+    settle()
+    assert not SearchEntry.objects.exists()
+    set_taken_down(owner, page, False)
+    settle()
+    assert titles("volcano") == ["Gone"]
+
+
+def test_machines_that_share_only_the_database_give_the_same_results(collection, settings, tmp_path):
+    def titles_on(machine):
+        settings.MOB_DATA = tmp_path / machine
+        return titles("rain")
+
+    add_story(collection, "Monday", "Rain.")
+    settle()
+    assert titles_on("first") == ["Monday"]
+    settings.MOB_DATA = tmp_path / "worker"
+    add_story(collection, "Tuesday", "Rain, rain.")
+    settle()
+    assert titles_on("first") == titles_on("newly restored") == ["Tuesday", "Monday"]
 
 
 def test_a_new_version_replaces_the_old(collection):

@@ -90,6 +90,16 @@ def test_pages_that_are_not_allowed_give_neither_hits_nor_terms(shelf):
     assert "secret" not in search.added_words
 
 
+def test_a_score_tells_nothing_of_other_scopes_or_of_removed_pages(shelf):
+    shelf.hold("merger plan", "holiday plan", "merger news", "other news")
+    index = SearchIndex(shelf.folder)
+    for hidden in ([2], [3]):
+        keys = {"open": [0, 1], "closed": hidden}
+        index.follow({"open": "1", "closed": str(hidden)}, keys.get, shelf.load)
+        scores = dict(Search(index, shelf.load, "merger holiday", ["open"]).ranking(10))
+        assert scores == {0: pytest.approx(scores[1]), 1: scores[1]}
+
+
 def test_the_index_follows_removals_and_is_rebuilt_when_lost_or_damaged(shelf):
     shelf.hold("apple", "apple pie")
     assert shelf.keys("apple") == [0, 1]
