@@ -23,11 +23,11 @@ from pageseg.layout import TEXT, Layout, Node
 from pageseg.snapshot import Snapshot
 
 LABELS = ("header", "nav", "article", "aside", "footer")
-BLOCKS, PEOPLE = 10, 3
+BLOCKS = 10
 
 
 def pages(count: int) -> Iterator[PageRecord]:
-    """Each has its own screenshot and layout, and three people's ten blocks."""
+    """Each has its own screenshot and layout, and one person's ten blocks."""
     for number in range(count):
         picture = io.BytesIO()
         Image.new("RGB", (200, 200), (number % 256, number // 256 % 256, 0)).save(picture, "PNG")
@@ -36,14 +36,8 @@ def pages(count: int) -> Iterator[PageRecord]:
             path, text = f"/HTML/BODY[1]/P[{row + 1}]", f"Paragraph {row} of page {number}"
             nodes.append(Node(5, row * 20 + 5, 190, 10, "P", path, -1))
             nodes.append(Node(5, row * 20 + 5, 90, 10, TEXT, f"{path}/text()[1]", len(nodes) - 1, text, len(text)))
-        work = tuple(
-            SegmentationRecord(
-                MANUAL,
-                f"generated-{person}",
-                tuple(Block(person, row * 20, 197, 20, LABELS[row % len(LABELS)]) for row in range(BLOCKS)),
-            )
-            for person in range(PEOPLE)
-        )
+        blocks = tuple(Block(0, row * 20, 197, 20, LABELS[row % len(LABELS)]) for row in range(BLOCKS))
+        work = (SegmentationRecord(MANUAL, f"generated-{number % 50}", blocks),)
         url, layout = f"https://example.org/{number}", Layout(200, 200, tuple(nodes))
         yield PageRecord(str(number), Snapshot(200, 200, url, f"Page {number}", picture.getvalue(), layout), work)
 

@@ -29,7 +29,8 @@ def demo_records() -> Iterator[PageRecord]:
     for page in DEMO_PAGES:
         snapshot = folder.read(CAPTURES / page.name)
         assert snapshot.layout is not None
-        yield PageRecord("", snapshot, tuple(_generate(page, snapshot.layout)), page.category, place=page.name)
+        work, edges = _generate(page, snapshot.layout), folder.read_edge_images(CAPTURES / page.name)
+        yield PageRecord("", snapshot, tuple(work), page.category, edge_images=edges, place=page.name)
 
 
 def _generate(page: DemoPage, layout: Layout) -> Iterator[SegmentationRecord]:

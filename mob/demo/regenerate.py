@@ -11,6 +11,7 @@ from mob.demo.catalogue import CAPTURES, DEMO_PAGES, PAGES, DemoPage
 from pageseg.capture import origins
 from pageseg.capture.archive import UTF8_HTML, Archive, Resource
 from pageseg.formats import folder
+from pageseg.metrics.edges import make_edge_images, write_edge_image
 from pageseg.sources import Browser, CaptureOptions
 
 
@@ -20,6 +21,9 @@ def main() -> None:
             snapshot = browser.capture(origins.of_archive(_archive(page)), CaptureOptions(guard=None))
             small = dataclasses.replace(snapshot, screenshot=_with_palette(snapshot.screenshot or b""))
             folder.write(small, CAPTURES / page.name)
+            # Shipped, so that a first start spends no time or memory on making them.
+            for edge_type, image in make_edge_images(small.screenshot or b"").items():
+                (CAPTURES / page.name / folder.EDGE_IMAGES[edge_type]).write_bytes(write_edge_image(image))
             # layout.json says all that these do.
             for name in (folder.NODES, folder.TEXTS):
                 (CAPTURES / page.name / name).unlink()

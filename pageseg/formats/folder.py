@@ -92,7 +92,7 @@ def files(snapshot: Snapshot, edge_images: Mapping[str, bytes] | None = None) ->
         yield WARC, snapshot.warc
 
 
-def read_edge_images(folder: Path, limits: Limits) -> dict[str, bytes]:
+def read_edge_images(folder: Path, limits: Limits = DEFAULT_LIMITS) -> dict[str, bytes]:
     """The PNGs that the folder holds, by element type."""
     images = {}
     for edge_type, name in EDGE_IMAGES.items():

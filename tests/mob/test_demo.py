@@ -2,6 +2,7 @@ from mob.demo import load_demo
 from mob.demo.generated_work import demo_records
 from pageseg.rules import Rules, check
 from repository.models import Capture, Collection
+from segmentations.evaluation.models import EdgeImages
 from segmentations.models import Best, Segmentation
 
 
@@ -10,6 +11,7 @@ def test_the_demo_is_whole_says_that_it_is_generated_and_loads_once(db, django_a
     collection = Collection.objects.get(slug="demo")
     assert ("generated" in collection.description, collection.page_count, Capture.objects.count()) == (True, 5, 6)
     assert all(each.screenshot and each.layout and each.html and each.warc for each in Capture.objects.all())
+    assert EdgeImages.objects.count() == 6
     assert all(each.title.startswith("generated-") for each in Segmentation.objects.all())
     assert [bool(best.blocks) and not best.is_stale for best in Best.objects.all()] == [True] * 12
     with django_assert_num_queries(1):
