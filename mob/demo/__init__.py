@@ -14,16 +14,23 @@ def load_demo() -> None:
 
     if Collection.objects.filter(slug=SLUG).exists():
         return
-    from mob.demo.generated_work import demo_records
+    from mob.demo.generated_work import ALGORITHMS, demo_records
     from pageseg.errors import InputError
+    from pageseg.segmenters import algorithm_version
     from repository.collections import save_collection
+    from segmentations.evaluation.releases import start_release
+    from segmentations.evaluation.runs import submit_results
     from segmentations.exchange.importing import Importer, ImportOptions
 
     # One transaction, so that an interrupted start leaves no half of the demo to be taken for the whole.
     with transaction.atomic():
-        save_collection(None, Collection(slug=SLUG, name="Demo (generated)", description=_DESCRIPTION))
+        collection = Collection(slug=SLUG, name="Demo (generated)", description=_DESCRIPTION)
+        save_collection(None, collection)
         importer = Importer(ImportOptions(collection=SLUG))
         for record in demo_records():
             importer.add(record)
         if errors := importer.finish().errors:
             raise InputError(f"The demo cannot be loaded: {errors[0]} Or start without --demo.")
+        start_release(None, collection, "v1", description=_DESCRIPTION)
+        for name in ALGORITHMS:
+            submit_results(None, collection, [], algorithm=name, version=algorithm_version(name))

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 from mob.demo.catalogue import CAPTURES, COARSE, DEMO_PAGES, FINE, DemoPage, Plan
 from pageseg.formats import folder
-from pageseg.formats.records import MANUAL, PageRecord, SegmentationRecord
+from pageseg.formats.records import ALGORITHM, MANUAL, PageRecord, SegmentationRecord
 from pageseg.geometry import Block, Rect, edges_of
 from pageseg.layout import Layout
+from pageseg.segmenters import algorithm_version, segment
 
+ALGORITHMS = ("vips", "bom")
 _CONTRIBUTORS = {FINE: 5, COARSE: 3}
 # For each contributor: how often they stray from the plan, and how many pixels their hand is off.
 _HABITS = ((0.05, 0), (0.1, 6), (0.15, 0), (0.25, 12), (0.35, 9))
@@ -29,8 +31,9 @@ def demo_records() -> Iterator[PageRecord]:
     for page in DEMO_PAGES:
         snapshot = folder.read(CAPTURES / page.name)
         assert snapshot.layout is not None
-        work, edges = _generate(page, snapshot.layout), folder.read_edge_images(CAPTURES / page.name)
-        yield PageRecord("", snapshot, tuple(work), page.category, edge_images=edges, place=page.name)
+        work = (*_generate(page, snapshot.layout), *_segment(snapshot.layout))
+        edges = folder.read_edge_images(CAPTURES / page.name)
+        yield PageRecord("", snapshot, work, page.category, edge_images=edges, place=page.name)
 
 
 def _generate(page: DemoPage, layout: Layout) -> Iterator[SegmentationRecord]:
@@ -40,6 +43,11 @@ def _generate(page: DemoPage, layout: Layout) -> Iterator[SegmentationRecord]:
             chance = random.Random(f"{page.name} {granularity} {number}")
             blocks = _by_hand(_strayed(planned, straying, chance), unsteadiness, layout, chance)
             yield SegmentationRecord(MANUAL, f"generated-{number}", tuple(blocks), granularity)
+
+
+def _segment(layout: Layout) -> Iterator[SegmentationRecord]:
+    for name in ALGORITHMS:
+        yield SegmentationRecord(ALGORITHM, name, segment(layout, name, FINE), FINE, algorithm_version(name))
 
 
 def _planned_blocks(plan: Plan, layout: Layout) -> list[Block]:

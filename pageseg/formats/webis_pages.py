@@ -73,7 +73,7 @@ def read(record: Any, path: Path, place: str, is_alone: bool, limits: Limits) ->
     description["id"] = description["id"] or (path.resolve().parent.name if path.name in FILES else path.stem)
     beside = folder.read(path.parent, limits) if is_alone and _belongs_to_folder(path, description, limits) else None
     if beside and (beside.width, beside.height) == (description["width"], description["height"]):
-        yield _in_folder(path.parent, description, named, place, limits)
+        yield _in_folder(path.parent, description, named, place, limits, is_published=path.name in FILES)
     else:
         yield fields.page(description, [item for _, item in named], place)
 
@@ -132,7 +132,10 @@ def _read_document(record: Any, name: str, kind: str) -> tuple[dict[str, Any], _
     return {**stated, **fields.part(own, "page"), "width": page.width, "height": page.height}, named
 
 
-def _in_folder(path: Path, description: dict[str, Any], named: _Named, place: str, limits: Limits) -> PageRecord:
+def _in_folder(
+    path: Path, description: dict[str, Any], named: _Named, place: str, limits: Limits, is_published: bool = True
+) -> PageRecord:
+    """The types in blocks.json are people's. An algorithm that found the same rectangle must not get them."""
     snapshot = folder.read(path, limits)
     labels, marked = _side_file(path / "labels.json", limits), _side_file(path / "blocks.json", limits)
     segmentations = []
@@ -141,7 +144,7 @@ def _in_folder(path: Path, description: dict[str, Any], named: _Named, place: st
         if title in labels:
             with fields.within(f'labels.json, "{title}"'):
                 blocks = _with_labels(blocks, fields.items(labels, title))
-        elif marked:
+        elif marked and is_published and item.kind != ALGORITHM:
             with fields.within("blocks.json"):
                 blocks = _with_marked_labels(blocks, fields.items(marked, "blocks"), outermost=title == "coarse")
         segmentations.append(dataclasses.replace(item, blocks=tuple(blocks)))

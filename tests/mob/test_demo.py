@@ -2,8 +2,10 @@ from mob.demo import load_demo
 from mob.demo.generated_work import demo_records
 from pageseg.rules import Rules, check
 from repository.models import Capture, Collection
+from segmentations.evaluation.leaderboard import Board, rank
 from segmentations.evaluation.models import EdgeImages
 from segmentations.models import Best, Segmentation
+from tests.support.site import settle
 
 
 def test_the_demo_is_whole_says_that_it_is_generated_and_loads_once(db, django_assert_num_queries):
@@ -12,10 +14,13 @@ def test_the_demo_is_whole_says_that_it_is_generated_and_loads_once(db, django_a
     assert ("generated" in collection.description, collection.page_count, Capture.objects.count()) == (True, 5, 6)
     assert all(each.screenshot and each.layout and each.html and each.warc for each in Capture.objects.all())
     assert EdgeImages.objects.count() == 6
-    assert all(each.title.startswith("generated-") for each in Segmentation.objects.all())
+    assert all(each.title.startswith("generated-") for each in Segmentation.objects.filter(kind="manual"))
     assert [bool(best.blocks) and not best.is_stale for best in Best.objects.all()] == [True] * 12
     with django_assert_num_queries(1):
         load_demo()
+    settle()
+    assert [0 < standing.run.f1 < 1 for standing in rank(collection.runs.all(), Board())] == [True, True]
+    assert collection.releases.get().checksum
 
 
 def test_the_generated_work_obeys_the_rules_and_disagrees():

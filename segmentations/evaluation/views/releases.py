@@ -7,6 +7,7 @@ from repository.visibility import collection_or_404
 from segmentations.evaluation.forms import ReleaseForm
 from segmentations.evaluation.release_archive import credits_of, withheld
 from segmentations.evaluation.releases import start_release
+from segmentations.evaluation.truth_choice import chosen_truth
 from segmentations.evaluation.visibility import visible_release_pages, visible_releases
 
 
@@ -38,4 +39,5 @@ def add_release(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect(start_release(user_of(request), collection, **form.cleaned_data))
         except InputError as error:
             form.add_error(None, str(error))
-    return render(request, "evaluation/add_release.html", {"collection": collection, "form": form})
+    context = {"collection": collection, "form": form, "truth": chosen_truth(collection)}
+    return render(request, "evaluation/add_release.html", context)

@@ -58,6 +58,17 @@ def test_a_webis_folder_gives_people_references_and_labels(read, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "label"), [("ground-truth.json", "Menu"), ("algorithms.json", None), ("mine.json", None)]
+)
+def test_an_algorithm_does_not_get_the_labels_of_people_s_blocks(read, tmp_path, name, label):
+    for file_name in ("ground-truth.json", name):
+        (tmp_path / file_name).write_text(json.dumps(WEBIS))
+    marked = {"x": 0, "y": 0, "width": 9, "height": 9, "type": "Menu"}
+    (tmp_path / "blocks.json").write_text(json.dumps({"blocks": [marked]}))
+    assert read(tmp_path / name)[0][0].segmentations[0].blocks[0].label == label
+
+
 def test_lines_of_webis_json_are_pages_and_a_bad_one_costs_only_itself(read, tmp_path):
     records = [WEBIS, {**WEBIS, "segmentations": {"a": [SQUARE, [1]]}}, {**WEBIS, "id": "q"}]
     (tmp_path / "lines").write_text("\n".join(map(json.dumps, records)))
