@@ -1,4 +1,21 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
-api_patterns: list[URLPattern] = []
+from extraction.acquisition import api, views
+
+urlpatterns = [
+    path("collections/<slug:slug>/acquisitions/", views.acquisitions, name="acquisitions"),
+    path("collections/<slug:slug>/acquisitions/new/", views.add_acquisition, name="add-acquisition"),
+    path("acquisitions/<uuid:acquisition_id>/", views.acquisition, name="acquisition"),
+    path("acquisitions/<uuid:acquisition_id>/delete/", views.delete_acquisition, name="delete-acquisition"),
+]
+
+api_patterns = [
+    path("collections/<slug:slug>/acquisitions", api.Acquisitions.as_view(), name="acquisitions"),
+    path("acquisitions/<uuid:acquisition_id>", api.AcquisitionDetail.as_view(), name="acquisition"),
+    path("acquisitions/<uuid:acquisition_id>/records", api.AcquisitionRecords.as_view(), name="acquisition-records"),
+    path(
+        "acquisitions/<uuid:acquisition_id>/export/<slug:form>",
+        api.AcquisitionExport.as_view(),
+        name="acquisition-export",
+    ),
+]

@@ -81,12 +81,12 @@ def apply(wrapper_file: Path, files: tuple[str, ...], output: str, records: str 
     """
     from pageseg.html_files import read_pages
     from pageseg.mining.wrappers import Extractor, MisfitError
-    from pageseg.mining.wrappers.table import Table, main_records
+    from pageseg.mining.wrappers.table import Table, chosen_records
 
     wrapper = _load(wrapper_file)
     if records and output != "csv":
         raise click.UsageError("--records chooses the rows of a table. Add --format csv.")
-    table = Table(wrapper, None if records == "page" else records or main_records(wrapper))
+    table = Table(wrapper, chosen_records(wrapper, records))
     extractor = Extractor(wrapper, trim_labels=trim_labels)
     if output == "csv":
         click.echo(table.csv_header("file", "url").encode(errors="replace"), nl=False)

@@ -9,6 +9,9 @@ from typing import Any
 from pageseg.errors import InputError
 from pageseg.mining.wrappers.pattern import UNPLACED, Kind, Part, Wrapper
 
+PAGE = "page"
+"""Asks for a row for each page."""
+
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -20,6 +23,7 @@ class Table:
         if records and records not in sets:
             choices = f"Choose one of: {', '.join(sets)}." if sets else "Ask for a row for each page."
             raise InputError(f'The wrapper has no set of records named "{records}". {choices}')
+        self.records = records
         self._path = sets[records] if records else ()
         scope = wrapper.named_parts()[records][0] if records else wrapper.root
         self.columns = list(dict.fromkeys(_kept_fields(scope))) + ([] if records else [UNPLACED])
@@ -77,6 +81,10 @@ def record_sets(wrapper: Wrapper) -> dict[str, tuple[str, ...]]:
             yield from below(part, (*path, part.name) if part.holds_records() else path)
 
     return {path[-1]: path for path in below(wrapper.root, ())}
+
+
+def chosen_records(wrapper: Wrapper, asked: str | None) -> str | None:
+    return None if asked == PAGE else asked or main_records(wrapper)
 
 
 def main_records(wrapper: Wrapper) -> str | None:

@@ -1,0 +1,50 @@
+"""Acquisitions and their results, as a viewer may see them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from accounts.permissions import Viewer
+from extraction.acquisition.models import AcquiredPage, Acquisition
+from repository.visibility import collection_filter, page_filter
+
+if TYPE_CHECKING:
+    from pageseg.mining.acquisition.domain import Domain
+
+
+def visible_acquisitions(viewer: Viewer) -> QuerySet[Acquisition]:
+    shown = Acquisition.objects.filter(collection_filter(viewer, "collection__"))
+    return shown.select_related("collection", "job").defer("known")
+
+
+def acquisition_or_404(viewer: Viewer, acquisition_id: UUID) -> Acquisition:
+    return get_object_or_404(visible_acquisitions(viewer), pk=acquisition_id)
+
+
+def changeable_or_404(viewer: Viewer, acquisition_id: UUID) -> Acquisition:
+    acquisition = acquisition_or_404(viewer, acquisition_id)
+    acquisition.ensure_changeable_by(viewer)
+    return acquisition
+
+
+def visible_rows(viewer: Viewer, acquisition: Acquisition) -> QuerySet[AcquiredPage]:
+    return acquisition.rows.filter(Q(capture=None) | page_filter(viewer, "capture__page__")).order_by("pk")
+
+
+def known_domain(acquisition: Acquisition) -> Domain:
+    from pageseg.mining.acquisition import read_ontology
+    from pageseg.mining.acquisition.domain import Domain
+
+    return Domain(read_ontology(acquisition.ontology), acquisition.known.encode())
+
+
+def filled_domain(viewer: Viewer, acquisition: Acquisition) -> Domain:
+    """Filled when it is asked for, so that a page which has been taken down leaves nothing in it."""
+    domain = known_domain(acquisition)
+    for normalised, url in visible_rows(viewer, acquisition).values_list("normalised", "url").iterator():
+        domain.add(normalised, url)
+    return domain

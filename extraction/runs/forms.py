@@ -1,0 +1,31 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.permissions import Viewer
+from extraction.site_templates.listing import visible_templates
+from repository.models import Collection
+
+_MOST_TEMPLATES = 200
+
+
+class RunForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=100)
+    template = forms.ChoiceField(label=_("Only pages of the template"), required=False)
+    category = forms.ChoiceField(label=_("Only pages of the category"), required=False)
+    url = forms.CharField(label=_("Only pages whose address contains"), required=False, max_length=500)
+
+    def __init__(self, viewer: Viewer, collection: Collection, *args: Any) -> None:
+        super().__init__(*args)
+        templates = visible_templates(viewer).filter(collection=collection).order_by("-pages", "pk")
+        found = templates.values_list("pk", "site", "pages")[:_MOST_TEMPLATES]  # type: ignore[misc]
+        self._offer("template", [(str(pk), f"{site or _('Template')} ({pages})") for pk, site, pages in found])
+        self._offer("category", list(collection.categories.values_list("slug", "name")))
+
+    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
+        field = self.fields[name]
+        if choices and isinstance(field, forms.ChoiceField):
+            field.choices = [("", _("Any")), *choices]
+        else:
+            del self.fields[name]

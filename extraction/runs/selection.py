@@ -1,0 +1,42 @@
+"""Which of a collection's pages a run reads."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from extraction.site_templates.models import PageContent
+from pageseg.errors import InputError
+from repository.models import Capture, Collection, Page, Status
+
+MAX_PAGES = 20_000
+_FILTERS = ("url", "category", "template")
+
+
+def selected_captures(
+    collection: Collection, url: str = "", category: str = "", template: str = ""
+) -> QuerySet[Capture]:
+    """The newest capture of each page, by address, so that a site's pages come together."""
+    pages = Page.objects.filter(collection=collection, taken_down=False)
+    if url:
+        pages = pages.filter(url__icontains=url)
+    if category:
+        pages = pages.filter(category__slug=category)
+    if template:
+        pages = pages.filter(pk__in=PageContent.objects.filter(template_id=template).values("page_id"))
+    has_html = ~Q(html="", warc="", source="")
+    captures = Capture.objects.filter(has_html, pk__in=pages.values("cover_id"), status=Status.READY)
+    return captures.select_related("page").order_by("page__url", "pk")
+
+
+def checked_selection(collection: Collection, asked: Mapping[str, Any]) -> dict[str, str]:
+    """The filters among what was asked. Refuses those that leave no page, or too many."""
+    selection = {name: str(asked[name]) for name in _FILTERS if asked.get(name)}
+    count = selected_captures(collection, **selection).count()
+    if not count:
+        raise InputError(_("No page with HTML is selected. Widen the selection, or capture some pages first."))
+    if count > MAX_PAGES:
+        message = _("%(count)d pages are selected, and the limit is %(limit)d. Narrow the selection.")
+        raise InputError(message % {"count": count, "limit": MAX_PAGES})
+    return selection

@@ -1,0 +1,17 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from extraction.runs.forms import RunForm
+from pageseg.mining.wrappers.samples import MAX_PAGES
+
+
+class WrapperForm(RunForm):
+    samples = forms.IntegerField(
+        label=_("Pages to learn on"),
+        initial=10,
+        min_value=1,
+        max_value=MAX_PAGES,
+        help_text=_("Ten are usually enough. One is enough for a list of results."),
+    )
+    addresses = forms.BooleanField(label=_("Also extract the addresses of links and images"), required=False)
+    file = forms.FileField(label=_("Or apply a wrapper file"), required=False)

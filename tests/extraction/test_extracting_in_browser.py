@@ -1,0 +1,70 @@
+import pytest
+
+from tests.support.accessibility import serious_faults
+from tests.support.server import wait_until
+from tests.support.shops import shop
+
+pytestmark = pytest.mark.browser
+
+PAGES = shop("book-byline_in_heading", 3)
+
+
+@pytest.fixture(scope="module")
+def admin(server):
+    (api,) = server.add_users("extraction-admin", role="admin")
+    assert api.post("collections", json={"slug": "bookshop", "name": "Bookshop"}).ok
+    captures = [
+        api.post("captures", data={"collection": "bookshop"}, files={"file": (f"{number}.html", html)}).json()["id"]
+        for number, (html, _) in enumerate(PAGES)
+    ]
+    wait_until(lambda: all(api.get(f"captures/{each}").json()["status"] == "ready" for each in captures), 240)
+    return api
+
+
+@pytest.fixture
+def collection_tab(server, admin, tab):
+    tab.set_default_timeout(120_000)
+    server.log_in(tab, "extraction-admin")
+    tab.goto(f"{server.url}/collections/bookshop/")
+    return tab
+
+
+def assert_choosing_lights(tab, admin, text):
+    tab.get_by_role("button", name=text, exact=True).click()
+    tab.get_by_text("The value is lit").wait_for()
+    screenshot = tab.locator("#spotlight image").get_attribute("href")
+    layout = admin.get(screenshot.removeprefix("/api/v1/").replace("screenshot", "layout")).json()
+    (node,) = (node for node in layout["nodes"] if node.get("text") == text)
+    lit = [float(tab.locator(".spotlight-box").get_attribute(name)) for name in ("x", "y", "width")]
+    assert lit == pytest.approx([node["x"] - 4, node["y"] - 4, node["width"] + 8])
+    assert serious_faults(tab) == []
+
+
+def test_learning_a_wrapper_choosing_a_value_and_editing_fields(collection_tab, admin):
+    tab = collection_tab
+    tab.get_by_role("link", name="Wrappers").click()
+    tab.get_by_role("link", name="Learn a wrapper").click()
+    tab.get_by_label("Name").fill("Books")
+    assert serious_faults(tab) == []
+    tab.get_by_role("button", name="Start").click()
+    assert_choosing_lights(tab, admin, PAGES[1][1]["isbn_13"])
+
+    tab.locator(".schema summary", has_text="isbn_13").click()
+    tab.get_by_role("textbox", name="New name").fill("code")
+    tab.get_by_role("button", name="Rename").click()
+    tab.get_by_role("columnheader", name="code").wait_for()
+    tab.locator(".schema summary", has_text="code").click()
+    tab.get_by_role("button", name="Drop", exact=True).click()
+    tab.locator(".schema .dropped").wait_for()
+    assert tab.get_by_role("columnheader", name="code").count() == 0
+
+
+def test_acquiring_with_an_example_and_reading_the_evidence(collection_tab, admin):
+    tab = collection_tab
+    tab.get_by_role("link", name="Acquisition").click()
+    tab.get_by_role("link", name="Start an acquisition").click()
+    tab.get_by_label("Ontology").wait_for()
+    assert serious_faults(tab) == []
+    tab.get_by_role("button", name="Start").click()
+    assert_choosing_lights(tab, admin, PAGES[2][1]["isbn_13"])
+    assert "cue ISBN-13" in tab.locator(".spotlight-details").inner_text()
