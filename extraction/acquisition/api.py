@@ -53,7 +53,7 @@ class Acquisitions(generics.ListAPIView[Acquisition]):
     queryset = Acquisition.objects.none()
     write_action = Action.EXTRACT
 
-    def filter_queryset(self, queryset: Any) -> QuerySet[Acquisition]:
+    def get_queryset(self) -> QuerySet[Acquisition]:
         collection = collection_or_404(self.request.user, self.kwargs["slug"])
         return reading.visible_acquisitions(self.request.user).filter(collection=collection)
 
@@ -86,7 +86,7 @@ class AcquisitionRecords(generics.ListAPIView[AcquiredPage]):
     queryset = AcquiredPage.objects.none()
     ordering = ("pk",)
 
-    def filter_queryset(self, queryset: Any) -> QuerySet[AcquiredPage]:
+    def get_queryset(self) -> QuerySet[AcquiredPage]:
         viewer = self.request.user
         return reading.visible_rows(viewer, reading.acquisition_or_404(viewer, self.kwargs["acquisition_id"]))
 

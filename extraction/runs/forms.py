@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from accounts.permissions import Viewer
@@ -18,8 +19,8 @@ class RunForm(forms.Form):
 
     def __init__(self, viewer: Viewer, collection: Collection, *args: Any) -> None:
         super().__init__(*args)
-        templates = visible_templates(viewer).filter(collection=collection).order_by("-pages", "pk")
-        found = templates.values_list("pk", "site", "pages")[:_MOST_TEMPLATES]  # type: ignore[misc]
+        templates: QuerySet[Any] = visible_templates(viewer).filter(collection=collection)
+        found = templates.order_by("-pages", "pk").values_list("pk", "site", "pages")[:_MOST_TEMPLATES]
         self._offer("template", [(str(pk), f"{site or _('Template')} ({pages})") for pk, site, pages in found])
         self._offer("category", list(collection.categories.values_list("slug", "name")))
 

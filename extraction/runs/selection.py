@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -24,7 +25,7 @@ def selected_captures(
     if category:
         pages = pages.filter(category__slug=category)
     if template:
-        pages = pages.filter(pk__in=PageContent.objects.filter(template_id=template).values("page_id"))
+        pages = pages.filter(pk__in=PageContent.objects.filter(template_id=UUID(template)).values("page_id"))
     has_html = ~Q(html="", warc="", source="")
     captures = Capture.objects.filter(has_html, pk__in=pages.values("cover_id"), status=Status.READY)
     return captures.select_related("page").order_by("page__url", "pk")

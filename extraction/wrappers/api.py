@@ -61,7 +61,7 @@ class Wrappers(generics.ListAPIView[StoredWrapper]):
     queryset = StoredWrapper.objects.none()
     write_action = Action.EXTRACT
 
-    def filter_queryset(self, queryset: Any) -> QuerySet[StoredWrapper]:
+    def get_queryset(self) -> QuerySet[StoredWrapper]:
         collection = collection_or_404(self.request.user, self.kwargs["slug"])
         return reading.visible_wrappers(self.request.user).filter(collection=collection).defer("learned")
 
@@ -112,7 +112,7 @@ class WrapperRecords(generics.ListAPIView[ExtractedPage]):
     queryset = ExtractedPage.objects.none()
     ordering = ("pk",)
 
-    def filter_queryset(self, queryset: Any) -> QuerySet[ExtractedPage]:
+    def get_queryset(self) -> QuerySet[ExtractedPage]:
         viewer = self.request.user
         return reading.visible_rows(viewer, reading.wrapper_or_404(viewer, self.kwargs["wrapper_id"])).defer("boxes")
 

@@ -33,7 +33,7 @@ class Renderer:
 
     def layout(self, document: Document) -> Layout | None:
         snapshot = self._capture(document, "Visual relations are judged from the order of the markup, without styles.")
-        return snapshot and snapshot.layout
+        return snapshot.layout if snapshot else None
 
     def run_scripts(self, document: Document) -> Document:
         """The document as it is once its scripts have run."""

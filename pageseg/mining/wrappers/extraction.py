@@ -120,13 +120,13 @@ class Extractor:
             self._store(parent.part, node, record, in_list, findings)
             return
         matches = match_children(parent, node.children, self._vocabulary, reworded)
-        continuing = rounds(parent.paths, [match.index for match in matches if match])
+        continuing = rounds(parent.paths, [match.number for match in matches if match])
         scopes = [(record, in_list)]
         for child, match in zip(node.children, matches, strict=True):
             if match is None:
                 findings.strays.append(child)
                 continue
-            place = parent.children[match.index]
+            place = parent.children[match.number]
             del scopes[next(continuing) + 1 :]
             for repeat in place.sets[len(scopes) - 1 :]:
                 scopes.append(self._next_round(repeat, scopes[-1][0]))

@@ -51,8 +51,8 @@ def _aligned_pattern(columns: list[list[Cell]]) -> tuple[list[Item], list[list[i
     # A row that some pages show out of order is still one row.
     best_rows: dict[Hashable, int] = {}
     for row, _ in Counter(row for rows in alignment.rows for row in rows).most_common():
-        symbol = alignment.symbols[row]
-        best_rows.setdefault((symbol, row) if isinstance(symbol, tuple) else symbol, row)
+        aligned = alignment.symbols[row]
+        best_rows.setdefault((aligned, row) if isinstance(aligned, tuple) else aligned, row)
     renumbered = {row: number for number, row in enumerate(sorted(best_rows.values()))}
     rows = [[renumbered[best_rows.get(alignment.symbols[row], row)] for row in column] for column in alignment.rows]
     labelled = {cell.symbol for column in columns for cell in column if cell.anchor.firm} - repeated

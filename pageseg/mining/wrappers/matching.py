@@ -73,7 +73,7 @@ def _places(parts: Sequence[Part], sets: tuple[Part, ...], share: float) -> Iter
 
 
 class Match(NamedTuple):
-    index: int
+    number: int
     """Of the place among its siblings."""
     score: float
     reworded: bool = False
@@ -105,13 +105,13 @@ def match_children(
     options = [scorer.options(child, *anchor) for child, anchor in zip(children, anchors, strict=True)]
     matches = _best_path(parent, options)
     # A label identifies a row wherever it stands, and a set may go on after such rows.
-    used = {match.index for match in matches if match and not parent.paths[match.index]}
+    used = {match.number for match in matches if match and not parent.paths[match.number]}
     for number, choices in enumerate(options):
         if matches[number] is None:
             free = [
                 match
                 for match in choices
-                if match.index not in used and match.score >= (_LIKELY if parent.paths[match.index] else _ANCHORED)
+                if match.number not in used and match.score >= (_LIKELY if parent.paths[match.number] else _ANCHORED)
             ]
             if free:
                 matches[number] = best = max(free, key=lambda match: match.score)
@@ -141,15 +141,15 @@ def _best_path(parent: Place, options: list[list[Match]]) -> list[Match | None]:
     for number, choices in enumerate(options):
         steps = []
         for match in choices:
-            sets = parent.paths[match.index]
+            sets = parent.paths[match.number]
             best = None
             for last, path in paths.items():
                 if (best is None or path.total > best.total) and (
-                    last < match.index or (sets and shared_depth(sets, parent.paths[last]))
+                    last < match.number or (sets and shared_depth(sets, parent.paths[last]))
                 ):
                     best = path
             if best is not None:
-                steps.append((match.index, _Path(best.total + match.score, number, match, best)))
+                steps.append((match.number, _Path(best.total + match.score, number, match, best)))
         for index, step in steps:
             if index not in paths or step.total > paths[index].total + 1e-9:
                 paths[index] = step
