@@ -1,11 +1,10 @@
-"""The Celery app. Every worker also asks for a sweep, at its start and every few seconds."""
+"""The Celery app."""
 
 import os
-import threading
-import time
 from typing import Any
 
 from celery import Celery, signals
+from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mob.settings")
 # Commands check the settings themselves, once.
@@ -17,15 +16,11 @@ app.set_default()
 app.autodiscover_tasks()
 
 
-@signals.worker_ready.connect
-def _start_sweeping(**_: Any) -> None:
-    threading.Thread(target=_sweep_forever, name="sweep", daemon=True).start()
+@signals.task_prerun.connect
+def _replace_broken_connections(**_: Any) -> None:
+    close_old_connections()
 
 
-def _sweep_forever() -> None:
-    from repository.jobs.sweep import SWEEP_SECONDS
-    from repository.jobs.tasks import request_sweep
-
-    while True:
-        request_sweep()
-        time.sleep(SWEEP_SECONDS)
+@signals.setup_logging.connect
+def _keep_the_logging_of_the_settings(**_: Any) -> None:
+    """Celery sets up logging of its own unless this signal has a receiver."""

@@ -2,11 +2,10 @@
 
 import threading
 
-from celery import signals
-
 from mob.celery import app
 from repository.jobs.dispatch import announce_embedded_worker
 from repository.jobs.kinds import Queue
+from repository.jobs.sweep import start_sweeping
 
 # One thread for each queue of jobs leaves two that best segmentations never wait for.
 _THREADS = len(Queue) + 1
@@ -18,7 +17,7 @@ def start_embedded_worker() -> None:
         pool_cls="threads",
         concurrency=_THREADS,
         queues=[queue.value for queue in Queue],
-        ready_callback=lambda consumer: signals.worker_ready.send(sender=consumer),
+        ready_callback=lambda _: start_sweeping(list(Queue)),
         without_heartbeat=True,
         without_mingle=True,
         without_gossip=True,

@@ -39,6 +39,8 @@ class RefuseBadInput:
         if length.isdecimal() and int(length) > limit:
             message = _("The body is larger than %(limit)s bytes. Send less at a time.") % {"limit": f"{limit:,}"}
             return refuse(request, 413, "too_large", message)
+        if "HTTP_TRANSFER_ENCODING" in request.META and not request.META.get("CONTENT_LENGTH"):
+            return refuse(request, 411, "length_required", _("The body's length is missing. Send Content-Length."))
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return refuse(request, 400, "invalid", _("The address holds a NUL character. Remove it."))
         return self.get_response(request)

@@ -13,3 +13,9 @@ def stored_secret_key(folder: Path) -> str:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(50))
         return path.read_text()
+
+
+def replace_secret_key(folder: Path, key: str) -> None:
+    with FileLock(folder / "secret-key.lock"):
+        (folder / "secret-key").touch(mode=0o600)
+        (folder / "secret-key").write_text(key)

@@ -1,4 +1,4 @@
-"""The web server behind `mob serve`."""
+"""`mob serve`: waitress with a worker inside, or gunicorn where there is Redis."""
 
 import os
 import signal
@@ -8,19 +8,21 @@ import sys
 import click
 import waitress
 
-from mob.startup import start_django
+from mob.startup import start_service
 from pageseg.errors import InputError
 
 _THREADS = 8
 
 
-def serve(host: str, port: int, demo: bool) -> None:
+def serve(host: str, port: int, demo: bool, processes: int | None) -> None:
     listener = _listen(host, port)
-    start_django()
+    start_service()
     from django.conf import settings
 
     from accounts.users import create_first_admin
 
+    if settings.MOB_EMBEDDED_WORKER and (processes or 1) > 1:
+        raise InputError("Several processes share their work and rate limits through Redis. Set REDIS_URL.")
     # Mail is printed, and must show at once when the output is a file.
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     if password := create_first_admin():
@@ -29,6 +31,18 @@ def serve(host: str, port: int, demo: bool) -> None:
         from mob.demo import load_demo
 
         load_demo()
+    greeting = f"MoB is at http://{host}:{listener.getsockname()[1]}/ with its data in {settings.MOB_DATA}"
+    if settings.MOB_EMBEDDED_WORKER:
+        _serve_in_this_process(listener, greeting)
+    else:
+        from mob.gunicorn_server import serve_in_processes
+
+        serve_in_processes(listener, processes or min(4, os.cpu_count() or 1), greeting)
+
+
+def _serve_in_this_process(listener: socket.socket, greeting: str) -> None:
+    from django.conf import settings
+
     from mob.wsgi import application
 
     # Waitress takes twice the limit, so that a body just over it gets MoB's own clear refusal.
@@ -39,9 +53,10 @@ def serve(host: str, port: int, demo: bool) -> None:
         max_request_body_size=2 * settings.MOB_LIMITS.upload_bytes,
         connection_limit=500,
         asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=not settings.MOB_PROXIES,
         ident="MoB",
     )
-    click.echo(f"MoB is at http://{host}:{listener.getsockname()[1]}/ with its data in {settings.MOB_DATA}")
+    click.echo(greeting)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.run()
     # Python would wait for the running jobs. They are in the database, and the next start takes them up again.

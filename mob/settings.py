@@ -5,35 +5,49 @@ from urllib.parse import urlsplit
 
 import environ
 
+from mob import environment as env
 from mob.paths import ASSETS, data_folder
 from mob.secret_key import stored_secret_key
 from pageseg.limits import DEFAULT_LIMITS, Limits
 
-env = environ.Env()
-
 MOB_DATA = data_folder()
 MOB_DATA.mkdir(parents=True, exist_ok=True)
-MOB_URL = env.str("MOB_URL", "").rstrip("/")
-REDIS_URL = env.str("REDIS_URL", "")
+MOB_URL = env.site_address("MOB_URL")
+REDIS_URL = env.address("REDIS_URL", ("redis", "rediss"), "redis://HOST:6379/0")
 MOB_EMBEDDED_WORKER = not REDIS_URL
-MOB_ALLOW_PRIVATE_ADDRESSES = env.bool("MOB_ALLOW_PRIVATE_ADDRESSES", False)
-MOB_UPLOADS_PER_MINUTE = env.int("MOB_UPLOADS_PER_MINUTE", 6_000)
+MOB_ALLOW_PRIVATE_ADDRESSES = env.flag("MOB_ALLOW_PRIVATE_ADDRESSES")
+MOB_UPLOADS_PER_MINUTE = env.number("MOB_UPLOADS_PER_MINUTE", 6_000)
+MOB_METRICS_TOKEN = env.text("MOB_METRICS_TOKEN")
 MOB_LIMITS = Limits(
-    blocks=env.int("MOB_MAX_BLOCKS", DEFAULT_LIMITS.blocks),
-    width=env.int("MOB_MAX_WIDTH", DEFAULT_LIMITS.width),
-    height=env.int("MOB_MAX_HEIGHT", DEFAULT_LIMITS.height),
-    nodes=env.int("MOB_MAX_NODES", DEFAULT_LIMITS.nodes),
-    upload_bytes=env.int("MOB_MAX_UPLOAD_BYTES", DEFAULT_LIMITS.upload_bytes),
+    blocks=env.number("MOB_MAX_BLOCKS", DEFAULT_LIMITS.blocks),
+    width=env.number("MOB_MAX_WIDTH", DEFAULT_LIMITS.width),
+    height=env.number("MOB_MAX_HEIGHT", DEFAULT_LIMITS.height),
+    nodes=env.number("MOB_MAX_NODES", DEFAULT_LIMITS.nodes),
+    upload_bytes=env.number("MOB_MAX_UPLOAD_BYTES", DEFAULT_LIMITS.upload_bytes),
 )
 
-DEBUG = env.bool("MOB_DEBUG", False)
-SECRET_KEY = env.str("MOB_SECRET_KEY", "") or stored_secret_key(MOB_DATA)
+DEBUG = env.flag("MOB_DEBUG")
+MOB_GIVEN_SECRET_KEY = env.text("MOB_SECRET_KEY")
+SECRET_KEY = MOB_GIVEN_SECRET_KEY or stored_secret_key(MOB_DATA)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(MOB_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [MOB_URL] if MOB_URL else []
 CSRF_FAILURE_VIEW = "mob.error_pages.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = MOB_LIMITS.upload_bytes
 ROOT_URLCONF = "mob.urls"
 WSGI_APPLICATION = "mob.wsgi.application"
+SILENCED_SYSTEM_CHECKS = env.text("MOB_SILENCED_CHECKS").replace(",", " ").split()
+
+_is_https = MOB_URL.startswith("https:")
+# MoB speaks no TLS, so an https address has a proxy in front. Without one, anybody could write these headers.
+MOB_PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = env.number("MOB_PROXIES", int(_is_https), least=int(_is_https))
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if MOB_PROXIES else None
+if _is_https:
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_SSL_HOST = urlsplit(MOB_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # The browsers' preload list takes whole domains, for good. That is for the domain's owner to decide.
+    SILENCED_SYSTEM_CHECKS.append("security.W021")
 
 INSTALLED_APPS = [
     "accounts",
@@ -51,6 +65,7 @@ INSTALLED_APPS = [
     "extraction.search",
     "extraction.wrappers",
     "extraction.acquisition",
+    "mob.operations",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -67,6 +82,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "mob.operations.requests.observe",
+    "mob.operations.requests.admit_probes",
     "django.middleware.security.SecurityMiddleware",
     "mob.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -74,6 +91,7 @@ MIDDLEWARE = [
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "mob.operations.outages.ExplainOutages",
     "mob.middleware.RefuseBadInput",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -82,8 +100,8 @@ MIDDLEWARE = [
 ]
 
 DATABASES: dict[str, dict[str, Any]]
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": {**env.db("DATABASE_URL"), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+if _url := env.address("DATABASE_URL", ("postgres", "postgresql", "sqlite"), "postgres://USER:PASSWORD@HOST/NAME"):
+    DATABASES = {"default": {**environ.Env.db_url_config(_url), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": MOB_DATA / "mob.sqlite3"}}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -94,16 +112,36 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    # Compiling a query takes PostgreSQL longer than any page may.
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 10,
+        "options": "-c jit=off",
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CACHES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
 }
+if REDIS_URL:
+    CACHES["default"] = {
+        "BACKEND": "mob.cache.SharedCache",
+        "LOCATION": [REDIS_URL],
+        "KEY_PREFIX": "mob",
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 2},
+    }
 
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "mob.storage.AtomicFileStorage", "OPTIONS": {"location": MOB_DATA / "files"}},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if _bucket := env.text("MOB_S3_BUCKET"):
+    _endpoint = env.address("MOB_S3_ENDPOINT", ("http", "https"), "https://s3.example.org")
+    STORAGES["default"] = {
+        "BACKEND": "mob.s3_storage.BucketStorage",
+        "OPTIONS": {"bucket_name": _bucket, "endpoint_url": _endpoint or None, "location": env.text("MOB_S3_PREFIX")},
+    }
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
@@ -133,9 +171,12 @@ LOCALE_PATHS = [ASSETS / "locale"]
 MOB_EXAMPLE_ONTOLOGIES = ASSETS / "examples" / "ontologies"
 TIME_ZONE = "UTC"
 
-_email = env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://")
-vars().update(_email)
-DEFAULT_FROM_EMAIL = env.str("MOB_FROM_EMAIL", "MoB <mob@localhost>")
+EMAIL_URL = env.address("EMAIL_URL", ("smtp", "smtp+tls", "smtp+ssl"), "smtp+tls://USER:PASSWORD@HOST:587")
+EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+if EMAIL_URL:
+    vars().update(environ.Env.email_url_config(EMAIL_URL, backend="mob.mail.SmtpBackend"))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.text("MOB_FROM_EMAIL", f"MoB <mob@{urlsplit(MOB_URL).hostname or 'localhost'}>")
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -174,6 +215,7 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["mob.api.throttling.WriteThrottle"],
     "DEFAULT_SCHEMA_CLASS": "mob.api.schema.SchemaWithErrors",
     "EXCEPTION_HANDLER": "mob.api.errors.handle_exception",
+    "NUM_PROXIES": MOB_PROXIES,
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
@@ -199,13 +241,29 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "consensus"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+# Without it, Celery opens a new database connection for each task.
+CELERY_DB_REUSE_MAX = 10_000
 
+_log_level = env.choice("MOB_LOG_LEVEL", "info" if REDIS_URL else "warning", ("info", "warning", "error")).upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "formatters": {
+        "text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {"()": "mob.operations.logs.json_formatter"},
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": env.choice("MOB_LOG_FORMAT", "json" if REDIS_URL else "text", ("json", "text")),
+        }
+    },
+    "root": {"handlers": ["stderr"], "level": "ERROR" if _log_level == "ERROR" else "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        "mob": {"level": _log_level},
+        "repository.jobs": {"level": _log_level},
+    },
 }

@@ -20,28 +20,48 @@ def configure_django() -> None:
 def start_django() -> None:
     """Sets Django up and brings the database to this version."""
     configure_django()
-    from django.db import OperationalError
+    with database_errors_explained():
+        migrate()
+
+
+def start_service() -> None:
+    """As `start_django`, for the web server and the workers, which refuse unsafe or missing settings."""
+    configure_django()
+    from mob.operations.checks import ensure_fit_to_serve
+
+    ensure_fit_to_serve()
+    with database_errors_explained():
+        migrate()
+
+
+@contextmanager
+def database_errors_explained() -> Iterator[None]:
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import DatabaseError, connection
 
     try:
-        _migrate()
-    except OperationalError as error:
-        reason = str(error).strip().splitlines()[0]
-        raise InputError(f"The database cannot be used: {reason}. Check DATABASE_URL or MOB_DATA.") from error
+        yield
+    except (DatabaseError, ImproperlyConfigured) as error:
+        reason = str(error).strip().splitlines()[0].rstrip(".")
+        remedy = "Check DATABASE_URL, and that the server runs."
+        if connection.vendor == "sqlite":
+            remedy = f"Check the disk. If {connection.settings_dict['NAME']} is damaged, move it away and restore."
+        raise InputError(f"The database cannot be used: {reason}. {remedy}") from error
 
 
-def _migrate() -> None:
+def migrate() -> None:
     from django.core.management import call_command
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 
-    with _one_process_at_a_time():
+    with one_process_at_a_time():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
 
 
 @contextmanager
-def _one_process_at_a_time() -> Iterator[None]:
+def one_process_at_a_time() -> Iterator[None]:
     from django.conf import settings
     from django.db import connection
     from filelock import FileLock

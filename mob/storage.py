@@ -1,23 +1,80 @@
 """The file store on disk."""
 
 import os
+import shutil
 import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Protocol, cast
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
+from django.core.files.storage import FileSystemStorage, storages
+
+_PARTIAL = ".partial"
+_ABANDONED_SECONDS = 24 * 3600
+_NEARLY_FULL_BYTES = 1024 * 1024
+
+
+class StoreUnreachable(OSError):
+    """The server that holds the files does not answer, or refuses."""
+
+
+class FileStore(Protocol):
+    """What MoB needs of a storage, beyond Django's own methods."""
+
+    def prepare(self) -> None:
+        """Called at the start of a server or worker. Raises OSError if files cannot be kept there."""
+
+    def state(self) -> str:
+        """`ok`, `full` or `down`."""
+
+    def names(self) -> Iterator[str]: ...
+
+
+def file_store() -> FileStore:
+    return cast(FileStore, storages["default"])
 
 
 class AtomicFileStorage(FileSystemStorage):
     """A file is whole or absent. Names are content hashes, so a torn file would pass for the real one."""
 
+    def prepare(self) -> None:
+        folder = Path(self.location, _PARTIAL)
+        folder.mkdir(parents=True, exist_ok=True)
+        if not os.access(folder, os.W_OK):
+            raise PermissionError(f"{folder} is not writable")
+        for partial in folder.iterdir():
+            with suppress(FileNotFoundError):
+                if partial.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                    partial.unlink()
+
+    def state(self) -> str:
+        try:
+            Path(self.location).mkdir(exist_ok=True)
+            return "ok" if shutil.disk_usage(self.location).free > _NEARLY_FULL_BYTES else "full"
+        except OSError:
+            return "down"
+
+    def names(self) -> Iterator[str]:
+        def refuse(error: OSError) -> None:
+            if not isinstance(error, FileNotFoundError):
+                raise error
+
+        for folder, _, files in os.walk(self.location, onerror=refuse, followlinks=True):
+            inner = Path(folder).relative_to(self.location)
+            if inner.name != _PARTIAL:
+                yield from ((inner / name).as_posix() for name in files)
+
     def get_available_name(self, name: str, max_length: int | None = None) -> str:
         return name
 
     def _save(self, name: str, content: File) -> str:
-        target = Path(self.path(name))
+        target, partials = Path(self.path(name)), Path(self.location, _PARTIAL)
         target.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, partial = tempfile.mkstemp(dir=target.parent, suffix=".partial")
+        partials.mkdir(exist_ok=True)
+        descriptor, partial = tempfile.mkstemp(dir=partials)
         try:
             with os.fdopen(descriptor, "wb") as file:
                 file.writelines(content.chunks())
@@ -26,4 +83,15 @@ class AtomicFileStorage(FileSystemStorage):
             Path(partial).replace(target)
         finally:
             Path(partial).unlink(missing_ok=True)
+        sync_folder(target.parent)
         return name
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a file's new name outlast a power cut. Windows cannot open a folder, and has no need to."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -6,8 +6,6 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from mob.health import healthz
-
 _APPS = [
     import_module(f"{name}.urls")
     for name in (
@@ -26,6 +24,7 @@ _APPS = [
         "extraction.search",
         "extraction.wrappers",
         "extraction.acquisition",
+        "mob.operations",
     )
 ]
 
@@ -35,7 +34,6 @@ _api_patterns = [
 ]
 
 urlpatterns = [
-    path("healthz", healthz, name="healthz"),
     path("api/v1/", include((_api_patterns, "api"))),
     path("api/v1/docs", TemplateView.as_view(template_name="api_docs.html"), name="api-docs"),
     path("accounts/", include("allauth.urls")),

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -51,6 +52,7 @@ def run_job(job: Job, progress: Progress | None = None) -> bool:
     if not claim.update(state=State.RUNNING, attempts=F("attempts") + 1, seen_at=timezone.now()):
         return False
     job.refresh_from_db()
+    start = time.monotonic()
     try:
         with _heartbeat(job):
             result = KINDS[job.kind].work(progress or Progress(job), **job.arguments)
@@ -70,6 +72,8 @@ def run_job(job: Job, progress: Progress | None = None) -> bool:
     else:
         _finish(job, state=State.DONE, result=result or {}, done=F("total"))
     job.refresh_from_db()
+    details = {"job": str(job.pk), "kind": job.kind, "state": job.state, "seconds": round(time.monotonic() - start, 3)}
+    logger.info("Job %s (%s) is %s", job.pk, job.kind, job.state, extra=details)
     return True
 
 

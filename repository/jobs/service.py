@@ -44,9 +44,14 @@ def start_job(
     return job
 
 
-def retry_job(job: Job) -> None:
-    Job.objects.filter(pk=job.pk, state=State.FAILED).update(state=State.QUEUED, attempts=0, error="", done=0)
-    send_on_commit(run_queue, job.queue, queue=job.queue)
+def retry_jobs(jobs: QuerySet[Job]) -> int:
+    """Queues those of them that failed, and gives their number."""
+    failed = jobs.filter(state=State.FAILED)
+    queues = set(failed.values_list("queue", flat=True).distinct())
+    count = failed.update(state=State.QUEUED, attempts=0, error="", done=0, not_before=timezone.now())
+    for queue in queues:
+        send_on_commit(run_queue, queue, queue=queue)
+    return count
 
 
 def latest_job(kind: str, subject: object) -> Job | None:

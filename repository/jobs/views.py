@@ -5,8 +5,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires
-from repository.jobs.models import State
-from repository.jobs.service import retry_job, visible_jobs
+from repository.jobs.models import Job, State
+from repository.jobs.service import retry_jobs, visible_jobs
 
 
 @requires(Action.MANAGE_OWN_ACCOUNT)
@@ -21,5 +21,5 @@ def job(request: HttpRequest, job_id: UUID) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, job_id: UUID) -> HttpResponse:
     failed = get_object_or_404(visible_jobs(request.user), pk=job_id)
-    retry_job(failed)
+    retry_jobs(Job.objects.filter(pk=failed.pk))
     return redirect(failed)

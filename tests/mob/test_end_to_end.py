@@ -51,7 +51,8 @@ def test_retries_that_race_store_one_segmentation(site):
         return upload(Api(site, client.token), "https://retry.example/", headers={"Idempotency-Key": "same"})
 
     with ThreadPoolExecutor(6) as pool:
-        assert len({(answer.status_code, answer.text) for answer in pool.map(retry, range(6))}) == 1
+        answers = [(answer.status_code, answer.json()) for answer in pool.map(retry, range(6))]
+    assert answers == [(201, answers[0][1])] * 6
 
 
 def test_the_admins_password_is_printed_and_works(site):

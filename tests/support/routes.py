@@ -7,8 +7,8 @@ from django.urls import URLResolver, get_resolver
 
 from accounts.permissions import Action
 
-# Open to all by nature, or guarded by allauth and Django themselves.
-UNGUARDED = ("accounts/", "_allauth/", "language/", "healthz", "api/v1/docs")
+# Open to all by nature, or guarded by allauth and Django themselves. `metrics` has a token and tests of its own.
+UNGUARDED = ("accounts/", "_allauth/", "language/", "healthz", "metrics", "api/v1/docs")
 
 _PARAMETER = re.compile(r"(?:([\w-]+)/)?<\w+:(\w+)>")
 

@@ -1,0 +1,28 @@
+"""Whether the things that MoB depends on answer."""
+
+from django.conf import settings
+from django.core.cache import caches
+from django.db import DatabaseError, InterfaceError, connection
+
+from mob.storage import file_store
+from repository.jobs.attendance import is_attended
+from repository.jobs.kinds import Queue
+
+
+def states() -> dict[str, str]:
+    """Each is `ok`, or a word for what is wrong."""
+    found = {"database": _database_state(), "files": file_store().state()}
+    if not settings.MOB_EMBEDDED_WORKER:
+        is_up = caches["default"].is_reachable()  # type: ignore[attr-defined]
+        found["redis"] = "ok" if is_up else "down"
+        found["workers"] = ("ok" if all(map(is_attended, Queue)) else "missing") if is_up else "unknown"
+    return found
+
+
+def _database_state() -> str:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except (DatabaseError, InterfaceError):
+        return "down"
+    return "ok"

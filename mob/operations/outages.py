@@ -1,0 +1,55 @@
+"""What a request is told while something that MoB depends on is down or full."""
+
+import errno
+import logging
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+
+from mob.error_pages import is_api, refuse
+from mob.mail import MailError
+from mob.storage import StoreUnreachable
+
+logger = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 5
+_POSTGRESQL_DISK_FULL = "53100"
+
+
+class ExplainOutages(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if (outage := _outage(exception)) is None:
+            return None
+        status, code, message = outage
+        logger.error("%s: %s", code, str(exception).strip())
+        if is_api(request):
+            response = refuse(request, status, code, message)
+        else:
+            # The full page would ask the database who is logged in.
+            response = HttpResponse(render_to_string("bare_error.html", {"message": message}), status=status)
+        response["Retry-After"] = _RETRY_SECONDS
+        return response
+
+
+def _outage(error: Exception) -> tuple[int, str, str] | None:
+    if _is_disk_full(error):
+        return 507, "storage_full", _("The server's disk is full, so this was not stored. Tell an admin, then retry.")
+    if isinstance(error, OperationalError | InterfaceError):
+        return 503, "database_unavailable", _("MoB cannot use its database just now. Try again in a moment.")
+    if isinstance(error, StoreUnreachable):
+        return 503, "files_unavailable", _("MoB cannot use its file store just now. Try again in a moment.")
+    if isinstance(error, MailError):
+        return 503, "mail_unavailable", _("The mail could not be sent. Try again in a few minutes, or tell an admin.")
+    return None
+
+
+def _is_disk_full(error: Exception) -> bool:
+    cause = error.__cause__
+    return (
+        (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT))
+        or getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL"
+        or getattr(cause, "pgcode", "") == _POSTGRESQL_DISK_FULL
+    )
