@@ -58,7 +58,7 @@ def expand(index: IndexedPages, query: Mapping[str, float], blocks: Sequence[tup
         for term, count in holders.items()
         if term not in query and len(term) > 1 and not term.isdigit()
     }
-    added = sorted((term for term in values if values[term] > 0), key=lambda term: (-values[term], term))[:_ADDED_TERMS]
+    added = sorted(values, key=lambda term: (-values[term], term))[:_ADDED_TERMS]
     scale = _FEEDBACK_TO_QUERY * sum(query.values()) / (sum(evidence[term] for term in [*query, *added]) or 1)
     spelling = dict(pair for pair, _ in reversed(spellings.most_common()))
     return Expansion(
@@ -92,8 +92,8 @@ def _saturated(count: int, relative_length: float) -> float:
 
 
 def _relevance_weight(relevant_holders: int, relevant: int, holders: int, pages: int) -> float:
-    """Robertson and Spärck Jones's log odds. Blocks of one page can outnumber the pages, hence the bounds."""
+    """Robertson and Spärck Jones's log odds, kept above zero: in a small collection the blocks outnumber the pages."""
     other_holders = max(holders - relevant_holders, 0)
     others_without = max(pages - relevant - other_holders, 0)
     odds = (relevant_holders + 0.5) / (relevant - relevant_holders + 0.5)
-    return log(odds * (others_without + 0.5) / (other_holders + 0.5))
+    return log(1 + odds * (others_without + 0.5) / (other_holders + 0.5))

@@ -83,6 +83,11 @@ def test_feedback_from_blocks_keeps_to_the_topic_and_from_pages_drifts(shelf):
     assert set(shelf.keys("volcano", feedback="page")) == {0, 1, 2, 3}
 
 
+def test_feedback_works_where_the_blocks_outnumber_the_pages(shelf):
+    shelf.hold("volcano lava|volcano ash|volcano crater|volcano lava|volcano smoke", "lava")
+    assert shelf.keys("volcano", feedback="dom") == [0, 1]
+
+
 def test_pages_that_are_not_allowed_give_neither_hits_nor_terms(shelf):
     shelf.hold(*["volcano volcano secret"] * 50, "volcano lava and much more", *["other"] * 200)
     search = shelf.search("volcano", feedback="page", allowed=lambda keys: {key for key in keys if key >= 50})
