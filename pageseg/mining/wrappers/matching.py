@@ -115,7 +115,7 @@ def match_children(
             ]
             if free:
                 matches[number] = best = max(free, key=lambda match: match.score)
-                used.update([] if parent.paths[best.index] else [best.index])
+                used.update([] if parent.paths[best.number] else [best.number])
     return matches
 
 
