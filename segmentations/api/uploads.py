@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 from accounts.permissions import Action, ensure, user_of
 from pageseg.granularity import GRANULARITIES
 from segmentations.api import fields
+from segmentations.extension.parts import UploadWithCaptureSerializer, read_capture, read_segmentation
 from segmentations.models import Kind, Segmentation
 from segmentations.storing import Draft
 from segmentations.uploads import KeyReused, NamedPage, store_on_capture, store_on_page, upload_once
@@ -90,7 +91,7 @@ class Uploads(APIView):
     write_action = Action.SEGMENT
 
     @extend_schema(
-        request={"application/json": UploadSerializer},
+        request={"application/json": UploadSerializer, "multipart/form-data": UploadWithCaptureSerializer},
         responses={201: ReceiptSerializer},
         parameters=[
             OpenApiParameter(
@@ -102,18 +103,29 @@ class Uploads(APIView):
     )
     def post(self, request: Request) -> Response:
         """Stores a segmentation. It supersedes the caller's earlier one of that capture and granularity."""
-        form = UploadSerializer(data=request.data)
+        has_capture = request.content_type.lower().startswith("multipart/")
+        form = UploadSerializer(data=read_segmentation(request.data) if has_capture else request.data)
         form.is_valid(raise_exception=True)
         given, user = form.validated_data, user_of(request)
         draft = _draft(request, given)
         try:
-            if "capture" in given:
+            if has_capture:
+                segmentation = _upload_with_capture(request, given, draft)
+            elif "capture" in given:
                 segmentation = upload_once(draft, lambda: store_on_capture(user, given["capture"], draft))
             else:
                 segmentation = upload_once(draft, lambda: store_on_page(user, given["page"], draft))
         except KeyReused as error:
             raise Conflict(_("This Idempotency-Key was used for another upload. Use a new key.")) from error
         return Response(receipt(segmentation), status=201)
+
+
+def _upload_with_capture(request: Request, given: dict[str, Any], draft: Draft) -> Segmentation:
+    from segmentations.extension.joining import upload_with_capture
+
+    if "page" not in given:
+        raise serializers.ValidationError({"page": _("An upload that brings its capture needs “page”.")})
+    return upload_with_capture(user_of(request), given["page"], draft, read_capture(request.data, given["page"]))
 
 
 def _draft(request: Request, given: dict[str, Any]) -> Draft:

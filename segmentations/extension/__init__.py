@@ -1,1 +1,1 @@
-"""The server's side of the browser extension."""
+"""The server's side of the browser extension: its packages, and the captures that it sends."""

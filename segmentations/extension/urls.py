@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
-api_patterns: list[URLPattern] = []
+from segmentations.extension import api, views
+from segmentations.extension.packaging import BROWSERS
+
+urlpatterns = [
+    path("extension/", views.install, name="extension"),
+    *(path(f"extension/{name}.zip", views.package, {"browser": name}, name=f"extension-{name}") for name in BROWSERS),
+]
+api_patterns = [path("me/segmentations", api.OwnSegmentations.as_view(), name="own-segmentations")]

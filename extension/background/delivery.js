@@ -1,0 +1,103 @@
+/** Gets each confirmed upload to the server, once: it is stored first, and every try carries the same key. */
+
+/** @import { Outcome, Parcel } from "../shared/types.js" */
+import { allParcels, dropParcel, keepParcel } from "../shared/outbox.js";
+import { callApi, LoginExpired, Refused, Unreachable } from "../shared/server.js";
+import { recall } from "../shared/storage.js";
+
+export const RETRY_ALARM = "send-waiting";
+const RETRY_MINUTES = 1;
+const UPLOAD_TIMEOUT_MS = 280_000;
+const KEEP_AWAKE_MS = 20_000;
+
+/** The files of parcels that are still arriving, since a message holds only so much. */
+const arriving = /** @type {Map<string, Blob[]>} */ (new Map());
+
+/** @param {{transfer: string, part: string, dataAddress: string}} piece */
+export async function takePiece({ transfer, part, dataAddress }) {
+  const name = `${transfer} ${part}`;
+  arriving.set(name, [...(arriving.get(name) ?? []), await (await fetch(dataAddress)).blob()]);
+}
+
+/**
+ * @param {Pick<Parcel, "server" | "person" | "upload"> & {transfer: string, sizes: Record<string, number>}} given
+ * @returns {Promise<Outcome>}
+ */
+export async function submit({ transfer, sizes, ...addressed }) {
+  /** @type {Parcel} */
+  const parcel = { ...addressed, key: `${Date.now()}-${crypto.randomUUID()}`, parts: {} };
+  for (const [part, size] of Object.entries(sizes)) {
+    parcel.parts[part] = new Blob(arriving.get(`${transfer} ${part}`));
+    arriving.delete(`${transfer} ${part}`);
+    if (parcel.parts[part].size !== size) throw new Error(`The part "${part}" did not arrive whole.`);
+  }
+  return inTurn(async () => {
+    const superseded = (await allParcels()).filter((other) => subjectOf(other) === subjectOf(parcel));
+    await keepParcel(parcel);
+    await Promise.all(superseded.map(({ key }) => dropParcel(key)));
+    await schedule();
+    const outcome = await deliver(parcel);
+    // The editor is open, and shows the refusal beside the draft.
+    if (outcome.state === "refused") await dropParcel(parcel.key);
+    return outcome;
+  });
+}
+
+export function sendWaiting() {
+  return inTurn(async () => {
+    for (const parcel of await allParcels()) {
+      const outcome = parcel.refusal ? null : await deliver(parcel);
+      if (outcome?.state === "refused") await keepParcel({ ...parcel, refusal: outcome.problems });
+    }
+  });
+}
+
+/** @param {string} key */
+export const discard = (key) => inTurn(() => dropParcel(key));
+
+/** @type {(parcel: Parcel) => Promise<Outcome>} */
+async function deliver({ key, server, person, upload, parts }) {
+  const account = await recall("account");
+  // Work never goes out under another person's name, or to another server.
+  if (!account?.token || account.server !== server || account.name !== person) return { state: "login" };
+  const body = new FormData();
+  body.append("segmentation", JSON.stringify(upload));
+  for (const [name, file] of Object.entries(parts)) body.append(name, file, name);
+  try {
+    const call = { body, headers: { "Idempotency-Key": key }, timeout: UPLOAD_TIMEOUT_MS };
+    const { id, capture } = await callApi(account, "segmentations", call);
+    await dropParcel(key);
+    return { state: "sent", id, capture };
+  } catch (error) {
+    if (error instanceof Refused) return { state: "refused", problems: error.problems };
+    if (error instanceof LoginExpired) return { state: "login" };
+    if (error instanceof Unreachable) return { state: "offline" };
+    throw error;
+  }
+}
+
+/** @param {Parcel} parcel */
+const subjectOf = ({ server, person, upload: { page, granularity } }) =>
+  JSON.stringify([server, person, page.url, page.collection, granularity]);
+
+/**
+ * One change of the outbox at a time.
+ * @type {<Result>(work: () => Promise<Result>) => Promise<Result>}
+ */
+async function inTurn(work) {
+  // The browser stops a background that makes no call for 30 seconds, even during an upload.
+  const awake = setInterval(() => chrome.runtime.getPlatformInfo(), KEEP_AWAKE_MS);
+  try {
+    return await navigator.locks.request("outbox", () => work().finally(schedule));
+  } finally {
+    clearInterval(awake);
+  }
+}
+
+async function schedule() {
+  const parcels = await allParcels();
+  await chrome.action.setBadgeText({ text: parcels.length ? String(parcels.length) : "" });
+  if (parcels.some(({ refusal }) => !refusal))
+    await chrome.alarms.create(RETRY_ALARM, { periodInMinutes: RETRY_MINUTES });
+  else await chrome.alarms.clear(RETRY_ALARM);
+}

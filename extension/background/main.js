@@ -1,0 +1,27 @@
+/** The background does what a page's script may not: it photographs the tab, and talks to the server. */
+
+import { callApi } from "../shared/server.js";
+import { recall } from "../shared/storage.js";
+import { discard, RETRY_ALARM, sendWaiting, submit, takePiece } from "./delivery.js";
+import { photograph, showProgress } from "./tab.js";
+
+/** @type {(id: string) => Promise<number | null>} */
+async function scoreOf(id) {
+  const account = await recall("account");
+  return account ? (await callApi(account, `segmentations/${id}`)).score : null;
+}
+
+export const CALLS = { photograph, showProgress, takePiece, submit, sendWaiting, discard, scoreOf };
+
+chrome.runtime.onMessage.addListener(({ name, given }, sender, respond) => {
+  /** @type {(given: any, sender: chrome.runtime.MessageSender) => unknown} */
+  const call = CALLS[/** @type {keyof typeof CALLS} */ (name)];
+  new Promise((resolve) => resolve(call(given, sender))).then(
+    (result) => respond({ result }),
+    (error) => respond({ error: String(error) }),
+  );
+  return true;
+});
+chrome.alarms.onAlarm.addListener(({ name }) => name === RETRY_ALARM && sendWaiting());
+chrome.runtime.onStartup.addListener(() => sendWaiting());
+chrome.runtime.onInstalled.addListener(() => sendWaiting());

@@ -1,0 +1,62 @@
+/** The choice of collection and category, with who will see the work there. */
+
+/** @import { Texts } from "../../static/editor/types.js" */
+/** @import { PageRecord, Setup } from "../shared/types.js" */
+import { Signal } from "../../static/editor/model/signal.js";
+import { element } from "../../static/editor/ui/dom.js";
+
+export class Destination {
+  changed = new Signal();
+  #collection = element("select");
+  #category = element("select");
+  #audience = element("p", { class: "live-audience" });
+  #setup;
+  #texts;
+
+  /**
+   * @param {Setup} setup
+   * @param {Texts} texts
+   * @param {PageRecord["destination"]} earlier
+   */
+  constructor(setup, texts, earlier) {
+    this.#setup = setup;
+    this.#texts = texts;
+    const isOffered = setup.collections.some(({ slug }) => slug === earlier?.collection);
+    this.#collection.append(...setup.collections.map(optionFor));
+    this.#collection.value = earlier && isOffered && !setup.isTask ? earlier.collection : setup.collection;
+    this.#collection.disabled = setup.isTask;
+    this.element = element(
+      "div",
+      { class: "live-destination" },
+      element("label", {}, element("span", {}, texts("collection")), this.#collection),
+      element("label", {}, element("span", {}, texts("category")), this.#category),
+      this.#audience,
+    );
+    this.#draw(earlier?.category);
+    this.#collection.addEventListener("change", () => this.#draw());
+    this.element.addEventListener("change", () => this.changed.emit());
+  }
+
+  get collection() {
+    return this.#setup.collections[this.#collection.selectedIndex];
+  }
+
+  get choice() {
+    return { collection: this.#collection.value, category: this.#category.value };
+  }
+
+  /** @param {string} [category] */
+  #draw(category) {
+    const { categories, name, public: isPublic } = this.collection;
+    this.#category.replaceChildren(...[{ slug: "", name: this.#texts("no_category") }, ...categories].map(optionFor));
+    this.#category.selectedIndex = categories.findIndex(({ slug }) => slug === category) + 1;
+    const server = new URL(this.#setup.server).host;
+    this.#audience.textContent = isPublic
+      ? this.#texts("audience_public", { server })
+      : this.#texts("audience_members", { collection: name });
+    this.#audience.classList.toggle("live-public", isPublic);
+  }
+}
+
+/** @param {{slug: string, name: string}} choice */
+const optionFor = ({ slug, name }) => element("option", { value: slug }, name);

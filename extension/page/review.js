@@ -1,0 +1,83 @@
+/** Shows what would be shared and with whom, and asks. */
+
+/** @import { Editor } from "../../static/editor/editor.js" */
+/** @import { Rect, Texts } from "../../static/editor/types.js" */
+/** @import { Capture } from "./capture.js" */
+import { button, element, place } from "../../static/editor/ui/dom.js";
+
+const PREVIEW_WIDTH = 800;
+
+/**
+ * @param {Editor} editor
+ * @param {Texts} texts
+ * @param {{url: string, title: string, capture: Capture<Rect>, destination: HTMLElement}} shared
+ * @returns {Promise<boolean>}
+ */
+export function confirmSharing(editor, texts, { url, title, capture, destination }) {
+  const home = element("div");
+  destination.replaceWith(home);
+  const cancel = button("mob-button", () => dialog.close(), texts("cancel"));
+  const confirm = button("mob-button mob-primary", () => dialog.close("confirmed"), texts("confirm"));
+  const facts = element(
+    "div",
+    { class: "live-facts" },
+    element("h3", {}, texts("review_what")),
+    element("p", {}, element("strong", {}, title), element("span", { class: "live-address" }, url)),
+    contents(texts, capture),
+    ...cautions(texts, capture),
+    element("p", { class: "mob-muted" }, texts("review_left_out")),
+    element("h3", {}, texts("review_who")),
+    destination,
+    element("p", { class: "mob-muted" }, texts("review_take_back")),
+  );
+  const dialog = editor.dialog(
+    texts("review_title"),
+    element("div", { class: "live-review" }, preview(texts, capture), facts),
+    element("div", { class: "mob-buttons" }, cancel, confirm),
+  );
+  dialog.classList.add("mob-wide");
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      home.replaceWith(destination);
+      resolve(dialog.returnValue === "confirmed");
+    });
+  });
+}
+
+/** @type {(texts: Texts, capture: Capture<Rect>) => HTMLElement} */
+function preview(texts, { screenshot, size, blocks }) {
+  const picture = element("canvas", { role: "img", "aria-label": texts("review_screenshot", size) });
+  picture.width = Math.min(PREVIEW_WIDTH, size.width);
+  picture.height = Math.ceil((size.height * picture.width) / size.width);
+  const context = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
+  context.imageSmoothingQuality = "high";
+  context.drawImage(screenshot, 0, 0, picture.width, picture.height);
+  const marks = blocks.map((block) => {
+    const mark = element("div", { class: "live-mark" });
+    place(mark, block, size);
+    return mark;
+  });
+  return element("div", { class: "live-preview", tabindex: "0" }, element("div", {}, picture, ...marks));
+}
+
+/** @type {(texts: Texts, capture: Capture<Rect>) => HTMLElement} */
+function contents(texts, { size, blocks, resources }) {
+  const items = [
+    texts("review_blocks", { count: blocks.length }),
+    texts("review_screenshot", size),
+    texts("review_text"),
+    texts("review_resources", { count: resources }),
+  ];
+  return element("ul", {}, ...items.map((item) => element("li", {}, item)));
+}
+
+/** @type {(texts: Texts, capture: Capture<Rect>) => HTMLElement[]} */
+function cautions(texts, { isCut, hasMoved, size, unread }) {
+  const notes = [isCut && texts("review_cut", size), hasMoved && texts("review_moved")];
+  const summary = element("summary", {}, texts("review_unread", { count: unread.length }));
+  const list = element("ul", { class: "live-address" }, ...unread.map((address) => element("li", {}, address)));
+  return [
+    ...notes.flatMap((note) => (note ? element("p", { class: "live-caution" }, note) : [])),
+    ...(unread.length ? [element("details", {}, summary, list)] : []),
+  ];
+}

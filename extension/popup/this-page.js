@@ -1,0 +1,78 @@
+/** The page in the tab: the button that opens the editor, and what the repository has of it. */
+
+/** @import { Account, Task } from "../shared/types.js" */
+import { element } from "../../static/editor/ui/dom.js";
+import { isWebAddress, pageAddress } from "../shared/addresses.js";
+import { recall } from "../shared/storage.js";
+import { action, describe, link, notice, texts } from "./controls.js";
+import { callPage, fetchCollections, openEditorIn } from "./launcher.js";
+import { lookUp, showStanding } from "./standing.js";
+
+/** A server that does not answer within this time is not waited for, if its collections are known. */
+const PATIENCE_MS = 1500;
+
+/**
+ * @param {chrome.tabs.Tab | undefined} tab
+ * @param {string} server
+ * @param {Account | undefined} account
+ * @param {() => void} redraw
+ */
+export function pageSection(tab, server, account, redraw) {
+  const section = element("section", { "aria-label": texts("this_page") });
+  if (!tab?.id || !tab.url || !isWebAddress(tab.url)) {
+    section.append(notice("warning", texts("cannot_run")));
+    return section;
+  }
+  const url = pageAddress(tab.url);
+  const found = lookUp(account ?? { server }, url);
+  const [starter, standing] = [element("div"), element("div", { class: "repository muted" }, texts("asking"))];
+  section.append(starter, standing);
+  startControls(tab.id, url, account, found).then((controls) => {
+    starter.append(...controls);
+    if (account?.token) starter.querySelector("button")?.focus();
+  });
+  found.then(
+    (pages) => standing.replaceWith(showStanding(pages, server, account, redraw)),
+    (error) => standing.replaceChildren(notice("warning", describe(error))),
+  );
+  return section;
+}
+
+/**
+ * @param {number} tabId
+ * @param {string} url
+ * @param {Account | undefined} account
+ * @param {ReturnType<typeof lookUp>} found
+ */
+async function startControls(tabId, url, account, found) {
+  // An expired login would only be told of the public collections.
+  const fresh = account?.token ? fetchCollections(account) : Promise.reject(new Error(texts("expired")));
+  const answers = Promise.allSettled([fresh, found]);
+  const isOpen = await callPage(tabId, "isOpen").catch(() => null);
+  if (isOpen === null) return [notice("warning", texts("cannot_run"))];
+  if (!account) return [];
+  if (isOpen) return [action("close_editor", () => callPage(tabId, "close").then(() => window.close()), "large")];
+  const stored = await recall("task");
+  const task = stored?.url === url ? stored : undefined;
+
+  const start = async () => {
+    /** @type {Promise<undefined>} */
+    const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+    await Promise.race([answers, patience]);
+    const [page] = (await Promise.race([found.catch(() => null), patience])) ?? [];
+    const busiest = page?.scores.toSorted(
+      (a, b) => b.contributors - a.contributors,
+    )[0];
+    const hints = { task, collection: page?.collection, granularity: (page?.own[0] ?? busiest)?.granularity };
+    await openEditorIn(tabId, account, (await recall("collections")) ?? (await fresh), hints);
+    window.close();
+  };
+  return [...(task ? [taskNote(task)] : []), action("segment", start, "primary large")];
+}
+
+/** @param {Task} task */
+function taskNote({ campaign, granularity, editorUrl }) {
+  const note = notice("", `${texts("task", { campaign, granularity })} `);
+  note.append(link(editorUrl, texts("task_on_site")));
+  return note;
+}

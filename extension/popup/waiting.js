@@ -1,0 +1,57 @@
+/** The person's work that the server does not have yet. Opening the popup is one more try at sending it. */
+
+/** @import { Account, Parcel } from "../shared/types.js" */
+import { element } from "../../static/editor/ui/dom.js";
+import { callBackground } from "../shared/background-calls.js";
+import { allParcels } from "../shared/outbox.js";
+import { action, line, link, notice, texts } from "./controls.js";
+
+/** @type {(account: Account | undefined, redraw: () => void) => HTMLElement} */
+export function waitingSection(account, redraw) {
+  const section = element("section");
+  const isOwn = (/** @type {Parcel} */ parcel) => parcel.server === account?.server && parcel.person === account.name;
+  const countWaiting = async () => (await allParcels()).filter((parcel) => !parcel.refusal).length;
+
+  /** @returns {Promise<boolean>} Whether the server answered for any parcel. */
+  async function tryAgain() {
+    const before = await countWaiting();
+    await callBackground("sendWaiting");
+    const isFewer = (await countWaiting()) < before;
+    if (isFewer) redraw();
+    return isFewer;
+  }
+
+  async function sendNow() {
+    if (!(await tryAgain())) throw new Error(texts("unreachable"));
+  }
+
+  allParcels().then((parcels) => {
+    if (!parcels.length) return;
+    const canSend = Boolean(account?.token) && parcels.some((parcel) => isOwn(parcel) && !parcel.refusal);
+    // What others left in this browser is counted, and not shown.
+    const others = parcels.filter((parcel) => !isOwn(parcel));
+    const owners = new Set(others.map(({ person, server }) => `${person} (${new URL(server).host})`));
+    section.append(
+      element("h2", {}, texts("waiting")),
+      ...parcels.filter(isOwn).map((parcel) => parcelLine(parcel, redraw)),
+      ...[...owners].map((person) => element("p", { class: "muted" }, texts("waiting_for", { person }))),
+      ...(canSend ? [line("", action("send_now", sendNow))] : []),
+    );
+    if (canSend) tryAgain();
+  });
+  return section;
+}
+
+/** @type {(parcel: Parcel, redraw: () => void) => HTMLElement} */
+function parcelLine({ key, upload: { page }, refusal }, redraw) {
+  const reason = refusal?.map((problem) => problem.message ?? texts("too_large")).join(" ");
+  return element(
+    "div",
+    {},
+    line(
+      link(page.url, page.title || page.url),
+      action("discard", () => callBackground("discard", key).then(redraw)),
+    ),
+    ...(reason ? [notice("error", texts("refused", { reason }))] : []),
+  );
+}

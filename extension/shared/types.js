@@ -1,0 +1,75 @@
+/** The shapes that the popup, the background and the page's scripts exchange. */
+
+/** @import { Draft, Label, PlainBlock, Problem, Rect } from "../../static/editor/types.js" */
+
+/**
+ * @typedef {object} Account
+ * @property {string} server
+ * @property {string} name
+ * @property {string | null} token Null once the login has expired. The person can still work.
+ * @property {string} session What logging out needs.
+ */
+
+/**
+ * @typedef {object} Collection
+ * @property {string} slug
+ * @property {string} name
+ * @property {boolean} public
+ * @property {boolean} strict_granularity
+ * @property {{slug: string, name: string}[]} categories
+ * @property {Label[]} labels
+ */
+
+/**
+ * A campaign's page, which fixes where the work goes and its granularity.
+ * @typedef {{url: string, campaign: string, collection: string, granularity: number, editorUrl: string}} Task
+ */
+
+/**
+ * What is kept of a person's work on one address.
+ * @typedef {object} PageRecord
+ * @property {Draft} [draft]
+ * @property {{blocks: PlainBlock[], granularity: number}} [sent]
+ * @property {{collection: string, category: string}} [destination]
+ */
+
+/**
+ * What the popup opens the editor with.
+ * @typedef {object} Setup
+ * @property {string} server
+ * @property {string} person
+ * @property {string} language
+ * @property {Record<string, {message: string}>} messages
+ * @property {string} styles
+ * @property {Collection[]} collections
+ * @property {string} collection The one to offer first.
+ * @property {number} granularity
+ * @property {boolean} isTask
+ */
+
+/**
+ * The JSON part of an upload.
+ * @typedef {object} Upload
+ * @property {{url: string, title: string, width: number, height: number, collection: string, category: string}} page
+ * @property {number} granularity
+ * @property {(Rect & {label: string | null})[]} blocks
+ * @property {number} seconds
+ */
+
+/**
+ * An upload that the person has confirmed, and that the server has not yet taken.
+ * @typedef {object} Parcel
+ * @property {string} key Its Idempotency-Key.
+ * @property {string} server
+ * @property {string} person
+ * @property {Upload} upload
+ * @property {Record<string, Blob>} parts
+ * @property {Problem[]} [refusal] Why the server will not take it as it is.
+ */
+
+/**
+ * @typedef {{state: "sent", id: string, capture: string} | {state: "offline" | "login"} |
+ *   {state: "refused", problems: Problem[]}} Outcome
+ */
+
+export {};

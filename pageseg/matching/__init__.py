@@ -1,0 +1,1 @@
+"""Recognising two captures of one page, and carrying blocks from one to the other."""

@@ -1,0 +1,65 @@
+"""Turning what the extension sent into a snapshot with a WARC."""
+
+import io
+
+from warcio.warcwriter import WARCWriter
+
+from pageseg.capture import warc
+from pageseg.capture.archive import UTF8_HTML, Archive, Resource, ascii_address
+from pageseg.snapshot import Snapshot
+from segmentations.extension.parts import SentCapture
+
+_NAMED_IN_NOTE = 3
+
+
+def snapshot_of(sent: SentCapture, title: str) -> Snapshot:
+    layout = sent.layout
+    return Snapshot(
+        layout.width,
+        layout.height,
+        layout.url,
+        title,
+        screenshot=sent.screenshot,
+        layout=layout,
+        html=sent.html,
+        warc=_archive(sent, sent.html) if sent.html else None,
+        notes=tuple(_notes(sent)),
+    )
+
+
+def _archive(sent: SentCapture, html: str) -> bytes:
+    url = sent.layout.url
+    # The page as its server sent it may hold form values, so the rendered page stands in for it.
+    page = Resource(url, html.encode(errors="replace"), UTF8_HTML)
+    archive = warc.write(Archive(url, (page, *sent.resources), html))
+    return archive + _unread_record(url, sent.unread) if sent.unread else archive
+
+
+def _unread_record(url: str, unread: tuple[str, ...]) -> bytes:
+    fields = "".join(f"unread: {ascii_address(address)}\r\n" for address in unread).encode()
+    output = io.BytesIO()
+    writer = WARCWriter(output, warc_version="1.1")
+    record = writer.create_warc_record(
+        ascii_address(url), "metadata", io.BytesIO(fields), len(fields), "application/warc-fields"
+    )
+    writer.write_record(record)
+    return output.getvalue()
+
+
+def _notes(sent: SentCapture) -> list[str]:
+    notes = []
+    if sent.loading:
+        notes.append("The page was still loading, and was captured as it stood.")
+    if sent.endless:
+        notes.append(f"The page kept growing as it was scrolled. The capture stops at {sent.layout.height:,} px.")
+    elif sent.full_height > sent.layout.height:
+        notes.append(f"The page is {sent.full_height:,} px tall, and was cut at {sent.layout.height:,} px.")
+    if sent.truncated:
+        notes.append(f"The page has too many nodes. Its layout stops after {len(sent.layout.nodes):,}.")
+    if sent.unread:
+        some = ", ".join(address[:120] for address in sent.unread[:_NAMED_IN_NOTE])
+        notes.append(
+            f"The extension could not read {len(sent.unread):,} of the page's resources, such as {some}. "
+            "The archive lists them."
+        )
+    return notes

@@ -1,0 +1,82 @@
+"""Which capture an upload with a layout joins."""
+
+from dataclasses import replace
+from functools import cache
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from accounts.models import User
+from pageseg.geometry import Block
+from pageseg.matching.carrying import carry_over
+from pageseg.rules import Rules, check
+from pageseg.snapshot import Snapshot
+from repository.captures import StoredSnapshot, add_capture, fill_capture, load_layout, store_snapshot
+from repository.models import Capture, Origin, Page, Status
+from repository.pages import with_url
+from repository.visibility import visible_pages
+from segmentations.extension.archiving import snapshot_of
+from segmentations.extension.parts import SentCapture
+from segmentations.models import Segmentation
+from segmentations.storing import Draft, store_segmentation
+from segmentations.uploads import NamedPage, locked_page, upload_once
+
+VERSIONS_COMPARED = 20
+
+
+def upload_with_capture(user: User, named: NamedPage, draft: Draft, sent: SentCapture) -> Segmentation:
+    """Joins the newest capture of the same structure, or else stores the one that was sent as a new version."""
+    search = _Search(draft, sent)
+
+    @cache
+    def snapshot() -> Snapshot:
+        return snapshot_of(sent, named.title)
+
+    # The slow work comes before the page is locked. Under the lock, only captures that came since are compared.
+    pages = with_url(visible_pages(user).filter(collection__slug=named.collection), named.url)
+    if not search.among(Capture.objects.filter(page__in=pages)):
+        snapshot()
+
+    def store() -> Segmentation:
+        page = locked_page(user, named)
+        if found := search.among(page.captures.all()):
+            capture, blocks = found
+            return store_segmentation(capture, replace(draft, blocks=blocks))
+        return _store_as_new_version(page, user, draft, snapshot())
+
+    return upload_once(draft, store)
+
+
+def _store_as_new_version(page: Page, user: User, draft: Draft, snapshot: Snapshot) -> Segmentation:
+    size_only = StoredSnapshot(snapshot.width, snapshot.height, snapshot.title, {}, False, [])
+    capture = add_capture(page, size_only, Origin.EXTENSION, user)
+    segmentation = store_segmentation(capture, draft)
+    # Files are not rolled back, so they are written once nothing can refuse the upload.
+    fill_capture(capture, store_snapshot(snapshot))
+    return segmentation
+
+
+class _Search:
+    def __init__(self, draft: Draft, sent: SentCapture) -> None:
+        self._draft, self._layout = draft, sent.layout
+        self._carried: dict[UUID, tuple[Block, ...] | None] = {}
+
+    def among(self, captures: QuerySet[Capture]) -> tuple[Capture, tuple[Block, ...]] | None:
+        comparable = captures.filter(status=Status.READY).exclude(layout="").select_related("page__collection")
+        for capture in comparable.order_by("-pk")[:VERSIONS_COMPARED]:
+            if capture.pk not in self._carried:
+                self._carried[capture.pk] = self._carry_to(capture)
+            if blocks := self._carried[capture.pk]:
+                return capture, blocks
+        return None
+
+    def _carry_to(self, capture: Capture) -> tuple[Block, ...] | None:
+        try:
+            layout = load_layout(capture)
+        except FileNotFoundError:
+            # Its supplier has just taken it back.
+            return None
+        blocks = carry_over(self._draft.blocks, self._layout, layout) if layout else None
+        is_strict = capture.page.collection.strict_granularity
+        rules = Rules(capture.width, capture.height, self._draft.granularity, strict_granularity=is_strict)
+        return blocks if blocks and not check(blocks, rules).errors else None

@@ -1,0 +1,150 @@
+"""Reading and checking the parts of a multipart upload. Nothing here stores or fetches anything."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from pageseg.errors import InputError
+from pageseg.formats import layout_json
+from pageseg.formats.json_text import parse_json
+from pageseg.layout import Layout
+from pageseg.rules import Problem, Refusal
+from segmentations.api import fields
+from segmentations.uploads import NamedPage
+
+if TYPE_CHECKING:
+    from pageseg.capture.archive import Resource
+
+MOST_RESOURCES = 5_000
+MOST_PIXELS = 400_000_000
+_BAND_PIXELS = 4_000_000
+_LONGEST_ADDRESS = 8_000
+
+
+class ListedResourceSerializer(serializers.Serializer[Any]):
+    url = serializers.RegexField(r"^https?://[^/\s]", max_length=_LONGEST_ADDRESS)
+    content_type = fields.Text(max_length=200, allow_blank=True, default="")
+    size = fields.WholeNumber(min_value=0)
+
+
+class ArchiveListSerializer(serializers.Serializer[Any]):
+    resources = serializers.ListField(child=ListedResourceSerializer(), max_length=MOST_RESOURCES, default=list)
+    unread = serializers.ListField(
+        child=fields.Text(max_length=_LONGEST_ADDRESS), max_length=MOST_RESOURCES, default=list
+    )
+    full_height = fields.WholeNumber(min_value=0, default=0)
+    truncated = serializers.BooleanField(default=False)
+    endless = serializers.BooleanField(default=False)
+    loading = serializers.BooleanField(default=False)
+
+
+class UploadWithCaptureSerializer(serializers.Serializer[Any]):
+    """What the extension sends."""
+
+    segmentation = serializers.CharField(help_text="The JSON form of this call's body, with `page`.")
+    layout = serializers.FileField(help_text="layout.json, of the size that `page` gives.")
+    screenshot = serializers.FileField(required=False, help_text="A PNG of the layout's size.")
+    html = serializers.FileField(required=False, help_text="The rendered page, in UTF-8.")
+    archive = serializers.FileField(
+        required=False,
+        help_text='JSON: {"resources": [{"url", "content_type", "size"}], "unread": [URL], "full_height", '
+        '"truncated", "endless", "loading"}',
+    )
+    resources = serializers.FileField(required=False, help_text="The listed resources' bytes, one after another.")
+
+
+@dataclass(frozen=True)
+class SentCapture:
+    layout: Layout
+    screenshot: bytes | None
+    html: str | None
+    resources: tuple["Resource", ...]
+    unread: tuple[str, ...]
+    """The addresses that the extension could not read."""
+    full_height: int
+    truncated: bool
+    """Whether the layout stops before the page's last node."""
+    endless: bool
+    loading: bool
+
+
+def read_segmentation(parts: Mapping[str, Any]) -> Any:
+    with _part(parts, "segmentation", required=True) as data:
+        return parse_json(data, _("The part “segmentation”"))
+
+
+def read_capture(parts: Mapping[str, Any], page: NamedPage) -> SentCapture:
+    from pageseg.capture.archive import Resource
+
+    with _part(parts, "layout", required=True) as data:
+        layout = replace(layout_json.read(data, settings.MOB_LIMITS), url=page.url)
+        if (layout.width, layout.height) != (round(page.width), round(page.height)):
+            raise InputError(_("The layout and “page” differ in size. Give both the same width and height."))
+    with _part(parts, "screenshot") as screenshot:
+        if screenshot:
+            _check_screenshot(screenshot, layout)
+    with _part(parts, "html") as data:
+        html = data.decode(errors="replace")
+    with _part(parts, "archive") as data:
+        form = ArchiveListSerializer(data=parse_json(data or "{}", _("The part “archive”")))
+        if not form.is_valid():
+            raise serializers.ValidationError({"archive": form.errors})
+        listed = form.validated_data
+    with _part(parts, "resources") as data:
+        if len(data) != sum(item["size"] for item in listed["resources"]):
+            raise InputError(_("The resources do not have the sizes that “archive” lists. Send the page again."))
+        resources, start = [], 0
+        for item in listed["resources"]:
+            resources.append(Resource(item["url"], data[start : start + item["size"]], item["content_type"]))
+            start += item["size"]
+    return SentCapture(
+        layout,
+        screenshot or None,
+        html or None,
+        tuple(resources),
+        tuple(listed["unread"]),
+        listed["full_height"],
+        listed["truncated"],
+        listed["endless"],
+        listed["loading"],
+    )
+
+
+@contextmanager
+def _part(parts: Mapping[str, Any], name: str, *, required: bool = False) -> Iterator[bytes]:
+    """A file's or a field's bytes. An error in reading them names the part."""
+    part = parts.get(name, "")
+    data = part.encode(errors="replace") if isinstance(part, str) else part.read()
+    if required and not data:
+        message = _("The part “%(name)s” is missing. Add it, or send the segmentation alone as JSON.") % {"name": name}
+        raise Refusal(Problem("required", message, field=name))
+    try:
+        yield data
+    except InputError as error:
+        raise Refusal(Problem("invalid", str(error), field=name)) from error
+
+
+def _check_screenshot(png: bytes, layout: Layout) -> None:
+    from pageseg.formats.folder import png_size
+    from pageseg.formats.png_bands import bands
+
+    width, height = png_size(png, _("The screenshot"))
+    if (width, height) != (layout.width, layout.height):
+        sizes = {"width": width, "height": height, "page_width": layout.width, "page_height": layout.height}
+        message = _(
+            "The screenshot is %(width)s × %(height)s px and the page is %(page_width)s × %(page_height)s. "
+            "Give it one pixel for each CSS pixel."
+        )
+        raise InputError(message % sizes)
+    if width * height > MOST_PIXELS:
+        raise InputError(_("The screenshot has over 400 million pixels. Make the window narrower."))
+    # Only such a picture can be decoded a band at a time, in little memory.
+    if png[24:25] != b"\x08" or png[28:29] != b"\x00":
+        raise InputError(_("Save the screenshot as a PNG with 8 bits a channel and no interlacing."))
+    for _band in bands(png, max(1, _BAND_PIXELS // width)):
+        pass
