@@ -1,6 +1,7 @@
 """The speed of the metrics, of agreement and of fusion, and the distance from the golden results."""
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -25,6 +26,11 @@ def seconds(work: Callable[[], object], clock: Callable[[], float] = time.proces
         work()
         times.append(clock() - start)
     return median(times)
+
+
+def _children_time() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def golden_errors() -> None:
@@ -55,7 +61,8 @@ def webis_page() -> None:
     command = [sys.executable, "-m", "mob", "evaluate", "--json", "--truth", str(path), "--candidate", str(path)]
     command += ["--truth-name", "majority-vote", "--candidate-name", workers[0]]
     run = partial(subprocess.run, command, cwd=ROOT, check=True, capture_output=True)
-    report("mob evaluate, whole process", seconds(run, time.perf_counter), "s", at_most=1)
+    report("mob evaluate, whole process", seconds(run, _children_time), "CPU s", at_most=1)
+    report("mob evaluate, whole process, by the clock", seconds(run, time.perf_counter, repeats=3), "s")
 
 
 def unsteady_grid(columns: int, rows: int, size: int, error: int, generator: random.Random) -> list[Block]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Avg, Count, F, FloatField, Q, QuerySet
+from django.db.models import Aggregate, Avg, Count, F, FloatField, Q, QuerySet
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Floor
 
@@ -29,7 +29,7 @@ def most_disputed(viewer: Viewer, collection: Collection) -> QuerySet[CaptureAgr
 
 
 def collection_agreement(viewer: Viewer, collection: Collection) -> CollectionAgreement:
-    columns = {}
+    columns: dict[str, Aggregate] = {}
     for number, measure in enumerate(MEASURE_NAMES):
         f1, greater = (Cast(KT(f"figures__{measure}__{figure}"), FloatField()) for figure in ("f1", "max"))
         columns |= {f"f1_{number}": Avg(f1), f"max_{number}": Avg(greater), f"captures_{number}": Count(f1)}

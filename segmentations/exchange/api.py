@@ -27,7 +27,7 @@ from segmentations.exchange.exporting import ExportOptions
 from segmentations.exchange.labelling import parse_label_map
 from segmentations.models import Kind
 
-_LEVELS = {"min_value": GRANULARITIES[0], "max_value": GRANULARITIES[-1]}
+_LEVELS: dict[str, Any] = {"min_value": GRANULARITIES[0], "max_value": GRANULARITIES[-1]}
 
 
 class DataSetImportSerializer(serializers.Serializer[Any]):

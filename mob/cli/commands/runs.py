@@ -176,6 +176,6 @@ def _find(run_id: str) -> Run:
     from repository.ids import parse_id
     from segmentations.evaluation.models import Run
 
-    if run := Run.objects.exclude(f1=None).filter(pk=parse_id(run_id)).first():
+    if (pk := parse_id(run_id)) and (run := Run.objects.exclude(f1=None).filter(pk=pk).first()):
         return run
     raise InputError(f'There is no finished run "{run_id}". Take an id from `mob runs list`.')
