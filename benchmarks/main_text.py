@@ -38,35 +38,43 @@ EXTRACTORS: dict[str, Extractor] = {
 }
 
 
-def compare(title: str, sites: dict[str, list[Article]]) -> None:
+def speeds(pages: list[bytes], rounds: int) -> dict[str, float]:
+    """The best of some rounds. The two take turns, so that a busy spell of the machine slows both."""
+    best = dict.fromkeys(("trafilatura", "regions"), 0.0)
+    for name in list(best) * rounds:
+        started = time.process_time()
+        EXTRACTORS[name](pages)
+        best[name] = max(best[name], len(pages) / (time.process_time() - started))
+    return best
+
+
+def compare(title: str, sites: dict[str, list[Article]], rounds: int) -> None:
     mix = [(site, article) for site, articles in sites.items() for article in articles]
     random.Random(0).shuffle(mix)
     pages = [article.html.encode() for _, article in mix]
-    f1, f1_of_articles, speed = {}, {}, {}
+    f1, f1_of_articles = {}, {}
     for name, extract in EXTRACTORS.items():
-        seconds = []
-        for _ in range(3):
-            started = time.process_time()
-            texts = extract(pages)
-            seconds.append(time.process_time() - started)
+        texts = extract(pages)
         scored = [(site, gold.text, word_f1(text, gold.text)) for (site, gold), text in zip(mix, texts, strict=True)]
         by_site = {site: mean(score for each, _, score in scored if each == site) for site in sites}
-        f1[name], speed[name] = mean(by_site.values()), len(pages) / min(seconds)
+        f1[name] = mean(by_site.values())
         f1_of_articles[name] = mean(
             mean(score for each, gold, score in scored if each == site and gold.strip()) for site in sites
         )
         report(f"{title}, {name}: mean word F1", f1[name])
         print("    " + ", ".join(f"{site} {score:.3f}" for site, score in by_site.items()))
         report(f"{title}, {name}: the same, on the pages that have a text", f1_of_articles[name])
+    speed = speeds(pages, rounds)
+    for name in speed:
         report(f"{title}, {name}: speed", speed[name], "pages/s")
     report(f"{title}: F1 above trafilatura's", f1["regions"] - f1["trafilatura"], at_least=0.02)
     report(f"{title}: speed against trafilatura's", speed["regions"] / speed["trafilatura"], "times", at_least=2)
 
 
 def main() -> None:
-    compare("News", news_sites())
+    compare("News", news_sites(), rounds=7)
     if sites := documentation_sites(pages=15):
-        compare("Documentation", sites)
+        compare("Documentation", sites, rounds=2)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def documentation_files() -> dict[str, list[Path]]:
         if files := sorted(file for file in (SHARE / folder).rglob("*.html") if not file.is_symlink()):
             sites[package] = random.Random(0).sample(files, len(files))
         else:
-            print(f"{package} is not installed, and is left out")
+            print(f"{package} is left out. Install it with apt-get, or unpack it and set MOB_DOCUMENTATION.")
     return sites
 
 

@@ -1,13 +1,19 @@
 """Mean average precision on sites generated from Cranfield, with and without templates and feedback."""
 
+import json
 import random
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 
+from playwright.sync_api import sync_playwright
+
 from benchmarks.cranfield import Abstract, abstracts, judged_queries, page_of
 from benchmarks.reporting import report
+from pageseg.capture.in_page import script
+from pageseg.chromium import launch_options
+from pageseg.formats import layout_json
 from pageseg.layout import Layout
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.duplicates import terms_of
@@ -19,7 +25,6 @@ from pageseg.mining.search.ranking import Search
 from pageseg.mining.site_templates import learn_template, own_text
 from pageseg.mining.site_templates.grouping import group_pages
 from pageseg.mining.site_templates.learning import sample
-from pageseg.sources import Browser, load_source
 
 ABSTRACTS_A_PAGE = 4
 
@@ -70,12 +75,13 @@ def one_abstract_a_page(papers: list[Abstract]) -> None:
 
 
 def rendered(pages: list[str]) -> list[Layout]:
-    layouts = []
-    with tempfile.TemporaryDirectory() as folder, Browser() as browser:
-        for page in pages:
-            (file := Path(folder, "page.html")).write_text(page)
-            layouts.append(load_source(file, layout_only=True, browser=browser).layout)
-    return [layout for layout in layouts if layout]
+    """In one tab. The pages load nothing, so a whole capture of each would only take longer."""
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(**launch_options()).new_page(viewport={"width": 1366, "height": 768})
+        tab.set_content("<!doctype html>")
+        tab.add_script_tag(content=script("page-tree", "clipping", "layout-reader"))
+        read = "html => { document.documentElement.innerHTML = html; return JSON.stringify(readLayout().layout) }"
+        return [layout_json.from_json(json.loads(tab.evaluate(read, page))) for page in pages]
 
 
 def several_abstracts_a_page(papers: list[Abstract]) -> None:
