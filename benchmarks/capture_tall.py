@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.process_tree import family
 from benchmarks.reporting import ROOT, report
 
 HEIGHT, BAND = 50_000, 10
@@ -17,15 +18,6 @@ HEIGHT, BAND = 50_000, 10
 
 def band_colours() -> np.ndarray:
     return np.random.default_rng(0).integers(0, 256, (HEIGHT // BAND, 3), dtype=np.uint8)
-
-
-def family(pid: int) -> list[int]:
-    members = [pid]
-    for member in members:
-        with contextlib.suppress(OSError):
-            for children in Path(f"/proc/{member}/task").glob("*/children"):
-                members += map(int, children.read_text().split())
-    return members
 
 
 def mebibytes(pid: int) -> float:

@@ -3,6 +3,7 @@
 The real pages are served from their archives on loopback, so that no network delay hides the capture's own cost.
 """
 
+import os
 import statistics
 import sys
 import threading
@@ -10,10 +11,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import quote, unquote
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.process_tree import cpu_seconds
 from benchmarks.reporting import data_folder, report
 from pageseg.capture import mhtml
 from pageseg.capture.archive import Archive, Resource
@@ -52,10 +55,27 @@ def served(archive: Archive, suffix: bytes) -> Iterator[str]:
         server.shutdown()
 
 
-def seconds(work: Callable[[str], object], url: str) -> float:
-    start = time.perf_counter()
+def seconds(work: Callable[[str], object], url: str) -> tuple[float, float]:
+    """On the clock, and of CPU in every process."""
+    cpu, start = cpu_seconds(os.getpid()), time.perf_counter()
     work(url)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, cpu_seconds(os.getpid()) - cpu
+
+
+@contextmanager
+def address_of(file: Path, kind: str) -> Iterator[str]:
+    if kind == "MHTML file":
+        yield file.as_uri()
+    else:
+        with served(mhtml.read(file.read_bytes()), b"" if kind == "URL" else SCRIPT) as url:
+            yield url
+
+
+def compare(kind: str, bare: list[tuple[float, float]], captured: list[tuple[float, float]]) -> None:
+    for at, (measure, target) in enumerate((("time", 2), ("CPU time", None))):
+        ratios = [ours[at] / theirs[at] for ours, theirs in zip(captured, bare, strict=True)]
+        report(f"{kind}: {measure} of a capture, median", statistics.median(ours[at] for ours in captured), "s")
+        report(f"{kind}: {measure} / bare, median of {len(ratios)}", statistics.median(ratios), "×", at_most=target)
 
 
 def main() -> None:
@@ -74,18 +94,14 @@ def main() -> None:
 
         for warm_up in (bare, capture):
             warm_up(files[0].as_uri())
-        times: dict[str, list[tuple[float, float]]] = {"URL": [], "URL with a script": [], "MHTML file": []}
-        for file in files:
-            archive = mhtml.read(file.read_bytes())
-            for kind, suffix in (("URL", b""), ("URL with a script", SCRIPT)):
-                with served(archive, suffix) as url:
-                    times[kind].append((seconds(bare, url), seconds(capture, url)))
-            times["MHTML file"].append((seconds(bare, file.as_uri()), seconds(capture, file.as_uri())))
+        for kind in ("URL", "URL with a script", "MHTML file"):
+            bare_times, capture_times = [], []
+            for file in files:
+                with address_of(file, kind) as url:
+                    bare_times.append(seconds(bare, url))
+                    capture_times.append(seconds(capture, url))
+            compare(kind, bare_times, capture_times)
         chromium.close()
-    for kind, pairs in times.items():
-        report(f"{kind}: bare Playwright, median of {len(pairs)}", statistics.median(a for a, _ in pairs), "s")
-        report(f"{kind}: capture, median", statistics.median(b for _, b in pairs), "s")
-        report(f"{kind}: capture / bare, median", statistics.median(b / a for a, b in pairs), "×", at_most=2)
 
 
 if __name__ == "__main__":
