@@ -1,7 +1,8 @@
 """Pseudo-relevance feedback: terms from the blocks that match the query best."""
 
+from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import log
 
@@ -53,12 +54,13 @@ def expand(index: IndexedPages, query: Mapping[str, float], blocks: Sequence[tup
         for term, count in Counter(term for term, _ in words).items():
             holders[term] += 1
             evidence[term] += trust * _saturated(count, relative_length)
-    values = {
-        term: evidence[term] * _relevance_weight(count, len(best), index.frequency(term), len(index))
-        for term, count in holders.items()
-        if term not in query and len(term) > 1 and not term.isdigit()
-    }
-    added = sorted(values, key=lambda term: (-values[term], term))[:_ADDED_TERMS]
+
+    def value(term: str, pages: int) -> float:
+        return evidence[term] * _relevance_weight(holders[term], len(best), pages, len(index))
+
+    added = _most_valuable(
+        index, [term for term in holders if term not in query and len(term) > 1 and not term.isdigit()], value
+    )
     scale = _FEEDBACK_TO_QUERY * sum(query.values()) / (sum(evidence[term] for term in [*query, *added]) or 1)
     spelling = dict(pair for pair, _ in reversed(spellings.most_common()))
     return Expansion(
@@ -66,6 +68,16 @@ def expand(index: IndexedPages, query: Mapping[str, float], blocks: Sequence[tup
         | {term: min(scale * evidence[term], _MOST_ADDED_WEIGHT) for term in added},
         tuple(spelling[term] for term in added),
     )
+
+
+def _most_valuable(index: IndexedPages, candidates: list[str], value: Callable[[str, int], float]) -> list[str]:
+    """Counting a term's pages is slow, so a term is counted only if it could still be among the best."""
+    best: list[tuple[float, str]] = []
+    for hope in sorted((-value(term, index.least_frequency(term)), term) for term in candidates):
+        if len(best) >= _ADDED_TERMS and hope > best[_ADDED_TERMS - 1]:
+            break
+        insort(best, (-value(hope[1], index.frequency(hope[1])), hope[1]))
+    return [term for _, term in best[:_ADDED_TERMS]]
 
 
 def _best_blocks(

@@ -47,6 +47,7 @@ class IndexedPages:
         any_scope = [(Occur.Should, Query.term_query(_SCHEMA, "scope", scope, "basic")) for scope in scopes]
         self._in_scope = Query.const_score_query(Query.boolean_query(any_scope), 0)
         self._size = _count(searcher, self._in_scope)
+        self._everything = searcher.doc_freq("mark", _MARK)
         self._frequencies: dict[str, int] = {}
 
     def __len__(self) -> int:
@@ -56,10 +57,11 @@ class IndexedPages:
         """The keys and BM25 scores of the best pages that hold any of the terms."""
         field, prefix = ("labelled", _prefix(label)) if label else ("content", "")
         # Tantivy weighs a term by its rarity in the whole index, deleted pages included. The boost undoes that.
-        everything = self._searcher.doc_freq("mark", _MARK)
         clauses = []
         for term, weight in weights.items():
-            boost = weight * self.rarity(term) / _rarity(self._searcher.doc_freq(field, prefix + term), everything)
+            boost = (
+                weight * self.rarity(term) / _rarity(self._searcher.doc_freq(field, prefix + term), self._everything)
+            )
             clauses.append(
                 (Occur.Should, Query.boost_query(Query.term_query(_SCHEMA, field, prefix + term, "freq"), boost))
             )
@@ -74,6 +76,10 @@ class IndexedPages:
             holders = Query.term_query(_SCHEMA, "content", term, "basic").and_must_match(self._in_scope)
             self._frequencies[term] = _count(self._searcher, holders)
         return self._frequencies[term]
+
+    def least_frequency(self, term: str) -> int:
+        """A bound on `frequency` that needs no counting."""
+        return max(self._searcher.doc_freq("content", term) - (self._everything - self._size), 0)
 
     def rarity(self, term: str) -> float:
         return _rarity(self.frequency(term), len(self))
