@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import pre_save
 
 
 class SearchConfig(AppConfig):
@@ -7,10 +8,12 @@ class SearchConfig(AppConfig):
     def ready(self) -> None:
         from extraction.search import scheduling
         from extraction.site_templates.signals import content_changed
+        from repository.models import Collection
         from repository.signals import takedown_changed
         from segmentations.signals import best_computed, segmentation_stored
 
         content_changed.connect(scheduling.on_content_changed)
         takedown_changed.connect(scheduling.on_takedown_changed)
+        pre_save.connect(scheduling.on_collection_saving, Collection)
         best_computed.connect(scheduling.on_best_computed)
         segmentation_stored.connect(scheduling.on_segmentation_stored)

@@ -13,10 +13,13 @@ from extraction.search.models import EntriesVersion, SearchEntry, StaleEntry
 from extraction.site_templates.backlog import batches
 from extraction.site_templates.models import PageContent
 from extraction.site_templates.reading import read_capture
+from pageseg.geometry import Block
 from pageseg.mining.search.passages import passages_of, visual_blocks
 from repository.jobs.progress import Progress
+from repository.models import Capture
 from repository.pages import storable
 from segmentations.best.reading import ground_truth
+from segmentations.models import Kind, Segmentation
 
 
 def update_entries(collection_id: int, progress: Progress) -> None:
@@ -44,14 +47,21 @@ def replace_entries(collection_id: int, page_ids: Sequence[UUID], entries: Seque
         EntriesVersion.objects.update_or_create(collection_id=collection_id, defaults={"token": secrets.token_hex(16)})
 
 
+def _labelled_blocks(capture: Capture) -> Sequence[Block]:
+    """The ground truth, or else the reference with most blocks: a data set that was just imported has no other."""
+    if truth := ground_truth(capture):
+        return truth.blocks
+    references = Segmentation.objects.filter(capture=capture, kind=Kind.REFERENCE, is_current=True).order_by("pk")
+    return max((each.as_blocks() for each in references), key=len, default=())
+
+
 def _entry(content: PageContent) -> SearchEntry | None:
     capture = content.capture
     if (reading := read_capture(capture)) is None:
         return None
     if reading.layout:
-        truth = ground_truth(capture)
         visual = visual_blocks(reading.layout, reading.boxes)
-        found = passages_of(reading.outline, content.chunks, reading.boxes, visual, truth.blocks if truth else ())
+        found = passages_of(reading.outline, content.chunks, reading.boxes, visual, _labelled_blocks(capture))
     else:
         found = passages_of(reading.outline, content.chunks)
     title = storable(reading.outline.title)

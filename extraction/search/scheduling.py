@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from extraction.search.models import StaleEntry
+from extraction.search.models import SearchEntry, StaleEntry
 from extraction.site_templates.backlog import Backlog
-from repository.models import Capture, Page
+from repository.models import Capture, Collection, Page
 from segmentations.models import Best, Kind, Segmentation
 
 BACKLOG = Backlog("search.update_entries", StaleEntry)
@@ -19,6 +19,14 @@ def on_content_changed(collection_id: int, page_ids: Sequence[UUID], **_: object
 def on_takedown_changed(page: Page, **_: object) -> None:
     """Results hide the page at once. This also takes its words out of the index."""
     on_content_changed(page.collection_id, [page.pk])
+
+
+def on_collection_saving(instance: Collection, raw: bool, **_: object) -> None:
+    """Another ground truth gives other labels."""
+    stored = Collection.objects.filter(pk=instance.pk)
+    if not raw and stored.exclude(ground_truth=instance.ground_truth, reference_name=instance.reference_name).exists():
+        page_ids = SearchEntry.objects.filter(collection=instance).values_list("page_id", flat=True)
+        on_content_changed(instance.pk, list(page_ids))
 
 
 def on_best_computed(best: Best, **_: object) -> None:

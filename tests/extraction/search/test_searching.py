@@ -3,9 +3,12 @@ from django.db import transaction
 from django.db.models import Q
 
 from extraction.search.models import SearchEntry
+from pageseg.geometry import Block
 from repository.models import Page
 from repository.takedown import set_taken_down
 from segmentations import visibility
+from segmentations.evaluation.truth_choice import choose_truth
+from segmentations.models import Kind
 from tests.support.generated_sites import laid_out, prose
 from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
 
@@ -55,6 +58,17 @@ def test_the_template_is_searched_only_by_its_label(collection, owner):
     assert "Trains" in titles("copyrighted", label="Footer")
     assert titles("station", label="footer") == []
     assert [result["block"]["label"] for result in search("station", label="article")["results"]] == ["article"]
+
+
+def test_labels_come_from_a_reference_and_follow_the_choice_of_ground_truth(collection):
+    capture = add_story(collection, "Trains", "A station.")
+    segment(capture, None, kind=Kind.REFERENCE, name="fine")
+    segment(capture, None, [Block(0, 0, 1000, 2000, "section")], kind=Kind.REFERENCE, name="coarse")
+    settle()
+    assert search("station")["results"][0]["block"]["label"] == "article"
+    choose_truth(None, collection, "coarse")
+    settle()
+    assert search("station")["results"][0]["block"]["label"] == "section"
 
 
 def test_a_blind_viewer_learns_no_label(collection, owner, monkeypatch):
