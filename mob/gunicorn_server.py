@@ -1,5 +1,6 @@
 """Serving in several processes."""
 
+import gc
 import logging
 import os
 import shutil
@@ -42,6 +43,8 @@ class _Gunicorn(BaseApplication):
         reverse("home")
         # Processes must not share a connection.
         connections.close_all()
+        # What is loaded by now stays. Searching it for garbage would pause a request now and then.
+        gc.freeze()
         return application
 
 

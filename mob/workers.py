@@ -1,5 +1,6 @@
 """`mob worker`. Each Celery worker is a process with one queue, so no queue's work can hold up another's."""
 
+import gc
 import logging
 import multiprocessing
 import signal
@@ -25,6 +26,8 @@ _STOP_SECONDS = 8
 def supervise(queues: Sequence[str]) -> None:
     """Keeps a process running for each item of `queues`, until interrupted."""
     connections.close_all()
+    # Searching what is loaded for garbage would make each process copy it.
+    gc.freeze()
     lifeline = Lifeline()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     workers = [_start(queue, lifeline) for queue in queues]
