@@ -32,6 +32,9 @@ def group_blocks(segmentations: Sequence[Sequence[Block]], tolerance: float = DE
         if people[cluster[0]] == people[cluster[-1]]:
             groups.extend([members[index]] for index in cluster.tolist())
             continue
+        if _all_agree(edges[cluster], people[cluster], tolerance):
+            groups.append([members[index] for index in cluster.tolist()])
+            continue
         for group in _Cluster(edges[cluster], people[cluster], tolerance).groups():
             groups.append([members[index] for index in cluster[group].tolist()])
     return groups
@@ -58,6 +61,12 @@ def _independent_clusters(edges: _Edges, tolerance: float) -> list[_Indices]:
         clusters[order] = np.concatenate(([0], np.cumsum(starts)))
     order = np.argsort(clusters, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(clusters[order])) + 1)
+
+
+def _all_agree(edges: _Edges, people: _Indices, tolerance: float) -> bool:
+    """The usual case, which needs no search: one block of each contributor, and every two are similar."""
+    left, top, right, bottom = (edges.max(axis=0) - edges.min(axis=0)).tolist()
+    return max(left, right) ** 2 + max(top, bottom) ** 2 <= tolerance**2 and len(set(people.tolist())) == len(people)
 
 
 class _Cluster:

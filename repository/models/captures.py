@@ -22,6 +22,8 @@ class Page(models.Model):
     search_text = models.TextField(blank=True)
     cover = models.ForeignKey("Capture", models.SET_NULL, null=True, related_name="+")
     taken_down = models.BooleanField(default=False)
+    # Set once a person's segmentation is counted, so that finding the pages with none need not visit all others.
+    has_work = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -29,6 +31,7 @@ class Page(models.Model):
         indexes = [
             models.Index(fields=["collection", "id"], name="page_by_collection"),
             models.Index(fields=["category", "id"], name="page_by_category"),
+            models.Index(fields=["collection", "id"], condition=models.Q(has_work=False), name="page_without_work"),
         ]
 
     def __str__(self) -> str:

@@ -5,12 +5,13 @@ import time
 from datetime import timedelta
 
 from django.db import DatabaseError, InterfaceError, transaction
-from django.db.models import Case, QuerySet, Value, When
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from pageseg.errors import InputError
 from pageseg.geometry import Block, coverage
 from repository.locks import lock_capture
+from repository.models import Page
 from segmentations.best.methods import MAJORITY, METHODS, Ballot, Outcome
 from segmentations.best.scheduling import next_due, request_recomputation
 from segmentations.models import Best, Kind, Segmentation
@@ -21,13 +22,16 @@ logger = logging.getLogger(__name__)
 
 # How long other sweeps leave a best segmentation to the one that claimed it.
 _LEASE = timedelta(seconds=10)
+_RESULT = ("blocks", "contributors", "coverage", "error", "computed", "computed_at")
 
 
 def voting() -> QuerySet[Segmentation]:
     """The segmentations that vote: people's current ones, unless they are suspended or the page is taken down."""
-    return Segmentation.objects.filter(
-        kind=Kind.MANUAL, is_current=True, author__suspended=False, capture__page__taken_down=False
-    )
+    return _by_people_in_good_standing().filter(capture__page__taken_down=False)
+
+
+def _by_people_in_good_standing() -> QuerySet[Segmentation]:
+    return Segmentation.objects.filter(kind=Kind.MANUAL, is_current=True, author__suspended=False)
 
 
 def recompute(best_id: int) -> None:
@@ -36,12 +40,16 @@ def recompute(best_id: int) -> None:
     if best is None:
         return
     # `requested` was read before the ballots, so they hold at least every upload that it counts.
-    rows = voting().filter(capture=best.capture_id, granularity=best.granularity).values_list("pk", "author", "blocks")
+    work = _by_people_in_good_standing().filter(capture=best.capture_id, granularity=best.granularity)
+    rows = () if best.capture.page.taken_down else work.values_list("pk", "author", "blocks")
     ballots = [Ballot(pk, author, tuple(map(Block.from_json, blocks))) for pk, author, blocks in rows]
     try:
         outcome, best.error = METHODS[best.method].compute(best.capture, ballots) if ballots else Outcome(()), ""
     except InputError as error:
         outcome, best.error = Outcome(()), str(error)
+    if best.capture.page.has_work != bool(ballots):
+        # Not in the transaction below, because a page is locked before its captures.
+        Page.objects.filter(pk=best.capture.page_id).update(has_work=bool(ballots))
     _save(best, len(ballots), outcome)
 
 
@@ -70,24 +78,17 @@ def _save(best: Best, contributors: int, outcome: Outcome) -> None:
     best.blocks = [voted.to_json() for voted in outcome.blocks]
     best.coverage = round(coverage([voted.block for voted in outcome.blocks], capture.width, capture.height), 6)
     best.contributors, best.computed, best.computed_at = contributors, best.requested, timezone.now()
-    row = Best.objects.filter(pk=best.pk)
+    result = {name: getattr(best, name) for name in _RESULT}
+    result["votes"] = {str(pk): votes for pk, votes in outcome.votes.items()}
+    # The condition keeps an older result from overwriting a newer one.
+    row = Best.objects.filter(pk=best.pk, computed__lt=best.computed)
     with transaction.atomic():
         lock_capture(capture.pk)
-        # The condition keeps an older result from overwriting a newer one.
-        written = row.filter(computed__lt=best.computed).update(
-            blocks=best.blocks,
-            votes={str(pk): votes for pk, votes in outcome.votes.items()},
-            contributors=contributors,
-            coverage=best.coverage,
-            error=best.error,
-            computed=best.computed,
-            computed_at=best.computed_at,
-            due_at=Case(When(requested__gt=best.computed, then=Value(next_due())), default=None),
-        )
-        if not written:
+        is_current = row.filter(requested=best.computed).update(**result, due_at=None)
+        if not is_current and not row.update(**result, due_at=next_due()):
             return
         if best.method == MAJORITY:
             record_scores(capture, best.granularity, outcome.votes)
         best_computed.send(Best, best=best)
-        if row.filter(due_at__isnull=False).exists():
+        if not is_current:
             request_recomputation(best.pk, contributors)

@@ -1,7 +1,12 @@
 """Agreement over a collection, from the captures that a viewer may see."""
 
+import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
+from typing import TypeVar, cast
 
+from django.core.cache import cache
 from django.db.models import Aggregate, Avg, Count, F, FloatField, Q, QuerySet
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Floor
@@ -12,7 +17,11 @@ from segmentations.evaluation.measures import MEASURE_NAMES
 from segmentations.evaluation.models import CaptureAgreement
 from segmentations.evaluation.visibility import visible_agreements
 
+T = TypeVar("T")
+
 _BINS = 10
+_MOST_PAGES_READ_EACH_TIME = 2000
+_KEPT_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,22 @@ def most_disputed(viewer: Viewer, collection: Collection) -> QuerySet[CaptureAgr
     return measured.select_related("capture__page").order_by("f1", "pk")
 
 
+def _kept_where_large(summarise: Callable[[Viewer, Collection], T]) -> Callable[[Viewer, Collection], T]:
+    """A summary reads every capture, so that of a large collection may be five minutes old."""
+
+    @wraps(summarise)
+    def kept(viewer: Viewer, collection: Collection) -> T:
+        if collection.page_count <= _MOST_PAGES_READ_EACH_TIME:
+            return summarise(viewer, collection)
+        # Viewers share a summary only if the same conditions choose their captures.
+        conditions = hashlib.sha256(str(most_disputed(viewer, collection).query).encode()).hexdigest()
+        key = f"{summarise.__name__}:{conditions}"
+        return cast(T, cache.get_or_set(key, lambda: summarise(viewer, collection), _KEPT_SECONDS))
+
+    return kept
+
+
+@_kept_where_large
 def collection_agreement(viewer: Viewer, collection: Collection) -> CollectionAgreement:
     columns: dict[str, Aggregate] = {}
     for number, measure in enumerate(MEASURE_NAMES):
@@ -43,6 +68,7 @@ def collection_agreement(viewer: Viewer, collection: Collection) -> CollectionAg
     return CollectionAgreement(totals["measured"], totals["waiting"], figures)
 
 
+@_kept_where_large
 def distribution(viewer: Viewer, collection: Collection) -> list[int]:
     """The number of captures in each tenth of overall F1."""
     counts = [0] * _BINS

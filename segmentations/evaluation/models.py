@@ -51,7 +51,10 @@ class CaptureAgreement(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["capture", "granularity"], name="one_agreement")]
-        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="stale_agreements")]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="stale_agreements"),
+            models.Index(fields=["f1", "id"], name="agreement_by_f1"),
+        ]
 
     def __str__(self) -> str:
         return f"Agreement on {self.capture_id}"

@@ -13,8 +13,9 @@ from segmentations.models import Kind, Segmentation
 
 # Plain SQL, because a crowded page changes hundreds of rows, each by its own amount, which the ORM does slowly.
 _SET_SCORE = "UPDATE segmentations_segmentation SET score = %s, support = %s WHERE id = %s"
+_ROWS_AT_ONCE = 1000
 _ADD_TO_STANDING = """
-    INSERT INTO segmentations_standing (user_id, collection_id, points, segmentations) VALUES (%s, %s, %s, %s)
+    INSERT INTO segmentations_standing (user_id, collection_id, points, segmentations) VALUES {rows}
     ON CONFLICT (user_id, collection_id) DO UPDATE SET
         points = segmentations_standing.points + excluded.points,
         segmentations = segmentations_standing.segmentations + excluded.segmentations
@@ -40,12 +41,20 @@ def record_scores(capture: Capture, granularity: int, votes: Mapping[UUID, Seque
     if scores:
         with connection.cursor() as cursor:
             cursor.executemany(_SET_SCORE, scores)
-            cursor.executemany(_ADD_TO_STANDING, standings)
+        _add_to_standings(standings)
 
 
 def remove_from_standing(capture: Capture, segmentations: QuerySet[Segmentation]) -> None:
     """Call with the capture locked, before deleting them."""
     counted = segmentations.filter(support__isnull=False).order_by("author").values_list("author", "support")
-    changes = [(author, capture.page.collection_id, -(points or 0), -1) for author, points in counted]
+    for author, points in counted:
+        _add_to_standings([(author, capture.page.collection_id, -(points or 0), -1)])
+
+
+def _add_to_standings(changes: Sequence[tuple[int, int, int, int]]) -> None:
+    """Each is of another author: their id, the collection's, the points and the number of segmentations."""
     with connection.cursor() as cursor:
-        cursor.executemany(_ADD_TO_STANDING, changes)
+        for start in range(0, len(changes), _ROWS_AT_ONCE):
+            rows = changes[start : start + _ROWS_AT_ONCE]
+            statement = _ADD_TO_STANDING.format(rows=", ".join(["(%s, %s, %s, %s)"] * len(rows)))
+            cursor.execute(statement, [value for row in rows for value in row])

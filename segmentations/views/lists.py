@@ -13,7 +13,7 @@ def by_work_done(request: HttpRequest, pages: QuerySet[Page]) -> QuerySet[Page]:
         case "some":
             return pages.filter(Exists(work))
         case "none":
-            return pages.filter(~Exists(work))
+            return pages.filter(~Exists(work), has_work=False)
         case "mine" if request.user.is_authenticated:
             return pages.filter(Exists(work.filter(author=request.user)))
         case "not-mine" if request.user.is_authenticated:

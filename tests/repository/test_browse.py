@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
 from repository.collections import get_or_add_category
+from segmentations.withdrawal import withdraw
 from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
 
 
@@ -95,3 +96,14 @@ def test_a_bad_address_gets_an_error_in_the_apis_shape(db, address, status):
     answer = api_as().get(address)
     assert answer.status_code == status
     assert answer.json()["errors"][0]["message"]
+
+
+def test_a_page_is_among_those_without_work_again_once_its_work_is_withdrawn(capture, owner):
+    def is_listed():
+        settle()
+        return "A page" in pages_as().get("/pages/?work=none").text
+
+    segmentation = segment(capture, owner)
+    assert not is_listed()
+    withdraw(segmentation)
+    assert is_listed()

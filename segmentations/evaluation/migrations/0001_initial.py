@@ -233,7 +233,8 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(
                         condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="stale_agreements"
-                    )
+                    ),
+                    models.Index(fields=["f1", "id"], name="agreement_by_f1"),
                 ],
                 "constraints": [models.UniqueConstraint(fields=("capture", "granularity"), name="one_agreement")],
             },

@@ -29,7 +29,9 @@ def of_capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 def of_collection(request: HttpRequest, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
     means = collection_agreement(request.user, collection)
-    shown = Paginator(most_disputed(request.user, collection), 12).get_page(request.GET.get("page"))
+    pages = Paginator(most_disputed(request.user, collection), 12)
+    pages.count = means.captures
+    shown = pages.get_page(request.GET.get("page"))
     context = {
         "collection": collection,
         "means": means,

@@ -2,6 +2,7 @@ import io
 
 import numpy as np
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -54,6 +55,17 @@ def test_the_background_ranks_a_collection_s_pages(collection, captures, teammat
     assert api_as().get("/api/v1/collections/news/disputed").json()["results"][0]["capture"] == str(captures[2].pk)
     page = pages_as().get("/collections/news/agreement/")
     assert [column.count for column in page.context["columns"]] == [0, 0, 0, 0, 0, 0, 1, 0, 0, 3]
+
+
+def test_a_large_collection_s_means_are_read_once_for_a_while(collection, captures):
+    let_time_pass()
+    collection.page_count = 100_000
+    collection.save()
+    means = api_as().get("/api/v1/collections/news/agreement").json()
+    CaptureAgreement.objects.all().delete()
+    assert api_as().get("/api/v1/collections/news/agreement").json() == means
+    cache.clear()
+    assert api_as().get("/api/v1/collections/news/agreement").json() != means
 
 
 def test_the_heat_map_follows_a_new_upload(captures, teammate):

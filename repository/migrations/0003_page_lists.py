@@ -1,0 +1,38 @@
+"""What keeps the filters of page lists quick in a large repository."""
+
+import logging
+
+from django.apps.registry import Apps
+from django.db import DatabaseError, migrations, models, transaction
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+
+def index_words(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    if editor.connection.vendor != "postgresql":
+        return
+    try:
+        with transaction.atomic():
+            editor.execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
+    except DatabaseError:
+        logging.getLogger(__name__).warning("PostgreSQL lacks pg_trgm, so filtering pages by words reads them all.")
+        return
+    # Every search reads the whole list of pending entries, so it is kept short.
+    editor.execute(
+        "CREATE INDEX IF NOT EXISTS page_by_words ON repository_page USING gin (search_text gin_trgm_ops) "
+        "WITH (gin_pending_list_limit = 256)"
+    )
+
+
+class Migration(migrations.Migration):
+    dependencies = [("repository", "0002_default_labels")]
+
+    operations = [
+        migrations.AddField(model_name="page", name="has_work", field=models.BooleanField(default=False)),
+        migrations.AddIndex(
+            model_name="page",
+            index=models.Index(
+                condition=models.Q(has_work=False), fields=["collection", "id"], name="page_without_work"
+            ),
+        ),
+        migrations.RunPython(index_words, migrations.RunPython.noop),
+    ]
