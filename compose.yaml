@@ -1,0 +1,76 @@
+# A public site on one machine. docs/deployment.md says what to put in .env.
+name: mob
+
+x-mob: &mob
+  build: .
+  init: true
+  restart: unless-stopped
+  env_file: .env
+  environment:
+    MOB_URL: ${MOB_URL:?Set MOB_URL in .env, like https://mob.example.org}
+    DATABASE_URL: postgres://mob:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/mob
+    REDIS_URL: redis://redis:6379/0
+  volumes:
+    - data:/data
+  depends_on:
+    postgres:
+      condition: service_healthy
+    redis:
+      condition: service_started
+
+services:
+  proxy:
+    image: caddy:2
+    restart: unless-stopped
+    command: [caddy, reverse-proxy, --from, "${MOB_URL}", --to, "web:8000"]
+    ports: ["80:80", "443:443"]
+    volumes:
+      - certificates:/data
+
+  web:
+    <<: *mob
+    command: [serve, --host, 0.0.0.0]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://localhost:8000/healthz')"]
+      start_period: 60s
+
+  consensus:
+    <<: *mob
+    command: [worker, --queues, consensus]
+
+  captures:
+    <<: *mob
+    command: [worker, --queues, captures, --concurrency, "2"]
+    shm_size: 1gb
+    # Chromium's own sandbox needs user namespaces, which Docker's default profile forbids.
+    security_opt: ["seccomp=unconfined"]
+
+  jobs:
+    <<: *mob
+    command: [worker, --queues, "jobs,upkeep"]
+
+  postgres:
+    image: postgres:15
+    restart: unless-stopped
+    command: [postgres, -c, shared_buffers=512MB, -c, random_page_cost=1.1]
+    shm_size: 512mb
+    environment:
+      POSTGRES_USER: mob
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, --host, localhost, --username, mob]
+      interval: 5s
+      start_period: 60s
+
+  # It holds nothing that the database cannot give again, so it keeps nothing on disk.
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: [redis-server, --save, ""]
+
+volumes:
+  certificates:
+  data:
+  database:
