@@ -66,7 +66,7 @@ def run(folder: Path, *arguments: object) -> tuple[float, float]:
 
 
 def measure(count: int, as_folders: bool) -> Iterator[tuple[str, float]]:
-    """Reports each command, and gives its CPU seconds, net of what an import of one page takes."""
+    """Reports each command, and gives its CPU seconds, net of what an import or export of one page takes."""
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         pages, ending = (captured_pages, "") if as_folders else (bare_pages, ".jsonl")
@@ -74,7 +74,10 @@ def measure(count: int, as_folders: bool) -> Iterator[tuple[str, float]]:
         write_data_set(DataSet("one", pages(1)), "webis", one)
         write_data_set(DataSet("many", pages(count)), "webis", data_set)
         run(folder, "import", one, "--collection", "warm")
-        start = run(folder, "import", one, "--collection", "one")[0]
+        starts = {
+            "import": run(folder, "import", one, "--collection", "one")[0],
+            "export": run(folder, "export", "one", "--out", folder / "one.zip")[0],
+        }
         many = ("--collection", "many")
         commands = {
             "import Webis": ("import", data_set, *many),
@@ -84,6 +87,7 @@ def measure(count: int, as_folders: bool) -> Iterator[tuple[str, float]]:
         }
         for name, arguments in commands.items():
             seconds, peak = run(folder, *arguments)
+            start = starts[str(arguments[0])]
             report(f"{name}, {count:,} pages: peak memory", peak, "MiB", at_most=300)
             report(f"{name}, {count:,} pages: time", seconds - start, "CPU s")
             yield name, seconds - start
