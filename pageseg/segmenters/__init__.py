@@ -25,6 +25,7 @@ Segmenter = Callable[["Layout", int], Iterable["Block"]]
 _BUILT_IN = {
     "vips": "pageseg.segmenters.vips:segment",
     "bom": "pageseg.segmenters.block_o_matic:segment",
+    "mob": "pageseg.segmenters.learned:segment",
 }
 
 
@@ -34,7 +35,11 @@ def algorithms() -> tuple[str, ...]:
 
 
 def algorithm_version(algorithm: str) -> str:
-    """The version of the package that a plugged-in segmenter comes from, or "1" for a built-in one."""
+    """That of a plugged-in segmenter's package, or of the shipped model. The classics have version 1."""
+    if algorithm == "mob":
+        from pageseg.segmenters.learned import shipped_version
+
+        return shipped_version()
     package = _entry_point(algorithm).dist
     return package.version if package else "1"
 

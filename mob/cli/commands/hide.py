@@ -1,0 +1,53 @@
+"""`mob hide`."""
+
+from pathlib import Path
+
+import click
+
+from mob.cli.segmenting import (
+    blocks_to_use,
+    level_option,
+    load_model,
+    load_page,
+    model_option,
+    page_option,
+    write_page,
+)
+
+
+@click.command()
+@click.argument("source")
+@click.argument("more_labels", nargs=-1, metavar="")
+@click.option(
+    "--label", "labels", multiple=True, required=True, metavar="L...", help="The labels to hide, such as ad nav."
+)
+@click.option("--blank", is_flag=True, help="Leave an empty space where each block was.")
+@page_option
+@level_option
+@model_option
+def command(
+    source: str,
+    more_labels: tuple[str, ...],
+    labels: tuple[str, ...],
+    blank: bool,
+    out: Path | None,
+    granularity: int | None,
+    model_path: Path | None,
+) -> None:
+    """Take the blocks with given labels out of a page.
+
+    SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The result is one HTML file that holds its
+    styles and pictures.
+    """
+    from pageseg.segmenters.labels import DEFAULT_LABELS, default_label
+    from pageseg.uses.hiding import hide
+
+    names = [name.strip() for given in (*labels, *more_labels) for name in given.split(",") if name.strip()]
+    known = {(default_label(label) or "").casefold() for label in (*DEFAULT_LABELS, *load_model(model_path).labels)}
+    for name in names or [""]:
+        if (default_label(name) or "").casefold() not in known:
+            raise click.UsageError(f'There is no label "{name}". Choose from: {", ".join(sorted(known))}.')
+    snapshot, layout = load_page(source, layout_only=False)
+    page = hide(snapshot, blocks_to_use(layout, granularity, model_path), names, blank)
+    write_page(page.html, out)
+    click.echo(f"Blocks hidden: {len(page.blocks)}.", err=True)

@@ -1,0 +1,71 @@
+"""What the commands that segment a page share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from pageseg.errors import InputError
+
+if TYPE_CHECKING:
+    from pageseg.geometry import Block
+    from pageseg.layout import Layout
+    from pageseg.segmenters.learned import Model
+    from pageseg.snapshot import Snapshot
+    from pageseg.sources import Browser
+
+GRANULARITY = click.IntRange(0, 10)
+model_option = click.option(
+    "--model",
+    "model_path",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A model from `mob train`, in place of the shipped one.",
+)
+level_option = click.option(
+    "--granularity",
+    type=GRANULARITY,
+    help="Use the blocks of this granularity alone, and not the coarse and fine ones.",
+)
+page_option = click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The HTML file to write, in place of standard output.",
+)
+
+
+def load_model(path: Path | None) -> Model:
+    from pageseg.segmenters.learned import model_file, shipped_model
+
+    if path is None:
+        return shipped_model()
+    with path.open("rb") as file:
+        return model_file.read(file.read(model_file.MAX_BYTES))
+
+
+def load_page(source: str, browser: Browser | None = None, layout_only: bool = True) -> tuple[Snapshot, Layout]:
+    from pageseg.sources import load_source
+
+    snapshot = load_source(source, layout_only=layout_only, browser=browser)
+    for note in snapshot.notes:
+        click.echo(f"Note: {source}: {note}", err=True)
+    if snapshot.layout is None:
+        raise InputError("The page has no layout. Give a folder with layout.json, nodes.csv or page.mhtml.")
+    return snapshot, snapshot.layout
+
+
+def write_page(html: str, out: Path | None) -> None:
+    data = html.encode(errors="replace")
+    if out:
+        out.write_bytes(data)
+    else:
+        click.echo(data)
+
+
+def blocks_to_use(layout: Layout, granularity: int | None, model_path: Path | None) -> tuple[Block, ...]:
+    from pageseg.segmenters import segment
+    from pageseg.uses.regions import page_regions
+
+    model = load_model(model_path)
+    return page_regions(layout, model) if granularity is None else segment(layout, model, granularity)

@@ -1,0 +1,112 @@
+"""What class names, ids, roles and styles say about each candidate. Imported boxes have none of these."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from pageseg.layout import Layout, Node
+from pageseg.segmenters.css_values import css_number, is_painted
+from pageseg.segmenters.labels import words_of
+from pageseg.segmenters.learned.box_features import Features, alike_siblings
+from pageseg.segmenters.learned.candidates import Candidates
+
+# Matched against the words of an element's tag, id, classes and role.
+_VOCABULARY = {
+    "header": r"header|masthead|\b(?:head|hd|hdr|top|topbar|banner|branding)\b",
+    "footer": r"foot|\b(?:ft|ftr|bottom|copyright|legal|colophon|credits?|contentinfo)\b",
+    "nav": r"nav|menu|\btabs?\b|breadcrumb|toolbar",
+    "content": r"content|main|\b(?:body|bd|primary|center|middle)\b",
+    "sidebar": r"side(?:bar|col|\b)|\b(?:rail|secondary|complementary)\b",
+    "ad": r"\b(?:ads?|adv|adsense|adsbygoogle|dfp|gpt|mpu|leaderboard|skyscraper)\b|advert|sponsor|doubleclick",
+    "logo": r"logo|brand",
+    "search": r"search|login|signup|subscribe|newsletter",
+    "wrapper": r"wrap|container|\b(?:page|outer|site|layout)\b",
+    "inner": r"inner|\b(?:inside|pad|padding)\b",
+    "module": r"widget|module|box|block|panel|portlet|section|promo|\b(?:mod|pod|card)\b",
+    "post": r"post|entry|article|story|teaser|\b(?:item|news)\b",
+    "list": r"list|links|categor|archive|related|\btags?\b",
+    "media": r"video|player|slide|carousel|gallery|photo|image|feature|hero|rotat|\bimg\b",
+    "comments": r"comment|disqus|\brepl(?:y|ies)\b",
+    "social": r"social|share|follow|twitter|facebook",
+    "column": r"column|\b(?:col|cols|left|right|grid|span|row)\b",
+    "title": r"title|heading|headline",
+}
+_PATTERNS = [re.compile(pattern) for pattern in _VOCABULARY.values()]
+_TELLING_TAGS = frozenset({"HEADER", "FOOTER", "NAV", "MAIN", "ASIDE", "ARTICLE", "SECTION"})
+_NESTED = (
+    "header",
+    "footer",
+    "nav",
+    "content",
+    "sidebar",
+    "ad",
+    "logo",
+    "search",
+    "module",
+    "post",
+    "media",
+    "comments",
+)
+_BORDERS = tuple(f"border-{side}-width" for side in ("top", "right", "bottom", "left"))
+_STYLE_CUES = ("painted", "pictured", "borders", "floats", "positioned", "inline", "clips", "font_size")
+_LONGEST_NAME = 200
+
+
+def has_cues(layout: Layout) -> bool:
+    return any(node.attributes for node in layout.nodes)
+
+
+def cue_features(candidates: Candidates) -> Features:
+    own = np.flatnonzero(candidates.is_own)[1:]
+    nodes = [candidates.layout.nodes[index - 1] for index in own.tolist()]
+    names = (*_VOCABULARY, "id", "class", *_STYLE_CUES)
+    cues = np.zeros((len(candidates), len(names)))
+    rows = np.array([(*_naming(node), *_styling(node)) for node in nodes]).reshape(-1, len(names))
+    np.maximum.at(cues, candidates.owners[own], rows)
+    columns = dict(zip(names, cues.T, strict=True))
+    columns["boxed"] = np.minimum(columns["painted"] + columns["pictured"] + columns["borders"], 1)
+    tree, parents = candidates.tree, np.maximum(candidates.tree.parents, 0)
+    features = {f"own_{name}": values for name, values in columns.items()}
+    for name in _NESTED:
+        features[f"{name}_below"] = tree.sum_below(columns[name]) - columns[name]
+        features[f"{name}_above"] = tree.sum_above(columns[name])
+    features["style_boxed_below"] = tree.sum_below(columns["boxed"]) - columns["boxed"]
+    features["style_boxed_parent"] = columns["boxed"][parents]
+    features["id_below"] = tree.sum_below(columns["id"]) - columns["id"]
+    classes = [candidates.layout.nodes[index - 1].attributes.get("class", "") for index in candidates.nodes[1:]]
+    first_classes = np.array(["", *(name[:_LONGEST_NAME].strip().partition(" ")[0] for name in classes)])
+    namesakes = alike_siblings(parents, first_classes) * (first_classes != "")
+    features["namesakes"] = namesakes
+    features["page_namesakes"] = alike_siblings(parents * 0, first_classes) * (first_classes != "")
+    features["namesake_parts"] = np.bincount(parents, namesakes > 1, len(parents))
+    return features
+
+
+def _naming(node: Node) -> tuple[bool, ...]:
+    attributes = node.attributes
+    identifier, classes = attributes.get("id", ""), attributes.get("class", "")
+    tag = node.tag.lower() if node.tag in _TELLING_TAGS else ""
+    # The body's classes describe the whole page, as in "has-sidebar".
+    name = "" if node.tag == "BODY" else f"{tag} {attributes.get('role', '')} {identifier} {classes}"
+    return (*_meanings(name[:_LONGEST_NAME]), bool(identifier), bool(classes))
+
+
+@lru_cache(maxsize=4096)
+def _meanings(name: str) -> tuple[bool, ...]:
+    words = words_of(name)
+    return tuple(pattern.search(words) is not None for pattern in _PATTERNS)
+
+
+def _styling(node: Node) -> tuple[float, ...]:
+    style = node.style
+    return (
+        is_painted(style.get("background-color", "")),
+        style.get("background-image", "none") != "none",
+        sum(css_number(style.get(name, "")) > 0 for name in _BORDERS),
+        style.get("float", "none") != "none",
+        style.get("position") in ("absolute", "fixed"),
+        style.get("display") == "inline",
+        style.get("overflow", "visible") != "visible",
+        css_number(style.get("font-size", "")),
+    )

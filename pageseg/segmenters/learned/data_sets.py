@@ -1,0 +1,61 @@
+"""Reading a data set's pages and ground truth, to train on."""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from pageseg.capture import filling
+from pageseg.capture.files import origin_of
+from pageseg.errors import InputError
+from pageseg.formats.reading import read_data_set
+from pageseg.formats.records import BEST, MANUAL, REFERENCE, Notice, PageRecord
+from pageseg.layout import Layout
+from pageseg.segmenters.labels import default_label
+from pageseg.segmenters.learned.examples import Truth
+from pageseg.sources import Browser, CaptureOptions
+
+_OFFLINE = CaptureOptions(guard=None, layout_only=True)
+
+
+def read_ground_truth(
+    path: Path, on_notice: Callable[[Notice], None], keep_labels: bool = False
+) -> Iterator[tuple[Layout, list[Truth]]]:
+    """A page's references, else its best segmentations, else its people's. Archives are rendered, for their cues."""
+    with Browser() as browser:
+        for item in read_data_set(path):
+            if isinstance(item, Notice):
+                on_notice(item)
+            elif isinstance(item, PageRecord):
+                truths = _truths(item, keep_labels)
+                layout = _layout(item, browser, on_notice) if truths else None
+                if layout:
+                    yield layout, truths
+                else:
+                    on_notice(Notice(item.place, "It lacks a layout or ground truth, and is left out."))
+
+
+def _truths(page: PageRecord, keep_labels: bool) -> list[Truth]:
+    for kind in (REFERENCE, BEST, MANUAL):
+        if records := [record for record in page.segmentations if record.kind == kind]:
+            break
+    return [
+        Truth(
+            [b if keep_labels else dataclasses.replace(b, label=default_label(b.label)) for b in record.blocks],
+            record.granularity,
+            "" if kind == MANUAL else record.name,
+        )
+        for record in records
+    ]
+
+
+def _layout(page: PageRecord, browser: Browser, on_notice: Callable[[Notice], None]) -> Layout | None:
+    stored = page.snapshot
+    if page.mhtml is None or (stored.layout and not filling.has_only_boxes(stored.layout)):
+        return stored.layout
+    try:
+        return filling.complete(
+            stored, origin_of(page.mhtml, "page.mhtml", None, _OFFLINE.limits), browser, _OFFLINE
+        ).layout
+    except InputError as error:
+        on_notice(Notice(page.place, f"Its archive was not rendered, so only its boxes count. {error}"))
+        return stored.layout

@@ -1,0 +1,28 @@
+"""The labels that a page's markup gives its candidates, where they can be believed."""
+
+import numpy as np
+
+from pageseg.segmenters.labels import declared_label
+from pageseg.segmenters.learned.candidates import Candidates
+
+# A wrapper around the whole page may well have a class such as "ad-skin" or "sidebar".
+_GREATEST_SHARE = {"ad": 0.3, "header": 0.6, "nav": 0.6, "footer": 0.6, "aside": 0.6, "form": 0.6}
+
+
+def declarations(candidates: Candidates) -> dict[int, str]:
+    """By candidate, in document order."""
+    own = np.flatnonzero(candidates.is_own)[1:]
+    characters = candidates.node_tree.sum_below(candidates.node_characters, candidates.nodes)
+    shares = np.minimum(characters / max(characters[0], 1), candidates.shares).tolist()
+    declared: dict[int, str] = {}
+    for index, owner in zip(own.tolist(), candidates.owners[own].tolist(), strict=True):
+        label = declared_label(candidates.layout.nodes[index - 1])
+        if owner and label and shares[owner] <= _GREATEST_SHARE.get(label, 1):
+            declared.setdefault(owner, label)
+    # The header and footer of an article are not the page's.
+    is_article = np.zeros(len(candidates))
+    is_article[[owner for owner, label in declared.items() if label in ("article", "aside")]] = 1
+    is_inner = candidates.tree.sum_above(is_article) > 0
+    return {
+        owner: label for owner, label in declared.items() if not (is_inner[owner] and label in ("header", "footer"))
+    }

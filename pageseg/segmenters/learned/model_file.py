@@ -1,0 +1,101 @@
+"""A model's file: NumPy arrays and one JSON text in a zip. Reading it runs no code."""
+
+import dataclasses
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pageseg.errors import InputError
+from pageseg.granularity import GRANULARITIES
+from pageseg.segmenters.learned.description import feature_names
+from pageseg.segmenters.learned.forest import Forest
+from pageseg.segmenters.learned.model import PLACES, Classifier, Model
+
+MAX_BYTES = 64 * 2**20
+_FORMAT = 1
+_FACTS = "model.json"
+_VIEWS = ("boxes", "cues")
+_ARRAYS = tuple(field.name for field in dataclasses.fields(Forest))
+
+
+def write(model: Model) -> bytes:
+    """The same model always gives the same bytes."""
+    facts = {
+        "format": _FORMAT,
+        "features": feature_names(),
+        "levels": list(model.levels),
+        "labels": model.labels,
+        "pages": model.pages,
+        "fingerprints": sorted(model.fingerprints),
+    }
+    classifiers = {f"level-{level}": classifier for level, classifier in model.levels.items()}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_FACTS), json.dumps(facts), zipfile.ZIP_DEFLATED)
+        for name, classifier in {**classifiers, "labeller": model.labeller}.items():
+            forests = {view: forest for view in _VIEWS if (forest := getattr(classifier, view, None))}
+            for view, forest in forests.items():
+                for array in _ARRAYS:
+                    content = io.BytesIO()
+                    np.save(content, getattr(forest, array), allow_pickle=False)
+                    entry = zipfile.ZipInfo(f"{name}/{view}/{array}.npy")
+                    archive.writestr(entry, content.getvalue(), zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def read(data: bytes) -> Model:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+                raise InputError(f"The model holds over {MAX_BYTES >> 20} MB. Give a file that `mob train` wrote.")
+            return _read_model(json.loads(archive.read(_FACTS)), archive)
+    except InputError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        KeyError,
+        TypeError,
+        ValueError,
+        EOFError,
+        MemoryError,
+        RuntimeError,
+    ) as error:
+        raise InputError("The file is not a model, or is damaged. Give a file that `mob train` wrote.") from error
+
+
+def version(data: bytes) -> str:
+    """A short name that tells one model's file from another's."""
+    return hashlib.sha256(data).hexdigest()[:8]
+
+
+def _read_model(facts: Mapping[str, Any], archive: zipfile.ZipFile) -> Model:
+    if facts["format"] != _FORMAT or tuple(map(tuple, facts["features"])) != feature_names():
+        raise InputError("The model is from another version of MoB. Train it again with `mob train`.")
+    if not facts["levels"] or not all(level in GRANULARITIES for level in facts["levels"]):
+        raise ValueError("levels")
+    labels = tuple(map(str, facts["labels"]))
+    return Model(
+        {level: _read_classifier(archive, f"level-{level}", 0, len(PLACES)) for level in sorted(facts["levels"])},
+        labels,
+        _read_classifier(archive, "labeller", 1, len(labels)) if labels else None,
+        int(facts["pages"]),
+        frozenset(facts["fingerprints"]),
+    )
+
+
+def _read_classifier(archive: zipfile.ZipFile, name: str, added_columns: int, classes: int) -> Classifier:
+    forests = {}
+    for view, names in zip(_VIEWS, feature_names(), strict=True):
+        entries = [f"{name}/{view}/{array}.npy" for array in _ARRAYS]
+        if entries[0] in archive.namelist():
+            forests[view] = Forest(*(np.load(io.BytesIO(archive.read(entry)), allow_pickle=False) for entry in entries))
+            if not forests[view].is_well_formed(len(names) + added_columns, classes):
+                raise ValueError(name)
+    return Classifier(forests["boxes"], forests.get("cues"))

@@ -1,0 +1,68 @@
+"""Training a model. The same pages in the same order give the same model."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from pageseg.errors import InputError
+from pageseg.segmenters.learned.boosting import Settings, boost
+from pageseg.segmenters.learned.candidates import Floats
+from pageseg.segmenters.learned.description import Views
+from pageseg.segmenters.learned.examples import Example, TrainingPage, levels_of
+from pageseg.segmenters.learned.model import IS_BLOCK, Classifier, Model
+
+STEPS = 3
+"""How often `train` reports progress at most."""
+LEAST_PAGES = 2
+MOST_LABELS = 24
+_LEVEL_SETTINGS = Settings(trees=240, rate=0.05)
+_LABEL_SETTINGS = Settings(trees=160, rate=0.1, depth=5, damping=2)
+
+
+def train(pages: Sequence[TrainingPage], on_step: Callable[[], object] = lambda: None) -> Model:
+    useful = [page for page in pages if page.examples]
+    if len(useful) < LEAST_PAGES:
+        raise InputError(
+            f"Training needs {LEAST_PAGES} pages with a layout and ground truth whose blocks follow the page's "
+            f"elements, and there are {len(useful)}. Segment or import more pages."
+        )
+    levels = levels_of([example for page in useful for example in page.examples])
+    classifiers = {}
+    for level, examples in levels.items():
+        classifiers[level] = _train_level(examples)
+        on_step()
+    uses = Counter(label for page in useful for example in page.examples for _, label, _ in example.labelled)
+    labels = tuple(sorted(label for label, _ in uses.most_common(MOST_LABELS)))
+    labeller = _train_labeller(levels, labels) if labels else None
+    on_step()
+    return Model(classifiers, labels, labeller, len(useful), frozenset().union(*(page.fingerprints for page in useful)))
+
+
+def _train_level(examples: Sequence[Example]) -> Classifier:
+    # The damping is in units of one block's weight.
+    blocks = sum(example.places[:, IS_BLOCK].sum() for example in examples)
+    scale = blocks / sum(example.weights @ example.places[:, IS_BLOCK] for example in examples)
+    return _fit([(example.views, example.places, example.weights * scale) for example in examples], _LEVEL_SETTINGS)
+
+
+def _train_labeller(levels: dict[int, list[Example]], labels: tuple[str, ...]) -> Classifier:
+    parts = []
+    for level, examples in levels.items():
+        for example in examples:
+            if known := [entry for entry in example.labelled if entry[1] in labels]:
+                indices, names, shares = zip(*known, strict=True)
+                targets = np.eye(len(labels))[[labels.index(name) for name in names]]
+                parts.append((example.views.of_blocks(np.array(indices), level), targets, np.array(shares)))
+    return _fit(parts, _LABEL_SETTINGS)
+
+
+def _fit(parts: Sequence[tuple[Views, Floats, Floats]], settings: Settings) -> Classifier:
+    boxes = [(views.boxes, targets, weights) for views, targets, weights in parts]
+    cues = [(views.cues, targets, weights) for views, targets, weights in parts if views.cues is not None]
+    forests = []
+    # A few pages with cues among many without would make a poor forest, with an equal say.
+    for view in (boxes, cues) if 2 * len(cues) >= len(boxes) else (boxes,):
+        rows, targets, weights = (np.concatenate(column) for column in zip(*view, strict=True))
+        forests.append(boost(rows, targets, weights, settings, seed=len(forests)))
+    return Classifier(forests[0], forests[1] if len(forests) > 1 else None)

@@ -1,0 +1,95 @@
+"""A captured page's HTML as a tree to edit, joined to its layout."""
+
+import re
+from collections import Counter
+
+import numpy as np
+from selectolax.lexbor import LexborNode
+
+from pageseg.content import nodes_inside
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from pageseg.layout import Layout
+from pageseg.markup import parse_html
+from pageseg.segmenters.learned.candidates import Tree
+from pageseg.snapshot import Snapshot
+
+_DOCTYPE = re.compile(r"\s*+(?:<(?:\?|!--)[^>]*+>\s*+)*+(<!doctype[^>]*>)", re.IGNORECASE)
+
+
+class Document:
+    def __init__(self, html: str) -> None:
+        self.tree = parse_html(html)
+        # The parser forgets which doctype it read, and that decides how a browser lays the page out.
+        self.doctype = match[1] if (match := _DOCTYPE.match(html)) else ""
+
+    def html(self) -> str:
+        """Call it once, when the edits are done."""
+        for element in self.tree.css("pre, textarea, listing"):
+            # A parser drops one line break at the start of these.
+            if (first := element.first_child) and (first.text_content or "").startswith("\n"):
+                first.insert_before("\n")
+        return self.doctype + ((self.tree.root and self.tree.root.html) or "")
+
+
+class PageDocument(Document):
+    def __init__(self, snapshot: Snapshot) -> None:
+        if snapshot.html is None or snapshot.layout is None:
+            raise InputError("The capture lacks its HTML or its layout. Capture the page from its address or a file.")
+        super().__init__(snapshot.html)
+        if self.tree.body is None or self.tree.css_first("frameset"):
+            raise InputError("The page is a frameset, and has no content of its own. Give the page of one frame.")
+        self.layout: Layout = snapshot.layout
+        self.ends = Tree(self.layout.parents).ends
+        self.nodes = self._resolve()
+        """For each node of the layout, the tree's node. None in frames and shadow roots."""
+
+    def outermost(self, block: Block) -> list[int]:
+        """The layout's outermost nodes below the body that lie in the block with most of what they hold."""
+        inside = np.zeros(len(self.nodes))
+        inside[nodes_inside(self.layout, block)] = 1
+        running = np.concatenate([[0], np.cumsum(inside)])
+        found, skip_to = [], 0
+        for index in np.flatnonzero(inside).tolist():
+            end, node = self.ends[index], self.nodes[index]
+            is_mostly_inside = 2 * (running[end] - running[index]) > end - index
+            if index >= skip_to and is_mostly_inside and node is not None and node.tag not in ("html", "body"):
+                found.append(index)
+                skip_to = end
+        return found
+
+    def _resolve(self) -> list[LexborNode | None]:
+        steps: dict[int, dict[str, LexborNode]] = {}
+        resolved: list[LexborNode | None] = []
+        for item in self.layout.nodes:
+            if item.parent >= 0:
+                node, path = resolved[item.parent], item.xpath[len(self.layout.nodes[item.parent].xpath) :]
+            else:
+                node, path = self.tree.root, re.sub(r"^/HTML(\[1\])?", "", item.xpath)
+            for step in path.split("/")[1:]:
+                if node is None:
+                    break
+                if node.mem_id not in steps:
+                    steps[node.mem_id] = _children_by_step(node)
+                node = steps[node.mem_id].get(step)
+            resolved.append(node)
+        return resolved
+
+
+def children_of(node: LexborNode) -> list[LexborNode]:
+    """Elements, texts and comments."""
+    children, child = [], node.first_child
+    while child is not None:
+        children.append(child)
+        child = child.next
+    return children
+
+
+def _children_by_step(parent: LexborNode) -> dict[str, LexborNode]:
+    counts: Counter[str] = Counter()
+    children = {}
+    for child in children_of(parent):
+        name = "text()" if child.is_text_node else (child.tag or "").upper()
+        counts[name] += 1
+        children[f"{name}[{counts[name]}]"] = child
+    return children
