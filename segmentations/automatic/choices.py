@@ -1,0 +1,62 @@
+"""A segmenter with its settings, in a form that jobs and runs can keep."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext as _
+
+from pageseg import segmenters
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from pageseg.layout import Layout
+from repository import files
+from repository.labels import offered_labels
+from repository.models import Collection
+from segmentations.automatic.models import TrainedModel
+
+if TYPE_CHECKING:
+    from pageseg.segmenters.learned import Model
+
+
+@dataclass(frozen=True)
+class Choice:
+    algorithm: str
+    version: str
+    granularity: int
+    model_file: str = ""
+    """A trained model's name in the file store, to use in place of the shipped one."""
+
+    def to_json(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    def segment(self, layout: Layout, collection: Collection) -> tuple[Block, ...]:
+        """The labels are in the collection's own terms. One that it has no term for is dropped."""
+        from pageseg.segmenters.labels import default_label
+
+        offered = list(offered_labels(collection).values_list("slug", flat=True))
+        terms = {default_label(slug): slug for slug in offered} | {slug: slug for slug in offered}
+        return tuple(
+            dataclasses.replace(block, label=terms.get(block.label) or terms.get(default_label(block.label)))
+            for block in segmenters.segment(layout, self.model or self.algorithm, self.granularity)
+        )
+
+    @cached_property
+    def model(self) -> Model | None:
+        """None for every segmenter but MoB's own."""
+        from pageseg.segmenters.learned import model_file, shipped_model
+
+        if self.model_file:
+            return model_file.read(files.read(self.model_file))
+        return shipped_model() if self.algorithm == segmenters.OWN else None
+
+
+def choose(algorithm: str, granularity: int, model: TrainedModel | None = None) -> Choice:
+    if model is None:
+        return Choice(algorithm, segmenters.algorithm_version(algorithm), granularity)
+    if algorithm != segmenters.OWN:
+        raise InputError(_("A trained model is for MoB's own segmenter. Choose that one, or no model."))
+    return Choice(algorithm, model.version, granularity, model.file)

@@ -1,0 +1,81 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.permissions import Viewer
+from pageseg import segmenters
+from pageseg.granularity import GRANULARITIES
+from repository.models import Collection
+from segmentations.automatic.choices import Choice, choose
+from segmentations.automatic.visibility import visible_models
+from segmentations.evaluation.models import Split
+
+_TITLES = {segmenters.OWN: _("MoB's segmenter"), "vips": "VIPS", "bom": "Block-o-Matic"}
+_LEVELS = [(level, str(level)) for level in GRANULARITIES]
+_MOST_MODELS = 100
+
+
+def _releases(collection: Collection) -> list[str]:
+    return list(collection.releases.exclude(checksum="").order_by("-pk").values_list("name", flat=True))
+
+
+class SegmenterForm(forms.Form):
+    segmenter = forms.ChoiceField()
+    granularity = forms.TypedChoiceField(
+        label=_("Granularity"),
+        choices=_LEVELS,
+        coerce=int,
+        initial=segmenters.DEFAULT_GRANULARITY,
+        help_text=_("3 gives menus and articles. 8 gives the header, the content and the footer."),
+    )
+
+    def __init__(self, viewer: Viewer, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._models = {str(model.pk): model for model in visible_models(viewer).order_by("-pk")[:_MOST_MODELS]}
+        choices = [(name, _TITLES.get(name, name)) for name in segmenters.algorithms()]
+        for key, model in self._models.items():
+            choices.append((key, gettext("MoB's segmenter, model %(model)s") % {"model": model}))
+        self.fields["segmenter"] = forms.ChoiceField(label=_("Segmenter"), choices=choices, initial=segmenters.OWN)
+
+    def choice(self) -> Choice:
+        name = self.cleaned_data["segmenter"]
+        model = self._models.get(name)
+        return choose(segmenters.OWN if model else name, self.cleaned_data["granularity"], model)
+
+
+class CollectionSegmenterForm(SegmenterForm):
+    release = forms.ChoiceField()
+    split = forms.ChoiceField(
+        label=_("Pages of the release"), choices=[("", _("All pages")), *Split.choices], required=False
+    )
+    truth_granularity = forms.TypedChoiceField(
+        label=_("Granularity of the current ground truth"),
+        choices=[("", _("Each page's most used")), *_LEVELS],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+
+    def __init__(self, collection: Collection, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not (names := _releases(collection)):
+            del self.fields["release"], self.fields["split"]
+            return
+        choices = [("", gettext("Current ground truth"))]
+        choices += [(name, gettext("Release %(name)s") % {"name": name}) for name in names]
+        self.fields["release"] = forms.ChoiceField(label=_("Score against"), choices=choices, required=False)
+
+    def board(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name not in SegmenterForm.base_fields}
+
+
+class TrainingForm(forms.Form):
+    def __init__(self, collection: Collection, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, auto_id="training_%s", **kwargs)
+        choices = [("", gettext("Current ground truth"))]
+        choices += [
+            (name, gettext("The training pages of release %(name)s") % {"name": name}) for name in _releases(collection)
+        ]
+        self.fields["release"] = forms.ChoiceField(label=_("Learn from"), choices=choices, required=False)

@@ -1,0 +1,29 @@
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from repository.ids import new_id
+from repository.models import Collection
+
+
+class TrainedModel(models.Model):
+    """MoB's segmenter, trained on a collection's ground truth. It never changes."""
+
+    id = models.UUIDField(primary_key=True, default=new_id)
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="trained_models", db_index=False)
+    # The start of the file's hash.
+    version = models.CharField(max_length=20)
+    file = models.CharField(max_length=100)
+    # The name of the release whose training pages it learned from, if any.
+    release = models.CharField(max_length=50, blank=True)
+    pages = models.PositiveIntegerField()
+    granularities = models.JSONField()
+    labels = models.JSONField()
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["collection", "version"], name="model_in_collection")]
+
+    def __str__(self) -> str:
+        return f"{self.collection.name} {self.version}"

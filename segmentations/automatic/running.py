@@ -1,0 +1,116 @@
+"""Running a segmenter on a capture, or over a collection and onto its leaderboard."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from pageseg import segmenters
+from pageseg.errors import InputError
+from pageseg.layout import Layout
+from repository.captures import load_layout
+from repository.jobs.models import Job
+from repository.jobs.progress import Progress
+from repository.jobs.service import start_job
+from repository.models import Capture, Collection, Status
+from segmentations.automatic.choices import Choice
+from segmentations.evaluation import runs
+from segmentations.evaluation.models import Run
+from segmentations.evaluation.sources import Results
+from segmentations.evaluation.targets import in_batches, segmented_captures
+from segmentations.models import Kind, Segmentation
+from segmentations.storing import Draft, revisions, store_segmentation
+
+SEGMENT_COLLECTION = "automatic.segment_collection"
+SEGMENTER = "segmenter"
+"""The source of the runs that MoB makes itself."""
+_MOST_NOTICES = 20
+
+
+def layout_of(capture: Capture) -> Layout:
+    if (layout := load_layout(capture)) is None:
+        raise InputError(_("This capture has no layout. Capture the page from its address or from a file."))
+    return layout
+
+
+def segment_capture(capture: Capture, choice: Choice) -> Segmentation:
+    """Stores the blocks under the algorithm's name. The same blocks again make no new revision."""
+    blocks = choice.segment(layout_of(capture), capture.page.collection)
+    draft = Draft(
+        blocks=blocks, granularity=choice.granularity, kind=Kind.ALGORITHM, name=choice.algorithm, version=choice.version
+    )
+    stored = revisions(capture, draft).filter(is_current=True).first()
+    return stored if stored and stored.as_blocks() == blocks else store_segmentation(capture, draft)
+
+
+def start_segmenting(
+    owner: User | None,
+    collection: Collection,
+    choice: Choice,
+    *,
+    release: str = "",
+    split: str = "",
+    truth_granularity: int | None = None,
+) -> Job:
+    """The keywords say what to score against. With none of them, a collection without ground truth is not scored."""
+    if not _segmentable(collection).exists():
+        raise InputError(_("No page of this collection has a layout. Capture or import some pages first."))
+    if release or split or truth_granularity is not None:
+        frozen = runs.find_release(collection, release) if release else None
+        runs.check_pages(collection, frozen, split, truth_granularity)
+    board = {"release": release, "split": split, "granularity": truth_granularity}
+    arguments = {"choice": choice.to_json(), "board": board}
+    return start_job(SEGMENT_COLLECTION, arguments, owner=owner, collection=collection)
+
+
+def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, Any]) -> dict[str, Any]:
+    collection = progress.job.collection
+    assert collection is not None
+    captures, done, notices = _segmentable(collection), 0, list[str]()
+    for capture in progress.track(in_batches(captures), captures.count()):
+        try:
+            segment_capture(capture, choice)
+            done += 1
+        except InputError as error:
+            notices.append(f"{capture.page}: {error}")
+    if notices and not done:
+        raise InputError(notices[0])
+    run = _enter(progress.job, collection, choice, board)
+    url = (run or collection).get_absolute_url()
+    return {"url": url, "run": run and str(run.pk), "segmented": done, "notices": notices[:_MOST_NOTICES]}
+
+
+def results_of(run: Run) -> Results:
+    """Segments each page anew, because a release has its own layouts."""
+    choice = Choice(**run.arguments["choice"])
+    if not choice.model_file and choice.version != segmenters.algorithm_version(choice.algorithm):
+        raise InputError(_("Another version of this segmenter is installed now. Start a new run with that one."))
+
+    def trained_on(capture: Capture) -> bool:
+        return bool(choice.model and capture.layout and choice.model.was_trained_on(layout_of(capture)))
+
+    return Results(lambda capture, layout: layout and choice.segment(layout, run.collection), trained_on)
+
+
+def _segmentable(collection: Collection) -> QuerySet[Capture]:
+    captures = Capture.objects.filter(page__collection=collection, page__taken_down=False, status=Status.READY)
+    return captures.exclude(layout="").select_related("page__collection")
+
+
+def _enter(job: Job, collection: Collection, choice: Choice, board: Mapping[str, Any]) -> Run | None:
+    if not board["release"] and not segmented_captures(collection, board["granularity"]).exists():
+        return None
+    # A job that runs twice enters one run.
+    return collection.runs.filter(source=SEGMENTER, arguments__job=str(job.pk)).first() or runs.start_run(
+        job.owner,
+        collection,
+        choice.algorithm,
+        version=f"{choice.version}, G = {choice.granularity}",
+        source=SEGMENTER,
+        release=runs.find_release(collection, board["release"]) if board["release"] else None,
+        split=board["split"],
+        granularity=board["granularity"],
+        arguments={"choice": choice.to_json(), "job": str(job.pk)},
+    )

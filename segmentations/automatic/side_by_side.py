@@ -1,0 +1,71 @@
+"""A diff's changes made ready for `automatic/changes.html`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext_lazy as _
+
+from pageseg.geometry import Rect
+from repository.models import Capture
+from segmentations.overlays import labels_by_slug
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+    from pageseg.uses.diff import Diff, Side
+
+_KINDS = {"inserted": _("Inserted"), "deleted": _("Deleted"), "updated": _("Updated"), "moved": _("Moved")}
+_MOST_CHANGES = 50
+_MOST_MARKS = 200
+_MARGIN = 12
+_LEAST_WIDTH, _GREATEST_HEIGHT = 600, 480
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """The part of a screenshot that shows a change."""
+
+    capture: Capture
+    window: Rect
+    block: Rect
+    marks: list[Rect]
+    text: str
+
+
+@dataclass(frozen=True)
+class ChangeRow:
+    kind: StrOrPromise
+    label: str
+    importance: float
+    old: Cutting | None
+    new: Cutting | None
+
+
+def change_rows(diff: Diff, old: Capture, new: Capture) -> list[ChangeRow]:
+    """The most important ones."""
+    names = {slug: label.name for slug, label in labels_by_slug().items()}
+    return [
+        ChangeRow(
+            _KINDS[change.kind],
+            names.get(change.label or "", change.label or ""),
+            change.importance,
+            change.old and _cutting(old, change.old),
+            change.new and _cutting(new, change.new),
+        )
+        for change in diff.changes[:_MOST_CHANGES]
+    ]
+
+
+def _cutting(capture: Capture, side: Side) -> Cutting:
+    block = side.block
+    marks: list[Rect] = [piece.node for piece in side.changed[:_MOST_MARKS]]
+    width = min(max(block.width + 2 * _MARGIN, _LEAST_WIDTH), capture.width)
+    height = min(block.height + 2 * _MARGIN, _GREATEST_HEIGHT)
+    left = max(min(block.x + (block.width - width) / 2, capture.width - width), 0)
+    # Of a tall block, the part where the change starts.
+    start = min((mark.y for mark in marks), default=block.y) - 4 * _MARGIN
+    top = max(min(start, block.bottom + _MARGIN - height), block.y - _MARGIN)
+    text = " ".join(piece.value for piece in side.changed if piece.kind == "text") or side.text
+    return Cutting(capture, Rect(left, top, width, height), block, marks, text)

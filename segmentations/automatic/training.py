@@ -1,0 +1,99 @@
+"""Training MoB's segmenter on a collection's ground truth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.models import User
+from pageseg.layout import Layout
+from repository import files
+from repository.captures import load_layout
+from repository.jobs.models import Job
+from repository.jobs.progress import Progress
+from repository.jobs.service import start_job
+from repository.models import Capture, Collection
+from repository.models.collections import GroundTruth
+from segmentations.automatic.models import TrainedModel
+from segmentations.best.reading import ground_truth
+from segmentations.evaluation import runs, targets
+from segmentations.evaluation.models import Release, Split
+from segmentations.models import Kind
+
+if TYPE_CHECKING:
+    from pageseg.segmenters.learned.examples import TrainingPage, Truth
+
+TRAIN = "automatic.train"
+MOST_PAGES = 2_000
+"""Of a larger collection, the newest pages are taken."""
+
+
+def start_training(owner: User | None, collection: Collection, release: str = "") -> Job:
+    """With a release it learns from that one's training pages, so that it can be ranked on the test pages."""
+    frozen = runs.find_release(collection, release) if release else None
+    runs.check_pages(collection, frozen, Split.TRAIN if frozen else "", None)
+    subject = frozen.pk if frozen else collection.pk
+    return start_job(TRAIN, {"release": release}, owner=owner, collection=collection, subject=subject)
+
+
+def train_on(collection: Collection, release: str, owner: User | None, progress: Progress) -> TrainedModel:
+    from pageseg.segmenters.learned import model_file
+    from pageseg.segmenters.learned.training import train
+
+    pages = training_pages(collection, release, progress)
+    model = train(pages, lambda done, total: progress.update(done, total, _("Learning")))
+    data = model_file.write(model)
+    facts = {"pages": model.pages, "granularities": list(model.levels), "labels": list(model.labels)}
+    details = {"file": files.store(data, ".npz"), "release": release, "owner": owner, **facts}
+    version = model_file.version(data)
+    return TrainedModel.objects.get_or_create(collection=collection, version=version, defaults=details)[0]
+
+
+def training_pages(collection: Collection, release: str, progress: Progress) -> list[TrainingPage]:
+    from pageseg.segmenters.learned.examples import training_page
+
+    pages = _released(runs.find_release(collection, release), progress) if release else _current(collection, progress)
+    return [training_page(layout, truths) for layout, truths in pages if layout and truths]
+
+
+@transaction.atomic
+def delete_model(actor: User, model: TrainedModel) -> None:
+    """Its runs stay on the leaderboard."""
+    audit.record(actor, "model.delete", model.version, collection=model.collection.slug)
+    model.delete()
+
+
+def _released(release: Release, progress: Progress) -> Iterator[tuple[Layout | None, list[Truth]]]:
+    from pageseg.segmenters.learned.examples import Truth
+
+    pages = _newest(targets.released_pages(release, Split.TRAIN))
+    for target in progress.track(targets.released_targets(pages), pages.count(), _("Reading the pages")):
+        yield target.layout(), [Truth(target.truth, release.granularity or 0)]
+
+
+def _current(collection: Collection, progress: Progress) -> Iterator[tuple[Layout | None, list[Truth]]]:
+    captures = _newest(targets.segmented_captures(collection, None).exclude(layout=""))
+    for capture in progress.track(targets.in_batches(captures), captures.count(), _("Reading the pages")):
+        yield load_layout(capture), _truths(capture)
+
+
+def _newest(rows: QuerySet[targets.Row]) -> QuerySet[targets.Row]:
+    first_left_out = rows.order_by("-pk")[MOST_PAGES:].first()
+    return rows.filter(pk__gt=first_left_out.pk) if first_left_out else rows
+
+
+def _truths(capture: Capture) -> list[Truth]:
+    """One for each granularity. Where references are the truth, all count, as a data set's coarse and fine ones."""
+    from pageseg.segmenters.learned.examples import Truth
+
+    work = capture.segmentations.filter(is_current=True).exclude(kind=Kind.ALGORITHM)
+    if capture.page.collection.ground_truth == GroundTruth.REFERENCE:
+        references = work.filter(kind=Kind.REFERENCE).order_by("name", "pk")
+        return [Truth(each.as_blocks(), each.granularity, each.name) for each in references]
+    found = (ground_truth(capture, level) for level in sorted(set(work.values_list("granularity", flat=True))))
+    return [Truth(truth.blocks, truth.granularity) for truth in found if truth]

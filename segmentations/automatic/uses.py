@@ -1,0 +1,87 @@
+"""The uses of a stored capture: from its best segmentation where it has one, and otherwise from MoB's segmenter."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext as _
+
+from pageseg import segmenters
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from pageseg.layout import Layout
+from pageseg.snapshot import Snapshot
+from repository.captures import load_snapshot
+from repository.models import Capture, Status
+from segmentations.automatic.running import layout_of
+from segmentations.best.methods import MAJORITY
+from segmentations.best.reading import ground_truth
+
+if TYPE_CHECKING:
+    from pageseg.uses.diff import Diff
+    from pageseg.uses.hiding import HiddenPage
+    from pageseg.uses.html5 import Migration
+    from pageseg.uses.importance import RankedBlock
+
+
+@dataclass(frozen=True)
+class SegmentedCapture:
+    """Callers check visibility first. The uses are imported late, because they are heavy."""
+
+    capture: Capture
+    layout: Layout
+    blocks: tuple[Block, ...]
+    source: str
+    """A consensus method, a reference's name, or MoB's segmenter."""
+    is_automatic: bool
+
+    def ranked(self) -> list[RankedBlock]:
+        from pageseg.uses.importance import rank_blocks
+
+        return rank_blocks(self.layout, self.blocks)
+
+    def changes_since(self, old: SegmentedCapture) -> Diff:
+        from pageseg.uses.diff import diff
+
+        return diff(old.layout, old.blocks, self.layout, self.blocks)
+
+    def migrated(self) -> Migration:
+        from pageseg.uses.html5 import migrate
+
+        return migrate(self._snapshot(), self.blocks)
+
+    def without(self, labels: Collection[str], blank: bool) -> HiddenPage:
+        from pageseg.uses.hiding import hide
+
+        return hide(self._snapshot(), self.blocks, labels, blank)
+
+    def check_editable(self) -> None:
+        if not self.capture.html:
+            raise InputError(_("This capture has no HTML. Capture the page from its address or from a file."))
+        if any(node.tag == "FRAMESET" for node in self.layout.nodes if "FRAME[" not in node.xpath):
+            raise InputError(_("The page is a frameset, and has no content of its own. Capture one of its frames."))
+
+    def _snapshot(self) -> Snapshot:
+        self.check_editable()
+        return load_snapshot(self.capture, ("layout", "html", "warc"))
+
+
+def segmented(capture: Capture, *, nested: bool = True) -> SegmentedCapture:
+    """MoB's segmenter gives its coarse and fine blocks together, or with `nested` off the fine ones."""
+    from pageseg.segmenters.learned.examples import FINE
+    from pageseg.uses.regions import page_regions
+
+    layout = layout_of(capture)
+    if truth := ground_truth(capture) or ground_truth(capture, source=MAJORITY):
+        return SegmentedCapture(capture, layout, truth.blocks, truth.source, False)
+    blocks = page_regions(layout) if nested else segmenters.segment(layout, segmenters.OWN, FINE)
+    return SegmentedCapture(capture, layout, blocks, segmenters.OWN, True)
+
+
+def other_versions(capture: Capture) -> list[Capture]:
+    """Those that can be compared with it. The one before it comes first, then older ones, then newer ones."""
+    others = capture.page.captures.filter(status=Status.READY).exclude(layout="")
+    earlier, later = others.filter(pk__lt=capture.pk).order_by("-pk"), others.filter(pk__gt=capture.pk).order_by("pk")
+    return [*earlier[:100], *later[:100]]
