@@ -20,12 +20,13 @@ if TYPE_CHECKING:
 
 ENTRY_POINT_GROUP = "pageseg.segmenters"
 DEFAULT_GRANULARITY = 5
+OWN = "mob"
 Segmenter = Callable[["Layout", int], Iterable["Block"]]
 
 _BUILT_IN = {
     "vips": "pageseg.segmenters.vips:segment",
     "bom": "pageseg.segmenters.block_o_matic:segment",
-    "mob": "pageseg.segmenters.learned:segment",
+    OWN: "pageseg.segmenters.learned:segment",
 }
 
 
@@ -36,7 +37,7 @@ def algorithms() -> tuple[str, ...]:
 
 def algorithm_version(algorithm: str) -> str:
     """That of a plugged-in segmenter's package, or of the shipped model. The classics have version 1."""
-    if algorithm == "mob":
+    if algorithm == OWN:
         from pageseg.segmenters.learned import shipped_version
 
         return shipped_version()
@@ -53,7 +54,7 @@ def load_segmenter(algorithm: str) -> Segmenter:
 
 
 def segment(
-    layout: Layout, algorithm: str | Segmenter = "mob", granularity: int = DEFAULT_GRANULARITY
+    layout: Layout, algorithm: str | Segmenter = OWN, granularity: int = DEFAULT_GRANULARITY
 ) -> tuple[Block, ...]:
     """At least one block and no more than the granularity allows, all on the page, from top to bottom."""
     from pageseg.segmenters.conformance import conform

@@ -1,14 +1,15 @@
 """Content blocking: a page without the blocks that have given labels."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Node
 from pageseg.segmenters.content_tree import REPLACED_TAGS
-from pageseg.segmenters.labels import default_label
+from pageseg.segmenters.labels import DEFAULT_LABELS, default_label
 from pageseg.snapshot import Snapshot
 from pageseg.uses.document import PageDocument, children_of
 from pageseg.uses.embedding import embed_resources
@@ -28,8 +29,8 @@ class HiddenPage:
 def hide(snapshot: Snapshot, blocks: Sequence[Block], labels: Collection[str], blank: bool = False) -> HiddenPage:
     """The content leaves the file either way. With `blank`, an empty element keeps its place."""
     document = PageDocument(snapshot)
-    wanted = {(default_label(label) or "").casefold() for label in labels}
-    chosen = (block for block in blocks if block.label and (default_label(block.label) or "").casefold() in wanted)
+    wanted = set(map(_meaning, labels))
+    chosen = (block for block in blocks if block.label and _meaning(block.label) in wanted)
     targets = {block: indices for block in chosen if (indices := document.outermost(block))}
     skip_to = 0
     for index in sorted({index for indices in targets.values() for index in indices}):
@@ -43,6 +44,18 @@ def hide(snapshot: Snapshot, blocks: Sequence[Block], labels: Collection[str], b
             node.decompose()
     embed_resources(document, snapshot)
     return HiddenPage(document.html(), tuple(targets))
+
+
+def check_labels(asked: Iterable[str], known: Iterable[str]) -> None:
+    """A mistyped label would hide nothing, and say nothing."""
+    meanings = set(map(_meaning, (*DEFAULT_LABELS, *known)))
+    for name in asked:
+        if _meaning(name) not in meanings:
+            raise InputError(f'There is no label "{name}". Choose from: {", ".join(sorted(meanings))}.')
+
+
+def _meaning(label: str) -> str:
+    return (default_label(label) or "").casefold()
 
 
 def _blank(document: PageDocument, element: LexborNode, box: Node) -> None:

@@ -39,7 +39,11 @@ def segment_capture(capture: Capture, choice: Choice) -> Segmentation:
     """Stores the blocks under the algorithm's name. The same blocks again make no new revision."""
     blocks = choice.segment(layout_of(capture), capture.page.collection)
     draft = Draft(
-        blocks=blocks, granularity=choice.granularity, kind=Kind.ALGORITHM, name=choice.algorithm, version=choice.version
+        blocks=blocks,
+        granularity=choice.granularity,
+        kind=Kind.ALGORITHM,
+        name=choice.algorithm,
+        version=choice.version,
     )
     stored = revisions(capture, draft).filter(is_current=True).first()
     return stored if stored and stored.as_blocks() == blocks else store_segmentation(capture, draft)

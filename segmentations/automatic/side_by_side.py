@@ -27,7 +27,6 @@ _LEAST_WIDTH, _GREATEST_HEIGHT = 600, 480
 class Cutting:
     """The part of a screenshot that shows a change."""
 
-    capture: Capture
     window: Rect
     block: Rect
     marks: list[Rect]
@@ -68,4 +67,4 @@ def _cutting(capture: Capture, side: Side) -> Cutting:
     start = min((mark.y for mark in marks), default=block.y) - 4 * _MARGIN
     top = max(min(start, block.bottom + _MARGIN - height), block.y - _MARGIN)
     text = " ".join(piece.value for piece in side.changed if piece.kind == "text") or side.text
-    return Cutting(capture, Rect(left, top, width, height), block, marks, text)
+    return Cutting(Rect(left, top, width, height), block, marks, text)

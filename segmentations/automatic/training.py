@@ -88,12 +88,13 @@ def _newest(rows: QuerySet[targets.Row]) -> QuerySet[targets.Row]:
 
 
 def _truths(capture: Capture) -> list[Truth]:
-    """One for each granularity. Where references are the truth, all count, as a data set's coarse and fine ones."""
+    """People's consensus at each granularity, or else every reference, such as a data set's coarse and fine ones."""
     from pageseg.segmenters.learned.examples import Truth
 
     work = capture.segmentations.filter(is_current=True).exclude(kind=Kind.ALGORITHM)
-    if capture.page.collection.ground_truth == GroundTruth.REFERENCE:
-        references = work.filter(kind=Kind.REFERENCE).order_by("name", "pk")
-        return [Truth(each.as_blocks(), each.granularity, each.name) for each in references]
-    found = (ground_truth(capture, level) for level in sorted(set(work.values_list("granularity", flat=True))))
-    return [Truth(truth.blocks, truth.granularity) for truth in found if truth]
+    if capture.page.collection.ground_truth != GroundTruth.REFERENCE:
+        found = (ground_truth(capture, level) for level in sorted(set(work.values_list("granularity", flat=True))))
+        if truths := [Truth(truth.blocks, truth.granularity) for truth in found if truth]:
+            return truths
+    references = work.filter(kind=Kind.REFERENCE).order_by("name", "pk")
+    return [Truth(each.as_blocks(), each.granularity, each.name) for each in references]

@@ -40,7 +40,7 @@ def start_run(
     algorithm, version = storable(algorithm).strip(), storable(version).strip()
     if not algorithm or max(len(algorithm), len(version)) > LONGEST_NAME:
         raise InputError(_("Give the algorithm a name, and keep name and version to 100 characters each."))
-    _check_pages(collection, release, split, granularity)
+    check_pages(collection, release, split, granularity)
     run = Run(
         collection=collection,
         release=release,
@@ -73,7 +73,7 @@ def submit_results(
 ) -> Run:
     """What the page, the API and the command call. With no paths, it scores the algorithm's stored segmentations."""
     frozen = find_release(collection, release) if release else None
-    _check_pages(collection, frozen, split, granularity)
+    check_pages(collection, frozen, split, granularity)
     if paths := list(paths):
         upload = store_results(paths, algorithm, segmentation)
         source, name, notices = UPLOAD, upload.name, upload.notices
@@ -118,7 +118,7 @@ def find_release(collection: Collection, name: str) -> Release:
     raise InputError(_("The collection has no release named “%(name)s”. Its releases are: %(names)s.") % names)
 
 
-def _check_pages(collection: Collection, release: Release | None, split: str, granularity: int | None) -> None:
+def check_pages(collection: Collection, release: Release | None, split: str, granularity: int | None) -> None:
     if release is None:
         if split:
             raise InputError(_("Only a release has splits. Name a release, or take all pages."))

@@ -39,14 +39,10 @@ def command(
     SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The result is one HTML file that holds its
     styles and pictures.
     """
-    from pageseg.segmenters.labels import DEFAULT_LABELS, default_label
-    from pageseg.uses.hiding import hide
+    from pageseg.uses.hiding import check_labels, hide
 
     names = [name.strip() for given in (*labels, *more_labels) for name in given.split(",") if name.strip()]
-    known = {(default_label(label) or "").casefold() for label in (*DEFAULT_LABELS, *load_model(model_path).labels)}
-    for name in names or [""]:
-        if (default_label(name) or "").casefold() not in known:
-            raise click.UsageError(f'There is no label "{name}". Choose from: {", ".join(sorted(known))}.')
+    check_labels(names or [""], load_model(model_path).labels)
     snapshot, layout = load_page(source, layout_only=False)
     page = hide(snapshot, blocks_to_use(layout, granularity, model_path), names, blank)
     write_page(page.html, out)

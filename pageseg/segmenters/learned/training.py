@@ -12,15 +12,13 @@ from pageseg.segmenters.learned.description import Views
 from pageseg.segmenters.learned.examples import Example, TrainingPage, levels_of
 from pageseg.segmenters.learned.model import IS_BLOCK, Classifier, Model
 
-STEPS = 3
-"""How often `train` reports progress at most."""
 LEAST_PAGES = 2
 MOST_LABELS = 24
 _LEVEL_SETTINGS = Settings(trees=240, rate=0.05)
 _LABEL_SETTINGS = Settings(trees=160, rate=0.1, depth=5, damping=2)
 
 
-def train(pages: Sequence[TrainingPage], on_step: Callable[[], object] = lambda: None) -> Model:
+def train(pages: Sequence[TrainingPage], on_step: Callable[[int, int], object] = lambda done, total: None) -> Model:
     useful = [page for page in pages if page.examples]
     if len(useful) < LEAST_PAGES:
         raise InputError(
@@ -30,12 +28,12 @@ def train(pages: Sequence[TrainingPage], on_step: Callable[[], object] = lambda:
     levels = levels_of([example for page in useful for example in page.examples])
     classifiers = {}
     for level, examples in levels.items():
+        on_step(len(classifiers), len(levels) + 1)
         classifiers[level] = _train_level(examples)
-        on_step()
+    on_step(len(levels), len(levels) + 1)
     uses = Counter(label for page in useful for example in page.examples for _, label, _ in example.labelled)
     labels = tuple(sorted(label for label, _ in uses.most_common(MOST_LABELS)))
     labeller = _train_labeller(levels, labels) if labels else None
-    on_step()
     return Model(classifiers, labels, labeller, len(useful), frozenset().union(*(page.fingerprints for page in useful)))
 
 

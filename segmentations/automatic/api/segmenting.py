@@ -104,7 +104,7 @@ class VipsTree(APIView):
         capture, query = capture_with_blocks_or_404(request.user, capture_id), TreeQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
         coherence = vips.permitted_coherence(query.validated_data["granularity"])
-        return Response(vips.block_tree(running.layout_of(capture), coherence).to_json())
+        return Response({"tree": vips.block_tree(running.layout_of(capture), coherence).to_json()})
 
 
 class SegmentCollection(APIView):

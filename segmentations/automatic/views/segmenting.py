@@ -68,7 +68,9 @@ def segment_capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     return render(request, "automatic/segment_capture.html", {"capture": capture, "form": form})
 
 
-def _show(request: HttpRequest, collection: Collection, form: SegmenterForm, training_form: TrainingForm) -> HttpResponse:
+def _show(
+    request: HttpRequest, collection: Collection, form: SegmenterForm, training_form: TrainingForm
+) -> HttpResponse:
     jobs = visible_jobs(request.user).filter(
         collection=collection, kind__in=(running.SEGMENT_COLLECTION, training.TRAIN)
     )

@@ -57,7 +57,7 @@ def _show(
         context = use(request, capture)
     except InputError as error:
         context = {"problem": str(error)}
-    return render(request, template, {"capture": capture, **context})
+    return render(request, template, {"capture": capture, "is_use": True, **context})
 
 
 def _importance(request: HttpRequest, capture: Capture) -> Context:
@@ -105,5 +105,5 @@ def _hiding(request: HttpRequest, capture: Capture) -> Context:
         "options": [(slug, labels.get(slug, slug), count, slug in chosen) for slug, count in sorted(counts.items())],
         "blank": blank,
         "query": urlencode({"label": chosen, "blank": blank}, doseq=True) if chosen else "",
-        "shapes": shapes_of((block for block in page.blocks if not chosen or block.label in chosen), labels),
+        "shapes": shapes_of(page.blocks, labels),
     }
