@@ -9,7 +9,7 @@ from benchmarks.segmenter_corpus import GRANULARITY_OF, AnnotatedPage, annotated
 from pageseg.geometry import Block, edges_of
 from pageseg.metrics.estimates import estimate
 from pageseg.segmenters import segment
-from pageseg.segmenters.learned.candidates import areas, shared_areas
+from pageseg.segmenters.learned.arrays import areas, shared_areas
 from pageseg.segmenters.learned.examples import Truth, training_page
 from pageseg.segmenters.learned.training import train
 

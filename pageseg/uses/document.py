@@ -11,7 +11,7 @@ from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.markup import parse_html
-from pageseg.segmenters.learned.candidates import Tree
+from pageseg.segmenters.learned.arrays import Tree
 from pageseg.snapshot import Snapshot
 
 _DOCTYPE = re.compile(r"\s*+(?:<(?:\?|!--)[^>]*+>\s*+)*+(<!doctype[^>]*>)", re.IGNORECASE)

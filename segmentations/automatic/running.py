@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -15,11 +16,12 @@ from repository.jobs.models import Job
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
 from repository.models import Capture, Collection, Status
+from repository.pages import storable
 from segmentations.automatic.choices import Choice
 from segmentations.evaluation import runs
 from segmentations.evaluation.models import Run
 from segmentations.evaluation.sources import Results
-from segmentations.evaluation.targets import in_batches, segmented_captures
+from segmentations.evaluation.targets import in_batches
 from segmentations.models import Kind, Segmentation
 from segmentations.storing import Draft, revisions, store_segmentation
 
@@ -81,9 +83,13 @@ def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, A
             notices.append(f"{capture.page}: {error}")
     if notices and not done:
         raise InputError(notices[0])
-    run = _enter(progress.job, collection, choice, board)
-    url = (run or collection).get_absolute_url()
-    return {"url": url, "run": run and str(run.pk), "segmented": done, "notices": notices[:_MOST_NOTICES]}
+    try:
+        run = _enter(progress.job, collection, choice, board)
+        result = {"url": run.get_absolute_url(), "run": str(run.pk)}
+    except InputError as error:
+        result = {"url": reverse("segmenters", args=[collection.slug]), "run": None}
+        notices.insert(0, str(error))
+    return {**result, "segmented": done, "notices": [storable(notice) for notice in notices[:_MOST_NOTICES]]}
 
 
 def results_of(run: Run) -> Results:
@@ -103,9 +109,7 @@ def _segmentable(collection: Collection) -> QuerySet[Capture]:
     return captures.exclude(layout="").select_related("page__collection")
 
 
-def _enter(job: Job, collection: Collection, choice: Choice, board: Mapping[str, Any]) -> Run | None:
-    if not board["release"] and not segmented_captures(collection, board["granularity"]).exists():
-        return None
+def _enter(job: Job, collection: Collection, choice: Choice, board: Mapping[str, Any]) -> Run:
     # A job that runs twice enters one run.
     return collection.runs.filter(source=SEGMENTER, arguments__job=str(job.pk)).first() or runs.start_run(
         job.owner,

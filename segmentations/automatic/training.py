@@ -36,7 +36,10 @@ MOST_PAGES = 2_000
 def start_training(owner: User | None, collection: Collection, release: str = "") -> Job:
     """With a release it learns from that one's training pages, so that it can be ranked on the test pages."""
     frozen = runs.find_release(collection, release) if release else None
-    runs.check_pages(collection, frozen, Split.TRAIN if frozen else "", None)
+    if frozen:
+        runs.check_pages(collection, frozen, Split.TRAIN, None)
+    elif not targets.segmented_captures(collection, None).exists():
+        raise targets.no_ground_truth(collection)
     subject = frozen.pk if frozen else collection.pk
     return start_job(TRAIN, {"release": release}, owner=owner, collection=collection, subject=subject)
 

@@ -1,4 +1,4 @@
-"""MoB's own segmenter: boosted trees judge each element, and the blocks with the best expected F1 are chosen."""
+"""MoB's own segmenter: trees and a network judge each element, and the best expected F1 picks the blocks."""
 
 from functools import cache
 from importlib.resources import files

@@ -59,7 +59,7 @@ def has_cues(layout: Layout) -> bool:
 
 def cue_features(candidates: Candidates) -> Features:
     own = np.flatnonzero(candidates.is_own)[1:]
-    nodes = [candidates.layout.nodes[index - 1] for index in own.tolist()]
+    nodes = [candidates.items[index] for index in own.tolist()]
     names = (*_VOCABULARY, "id", "class", *_STYLE_CUES)
     cues = np.zeros((len(candidates), len(names)))
     rows = np.array([(*_naming(node), *_styling(node)) for node in nodes]).reshape(-1, len(names))
@@ -74,7 +74,7 @@ def cue_features(candidates: Candidates) -> Features:
     features["style_boxed_below"] = tree.sum_below(columns["boxed"]) - columns["boxed"]
     features["style_boxed_parent"] = columns["boxed"][parents]
     features["id_below"] = tree.sum_below(columns["id"]) - columns["id"]
-    classes = [candidates.layout.nodes[index - 1].attributes.get("class", "") for index in candidates.nodes[1:]]
+    classes = [candidates.items[index].attributes.get("class", "") for index in candidates.nodes[1:]]
     first_classes = np.array(["", *(name[:_LONGEST_NAME].strip().partition(" ")[0] for name in classes)])
     namesakes = alike_siblings(parents, first_classes) * (first_classes != "")
     features["namesakes"] = namesakes

@@ -16,7 +16,7 @@ def declarations(candidates: Candidates) -> dict[int, str]:
     shares = np.minimum(characters / max(characters[0], 1), candidates.shares).tolist()
     declared: dict[int, str] = {}
     for index, owner in zip(own.tolist(), candidates.owners[own].tolist(), strict=True):
-        label = declared_label(candidates.layout.nodes[index - 1])
+        label = declared_label(candidates.items[index])
         if owner and label and shares[owner] <= _GREATEST_SHARE.get(label, 1):
             declared.setdefault(owner, label)
     # The header and footer of an article are not the page's.

@@ -9,10 +9,12 @@ from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.segmenters.conformance import block_budget
 from pageseg.segmenters.labels import default_label
-from pageseg.segmenters.learned.candidates import Candidates, Floats, Indices
+from pageseg.segmenters.learned.arrays import Floats, Indices
+from pageseg.segmenters.learned.candidates import Candidates
 from pageseg.segmenters.learned.declarations import declarations
-from pageseg.segmenters.learned.description import Views, describe, fingerprints
+from pageseg.segmenters.learned.description import Rows, Views, describe, fingerprints
 from pageseg.segmenters.learned.forest import Forest
+from pageseg.segmenters.learned.network import Network
 from pageseg.segmenters.learned.selection import select
 
 IS_BLOCK, IS_INSIDE, IS_OUTSIDE = PLACES = range(3)
@@ -23,14 +25,26 @@ _RECALL_STEP = 1.6
 # Training pages seldom have HTML5 markup, so what it declares is weighed by rule: these multiply the odds.
 _DECLARED_LABEL_ODDS = 20
 _DECLARED_BLOCK_ODDS = 2
+_NETWORK_SAY = 1 / 3
+
+
+@dataclass(frozen=True)
+class Judges:
+    """Two learners of the same rows."""
+
+    forest: Forest
+    network: Network
+
+    def probabilities(self, rows: Rows) -> Floats:
+        return (1 - _NETWORK_SAY) * self.forest.probabilities(rows) + _NETWORK_SAY * self.network.probabilities(rows)
 
 
 @dataclass(frozen=True)
 class Classifier:
-    """One forest for any layout, and one more for layouts with cues. Where both apply, they are averaged."""
+    """Judges for any layout, and more for layouts with cues. Where both apply, they are averaged."""
 
-    boxes: Forest
-    cues: Forest | None
+    boxes: Judges
+    cues: Judges | None
 
     def probabilities(self, views: Views) -> Floats:
         by_boxes = self.boxes.probabilities(views.boxes)

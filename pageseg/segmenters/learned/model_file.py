@@ -6,7 +6,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,13 +15,12 @@ from pageseg.errors import InputError
 from pageseg.granularity import GRANULARITIES
 from pageseg.segmenters.learned.description import feature_names
 from pageseg.segmenters.learned.forest import Forest
-from pageseg.segmenters.learned.model import PLACES, Classifier, Model
+from pageseg.segmenters.learned.model import PLACES, Classifier, Judges, Model
+from pageseg.segmenters.learned.network import Network
 
 MAX_BYTES = 64 * 2**20
 _FORMAT = 1
 _FACTS = "model.json"
-_VIEWS = ("boxes", "cues")
-_ARRAYS = tuple(field.name for field in dataclasses.fields(Forest))
 
 
 def write(model: Model) -> bytes:
@@ -39,13 +38,10 @@ def write(model: Model) -> bytes:
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_FACTS), json.dumps(facts), zipfile.ZIP_DEFLATED)
         for name, classifier in {**classifiers, "labeller": model.labeller}.items():
-            forests = {view: forest for view in _VIEWS if (forest := getattr(classifier, view, None))}
-            for view, forest in forests.items():
-                for array in _ARRAYS:
-                    content = io.BytesIO()
-                    np.save(content, getattr(forest, array), allow_pickle=False)
-                    entry = zipfile.ZipInfo(f"{name}/{view}/{array}.npy")
-                    archive.writestr(entry, content.getvalue(), zipfile.ZIP_DEFLATED)
+            for path, array in _arrays(name, classifier):
+                content = io.BytesIO()
+                np.save(content, array, allow_pickle=False)
+                archive.writestr(zipfile.ZipInfo(path), content.getvalue(), zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
@@ -90,12 +86,28 @@ def _read_model(facts: Mapping[str, Any], archive: zipfile.ZipFile) -> Model:
     )
 
 
+def _arrays(name: str, part: Any) -> Iterator[tuple[str, Any]]:
+    """Each array of a nest of dataclasses, under the path of its fields."""
+    if isinstance(part, np.ndarray):
+        yield f"{name}.npy", part
+    elif part is not None:
+        for field in dataclasses.fields(part):
+            yield from _arrays(f"{name}/{field.name}", getattr(part, field.name))
+
+
 def _read_classifier(archive: zipfile.ZipFile, name: str, added_columns: int, classes: int) -> Classifier:
-    forests = {}
-    for view, names in zip(_VIEWS, feature_names(), strict=True):
-        entries = [f"{name}/{view}/{array}.npy" for array in _ARRAYS]
-        if entries[0] in archive.namelist():
-            forests[view] = Forest(*(np.load(io.BytesIO(archive.read(entry)), allow_pickle=False) for entry in entries))
-            if not forests[view].is_well_formed(len(names) + added_columns, classes):
-                raise ValueError(name)
-    return Classifier(forests["boxes"], forests.get("cues"))
+    def judges(view: str, features: Sequence[str]) -> Judges:
+        forest = Forest(*_read_arrays(archive, f"{name}/{view}/forest", Forest))
+        network = Network(*_read_arrays(archive, f"{name}/{view}/network", Network))
+        if not all(learner.is_well_formed(len(features) + added_columns, classes) for learner in (forest, network)):
+            raise ValueError(name)
+        return Judges(forest, network)
+
+    boxes, cues = feature_names()
+    has_cues = any(path.startswith(f"{name}/cues/") for path in archive.namelist())
+    return Classifier(judges("boxes", boxes), judges("cues", cues) if has_cues else None)
+
+
+def _read_arrays(archive: zipfile.ZipFile, name: str, learner: type[Forest | Network]) -> list[Any]:
+    contents = (archive.read(f"{name}/{field.name}.npy") for field in dataclasses.fields(learner))
+    return [np.load(io.BytesIO(content), allow_pickle=False) for content in contents]

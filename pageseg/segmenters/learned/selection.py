@@ -8,7 +8,8 @@ that sum, and the gains are then worked out again around the new choice.
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.segmenters.learned.candidates import Candidates, Floats, Indices, Tree, shared_areas
+from pageseg.segmenters.learned.arrays import Floats, Indices, Tree, shared_areas
+from pageseg.segmenters.learned.candidates import Candidates
 
 _SHORTLIST = 160
 _TRUTHS = 128

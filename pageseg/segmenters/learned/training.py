@@ -6,16 +6,17 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pageseg.errors import InputError
+from pageseg.segmenters.learned.arrays import Floats
 from pageseg.segmenters.learned.boosting import Settings, boost
-from pageseg.segmenters.learned.candidates import Floats
 from pageseg.segmenters.learned.description import Views
 from pageseg.segmenters.learned.examples import Example, TrainingPage, levels_of
-from pageseg.segmenters.learned.model import IS_BLOCK, Classifier, Model
+from pageseg.segmenters.learned.model import IS_BLOCK, Classifier, Judges, Model
+from pageseg.segmenters.learned.network import fit_network
 
 LEAST_PAGES = 2
 MOST_LABELS = 24
-_LEVEL_SETTINGS = Settings(trees=240, rate=0.05)
-_LABEL_SETTINGS = Settings(trees=160, rate=0.1, depth=5, damping=2)
+_LEVEL_SETTINGS = Settings(trees=160, rate=0.075)
+_LABEL_SETTINGS = Settings(trees=120, rate=0.12, depth=5, damping=2)
 
 
 def train(pages: Sequence[TrainingPage], on_step: Callable[[int, int], object] = lambda done, total: None) -> Model:
@@ -58,9 +59,10 @@ def _train_labeller(levels: dict[int, list[Example]], labels: tuple[str, ...]) -
 def _fit(parts: Sequence[tuple[Views, Floats, Floats]], settings: Settings) -> Classifier:
     boxes = [(views.boxes, targets, weights) for views, targets, weights in parts]
     cues = [(views.cues, targets, weights) for views, targets, weights in parts if views.cues is not None]
-    forests = []
-    # A few pages with cues among many without would make a poor forest, with an equal say.
+    judges = []
+    # A few pages with cues among many without would make poor judges, with an equal say.
     for view in (boxes, cues) if 2 * len(cues) >= len(boxes) else (boxes,):
         rows, targets, weights = (np.concatenate(column) for column in zip(*view, strict=True))
-        forests.append(boost(rows, targets, weights, settings, seed=len(forests)))
-    return Classifier(forests[0], forests[1] if len(forests) > 1 else None)
+        seed = len(judges)
+        judges.append(Judges(boost(rows, targets, weights, settings, seed), fit_network(rows, targets, weights, seed)))
+    return Classifier(judges[0], judges[1] if len(judges) > 1 else None)

@@ -10,7 +10,6 @@ from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
 from pageseg.errors import InputError
-from repository.jobs.models import State
 from repository.jobs.service import visible_jobs
 from repository.models import Collection
 from repository.paging import slice_of
@@ -18,6 +17,7 @@ from repository.visibility import collection_or_404
 from segmentations.automatic import running, training
 from segmentations.automatic.forms import CollectionSegmenterForm, SegmenterForm, TrainingForm
 from segmentations.automatic.visibility import ensure_may_delete, visible_models
+from segmentations.evaluation.truth_choice import unused_references
 from segmentations.visibility import capture_with_blocks_or_404
 
 
@@ -78,7 +78,8 @@ def _show(
         "collection": collection,
         "form": form,
         "training_form": training_form,
-        "jobs": jobs.filter(state__in=(State.QUEUED, State.RUNNING)).order_by("pk")[:5],
+        "jobs": jobs.order_by("-pk")[:3],
+        "hint": unused_references(collection),
         "slice": slice_of(request, visible_models(request.user).filter(collection=collection), 20),
     }
     return render(request, "automatic/segmenters.html", context)

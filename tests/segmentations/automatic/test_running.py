@@ -67,6 +67,7 @@ def test_a_collection_without_ground_truth_is_only_segmented(collection, evaluat
     make_capture(collection, demo_page())
     result = finished(evaluator, "collections/news/segment")["result"]
     assert (result["segmented"], result["run"]) == (1, None)
+    assert "has a ground truth" in pages_as(evaluator).get(result["url"]).text
 
 
 def test_a_model_is_marked_on_its_training_pages_and_ranked_on_others(collection, evaluator, add_news):

@@ -1,0 +1,62 @@
+"""How a page's nodes nest on the screen.
+
+The DOM misleads where content leaves its element's box, as around floats, and people segment what they see.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pageseg.segmenters.learned.arrays import Floats, Indices, Tree, areas, shared_areas
+
+# A box holds another if it covers this share of it. The DOM's own parent needs less.
+_HELD, _HELD_BY_PARENT = 0.95, 0.75
+_BOXES_AT_ONCE = 500
+
+
+def visible_parents(edges: Floats, parents: Indices, large: Indices) -> Indices:
+    """Each large item goes into the smallest large one that holds it. A small one moves only if it has left its own.
+
+    `large` starts with the page, at 0.
+    """
+    is_large = np.zeros(len(edges), dtype=bool)
+    is_large[large] = True
+    above = nearest_marked(parents, is_large)[np.maximum(parents, 0)]
+    area = areas(edges)
+    common = np.minimum(edges[:, 2:], edges[above, 2:]) - np.maximum(edges[:, :2], edges[above, :2])
+    is_at_home = np.maximum(common, 0).prod(axis=1) >= _HELD_BY_PARENT * area
+    leads_to_large = Tree(parents).sum_below(is_large * 1.0) > 0
+    is_stray = ~is_at_home & ~leads_to_large & leads_to_large[parents]
+    movable = np.flatnonzero(is_large | is_stray)[1:]
+    # From the smallest, and of equals the innermost.
+    holders = large[np.lexsort((-large, area[large]))]
+    rank = np.full(len(edges), -1)
+    rank[holders] = np.arange(len(holders))
+    moved = parents.copy()
+    for start in range(0, len(movable), _BOXES_AT_ONCE):
+        items = movable[start : start + _BOXES_AT_ONCE]
+        holds = shared_areas(edges[items], edges[holders]) >= _HELD * area[items, None]
+        holds[np.arange(len(items)), rank[above[items]]] |= is_at_home[items]
+        holds &= rank[holders] > rank[items, None]
+        found = holders[holds.argmax(axis=1)]
+        moved[items] = np.where(found == above[items], parents[items], found)
+    return moved
+
+
+def nearest_marked(parents: Indices, is_marked: NDArray[np.bool_]) -> Indices:
+    """For each item, itself or its nearest marked ancestor. The root is marked."""
+    nearest = np.where(is_marked, np.arange(len(parents)), parents)
+    while not is_marked[nearest].all():
+        nearest = nearest[nearest]
+    return nearest
+
+
+def preorder(parents: Indices) -> Indices:
+    """Siblings keep their order."""
+    children: list[list[int]] = [[] for _ in parents]
+    for index, parent in enumerate(parents.tolist()[1:], 1):
+        children[parent].append(index)
+    order, waiting = [], [0]
+    while waiting:
+        order.append(waiting.pop())
+        waiting += reversed(children[order[-1]])
+    return np.array(order)
