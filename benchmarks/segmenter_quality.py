@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from statistics import mean
 
 from benchmarks.reporting import report
@@ -10,7 +11,7 @@ from pageseg.geometry import Block, edges_of
 from pageseg.metrics.estimates import estimate
 from pageseg.segmenters import segment
 from pageseg.segmenters.learned.arrays import areas, shared_areas
-from pageseg.segmenters.learned.examples import Truth, training_page
+from pageseg.segmenters.learned.examples import TrainingPage, Truth, training_page
 from pageseg.segmenters.learned.training import train
 
 FOLDS = 8
@@ -18,6 +19,9 @@ OWN_TARGETS = {"coarse": 0.84, "fine": 0.70}
 # The best of any reference in baselines.csv, less 0.03.
 CLASSIC_TARGETS = {"coarse": 0.61, "fine": 0.42}
 MATCH = 0.8
+
+Outcome = tuple[str, str, float, list[bool]]
+"""The view, the truth's name, a page's F1, and whether each matching block has the right label."""
 
 
 def label_verdicts(blocks: Sequence[Block], truth: Sequence[Block]) -> Iterator[bool]:
@@ -41,20 +45,29 @@ def classics(pages: Sequence[AnnotatedPage]) -> None:
             report(f"{algorithm}, {truth}, at its best granularity ({best})", means[best], "F1", at_least=target)
 
 
+def score_fold(training: Sequence[TrainingPage], held_out: Sequence[AnnotatedPage]) -> list[Outcome]:
+    model, outcomes = train(training), []
+    for page in held_out:
+        for view, layout in (("with cues", page.rendered), ("boxes alone", page.boxes)):
+            for truth, granularity in GRANULARITY_OF.items():
+                blocks = segment(layout, model, granularity)
+                outcomes.append((view, truth, page.f1(blocks, truth), list(label_verdicts(blocks, page.truths[truth]))))
+    return outcomes
+
+
 def cross_validate(pages: Sequence[AnnotatedPage]) -> None:
     prepared = [
         training_page(page.rendered, [Truth(blocks, series=name) for name, blocks in page.truths.items()])
         for page in pages
     ]
-    scores, verdicts = defaultdict(list), defaultdict(list)
-    for fold in range(FOLDS):
-        model = train([page for number, page in enumerate(prepared) if number % FOLDS != fold])
-        for page in pages[fold::FOLDS]:
-            for view, layout in (("with cues", page.rendered), ("boxes alone", page.boxes)):
-                for truth, granularity in GRANULARITY_OF.items():
-                    blocks = segment(layout, model, granularity)
-                    scores[view, truth].append(page.f1(blocks, truth))
-                    verdicts[view, truth].extend(label_verdicts(blocks, page.truths[truth]))
+    trainings = ([page for number, page in enumerate(prepared) if number % FOLDS != fold] for fold in range(FOLDS))
+    scores: dict[tuple[str, str], list[float]] = defaultdict(list)
+    verdicts: dict[tuple[str, str], list[bool]] = defaultdict(list)
+    with ProcessPoolExecutor(FOLDS) as pool:
+        for outcomes in pool.map(score_fold, trainings, (pages[fold::FOLDS] for fold in range(FOLDS))):
+            for view, truth, score, right in outcomes:
+                scores[view, truth].append(score)
+                verdicts[view, truth] += right
     for (view, truth), values in scores.items():
         f1, labels = estimate(values), verdicts[view, truth]
         name = f"mob, {view}, {truth}"
@@ -64,5 +77,5 @@ def cross_validate(pages: Sequence[AnnotatedPage]) -> None:
 
 if __name__ == "__main__":
     corpus = annotated_pages()
-    classics(corpus)
     cross_validate(corpus)
+    classics(corpus)

@@ -129,7 +129,8 @@ def _edits(before: Sequence[Unit], after: Sequence[Unit], words_per_mass: float)
         kind: Kind = "updated" if source and target else "inserted" if target else "deleted"
         gain = _mass(target, gained, lost, words_per_mass) if target else 0
         loss = _mass(source, lost, gained, words_per_mass) if source else 0
-        yield Change(kind, source and _side(source, lost), target and _side(target, gained), max(gain, _LOSS * loss))
+        old, new = _side(source, lost) if source else None, _side(target, gained) if target else None
+        yield Change(kind, old, new, max(gain, _LOSS * loss))
 
 
 def _surplus(units: Sequence[Unit], others: Sequence[Unit]) -> dict[Unit, list[Piece]]:

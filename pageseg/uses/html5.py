@@ -134,11 +134,11 @@ class _Planner:
         return within + around
 
     def _to_wrap(self, holders: list[LexborNode], found: list[int]) -> list[LexborNode]:
-        for node in holders:
-            if node.tag in _WRAP_INSIDE:
-                return children_of(node)
-            if node.parent is not None and node.parent.tag not in _TAKE_NO_WRAPPER:
-                return [node]
+        for holder in holders:
+            if holder.tag in _WRAP_INSIDE:
+                return children_of(holder)
+            if holder.parent is not None and holder.parent.tag not in _TAKE_NO_WRAPPER:
+                return [holder]
         members = [node for index in found if (node := self._document.nodes[index]) is not None]
         parent = members[0].parent
         shown_between = self._shown_before[self._document.ends[found[-1]]] - self._shown_before[found[0]]

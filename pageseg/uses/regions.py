@@ -16,9 +16,7 @@ def page_regions(layout: Layout, model: Model | None = None) -> tuple[Block, ...
     """
     levels = (model or shipped_model()).at_granularities(layout, [COARSE, FINE])
     candidates = find_candidates(layout)
-    declared = [
-        Block.from_edges(*candidates.edges[index], label=label) for index, label in declarations(candidates).items()
-    ]
+    declared = [candidates.block(index, label) for index, label in declarations(candidates).items()]
     by_box: dict[tuple[float, ...], Block] = {}
     for block in conform(declared, layout, 0) if declared else ():
         by_box[block.x, block.y, block.width, block.height] = block

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -72,8 +73,8 @@ class CollectionSegmenterForm(SegmenterForm):
 
 
 class TrainingForm(forms.Form):
-    def __init__(self, collection: Collection, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, auto_id="training_%s", **kwargs)
+    def __init__(self, collection: Collection, data: QueryDict | None = None) -> None:
+        super().__init__(data, auto_id="training_%s")
         choices = [("", gettext("Current ground truth"))]
         choices += [
             (name, gettext("The training pages of release %(name)s") % {"name": name}) for name in _releases(collection)

@@ -83,6 +83,7 @@ def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, A
             notices.append(f"{capture.page}: {error}")
     if notices and not done:
         raise InputError(notices[0])
+    result: dict[str, Any]
     try:
         run = _enter(progress.job, collection, choice, board)
         result = {"url": run.get_absolute_url(), "run": str(run.pk)}
@@ -101,7 +102,7 @@ def results_of(run: Run) -> Results:
     def trained_on(capture: Capture) -> bool:
         return bool(choice.model and capture.layout and choice.model.was_trained_on(layout_of(capture)))
 
-    return Results(lambda capture, layout: layout and choice.segment(layout, run.collection), trained_on)
+    return Results(lambda capture, layout: choice.segment(layout, run.collection) if layout else None, trained_on)
 
 
 def _segmentable(collection: Collection) -> QuerySet[Capture]:

@@ -50,8 +50,8 @@ def change_rows(diff: Diff, old: Capture, new: Capture) -> list[ChangeRow]:
             _KINDS[change.kind],
             names.get(change.label or "", change.label or ""),
             change.importance,
-            change.old and _cutting(old, change.old),
-            change.new and _cutting(new, change.new),
+            _cutting(old, change.old) if change.old else None,
+            _cutting(new, change.new) if change.new else None,
         )
         for change in diff.changes[:_MOST_CHANGES]
     ]

@@ -173,7 +173,7 @@ class _Relatives:
         depth = self.tree.sum_above(np.ones(len(self.core)))
         features["wrappers_outside"] = depth - depth[self.outermost]
         features["wrappers_inside"] = depth[self.core] - depth
-        features["branchings_above"] = self.tree.sum_above(1.0 - self.is_wrapped) - self.is_wrapped
+        features["branchings_above"] = self.tree.sum_above((~self.is_wrapped).astype(float)) - self.is_wrapped
         return features
 
     def _family(self) -> Features:
@@ -183,7 +183,7 @@ class _Relatives:
         width, height = own["width"], own["height"]
 
         def over_children(values: Floats) -> Floats:
-            return np.bincount(parents, values * is_child, count)
+            return np.bincount(parents, values * is_child, count).astype(float)
 
         def greatest_of_children(values: Floats) -> Floats:
             greatest = np.zeros(count)
@@ -191,13 +191,13 @@ class _Relatives:
             return greatest
 
         share = self.weight / self.weight[parents]
-        twins = alike_siblings(parents, self.groups, width, np.round(np.log2(own["nodes"])))
+        twins = alike_siblings(parents, self.groups, width, np.log2(own["nodes"]).round())
         peers = alike_siblings(parents, self.groups, width)
         in_row = alike_siblings(parents, self.edges[:, 1] // 8)
         is_large = (height >= 100) & (width >= 120)
         of_core = {
             "parts": over_children(np.ones(count)),
-            "large_parts": over_children(is_large * 1.0),
+            "large_parts": over_children(is_large.astype(float)),
             "headed_parts": over_children((own["heading"] > 0) * (1 - own["is_heading"])),
             "division_parts": over_children(own["is_division"] * share),
             "list_parts": over_children(own["is_list"][self.core] * share),

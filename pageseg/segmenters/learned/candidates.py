@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.geometry import Block
 from pageseg.layout import TEXT, Layout, Node
 from pageseg.segmenters.learned.arrays import Floats, Indices, Tree, areas
 from pageseg.segmenters.learned.nesting import nearest_marked, preorder, visible_parents
@@ -36,6 +37,10 @@ class Candidates:
 
     def __len__(self) -> int:
         return len(self.nodes)
+
+    def block(self, index: int, label: str | None) -> Block:
+        left, top, right, bottom = self.edges[index].tolist()
+        return Block.from_edges(left, top, right, bottom, label)
 
     @cached_property
     def edges(self) -> Floats:

@@ -79,7 +79,7 @@ def cue_features(candidates: Candidates) -> Features:
     namesakes = alike_siblings(parents, first_classes) * (first_classes != "")
     features["namesakes"] = namesakes
     features["page_namesakes"] = alike_siblings(parents * 0, first_classes) * (first_classes != "")
-    features["namesake_parts"] = np.bincount(parents, namesakes > 1, len(parents))
+    features["namesake_parts"] = np.bincount(parents, namesakes > 1, len(parents)).astype(float)
     return features
 
 

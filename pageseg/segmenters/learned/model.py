@@ -76,10 +76,7 @@ class Model:
             trained = min(max(granularity, min(self.levels)), max(self.levels))
             chosen = self._choose(candidates, views, declared, granularity, trained)
             labels = self._label(views.of_blocks(chosen, trained), [declared.get(index) for index in chosen.tolist()])
-            boxes = candidates.edges[chosen].tolist()
-            segmentations.append(
-                [Block.from_edges(*box, label=label) for box, label in zip(boxes, labels, strict=True)]
-            )
+            segmentations.append(list(map(candidates.block, chosen, labels)))
         return segmentations
 
     def was_trained_on(self, layout: Layout) -> bool:

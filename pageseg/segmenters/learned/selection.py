@@ -99,20 +99,22 @@ def _draw_truths(tree: Tree, chances: Floats, shares: Floats) -> Floats:
 
 def _best_within_budget(parents: list[int], gains: Floats, budget: int) -> list[int]:
     """Where the best choice has too many blocks, each block is charged the least price that makes it fit."""
-    chosen = best_antichain(parents, gains.tolist())
-    if len(chosen) <= budget:
-        return chosen
-    low, high, chosen = 0.0, float(gains.max()), []
+    too_many = best_antichain(parents, gains.tolist())
+    if len(too_many) <= budget:
+        return too_many
+    low, high, chosen = 0.0, float(gains.max()), list[int]()
     for _ in range(14):
         price = (low + high) / 2
         trial = best_antichain(parents, (gains - price).tolist())
         if len(trial) > budget:
-            low = price
+            low, too_many = price, trial
         else:
             high, chosen = price, trial
         if len(trial) == budget:
             break
-    return chosen
+    # A long list's equal items all drop out at one price, and some of them are better than none.
+    trimmed = sorted(too_many, key=lambda index: -gains[index])[:budget]
+    return max(chosen, trimmed, key=lambda choice: gains[choice].sum())
 
 
 def best_antichain(parents: list[int], gains: list[float]) -> list[int]:

@@ -27,7 +27,7 @@ def train(pages: Sequence[TrainingPage], on_step: Callable[[int, int], object] =
             f"elements, and there are {len(useful)}. Segment or import more pages."
         )
     levels = levels_of([example for page in useful for example in page.examples])
-    classifiers = {}
+    classifiers: dict[int, Classifier] = {}
     for level, examples in levels.items():
         on_step(len(classifiers), len(levels) + 1)
         classifiers[level] = _train_level(examples)
@@ -59,7 +59,7 @@ def _train_labeller(levels: dict[int, list[Example]], labels: tuple[str, ...]) -
 def _fit(parts: Sequence[tuple[Views, Floats, Floats]], settings: Settings) -> Classifier:
     boxes = [(views.boxes, targets, weights) for views, targets, weights in parts]
     cues = [(views.cues, targets, weights) for views, targets, weights in parts if views.cues is not None]
-    judges = []
+    judges: list[Judges] = []
     # A few pages with cues among many without would make poor judges, with an equal say.
     for view in (boxes, cues) if 2 * len(cues) >= len(boxes) else (boxes,):
         rows, targets, weights = (np.concatenate(column) for column in zip(*view, strict=True))

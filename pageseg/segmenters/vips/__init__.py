@@ -23,7 +23,7 @@ def segment(layout: Layout, granularity: int) -> list[Block]:
     permitted, budget = permitted_coherence(granularity), block_budget(granularity)
     order = itertools.count()
     waiting = [(0.0, next(order), block_tree(layout, permitted))]
-    leaves = []
+    leaves: list[Block] = []
     while waiting:
         block = heapq.heappop(waiting)[2]
         if (

@@ -26,7 +26,7 @@ class DiffQuery(serializers.Serializer[Any]):
 
 
 class HidingQuery(serializers.Serializer[Any]):
-    label = serializers.ListField(child=serializers.CharField(max_length=50), min_length=1, max_length=100)
+    label = serializers.ListField(child=serializers.CharField(), min_length=1)  # type: ignore[assignment]
     blank = serializers.BooleanField(default=False, help_text="Leave an empty space where each block was.")
     download = serializers.BooleanField(default=False)
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 from hypothesis import given
 
 from pageseg.segmenters import segment, vips
-from tests.support.drawn_pages import WIDTH, Drawing, any_layouts, news_page
+from tests.support.drawn_pages import WIDTH, Drawing, any_layouts
 
 
 def paragraphs(*tops):
@@ -41,5 +41,5 @@ def test_block_o_matic_merges_small_neighbours_and_not_distant_ones():
 
 
 def test_block_o_matic_labels_by_position():
-    blocks = segment(news_page()[0], "bom", 8)
-    assert (blocks[0].label, blocks[-1].label) == ("header", "footer")
+    labels = [block.label for block in segment(paragraphs(0, 400, 880).layout(), "bom", 5)]
+    assert labels == ["header", "article", "footer"]
