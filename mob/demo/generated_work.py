@@ -11,7 +11,7 @@ from pageseg.geometry import Block, Rect, edges_of
 from pageseg.layout import Layout
 from pageseg.segmenters import algorithm_version, segment
 
-ALGORITHMS = ("vips", "bom")
+ALGORITHMS = ("vips", "bom", "mob")
 _CONTRIBUTORS = {FINE: 5, COARSE: 3}
 # For each contributor: how often they stray from the plan, and how many pixels their hand is off.
 _HABITS = ((0.05, 0), (0.1, 6), (0.15, 0), (0.25, 12), (0.35, 9))

@@ -19,7 +19,7 @@ def test_the_demo_is_whole_says_that_it_is_generated_and_loads_once(db, django_a
     with django_assert_num_queries(1):
         load_demo()
     settle()
-    assert [0 < standing.run.f1 < 1 for standing in rank(collection.runs.all(), Board())] == [True, True]
+    assert [0 < standing.run.f1 < 1 for standing in rank(collection.runs.all(), Board())] == [True] * 3
     assert collection.releases.get().checksum
 
 

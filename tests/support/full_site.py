@@ -7,6 +7,7 @@ from accounts.users import add_user, imported_contributor
 from extraction.site_templates.models import SiteTemplate
 from pageseg.capture import warc
 from pageseg.capture.archive import Archive
+from repository import files
 from repository.collections import get_or_add_category, get_or_add_collection
 from repository.labels import ensure_label
 from repository.models import Collection, Page
@@ -53,7 +54,11 @@ def build(public=False):
     export = api_as(owner).post("/api/v1/collections/held/exports", {"format": "csv"}).json()["id"]
     settle()
 
+    facts = {"version": MARK, "pages": 3, "granularities": [8], "labels": [label.slug], "owner": owner}
+    model = collection.trained_models.create(file=files.store(MARK.encode(), ".npz"), **facts)
+
     inside = {
+        "model_id": model.pk,
         "slug": collection.slug,
         "labels/slug": label.slug,
         "capture_id": capture.pk,
