@@ -1,13 +1,21 @@
-from typing import BinaryIO
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
+
+if TYPE_CHECKING:
+    from pageseg.consensus.result import VotedBlock
+    from pageseg.formats.webis import WebisPage
 
 
 @click.command("consensus")
 @click.argument("file", type=click.File("rb"))
 @click.option(
     "--method",
-    type=click.Choice(["majority", "fusion"], case_sensitive=False),
+    type=click.Choice(["majority", "fusion", "weighted"], case_sensitive=False),
     default="majority",
     show_default=True,
 )
@@ -16,25 +24,33 @@ import click
     type=click.IntRange(0),
     default=30,
     show_default=True,
-    help="For majority: the most pixels by which similar blocks differ.",
+    help="For majority and weighted: the most pixels by which similar blocks differ.",
 )
 @click.option("--fit", is_flag=True, help="For fusion: first fit the blocks to the nodes.csv beside FILE.")
-def command(file: BinaryIO, method: str, tolerance: int, fit: bool) -> None:
+@click.option(
+    "--learn-from",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="For weighted: a folder with more pages by the same people, in files named like FILE at any depth.",
+)
+def command(file: BinaryIO, method: str, tolerance: int, fit: bool, learn_from: Path | None) -> None:
     """Compute the best segmentation of those in a Webis JSON file, and print it as Webis JSON."""
     from dataclasses import replace
-    from pathlib import Path
 
     from pageseg.errors import InputError
     from pageseg.formats import webis, webis_nodes
 
-    page = webis.read(file.read(), file.name)
-    segmentations = [[block for block in blocks if block.area > 0] for blocks in page.segmentations.values()]
+    if learn_from and method != "weighted":
+        raise InputError("Only the weighted method learns. Add --method weighted, or leave out --learn-from.")
+    page = _read(file.read(), file.name)
+    segmentations = list(page.segmentations.values())
     if not segmentations:
         raise InputError(f"{file.name} holds no segmentation. Give a file with one for each contributor.")
     if method == "majority":
         from pageseg.consensus.majority import majority
 
         best = majority(segmentations, tolerance)
+    elif method == "weighted":
+        best = _weighted(page, _other_pages(learn_from, Path(file.name)) if learn_from else (), tolerance)
     else:
         from pageseg.consensus.fusion import fusion
 
@@ -43,3 +59,29 @@ def command(file: BinaryIO, method: str, tolerance: int, fit: bool) -> None:
             segmentations, webis_nodes.read(nodes.read_bytes(), None, page.width, page.height) if fit else None
         )
     click.echo(webis.write(replace(page, segmentations={method: [voted.block for voted in best]})), nl=False)
+
+
+def _read(data: bytes, name: str) -> WebisPage:
+    from dataclasses import replace
+
+    from pageseg.formats import webis
+
+    page = webis.read(data, name)
+    drawn = {person: [block for block in blocks if block.area > 0] for person, blocks in page.segmentations.items()}
+    return replace(page, segmentations=drawn)
+
+
+def _other_pages(folder: Path, own: Path) -> Iterable[WebisPage]:
+    from pageseg.errors import InputError
+
+    paths = [path for path in sorted(folder.rglob("*.json")) if path.name == own.name]
+    if not paths:
+        raise InputError(f"{folder} holds no file named {own.name}. Give the folder that holds the pages' folders.")
+    return (_read(path.read_bytes(), str(path)) for path in paths if path.resolve() != own.resolve())
+
+
+def _weighted(page: WebisPage, others: Iterable[WebisPage], tolerance: int) -> tuple[VotedBlock, ...]:
+    from pageseg.consensus.weighted import learn, take_poll, vote
+
+    poll = take_poll(page.segmentations, tolerance)
+    return vote(poll, learn([poll, *(take_poll(other.segmentations, tolerance) for other in others)])).best
