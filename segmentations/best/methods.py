@@ -13,7 +13,7 @@ from pageseg.consensus.majority import Votes, tally
 from pageseg.consensus.result import VotedBlock
 from pageseg.geometry import Block
 from repository.captures import load_layout
-from repository.models import Capture
+from repository.models import Capture, Collection
 from segmentations.models import Best
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ class Method:
     compute: Callable[[Capture, Sequence[Ballot]], Outcome]
     awaits_more: Callable[[Best], bool] = lambda best: False
     """True while the method waits for something beyond the capture's own uploads."""
+    catch_up: Callable[[Collection], None] = lambda collection: None
+    """Does that work here and now."""
 
 
 def _majority(capture: Capture, ballots: Sequence[Ballot]) -> Outcome:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from pageseg.geometry import Block
 from repository.locks import lock_capture
-from repository.models import Capture
+from repository.models import Capture, Collection
 from repository.models.collections import GroundTruth
 from segmentations.best.computing import recompute, voting
 from segmentations.best.methods import MAJORITY, METHODS
@@ -24,6 +24,10 @@ class Truth:
     granularity: int
     source: str
     """A consensus method, or a reference's name."""
+
+
+def approved() -> QuerySet[Segmentation]:
+    return Segmentation.objects.filter(kind=Kind.REFERENCE, name=APPROVED, is_current=True)
 
 
 def stored_best(capture: Capture, granularity: int, method: str = MAJORITY) -> Best:
@@ -50,6 +54,12 @@ def current_best(capture: Capture, granularity: int, method: str = MAJORITY) -> 
     return best
 
 
+def catch_up(collection: Collection) -> None:
+    """Call once before reading much of its ground truth: a method may depend on all the collection's pages."""
+    if collection.ground_truth in METHODS:
+        METHODS[collection.ground_truth].catch_up(collection)
+
+
 def is_pending(best: Best) -> bool:
     return best.is_stale or (best.pk is not None and METHODS[best.method].awaits_more(best))
 
@@ -61,7 +71,7 @@ def usual_granularity(capture: Capture) -> int | None:
 
 
 def ground_truth(capture: Capture, granularity: int | None = None, source: str | None = None) -> Truth | None:
-    """What the capture's collection takes as true. An approved reference comes before any consensus.
+    """What the capture's collection takes as true. An approved reference comes before anything else.
 
     `source` names a method or a reference to take instead. With no granularity, the usual one.
     """
@@ -70,10 +80,10 @@ def ground_truth(capture: Capture, granularity: int | None = None, source: str |
     if granularity is not None:
         references = references.filter(granularity=granularity)
     if source is None:
-        if collection.ground_truth == GroundTruth.REFERENCE:
-            source = collection.reference_name
-        elif references.filter(name=APPROVED).exists():
+        if references.filter(name=APPROVED).exists():
             source = APPROVED
+        elif collection.ground_truth == GroundTruth.REFERENCE:
+            source = collection.reference_name
         else:
             source = collection.ground_truth
     if source not in METHODS:

@@ -21,7 +21,7 @@ from repository.models import Capture, Collection
 from repository.pages import storable
 from segmentations.best.computing import voting
 from segmentations.best.methods import METHODS
-from segmentations.best.reading import APPROVED, Truth, ground_truth
+from segmentations.best.reading import APPROVED, Truth, catch_up, ground_truth
 from segmentations.evaluation import targets
 from segmentations.evaluation.models import Credit, Release, ReleasePage, Split
 from segmentations.evaluation.release_archive import checksum_of
@@ -74,6 +74,7 @@ def freeze(release: Release, progress: Progress) -> None:
     if release.checksum:
         return
     release.pages.all().delete()
+    catch_up(release.collection)
     captures = targets.segmented_captures(release.collection, release.granularity)
     folders, people, sources = UniqueNames(), Counter[int](), Counter[str]()
     for capture in progress.track(targets.in_batches(captures), captures.count()):

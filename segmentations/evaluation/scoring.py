@@ -15,6 +15,7 @@ from pageseg.metrics.page_scores import OVERALL, PageScores, score_page
 from pageseg.metrics.summary import summarise
 from repository.jobs.progress import Progress
 from repository.pages import storable
+from segmentations.best.reading import catch_up
 from segmentations.evaluation import targets
 from segmentations.evaluation.edge_images import load_edges
 from segmentations.evaluation.models import Run, RunPage
@@ -43,6 +44,7 @@ def _targets(run: Run, progress: Progress) -> Iterator[Target | None]:
         pages = targets.released_pages(run.release, run.split)
         return progress.track(targets.released_targets(pages), pages.count())
     captures = targets.segmented_captures(run.collection, run.granularity)
+    catch_up(run.collection)
     return progress.track(targets.current_targets(captures, run.granularity), captures.count())
 
 

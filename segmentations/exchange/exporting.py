@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import User
 from pageseg.formats.records import BEST, MANUAL, DataSet, PageRecord, SegmentationRecord, UniqueNames
@@ -16,6 +16,7 @@ from repository.models import Capture, Collection, Status
 from repository.visibility import visible_captures
 from segmentations.best.computing import recompute_now
 from segmentations.best.methods import MAJORITY, METHODS
+from segmentations.best.reading import catch_up, stored_best
 from segmentations.evaluation.edge_images import stored_edge_files
 from segmentations.exchange.labelling import label_record
 from segmentations.exchange.records import best_record, page_record, segmentation_record
@@ -45,12 +46,24 @@ def export_collection(
     chosen = FORMATS[format_name(options.format)]
     source = _Source(collection, viewer, options.kinds or chosen.kinds, options.granularity)
     if BEST in source.kinds:
+        catch_up(collection)
+        _add_missing_bests(collection)
         recompute_now(source.bests.filter(capture__page__collection=collection))
     total = source.captures.count()
     pages = track(source.pages(() if options.blocks_only else chosen.parts), total)
     labels = [label_record(label) for label in collection.labels.all()]
     write_data_set(DataSet(collection.name, pages, labels), options.format, path)
     return total
+
+
+def _add_missing_bests(collection: Collection) -> None:
+    """Pages segmented before the collection chose its method have only a majority."""
+    method = collection.ground_truth
+    if method in METHODS:
+        own = Best.objects.filter(capture=OuterRef("capture"), granularity=OuterRef("granularity"), method=method)
+        lacking = Best.objects.filter(~Exists(own), capture__page__collection=collection, method=MAJORITY)
+        for majority in list(lacking.select_related("capture").defer("blocks", "votes")):
+            stored_best(majority.capture, majority.granularity, method)
 
 
 class _Source:

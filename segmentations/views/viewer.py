@@ -118,8 +118,9 @@ def content(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 
 def _ground_truth_key(capture: Capture, listed: list[Segmentation], methods: dict[str, Consensus]) -> str:
     collection = capture.page.collection
-    name = collection.reference_name if collection.ground_truth == GroundTruth.REFERENCE else APPROVED
-    if reference := next((each for each in listed if each.kind == Kind.REFERENCE and each.name == name), None):
+    references = {each.name: each for each in reversed(listed) if each.kind == Kind.REFERENCE}
+    chosen = collection.reference_name if collection.ground_truth == GroundTruth.REFERENCE else APPROVED
+    if reference := references.get(APPROVED) or references.get(chosen):
         return str(reference.pk)
     if methods:
         return collection.ground_truth if collection.ground_truth in methods else MAJORITY
