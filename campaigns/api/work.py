@@ -1,0 +1,116 @@
+"""The queue, and what the editor sends in training and in review."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.permissions import Action, user_of
+from campaigns import queueing, reviewing
+from campaigns.models import Purpose
+from campaigns.views.review import after_approval, task_under_review
+from campaigns.visibility import member_or_403, task_or_404
+from segmentations.api import fields
+from segmentations.api.uploads import ReceiptSerializer, Uploads, UploadSerializer, receipt
+
+
+class NextPage(serializers.Serializer[Any]):
+    capture = serializers.UUIDField()
+    url = serializers.CharField(help_text="The live page. Empty for an imported page with no address.")
+    granularity = serializers.IntegerField()
+    collection = serializers.CharField()
+    editor_url = serializers.URLField()
+    expires_at = serializers.DateTimeField()
+    training = serializers.BooleanField()
+    feedback_url = serializers.URLField(help_text="Once the blocks are sent, this shows where they differ.")
+
+
+class Report(serializers.Serializer[Any]):
+    reason = fields.Text(max_length=500, allow_blank=True, default="")
+
+
+class Approval(serializers.Serializer[Any]):
+    blocks = fields.Blocks()
+
+
+class ReceiptWithRedirect(ReceiptSerializer):
+    redirect = serializers.CharField(help_text="The page to show next.")
+
+
+class Next(APIView):
+    write_action = Action.SEGMENT
+
+    @extend_schema(request=None, responses={200: NextPage, 204: None})
+    def post(self, request: Request, campaign_id: UUID) -> Response:
+        """Leases a page to the caller, or renews the one that they hold. 204 when no page needs them."""
+        member = member_or_403(request.user, campaign_id)
+        turn = queueing.next_turn(member)
+        if turn is None:
+            return Response(status=204)
+        answer = {
+            "capture": turn.task.capture_id,
+            "url": turn.task.page.url,
+            "granularity": member.campaign.granularity,
+            "collection": member.campaign.collection.slug,
+            "editor_url": request.build_absolute_uri(reverse("edit", args=[turn.task.capture_id])),
+            "expires_at": turn.expires_at,
+            "training": turn.purpose == Purpose.TRAINING,
+            "feedback_url": request.build_absolute_uri(turn.feedback_url),
+        }
+        return Response(answer)
+
+
+class Skip(APIView):
+    write_action = Action.SEGMENT
+
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, campaign_id: UUID, capture_id: UUID) -> Response:
+        """Gives a page back. The caller is not offered it again."""
+        member = member_or_403(request.user, campaign_id)
+        queueing.skip(member, task_or_404(request.user, member.campaign, capture_id))
+        return Response(status=204)
+
+
+class ReportBroken(APIView):
+    write_action = Action.SEGMENT
+
+    @extend_schema(request={"application/json": Report}, responses={204: None})
+    def post(self, request: Request, campaign_id: UUID, capture_id: UUID) -> Response:
+        """Gives a page back as broken. A second person's report takes it out of the queue."""
+        member, form = member_or_403(request.user, campaign_id), Report(data=request.data)
+        form.is_valid(raise_exception=True)
+        task = task_or_404(request.user, member.campaign, capture_id)
+        queueing.report_broken(member, task, form.validated_data["reason"])
+        return Response(status=204)
+
+
+class Training(APIView):
+    write_action = Action.SEGMENT
+
+    @extend_schema(request={"application/json": UploadSerializer}, responses={201: ReceiptWithRedirect})
+    def post(self, request: Request, campaign_id: UUID, capture_id: UUID) -> Response:
+        """As `POST segmentations`, and names the page that shows the blocks against the reference."""
+        task_or_404(request.user, member_or_403(request.user, campaign_id).campaign, capture_id)
+        stored = Uploads().post(request)
+        return Response({**stored.data, "redirect": reverse("campaign-feedback", args=[campaign_id, capture_id])}, 201)
+
+
+class Approve(APIView):
+    write_action = Action.REVIEW
+
+    @extend_schema(request={"application/json": Approval}, responses={201: ReceiptWithRedirect})
+    def post(self, request: Request, campaign_id: UUID, capture_id: UUID) -> Response:
+        """Stores the blocks as the page's approved reference."""
+        task, form = task_under_review(request, campaign_id, capture_id), Approval(data=request.data)
+        form.is_valid(raise_exception=True)
+        reference = reviewing.approve(user_of(request), task, form.validated_data["blocks"])
+        if request.auth is None:
+            messages.success(request, _("“%(page)s” is approved.") % {"page": task})
+        return Response({**receipt(reference), "redirect": after_approval(task)}, 201)

@@ -1,0 +1,32 @@
+"""What the editor asks of a campaign's member."""
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from campaigns.models import Outcome, Purpose, Stage, Task
+from campaigns.visibility import memberships
+from repository.models import Capture
+from segmentations.editor.assignments import Assignment
+
+
+def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
+    """For a page that the queue handed them, or that is open in a campaign of theirs. A check looks like any page."""
+    joined = memberships(user).filter(campaign__is_running=True).values("campaign")
+    tasks = Task.objects.filter(page=capture.page_id, campaign__in=joined).select_related("campaign").order_by("-pk")
+    found = [(task, task.turns.filter(user=user).first()) for task in tasks]
+    found = [(task, turn) for task, turn in found if turn or task.stage in (Stage.OPEN, Stage.GOLD)]
+    if not found:
+        return None
+    task, turn = max(found, key=lambda pair: bool(pair[1] and pair[1].outcome == Outcome.LEASED))
+    campaign = task.campaign
+    is_training = bool(turn and turn.purpose == Purpose.TRAINING)
+    return Assignment(
+        name=_("%(campaign)s: training") % {"campaign": campaign} if is_training else campaign.name,
+        guidelines=campaign.guidelines or _("Divide the page into blocks, and label each."),
+        granularity=campaign.granularity,
+        send_url=reverse("api:campaign-training", args=[campaign.pk, capture.pk]) if is_training else "",
+        next_url=reverse("campaign-next", args=[campaign.pk]),
+        controls="campaigns/editor_controls.html",
+        context={"campaign": campaign, "is_training": is_training, "may_decline": bool(turn and turn.vote is None)},
+    )

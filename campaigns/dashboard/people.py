@@ -1,0 +1,92 @@
+"""The work that each person has done in a campaign, and how reliable they are in its collection."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Avg, Count, Max, Q, Sum
+
+from accounts.models import User
+from campaigns.models import Campaign, Member, Outcome, Purpose, Reliability
+from pageseg.consensus.weighted import Person
+from pageseg.metrics.tables import Cell, Table
+
+_SENT = Q(outcome=Outcome.SENT)
+_COLUMNS = (
+    *("person", "joined", "pages", "training_pages", "checks", "skipped", "reported", "revised"),
+    *("minutes", "minutes_per_page", "f1_against_result", "f1_in_checks", "reliability", "label_accuracy", "last_sent"),
+)
+
+
+@dataclass(frozen=True)
+class Work:
+    user: User
+    member: Member | None
+    """None for somebody who segmented the campaign's pages without joining it."""
+    learnt: Person | None
+    pages: int = 0
+    training: int = 0
+    checks: int = 0
+    skipped: int = 0
+    reported: int = 0
+    revised: int = 0
+    total_seconds: float | None = None
+    mean_seconds: float | None = None
+    mean_f1: float | None = None
+    check_f1: float | None = None
+    last_sent: datetime | None = None
+
+
+def work_done(campaign: Campaign, only: User | None = None) -> list[Work]:
+    """The most reliable first."""
+    whose = {"user": only} if only else {}
+    figures = {
+        "pages": Count("pk", filter=_SENT),
+        "training": Count("pk", filter=_SENT & Q(purpose=Purpose.TRAINING)),
+        "checks": Count("pk", filter=_SENT & Q(purpose=Purpose.CHECK)),
+        "skipped": Count("pk", filter=Q(outcome=Outcome.SKIPPED)),
+        "reported": Count("pk", filter=Q(outcome=Outcome.REPORTED)),
+        "revised": Count("pk", filter=_SENT & Q(uploads__gt=1)),
+        "total_seconds": Sum("seconds", filter=_SENT),
+        "mean_seconds": Avg("seconds", filter=_SENT),
+        "mean_f1": Avg("f1", filter=_SENT),
+        "check_f1": Avg("f1", filter=_SENT & Q(purpose=Purpose.CHECK)),
+        "last_sent": Max("sent_at", filter=_SENT),
+    }
+    done = {row.pop("user"): row for row in campaign.turns.filter(**whose).values("user").annotate(**figures)}
+    members = {member.user_id: member for member in campaign.members.filter(**whose)}
+    learnt = {row.user_id: row.person for row in Reliability.objects.filter(collection=campaign.collection_id, **whose)}
+    users = User.objects.filter(suspended=False).in_bulk(done.keys() | members.keys())
+    people = [Work(user, members.get(pk), learnt.get(pk), **done.get(pk, {})) for pk, user in users.items()]
+    return sorted(people, key=lambda work: (-work.learnt.reliability if work.learnt else 0, work.user.name))
+
+
+def work_table(people: Iterable[Work]) -> Table:
+    return Table(_COLUMNS, [_row(work) for work in people])
+
+
+def pooled_confusions(people: Iterable[Work]) -> dict[str, Counter[str]]:
+    """By true label, how often each label was given."""
+    pooled: dict[str, Counter[str]] = defaultdict(Counter)
+    for work in people:
+        for true, given in work.learnt.confusions.items() if work.learnt else ():
+            pooled[true].update(given)
+    return pooled
+
+
+def _row(work: Work) -> list[Cell]:
+    learnt = work.learnt
+    minutes = [seconds and seconds / 60 for seconds in (work.total_seconds, work.mean_seconds)]
+    shares = [work.mean_f1, work.check_f1, *((learnt.reliability, learnt.label_accuracy) if learnt else (None, None))]
+    return [
+        work.user.name,
+        _moment(work.member.joined_at if work.member else None),
+        *(work.pages, work.training, work.checks, work.skipped, work.reported, work.revised),
+        *(figure and round(figure, 3) for figure in (*minutes, *shares)),
+        _moment(work.last_sent),
+    ]
+
+
+def _moment(time: datetime | None) -> str | None:
+    return time.isoformat(timespec="seconds") if time else None

@@ -1,0 +1,73 @@
+"""Giving each ready page of a campaign's collection its task."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from campaigns.judging import judge, locked
+from campaigns.models import Campaign, Lane, Stage, Task, Turn
+from repository.jobs.progress import Progress
+from repository.jobs.service import start_job
+from repository.models import Capture, Page, Status
+from segmentations.models import Segmentation
+
+ENROL = "campaigns.enrol"
+
+_BATCH = 250
+
+
+def start_enrolling(campaign: Campaign) -> None:
+    """Also applies changed settings. The first pages are there at once, and a job does the rest."""
+    first = list(_ready_pages(campaign)[: _BATCH + 1])
+    _enrol(campaign, dict(first))
+    if len(first) > _BATCH:
+        arguments = {"campaign_id": str(campaign.pk)}
+        start_job(ENROL, arguments, owner=campaign.owner, collection=campaign.collection, subject=campaign.pk)
+
+
+def enrol_all(campaign: Campaign, progress: Progress) -> None:
+    pages = list(_ready_pages(campaign))
+    for start in range(0, len(pages), _BATCH):
+        _enrol(campaign, dict(pages[start : start + _BATCH]))
+        progress.update(min(start + _BATCH, len(pages)), len(pages))
+
+
+def on_capture_changed(capture: Capture, **_: Any) -> None:
+    """A new page joins the running campaigns. One that nobody has worked on moves to its newest picture."""
+    for campaign in Campaign.objects.filter(collection=capture.page.collection_id, is_running=True):
+        task = campaign.tasks.filter(page=capture.page_id).first()
+        if task is None:
+            _enrol(campaign, {capture.page_id: capture.pk})
+        elif capture.screenshot and task.capture_id < capture.pk:
+            unused = campaign.tasks.filter(pk=task.pk, done=0, stage__in=[Stage.OPEN, Stage.BROKEN])
+            unused.exclude(turns__expires_at__isnull=False).update(capture=capture)
+
+
+def _ready_pages(campaign: Campaign) -> QuerySet[Page, tuple[UUID, UUID]]:
+    pages = Page.objects.filter(collection=campaign.collection_id, cover__status=Status.READY)
+    return pages.order_by("pk").values_list("pk", "cover")
+
+
+@transaction.atomic(savepoint=False)
+def _enrol(campaign: Campaign, captures: dict[UUID, UUID]) -> None:
+    """From each page's capture. Work that a page has already counts."""
+    fewest = campaign.quota.fewest
+    new = (Task(campaign=campaign, page_id=page, capture_id=each, vacancies=fewest) for page, each in captures.items())
+    Task.objects.bulk_create(new, ignore_conflicts=True)
+    rows = Task.objects.filter(page__in=list(captures)).values_list("pk", "campaign", "page")
+    tasks = {pk: page for pk, campaign_id, page in rows if campaign_id == campaign.pk}
+    touched = _touched(campaign, tasks)
+    untouched = Task.objects.filter(pk__in=tasks.keys() - set(touched), stage=Stage.OPEN, done=0)
+    untouched.exclude(lane=Lane.NONE).exclude(vacancies=fewest).update(vacancies=fewest)
+    for task in locked(Task.objects.filter(pk__in=touched)):
+        judge(task)
+
+
+def _touched(campaign: Campaign, tasks: dict[int, UUID]) -> Sequence[int]:
+    work = Segmentation.objects.filter(capture__page__in=list(tasks.values()), granularity=campaign.granularity)
+    worked_on = set(work.values_list("capture__page", flat=True))
+    handed_out = set(Turn.objects.filter(task__in=list(tasks)).values_list("task", flat=True))
+    return [pk for pk, page in tasks.items() if pk in handed_out or page in worked_on]

@@ -1,0 +1,46 @@
+"""A person's blocks on a page, against its reference or its consensus."""
+
+from dataclasses import dataclass
+
+from campaigns.counting import count_votes, reference_of
+from campaigns.models import Task
+from pageseg.consensus.comparison import compare
+from segmentations.models import Segmentation
+from segmentations.overlays import Shape, labels_by_slug, shapes_of
+
+
+@dataclass(frozen=True)
+class Feedback:
+    is_reference: bool
+    own: list[Shape]
+    truth: list[Shape]
+    f1: float
+    matched: int
+    missed: list[Shape]
+    extra: list[Shape]
+    relabelled: list[tuple[Shape, Shape]]
+
+
+def feedback_on(task: Task, own: Segmentation) -> Feedback | None:
+    """None while there is nothing to compare with, on the capture that they drew on."""
+    if reference := reference_of(task):
+        capture_id, truth = reference.capture_id, reference.as_blocks()
+    else:
+        count = count_votes(task)
+        capture_id, truth = count.capture_id, tuple(voted.block for voted in count.result.best)
+        if len(count.poll.people) < 2:
+            return None
+    if capture_id != own.capture_id:
+        return None
+    comparison, labels = compare(own.as_blocks(), truth, task.campaign.collection.tolerance), labels_by_slug()
+    ours, theirs = shapes_of(own.as_blocks(), labels), shapes_of(truth, labels)
+    return Feedback(
+        is_reference=reference is not None,
+        own=ours,
+        truth=theirs,
+        f1=comparison.f1,
+        matched=len(comparison.matched),
+        missed=[theirs[index] for index in comparison.missed],
+        extra=[ours[index] for index in comparison.extra],
+        relabelled=[(ours[index], theirs[true]) for index, true in comparison.relabelled.items()],
+    )

@@ -1,0 +1,119 @@
+import secrets
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from pageseg.consensus.weighted.closing import Quota
+from repository.ids import new_id
+from repository.models import Collection
+
+MOST_PEOPLE = 20
+"""On one page of a campaign."""
+
+
+def new_invitation() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Campaign(models.Model):
+    id = models.UUIDField(primary_key=True, default=new_id)
+    name = models.CharField(_("name"), max_length=100)
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="campaigns", verbose_name=_("collection"))
+    granularity = models.PositiveSmallIntegerField(
+        _("granularity"),
+        default=5,
+        validators=[MaxValueValidator(10)],
+        help_text=_("From 1 (up to 40 blocks) to 10 (one block). 0 allows any number."),
+    )
+    guidelines = models.TextField(
+        _("guidelines"), max_length=20_000, blank=True, help_text=_("Shown beside every page in the editor.")
+    )
+    people_per_page = models.PositiveSmallIntegerField(
+        _("contributors per page"), default=5, validators=[MinValueValidator(1), MaxValueValidator(MOST_PEOPLE)]
+    )
+    most_people = models.PositiveSmallIntegerField(
+        _("most contributors on a disputed page"),
+        default=7,
+        validators=[MinValueValidator(1), MaxValueValidator(MOST_PEOPLE)],
+        help_text=_("A page that is still disputed then goes to review."),
+    )
+    closes_early = models.BooleanField(
+        _("close pages early"), default=True, help_text=_("From two contributors on, once the result is sure.")
+    )
+    training_pages = models.PositiveSmallIntegerField(
+        _("training pages"),
+        default=2,
+        validators=[MaxValueValidator(100)],
+        help_text=_("Newcomers start with this many gold pages, and see their blocks against the reference."),
+    )
+    check_every = models.PositiveSmallIntegerField(
+        _("pages for each check"),
+        default=10,
+        validators=[MaxValueValidator(1000)],
+        help_text=_("One in this many pages is an unannounced gold page, while any are left. 0 for none."),
+    )
+    lease_minutes = models.PositiveIntegerField(
+        _("minutes for a page"),
+        default=30,
+        validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)],
+        help_text=_("After this, the page may go to somebody else."),
+    )
+    invitation = models.CharField(max_length=32, unique=True, default=new_invitation)
+    is_running = models.BooleanField(default=True, db_index=True)
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+    def clean(self) -> None:
+        if self.most_people < self.people_per_page:
+            raise ValidationError({"most_people": _("Give at least the number of contributors per page.")})
+
+    @property
+    def quota(self) -> Quota:
+        return Quota(self.people_per_page, self.most_people, self.closes_early)
+
+
+class Example(models.Model):
+    """A picture in the guidelines."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="examples")
+    picture = models.CharField(max_length=100)
+    caption = models.CharField(max_length=500)
+    is_mistake = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.caption
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign-example", args=[self.campaign_id, self.pk])
+
+
+class Member(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    is_removed = models.BooleanField(default=False)
+    # The invitation is what let them into a members-only collection.
+    was_admitted = models.BooleanField(default=False)
+    pages_handed = models.PositiveIntegerField(default=0)
+    # The last task of the main lane that they were handed. The search for the next starts there.
+    place = models.BigIntegerField(default=0)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return str(self.user)

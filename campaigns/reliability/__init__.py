@@ -1,0 +1,1 @@
+"""The `weighted` method on the site: `polls` feed `learning`, whose `crowds` the `method` votes with."""

@@ -1,0 +1,66 @@
+"""A collection's polls. One is taken again when its majority was counted again, or its approved reference changed."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+
+from campaigns.models import StoredPoll
+from pageseg.consensus.weighted import Poll, take_poll
+from pageseg.geometry import Block
+from repository.models import Collection
+from segmentations.best.computing import voting
+from segmentations.best.methods import MAJORITY
+from segmentations.best.reading import approved
+from segmentations.models import Best
+
+BATCH = 200
+
+
+def majorities(collection_id: int) -> QuerySet[Best]:
+    """One for each capture and granularity that anybody has worked on."""
+    return Best.objects.filter(capture__page__collection=collection_id, method=MAJORITY)
+
+
+def update_polls(collection: Collection) -> None:
+    same_work = {"capture": OuterRef("capture"), "granularity": OuterRef("granularity")}
+    stored = StoredPoll.objects.filter(**same_work, majority_count=OuterRef("computed"))
+    rows = majorities(collection.pk).values_list(
+        "capture",
+        "granularity",
+        "computed",
+        Subquery(approved().filter(**same_work).order_by("-pk").values("pk")[:1]),
+        Exists(stored),
+        Subquery(stored.values("reference")),
+    )
+    outdated = [row[:4] for row in rows if not row[4] or row[3] != row[5]]
+    for start in range(0, len(outdated), BATCH):
+        StoredPoll.objects.bulk_create(
+            [_taken(collection, *row) for row in outdated[start : start + BATCH]],
+            update_conflicts=True,
+            unique_fields=["capture", "granularity"],
+            update_fields=["majority_count", "reference", "poll"],
+        )
+
+
+def stored_polls(collection_id: int) -> Iterator[Poll]:
+    rows = StoredPoll.objects.filter(capture__page__collection=collection_id)
+    ids = list(rows.order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(ids), BATCH):
+        batch = StoredPoll.objects.filter(pk__in=ids[start : start + BATCH]).order_by("pk")
+        yield from map(Poll.from_json, batch.values_list("poll", flat=True))
+
+
+def _taken(
+    collection: Collection, capture_id: UUID, granularity: int, majority_count: int, reference_id: UUID | None
+) -> StoredPoll:
+    votes = voting().filter(capture=capture_id, granularity=granularity).values_list("author", "blocks")
+    work = {str(author): [Block.from_json(block) for block in blocks] for author, blocks in votes}
+    reference = approved().filter(pk=reference_id).first() if reference_id else None
+    return StoredPoll(
+        capture_id=capture_id,
+        granularity=granularity,
+        majority_count=majority_count,
+        reference=reference_id,
+        poll=take_poll(work, collection.tolerance, reference.as_blocks() if reference else None).to_json(),
+    )

@@ -1,0 +1,89 @@
+"""What a reviewer decides about a page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.models import User
+from campaigns.counting import reference_of
+from campaigns.judging import judge, judge_page, locked
+from campaigns.models import Campaign, Outcome, Stage, Task
+from campaigns.reliability.learning import request_learning
+from campaigns.visibility import standing_tasks
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from repository.models import Capture
+from segmentations.best.reading import APPROVED
+from segmentations.models import Kind, Segmentation
+from segmentations.storing import Draft, store_segmentation
+
+
+@transaction.atomic
+def approve(reviewer: User, task: Task, blocks: Sequence[Block]) -> Segmentation:
+    """Stores the blocks as the page's approved reference. An earlier one stays as a revision."""
+    granularity = task.campaign.granularity
+    draft = Draft(blocks=blocks, granularity=granularity, kind=Kind.REFERENCE, author=reviewer, name=APPROVED)
+    reference = store_segmentation(task.capture, draft)
+    if task.stage == Stage.LEFT_OUT:
+        put_back(reviewer, task)
+    audit.record(reviewer, "campaign.approve", task.campaign, capture=task.capture_id)
+    return reference
+
+
+def make_gold(reviewer: User, task: Task) -> None:
+    if reference_of(task) is None:
+        raise InputError(_("A gold page needs a reference. Approve its blocks first."))
+    _move(reviewer, task, Stage.GOLD)
+
+
+def leave_out(reviewer: User, task: Task) -> None:
+    _move(reviewer, task, Stage.LEFT_OUT)
+
+
+def put_back(reviewer: User, task: Task) -> None:
+    """It is an ordinary page again, and its reports are dismissed."""
+    _move(reviewer, task, Stage.OPEN)
+
+
+def next_disputed(campaign: Campaign, after: Task) -> Task | None:
+    disputed = standing_tasks(campaign).filter(stage=Stage.DISPUTED).order_by("pk")
+    return disputed.filter(pk__gt=after.pk).first() or disputed.filter(pk__lt=after.pk).first()
+
+
+def reported_tasks(campaign: Campaign) -> QuerySet[Task]:
+    """Those with a report that no reviewer has answered."""
+    reported = campaign.turns.filter(outcome=Outcome.REPORTED).values("task")
+    return standing_tasks(campaign).filter(pk__in=reported).exclude(stage=Stage.LEFT_OUT)
+
+
+def on_segmentation_stored(segmentation: Segmentation, **_arguments: Any) -> None:
+    if segmentation.kind != Kind.REFERENCE or segmentation.name != APPROVED:
+        return
+    capture = segmentation.capture
+    reviewed = capture.segmentations.filter(kind=Kind.REFERENCE, name=APPROVED, author__isnull=False)
+    if segmentation.author_id is None and reviewed.exists():
+        raise InputError(_("A reviewer has approved this page, and only a reviewer can change that. Rename it."))
+    for task in locked(Task.objects.filter(page=capture.page_id, campaign__granularity=segmentation.granularity)):
+        task.capture = capture
+        judge(task, rescore=True)
+    request_learning(capture.page.collection_id)
+
+
+def on_segmentation_withdrawn(capture: Capture, **_arguments: Any) -> None:
+    """It may have been the approved reference."""
+    judge_page(capture)
+    request_learning(capture.page.collection_id)
+
+
+@transaction.atomic
+def _move(reviewer: User, task: Task, stage: Stage) -> None:
+    task = locked(Task.objects.all()).get(pk=task.pk)
+    if stage != Stage.LEFT_OUT:
+        task.turns.filter(outcome=Outcome.REPORTED).update(outcome=Outcome.SKIPPED)
+    task.stage = stage
+    judge(task)
+    audit.record(reviewer, "campaign.page", task.campaign, capture=task.capture_id, stage=task.stage)

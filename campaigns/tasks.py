@@ -1,0 +1,36 @@
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from campaigns import enrolment, queueing
+from campaigns.models import Campaign, Turn
+from campaigns.reliability import learning
+from repository.jobs.kinds import Queue, job_kind
+from repository.jobs.progress import Progress
+from repository.jobs.service import start_job
+from repository.jobs.sweep import sweeper
+
+_LEASES_PER_SWEEP = 100
+
+
+@job_kind(enrolment.ENROL, _("Adding the collection's pages to a campaign"))
+def enrol(progress: Progress, campaign_id: str) -> None:
+    if campaign := Campaign.objects.filter(pk=campaign_id).first():
+        enrolment.enrol_all(campaign, progress)
+
+
+@job_kind(learning.LEARN, _("Learning how reliable people are"), Queue.UPKEEP)
+def learn_reliability(progress: Progress, collection_id: int) -> None:
+    learning.learn_collection(collection_id)
+
+
+@sweeper
+def start_learning() -> None:
+    rested = learning.behind().filter(Q(rests_until=None) | Q(rests_until__lte=timezone.now()))
+    for collection_id in rested.values_list("pk", flat=True):
+        start_job(learning.LEARN, {"collection_id": collection_id}, subject=collection_id, priority=1)
+
+
+@sweeper
+def expire_leases() -> None:
+    queueing.expire_leases(Turn.objects.all(), _LEASES_PER_SWEEP)

@@ -1,0 +1,26 @@
+"""Campaigns on the pages of lower apps."""
+
+from django import template
+from django.db.models import QuerySet
+
+from accounts.permissions import Viewer
+from campaigns.models import Campaign
+from campaigns.visibility import joined_campaigns
+
+register = template.Library()
+
+
+@register.simple_tag
+def running_campaigns_of(viewer: Viewer) -> QuerySet[Campaign]:
+    return joined_campaigns(viewer).filter(is_running=True).order_by("-pk")[:3]
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    """As minutes and seconds."""
+    return "–" if seconds is None else "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return f"{share:.0%}" if isinstance(share, int | float) else "–"

@@ -1,0 +1,71 @@
+"""The list of campaigns, a campaign's guidelines, and its invitation."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.permissions import Action, may, requires, user_of
+from campaigns import membership
+from campaigns.dashboard.charts import stage_bar
+from campaigns.dashboard.progress import progress_of
+from campaigns.models import Campaign
+from campaigns.visibility import campaign_or_404, may_read_guidelines, memberships, visible_campaigns
+from repository import files
+from repository.visibility import collection_or_404
+
+
+def render_tab(request: HttpRequest, campaign: Campaign, template: str, **context: Any) -> HttpResponse:
+    """A page under the campaign's heading and tabs."""
+    is_member = memberships(request.user).filter(campaign=campaign).exists()
+    if may(request.user, Action.RUN_CAMPAIGN):
+        context["invitation"] = request.build_absolute_uri(reverse("campaign-join", args=[campaign.invitation]))
+    return render(request, f"campaigns/{template}.html", {"campaign": campaign, "is_member": is_member, **context})
+
+
+@requires(Action.READ)
+def campaigns(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    collection = collection_or_404(request.user, slug) if slug else None
+    found = visible_campaigns(request.user).annotate(
+        is_joined=Exists(memberships(request.user).filter(campaign=OuterRef("pk")))
+    )
+    found = (found.filter(collection=collection) if collection else found).order_by("-is_running", "-is_joined", "-pk")
+    shown = Paginator(found, 12).get_page(request.GET.get("page"))
+    context = {"collection": collection, "shown": shown, "rows": [(each, progress_of(each)) for each in shown]}
+    return render(request, "campaigns/of_collection.html" if collection else "campaigns/all.html", context)
+
+
+@requires(Action.READ)
+def overview(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    campaign = campaign_or_404(request.user, campaign_id)
+    progress, may_read = progress_of(campaign), may_read_guidelines(request.user, campaign)
+    return render_tab(request, campaign, "overview", progress=progress, bar=stage_bar(progress), may_read=may_read)
+
+
+@requires(Action.SEGMENT)
+def example(request: HttpRequest, campaign_id: UUID, example_id: int) -> HttpResponseBase:
+    campaign = campaign_or_404(request.user, campaign_id)
+    if not may_read_guidelines(request.user, campaign):
+        raise Http404
+    return files.serve(request, get_object_or_404(campaign.examples, pk=example_id).picture, "image/png")
+
+
+@requires(Action.READ)
+def join(request: HttpRequest, invitation: str) -> HttpResponse:
+    campaign = membership.invited_to(invitation)
+    if request.method == "POST":
+        if not may(request.user, Action.SEGMENT):
+            return redirect_to_login(request.path)
+        membership.join(user_of(request), campaign)
+        messages.success(request, _("You have joined. Read the guidelines, and then take your first page."))
+        return redirect(campaign)
+    if memberships(request.user).filter(campaign=campaign).exists():
+        return redirect(campaign)
+    return render(request, "campaigns/join.html", {"campaign": campaign})

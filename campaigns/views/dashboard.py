@@ -1,0 +1,49 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from accounts.permissions import Action, requires
+from campaigns.dashboard import charts, people, progress
+from campaigns.enrolment import ENROL
+from campaigns.reliability.learning import is_behind
+from campaigns.reviewing import reported_tasks
+from campaigns.views.browse import render_tab
+from campaigns.visibility import campaign_or_404
+from repository.jobs.service import latest_job
+from segmentations.evaluation.charts import histogram
+
+
+@requires(Action.RUN_CAMPAIGN)
+def dashboard(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    campaign = campaign_or_404(request.user, campaign_id)
+    so_far, work = progress.progress_of(campaign), people.work_done(campaign)
+    median_seconds, counts = progress.times_per_page(campaign)
+    return render_tab(
+        request,
+        campaign,
+        "dashboard",
+        job=latest_job(ENROL, campaign.pk),
+        progress=so_far,
+        bar=charts.stage_bar(so_far),
+        reported=reported_tasks(campaign).count(),
+        people_per_page=progress.people_per_closed_page(campaign),
+        median_seconds=median_seconds,
+        columns=list(zip(progress.MINUTE_STEPS, histogram(counts), strict=True)),
+        dots=charts.time_line(progress.agreement_over_time(campaign)),
+        matrix=charts.confusion_matrix(people.pooled_confusions(work)),
+        people=work,
+        is_learning=is_behind(campaign.collection_id),
+    )
+
+
+@requires(Action.RUN_CAMPAIGN)
+def work_csv(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    campaign = campaign_or_404(request.user, campaign_id)
+    name = f"{slugify(campaign.name) or 'campaign'}-work.csv"
+    return HttpResponse(
+        people.work_table(people.work_done(campaign)).to_csv(),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )

@@ -1,0 +1,89 @@
+"""Starting a campaign, and its settings."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.permissions import Action, requires, user_of
+from campaigns import examples, membership, running
+from campaigns.forms import ExampleForm, NewCampaignForm, SettingsForm
+from campaigns.views.browse import render_tab
+from campaigns.visibility import campaign_or_404
+from pageseg.errors import InputError
+
+
+@requires(Action.RUN_CAMPAIGN)
+def add(request: HttpRequest) -> HttpResponse:
+    form = NewCampaignForm(request.user, request.POST or None, initial={"collection": request.GET.get("collection")})
+    if not form.is_valid():
+        return render(request, "campaigns/add.html", {"form": form})
+    running.start_campaign(user_of(request), form.instance, weighted_truth=form.cleaned_data["weighted_truth"])
+    return redirect("campaign-dashboard", form.instance.pk)
+
+
+@requires(Action.RUN_CAMPAIGN)
+def settings(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    campaign = campaign_or_404(request.user, campaign_id)
+    # Validation writes to the form's own copy, which the heading must not show.
+    form = SettingsForm(request.POST or None, instance=campaign_or_404(request.user, campaign_id))
+    if not form.is_valid():
+        return render_tab(request, campaign, "settings", form=form, example_form=ExampleForm())
+    running.change_campaign(user_of(request), form.instance)
+    messages.success(request, _("The settings are saved."))
+    return redirect("campaign-settings", campaign_id)
+
+
+@requires(Action.RUN_CAMPAIGN)
+@require_POST
+def add_example(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    campaign, form = campaign_or_404(request.user, campaign_id), ExampleForm(request.POST, request.FILES)
+    if form.is_valid():
+        try:
+            examples.add_example(campaign, **form.cleaned_data)
+        except InputError as error:
+            form.add_error("picture", str(error))
+        else:
+            return redirect("campaign-settings", campaign_id)
+    return render_tab(request, campaign, "settings", form=SettingsForm(instance=campaign), example_form=form)
+
+
+@requires(Action.RUN_CAMPAIGN)
+@require_POST
+def remove_example(request: HttpRequest, campaign_id: UUID, example_id: int) -> HttpResponse:
+    campaign_or_404(request.user, campaign_id).examples.filter(pk=example_id).delete()
+    return redirect("campaign-settings", campaign_id)
+
+
+@requires(Action.RUN_CAMPAIGN)
+@require_POST
+def set_running(request: HttpRequest, campaign_id: UUID, is_running: bool) -> HttpResponse:
+    running.set_running(user_of(request), campaign_or_404(request.user, campaign_id), is_running)
+    return redirect("campaign-dashboard", campaign_id)
+
+
+@requires(Action.RUN_CAMPAIGN)
+@require_POST
+def renew_invitation(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    running.renew_invitation(user_of(request), campaign_or_404(request.user, campaign_id))
+    messages.success(request, _("There is a new invitation link, and the old one no longer works."))
+    return redirect("campaign-dashboard", campaign_id)
+
+
+@requires(Action.RUN_CAMPAIGN)
+@require_POST
+def set_removed(request: HttpRequest, campaign_id: UUID, member_id: int, is_removed: bool) -> HttpResponse:
+    member = get_object_or_404(campaign_or_404(request.user, campaign_id).members, pk=member_id)
+    membership.set_removed(user_of(request), member, is_removed)
+    return redirect("campaign-dashboard", campaign_id)
+
+
+@requires(Action.RUN_CAMPAIGN)
+@require_POST
+def delete(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    running.delete_campaign(user_of(request), campaign_or_404(request.user, campaign_id))
+    messages.success(request, _("The campaign is deleted. Its segmentations stay in the collection."))
+    return redirect("campaigns")

@@ -1,0 +1,184 @@
+"""The reviewer's pages."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.permissions import Action, requires, user_of
+from campaigns import reviewing
+from campaigns.counting import count_votes, reference_of
+from campaigns.dashboard.progress import progress_of
+from campaigns.models import Outcome, Stage, Task
+from campaigns.review_sheet import MOST_VARIANTS, assemble_picks, places_of, read_picks
+from campaigns.views.browse import render_tab
+from campaigns.visibility import campaign_or_404, standing_tasks, task_or_404
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from repository.ids import parse_id
+from repository.labels import UNLABELLED_COLOUR, offered_labels
+from repository.pages import matching
+from repository.visibility import capture_or_404, visible_pages
+from segmentations.editor.assignments import Assignment
+from segmentations.editor.views import render_editor
+from segmentations.models import Kind
+from segmentations.overlays import shapes_of
+from segmentations.previews import previews
+from segmentations.visibility import is_blind, visible_segmentations
+
+_PICKS = "campaign_picks"
+_MOVES = {"gold": reviewing.make_gold, "leave-out": reviewing.leave_out, "put-back": reviewing.put_back}
+
+
+def task_under_review(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> Task:
+    """With the capture of the address, which is the one that the reviewer sees."""
+    task = task_or_404(request.user, campaign_or_404(request.user, campaign_id), capture_id)
+    task.capture = capture_or_404(request.user, capture_id)
+    return task
+
+
+def after_approval(task: Task) -> str:
+    """The next disputed page, for a reviewer who is going through them."""
+    following = reviewing.next_disputed(task.campaign, task) if task.stage == Stage.DISPUTED else None
+    return (following or task).get_absolute_url()
+
+
+@requires(Action.REVIEW)
+def pages(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    campaign = campaign_or_404(request.user, campaign_id)
+    counts, reported = progress_of(campaign).pages, reviewing.reported_tasks(campaign)
+    counts[Stage.BROKEN] = reported.count()
+    usual = next((stage for stage in (Stage.DISPUTED, Stage.OPEN, Stage.AGREED) if counts[stage]), Stage.APPROVED)
+    stage = next((stage for stage in Stage if stage == request.GET.get("stage")), usual)
+    tasks = reported if stage == Stage.BROKEN else standing_tasks(campaign).filter(stage=stage)
+    if query := request.GET.get("q", "").strip():
+        tasks = tasks.filter(
+            page__in=matching(visible_pages(request.user).filter(collection=campaign.collection), query)
+        )
+    shown = Paginator(tasks.select_related("page", "capture").order_by("pk"), 24).get_page(request.GET.get("page"))
+    found = previews(request.user, [task.capture for task in shown])
+    return render_tab(
+        request,
+        campaign,
+        "pages",
+        stage=stage,
+        stages=[(each, counts[each]) for each in Stage],
+        shown=shown,
+        cards=[(task, found.get(task.capture_id)) for task in shown],
+    )
+
+
+@requires(Action.REVIEW)
+def review(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
+    task = task_under_review(request, campaign_id, capture_id)
+    if request.method != "POST":
+        return _render_review(request, task)
+    picks = read_picks(request.POST)
+    if "redraw" in request.POST:
+        request.session[_PICKS] = {str(capture_id): [block.to_json() for block in picks.values()]}
+        return redirect(f"{reverse('campaign-redraw', args=[campaign_id, capture_id])}?from=picks")
+    try:
+        reviewing.approve(user_of(request), task, assemble_picks(picks))
+    except InputError as error:
+        messages.error(request, str(error))
+        return _render_review(request, task, picks)
+    messages.success(request, _("“%(page)s” is approved.") % {"page": task})
+    return redirect(after_approval(task))
+
+
+@requires(Action.REVIEW)
+def redraw(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
+    task = task_under_review(request, campaign_id, capture_id)
+    blocks = _starting_blocks(request, task)
+    start = hashlib.sha256(json.dumps([block.to_json() for block in blocks]).encode()).hexdigest()[:12]
+    assignment = Assignment(
+        name=_("%(campaign)s: review") % {"campaign": task.campaign},
+        guidelines=task.campaign.guidelines,
+        granularity=task.campaign.granularity,
+        blocks=blocks,
+        send_url=reverse("api:campaign-approval", args=[campaign_id, capture_id]),
+        next_url=after_approval(task),
+        # Other picks must not bring back the draft that was begun from these.
+        draft_name=f"review-{start}",
+        controls="campaigns/redraw_controls.html",
+        context={"task": task},
+    )
+    return render_editor(request, task.capture, assignment)
+
+
+@requires(Action.REVIEW)
+@require_POST
+def adopt(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
+    """Approves one whole segmentation as it is."""
+    task = task_under_review(request, campaign_id, capture_id)
+    offered = visible_segmentations(request.user).filter(capture=capture_id)
+    chosen = get_object_or_404(offered, pk=parse_id(request.POST.get("segmentation", "")))
+    try:
+        reviewing.approve(user_of(request), task, chosen.as_blocks())
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(task)
+    messages.success(request, _("“%(page)s” is approved.") % {"page": task})
+    return redirect(after_approval(task))
+
+
+@requires(Action.REVIEW)
+@require_POST
+def move(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
+    task = task_or_404(request.user, campaign_or_404(request.user, campaign_id), capture_id)
+    if request.POST.get("to") not in _MOVES:
+        raise InputError(_("The form is incomplete. Reload the page, and try again."))
+    _MOVES[request.POST["to"]](user_of(request), task)
+    return redirect(task)
+
+
+def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] | None = None) -> HttpResponse:
+    count = count_votes(task)
+    if count.capture_id != task.capture_id:
+        return redirect("campaign-review", task.campaign_id, count.capture_id)
+    blind = is_blind(request.user, task.page_id)
+    reference = None if blind else reference_of(task)
+    is_too_fine = sum(variant.is_kept for variant in count.result.variants) > MOST_VARIANTS
+    shows_reference = reference and picks is None and "variants" not in request.GET
+    whole = visible_segmentations(request.user).filter(capture=task.capture_id, is_current=True)
+    whole = whole.exclude(kind=Kind.ALGORITHM).exclude(pk=reference.pk if reference else None)
+    return render_tab(
+        request,
+        task.campaign,
+        "review",
+        task=task,
+        capture=task.capture,
+        blind=blind,
+        reference=reference,
+        shapes=shapes_of(reference.as_blocks()) if reference and shows_reference else [],
+        places=[] if blind or is_too_fine or shows_reference else places_of(count.result, picks),
+        labels=list(offered_labels(task.campaign.collection)),
+        no_label_colour=UNLABELLED_COLOUR,
+        whole=whole.select_related("author").defer("blocks", "warnings").order_by("-kind", "pk")[:50],
+        reports=task.turns.filter(outcome=Outcome.REPORTED).select_related("user"),
+        following=reviewing.next_disputed(task.campaign, task),
+    )
+
+
+def _starting_blocks(request: HttpRequest, task: Task) -> Sequence[Block]:
+    """The reviewer's picks, one segmentation, or else the best that the page has."""
+    source = request.GET.get("from", "")
+    picks = request.session.get(_PICKS, {})
+    if source == "picks" and str(task.capture_id) in picks:
+        return [Block.from_json(block) for block in picks[str(task.capture_id)]]
+    if chosen := visible_segmentations(request.user).filter(capture=task.capture_id, pk=parse_id(source)).first():
+        return chosen.as_blocks()
+    if is_blind(request.user, task.page_id):
+        return ()
+    if reference := reference_of(task):
+        return reference.as_blocks()
+    count = count_votes(task)
+    return [voted.block for voted in count.result.best] if count.capture_id == task.capture_id else ()

@@ -1,0 +1,83 @@
+"""A member's pages: the next one, declining it, and how they did."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.permissions import Action, requires, user_of
+from campaigns import queueing
+from campaigns.counting import votes_on
+from campaigns.dashboard.charts import confusion_matrix
+from campaigns.dashboard.people import pooled_confusions, work_done
+from campaigns.feedback import feedback_on
+from campaigns.models import Outcome, Purpose
+from campaigns.views.browse import render_tab
+from campaigns.visibility import campaign_or_404, member_or_403, task_or_404
+from segmentations.visibility import blocks_filter, capture_with_blocks_or_404
+
+
+@requires(Action.SEGMENT)
+@require_safe
+@never_cache
+def next_page(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    """A link may lead here, because asking twice gives the same page."""
+    member = member_or_403(request.user, campaign_id)
+    if member.campaign.is_running and (turn := queueing.renew_lease(member)):
+        messages.info(request, _("This page is still yours. Send it or skip it to get another."))
+    elif not (turn := queueing.next_turn(member)):
+        messages.success(request, _("No page needs you now. Thank you! Disputed pages may come back later."))
+        return redirect("campaign-mine", campaign_id)
+    return redirect("edit", turn.task.capture_id)
+
+
+@requires(Action.SEGMENT)
+@require_POST
+def skip(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
+    member = member_or_403(request.user, campaign_id)
+    queueing.skip(member, task_or_404(request.user, member.campaign, capture_id))
+    return redirect("campaign-next", campaign_id)
+
+
+@requires(Action.SEGMENT)
+@require_POST
+def report(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
+    member = member_or_403(request.user, campaign_id)
+    task = task_or_404(request.user, member.campaign, capture_id)
+    queueing.report_broken(member, task, request.POST.get("reason", "").strip())
+    messages.success(request, _("Your report has gone to the reviewers."))
+    return redirect("campaign-next", campaign_id)
+
+
+@requires(Action.SEGMENT)
+def feedback(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
+    campaign = campaign_or_404(request.user, campaign_id)
+    task = task_or_404(request.user, campaign, capture_id)
+    capture_with_blocks_or_404(request.user, capture_id)
+    own = votes_on(task).filter(author=user_of(request)).select_related("capture__page").last()
+    if own is None:
+        raise Http404
+    is_training = task.turns.filter(user=user_of(request), purpose=Purpose.TRAINING).exists()
+    context = {"capture": own.capture, "own": own, "feedback": feedback_on(task, own), "is_training": is_training}
+    return render_tab(request, campaign, "feedback", **context)
+
+
+@requires(Action.SEGMENT)
+def mine(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    campaign, user = member_or_403(request.user, campaign_id).campaign, user_of(request)
+    work = work_done(campaign, user)
+    sent = campaign.turns.filter(blocks_filter(user, "task__page__"), user=user, outcome=Outcome.SENT)
+    differing = sent.filter(f1__lt=1).select_related("task__page", "task__capture").order_by("f1", "pk")
+    return render_tab(
+        request,
+        campaign,
+        "mine",
+        work=work[0],
+        matrix=confusion_matrix(pooled_confusions(work)),
+        shown=Paginator(differing, 12).get_page(request.GET.get("page")),
+    )

@@ -1,0 +1,79 @@
+"""Which campaigns a viewer may see, and where a campaign keeps them blind."""
+
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from accounts.permissions import Action, Viewer, may
+from campaigns.models import Campaign, Member, Outcome, Stage, Task, Turn
+from repository.visibility import capture_or_404, collection_filter
+
+_HIDDEN_FROM_VISITORS = (Stage.OPEN, Stage.DISPUTED, Stage.BROKEN, Stage.GOLD)
+
+
+def visible_campaigns(viewer: Viewer) -> QuerySet[Campaign]:
+    return Campaign.objects.filter(collection_filter(viewer, "collection__")).select_related("collection")
+
+
+def campaign_or_404(viewer: Viewer, campaign_id: UUID) -> Campaign:
+    return get_object_or_404(visible_campaigns(viewer), pk=campaign_id)
+
+
+def memberships(viewer: Viewer) -> QuerySet[Member]:
+    if not viewer.is_authenticated:
+        return Member.objects.none()
+    return Member.objects.filter(user=viewer.pk, is_removed=False)
+
+
+def joined_campaigns(viewer: Viewer) -> QuerySet[Campaign]:
+    return visible_campaigns(viewer).filter(pk__in=memberships(viewer).values("campaign"))
+
+
+def member_or_403(viewer: Viewer, campaign_id: UUID) -> Member:
+    campaign = campaign_or_404(viewer, campaign_id)
+    member = memberships(viewer).filter(campaign=campaign).first()
+    if member is None:
+        raise PermissionDenied(_("You have not joined this campaign. Ask whoever runs it for the invitation link."))
+    member.campaign = campaign
+    return member
+
+
+def may_read_guidelines(viewer: Viewer, campaign: Campaign) -> bool:
+    return may(viewer, Action.REVIEW) or memberships(viewer).filter(campaign=campaign).exists()
+
+
+def standing_tasks(campaign: Campaign) -> QuerySet[Task]:
+    return campaign.tasks.filter(page__taken_down=False)
+
+
+def task_or_404(viewer: Viewer, campaign: Campaign, capture_id: UUID) -> Task:
+    """By any capture of its page."""
+    page_id = capture_or_404(viewer, capture_id).page_id
+    return get_object_or_404(campaign.tasks.select_related("page", "capture__page__collection"), page=page_id)
+
+
+def blind_pages(viewer: Viewer, path: str) -> Q:
+    """While a campaign runs, and until the viewer has sent their own blocks for the page.
+
+    Members are blind on every page, and others on the unsettled and gold ones. Reviewers see what they have to
+    review, so they are blind only on the open pages of a campaign that they joined.
+    """
+    running = list(Campaign.objects.filter(is_running=True).values_list("pk", flat=True))
+    if not running:
+        return Q()
+    joined = list(memberships(viewer).filter(campaign__is_running=True).values_list("campaign", flat=True))
+    if may(viewer, Action.REVIEW):
+        if not joined:
+            return Q()
+        hidden = Q(campaign__in=joined, stage=Stage.OPEN)
+    else:
+        hidden = Q(campaign__in=joined) | Q(campaign__in=running, stage__in=_HIDDEN_FROM_VISITORS)
+    # Asked as a whole, so that the database finds the page's few tasks by the page, and never by the campaign.
+    tasks = Task.objects.alias(is_hidden=Case(When(hidden, then=1), default=0))
+    tasks = tasks.filter(page=OuterRef(f"{path}pk"), is_hidden=1)
+    if viewer.is_authenticated:
+        tasks = tasks.filter(~Exists(Turn.objects.filter(task=OuterRef("pk"), user=viewer.pk, outcome=Outcome.SENT)))
+    return Q(Exists(tasks))

@@ -1,0 +1,65 @@
+/** The review: the picture follows the ticks, and ticking a variant unticks those that it replaces. */
+
+// As RIVAL_SHARE of the server, which refuses two picks that share more.
+const RIVAL_SHARE = 1 / 3;
+
+/**
+ * @typedef {object} Variant
+ * @property {HTMLElement} option
+ * @property {HTMLInputElement} tick
+ * @property {HTMLSelectElement} label
+ * @property {SVGGElement} shape
+ * @property {number[]} box x, y, width and height
+ */
+
+/** @type {(selector: string, within?: ParentNode) => any} */
+const find = (selector, within = document) => within.querySelector(selector);
+
+/** @type {Variant[]} */
+const variants = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".option"))].map((option) => ({
+  option,
+  tick: find("input", option),
+  label: find("select", option),
+  shape: find(`.variant[data-variant="${option.dataset.variant}"]`),
+  box: find("input", option).value.split(" ").slice(1).map(Number),
+}));
+
+/** @type {(a: number[], b: number[]) => boolean} */
+function areRivals(a, b) {
+  const shared = (/** @type {number} */ axis) =>
+    Math.max(0, Math.min(a[axis] + a[axis + 2], b[axis] + b[axis + 2]) - Math.max(a[axis], b[axis]));
+  return shared(0) * shared(1) > RIVAL_SHARE * Math.min(a[2] * a[3], b[2] * b[3]);
+}
+
+function draw() {
+  for (const { option, tick, label, shape } of variants) {
+    shape.classList.toggle("picked", tick.checked);
+    const colour = label.selectedOptions[0].dataset.colour ?? "";
+    for (const path of [find("path", shape), find("path", option)]) {
+      path.setAttribute("fill", colour);
+      path.setAttribute("stroke", colour);
+    }
+  }
+}
+
+/** Scrolls the picture alone: `scrollIntoView` would also move the list under the pointer. @param {Variant} lit */
+function light(lit) {
+  for (const { shape } of variants) shape.classList.toggle("lit", shape === lit.shape);
+  const picture = find(".review-page");
+  const [frame, box] = [picture.getBoundingClientRect(), lit.shape.getBoundingClientRect()];
+  if (box.top < frame.top || box.top > Math.min(frame.bottom, innerHeight) - 80) {
+    picture.scrollBy({ top: box.top - frame.top - 80 });
+  }
+}
+
+for (const variant of variants) {
+  variant.tick.addEventListener("change", () => {
+    const replaced = variants.filter((other) => other !== variant && areRivals(variant.box, other.box));
+    if (variant.tick.checked) replaced.forEach((other) => (other.tick.checked = false));
+    draw();
+  });
+  variant.label.addEventListener("change", draw);
+  variant.option.addEventListener("pointerenter", () => light(variant));
+  variant.option.addEventListener("focusin", () => light(variant));
+}
+draw();
