@@ -125,7 +125,8 @@ def test_ground_truth_is_the_collections_choice_and_an_approved_reference_comes_
     segment(capture, add_user("someone"))
     segment(capture, None, [HEADER], kind=Kind.REFERENCE, name="published")
     assert ground_truth(capture).blocks == BLOCKS
-    segment(capture, None, [FOOTER], kind=Kind.REFERENCE, name="approved")
-    assert ground_truth(capture).blocks == (FOOTER,)
     collection.ground_truth, collection.reference_name = "reference", "published"
     assert ground_truth(capture).blocks == (HEADER,)
+    segment(capture, None, [FOOTER], kind=Kind.REFERENCE, name="approved")
+    for collection.ground_truth in ("reference", "majority"):
+        assert ground_truth(capture).blocks == (FOOTER,)

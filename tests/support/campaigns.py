@@ -8,9 +8,9 @@ from pageseg.geometry import Block
 from tests.support.site import BLOCKS, segment
 
 
-def start(collection, owner, **settings):
-    campaign = Campaign(name="Front pages", collection=collection, **{"granularity": 0, **settings})
-    running.start_campaign(owner, campaign, weighted_truth=True)
+def start(collection, owner, weighted_truth=True, **settings):
+    campaign = Campaign(collection=collection, **{"name": "Front pages", "granularity": 0, **settings})
+    running.start_campaign(owner, campaign, weighted_truth=weighted_truth)
     return campaign
 
 

@@ -1,9 +1,11 @@
 """A collection with one of everything. All its texts hold MARK, so that a leak of any of them shows."""
 
+import io
 from dataclasses import dataclass, replace
 
 from accounts.tokens import issue_token
 from accounts.users import add_user, imported_contributor
+from campaigns.examples import add_example
 from extraction.site_templates.models import SiteTemplate
 from pageseg.capture import warc
 from pageseg.capture.archive import Archive
@@ -11,6 +13,7 @@ from repository import files
 from repository.collections import get_or_add_category, get_or_add_collection
 from repository.labels import ensure_label
 from repository.models import Collection, Page
+from tests.support.campaigns import join, start
 from tests.support.evaluation import released, result, scored
 from tests.support.generated_sites import laid_out, prose, site_page
 from tests.support.site import BLOCKS, api_as, make_capture, png, segment, settle
@@ -31,7 +34,7 @@ class FullSite:
     ids: set
 
 
-def build(public=False):
+def build(public=False, drawn=BLOCKS):
     collection = get_or_add_collection("held", public=public)[0]
     collection.name = collection.description = f"{MARK} collection"
     collection.save()
@@ -39,13 +42,16 @@ def build(public=False):
     collection.members.add(*people.values())
     owner = people["evaluator"]
     label, category = ensure_label(collection, f"{MARK}-label")[0], get_or_add_category(collection, f"{MARK} kind")
-    blocks = (replace(BLOCKS[0], label=label.slug), *BLOCKS[1:])
+    blocks = (replace(drawn[0], label=label.slug), *drawn[1:])
     captures = [_capture(collection, number) for number in range(3)]
     for capture in captures:
         segment(capture, imported_contributor(f"{MARK} set", f"{MARK} worker"), blocks)
         segment(capture, people["contributor"], blocks)
         segmentation = segment(capture, owner, blocks)
     Page.objects.update(category=category)
+    campaign = start(collection, owner, weighted_truth=False, name=f"{MARK} campaign", guidelines=f"{MARK} rules")
+    join(campaign, owner)
+    example = add_example(campaign, io.BytesIO(png(10, 10)), f"{MARK} example", is_mistake=False)
     settle()
 
     results = [result(capture.pk, BLOCKS, (1000, 2000)) for capture in captures]
@@ -68,6 +74,9 @@ def build(public=False):
         "job_id": export,
         "run_id": runs[0],
         "other_id": runs[1],
+        "campaign_id": campaign.pk,
+        "example_id": example.pk,
+        "member_id": campaign.members.get().pk,
         "templates/template_id": SiteTemplate.objects.get().pk,
     }
     others = {
@@ -78,6 +87,8 @@ def build(public=False):
         "format_name": "json",
         "table": "pages",
         "ending": "csv",
+        # Whoever has an invitation may know of its campaign, so this one leads elsewhere.
+        "invitation": start(get_or_add_collection("elsewhere")[0], owner).invitation,
     }
     ids = {str(pk) for capture in captures for pk in (capture.pk, capture.page_id)}
     return FullSite(collection, people, inside | others, set(inside), ids)

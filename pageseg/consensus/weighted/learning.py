@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pageseg.consensus.weighted.label_model import LabelModel, LabelOptions
 from pageseg.consensus.weighted.poll import UNKNOWN, Poll
 
 _MOST_ROUNDS = 50
+_CONFUSION_ROUNDS = 3
 _SETTLED = 1e-3
 # Far above the rounding noise of a sum, so that the order of the pages does not show in the result.
 _DIGITS = 6
@@ -49,11 +51,14 @@ def _fit_blocks(evidence: Evidence) -> BlockModel:
 
 
 def _fit_labels(options: LabelOptions, block_chances: Numbers) -> LabelModel:
+    """Accuracy first. Where pages have two people, confusions alone could explain either of them as the right one."""
     model = LabelModel.of(Crowd(), options)
     for _ in range(_MOST_ROUNDS):
-        earlier, model = model, model.refitted(options, block_chances)
+        earlier, model = model, replace(model, accuracy=model.refitted(options, block_chances).accuracy)
         if _is_settled(earlier.accuracy, model.accuracy):
             break
+    for _ in range(_CONFUSION_ROUNDS):
+        model = model.refitted(options, block_chances)
     return model
 
 
