@@ -1,24 +1,16 @@
 """How django-allauth behaves on this site."""
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.stages import EmailVerificationStage
 from allauth.headless.tokens.strategies.sessions import SessionTokenStrategy
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 
 from accounts.permissions import user_of
 from accounts.tokens import issue_session_token
 
 
-class ActivationStage(EmailVerificationStage):
-    """Sign-up always asks for an address. A user without one was made by the operator, and has nothing to confirm."""
-
-    def handle(self) -> tuple[HttpResponse | None, bool]:
-        return super().handle() if getattr(self.login.user, "email", "") else (None, True)
-
-
 class AccountAdapter(DefaultAccountAdapter):
     def get_login_stages(self) -> list[str]:
-        return ["accounts.adapters.ActivationStage"]
+        return ["accounts.stages.ActivationStage"]
 
 
 class ApiTokenStrategy(SessionTokenStrategy):
