@@ -1,34 +1,44 @@
-"""Accuracy and speed of acquisition with the example ontologies, on the shops of `products`."""
+"""Accuracy and speed of acquisition with the example ontologies, on the shops of `products` and generated ones."""
 
 import time
+from collections.abc import Iterable
 from statistics import mean
 
-from benchmarks.products import Shop, read_shops
+from benchmarks.products import Shop, generated_groups, read_shops
 from benchmarks.reporting import ROOT, report
 from pageseg.mining.acquisition import Acquired, Acquirer, Document, read_ontology
 
 
-def accuracies(shop: Shop, results: list[Acquired]) -> dict[str, float]:
-    def first(result: Acquired, field: str) -> str | None:
-        value = result.data.get(field)
-        return value[0] if isinstance(value, list) else value
+def acquirer_for(shop: Shop, strategy: str = "beam") -> Acquirer:
+    ontology = read_ontology((ROOT / "examples" / "ontologies" / f"{shop.domain}.yaml").read_bytes())
+    return Acquirer(ontology, strategy=strategy)
 
-    return {field: shop.accuracy(field, [first(result, field) for result in results]) for field in shop.truth}
+
+def accuracy_of(shop: Shop, results: Iterable[Acquired]) -> float:
+    firsts = [
+        {name: value[0] if isinstance(value, list) else value for name, value in result.data.items()}
+        for result in results
+    ]
+    return mean(shop.accuracy(field, [first.get(field) for first in firsts]) for field in shop.truth)
+
+
+def site_accuracy(shop: Shop, strategy: str = "beam") -> float:
+    return accuracy_of(shop, acquirer_for(shop, strategy).acquire(map(Document, shop.pages)))
 
 
 def main() -> None:
+    for group, shops in generated_groups():
+        accuracies = [site_accuracy(shop) for shop in shops]
+        report(f"{group}: mean accuracy", mean(accuracies), at_least=0.80)
+        report(f"{group}: lowest accuracy", min(accuracies))
     for shop in read_shops():
-        ontology = read_ontology((ROOT / "examples" / "ontologies" / f"{shop.domain}.yaml").read_bytes())
         start = time.process_time()
-        together = accuracies(shop, list(Acquirer(ontology).acquire(map(Document, shop.pages()))))
-        report(f"{shop.name}: {len(shop.files)} pages, CPU", time.process_time() - start, "s", at_most=30)
-        report(f"{shop.name}: accuracy", mean(together.values()), at_least=0.90)
-        print("   ", ", ".join(f"{field} {value:.2f}" for field, value in together.items()))
-        greedy = list(Acquirer(ontology, strategy="greedy").acquire(map(Document, shop.pages())))
-        report(f"{shop.name}: accuracy, greedy", mean(accuracies(shop, greedy).values()))
-        acquirer = Acquirer(ontology)
-        alone = [result for html in shop.pages() for result in acquirer.acquire([Document(html)])]
-        report(f"{shop.name}: accuracy, each page alone", mean(accuracies(shop, alone).values()))
+        report(f"{shop.name}: accuracy", site_accuracy(shop), at_least=0.90)
+        report(f"{shop.name}: {len(shop.pages)} pages, CPU", time.process_time() - start, "s", at_most=30)
+        report(f"{shop.name}: accuracy, greedy", site_accuracy(shop, "greedy"))
+        acquirer = acquirer_for(shop)
+        alone = (result for html in shop.pages for result in acquirer.acquire([Document(html)]))
+        report(f"{shop.name}: accuracy, each page alone", accuracy_of(shop, alone))
 
 
 if __name__ == "__main__":

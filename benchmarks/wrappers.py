@@ -1,17 +1,19 @@
-"""Accuracy and speed of wrappers on the shops of `products`."""
+"""Accuracy and speed of wrappers on the shops of `products` and generated ones."""
 
 import time
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import mean
 from typing import Any
 
-from benchmarks.products import Shop, read_shops, tokens
+from benchmarks.products import Shop, Tokens, generated_groups, read_shops, tokens
 from benchmarks.reporting import report
 from pageseg.mining.wrappers import UNPLACED, Extractor, MisfitError, learn_wrapper
 from pageseg.mining.wrappers.tree import read_tree
 
 FIRST_TEST_PAGE = 10
+TARGETS = ((10, 0.98), (3, 0.90))
 
 
 def cells(data: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -60,11 +62,34 @@ def report_text_use(shop: Shop, pages: list[str], records: list[dict[str, Any]])
     report(f"{shop.name}: share of the other text taken for template", lost / varying)
 
 
+def by_pieces_of_text(shop: Shop) -> Shop:
+    """As in SWDE, a true value is a whole piece of text: here, the shortest on its page that holds the value."""
+    pieces = [[tokens(text) for text in read_tree(html).texts()] for html in shop.pages]
+
+    def holders(values: set[Tokens], texts: list[Tokens]) -> set[Tokens]:
+        return {
+            min((text for text in texts if f" {' '.join(value)} " in f" {' '.join(text)} "), key=len, default=value)
+            for value in values
+        }
+
+    return replace(shop, truth={field: list(map(holders, values, pieces)) for field, values in shop.truth.items()})
+
+
+def generated_accuracy(shop: Shop, samples: int) -> float:
+    extractor = Extractor(learn_wrapper(shop.pages[:samples]))
+    records = [extract(extractor, html) for html in shop.pages[FIRST_TEST_PAGE:]]
+    return mean(field_accuracies(by_pieces_of_text(shop), records).values())
+
+
 def main() -> None:
+    for group, generated in generated_groups():
+        for samples, target in TARGETS:
+            accuracy = mean(generated_accuracy(shop, samples) for shop in generated)
+            report(f"{group}: mean accuracy, learned on {samples}", accuracy, at_least=target)
     shops = list(read_shops())
     for shop in shops:
-        pages = shop.pages()
-        for samples, target in ((10, 0.98), (3, 0.90)):
+        pages = shop.pages
+        for samples, target in TARGETS:
             start = time.process_time()
             extractor = Extractor(learn_wrapper(pages[:samples]))
             learned = time.process_time()
@@ -77,7 +102,7 @@ def main() -> None:
                 report(f"{shop.name}: learning, CPU", learned - start, "s", at_most=5)
                 report(f"{shop.name}: applying, CPU a page", applying * 1000, "ms", at_most=30)
                 report_text_use(shop, pages, records)
-                strangers = [html for other in shops if other is not shop for html in other.pages()]
+                strangers = [html for other in shops if other is not shop for html in other.pages]
                 accepted = sum(bool(extract(extractor, html)) for html in strangers)
                 report(f"{shop.name}: pages of other shops that fit", accepted, at_most=0)
 

@@ -22,6 +22,7 @@ _NEVER_PILE_UP = re.compile(
     "a|area|base|body|br|col|dd|dt|embed|head|hr|html|img|input|li|link|meta|optgroup|option|p|param|source|track|wbr"
 )
 _FORMATTING = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
+_FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/>]", re.IGNORECASE)
 
 
 def decode_html(data: bytes, content_type: str | None = None) -> str:
@@ -35,7 +36,9 @@ def decode_html(data: bytes, content_type: str | None = None) -> str:
 
 
 def parse_html(html: str) -> LexborHTMLParser:
-    if html.count("<") > _TAGS_ALWAYS_SAFE:
+    tags = html.count("<")
+    # These bounds on what the check counts spare it most pages.
+    if tags > MAX_DEPTH or (tags > _TAGS_ALWAYS_SAFE and tags * len(_FORMATTING_TAG.findall(html)) > _MAX_REOPENED):
         _check_nesting(html)
     return LexborHTMLParser(html)
 

@@ -11,22 +11,22 @@ pieces:
     cardinality: 1
     distinctive: true
     pattern: '^.{1,300}$'
-    cues: [title, book title, full title, product name]
+    cues: [title, book title, full title, main title, product name]
     against: [subtitle, series, original, section, tab]
     retrieve: [headings, beside_cue, named_elements, metadata, page_title]
-    prefer: {is_heading: 4, in_page_title: 4.5, is_whole_text: 0.5, is_site_name: -8}
+    prefer: {is_heading: 4, in_page_title: 4.5, is_whole_text: 0.5, is_link: -0.5, is_site_name: -8}
     property: schema:name
 
   author:
     type: string
     cardinality: 0..*
     format: person
-    cues: [author, by, written by, authored by, author name, writer, byline]
+    cues: [author, by, written by, authored by, author name, writer, byline, personal name]
     weak_cues: [edited by, editor, contributor, creator, compiled by]
     cue_meanings: [writer.n.01]
     against: [illustrator, illustrated, translator, translated, narrator, narrated, foreword, review, reviewer, biography]
     retrieve: [beside_cue, named_elements, metadata, short_lines]
-    require: [is_proper_name]
+    require: [is_proper_name, is_not_date]
     prefer: {is_full_name: 1, in_metadata: 1.5, is_link: 0.4, is_site_name: -8}
     property: schema:author
     class: schema:Person
@@ -47,7 +47,7 @@ pieces:
     cardinality: 0..1
     format: organisation
     # The name, up to an edition, a date or a remark that shares its line.
-    pattern: '^\d*[^\d;(][^;(]{0,80}?(?=\s*(?:[;(]|\s/|,\s[^,]*\d|\s(?:on|in)\s[\w ,]*\d{4}|\s\d{4}$|$))'
+    pattern: '^\d*[^\d;(][^;(]{0,80}?(?=\s*(?:[;(]|\s/|,\s[^,;(]*\d|\s(?:on|in)\s[\w ,]*\d{4}|\s\d{4}$|$))'
     cues: [publisher, published by, publisher name]
     weak_cues: [imprint, vendor, manufacturer, brand, published]
     cue_meanings: [publisher.n.01]

@@ -30,6 +30,7 @@ LONGEST_VALUE = 2_000
 
 _LABEL_WEIGHTS = {Verdict.CUE: 5.0, Verdict.QUALIFIED: 4.0, Verdict.WEAK: 2.6, Verdict.AGAINST: -4.0}
 _SENTENCE = 160
+_LONGEST_LIST = 3
 _ROLE = re.compile(r"\s?\(([^)]{2,30})\)")
 
 
@@ -133,20 +134,25 @@ def _group(fragment: Fragment, context: Context) -> Hashable:
     return element.parent if element.tag == "li" else fragment.line
 
 
-def _compared(candidates: list[Candidate], piece: Piece) -> list[Candidate]:
-    """Adds what only the other candidates show."""
-    is_sole = len({candidate.key for candidate in candidates}) == 1 and (piece.pattern or piece.meaning)
+def crowds(candidates: list[Candidate]) -> dict[Hashable, int]:
+    """For each position, how many different values or lists of values stand in it."""
     at_position: defaultdict[Hashable, dict[Hashable, Hashable]] = defaultdict(dict)
     for candidate in candidates:
         at_position[candidate.position].setdefault(candidate.group, candidate.key)
-    crowds = {position: len(set(groups.values())) for position, groups in at_position.items()}
+    return {position: len(set(groups.values())) for position, groups in at_position.items()}
+
+
+def _compared(candidates: list[Candidate], piece: Piece) -> list[Candidate]:
+    """Adds what only the other candidates show."""
+    is_sole = len({candidate.key for candidate in candidates}) == 1 and (piece.pattern or piece.meaning)
+    crowd = crowds(candidates)
     is_listed = bool(piece.cues)
     return [
         candidate.adding(
             Evidence(
                 "sole_match", 1.5 * bool(is_sole and "pattern_matches" in (piece.retrieve or ["pattern_matches"]))
             ),
-            Evidence("one_of_many", -1.5 * (is_listed and crowds[candidate.position] > 2)),
+            Evidence("one_of_many", -1.5 * (is_listed and crowd[candidate.position] > 2)),
         )
         for candidate in candidates
     ]
@@ -186,6 +192,9 @@ class _Weigher:
                     "cue" if verdict is Verdict.CUE else "other_label", 4.0 if verdict is Verdict.CUE else -1.0, role[1]
                 )
         if label is None:
+            around = fragment.line.text[fragment.runs[0].start : fragment.runs[-1].end]
+            is_opposed = self._piece.type == "number" and self._cues.is_opposed(around[:_SENTENCE])
+            yield Evidence("other_words", -2.5 * is_opposed, around[:60])
             return
         verdict = self._cues.judge_label(label.text)
         if verdict is Verdict.UNRELATED:
@@ -203,6 +212,8 @@ class _Weigher:
             is_compound = fragment.text[0].isalpha() and self._piece.format != "date"
             is_compound = is_compound and words_of(label.text)[-1] not in FUNCTION_WORDS
             weight *= 0.35 if is_compound else 0.85 if label.source.start == 0 else 0.7
+        if weight > 0 and self._piece.most == 1 and len(label.values) > _LONGEST_LIST:
+            weight = -1.0  # It heads a menu, such as one of all the brands.
         if weight > 0 and gap and self._piece.most == 1:
             weight *= 0.85 if gap <= 4 else 0.4
         yield Evidence("cue" if weight > 0 else "other_label", weight, label.text)

@@ -12,6 +12,7 @@ from pageseg.mining.acquisition.labels import Labels
 from pageseg.mining.acquisition.ontology import Ontology, Piece
 from pageseg.mining.acquisition.regions import find_regions
 from pageseg.mining.acquisition.text import Fragment, Line
+from pageseg.mining.acquisition.titles import SiteWording, Title
 from pageseg.mining.acquisition.values import FORMATS, Normalised, parse_number, words_of
 from pageseg.mining.acquisition.wordnet import HOW_TO_INSTALL, WordNet
 
@@ -65,8 +66,9 @@ class Knowledge:
 
 
 class Context:
-    def __init__(self, document: Document, knowledge: Knowledge) -> None:
+    def __init__(self, document: Document, knowledge: Knowledge, site: SiteWording) -> None:
         self.document = document
+        self._site = site
         self.knowledge = knowledge
 
     @property
@@ -87,12 +89,31 @@ class Context:
         return [run for line in self.lines for run in line.fragment().by_runs()]
 
     @cached_property
+    def headline(self) -> Line | None:
+        """The first heading of the page's highest level."""
+        headings = (line for line in self.lines if line.runs[0].element.heading and not self.regions[line.number])
+        return min(headings, key=lambda line: line.runs[0].element.heading, default=None)
+
+    @cached_property
     def run_counts(self) -> Counter[tuple[str, ...]]:
         return Counter(words_of(run.text) for run in self.runs)
 
     @cached_property
     def title_words(self) -> list[tuple[str, ...]]:
         return [words_of(title) for title in self.document.metadata.titles]
+
+    @cached_property
+    def _titles(self) -> list[Title]:
+        return [Title.read(title, self._site) for title in self.document.metadata.titles]
+
+    def title_likeness(self, fragment: Fragment) -> float:
+        words = words_of(fragment.text[:500])
+        return max((title.likeness(words) for title in self._titles), default=0.0)
+
+    @cached_property
+    def echoes_of_title(self) -> dict[Fragment, float]:
+        """The texts that may be what the window's title is about, each with its likeness."""
+        return {run: likeness for run in self.runs if (likeness := self.title_likeness(run)) > 0.5}
 
     @cached_property
     def statements(self) -> dict[str, list[Fragment]]:

@@ -53,12 +53,19 @@ class Cues:
         self._judge_names = lru_cache(maxsize=4096)(self._judge_new_names)
         self.judge_label = lru_cache(maxsize=4096)(self._judge_new_label)
 
+    def announces(self, label: str) -> bool:
+        return self.judge_label(label) in (Verdict.CUE, Verdict.QUALIFIED, Verdict.WEAK)
+
+    def is_opposed(self, text: str) -> bool:
+        words = stems(text)
+        return any(holds(words, phrase) for phrase in self._against)
+
     def _judge_new_label(self, label: str) -> Verdict:
         whole = stems(label)
         wordings = [whole, *(stems(part) for part in _BRACKETS.sub(" ", label).split("/"))]
         if whole in self.strong:
             return Verdict.CUE
-        if whole not in self.weak and any(holds(whole, word) for word in self._against):
+        if whole not in self.weak and self.is_opposed(label):
             return Verdict.AGAINST
         if not self.strong.isdisjoint(wordings):
             return Verdict.CUE

@@ -1,6 +1,7 @@
 """Acquiring an ontology's pieces from documents."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from pageseg.errors import InputError
@@ -11,6 +12,7 @@ from pageseg.mining.acquisition.document import Document, Render
 from pageseg.mining.acquisition.ontology import Ontology, PatternTimeoutError, Piece
 from pageseg.mining.acquisition.result import Acquired, choose
 from pageseg.mining.acquisition.strategy import STRATEGIES, Search, Strategy
+from pageseg.mining.acquisition.titles import SiteWording
 from pageseg.mining.acquisition.wordnet import find_wordnet
 
 PAGES_TOGETHER = 100
@@ -47,8 +49,9 @@ class Acquirer:
 
         With `on_error`, a document that cannot be read is passed to it, and the rest go on.
         """
-        readable = self._read(documents, on_error)
-        while together := list(islice(readable, PAGES_TOGETHER)):
+        waiting = iter(documents)
+        while batch := list(islice(waiting, PAGES_TOGETHER)):
+            together = list(self._read(batch, on_error))
             contexts = [context for context, _ in together]
             constants = Constants([page for _, page in together])
             pages = [{piece: constants.applied(piece, found) for piece, found in page.items()} for _, page in together]
@@ -56,10 +59,15 @@ class Acquirer:
             for context, page in zip(contexts, pages, strict=True):
                 yield self._result(context, {piece: votes.applied(piece, page[piece], context) for piece in page})
 
-    def _read(self, documents: Iterable[Document], on_error: OnError | None) -> Iterator[tuple[Context, Candidates]]:
+    def _read(self, documents: list[Document], on_error: OnError | None) -> Iterator[tuple[Context, Candidates]]:
+        titles: list[str] = []
+        for document in documents:
+            with suppress(InputError):  # It is raised again below.
+                titles += document.metadata.titles[:1]
+        site = SiteWording(titles)
         for document in documents:
             document.render = document.render or self._render
-            context = Context(document, self._knowledge)
+            context = Context(document, self._knowledge, site)
             pieces = self._knowledge.ontology.pieces
             try:
                 if self._render_all:

@@ -8,11 +8,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from pageseg.mining.acquisition.text import Element, Fragment, Line, Text
 
 _LONGEST = 45
 _PROSE = 250
+_WIDEST_ROW = 8
 _COLON = re.compile(r"(?<!\d):(?!//)|(?<=\d):(?!\d\d?\b)|：")
 _SEPARATOR = re.compile(r"[|•·;]|\s[-–—/]\s|,\s")
 _END_OF_VALUE = re.compile(r"\s?[|•·]")
@@ -93,7 +95,8 @@ class Labels:
         cue = next((cue for cue in self._cues.finditer(text) if cue.end() == len(text)), None)
         if runs[0].element.heading in (1, 2) and cue is None:
             return None
-        if follows_value and len(text) <= _LONGEST and not (cue and re.search(r"\d", text[: cue.start()])):
+        ends_value = cue and (re.search(r"\d", text[: cue.start()]) or (earliest and line.text[:start].endswith(", ")))
+        if follows_value and len(text) <= _LONGEST and not (cue and ends_value):
             return start if _WORD.search(text) else None
         if cue:
             return start + cue.start()
@@ -108,6 +111,8 @@ class Labels:
         ends_run = not _WORD.search(line.text, cue.end(), end)
         if not ends_run and not _VALUE_FOLLOWS.match(line.text, cue.end()):
             return None
+        if runs[0].element.address and ends_run and not _WORD.search(line.text, cue.end()):
+            return None  # An item of a menu.
         if not _WORD.search(before):
             return cue.start(), cue.end(), ends_run
         if before.endswith("(") or (runs[0].element.address and ends_run):
@@ -129,11 +134,16 @@ class Labels:
                 value = value.part(0, separator.start())
             source = line.fragment(start, end).trimmed()
             if _WORD.search(value.text):
-                yield Label(source.text, (value,), is_set_off, source)
+                yield Label(self._wording(source, spans[:index]), (value,), is_set_off, source)
             elif stop == len(line.text) and is_set_off and (values := self._following(line)):
                 yield Label(source.text, values, True, source)
         if not spans and self._is_term(line) and (values := self._following(line)):
             yield Label(line.text, values, True, line.fragment())
+
+    def _wording(self, source: Fragment, earlier: list[tuple[int, int, bool]]) -> str:
+        """In "Published June 2010 by Heron", the second label is "Published by"."""
+        verb = source.line.text[earlier[-1][0] : earlier[-1][1]].strip(": ") if earlier else ""
+        return f"{verb} by" if source.text == "by" and verb.endswith("ed") else source.text
 
     def _is_term(self, line: Line) -> bool:
         """A short line that is a term, or the first of a row's two cells."""
@@ -142,7 +152,8 @@ class Labels:
             return False
         cell = element.cell
         if cell and cell.parent and cell.line_count == 1:
-            return len(cell.parent.children) == 2 and cell is cell.parent.children[0] and cell.parent.line_count == 2
+            filled = [other for other in islice(cell.parent.children, _WIDEST_ROW) if other.line_count]
+            return len(filled) == 2 and cell is filled[0] and (cell.tag == "th" or cell.parent.line_count == 2)
         return any(step.partition(".")[0] == "dt" for step in element.path[-2:])
 
     def _following(self, label: Line) -> tuple[Fragment, ...]:
@@ -160,7 +171,8 @@ class Labels:
             value = line.fragment(0, spans[0][0] if spans else None).trimmed()
             if not _WORD.search(line.text):
                 continue
-            if spans and not spans[0][2] and not values:
+            # In the cell beside a term, a colon belongs to the value.
+            if spans and not values and (not spans[0][2] or (box.tag == "tr" and box.line_count == 2)):
                 value = line.fragment().trimmed()
             if not value.text or (values and not _is_next_item(values[0].line, line)):
                 break
@@ -182,7 +194,9 @@ class Labels:
     def _column_heads(self, rows: list[Element]) -> Iterator[Label]:
         heads = rows[0].children if len(rows) > 1 else []
         lines = [self._lines[head.first_line] for head in heads if head.line_count == 1]
-        are_cues = all(self._cues.fullmatch(line.text.rstrip(": ")) for line in lines)
+        cued = [index for index, line in enumerate(lines) if self._cues.fullmatch(line.text.rstrip(": "))]
+        # Where labels and values take turns, only every other cell is a cue.
+        are_cues = len(cued) > 1 and any(index % 2 for index in cued)
         if len(lines) < 2 or not (are_cues or all(head.tag == "th" for head in heads)):
             return
         for row in rows[1:]:

@@ -19,6 +19,8 @@ _INLINE = {
     "input", "meta", "link", "wbr", "-comment",
 }  # fmt: skip
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_LARGE_STYLE = re.compile(r"font-size\s*:\s*(?:(?:1[6-9]|[2-9]\d)px|(?:1[3-9]|[2-9]\d)pt|(?:x+-)?large)", re.IGNORECASE)
+_LARGE_SIZES = {"4", "5", "6", "7", "+1", "+2", "+3"}
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ORDINALS = {"first", "last", "odd", "even", "alt"}
 _PATH_STEPS = 6
@@ -53,6 +55,8 @@ class Element:
         self.hidden: bool = "hidden" in attributes or bool(_HIDDEN.search(style)) or bool(parent and parent.hidden)
         self.struck: bool = tag in ("s", "strike", "del") or "line-through" in style or bool(parent and parent.struck)
         self.bold: bool = tag in ("b", "strong", "th", "dt", "big") or bool(parent and parent.bold)
+        is_large = bool(_LARGE_STYLE.search(style)) or (tag == "font" and attributes.get("size") in _LARGE_SIZES)
+        self.large: bool = is_large or tag == "big" or bool(parent and parent.large)
         self.path: tuple[str, ...] = (*(parent.path[1 - _PATH_STEPS :] if parent else ()), ".".join((tag, *self.names)))
         if tag == "a" and attributes.get("href"):
             self.address = attributes["href"]

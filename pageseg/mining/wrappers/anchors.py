@@ -123,7 +123,8 @@ class _Judge:
         if len(members) < 1.5 * self._columns or (leads[0].alone and not self._stand_before_values(members)):
             return False
         once_each = self._share(members, lambda lead: 1 < self._support[lead.key] >= 0.7 * self._occurrences[lead.key])
-        return once_each >= _MOST and any(self._support[lead.key] >= 0.8 * self._columns for lead in leads)
+        supports = sorted(self._support[key] / self._columns for key in {lead.key for lead in leads})
+        return once_each >= _MOST and supports[-1] >= 0.8 and supports[-2] >= _MOST
 
     def _stand_before_values(self, members: list[PageNode]) -> bool:
         """Lone texts are labels where a kind of sibling follows them that varies more than they do."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -102,8 +102,12 @@ class Extractor:
             for leaf in self._place_strays(record, findings)
             if leaf.text not in self._template_texts
         ]
+        # Another variant of the template may have the same field, or write the same text.
+        found: defaultdict[Hashable, float] = defaultdict(float)
+        for place, share in findings.found.items():
+            found[place.content] = max(found[place.content], share)
         shares = [
-            sum(weight * findings.found.get(place, 0.0) for place, weight in weights.items()) / sum(weights.values())
+            sum(weight * found[place.content] for place, weight in weights.items()) / sum(weights.values())
             for weights in self._expected
             if weights
         ]
@@ -120,16 +124,17 @@ class Extractor:
             self._store(parent.part, node, record, in_list, findings)
             return
         matches = match_children(parent, node.children, self._vocabulary, reworded)
-        continuing = rounds(parent.paths, [match.number for match in matches if match])
+        continuing = rounds(parent.paths, [match.number for match in matches if match]) if any(parent.paths) else None
         scopes = [(record, in_list)]
         for child, match in zip(node.children, matches, strict=True):
             if match is None:
                 findings.strays.append(child)
                 continue
             place = parent.children[match.number]
-            del scopes[next(continuing) + 1 :]
-            for repeat in place.sets[len(scopes) - 1 :]:
-                scopes.append(self._next_round(repeat, scopes[-1][0]))
+            if continuing:
+                del scopes[next(continuing) + 1 :]
+                for repeat in place.sets[len(scopes) - 1 :]:
+                    scopes.append(self._next_round(repeat, scopes[-1][0]))
             if place.part.kind is not Kind.TEMPLATE:
                 self._fill(place, child, *scopes[-1], match.reworded, findings)
             elif child.size == 1 and (place.labels or child.text):

@@ -141,7 +141,9 @@ class _Merger:
     def _part(self, cells: list[Cell], *, is_value: bool, is_sole: bool) -> Part:
         nodes = [cell.node for cell in cells]
         is_label = all(cell.anchor.label and cell.anchor.label.alone and cell.anchor.firm for cell in cells)
-        if is_label or (not is_value and self._is_constant(nodes)):
+        # The samples may all be of one maker.
+        may_vary = is_value or (len(nodes) == self._corpus.pages and all(map(self._corpus.names_the_subject, nodes)))
+        if is_label or (not may_vary and self._is_constant(nodes)):
             part = _template(nodes)
         elif not nodes[0].children or self._is_prose(nodes):
             part = _field(nodes)

@@ -33,18 +33,27 @@ class Place:
         self.labels = frozenset(map(label_key, part.labels))
         self.after = frozenset(map(label_key, part.after))
         self.texts = frozenset(part.texts)
+        self.content = part.name or self.texts
         self.children = list(_places(part.children, (), 1.0))
         self.paths = [child.sets for child in self.children]
         self.known_labels = frozenset().union(*(child.labels | child.after for child in self.children))
         self.by_label: defaultdict[str, list[int]] = defaultdict(list)
         self.by_tag: defaultdict[str, list[int]] = defaultdict(list)
         self.name_counts = Counter(name for child in self.children for name in child.names)
+        self.by_name: defaultdict[str, list[int]] = defaultdict(list)
         for index, child in enumerate(self.children):
+            for name in child.names:
+                self.by_name[name].append(index)
             for label in child.labels:
                 self.by_label[label].append(index)
             if not child.labels or child.may_be_reworded or any(self.name_counts[name] == 1 for name in child.names):
                 self.by_tag[child.part.tag].append(index)
         self.is_fixed = all(child.share == 1 and not child.sets for child in self.children)
+
+    @cached_property
+    def in_order(self) -> dict[bool, list[Match | None]]:
+        """The matches of children that fill each place in turn, by whether they lie under a reworded label."""
+        return {flag: [Match(index, 1.0, flag) for index in range(len(self.children))] for flag in (False, True)}
 
     @cached_property
     def may_be_reworded(self) -> bool:
@@ -92,7 +101,7 @@ def match_children(
 ) -> list[Match | None]:
     """The best way through the pattern, in its order. A child that fits nowhere gets None."""
     if parent.is_fixed and len(children) == len(parent.children) and _are_as_always(parent, children, vocabulary):
-        return [Match(index, 1.0, reworded) for index in range(len(children))]
+        return parent.in_order[reworded]
 
     def label_of(child: PageNode, label_before: Lead | None) -> Lead | None:
         lead = child.lead()
@@ -173,7 +182,11 @@ class _Scorer:
         parent = self._parent
         indexes = {*parent.by_tag.get(node.tag, ()), *(parent.by_label.get(label.key, ()) if label else ())}
         marks = node.marks & self._vocabulary
-        matches = [self._match(index, node, marks, label, after) for index in sorted(indexes)]
+        # Where some places have the node's very id, the others need no look.
+        named = {index for name in marks if name[0] == "#" for index in parent.by_name.get(name, ())} & indexes
+        matches = [self._match(index, node, marks, label, after) for index in sorted(named)]
+        if not any(matches):
+            matches = [self._match(index, node, marks, label, after) for index in sorted(indexes - named)]
         return [match for match in matches if match]
 
     def _match(
@@ -224,6 +237,8 @@ class _Scorer:
             return node.size > 2 or has_shape or bool(place.marks and place.marks <= node.marks)
         if found is None or found.key in self._parent.known_labels:
             return False
+        if node.size > 3 and sum(name[0] == "=" and name in place.profile.shares for name in node.features()) > 2:
+            return True  # The labels inside it are the same.
         if not any(share_last_word(found.key, key) for key in expected):
             return False
         return bool(own_names) or self._reworded or (place.may_be_reworded and node.size <= 2)

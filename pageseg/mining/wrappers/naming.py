@@ -57,8 +57,7 @@ class _Namer:
         self._counts: Counter[str] = Counter()
         self._alike: defaultdict[Hashable, dict[str, frozenset[int]]] = defaultdict(dict)
 
-    def name(self, parts: list[Part], around: _Surroundings) -> None:
-        beside = ""
+    def name(self, parts: list[Part], around: _Surroundings, beside: str = "") -> None:
         for part in parts:
             anchors = [text for text in part.labels + part.after if text != around.heading and not text.endswith(".")]
             label = next(iter(anchors), "") or beside or around.label
@@ -81,8 +80,8 @@ class _Namer:
             else:
                 element = (part.tag, part.marks) if part.tag else around.element
                 in_set = around.in_set or part.kind is Kind.SET
-                label = label if len(part.fields()) <= 2 else ""
-                self.name(part.children, _Surroundings(label, hint, element, in_set, around.heading))
+                inside = _Surroundings(label if len(part.fields()) <= 2 else "", hint, element, in_set, around.heading)
+                self.name(part.children, inside, beside=label if part.after and label.endswith(COLONS) else "")
 
     def _name_field(self, field: Part, around: _Surroundings) -> None:
         """Fields that look the same and never meet on a page are one field, in two variants of the template."""

@@ -62,7 +62,9 @@ def assign_symbols(children: Sequence[Sequence[PageNode]], corpus: Corpus) -> li
         [Cell(node, anchor, number, index) for index, (node, anchor) in enumerate(zip(nodes, anchors, strict=True))]
         for number, (nodes, anchors) in enumerate(zip(children, find_anchors(children), strict=True))
     ]
-    kinds = _grouped([cell for column in columns for cell in column], lambda cell: _kind(cell, corpus))
+    cells = [cell for column in columns for cell in column]
+    _unlabel_containers(cells, corpus)
+    kinds = _grouped(cells, lambda cell: _kind(cell, corpus))
     groups = [_Peers(cells, corpus) for kind in kinds for cells in _by_tree_matching(kind, corpus)]
     groups = _merged(groups, _variant_score)
     groups = [_Peers(cells, corpus) for group in groups for cells in _by_position(group)]
@@ -70,6 +72,16 @@ def assign_symbols(children: Sequence[Sequence[PageNode]], corpus: Corpus) -> li
     groups = _merged(groups, _Alternatives(columns, corpus).score)
     _number(groups)
     return columns
+
+
+def _unlabel_containers(cells: list[Cell], corpus: Corpus) -> None:
+    """A box that has no look-alike beside it is the same box on every page, whichever of its rows comes first."""
+    for same in _grouped(cells, lambda cell: (cell.node.tag, corpus.marks(cell.node))):
+        labels = {cell.anchor.label and cell.anchor.label.key for cell in same}
+        is_alone = len({cell.column for cell in same}) == len(same)
+        if is_alone and len(labels) > 1 and max(cell.node.size for cell in same) > 3:
+            for cell in same:
+                cell.anchor = Anchor() if cell.anchor.label else cell.anchor
 
 
 def _number(groups: list[_Peers]) -> None:
@@ -200,13 +212,16 @@ class _Alternatives:
         if first.is_firm and second.is_firm and first.labels != second.labels:
             return self._relabelled_score(first, second, bool(same_mark))
         if first.opens_with_label != second.opens_with_label and not same_mark:
-            labelled = first if first.opens_with_label else second
+            labelled, other = (first, second) if first.opens_with_label else (second, first)
+            if labelled.is_firm and any(f"={key}" in other.profile.shares for key in labelled.labels):
+                return 2.0
             if labelled.is_firm and max(cell.node.size for cell in labelled.cells) <= 3:
                 return 0.0
         overlap = first.profile.overlap(second.profile)
-        if same_mark or (first.labels and first.labels == second.labels):
-            return 3 + overlap
         names = naming_marks(first.marks), naming_marks(second.marks)
+        if same_mark or (first.labels and first.labels == second.labels):
+            # One label may go with two classes, as "Price:" does with the old price and the new.
+            return 3 + overlap if same_mark or not all(names) else 0.5
         if all(names) and names[0].isdisjoint(names[1]) and overlap < DELTA and first.cells[0].node.children:
             return 0.0
         places = self._places(first) & self._places(second)
@@ -223,10 +238,15 @@ class _Alternatives:
             inner_labels = {name for name in first.profile.shares if name[0] == "="} & second.profile.shares.keys()
             if same_mark or any(f"={key}" in inner_labels for key in first.labels | second.labels):
                 return 2.0
-        if not any(share_last_word(one, other) for one in first.labels for other in second.labels):
-            return 0.0
-        is_complete = len(first.counts) + len(second.counts) == len(self._columns) > 3
-        return 1.0 if is_complete or self._share_landmark(first, second) else 0.0
+        is_reworded = any(share_last_word(one, other) for one in first.labels for other in second.labels)
+        is_complete = len(first.counts) + len(second.counts) == len(self._columns) > 2
+        has_landmark = self._share_landmark(first, second)
+        if is_reworded and (is_complete or has_landmark):
+            return 1.0 + has_landmark
+        # "Price:" on some pages and "Sale:" on all the others, or in an element of the same name.
+        are_prices = all(group.profile.shares.get("~price", 0) > 0.5 for group in (first, second))
+        is_same_place = bool(self._places(first) & self._places(second))
+        return 0.8 if are_prices and is_same_place and (is_complete or has_landmark) else 0.0
 
     def _share_landmark(self, first: _Peers, second: _Peers) -> bool:
         return not self._landmarks.isdisjoint(first.profile.shares.keys() & second.profile.shares.keys())

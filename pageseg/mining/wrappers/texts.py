@@ -16,6 +16,7 @@ _SHAPES = re.compile(
     r"|(?P<number>[-+(]?\d[\d.,]*\s?%?\)?)",
     re.IGNORECASE,
 )
+_AMOUNT = re.compile(r"[$€£¥₹]\s?\d|\d\s?[€£]")
 _WORD = re.compile(r"\w+")
 _LETTER = re.compile(r"[^\W\d_]")
 _PREFIX = re.compile(r"([^:：]{2,40}?)\s?(?::\s|：|:(?=[$€£\d]{3}))\s*(?=\S)")
@@ -31,7 +32,7 @@ def shape_of(text: str) -> str:
 @lru_cache(maxsize=16_384)
 def label_key(text: str) -> str:
     """Equal for `Author`, `Authors:` and `AUTHOR(S)`. Empty where the text cannot be a label."""
-    if len(text) > LONGEST_LABEL or not _LETTER.search(text) or shape_of(text) != PLAIN:
+    if len(text) > LONGEST_LABEL or not _LETTER.search(text) or shape_of(text) != PLAIN or _AMOUNT.search(text):
         return ""
     key = " ".join(_WORD.findall(text.casefold().replace("(s)", "")))
     return key[:-1] if len(key) > 3 and key.endswith("s") else key

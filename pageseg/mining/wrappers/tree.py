@@ -57,8 +57,8 @@ class PageNode:
     """An element, a piece of text (`TEXT`), or an address (`@href`, `@src`)."""
 
     __slots__ = (
-        "_features", "announced", "children", "is_label", "marks", "page", "position", "siblings", "size", "source",
-        "starts_line", "tag", "text",
+        "_features", "announced", "children", "in_headline", "is_label", "marks", "page", "position", "siblings",
+        "size", "source", "starts_line", "tag", "text",
     )  # fmt: skip
 
     def __init__(self, tag: str, marks: frozenset[str], source: LexborNode, page: int, text: str = "") -> None:
@@ -76,6 +76,7 @@ class PageNode:
         """How many elements of its tag its parent has, the empty ones included. 0 for a leaf."""
         self.announced = False
         self.starts_line = False
+        self.in_headline = False
         self.is_label = False
         """Set by learning, once other pages confirm it."""
         self._features: frozenset[str] | None = None
@@ -115,7 +116,8 @@ class PageNode:
             leaf = leaf.children[0]
         if leaf.tag != TEXT:
             return None
-        prefix = split_prefix(leaf.text)[0]
+        # In a name, what stands before a colon is no label: "Dune: The Graphic Novel".
+        prefix = "" if leaf.in_headline or "<a>" in leaf.marks else split_prefix(leaf.text)[0]
         key = label_key(prefix or leaf.text)
         alone = self.size == 1 and not prefix
         return Lead(key, prefix or leaf.text, leaf, alone, bool(prefix) or leaf.announced) if key else None
@@ -210,6 +212,8 @@ class _Reader:
         self._line_is_new = True
         if not children:
             return None
+        for child in children if tag in ("title", "h1") else ():
+            child.in_headline = True
         if tag in ("dt", "th") and len(children) == 1 and "<a>" not in children[0].marks:
             children[0].announced = True
         return self._add_element(source, tag, marks, children, into)

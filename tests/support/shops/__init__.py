@@ -2,13 +2,21 @@
 
 import random
 
-from tests.support.shops import book_styles, camera_styles
+from tests.support.shops import book_styles, camera_styles, crowded_styles, held_out_styles, trade_styles
 from tests.support.shops.catalogue import make_book, make_camera
 
-STYLES = {
-    **{f"book-{name}": (style, make_book) for name, style in book_styles.STYLES.items()},
-    **{f"camera-{name}": (style, make_camera) for name, style in camera_styles.STYLES.items()},
-}
+
+def _named(book_styles, camera_styles):
+    kinds = (("book", book_styles, make_book), ("camera", camera_styles, make_camera))
+    return {f"{kind}-{style.__name__}": (style, make) for kind, styles, make in kinds for style in styles}
+
+
+TUNED_ON = _named(
+    (*book_styles.STYLES, *crowded_styles.BOOK_STYLES, *trade_styles.BOOK_STYLES),
+    (*camera_styles.STYLES, *crowded_styles.CAMERA_STYLES, *trade_styles.CAMERA_STYLES),
+)
+HELD_OUT = _named(held_out_styles.BOOK_STYLES, held_out_styles.CAMERA_STYLES)
+STYLES = TUNED_ON | HELD_OUT
 
 
 def shop(name, pages=20, seed=0):

@@ -184,10 +184,7 @@ def json_ld(book, chance):
     )
 
 
-STYLES = {
-    style.__name__: style
-    for style in (
-        label_cells, definition_list, roles_in_brackets, byline_in_heading, inline_run, one_text_node, sentence,
-        class_names_only, label_and_value_boxes, column_heads, stacked_cells, slashes, json_ld,
-    )
-}  # fmt: skip
+STYLES = (
+    label_cells, definition_list, roles_in_brackets, byline_in_heading, inline_run, one_text_node, sentence,
+    class_names_only, label_and_value_boxes, column_heads, stacked_cells, slashes, json_ld,
+)  # fmt: skip

@@ -112,9 +112,6 @@ def optional_frame(camera, chance):
     )
 
 
-STYLES = {
-    style.__name__: style
-    for style in (
-        price_table, was_and_now, nested_tables, raised_cents, no_heading, microdata, only_the_name, optional_frame,
-    )
-}  # fmt: skip
+STYLES = (
+    price_table, was_and_now, nested_tables, raised_cents, no_heading, microdata, only_the_name, optional_frame,
+)  # fmt: skip

@@ -13,8 +13,6 @@ from pageseg.mining.acquisition.values import parse_number, words_of
 _HEADING_DEGREES = {1: 1.0, 2: 0.6, 3: 0.35, 4: 0.2}
 _ITSELF = 0.7
 """For a part of the title itself, which serves only where the page does not repeat it."""
-_TITLE_PART = re.compile(r"\s[-–—»]\s|[|:]")
-_REMARK = re.compile(r"\([^)]*\)|\[[^]]*\]")
 _DATE_OPENING = re.compile(
     r"(?i)(?:\d+\w{0,2}\W+)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d|[\d\W]+$"
 )
@@ -67,7 +65,9 @@ def is_heading(fragment: Fragment, piece: Piece, context: Context) -> float:
     element = fragment.element
     if element is None:
         return 0.0
-    degree = _HEADING_DEGREES.get(element.heading, 0.2 * element.bold)
+    degree = max(_HEADING_DEGREES.get(element.heading, 0.0), 0.5 * element.large, 0.2 * element.bold)
+    if fragment.line is context.headline:
+        degree = max(degree, 0.75)
     opens_line = not re.search(r"\w{2}", fragment.line.text[: fragment.start][:20])
     return degree if opens_line else degree * (0.6 if len(fragment.text) > 0.7 * len(fragment.line.text) else 0.3)
 
@@ -89,24 +89,10 @@ def is_whole_text(fragment: Fragment, piece: Piece, context: Context) -> bool:
 @operator("check")
 def in_page_title(fragment: Fragment, piece: Piece, context: Context) -> float:
     """How well the fragment passes for what the window's title is about."""
-    if not fragment.runs:
-        return _ITSELF * any(fragment.text in title for title in context.document.metadata.titles)
-    words = words_of(fragment.text[:500])
-    best = 0.0
-    for title, title_words in zip(context.document.metadata.titles, context.title_words, strict=True):
-        shared = sum(word in title_words for word in words)
-        if shared * 3 < len(words) or not shared:
-            continue
-        subject = _REMARK.sub("|", title.rpartition(" by ")[0] or title)
-        parts = [part for part in map(words_of, _TITLE_PART.split(subject)) if part]
-        opens_part = any(part[:3] == words[: len(part[:3])] or part[: len(words)] == words for part in parts)
-        # A title may be cut short, and a heading may add a subtitle or a format.
-        is_extension = any(len(part) >= min(3, len(words) / 2) and words[: len(part)] == part for part in parts)
-        precision = max((shared / len(words)) ** 2, 0.8 * is_extension)
-        in_subject = sum(any(word in part for part in parts) for word in words)
-        coverage = min(1.0, in_subject / max(map(len, parts), default=1))
-        best = max(best, precision * (0.3 + 0.25 * opens_part + 0.45 * coverage))
-    return best
+    if fragment.runs:
+        return context.title_likeness(fragment)
+    is_in_title = any(fragment.text in title for title in context.document.metadata.titles)
+    return is_in_title * _ITSELF * (0.5 if context.echoes_of_title else 1)
 
 
 @operator("check")
@@ -128,6 +114,26 @@ def is_repeated(fragment: Fragment, piece: Piece, context: Context) -> bool:
 
 
 @operator("check")
+def is_undercut(fragment: Fragment, piece: Piece, context: Context) -> bool:
+    """A somewhat lower number of its kind comes straight after it, as a sale price does after the old one."""
+    if not fragment.runs or piece.pattern is None or not (own := parse_number(fragment.text)):
+        return False
+    line, cues = fragment.line, context.knowledge.cues[piece.name]
+    for after in (
+        line.fragment(fragment.end),
+        *(each.fragment() for each in context.lines[line.number + 1 : line.number + 3]),
+    ):
+        for span in piece.pattern.spans(after.text):
+            other = after.part(*span)
+            label = context.labels.of(other)
+            is_of_kind = label is None or label is context.labels.of(fragment) or cues.announces(label.text)
+            is_bare = len(words_of(after.text)) - len(words_of(other.text)) <= 3
+            is_offer = is_bare and is_of_kind and not (other.element and other.element.struck)
+            return is_offer and not cues.is_opposed(after.text) and own / 3 < (parse_number(other.text) or 0) < own
+    return False
+
+
+@operator("check")
 def is_site_name(fragment: Fragment, piece: Piece, context: Context) -> bool:
     """It names the site, or leads to its home page."""
     metadata, element = context.document.metadata, fragment.element
@@ -136,6 +142,11 @@ def is_site_name(fragment: Fragment, piece: Piece, context: Context) -> bool:
     is_home_link = bool(element and re.fullmatch(r"(?:https?://[^/]+)?/(?:index\.\w+)?", element.address or ""))
     names = ("".join(words_of(text)) for text in (host, host.partition(".")[0], metadata.site_name))
     return is_home_link or name in names or bool(re.fullmatch(r"\S+\.(?:com|net|org|co\.uk)", fragment.text))
+
+
+@operator("check")
+def is_one_word(fragment: Fragment, piece: Piece, context: Context) -> bool:
+    return " " not in fragment.text
 
 
 @operator("check")

@@ -10,7 +10,6 @@ from pageseg.mining.acquisition.context import Context
 from pageseg.mining.acquisition.cues import Verdict
 from pageseg.mining.acquisition.ontology import Pattern, Piece
 from pageseg.mining.acquisition.operators import operator
-from pageseg.mining.acquisition.operators.check import in_page_title
 from pageseg.mining.acquisition.text import Fragment, Line
 from pageseg.mining.acquisition.values import words_of
 
@@ -42,7 +41,7 @@ def pattern_matches(piece: Piece, context: Context) -> Iterator[Fragment]:
 def beside_cue(piece: Piece, context: Context) -> Iterator[Fragment]:
     cues = context.knowledge.cues[piece.name]
     for label in context.labels.all:
-        if cues.judge_label(label.text) in (Verdict.CUE, Verdict.QUALIFIED, Verdict.WEAK):
+        if cues.announces(label.text):
             for value in label.values[: piece.most]:
                 is_name = piece.type == "string" and (piece.pattern is None or "pattern_matches" not in _used(piece))
                 yield from value.by_runs()[: piece.most] if is_name else [value]
@@ -80,7 +79,7 @@ def headings(piece: Piece, context: Context) -> Iterator[Fragment]:
     """The page's main headings, and the texts that its window's title repeats."""
     for run in context.runs:
         level = run.element.heading if run.element else 0
-        if 0 < level <= 2 or in_page_title(run, piece, context) > 0.5:
+        if 0 < level <= 2 or run in context.echoes_of_title or (run.element and run.element.large):
             yield run
             if level and (byline := re.search(r"\s+by\s+(?=\S+\s+\S)", run.text)):
                 yield run.part(0, byline.start()).trimmed()
@@ -153,7 +152,7 @@ def known_values(piece: Piece, context: Context) -> Iterator[Fragment]:
     for run in context.runs if known else ():
         if words_of(str(context.knowledge.normalise(piece, run.text[:200]))) in known:
             yield run
-        elif run.element and (0 < run.element.heading <= 2 or in_page_title(run, piece, context) > 0.6):
+        elif run.element and (0 < run.element.heading <= 2 or context.echoes_of_title.get(run, 0) > 0.6):
             for starting in _phrases_of(run):
                 yield from [words for words in starting if words_of(words.text) in known][:1]
 
@@ -161,6 +160,7 @@ def known_values(piece: Piece, context: Context) -> Iterator[Fragment]:
 @operator("retrieve")
 def heading_openings(piece: Piece, context: Context) -> Iterator[Fragment]:
     """The first word of each main heading, which in a product's name is its maker."""
-    for line in context.lines:
-        if line.runs[0].element.heading == 1 and (word := re.match(r"[^\W\d_][\w&-]+(?= )", line.text)):
-            yield line.fragment(*word.span())
+    headlines = [line.fragment() for line in context.lines if line.runs[0].element.heading == 1]
+    for heading in (*headlines, *(run for run, likeness in context.echoes_of_title.items() if likeness > 0.7)):
+        if word := re.match(r"[^\W\d_][\w&-]+(?= )", heading.text):
+            yield heading.part(*word.span())
