@@ -223,7 +223,10 @@ class _Scorer:
         if part.position is not None and part.tag in ("td", "th") and part.position != node.position:
             score -= 0.6
         score += 0.1 + likeness + 0.2 * place.share + 0.3 * (part.position == node.position) + 0.8 * bool(own_names)
-        score += 0.5 * (len(marks & place.marks) / len(marks | place.marks) if marks or place.marks else 1)
+        if marks or place.marks:
+            score += 0.5 * len(marks & place.marks) / len(marks | place.marks)
+        else:
+            score += 0.2 if node.marks else 0.5  # A class that no sample had says little for a place with none.
         return Match(index, score, reworded or self._reworded)
 
     def _is_reworded(
@@ -237,7 +240,7 @@ class _Scorer:
             return node.size > 2 or has_shape or bool(place.marks and place.marks <= node.marks)
         if found is None or found.key in self._parent.known_labels:
             return False
-        if node.size > 3 and sum(name[0] == "=" and name in place.profile.shares for name in node.features()) > 2:
+        if node.size > 3 and sum(name[0] == "=" and name in place.profile.shares for name in node.features()) > 1:
             return True  # The labels inside it are the same.
         if not any(share_last_word(found.key, key) for key in expected):
             return False

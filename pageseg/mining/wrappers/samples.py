@@ -10,6 +10,7 @@ from pageseg.mining.wrappers.tree import PageNode, read_tree
 
 MAX_PAGES = 200
 _LEAST_LIKENESS = 0.3
+_MOST_CENTRES = 20
 
 
 def learn_wrapper(
@@ -47,10 +48,10 @@ def learn_from_trees(
 
 
 def _largest_family(trees: Sequence[PageNode]) -> list[PageNode]:
-    """The pages that are built like the most typical one."""
-    markup = [frozenset(name for name in tree.features() if name[0] not in "=~") for tree in trees]
-    everything = Profile.of(markup)
-    typical = Profile.of([max(markup, key=everything.match)])
-    return [
-        tree for tree, own in zip(trees, markup, strict=True) if typical.overlap(Profile.of([own])) >= _LEAST_LIKENESS
-    ]
+    """The most pages that are built like one of the first."""
+    markup = [Profile.of([frozenset(name for name in tree.features() if name[0] not in "=~")]) for tree in trees]
+    families = (
+        [tree for tree, own in zip(trees, markup, strict=True) if centre.overlap(own) >= _LEAST_LIKENESS]
+        for centre in markup[:_MOST_CENTRES]
+    )
+    return max(families, key=len)

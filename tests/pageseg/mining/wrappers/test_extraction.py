@@ -107,8 +107,9 @@ def test_a_damaged_file_is_refused(wrapper, old, new, message):
 
 def test_a_stranger_among_the_samples_is_left_out():
     strangers = []
-    assert learn_wrapper([*PRODUCTS, RESULTS], on_stranger=strangers.append).pages == 3
-    assert strangers == [3]
+    larger = [html for html, _ in shop("camera-storefront", 2)]
+    assert learn_wrapper([*larger, *PRODUCTS], on_stranger=strangers.append).pages == 3
+    assert strangers == [0, 1]
 
 
 @pytest.mark.parametrize("pages", [[], ["<p>One page"], ["<p>Twice", "<p>Twice"], [PRODUCTS[0], RESULTS]])
