@@ -1,7 +1,11 @@
-/** Shows the page as a capture has it, while the editor is open: one long page, with no cookie dialog. */
+/**
+ * Shows the page as a capture has it, while the editor is open: one long page that scrolls freely, with no
+ * cookie dialog.
+ */
 
 import { hideCookieDialogs } from "../../static/capture/cookie-dialogs.js";
 import { mainScroller, unroll } from "../../static/capture/page-preparation.js";
+import { impose } from "./imposing.js";
 import { scrollWindow } from "./scrolling.js";
 
 export class Arrangement {
@@ -11,6 +15,7 @@ export class Arrangement {
   #scroller = mainScroller();
   #scrolled = { left: this.#scroller.scrollLeft, top: this.#scroller.scrollTop };
   #window = { x: scrollX, y: scrollY };
+  #unsnapped = impose(document.documentElement, { scrollSnapType: "none" });
   /** @type {(() => void)[]} */
   #undo = [];
 
@@ -34,6 +39,7 @@ export class Arrangement {
 
   end() {
     this.#takeBack();
+    this.#unsnapped.cancel();
     scrollWindow(this.#window);
     this.#scroller.scrollTo({ ...this.#scrolled, behavior: "instant" });
   }

@@ -1,9 +1,10 @@
 /**
  * Fixed and sticky elements follow the window. A capture has them once, where they are with the page at its top, so
- * they are held there. Animations do that without touching the page's markup.
+ * they are held there.
  */
 
 /** @import { Point } from "../../static/editor/types.js" */
+import { impose } from "./imposing.js";
 
 /** @param {string} position */
 export const follows = (position) => position === "fixed" || position === "sticky";
@@ -33,16 +34,6 @@ export class Followers {
   release() {
     for (const hold of this.#holds.splice(0)) hold.cancel();
   }
-}
-
-/**
- * Gives an element a style until the animation is cancelled.
- * @type {(element: Element, style: Keyframe, composite?: CompositeOperation) => Animation}
- */
-export function impose(element, style, composite = "replace") {
-  const animation = element.animate([style, style], { fill: "both", composite });
-  animation.persist();
-  return animation;
 }
 
 /** @param {Element[]} elements */

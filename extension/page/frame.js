@@ -15,6 +15,12 @@ const HOST_STYLES = `
   dialog::backdrop { display: none; }
 `;
 
+/**
+ * Firefox frees an extension's style from the page's CSP only when it is set as `textContent`.
+ * @param {string} rules
+ */
+const styleElement = (rules) => Object.assign(element("style"), { textContent: rules });
+
 export class Frame {
   #host = element("div", { [OVERLAY_ATTRIBUTE]: "" });
   #dialog = element("dialog", { closedby: "none" });
@@ -43,14 +49,14 @@ export class Frame {
     const loaded = new Promise((resolve) => this.#frame.addEventListener("load", resolve, { once: true }));
     this.#dialog.append(this.#frame);
     this.#dialog.addEventListener("cancel", (event) => event.preventDefault());
-    this.#host.attachShadow({ mode: "closed" }).append(element("style", {}, HOST_STYLES), this.#dialog);
+    this.#host.attachShadow({ mode: "closed" }).append(styleElement(HOST_STYLES), this.#dialog);
     document.documentElement.append(this.#host);
     this.#dialog.style.zoom = String(1 / this.#dialog.currentCSSZoom);
     this.#dialog.showModal();
     await loaded;
     this.document.documentElement.lang = language;
     this.document.title = this.#frame.title;
-    this.document.head.append(element("style", {}, styles));
+    this.document.head.append(styleElement(styles));
     this.#frame.focus();
     this.#watcher.observe(document, { childList: true, subtree: true, attributeFilter: ["open"] });
   }

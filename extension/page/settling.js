@@ -8,7 +8,7 @@ import {
   stopMotion,
 } from "../../static/capture/page-preparation.js";
 import { allElements, pageSize } from "../../static/capture/page-tree.js";
-import { impose } from "./followers.js";
+import { impose } from "./imposing.js";
 import { scrollWindow } from "./scrolling.js";
 
 const SCROLL_ROUNDS = 3;
@@ -28,8 +28,8 @@ export async function loadWholePage(onUndo) {
   onUndo(() => before.forEach(({ element, loading }) => element.setAttribute("loading", loading)));
   loadLazyContent();
   // Scroll bars that float over the page would be in the screenshot.
-  const steady = impose(document.documentElement, { scrollSnapType: "none", scrollbarColor: "#0000 #0000" });
-  onUndo(() => steady.cancel());
+  const barless = impose(document.documentElement, { scrollbarColor: "#0000 #0000" });
+  onUndo(() => barless.cancel());
 
   const height = () => pageSize(document).height;
   let [seen, scrolled] = [0, 0];
@@ -59,10 +59,13 @@ export function holdStill(onUndo) {
   const playing = players.filter((video) => !video.paused);
   const marquees = /** @type {HTMLMarqueeElement[]} */ (elements.filter(({ localName }) => localName === "marquee"));
   stopMotion();
+  // The browser would scroll by itself when something above the window grows.
+  const unanchored = [document.documentElement, document.body].map((root) => impose(root, { overflowAnchor: "none" }));
   const deafen = (/** @type {Event} */ event) => event.stopImmediatePropagation();
   window.addEventListener("scroll", deafen, true);
   onUndo(() => {
     window.removeEventListener("scroll", deafen, true);
+    for (const style of unanchored) style.cancel();
     for (const animation of running) if (animation.playState === "paused") animation.play();
     for (const video of playing) video.play().catch(() => {});
     for (const marquee of marquees) marquee.start?.();

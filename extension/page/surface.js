@@ -6,7 +6,8 @@ import { centre } from "../../static/editor/model/geometry.js";
 import { element } from "../../static/editor/ui/dom.js";
 import { anchorFor, locate } from "./anchors.js";
 import { Arrangement } from "./arrangement.js";
-import { Followers, impose } from "./followers.js";
+import { Followers } from "./followers.js";
+import { impose } from "./imposing.js";
 import { Reading } from "./reading.js";
 import { scrollWindow } from "./scrolling.js";
 

@@ -16,8 +16,8 @@ export function campaignSection(tab, account) {
     const next = await callApi(account, `campaigns/${id}/next`, { method: "POST" });
     if (!next) return texts("campaign_done");
     const editorUrl = new URL(next.editor_url, account.server).href;
-    // An uploaded file or an imported page has no live address.
-    const isLive = isWebAddress(next.url) && !new URL(next.url).hostname.endsWith(".invalid");
+    // An uploaded file or an imported page has no live address, and only the site gives training's feedback.
+    const isLive = isWebAddress(next.url) && !new URL(next.url).hostname.endsWith(".invalid") && !next.training;
     const { collection, granularity } = next;
     if (isLive)
       await remember({ task: { url: pageAddress(next.url), campaign: name, collection, granularity, editorUrl } });

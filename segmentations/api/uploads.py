@@ -104,7 +104,7 @@ class Uploads(APIView):
     def post(self, request: Request) -> Response:
         """Stores a segmentation. It supersedes the caller's earlier one of that capture and granularity."""
         has_capture = request.content_type.lower().startswith("multipart/")
-        form = UploadSerializer(data=read_segmentation(request.data) if has_capture else request.data)
+        form = UploadSerializer(data=read_segmentation(request) if has_capture else request.data)
         form.is_valid(raise_exception=True)
         given, user = form.validated_data, user_of(request)
         draft = _draft(request, given)
@@ -125,7 +125,7 @@ def _upload_with_capture(request: Request, given: dict[str, Any], draft: Draft) 
 
     if "page" not in given:
         raise serializers.ValidationError({"page": _("An upload that brings its capture needs “page”.")})
-    return upload_with_capture(user_of(request), given["page"], draft, read_capture(request.data, given["page"]))
+    return upload_with_capture(user_of(request), given["page"], draft, read_capture(request, given["page"]))
 
 
 def _draft(request: Request, given: dict[str, Any]) -> Draft:

@@ -1,6 +1,6 @@
 """Reading and checking the parts of a multipart upload. Nothing here stores or fetches anything."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from django.conf import settings
 from django.utils.translation import gettext as _
 from rest_framework import serializers
+from rest_framework.request import Request
 
 from pageseg.errors import InputError
 from pageseg.formats import layout_json
@@ -73,29 +74,29 @@ class SentCapture:
     loading: bool
 
 
-def read_segmentation(parts: Mapping[str, Any]) -> Any:
-    with _part(parts, "segmentation", required=True) as data:
+def read_segmentation(request: Request) -> Any:
+    with _part(request, "segmentation", required=True) as data:
         return parse_json(data, _("The part “segmentation”"))
 
 
-def read_capture(parts: Mapping[str, Any], page: NamedPage) -> SentCapture:
+def read_capture(request: Request, page: NamedPage) -> SentCapture:
     from pageseg.capture.archive import Resource
 
-    with _part(parts, "layout", required=True) as data:
+    with _part(request, "layout", required=True) as data:
         layout = replace(layout_json.read(data, settings.MOB_LIMITS), url=page.url)
         if (layout.width, layout.height) != (round(page.width), round(page.height)):
             raise InputError(_("The layout and “page” differ in size. Give both the same width and height."))
-    with _part(parts, "screenshot") as screenshot:
+    with _part(request, "screenshot") as screenshot:
         if screenshot:
             _check_screenshot(screenshot, layout)
-    with _part(parts, "html") as data:
+    with _part(request, "html") as data:
         html = data.decode(errors="replace")
-    with _part(parts, "archive") as data:
+    with _part(request, "archive") as data:
         form = ArchiveListSerializer(data=parse_json(data or "{}", _("The part “archive”")))
         if not form.is_valid():
             raise serializers.ValidationError({"archive": form.errors})
         listed = form.validated_data
-    with _part(parts, "resources") as data:
+    with _part(request, "resources") as data:
         if len(data) != sum(item["size"] for item in listed["resources"]):
             raise InputError(_("The resources do not have the sizes that “archive” lists. Send the page again."))
         resources, start = [], 0
@@ -116,9 +117,9 @@ def read_capture(parts: Mapping[str, Any], page: NamedPage) -> SentCapture:
 
 
 @contextmanager
-def _part(parts: Mapping[str, Any], name: str, *, required: bool = False) -> Iterator[bytes]:
+def _part(request: Request, name: str, *, required: bool = False) -> Iterator[bytes]:
     """A file's or a field's bytes. An error in reading them names the part."""
-    part = parts.get(name, "")
+    part = request.FILES.get(name) or request.POST.get(name, "")
     data = part.encode(errors="replace") if isinstance(part, str) else part.read()
     if required and not data:
         message = _("The part “%(name)s” is missing. Add it, or send the segmentation alone as JSON.") % {"name": name}
