@@ -16,7 +16,7 @@ from pageseg.uses.comparing import renders_alike
 from pageseg.uses.html5 import migrate
 from pageseg.uses.regions import page_regions
 
-AS_IT_IS = CaptureOptions(guard=None, hide_cookie_dialogs=False, unroll=False)
+AS_IT_IS = CaptureOptions(guard=None, hide_cookie_dialogs=False, unroll=False, timeout=180)
 
 
 def unchanged_share(before: Snapshot, after: Snapshot) -> float:

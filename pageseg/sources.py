@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 from pageseg.capture import filling
 from pageseg.capture.browser import Browser
 from pageseg.capture.files import origin_of
-from pageseg.capture.options import DEFAULT_WIDTH, MIN_WIDTH, CaptureOptions, ChromiumMissing
+from pageseg.capture.options import DEFAULT_WIDTH, MIN_WIDTH, CaptureError, CaptureOptions
 from pageseg.capture.origins import Origin
 from pageseg.errors import InputError
 from pageseg.fetch import Guard, web_address
@@ -68,5 +68,5 @@ def _load_folder(path: Path, browser: Browser, options: CaptureOptions) -> Snaps
         return stored
     try:
         return filling.complete(stored, _file_origin(archive, options), browser, options)
-    except ChromiumMissing as error:
+    except CaptureError as error:
         return dataclasses.replace(stored, notes=(f"{archive.name} was not rendered. {error}",))

@@ -35,4 +35,4 @@ def command(source: str, out: Path | None, granularity: int | None, model_path: 
     if left := sum(step.outcome == "left" for step in migration.steps):
         click.echo(f"Note: blocks left as they were, where no element fits or the look would change: {left}.", err=True)
     if not migration.has_new_doctype:
-        click.echo("Note: the page's look relies on its legacy rendering mode, so its doctype is unchanged.", err=True)
+        click.echo("Note: the page is laid out differently under the HTML5 doctype, so it keeps its own.", err=True)
