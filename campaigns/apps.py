@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import pre_delete
 
 
 class CampaignsConfig(AppConfig):
@@ -22,6 +23,7 @@ class CampaignsConfig(AppConfig):
         personal_files(instead_of=personal_data.MODELS)(personal_data.campaign_files)
         account_closed.connect(membership.on_account_closed)
         capture_changed.connect(enrolment.on_capture_changed)
+        pre_delete.connect(enrolment.on_capture_deleted, sender="repository.Capture")
         signals.votes_changed.connect(judging.judge_page)
         signals.best_computed.connect(learning.on_best_computed)
         signals.segmentation_stored.connect(reviewing.on_segmentation_stored)

@@ -11,7 +11,7 @@ from campaigns.judging import judge, locked
 from campaigns.models import Campaign, Lane, Stage, Task, Turn
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
-from repository.models import Capture, Page, Status
+from repository.models import Capture, Origin, Page, Status
 from segmentations.models import Segmentation
 
 ENROL = "campaigns.enrol"
@@ -36,14 +36,25 @@ def enrol_all(campaign: Campaign, progress: Progress) -> None:
 
 
 def on_capture_changed(capture: Capture, **_: Any) -> None:
-    """A new page joins the running campaigns. One that nobody has worked on moves to its newest picture."""
+    """A new page joins the running campaigns. One that nobody has worked on moves to a better picture of it."""
     for campaign in Campaign.objects.filter(collection=capture.page.collection_id, is_running=True):
         task = campaign.tasks.filter(page=capture.page_id).first()
         if task is None:
             _enrol(campaign, {capture.page_id: capture.pk})
-        elif capture.screenshot and task.capture_id < capture.pk:
+        elif capture.screenshot and capture.origin != Origin.EXTENSION and task.capture_id < capture.pk:
             unused = campaign.tasks.filter(pk=task.pk, done=0, stage__in=[Stage.OPEN, Stage.BROKEN])
             unused.exclude(turns__expires_at__isnull=False).update(capture=capture)
+
+
+def on_capture_deleted(instance: Capture, **_: Any) -> None:
+    """The page keeps its turns, and stays blind, as long as it has another capture."""
+    for task in locked(Task.objects.filter(capture=instance.pk)):
+        others = Capture.objects.filter(page=task.page_id, status=Status.READY).exclude(pk=instance.pk)
+        if newest := others.order_by("pk").last():
+            task.capture = newest
+            judge(task)
+        else:
+            task.delete()
 
 
 def _ready_pages(campaign: Campaign) -> QuerySet[Page, tuple[UUID, UUID]]:

@@ -207,7 +207,7 @@ class Migration(migrations.Migration):
                 (
                     "capture",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="repository.capture"
+                        on_delete=django.db.models.deletion.DO_NOTHING, related_name="+", to="repository.capture"
                     ),
                 ),
                 (

@@ -144,6 +144,16 @@ def test_work_on_a_newer_capture_of_the_page_counts(collection, capture, evaluat
     assert (task.stage, task.capture) == (Stage.AGREED, live)
 
 
+def test_a_page_stays_in_the_campaign_until_its_last_capture_is_deleted(collection, capture, evaluator, owner):
+    newer = make_capture(collection, url=capture.page.url)
+    campaign = start(collection, evaluator)
+    assert take(campaign, *join(campaign, owner)).task.capture == newer
+    newer.delete()
+    assert take(campaign, owner).task.capture == capture
+    capture.delete()
+    assert take(campaign, owner) is None
+
+
 def test_a_job_adds_the_pages_of_a_large_collection_and_later_ones_join(collection, evaluator, monkeypatch):
     monkeypatch.setattr(enrolment, "_BATCH", 2)
     for _ in range(6):

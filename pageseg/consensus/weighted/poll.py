@@ -115,7 +115,7 @@ def _rivals(edges: NDArray[np.float64], voters: Sequence[set[int]]) -> NDArray[n
     """Each candidate's rivals with most votes."""
     import shapely
 
-    boxes = shapely.box(*edges.T)
+    boxes = shapely.box(edges[:, 0], edges[:, 1], edges[:, 2], edges[:, 3])
     tree, areas = shapely.STRtree(boxes), shapely.area(boxes)
     sizes = np.array([len(people) for people in voters], np.intp)
     rivals: list[list[int]] = [[] for _ in voters]
