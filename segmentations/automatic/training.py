@@ -20,7 +20,7 @@ from repository.jobs.service import start_job
 from repository.models import Capture, Collection
 from repository.models.collections import GroundTruth
 from segmentations.automatic.models import TrainedModel
-from segmentations.best.reading import ground_truth
+from segmentations.best.reading import catch_up, ground_truth
 from segmentations.evaluation import runs, targets
 from segmentations.evaluation.models import Release, Split
 from segmentations.models import Kind
@@ -80,6 +80,7 @@ def _released(release: Release, progress: Progress) -> Iterator[tuple[Layout | N
 
 
 def _current(collection: Collection, progress: Progress) -> Iterator[tuple[Layout | None, list[Truth]]]:
+    catch_up(collection)
     captures = _newest(targets.segmented_captures(collection, None).exclude(layout=""))
     for capture in progress.track(targets.in_batches(captures), captures.count(), _("Reading the pages")):
         yield load_layout(capture), _truths(capture)
