@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.api import campaigns as campaigns_api
 from campaigns.api import work as work_api
@@ -14,7 +14,7 @@ _page_patterns = [
     path("feedback/", work.feedback, name="campaign-feedback"),
 ]
 
-_campaign_patterns = [
+_campaign_patterns: list[URLPattern | URLResolver] = [
     path("", browse.overview, name="campaign"),
     path("next/", work.next_page, name="campaign-next"),
     path("mine/", work.mine, name="campaign-mine"),

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Avg, Count, Max, Q, Sum
 
@@ -54,7 +55,8 @@ def work_done(campaign: Campaign, only: User | None = None) -> list[Work]:
         "check_f1": Avg("f1", filter=_SENT & Q(purpose=Purpose.CHECK)),
         "last_sent": Max("sent_at", filter=_SENT),
     }
-    done = {row.pop("user"): row for row in campaign.turns.filter(**whose).values("user").annotate(**figures)}
+    rows: Iterable[Any] = campaign.turns.filter(**whose).values("user").annotate(**figures)
+    done = {row.pop("user"): row for row in rows}
     members = {member.user_id: member for member in campaign.members.filter(**whose)}
     learnt = {row.user_id: row.person for row in Reliability.objects.filter(collection=campaign.collection_id, **whose)}
     users = User.objects.filter(suspended=False).in_bulk(done.keys() | members.keys())

@@ -149,7 +149,7 @@ def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] 
     is_too_fine = sum(variant.is_kept for variant in count.result.variants) > MOST_VARIANTS
     shows_reference = reference and picks is None and "variants" not in request.GET
     whole = visible_segmentations(request.user).filter(capture=task.capture_id, is_current=True)
-    whole = whole.exclude(kind=Kind.ALGORITHM).exclude(pk=reference.pk if reference else None)
+    whole = whole.exclude(kind=Kind.ALGORITHM).exclude(pk__in=[reference.pk] if reference else [])
     return render_tab(
         request,
         task.campaign,
@@ -174,7 +174,8 @@ def _starting_blocks(request: HttpRequest, task: Task) -> Sequence[Block]:
     picks = request.session.get(_PICKS, {})
     if source == "picks" and str(task.capture_id) in picks:
         return [Block.from_json(block) for block in picks[str(task.capture_id)]]
-    if chosen := visible_segmentations(request.user).filter(capture=task.capture_id, pk=parse_id(source)).first():
+    offered, source_id = visible_segmentations(request.user).filter(capture=task.capture_id), parse_id(source)
+    if source_id and (chosen := offered.filter(pk=source_id).first()):
         return chosen.as_blocks()
     if is_blind(request.user, task.page_id):
         return ()
