@@ -26,6 +26,8 @@ export class Frame {
   #dialog = element("dialog", { closedby: "none" });
   #frame = element("iframe");
   #watcher;
+  // A press on the page's scroll bar, or one of its scripts, takes the focus and with it the keys.
+  #refocus = () => setTimeout(() => this.#frame.contentWindow?.focus());
 
   /**
    * @param {string} title
@@ -58,6 +60,7 @@ export class Frame {
     this.document.title = this.#frame.title;
     this.document.head.append(styleElement(styles));
     this.#frame.focus();
+    window.addEventListener("focus", this.#refocus);
     this.#watcher.observe(document, { childList: true, subtree: true, attributeFilter: ["open"] });
   }
 
@@ -90,6 +93,7 @@ export class Frame {
 
   close() {
     this.#watcher.disconnect();
+    window.removeEventListener("focus", this.#refocus);
     // Closing gives the focus back to where it was.
     this.#dialog.close();
     this.#host.remove();

@@ -60,9 +60,7 @@ async function startControls(tabId, url, account, found) {
     const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
     await Promise.race([answers, patience]);
     const [page] = (await Promise.race([found.catch(() => null), patience])) ?? [];
-    const busiest = page?.scores.toSorted(
-      (a, b) => b.contributors - a.contributors,
-    )[0];
+    const busiest = page?.scores.toSorted((a, b) => b.contributors - a.contributors)[0];
     const hints = { task, collection: page?.collection, granularity: (page?.own[0] ?? busiest)?.granularity };
     await openEditorIn(tabId, account, (await recall("collections")) ?? (await fresh), hints);
     window.close();

@@ -45,6 +45,8 @@ def test_the_page_cannot_disturb_the_editor_and_its_links_do_not_fire(person, si
     person.turn_wheel(200)
     wait_until(lambda: person.on_page("scrollY") == 200, what="the wheel to scroll the page")
     person.on_page("document.querySelector('#late').showModal()")
+    person.on_page("window.focus()")
+    wait_until(lambda: person.in_editor("document.hasFocus()"), what="the editor to take the keys back")
     person.pick("footer", "f")
     assert is_on(person, "header", "nav a", "footer")
     assert person.on_page("[heard, location.href]") == [[], url]
