@@ -5,6 +5,7 @@ pytest_plugins = [
     "tests.support.data",
     "tests.support.browser",
     "tests.support.command",
+    "tests.support.languages",
     "tests.support.server",
     "tests.support.site",
 ]

@@ -24,6 +24,8 @@ class Job(models.Model):
     subject = models.CharField(max_length=100, blank=True)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="jobs")
     collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="jobs")
+    # Of the person who started it, who reads its messages.
+    language = models.CharField(max_length=10, default="en")
     queue = models.CharField(max_length=20)
     priority = models.IntegerField(default=0)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)

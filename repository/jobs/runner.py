@@ -12,11 +12,13 @@ from typing import Any
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
 from repository.jobs.kinds import KINDS
 from repository.jobs.models import Job, State
 from repository.jobs.progress import Progress
+from repository.languages import speaking
 from repository.pages import storable
 
 logger = logging.getLogger(__name__)
@@ -53,9 +55,18 @@ def run_job(job: Job, progress: Progress | None = None) -> bool:
         return False
     job.refresh_from_db()
     start = time.monotonic()
+    with speaking(job.language):
+        _attempt(job, progress or Progress(job))
+    job.refresh_from_db()
+    details = {"job": str(job.pk), "kind": job.kind, "state": job.state, "seconds": round(time.monotonic() - start, 3)}
+    logger.info("Job %s (%s) is %s", job.pk, job.kind, job.state, extra=details)
+    return True
+
+
+def _attempt(job: Job, progress: Progress) -> None:
     try:
         with _heartbeat(job):
-            result = KINDS[job.kind].work(progress or Progress(job), **job.arguments)
+            result = KINDS[job.kind].work(progress, **job.arguments)
     except InputError as error:
         _fail(job, str(error))
     except (OperationalError, InterfaceError):
@@ -64,17 +75,18 @@ def run_job(job: Job, progress: Progress | None = None) -> bool:
     except OSError as error:
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
         _fail(
-            job, f"A file could not be read or written ({error.strerror}). Ask an admin to check the disk, then retry."
+            job,
+            _("A file could not be read or written (%(cause)s). Ask an admin to check the disk, then retry.")
+            % {"cause": error.strerror},
         )
     except Exception as error:
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
-        _fail(job, f"MoB failed ({type(error).__name__}) and has logged why. Retry, or tell an admin.")
+        _fail(
+            job,
+            _("MoB failed (%(error)s) and has logged why. Retry, or tell an admin.") % {"error": type(error).__name__},
+        )
     else:
         _finish(job, state=State.DONE, result=result or {}, done=F("total"))
-    job.refresh_from_db()
-    details = {"job": str(job.pk), "kind": job.kind, "state": job.state, "seconds": round(time.monotonic() - start, 3)}
-    logger.info("Job %s (%s) is %s", job.pk, job.kind, job.state, extra=details)
-    return True
 
 
 def revive_silent_jobs() -> None:
@@ -82,7 +94,11 @@ def revive_silent_jobs() -> None:
         if job.attempts < MOST_ATTEMPTS:
             _this_attempt(job).update(state=State.QUEUED)
         else:
-            _fail(job, "Its worker stopped each time that it ran. It may need more memory. Retry, or tell an admin.")
+            with speaking(job.language):
+                _fail(
+                    job,
+                    _("Its worker stopped each time that it ran. It may need more memory. Retry, or tell an admin."),
+                )
 
 
 def forget_old_jobs() -> None:

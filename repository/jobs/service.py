@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
@@ -35,6 +35,7 @@ def start_job(
         subject=str(subject),
         owner=owner,
         collection=collection,
+        language=translation.get_language() or "en",
         queue=KINDS[kind].queue,
         priority=priority,
         not_before=timezone.now() + timedelta(seconds=delay),

@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ("kind", models.CharField(max_length=50)),
                 ("arguments", models.JSONField(default=dict)),
                 ("subject", models.CharField(blank=True, max_length=100)),
+                ("language", models.CharField(default="en", max_length=10)),
                 ("queue", models.CharField(max_length=20)),
                 ("priority", models.IntegerField(default=0)),
                 (

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from pageseg.errors import InputError
 from repository.jobs import runner
@@ -45,6 +45,15 @@ def test_a_failure_says_why_and_can_be_retried(runs, owner):
     pages_as(owner).post(f"/jobs/{job.pk}/retry/")
     settle()
     assert runs == ["failed", 1]
+
+
+def test_a_job_fails_in_the_language_in_which_it_was_started(runs):
+    with translation.override("es"):
+        spanish = start_job("test.count", {"to": None})
+    english = start_job("test.count", {"to": None})
+    settle()
+    assert Job.objects.get(pk=spanish.pk).error.startswith("MoB ha fallado (TypeError)")
+    assert Job.objects.get(pk=english.pk).error.startswith("MoB failed (TypeError)")
 
 
 def test_jobs_of_one_subject_coalesce_and_priority_goes_first(runs):
