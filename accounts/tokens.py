@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import Token, User
 
@@ -33,7 +34,7 @@ def find_token(secret: str) -> Token | None:
 
 def issue_session_token(request: HttpRequest, user: User) -> str:
     """A token that ends when this login does."""
-    token, secret = issue_token(user, "Login through the API")
+    token, secret = issue_token(user, _("Login through the API"))
     request.session[_SESSION_KEY] = token.digest
     return secret
 

@@ -5,6 +5,8 @@ from urllib.parse import urlsplit, urlunsplit
 from w3lib.url import safe_url_string
 
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 LONGEST_ADDRESS = 8_000
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -18,16 +20,20 @@ def normalise_url(address: str) -> str:
     """
     address = address.strip()
     if len(address) > LONGEST_ADDRESS:
-        raise InputError(f"The address is too long. Use one of at most {LONGEST_ADDRESS:,} characters.")
+        raise InputError(
+            _("The address is too long. Use one of at most %(limit)s characters.") % {"limit": grouped(LONGEST_ADDRESS)}
+        )
     if any(character < " " for character in address):
-        raise InputError("The address holds a control character. Copy it again from the browser's address bar.")
+        raise InputError(_("The address holds a control character. Copy it again from the browser's address bar."))
     try:
         parts = urlsplit(safe_url_string(address))
         host, port = parts.hostname, parts.port
     except ValueError as error:
-        raise InputError(f"The address is malformed ({error}). Copy it from the browser's address bar.") from error
+        raise InputError(
+            _("The address is malformed (%(error)s). Copy it from the browser's address bar.") % {"error": error}
+        ) from error
     if parts.scheme not in _DEFAULT_PORTS or not host or " " in host:
-        raise InputError("The address is not that of a web page. Start it with http:// or https:// and a host name.")
+        raise InputError(_("The address is not that of a web page. Start it with http:// or https:// and a host name."))
     if ":" in host:
         host = f"[{host}]"
     if port not in (None, _DEFAULT_PORTS[parts.scheme]):

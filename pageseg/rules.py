@@ -10,6 +10,8 @@ from pageseg.errors import InputError
 from pageseg.geometry import Block, coverage, edges_of
 from pageseg.granularity import greatest_blocks, own_granularity
 from pageseg.limits import DEFAULT_LIMITS
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 OVERLAP_TOLERANCE = 1
 LEAST_COVERAGE = 0.5
@@ -70,7 +72,9 @@ def check(blocks: Sequence[Block], rules: Rules) -> Verdict:
     errors.extend(overlaps)
     covered = _covered_share([block for block in blocks if _has_area(block)], rules, bool(overlaps))
     if covered < LEAST_COVERAGE:
-        message = f"The blocks cover {int(covered * 100)}% of the page. Add blocks to cover at least half."
+        message = _("The blocks cover %(percent)s%% of the page. Add blocks to cover at least half.") % {
+            "percent": int(covered * 100)
+        }
         warnings.append(Problem("low_coverage", message))
     return Verdict(tuple(errors), tuple(warnings))
 
@@ -78,42 +82,62 @@ def check(blocks: Sequence[Block], rules: Rules) -> Verdict:
 def _count_errors(count: int, rules: Rules) -> Iterator[Problem]:
     greatest = greatest_blocks(rules.granularity)
     if count == 0:
-        yield Problem("no_blocks", "There are no blocks. Add at least one.", field="blocks")
+        yield Problem("no_blocks", _("There are no blocks. Add at least one."), field="blocks")
     elif count > rules.most_blocks:
-        message = f"There are {count:,} blocks and the limit is {rules.most_blocks:,}. Merge or remove some."
+        message = _("There are %(count)s blocks and the limit is %(limit)s. Merge or remove some.") % {
+            "count": grouped(count),
+            "limit": grouped(rules.most_blocks),
+        }
         yield Problem("too_many_blocks", message, field="blocks")
     elif greatest is not None and count > greatest:
-        message = (
-            f"There are {count} blocks and granularity {rules.granularity} allows {greatest}. "
+        message = _(
+            "There are %(count)s blocks and granularity %(granularity)s allows %(limit)s. "
             "Merge some, or choose a lower granularity."
-        )
+        ) % {"count": count, "granularity": rules.granularity, "limit": greatest}
         yield Problem("too_many_blocks", message, field="blocks")
 
 
 def _block_errors(index: int, block: Block, rules: Rules) -> Iterator[Problem]:
-    name = f"Block {index + 1}"
+    name = _("Block %(number)s") % {"number": index + 1}
     if not _has_area(block):
-        yield Problem("zero_area", f"{name} has no area. Give it a positive width and height.", index)
+        yield Problem(
+            "zero_area", _("%(name)s has no area. Give it a positive width and height.") % {"name": name}, index
+        )
     elif not rules.allow_off_page and not _is_on_page(block, rules):
-        message = f"{name} is off the page. Keep it within {rules.width:g} × {rules.height:g} px."
+        message = _("%(name)s is off the page. Keep it within %(width)g × %(height)g px.") % {
+            "name": name,
+            "width": rules.width,
+            "height": rules.height,
+        }
         yield Problem("off_page", message, index)
     elif rules.strict_granularity and _own_granularity(block, rules) < rules.granularity - 1:
-        message = f"{name} is too small for granularity {rules.granularity}. Merge it, or choose a lower one."
+        message = _("%(name)s is too small for granularity %(granularity)s. Merge it, or choose a lower one.") % {
+            "name": name,
+            "granularity": rules.granularity,
+        }
         yield Problem("too_small", message, index)
     if block.label is not None and rules.labels is not None and block.label not in rules.labels:
         offered = ", ".join(sorted(rules.labels))
-        message = f'{name} has the label "{block.label}", which is not on offer. Choose one of: {offered}.'
+        message = _('%(name)s has the label "%(label)s", which is not on offer. Choose one of: %(choices)s.') % {
+            "name": name,
+            "label": block.label,
+            "choices": offered,
+        }
         yield Problem("unknown_label", message, index)
 
 
 def _block_warnings(index: int, block: Block, rules: Rules) -> Iterator[Problem]:
     if block.label is None:
-        yield Problem("no_label", f"Block {index + 1} has no label.", index)
+        yield Problem("no_label", _("Block %(number)s has no label.") % {"number": index + 1}, index)
     if rules.granularity == 0 or not _has_area(block):
         return
     own = _own_granularity(block, rules)
     if abs(own - rules.granularity) > 1:
-        message = f"Block {index + 1} has the size of granularity {own}, far from {rules.granularity}."
+        message = _("Block %(number)s has the size of granularity %(own)s, far from %(granularity)s.") % {
+            "number": index + 1,
+            "own": own,
+            "granularity": rules.granularity,
+        }
         yield Problem("granularity_mismatch", message, index)
 
 
@@ -124,7 +148,10 @@ def _overlaps(blocks: Sequence[Block]) -> Iterator[Problem]:
         depth = np.minimum(edges[:index, 2:], edges[index, 2:]) - np.maximum(edges[:index, :2], edges[index, :2])
         deep = depth.min(axis=1) > OVERLAP_TOLERANCE + _NOISE
         if deep.any():
-            message = f"Block {index + 1} overlaps block {deep.argmax() + 1}. Cut, merge or resize one of them."
+            message = _("Block %(number)s overlaps block %(other)s. Cut, merge or resize one of them.") % {
+                "number": index + 1,
+                "other": deep.argmax() + 1,
+            }
             yield Problem("overlap", message, index)
 
 

@@ -16,6 +16,7 @@ from pageseg.errors import InputError
 from pageseg.fetch import Guard, web_address
 from pageseg.formats import folder
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 
 __all__ = ["OWNER_OPTIONS", "Browser", "CaptureOptions", "load_source"]
 
@@ -52,7 +53,8 @@ def _file_origin(path: Path, options: CaptureOptions) -> Origin:
     data = folder.read_file(path, options.limits)
     if data is None:
         raise InputError(
-            f"There is no file or folder {str(path)!r}. Check the path, or start an address with https://."
+            _("There is no file or folder %(path)r. Check the path, or start an address with https://.")
+            % {"path": str(path)}
         )
     return origin_of(data, path.name, path.parent, options.limits)
 
@@ -69,4 +71,6 @@ def _load_folder(path: Path, browser: Browser, options: CaptureOptions) -> Snaps
     try:
         return filling.complete(stored, _file_origin(archive, options), browser, options)
     except CaptureError as error:
-        return dataclasses.replace(stored, notes=(f"{archive.name} was not rendered. {error}",))
+        return dataclasses.replace(
+            stored, notes=(_("%(name)s was not rendered. %(error)s") % {"name": archive.name, "error": error},)
+        )

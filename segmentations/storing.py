@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from pageseg.geometry import Block
@@ -42,7 +43,7 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
     `drawn_on` is the size that the author saw, where that differs a little from the capture's.
     """
     if not capture.is_ready:
-        message = f"The capture is {capture.status}. Wait until it is ready, or capture the page again."
+        message = _("The capture is pending or has failed. Wait until it is ready, or capture the page again.")
         raise Refusal(Problem("capture_not_ready", message, field="capture"))
     blocks, warnings = _checked(capture, draft, drawn_on or (capture.width, capture.height))
     lock_capture(capture.pk)

@@ -11,6 +11,7 @@ from pageseg.capture.origins import Origin
 from pageseg.chromium import launch_options
 from pageseg.fetch.proxy import BROWSER_FLAGS
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser as Chromium
@@ -77,10 +78,14 @@ class Browser:
                 return await render(chromium, origin, options, on_stage)
         except TimeoutError as error:
             await self._stop()
-            raise CaptureError("The page took too long to capture. Try again later, or use a smaller page.") from error
+            raise CaptureError(
+                _("The page took too long to capture. Try again later, or use a smaller page.")
+            ) from error
         except Error as error:
             cause = error.message.partition("\n")[0]
-            raise CaptureError(f"Chromium failed on the page ({cause}). Try again, or use a smaller page.") from error
+            raise CaptureError(
+                _("Chromium failed on the page (%(cause)s). Try again, or use a smaller page.") % {"cause": cause}
+            ) from error
 
     async def _start(self) -> "Chromium":
         from playwright.async_api import Error, async_playwright
@@ -94,8 +99,11 @@ class Browser:
             except Error as error:
                 cause = error.message.partition("\n")[0].removeprefix("BrowserType.launch: ")
                 raise ChromiumMissing(
-                    f"Chromium is missing or does not start ({cause}). "
-                    "Install it, run `playwright install chromium`, or set MOB_CHROMIUM to its path."
+                    _(
+                        "Chromium is missing or does not start (%(cause)s). "
+                        "Install it, run `playwright install chromium`, or set MOB_CHROMIUM to its path."
+                    )
+                    % {"cause": cause}
                 ) from error
         return self._chromium
 

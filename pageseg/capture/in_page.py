@@ -9,6 +9,7 @@ from typing import Any, Self
 from playwright.async_api import CDPSession
 
 from pageseg.capture.options import CaptureError
+from pageseg.translation import gettext as _
 
 _MODULES = (
     "page-tree",
@@ -56,5 +57,7 @@ class World:
         )
         if details := answer.get("exceptionDetails"):
             cause = details.get("exception", {}).get("description", details["text"]).partition("\n")[0]
-            raise CaptureError(f"The page could not be read ({cause}). Save it as MHTML, and capture that.")
+            raise CaptureError(
+                _("The page could not be read (%(cause)s). Save it as MHTML, and capture that.") % {"cause": cause}
+            )
         return answer["result"].get("value")

@@ -13,6 +13,8 @@ from pageseg.capture.in_page import World
 from pageseg.capture.options import CaptureError, CaptureOptions, OnStage
 from pageseg.capture.traffic import Traffic
 from pageseg.fetch.proxy import GuardedProxy
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 MAX_GROWTHS = 10
 """How often a page may grow when its end is reached, before it counts as endless."""
@@ -20,7 +22,6 @@ MAX_GROWTHS = 10
 _SETTLE_SECONDS = 3.0
 _POLL_SECONDS = 0.02
 _WAITING_TIMERS = "window[Symbol.for('mob.timers')]"
-_NOT_A_PAGE = "The address leads to {kind}, not to a web page. Give the address of an HTML page."
 
 
 async def open_page(page: Page, url: str, traffic: Traffic, proxy: GuardedProxy, timeout: float) -> None:
@@ -30,12 +31,15 @@ async def open_page(page: Page, url: str, traffic: Traffic, proxy: GuardedProxy,
     try:
         await page.goto(url, wait_until="commit", timeout=timeout * 1000)
     except PlaywrightTimeout as error:
-        raise CaptureError(f"{_host(url)} did not answer within {timeout:g} s. Try again later.") from error
+        raise CaptureError(
+            _("%(host)s did not answer within %(seconds)g s. Try again later.")
+            % {"host": _host(url), "seconds": timeout}
+        ) from error
     except Error as error:
         if traffic.document and not 300 <= traffic.document.status < 400:
             check_answer(traffic.document)
         if "Download is starting" in error.message:
-            raise CaptureError(_NOT_A_PAGE.format(kind="a download")) from error
+            raise _not_a_page(_("a download")) from error
         raise proxy.failures.get(_host(requested[-1])) or _unreachable(requested[-1], error) from error
     if traffic.document:
         check_answer(traffic.document)
@@ -45,19 +49,37 @@ def check_answer(response: Response) -> None:
     media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
     if response.status >= 400:
         raise CaptureError(
-            f"{_host(response.url)} answered with HTTP status {response.status}. "
-            "Check the address. If the page needs a login, save it and capture the file."
+            _(
+                "%(host)s answered with HTTP status %(status)s. Check the address. "
+                "If the page needs a login, save it and capture the file."
+            )
+            % {"host": _host(response.url), "status": response.status}
         )
     if media_type and media_type not in HTML_TYPES:
-        kind = "a PDF" if media_type == "application/pdf" else f"a file of type {media_type}"
-        raise CaptureError(_NOT_A_PAGE.format(kind=kind))
+        kind = (
+            _("a PDF")
+            if media_type == "application/pdf"
+            else _("a file of type %(media_type)s") % {"media_type": media_type}
+        )
+        raise _not_a_page(kind)
+
+
+def _not_a_page(kind: str) -> CaptureError:
+    return CaptureError(
+        _("The address leads to %(kind)s, not to a web page. Give the address of an HTML page.") % {"kind": kind}
+    )
 
 
 def _unreachable(url: str, error: Error) -> CaptureError:
     code = error.message.partition("net::")[2].partition(" ")[0].strip() or error.message.partition("\n")[0]
     if "CERT" in code or "SSL" in code:
-        return CaptureError(f"{_host(url)} has no valid certificate ({code}). Try http://, or capture a saved file.")
-    return CaptureError(f"The page could not be loaded ({code}). Check the address, or try again later.")
+        return CaptureError(
+            _("%(host)s has no valid certificate (%(code)s). Try http://, or capture a saved file.")
+            % {"host": _host(url), "code": code}
+        )
+    return CaptureError(
+        _("The page could not be loaded (%(code)s). Check the address, or try again later.") % {"code": code}
+    )
 
 
 def _host(url: str) -> str:
@@ -85,7 +107,7 @@ class Loading:
                 await self._reveal(world)
                 await self._stop_scripts()
         except TimeoutError:
-            self.notes.append("A script kept the page busy, and was stopped.")
+            self.notes.append(_("A script kept the page busy, and was stopped."))
             await asyncio.gather(self._session.send("Runtime.terminateExecution"), self._stop_scripts())
             world = await World.create(self._session)
             await world.evaluate("void scrollToTop()")
@@ -99,7 +121,10 @@ class Loading:
         try:
             await self._page.wait_for_load_state("load", timeout=self._budget * 1000)
         except PlaywrightTimeout:
-            self.notes.append(f"The page was still loading after {self._budget:g} s, and was captured as it stood.")
+            self.notes.append(
+                _("The page was still loading after %(seconds)g s, and was captured as it stood.")
+                % {"seconds": self._budget}
+            )
             self._traffic.stop_awaiting()
 
     async def _reveal(self, world: World) -> None:
@@ -127,14 +152,20 @@ class Loading:
                 break
             seen = await world.call("scrollThrough", seen, height, (deadline - monotonic()) * 1000)
             await self._settle()
-        self.notes.append(f"The page keeps growing or loading as it is scrolled. Scrolling stopped at {seen:,} px.")
+        self.notes.append(
+            _("The page keeps growing or loading as it is scrolled. Scrolling stopped at %(height)s px.")
+            % {"height": grouped(seen)}
+        )
 
     async def _hide(self, world: World) -> None:
         if self._options.hide_cookie_dialogs:
             await world.evaluate("hideCookieDialogs().count")
         for selector in self._options.hide:
             if not await world.call("hideMatching", selector):
-                raise CaptureError(f"{selector!r} is not a CSS selector. Give one such as '#banner' or '.dialog'.")
+                raise CaptureError(
+                    _("%(selector)r is not a CSS selector. Give one such as '#banner' or '.dialog'.")
+                    % {"selector": selector}
+                )
 
     async def _settle(self) -> None:
         """Waits until no request and no short timer is under way."""

@@ -10,8 +10,9 @@ from urllib.parse import urljoin
 
 from pageseg.capture.archive import FILE_ORIGIN, HTML_TYPES, MAX_RESOURCES, Archive, Resource
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
-_DAMAGED = "The MHTML file is cut short or damaged. Save the page again."
 _MAX_LINES = 3_000_000
 _LOCAL_ROOT = re.compile(rb"file:///?")
 _CONTENT_ID = re.compile(rb"cid:[^\s\"'<>()]+")
@@ -25,7 +26,7 @@ def read(data: bytes) -> Archive:
     parts = _parts(data)
     page = next((part for part in parts if part.get_content_type() in HTML_TYPES), None)
     if page is None:
-        raise InputError("The MHTML file holds no HTML page. Save the page again.")
+        raise InputError(_("The MHTML file holds no HTML page. Save the page again."))
     page_url = _web_location(page, FILE_ORIGIN) or f"{FILE_ORIGIN}/page.html"
     parts.sort(key=lambda part: part is not page)
     bodies = [cast(bytes, part.get_payload(decode=True)) for part in parts]
@@ -48,15 +49,16 @@ def _parts(data: bytes) -> list[Message]:
     # The parser's time grows with the number of lines and parts, and not only with the size.
     if max(data.count(b"\n"), data.count(b"\r")) > _MAX_LINES or data.count(b"\n--") > 2 * MAX_RESOURCES:
         raise InputError(
-            f"The MHTML file has over {MAX_RESOURCES:,} parts or {_MAX_LINES:,} lines. Use a smaller page."
+            _("The MHTML file has over %(limit)s parts or %(lines)s lines. Use a smaller page.")
+            % {"limit": grouped(MAX_RESOURCES), "lines": grouped(_MAX_LINES)}
         )
     try:
         message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
         parts = [part for part in message.walk() if not part.is_multipart()]
     except RecursionError as error:
-        raise InputError(_DAMAGED) from error
+        raise _damaged() from error
     if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects):
-        raise InputError(_DAMAGED)
+        raise _damaged()
     return parts
 
 
@@ -80,3 +82,7 @@ def _web_location(part: Message, base: str) -> str:
 def _header(part: Message, name: str) -> str:
     raw = next((value for key, value in part.raw_items() if key.lower() == name.lower()), "")
     return re.sub(r"\r?\n\s*", "", raw.encode(errors="surrogateescape").decode(errors="replace")).strip()
+
+
+def _damaged() -> InputError:
+    return InputError(_("The MHTML file is cut short or damaged. Save the page again."))

@@ -7,6 +7,8 @@ from typing import Literal
 from pageseg.errors import InputError
 from pageseg.fetch.guard import Guard
 from pageseg.limits import DEFAULT_LIMITS, Limits
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 DEFAULT_WIDTH = 1366
 MIN_WIDTH = 200
@@ -42,4 +44,7 @@ class CaptureOptions:
 
     def __post_init__(self) -> None:
         if not MIN_WIDTH <= self.width <= self.limits.width:
-            raise InputError(f"The width is {self.width:,} px. Give one from {MIN_WIDTH} to {self.limits.width:,}.")
+            raise InputError(
+                _("The width is %(width)s px. Give one from %(least)s to %(most)s.")
+                % {"width": grouped(self.width), "least": MIN_WIDTH, "most": grouped(self.limits.width)}
+            )

@@ -11,6 +11,7 @@ from pageseg.capture.archive import FILE_ORIGIN, UTF8_HTML, Archive, Resource, a
 from pageseg.capture.overlays import html_without_overlay
 from pageseg.errors import InputError
 from pageseg.markup import decode_html
+from pageseg.translation import gettext as _
 
 _ASSET_TYPES = ("text/css", "text/javascript", "application/javascript", "image/", "font/", "video/", "audio/")
 _CLIMB = re.compile(r"[\"'(=\s]((?:\.\./){1,8})")
@@ -36,7 +37,7 @@ def of_html(data: bytes, name: str, folder: Path | None = None) -> Origin:
     """With a `folder`, the page also gets the styles, scripts, pictures and frames that lie around it."""
     html = html_without_overlay(decode_html(data))
     if "<" not in html:
-        raise InputError("The file holds no HTML. Give an HTML, MHTML or WARC file.")
+        raise InputError(_("The file holds no HTML. Give an HTML, MHTML or WARC file."))
     # The address shows only as much of the path as the page's own `../` needs.
     climb = max((len(steps) // 3 for steps in _CLIMB.findall(html)), default=0)
     folder = folder and folder.resolve()

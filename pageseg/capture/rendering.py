@@ -21,6 +21,8 @@ from pageseg.fetch.guard import RefusedAddress
 from pageseg.fetch.proxy import GuardedProxy
 from pageseg.formats import layout_json
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 _MAX_NAVIGATIONS = 5
 _BODY_SECONDS = 10
@@ -105,7 +107,7 @@ class _Capture:
         return dataclasses.replace(snapshot, notes=(*self._notes, *self._network_notes()))
 
     async def _load_and_freeze(self, session: CDPSession) -> World:
-        for _ in range(_MAX_NAVIGATIONS):
+        for _navigation in range(_MAX_NAVIGATIONS):
             loading = Loading(self._page, session, self._traffic, self._options)
             try:
                 world = await loading.freeze(self._on_stage)
@@ -117,21 +119,27 @@ class _Capture:
                 continue
             if not self._page.url.startswith("http"):
                 raise next(iter(self._proxy.failures.values()), None) or CaptureError(
-                    "The page moves on to an address that cannot be loaded. Give the address that it should end at."
+                    _("The page moves on to an address that cannot be loaded. Give the address that it should end at.")
                 )
             if self._traffic.document:
                 check_answer(self._traffic.document)
             self._notes += loading.notes
             return world
-        raise CaptureError("The page keeps moving on to other pages. Give the address that it should end at.")
+        raise CaptureError(_("The page keeps moving on to other pages. Give the address that it should end at."))
 
     def _snapshot(self, read: dict[str, Any]) -> Snapshot:
         url = "" if read["layout"]["url"].startswith(FILE_ORIGIN) else read["layout"]["url"]
         layout = layout_json.from_json({**read["layout"], "url": url}, self._options.limits)
         if read["fullHeight"] > layout.height:
-            self._notes.append(f"The page is {read['fullHeight']:,} px tall, and was cut at {layout.height:,} px.")
+            self._notes.append(
+                _("The page is %(full_height)s px tall, and was cut at %(height)s px.")
+                % {"full_height": grouped(read["fullHeight"]), "height": grouped(layout.height)}
+            )
         if read["truncated"]:
-            self._notes.append(f"The page has too many nodes. Its layout stops after {len(layout.nodes):,}.")
+            self._notes.append(
+                _("The page has too many nodes. Its layout stops after %(count)s.")
+                % {"count": grouped(len(layout.nodes))}
+            )
         return Snapshot(layout.width, layout.height, url, layout.title, layout=layout, html=read["html"])
 
     async def _archive(self, snapshot: Snapshot) -> bytes:
@@ -142,9 +150,13 @@ class _Capture:
     def _network_notes(self) -> list[str]:
         notes = []
         if refused := sorted(host for host, error in self._proxy.failures.items() if isinstance(error, RefusedAddress)):
-            notes.append(f"Resources at private addresses were not loaded: {', '.join(refused[:5])}.")
+            notes.append(
+                _("Resources at private addresses were not loaded: %(hosts)s.") % {"hosts": ", ".join(refused[:5])}
+            )
         if self._proxy.exhausted:
-            notes.append("The page loads too much data. Its last resources were not loaded.")
+            notes.append(_("The page loads too much data. Its last resources were not loaded."))
         if self._traffic.lost:
-            notes.append(f"The archive lacks {self._traffic.lost:,} of the page's resources.")
+            notes.append(
+                _("The archive lacks %(count)s of the page's resources.") % {"count": grouped(self._traffic.lost)}
+            )
         return notes

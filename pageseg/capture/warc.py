@@ -25,12 +25,13 @@ from warcio.warcwriter import WARCWriter
 from pageseg.capture.archive import MAX_RESOURCES, UTF8_HTML, Archive, Resource, ascii_address
 from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS, Limits
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 RENDERED_HEADER = "MoB-Rendered"
 UNPACKED_FACTOR = 3
 """An archive may unpack to this many times the greatest upload."""
 
-_DAMAGED = "The WARC file is cut short or damaged. Copy it again, or archive the page again."
 # Bodies are stored unpacked, and cookies are nobody else's business.
 _DROPPED_HEADERS = frozenset(
     ("content-type", "content-length", "content-encoding", "transfer-encoding", "set-cookie", "set-cookie2")
@@ -80,15 +81,15 @@ def read(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Archive:
         raise
     # warcio raises AttributeError for a record that is cut inside its headers.
     except (ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError, ValueError) as error:
-        raise InputError(_DAMAGED) from error
+        raise _damaged() from error
     except (EOFError, OSError, zlib.error) as error:
-        raise InputError(_DAMAGED) from error
+        raise _damaged() from error
     resources = tuple(reader.resources)
     if reader.rendered:
         return Archive(reader.rendered.url, resources, reader.rendered.body.decode(errors="replace"))
     page = next((resource for resource in resources if resource.is_page), None)
     if page is None:
-        raise InputError("The WARC file holds no HTML page. Archive a web page, with its http or https address.")
+        raise InputError(_("The WARC file holds no HTML page. Archive a web page, with its http or https address."))
     return Archive(page.url, resources)
 
 
@@ -106,7 +107,10 @@ class _Reader:
             raise self._too_large()
         for count, block in enumerate(_split_records(data)):
             if count > 3 * MAX_RESOURCES:
-                raise InputError(f"The WARC file has over {3 * MAX_RESOURCES:,} records. Archive the page by itself.")
+                raise InputError(
+                    _("The WARC file has over %(limit)s records. Archive the page by itself.")
+                    % {"limit": grouped(3 * MAX_RESOURCES)}
+                )
             self._add(next(WARCIterator(io.BytesIO(block))))
 
     def _add(self, record: Any) -> None:
@@ -150,7 +154,10 @@ class _Reader:
         return body
 
     def _too_large(self) -> InputError:
-        return InputError(f"The WARC file unpacks to over {self._max_bytes // 2**20} MB. Archive the page by itself.")
+        return InputError(
+            _("The WARC file unpacks to over %(megabytes)s MB. Archive the page by itself.")
+            % {"megabytes": self._max_bytes // 2**20}
+        )
 
 
 def _split_records(data: bytes) -> Iterator[bytes]:
@@ -160,11 +167,11 @@ def _split_records(data: bytes) -> Iterator[bytes]:
         end = _HEADERS_END.search(data, start, start + _MAX_HEADER_BYTES)
         length = end and _LENGTH.search(data, start, end.end())
         if not end or not length or end.end() + int(length[1]) > len(data):
-            raise InputError(_DAMAGED)
+            raise _damaged()
         stop = end.end() + int(length[1])
         has_http = b"application/http" in data[start : end.end()] and int(length[1]) > _MAX_HEADER_BYTES
         if has_http and not _HEADERS_END.search(data, end.end(), end.end() + _MAX_HEADER_BYTES):
-            raise InputError(_DAMAGED)
+            raise _damaged()
         yield data[start:stop]
         gap = _BETWEEN_RECORDS.match(data, stop)
         start = gap.end() if gap else stop
@@ -213,3 +220,7 @@ def _kept(headers: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
 
 def _ascii(value: str) -> str:
     return quote(value, safe=_PRINTABLE, errors="replace")
+
+
+def _damaged() -> InputError:
+    return InputError(_("The WARC file is cut short or damaged. Copy it again, or archive the page again."))

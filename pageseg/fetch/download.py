@@ -14,6 +14,8 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from pageseg.fetch.addresses import web_address
 from pageseg.fetch.guard import FetchError, Guard
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 USER_AGENT = "Mozilla/5.0 (compatible; MoB)"
 MAX_REDIRECTS = 10
@@ -49,7 +51,7 @@ def fetch(
     With `posted`, the request is a POST with that body.
     """
     deadline = time.monotonic() + timeout
-    for _ in range(MAX_REDIRECTS + 1):
+    for _hop in range(MAX_REDIRECTS + 1):
         url = web_address(url)
         host = urlsplit(url).hostname
         try:
@@ -60,15 +62,25 @@ def fetch(
                 raise TimeoutError
         except (OSError, HTTPException, urllib3.exceptions.HTTPError) as error:
             if time.monotonic() >= deadline:
-                raise FetchError(f"{host} did not answer within {timeout:g} s. Try again later.") from error
-            raise FetchError(f"{host} gave no usable answer ({error}). Check the address.") from error
+                raise FetchError(
+                    _("%(host)s did not answer within %(seconds)g s. Try again later.")
+                    % {"host": host, "seconds": timeout}
+                ) from error
+            raise FetchError(
+                _("%(host)s gave no usable answer (%(error)s). Check the address.") % {"host": host, "error": error}
+            ) from error
         if len(body) > max_bytes:
-            raise FetchError(f"{url} is over {max_bytes:,} bytes. Use a smaller page.")
+            raise FetchError(
+                _("%(url)s is over %(limit)s bytes. Use a smaller page.") % {"url": url, "limit": grouped(max_bytes)}
+            )
         if not location:
             return Fetched(url, response.status, response.headers, body)
         url = redirect_target(url, location)
         posted = posted if response.status in REPOSTING_STATUSES else None
-    raise FetchError(f"{url} redirects more than {MAX_REDIRECTS} times. Give the address that it should end at.")
+    raise FetchError(
+        _("%(url)s redirects more than %(limit)s times. Give the address that it should end at.")
+        % {"url": url, "limit": MAX_REDIRECTS}
+    )
 
 
 def redirect_target(url: str, location: str) -> str:
@@ -76,7 +88,9 @@ def redirect_target(url: str, location: str) -> str:
         # Headers arrive as Latin-1, and servers write addresses in UTF-8.
         return urljoin(url, location.encode("latin-1").decode(errors="replace"))
     except ValueError as error:
-        raise FetchError(f"{url} redirects to a malformed address. Give the address that it should end at.") from error
+        raise FetchError(
+            _("%(url)s redirects to a malformed address. Give the address that it should end at.") % {"url": url}
+        ) from error
 
 
 @contextlib.contextmanager
@@ -112,7 +126,10 @@ def _connect(addresses: list[str], host: str, port: int, secure: bool, deadline:
         with contextlib.suppress(urllib3.exceptions.NewConnectionError):
             connection.connect()
             return connection
-    raise FetchError(f"{host} accepts no connection on port {port}. Check the address, or try again later.")
+    raise FetchError(
+        _("%(host)s accepts no connection on port %(port)s. Check the address, or try again later.")
+        % {"host": host, "port": port}
+    )
 
 
 def _hang_up(connection: socket.socket) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
 
 # IPv6 addresses whose last 32 bits are the IPv4 address that they lead to: mapped, and NAT64.
 _IPV4_CARRIERS = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"))
@@ -32,11 +33,16 @@ class Guard:
         try:
             addresses = look_up(host, port)
         except (OSError, UnicodeError) as error:
-            raise FetchError(f"The host {host} was not found. Check the address's spelling.") from error
+            raise FetchError(
+                _("The host %(host)s was not found. Check the address's spelling.") % {"host": host}
+            ) from error
         if not all(map(self.allows, addresses)):
             raise RefusedAddress(
-                f"The address of {host} is private or local, so it was refused. "
-                "Upload the page as a file, or have an admin allow private addresses."
+                _(
+                    "The address of %(host)s is private or local, so it was refused. "
+                    "Upload the page as a file, or have an admin allow private addresses."
+                )
+                % {"host": host}
             )
         return addresses
 

@@ -10,6 +10,7 @@ import socket
 from typing import Self
 
 from pageseg.fetch.guard import FetchError, Guard
+from pageseg.translation import gettext as _
 
 BROWSER_FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -77,7 +78,8 @@ class GuardedProxy:
             with contextlib.suppress(OSError):
                 return await asyncio.wait_for(asyncio.open_connection(address, port), _CONNECT_SECONDS)
         self.failures[host] = FetchError(
-            f"{host} accepts no connection on port {port}. Check the address, or try again later."
+            _("%(host)s accepts no connection on port %(port)s. Check the address, or try again later.")
+            % {"host": host, "port": port}
         )
         return None
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from rest_framework import generics, serializers
 
 from accounts.permissions import Action, user_of
@@ -33,7 +34,7 @@ class CollectionSerializer(serializers.ModelSerializer[Collection]):
 
     def validate_slug(self, slug: str) -> str:
         if isinstance(self.instance, Collection) and slug != self.instance.slug:
-            raise serializers.ValidationError("Addresses hold a collection's slug. Change its name instead.")
+            raise serializers.ValidationError(_("Addresses hold a collection's slug. Change its name instead."))
         return slug
 
     def create(self, validated_data: dict[str, Any]) -> Collection:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 
@@ -23,7 +24,7 @@ class LabelSerializer(serializers.ModelSerializer[Label]):
 
     def validate_slug(self, slug: str) -> str:
         if isinstance(self.instance, Label) and slug != self.instance.slug:
-            raise serializers.ValidationError("Blocks name a label by its slug. Retire it and add another instead.")
+            raise serializers.ValidationError(_("Blocks name a label by its slug. Retire it and add another instead."))
         return slug
 
     def create(self, validated_data: dict[str, Any]) -> Label:

@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -29,7 +30,9 @@ class BestQuery(GranularityQuery):
 
     def validate_method(self, method: str) -> str:
         if method.lower() not in METHODS:
-            raise serializers.ValidationError(f"There is no such method. Choose one of: {', '.join(METHODS)}.")
+            raise serializers.ValidationError(
+                _("There is no such method. Choose one of: %(choices)s.") % {"choices": ", ".join(METHODS)}
+            )
         return method.lower()
 
 

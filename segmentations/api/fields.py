@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -12,6 +13,7 @@ from pageseg.formats.json_text import is_number
 from pageseg.formats.webis import is_segment
 from pageseg.geometry import Block
 from pageseg.rules import Problem, Refusal
+from pageseg.translation import grouped
 from repository.pages import storable
 
 _SIDES = ("x", "y", "width", "height")
@@ -74,28 +76,51 @@ class Blocks(serializers.Field[Any, Any, Any, Any]):
 
 def read_blocks(data: Any) -> list[Block]:
     if not isinstance(data, list):
-        raise Refusal(Problem("invalid", "Give the blocks as a list.", field="blocks"))
+        raise Refusal(Problem("invalid", _("Give the blocks as a list."), field="blocks"))
     if len(data) > settings.MOB_LIMITS.blocks:
-        message = f"There are {len(data):,} blocks and the limit is {settings.MOB_LIMITS.blocks:,}. Merge some."
+        message = _("There are %(count)s blocks and the limit is %(limit)s. Merge some.") % {
+            "count": grouped(len(data)),
+            "limit": grouped(settings.MOB_LIMITS.blocks),
+        }
         raise Refusal(Problem("too_many_blocks", message, field="blocks"))
     problems = [problem for index, item in enumerate(data) if (problem := _problem_with(item, index))]
     if problems:
         raise Refusal(*problems)
     if sum(len(ring) for item in data for rings in item.get("polygons") or () for ring in rings) > _MOST_POINTS:
-        raise Refusal(Problem("too_large", f"Simplify the polygons to {_MOST_POINTS:,} points.", field="blocks"))
+        raise Refusal(
+            Problem(
+                "too_large",
+                _("Simplify the polygons to %(limit)s points.") % {"limit": grouped(_MOST_POINTS)},
+                field="blocks",
+            )
+        )
     return [Block.from_json(item) for item in data]
 
 
 def _problem_with(item: Any, index: int) -> Problem | None:
-    name = f"Block {index + 1}"
+    name = _("Block %(number)s") % {"number": index + 1}
     if not isinstance(item, dict):
-        return Problem("invalid", f"{name} must be an object with x, y, width and height.", index, "blocks")
+        return Problem(
+            "invalid", _("%(name)s must be an object with x, y, width and height.") % {"name": name}, index, "blocks"
+        )
     if item.get("polygons") and not is_segment(item["polygons"]):
-        return Problem("invalid", f"{name} needs polygons that are lists of rings of [x, y].", index, "polygons")
+        return Problem(
+            "invalid",
+            _("%(name)s needs polygons that are lists of rings of [x, y].") % {"name": name},
+            index,
+            "polygons",
+        )
     for side in _SIDES:
         if not is_number(item.get(side)):
-            return Problem("invalid", f'{name} needs "{side}" to be a number of pixels on the page.', index, side)
+            return Problem(
+                "invalid",
+                _('%(name)s needs "%(side)s" to be a number of pixels on the page.') % {"name": name, "side": side},
+                index,
+                side,
+            )
     label = item.get("label")
     if label is not None and not (isinstance(label, str) and len(label) <= 100 and storable(label) == label):
-        return Problem("invalid", f"{name} needs a label's slug or null as its label.", index, "label")
+        return Problem(
+            "invalid", _("%(name)s needs a label's slug or null as its label.") % {"name": name}, index, "label"
+        )
     return None

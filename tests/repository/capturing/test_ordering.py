@@ -51,6 +51,12 @@ def test_a_refused_address_fails_with_its_reason_and_can_be_retried(owner, site,
     assert (retried["status"], retried["reason"]) == ("ready", "")
 
 
+def test_a_failure_in_the_browsers_threads_is_told_in_the_persons_language(owner, site):
+    api = api_as(owner)
+    answer = api.post("/api/v1/captures", {"url": site.page("Hello")}, headers={"Accept-Language": "es"})
+    assert "es privada o local" in finished(api, answer)["reason"]
+
+
 def test_an_archive_joins_the_page_that_it_names(owner):
     page = make_capture(url="http://site.test/a").page
     data = warc.write(Archive(page.url, (Resource(page.url, b"<p>Archived", "text/html"),)))
