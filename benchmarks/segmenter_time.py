@@ -32,7 +32,7 @@ def main() -> None:
     for name, make, size in (("nodes", wide_page, 20_000), ("levels of nesting", deep_page, 200)):
         small, large = make(size), make(10 * size)
         for algorithm in ALGORITHMS:
-            before, after = milliseconds(small, algorithm), milliseconds(large, algorithm)
+            before, after = (median(milliseconds(page, algorithm) for _ in range(3)) for page in (small, large))
             report(f"{algorithm}, {10 * size:,} {name}", after, "ms")
             report(f"{algorithm}, {10 * size:,} against {size:,} {name}", after / before, "times", at_most=15)
 

@@ -77,7 +77,11 @@ class _Embedder:
         resource = self._find(url, frame.attributes["src"])
         if resource is None or not resource.is_page:
             return
-        inner = Document(decode_html(resource.body, resource.content_type))
+        try:
+            inner = Document(decode_html(resource.body, resource.content_type))
+        except InputError:
+            # Tracking pixels are served as HTML. Such a frame keeps its address.
+            return
         inner.tree.strip_tags(["script"])
         self.page(inner, resource.url, tinycss2.serialize, depth)
         frame.attrs["src"] = self._data_address(inner.html().encode(errors="replace"), "text/html;charset=utf-8")
