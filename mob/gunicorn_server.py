@@ -22,8 +22,9 @@ _THREADS = 4
 class _SharedLog(Logger):
     """Gunicorn's messages go the way of all others."""
 
+    loglevel = logging.WARNING
+
     def setup(self, cfg: Any) -> None:
-        self.loglevel = logging.WARNING
         self.error_log.propagate = True
 
 

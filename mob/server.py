@@ -6,7 +6,7 @@ import socket
 import sys
 
 import click
-import waitress
+from waitress.server import create_server
 
 from mob.startup import start_service
 from pageseg.errors import InputError
@@ -46,7 +46,7 @@ def _serve_in_this_process(listener: socket.socket, greeting: str) -> None:
     from mob.wsgi import application
 
     # Waitress takes twice the limit, so that a body just over it gets MoB's own clear refusal.
-    server = waitress.create_server(
+    server = create_server(
         application,
         sockets=[listener],
         threads=_THREADS,

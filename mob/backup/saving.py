@@ -28,7 +28,7 @@ def back_up(path: Path) -> Manifest:
         with _snapshot(), tqdm(unit=" rows", disable=None, leave=False) as bar:
             rows = 0
             for table, model in models.items():
-                with BufferedWriter(archive.open(member_of(table), "w", force_zip64=True), 2**20) as member:  # type: ignore[type-var]
+                with BufferedWriter(archive.open(member_of(table), "w", force_zip64=True), 2**20) as member:
                     for line in tables.dump(model):
                         member.write(line)
                         rows += 1

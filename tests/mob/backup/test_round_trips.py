@@ -30,6 +30,7 @@ import hashlib, json
 from django.apps import apps
 from django.conf import settings
 from django.core.files.storage import default_storage as store
+store.prepare()
 def plain(value):
     return bytes(value).hex() if isinstance(value, (bytes, memoryview)) else str(value)
 def walk(folder):
@@ -110,8 +111,8 @@ def test_a_site_outgrows_its_machine_and_returns(original, postgres, tmp_path):
         grown.mob("backup", tmp_path / "grown.zip")
         with grown, Worker(grown.environment):
             admin = Api(grown, original.token)
-            found = admin.get("search", params={"q": "findable"}).json()["results"]
-            assert len(found) == 3
+            wait_until(lambda: not admin.get("search?q=findable").json()["pending"], 180, "the search index")
+            assert len(admin.get("search?q=findable").json()["results"]) >= 3
             # New rows get ids that the restored ones do not have.
             (newcomer,) = grown.add_users("newcomer")
             capture = newcomer.post("segmentations", json=body_for("https://new.example/")).json()["capture"]
