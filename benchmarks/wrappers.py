@@ -81,11 +81,20 @@ def generated_accuracy(shop: Shop, samples: int) -> float:
     return mean(field_accuracies(by_pieces_of_text(shop), records).values())
 
 
+def share_of_strangers_that_fit(shops: list[Shop]) -> float:
+    """The generated shops share a header and a footer, as the templates of one site do."""
+    extractors = [(shop, Extractor(learn_wrapper(shop.pages[:FIRST_TEST_PAGE]))) for shop in shops]
+    return mean(
+        bool(extract(each, other.pages[0])) for shop, each in extractors for other in shops if other is not shop
+    )
+
+
 def main() -> None:
     for group, generated in generated_groups():
         for samples, target in TARGETS:
             accuracy = mean(generated_accuracy(shop, samples) for shop in generated)
             report(f"{group}: mean accuracy, learned on {samples}", accuracy, at_least=target)
+        report(f"{group}: share of each other's pages that fit", share_of_strangers_that_fit(generated))
     shops = list(read_shops())
     for shop in shops:
         pages = shop.pages

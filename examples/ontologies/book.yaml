@@ -27,7 +27,7 @@ pieces:
     against: [illustrator, illustrated, translator, translated, narrator, narrated, foreword, review, reviewer, biography]
     retrieve: [beside_cue, named_elements, metadata, short_lines]
     require: [is_proper_name, is_not_date]
-    prefer: {is_full_name: 1, in_metadata: 1.5, is_link: 0.4, is_site_name: -8}
+    prefer: {is_full_name: 1, is_one_word: -2, in_metadata: 1.5, is_link: 0.4, is_site_name: -8}
     property: schema:author
     class: schema:Person
 

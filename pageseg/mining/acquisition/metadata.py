@@ -7,6 +7,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from pageseg.formats.fields import storable
+
 _TITLE_KEYS = ("og:title", "twitter:title", "title")
 _SUMMARY_KEYS = ("description", "og:description", "keywords")
 _ADDRESS = "base[href], link[rel=canonical][href]"
@@ -64,5 +66,5 @@ def _statements(node: Any, depth: int) -> Iterator[tuple[str, str]]:
             elif thing.get("@type") not in _ABOUT_THE_SITE and not key.startswith("@"):
                 for item in value if isinstance(value, list) else [value]:
                     name = item.get("name") if isinstance(item, dict) else item
-                    if isinstance(name, str | int) and (text := " ".join(str(name).split())):
+                    if isinstance(name, str | int) and (text := " ".join(storable(str(name)).split())):
                         yield key, text

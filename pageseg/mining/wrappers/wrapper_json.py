@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from pageseg.errors import InputError
+from pageseg.formats.fields import storable
 from pageseg.formats.json_text import parse_json
 from pageseg.mining.wrappers.editing import check_names
 from pageseg.mining.wrappers.pattern import Kind, Part, Wrapper
@@ -100,7 +101,7 @@ def _read_part(document: Any, path: str, depth: int) -> Part:
         elif key in _TEXT_LISTS and is_list and all(isinstance(text, str) and text for text in value):
             setattr(part, key, tuple(value))
         elif key in _SCALARS and isinstance(value, _SCALARS[key]):
-            setattr(part, key, value)
+            setattr(part, key, storable(value) if key == "example" else value)
         elif key != "kind":
             raise InputError(f'{path} has an unknown key "{key}", or a value of the wrong type for it.')
     is_real = part.kind in (Kind.ELEMENT, Kind.TEMPLATE, Kind.FIELD)

@@ -33,3 +33,10 @@ def test_the_other_pages_of_a_site_show_where_a_value_stands(book):
     pages = [page("Tide", "Vellum"), page("Ember", "Heron"), page("Atlas", "Larkspur"), page("River", "Northgate")]
     assert "publisher" not in next(acquirer.acquire(pages[-1:])).data
     assert list(acquirer.acquire(pages))[-1].data["publisher"] == "Northgate"
+
+
+def test_json_ld_gives_only_text_that_can_be_stored(book):
+    html = r'<script type="application/ld+json">{"@type": "Book", "name": "Ti\u0000de \ud800"}</script><p>Buy it'
+    title = next(Acquirer(book).acquire([Document(html)])).data["title"]
+    assert title.startswith("Ti")
+    assert b"\0" not in title.encode()
