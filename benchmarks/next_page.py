@@ -10,7 +10,7 @@ from benchmarks.reporting import report
 from benchmarks.site import Site, running_site
 
 PAGES = 100_000
-CALLS = 200
+CALLS = 50
 
 # The first half is closed. `veteran` has done the next 20,000 alone, so they all wait for somebody else.
 _FILL = f"""

@@ -23,7 +23,7 @@ def next_turn(member: Member) -> Turn | None:
     campaign = member.campaign
     if not campaign.is_running:
         return None
-    expire_leases(campaign.turns.all(), _EXPIRED_PER_REQUEST)
+    expire_leases(campaign.turns.filter(outcome=Outcome.LEASED), _EXPIRED_PER_REQUEST)
     with transaction.atomic():
         # People who ask at once take their turns here.
         list(Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk).values_list("pk"))
