@@ -14,6 +14,7 @@ from repository.collections import get_or_add_category, get_or_add_collection
 from repository.labels import ensure_label
 from repository.models import Collection, Page
 from tests.support.campaigns import join, start
+from tests.support.data import ROOT
 from tests.support.evaluation import released, result, scored
 from tests.support.generated_sites import laid_out, prose, site_page
 from tests.support.site import BLOCKS, api_as, make_capture, png, segment, settle
@@ -58,12 +59,18 @@ def build(public=False, drawn=BLOCKS):
     runs = [scored(owner, collection, results, f"{MARK} {name}")["id"] for name in ("one", "two")]
     released(owner, collection, f"{MARK}-1")
     export = api_as(owner).post("/api/v1/collections/held/exports", {"format": "csv"}).json()["id"]
+    learning = {"name": f"{MARK} wrapper", "samples": 3}
+    wrapper = api_as(owner).post("/api/v1/collections/held/wrappers", learning).json()["id"]
+    acquiring = {"name": f"{MARK} books", "ontology": (ROOT / "examples/ontologies/book.yaml").read_text()}
+    acquisition = api_as(owner).post("/api/v1/collections/held/acquisitions", acquiring).json()["id"]
     settle()
 
     facts = {"version": MARK, "pages": 3, "granularities": [8], "labels": [label.slug], "owner": owner}
     model = collection.trained_models.create(file=files.store(MARK.encode(), ".npz"), **facts)
 
     inside = {
+        "wrapper_id": wrapper,
+        "acquisition_id": acquisition,
         "model_id": model.pk,
         "slug": collection.slug,
         "labels/slug": label.slug,
@@ -85,6 +92,7 @@ def build(public=False, drawn=BLOCKS):
         "category": category.slug,
         "releases/name": f"{MARK}-1",
         "format_name": "json",
+        "form": "jsonl",
         "table": "pages",
         "ending": "csv",
         # Whoever has an invitation may know of its campaign, so this one leads elsewhere.
