@@ -16,6 +16,7 @@ from pageseg.formats.json_text import json_bytes, parse_json
 from pageseg.formats.records import DataSet, Item, Notice, PageRecord, SegmentationRecord, attempt
 from pageseg.formats.spool import Spool
 from pageseg.geometry import Block
+from pageseg.translation import gettext as _
 
 _PAGE = {"page": "id", "capture": "capture", "url": "url", "title": "title", "category": "category"}
 _SIZE = {"page_width": "width", "page_height": "height"}
@@ -49,14 +50,19 @@ def read_data_set(path: Path, name: str) -> Iterator[Item]:
     """The rows may have been sorted in any way."""
     with Spool() as spool:
         with path.open("rb") as file:
-            for line, cells in read_rows(file, "The table", _REQUIRED, _OPTIONAL):
+            for line, cells in read_rows(file, _("The table"), _REQUIRED, _OPTIONAL):
                 row = dict(zip((*_REQUIRED, *_OPTIONAL), map(_unguarded, cells), strict=True))
                 if _is_total(row):
-                    yield Notice(f"{name}, line {line}", "It is a row of totals, and is left out.")
+                    yield Notice(
+                        _("%(name)s, line %(line)s") % {"name": name, "line": line},
+                        _("It is a row of totals, and is left out."),
+                    )
                 else:
                     spool.add(_page_key(row), {**row, "line": line})
         for rows in spool.groups():
-            yield from attempt(name, _read_page, rows, f"{name}, line {rows[0]['line']}")
+            yield from attempt(
+                name, _read_page, rows, _("%(name)s, line %(line)s") % {"name": name, "line": rows[0]["line"]}
+            )
 
 
 def _is_total(row: dict[str, str]) -> bool:
@@ -100,7 +106,7 @@ def _encoded(rows: Iterable[Iterable[Any]]) -> bytes:
 def _read_page(rows: list[dict[str, Any]], place: str) -> Iterator[Item]:
     by_author: dict[SegmentationRecord, list[tuple[float, Block]]] = {}
     for row in rows:
-        with fields.within(f"line {row['line']}"):
+        with fields.within(_("line %(line)s") % {"line": row["line"]}):
             block = fields.block({**row, "polygons": parse_json(row["polygons"].strip() or "[]", '"polygons"')})
             numbered = (fields.number(row, "block", 0), block)
             by_author.setdefault(fields.segmentation(row, [], "anonymous"), []).append(numbered)
@@ -108,6 +114,6 @@ def _read_page(rows: list[dict[str, Any]], place: str) -> Iterator[Item]:
         dataclasses.replace(author, blocks=tuple(block for _, block in sorted(drawn, key=lambda pair: pair[0])))
         for author, drawn in by_author.items()
     ]
-    with fields.within(f"line {rows[0]['line']}"):
+    with fields.within(_("line %(line)s") % {"line": rows[0]["line"]}):
         size = {key: fields.number(rows[0], column) for column, key in _SIZE.items()}
         yield fields.page({key: rows[0][column] for column, key in _PAGE.items()} | size, segmentations, place)

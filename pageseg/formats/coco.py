@@ -27,6 +27,7 @@ from pageseg.formats.records import (
 from pageseg.formats.spool import Spool
 from pageseg.geometry import Block, plain_number
 from pageseg.limits import Limits
+from pageseg.translation import gettext as _
 
 _IDENTITY = ("kind", "author", "version", "granularity")
 _Numbered = tuple[int, dict[str, Any]]
@@ -48,7 +49,7 @@ def read_data_set(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
     """An image that is listed several times, as Label Studio does, is one page with several segmentations."""
     labels = {}
     for number, category in enumerate(file.members("categories"), 1):
-        with fields.within(f"category {number}"):
+        with fields.within(_("category %(number)s") % {"number": number}):
             category = fields.mapping(category, "It")
             labels[fields.text(category, "id")] = None if category.get("unlabelled") else fields.text(category, "name")
     with Spool() as listings, Spool() as annotations:
@@ -57,14 +58,22 @@ def read_data_set(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
                 if isinstance(record, dict) and isinstance(record.get(key), str | int | float):
                     spool.add(str(record[key]), (number, record))
                 else:
-                    yield Notice(f"{name}, {member[:-1]} {number}", f'It has no "{key}". Give it one.', is_error=True)
+                    yield Notice(
+                        f"{name}, {member[:-1]} {number}",
+                        _('It has no "%(key)s". Give it one.') % {"key": key},
+                        is_error=True,
+                    )
         for group in listings.groups():
-            place = f"{name}, image {group[0][0]}"
+            place = _("%(name)s, image %(number)s") % {"name": name, "number": group[0][0]}
             drawn = [annotations.pop(str(image.get("id"))) for _, image in group]
             yield from attempt(place, _read_image, group[0][1], drawn, labels, file.path, place, limits)
-        for (number, annotation), *_ in annotations.groups():
-            message = f'No image has the id {annotation["image_id"]!r:.40}. Correct "image_id", or list the image.'
-            yield Notice(f"{name}, annotation {number}", message, is_error=True)
+        for (number, annotation), *_others in annotations.groups():
+            message = _('No image has the id %(id).40r. Correct "image_id", or list the image.') % {
+                "id": annotation["image_id"]
+            }
+            yield Notice(
+                _("%(name)s, annotation %(number)s") % {"name": name, "number": number}, message, is_error=True
+            )
 
 
 def _write(data_set: DataSet, file: IO[bytes], add_file: Callable[[str, bytes], None]) -> None:
@@ -135,7 +144,7 @@ def _read_image(
     for listing, annotations in enumerate(drawn, 1):
         by_author: dict[tuple[str, ...], list[Block]] = {}
         for number, annotation in annotations:
-            with fields.within(f"annotation {number}"):
+            with fields.within(_("annotation %(number)s") % {"number": number}):
                 identity = tuple(fields.text(annotation, key) for key in _IDENTITY)
                 by_author.setdefault(identity, []).append(_read_block(annotation, labels))
         for identity, blocks in by_author.items():
@@ -150,16 +159,19 @@ def _read_image(
     name = fields.text(image, "page") if "page" in image else images.image_name(reference)
     yield fields.page({**description, "id": name}, segmentations, place, screenshot=screenshot)
     if picture and not screenshot:
-        yield Notice(place, "Its picture has another size than the file states, and is left out.")
+        yield Notice(place, _("Its picture has another size than the file states, and is left out."))
 
 
 def _read_block(annotation: dict[str, Any], labels: dict[str, str | None]) -> Block:
     category = fields.text(annotation, "category_id")
     if category and category not in labels:
-        raise InputError(f'No category has the id {category:.40}. Correct "category_id", or list the category.')
+        raise InputError(
+            _('No category has the id %(category).40s. Correct "category_id", or list the category.')
+            % {"category": category}
+        )
     label, box = labels.get(category) or None, annotation.get("bbox")
     if not isinstance(box, list) or len(box) != 4:
-        raise InputError('"bbox" is not four numbers. Give [x, y, width, height] in pixels.')
+        raise InputError(_('"bbox" is not four numbers. Give [x, y, width, height] in pixels.'))
     shape = dict(zip(("x", "y", "width", "height"), box, strict=True))
     block = fields.block({**shape, "label": label, "polygons": annotation.get("polygons")})
     if "granularity" in annotation:
@@ -169,6 +181,6 @@ def _read_block(annotation: dict[str, Any], labels: dict[str, str | None]) -> Bl
     if not outlines or not isinstance(outlines, list):
         return Block.from_edges(round(block.x), round(block.y), round(block.right), round(block.bottom), label)
     if not all(isinstance(flat, list) and len(flat) % 2 == 0 and all(map(is_number, flat)) for flat in outlines):
-        raise InputError('"segmentation" is malformed. Give lists of x, y, x, y… in pixels.')
+        raise InputError(_('"segmentation" is malformed. Give lists of x, y, x, y… in pixels.'))
     rings = [[(round(x), round(y)) for x, y in zip(flat[::2], flat[1::2], strict=True)] for flat in outlines]
     return Block.from_polygons([[ring] for ring in rings], label)

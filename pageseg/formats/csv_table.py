@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import IO
 
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
 
 HEADER_SEARCH_BYTES = 16_384
 _SEPARATORS = ",;\t|"
@@ -30,10 +31,11 @@ def read_rows(
     start = file.read(HEADER_SEARCH_BYTES)
     file.seek(0)
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise InputError(f"{name} is UTF-16 text. Save it as CSV in UTF-8.")
+        raise InputError(_("%(name)s is UTF-16 text. Save it as CSV in UTF-8.") % {"name": name})
     if (found := find_header(start, columns)) is None:
         raise InputError(
-            f"{name} has no header row, or lacks a column. Start it with the columns {', '.join(columns)}."
+            _("%(name)s has no header row, or lacks a column. Start it with the columns %(columns)s.")
+            % {"name": name, "columns": ", ".join(columns)}
         )
     separator, header_row, header = found
     places = [header.index(column) if column in header else None for column in (*columns, *optional)]
@@ -46,20 +48,29 @@ def read_rows(
                     continue
                 if len(row) < least or "".join(row[len(header) :]).strip():
                     raise InputError(
-                        f"{name}, line {rows.line_num} has {len(row)} cells and the header has {len(header)}. "
-                        "Correct or remove that line."
+                        _(
+                            "%(name)s, line %(line)s has %(cells)s cells and the header has %(columns)s. "
+                            "Correct or remove that line."
+                        )
+                        % {"name": name, "line": rows.line_num, "cells": len(row), "columns": len(header)}
                     )
                 cells = ["" if place is None or place >= len(row) else row[place] for place in places]
                 if separator == ";" and (grouped := next(filter(_GROUPED.fullmatch, cells[: len(columns)]), None)):
                     raise InputError(
-                        f"{name}, line {rows.line_num}: the point in {grouped} may mark thousands or decimals. "
-                        "Save the file with no thousands separators, and with commas between the cells."
+                        _(
+                            "%(name)s, line %(line)s: the point in %(cell)s may mark thousands or decimals. "
+                            "Save the file with no thousands separators, and with commas between the cells."
+                        )
+                        % {"name": name, "line": rows.line_num, "cell": grouped}
                     )
                 yield rows.line_num, cells
         except csv.Error as error:
-            raise InputError(f"{name}, line {rows.line_num}: {error}. Correct the quotes there.") from error
+            raise InputError(
+                _("%(name)s, line %(line)s: %(error)s. Correct the quotes there.")
+                % {"name": name, "line": rows.line_num, "error": error}
+            ) from error
         except UnicodeDecodeError as error:
-            raise InputError(f"{name} is not UTF-8 text. Save it as CSV in UTF-8.") from error
+            raise InputError(_("%(name)s is not UTF-8 text. Save it as CSV in UTF-8.") % {"name": name}) from error
 
 
 def find_header(start: bytes, columns: Sequence[str]) -> tuple[str, int, list[str]] | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pageseg.errors import InputError
 from pageseg.formats.palette import Colours
 from pageseg.formats.records import PageRecord, SegmentationRecord
+from pageseg.translation import gettext as _
 
 
 @dataclass(frozen=True)
@@ -37,5 +38,8 @@ FORMATS = {
 
 def export(page: PageRecord, segmentation: SegmentationRecord, name: str, colours: Colours | None = None) -> bytes:
     if name not in FORMATS:
-        raise InputError(f'"{name:.40}" is not an export format. Choose one of: {", ".join(FORMATS)}.')
+        raise InputError(
+            _('"%(name).40s" is not an export format. Choose one of: %(choices)s.')
+            % {"name": name, "choices": ", ".join(FORMATS)}
+        )
     return FORMATS[name].write(page, segmentation, colours)

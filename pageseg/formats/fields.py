@@ -12,6 +12,7 @@ from pageseg.formats.records import KINDS, MANUAL, PageRecord, SegmentationRecor
 from pageseg.geometry import Block, plain_number
 from pageseg.granularity import GRANULARITIES
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 
 # Databases hold neither NUL nor half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -40,21 +41,23 @@ def number(record: Mapping[str, Any], key: str, default: float | None = None) ->
     except ValueError:
         value = None
     if not is_number(value):
-        found = "missing" if given is None else f"{given!r:.40}"
-        raise InputError(f'"{key}" is {found}. Give a plain number, such as 1200 or 12.5.')
+        found = _("missing") if given is None else f"{given!r:.40}"
+        raise InputError(
+            _('"%(key)s" is %(found)s. Give a plain number, such as 1200 or 12.5.') % {"key": key, "found": found}
+        )
     return plain_number(value)
 
 
 def text(record: Mapping[str, Any], key: str) -> str:
     value = record.get(key)
     if isinstance(value, bool | list | dict):
-        raise InputError(f'"{key}" is not text. Give it in quotes.')
+        raise InputError(_('"%(key)s" is not text. Give it in quotes.') % {"key": key})
     return "" if value is None else storable(str(value)).strip()
 
 
 def mapping(value: Any, name: str) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise InputError(f"{name} is not an object. Give one in braces.")
+        raise InputError(_("%(name)s is not an object. Give one in braces.") % {"name": name})
     return value
 
 
@@ -66,7 +69,7 @@ def part(record: Mapping[str, Any], key: str) -> dict[str, Any]:
 def items(record: Mapping[str, Any], key: str) -> list[Any]:
     """A list that may be missing."""
     if not isinstance(record.get(key), list | None):
-        raise InputError(f'"{key}" is not a list. Give one in square brackets.')
+        raise InputError(_('"%(key)s" is not a list. Give one in square brackets.') % {"key": key})
     return record.get(key) or []
 
 
@@ -75,11 +78,11 @@ def block(record: Mapping[str, Any], x: str = "x", y: str = "y", label: str = "l
     name = text(record, label) or None
     if record.get("polygons"):
         if not webis.is_segment(record["polygons"]):
-            raise InputError('"polygons" is malformed. Give a list of polygons, each a list of rings of [x, y].')
+            raise InputError(_('"polygons" is malformed. Give a list of polygons, each a list of rings of [x, y].'))
         return Block.from_polygons(record["polygons"], name)
     width, height = number(record, "width"), number(record, "height")
     if min(width, height) < 0:
-        raise InputError('It has a negative size. Give a positive "width" and "height".')
+        raise InputError(_('It has a negative size. Give a positive "width" and "height".'))
     return Block(number(record, x), number(record, y), width, height, name)
 
 
@@ -87,10 +90,14 @@ def segmentation(identity: Mapping[str, Any], blocks: list[Block], name: str, ki
     """The inverse of `SegmentationRecord.identity`. `name` and `kind` stand in for what it leaves out."""
     kind = text(identity, "kind").lower() or kind
     if kind not in KINDS:
-        raise InputError(f'"kind" is "{kind:.40}". Give one of: {", ".join(KINDS)}.')
+        raise InputError(
+            _('"kind" is "%(kind).40s". Give one of: %(choices)s.') % {"kind": kind, "choices": ", ".join(KINDS)}
+        )
     granularity = number(identity, "granularity", 0)
     if granularity not in GRANULARITIES:
-        raise InputError(f"The granularity is {granularity}. Give a whole number from 0 to 10.")
+        raise InputError(
+            _("The granularity is %(granularity)s. Give a whole number from 0 to 10.") % {"granularity": granularity}
+        )
     author = text(identity, "author") or storable(name).strip()
     return SegmentationRecord(kind, author, tuple(blocks), int(granularity), text(identity, "version"))
 
@@ -101,9 +108,12 @@ def page(
     """The inverse of `PageRecord.description`. `parts` go to the snapshot."""
     width, height = round(number(description, "width")), round(number(description, "height"))
     if min(width, height) < 1:
-        raise InputError(f'The page is {width} × {height} px. Give a positive "width" and "height".')
+        raise InputError(
+            _('The page is %(width)s × %(height)s px. Give a positive "width" and "height".')
+            % {"width": width, "height": height}
+        )
     snapshot = Snapshot(width, height, text(description, "url"), text(description, "title"), **parts)
     name, category, capture = (text(description, key) for key in ("id", "category", "capture"))
     if not name and not snapshot.url:
-        raise InputError('The page has no name. Give it a "url" or an "id".')
+        raise InputError(_('The page has no name. Give it a "url" or an "id".'))
     return PageRecord(name, snapshot, tuple(segmentations), category, capture, place=place)

@@ -12,6 +12,8 @@ from pageseg.formats.json_text import is_number, json_bytes, parse_json
 from pageseg.layout import Layout
 from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 SCREENSHOT = "screenshot.png"
 HTML = "dom.html"
@@ -33,7 +35,10 @@ def is_page_folder(folder: Path) -> bool:
 def read(folder: Path, limits: Limits = DEFAULT_LIMITS) -> Snapshot:
     """The parts that the folder holds. Its `page.mhtml`, if any, is not rendered."""
     if not is_page_folder(folder):
-        raise InputError(f"The folder holds no page. Give one with {LAYOUT}, {NODES} or {SCREENSHOT}.")
+        raise InputError(
+            _("The folder holds no page. Give one with %(layout)s, %(nodes)s or %(screenshot)s.")
+            % {"layout": LAYOUT, "nodes": NODES, "screenshot": SCREENSHOT}
+        )
     stored_layout = read_file(folder / LAYOUT, limits)
     layout = layout_json.read(stored_layout, limits) if stored_layout is not None else None
     screenshot = read_file(folder / SCREENSHOT, limits)
@@ -44,7 +49,10 @@ def read(folder: Path, limits: Limits = DEFAULT_LIMITS) -> Snapshot:
         layout = webis_nodes.read(nodes, read_file(folder / TEXTS, limits), 1, 1, limits)
         size = size or _extent(layout)
     if size is None:
-        raise InputError(f'The page\'s size is unknown. Add {SCREENSHOT}, or "width" and "height" to its JSON.')
+        raise InputError(
+            _('The page\'s size is unknown. Add %(screenshot)s, or "width" and "height" to its JSON.')
+            % {"screenshot": SCREENSHOT}
+        )
     width, height = size
     check_size(width, height, limits)
     if screenshot_size:
@@ -107,13 +115,16 @@ def read_file(path: Path, limits: Limits = DEFAULT_LIMITS) -> bytes | None:
     if not path.is_file():
         return None
     if path.stat().st_size > limits.upload_bytes:
-        raise InputError(f"{path.name} is over {limits.upload_bytes // 2**20} MB. Use a smaller page.")
+        raise InputError(
+            _("%(name)s is over %(megabytes)s MB. Use a smaller page.")
+            % {"name": path.name, "megabytes": limits.upload_bytes // 2**20}
+        )
     return path.read_bytes()
 
 
 def png_size(data: bytes, name: str) -> tuple[int, int]:
     if not data.startswith(_PNG_START) or len(data) < 24:
-        raise InputError(f"{name} is not a PNG image. Save it as PNG, or remove it.")
+        raise InputError(_("%(name)s is not a PNG image. Save it as PNG, or remove it.") % {"name": name})
     width, height = struct.unpack(">II", data[16:24])
     return width, height
 
@@ -121,7 +132,13 @@ def png_size(data: bytes, name: str) -> tuple[int, int]:
 def check_size(width: float, height: float, limits: Limits) -> None:
     if not (1 <= width <= limits.width and 1 <= height <= limits.height):
         raise InputError(
-            f"The page is {width:,} × {height:,} px. Use one from 1 × 1 to {limits.width:,} × {limits.height:,} px."
+            _("The page is %(width)s × %(height)s px. Use one from 1 × 1 to %(widest)s × %(tallest)s px.")
+            % {
+                "width": grouped(width),
+                "height": grouped(height),
+                "widest": grouped(limits.width),
+                "tallest": grouped(limits.height),
+            }
         )
 
 

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from pageseg.errors import InputError
 from pageseg.formats.folder import png_size, read_file
 from pageseg.limits import Limits
+from pageseg.translation import gettext as _
 
 # Label Studio keeps an upload in its project's folder, under eight hex digits and the original name.
 _UPLOAD_FOLDER = re.compile(r"^.*\bupload/\d+/|^/data/local-files/\?d=")
@@ -41,17 +42,19 @@ def as_png(data: bytes, name: str) -> bytes:
     try:
         with Image.open(io.BytesIO(data), formats=("JPEG", "WEBP", "GIF", "BMP")) as image:
             if image.width * image.height > _MOST_CONVERTED_PIXELS:
-                raise InputError(f"{name} is too large to convert. Save it as PNG.")
+                raise InputError(_("%(name)s is too large to convert. Save it as PNG.") % {"name": name})
             converted = io.BytesIO()
             image.convert("RGB").save(converted, "PNG", compress_level=3)
     except (OSError, Image.DecompressionBombError) as error:
-        raise InputError(f"{name} is not a readable picture. Save it as PNG or JPEG, or remove it.") from error
+        raise InputError(
+            _("%(name)s is not a readable picture. Save it as PNG or JPEG, or remove it.") % {"name": name}
+        ) from error
     return converted.getvalue()
 
 
 def fitting(screenshot: bytes | None, width: float, height: float) -> bytes | None:
     """The screenshot if it has the page's size: on any other, the blocks would lie in the wrong places."""
-    return screenshot if screenshot and png_size(screenshot, "The screenshot") == (width, height) else None
+    return screenshot if screenshot and png_size(screenshot, _("The screenshot")) == (width, height) else None
 
 
 def _is_file_in(path: Path, root: Path) -> bool:

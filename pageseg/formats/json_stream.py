@@ -11,6 +11,8 @@ from typing import Any
 import ijson
 
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 DEEPEST = 500
 MOST_RECORD_VALUES = 3_000_000
@@ -30,7 +32,9 @@ class JsonFile:
         try:
             self._survey()
         except _SYNTAX_ERRORS as error:
-            raise InputError(f"It is not valid JSON {self._place_of_error()}. Correct it there.") from error
+            raise InputError(
+                _("It is not valid JSON %(place)s. Correct it there.") % {"place": self._place_of_error()}
+            ) from error
 
     def records(self) -> Iterator[Any]:
         """The items of a list, or else each value in the file."""
@@ -42,7 +46,10 @@ class JsonFile:
 
     def _values(self, prefix: str) -> Iterator[Any]:
         if self._largest[len(prefix.split(".")) if prefix else 0] > MOST_RECORD_VALUES:
-            raise InputError(f"A record holds over {MOST_RECORD_VALUES:,} values. Split it into smaller ones.")
+            raise InputError(
+                _("A record holds over %(limit)s values. Split it into smaller ones.")
+                % {"limit": grouped(MOST_RECORD_VALUES)}
+            )
         with self._open() as stream:
             yield from ijson.items(stream, prefix, use_float=True, multiple_values=True)
 
@@ -70,7 +77,10 @@ class JsonFile:
                         self.is_list = event == "start_array"
                         key_depth = 1 + self.is_list
                     if len(starts) > DEEPEST:
-                        raise InputError(f"It is nested over {DEEPEST} levels deep. Check that it is the right file.")
+                        raise InputError(
+                            _("It is nested over %(limit)s levels deep. Check that it is the right file.")
+                            % {"limit": DEEPEST}
+                        )
                 elif event in ("end_map", "end_array"):
                     if len(starts) == key_depth:
                         key_depth = None
@@ -85,7 +95,7 @@ class JsonFile:
         for piece in self._accepted(good_chunks):
             line += piece.count(b"\n")
             column = len(piece) - piece.rindex(b"\n") if b"\n" in piece else column + len(piece)
-        return f"at line {line:,}, column {column:,}"
+        return _("at line %(line)s, column %(column)s") % {"line": grouped(line), "column": grouped(column)}
 
     def _accepted(self, whole_chunks: int | None) -> Iterator[bytes]:
         events = ijson.sendable_list()

@@ -5,6 +5,7 @@ import math
 from typing import Any, TypeGuard
 
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
 
 
 def parse_json(data: bytes | str, name: str) -> Any:
@@ -13,12 +14,17 @@ def parse_json(data: bytes | str, name: str) -> Any:
         return json.loads(data)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{name} is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}. Correct it there."
+            _("%(name)s is not valid JSON: %(cause)s at line %(line)s, column %(column)s. Correct it there.")
+            % {"name": name, "cause": error.msg, "line": error.lineno, "column": error.colno}
         ) from error
     except RecursionError as error:
-        raise InputError(f"{name} is nested too deeply. Check that it is the right file.") from error
+        raise InputError(
+            _("%(name)s is nested too deeply. Check that it is the right file.") % {"name": name}
+        ) from error
     except ValueError as error:
-        raise InputError(f"{name} is not readable JSON ({error}). Save it as UTF-8 text.") from error
+        raise InputError(
+            _("%(name)s is not readable JSON (%(error)s). Save it as UTF-8 text.") % {"name": name, "error": error}
+        ) from error
 
 
 def is_number(value: object) -> TypeGuard[float]:

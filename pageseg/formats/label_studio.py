@@ -24,6 +24,7 @@ from pageseg.formats.records import (
 )
 from pageseg.formats.spool import Spool
 from pageseg.limits import Limits
+from pageseg.translation import gettext as _
 
 FULL, SNAPSHOT, SHORT = "full", "snapshot", "short"
 _PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
@@ -73,13 +74,20 @@ def read_data_set(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
     reader = _Reader(file, limits)
     if _has_tasks(file):
         for number, task in enumerate(file.records(), 1):
-            yield from attempt(f"{name}, task {number}", reader.read_task, task, f"{name}, task {number}")
+            yield from attempt(
+                _("%(name)s, task %(number)s") % {"name": name, "number": number},
+                reader.read_task,
+                task,
+                _("%(name)s, task %(number)s") % {"name": name, "number": number},
+            )
         return
     with Spool() as spool:
         for number, row in enumerate(file.records(), 1):
             spool.add(row.get("id", [number]) if isinstance(row, dict) else [number], (number, row))
         for rows in spool.groups():
-            yield from attempt(name, reader.read_rows, rows, f"{name}, row {rows[0][0]}")
+            yield from attempt(
+                name, reader.read_rows, rows, _("%(name)s, row %(number)s") % {"name": name, "number": rows[0][0]}
+            )
 
 
 def _has_tasks(file: JsonFile) -> bool:
@@ -100,13 +108,13 @@ class _Reader:
         self._people: dict[str, str] = {}
 
     def read_task(self, task: Any, place: str) -> Iterator[Item]:
-        task = fields.mapping(task, "The task")
+        task = fields.mapping(task, _("The task"))
         works: list[_Work] = []
         for key in ("annotations", "completions", "predictions"):
             for number, work in enumerate(fields.items(task, key), 1):
                 where = f"{key[:-1]} {number}"
                 if key == "predictions" and isinstance(work, int | float | str):
-                    yield Notice(place, "A prediction is given by its id alone. A snapshot export has its regions.")
+                    yield Notice(place, _("A prediction is given by its id alone. A snapshot export has its regions."))
                     continue
                 with fields.within(where):
                     work = fields.mapping(work, "It")
@@ -118,12 +126,17 @@ class _Reader:
     def read_rows(self, rows: list[tuple[int, Any]], place: str) -> Iterator[Item]:
         works: list[tuple[float, _Work]] = []
         for number, row in rows:
-            with fields.within(f"row {number}"):
+            with fields.within(_("row %(number)s") % {"number": number}):
                 row = fields.mapping(row, "It")
                 # The regions stand under the name of their control, which each project chooses.
                 drawn = [region for value in row.values() if isinstance(value, list) for region in value]
                 identity = self._identity({"completed_by": row.get("annotator"), "mob": row.get("mob")}, False)
-                works.append((fields.number(row, "annotation_id", 0), (f"row {number}", identity, drawn)))
+                works.append(
+                    (
+                        fields.number(row, "annotation_id", 0),
+                        (_("row %(number)s") % {"number": number}, identity, drawn),
+                    )
+                )
         yield from self._read_page(rows[0][1], [work for _, work in sorted(works, key=lambda pair: pair[0])], place)
 
     def _identity(self, work: dict[str, Any], is_prediction: bool) -> dict[str, Any]:
@@ -152,26 +165,31 @@ class _Reader:
         elif picture:
             width, height = folder.png_size(picture, reference)
         elif drawn:
-            raise InputError('Its regions have no "original_width". Add it, or put the picture beside this file.')
+            raise InputError(_('Its regions have no "original_width". Add it, or put the picture beside this file.'))
         else:
-            yield Notice(place, "It has no regions and its picture is missing, so its size is unknown. It is left out.")
+            yield Notice(
+                place, _("It has no regions and its picture is missing, so its size is unknown. It is left out.")
+            )
             return
         segmentations = []
         for where, identity, listed in works:
             blocks = []
             for number, region in enumerate(listed, 1):
                 if regions.is_drawn(region) and regions.is_block(region):
-                    with fields.within(f"{where}, region {number}"):
+                    with fields.within(_("%(where)s, region %(number)s") % {"where": where, "number": number}):
                         blocks.append(regions.read(region, width, height))
                 elif regions.is_drawn(region):
-                    yield Notice(f"{place}, {where}", f"Region {number} is no rectangle or polygon, and is left out.")
+                    yield Notice(
+                        f"{place}, {where}",
+                        _("Region %(number)s is no rectangle or polygon, and is left out.") % {"number": number},
+                    )
             if blocks:
                 segmentations.append(fields.segmentation(identity, blocks, "annotator"))
         description = {"id": images.image_name(reference), **own, "width": width, "height": height}
         screenshot = images.fitting(picture, width, height)
         yield fields.page(description, segmentations, place, screenshot=screenshot)
         if picture and not screenshot:
-            yield Notice(place, "Its picture has another size than the file states, and is left out.")
+            yield Notice(place, _("Its picture has another size than the file states, and is left out."))
 
 
 def _picture_reference(data: dict[str, Any]) -> str:
@@ -179,7 +197,7 @@ def _picture_reference(data: dict[str, Any]) -> str:
     named = (key for key, value in texts.items() if value.partition("?")[0].lower().endswith(_PICTURE_ENDINGS))
     key = "image" if "image" in texts else next(named, next(iter(texts), None))
     if key is None:
-        raise InputError('It names no picture. Give its file or address as "image".')
+        raise InputError(_('It names no picture. Give its file or address as "image".'))
     reference = fields.text(texts, key)
     # A signed address has a new query in each export.
     return reference.partition("?")[0] if "://" in reference else reference

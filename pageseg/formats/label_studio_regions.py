@@ -9,6 +9,7 @@ from pageseg.formats.json_text import is_number
 from pageseg.formats.records import DescribedBlock
 from pageseg.geometry import Block
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 
 _LABEL_KEYS = ("rectanglelabels", "polygonlabels", "labels")
 
@@ -41,7 +42,7 @@ def flatten(results: list[Any]) -> list[dict[str, Any]]:
     """Results as the short form has them. A shape and its labels, which share an id, become one region."""
     regions: dict[Any, dict[str, Any]] = {}
     for number, result in enumerate(results, 1):
-        with fields.within(f"region {number}"):
+        with fields.within(_("region %(number)s") % {"number": number}):
             result = fields.mapping(result, "It")
             kept: dict[str, Any] = {
                 key: result[key] for key in ("original_width", "original_height", "mob") if key in result
@@ -68,7 +69,7 @@ def read(region: dict[str, Any], width: float, height: float) -> Block:
     if "points" in region:
         points = fields.items(region, "points")
         if not all(isinstance(point, list) and len(point) == 2 and all(map(is_number, point)) for point in points):
-            raise InputError('"points" is malformed. Give a list of [x, y] in percent.')
+            raise InputError(_('"points" is malformed. Give a list of [x, y] in percent.'))
         return Block.from_polygons([[[(round(x * width / 100), round(y * height / 100)) for x, y in points]]], label)
     share = fields.block({**region, "label": label})
     x, y = share.x * width / 100, share.y * height / 100

@@ -15,13 +15,15 @@ from pageseg.formats.json_text import is_number, parse_json
 from pageseg.geometry import plain_number
 from pageseg.layout import Layout, Node
 from pageseg.limits import DEFAULT_LIMITS, Limits
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 VERSION = 1
 _NOTHING: dict[str, str] = {}
 
 
 def read(data: bytes | str, limits: Limits = DEFAULT_LIMITS) -> Layout:
-    return from_json(parse_json(data, "The layout"), limits)
+    return from_json(parse_json(data, _("The layout")), limits)
 
 
 def write(layout: Layout) -> bytes:
@@ -31,21 +33,28 @@ def write(layout: Layout) -> bytes:
 
 def from_json(data: Any, limits: Limits = DEFAULT_LIMITS) -> Layout:
     if not isinstance(data, dict) or not isinstance(data.get("nodes"), list):
-        raise InputError('The layout has no list of "nodes". Use a layout.json that MoB wrote.')
+        raise InputError(_('The layout has no list of "nodes". Use a layout.json that MoB wrote.'))
     if data.get("version") != VERSION:
-        raise InputError(f"The layout is not of version {VERSION}. Capture the page again, or upgrade MoB.")
+        raise InputError(
+            _("The layout is not of version %(version)s. Capture the page again, or upgrade MoB.")
+            % {"version": VERSION}
+        )
     if len(data["nodes"]) > limits.nodes:
-        raise InputError(f"The layout has {len(data['nodes']):,} nodes. Use a page with at most {limits.nodes:,}.")
+        raise InputError(
+            _("The layout has %(count)s nodes. Use a page with at most %(limit)s.")
+            % {"count": grouped(len(data["nodes"])), "limit": grouped(limits.nodes)}
+        )
     width, height = data.get("width"), data.get("height")
     if not (is_number(width) and is_number(height) and 1 <= width <= limits.width and 1 <= height <= limits.height):
         raise InputError(
-            f'The layout needs a "width" from 1 to {limits.width:,} and a "height" from 1 to {limits.height:,}.'
+            _('The layout needs a "width" from 1 to %(widest)s and a "height" from 1 to %(tallest)s.')
+            % {"widest": grouped(limits.width), "tallest": grouped(limits.height)}
         )
     styles, url, title = data.get("styles", []), data.get("url", ""), data.get("title", "")
     if not isinstance(styles, list) or not all(_is_text_map(style) for style in styles):
-        raise InputError('The layout\'s "styles" must be a list of objects with text values.')
+        raise InputError(_('The layout\'s "styles" must be a list of objects with text values.'))
     if not isinstance(url, str) or not isinstance(title, str):
-        raise InputError('The layout\'s "url" and "title" must be text.')
+        raise InputError(_('The layout\'s "url" and "title" must be text.'))
     nodes = tuple(_read_node(item, index, styles) for index, item in enumerate(data["nodes"]))
     _check_order(nodes)
     return Layout(round(width), round(height), nodes, url, title)
@@ -95,7 +104,8 @@ def _read_node(item: Any, index: int, styles: list[dict[str, str]]) -> Node:
         valid = False
     if not valid:
         raise InputError(
-            f"Node {index} of the layout is malformed. Give it a tag, an xpath, a parent and a box of numbers."
+            _("Node %(index)s of the layout is malformed. Give it a tag, an xpath, a parent and a box of numbers.")
+            % {"index": index}
         )
     return Node(x, y, width, height, tag, xpath, parent, text, characters, attributes, style)
 
@@ -106,7 +116,10 @@ def _check_order(nodes: tuple[Node, ...]) -> None:
         while ancestors and ancestors[-1] != node.parent:
             ancestors.pop()
         if not ancestors:
-            raise InputError(f"Node {index} of the layout does not follow its parent. List nodes in document order.")
+            raise InputError(
+                _("Node %(index)s of the layout does not follow its parent. List nodes in document order.")
+                % {"index": index}
+            )
         ancestors.append(index)
 
 

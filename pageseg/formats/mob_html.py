@@ -11,6 +11,7 @@ from pageseg.formats.palette import Colours, colour_of
 from pageseg.formats.records import DescribedBlock, PageRecord, SegmentationRecord
 from pageseg.markup import parse_html
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 
 # A downloaded file runs with no sandbox around it, so it must bar the page's scripts itself.
 _POLICY = "script-src 'none'; object-src 'none'; form-action 'none'"
@@ -27,7 +28,7 @@ _BLOCK_STYLE = (
 def write(page: PageRecord, segmentation: SegmentationRecord, colours: Colours | None = None) -> bytes:
     snapshot = page.snapshot
     if snapshot.html is None:
-        raise InputError("This capture has no HTML. Choose another format, such as json or svg.")
+        raise InputError(_("This capture has no HTML. Choose another format, such as json or svg."))
     tree = parse_html(snapshot.html)
     items = list(page.described_blocks(segmentation))
     finder = _ElementFinder(tree)

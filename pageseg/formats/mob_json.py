@@ -33,6 +33,7 @@ from pageseg.granularity import own_granularity
 from pageseg.layout import Layout
 from pageseg.limits import Limits
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 
 # The original calls manual work by this type, and its best segmentations by this user.
 ORIGINAL = "mob"
@@ -49,7 +50,7 @@ def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
 
 def read(record: Any, place: str) -> Iterator[Item]:
     """One export of this MoB or of the original."""
-    record = fields.mapping(record, "The record")
+    record = fields.mapping(record, _("The record"))
     yield fields.page(fields.part(record, "page"), [read_seg(fields.part(record, "seg"))], place)
 
 
@@ -76,9 +77,9 @@ def write_data_set(data_set: DataSet, destination: Destination) -> None:
 
 def read_data_set(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
     for number, label in enumerate(file.members("labels"), 1):
-        yield from attempt(f"{name}, label {number}", _read_label, label)
+        yield from attempt(_("%(name)s, label %(number)s") % {"name": name, "number": number}, _read_label, label)
     for number, entry in enumerate(file.members("pages"), 1):
-        place = f"{name}, page {number}"
+        place = _("%(name)s, page %(number)s") % {"name": name, "number": number}
         yield from attempt(place, _read_entry, entry, place, file.path.parent, limits)
 
 
@@ -87,7 +88,7 @@ def read_seg(seg: dict[str, Any]) -> SegmentationRecord:
     name, kind = (tool, ALGORITHM) if tool != ORIGINAL else (user, REFERENCE if user == ORIGINAL else MANUAL)
     blocks = []
     for number, item in enumerate(fields.items(fields.part(seg, "blocks"), "block"), 1):
-        with fields.within(f"block {number}"):
+        with fields.within(_("block %(number)s") % {"number": number}):
             blocks.append(fields.block(fields.mapping(item, "It"), "left", "top", "tag"))
     return fields.segmentation({**seg, "granularity": seg.get("gran")}, blocks, name or "anonymous", kind)
 
@@ -142,21 +143,23 @@ def _dom(layout: Layout, block: Block) -> dict[str, Any]:
 
 
 def _read_label(label: Any) -> Iterator[Item]:
-    definition = fields.mapping(label, "The label")
+    definition = fields.mapping(label, _("The label"))
     yield LabelRecord(fields.text(definition, "name"), definition)
 
 
 def _read_entry(entry: Any, place: str, root: Path, limits: Limits) -> Iterator[Item]:
-    entry = fields.mapping(entry, "The page")
+    entry = fields.mapping(entry, _("The page"))
     segmentations = []
     for number, seg in enumerate(fields.items(entry, "segs"), 1):
-        with fields.within(f"segmentation {number}"):
+        with fields.within(_("segmentation %(number)s") % {"number": number}):
             segmentations.append(read_seg(fields.mapping(seg, "It")))
     page = fields.page(fields.part(entry, "page"), segmentations, place, **_embedded(entry, limits))
     edges = {name: png for name in folder.EDGE_IMAGES if (png := _embedded_png(entry, name, limits))}
     name = fields.text(entry, "folder")
     if name and not (root / name).resolve().is_relative_to(root.resolve()):
-        raise InputError(f'The folder "{name:.200}" lies outside the data set. Move it beside this file.')
+        raise InputError(
+            _('The folder "%(name).200s" lies outside the data set. Move it beside this file.') % {"name": name}
+        )
     if name and (root / name).is_dir():
         parts = folder.read(root / name, limits)
         snapshot = dataclasses.replace(
@@ -196,4 +199,4 @@ def _decoded(entry: dict[str, Any], key: str) -> bytes | None:
     try:
         return base64.b64decode(fields.text(entry, key), validate=True) or None
     except (binascii.Error, ValueError) as error:
-        raise InputError(f'"{key}" is not Base64. Export the data set again.') from error
+        raise InputError(_('"%(key)s" is not Base64. Export the data set again.') % {"key": key}) from error

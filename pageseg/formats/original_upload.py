@@ -10,12 +10,13 @@ from pageseg.formats import fields, images, mob_json
 from pageseg.formats.json_text import json_bytes
 from pageseg.formats.records import Item, Notice
 from pageseg.markup import parse_html
+from pageseg.translation import gettext as _
 
 _CONTROLS = ".MobBlock, .MoB-span, .MoB-tool, #loadscreen"
 
 
 def read(record: Any, place: str) -> Iterator[Item]:
-    upload = fields.mapping(record, "The upload")
+    upload = fields.mapping(record, _("The upload"))
     seg = {"type": upload.get("seg_type"), "gran": upload.get("gran"), "blocks": upload.get("blocks")}
     # An upload names nobody. A name from its content keeps two uploads two votes, and a repeated one a single vote.
     drawn = [block.to_json() for block in mob_json.read_seg(seg).blocks]
@@ -26,7 +27,7 @@ def read(record: Any, place: str) -> Iterator[Item]:
     html = _unmarked(fields.text(upload, "mob_html"))
     yield fields.page({**upload, "capture": ""}, [mob_json.read_seg(seg)], place, screenshot=screenshot, html=html)
     if picture and not screenshot:
-        yield Notice(place, "Its picture shows one window of the page, at an unknown position, and is left out.")
+        yield Notice(place, _("Its picture shows one window of the page, at an unknown position, and is left out."))
 
 
 def _picture(address: str) -> bytes | None:
@@ -35,7 +36,7 @@ def _picture(address: str) -> bytes | None:
     try:
         data = base64.b64decode(address.partition(",")[2])
     except ValueError as error:
-        raise InputError('"capture" is not a Base64 picture. Correct or remove it.') from error
+        raise InputError(_('"capture" is not a Base64 picture. Correct or remove it.')) from error
     return images.as_png(data, '"capture"')
 
 

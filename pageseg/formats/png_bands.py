@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from PIL import Image
 
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
 
 # Bytes for each pixel by colour type, at 8 bits a channel.
 _PIXEL_BYTES = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
@@ -16,7 +17,7 @@ _PIXEL_BYTES = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
 def bands(png: bytes, rows: int) -> Iterator[Image.Image]:
     """The picture from the top down. Interlaced pictures and those of unusual depth come as one band."""
     try:
-        width, height, depth, colour_type, _, _, interlaced = struct.unpack(">IIBBBBB", png[16:29])
+        width, height, depth, colour_type, _compression, _filter, interlaced = struct.unpack(">IIBBBBB", png[16:29])
         if depth != 8 or interlaced or height <= rows:
             yield _decode(png)
             return
@@ -42,7 +43,7 @@ def bands(png: bytes, rows: int) -> Iterator[Image.Image]:
         zlib.error,
         Image.DecompressionBombError,
     ) as error:
-        raise InputError("The screenshot cannot be decoded. Capture the page again.") from error
+        raise InputError(_("The screenshot cannot be decoded. Capture the page again.")) from error
 
 
 def _decode(png: bytes) -> Image.Image:

@@ -14,8 +14,8 @@ from pageseg.formats.json_stream import JsonFile
 from pageseg.formats.records import Item, Notice, PageRecord, attempt
 from pageseg.formats.unpacking import unpacked
 from pageseg.limits import DEFAULT_LIMITS, Limits
+from pageseg.translation import gettext as _
 
-_KNOWN = "Give a Webis folder or file, COCO, a Label Studio JSON export, a file of the original MoB, or a MoB export."
 _DOCUMENT_ENDINGS = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".xml", ".zip")
 _PAGE_FILES = (folder.LAYOUT, folder.NODES, "ground-truth.json", "page.json")
 _OWN_DOCUMENT = "mob.json"
@@ -38,7 +38,7 @@ def read_data_set(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None 
         is_empty &= not (isinstance(item, PageRecord) or (isinstance(item, Notice) and item.is_error))
         yield item
     if is_empty:
-        yield Notice(name, f"It holds no pages. {_KNOWN}", is_error=True)
+        yield Notice(name, _with_remedy(_("It holds no pages.")), is_error=True)
 
 
 class _Walk:
@@ -57,7 +57,7 @@ class _Walk:
             entries = sorted(shown, key=_with_numbers_padded)
             is_page = _is_page_folder(path, entries)
         except OSError as error:
-            yield Notice(name, f"{error.strerror}. Check that it can be read.", is_error=True)
+            yield Notice(name, _("%(cause)s. Check that it can be read.") % {"cause": error.strerror}, is_error=True)
             return
         if is_page:
             yield from attempt(name, webis_pages.read_folder, path, name, self._limits)
@@ -75,36 +75,36 @@ class _Walk:
         try:
             yield from self._file(path, name)
         except _NotADataSet as error:
-            yield Notice(name, str(error) if is_named else "It is not a data set, and is left out.", is_named)
+            yield Notice(name, str(error) if is_named else _("It is not a data set, and is left out."), is_named)
         except InputError as error:
             yield Notice(name, str(error), is_error=True)
         except OSError as error:
-            yield Notice(name, f"{error.strerror or error}. Check the path.", is_error=True)
+            yield Notice(name, _("%(cause)s. Check the path.") % {"cause": error.strerror or error}, is_error=True)
 
     def _file(self, path: Path, name: str) -> Iterator[Item]:
         if path.exists() and not path.is_file():
-            raise _NotADataSet("It is not a plain file. Save the data to a file, and import that.")
+            raise _NotADataSet(_("It is not a plain file. Save the data to a file, and import that."))
         with path.open("rb") as file:
             start = file.read(HEADER_SEARCH_BYTES)
         text = start.decode(json.detect_encoding(start), errors="replace").lstrip()
         if not text:
-            raise InputError("The file is empty. Export or copy it again.")
+            raise InputError(_("The file is empty. Export or copy it again."))
         if start.startswith(b"PK"):
             yield from self._zip(path, name)
         elif text.startswith(("{", "[")):
             yield from self._json(JsonFile(path), name)
         elif "<Document " in text and text.startswith(("<XML", "<?xml")):
             if 'Version="test"' in text:
-                raise _NotADataSet("The original MoB's V-PRIMA holds no positions. Import its JSON export instead.")
+                raise _NotADataSet(_("The original MoB's V-PRIMA holds no positions. Import its JSON export instead."))
             yield from vprima.read(folder.read_file(path, self._limits) or b"", name)
         elif block_table.recognises(text.encode(errors="replace")):
             yield from block_table.read_data_set(path, name)
         else:
-            raise _NotADataSet(f"Its format is not one that MoB imports. {_KNOWN}")
+            raise _NotADataSet(_with_remedy(_("Its format is not one that MoB imports.")))
 
     def _zip(self, path: Path, name: str) -> Iterator[Item]:
         if self._is_in_zip:
-            raise InputError("A zip file inside another is not opened. Import it by itself.")
+            raise InputError(_("A zip file inside another is not opened. Import it by itself."))
         with unpacked(path) as temporary:
             inner = _Walk(self._limits)
             inner._is_in_zip = True
@@ -122,10 +122,10 @@ class _Walk:
                 yield from attempt(place, webis_pages.read, record, file.path, place, is_alone, self._limits)
         elif {"page", "seg"} <= file.keys or {"url", "blocks", "gran"} <= file.keys:
             read = mob_json.read if "seg" in file.keys else original_upload.read
-            for record, place, _ in _numbered(file, name):
+            for record, place, _is_alone in _numbered(file, name):
                 yield from attempt(place, read, record, place)
         else:
-            raise _NotADataSet(f"It is JSON, but not of a format that MoB imports. {_KNOWN}")
+            raise _NotADataSet(_with_remedy(_("It is JSON, but not of a format that MoB imports.")))
 
 
 def _with_numbers_padded(name: str) -> str:
@@ -138,7 +138,11 @@ def _numbered(file: JsonFile, name: str) -> Iterator[tuple[object, str, bool]]:
     records = file.records()
     first = list(itertools.islice(records, 2))
     for number, record in enumerate(itertools.chain(first, records), 1):
-        yield record, name if len(first) == 1 else f"{name}, record {number}", len(first) == 1
+        yield (
+            record,
+            name if len(first) == 1 else _("%(name)s, record %(number)s") % {"name": name, "number": number},
+            len(first) == 1,
+        )
 
 
 def _is_page_folder(path: Path, entries: list[str]) -> bool:
@@ -151,3 +155,10 @@ def _is_page_folder(path: Path, entries: list[str]) -> bool:
         except InputError:
             return False
     return False
+
+
+def _with_remedy(cause: str) -> str:
+    remedy = _(
+        "Give a Webis folder or file, COCO, a Label Studio JSON export, a file of the original MoB, or a MoB export."
+    )
+    return f"{cause} {remedy}"

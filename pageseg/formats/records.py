@@ -12,6 +12,7 @@ from pageseg.content import BlockContent, block_content
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 
 MANUAL, ALGORITHM, REFERENCE, BEST = KINDS = ("manual", "algorithm", "reference", "best")
 
@@ -121,7 +122,11 @@ def attempt(place: str, read: Callable[..., Iterable[Item]], *arguments: Any) ->
     except InputError as error:
         return [Notice(place, str(error), is_error=True)]
     except OSError as error:
-        return [Notice(place, f"{error.strerror or error}. Check that it can be read.", is_error=True)]
+        return [
+            Notice(
+                place, _("%(cause)s. Check that it can be read.") % {"cause": error.strerror or error}, is_error=True
+            )
+        ]
 
 
 class UniqueNames:

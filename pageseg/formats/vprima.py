@@ -15,6 +15,7 @@ from pageseg.formats.records import DescribedBlock, Item, PageRecord, Segmentati
 from pageseg.formats.xml_text import add, xml_bytes
 from pageseg.geometry import Block
 from pageseg.layout import Layout
+from pageseg.translation import gettext as _
 
 _PAGE_ATTRIBUTES = {"url": "url", "title": "Title", "id": "Page", "capture": "Capture", "category": "Category"}
 _AUTHOR_ATTRIBUTES = {"kind": "Kind", "author": "Author", "version": "AuthorVersion", "granularity": "Granularity"}
@@ -37,17 +38,17 @@ def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
 
 def read(data: bytes, place: str) -> Iterator[Item]:
     if b"<!DOCTYPE" in data:
-        raise InputError("It has a DOCTYPE, which V-PRIMA does not use. Remove that.")
+        raise InputError(_("It has a DOCTYPE, which V-PRIMA does not use. Remove that."))
     try:
         document = ElementTree.fromstring(data).find("Document")
     except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise InputError(f"It is not well-formed XML ({error}). Correct it there.") from error
+        raise InputError(_("It is not well-formed XML (%(error)s). Correct it there.") % {"error": error}) from error
     size = re.fullmatch(r"H:(\d+)-W:(\d+)", document.get("Pos", "")) if document is not None else None
     if document is None or size is None:
-        raise InputError('It has no Document whose Pos is "H:height-W:width". Export it again.')
+        raise InputError(_('It has no Document whose Pos is "H:height-W:width". Export it again.'))
     blocks = []
     for number, element in enumerate(document.iter("Block"), 1):
-        with fields.within(f"block {number}"):
+        with fields.within(_("block %(number)s") % {"number": number}):
             shape = {key: element.get(name) for key, name in _BLOCK_ATTRIBUTES.items()}
             blocks.append(fields.block({**shape, "polygons": parse_json(element.get("Polygons", "[]"), "Polygons")}))
     identity = {key: document.get(name) for key, name in _AUTHOR_ATTRIBUTES.items()}

@@ -8,6 +8,7 @@ from typing import Any
 from pageseg.errors import InputError
 from pageseg.formats.json_text import is_number, parse_json
 from pageseg.geometry import Block
+from pageseg.translation import gettext as _
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,14 @@ def write(page: WebisPage) -> bytes:
 
 def from_json(data: Any, name: str = "The file") -> WebisPage:
     if not isinstance(data, dict) or not isinstance(data.get("segmentations"), dict):
-        raise InputError(f'{name} is not Webis JSON. It needs "id", "width", "height" and "segmentations".')
+        raise InputError(
+            _('%(name)s is not Webis JSON. It needs "id", "width", "height" and "segmentations".') % {"name": name}
+        )
     width, height = data.get("width"), data.get("height")
     if not (is_number(width) and is_number(height) and width >= 1 and height >= 1):
-        raise InputError(f'{name} needs a "width" and a "height" that are positive numbers.')
+        raise InputError(_('%(name)s needs a "width" and a "height" that are positive numbers.') % {"name": name})
     segmentations = {
-        title: _read_segments(segments, f'{name}, segmentation "{title}"')
+        title: _read_segments(segments, _('%(name)s, segmentation "%(title)s"') % {"name": name, "title": title})
         for title, segments in data["segmentations"].items()
     }
     return WebisPage(str(data.get("id", "")), round(width), round(height), segmentations)
@@ -55,11 +58,12 @@ def is_segment(value: Any) -> bool:
 
 def _read_segments(segments: Any, place: str) -> tuple[Block, ...]:
     if not isinstance(segments, list):
-        raise InputError(f"{place}: give a list of segments.")
+        raise InputError(_("%(place)s: give a list of segments.") % {"place": place})
     for number, segment in enumerate(segments, 1):
         if not is_segment(segment):
             raise InputError(
-                f"{place}, segment {number}: give a list of polygons, each a list of rings of [x, y] numbers."
+                _("%(place)s, segment %(number)s: give a list of polygons, each a list of rings of [x, y] numbers.")
+                % {"place": place, "number": number}
             )
     return tuple(Block.from_polygons(segment) for segment in segments)
 

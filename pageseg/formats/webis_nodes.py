@@ -10,6 +10,8 @@ from pageseg.formats.json_text import is_number
 from pageseg.geometry import plain_number
 from pageseg.layout import TEXT, Layout, Node
 from pageseg.limits import DEFAULT_LIMITS, Limits
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 _EDGES = ("left", "top", "right", "bottom")
 
@@ -51,13 +53,18 @@ def _read_boxes(data: bytes, limits: Limits) -> list[_Box]:
     boxes: list[_Box] = []
     for line, cells in read_rows(data, "nodes.csv", (*_EDGES, "xpath")):
         if len(boxes) == limits.nodes:
-            raise InputError(f"nodes.csv has over {limits.nodes:,} nodes. Use a page with fewer.")
+            raise InputError(
+                _("nodes.csv has over %(limit)s nodes. Use a page with fewer.") % {"limit": grouped(limits.nodes)}
+            )
         left, top, right, bottom = (_number(cells[i], "nodes.csv", line, _EDGES[i]) for i in range(4))
         xpath = _xpath(cells[4], "nodes.csv", line)
         if right < left or bottom < top:
             raise InputError(
-                f"nodes.csv, line {line}: the box ends before it starts. "
-                "Make right at least left, and bottom at least top."
+                _(
+                    "nodes.csv, line %(line)s: the box ends before it starts. "
+                    "Make right at least left, and bottom at least top."
+                )
+                % {"line": line}
             )
         boxes.append(_Box(left, top, right, bottom, xpath))
     return boxes
@@ -68,14 +75,20 @@ def _read_texts(data: bytes) -> dict[str, tuple[str, int]]:
     for line, (xpath, count, text) in read_rows(data, "nodes-texts.csv", ("xpath", "ncharacter"), ("text",)):
         characters = _number(count, "nodes-texts.csv", line, "ncharacter")
         if not isinstance(characters, int) or characters < 0:
-            raise InputError(f'nodes-texts.csv, line {line}: ncharacter is "{count}". Give a whole number from 0.')
+            raise InputError(
+                _('nodes-texts.csv, line %(line)s: ncharacter is "%(count)s". Give a whole number from 0.')
+                % {"line": line, "count": count}
+            )
         texts[_xpath(xpath, "nodes-texts.csv", line)] = (text.strip(), characters)
     return texts
 
 
 def _xpath(cell: str, name: str, line: int) -> str:
     if not cell.lstrip().startswith("/"):
-        raise InputError(f"{name}, line {line} has no xpath. Give one such as /HTML[1]/BODY[1], or remove the line.")
+        raise InputError(
+            _("%(name)s, line %(line)s has no xpath. Give one such as /HTML[1]/BODY[1], or remove the line.")
+            % {"name": name, "line": line}
+        )
     return cell.strip()
 
 
@@ -85,7 +98,10 @@ def _number(cell: str, name: str, line: int, column: str) -> float:
     except ValueError:
         value = None
     if not is_number(value):
-        raise InputError(f'{name}, line {line}: {column} is "{cell[:40]}". Give a plain number, such as 1200 or 12.5.')
+        raise InputError(
+            _('%(name)s, line %(line)s: %(column)s is "%(cell)s". Give a plain number, such as 1200 or 12.5.')
+            % {"name": name, "line": line, "column": column, "cell": cell[:40]}
+        )
     return plain_number(value)
 
 

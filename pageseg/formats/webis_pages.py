@@ -27,6 +27,7 @@ from pageseg.formats.records import (
 )
 from pageseg.geometry import Block
 from pageseg.limits import Limits
+from pageseg.translation import gettext as _
 
 _FILE_KINDS = {
     "annotations.json": (MANUAL,),
@@ -85,7 +86,10 @@ def read_folder(path: Path, place: str, limits: Limits) -> Iterator[Item]:
         if (content := folder.read_file(path / file_name, limits)) is not None:
             found, segmentations = _read_document(parse_json(content, file_name), file_name, kinds[0])
             if description and (found["width"], found["height"]) != (description["width"], description["height"]):
-                raise InputError(f"{file_name} gives the page another size than the other files. Make them agree.")
+                raise InputError(
+                    _("%(file_name)s gives the page another size than the other files. Make them agree.")
+                    % {"file_name": file_name}
+                )
             description = description or found
             named.extend(segmentations)
     yield _in_folder(path, {**description, "id": description.get("id") or path.resolve().name}, named, place, limits)
@@ -123,7 +127,7 @@ def _read_document(record: Any, name: str, kind: str) -> tuple[dict[str, Any], _
     own = fields.part(record, "mob")
     named = []
     for title, blocks in page.segmentations.items():
-        with fields.within(f'{name}, segmentation "{title}"'):
+        with fields.within(_('%(name)s, segmentation "%(title)s"') % {"name": name, "title": title}):
             details = fields.part(fields.part(own, "details"), title)
             labels = [fields.mapping(item, "A block").get("label") for item in fields.items(details, "blocks")]
             labelled = _with_labels(blocks, labels) if labels else list(blocks)
@@ -163,7 +167,10 @@ def _side_file(path: Path, limits: Limits) -> dict[str, Any]:
 
 def _with_labels(blocks: Sequence[Block], labels: list[Any]) -> list[Block]:
     if len(labels) != len(blocks):
-        raise InputError(f"There are {len(labels)} labels for {len(blocks)} segments. Give one for each, or null.")
+        raise InputError(
+            _("There are %(labels)s labels for %(blocks)s segments. Give one for each, or null.")
+            % {"labels": len(labels), "blocks": len(blocks)}
+        )
     names = (fields.text({"label": label}, "label") or None for label in labels)
     return [dataclasses.replace(block, label=name) for block, name in zip(blocks, names, strict=True)]
 
@@ -172,7 +179,7 @@ def _with_marked_labels(blocks: list[Block], marked: list[Any], outermost: bool)
     """Each block takes the type of the marked block with its rectangle. A parent and its child may share one."""
     types: dict[tuple[float, ...], list[tuple[float, str | None]]] = {}
     for number, entry in enumerate(marked, 1):
-        with fields.within(f"block {number}"):
+        with fields.within(_("block %(number)s") % {"number": number}):
             box = fields.block(fields.mapping(entry, "It"), label="type")
             types.setdefault(_box(box), []).append((fields.number(entry, "level", 0), box.label))
     for candidates in types.values():

@@ -18,6 +18,7 @@ from pageseg.formats.records import (
     file_stem,
     segmentation_names,
 )
+from pageseg.translation import gettext as _
 
 EDGES = "edges"
 ALL_PARTS = ("layout", "screenshot", "html", "warc", EDGES)
@@ -49,8 +50,11 @@ def _write_each(name: str, data_set: DataSet, destination: Destination) -> None:
             content = export.write(page, segmentation, colours)
             destination.add(f"{folder}/{files.take(file_stem(title))}{export.suffix}", content)
     if is_empty:
-        needed = "both HTML and a segmentation" if "html" in export.parts else "a segmentation"
-        raise InputError(f"No capture has {needed}, so there is nothing to write. Choose another format, such as json.")
+        needed = _("both HTML and a segmentation") if "html" in export.parts else _("a segmentation")
+        raise InputError(
+            _("No capture has %(needed)s, so there is nothing to write. Choose another format, such as json.")
+            % {"needed": needed}
+        )
 
 
 def _each(name: str, title: str = "", kinds: tuple[str, ...] = KINDS) -> DataSetFormat:
@@ -81,7 +85,10 @@ def format_name(name: str) -> str:
     """The key in `FORMATS` for a name as somebody typed it."""
     typed = name.strip().lower().replace("_", "-")
     if (key := _ALIASES.get(typed, typed)) not in FORMATS:
-        raise InputError(f'"{name:.40}" is not a data set format. Choose one of: {", ".join(FORMATS)}.')
+        raise InputError(
+            _('"%(name).40s" is not a data set format. Choose one of: %(choices)s.')
+            % {"name": name, "choices": ", ".join(FORMATS)}
+        )
     return key
 
 

@@ -17,6 +17,7 @@ from pageseg.layout import Layout
 from pageseg.metrics.atoms import EdgeImages, atoms_of
 from pageseg.metrics.extended_bcubed import atom_precisions, in_order_of_types, merge_atoms, score_pair, share
 from pageseg.metrics.segments import fingerprints, holding_points, segments_of
+from pageseg.translation import gettext as _
 
 _HEAT_MAP_CELLS = 400_000
 # From agreement to dispute: red, green, blue and opacity. Darker means more disputed, so it reads without hue.
@@ -91,5 +92,8 @@ def heat_map(segmentations: Sequence[Sequence[Block]], width: int, height: int) 
 
 def _pairs(segmentations: Sequence[Sequence[Block]]) -> list[tuple[int, int]]:
     if len(segmentations) < 2:
-        raise InputError(f"Agreement needs two or more segmentations, and got {len(segmentations)}. Add another.")
+        raise InputError(
+            _("Agreement needs two or more segmentations, and got %(count)s. Add another.")
+            % {"count": len(segmentations)}
+        )
     return list(itertools.combinations(range(len(segmentations)), 2))

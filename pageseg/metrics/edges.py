@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 EDGE_TYPES = {"edges-fine": (1.0, 0.01, 0.02), "edges-coarse": (5.0, 0.01, 0.16)}
 """Canny's σ, lower threshold and upper threshold, as in Webis-WebSeg-20."""
@@ -20,7 +22,7 @@ _TAN_22_5 = 2**0.5 - 1
 
 def make_edge_images(screenshot: bytes) -> dict[str, NDArray[np.bool_]]:
     """Both edge images of a screenshot. They are close to ImageMagick's, not equal: prefer a data set's own."""
-    image = _open(screenshot, "The screenshot", "RGB")
+    image = _open(screenshot, _("The screenshot"), "RGB")
     return {edge_type: _canny(image, *parameters) for edge_type, parameters in EDGE_TYPES.items()}
 
 
@@ -36,7 +38,10 @@ def write_edge_image(edges: NDArray[np.bool_]) -> bytes:
 
 
 def _open(data: bytes, name: str, mode: str) -> Image.Image:
-    too_large = InputError(f"{name} has over {MOST_PIXELS:,} pixels. Score this page without edges.")
+    too_large = InputError(
+        _("%(name)s has over %(limit)s pixels. Score this page without edges.")
+        % {"name": name, "limit": grouped(MOST_PIXELS)}
+    )
     try:
         image = Image.open(io.BytesIO(data), formats=["PNG"])
         if image.width * image.height <= MOST_PIXELS:
@@ -44,7 +49,7 @@ def _open(data: bytes, name: str, mode: str) -> Image.Image:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"{name} is not a whole PNG image. Replace it or remove it.") from error
+        raise InputError(_("%(name)s is not a whole PNG image. Replace it or remove it.") % {"name": name}) from error
     raise too_large
 
 

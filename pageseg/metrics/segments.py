@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from pageseg.errors import InputError
 from pageseg.geometry import Block
+from pageseg.translation import gettext as _
 
 DECIMALS = 6
 """Coordinates are rounded to this, so that 0.1 + 0.2 and 0.3 are one border."""
@@ -23,7 +24,7 @@ _MOST_SIGNATURE_BITS = 250_000_000
 class TooIntricateError(InputError):
     def __init__(self) -> None:
         super().__init__(
-            "The blocks cut each other into too many pieces to be compared. Use fewer blocks, or fewer that overlap."
+            _("The blocks cut each other into too many pieces to be compared. Use fewer blocks, or fewer that overlap.")
         )
 
 

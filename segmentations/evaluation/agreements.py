@@ -10,6 +10,7 @@ from django.db import DatabaseError, InterfaceError
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
 from pageseg.geometry import Block
@@ -99,7 +100,7 @@ def _measure(row: CaptureAgreement) -> None:
     except Exception:
         # One capture must not hold up those that wait behind it.
         logger.exception("The agreement on capture %s failed", row.capture_id)
-        row.figures, row.error = {}, "MoB could not measure this page, and has logged why. Tell an admin."
+        row.figures, row.error = {}, _("MoB could not measure this page, and has logged why. Tell an admin.")
     row.f1 = row.figures.get("overall", {}).get("f1")
     values = {"figures": row.figures, "f1": row.f1, "error": row.error}
     if not _unchanged(row).update(**values, due_at=None):

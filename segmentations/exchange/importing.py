@@ -131,10 +131,18 @@ class Importer:
                 continue
             drawn = [block for block in item.blocks if block.width > 0 and block.height > 0]
             if not drawn:
-                notices.append(Notice(record.place, f'"{item.name}" has no block with an area, and is left out.'))
+                notices.append(
+                    Notice(
+                        record.place, _('"%(name)s" has no block with an area, and is left out.') % {"name": item.name}
+                    )
+                )
                 continue
             if len(drawn) < len(item.blocks):
-                notices.append(Notice(record.place, f'Blocks of "{item.name}" that have no area are left out.'))
+                notices.append(
+                    Notice(
+                        record.place, _('Blocks of "%(name)s" that have no area are left out.') % {"name": item.name}
+                    )
+                )
             yield replace(
                 item,
                 kind=self._options.kind or (REFERENCE if item.kind == BEST else item.kind),

@@ -10,6 +10,8 @@ from pageseg.mining.search.analysis import query_terms, tokens
 from pageseg.mining.search.feedback import FEEDBACK_PAGES, expand, score_blocks
 from pageseg.mining.search.index import Load, SearchIndex
 from pageseg.mining.search.passages import UNITS, Passage, SearchPage
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 MAX_QUERY_LENGTH = 1_000
 _EXCERPT, _EXCERPT_LEAD = 320, 60
@@ -48,9 +50,14 @@ class Search:
         allowed: Callable[[list[int]], Collection[int]] = set,
     ) -> None:
         if len(query) > MAX_QUERY_LENGTH:
-            raise InputError(f"The query is longer than {MAX_QUERY_LENGTH:,} characters. Shorten it.")
+            raise InputError(
+                _("The query is longer than %(limit)s characters. Shorten it.") % {"limit": grouped(MAX_QUERY_LENGTH)}
+            )
         if feedback is not None and feedback not in UNITS:
-            raise InputError(f"There is no unit of feedback {feedback!r}. Choose from {', '.join(UNITS)}.")
+            raise InputError(
+                _("There is no unit of feedback %(feedback)r. Choose from %(choices)s.")
+                % {"feedback": feedback, "choices": ", ".join(UNITS)}
+            )
         self._index, self._load, self._label, self._allowed = index.within(scopes), load, label, allowed
         self._weights: dict[str, float] = dict(Counter(query_terms(query)))
         self.added_words: tuple[str, ...] = ()

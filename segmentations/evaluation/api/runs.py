@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
+from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -77,7 +78,7 @@ class NewRun(BoardQuery):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "file" in attrs and "results" in attrs:
-            raise serializers.ValidationError('Give either "file" or "results".')
+            raise serializers.ValidationError(_('Give either "file" or "results".'))
         return attrs
 
 
