@@ -10,7 +10,9 @@ from benchmarks.reporting import report
 from benchmarks.site import Site, running_site
 
 PAGES = 100_000
-CALLS = 50
+CALLS = 100
+# The server is still loading its worker and its views during the first calls.
+WARM_UP_CALLS = 30
 
 # The first half is closed. `veteran` has done the next 20,000 alone, so they all wait for somebody else.
 _FILL = f"""
@@ -52,15 +54,15 @@ def measure_next(site: Site, campaign: str, token: str, who: str) -> None:
     """Each call leases a new page, because the one before is skipped."""
     session, address = requests.Session(), f"{site.url}/api/v1/campaigns/{campaign}"
     session.headers["Authorization"] = f"Bearer {token}"
-    cpu, waits = 0.0, []
-    for _ in range(CALLS):
+    cpu, waits = [], []
+    for _ in range(WARM_UP_CALLS + CALLS):
         before, start = site.cpu_seconds(), time.perf_counter()
         capture = session.post(f"{address}/next").json()["capture"]
         waits.append(time.perf_counter() - start)
-        cpu += site.cpu_seconds() - before
+        cpu.append(site.cpu_seconds() - before)
         session.post(f"{address}/pages/{capture}/skip").raise_for_status()
-    report(f"Next page for {who}", cpu / CALLS * 1000, "ms CPU", at_most=50)
-    report(f"Next page for {who}, the median wait", statistics.median(waits) * 1000, "ms", at_most=50)
+    report(f"Next page for {who}", statistics.mean(cpu[-CALLS:]) * 1000, "ms CPU", at_most=50)
+    report(f"Next page for {who}, the median wait", statistics.median(waits[-CALLS:]) * 1000, "ms", at_most=50)
 
 
 def measure_page(site: Site, path: str) -> None:
