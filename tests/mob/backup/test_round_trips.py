@@ -111,8 +111,8 @@ def test_a_site_outgrows_its_machine_and_returns(original, postgres, tmp_path):
         grown.mob("backup", tmp_path / "grown.zip")
         with grown, Worker(grown.environment):
             admin = Api(grown, original.token)
-            wait_until(lambda: not admin.get("search?q=findable").json()["pending"], 180, "the search index")
-            assert len(admin.get("search?q=findable").json()["results"]) >= 3
+            wait_until(lambda: not admin.get("search?q=title").json()["pending"], 180, "the search index")
+            assert len(admin.get("search?q=title").json()["results"]) >= 3
             # New rows get ids that the restored ones do not have.
             (newcomer,) = grown.add_users("newcomer")
             capture = newcomer.post("segmentations", json=body_for("https://new.example/")).json()["capture"]
