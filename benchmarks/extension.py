@@ -29,7 +29,7 @@ from tests.support.loopback_site import Site
 from tests.support.server import Api, Server
 
 RUNS = 3
-_DRIVERS = ("node", "MainThread", "geckodriver")
+_DRIVERS = ("node", "node-MainThread", "geckodriver")
 # The popup closes itself once the editor is ready.
 _PRESS_SEGMENT = """new Promise((resolve) => {
   const [pressed, close] = [performance.now(), window.close];

@@ -1,6 +1,7 @@
 /** Gets each confirmed upload to the server, once: it is stored first, and every try carries the same key. */
 
 /** @import { Outcome, Parcel } from "../shared/types.js" */
+import { fromDataAddress } from "../shared/data-addresses.js";
 import { allParcels, dropParcel, keepParcel } from "../shared/outbox.js";
 import { callApi, LoginExpired, Refused, Unreachable } from "../shared/server.js";
 import { recall } from "../shared/storage.js";
@@ -14,9 +15,9 @@ const KEEP_AWAKE_MS = 20_000;
 const arriving = /** @type {Map<string, Blob[]>} */ (new Map());
 
 /** @param {{transfer: string, part: string, dataAddress: string}} piece */
-export async function takePiece({ transfer, part, dataAddress }) {
+export function takePiece({ transfer, part, dataAddress }) {
   const name = `${transfer} ${part}`;
-  arriving.set(name, [...(arriving.get(name) ?? []), await (await fetch(dataAddress)).blob()]);
+  arriving.set(name, [...(arriving.get(name) ?? []), fromDataAddress(dataAddress)]);
 }
 
 /**

@@ -28,11 +28,12 @@ import { holdStill, loadWholePage } from "./settling.js";
 /**
  * @template {Rect} Block
  * @param {Arrangement} arrangement
+ * @param {HTMLElement} overlay
  * @param {(reading: Reading) => Block[]} placeBlocks
  * @param {AbortSignal} signal
  * @returns {Promise<Capture<Block>>}
  */
-export async function capturePage(arrangement, placeBlocks, signal) {
+export async function capturePage(arrangement, overlay, placeBlocks, signal) {
   /** @type {(() => void)[]} */
   const undo = [];
   const onUndo = (/** @type {() => void} */ step) => undo.unshift(step);
@@ -45,9 +46,9 @@ export async function capturePage(arrangement, placeBlocks, signal) {
     holdStill(onUndo);
     await nextFrame();
     const resourcesRead = readResources();
-    let shot = await shoot(placeBlocks, signal);
+    let shot = await shoot(overlay, placeBlocks, signal);
     // The page's scripts cannot be stopped. One late change is common, and is over by the second try.
-    if (shot.hasMoved && !endless) shot = await shoot(placeBlocks, signal);
+    if (shot.hasMoved && !endless) shot = await shoot(overlay, placeBlocks, signal);
     const { layout, truncated, html, ...seen } = shot;
     const { resources, unread } = await resourcesRead;
     const fullHeight = pageSize(document).height;
@@ -71,14 +72,15 @@ export async function capturePage(arrangement, placeBlocks, signal) {
 
 /**
  * @template {Rect} Block
+ * @param {HTMLElement} overlay
  * @param {(reading: Reading) => Block[]} placeBlocks
  * @param {AbortSignal} signal
  */
-async function shoot(placeBlocks, signal) {
+async function shoot(overlay, placeBlocks, signal) {
   const reading = new Reading();
   const [blocks, layout] = [placeBlocks(reading), layoutWithoutTypedText(reading)];
   const html = serializeDom({ personal: true });
-  const screenshot = await takeScreenshot(reading, signal);
+  const screenshot = await takeScreenshot(reading, overlay, signal);
   const after = new Reading();
   // A field that moved meanwhile may show in either place.
   for (const moment of [reading, after]) coverFormValues(screenshot, moment);

@@ -2,6 +2,7 @@
 
 /** @import { Parcel } from "../shared/types.js" */
 import { callBackground } from "../shared/background-calls.js";
+import { toDataAddress } from "../shared/data-addresses.js";
 
 const PIECE_BYTES = 8 * 2 ** 20;
 
@@ -11,7 +12,7 @@ export async function handOver({ parts, ...addressed }) {
   await Promise.all(
     Object.entries(parts).map(async ([part, file]) => {
       for (let start = 0; start < file.size; start += PIECE_BYTES) {
-        const dataAddress = await asDataAddress(file.slice(start, start + PIECE_BYTES));
+        const dataAddress = await toDataAddress(file.slice(start, start + PIECE_BYTES));
         await callBackground("takePiece", { transfer, part, dataAddress });
       }
     }),
@@ -19,15 +20,3 @@ export async function handOver({ parts, ...addressed }) {
   const sizes = Object.fromEntries(Object.entries(parts).map(([part, file]) => [part, file.size]));
   return callBackground("submit", { ...addressed, transfer, sizes });
 }
-
-/**
- * Chromium's messages are JSON, and take no bytes.
- * @type {(piece: Blob) => Promise<string>}
- */
-const asDataAddress = (piece) =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(piece);
-  });

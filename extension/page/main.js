@@ -1,15 +1,29 @@
 /** What the popup calls in a page. */
 
 /** @import { Setup } from "../shared/types.js" */
+import { Reading } from "./reading.js";
+import { scrollWindow } from "./scrolling.js";
 import { Session } from "./session.js";
 
 /** A page that keeps throwing the editor out gets its way in the end. The draft is kept. */
 const MOST_COMEBACKS = 5;
+const READ_AHEAD_MS = 20_000;
 
 /** @type {Session | null} */
 let session = null;
+/** @type {Reading | undefined} */
+let readAhead;
 
 export const isOpen = () => session !== null;
+
+/** Reading the page is most of the work of opening the editor, so it is done while the person looks at the popup. */
+export function prepare() {
+  const seen = { x: scrollX, y: scrollY };
+  scrollWindow({ x: 0, y: 0 });
+  readAhead = new Reading();
+  scrollWindow(seen);
+  setTimeout(() => (readAhead = undefined), READ_AHEAD_MS);
+}
 
 /**
  * @param {Setup} setup
@@ -18,7 +32,8 @@ export const isOpen = () => session !== null;
 export async function open(setup, comebacks = 0) {
   close();
   const reopen = () => (comebacks < MOST_COMEBACKS ? open(setup, comebacks + 1) : close());
-  session = new Session(setup, { onClose: close, onEvicted: reopen });
+  session = new Session(setup, { onClose: close, onEvicted: reopen }, readAhead);
+  readAhead = undefined;
   try {
     await session.start();
   } catch (error) {

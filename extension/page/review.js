@@ -50,7 +50,7 @@ function preview(texts, { screenshot, size, blocks }) {
   picture.width = Math.min(PREVIEW_WIDTH, size.width);
   picture.height = Math.ceil((size.height * picture.width) / size.width);
   const context = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
-  context.imageSmoothingQuality = "high";
+  context.imageSmoothingQuality = "medium";
   context.drawImage(screenshot, 0, 0, picture.width, picture.height);
   const marks = blocks.map((block) => {
     const mark = element("div", { class: "live-mark" });

@@ -37,14 +37,15 @@ export class Session {
   /**
    * @param {Setup} setup
    * @param {{onClose: () => void, onEvicted: () => void}} events
+   * @param {Reading} [readAhead]
    */
-  constructor(setup, { onClose, onEvicted }) {
+  constructor(setup, { onClose, onEvicted }, readAhead) {
     this.#setup = setup;
     this.#onClose = onClose;
     this.#texts = createTexts(setup.messages, "mob_");
     this.#record = pageRecord(setup.server, setup.person, this.#url);
     this.#frame = new Frame(this.#texts("editor_title"), onEvicted);
-    this.#surface = new LiveSurface();
+    this.#surface = new LiveSurface(readAhead);
   }
 
   async start() {
@@ -159,7 +160,7 @@ export class Session {
     const show = this.#frame.conceal(() => escaped.abort());
     const resume = this.#surface.pause();
     try {
-      const capture = await capturePage(this.#surface.arrangement, placeBlocks, signal);
+      const capture = await capturePage(this.#surface.arrangement, this.#frame.document.body, placeBlocks, signal);
       return signal.aborted ? null : capture;
     } catch (error) {
       if (signal.aborted) return null;

@@ -2,6 +2,7 @@
 
 /** @import { Point, Rect } from "../../static/editor/types.js" */
 /** @import { Anchor } from "./anchors.js" */
+import { pageSize } from "../../static/capture/page-tree.js";
 import { centre } from "../../static/editor/model/geometry.js";
 import { element } from "../../static/editor/ui/dom.js";
 import { anchorFor, locate } from "./anchors.js";
@@ -30,13 +31,20 @@ export class LiveSurface {
   #pause = LEAST_PAUSE_MS;
   #isResized = false;
   #isPaused = false;
-  reading = this.#read();
+
+  /** @param {Reading} [readAhead] It serves until the first refresh, which follows the mounting at once. */
+  constructor(readAhead) {
+    const { width, height } = pageSize(document);
+    const fits = readAhead?.layout.width === width && readAhead.layout.height === height;
+    this.reading = fits && !this.arrangement.hasCookieDialogs ? readAhead : this.#read();
+  }
 
   /** @type {(stage: HTMLElement, notify: (change: "view" | "reflow") => void) => HTMLElement} */
   mount(stage, notify) {
     this.#notify = notify;
     stage.append(this.#plane);
     this.#watch();
+    this.#refreshSoon();
     this.#align();
     return this.#plane;
   }

@@ -11,7 +11,7 @@ const styles = Promise.all(SHEETS.map(async (path) => (await fetch(path)).text()
 
 /**
  * Calls a function of page/main.js. The first call loads the editor's modules.
- * @type {(tabId: number, name: "isOpen" | "open" | "close", given?: Setup) => Promise<unknown>}
+ * @type {(tabId: number, name: "isOpen" | "prepare" | "open" | "close", given?: Setup) => Promise<unknown>}
  */
 export async function callPage(tabId, name, given) {
   const [{ result }] = await chrome.scripting.executeScript({

@@ -52,6 +52,7 @@ async function startControls(tabId, url, account, found) {
   if (isOpen === null) return [notice("warning", texts("cannot_run"))];
   if (!account) return [];
   if (isOpen) return [action("close_editor", () => callPage(tabId, "close").then(() => window.close()), "large")];
+  callPage(tabId, "prepare").catch(() => {});
   const stored = await recall("task");
   const task = stored?.url === url ? stored : undefined;
 

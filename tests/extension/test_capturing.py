@@ -61,7 +61,7 @@ def test_content_that_scrolls_inside_an_element_is_whole(person, site):
 def test_neither_a_cookie_dialog_nor_the_editor_is_in_the_capture(person, site):
     dialog = f"""<dialog id="ask" style="background:{RED}">We use cookies. <button>Accept</button></dialog>
       <script>ask.showModal()</script>"""
-    stored = captured(person, site.page(f"<header style='height:900px'></header>{dialog}"))
+    stored = captured(person, site.page(f"<header style='height:300px'></header>{dialog}"))
     assert (stored.pixels == 255).all()
     assert "We use cookies" not in stored.part("layout").decode()
     assert "data-mob" not in stored.all_text

@@ -23,12 +23,12 @@ def test_blocks_reach_the_best_segmentation_and_lie_on_their_elements(person, si
     person.review()
     assert "Public: anybody who visits" in person.editor_text()
     assert own_work(person.api, url) == []
-    pages_fetched = site.requests.count("/news")
     person.confirm()
 
     stored = Stored(person.api, url)
     assert stored.capture["origin"] == "extension"
-    assert site.requests.count("/news") == pages_fetched == 1
+    assert site.requests.count("/news") == 1
+    assert stored.pixels[:, :15].min() > 100, "only the page's own pale colours are along its edge"
     best = person.api.settled_best(stored.capture["id"])
     assert {block["label"] for block in best["blocks"]} == set(COLOURS)
     for block in best["blocks"]:
