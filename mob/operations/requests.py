@@ -51,4 +51,4 @@ def admit_probes(get_response: Handler) -> Handler:
 
 
 def _client_address(request: HttpRequest) -> str:
-    return BaseThrottle().get_ident(request)[:100]  # type: ignore[arg-type]
+    return (BaseThrottle().get_ident(request) or "")[:100]  # type: ignore[arg-type]
