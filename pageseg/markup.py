@@ -7,6 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 MAX_DEPTH = 10_000
 """The parser's time grows with the square of the depth. Walk a tree with a loop, never by recursion."""
@@ -31,7 +33,7 @@ def decode_html(data: bytes, content_type: str | None = None) -> str:
     start = text[:_SNIFFED]
     # Compressed data is a tenth control characters. A real page may hold a stray one.
     if start.startswith("%PDF-") or len(_CONTROL.findall(start)) > 1 + len(start) // 50:
-        raise InputError("This is binary data, not HTML. Save the page as an HTML file.")
+        raise InputError(_("This is binary data, not HTML. Save the page as an HTML file."))
     return text
 
 
@@ -50,7 +52,7 @@ def _check_nesting(html: str) -> None:
     # The parser copies each distinct unclosed formatting element into every later paragraph.
     unclosed: dict[str, dict[str, None]] = {}
     unclosed_count = reopened = 0
-    for _, closing, name, attributes in (match.groups() for match in _MARKUP.finditer(html)):
+    for _raw_text_tag, closing, name, attributes in (match.groups() for match in _MARKUP.finditer(html)):
         if not name:
             continue
         name = name.lower()
@@ -75,6 +77,9 @@ def _check_nesting(html: str) -> None:
             opened[name] += 1
         if len(stack) > MAX_DEPTH or reopened > _MAX_REOPENED:
             raise InputError(
-                f"Its elements are nested too deeply (the limit is {MAX_DEPTH:,} levels, and less for formatting tags)."
-                " Close the tags that are left open."
+                _(
+                    "Its elements are nested too deeply (the limit is %(limit)s levels, and less for formatting "
+                    "tags). Close the tags that are left open."
+                )
+                % {"limit": grouped(MAX_DEPTH)}
             )

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -66,7 +67,7 @@ class NewCampaign(serializers.ModelSerializer[Campaign]):
     def validate_collection(self, slug: str) -> Collection:
         collection = visible_collections(self.context["request"].user).filter(slug=slug).first()
         if collection is None:
-            raise serializers.ValidationError("There is no such collection that you may see. Check its slug.")
+            raise serializers.ValidationError(_("There is no such collection that you may see. Check its slug."))
         return collection
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from pageseg.errors import InputError
 from pageseg.granularity import GRANULARITIES
+from pageseg.translation import gettext as _
 
 if TYPE_CHECKING:
     from pageseg.geometry import Block
@@ -50,7 +51,10 @@ def load_segmenter(algorithm: str) -> Segmenter:
     try:
         return entry_point.load()
     except (ImportError, AttributeError) as error:
-        raise InputError(f'The segmenter "{algorithm}" cannot be loaded ({error}). Reinstall its package.') from error
+        raise InputError(
+            _('The segmenter "%(algorithm)s" cannot be loaded (%(error)s). Reinstall its package.')
+            % {"algorithm": algorithm, "error": error}
+        ) from error
 
 
 def segment(
@@ -60,14 +64,20 @@ def segment(
     from pageseg.segmenters.conformance import conform
 
     if granularity not in GRANULARITIES:
-        raise InputError(f"There is no granularity {granularity}. Choose a whole number from 0 to 10.")
+        raise InputError(
+            _("There is no granularity %(granularity)s. Choose a whole number from 0 to 10.")
+            % {"granularity": granularity}
+        )
     segmenter = load_segmenter(algorithm) if isinstance(algorithm, str) else algorithm
     return conform(segmenter(layout, granularity), layout, granularity)
 
 
 def _entry_point(algorithm: str) -> EntryPoint:
     if algorithm not in _entry_points():
-        raise InputError(f'There is no segmenter "{algorithm}". Choose one of: {", ".join(algorithms())}.')
+        raise InputError(
+            _('There is no segmenter "%(algorithm)s". Choose one of: %(choices)s.')
+            % {"algorithm": algorithm, "choices": ", ".join(algorithms())}
+        )
     return _entry_points()[algorithm]
 
 

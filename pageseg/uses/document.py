@@ -13,6 +13,7 @@ from pageseg.layout import Layout
 from pageseg.markup import parse_html
 from pageseg.segmenters.learned.arrays import Tree
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 
 _DOCTYPE = re.compile(r"\s*+(?:<(?:\?|!--)[^>]*+>\s*+)*+(<!doctype[^>]*>)", re.IGNORECASE)
 
@@ -35,10 +36,12 @@ class Document:
 class PageDocument(Document):
     def __init__(self, snapshot: Snapshot) -> None:
         if snapshot.html is None or snapshot.layout is None:
-            raise InputError("The capture lacks its HTML or its layout. Capture the page from its address or a file.")
+            raise InputError(
+                _("The capture lacks its HTML or its layout. Capture the page from its address or a file.")
+            )
         super().__init__(snapshot.html)
         if self.tree.body is None or self.tree.css_first("frameset"):
-            raise InputError("The page is a frameset, and has no content of its own. Give the page of one frame.")
+            raise InputError(_("The page is a frameset, and has no content of its own. Give the page of one frame."))
         self.layout: Layout = snapshot.layout
         self.ends = Tree(self.layout.parents).ends
         self.nodes = self._resolve()

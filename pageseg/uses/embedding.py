@@ -15,6 +15,7 @@ from pageseg.capture.archive import FILE_ORIGIN, Archive, Resource
 from pageseg.errors import InputError
 from pageseg.markup import decode_html
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 from pageseg.uses.document import Document
 
 SelectorRewriter = Callable[[Sequence[Any]], str]
@@ -39,7 +40,7 @@ def embed_resources(document: Document, snapshot: Snapshot, rewrite: SelectorRew
     try:
         _Embedder(archive).page(document, archive.url, rewrite, 0)
     except RecursionError as error:
-        raise InputError("The page's style sheets are nested too deeply. Simplify them.") from error
+        raise InputError(_("The page's style sheets are nested too deeply. Simplify them.")) from error
 
 
 class _Embedder:
@@ -150,7 +151,10 @@ class _Embedder:
             return None
         self._embedded_bytes += len(resource.body) + 1_000
         if self._embedded_bytes > MAX_EMBEDDED_BYTES:
-            raise InputError(f"The page and its resources take over {MAX_EMBEDDED_BYTES >> 20} MB. Use a smaller page.")
+            raise InputError(
+                _("The page and its resources take over %(megabytes)s MB. Use a smaller page.")
+                % {"megabytes": MAX_EMBEDDED_BYTES >> 20}
+            )
         return resource
 
     @staticmethod

@@ -11,6 +11,7 @@ from pageseg.layout import Node
 from pageseg.segmenters.content_tree import REPLACED_TAGS
 from pageseg.segmenters.labels import DEFAULT_LABELS, default_label
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 from pageseg.uses.document import PageDocument, children_of
 from pageseg.uses.embedding import embed_resources
 
@@ -51,7 +52,10 @@ def check_labels(asked: Iterable[str], known: Iterable[str]) -> None:
     meanings = set(map(_meaning, (*DEFAULT_LABELS, *known)))
     for name in asked:
         if _meaning(name) not in meanings:
-            raise InputError(f'There is no label "{name}". Choose from: {", ".join(sorted(meanings))}.')
+            raise InputError(
+                _('There is no label "%(name)s". Choose from: %(choices)s.')
+                % {"name": name, "choices": ", ".join(sorted(meanings))}
+            )
 
 
 def _meaning(label: str) -> str:

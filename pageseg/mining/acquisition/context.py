@@ -14,7 +14,8 @@ from pageseg.mining.acquisition.regions import find_regions
 from pageseg.mining.acquisition.text import Fragment, Line
 from pageseg.mining.acquisition.titles import SiteWording, Title
 from pageseg.mining.acquisition.values import FORMATS, Normalised, parse_number, words_of
-from pageseg.mining.acquisition.wordnet import HOW_TO_INSTALL, WordNet
+from pageseg.mining.acquisition.wordnet import WordNet, how_to_install
+from pageseg.translation import gettext as _
 
 OnNote = Callable[[str], None]
 
@@ -38,17 +39,19 @@ class Knowledge:
             self._meanings[name] = {" ".join(words_of(word)): word for word in sorted(words)}
         self.cue_finder = cue_finder(self.cues)
         if wordnet is None and (losses := self._losses_without_wordnet()):
-            on_note(f"WordNet is absent, so {losses}. {HOW_TO_INSTALL}")
+            on_note(_("WordNet is absent, so %(losses)s. %(remedy)s") % {"losses": losses, "remedy": how_to_install()})
 
     def _losses_without_wordnet(self) -> str:
         pieces = self.ontology.pieces.values()
         empty = ", ".join(piece.name for piece in pieces if piece.meaning)
         plainer = ", ".join(piece.name for piece in pieces if piece.cue_meanings)
         losses = [
-            f"these pieces stay empty: {empty}" if empty else "",
-            f"only the listed cues, and not their synonyms, announce these pieces: {plainer}" if plainer else "",
+            _("these pieces stay empty: %(empty)s") % {"empty": empty} if empty else "",
+            _("only the listed cues, and not their synonyms, announce these pieces: %(plainer)s") % {"plainer": plainer}
+            if plainer
+            else "",
         ]
-        return ", and ".join(filter(None, losses))
+        return _(", and ").join(filter(None, losses))
 
     def word_with_meaning(self, piece: Piece, text: str) -> str | None:
         """WordNet's spelling of the text, if it has the piece's meaning."""

@@ -15,6 +15,7 @@ from w3lib.url import safe_url_string
 from pageseg.mining.acquisition.ontology import Ontology, Piece
 from pageseg.mining.acquisition.rdf_text import SCHEMA, read_triples
 from pageseg.mining.acquisition.values import FORMATS, Normalised, parse_number, words_of
+from pageseg.translation import gettext as _
 
 RDF_FORMATS = {"turtle": "text/turtle", "json-ld": "application/ld+json"}
 
@@ -24,7 +25,7 @@ Identity = Mapping[str, frozenset[str]]
 
 
 class Domain:
-    def __init__(self, ontology: Ontology, known: bytes = b"", name: str = "The domain ontology") -> None:
+    def __init__(self, ontology: Ontology, known: bytes = b"", name: str = "") -> None:
         """`known` is Turtle or JSON-LD, and `name` is how messages call it."""
         self._ontology = ontology
         self._own = Namespace(f"urn:mob:{quote(ontology.name)}:")
@@ -33,7 +34,7 @@ class Domain:
         self.graph = Graph(bind_namespaces="core")
         self.graph.bind("schema", SCHEMA)
         self.graph.bind("own", self._own)
-        self.graph += read_triples(known, name)
+        self.graph += read_triples(known, name or _("The domain ontology"))
         self._entities = {
             (piece.entity, self._comparable(piece, text)): node
             for piece in ontology.pieces.values()

@@ -14,6 +14,7 @@ from pageseg.mining.acquisition.result import Acquired, choose
 from pageseg.mining.acquisition.strategy import STRATEGIES, Search, Strategy
 from pageseg.mining.acquisition.titles import SiteWording
 from pageseg.mining.acquisition.wordnet import find_wordnet
+from pageseg.translation import gettext as _
 
 PAGES_TOGETHER = 100
 """How many pages are held in memory and compared."""
@@ -37,7 +38,10 @@ class Acquirer:
         `render` makes a layout where a relation requires one or, with `render_all`, for every page.
         """
         if isinstance(strategy, str) and strategy not in STRATEGIES:
-            raise InputError(f'There is no strategy "{strategy}". Choose one of: {", ".join(STRATEGIES)}.')
+            raise InputError(
+                _('There is no strategy "%(strategy)s". Choose one of: %(choices)s.')
+                % {"strategy": strategy, "choices": ", ".join(STRATEGIES)}
+            )
         self._strategy = STRATEGIES[strategy] if isinstance(strategy, str) else strategy
         self._knowledge = Knowledge(ontology, find_wordnet(), known or {}, on_note)
         self._parts = ontology.independent_parts()

@@ -12,6 +12,7 @@ from pageseg.fetch.download import MAX_REDIRECTS, REPOSTING_STATUSES, redirect_t
 from pageseg.markup import decode_html
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.operators.execute import Request
+from pageseg.translation import gettext as _
 
 ROBOT_NAME = "MoB"
 LONGEST_DELAY = 30
@@ -50,9 +51,15 @@ class Fetcher:
     def fetch_page(self, request: Request) -> Document:
         answer = self._follow(request, _LARGEST_PAGE, ask_robots=True)
         if answer.status != 200:
-            raise InputError(f"The site answered with status {answer.status}. Check the address, or try again later.")
+            raise InputError(
+                _("The site answered with status %(status)s. Check the address, or try again later.")
+                % {"status": answer.status}
+            )
         if "html" not in (answer.content_type or "html").lower():
-            raise InputError(f"It is {answer.content_type.partition(';')[0]}, not a web page. Give a page's address.")
+            raise InputError(
+                _("It is %(media_type)s, not a web page. Give a page's address.")
+                % {"media_type": answer.content_type.partition(";")[0]}
+            )
         document = Document(decode_html(answer.body, answer.content_type), url=answer.url)
         document.is_live = True
         return document
@@ -60,10 +67,11 @@ class Fetcher:
     def _follow(self, request: Request, limit: int, *, ask_robots: bool) -> Fetched:
         """Follows redirects one by one, so that each address is checked before it is asked for."""
         url, body = web_address(request.url), request.body
-        for _ in range(MAX_REDIRECTS + 1):
+        for _hop in range(MAX_REDIRECTS + 1):
             if not self.is_allowed_host(url):
                 raise OffLimitsError(
-                    f"It leads to {host_of(url)}, which is not an allowed host. Allow it, to go there."
+                    _("It leads to %(host)s, which is not an allowed host. Allow it, to go there.")
+                    % {"host": host_of(url)}
                 )
             delay = self._permitted_delay(url) if ask_robots else 0
             time.sleep(max(0.0, self._last_request + delay - time.monotonic()))
@@ -79,7 +87,10 @@ class Fetcher:
                 return answer
             url = web_address(redirect_target(url, location))
             body = body if answer.status in REPOSTING_STATUSES else None
-        raise InputError(f"It redirects more than {MAX_REDIRECTS} times. Give the address that it should end at.")
+        raise InputError(
+            _("It redirects more than %(limit)s times. Give the address that it should end at.")
+            % {"limit": MAX_REDIRECTS}
+        )
 
     def _permitted_delay(self, url: str) -> float:
         address = urljoin(url, "/robots.txt")
@@ -87,12 +98,18 @@ class Fetcher:
             self._robots[address] = self._read_robots(address)
         robots = self._robots[address]
         if isinstance(robots, str):
-            raise OffLimitsError(f"The site's robots.txt cannot be read ({robots}), which forbids it. Try again later.")
+            raise OffLimitsError(
+                _("The site's robots.txt cannot be read (%(cause)s), which forbids it. Try again later.")
+                % {"cause": robots}
+            )
         if not robots.can_fetch(url, ROBOT_NAME):
-            raise OffLimitsError("The site's robots.txt forbids it. Save the page yourself, and give the file.")
+            raise OffLimitsError(_("The site's robots.txt forbids it. Save the page yourself, and give the file."))
         delay = max(self._delay, robots.crawl_delay(ROBOT_NAME) or 0)
         if delay > max(LONGEST_DELAY, self._delay):
-            raise OffLimitsError(f"The site's robots.txt asks for {delay:g} s between pages. Save the pages as files.")
+            raise OffLimitsError(
+                _("The site's robots.txt asks for %(seconds)g s between pages. Save the pages as files.")
+                % {"seconds": delay}
+            )
         return delay
 
     def _read_robots(self, address: str) -> Protego | str:
@@ -100,7 +117,7 @@ class Fetcher:
         try:
             answer = self._follow(Request(address), _LARGEST_ROBOTS, ask_robots=False)
         except OffLimitsError:
-            return "it lies on another host"
+            return _("it lies on another host")
         if answer.status >= 500 or answer.status == 429:
-            return f"status {answer.status}"
+            return _("status %(status)s") % {"status": answer.status}
         return Protego.parse(answer.body.decode("utf-8-sig", errors="replace") if answer.status == 200 else "")

@@ -12,6 +12,8 @@ from pageseg.mining.acquisition.fetching import Fetcher
 from pageseg.mining.acquisition.ontology import DocumentKind, Ontology, PatternTimeoutError
 from pageseg.mining.acquisition.operators import operators
 from pageseg.mining.acquisition.operators.execute import Request, submit_form
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 MAX_PAGES = 10_000
 
@@ -32,13 +34,19 @@ class Journey:
     def __post_init__(self) -> None:
         web_address(self.start)
         if not 1 <= self.max_pages <= MAX_PAGES:
-            raise InputError(f"The limit is {self.max_pages:,} pages. Give one from 1 to {MAX_PAGES:,}.")
+            raise InputError(
+                _("The limit is %(count)s pages. Give one from 1 to %(limit)s.")
+                % {"count": grouped(self.max_pages), "limit": grouped(MAX_PAGES)}
+            )
 
 
 def first_kind(ontology: Ontology, journey: Journey) -> DocumentKind:
     kinds = ontology.documents or {"page": DocumentKind("page", tuple(ontology.pieces))}
     if journey.start_at and journey.start_at not in kinds:
-        raise InputError(f'The ontology has no document "{journey.start_at}". Choose one of: {", ".join(kinds)}.')
+        raise InputError(
+            _('The ontology has no document "%(name)s". Choose one of: %(choices)s.')
+            % {"name": journey.start_at, "choices": ", ".join(kinds)}
+        )
     kind = kinds[journey.start_at or next(iter(kinds))]
     for step in kind.steps if not (journey.query or journey.start_at) else ():
         needs_query = not step.fields or any("{query}" in value for value in step.fields.values())
@@ -80,14 +88,17 @@ def navigate(
         except InputError as error:
             if request is start or isinstance(error, PatternTimeoutError):
                 raise type(error)(f"{request.url}: {error}") from error
-            on_note(f"{request.url} was skipped. {error}")
+            on_note(_("%(url)s was skipped. %(error)s") % {"url": request.url, "error": error})
             continue
         if kind.pieces:
             yielded += 1
             yield document
     if waiting:
-        on_note(f"Navigation stopped at its limit of {journey.max_pages:,} pages, with {len(waiting):,} more waiting.")
+        on_note(
+            _("Navigation stopped at its limit of %(limit)s pages, with %(count)s more waiting.")
+            % {"limit": grouped(journey.max_pages), "count": grouped(len(waiting))}
+        )
     elif not yielded:
         on_note(
-            "Navigation reached no page with data. Check the query, the allowed hosts and the ontology's documents."
+            _("Navigation reached no page with data. Check the query, the allowed hosts and the ontology's documents.")
         )

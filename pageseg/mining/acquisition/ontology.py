@@ -9,6 +9,7 @@ from typing import Literal
 import regex
 
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
 
 _MATCH_SECONDS = 2
 
@@ -33,7 +34,8 @@ class Pattern:
                     yield match.span(group)
         except TimeoutError as error:
             raise PatternTimeoutError(
-                f"{self.place}: the pattern takes over {_MATCH_SECONDS} s on one line of a page. Simplify its repeats."
+                _("%(place)s: the pattern takes over %(seconds)s s on one line of a page. Simplify its repeats.")
+                % {"place": self.place, "seconds": _MATCH_SECONDS}
             ) from error
 
     def occurs_in(self, text: str) -> bool:

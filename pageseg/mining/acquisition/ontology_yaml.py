@@ -11,6 +11,8 @@ from pageseg.mining.acquisition.operators import operators
 from pageseg.mining.acquisition.values import FORMATS
 from pageseg.mining.acquisition.wordnet import SYNSET_NAME
 from pageseg.mining.acquisition.yaml_entry import Entry
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 MAX_PIECES = 200
 MAX_RELATIONS = 500
@@ -23,17 +25,22 @@ _IRI = re.compile(r"[a-z][a-z0-9+.-]*:[^\s<>\"{}|\\^`]+")
 _ONLY_FOR = {"minimum": "number", "maximum": "number", "integer": "number", "meaning": "meaning"}
 
 
-def read_ontology(data: bytes | str, file: str = "The ontology") -> Ontology:
+def read_ontology(data: bytes | str, file: str = "") -> Ontology:
     """A mistake raises `InputError` with its line. `file` is how messages call the input."""
-    root = Entry.parse(data, file)
+    root = Entry.parse(data, file or _("The ontology"))
     top = root.mapping(("name", "description", "pieces", "relations", "documents", "asides", "domain"), ["pieces"])
     described = top["pieces"].pairs()
     if not 0 < len(described) <= MAX_PIECES:
-        raise top["pieces"].error(f"there are {len(described)} pieces. Describe from 1 to {MAX_PIECES}.")
+        raise top["pieces"].error(
+            _("there are %(count)s pieces. Describe from 1 to %(limit)s.")
+            % {"count": len(described), "limit": MAX_PIECES}
+        )
     pieces = {_name(key): _piece(_name(key), entry) for key, entry in described}
     relations = top["relations"].items() if "relations" in top else []
     if len(relations) > MAX_RELATIONS:
-        raise top["relations"].error(f"there are over {MAX_RELATIONS} relations. Keep those that matter.")
+        raise top["relations"].error(
+            _("there are over %(limit)s relations. Keep those that matter.") % {"limit": MAX_RELATIONS}
+        )
     domain = top["domain"].mapping(("class", "keys")) if "domain" in top else {}
     keys = domain["keys"].items() if "keys" in domain else []
     return Ontology(
@@ -43,20 +50,24 @@ def read_ontology(data: bytes | str, file: str = "The ontology") -> Ontology:
         documents=_documents(top["documents"], pieces) if "documents" in top else {},
         asides=top["asides"].texts() if "asides" in top else (),
         entity=_iri(domain["class"]) if "class" in domain else "",
-        keys=tuple(tuple(item.choice(pieces, "piece") for item in key.items()) for key in keys),
+        keys=tuple(tuple(item.choice(pieces, _("piece")) for item in key.items()) for key in keys),
     )
 
 
 def _name(entry: Entry) -> str:
     if not _NAME.fullmatch(entry.text()):
-        raise entry.error(f'"{entry.text()}" cannot be a name. Use up to 80 letters, digits and underscores.')
+        raise entry.error(
+            _('"%(text)s" cannot be a name. Use up to 80 letters, digits and underscores.') % {"text": entry.text()}
+        )
     return entry.text()
 
 
 def _iri(entry: Entry) -> str:
     iri = re.sub("^schema:", "https://schema.org/", entry.text())
     if not _IRI.fullmatch(iri):
-        raise entry.error(f'"{entry.text()}" is not an IRI. Write a full address, or a name such as schema:Book.')
+        raise entry.error(
+            _('"%(text)s" is not an IRI. Write a full address, or a name such as schema:Book.') % {"text": entry.text()}
+        )
     return iri
 
 
@@ -67,18 +78,26 @@ def _pattern(entry: Entry) -> Pattern:
     for least in re.findall(r"\)\{(\d+)|\{(\d{4,})", source):
         copies *= max(1, int("".join(least)[:9]))
     if len(source) > _LONGEST_PATTERN or copies > _MOST_REPEATS:
-        raise entry.error(f"the pattern is over {_LONGEST_PATTERN:,} characters, or repeats too often. Simplify it.")
+        raise entry.error(
+            _("the pattern is over %(limit)s characters, or repeats too often. Simplify it.")
+            % {"limit": grouped(_LONGEST_PATTERN)}
+        )
     try:
         return Pattern(regex.compile(source), entry.place)
     except (regex.error, RecursionError) as error:
-        raise entry.error(f"the pattern is not a regular expression ({error}). Correct it.") from error
+        raise entry.error(
+            _("the pattern is not a regular expression (%(error)s). Correct it.") % {"error": error}
+        ) from error
 
 
 def _meaning(entry: Entry) -> Meaning:
     given = entry.mapping(("synset", "synonyms", "hyponyms"), ["synset"]) if entry.is_mapping else {"synset": entry}
     synset = given.pop("synset")
     if not SYNSET_NAME.fullmatch(synset.text().lower()):
-        raise synset.error(f'"{synset.text()}" is not the name of a synset. Write word.n.01: word, class and sense.')
+        raise synset.error(
+            _('"%(text)s" is not the name of a synset. Write word.n.01: word, class and sense.')
+            % {"text": synset.text()}
+        )
     return Meaning(synset.text().lower(), place=synset.place, **{key: value.truth() for key, value in given.items()})
 
 
@@ -89,15 +108,17 @@ def _cardinality(entry: Entry) -> tuple[int, int | None]:
         most = int(limit) if limit.isdigit() else None
         if most is None or most >= max(1, least):
             return least, most
-    raise entry.error(f'"{entry.text()}" is not a cardinality. Write 1, 0..1, 1..* or a range such as 2..5.')
+    raise entry.error(
+        _('"%(text)s" is not a cardinality. Write 1, 0..1, 1..* or a range such as 2..5.') % {"text": entry.text()}
+    )
 
 
 def _operator_names(entry: Entry, kind: str) -> tuple[str, ...]:
-    return tuple(item.choice(operators(kind), f"{kind} operator") for item in entry.items())
+    return tuple(item.choice(operators(kind), _("%(kind)s operator") % {"kind": kind}) for item in entry.items())
 
 
 _PIECE_KEYS: dict[str, Callable[[Entry], Any]] = {
-    "type": lambda entry: entry.choice(("string", "number", "meaning"), "type"),
+    "type": lambda entry: entry.choice(("string", "number", "meaning"), _("type")),
     "description": Entry.text,
     "cardinality": _cardinality,
     "pattern": _pattern,
@@ -105,7 +126,7 @@ _PIECE_KEYS: dict[str, Callable[[Entry], Any]] = {
     "maximum": Entry.number,
     "integer": Entry.truth,
     "meaning": _meaning,
-    "format": lambda entry: entry.choice(FORMATS, "format"),
+    "format": lambda entry: entry.choice(FORMATS, _("format")),
     "cues": Entry.texts,
     "weak_cues": Entry.texts,
     "cue_meanings": lambda entry: tuple(map(_meaning, entry.items())),
@@ -115,7 +136,7 @@ _PIECE_KEYS: dict[str, Callable[[Entry], Any]] = {
     "retrieve": lambda entry: _operator_names(entry, "retrieve"),
     "require": lambda entry: _operator_names(entry, "check"),
     "prefer": lambda entry: {
-        key.choice(operators("check"), "check operator"): weight.number() for key, weight in entry.pairs()
+        key.choice(operators("check"), _("check operator")): weight.number() for key, weight in entry.pairs()
     },
     "property": _iri,
     "class": _iri,
@@ -127,11 +148,16 @@ def _piece(name: str, entry: Entry) -> Piece:
     values = {key: _PIECE_KEYS[key](value) for key, value in given.items()}
     for key, wanted in _ONLY_FOR.items():
         if key in given and values["type"] != wanted:
-            raise given[key].error(f'"{key}" is for a piece of type {wanted}. Remove it, or change the type.')
+            raise given[key].error(
+                _('"%(key)s" is for a piece of type %(wanted)s. Remove it, or change the type.')
+                % {"key": key, "wanted": wanted}
+            )
     if values["type"] == "meaning" and "meaning" not in values:
-        raise given["type"].error(f'"{name}" lacks its "meaning". Add a WordNet synset, such as color.n.01.')
+        raise given["type"].error(
+            _('"%(name)s" lacks its "meaning". Add a WordNet synset, such as color.n.01.') % {"name": name}
+        )
     if values.get("minimum", -float("inf")) > values.get("maximum", float("inf")):
-        raise given["minimum"].error("the minimum is above the maximum. Swap them.")
+        raise given["minimum"].error(_("the minimum is above the maximum. Swap them."))
     values.pop("description", None)
     least, most = values.pop("cardinality", (0, 1))
     implied = {
@@ -145,10 +171,10 @@ def _piece(name: str, entry: Entry) -> Piece:
 
 def _relation(entry: Entry, pieces: Collection[str]) -> Relation:
     given = entry.mapping(("from", "relation", "to", "weight"), ("from", "relation", "to"))
-    piece, other = given["from"].choice(pieces, "piece"), given["to"].choice(pieces, "piece")
+    piece, other = given["from"].choice(pieces, _("piece")), given["to"].choice(pieces, _("piece"))
     if piece == other:
-        raise given["to"].error(f'the relation joins "{piece}" to itself. Name another piece.')
-    operator = given["relation"].choice(operators("relate"), "relation")
+        raise given["to"].error(_('the relation joins "%(piece)s" to itself. Name another piece.') % {"piece": piece})
+    operator = given["relation"].choice(operators("relate"), _("relation"))
     return Relation(piece, operator, other, given["weight"].number() if "weight" in given else None)
 
 
@@ -161,12 +187,12 @@ def _documents(entry: Entry, pieces: Collection[str]) -> dict[str, DocumentKind]
         takes_all = [item.text() for item in listed] == ["all"]
         kinds[name] = DocumentKind(
             name,
-            tuple(pieces) if takes_all else tuple(item.choice(pieces, "piece") for item in listed),
+            tuple(pieces) if takes_all else tuple(item.choice(pieces, _("piece")) for item in listed),
             tuple(_step(item, described) for item in given["steps"].items()) if "steps" in given else (),
             "scripts" in given and given["scripts"].truth(),
         )
     if not any(kind.pieces for kind in kinds.values()):
-        raise entry.error("no document holds a piece. Add `pieces: all` to the one that has the data.")
+        raise entry.error(_("no document holds a piece. Add `pieces: all` to the one that has the data."))
     return kinds
 
 
@@ -174,8 +200,8 @@ def _step(entry: Entry, documents: Collection[str]) -> Step:
     given = entry.mapping(("do", "to", "text", "address", "listed", "fields"), ("do", "to"))
     fields = given["fields"].pairs() if "fields" in given else []
     return Step(
-        operator=given["do"].choice(operators("execute"), "execute operator"),
-        target=given["to"].choice(documents, "document"),
+        operator=given["do"].choice(operators("execute"), _("execute operator")),
+        target=given["to"].choice(documents, _("document")),
         text=_pattern(given["text"]) if "text" in given else None,
         address=_pattern(given["address"]) if "address" in given else None,
         listed="listed" in given and given["listed"].truth(),

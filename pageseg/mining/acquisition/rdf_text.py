@@ -10,6 +10,7 @@ from rdflib.term import Node
 
 from pageseg.errors import InputError
 from pageseg.formats.json_text import parse_json
+from pageseg.translation import gettext as _
 
 SCHEMA = Namespace("https://schema.org/")
 MAX_BYTES = 50 * 2**20
@@ -30,11 +31,14 @@ def _current(term: Node) -> Node:
 
 def _parse(data: bytes, name: str) -> Graph:
     if len(data) > MAX_BYTES:
-        raise InputError(f"{name} is over {MAX_BYTES // 2**20} MB. Give the part that this ontology is about.")
+        raise InputError(
+            _("%(name)s is over %(megabytes)s MB. Give the part that this ontology is about.")
+            % {"name": name, "megabytes": MAX_BYTES // 2**20}
+        )
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise InputError(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
+        raise InputError(_("%(name)s is not UTF-8 text. Save it as UTF-8.") % {"name": name}) from error
     is_json = "".join(text[:200].split()).startswith(("{", "[{", "[]"))
     try:
         if is_json:
@@ -43,9 +47,12 @@ def _parse(data: bytes, name: str) -> Graph:
     except InputError:
         raise
     except Exception as error:  # rdflib's parsers raise errors of many kinds, assertions among them.
-        line = f", line {error.lines + 1}" if isinstance(error, BadSyntax) else ""
+        line = _(", line %(line)s") % {"line": error.lines + 1} if isinstance(error, BadSyntax) else ""
         language = "JSON-LD" if is_json else "Turtle"
-        raise InputError(f"{name}{line} is not valid {language}. Correct it there.") from error
+        raise InputError(
+            _("%(name)s%(line)s is not valid %(language)s. Correct it there.")
+            % {"name": name, "line": line, "language": language}
+        ) from error
 
 
 def _offline(node: Any, name: str, is_context: bool = False) -> Any:
@@ -58,6 +65,7 @@ def _offline(node: Any, name: str, is_context: bool = False) -> Any:
         return {"@vocab": str(SCHEMA)}
     if isinstance(node, dict) or (is_context and isinstance(node, str)):
         raise InputError(
-            f"{name} refers to a context elsewhere, which MoB does not fetch. Put the context in the file."
+            _("%(name)s refers to a context elsewhere, which MoB does not fetch. Put the context in the file.")
+            % {"name": name}
         )
     return node

@@ -9,6 +9,7 @@ from pageseg.layout import Layout
 from pageseg.mining.acquisition.context import OnNote
 from pageseg.mining.acquisition.document import Document
 from pageseg.snapshot import Snapshot
+from pageseg.translation import gettext as _
 
 if TYPE_CHECKING:
     from pageseg.capture.browser import Browser
@@ -32,12 +33,14 @@ class Renderer:
             self._browser.close()
 
     def layout(self, document: Document) -> Layout | None:
-        snapshot = self._capture(document, "Visual relations are judged from the order of the markup, without styles.")
+        snapshot = self._capture(
+            document, _("Visual relations are judged from the order of the markup, without styles.")
+        )
         return snapshot.layout if snapshot else None
 
     def run_scripts(self, document: Document) -> Document:
         """The document as it is once its scripts have run."""
-        snapshot = self._capture(document, "Scripts are not run, so what they would write is missing.")
+        snapshot = self._capture(document, _("Scripts are not run, so what they would write is missing."))
         if snapshot is None or snapshot.html is None:
             return document
         return Document(snapshot.html, name=document.name, url=document.url, layout=snapshot.layout)
@@ -59,7 +62,10 @@ class Renderer:
         except ChromiumMissing as error:
             self._missing = str(error)
         except CaptureError as error:
-            self._on_note(f"{document.name} could not be rendered. {loss} {error}")
+            self._on_note(
+                _("%(name)s could not be rendered. %(loss)s %(error)s")
+                % {"name": document.name, "loss": loss, "error": error}
+            )
             return None
         if loss not in self._noted:
             self._noted.add(loss)

@@ -11,6 +11,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 _UNSEEN = {"script", "style", "noscript", "template", "svg", "iframe", "object", "textarea", "select", "title"}
 _INLINE = {
@@ -168,7 +170,10 @@ class _Reader:
 
     def _open(self, node: LexborNode, parent: Element | None) -> Element:
         if len(self.elements) > DEFAULT_LIMITS.nodes:
-            raise InputError(f"The page has over {DEFAULT_LIMITS.nodes:,} elements. Divide it into smaller pages.")
+            raise InputError(
+                _("The page has over %(limit)s elements. Divide it into smaller pages.")
+                % {"limit": grouped(DEFAULT_LIMITS.nodes)}
+            )
         if node.tag not in _INLINE:
             self._end_line()
         element = Element(node, parent, len(self.lines))

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from pageseg.errors import InputError
 from pageseg.mining.acquisition.ontology import Meaning
+from pageseg.translation import gettext as _
 
 SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,3})")
-HOW_TO_INSTALL = "Install the package wordnet-base, or set WNSEARCHDIR to the folder of WordNet's index.noun."
 
 _FOLDERS = ("/usr/share/wordnet", "/usr/share/wordnet-3.0/dict", "/usr/local/WordNet-3.0/dict")
 _CLASSES = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
@@ -46,8 +46,15 @@ class WordNet:
         if not 0 < int(sense) <= len(offsets):
             glosses = (self._synset(offset, word_class).gloss for offset in offsets[:8])
             senses = "; ".join(f"{lemma}.{letter}.{number:02} ({gloss})" for number, gloss in enumerate(glosses, 1))
-            advice = f"Choose one of: {senses}." if senses else "Check the word's spelling and class."
-            raise InputError(f'{meaning.place}: WordNet has no synset "{meaning.synset}". {advice}')
+            advice = (
+                _("Choose one of: %(choices)s.") % {"choices": senses}
+                if senses
+                else _("Check the word's spelling and class.")
+            )
+            raise InputError(
+                _('%(place)s: WordNet has no synset "%(synset)s". %(advice)s')
+                % {"place": meaning.place, "synset": meaning.synset, "advice": advice}
+            )
         root = self._synset(offsets[int(sense) - 1], word_class)
         words = set(root.words if meaning.synonyms else [lemma.replace("_", " ")])
         waiting = list(root.hyponyms) if meaning.hyponyms else []
@@ -97,3 +104,7 @@ class WordNet:
             gloss=gloss.partition(";")[0].strip(),
             hyponyms=tuple(int(pointers[at + 1]) for at in range(0, len(pointers), 4) if pointers[at] in ("~", "~i")),
         )
+
+
+def how_to_install() -> str:
+    return _("Install the package wordnet-base, or set WNSEARCHDIR to the folder of WordNet's index.noun.")

@@ -9,6 +9,8 @@ from difflib import get_close_matches
 import yaml
 
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 MAX_BYTES = 1_000_000
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -16,7 +18,11 @@ _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 def suggestion(word: str, choices: Collection[str]) -> str:
     near = get_close_matches(word, choices, n=1)
-    return f'Did you mean "{near[0]}"?' if near else f"Choose one of: {', '.join(choices)}."
+    return (
+        _('Did you mean "%(word)s"?') % {"word": near[0]}
+        if near
+        else _("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}
+    )
 
 
 def fold_key(text: str) -> str:
@@ -27,37 +33,49 @@ def fold_key(text: str) -> str:
 class Entry:
     """A node of a YAML file. Scalars stay text until asked for as something else, so `no` can be a cue."""
 
-    def __init__(self, node: yaml.Node, file: str, name: str = "The ontology") -> None:
+    def __init__(self, node: yaml.Node, file: str, name: str = "") -> None:
         self._node = node
         self._file = file
-        self.name = name
+        self.name = name or _("The ontology")
 
     @classmethod
     def parse(cls, data: bytes | str, file: str) -> Entry:
         if len(data) > MAX_BYTES:
-            raise InputError(f"{file} is over {MAX_BYTES:,} bytes. Put long lists of known values in a domain file.")
+            raise InputError(
+                _("%(file)s is over %(limit)s bytes. Put long lists of known values in a domain file.")
+                % {"file": file, "limit": grouped(MAX_BYTES)}
+            )
         try:
             node = yaml.compose(data, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
             start = error.context_mark.line + 1 if error.context_mark else None
             line = mark.line + 1 if mark else 1
-            begun = f" ({error.context} from line {start})" if start and start != line else ""
+            begun = (
+                _(" (%(context)s from line %(start)s)") % {"context": error.context, "start": start}
+                if start and start != line
+                else ""
+            )
             raise InputError(
-                f"{file}, line {line}: {error.problem}{begun}. Correct the YAML there: indent with spaces,"
-                " and put patterns in single quotes."
+                _(
+                    "%(file)s, line %(line)s: %(problem)s%(begun)s. "
+                    "Correct the YAML there: indent with spaces, and put patterns in single quotes."
+                )
+                % {"file": file, "line": line, "problem": error.problem, "begun": begun}
             ) from error
         except yaml.YAMLError as error:
-            raise InputError(f"{file} is not readable text. Save it as UTF-8.") from error
+            raise InputError(_("%(file)s is not readable text. Save it as UTF-8.") % {"file": file}) from error
         except RecursionError as error:
-            raise InputError(f"{file} is nested too deeply. Check that it is the right file.") from error
+            raise InputError(
+                _("%(file)s is nested too deeply. Check that it is the right file.") % {"file": file}
+            ) from error
         if node is None:
-            raise InputError(f'{file}, line 1: the ontology is empty. Describe its "pieces".')
+            raise InputError(_('%(file)s, line 1: the ontology is empty. Describe its "pieces".') % {"file": file})
         return cls(node, file)
 
     @property
     def place(self) -> str:
-        return f"{self._file}, line {self._node.start_mark.line + 1}"
+        return _("%(file)s, line %(line)s") % {"file": self._file, "line": self._node.start_mark.line + 1}
 
     @property
     def is_mapping(self) -> bool:
@@ -74,33 +92,40 @@ class Entry:
         if self.is_empty:
             return []
         if not self.is_mapping:
-            raise self.error(f"{self.name} needs `key: value` lines below it. Check the indentation.")
+            raise self.error(
+                _("%(name)s needs `key: value` lines below it. Check the indentation.") % {"name": self.name}
+            )
         pairs: dict[str, tuple[Entry, Entry]] = {}
         for key_node, value in self._node.value:
-            key = Entry(key_node, self._file, "A key")
+            key = Entry(key_node, self._file, _("A key"))
             if key.text() in pairs:
-                raise key.error(f'"{key.text()}" is given twice. Remove one.')
+                raise key.error(_('"%(key)s" is given twice. Remove one.') % {"key": key.text()})
             pairs[key.text()] = key, Entry(value, self._file, f'"{key.text()}"')
         return list(pairs.values())
 
     def mapping(self, keys: Collection[str], required: Collection[str] = ()) -> dict[str, Entry]:
         """A key with nothing after it counts as absent."""
-        entries = {key.choice(keys, "key"): value for key, value in self.pairs()}
+        entries = {key.choice(keys, _("key")): value for key, value in self.pairs()}
         entries = {key: value for key, value in entries.items() if not value.is_empty}
         for key in required:
             if key not in entries:
-                raise self.error(f'{self.name} lacks "{key}". Add it.')
+                raise self.error(_('%(name)s lacks "%(key)s". Add it.') % {"name": self.name, "key": key})
         return entries
 
     def items(self) -> list[Entry]:
         """A lone value counts as a list of one."""
         if isinstance(self._node, yaml.SequenceNode):
-            return [Entry(node, self._file, f"An item of {self.name}") for node in self._node.value]
+            return [
+                Entry(node, self._file, _("An item of %(name)s") % {"name": self.name}) for node in self._node.value
+            ]
         return [self]
 
     def text(self) -> str:
         if not isinstance(self._node, yaml.ScalarNode) or not self._node.value.strip():
-            raise self.error(f"{self.name} needs one piece of text. Put it in quotes if it has brackets or a colon.")
+            raise self.error(
+                _("%(name)s needs one piece of text. Put it in quotes if it has brackets or a colon.")
+                % {"name": self.name}
+            )
         return self._node.value.strip()
 
     def texts(self) -> tuple[str, ...]:
@@ -110,7 +135,10 @@ class Entry:
         for spelling in (self.text(), fold_key(self.text())):
             if spelling in choices:
                 return spelling
-        raise self.error(f'there is no {noun} "{self.text()}". {suggestion(self.text(), choices)}')
+        raise self.error(
+            _('there is no %(noun)s "%(text)s". %(advice)s')
+            % {"noun": noun, "text": self.text(), "advice": suggestion(self.text(), choices)}
+        )
 
     def number(self) -> float:
         try:
@@ -118,10 +146,14 @@ class Entry:
         except ValueError:
             value = math.nan
         if not math.isfinite(value):
-            raise self.error(f'{self.name} is "{self.text()}". Write a number, such as 1200.5.')
+            raise self.error(
+                _('%(name)s is "%(text)s". Write a number, such as 1200.5.') % {"name": self.name, "text": self.text()}
+            )
         return value
 
     def truth(self) -> bool:
         if self.text().lower() not in _TRUTH:
-            raise self.error(f'{self.name} is "{self.text()}". Write true or false.')
+            raise self.error(
+                _('%(name)s is "%(text)s". Write true or false.') % {"name": self.name, "text": self.text()}
+            )
         return _TRUTH[self.text().lower()]

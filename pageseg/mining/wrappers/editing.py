@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pageseg.errors import InputError
 from pageseg.mining.wrappers.naming import LONGEST_NAME, RESERVED
 from pageseg.mining.wrappers.pattern import Kind, Part, Wrapper
+from pageseg.translation import gettext as _
 
 
 def edit_fields(
@@ -19,13 +20,18 @@ def edit_fields(
     for name in (*rename, *drop, *restore):
         if name not in parts:
             near = get_close_matches(name, parts, n=5, cutoff=0.4) or list(parts)[:5]
-            raise InputError(f'The wrapper has no field "{name}". Choose one that it has, such as {", ".join(near)}.')
+            raise InputError(
+                _('The wrapper has no field "%(name)s". Choose one that it has, such as %(choices)s.')
+                % {"name": name, "choices": ", ".join(near)}
+            )
     taken: set[str] = set()
     for name, same in parts.items():
         new_name = rename.get(name, name).strip()
         check_name(new_name)
         if new_name in taken:
-            raise InputError(f'Two fields would be named "{new_name}". Give one of them another name.')
+            raise InputError(
+                _('Two fields would be named "%(name)s". Give one of them another name.') % {"name": new_name}
+            )
         taken.add(new_name)
         for part in same:
             part.name = new_name
@@ -35,9 +41,13 @@ def edit_fields(
 
 def check_name(name: str) -> None:
     if name in RESERVED:
-        raise InputError(f'The name "{name}" is reserved for a column that MoB adds. Choose another.')
+        raise InputError(
+            _('The name "%(name)s" is reserved for a column that MoB adds. Choose another.') % {"name": name}
+        )
     if not name or len(name) > LONGEST_NAME or not name.isprintable():
-        raise InputError(f"A field's name is one line of 1 to {LONGEST_NAME} characters. Type such a name.")
+        raise InputError(
+            _("A field's name is one line of 1 to %(limit)s characters. Type such a name.") % {"limit": LONGEST_NAME}
+        )
 
 
 def check_names(parent: Part, names: dict[str, bool] | None = None, in_set: bool = False) -> None:
@@ -48,6 +58,8 @@ def check_names(parent: Part, names: dict[str, bool] | None = None, in_set: bool
             check_name(part.name)
             may_share = part.kind is Kind.FIELD and not in_set
             if part.name in names and not (may_share and names[part.name]):
-                raise InputError(f'Two fields are named "{part.name}". Give one of them another name.')
+                raise InputError(
+                    _('Two fields are named "%(name)s". Give one of them another name.') % {"name": part.name}
+                )
             names[part.name] = may_share
         check_names(part, names, in_set or part.kind is Kind.SET)

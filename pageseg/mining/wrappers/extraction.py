@@ -15,6 +15,7 @@ from pageseg.mining.wrappers.naming import without_label
 from pageseg.mining.wrappers.pattern import UNPLACED, Kind, Part, Wrapper
 from pageseg.mining.wrappers.repeats import rounds
 from pageseg.mining.wrappers.tree import PageNode, read_tree
+from pageseg.translation import gettext as _
 
 LEAST_FIT = 0.4
 _USUAL = 0.75
@@ -25,8 +26,11 @@ class MisfitError(InputError):
 
     def __init__(self, fit: float) -> None:
         super().__init__(
-            f"The page does not fit the wrapper: it has {fit:.0%} of what the template always shows."
-            " Learn a wrapper on pages of its own template."
+            _(
+                "The page does not fit the wrapper: it has %(fit)s of what the template always shows. "
+                "Learn a wrapper on pages of its own template."
+            )
+            % {"fit": f"{fit:.0%}"}
         )
         self.fit = fit
 
@@ -88,7 +92,7 @@ class Extractor:
         places = list(_descendants(self._root, 1.0, 0))
         self._expected = [_weights(places, kind) for kind in (Kind.TEMPLATE, Kind.FIELD)]
         self._landmarks: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
-        for place, _, set_size in places:
+        for place, _share, set_size in places:
             for name in place.names if not set_size and place.part.kind is not Kind.TEMPLATE else ():
                 self._landmarks[place.part.tag, name].append(place)
 

@@ -14,6 +14,7 @@ from pageseg.mining.wrappers.peers import Cell, assign_symbols
 from pageseg.mining.wrappers.repeats import Item, Repeat, Slot, fold_repeats, slots_of
 from pageseg.mining.wrappers.texts import shape_of
 from pageseg.mining.wrappers.tree import TEXT, PageNode
+from pageseg.translation import gettext as _
 
 _EXAMPLE_LENGTH = 80
 _HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
@@ -26,9 +27,9 @@ def merge_trees(trees: Sequence[PageNode], *, addresses: bool = False) -> Wrappe
     root = Part(Kind.ELEMENT, tag="body", children=parts)
     if not root.fields():
         raise InputError(
-            "The page has no repeated records to learn from. Give two or more pages of its template."
+            _("The page has no repeated records to learn from. Give two or more pages of its template.")
             if len(trees) == 1
-            else "The pages have the same text, so no field shows. Give pages about different things."
+            else _("The pages have the same text, so no field shows. Give pages about different things.")
         )
     name_parts(root)
     return Wrapper(root, len(trees), addresses)
@@ -50,7 +51,7 @@ def _aligned_pattern(columns: list[list[Cell]]) -> tuple[list[Item], list[list[i
     alignment = align(local)
     # A row that some pages show out of order is still one row.
     best_rows: dict[Hashable, int] = {}
-    for row, _ in Counter(row for rows in alignment.rows for row in rows).most_common():
+    for row, _count in Counter(row for rows in alignment.rows for row in rows).most_common():
         aligned = alignment.symbols[row]
         best_rows.setdefault((aligned, row) if isinstance(aligned, tuple) else aligned, row)
     renumbered = {row: number for number, row in enumerate(sorted(best_rows.values()))}

@@ -7,6 +7,7 @@ from pageseg.mining.wrappers.learning import merge_trees
 from pageseg.mining.wrappers.pattern import Wrapper
 from pageseg.mining.wrappers.similarity import Profile
 from pageseg.mining.wrappers.tree import PageNode, read_tree
+from pageseg.translation import gettext as _
 
 MAX_PAGES = 200
 _LEAST_LIKENESS = 0.3
@@ -34,13 +35,16 @@ def learn_from_trees(
         # A page given twice would make its data look like template.
         distinct.setdefault(tree.texts(), tree)
         if len(distinct) > MAX_PAGES:
-            raise InputError(f"A wrapper is learned on at most {MAX_PAGES} pages, and ten are enough. Give fewer.")
+            raise InputError(
+                _("A wrapper is learned on at most %(limit)s pages, and ten are enough. Give fewer.")
+                % {"limit": MAX_PAGES}
+            )
     if not distinct:
-        raise InputError("There is no page to learn from. Give two or more pages of one template.")
+        raise InputError(_("There is no page to learn from. Give two or more pages of one template."))
     samples = list(distinct.values())
     family = _largest_family(samples)
     if len(family) == 1 < len(samples):
-        raise InputError("The pages do not share a template. Give pages of one kind from one site.")
+        raise InputError(_("The pages do not share a template. Give pages of one kind from one site."))
     for tree in samples:
         if on_stranger and tree not in family:
             on_stranger(tree.page)

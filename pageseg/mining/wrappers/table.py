@@ -8,6 +8,7 @@ from typing import Any
 
 from pageseg.errors import InputError
 from pageseg.mining.wrappers.pattern import UNPLACED, Kind, Part, Wrapper
+from pageseg.translation import gettext as _
 
 PAGE = "page"
 """Asks for a row for each page."""
@@ -21,8 +22,15 @@ class Table:
     def __init__(self, wrapper: Wrapper, records: str | None = None) -> None:
         sets = record_sets(wrapper)
         if records and records not in sets:
-            choices = f"Choose one of: {', '.join(sets)}." if sets else "Ask for a row for each page."
-            raise InputError(f'The wrapper has no set of records named "{records}". {choices}')
+            choices = (
+                _("Choose one of: %(choices)s.") % {"choices": ", ".join(sets)}
+                if sets
+                else _("Ask for a row for each page.")
+            )
+            raise InputError(
+                _('The wrapper has no set of records named "%(records)s". %(choices)s')
+                % {"records": records, "choices": choices}
+            )
         self.records = records
         self._path = sets[records] if records else ()
         scope = wrapper.named_parts()[records][0] if records else wrapper.root

@@ -17,6 +17,8 @@ from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS
 from pageseg.markup import parse_html
 from pageseg.mining.wrappers.texts import COLONS, label_key, shape_of, split_prefix
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 TEXT = "#text"
 ADDRESS_TAGS = {"a": "href", "img": "src"}
@@ -138,7 +140,7 @@ def read_tree(html: str, *, page: int = 0, addresses: bool = False) -> PageNode:
     document = parse_html(html)
     body = document.body
     if body is None:
-        raise InputError("The page has frames and no text of its own. Save the frame that holds the data.")
+        raise InputError(_("The page has frames and no text of its own. Save the frame that holds the data."))
     root = PageNode("body", _NO_MARKS, body, page)
     reader = _Reader(page, addresses)
     title = document.css_first("title")
@@ -147,7 +149,7 @@ def read_tree(html: str, *, page: int = 0, addresses: bool = False) -> PageNode:
     reader.add_children(body, root.children, 1)
     root.size = sum(child.size for child in root.children)
     if not root.children:
-        raise InputError("The page has no text. If scripts write it, save it with `mob capture` first.")
+        raise InputError(_("The page has no text. If scripts write it, save it with `mob capture` first."))
     return root
 
 
@@ -262,7 +264,8 @@ class _Reader:
         self._leaf_count += 1
         if self._leaf_count > DEFAULT_LIMITS.nodes:
             raise InputError(
-                f"The page has over {DEFAULT_LIMITS.nodes:,} pieces of text. Divide it into smaller pages."
+                _("The page has over %(limit)s pieces of text. Divide it into smaller pages.")
+                % {"limit": grouped(DEFAULT_LIMITS.nodes)}
             )
         leaf = self._last_leaf = PageNode(TEXT, _NO_MARKS, source, self._page, text)
         leaf.announced = text.endswith(COLONS)

@@ -9,6 +9,7 @@ from pageseg.formats.json_text import parse_json
 from pageseg.mining.wrappers.editing import check_names
 from pageseg.mining.wrappers.pattern import Kind, Part, Wrapper
 from pageseg.mining.wrappers.tree import MAX_DEPTH
+from pageseg.translation import gettext as _
 
 FORMAT = "mob-wrapper"
 VERSION = 1
@@ -69,30 +70,35 @@ def read_wrapper(data: bytes | str, name: str = "The wrapper") -> Wrapper:
 
 def from_document(document: Any, name: str = "The wrapper") -> Wrapper:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError(f"{name} is not a wrapper. Give a file that `mob wrapper learn` wrote.")
+        raise InputError(_("%(name)s is not a wrapper. Give a file that `mob wrapper learn` wrote.") % {"name": name})
     if document.get("version") != VERSION:
         raise InputError(
-            f"{name} is a wrapper of version {document.get('version')!r}, and this MoB reads version {VERSION}."
-            " Learn it again, or update MoB."
+            _(
+                "%(name)s is a wrapper of version %(given)r, and this MoB reads version %(version)s. "
+                "Learn it again, or update MoB."
+            )
+            % {"name": name, "given": document.get("version"), "version": VERSION}
         )
     pages, addresses = document.get("pages"), document.get("addresses", False)
     try:
         if not isinstance(pages, int) or not isinstance(addresses, bool):
-            raise InputError('"pages" must be a whole number, and "addresses" true or false.')
+            raise InputError(_('"pages" must be a whole number, and "addresses" true or false.'))
         root = _read_part(document.get("pattern"), "pattern", 0)
         if root.kind is not Kind.ELEMENT or not root.fields():
-            raise InputError("Its pattern must be an element that holds a field.")
+            raise InputError(_("Its pattern must be an element that holds a field."))
         check_names(root)
     except InputError as error:
-        raise InputError(f"{name} is damaged. {error} Correct that, or learn it again.") from error
+        raise InputError(
+            _("%(name)s is damaged. %(error)s Correct that, or learn it again.") % {"name": name, "error": error}
+        ) from error
     return Wrapper(root, pages, addresses)
 
 
 def _read_part(document: Any, path: str, depth: int) -> Part:
     if depth > _DEEPEST:
-        raise InputError(f"Its pattern is over {_DEEPEST} levels deep.")
+        raise InputError(_("Its pattern is over %(limit)s levels deep.") % {"limit": _DEEPEST})
     if not isinstance(document, dict) or document.get("kind") not in list(Kind):
-        raise InputError(f'{path} needs a "kind": one of {", ".join(Kind)}.')
+        raise InputError(_('%(path)s needs a "kind": one of %(choices)s.') % {"path": path, "choices": ", ".join(Kind)})
     part = Part(Kind(document["kind"]))
     for key, value in document.items():
         is_list = isinstance(value, list)
@@ -103,12 +109,16 @@ def _read_part(document: Any, path: str, depth: int) -> Part:
         elif key in _SCALARS and isinstance(value, _SCALARS[key]):
             setattr(part, key, storable(value) if key == "example" else value)
         elif key != "kind":
-            raise InputError(f'{path} has an unknown key "{key}", or a value of the wrong type for it.')
+            raise InputError(
+                _('%(path)s has an unknown key "%(key)s", or a value of the wrong type for it.')
+                % {"path": path, "key": key}
+            )
     is_real = part.kind in (Kind.ELEMENT, Kind.TEMPLATE, Kind.FIELD)
     is_leaf = part.kind in (Kind.TEMPLATE, Kind.FIELD)
     is_whole = bool(part.tag) == is_real and bool(part.texts) == (part.kind is Kind.TEMPLATE) and 0 <= part.share <= 1
     if not is_whole or (is_leaf and part.children):
         raise InputError(
-            f'{path} has a "tag", "texts", "share" or "children" that does not suit its kind, {part.kind}.'
+            _('%(path)s has a "tag", "texts", "share" or "children" that does not suit its kind, %(kind)s.')
+            % {"path": path, "kind": part.kind}
         )
     return part

@@ -12,6 +12,7 @@ from pageseg.segmenters.learned.description import Views
 from pageseg.segmenters.learned.examples import Example, TrainingPage, levels_of
 from pageseg.segmenters.learned.model import IS_BLOCK, Classifier, Judges, Model
 from pageseg.segmenters.learned.network import fit_network
+from pageseg.translation import gettext as _
 
 LEAST_PAGES = 2
 MOST_LABELS = 24
@@ -23,8 +24,11 @@ def train(pages: Sequence[TrainingPage], on_step: Callable[[int, int], object] =
     useful = [page for page in pages if page.examples]
     if len(useful) < LEAST_PAGES:
         raise InputError(
-            f"Training needs {LEAST_PAGES} pages with a layout and ground truth whose blocks follow the page's "
-            f"elements, and there are {len(useful)}. Segment or import more pages."
+            _(
+                "Training needs %(least)s pages with a layout and ground truth whose blocks follow the page's "
+                "elements, and there are %(count)s. Segment or import more pages."
+            )
+            % {"least": LEAST_PAGES, "count": len(useful)}
         )
     levels = levels_of([example for page in useful for example in page.examples])
     classifiers: dict[int, Classifier] = {}

@@ -12,6 +12,7 @@ from pageseg.mining.acquisition.ontology import Step
 from pageseg.mining.acquisition.operators import operator
 from pageseg.mining.acquisition.regions import find_regions, record_lists
 from pageseg.mining.acquisition.text import Element, Run
+from pageseg.translation import gettext as _
 
 _TYPED = ("text", "search")
 _BUTTONS = ("submit", "button", "image", "reset", "file")
@@ -92,8 +93,12 @@ def submit_form(document: Document, step: Step, query: str) -> Iterator[Request]
             )
             yield Request(url, encoded) if _is_posted(form) else Request(f"{url.partition('?')[0]}?{encoded}")
             return
-    wanted = f"form with the fields {', '.join(step.fields)}" if step.fields else "search form"
-    raise InputError(f"The page has no {wanted}. Start at a page that has one, or at a list of results.")
+    wanted = (
+        _("form with the fields %(fields)s") % {"fields": ", ".join(step.fields)} if step.fields else _("search form")
+    )
+    raise InputError(
+        _("The page has no %(wanted)s. Start at a page that has one, or at a list of results.") % {"wanted": wanted}
+    )
 
 
 def _is_posted(form: LexborNode) -> bool:

@@ -1,7 +1,7 @@
 import pytest
 
 from pageseg.mining.acquisition import read_ontology
-from pageseg.mining.acquisition.wordnet import HOW_TO_INSTALL, find_wordnet
+from pageseg.mining.acquisition.wordnet import find_wordnet, how_to_install
 from tests.support.data import ROOT
 from tests.support.loopback_site import inner_site, public_guard, site
 
@@ -15,4 +15,4 @@ def book():
 
 @pytest.fixture(scope="session")
 def wordnet():
-    return find_wordnet() or pytest.skip(f"WordNet is absent. {HOW_TO_INSTALL}")
+    return find_wordnet() or pytest.skip(f"WordNet is absent. {how_to_install()}")
