@@ -2,11 +2,13 @@
 
 import io
 
+from django.utils.translation import gettext as _
 from warcio.warcwriter import WARCWriter
 
 from pageseg.capture import warc
 from pageseg.capture.archive import UTF8_HTML, Archive, Resource, ascii_address
 from pageseg.snapshot import Snapshot
+from pageseg.translation import grouped
 from segmentations.extension.parts import SentCapture
 
 _NAMED_IN_NOTE = 3
@@ -49,17 +51,29 @@ def _unread_record(url: str, unread: tuple[str, ...]) -> bytes:
 def _notes(sent: SentCapture) -> list[str]:
     notes = []
     if sent.loading:
-        notes.append("The page was still loading, and was captured as it stood.")
+        notes.append(_("The page was still loading, and was captured as it stood."))
     if sent.endless:
-        notes.append(f"The page kept growing as it was scrolled. The capture stops at {sent.layout.height:,} px.")
+        notes.append(
+            _("The page kept growing as it was scrolled. The capture stops at %(height)s px.")
+            % {"height": grouped(sent.layout.height)}
+        )
     elif sent.full_height > sent.layout.height:
-        notes.append(f"The page is {sent.full_height:,} px tall, and was cut at {sent.layout.height:,} px.")
+        notes.append(
+            _("The page is %(full_height)s px tall, and was cut at %(height)s px.")
+            % {"full_height": grouped(sent.full_height), "height": grouped(sent.layout.height)}
+        )
     if sent.truncated:
-        notes.append(f"The page has too many nodes. Its layout stops after {len(sent.layout.nodes):,}.")
+        notes.append(
+            _("The page has too many nodes. Its layout stops after %(count)s.")
+            % {"count": grouped(len(sent.layout.nodes))}
+        )
     if sent.unread:
         some = ", ".join(address[:120] for address in sent.unread[:_NAMED_IN_NOTE])
         notes.append(
-            f"The extension could not read {len(sent.unread):,} of the page's resources, such as {some}. "
-            "The archive lists them."
+            _(
+                "The extension could not read %(count)s of the page's resources, such as %(examples)s. "
+                "The archive lists them."
+            )
+            % {"count": grouped(len(sent.unread)), "examples": some}
         )
     return notes
