@@ -107,7 +107,7 @@ def _read_part(document: Any, path: str, depth: int) -> Part:
         elif key in _TEXT_LISTS and is_list and all(isinstance(text, str) and text for text in value):
             setattr(part, key, tuple(value))
         elif key in _SCALARS and isinstance(value, _SCALARS[key]):
-            setattr(part, key, storable(value) if key == "example" else value)
+            setattr(part, key, storable(str(value)) if key == "example" else value)
         elif key != "kind":
             raise InputError(
                 _('%(path)s has an unknown key "%(key)s", or a value of the wrong type for it.')
