@@ -103,6 +103,11 @@ def build(public=False, drawn=BLOCKS):
 
 
 def _capture(collection, number):
-    url, html = f"https://{MARK}.test/{number}", site_page(MARK, number, f"<p>A {WORD} {MARK} sentence.</p>")
-    drawn = laid_out(f"{MARK} title {number}", [prose(number), f"A {WORD} {MARK} sentence."], png(1000, 2000), MARK)
+    url, html = (
+        f"https://{MARK}.test/{number}",
+        site_page(MARK, number, f"<p>{prose(WORD + str(number))} {WORD} {MARK}.</p>"),
+    )
+    drawn = laid_out(
+        f"{MARK} title {number}", [prose(number), f"{prose(WORD + str(number))} {WORD} {MARK}."], png(1000, 2000), MARK
+    )
     return make_capture(collection, replace(drawn, html=html, warc=warc.write(Archive(url, (), html))), url)

@@ -40,6 +40,8 @@ def test_an_outsider_learns_nothing_of_a_members_only_collection(site, visit_as)
         assert routes_that_tell(visit_as(user, site.values), secrets) == set()
     seen_by_a_member = routes_that_tell(visit_as(site.people["contributor"], site.values), secrets)
     assert {"/", "/search/", "/leaderboard/", "/api/v1/pages", "/api/v1/labels"} <= seen_by_a_member
+    search = next(route for route in guarded_routes() if str(route) == "/api/v1/search")
+    assert MARK in text_of(visit_as(site.people["contributor"], site.values).call(search, query={"q": WORD}))
 
 
 def test_to_an_outsider_its_addresses_do_not_exist(site, visit_as):
