@@ -97,29 +97,34 @@ def _count_errors(count: int, rules: Rules) -> Iterator[Problem]:
         yield Problem("too_many_blocks", message, field="blocks")
 
 
+def block_name(index: int) -> str:
+    return _("Block %(number)s") % {"number": index + 1}
+
+
 def _block_errors(index: int, block: Block, rules: Rules) -> Iterator[Problem]:
-    name = _("Block %(number)s") % {"number": index + 1}
     if not _has_area(block):
         yield Problem(
-            "zero_area", _("%(name)s has no area. Give it a positive width and height.") % {"name": name}, index
+            "zero_area",
+            _("%(name)s has no area. Give it a positive width and height.") % {"name": block_name(index)},
+            index,
         )
     elif not rules.allow_off_page and not _is_on_page(block, rules):
         message = _("%(name)s is off the page. Keep it within %(width)g × %(height)g px.") % {
-            "name": name,
+            "name": block_name(index),
             "width": rules.width,
             "height": rules.height,
         }
         yield Problem("off_page", message, index)
     elif rules.strict_granularity and _own_granularity(block, rules) < rules.granularity - 1:
         message = _("%(name)s is too small for granularity %(granularity)s. Merge it, or choose a lower one.") % {
-            "name": name,
+            "name": block_name(index),
             "granularity": rules.granularity,
         }
         yield Problem("too_small", message, index)
     if block.label is not None and rules.labels is not None and block.label not in rules.labels:
         offered = ", ".join(sorted(rules.labels))
         message = _('%(name)s has the label "%(label)s", which is not on offer. Choose one of: %(choices)s.') % {
-            "name": name,
+            "name": block_name(index),
             "label": block.label,
             "choices": offered,
         }

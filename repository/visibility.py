@@ -29,6 +29,13 @@ def visible_labels(viewer: Viewer) -> QuerySet[Label]:
     return Label.objects.filter(pk__in=offered.values("label_id"))
 
 
+def find_collection(viewer: Viewer, slug: str) -> Collection | None:
+    """Every upload asks this, so memberships are looked at only where the collection is not public."""
+    collection = next(iter(Collection.objects.filter(slug=slug).order_by()), None)
+    is_visible = collection and (collection.public or visible_collections(viewer).filter(pk=collection.pk).exists())
+    return collection if is_visible else None
+
+
 def collection_or_404(viewer: Viewer, slug: str) -> Collection:
     return get_object_or_404(visible_collections(viewer), slug=slug)
 

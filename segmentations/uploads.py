@@ -13,7 +13,7 @@ from repository.captures import StoredSnapshot, add_capture, capture_of_size
 from repository.collections import find_category
 from repository.models import Capture, Collection, Origin, Page
 from repository.pages import get_or_add_page
-from repository.visibility import visible_captures, visible_collections
+from repository.visibility import find_collection, visible_captures
 from segmentations.models import Segmentation
 from segmentations.storing import Draft, store_segmentation
 
@@ -65,11 +65,10 @@ def store_on_page(user: User, named: NamedPage, draft: Draft) -> Segmentation:
 
 
 def locked_page(user: User, named: NamedPage) -> Page:
-    try:
-        collection = visible_collections(user).get(slug=named.collection)
-    except Collection.DoesNotExist:
+    collection = find_collection(user, named.collection)
+    if collection is None:
         message = _("There is no such collection that you may see. Check its slug, or ask to be made a member.")
-        raise Refusal(Problem("not_found", message, field="page.collection")) from None
+        raise Refusal(Problem("not_found", message, field="page.collection"))
     category = find_category(collection, named.category) if named.category else None
     if named.category and category is None:
         message = _("The collection has no such category. Choose one of its own, or ask an admin to add it.")

@@ -12,7 +12,7 @@ from pageseg.errors import InputError
 from pageseg.formats.json_text import is_number
 from pageseg.formats.webis import is_segment
 from pageseg.geometry import Block
-from pageseg.rules import Problem, Refusal
+from pageseg.rules import Problem, Refusal, block_name
 from pageseg.translation import grouped
 from repository.pages import storable
 
@@ -98,15 +98,17 @@ def read_blocks(data: Any) -> list[Block]:
 
 
 def _problem_with(item: Any, index: int) -> Problem | None:
-    name = _("Block %(number)s") % {"number": index + 1}
     if not isinstance(item, dict):
         return Problem(
-            "invalid", _("%(name)s must be an object with x, y, width and height.") % {"name": name}, index, "blocks"
+            "invalid",
+            _("%(name)s must be an object with x, y, width and height.") % {"name": block_name(index)},
+            index,
+            "blocks",
         )
     if item.get("polygons") and not is_segment(item["polygons"]):
         return Problem(
             "invalid",
-            _("%(name)s needs polygons that are lists of rings of [x, y].") % {"name": name},
+            _("%(name)s needs polygons that are lists of rings of [x, y].") % {"name": block_name(index)},
             index,
             "polygons",
         )
@@ -114,13 +116,17 @@ def _problem_with(item: Any, index: int) -> Problem | None:
         if not is_number(item.get(side)):
             return Problem(
                 "invalid",
-                _('%(name)s needs "%(side)s" to be a number of pixels on the page.') % {"name": name, "side": side},
+                _('%(name)s needs "%(side)s" to be a number of pixels on the page.')
+                % {"name": block_name(index), "side": side},
                 index,
                 side,
             )
     label = item.get("label")
     if label is not None and not (isinstance(label, str) and len(label) <= 100 and storable(label) == label):
         return Problem(
-            "invalid", _("%(name)s needs a label's slug or null as its label.") % {"name": name}, index, "label"
+            "invalid",
+            _("%(name)s needs a label's slug or null as its label.") % {"name": block_name(index)},
+            index,
+            "label",
         )
     return None
