@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -16,13 +17,21 @@ from repository.models import Collection, Label
 
 
 class CollectionForm(forms.ModelForm):
+    labels = forms.ModelMultipleChoiceField(
+        Label.objects.all(),
+        to_field_name="slug",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        label=capfirst(Collection.labels.field.verbose_name),
+    )
+
     class Meta:
         model = Collection
         fields = [
             *("name", "slug", "description", "public", "labels"),
             *("capture_width", "tolerance", "strict_granularity", "ground_truth", "reference_name"),
         ]
-        widgets = {"labels": forms.CheckboxSelectMultiple, "description": forms.Textarea({"rows": 3})}
+        widgets = {"description": forms.Textarea({"rows": 3})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

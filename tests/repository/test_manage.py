@@ -38,7 +38,7 @@ def test_a_labels_slug_never_changes(admin):
 
 def test_an_admin_makes_a_private_collection_with_categories_and_members(admin, owner):
     client = pages_as(admin)
-    client.post("/manage/new-collection/", {**SETTINGS, "labels": [Label.objects.get(slug="nav").pk]})
+    client.post("/manage/new-collection/", {**SETTINGS, "labels": ["nav"]})
     client.post("/manage/collections/shops/categories/", {"name": "Books"})
     assert api_as(owner).get("/api/v1/collections/shops").status_code == 404
     client.post("/manage/collections/shops/members/", {"name": "OWNER"})

@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from django.db import transaction
 
@@ -13,6 +15,16 @@ def _search_index_of_its_own(settings, tmp_path):
 @pytest.fixture
 def site(db):
     return full_site.build()
+
+
+@pytest.fixture
+def no_name_resolves(monkeypatch):
+    """With that, and no worker in this process, no made-up address is fetched."""
+
+    def resolve_nothing(*_, **__):
+        raise socket.gaierror("no name resolves in this test")
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve_nothing)
 
 
 class Visitor:

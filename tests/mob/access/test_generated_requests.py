@@ -1,7 +1,6 @@
 """Schemathesis sends the API valid and invalid requests, made from its own schema."""
 
 import re
-import socket
 
 import pytest
 from django.core import signals
@@ -17,13 +16,7 @@ pytestmark = [pytest.mark.services, pytest.mark.timeout(1800)]
 
 
 @pytest.fixture
-def application(monkeypatch):
-    """In this process, where no worker runs and no name resolves, so that no generated address is fetched."""
-
-    def resolve_nothing(*_, **__):
-        raise socket.gaierror("no name resolves in this test")
-
-    monkeypatch.setattr(socket, "getaddrinfo", resolve_nothing)
+def application(no_name_resolves):
     for signal in (signals.request_started, signals.request_finished):
         signal.disconnect(close_old_connections)
     yield WSGIHandler()
