@@ -1,6 +1,5 @@
 """Starting Django for a command that uses the database."""
 
-import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +7,6 @@ from contextlib import contextmanager
 from pageseg.errors import InputError
 
 _MIGRATION_LOCK = 0x4D6F42
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def configure_django() -> None:
@@ -28,8 +26,6 @@ def start_django() -> None:
 
 def start_service() -> None:
     """As `start_django`, for the web server and the workers, which refuse unsafe or missing settings."""
-    # Django makes many short-lived objects, and by default the collector would look at them after every 700.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     configure_django()
     from mob.operations.checks import ensure_fit_to_serve
 

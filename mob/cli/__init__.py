@@ -1,5 +1,6 @@
 """The `mob` command. Each module of `mob.cli.commands` is the subcommand of its name."""
 
+import gc
 import importlib
 import pkgutil
 from typing import Any
@@ -8,6 +9,8 @@ import click
 
 from mob.cli import commands
 from pageseg.errors import InputError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class BadInput(click.ClickException):
@@ -41,3 +44,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="mob-segmentation")
 def main() -> None:
     """MoB: segment web pages, compute their ground truth, and put the blocks to use."""
+    # Requests and page trees are made of many small objects, and by default the collector runs after every 700.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
