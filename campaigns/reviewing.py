@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts import audit
@@ -49,9 +49,23 @@ def put_back(reviewer: User, task: Task) -> None:
     _move(reviewer, task, Stage.OPEN)
 
 
-def next_disputed(campaign: Campaign, after: Task) -> Task | None:
-    disputed = standing_tasks(campaign).filter(stage=Stage.DISPUTED).order_by("pk")
+def next_disputed(after: Task) -> Task | None:
+    disputed = standing_tasks(after.campaign).filter(stage=Stage.DISPUTED).order_by("pk")
     return disputed.filter(pk__gt=after.pk).first() or disputed.filter(pk__lt=after.pk).first()
+
+
+def after_approval(task: Task) -> Task:
+    """The page to show next. A reviewer who approves a disputed one is going through them."""
+    return (next_disputed(task) if task.stage == Stage.DISPUTED else None) or task
+
+
+def stalled_tasks(campaign: Campaign) -> QuerySet[Task]:
+    """The open ones that every member has had, so that only a newcomer or a reviewer can settle them."""
+    members = campaign.members.filter(is_removed=False, user__suspended=False)
+    had = campaign.turns.filter(user__in=members.values("user"), task__stage=Stage.OPEN)
+    had = had.exclude(outcome__in=[Outcome.LEASED, Outcome.EXPIRED])
+    by_all = had.values("task").annotate(people=Count("pk")).filter(people=members.count())
+    return standing_tasks(campaign).filter(pk__in=by_all.values("task"))
 
 
 def reported_tasks(campaign: Campaign) -> QuerySet[Task]:

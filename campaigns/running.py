@@ -18,7 +18,7 @@ SETTINGS = (
 
 
 @transaction.atomic
-def start_campaign(owner: User, campaign: Campaign, *, weighted_truth: bool) -> None:
+def start_campaign(owner: User | None, campaign: Campaign, *, weighted_truth: bool) -> None:
     """Pages close by the weighted vote, so `weighted_truth` makes that what releases take."""
     campaign.owner = owner
     campaign.save()

@@ -28,6 +28,10 @@ def memberships(viewer: Viewer) -> QuerySet[Member]:
     return Member.objects.filter(user=viewer.pk, is_removed=False)
 
 
+def has_joined(viewer: Viewer, campaign: Campaign) -> bool:
+    return memberships(viewer).filter(campaign=campaign).exists()
+
+
 def joined_campaigns(viewer: Viewer) -> QuerySet[Campaign]:
     return visible_campaigns(viewer).filter(pk__in=memberships(viewer).values("campaign"))
 
@@ -42,7 +46,7 @@ def member_or_403(viewer: Viewer, campaign_id: UUID) -> Member:
 
 
 def may_read_guidelines(viewer: Viewer, campaign: Campaign) -> bool:
-    return may(viewer, Action.REVIEW) or memberships(viewer).filter(campaign=campaign).exists()
+    return may(viewer, Action.REVIEW) or has_joined(viewer, campaign)
 
 
 def standing_tasks(campaign: Campaign) -> QuerySet[Task]:
@@ -53,6 +57,13 @@ def task_or_404(viewer: Viewer, campaign: Campaign, capture_id: UUID) -> Task:
     """By any capture of its page."""
     page_id = capture_or_404(viewer, capture_id).page_id
     return get_object_or_404(campaign.tasks.select_related("page", "capture__page__collection"), page=page_id)
+
+
+def task_under_review(viewer: Viewer, campaign_id: UUID, capture_id: UUID) -> Task:
+    """With the capture of the address, which is the one that the reviewer sees."""
+    task = task_or_404(viewer, campaign_or_404(viewer, campaign_id), capture_id)
+    task.capture = capture_or_404(viewer, capture_id)
+    return task
 
 
 def blind_pages(viewer: Viewer, path: str) -> Q:

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import generics, serializers
@@ -46,8 +45,7 @@ class CampaignDetailSerializer(CampaignSerializer):
 
     def get_invitation_url(self, campaign: Campaign) -> str | None:
         request = self.context["request"]
-        link = request.build_absolute_uri(reverse("campaign-join", args=[campaign.invitation]))
-        return link if may(request.user, Action.RUN_CAMPAIGN) else None
+        return request.build_absolute_uri(campaign.invitation_path) if may(request.user, Action.RUN_CAMPAIGN) else None
 
     @extend_schema_field(serializers.DictField(child=serializers.IntegerField()))
     def get_pages(self, campaign: Campaign) -> dict[str, int]:

@@ -15,8 +15,7 @@ from rest_framework.views import APIView
 from accounts.permissions import Action, user_of
 from campaigns import queueing, reviewing
 from campaigns.models import Purpose
-from campaigns.views.review import after_approval, task_under_review
-from campaigns.visibility import member_or_403, task_or_404
+from campaigns.visibility import member_or_403, task_or_404, task_under_review
 from segmentations.api import fields
 from segmentations.api.uploads import ReceiptSerializer, Uploads, UploadSerializer, receipt
 
@@ -108,9 +107,9 @@ class Approve(APIView):
     @extend_schema(request={"application/json": Approval}, responses={201: ReceiptWithRedirect})
     def post(self, request: Request, campaign_id: UUID, capture_id: UUID) -> Response:
         """Stores the blocks as the page's approved reference."""
-        task, form = task_under_review(request, campaign_id, capture_id), Approval(data=request.data)
+        task, form = task_under_review(request.user, campaign_id, capture_id), Approval(data=request.data)
         form.is_valid(raise_exception=True)
         reference = reviewing.approve(user_of(request), task, form.validated_data["blocks"])
         if request.auth is None:
             messages.success(request, _("“%(page)s” is approved.") % {"page": task})
-        return Response({**receipt(reference), "redirect": after_approval(task)}, 201)
+        return Response({**receipt(reference), "redirect": reviewing.after_approval(task).get_absolute_url()}, 201)

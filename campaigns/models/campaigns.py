@@ -79,6 +79,10 @@ class Campaign(models.Model):
             raise ValidationError({"most_people": _("Give at least the number of contributors per page.")})
 
     @property
+    def invitation_path(self) -> str:
+        return reverse("campaign-join", args=[self.invitation])
+
+    @property
     def quota(self) -> Quota:
         return Quota(self.people_per_page, self.most_people, self.closes_early)
 

@@ -1,6 +1,5 @@
 """The list of campaigns, a campaign's guidelines, and its invitation."""
 
-from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -9,25 +8,16 @@ from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Action, may, requires, user_of
 from campaigns import membership
 from campaigns.dashboard.charts import stage_bar
 from campaigns.dashboard.progress import progress_of
-from campaigns.models import Campaign
-from campaigns.visibility import campaign_or_404, may_read_guidelines, memberships, visible_campaigns
+from campaigns.views.tabs import render_tab
+from campaigns.visibility import campaign_or_404, has_joined, may_read_guidelines, memberships, visible_campaigns
 from repository import files
 from repository.visibility import collection_or_404
-
-
-def render_tab(request: HttpRequest, campaign: Campaign, template: str, **context: Any) -> HttpResponse:
-    """A page under the campaign's heading and tabs."""
-    is_member = memberships(request.user).filter(campaign=campaign).exists()
-    if may(request.user, Action.RUN_CAMPAIGN):
-        context["invitation"] = request.build_absolute_uri(reverse("campaign-join", args=[campaign.invitation]))
-    return render(request, f"campaigns/{template}.html", {"campaign": campaign, "is_member": is_member, **context})
 
 
 @requires(Action.READ)
@@ -66,6 +56,6 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
         membership.join(user_of(request), campaign)
         messages.success(request, _("You have joined. Read the guidelines, and then take your first page."))
         return redirect(campaign)
-    if memberships(request.user).filter(campaign=campaign).exists():
+    if has_joined(request.user, campaign):
         return redirect(campaign)
     return render(request, "campaigns/join.html", {"campaign": campaign})

@@ -8,8 +8,8 @@ from accounts.permissions import Action, requires
 from campaigns.dashboard import charts, people, progress
 from campaigns.enrolment import ENROL
 from campaigns.reliability.learning import is_behind
-from campaigns.reviewing import reported_tasks
-from campaigns.views.browse import render_tab
+from campaigns.reviewing import reported_tasks, stalled_tasks
+from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404
 from repository.jobs.service import latest_job
 from segmentations.evaluation.charts import histogram
@@ -28,6 +28,7 @@ def dashboard(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
         progress=so_far,
         bar=charts.stage_bar(so_far),
         reported=reported_tasks(campaign).count(),
+        stalled=stalled_tasks(campaign).count(),
         people_per_page=progress.people_per_closed_page(campaign),
         median_seconds=median_seconds,
         columns=list(zip(progress.MINUTE_STEPS, histogram(counts), strict=True)),

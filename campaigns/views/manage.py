@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from accounts.permissions import Action, requires, user_of
 from campaigns import examples, membership, running
 from campaigns.forms import ExampleForm, NewCampaignForm, SettingsForm
-from campaigns.views.browse import render_tab
+from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404
 from pageseg.errors import InputError
 

@@ -19,14 +19,14 @@ from campaigns.counting import count_votes, reference_of
 from campaigns.dashboard.progress import progress_of
 from campaigns.models import Outcome, Stage, Task
 from campaigns.review_sheet import MOST_VARIANTS, assemble_picks, places_of, read_picks
-from campaigns.views.browse import render_tab
-from campaigns.visibility import campaign_or_404, standing_tasks, task_or_404
+from campaigns.views.tabs import render_tab
+from campaigns.visibility import campaign_or_404, standing_tasks, task_or_404, task_under_review
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from repository.ids import parse_id
 from repository.labels import UNLABELLED_COLOUR, offered_labels
 from repository.pages import matching
-from repository.visibility import capture_or_404, visible_pages
+from repository.visibility import visible_pages
 from segmentations.editor.assignments import Assignment
 from segmentations.editor.views import render_editor
 from segmentations.models import Kind
@@ -38,19 +38,6 @@ _PICKS = "campaign_picks"
 _MOVES = {"gold": reviewing.make_gold, "leave-out": reviewing.leave_out, "put-back": reviewing.put_back}
 
 
-def task_under_review(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> Task:
-    """With the capture of the address, which is the one that the reviewer sees."""
-    task = task_or_404(request.user, campaign_or_404(request.user, campaign_id), capture_id)
-    task.capture = capture_or_404(request.user, capture_id)
-    return task
-
-
-def after_approval(task: Task) -> str:
-    """The next disputed page, for a reviewer who is going through them."""
-    following = reviewing.next_disputed(task.campaign, task) if task.stage == Stage.DISPUTED else None
-    return (following or task).get_absolute_url()
-
-
 @requires(Action.REVIEW)
 def pages(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     campaign = campaign_or_404(request.user, campaign_id)
@@ -59,6 +46,8 @@ def pages(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     usual = next((stage for stage in (Stage.DISPUTED, Stage.OPEN, Stage.AGREED) if counts[stage]), Stage.APPROVED)
     stage = next((stage for stage in Stage if stage == request.GET.get("stage")), usual)
     tasks = reported if stage == Stage.BROKEN else standing_tasks(campaign).filter(stage=stage)
+    if "stalled" in request.GET:
+        stage, tasks = Stage.OPEN, reviewing.stalled_tasks(campaign)
     if query := request.GET.get("q", "").strip():
         tasks = tasks.filter(
             page__in=matching(visible_pages(request.user).filter(collection=campaign.collection), query)
@@ -78,7 +67,7 @@ def pages(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 
 @requires(Action.REVIEW)
 def review(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
-    task = task_under_review(request, campaign_id, capture_id)
+    task = task_under_review(request.user, campaign_id, capture_id)
     if request.method != "POST":
         return _render_review(request, task)
     picks = read_picks(request.POST)
@@ -86,17 +75,15 @@ def review(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRes
         request.session[_PICKS] = {str(capture_id): [block.to_json() for block in picks.values()]}
         return redirect(f"{reverse('campaign-redraw', args=[campaign_id, capture_id])}?from=picks")
     try:
-        reviewing.approve(user_of(request), task, assemble_picks(picks))
+        return _approve(request, task, assemble_picks(picks))
     except InputError as error:
         messages.error(request, str(error))
         return _render_review(request, task, picks)
-    messages.success(request, _("“%(page)s” is approved.") % {"page": task})
-    return redirect(after_approval(task))
 
 
 @requires(Action.REVIEW)
 def redraw(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
-    task = task_under_review(request, campaign_id, capture_id)
+    task = task_under_review(request.user, campaign_id, capture_id)
     blocks = _starting_blocks(request, task)
     start = hashlib.sha256(json.dumps([block.to_json() for block in blocks]).encode()).hexdigest()[:12]
     assignment = Assignment(
@@ -105,7 +92,7 @@ def redraw(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRes
         granularity=task.campaign.granularity,
         blocks=blocks,
         send_url=reverse("api:campaign-approval", args=[campaign_id, capture_id]),
-        next_url=after_approval(task),
+        next_url=reviewing.after_approval(task).get_absolute_url(),
         # Other picks must not bring back the draft that was begun from these.
         draft_name=f"review-{start}",
         controls="campaigns/redraw_controls.html",
@@ -118,16 +105,14 @@ def redraw(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRes
 @require_POST
 def adopt(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
     """Approves one whole segmentation as it is."""
-    task = task_under_review(request, campaign_id, capture_id)
+    task = task_under_review(request.user, campaign_id, capture_id)
     offered = visible_segmentations(request.user).filter(capture=capture_id)
     chosen = get_object_or_404(offered, pk=parse_id(request.POST.get("segmentation", "")))
     try:
-        reviewing.approve(user_of(request), task, chosen.as_blocks())
+        return _approve(request, task, chosen.as_blocks())
     except InputError as error:
         messages.error(request, str(error))
         return redirect(task)
-    messages.success(request, _("“%(page)s” is approved.") % {"page": task})
-    return redirect(after_approval(task))
 
 
 @requires(Action.REVIEW)
@@ -138,6 +123,12 @@ def move(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRespo
         raise InputError(_("The form is incomplete. Reload the page, and try again."))
     _MOVES[request.POST["to"]](user_of(request), task)
     return redirect(task)
+
+
+def _approve(request: HttpRequest, task: Task, blocks: Sequence[Block]) -> HttpResponse:
+    reviewing.approve(user_of(request), task, blocks)
+    messages.success(request, _("“%(page)s” is approved.") % {"page": task})
+    return redirect(reviewing.after_approval(task))
 
 
 def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] | None = None) -> HttpResponse:
@@ -164,7 +155,7 @@ def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] 
         no_label_colour=UNLABELLED_COLOUR,
         whole=whole.select_related("author").defer("blocks", "warnings").order_by("-kind", "pk")[:50],
         reports=task.turns.filter(outcome=Outcome.REPORTED).select_related("user"),
-        following=reviewing.next_disputed(task.campaign, task),
+        following=reviewing.next_disputed(task),
     )
 
 

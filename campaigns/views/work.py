@@ -17,7 +17,7 @@ from campaigns.dashboard.charts import confusion_matrix
 from campaigns.dashboard.people import pooled_confusions, work_done
 from campaigns.feedback import feedback_on
 from campaigns.models import Outcome, Purpose
-from campaigns.views.browse import render_tab
+from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404, member_or_403, task_or_404
 from segmentations.visibility import blocks_filter, capture_with_blocks_or_404
 
@@ -28,7 +28,10 @@ from segmentations.visibility import blocks_filter, capture_with_blocks_or_404
 def next_page(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     """A link may lead here, because asking twice gives the same page."""
     member = member_or_403(request.user, campaign_id)
-    if member.campaign.is_running and (turn := queueing.renew_lease(member)):
+    if not member.campaign.is_running:
+        messages.info(request, _("This campaign is closed. Ask whoever runs it to reopen it."))
+        return redirect("campaign-mine", campaign_id)
+    if turn := queueing.renew_lease(member):
         messages.info(request, _("This page is still yours. Send it or skip it to get another."))
     elif not (turn := queueing.next_turn(member)):
         messages.success(request, _("No page needs you now. Thank you! Disputed pages may come back later."))

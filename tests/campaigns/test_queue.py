@@ -188,3 +188,25 @@ def test_deleting_an_account_frees_its_page(collection, capture, evaluator, owne
     campaign.refresh_from_db()
     assert campaign.owner is None
     assert take(campaign, teammate).task.capture == capture
+
+
+def test_the_dashboard_leads_to_the_open_pages_that_every_member_has_had(collection, capture, evaluator):
+    other = make_capture(collection)
+    campaign = start(collection, evaluator)
+    first, second = join(campaign, "first", "second")
+    for number, user in enumerate((first, second, first)):
+        do_next(campaign, user, unlike_anybody(number))
+    take(campaign, second)
+    manager, address = pages_as(evaluator), f"/campaigns/{campaign.pk}"
+    assert "1 open page needs more people" in manager.get(f"{address}/dashboard/").text
+    listed = manager.get(f"{address}/pages/?stalled").text
+    assert (str(capture.pk) in listed, str(other.pk) in listed) == (True, False)
+    join(campaign, "third")
+    assert "needs more people" not in manager.get(f"{address}/dashboard/").text
+
+
+def test_a_closed_campaign_says_so_to_whoever_asks_for_a_page(collection, capture, evaluator, owner):
+    campaign = start(collection, evaluator)
+    join(campaign, owner)
+    running.set_running(evaluator, campaign, False)
+    assert "This campaign is closed" in pages_as(owner).get(f"/campaigns/{campaign.pk}/next/", follow=True).text
