@@ -3,16 +3,17 @@ from django.urls import path
 from accounts.api import me
 from accounts.api.own_data import MyData, MyDeletion
 from accounts.api.people import Suspension
-from accounts.views import audit_log, own_data, people, profile, tokens
+from accounts.views import account, audit_log, own_data, people, profile
 
 urlpatterns = [
-    path("account/", tokens.account, name="account"),
-    path("account/tokens/<int:pk>/revoke/", tokens.revoke_token, name="revoke-token"),
+    path("account/", account.account, name="account"),
+    path("account/tokens/<int:pk>/revoke/", account.revoke_token, name="revoke-token"),
     path("account/data/", own_data.download_data, name="download-data"),
     path("account/delete/", own_data.delete_account, name="delete-account"),
     path("people/<str:username>/", profile.profile, name="profile"),
     path("manage/people/", people.people, name="manage-people"),
     path("manage/people/<str:username>/role/", people.set_role, name="set-role"),
+    path("manage/people/<str:username>/activate/", people.activate, name="activate"),
     path("manage/people/<str:username>/suspend/", people.set_suspension, {"suspended": True}, name="suspend"),
     path("manage/people/<str:username>/reinstate/", people.set_suspension, {"suspended": False}, name="reinstate"),
     path("manage/log/", audit_log.audit_log, name="audit-log"),

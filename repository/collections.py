@@ -1,6 +1,6 @@
-"""Making and changing collections, with their categories and members."""
+"""Making, changing and deleting collections, with their categories and members."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from django.db import transaction
 from django.utils.text import slugify
@@ -18,7 +18,7 @@ _SETTINGS = [field.name for field in Collection._meta.concrete_fields if field.e
 
 
 @transaction.atomic
-def save_collection(actor: User | None, collection: Collection, labels: Iterable[Label] | None = None) -> None:
+def save_collection(actor: User | None, collection: Collection, labels: Sequence[Label] | None = None) -> None:
     """Without `labels`, a new collection gets the default ones and an existing one keeps its own."""
     if collection.ground_truth == GroundTruth.REFERENCE and not collection.reference_name:
         raise InputError(_("The ground truth is a reference. Give the reference's name."))
@@ -31,14 +31,29 @@ def save_collection(actor: User | None, collection: Collection, labels: Iterable
     if collection.slug == Collection.DEFAULT_SLUG and not collection.public:
         raise InputError(_("The default collection takes everybody's uploads, so it stays public."))
     collection.save(update_fields=_SETTINGS)
-    if labels is not None:
-        collection.labels.set(labels)
     changes = {
         name: getattr(collection, name) for name in _SETTINGS if getattr(collection, name) != getattr(before, name)
     }
+    if labels is not None and set(labels) != set(collection.labels.all()):
+        collection.labels.set(labels)
+        changes["labels"] = " ".join(label.slug for label in labels)
     audit.record(actor, "collection.change", collection.slug, **changes)
     if "tolerance" in changes:
         tolerance_changed.send(Collection, collection=collection)
+
+
+def is_deletable(collection: Collection) -> bool:
+    """Only one that holds nobody's work. Pages that are taken down count too."""
+    return collection.slug != Collection.DEFAULT_SLUG and not collection.pages.exists()
+
+
+@transaction.atomic
+def delete_collection(actor: User, collection: Collection) -> None:
+    # The lock makes a page that is being added either count or fail.
+    if not is_deletable(Collection.objects.select_for_update().get(pk=collection.pk)):
+        raise InputError(_("This collection has pages or is the default one, so it cannot be deleted."))
+    audit.record(actor, "collection.delete", collection.slug)
+    collection.delete()
 
 
 def get_or_add_collection(name: str, *, public: bool = True, actor: User | None = None) -> tuple[Collection, bool]:

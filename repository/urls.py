@@ -22,6 +22,7 @@ urlpatterns = [
     path("manage/", manage_collections.collections, name="manage-collections"),
     path("manage/new-collection/", manage_collections.edit_collection, name="add-collection"),
     path("manage/collections/<slug:slug>/", manage_collections.edit_collection, name="manage-collection"),
+    path("manage/collections/<slug:slug>/delete/", manage_collections.delete_collection, name="delete-collection"),
     path("manage/collections/<slug:slug>/categories/", manage_collections.add_category, name="add-category"),
     path(
         "manage/collections/<slug:slug>/categories/<str:category>/remove/",

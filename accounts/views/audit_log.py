@@ -3,6 +3,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from accounts.audit import name_members
 from accounts.models import AuditEntry
 from accounts.permissions import Action, requires
 
@@ -15,5 +16,6 @@ def audit_log(request: HttpRequest) -> HttpResponse:
         entries = entries.filter(
             Q(action__icontains=query) | Q(target__icontains=query) | Q(actor__username__icontains=query)
         )
-    context = {"entries": Paginator(entries, 50).get_page(request.GET.get("page")), "query": query}
-    return render(request, "accounts/audit_log.html", context)
+    shown = Paginator(entries, 50).get_page(request.GET.get("page"))
+    name_members(shown)
+    return render(request, "accounts/audit_log.html", {"entries": shown, "query": query})

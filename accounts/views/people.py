@@ -1,13 +1,16 @@
-"""Admins' list of people, where they give roles and suspend."""
+"""Admins' list of people, where they activate, give roles and suspend."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts import activation
 from accounts.models import Role
 from accounts.permissions import Action, requires, user_of
 from accounts.suspension import set_suspended
@@ -18,7 +21,8 @@ from pageseg.errors import InputError
 @requires(Action.MANAGE_PEOPLE)
 def people(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()[:200]
-    found = accounts().filter(Q(username__icontains=query) | Q(email__icontains=query)).order_by("username")
+    found = accounts().filter(Q(username__icontains=query) | Q(email__icontains=query))
+    found = found.annotate(awaits_activation=activation.awaits_activation()).order_by(Lower("username"))
     context = {"people": Paginator(found, 50).get_page(request.GET.get("page")), "roles": Role, "query": query}
     return render(request, "accounts/people.html", context)
 
@@ -31,7 +35,7 @@ def set_role(request: HttpRequest, username: str) -> HttpResponse:
         raise InputError(_("There is no such role. Choose one from the list."))
     change_role(user_of(request), person, role)
     messages.success(request, _("%(name)s now has the role “%(role)s”.") % {"name": person, "role": Role(role).label})
-    return redirect("manage-people" if person != request.user else "home")
+    return _back_to_list(request) if person != request.user else redirect("home")
 
 
 @requires(Action.MANAGE_PEOPLE)
@@ -43,4 +47,18 @@ def set_suspension(request: HttpRequest, username: str, suspended: bool) -> Http
         messages.success(request, _("%(name)s is suspended, and their work no longer counts.") % {"name": person})
     else:
         messages.success(request, _("%(name)s is reinstated, and their work counts again.") % {"name": person})
-    return redirect("manage-people")
+    return _back_to_list(request)
+
+
+@requires(Action.MANAGE_PEOPLE)
+@require_POST
+def activate(request: HttpRequest, username: str) -> HttpResponse:
+    person = get_object_or_404(accounts(), username=username)
+    activation.activate(user_of(request), person)
+    messages.success(request, _("The account of %(name)s is activated.") % {"name": person})
+    return _back_to_list(request)
+
+
+def _back_to_list(request: HttpRequest) -> HttpResponse:
+    """With the search and the page on which the form was."""
+    return redirect(reverse("manage-people", query=request.GET))

@@ -16,9 +16,14 @@ from repository import collections as service
 from repository.models import Collection, Label
 
 
+class LabelChoices(forms.ModelMultipleChoiceField):
+    def label_from_instance(self, label: Label) -> str:
+        return f"{label} ({_('retired')})" if label.retired else str(label)
+
+
 class CollectionForm(forms.ModelForm):
-    labels = forms.ModelMultipleChoiceField(
-        Label.objects.all(),
+    labels = LabelChoices(
+        Label.objects.order_by("retired", "pk"),
         to_field_name="slug",
         required=False,
         widget=forms.CheckboxSelectMultiple,
@@ -61,7 +66,16 @@ def edit_collection(request: HttpRequest, slug: str | None = None) -> HttpRespon
         else:
             messages.success(request, _("The collection is saved."))
             return redirect("manage-collection", form.instance.slug)
-    return render(request, "repository/manage/collection.html", {"form": form, "collection": collection})
+    context = {"form": form, "collection": collection, "is_deletable": collection and service.is_deletable(collection)}
+    return render(request, "repository/manage/collection.html", context)
+
+
+@requires(Action.MANAGE_REPOSITORY)
+@require_POST
+def delete_collection(request: HttpRequest, slug: str) -> HttpResponse:
+    service.delete_collection(user_of(request), get_object_or_404(Collection, slug=slug))
+    messages.success(request, _("The collection is deleted."))
+    return redirect("manage-collections")
 
 
 @requires(Action.MANAGE_REPOSITORY)

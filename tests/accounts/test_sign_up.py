@@ -4,7 +4,7 @@ from urllib.parse import unquote
 from django.test import Client
 
 from accounts.users import add_user, change_password, imported_contributor
-from tests.support.site import api_as
+from tests.support.site import api_as, pages_as
 
 NEWCOMER = {"username": "newcomer", "email": "newcomer@example.org"}
 PASSWORD = "correct horse staple"
@@ -30,6 +30,16 @@ def test_by_page_an_account_works_once_its_mail_is_followed(db, client, mailoutb
     assert client.get("/api/v1/me").json() == {**NEWCOMER, "role": "contributor"}
     client.post("/accounts/logout/")
     assert client.get("/api/v1/me").status_code == 401
+
+
+def test_an_admin_activates_somebody_whom_no_mail_reached(admin, client):
+    client.post("/accounts/signup/", {**NEWCOMER, "email": "NewComer@Example.org", "password1": PASSWORD})
+    credentials, manager = {"username": "newcomer", "password": PASSWORD}, pages_as(admin)
+    assert call("login", credentials).status_code == 401
+    assert manager.get("/manage/people/").text.count("Not activated") == 1
+    assert manager.post("/manage/people/newcomer/activate/?q=new").url == "/manage/people/?q=new"
+    assert call("login", credentials).status_code == 200
+    assert "Not activated" not in manager.get("/manage/people/").text
 
 
 def test_by_page_a_forgotten_password_is_reset(db, client, mailoutbox):
