@@ -11,7 +11,7 @@ from PIL import Image
 from benchmarks.reporting import data_folder, report
 from pageseg.capture.origins import of_html
 from pageseg.snapshot import Snapshot
-from pageseg.sources import Browser, CaptureOptions, load_source
+from pageseg.sources import Browser, CaptureOptions, snapshot_of
 from pageseg.uses.comparing import renders_alike
 from pageseg.uses.html5 import migrate
 from pageseg.uses.regions import page_regions
@@ -40,7 +40,7 @@ def main(names: list[str]) -> None:
     shares, losses, doctypes, outcomes = [], 0, 0, Counter[str]()
     with Browser() as browser:
         for file in [root / name / "page.mhtml" for name in names] or sorted(root.glob("*/page.mhtml")):
-            before = load_source(file, browser=browser, options=AS_IT_IS)
+            before = snapshot_of(file, AS_IT_IS, browser)
             blocks = page_regions(before.layout) if before.layout else ()
             migration = migrate(before, blocks, partial(renders_alike, browser, before.width))
             after = browser.capture(of_html(migration.html.encode(), "page.html"), AS_IT_IS)

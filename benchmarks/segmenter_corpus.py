@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.reporting import data_folder
 from pageseg.formats import layout_json
-from pageseg.formats.reading import read_data_set
+from pageseg.formats.reading import read_items
 from pageseg.formats.records import PageRecord
 from pageseg.geometry import Block
 from pageseg.layout import Layout
@@ -39,7 +39,7 @@ def annotated_pages() -> list[AnnotatedPage]:
     pages = []
     with Browser() as browser:
         for folder in sorted(path for path in root.iterdir() if path.is_dir()):
-            record = next(item for item in read_data_set(folder) if isinstance(item, PageRecord))
+            record = next(item for item in read_items(folder) if isinstance(item, PageRecord))
             file = kept / f"{folder.name}.json"
             if not file.exists():
                 snapshot = load_source(folder, layout_only=True, browser=browser)

@@ -1,9 +1,6 @@
 import sys
 
-from pageseg.geometry import Block
-from pageseg.metrics.experiment import evaluate
-from pageseg.segmenters import segment
-from pageseg.snapshot import Snapshot
+from pageseg import Block, Snapshot, evaluate, segment
 
 
 def mine(page: Snapshot) -> list[Block]:

@@ -1,5 +1,6 @@
-"""Web addresses in one spelling, so that the same page is found again."""
+"""Web addresses: as people type them, and in one spelling, so that the same page is found again."""
 
+import re
 from urllib.parse import urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
@@ -11,6 +12,7 @@ from pageseg.translation import grouped
 LONGEST_ADDRESS = 8_000
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _TRACKING_PARAMETERS = ("utm_", "fbclid=", "gclid=")
+_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(/|$))", re.IGNORECASE)
 
 
 def normalise_url(address: str) -> str:
@@ -18,11 +20,7 @@ def normalise_url(address: str) -> str:
 
     A fragment that starts with `/` or `!` stays, because single-page sites name their pages that way.
     """
-    address = address.strip()
-    if len(address) > LONGEST_ADDRESS:
-        raise InputError(
-            _("The address is too long. Use one of at most %(limit)s characters.") % {"limit": grouped(LONGEST_ADDRESS)}
-        )
+    address = _trimmed(address)
     if any(character < " " for character in address):
         raise InputError(_("The address holds a control character. Copy it again from the browser's address bar."))
     try:
@@ -41,3 +39,30 @@ def normalise_url(address: str) -> str:
     query = "&".join(pair for pair in parts.query.split("&") if not pair.startswith(_TRACKING_PARAMETERS))
     fragment = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
     return urlunsplit((parts.scheme, host, parts.path or "/", query, fragment))
+
+
+def web_address(text: str) -> str:
+    """The address in ASCII, with `https://` where it has no scheme. Only http and https pass."""
+    typed = _trimmed(text)
+    try:
+        url = safe_url_string(typed if _SCHEME.match(typed) else f"https://{typed.removeprefix('//')}")
+        parts = urlsplit(url)
+        valid = (
+            parts.scheme in ("http", "https") and parts.port != 0 and re.fullmatch(r"[\w.:-]+", parts.hostname or "")
+        )
+    except ValueError:
+        valid = False
+    if not valid:
+        raise InputError(
+            _("%(address)r is not a web address. Give one that starts with http:// or https://.")
+            % {"address": typed[:200]}
+        )
+    return url
+
+
+def _trimmed(address: str) -> str:
+    if len(address := address.strip()) > LONGEST_ADDRESS:
+        raise InputError(
+            _("The address is too long. Use one of at most %(limit)s characters.") % {"limit": grouped(LONGEST_ADDRESS)}
+        )
+    return address

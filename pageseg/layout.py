@@ -46,6 +46,14 @@ class Layout:
     url: str = ""
     title: str = ""
 
+    def __repr__(self) -> str:
+        return f"<Layout of {self.width} × {self.height} px with {len(self.nodes)} nodes>"
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has boxes and no styles, as a data set's nodes.csv gives it."""
+        return not any(node.style for node in self.nodes)
+
     @cached_property
     def edges(self) -> NDArray[np.float64]:
         """Each node's left, top, right and bottom."""

@@ -1,6 +1,6 @@
 """A frozen page, as it is captured, stored and exchanged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pageseg.layout import Layout
 
@@ -13,12 +13,12 @@ class Snapshot:
     height: int
     url: str = ""
     title: str = ""
-    screenshot: bytes | None = None
+    screenshot: bytes | None = field(default=None, repr=False)
     """A PNG with one pixel for each CSS pixel."""
     layout: Layout | None = None
-    html: str | None = None
+    html: str | None = field(default=None, repr=False)
     """The DOM after scripts ran."""
-    warc: bytes | None = None
+    warc: bytes | None = field(default=None, repr=False)
     """A gzipped WARC."""
     notes: tuple[str, ...] = ()
     """What the capture lacks, such as where an endless page was cut."""

@@ -3,22 +3,24 @@
 import contextlib
 import dataclasses
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from pageseg.addresses import web_address
 from pageseg.capture import filling
 from pageseg.capture.browser import Browser
 from pageseg.capture.files import origin_of
-from pageseg.capture.options import DEFAULT_WIDTH, MIN_WIDTH, CaptureError, CaptureOptions
+from pageseg.capture.options import DEFAULT_TIMEOUT, DEFAULT_WIDTH, MIN_WIDTH, CaptureError, CaptureOptions
 from pageseg.capture.origins import Origin
 from pageseg.errors import InputError
-from pageseg.fetch import Guard, web_address
+from pageseg.fetch import Guard
 from pageseg.formats import folder
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 
-__all__ = ["OWNER_OPTIONS", "Browser", "CaptureOptions", "load_source"]
+__all__ = ["OWNER_OPTIONS", "Browser", "CaptureOptions", "load_source", "snapshot_of"]
 
 OWNER_OPTIONS = CaptureOptions(guard=Guard(allow_private=True))
 """For the machine's owner, who may read its files and its private addresses."""
@@ -30,19 +32,35 @@ def load_source(
     source: str | Path,
     *,
     width: int = DEFAULT_WIDTH,
+    timeout: float = DEFAULT_TIMEOUT,
+    hide: str | Iterable[str] = (),
+    keep_cookie_dialogs: bool = False,
+    offline: bool = False,
     layout_only: bool = False,
     browser: Browser | None = None,
-    options: CaptureOptions = OWNER_OPTIONS,
 ) -> Snapshot:
-    """Pass one `browser` for many sources. `layout_only` makes no screenshot and no WARC.
+    """The options are those of `mob capture`. `layout_only` makes no screenshot and no WARC.
 
-    This reads local files, so never give it a source that a stranger typed.
+    Pass one `browser` for many sources. This reads local files, so never give it a source that a stranger typed.
     """
-    options = dataclasses.replace(options, width=width, layout_only=layout_only)
+    options = CaptureOptions(
+        width=width,
+        layout_only=layout_only,
+        guard=None if offline else OWNER_OPTIONS.guard,
+        hide_cookie_dialogs=not keep_cookie_dialogs,
+        hide=(hide,) if isinstance(hide, str) else tuple(hide),
+        timeout=timeout,
+    )
+    return snapshot_of(source, options, browser)
+
+
+def snapshot_of(source: str | Path, options: CaptureOptions, browser: Browser | None = None) -> Snapshot:
     text = str(source)
     path = Path(url2pathname(urlsplit(text).path)) if text.startswith("file://") else Path(text)
     with contextlib.nullcontext(browser) if browser else Browser() as chromium:
         if _URL.match(text) and not text.startswith("file://") and ("://" in text or not path.exists()):
+            if options.guard is None:
+                raise InputError(_("An address cannot be captured offline. Give a saved file, or allow the network."))
             return chromium.capture(Origin(web_address(text)), options)
         if path.is_dir():
             return _load_folder(path, chromium, options)
@@ -64,7 +82,7 @@ def _load_folder(path: Path, browser: Browser, options: CaptureOptions) -> Snaps
     if not folder.is_page_folder(path) and (archive or (path / folder.HTML).is_file()):
         return browser.capture(_file_origin(archive or path / folder.HTML, options), options)
     stored = folder.read(path, options.limits)
-    has_layout = stored.layout is not None and not filling.has_only_boxes(stored.layout)
+    has_layout = stored.layout is not None and not stored.layout.is_bare
     is_whole = has_layout and (options.layout_only or all((stored.screenshot, stored.html, stored.warc)))
     if is_whole or archive is None or stored.width < MIN_WIDTH:
         return stored

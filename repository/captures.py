@@ -44,7 +44,7 @@ def store_snapshot(snapshot: Snapshot) -> StoredSnapshot:
         "warc": (snapshot.warc, ".warc.gz"),
     }
     parts = {part: files.store(data, suffix) for part, (data, suffix) in contents.items() if isinstance(data, bytes)}
-    is_bare = layout is not None and not any(node.style for node in layout.nodes)
+    is_bare = layout is not None and layout.is_bare
     notes = [storable(note) for note in snapshot.notes]
     return StoredSnapshot(snapshot.width, snapshot.height, snapshot.title, parts, is_bare, notes)
 

@@ -20,7 +20,7 @@ def main() -> None:
         for page in DEMO_PAGES:
             snapshot = browser.capture(origins.of_archive(_archive(page)), CaptureOptions(guard=None))
             small = dataclasses.replace(snapshot, screenshot=_with_palette(snapshot.screenshot or b""))
-            folder.write(small, CAPTURES / page.name)
+            folder.write_capture(small, CAPTURES / page.name)
             # Shipped, so that a first start spends no time or memory on making them.
             for edge_type, image in make_edge_images(small.screenshot or b"").items():
                 (CAPTURES / page.name / folder.EDGE_IMAGES[edge_type]).write_bytes(write_edge_image(image))

@@ -1,1 +1,1 @@
-"""Freezing a page in Chromium, and archiving it. `pageseg.sources.load_source` is the way in."""
+"""Freezing a page in Chromium, and archiving it. `pageseg.load_source` is the way in."""

@@ -27,10 +27,6 @@ def complete(stored: Snapshot, origin: Origin, browser: Browser, options: Captur
     return fill(stored, rendered)
 
 
-def has_only_boxes(layout: Layout) -> bool:
-    return not any(node.style for node in layout.nodes)
-
-
 def fill(stored: Snapshot, rendered: Snapshot) -> Snapshot:
     """The stored size, screenshot and boxes stay. What is missing comes from the rendering."""
     url, title = stored.url or rendered.url, stored.title or rendered.title

@@ -11,6 +11,7 @@ from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 
 DEFAULT_WIDTH = 1366
+DEFAULT_TIMEOUT = 30
 MIN_WIDTH = 200
 WINDOW_HEIGHT = 768
 
@@ -38,7 +39,7 @@ class CaptureOptions:
     """CSS selectors of more elements to hide."""
     unroll: bool = True
     """Show the whole content of a page that scrolls inside an element."""
-    timeout: float = 30
+    timeout: float = DEFAULT_TIMEOUT
     """Seconds for the server to answer. The page then has half as long to load, and half as long to be scrolled."""
     limits: Limits = DEFAULT_LIMITS
 

@@ -1,7 +1,6 @@
 """Reaching the network on somebody else's behalf. Every connection passes one guard."""
 
-from pageseg.fetch.addresses import web_address
 from pageseg.fetch.download import Fetched, fetch
 from pageseg.fetch.guard import FetchError, Guard, RefusedAddress
 
-__all__ = ["FetchError", "Fetched", "Guard", "RefusedAddress", "fetch", "web_address"]
+__all__ = ["FetchError", "Fetched", "Guard", "RefusedAddress", "fetch"]

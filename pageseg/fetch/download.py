@@ -12,7 +12,7 @@ from urllib.parse import urljoin, urlsplit
 import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
-from pageseg.fetch.addresses import web_address
+from pageseg.addresses import web_address
 from pageseg.fetch.guard import FetchError, Guard
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped

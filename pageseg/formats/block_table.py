@@ -46,7 +46,7 @@ def recognises(start: bytes) -> bool:
     return find_header(start, _RECTANGLE) is not None
 
 
-def read_data_set(path: Path, name: str) -> Iterator[Item]:
+def read_items(path: Path, name: str) -> Iterator[Item]:
     """The rows may have been sorted in any way."""
     with Spool() as spool:
         with path.open("rb") as file:

@@ -45,7 +45,7 @@ def write_data_set(data_set: DataSet, destination: Destination) -> None:
         _write(data_set, file, destination.add)
 
 
-def read_data_set(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
+def read_items(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
     """An image that is listed several times, as Label Studio does, is one page with several segmentations."""
     labels = {}
     for number, category in enumerate(file.members("categories"), 1):

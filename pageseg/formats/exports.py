@@ -36,10 +36,11 @@ FORMATS = {
 }
 
 
-def export(page: PageRecord, segmentation: SegmentationRecord, name: str, colours: Colours | None = None) -> bytes:
-    if name not in FORMATS:
+def export(page: PageRecord, segmentation: SegmentationRecord, format: str, colours: Colours | None = None) -> bytes:
+    """The content of a file. `colours` gives labels their #rrggbb in the formats that draw them."""
+    if (chosen := FORMATS.get(format.strip().lower())) is None:
         raise InputError(
             _('"%(name).40s" is not an export format. Choose one of: %(choices)s.')
-            % {"name": name, "choices": ", ".join(FORMATS)}
+            % {"name": format, "choices": ", ".join(FORMATS)}
         )
-    return FORMATS[name].write(page, segmentation, colours)
+    return chosen.write(page, segmentation, colours)

@@ -73,8 +73,9 @@ def read(folder: Path, limits: Limits = DEFAULT_LIMITS) -> Snapshot:
     )
 
 
-def write(snapshot: Snapshot, folder: Path) -> None:
-    """Writes the parts that the snapshot has, and removes those of an earlier page that it lacks."""
+def write_capture(snapshot: Snapshot, path: str | Path) -> None:
+    """Writes a folder with the parts that the snapshot has, and removes those of an earlier page that it lacks."""
+    folder = Path(path)
     folder.mkdir(parents=True, exist_ok=True)
     for name in (SCREENSHOT, HTML, NODES, TEXTS, LAYOUT, WARC, "page.json"):
         (folder / name).unlink(missing_ok=True)

@@ -70,7 +70,7 @@ def recognises(file: JsonFile) -> bool:
     return _has_tasks(file) or (file.is_list and bool(file.keys & {"annotator", "annotation_id"}))
 
 
-def read_data_set(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
+def read_items(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
     reader = _Reader(file, limits)
     if _has_tasks(file):
         for number, task in enumerate(file.records(), 1):

@@ -75,7 +75,7 @@ def write_data_set(data_set: DataSet, destination: Destination) -> None:
         file.write(b"}\n")
 
 
-def read_data_set(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
+def read_items(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
     for number, label in enumerate(file.members("labels"), 1):
         yield from attempt(_("%(name)s, label %(number)s") % {"name": name, "number": number}, _read_label, label)
     for number, entry in enumerate(file.members("pages"), 1):

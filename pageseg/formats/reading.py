@@ -4,14 +4,15 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pageseg.errors import InputError
 from pageseg.formats import block_table, coco, folder, label_studio, mob_json, original_upload, vprima, webis_pages
 from pageseg.formats.csv_table import HEADER_SEARCH_BYTES
 from pageseg.formats.json_stream import JsonFile
-from pageseg.formats.records import Item, Notice, PageRecord, attempt
+from pageseg.formats.records import DataSet, Item, LabelRecord, Notice, PageRecord, attempt
 from pageseg.formats.unpacking import unpacked
 from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.translation import gettext as _
@@ -25,7 +26,49 @@ class _NotADataSet(InputError):
     """An error for a file that somebody named, and only worth a note for one that lies in a folder."""
 
 
-def read_data_set(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = None) -> Iterator[Item]:
+def read_data_set(
+    path: str | Path, *, on_notice: Callable[[Notice], object] | None = None, limits: Limits = DEFAULT_LIMITS
+) -> DataSet:
+    """A file, folder or zip file in any format. Each pass over its pages reads them again, one at a time.
+
+    Without `on_notice`, a bad record raises InputError, and whatever else is passed over gives a warning.
+    """
+    pages = _Pages(Path(path), limits, on_notice or _raise_or_warn)
+    return DataSet(Path(path).resolve().stem, pages, pages.labels)
+
+
+class _Pages:
+    def __init__(self, path: Path, limits: Limits, on_notice: Callable[[Notice], object]) -> None:
+        self._path, self._limits, self._on_notice = path, limits, on_notice
+        self.labels: list[LabelRecord] = []
+        # Labels stand before the first page. Reading that far also reports a wrong path at once.
+        pages = self._read()
+        self._begun: Iterator[PageRecord] | None = itertools.chain(list(itertools.islice(pages, 1)), pages)
+
+    def __iter__(self) -> Iterator[PageRecord]:
+        pages, self._begun = self._begun or self._read(), None
+        return pages
+
+    def __repr__(self) -> str:
+        return f"<the pages of {self._path}>"
+
+    def _read(self) -> Iterator[PageRecord]:
+        for item in read_items(self._path, self._limits):
+            if isinstance(item, PageRecord):
+                yield item
+            elif isinstance(item, Notice):
+                self._on_notice(item)
+            elif item not in self.labels:
+                self.labels.append(item)
+
+
+def _raise_or_warn(notice: Notice) -> None:
+    if notice.is_error:
+        raise InputError(str(notice))
+    warnings.warn(str(notice), stacklevel=3)
+
+
+def read_items(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = None) -> Iterator[Item]:
     """The pages and labels of a file, folder or zip file, and a notice for whatever is passed over.
 
     Bad input never raises: it gives a notice with its file and place, and the rest goes on.
@@ -98,7 +141,7 @@ class _Walk:
                 raise _NotADataSet(_("The original MoB's V-PRIMA holds no positions. Import its JSON export instead."))
             yield from vprima.read(folder.read_file(path, self._limits) or b"", name)
         elif block_table.recognises(text.encode(errors="replace")):
-            yield from block_table.read_data_set(path, name)
+            yield from block_table.read_items(path, name)
         else:
             raise _NotADataSet(_with_remedy(_("Its format is not one that MoB imports.")))
 
@@ -112,11 +155,11 @@ class _Walk:
 
     def _json(self, file: JsonFile, name: str) -> Iterator[Item]:
         if {"format", "pages"} <= file.keys:
-            yield from mob_json.read_data_set(file, name, self._limits)
+            yield from mob_json.read_items(file, name, self._limits)
         elif {"images", "annotations"} <= file.keys and not file.is_list:
-            yield from coco.read_data_set(file, name, self._limits)
+            yield from coco.read_items(file, name, self._limits)
         elif label_studio.recognises(file):
-            yield from label_studio.read_data_set(file, name, self._limits)
+            yield from label_studio.read_items(file, name, self._limits)
         elif "segmentations" in file.keys:
             for record, place, is_alone in _numbered(file, name):
                 yield from attempt(place, webis_pages.read, record, file.path, place, is_alone, self._limits)

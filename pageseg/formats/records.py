@@ -47,9 +47,9 @@ class PageRecord:
     category: str = ""
     capture: str = ""
     """Tells the versions of one page apart."""
-    mhtml: bytes | None = None
+    mhtml: bytes | None = field(default=None, repr=False)
     """An archive from which a browser can render the parts that the snapshot lacks."""
-    edge_images: Mapping[str, bytes] = field(default_factory=dict)
+    edge_images: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     """A Webis folder's own `edges-fine` and `edges-coarse`, as PNG."""
     place: str = field(default="", compare=False)
     """The file and record that it was read from."""

@@ -92,8 +92,8 @@ def format_name(name: str) -> str:
     return key
 
 
-def write_data_set(data_set: DataSet, name: str, path: Path) -> None:
+def write_data_set(data_set: DataSet, format: str, path: str | Path) -> None:
     """Writes a zip file, one plain file or a folder, as the ending of `path` says."""
-    chosen = FORMATS[format_name(name)]
-    with open_destination(path, chosen.suffix) as destination:
+    chosen = FORMATS[format_name(format)]
+    with open_destination(Path(path), chosen.suffix) as destination:
         chosen.write(data_set, destination)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from pageseg.addresses import normalise_url
+from pageseg.addresses import normalise_url, web_address
 from pageseg.errors import InputError
 
 MOST_LINES = 10_000
@@ -55,8 +55,6 @@ def _is_one_address(line: str) -> bool:
 
 
 def _address_in(line: str, separator: str) -> str:
-    from pageseg.fetch import web_address
-
     try:
         cells = [cell.strip(" <>") for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
         found = next(filter(_FULL.match, cells), None) or next(filter(_BARE.match, cells), "")

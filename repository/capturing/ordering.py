@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Action, may
+from pageseg.addresses import normalise_url, web_address
 from pageseg.errors import InputError
 from repository import files
 from repository.captures import add_pending_capture
@@ -37,16 +38,12 @@ class Order:
 
 @transaction.atomic
 def order_address(order: Order, address: str) -> Capture:
-    from pageseg.fetch import web_address
-
     page = get_or_add_page(order.collection, url=web_address(address), category=order.category)
     return _queue(order, page, Origin.SERVER)
 
 
 def order_file(order: Order, data: bytes, name: str, address: str = "") -> Capture:
     """The page is `address`, else the one that an archive names, else the file itself."""
-    from pageseg.fetch import web_address
-
     name = storable(PurePosixPath(name).name) or "page.html"
     url = web_address(address) if address else _archived_address(data, name)
     source = files.store(data, ".upload")
@@ -119,7 +116,6 @@ def _queue(order: Order, page: Page, origin: str, source: str = "", file_name: s
 
 
 def _archived_address(data: bytes, name: str) -> str:
-    from pageseg.addresses import normalise_url
     from pageseg.capture.archive import FILE_ORIGIN
     from pageseg.capture.files import kind_of, origin_of
 

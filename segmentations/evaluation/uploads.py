@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
-from pageseg.formats.reading import read_data_set
+from pageseg.formats.reading import read_items
 from pageseg.formats.records import Notice, PageRecord, SegmentationRecord, file_stem
 from pageseg.geometry import Block
 from pageseg.layout import Layout
@@ -54,7 +54,7 @@ def store_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentatio
     notices: list[str] = []
     with tempfile.TemporaryFile() as lines:
         for path, name in paths:
-            for item in read_data_set(path, settings.MOB_LIMITS, name):
+            for item in read_items(path, settings.MOB_LIMITS, name):
                 if isinstance(item, PageRecord):
                     item = _write(lines, item, algorithm, segmentation) or item
                 if isinstance(item, Notice) and item.is_error and len(notices) < MOST_NOTICES:

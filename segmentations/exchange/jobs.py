@@ -64,7 +64,7 @@ def start_export(owner: User, collection: Collection, options: ExportOptions) ->
 
 
 def run_import(progress: Progress, name: str, options: dict[str, Any]) -> dict[str, Any]:
-    from pageseg.formats.reading import read_data_set
+    from pageseg.formats.reading import read_items
 
     job = progress.job
     owner, collection = _owner_and_collection(job, Action.IMPORT_DATA_SET)
@@ -75,7 +75,7 @@ def run_import(progress: Progress, name: str, options: dict[str, Any]) -> dict[s
         with default_storage.open(file_of(job.subject)) as stored, path.open("wb") as copy:
             shutil.copyfileobj(stored, copy)
         done = 0
-        for item in read_data_set(path, settings.MOB_LIMITS, name):
+        for item in read_items(path, settings.MOB_LIMITS, name):
             importer.add(item)
             done += isinstance(item, PageRecord)
             progress.update(done, 0)

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+import pageseg
 from tests.compatibility.surface import PARTS, RECORDS, facts, public_names, recorded_facts
 from tests.support.data import ROOT
 
@@ -28,3 +29,8 @@ def test_the_docs_and_examples_import_only_public_names():
     used = {(module, name.strip()) for module, names in imports for name in names.split(",")}
     assert len(used) > 5
     assert sorted(used - set(public_names())) == []
+
+
+def test_the_package_gives_the_names_that_the_docs_list_and_no_others():
+    assert sorted(name for module, name in public_names() if module == "pageseg") == dir(pageseg)
+    assert not hasattr(pageseg, "edges_of")

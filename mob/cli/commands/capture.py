@@ -1,6 +1,7 @@
 """`mob capture`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -19,21 +20,17 @@ import click
 @click.option("--hide", multiple=True, metavar="SELECTOR", help="Hide the elements that match. May be repeated.")
 @click.option("--keep-cookie-dialogs", is_flag=True, help="Leave cookie dialogs in the capture.")
 @click.option("--offline", is_flag=True, help="Load nothing from the network for an HTML file.")
-def command(
-    source: str, out: Path, width: int, timeout: float, hide: tuple[str, ...], keep_cookie_dialogs: bool, offline: bool
-) -> None:
+def command(source: str, out: Path, **options: Any) -> None:
     """Freeze a page as a capture folder.
 
     SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The folder gets screenshot.png, dom.html,
     nodes.csv, nodes-texts.csv, layout.json and page.warc.gz.
     """
-    from pageseg.formats import folder
-    from pageseg.sources import OWNER_OPTIONS, CaptureOptions, load_source
+    from pageseg.formats.folder import write_capture
+    from pageseg.sources import load_source
 
-    guard = None if offline else OWNER_OPTIONS.guard
-    options = CaptureOptions(guard=guard, timeout=timeout, hide=hide, hide_cookie_dialogs=not keep_cookie_dialogs)
-    snapshot = load_source(source, width=width, options=options)
-    folder.write(snapshot, out)
+    snapshot = load_source(source, **options)
+    write_capture(snapshot, out)
     for note in snapshot.notes:
         click.echo(f"Note: {note}", err=True)
     click.echo(f"Captured {snapshot.width:,} × {snapshot.height:,} px in {out}", err=True)

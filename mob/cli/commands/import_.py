@@ -40,7 +40,7 @@ def command(
     start_django()
     from django.conf import settings
 
-    from pageseg.formats.reading import read_data_set
+    from pageseg.formats.reading import read_items
     from segmentations.exchange.importing import Importer, ImportOptions
     from segmentations.exchange.labelling import parse_label_map
 
@@ -54,7 +54,7 @@ def command(
             granularity=granularity,
         )
     )
-    for item in progress((item for path in paths for item in read_data_set(path, settings.MOB_LIMITS)), " records"):
+    for item in progress((item for path in paths for item in read_items(path, settings.MOB_LIMITS)), " records"):
         for notice in importer.add(item):
             click.echo(f"{'Error' if notice.is_error else 'Note'}: {notice}", err=True)
     report = importer.finish()

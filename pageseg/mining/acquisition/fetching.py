@@ -6,8 +6,9 @@ from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
 
+from pageseg.addresses import web_address
 from pageseg.errors import InputError
-from pageseg.fetch import Fetched, Guard, fetch, web_address
+from pageseg.fetch import Fetched, Guard, fetch
 from pageseg.fetch.download import MAX_REDIRECTS, REPOSTING_STATUSES, redirect_target
 from pageseg.markup import decode_html
 from pageseg.mining.acquisition.document import Document

@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from pageseg.addresses import web_address
 from pageseg.errors import InputError
-from pageseg.fetch import Guard, web_address
+from pageseg.fetch import Guard
 from pageseg.mining.acquisition.context import OnNote
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.fetching import Fetcher

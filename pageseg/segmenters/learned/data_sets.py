@@ -7,7 +7,7 @@ from pathlib import Path
 from pageseg.capture import filling
 from pageseg.capture.files import origin_of
 from pageseg.errors import InputError
-from pageseg.formats.reading import read_data_set
+from pageseg.formats.reading import read_items
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, Notice, PageRecord
 from pageseg.layout import Layout
 from pageseg.segmenters.labels import default_label
@@ -22,7 +22,7 @@ def read_ground_truth(
 ) -> Iterator[tuple[Layout, list[Truth]]]:
     """A page's references, else its best segmentations, else its people's. Archives are rendered, for their cues."""
     with Browser() as browser:
-        for item in read_data_set(path):
+        for item in read_items(path):
             if isinstance(item, Notice):
                 on_notice(item)
             elif isinstance(item, PageRecord):
@@ -50,7 +50,7 @@ def _truths(page: PageRecord, keep_labels: bool) -> list[Truth]:
 
 def _layout(page: PageRecord, browser: Browser, on_notice: Callable[[Notice], None]) -> Layout | None:
     stored = page.snapshot
-    if page.mhtml is None or (stored.layout and not filling.has_only_boxes(stored.layout)):
+    if page.mhtml is None or (stored.layout and not stored.layout.is_bare):
         return stored.layout
     try:
         return filling.complete(

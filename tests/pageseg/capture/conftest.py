@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from pageseg.fetch import Guard
-from pageseg.sources import Browser, CaptureOptions, load_source
+from pageseg.sources import Browser, CaptureOptions, snapshot_of
 from tests.support.loopback_site import inner_site, public_guard, site
 
 __all__ = ["inner_site", "public_guard", "site"]
@@ -19,9 +19,9 @@ def capturer():
 
 @pytest.fixture
 def capture(capturer):
-    def run(source, layout_only=False, width=1366, **options):
+    def run(source, **options):
         options = CaptureOptions(**{"guard": Guard(allowed_networks=("127.0.0.1",)), "timeout": 90, **options})
-        return load_source(source, browser=capturer, layout_only=layout_only, width=width, options=options)
+        return snapshot_of(source, options, capturer)
 
     return run
 

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pageseg.addresses import web_address
 from pageseg.errors import InputError
-from pageseg.fetch import FetchError, Guard, RefusedAddress, guard, web_address
+from pageseg.fetch import FetchError, Guard, RefusedAddress, guard
 
 NOT_PUBLIC = ["127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "169.254.0.0/16", "100.64.0.0/10"]
 NOT_PUBLIC += ["0.0.0.0/8", "224.0.0.0/4", "240.0.0.0/4"]

@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from pageseg.formats.reading import read_data_set
+from pageseg.formats.reading import read_items
 from pageseg.formats.records import Notice, PageRecord, SegmentationRecord
 from pageseg.geometry import Block
 from pageseg.layout import TEXT, Layout, Node
@@ -58,7 +58,7 @@ def read():
     """Reads a data set into its pages and the texts of its errors."""
 
     def run(path, **options):
-        items = list(read_data_set(path, **options))
+        items = list(read_items(path, **options))
         errors = [str(item) for item in items if isinstance(item, Notice) and item.is_error]
         return [item for item in items if isinstance(item, PageRecord)], errors
 

@@ -10,12 +10,12 @@ NODES = "left,bottom,right,top,xpath\n0,50,80,0,/HTML/BODY[1]\n5,20,30,10,/HTML/
 
 def test_a_written_folder_reads_the_same(page, tmp_path):
     for snapshot in (page.snapshot, Snapshot(10, 20, "https://example.org/", "Bare")):
-        folder.write(snapshot, tmp_path)
+        folder.write_capture(snapshot, tmp_path)
         assert folder.read(tmp_path) == snapshot
 
 
 def test_without_layout_json_the_tables_give_boxes_and_text(page, tmp_path):
-    folder.write(page.snapshot, tmp_path)
+    folder.write_capture(page.snapshot, tmp_path)
     (tmp_path / "layout.json").unlink()
     layout = folder.read(tmp_path).layout
     assert (layout.width, layout.height) == (200, 300)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pageseg.formats.exports import export
-from pageseg.formats.reading import read_data_set
+from pageseg.formats.reading import read_items
 from pageseg.formats.records import DataSet
 from pageseg.formats.writing import write_data_set
 from pageseg.geometry import Block
@@ -208,7 +208,7 @@ def test_a_wrong_value_anywhere_gives_records_or_notices(make_page, tmp_path_fac
     *parents, key = data.draw(st.sampled_from(paths_in(sample)))
     wrong = data.draw(st.sampled_from([None, True, -1, 0, 1e300, "", "x\0", [], [[]], [None], {}, {"a": 1}]))
     functools.reduce(operator.getitem, parents, sample)[key] = wrong
-    assert list(read_data_set(save(tmp_path_factory.getbasetemp() / "wrong" / "sample.json", sample)))
+    assert list(read_items(save(tmp_path_factory.getbasetemp() / "wrong" / "sample.json", sample)))
 
 
 HEADER, ARTICLE = Block(0, 0, 1366, 140, "header"), Block(40, 230, 900, 1500, "article")

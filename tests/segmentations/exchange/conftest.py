@@ -1,6 +1,6 @@
 import pytest
 
-from pageseg.formats.reading import read_data_set
+from pageseg.formats.reading import read_items
 from segmentations.exchange.importing import Importer, ImportOptions
 
 
@@ -11,7 +11,7 @@ def load(db):
     def run(*sources, **options):
         importer = Importer(ImportOptions(**{"collection": "loaded", **options}))
         for source in sources:
-            for item in read_data_set(source) if hasattr(source, "exists") else [source]:
+            for item in read_items(source) if hasattr(source, "exists") else [source]:
                 importer.add(item)
         return importer.finish()
 

@@ -1,0 +1,88 @@
+"""The names that `from pageseg import …` gives. docs/library.md lists them, and they keep working in later releases."""
+
+from pageseg.capture.browser import Browser
+from pageseg.consensus.fitting import fit_to_dom
+from pageseg.consensus.flattening import flatten
+from pageseg.consensus.fusion import fusion
+from pageseg.consensus.majority import majority
+from pageseg.consensus.result import VotedBlock
+from pageseg.content import BlockContent, block_content
+from pageseg.errors import InputError
+from pageseg.formats.exports import export
+from pageseg.formats.folder import write_capture
+from pageseg.formats.reading import read_data_set
+from pageseg.formats.records import DataSet, LabelRecord, Notice, PageRecord, SegmentationRecord
+from pageseg.formats.writing import write_data_set
+from pageseg.geometry import Block, Rect, coverage, hausdorff
+from pageseg.layout import Layout, Node
+from pageseg.limits import Limits
+from pageseg.markup import decode_html
+from pageseg.metrics import Score, bcubed
+from pageseg.metrics.agreement import Agreement, agreement
+from pageseg.metrics.correspondence import Correspondence, correspondence
+from pageseg.metrics.experiment import Results, evaluate
+from pageseg.rules import Problem, Rules, Verdict, check
+from pageseg.segmenters import algorithms, segment
+from pageseg.segmenters.vips import VisualBlock, block_tree
+from pageseg.snapshot import Snapshot
+from pageseg.sources import load_source
+from pageseg.uses.diff import Change, Diff, diff
+from pageseg.uses.hiding import HiddenPage, hide
+from pageseg.uses.html5 import Migration, migrate
+from pageseg.uses.importance import RankedBlock, rank_blocks
+
+__all__ = [
+    "Agreement",
+    "Block",
+    "BlockContent",
+    "Browser",
+    "Change",
+    "Correspondence",
+    "DataSet",
+    "Diff",
+    "HiddenPage",
+    "InputError",
+    "LabelRecord",
+    "Layout",
+    "Limits",
+    "Migration",
+    "Node",
+    "Notice",
+    "PageRecord",
+    "Problem",
+    "RankedBlock",
+    "Rect",
+    "Results",
+    "Rules",
+    "Score",
+    "SegmentationRecord",
+    "Snapshot",
+    "Verdict",
+    "VisualBlock",
+    "VotedBlock",
+    "agreement",
+    "algorithms",
+    "bcubed",
+    "block_content",
+    "block_tree",
+    "check",
+    "correspondence",
+    "coverage",
+    "decode_html",
+    "diff",
+    "evaluate",
+    "export",
+    "fit_to_dom",
+    "flatten",
+    "fusion",
+    "hausdorff",
+    "hide",
+    "load_source",
+    "majority",
+    "migrate",
+    "rank_blocks",
+    "read_data_set",
+    "segment",
+    "write_capture",
+    "write_data_set",
+]

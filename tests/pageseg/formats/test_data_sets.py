@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+from pageseg import (
+    Block,
+    DataSet,
+    InputError,
+    LabelRecord,
+    PageRecord,
+    SegmentationRecord,
+    Snapshot,
+    read_data_set,
+    write_data_set,
+)
+
+WORK = SegmentationRecord("manual", "reader-1", (Block(0, 0, 90, 10, "menu"),))
+PAGES = [PageRecord(name, Snapshot(100, 100), (WORK,)) for name in ("first", "second")]
+
+
+def test_what_is_read_can_be_written_and_gone_through_again(tmp_path):
+    write_data_set(DataSet("mine", PAGES, [LabelRecord("menu", {"colour": "#112233"})]), "json", f"{tmp_path}/a.zip")
+    data_set = read_data_set(f"{tmp_path}/a.zip")
+    assert [label.definition["colour"] for label in data_set.labels] == ["#112233"]
+    write_data_set(data_set, "coco", tmp_path / "b.json")
+    assert list(data_set.pages) == list(read_data_set(tmp_path / "b.json").pages) == PAGES
+    assert len(data_set.labels) == 1
+
+
+def test_a_wrong_path_raises_at_once(tmp_path):
+    with pytest.raises(InputError, match="absent: No such file"):
+        read_data_set(tmp_path / "absent")
+
+
+def test_a_bad_record_raises_unless_the_caller_takes_the_notices(tmp_path):
+    good = {"id": "p", "width": 9, "height": 9, "segmentations": {}}
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, [good, {**good, "width": -1}, good])))
+    with pytest.raises(InputError, match="record 2"):
+        list(read_data_set(tmp_path).pages)
+    notices = []
+    assert len(list(read_data_set(tmp_path, on_notice=notices.append).pages)) == 2
+    assert [notice.is_error for notice in notices] == [True]
+
+
+def test_a_file_that_is_passed_over_gives_a_warning(tmp_path):
+    write_data_set(DataSet("mine", PAGES), "csv", tmp_path / "blocks.csv")
+    (tmp_path / "settings.json").write_text("{}")
+    with pytest.warns(UserWarning, match="settings.json: It is not a data set"):
+        assert list(read_data_set(tmp_path).pages) == PAGES
+
+
+def test_a_page_prints_without_its_files():
+    page = PageRecord("p", Snapshot(9, 9, screenshot=bytes(9000), html="x" * 9000), mhtml=bytes(9000))
+    assert len(repr(page)) < 300
