@@ -5,11 +5,13 @@ Locks are taken in this order: a capture or a campaign, then a task, then its tu
 
 from collections import Counter
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from accounts.prepared import prepared_select
 from campaigns.counting import Count, count_votes, reference_of, votes_on
 from campaigns.models import Lane, Outcome, Purpose, Stage, Task, Turn
 from pageseg.consensus.comparison import compare
@@ -31,10 +33,15 @@ def locked(tasks: QuerySet[Task]) -> QuerySet[Task]:
 def judge_page(capture: Capture, granularity: int | None = None, **_: Any) -> None:
     """In every campaign that holds the page. Call inside a transaction."""
     # Most uploads are to pages in no campaign, and this is the cheapest way to learn that.
-    if ids := list(Task.objects.filter(page=capture.page_id).values_list("pk", flat=True)):
+    if ids := _tasks_of(capture.page_id):
         for task in locked(Task.objects.filter(pk__in=ids)):
             if granularity in (None, task.campaign.granularity):
                 judge(task)
+
+
+@prepared_select
+def _tasks_of(page_id: UUID) -> QuerySet[Task, int]:
+    return Task.objects.filter(page=page_id).order_by().values_list("pk", flat=True)
 
 
 @transaction.atomic(savepoint=False)

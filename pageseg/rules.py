@@ -17,6 +17,7 @@ OVERLAP_TOLERANCE = 1
 LEAST_COVERAGE = 0.5
 # Fractional coordinates add up with rounding noise, which must not put a block off the page.
 _NOISE = 1e-6
+_BLOCKS_AT_ONCE = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,15 +150,16 @@ def _block_warnings(index: int, block: Block, rules: Rules) -> Iterator[Problem]
 def _overlaps(blocks: Sequence[Block]) -> Iterator[Problem]:
     """One error for each block that overlaps an earlier one, which keeps the list no longer than the blocks."""
     edges = edges_of(blocks)
-    for index in range(1, len(blocks)):
-        depth = np.minimum(edges[:index, 2:], edges[index, 2:]) - np.maximum(edges[:index, :2], edges[index, :2])
-        deep = depth.min(axis=1) > OVERLAP_TOLERANCE + _NOISE
-        if deep.any():
+    for start in range(0, len(blocks), _BLOCKS_AT_ONCE):
+        some, earlier = edges[start : start + _BLOCKS_AT_ONCE, None], edges[: start + _BLOCKS_AT_ONCE]
+        depth = np.minimum(some[..., 2:], earlier[:, 2:]) - np.maximum(some[..., :2], earlier[:, :2])
+        deep = np.tril(np.minimum(depth[..., 0], depth[..., 1]) > OVERLAP_TOLERANCE + _NOISE, start - 1)
+        for row in np.flatnonzero(deep.any(axis=1)).tolist():
             message = _("Block %(number)s overlaps block %(other)s. Cut, merge or resize one of them.") % {
-                "number": index + 1,
-                "other": deep.argmax() + 1,
+                "number": start + row + 1,
+                "other": deep[row].argmax() + 1,
             }
-            yield Problem("overlap", message, index)
+            yield Problem("overlap", message, start + row)
 
 
 def _covered_share(blocks: Sequence[Block], rules: Rules, overlapping: bool) -> float:

@@ -1,13 +1,16 @@
 """Storing and loading the parts of a capture."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.prepared import prepared_select
 from pageseg.errors import InputError
 from pageseg.formats import layout_json
 from pageseg.layout import Layout
@@ -109,15 +112,20 @@ def fill_capture(capture: Capture, stored: StoredSnapshot) -> Capture:
 
 def capture_of_size(page: Page, width: float, height: float) -> Capture | None:
     """The page's newest capture whose width and height are both within 30 px."""
-    return (
-        page.captures.filter(
-            status=Status.READY,
-            width__range=(width - SIZE_TOLERANCE, width + SIZE_TOLERANCE),
-            height__range=(height - SIZE_TOLERANCE, height + SIZE_TOLERANCE),
-        )
-        .order_by("-pk")
-        .first()
-    )
+    capture = next(iter(_newest_of_size(page.pk, width, height)), None)
+    if capture:
+        capture.page = page
+    return capture
+
+
+@prepared_select
+def _newest_of_size(page_id: UUID, width: float, height: float) -> QuerySet[Capture]:
+    return Capture.objects.filter(
+        page=page_id,
+        status=Status.READY,
+        width__range=(width - SIZE_TOLERANCE, width + SIZE_TOLERANCE),
+        height__range=(height - SIZE_TOLERANCE, height + SIZE_TOLERANCE),
+    ).order_by("-pk")[:1]
 
 
 def load_layout(capture: Capture) -> Layout | None:

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from accounts.prepared import prepared_select
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
 from repository.models import Category, Collection, Page
@@ -21,11 +22,12 @@ def get_or_add_page(
     """The page with this address, or else this id. It stays locked until the caller's transaction ends."""
     url, source_id, title = normalise_url(url) if url else "", storable(source_id), storable(title)[:LONGEST_TITLE]
     details = {"url": url, "source_id": source_id, "title": title, "category": category}
-    page, created = Page.objects.select_for_update(no_key=True).get_or_create(
-        collection=collection,
-        key=_key(url or f"id:{source_id}"),
-        defaults={**details, "search_text": _fold(f"{title} {url} {source_id}")},
-    )
+    key = _key(url or f"id:{source_id}")
+    page, created = next(iter(_locked_with_key(collection.pk, key)), None), False
+    if page is None:
+        page, created = Page.objects.select_for_update(no_key=True).get_or_create(
+            collection=collection, key=key, defaults={**details, "search_text": _fold(f"{title} {url} {source_id}")}
+        )
     page.collection = collection
     if created:
         Collection.objects.filter(pk=collection.pk).update(page_count=F("page_count") + 1)
@@ -34,6 +36,11 @@ def get_or_add_page(
     else:
         complete_page(page, title=title, category=category)
     return page
+
+
+@prepared_select
+def _locked_with_key(collection_id: int, key: str) -> QuerySet[Page]:
+    return Page.objects.select_for_update(no_key=True).filter(collection=collection_id, key=key).order_by()
 
 
 def complete_page(page: Page, *, title: str = "", category: Category | None = None) -> None:

@@ -3,10 +3,12 @@
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
+from accounts.prepared import prepared_select
 from repository.models import Capture, Collection, Label, Page
 
 
@@ -30,18 +32,39 @@ def visible_labels(viewer: Viewer) -> QuerySet[Label]:
 
 
 def find_collection(viewer: Viewer, slug: str) -> Collection | None:
-    """Every upload asks this, so memberships are looked at only where the collection is not public."""
-    collection = next(iter(Collection.objects.filter(slug=slug).order_by()), None)
-    is_visible = collection and (collection.public or visible_collections(viewer).filter(pk=collection.pk).exists())
-    return collection if is_visible else None
+    collection = next(iter(_with_slug(slug)), None)
+    return collection if collection and _may_see(viewer, collection) else None
+
+
+@prepared_select
+def _with_slug(slug: str) -> QuerySet[Collection]:
+    return Collection.objects.filter(slug=slug).order_by()
 
 
 def collection_or_404(viewer: Viewer, slug: str) -> Collection:
     return get_object_or_404(visible_collections(viewer), slug=slug)
 
 
+def find_capture(viewer: Viewer, capture_id: UUID) -> Capture | None:
+    """With its page and its collection."""
+    capture = next(iter(_with_id(capture_id)), None)
+    return capture if capture and _may_see(viewer, capture.page.collection) else None
+
+
+@prepared_select
+def _with_id(capture_id: UUID) -> QuerySet[Capture]:
+    return Capture.objects.select_related("page__collection").filter(pk=capture_id, page__taken_down=False).order_by()
+
+
+def _may_see(viewer: Viewer, collection: Collection) -> bool:
+    """Every upload asks this, so memberships are looked at only where the collection is not public."""
+    return collection.public or visible_collections(viewer).filter(pk=collection.pk).exists()
+
+
 def capture_or_404(viewer: Viewer, capture_id: UUID) -> Capture:
-    return get_object_or_404(visible_captures(viewer).select_related("page__collection"), pk=capture_id)
+    if capture := find_capture(viewer, capture_id):
+        return capture
+    raise Http404
 
 
 def collection_filter(viewer: Viewer, path: str = "") -> Q:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
@@ -9,11 +10,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.prepared import Update, prepared_select, prepared_update
 from pageseg.geometry import Block
 from pageseg.rules import Problem, Refusal, Rules, check
-from repository.labels import offered_labels
 from repository.locks import lock_capture
-from repository.models import Capture
+from repository.models import Capture, Label
 from segmentations.best.scheduling import mark_votes_changed
 from segmentations.models import Kind, Segmentation
 from segmentations.signals import segmentation_stored
@@ -47,9 +48,9 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
         raise Refusal(Problem("capture_not_ready", message, field="capture"))
     blocks, warnings = _checked(capture, draft, drawn_on or (capture.width, capture.height))
     lock_capture(capture.pk)
-    earlier = revisions(capture, draft).order_by("-revision").values_list("pk", "revision").first()
+    earlier = _latest_revision(capture, draft)
     if earlier:
-        Segmentation.objects.filter(pk=earlier[0]).update(is_current=False)
+        _supersede(earlier[0])
     segmentation = Segmentation.objects.create(
         capture=capture,
         kind=draft.kind,
@@ -80,9 +81,32 @@ def revisions(capture: Capture, like: Draft | Segmentation) -> QuerySet[Segmenta
     )
 
 
+def _latest_revision(capture: Capture, draft: Draft) -> tuple[UUID, int] | None:
+    """Its id and its number."""
+    if draft.kind == Kind.MANUAL and draft.author:
+        return next(iter(_latest_of_a_person(capture.pk, draft.granularity, draft.author.pk)), None)
+    return revisions(capture, draft).order_by("-revision").values_list("pk", "revision").first()
+
+
+@prepared_select
+def _latest_of_a_person(capture_id: UUID, granularity: int, author_id: int) -> QuerySet[Segmentation, tuple[UUID, int]]:
+    own = Segmentation.objects.filter(capture=capture_id, granularity=granularity, kind=Kind.MANUAL, author=author_id)
+    return own.order_by("-revision").values_list("pk", "revision")[:1]
+
+
+@prepared_update
+def _supersede(segmentation_id: UUID) -> Update:
+    return Segmentation.objects.filter(pk=segmentation_id), {"is_current": False}
+
+
+@prepared_select
+def _labels_of(collection_id: int) -> QuerySet[Label, tuple[str, bool]]:
+    return Label.objects.filter(collections=collection_id).order_by().values_list("slug", "retired")
+
+
 def _checked(capture: Capture, draft: Draft, size: tuple[float, float]) -> tuple[list[Block], Sequence[Problem]]:
     collection = capture.page.collection
-    labels = set((collection.labels if draft.imported else offered_labels(collection)).values_list("slug", flat=True))
+    labels = {slug for slug, retired in _labels_of(collection.pk) if draft.imported or not retired}
     blocks = [_with_known_label(block, labels) for block in draft.blocks]
     is_by_hand = draft.kind == Kind.MANUAL and not draft.imported
     rules = Rules(

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.prepared import prepared_select
 from pageseg.rules import Problem, Refusal
 from repository.captures import StoredSnapshot, add_capture, capture_of_size
 from repository.collections import find_category
-from repository.models import Capture, Collection, Origin, Page
+from repository.models import Collection, Origin, Page
 from repository.pages import get_or_add_page
-from repository.visibility import find_collection, visible_captures
+from repository.visibility import find_capture, find_collection
 from segmentations.models import Segmentation
 from segmentations.storing import Draft, store_segmentation
 
@@ -47,11 +49,10 @@ def upload_once(draft: Draft, store: Callable[[], Segmentation]) -> Segmentation
 
 
 def store_on_capture(user: User, capture_id: UUID, draft: Draft) -> Segmentation:
-    try:
-        capture = visible_captures(user).select_related("page__collection").get(pk=capture_id)
-    except Capture.DoesNotExist:
+    capture = find_capture(user, capture_id)
+    if capture is None:
         message = _("There is no capture with this id that you may see. Check the id.")
-        raise Refusal(Problem("not_found", message, field="capture")) from None
+        raise Refusal(Problem("not_found", message, field="capture"))
     return store_segmentation(capture, draft)
 
 
@@ -77,11 +78,15 @@ def locked_page(user: User, named: NamedPage) -> Page:
 
 
 def _earlier_upload(draft: Draft) -> Segmentation | None:
-    if not draft.idempotency_key:
+    if not (draft.idempotency_key and draft.author):
         return None
-    # The second condition is that of the index.
-    same_key = Segmentation.objects.filter(idempotency_key=draft.idempotency_key, idempotency_key__gt="")
-    earlier = next(iter(same_key.filter(author=draft.author)), None)
+    earlier = next(iter(_with_key(draft.author.pk, draft.idempotency_key)), None)
     if earlier and earlier.request_digest != draft.request_digest:
         raise KeyReused
     return earlier
+
+
+@prepared_select
+def _with_key(author_id: int, key: str) -> QuerySet[Segmentation]:
+    # The last condition is that of the index.
+    return Segmentation.objects.filter(author=author_id, idempotency_key=key, idempotency_key__gt="")

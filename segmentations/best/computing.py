@@ -3,11 +3,14 @@
 import logging
 import time
 from datetime import timedelta
+from typing import Any
+from uuid import UUID
 
 from django.db import DatabaseError, InterfaceError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.prepared import Update, prepared_select, prepared_update
 from pageseg.errors import InputError
 from pageseg.geometry import Block, coverage
 from repository.locks import lock_capture
@@ -22,26 +25,22 @@ logger = logging.getLogger(__name__)
 
 # How long other sweeps leave a best segmentation to the one that claimed it.
 _LEASE = timedelta(seconds=10)
-_RESULT = ("blocks", "contributors", "coverage", "error", "computed", "computed_at")
+_RESULT = ("blocks", "votes", "contributors", "coverage", "error", "computed", "computed_at")
 
 
 def voting() -> QuerySet[Segmentation]:
     """The segmentations that vote: people's current ones, unless they are suspended or the page is taken down."""
-    return _by_people_in_good_standing().filter(capture__page__taken_down=False)
-
-
-def _by_people_in_good_standing() -> QuerySet[Segmentation]:
-    return Segmentation.objects.filter(kind=Kind.MANUAL, is_current=True, author__suspended=False)
+    return Segmentation.objects.filter(
+        kind=Kind.MANUAL, is_current=True, author__suspended=False, capture__page__taken_down=False
+    )
 
 
 def recompute(best_id: int) -> None:
-    stale = Best.objects.filter(due_at__isnull=False).select_related("capture__page__collection")
-    best = stale.defer("blocks", "votes").filter(pk=best_id).first()
+    best = next(iter(_stale_with_id(best_id)), None)
     if best is None:
         return
     # `requested` was read before the ballots, so they hold at least every upload that it counts.
-    work = _by_people_in_good_standing().filter(capture=best.capture_id, granularity=best.granularity)
-    rows = () if best.capture.page.taken_down else work.values_list("pk", "author", "blocks")
+    rows = _ballots_on(best.capture_id, best.granularity)
     ballots = [Ballot(pk, author, tuple(map(Block.from_json, blocks))) for pk, author, blocks in rows]
     try:
         outcome, best.error = METHODS[best.method].compute(best.capture, ballots) if ballots else Outcome(()), ""
@@ -78,17 +77,37 @@ def _save(best: Best, contributors: int, outcome: Outcome) -> None:
     best.blocks = [voted.to_json() for voted in outcome.blocks]
     best.coverage = round(coverage([voted.block for voted in outcome.blocks], capture.width, capture.height), 6)
     best.contributors, best.computed, best.computed_at = contributors, best.requested, timezone.now()
+    best.votes = {str(pk): votes for pk, votes in outcome.votes.items()}
     result = {name: getattr(best, name) for name in _RESULT}
-    result["votes"] = {str(pk): votes for pk, votes in outcome.votes.items()}
-    # The condition keeps an older result from overwriting a newer one.
-    row = Best.objects.filter(pk=best.pk, computed__lt=best.computed)
     with transaction.atomic():
         lock_capture(capture.pk)
-        is_current = row.filter(requested=best.computed).update(**result, due_at=None)
-        if not is_current and not row.update(**result, due_at=next_due()):
+        is_current = _write_if_current(best.pk, best.computed, *result.values())
+        if not is_current and not _older_than(best.pk, best.computed).update(**result, due_at=next_due()):
             return
         if best.method == MAJORITY:
             record_scores(capture, best.granularity, outcome.votes)
         best_computed.send(Best, best=best)
         if not is_current:
             request_recomputation(best.pk, contributors)
+
+
+@prepared_select
+def _stale_with_id(best_id: int) -> QuerySet[Best]:
+    stale = Best.objects.filter(pk=best_id, due_at__isnull=False)
+    return stale.select_related("capture__page__collection").defer("blocks", "votes")
+
+
+@prepared_select
+def _ballots_on(capture_id: UUID, granularity: int) -> QuerySet[Segmentation, tuple[UUID, int, Any]]:
+    return voting().filter(capture=capture_id, granularity=granularity).values_list("pk", "author", "blocks")
+
+
+def _older_than(best_id: int, computed: int) -> QuerySet[Best]:
+    """The condition keeps an older result from overwriting a newer one."""
+    return Best.objects.filter(pk=best_id, computed__lt=computed)
+
+
+@prepared_update
+def _write_if_current(best_id: int, computed: int, *result: Any) -> Update:
+    row = _older_than(best_id, computed).filter(requested=computed)
+    return row, {**dict(zip(_RESULT, result, strict=True)), "due_at": None}

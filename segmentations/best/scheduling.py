@@ -6,6 +6,7 @@ asked for it, and is kept current from then on.
 
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
 from celery import signature
 from django.db import transaction
@@ -13,6 +14,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from accounts.prepared import Update, prepared_select, prepared_update
 from repository.jobs.dispatch import send_on_commit
 from repository.jobs.kinds import Queue
 from repository.locks import lock_capture
@@ -27,10 +29,9 @@ _GRACE = timedelta(seconds=2)
 
 def mark_votes_changed(capture: Capture, granularity: int) -> None:
     """Call with the capture locked."""
-    bests = Best.objects.filter(capture=capture, granularity=granularity)
-    rows = list(bests.values_list("pk", "method", "due_at", "contributors"))
+    rows = _bests_of(capture.pk, granularity)
     if rows:
-        mark_stale(bests)
+        _mark_all_methods_stale(capture.pk, granularity, next_due())
     for best_id, _, due_at, contributors in rows:
         # One that was stale already has a task on its way.
         if due_at is None:
@@ -44,7 +45,27 @@ def mark_votes_changed(capture: Capture, granularity: int) -> None:
 
 def mark_stale(bests: QuerySet[Best]) -> None:
     """The sweep recomputes them."""
-    bests.update(requested=F("requested") + 1, due_at=Coalesce("due_at", next_due()))
+    bests.update(**_staleness(next_due()))
+
+
+def _staleness(due_at: datetime) -> dict[str, Any]:
+    return {"requested": F("requested") + 1, "due_at": Coalesce("due_at", due_at)}
+
+
+@prepared_select
+def _bests_of(capture_id: UUID, granularity: int) -> QuerySet[Best, tuple[int, str, datetime | None, int]]:
+    bests = Best.objects.filter(capture=capture_id, granularity=granularity)
+    return bests.values_list("pk", "method", "due_at", "contributors")
+
+
+@prepared_update
+def _mark_all_methods_stale(capture_id: UUID, granularity: int, due_at: datetime) -> Update:
+    return Best.objects.filter(capture=capture_id, granularity=granularity), _staleness(due_at)
+
+
+@prepared_update
+def _mark_fitting_methods_stale(capture_id: UUID, due_at: datetime) -> Update:
+    return Best.objects.filter(capture=capture_id).exclude(method=MAJORITY), _staleness(due_at)
 
 
 def request_recomputation(best_id: int, contributors: int) -> None:
@@ -60,7 +81,7 @@ def next_due() -> datetime:
 
 def on_capture_changed(capture: Capture, **_: Any) -> None:
     # Other methods may fit blocks to the layout that the capture has gained.
-    mark_stale(Best.objects.filter(capture=capture).exclude(method=MAJORITY))
+    _mark_fitting_methods_stale(capture.pk, next_due())
 
 
 @transaction.atomic(savepoint=False)

@@ -3,8 +3,9 @@
 import logging
 import time
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
 from django.db import DatabaseError, InterfaceError
 from django.db.models import F, QuerySet
@@ -12,6 +13,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.prepared import Update, prepared_update
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
@@ -39,14 +41,15 @@ def on_best_computed(best: Best, **_: Any) -> None:
     if best.method != MAJORITY:
         return
     key = {"capture_id": best.capture_id, "granularity": best.granularity}
+    due_at = timezone.now() + _WAIT_FOR_MORE
     if best.contributors < 2:
         CaptureAgreement.objects.filter(**key).delete()
-    elif not _mark_stale(CaptureAgreement.objects.filter(**key), contributors=best.contributors):
-        CaptureAgreement.objects.create(**key, contributors=best.contributors, due_at=timezone.now() + _WAIT_FOR_MORE)
+    elif not _mark_one_stale(best.capture_id, best.granularity, best.contributors, due_at):
+        CaptureAgreement.objects.create(**key, contributors=best.contributors, due_at=due_at)
 
 
 def measure_again(capture: Capture, **_: Any) -> None:
-    _mark_stale(CaptureAgreement.objects.filter(capture=capture))
+    _mark_all_stale(capture.pk, timezone.now() + _WAIT_FOR_MORE)
 
 
 def due_agreements() -> QuerySet[CaptureAgreement]:
@@ -131,6 +134,16 @@ def _unchanged(row: CaptureAgreement) -> QuerySet[CaptureAgreement]:
     return CaptureAgreement.objects.filter(pk=row.pk, requested=row.requested)
 
 
-def _mark_stale(rows: QuerySet[CaptureAgreement], **values: Any) -> int:
-    due_at = Coalesce("due_at", timezone.now() + _WAIT_FOR_MORE)
-    return rows.update(requested=F("requested") + 1, due_at=due_at, heat_map="", **values)
+@prepared_update
+def _mark_one_stale(capture_id: UUID, granularity: int, contributors: int, due_at: datetime) -> Update:
+    row = CaptureAgreement.objects.filter(capture=capture_id, granularity=granularity)
+    return row, {**_staleness(due_at), "contributors": contributors}
+
+
+@prepared_update
+def _mark_all_stale(capture_id: UUID, due_at: datetime) -> Update:
+    return CaptureAgreement.objects.filter(capture=capture_id), _staleness(due_at)
+
+
+def _staleness(due_at: datetime) -> dict[str, Any]:
+    return {"requested": F("requested") + 1, "due_at": Coalesce("due_at", due_at), "heat_map": ""}

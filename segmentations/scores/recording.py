@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db import connection
 from django.db.models import Q, QuerySet
 
+from accounts.prepared import prepared_select
 from pageseg.consensus.majority import Votes, score, support
 from repository.models import Capture
 from segmentations.models import Kind, Segmentation
@@ -24,13 +26,10 @@ _ADD_TO_STANDING = """
 
 def record_scores(capture: Capture, granularity: int, votes: Mapping[UUID, Sequence[Votes]]) -> None:
     """Call with the capture locked. A segmentation that no longer votes leaves its author's standing."""
-    involved = Segmentation.objects.filter(
-        Q(is_current=True) | Q(support__isnull=False), capture=capture, granularity=granularity, kind=Kind.MANUAL
-    )
     scores = []
     points: Counter[int] = Counter()
     counts: Counter[int] = Counter()
-    for pk, author, old_score, old_support in involved.values_list("pk", "author", "score", "support"):
+    for pk, author, old_score, old_support in _scores_so_far(capture.pk, granularity):
         new_score, new_support = (score(votes[pk]), support(votes[pk])) if pk in votes else (None, None)
         if (new_score, new_support) != (old_score, old_support):
             scores.append((new_score, new_support, Segmentation._meta.pk.get_db_prep_value(pk, connection)))
@@ -42,6 +41,14 @@ def record_scores(capture: Capture, granularity: int, votes: Mapping[UUID, Seque
         with connection.cursor() as cursor:
             cursor.executemany(_SET_SCORE, scores)
         _add_to_standings(standings)
+
+
+@prepared_select
+def _scores_so_far(capture_id: UUID, granularity: int) -> QuerySet[Segmentation, tuple[UUID, int, Any, Any]]:
+    involved = Segmentation.objects.filter(
+        Q(is_current=True) | Q(support__isnull=False), capture=capture_id, granularity=granularity, kind=Kind.MANUAL
+    )
+    return involved.values_list("pk", "author", "score", "support")
 
 
 def remove_from_standing(capture: Capture, segmentations: QuerySet[Segmentation]) -> None:
