@@ -33,10 +33,7 @@ def atoms_of(segmentations: Sequence[Sequence[Block]], layout: Layout | None, ed
 
 def _region_atoms(segmentations: Sequence[Sequence[Segment]], edges: EdgeImages) -> Atoms:
     regions = regions_of([segment for segments in segmentations for segment in segments])
-    weights = [regions.areas]
-    for image in edges.values():
-        y, x = np.divmod(np.flatnonzero(image), image.shape[1])
-        weights.append(regions.count_near(x, y))
+    weights = [regions.areas, *map(regions.count_near, edges.values())]
     memberships = tuple(holding_points(segments, regions.points) for segments in segmentations)
     return Atoms(("pixels", *edges), np.column_stack(weights), memberships)
 

@@ -5,6 +5,7 @@ import io
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
 
 from pageseg.errors import InputError
 from pageseg.translation import gettext as _
@@ -38,19 +39,17 @@ def write_edge_image(edges: NDArray[np.bool_]) -> bytes:
 
 
 def _open(data: bytes, name: str, mode: str) -> Image.Image:
-    too_large = InputError(
+    try:
+        # Image.open would first import the readers of four other formats.
+        image = PngImageFile(io.BytesIO(data))
+        if image.width * image.height <= MOST_PIXELS:
+            return image.convert(mode)
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(_("%(name)s is not a whole PNG image. Replace it or remove it.") % {"name": name}) from error
+    raise InputError(
         _("%(name)s has over %(limit)s pixels. Score this page without edges.")
         % {"name": name, "limit": grouped(MOST_PIXELS)}
     )
-    try:
-        image = Image.open(io.BytesIO(data), formats=["PNG"])
-        if image.width * image.height <= MOST_PIXELS:
-            return image.convert(mode)
-    except Image.DecompressionBombError as error:
-        raise too_large from error
-    except (OSError, SyntaxError, ValueError) as error:
-        raise InputError(_("%(name)s is not a whole PNG image. Replace it or remove it.") % {"name": name}) from error
-    raise too_large
 
 
 def _canny(image: Image.Image, sigma: float, lower: float, upper: float) -> NDArray[np.bool_]:

@@ -37,8 +37,9 @@ class FaceRegions:
         self.areas = np.bincount(self._face_regions, shapely.area(self._faces)).astype(np.float64)
         self.points = points[covered][np.sort(first_faces)]
 
-    def count_near(self, x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.float64]:
-        centres = np.array([x + 0.5, y + 0.5])[:, np.argsort(y, kind="stable")].T
+    def count_near(self, image: NDArray[np.bool_]) -> NDArray[np.float64]:
+        y, x = np.divmod(np.flatnonzero(image), image.shape[1])
+        centres = np.array([x + 0.5, y + 0.5]).T
         counts = np.zeros(len(self.areas))
         for region, shape in enumerate(self.unite(np.arange(len(counts)))):
             grown = shape.buffer(_REACH)

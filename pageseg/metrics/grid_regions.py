@@ -32,8 +32,7 @@ class GridRegions:
     """
 
     def __init__(self, borders: NDArray[np.float64], owners: NDArray[np.intp], most: int) -> None:
-        self._xs = np.concatenate([[-np.inf], np.unique(borders[:, 0]), [np.inf]])
-        self._ys = np.concatenate([[-np.inf], np.unique(borders[:, 1]), [np.inf]])
+        self._xs, self._ys = _grid_lines(borders[:, 0]), _grid_lines(borders[:, 1])
         self._columns, self._rows = len(self._xs) - 1, len(self._ys) - 1
         if self._columns * self._rows > _MOST_CELLS:
             raise TooIntricateError
@@ -52,24 +51,25 @@ class GridRegions:
         left, top, right, bottom = self._boxes(first_cells, first_cells + 1)
         self.points = np.array([(left + right) / 2, (top + bottom) / 2]).T
 
-    def count_near(self, x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.float64]:
-        counts = np.zeros(len(self.areas) + 1)
-        if not len(x):
-            return counts[1:]
-        column, columns = _cells_near(self._xs, x)
-        row, rows = _cells_near(self._ys, y)
-        cells = rows * columns
-        alone = cells == 1
-        counts += np.bincount(self._regions_at(row[alone], column[alone]) + 1, minlength=len(counts))
+    def count_near(self, image: NDArray[np.bool_]) -> NDArray[np.float64]:
+        # Pixels that are near the same cells count alike, so one stands for each patch of them.
+        xs, ys = _patch_starts(self._xs, image.shape[1]), _patch_starts(self._ys, image.shape[0])
+        rows_of_patches = np.array([band.sum(axis=0, dtype=np.int32) for band in np.split(image, ys[1:])])
+        patches = np.add.reduceat(rows_of_patches, xs, axis=1)
+        down, across = np.nonzero(patches)
+        x, y, amounts = xs[across], ys[down], patches[down, across]
 
-        at_borders = np.flatnonzero(~alone)
-        for pixels in np.array_split(at_borders, cells[at_borders].sum() // _CELLS_AT_ONCE + 1):
+        counts = np.zeros(len(self.areas) + 1)
+        (column, columns), (row, rows) = _cells_near(self._xs, x), _cells_near(self._ys, y)
+        cells = rows * columns
+        for pixels in np.array_split(np.arange(len(x)), cells.sum() // _CELLS_AT_ONCE + 1):
             pixel = np.repeat(pixels, cells[pixels])
             down, across = np.divmod(np.arange(len(pixel)) - pixel.searchsorted(pixel), columns[pixel])
             down, across = down + row[pixel], across + column[pixel]
             near = np.hypot(_gap(self._xs, across, x[pixel]), _gap(self._ys, down, y[pixel])) <= 1
             pairs = np.sort(pixel[near] * len(counts) + self._regions_at(down[near], across[near]) + 1)
-            counts += np.bincount(pairs[np.diff(pairs, prepend=-1) != 0] % len(counts), minlength=len(counts))
+            pixel, region = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], len(counts))
+            counts += np.bincount(region, amounts[pixel], len(counts))
         return counts[1:]
 
     def unite(self, groups: NDArray[np.intp]) -> list[Any]:
@@ -130,11 +130,22 @@ class GridRegions:
         return self._run_regions[self._starts.searchsorted(row * self._columns + column, side="right") - 1]
 
 
+def _grid_lines(coordinates: NDArray[np.float64]) -> NDArray[np.float64]:
+    # A plain np.unique imports numpy.ma, which takes longer than scoring a page.
+    return np.array([-np.inf, *sorted(set(coordinates.tolist())), np.inf])
+
+
+def _patch_starts(lines: NDArray[np.float64], pixels: int) -> NDArray[np.intp]:
+    """Along one axis, where each run of pixels within one cell starts. A pixel near a line is a run of its own."""
+    first, cells = _cells_near(lines, np.arange(pixels))
+    return np.flatnonzero(np.concatenate([[True], (cells[1:] > 1) | (cells[:-1] > 1) | (first[1:] != first[:-1])]))
+
+
 def _cells_near(lines: NDArray[np.float64], pixels: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Along one axis, the first cell within 1 px of each pixel's centre, and how many there are."""
-    centres = np.arange(pixels.max() + 1) + 0.5
+    centres = pixels + 0.5
     first = lines.searchsorted(centres - 1) - 1
-    return first[pixels], (lines.searchsorted(centres + 1, side="right") - first)[pixels]
+    return first, lines.searchsorted(centres + 1, side="right") - first
 
 
 def _gap(lines: NDArray[np.float64], cells: NDArray[np.intp], pixels: NDArray[np.intp]) -> NDArray[np.float64]:

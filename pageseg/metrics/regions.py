@@ -20,8 +20,8 @@ class Regions(Protocol):
     points: NDArray[np.float64]
     """A point inside each region, in order of y."""
 
-    def count_near(self, x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.float64]:
-        """For each region, how many of these pixels have their centre in it or at most 1 px from it."""
+    def count_near(self, image: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """For each region, how many true pixels have their centre in it or at most 1 px from it."""
 
     def unite(self, groups: NDArray[np.intp]) -> list[Any]:
         """The Shapely geometry of each group 0, 1, …, from each region's group. -1 leaves a region out."""
