@@ -88,7 +88,7 @@ class _Page:
 
     def divide(self, block: _LogicalBlock, room: int) -> list[_LogicalBlock]:
         """The block's children, merged until stable. Nothing where they are more than there is room for."""
-        children = self.tree.children[block.node] if block.node is not None else []
+        children = self.tree.children[block.node] if block.node is not None else ()
         parts = [self.block_of(child) for child in children]
         while len(merged := self._merge_neighbours(parts)) < len(parts):
             parts = merged

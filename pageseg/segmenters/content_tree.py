@@ -1,5 +1,6 @@
 """The part of a layout that shows something, as the classic segmenters walk it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
@@ -30,9 +31,10 @@ class ContentTree:
         self.root = len(layout.nodes)
         self.page_area = layout.width * layout.height
         self.tags = [node.tag for node in layout.nodes] + ["HTML"]
-        clipped = np.clip(layout.edges, 0, [layout.width, layout.height] * 2).tolist()
-        self.boxes: list[Box] = [*map(tuple, clipped), (0, 0, layout.width, layout.height)]
-        self.children: list[list[int]] = [[] for _ in self.tags]
+        lefts, tops, rights, bottoms = np.clip(layout.edges, 0, [layout.width, layout.height] * 2).T.tolist()
+        self.boxes: list[Box] = [*zip(lefts, tops, rights, bottoms, strict=True), (0, 0, layout.width, layout.height)]
+        # Tuples, because a list for each node of a huge page keeps the garbage collector busy.
+        self.children: list[tuple[int, ...]] = [()] * len(self.tags)
         """Those that show text or an object, or hold a node that does."""
         self.characters = [node.characters for node in layout.nodes] + [0]
         self.link_characters = [0] * len(self.tags)
@@ -55,8 +57,9 @@ class ContentTree:
         return area(enclosing([box, *(self.boxes[child] for child in self.children[index])])) > 1.5 * area(box)
 
     def _gather(self) -> None:
+        found: defaultdict[int, list[int]] = defaultdict(list)
         for index in reversed(range(self.root)):
-            tag, children = self.tags[index], self.children[index]
+            tag, children = self.tags[index], found.pop(index, [])
             left, top, right, bottom = self.boxes[index]
             if tag in REPLACED_TAGS:
                 children.clear()
@@ -65,15 +68,15 @@ class ContentTree:
             )
             if not children and not (is_content and min(right - left, bottom - top) >= _LEAST_SIDE):
                 continue
-            children.reverse()
+            self.children[index] = tuple(reversed(children))
             if tag == "A":
                 self.link_characters[index] = self.characters[index]
             # A parent of -1 is the root, which is last.
             parent = self.layout.nodes[index].parent
-            self.children[parent].append(index)
+            found[parent].append(index)
             self.characters[parent] += self.characters[index]
             self.link_characters[parent] += self.link_characters[index]
-        self.children[self.root].reverse()
+        self.children[self.root] = tuple(reversed(found[-1]))
 
 
 def area(box: Box) -> float:

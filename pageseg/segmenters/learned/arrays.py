@@ -28,7 +28,8 @@ class Tree:
 
     def sum_below(self, values: Floats, items: Indices | slice = slice(None)) -> Floats:
         """Over each item and its descendants."""
-        running = np.concatenate([np.zeros((1, *values.shape[1:])), np.cumsum(values, axis=0)])
+        running = np.zeros((len(values) + 1, *values.shape[1:]))
+        np.cumsum(values, axis=0, out=running[1:])
         return running[self.ends[items]] - running[:-1][items]
 
     def sum_above(self, values: Floats) -> Floats:

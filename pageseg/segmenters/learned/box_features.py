@@ -56,7 +56,7 @@ def _counts(candidates: Candidates, groups: Indices) -> Features:
         "image_area": areas(candidates.node_edges) * (flags["image"] + flags["embed"]),
         "text_area": areas(candidates.node_edges) * flags["text"],
     }
-    features = dict(zip(values, tree.sum_below(np.column_stack(list(values.values())), nodes).T, strict=True))
+    features = {name: tree.sum_below(column, nodes) for name, column in values.items()}
     for name in list(_TAG_GROUPS)[1:]:
         features[f"is_{name}"] = np.minimum(np.bincount(candidates.owners, flags[name] * candidates.is_own), 1)
     features |= {f"in_{name}": counts[nodes] for name, counts in inside.items()}

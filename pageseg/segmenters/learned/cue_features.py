@@ -11,7 +11,7 @@ from pageseg.segmenters.labels import words_of
 from pageseg.segmenters.learned.box_features import Features, alike_siblings
 from pageseg.segmenters.learned.candidates import Candidates
 
-# Matched against the words of an element's tag, id, classes and role.
+# Matched against each word of an element's tag, id, classes and role.
 _VOCABULARY = {
     "header": r"header|masthead|\b(?:head|hd|hdr|top|topbar|banner|branding)\b",
     "footer": r"foot|\b(?:ft|ftr|bottom|copyright|legal|colophon|credits?|contentinfo)\b",
@@ -32,7 +32,7 @@ _VOCABULARY = {
     "column": r"column|\b(?:col|cols|left|right|grid|span|row)\b",
     "title": r"title|heading|headline",
 }
-_PATTERNS = [re.compile(pattern) for pattern in _VOCABULARY.values()]
+_PATTERNS = {meaning: re.compile(pattern) for meaning, pattern in _VOCABULARY.items()}
 _TELLING_TAGS = frozenset({"HEADER", "FOOTER", "NAV", "MAIN", "ASIDE", "ARTICLE", "SECTION"})
 _NESTED = (
     "header",
@@ -48,7 +48,17 @@ _NESTED = (
     "media",
     "comments",
 )
-_BORDERS = tuple(f"border-{side}-width" for side in ("top", "right", "bottom", "left"))
+# The properties that `_style_cues` takes, each with its value where a layout lacks it.
+_STYLES = {
+    "background-color": "",
+    "background-image": "none",
+    "float": "none",
+    "position": "",
+    "display": "",
+    "overflow": "visible",
+    "font-size": "",
+    **{f"border-{side}-width": "" for side in ("top", "right", "bottom", "left")},
+}
 _STYLE_CUES = ("painted", "pictured", "borders", "floats", "positioned", "inline", "clips", "font_size")
 _LONGEST_NAME = 200
 
@@ -94,19 +104,30 @@ def _naming(node: Node) -> tuple[bool, ...]:
 
 @lru_cache(maxsize=4096)
 def _meanings(name: str) -> tuple[bool, ...]:
-    words = words_of(name)
-    return tuple(pattern.search(words) is not None for pattern in _PATTERNS)
+    found = set[str]().union(*map(_meanings_of_word, words_of(name).split()))
+    return tuple(map(found.__contains__, _VOCABULARY))
+
+
+@lru_cache(maxsize=4096)
+def _meanings_of_word(word: str) -> list[str]:
+    return [meaning for meaning, pattern in _PATTERNS.items() if pattern.search(word)]
 
 
 def _styling(node: Node) -> tuple[float, ...]:
-    style = node.style
+    return _style_cues(*map(node.style.get, _STYLES, _STYLES.values()))
+
+
+@lru_cache(maxsize=4096)
+def _style_cues(
+    colour: str, picture: str, side: str, position: str, display: str, overflow: str, font_size: str, *borders: str
+) -> tuple[float, ...]:
     return (
-        is_painted(style.get("background-color", "")),
-        style.get("background-image", "none") != "none",
-        sum(css_number(style.get(name, "")) > 0 for name in _BORDERS),
-        style.get("float", "none") != "none",
-        style.get("position") in ("absolute", "fixed"),
-        style.get("display") == "inline",
-        style.get("overflow", "visible") != "visible",
-        css_number(style.get("font-size", "")),
+        is_painted(colour),
+        picture != "none",
+        sum(css_number(width) > 0 for width in borders),
+        side != "none",
+        position in ("absolute", "fixed"),
+        display == "inline",
+        overflow != "visible",
+        css_number(font_size),
     )

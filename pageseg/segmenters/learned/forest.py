@@ -22,16 +22,17 @@ class Forest:
 
     def probabilities(self, rows: NDArray[np.float32]) -> Floats:
         """Rows × classes."""
-        trees, splits = self.features.shape
-        features, thresholds, values = self.features.ravel().astype(np.intp), self.thresholds.ravel(), rows.ravel()
-        row_starts = np.arange(len(rows))[:, None] * rows.shape[1]
-        tree_starts = np.arange(trees) * splits
-        places = np.zeros((len(rows), trees), dtype=np.intp)
-        for _ in range(splits.bit_length()):
-            at = places + tree_starts
-            places += places + 1 + (values.take(features.take(at) + row_starts) > thresholds.take(at))
-        reached = places + (np.arange(trees) * (splits + 1) - splits)
-        return softmax(np.column_stack([scores.take(reached).sum(axis=1) for scores in self._scores_by_class]))
+        values, row_starts = rows.ravel(), np.arange(len(rows))[:, None] * rows.shape[1]
+        places = np.arange(len(self.features))
+        for features, thresholds in self._levels:
+            places = 2 * places + (values.take(features.take(places) + row_starts) > thresholds.take(places))
+        return softmax(np.column_stack([scores.take(places).sum(axis=1) for scores in self._scores_by_class]))
+
+    @cached_property
+    def _levels(self) -> list[tuple[NDArray[np.intp], NDArray[np.float32]]]:
+        """The splits of all trees, by depth. Place i leads to the places 2i and 2i + 1 of the next depth."""
+        depths = (slice(2**depth - 1, 2 ** (depth + 1) - 1) for depth in range(self.features.shape[1].bit_length()))
+        return [(self.features[:, part].ravel().astype(np.intp), self.thresholds[:, part].ravel()) for part in depths]
 
     @cached_property
     def _scores_by_class(self) -> Floats:

@@ -16,6 +16,7 @@ from pageseg.segmenters.learned.description import Rows, Views, describe, finger
 from pageseg.segmenters.learned.forest import Forest
 from pageseg.segmenters.learned.network import Network
 from pageseg.segmenters.learned.selection import select
+from pageseg.segmenters.learned.threads import one_thread
 
 IS_BLOCK, IS_INSIDE, IS_OUTSIDE = PLACES = range(3)
 """What a level's classifier tells of a candidate: it is a block, it lies in one, or neither."""
@@ -72,11 +73,12 @@ class Model:
         candidates, views = describe(layout)
         declared = declarations(candidates)
         segmentations = []
-        for granularity in granularities:
-            trained = min(max(granularity, min(self.levels)), max(self.levels))
-            chosen = self._choose(candidates, views, declared, granularity, trained)
-            labels = self._label(views.of_blocks(chosen, trained), [declared.get(index) for index in chosen.tolist()])
-            segmentations.append(list(map(candidates.block, chosen, labels)))
+        with one_thread():
+            for granularity in granularities:
+                trained = min(max(granularity, min(self.levels)), max(self.levels))
+                chosen = self._choose(candidates, views, declared, granularity, trained)
+                labels = self._label(views.of_blocks(chosen, trained), list(map(declared.get, chosen.tolist())))
+                segmentations.append(list(map(candidates.block, chosen, labels)))
         return segmentations
 
     def was_trained_on(self, layout: Layout) -> bool:

@@ -52,11 +52,11 @@ def nearest_marked(parents: Indices, is_marked: NDArray[np.bool_]) -> Indices:
 
 def preorder(parents: Indices) -> Indices:
     """Siblings keep their order."""
-    children: list[list[int]] = [[] for _ in parents]
-    for index, parent in enumerate(parents.tolist()[1:], 1):
-        children[parent].append(index)
+    # One list of all children, by parent and backwards. A list for each node would keep the garbage collector busy.
+    by_parent = np.argsort(-parents, kind="stable")[::-1]
+    children, starts = by_parent.tolist(), parents[by_parent].searchsorted(np.arange(len(parents) + 1)).tolist()
     order, waiting = [], [0]
     while waiting:
-        order.append(waiting.pop())
-        waiting += reversed(children[order[-1]])
+        order.append(item := waiting.pop())
+        waiting += children[starts[item] : starts[item + 1]]
     return np.array(order)

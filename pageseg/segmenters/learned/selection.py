@@ -15,7 +15,7 @@ _SHORTLIST = 160
 _TRUTHS = 128
 _ROUNDS = 4
 _LEAST_GAIN = 1e-4
-_NODES_AT_ONCE = 20_000
+_NODES_AT_ONCE = 5_000
 _TINY = 1e-6
 
 
@@ -30,9 +30,12 @@ def select(candidates: Candidates, chances: Floats, budget: int, recall_weight: 
     best: tuple[float, list[int], Floats] = (-1.0, [0], np.zeros(len(listed)))
     # Two starts, one of many small blocks and one of few large ones, because each climbs to a local best.
     for exponent in (0.75, 1.25):
-        gains = chances[listed] * shares[listed] ** exponent
+        gains, tried = chances[listed] * shares[listed] ** exponent, []
         for _ in range(_ROUNDS):
             chosen = _best_within_budget(parents, gains - _LEAST_GAIN, budget) or [0]
+            if chosen in tried:
+                break
+            tried.append(chosen)
             score, gains = expectation.around(chosen)
             if score > best[0]:
                 best = score, chosen, gains
@@ -78,11 +81,13 @@ def shared_content(candidates: Candidates, listed: Indices) -> Floats:
     overlaps[0] = shared_areas(edges, edges)
     for start in range(0, len(candidates.node_edges), _NODES_AT_ONCE):
         part = slice(start, start + _NODES_AT_ONCE)
-        left, top, right, bottom = candidates.node_edges[part].T[:, :, None]
-        holds = (left >= edges[:, 0]) & (top >= edges[:, 1]) & (right <= edges[:, 2]) & (bottom <= edges[:, 3])
-        inside = holds.astype(np.float32)
-        overlaps[1] += inside.T @ inside
-        overlaps[2] += inside.T @ (inside * candidates.node_characters[part, None].astype(np.float32))
+        left, top, right, bottom = np.ascontiguousarray(candidates.node_edges[part].T)
+        holds = (left >= edges[:, :1]) & (top >= edges[:, 1:2]) & (right <= edges[:, 2:3]) & (bottom <= edges[:, 3:])
+        # Nodes that follow each other mostly lie in the same candidates, so each run of them is one column.
+        runs = np.flatnonzero(np.concatenate([[True], (holds[:, 1:] != holds[:, :-1]).any(axis=0)]))
+        inside = holds[:, runs].astype(np.float64)
+        overlaps[1] += (inside * np.diff(runs, append=len(left))) @ inside.T
+        overlaps[2] += (inside * np.add.reduceat(candidates.node_characters[part], runs)) @ inside.T
     return overlaps
 
 

@@ -12,6 +12,7 @@ from pageseg.segmenters.learned.description import Views
 from pageseg.segmenters.learned.examples import Example, TrainingPage, levels_of
 from pageseg.segmenters.learned.model import IS_BLOCK, Classifier, Judges, Model
 from pageseg.segmenters.learned.network import fit_network
+from pageseg.segmenters.learned.threads import one_thread
 from pageseg.translation import gettext as _
 
 LEAST_PAGES = 2
@@ -68,5 +69,7 @@ def _fit(parts: Sequence[tuple[Views, Floats, Floats]], settings: Settings) -> C
     for view in (boxes, cues) if 2 * len(cues) >= len(boxes) else (boxes,):
         rows, targets, weights = (np.concatenate(column) for column in zip(*view, strict=True))
         seed = len(judges)
-        judges.append(Judges(boost(rows, targets, weights, settings, seed), fit_network(rows, targets, weights, seed)))
+        with one_thread():
+            network = fit_network(rows, targets, weights, seed)
+        judges.append(Judges(boost(rows, targets, weights, settings, seed), network))
     return Classifier(judges[0], judges[1] if len(judges) > 1 else None)

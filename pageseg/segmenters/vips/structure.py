@@ -46,7 +46,7 @@ def block_tree(layout: Layout, permitted_coherence: int = 10) -> VisualBlock:
     tree = ContentTree(layout)
     extractor = Extractor(tree)
     detector = SeparatorDetector(extractor)
-    page = VisualBlock(tree.boxes[tree.root], tree.children[tree.root])
+    page = VisualBlock(tree.boxes[tree.root], list(tree.children[tree.root]))
     waiting = [(page, tree.root)]
     while waiting:
         block, root = waiting.pop()
