@@ -16,12 +16,14 @@ def milliseconds(crowd: list[list[Block]], repeat: int) -> float:
 
 def main() -> None:
     chance = random.Random(1)
-    for people, jitter, target in [(200, 8, 100), (200, 30, None), (2000, 8, None)]:
+    for people, jitter, target in [(200, 8, 100), (200, 30, None), (2000, 8, None), (2000, 30, None)]:
         crowd = [generated_blocks(chance, jitter) for _ in range(people)]
         name = f"majority, {people} people × 20 blocks, edges within ±{jitter} px"
         report(name, milliseconds(crowd, 5 if people <= 200 else 1), "ms CPU", at_most=target)
-    grid = [Block(20 * (number % 50), 20 * (number // 50), 18, 18) for number in range(5000)]
-    report("majority, 5 people × 5,000 blocks, each similar to its neighbours", milliseconds([grid] * 5, 1), "ms CPU")
+    for count in (500, 5000):
+        grid = [Block(20 * (number % 50), 20 * (number // 50), 18, 18) for number in range(count)]
+        name = f"majority, 5 people × {count:,} blocks, each similar to its neighbours"
+        report(name, milliseconds([grid] * 5, 1), "ms CPU")
 
 
 if __name__ == "__main__":

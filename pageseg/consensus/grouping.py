@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.consensus.tiles import Tiles
 from pageseg.geometry import Block, edges_of
 
 DEFAULT_TOLERANCE = 30
@@ -19,6 +20,8 @@ Member = tuple[int, int]
 
 _Indices = NDArray[np.intp]
 _Edges = NDArray[np.float64]
+_Proposal = tuple[int, float, int, int, int]
+"""Minus the group's size, its summed distance, the seed's rank by position, the seed, and the groups taken before."""
 _ROWS_AT_ONCE = 64
 
 
@@ -77,62 +80,83 @@ class _Cluster:
         self.people = people
         self.tolerance = tolerance
         self.free = np.ones(len(edges), dtype=bool)
+        self.tiles = Tiles(edges[:, :2], tolerance)
         self.by_position = np.lexsort(edges.T[::-1])
         self.rank = np.argsort(self.by_position)
+        self.taken = 0
 
     def groups(self) -> Iterator[_Indices]:
         # Taking blocks away never improves a proposal, so an old one is a bound, and is redone only at the top.
-        taken = 0
-        heap = self._proposals(self.by_position, taken)
+        heap = self._proposals(self.by_position.tolist())
         heapq.heapify(heap)
         remaining, batch = len(self.edges), 1
         while remaining:
-            outdated: list[int] = []
-            while heap and len(outdated) < batch and (heap[0][4] != taken or not self.free[heap[0][3]]):
-                seed = heapq.heappop(heap)[3]
-                if self.free[seed]:
-                    outdated.append(seed)
-            if outdated:
-                for proposal in self._proposals(np.array(outdated), taken):
+            if batch > 1 and (outdated := self._pop_outdated(heap, batch)):
+                for proposal in self._proposals(outdated):
                     heapq.heappush(heap, proposal)
                 batch *= 4
                 continue
-            group = self._members(heapq.heappop(heap)[3])
+            minus_size, total, rank, seed, taken = heapq.heappop(heap)
+            if not self.free[seed]:
+                continue
+            group, now = self._group_of(seed)
+            if taken != self.taken and (-len(group), now) > (minus_size, total):
+                heapq.heappush(heap, (-len(group), now, rank, seed, self.taken))
+                batch = 4
+                continue
             self.free[group] = False
-            taken, remaining, batch = taken + 1, remaining - len(group), 1
+            self.taken += 1
+            remaining, batch = remaining - len(group), 1
             yield group
 
-    def _proposals(self, seeds: _Indices, taken: int) -> list[tuple[int, float, int, int, int]]:
-        """For each seed: minus its group's size, the summed distance, its rank by position, itself, and `taken`."""
-        proposals: list[tuple[int, float, int, int, int]] = []
-        for start in range(0, len(seeds), _ROWS_AT_ONCE):
-            rows = seeds[start : start + _ROWS_AT_ONCE]
+    def _pop_outdated(self, heap: list[_Proposal], most: int) -> list[int]:
+        """The seeds at the top that lie in one tile, and so can be redone together."""
+        seeds: list[int] = []
+        while heap and len(seeds) < most:
+            _, _, _, seed, taken = heap[0]
+            if self.free[seed]:
+                if taken == self.taken or (seeds and self.tiles.of[seed] != self.tiles.of[seeds[0]]):
+                    break
+                seeds.append(seed)
+            heapq.heappop(heap)
+        return seeds
+
+    def _proposals(self, seeds: list[int]) -> list[_Proposal]:
+        proposals: list[_Proposal] = []
+        for rows in self.tiles.batches(seeds, _ROWS_AT_ONCE):
             columns, squares = self._squared_distances(rows)
-            firsts = np.flatnonzero(np.diff(self.people[columns], prepend=-1))
-            nearest = squares if len(firsts) == len(columns) else np.minimum.reduceat(squares, firsts, axis=1)
+            people = self.people[columns]
+            starts = np.flatnonzero(np.concatenate(([True], people[1:] != people[:-1])))
+            nearest = squares if len(starts) == len(columns) else np.minimum.reduceat(squares, starts, axis=1)
             similar = nearest <= self.tolerance**2
             sums = (np.sqrt(nearest) * similar).sum(axis=1).round(6)
-            keys = zip(
-                similar.sum(axis=1).tolist(), sums.tolist(), self.rank[rows].tolist(), rows.tolist(), strict=True
-            )
-            proposals.extend((-size, total, rank, seed, taken) for size, total, rank, seed in keys)
+            keys = zip(similar.sum(axis=1).tolist(), sums.tolist(), self.rank[rows].tolist(), rows, strict=True)
+            proposals.extend((-size, total, rank, seed, self.taken) for size, total, rank, seed in keys)
         return proposals
 
-    def _members(self, seed: int) -> _Indices:
-        columns, (squares,) = self._squared_distances(np.array([seed]))
-        squares[columns == seed] = -1
+    def _group_of(self, seed: int) -> tuple[_Indices, float]:
+        """What the seed proposes now, and its summed distance."""
+        columns, (squares,) = self._squared_distances([seed])
         similar = squares <= self.tolerance**2
-        by_nearness = columns[similar][np.argsort(squares[similar], kind="stable")]
-        return by_nearness[np.unique(self.people[by_nearness], return_index=True)[1]]
+        columns, squares = columns[similar], squares[similar]
+        people = self.people[columns]
+        order = np.lexsort((columns != seed, squares, people))
+        people = people[order]
+        nearest = order[np.concatenate(([True], people[1:] != people[:-1]))]
+        return columns[nearest], float(np.sqrt(squares[nearest]).sum().round(6))
 
-    def _squared_distances(self, rows: _Indices) -> tuple[_Indices, _Edges]:
-        """The free blocks within reach of the rows, and the squared Hausdorff distances to them."""
-        own = self.edges[rows]
-        in_reach = (self.edges >= own.min(axis=0) - self.tolerance) & (self.edges <= own.max(axis=0) + self.tolerance)
-        columns = np.flatnonzero(self.free & in_reach.all(axis=1))
-        other = self.edges[columns].T.copy()
+    def _squared_distances(self, rows: list[int]) -> tuple[_Indices, _Edges]:
+        """The free blocks within reach of rows of one tile, and the squared Hausdorff distances to them."""
+        columns = self.tiles.around(rows[0])
+        columns = columns[self.free[columns]]
+        own, other = self.edges[rows], self.edges[columns]
+        if len(rows) > 1:
+            in_reach = (other >= own.min(axis=0) - self.tolerance) & (other <= own.max(axis=0) + self.tolerance)
+            columns = columns[in_reach.all(axis=1)]
+            other = self.edges[columns]
+        other = other.T.copy()
         left, top = other[0] - own[:, 0, None], other[1] - own[:, 1, None]
         right, bottom = own[:, 2, None] - other[2], own[:, 3, None] - other[3]
-        outward = np.maximum(left, right).clip(min=0) ** 2 + np.maximum(top, bottom).clip(min=0) ** 2
-        inward = np.minimum(left, right).clip(max=0) ** 2 + np.minimum(top, bottom).clip(max=0) ** 2
+        outward = np.maximum(np.maximum(left, right), 0) ** 2 + np.maximum(np.maximum(top, bottom), 0) ** 2
+        inward = np.minimum(np.minimum(left, right), 0) ** 2 + np.minimum(np.minimum(top, bottom), 0) ** 2
         return columns, np.maximum(outward, inward)

@@ -130,3 +130,14 @@ def test_grouping_equals_the_definition(seed):
     chance = random.Random(seed)
     crowd = [[Block(*(chance.uniform(1, 70) for _ in range(4))) for _ in range(5)] for _ in range(6)]
     assert sorted(map(sorted, group_blocks(crowd))) == sorted(map(sorted, groups_by_the_definition(crowd)))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_grouping_equals_the_definition_along_a_chain_of_similar_blocks(seed):
+    chance = random.Random(seed)
+
+    def near(step):
+        return Block(20 * step + chance.uniform(0, 15), 12 * step + chance.uniform(0, 15), 18, 18)
+
+    crowd = [[near(step) for step in range(20)] for _ in range(3)]
+    assert sorted(map(sorted, group_blocks(crowd))) == sorted(map(sorted, groups_by_the_definition(crowd)))
