@@ -2,23 +2,31 @@
 
     python -m benchmarks.data_sets [PAGES] [--folders]
 
-Each command is a process of its own, on PAGES (10,000) generated pages and on a tenth as many. The data set is one file
-of Webis lines with a reference for each page. With --folders it is Webis folders, each with a screenshot, a layout and
-a person's work, whose best segmentation the import computes too.
+Each command is a process of its own, on PAGES (10,000) generated pages and on a tenth as many. The process first runs
+the command on one page, and then times itself, so that starting is no part of the time. The tenth is timed before and
+after the whole, and its exports five times each, because a machine's speed drifts.
+
+The data set is one file of Webis lines with a reference for each page. With --folders it is Webis folders, each with a
+screenshot, a layout and a person's work, whose best segmentation the import computes too.
 """
 
 import argparse
+import contextlib
 import io
+import multiprocessing
 import os
-import subprocess
-import sys
+import resource
 import tempfile
+import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import mean
 
 from PIL import Image
 
-from benchmarks.reporting import ROOT, report
+from benchmarks.reporting import report
+from mob.cli import main as mob
 from pageseg.formats.records import MANUAL, REFERENCE, DataSet, PageRecord, SegmentationRecord
 from pageseg.formats.writing import write_data_set
 from pageseg.geometry import Block
@@ -53,44 +61,46 @@ def _blocks() -> tuple[Block, ...]:
     return tuple(Block(0, row * 20, 197, 20, LABELS[row % len(LABELS)]) for row in range(BLOCKS))
 
 
-def run(folder: Path, *arguments: object) -> tuple[float, float]:
-    """The command's CPU seconds and peak MiB."""
-    environment = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
-    command = [sys.executable, "-m", "mob", *map(str, arguments)]
-    environment["MOB_DATA"] = str(folder / "data")
-    process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+def commands(folder: Path, collection: str, as_folders: bool) -> dict[str, list[str]]:
+    data_set, coco = folder / f"{collection}{'' if as_folders else '.jsonl'}", folder / f"{collection}.json"
+    return {
+        "import Webis": ["import", str(data_set), "--collection", collection],
+        "export COCO": ["export", collection, "--format", "coco", "--out", str(coco)],
+        "export MoB's zip": ["export", collection, "--format", "json", "--out", str(coco.with_suffix(".zip"))],
+        "import COCO again": ["import", str(coco), "--collection", collection],
+    }
 
 
-def measure(count: int, as_folders: bool) -> Iterator[tuple[str, float]]:
-    """Reports each command, and gives its CPU seconds, net of what an import or export of one page takes."""
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        pages, ending = (captured_pages, "") if as_folders else (bare_pages, ".jsonl")
-        one, data_set = folder / f"one{ending}", folder / f"many{ending}"
-        write_data_set(DataSet("one", pages(1)), "webis", one)
-        write_data_set(DataSet("many", pages(count)), "webis", data_set)
-        run(folder, "import", one, "--collection", "warm")
-        starts = {
-            "import": run(folder, "import", one, "--collection", "one")[0],
-            "export": run(folder, "export", "one", "--out", folder / "one.zip")[0],
-        }
-        many = ("--collection", "many")
-        commands = {
-            "import Webis": ("import", data_set, *many),
-            "export COCO": ("export", "many", "--format", "coco", "--out", folder / "coco.json"),
-            "export MoB's zip": ("export", "many", "--format", "json", "--out", folder / "own.zip"),
-            "import COCO again": ("import", folder / "coco.json", *many),
-        }
-        for name, arguments in commands.items():
-            seconds, peak = run(folder, *arguments)
-            start = starts[str(arguments[0])]
+def timed(data: Path, warming: list[str], command: list[str], repeat: int) -> tuple[float, float]:
+    """The command's mean CPU seconds, and the peak MiB of this process."""
+    os.environ.pop("DATABASE_URL", None)
+    os.environ.pop("REDIS_URL", None)
+    os.environ["MOB_DATA"] = str(data)
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()) as errors:
+        codes = [mob(warming, standalone_mode=False)]
+        start = time.process_time()
+        codes += [mob(command, standalone_mode=False) for _ in range(repeat)]
+        seconds = (time.process_time() - start) / repeat
+    if any(codes):
+        raise RuntimeError(f"mob {' '.join(command)} failed: {errors.getvalue()}")
+    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def measure(count: int, as_folders: bool, exports: int) -> dict[str, float]:
+    """Reports each command on a new database, and gives its CPU seconds."""
+    times = {}
+    fresh = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1)
+    with tempfile.TemporaryDirectory() as temporary, fresh:
+        folder, pages = Path(temporary), captured_pages if as_folders else bare_pages
+        one, many = commands(folder, "one", as_folders), commands(folder, "many", as_folders)
+        write_data_set(DataSet("one", pages(1)), "webis", one["import Webis"][1])
+        write_data_set(DataSet("many", pages(count)), "webis", many["import Webis"][1])
+        for name, command in many.items():
+            repeat = exports if command[0] == "export" else 1
+            times[name], peak = fresh.submit(timed, folder / "data", one[name], command, repeat).result()
             report(f"{name}, {count:,} pages: peak memory", peak, "MiB", at_most=300)
-            report(f"{name}, {count:,} pages: time", seconds - start, "CPU s")
-            yield name, seconds - start
+            report(f"{name}, {count:,} pages: time", times[name], "CPU s")
+    return times
 
 
 def main() -> None:
@@ -98,9 +108,11 @@ def main() -> None:
     parser.add_argument("pages", type=int, nargs="?", default=10_000)
     parser.add_argument("--folders", action="store_true")
     asked = parser.parse_args()
-    tenth = dict(measure(asked.pages // 10, asked.folders))
-    for name, seconds in measure(asked.pages, asked.folders):
-        report(f"{name}: times as long as a tenth of the pages", seconds / tenth[name], "×")
+    before = measure(asked.pages // 10, asked.folders, exports=5)
+    whole = measure(asked.pages, asked.folders, exports=1)
+    after = measure(asked.pages // 10, asked.folders, exports=5)
+    for name, seconds in whole.items():
+        report(f"{name}: times as long as a tenth of the pages", seconds / mean((before[name], after[name])), "×")
 
 
 if __name__ == "__main__":
