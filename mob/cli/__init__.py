@@ -11,6 +11,14 @@ from mob.cli import commands
 from pageseg.errors import InputError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_SECTIONS = {
+    "Run the site": ("serve", "worker", "user", "backup", "restore", "manage"),
+    "Work on the site's collections": ("import", "export", "truth", "releases", "runs", "search"),
+    "Capture and segment pages": ("capture", "segment", "train"),
+    "Compare segmentations in files": ("consensus", "agreement", "evaluate"),
+    "Use a page's blocks": ("diff", "hide", "html5", "importance"),
+    "Extract text and data from pages": ("template", "wrapper", "acquire"),
+}
 
 
 class BadInput(click.ClickException):
@@ -27,6 +35,16 @@ class _Commands(click.Group):
             if module.name.rstrip("_") == cmd_name:
                 return importlib.import_module(f"{commands.__name__}.{module.name}").command
         return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """By job, and each with its whole first sentence."""
+        found = {name: command for name in self.list_commands(ctx) if (command := self.get_command(ctx, name))}
+        others = [name for name in found if not any(name in names for names in _SECTIONS.values())]
+        width = max(map(len, found))
+        for title, names in {**_SECTIONS, "Other commands": others}.items():
+            if rows := [(name.ljust(width), found[name].get_short_help_str(200)) for name in names if name in found]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -13,10 +13,10 @@ T = TypeVar("T")
 
 
 def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:
-    """A progress bar on standard error, where that is a terminal."""
+    """A progress bar on standard error, where that is a terminal. `unit` is in the singular."""
     from tqdm import tqdm
 
-    return tqdm(items, unit=unit, total=total, disable=None, leave=False)
+    return tqdm(items, unit=f" {unit}s", total=total, disable=None, leave=False)
 
 
 def print_line(record: Any) -> None:

@@ -28,7 +28,7 @@ def finish_job(job: Job | None, unit: str = "page", *, show_progress: bool = Tru
     """Runs the job here, or follows it if a worker was quicker. A failure raises InputError."""
     if job is None:
         return
-    with tqdm(unit=unit, disable=None if show_progress else True, leave=False) as bar:
+    with tqdm(unit=f" {unit}s", disable=None if show_progress else True, leave=False) as bar:
 
         class ShownProgress(Progress):
             def update(self, done: int, total: int, message: str = "") -> None:
