@@ -26,7 +26,7 @@ from pageseg.formats.records import (
     segmentation_names,
 )
 from pageseg.geometry import Block
-from pageseg.limits import Limits
+from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.translation import gettext as _
 
 _FILE_KINDS = {
@@ -70,13 +70,22 @@ def folder_files(page: PageRecord) -> Iterator[tuple[str, bytes]]:
 
 def read(record: Any, path: Path, place: str, is_alone: bool, limits: Limits) -> Iterator[Item]:
     """One document of a file. Alone in a page's folder, it takes the labels and the capture from there."""
-    description, named = _read_document(record, "It", _FILE_KINDS.get(path.name, (MANUAL,))[0])
+    description, named = _read_document(record, _("The record"), _FILE_KINDS.get(path.name, (MANUAL,))[0])
     description["id"] = description["id"] or (path.resolve().parent.name if path.name in FILES else path.stem)
     beside = folder.read(path.parent, limits) if is_alone and _belongs_to_folder(path, description, limits) else None
     if beside and (beside.width, beside.height) == (description["width"], description["height"]):
         yield _in_folder(path.parent, description, named, place, limits, is_published=path.name in FILES)
     else:
         yield fields.page(description, [item for _, item in named], place)
+
+
+def read_labelled(data: bytes, path: Path) -> webis.WebisPage:
+    """One document, with its own labels or those of the labels.json beside it. No other file is read."""
+    description, named = _read_document(parse_json(data, str(path)), str(path), MANUAL)
+    # That file describes the folder's own segmentations, and not fitted copies of them under the same names.
+    labels = _side_file(path.with_name("labels.json"), DEFAULT_LIMITS) if path.name in FILES else {}
+    blocks = {title: _as_listed(labels, title, item.blocks) for title, item in named}
+    return webis.WebisPage(fields.text(description, "id"), description["width"], description["height"], blocks)
 
 
 def read_folder(path: Path, place: str, limits: Limits) -> Iterator[Item]:
@@ -129,7 +138,7 @@ def _read_document(record: Any, name: str, kind: str) -> tuple[dict[str, Any], _
     for title, blocks in page.segmentations.items():
         with fields.within(_('%(name)s, segmentation "%(title)s"') % {"name": name, "title": title}):
             details = fields.part(fields.part(own, "details"), title)
-            labels = [fields.mapping(item, "A block").get("label") for item in fields.items(details, "blocks")]
+            labels = [fields.mapping(item).get("label") for item in fields.items(details, "blocks")]
             labelled = _with_labels(blocks, labels) if labels else list(blocks)
             named.append((title, fields.segmentation(details, labelled, title, kind)))
     stated = {"id": fields.text(record, "id"), "url": record.get("url"), "title": record.get("title")}
@@ -144,11 +153,8 @@ def _in_folder(
     labels, marked = _side_file(path / "labels.json", limits), _side_file(path / "blocks.json", limits)
     segmentations = []
     for title, item in named:
-        blocks = list(item.blocks)
-        if title in labels:
-            with fields.within(f'labels.json, "{title}"'):
-                blocks = _with_labels(blocks, fields.items(labels, title))
-        elif marked and is_published and item.kind != ALGORITHM:
+        blocks = _as_listed(labels, title, item.blocks)
+        if title not in labels and marked and is_published and item.kind != ALGORITHM:
             with fields.within("blocks.json"):
                 blocks = _with_marked_labels(blocks, fields.items(marked, "blocks"), outermost=title == "coarse")
         segmentations.append(dataclasses.replace(item, blocks=tuple(blocks)))
@@ -163,6 +169,11 @@ def _in_folder(
 def _side_file(path: Path, limits: Limits) -> dict[str, Any]:
     content = folder.read_file(path, limits)
     return {} if content is None else fields.mapping(parse_json(content, path.name), path.name)
+
+
+def _as_listed(labels: dict[str, Any], title: str, blocks: Sequence[Block]) -> list[Block]:
+    with fields.within(f'labels.json, "{title}"'):
+        return _with_labels(blocks, fields.items(labels, title)) if title in labels else list(blocks)
 
 
 def _with_labels(blocks: Sequence[Block], labels: list[Any]) -> list[Block]:
@@ -180,7 +191,7 @@ def _with_marked_labels(blocks: list[Block], marked: list[Any], outermost: bool)
     types: dict[tuple[float, ...], list[tuple[float, str | None]]] = {}
     for number, entry in enumerate(marked, 1):
         with fields.within(_("block %(number)s") % {"number": number}):
-            box = fields.block(fields.mapping(entry, "It"), label="type")
+            box = fields.block(fields.mapping(entry), label="type")
             types.setdefault(_box(box), []).append((fields.number(entry, "level", 0), box.label))
     for candidates in types.values():
         candidates.sort(key=lambda pair: pair[0] if outermost else -pair[0])

@@ -31,6 +31,15 @@ def test_consensus_refuses_bad_input_in_one_line(mob, text):
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
 
 
+def test_consensus_gives_the_voted_labels_and_their_scores(mob, tmp_path):
+    crowd = webis.WebisPage("p", 1000, 2000, {name: [HEADER] for name in "abc"})
+    (tmp_path / "annotations.json").write_bytes(webis.write(crowd))
+    (tmp_path / "labels.json").write_text('{"a": ["nav"], "b": ["ad"], "c": ["nav"]}')
+    details = json.loads(mob("consensus", tmp_path / "annotations.json").stdout)["mob"]["details"]
+    assert details["majority"]["blocks"] == [{"label": "nav", "geometric_score": 3, "semantic_score": 2}]
+    assert "--method fusion" in mob("consensus", tmp_path / "annotations.json", "--fit").stderr
+
+
 def test_consensus_on_a_real_crowd(mob, shared_data):
     best = json.loads(mob("consensus", shared_data / "crowd/saxer-1/annotations.json").stdout)
     assert len(best["segmentations"]["majority"]) == 3

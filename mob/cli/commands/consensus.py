@@ -9,6 +9,7 @@ import click
 if TYPE_CHECKING:
     from pageseg.consensus.result import VotedBlock
     from pageseg.formats.webis import WebisPage
+    from pageseg.layout import Layout
 
 
 @click.command("consensus")
@@ -33,42 +34,59 @@ if TYPE_CHECKING:
     help="For weighted: a folder with more pages by the same people, in files named like FILE at any depth.",
 )
 def command(file: BinaryIO, method: str, tolerance: int, fit: bool, learn_from: Path | None) -> None:
-    """Compute the best segmentation of those in a Webis JSON file, and print it as Webis JSON."""
-    from dataclasses import replace
+    """Compute the best segmentation of those in a Webis JSON file.
 
+    FILE has one segmentation for each person, and their labels may lie beside it in labels.json. The result is a line
+    of Webis JSON, with each block's label and votes under "mob".
+    """
     from pageseg.errors import InputError
-    from pageseg.formats import webis, webis_nodes
+    from pageseg.formats import webis_pages
+    from pageseg.formats.records import BEST, PageRecord, SegmentationRecord
+    from pageseg.snapshot import Snapshot
 
     if learn_from and method != "weighted":
         raise InputError("Only the weighted method learns. Add --method weighted, or leave out --learn-from.")
-    page = _read(file.read(), file.name)
+    if fit and method != "fusion":
+        raise InputError("Only the fusion method fits blocks. Add --method fusion, or leave out --fit.")
+    path = Path(file.name)
+    page = _read(file.read(), path)
     segmentations = list(page.segmentations.values())
     if not segmentations:
-        raise InputError(f"{file.name} holds no segmentation. Give a file with one for each contributor.")
+        raise InputError(f"{path} holds no segmentation. Give a file with one for each contributor.")
     if method == "majority":
         from pageseg.consensus.majority import majority
 
         best = majority(segmentations, tolerance)
     elif method == "weighted":
-        best = _weighted(page, _other_pages(learn_from, Path(file.name)) if learn_from else (), tolerance)
+        best = _weighted(page, _other_pages(learn_from, path) if learn_from else (), tolerance)
     else:
         from pageseg.consensus.fusion import fusion
 
-        nodes = Path(file.name).with_name("nodes.csv")
-        best = fusion(
-            segmentations, webis_nodes.read(nodes.read_bytes(), None, page.width, page.height) if fit else None
-        )
-    click.echo(webis.write(replace(page, segmentations={method: [voted.block for voted in best]})), nl=False)
+        best = fusion(segmentations, _nodes_beside(path, page) if fit else None)
+    if not best:
+        click.echo("Note: the people agree on no block. Try another --method, or a greater --tolerance.", err=True)
+    votes = tuple((voted.geometric_score, voted.semantic_score) for voted in best)
+    result = SegmentationRecord(BEST, method, tuple(voted.block for voted in best), votes=votes)
+    click.echo(webis_pages.write(PageRecord(page.id, Snapshot(page.width, page.height)), result), nl=False)
 
 
-def _read(data: bytes, name: str) -> WebisPage:
+def _read(data: bytes, path: Path) -> WebisPage:
     from dataclasses import replace
 
-    from pageseg.formats import webis
+    from pageseg.formats.webis_pages import read_labelled
 
-    page = webis.read(data, name)
+    page = read_labelled(data, path)
     drawn = {person: [block for block in blocks if block.area > 0] for person, blocks in page.segmentations.items()}
     return replace(page, segmentations=drawn)
+
+
+def _nodes_beside(path: Path, page: WebisPage) -> Layout:
+    from pageseg.errors import InputError
+    from pageseg.formats import folder, webis_nodes
+
+    if (nodes := folder.read_file(path.with_name(folder.NODES))) is None:
+        raise InputError(f"--fit needs the page's nodes. Put nodes.csv beside {path}.")
+    return webis_nodes.read(nodes, None, page.width, page.height)
 
 
 def _other_pages(folder: Path, own: Path) -> Iterable[WebisPage]:
@@ -77,7 +95,7 @@ def _other_pages(folder: Path, own: Path) -> Iterable[WebisPage]:
     paths = [path for path in sorted(folder.rglob("*.json")) if path.name == own.name]
     if not paths:
         raise InputError(f"{folder} holds no file named {own.name}. Give the folder that holds the pages' folders.")
-    return (_read(path.read_bytes(), str(path)) for path in paths if path.resolve() != own.resolve())
+    return (_read(path.read_bytes(), path) for path in paths if path.resolve() != own.resolve())
 
 
 def _weighted(page: WebisPage, others: Iterable[WebisPage], tolerance: int) -> tuple[VotedBlock, ...]:
