@@ -14,6 +14,7 @@ from playwright.async_api import CDPSession
 
 from pageseg.capture.in_page import World
 from pageseg.capture.options import WINDOW_HEIGHT
+from pageseg.formats.png_bands import png_chunk
 
 _TILE_PIXELS = 7_000_000
 _MAX_TILE_HEIGHT = 8_000
@@ -94,7 +95,7 @@ class _GrowingPng:
     def __init__(self, width: int, height: int, patches: dict[Box, bytes]) -> None:
         self._patches = patches
         self._top = 0
-        self._chunks = [b"\x89PNG\r\n\x1a\n", _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))]
+        self._chunks = [b"\x89PNG\r\n\x1a\n", png_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))]
         self._packer = zlib.compressobj(level=3)
         self._last_row = np.zeros(width * 3, dtype=np.uint8)
 
@@ -109,11 +110,7 @@ class _GrowingPng:
         np.subtract(rows[0], self._last_row, out=lines[0, 1:])
         np.subtract(rows[1:], rows[:-1], out=lines[1:, 1:])
         self._last_row = rows[-1].copy()
-        self._chunks.append(_chunk(b"IDAT", self._packer.compress(lines.data)))
+        self._chunks.append(png_chunk(b"IDAT", self._packer.compress(lines.data)))
 
     def finish(self) -> bytes:
-        return b"".join([*self._chunks, _chunk(b"IDAT", self._packer.flush()), _chunk(b"IEND", b"")])
-
-
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return b"".join([*self._chunks, png_chunk(b"IDAT", self._packer.flush()), png_chunk(b"IEND", b"")])

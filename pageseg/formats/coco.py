@@ -50,16 +50,19 @@ def read_items(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
     labels = {}
     for number, category in enumerate(file.members("categories"), 1):
         with fields.within(_("category %(number)s") % {"number": number}):
-            category = fields.mapping(category, "It")
+            category = fields.mapping(category)
             labels[fields.text(category, "id")] = None if category.get("unlabelled") else fields.text(category, "name")
     with Spool() as listings, Spool() as annotations:
-        for spool, member, key in ((listings, "images", "file_name"), (annotations, "annotations", "image_id")):
+        for spool, member, key, where in (
+            (listings, "images", "file_name", _("%(name)s, image %(number)s")),
+            (annotations, "annotations", "image_id", _("%(name)s, annotation %(number)s")),
+        ):
             for number, record in enumerate(file.members(member), 1):
                 if isinstance(record, dict) and isinstance(record.get(key), str | int | float):
                     spool.add(str(record[key]), (number, record))
                 else:
                     yield Notice(
-                        f"{name}, {member[:-1]} {number}",
+                        where % {"name": name, "number": number},
                         _('It has no "%(key)s". Give it one.') % {"key": key},
                         is_error=True,
                     )

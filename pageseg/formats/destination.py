@@ -12,6 +12,7 @@ from pageseg.errors import InputError
 from pageseg.formats.json_text import json_bytes
 
 _PACKED_ALREADY = (".png", ".gz")
+_FILE_ENDINGS = (".json", ".jsonl", ".csv", ".xml", ".html", ".svg", ".png", ".gz", ".tar", ".tgz")
 
 
 class Destination:
@@ -66,9 +67,9 @@ def open_destination(path: Path, suffix: str | None) -> Iterator[Destination]:
     """
     ending = path.suffix.lower()
     is_folder = path.is_dir() or ending not in (".zip", suffix)
-    if is_folder and not path.is_dir() and (path.exists() or ending in (".json", ".csv", ".xml")):
+    if is_folder and not path.is_dir() and (path.exists() or ending in _FILE_ENDINGS):
         choices = f"a folder, a .zip or a {suffix} file" if suffix else "a folder or a .zip file"
-        raise InputError(f"This format cannot be written to the file {path}. Name {choices}.")
+        raise InputError(f"This format cannot be written to the file {path}. Name {choices}, or another format.")
     if path.is_dir() and any(path.iterdir()):
         raise InputError(f"The folder {path} is not empty. Name a new folder, or empty this one.")
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,7 @@ from typing import Any
 from pageseg.errors import InputError
 from pageseg.formats import webis
 from pageseg.formats.json_text import is_number
-from pageseg.formats.records import KINDS, MANUAL, PageRecord, SegmentationRecord
+from pageseg.formats.records import MANUAL, PageRecord, SegmentationRecord
 from pageseg.geometry import Block, plain_number
 from pageseg.granularity import GRANULARITIES
 from pageseg.snapshot import Snapshot
@@ -55,9 +55,9 @@ def text(record: Mapping[str, Any], key: str) -> str:
     return "" if value is None else storable(str(value)).strip()
 
 
-def mapping(value: Any, name: str) -> dict[str, Any]:
+def mapping(value: Any, name: str = "") -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise InputError(_("%(name)s is not an object. Give one in braces.") % {"name": name})
+        raise InputError(_("%(name)s is not an object. Give one in braces.") % {"name": name or _("The record")})
     return value
 
 
@@ -89,10 +89,6 @@ def block(record: Mapping[str, Any], x: str = "x", y: str = "y", label: str = "l
 def segmentation(identity: Mapping[str, Any], blocks: list[Block], name: str, kind: str = MANUAL) -> SegmentationRecord:
     """The inverse of `SegmentationRecord.identity`. `name` and `kind` stand in for what it leaves out."""
     kind = text(identity, "kind").lower() or kind
-    if kind not in KINDS:
-        raise InputError(
-            _('"kind" is "%(kind).40s". Give one of: %(choices)s.') % {"kind": kind, "choices": ", ".join(KINDS)}
-        )
     granularity = number(identity, "granularity", 0)
     if granularity not in GRANULARITIES:
         raise InputError(

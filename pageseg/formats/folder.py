@@ -77,7 +77,9 @@ def write_capture(snapshot: Snapshot, path: str | Path) -> None:
     """Writes a folder with the parts that the snapshot has, and removes those of an earlier page that it lacks."""
     folder = Path(path)
     folder.mkdir(parents=True, exist_ok=True)
-    for name in (SCREENSHOT, HTML, NODES, TEXTS, LAYOUT, WARC, "page.json"):
+    is_same_picture = (folder / SCREENSHOT).is_file() and (folder / SCREENSHOT).read_bytes() == snapshot.screenshot
+    outdated = () if is_same_picture else EDGE_IMAGES.values()
+    for name in (SCREENSHOT, HTML, NODES, TEXTS, LAYOUT, WARC, "page.json", *outdated):
         (folder / name).unlink(missing_ok=True)
     for name, content in files(snapshot):
         (folder / name).write_bytes(content)

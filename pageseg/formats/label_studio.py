@@ -34,9 +34,11 @@ _Work = tuple[str, dict[str, Any], list[Any]]
 
 def write_data_set(data_set: DataSet, destination: Destination, form: str = FULL) -> None:
     names, users, work_ids = UniqueNames(), dict[str, int](), itertools.count(1)
+    labels = dict.fromkeys(label.name for label in data_set.labels)
 
     def write_work(page: PageRecord, segmentation: SegmentationRecord) -> dict[str, Any]:
         result = [regions.write(item, page.snapshot) for item in page.described_blocks(segmentation)]
+        labels.update((block.label, None) for block in segmentation.blocks if block.label)
         work = {"id": next(work_ids), "result": result, "mob": segmentation.identity()}
         user = users.setdefault(segmentation.name, len(users) + 1)
         person = {"id": user, "email": "", "first_name": segmentation.name, "last_name": ""}
@@ -61,8 +63,8 @@ def write_data_set(data_set: DataSet, destination: Destination, form: str = FULL
 
     with destination.document("label-studio.json") as file:
         write_json_list(file, write_records())
-    labels = "".join(f'    <Label value="{escape(label.name)}"/>\n' for label in data_set.labels)
-    controls = f'  <RectangleLabels name="label" toName="image">\n{labels}  </RectangleLabels>\n'
+    choices = "".join(f'    <Label value="{escape(label)}"/>\n' for label in labels)
+    controls = f'  <RectangleLabels name="label" toName="image">\n{choices}  </RectangleLabels>\n'
     destination.add("label-config.xml", f'<View>\n  <Image name="image" value="$image"/>\n{controls}</View>\n'.encode())
 
 
@@ -74,12 +76,8 @@ def read_items(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
     reader = _Reader(file, limits)
     if _has_tasks(file):
         for number, task in enumerate(file.records(), 1):
-            yield from attempt(
-                _("%(name)s, task %(number)s") % {"name": name, "number": number},
-                reader.read_task,
-                task,
-                _("%(name)s, task %(number)s") % {"name": name, "number": number},
-            )
+            place = _("%(name)s, task %(number)s") % {"name": name, "number": number}
+            yield from attempt(place, reader.read_task, task, place)
         return
     with Spool() as spool:
         for number, row in enumerate(file.records(), 1):
@@ -117,7 +115,7 @@ class _Reader:
                     yield Notice(place, _("A prediction is given by its id alone. A snapshot export has its regions."))
                     continue
                 with fields.within(where):
-                    work = fields.mapping(work, "It")
+                    work = fields.mapping(work)
                     if not work.get("was_cancelled"):
                         drawn = regions.flatten(fields.items(work, "result"))
                         works.append((where, self._identity(work, key == "predictions"), drawn))
@@ -126,17 +124,13 @@ class _Reader:
     def read_rows(self, rows: list[tuple[int, Any]], place: str) -> Iterator[Item]:
         works: list[tuple[float, _Work]] = []
         for number, row in rows:
-            with fields.within(_("row %(number)s") % {"number": number}):
-                row = fields.mapping(row, "It")
+            where = _("row %(number)s") % {"number": number}
+            with fields.within(where):
+                row = fields.mapping(row)
                 # The regions stand under the name of their control, which each project chooses.
                 drawn = [region for value in row.values() if isinstance(value, list) for region in value]
                 identity = self._identity({"completed_by": row.get("annotator"), "mob": row.get("mob")}, False)
-                works.append(
-                    (
-                        fields.number(row, "annotation_id", 0),
-                        (_("row %(number)s") % {"number": number}, identity, drawn),
-                    )
-                )
+                works.append((fields.number(row, "annotation_id", 0), (where, identity, drawn)))
         yield from self._read_page(rows[0][1], [work for _, work in sorted(works, key=lambda pair: pair[0])], place)
 
     def _identity(self, work: dict[str, Any], is_prediction: bool) -> dict[str, Any]:

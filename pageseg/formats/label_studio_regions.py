@@ -43,7 +43,7 @@ def flatten(results: list[Any]) -> list[dict[str, Any]]:
     regions: dict[Any, dict[str, Any]] = {}
     for number, result in enumerate(results, 1):
         with fields.within(_("region %(number)s") % {"number": number}):
-            result = fields.mapping(result, "It")
+            result = fields.mapping(result)
             kept: dict[str, Any] = {
                 key: result[key] for key in ("original_width", "original_height", "mob") if key in result
             }

@@ -89,7 +89,7 @@ def read_seg(seg: dict[str, Any]) -> SegmentationRecord:
     blocks = []
     for number, item in enumerate(fields.items(fields.part(seg, "blocks"), "block"), 1):
         with fields.within(_("block %(number)s") % {"number": number}):
-            blocks.append(fields.block(fields.mapping(item, "It"), "left", "top", "tag"))
+            blocks.append(fields.block(fields.mapping(item), "left", "top", "tag"))
     return fields.segmentation({**seg, "granularity": seg.get("gran")}, blocks, name or "anonymous", kind)
 
 
@@ -152,7 +152,7 @@ def _read_entry(entry: Any, place: str, root: Path, limits: Limits) -> Iterator[
     segmentations = []
     for number, seg in enumerate(fields.items(entry, "segs"), 1):
         with fields.within(_("segmentation %(number)s") % {"number": number}):
-            segmentations.append(read_seg(fields.mapping(seg, "It")))
+            segmentations.append(read_seg(fields.mapping(seg)))
     page = fields.page(fields.part(entry, "page"), segmentations, place, **_embedded(entry, limits))
     edges = {name: png for name in folder.EDGE_IMAGES if (png := _embedded_png(entry, name, limits))}
     name = fields.text(entry, "folder")

@@ -22,7 +22,7 @@ def bands(png: bytes, rows: int) -> Iterator[Image.Image]:
             yield _decode(png)
             return
         stride = width * _PIXEL_BYTES[colour_type] + 1
-        palette = b"".join(_chunk(b"PLTE", data) for data in _chunks(png, b"PLTE"))
+        palette = b"".join(png_chunk(b"PLTE", data) for data in _chunks(png, b"PLTE"))
         inflater, packed = zlib.decompressobj(), b"".join(_chunks(png, b"IDAT"))
         # Rows are stored as differences from the row above, so each band starts with that row in plain form.
         row_above = bytes(stride)
@@ -30,8 +30,10 @@ def bands(png: bytes, rows: int) -> Iterator[Image.Image]:
             count = min(rows, height - top)
             filtered = row_above + inflater.decompress(packed, count * stride)
             packed = inflater.unconsumed_tail
-            header = _chunk(b"IHDR", struct.pack(">II", width, count + 1) + png[24:29])
-            band = _decode(png[:8] + header + palette + _chunk(b"IDAT", zlib.compress(filtered, 0)) + _chunk(b"IEND"))
+            header = png_chunk(b"IHDR", struct.pack(">II", width, count + 1) + png[24:29])
+            band = _decode(
+                png[:8] + header + palette + png_chunk(b"IDAT", zlib.compress(filtered, 0)) + png_chunk(b"IEND")
+            )
             row_above = b"\0" + band.crop((0, count, width, count + 1)).tobytes()
             yield band.crop((0, 1, width, count + 1))
     except (
@@ -61,5 +63,5 @@ def _chunks(png: bytes, wanted: bytes) -> Iterator[bytes]:
         position += length + 12
 
 
-def _chunk(kind: bytes, data: bytes = b"") -> bytes:
+def png_chunk(kind: bytes, data: bytes = b"") -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(data, zlib.crc32(kind)))

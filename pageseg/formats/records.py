@@ -31,6 +31,11 @@ class SegmentationRecord:
     created: str = ""
     """In ISO 8601."""
 
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            message = _('"kind" is "%(kind).40s". Give one of: %(choices)s.')
+            raise InputError(message % {"kind": self.kind, "choices": ", ".join(KINDS)})
+
     def identity(self) -> dict[str, Any]:
         """What tells it from the page's other segmentations, as exports write it."""
         return {"kind": self.kind, "author": self.name, "version": self.version, "granularity": self.granularity}
@@ -96,7 +101,7 @@ class LabelRecord:
 class DataSet:
     name: str
     pages: Iterable[PageRecord]
-    """Read once, so it may be a generator."""
+    """A writer goes through them once, so a generator will do."""
     labels: Sequence[LabelRecord] = ()
 
 

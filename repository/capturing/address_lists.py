@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from pageseg.addresses import normalise_url, web_address
 from pageseg.errors import InputError
+from pageseg.translation import grouped
 
 MOST_LINES = 10_000
 _FULL = re.compile(r"https?://", re.IGNORECASE)
@@ -26,7 +27,7 @@ def read_addresses(text: str) -> AddressList:
     lines = [(number, line.strip("\ufeff \t")) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line.strip(',;|\t "')]
     if len(lines) > MOST_LINES:
-        raise InputError(_("The list has over %(most)s lines. Add it in parts.") % {"most": f"{MOST_LINES:,}"})
+        raise InputError(_("The list has over %(most)s lines. Add it in parts.") % {"most": grouped(MOST_LINES)})
     separator = _separator([line for _number, line in lines])
     addresses: dict[str, None] = {}
     skipped = []

@@ -31,6 +31,7 @@ from segmentations.models import Best
 from segmentations.storing import Draft, store_segmentation
 
 _LONGEST_NAME = 100
+_Identity = tuple[str, str, int, str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +85,8 @@ class Importer:
         if self._collection and not self._options.dry_run:
             recompute_now(Best.objects.filter(capture__page__collection=self._collection))
             self.report.hint = unused_references(self._collection)
+        if self.report.has_pages:
+            self.report.unused_mappings = sorted(self._labels.unused)
         return self.report
 
     def _add_page(self, record: PageRecord) -> list[Notice]:
@@ -99,12 +102,13 @@ class Importer:
             lacking = {slug: name for name, slug in slugs.items() if slug and slug not in self._slugs}
             added = [slug for slug, name in lacking.items() if self._labels.ensure(collection, name, slug)]
             page = self._page(collection, record)
-            counts = Counter(pages=self._is_news(page.cover_id is None, page.key))
-            capture = self._matcher.find(page, record)
+            is_new_page = page.cover_id is None
+            counts = Counter(pages=self._is_news(is_new_page, page.key))
+            found = None if is_new_page else self._matcher.find(page, record)
             identity = (page.key, record.capture, snapshot.width, snapshot.height, snapshot.screenshot)
-            counts["captures"] = self._is_news(capture is None, identity)
-            capture = self._add_or_fill(page, capture, record, stored, source)
-            counts.update(self._add_segmentations(capture, segmentations))
+            counts["captures"] = self._is_news(found is None, identity)
+            capture = self._add_or_fill(page, found, record, stored, source)
+            counts.update(self._add_segmentations(capture, segmentations, _stored_work(found) if found else set()))
             if not dry_run and keep_edge_images(capture, record.edge_images):
                 measure_again(capture)
             start_filling(capture)
@@ -118,7 +122,7 @@ class Importer:
         self.report.collection_added |= is_new
         self.report.counts.update(counts)
         self.report.added_labels += [slug for slug in added if slug not in self.report.added_labels]
-        self.report.mapped_labels |= {name: slug or "" for name, slug in slugs.items() if name != slug}
+        self.report.mapped_labels |= {name: slug or "" for name, slug in slugs.items() if name.lower() != slug}
         return notices
 
     def _usable(
@@ -183,12 +187,9 @@ class Importer:
         capture.page = page
         return capture
 
-    def _add_segmentations(self, capture: Capture, segmentations: Iterable[SegmentationRecord]) -> Counter[str]:
-        # Earlier revisions count too: a file that holds two of them would otherwise add both on each import.
-        known = {
-            _identity(each.kind, each.title, each.granularity, each.blocks)
-            for each in capture.segmentations.select_related("author").defer("warnings")
-        }
+    def _add_segmentations(
+        self, capture: Capture, segmentations: Iterable[SegmentationRecord], known: set[_Identity]
+    ) -> Counter[str]:
         counts: Counter[str] = Counter()
         for item in segmentations:
             is_manual = item.kind == MANUAL
@@ -206,7 +207,7 @@ class Importer:
                 version="" if is_manual else item.version,
                 imported=True,
             )
-            with within(f'segmentation "{item.name}"'):
+            with within(_('segmentation "%(name)s"') % {"name": item.name}):
                 store_segmentation(capture, draft)
             known.add(identity)
             counts["segmentations"] += 1
@@ -221,5 +222,11 @@ class Importer:
         return is_first
 
 
-def _identity(kind: str, title: str, granularity: int, blocks: Any) -> tuple[str, str, int, str]:
+def _stored_work(capture: Capture) -> set[_Identity]:
+    """Earlier revisions count too: a file that holds two of them would otherwise add both on each import."""
+    stored = capture.segmentations.select_related("author").defer("warnings")
+    return {_identity(each.kind, each.title, each.granularity, each.blocks) for each in stored}
+
+
+def _identity(kind: str, title: str, granularity: int, blocks: Any) -> _Identity:
     return kind, title, granularity, json.dumps(blocks, sort_keys=True)

@@ -38,9 +38,12 @@ class LabelTranslator:
     def __init__(self, mapping: Mapping[str, str]) -> None:
         self._mapping = mapping
         self.definitions: dict[str, LabelRecord] = {}
+        self.unused = set(mapping)
+        """The mapped names that the data has not had so far."""
 
     def slug(self, name: str) -> str | None:
         key = name.strip().casefold()
+        self.unused.discard(key)
         return self._mapping[key] or None if key in self._mapping else label_slug(name)
 
     def ensure(self, collection: Collection, name: str, slug: str) -> bool:

@@ -22,6 +22,7 @@ class ImportReport:
     added_labels: list[str] = field(default_factory=list)
     mapped_labels: dict[str, str] = field(default_factory=dict)
     """By the name in the data set. An empty text means that the label is dropped."""
+    unused_mappings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     hint: str = ""
@@ -56,6 +57,9 @@ class ImportReport:
         if self.mapped_labels:
             pairs = ", ".join(f"{old} → {new or _('no label')}" for old, new in self.mapped_labels.items())
             lines.append(_("Mapped labels: %(labels)s.") % {"labels": pairs})
+        if self.unused_mappings:
+            unused = _("The data has no label %(labels)s to map. Check the spelling.")
+            lines.append(unused % {"labels": ", ".join(self.unused_mappings)})
         totals = _(
             "Added to %(collection)s: pages %(pages)d, captures %(captures)d, segmentations %(segmentations)d. "
             "Segmentations already there: %(known_segmentations)d. Bad records: %(errors)d."

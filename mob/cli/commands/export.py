@@ -26,7 +26,7 @@ from mob.cli.batch import progress
     "kinds",
     multiple=True,
     type=click.Choice(["manual", "algorithm", "reference", "best"], case_sensitive=False),
-    help="Only segmentations of this kind. Repeatable.",
+    help="Only segmentations of this kind. May be repeated.",
 )
 @click.option("--granularity", type=click.IntRange(0, 10), help="Only segmentations of this granularity.")
 @click.option("--blocks-only", is_flag=True, help="Leave out screenshots, archives and the blocks' content.")
@@ -44,5 +44,5 @@ def command(
 
     found = collection_named(collection)
     options = ExportOptions(format=chosen, kinds=kinds, granularity=granularity, blocks_only=blocks_only)
-    count = export_collection(found, None, options, out, lambda pages, total: progress(pages, " captures", total))
+    count = export_collection(found, None, options, out, lambda pages, total: progress(pages, "capture", total))
     click.echo(f"Wrote {count:,} capture{'' if count == 1 else 's'} of {found.slug} to {out}.", err=True)

@@ -6,11 +6,11 @@ from mob.cli.batch import print_line, progress
 
 
 @click.command("import")
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(path_type=Path))
 @click.option("--collection", default="default", show_default=True, help="It is made if it does not exist.")
 @click.option("--private", is_flag=True, help="Make the new collection for members only.")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and store nothing.")
-@click.option("--label", "labels", multiple=True, metavar="OLD=NEW", help="Map a label. OLD= drops it. Repeatable.")
+@click.option("--map-label", "labels", multiple=True, metavar="OLD=NEW", help="OLD= drops the label. May be repeated.")
 @click.option(
     "--kind",
     type=click.Choice(["manual", "algorithm", "reference"], case_sensitive=False),
@@ -30,10 +30,11 @@ def command(
     no_wait: bool,
     as_json: bool,
 ) -> None:
-    """Load data sets: Webis, COCO, Label Studio, the original MoB's files, MoB's exports, or zip files of them.
+    """Load data sets into a collection.
 
-    The format is recognised from the content. A bad record is reported and the rest go on. Repeating an import adds
-    nothing. What a folder lacks is filled from its page.mhtml.
+    PATH is a file, folder or zip file of Webis, COCO, Label Studio, the original MoB or MoB's own exports. The format
+    is recognised from the content. A bad record is reported and the rest go on. Repeating an import adds nothing.
+    What a folder lacks is filled from its page.mhtml.
     """
     from mob.startup import start_django
 
@@ -54,7 +55,7 @@ def command(
             granularity=granularity,
         )
     )
-    for item in progress((item for path in paths for item in read_items(path, settings.MOB_LIMITS)), " records"):
+    for item in progress((item for path in paths for item in read_items(path, settings.MOB_LIMITS)), "record"):
         for notice in importer.add(item):
             click.echo(f"{'Error' if notice.is_error else 'Note'}: {notice}", err=True)
     report = importer.finish()
@@ -83,7 +84,7 @@ def _finish_filling(collection: str) -> None:
     click.echo(f"Pages to complete from their page.mhtml: {len(jobs):,}. --no-wait leaves that to a server.", err=True)
     failures: dict[str, list[str]] = {}
     with browser:
-        for job in progress(jobs, " pages"):
+        for job in progress(jobs, "page"):
             try:
                 finish_job(job, show_progress=False)
             except InputError as error:

@@ -11,6 +11,7 @@ from pageseg import (
     SegmentationRecord,
     Snapshot,
     read_data_set,
+    write_capture,
     write_data_set,
 )
 
@@ -52,3 +53,22 @@ def test_a_file_that_is_passed_over_gives_a_warning(tmp_path):
 def test_a_page_prints_without_its_files():
     page = PageRecord("p", Snapshot(9, 9, screenshot=bytes(9000), html="x" * 9000), mhtml=bytes(9000))
     assert len(repr(page)) < 300
+
+
+def test_label_studio_is_offered_the_labels_that_the_blocks_have(tmp_path):
+    write_data_set(DataSet("mine", PAGES), "label-studio", tmp_path / "out")
+    assert '<Label value="menu"/>' in (tmp_path / "out/label-config.xml").read_text()
+
+
+def test_an_unknown_kind_is_refused_and_not_left_out_of_a_webis_folder():
+    with pytest.raises(InputError, match="manual, algorithm"):
+        SegmentationRecord("Algorithm", "mine", ())
+
+
+def test_edge_images_stay_in_a_folder_only_as_long_as_their_screenshot(tmp_path):
+    write_capture(Snapshot(9, 9, screenshot=b"first"), tmp_path)
+    (edges := tmp_path / "screenshot-edges-fine.png").touch()
+    write_capture(Snapshot(9, 9, screenshot=b"first", html="<p>"), tmp_path)
+    assert edges.exists()
+    write_capture(Snapshot(9, 9, screenshot=b"second"), tmp_path)
+    assert not edges.exists()

@@ -61,7 +61,7 @@ def test_labels_are_mapped_dropped_or_added_and_reported(load):
     report = load(definition, page(work("a", *blocks)), labels=parse_label_map(["Menu=nav, logo="]))
     assert [block.label for block in Segmentation.objects.get().as_blocks()] == ["header", "nav", None, "site-map"]
     assert report.added_labels == ["site-map"]
-    assert report.mapped_labels == {"Header": "header", "MENU": "nav", "Logo": "", "Site Map": "site-map"}
+    assert report.mapped_labels == {"MENU": "nav", "Logo": "", "Site Map": "site-map"}
     assert Label.objects.values_list("colour", "name_fr").get(slug="site-map") == ("#123456", "Plan")
 
 
@@ -147,3 +147,9 @@ def test_the_real_crowd_pages(load, shared_data):
     report = load(shared_data / "crowd", shared_data / "segmentation" / "www-gnu-org")
     assert (report.errors, report.counts["pages"], report.counts["segmentations"]) == ([], 4, 14)
     assert sorted(Best.objects.values_list("contributors", flat=True)) == [3, 3, 5]
+
+
+def test_a_mapping_that_no_label_uses_is_reported(load):
+    report = load(page(), labels=parse_label_map(["Headr=nav", "Article=section"]))
+    assert report.unused_mappings == ["headr"]
+    assert "The data has no label headr" in "".join(report.lines())
