@@ -13,6 +13,8 @@ from pageseg.mining.wrappers import UNPLACED, Extractor, MisfitError, learn_wrap
 from pageseg.mining.wrappers.tree import read_tree
 
 FIRST_TEST_PAGE = 10
+RARE_ON = 3
+"""Text on more pages may be the label of an optional row, which is rightly left out."""
 TARGETS = ((10, 0.98), (3, 0.90))
 
 
@@ -45,7 +47,8 @@ def report_text_use(shop: Shop, pages: list[str], records: list[dict[str, Any]])
     """Template text is taken to be the pieces of text that all of the shop's pages have."""
     pieces = [read_tree(html).texts() for html in pages]
     template = set.intersection(*map(set, pieces))
-    twice = leaked = unplaced = given = lost = varying = 0
+    holders = Counter(text for texts in pieces for text in set(texts))
+    twice = rare_lost = rare = leaked = unplaced = given = lost = varying = 0
     for texts, record in zip(pieces[FIRST_TEST_PAGE:], records, strict=True):
         values = list(cells(record))
         words = Counter(word for _, value in values for word in tokens(value))
@@ -54,12 +57,16 @@ def report_text_use(shop: Shop, pages: list[str], records: list[dict[str, Any]])
         varying += own_words.total()
         twice += (words - Counter(word for text in texts for word in tokens(text))).total()
         lost += (own_words - words).total()
+        rare_words = Counter(word for text in texts if holders[text] <= RARE_ON for word in tokens(text))
+        rare += rare_words.total()
+        rare_lost += (rare_words - words).total()
         leaked += sum(len(tokens(value)) for _, value in values if value in template)
         unplaced += sum(len(tokens(value)) for path, value in values if path == (UNPLACED,))
     report(f"{shop.name}: words given twice", twice, at_most=0)
     report(f"{shop.name}: share of the output that is template text", leaked / given)
     report(f"{shop.name}: share of the output under {UNPLACED}", unplaced / given)
     report(f"{shop.name}: share of the other text taken for template", lost / varying)
+    report(f"{shop.name}: the same, of text on at most {RARE_ON} pages", rare_lost / rare)
 
 
 def by_pieces_of_text(shop: Shop) -> Shop:

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pageseg.mining.elements import HEADINGS
 from pageseg.mining.frequencies import Frequencies, Hashes
 from pageseg.mining.outline import Outline
-from pageseg.mining.outline.model import HEADINGS
 
 _IDEOGRAPH = re.compile(r"[\u3000-\u30ff\u3400-\u9fff]")
 _PUNCTUATION_AS_SPACE = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))

@@ -11,26 +11,21 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS
+from pageseg.mining.elements import HEADINGS, INLINE, STRUCK, UNSEEN, is_hidden, name_words
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 
-_UNSEEN = {"script", "style", "noscript", "template", "svg", "iframe", "object", "textarea", "select", "title"}
-_INLINE = {
-    "a", "span", "font", "small", "big", "nobr", "s", "strike", "del", "ins", "label", "abbr", "acronym", "cite",
-    "code", "time", "tt", "q", "bdi", "data", "var", "b", "strong", "em", "i", "mark", "sup", "sub", "u", "img",
-    "input", "meta", "link", "wbr", "-comment",
-}  # fmt: skip
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNSEEN = UNSEEN | {"select"}
+_INLINE = INLINE | {"img", "input", "link", "meta"}
 _LARGE_STYLE = re.compile(r"font-size\s*:\s*(?:(?:1[6-9]|[2-9]\d)px|(?:1[3-9]|[2-9]\d)pt|(?:x+-)?large)", re.IGNORECASE)
 _LARGE_SIZES = {"4", "5", "6", "7", "+1", "+2", "+3"}
-_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ORDINALS = {"first", "last", "odd", "even", "alt"}
 _PATH_STEPS = 6
 
 
 @lru_cache(maxsize=16_384)
 def _name_words(names: str) -> tuple[str, ...]:
-    return tuple(word for word in map(str.lower, _NAME_WORD.findall(names)) if word not in _ORDINALS)
+    return tuple(word for word in name_words(names) if word not in _ORDINALS)
 
 
 class Element:
@@ -54,15 +49,15 @@ class Element:
         """The target of the link that it is or lies in."""
         self.heading: int = parent.heading if parent else 0
         self.cell: Element | None = self if tag in ("td", "th") else parent and parent.cell
-        self.hidden: bool = "hidden" in attributes or bool(_HIDDEN.search(style)) or bool(parent and parent.hidden)
-        self.struck: bool = tag in ("s", "strike", "del") or "line-through" in style or bool(parent and parent.struck)
+        self.hidden: bool = is_hidden(attributes) or bool(parent and parent.hidden)
+        self.struck: bool = tag in STRUCK or "line-through" in style or bool(parent and parent.struck)
         self.bold: bool = tag in ("b", "strong", "th", "dt", "big") or bool(parent and parent.bold)
         is_large = bool(_LARGE_STYLE.search(style)) or (tag == "font" and attributes.get("size") in _LARGE_SIZES)
         self.large: bool = is_large or tag == "big" or bool(parent and parent.large)
         self.path: tuple[str, ...] = (*(parent.path[1 - _PATH_STEPS :] if parent else ()), ".".join((tag, *self.names)))
         if tag == "a" and attributes.get("href"):
             self.address = attributes["href"]
-        elif len(tag) == 2 and tag[0] == "h" and tag[1] in "123456":
+        elif tag in HEADINGS:
             self.heading = int(tag[1])
 
     @property

@@ -1,13 +1,11 @@
 """Turns a stream of tags and texts into an outline. This is the inner loop of template removal."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from pageseg.mining.elements import HEADINGS, Attributes
 from pageseg.mining.outline.cues import Cue, describe
-from pageseg.mining.outline.model import HEADINGS, Outline, Run, fingerprint
-
-Attributes = Mapping[str, str | None]
+from pageseg.mining.outline.model import Outline, Run, fingerprint
 
 _BLOCKS = HEADINGS | {
     *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt"),

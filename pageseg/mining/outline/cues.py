@@ -4,6 +4,8 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from pageseg.mining.elements import HEADINGS, name_words
+
 
 class Cue(IntEnum):
     NONE = 0
@@ -72,9 +74,8 @@ _DESCRIPTIVE = re.compile(
     r"(?:^|[-_])(?:has|with|no|is|not|without)[-_]|^(?:tag|category|author|section|topic)-(?!bio|box|info|list|name)"
     r"|[-_](?:open|closed|enabled|disabled)$|[:\[]"
 )
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _DIGITS = re.compile(r"\d+")
-_ANCHORED = frozenset({"section", "dl", "dt", "p", "span", "table", "h1", "h2", "h3", "h4", "h5", "h6"})
+_ANCHORED = HEADINGS | {"section", "dl", "dt", "p", "span", "table"}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -87,6 +88,6 @@ def describe(tag: str, identifier: str, classes: str, role: str) -> tuple[str, C
     name = _DIGITS.sub("", names[0]) if names else ""
     if (role := role.lower()) in _BY_ROLE:
         return name, _BY_ROLE[role]
-    words = " | ".join(" ".join(_WORD.findall(each)) for each in names if not _DESCRIPTIVE.search(each)).lower()
+    words = " | ".join(" ".join(name_words(each)) for each in names if not _DESCRIPTIVE.search(each))
     named = next((cue for cue, pattern in _BY_NAME if pattern.search(words)), Cue.NONE) if words else Cue.NONE
     return name, Cue.MAIN if tag == "main" else max(named, _BY_TAG.get(tag, Cue.NONE))

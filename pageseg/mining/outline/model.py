@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 from pageseg.mining.outline.cues import Cue
 
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-
 
 def fingerprint(text: str, seed: int = 0) -> int:
     """A 32-bit hash that is the same in every process and on every machine."""

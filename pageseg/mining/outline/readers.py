@@ -1,25 +1,20 @@
 """The two sources of an outline: markup, and the layout of a capture."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from pageseg.layout import Layout, Node
 from pageseg.markup import parse_html
-from pageseg.mining.outline.builder import Attributes, OutlineBuilder
+from pageseg.mining.elements import UNSEEN, Attributes, is_hidden
+from pageseg.mining.outline.builder import OutlineBuilder
 from pageseg.mining.outline.model import Outline
 
-_NOT_TEXT = frozenset(
-    {
-        *("audio", "button", "canvas", "datalist", "embed", "iframe", "input", "map", "noembed", "noframes"),
-        *("noscript", "object", "option", "rp", "select", "style", "svg", "template", "textarea", "video"),
-        *("annotation", "-comment", "-doctype"),
-    }
-)
+_NOT_TEXT = (UNSEEN - {"script", "title"}) | {
+    "-comment", "-doctype", "annotation", "audio", "button", "canvas", "datalist", "embed", "input", "map", "option",
+    "rp", "select", "video",
+}  # fmt: skip
 _METADATA = frozenset({"title", "meta", "link", "script"})
 _SPECIAL = _NOT_TEXT | _METADATA | {"br"}
 _FRAME = frozenset({"html", "head", "body"})
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
 # A page that hides this much text shows it by script, once it has loaded.
 _MOST_HIDDEN = 0.6
@@ -50,7 +45,7 @@ def _walk(root: LexborNode | None, builder: OutlineBuilder, *, skip_hidden: bool
                     builder.text(text)
             elif tag not in _SPECIAL and tag:
                 attributes = node.attributes
-                if ("style" in attributes or "hidden" in attributes) and skip_hidden and _is_hidden(attributes):
+                if ("style" in attributes or "hidden" in attributes) and skip_hidden and is_hidden(attributes):
                     hidden += sum(len(paragraph.text(strip=True)) for paragraph in node.css("p"))
                 elif tag != "a" or not _is_permalink(node, attributes):
                     builder.open(tag, attributes)
@@ -67,11 +62,6 @@ def _walk(root: LexborNode | None, builder: OutlineBuilder, *, skip_hidden: bool
             else:
                 outermost -= 1
     return builder.finish(), hidden
-
-
-def _is_hidden(attributes: Attributes) -> bool:
-    style = attributes.get("style")
-    return attributes.get("hidden", "until-found") != "until-found" or bool(style and _HIDING_STYLE.search(style))
 
 
 def _is_permalink(node: LexborNode, attributes: Attributes) -> bool:

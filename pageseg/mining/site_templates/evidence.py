@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from itertools import accumulate
 
+from pageseg.mining.elements import HEADINGS
 from pageseg.mining.outline import Chunk, Cue, Outline, fingerprint
-from pageseg.mining.outline.model import HEADINGS
 from pageseg.mining.site_templates.template import Template, title_print
 
 PARAGRAPH = 80

@@ -7,8 +7,8 @@ from itertools import groupby
 from urllib.parse import quote, urljoin
 
 from pageseg.errors import InputError
+from pageseg.mining.elements import HEADINGS
 from pageseg.mining.outline import Chunk, Outline, Run
-from pageseg.mining.outline.model import HEADINGS
 
 FORMATS = ("text", "markdown", "html")
 

@@ -2,8 +2,8 @@
 
 import re
 
+from pageseg.mining.elements import HEADINGS
 from pageseg.mining.outline import Cue
-from pageseg.mining.outline.model import HEADINGS
 from pageseg.mining.site_templates.evidence import PARAGRAPH, Evidence
 
 _DATA = frozenset({"th", "td", "dt", "dd", "pre", "caption"})

@@ -1,6 +1,5 @@
 """Work on more pages than memory holds, on every core."""
 
-import gc
 import os
 import pickle
 import signal
@@ -11,6 +10,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from itertools import chain, islice
 from typing import Any, TypeVar
+
+from pageseg.mining.garbage import collector_paused
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -78,12 +79,6 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
 
 
+@collector_paused()
 def _apply(function: Callable[[T], R], batch: list[T]) -> list[R]:
-    # A page is thousands of small objects and no cycle. Looking for cycles among them takes a tenth of the time.
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        return [function(item) for item in batch]
-    finally:
-        if was_enabled:
-            gc.enable()
+    return [function(item) for item in batch]

@@ -5,7 +5,8 @@ Extractor(wrapper).extract(html_4).data
 """
 
 from pageseg.mining.wrappers.editing import edit_fields
-from pageseg.mining.wrappers.extraction import Extraction, Extractor, MisfitError
+from pageseg.mining.wrappers.extraction import Extraction, Extractor
+from pageseg.mining.wrappers.fit import MisfitError
 from pageseg.mining.wrappers.pattern import UNPLACED, Wrapper
 from pageseg.mining.wrappers.samples import learn_wrapper
 from pageseg.mining.wrappers.schema import json_schema, schema_tree

@@ -1,26 +1,44 @@
 """What the sample pages have in common."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
+from pageseg.mining.elements import STRUCK
 from pageseg.mining.wrappers.tree import PageNode, text_feature
 
-_STRUCK = ("<s>", "<strike>", "<del>")
+_STRUCK = frozenset(f"<{tag}>" for tag in STRUCK)
 """One sample with an old price is enough to keep it apart from the new."""
+_TITLE_JOINT = re.compile(r"\s[-–—»]\s|[|:]")
 
 
-def _headline(page: PageNode) -> str:
-    """The longest text of a main heading, since the site's name may be one too."""
-    leaves = (leaf for child in page.children if child.tag != "title" for leaf in child.leaves())
-    return f" {max((leaf.text for leaf in leaves if leaf.in_headline), key=len, default='').casefold()} "
+def _title(page: PageNode) -> str:
+    return " ".join(text for child in page.children if child.tag == "title" for text in child.texts()).casefold()
+
+
+def _headlines(pages: Sequence[PageNode]) -> dict[int, str]:
+    """What each page is about: its longest main heading, since the site's name may be one too.
+
+    Where those do not differ, it is what the window's title has and the other pages' titles lack.
+    """
+    headings = {}
+    for page in pages:
+        leaves = (leaf for child in page.children if child.tag != "title" for leaf in child.leaves())
+        headings[page.page] = max((leaf.text for leaf in leaves if leaf.in_headline), key=len, default="").casefold()
+    if len(set(headings.values())) > 1:
+        return headings
+    parts = {page.page: _TITLE_JOINT.split(_title(page)) for page in pages}
+    shared = set.intersection(*map(set, parts.values()))
+    return {page: " ".join(part for part in own if part not in shared) for page, own in parts.items()}
 
 
 class Corpus:
     def __init__(self, pages: Sequence[PageNode]) -> None:
         self.pages = len(pages)
         self._support = Counter(feature for page in pages for feature in page.features())
-        headlines = {page.page: _headline(page) for page in pages}
-        self._headlines = headlines if len(set(headlines.values())) > 1 else {}
+        self.ranks = {page.page: rank for rank, page in enumerate(pages)}
+        self._headlines = _headlines(pages)
+        self._titles = {page.page: _title(page) for page in pages}
         announced = Counter(
             text_feature(lead.text)
             for page in pages
@@ -40,14 +58,20 @@ class Corpus:
 
     def names_the_subject(self, node: PageNode) -> bool:
         """Whether a text of the node is part of its page's own headline, as a maker is of a product's name."""
-        headline = self._headlines.get(node.page, "")
+        headline = f" {self._headlines[node.page]} "
         return node.size <= 3 and any(f" {text.casefold()} " in headline for text in node.texts() if text[0].isupper())
+
+    def is_in_title(self, leaf: PageNode) -> bool:
+        return leaf.text.casefold() in f"{self._titles[leaf.page]} {self._headlines[leaf.page]}"
 
     def features(self, node: PageNode) -> frozenset[str]:
         return node.features() & self.vocabulary
 
     def marks(self, node: PageNode) -> frozenset[str]:
         return node.marks & self.vocabulary
+
+    def is_everywhere(self, text: str) -> bool:
+        return self._support[text_feature(text)] == self.pages
 
     def is_widespread(self, text: str) -> bool:
         """Whether most pages show the text, wherever they show it."""

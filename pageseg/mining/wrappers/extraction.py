@@ -9,30 +9,14 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from pageseg.errors import InputError
-from pageseg.mining.wrappers.matching import Place, match_children
+from pageseg.mining.garbage import collector_paused
+from pageseg.mining.wrappers.fit import Samples, check_fit
+from pageseg.mining.wrappers.matching import are_as_always, match_children
 from pageseg.mining.wrappers.naming import without_label
-from pageseg.mining.wrappers.pattern import UNPLACED, Kind, Part, Wrapper
+from pageseg.mining.wrappers.pattern import UNPLACED, Part, Wrapper
+from pageseg.mining.wrappers.places import Place
 from pageseg.mining.wrappers.repeats import rounds
 from pageseg.mining.wrappers.tree import PageNode, read_tree
-from pageseg.translation import gettext as _
-
-LEAST_FIT = 0.4
-_USUAL = 0.75
-
-
-class MisfitError(InputError):
-    """The page was made from another template."""
-
-    def __init__(self, fit: float) -> None:
-        super().__init__(
-            _(
-                "The page does not fit the wrapper: it has %(fit)s of what the template always shows. "
-                "Learn a wrapper on pages of its own template."
-            )
-            % {"fit": f"{fit:.0%}"}
-        )
-        self.fit = fit
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +33,7 @@ Record = dict[str, Any]
 class Extraction:
     record: Record
     fit: float
-    """The share of the template's constant parts, or of its fields if that is less, that the page has."""
+    """From 0 to 1: how much the page has of the sample that it is most like."""
 
     @property
     def data(self) -> dict[str, Any]:
@@ -72,8 +56,10 @@ class Extraction:
 class _Findings:
     strays: list[PageNode] = field(default_factory=list)
     """The nodes that matched nothing."""
-    found: dict[Place, float] = field(default_factory=dict)
-    """How much of each place the page has."""
+    filled: set[Place] = field(default_factory=set)
+    found: dict[Hashable, float] = field(default_factory=dict)
+    """How much the page has of each place's `content`."""
+    values: int = 0
 
 
 class Extractor:
@@ -86,16 +72,16 @@ class Extractor:
         self._root = Place(wrapper.root)
         self._vocabulary = frozenset(self._root.profile.shares)
         parts = list(wrapper.root.walk())
-        self._template_texts = frozenset(text for part in parts for text in part.texts)
+        self._template_texts = frozenset(text for part in parts for text in part.texts + part.stock)
         self._record_sets = {part for part in parts if part.holds_records()}
         self._dropped = {inner for part in parts if part.dropped for inner in part.walk()}
-        places = list(_descendants(self._root, 1.0, 0))
-        self._expected = [_weights(places, kind) for kind in (Kind.TEMPLATE, Kind.FIELD)]
+        self._samples = Samples(self._root, wrapper.pages)
         self._landmarks: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
-        for place, _share, set_size in places:
-            for name in place.names if not set_size and place.part.kind is not Kind.TEMPLATE else ():
-                self._landmarks[place.part.tag, name].append(place)
+        for place in self._root.outside_sets():
+            for name in () if place.is_template else place.names:
+                self._landmarks[place.tag, name].append(place)
 
+    @collector_paused()
     def extract(self, html: str) -> Extraction:
         """Raises `MisfitError` for a page of another template."""
         record: Record = {}
@@ -106,29 +92,29 @@ class Extractor:
             for leaf in self._place_strays(record, findings)
             if leaf.text not in self._template_texts
         ]
-        # Another variant of the template may have the same field, or write the same text.
-        found: defaultdict[Hashable, float] = defaultdict(float)
-        for place, share in findings.found.items():
-            found[place.content] = max(found[place.content], share)
-        shares = [
-            sum(weight * found[place.content] for place, weight in weights.items()) / sum(weights.values())
-            for weights in self._expected
-            if weights
-        ]
-        fit = min(shares, default=float(bool(record)))
-        if fit < LEAST_FIT:
-            raise MisfitError(fit)
+        fit = self._samples.fit(findings.found)
+        check_fit(fit, len(findings.found), findings.values, len(unplaced))
         return Extraction(record | {UNPLACED: unplaced}, fit)
 
     def _fill(
+        self, place: Place, node: PageNode, record: Record, in_list: bool, reworded: bool, findings: _Findings
+    ) -> None:
+        findings.filled.add(place)
+        if place.is_template:
+            _check_template(place, node, findings)
+        elif place.is_field:
+            self._store(place.part, node, record, in_list, findings)
+        elif are_as_always(place, node.children, self._vocabulary):
+            for inner, child in zip(place.children, node.children, strict=True):
+                self._fill(inner, child, record, in_list, reworded, findings)
+        else:
+            self._fill_by_matching(place, node, record, in_list, reworded, findings)
+
+    def _fill_by_matching(
         self, parent: Place, node: PageNode, record: Record, in_list: bool, reworded: bool, findings: _Findings
     ) -> None:
-        findings.found[parent] = 1.0
-        if parent.part.kind is Kind.FIELD:
-            self._store(parent.part, node, record, in_list, findings)
-            return
         matches = match_children(parent, node.children, self._vocabulary, reworded)
-        continuing = rounds(parent.paths, [match.number for match in matches if match]) if any(parent.paths) else None
+        continuing = rounds(parent.paths, [match.number for match in matches if match]) if parent.has_sets else None
         scopes = [(record, in_list)]
         for child, match in zip(node.children, matches, strict=True):
             if match is None:
@@ -139,14 +125,8 @@ class Extractor:
                 del scopes[next(continuing) + 1 :]
                 for repeat in place.sets[len(scopes) - 1 :]:
                     scopes.append(self._next_round(repeat, scopes[-1][0]))
-            if place.part.kind is not Kind.TEMPLATE:
-                self._fill(place, child, *scopes[-1], match.reworded, findings)
-            elif child.size == 1 and (place.labels or child.text):
-                findings.found[place] = 1.0
-            else:
-                texts = set(child.texts())
-                findings.found[place] = max(findings.found.get(place, 0.0), len(place.texts & texts) / len(place.texts))
-                findings.strays += [] if texts <= place.texts else [child]
+            record, in_list = scopes[-1]
+            self._fill(place, child, record, in_list, match.reworded, findings)
 
     def _place_strays(self, record: Record, findings: _Findings) -> Iterator[PageNode]:
         """Fills the places that the page has moved, where an id or a block's class proves it. Yields the rest."""
@@ -165,7 +145,7 @@ class Extractor:
     def _moved_place(self, node: PageNode, record: Record, findings: _Findings) -> Place | None:
         for name in sorted(node.marks):
             places = self._landmarks.get((node.tag, name), [])
-            if len(places) == 1 and places[0] not in findings.found and (name[0] == "#" or node.size > 2):
+            if len(places) == 1 and places[0] not in findings.filled and (name[0] == "#" or node.size > 2):
                 is_filled = any(field.name in record for field in places[0].part.fields())
                 if not is_filled and places[0].profile.match(node.features() & self._vocabulary) > 0.5:
                     return places[0]
@@ -179,7 +159,9 @@ class Extractor:
         return inner, False
 
     def _store(self, part: Part, node: PageNode, record: Record, in_list: bool, findings: _Findings) -> None:
-        if part in self._dropped:
+        findings.found[part.name] = 1.0
+        findings.values += node.size
+        if part in self._dropped or node.text in part.stock:
             return
         text = node.text or "".join(("\n" if leaf.starts_line else " ") + leaf.text for leaf in node.leaves()).strip()
         value = Value(without_label(text, part) if self._trim_labels else text, node.source)
@@ -191,19 +173,12 @@ class Extractor:
             record[part.name] = value
 
 
-def _descendants(parent: Place, share: float, set_size: int) -> Iterator[tuple[Place, float, int]]:
-    """Each place, how often pages fill it, and the number of fields in the outermost set around it."""
-    for place in parent.children:
-        size = set_size or (max(1, len(place.sets[0].fields())) if place.sets else 0)
-        yield place, share * place.share, size
-        yield from _descendants(place, share * place.share, size)
-
-
-def _weights(places: list[tuple[Place, float, int]], kind: Kind) -> dict[Place, float]:
-    """What nearly every page has. A set counts as one field, and the window's title, which any page has, as none."""
-    in_title = {child for place, _, _ in places if place.part.tag == "title" for child in (place, *place.children)}
-    return {
-        place: 1 / max(1, set_size)
-        for place, share, set_size in places
-        if place.part.kind is kind and share >= _USUAL and place not in in_title
-    }
+def _check_template(place: Place, node: PageNode, findings: _Findings) -> None:
+    if node.size == 1 and (place.labels or node.text):
+        findings.found[place.content] = 1.0
+        return
+    texts = set(node.texts())
+    share = len(place.texts & texts) / len(place.texts)
+    findings.found[place.content] = max(findings.found.get(place.content, 0.0), share)
+    if not texts <= place.texts:
+        findings.strays.append(node)

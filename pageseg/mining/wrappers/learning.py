@@ -1,10 +1,12 @@
 """Merging the trees of sample pages into one pattern tree, from the top down."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from statistics import mean
 
 from pageseg.errors import InputError
+from pageseg.mining.elements import HEADINGS
 from pageseg.mining.wrappers.alignment import align, pillars
 from pageseg.mining.wrappers.corpus import Corpus
 from pageseg.mining.wrappers.naming import name_parts
@@ -17,8 +19,9 @@ from pageseg.mining.wrappers.tree import TEXT, PageNode
 from pageseg.translation import gettext as _
 
 _EXAMPLE_LENGTH = 80
-_HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
-_NEVER_PROSE = _HEADINGS | {"body", "table", "tbody", "tr", "ul", "ol", "dl"}
+_FEWEST_FOR_STOCK = 5
+_DIGITS = re.compile(r"\d+")
+_NEVER_PROSE = HEADINGS | {"body", "table", "tbody", "tr", "ul", "ol", "dl"}
 
 
 def merge_trees(trees: Sequence[PageNode], *, addresses: bool = False) -> Wrapper:
@@ -74,7 +77,6 @@ def _field(nodes: Sequence[PageNode]) -> Part:
         Kind.FIELD,
         shape=shapes.most_common(1)[0][0],
         example=" ".join(nodes[0].texts())[:_EXAMPLE_LENGTH],
-        seen_on=frozenset(node.page for node in nodes),
     )
 
 
@@ -106,6 +108,10 @@ class _Merger:
             )
             for slot, cells in members.items()
         }
+        if not is_value and len({node.page for node in instances}) == len(instances):
+            for slot, cells in members.items():
+                if parts[slot].kind is Kind.FIELD and not any(cell.anchor.firm for cell in cells):
+                    parts[slot].stock = self._stock_links([cell.node for cell in cells])
         return self._arrange(items, parts, occurrence_vectors(items, rows), members if is_sole else None)
 
     def _arrange(
@@ -122,6 +128,7 @@ class _Merger:
                 self._keep_only_records(item, parts, sole_members)
             if isinstance(item, Repeat):
                 part = Part(Kind.SET, children=self._arrange(item.items, parts, vectors, None))
+                part.seen_on = frozenset().union(*(parts[slot].seen_on for slot in slots_of([item])))
             else:
                 part = parts[item]
             arranged.append((part, vectors[item]))
@@ -157,6 +164,7 @@ class _Merger:
     def _placed(self, part: Part, cells: list[Cell]) -> Part:
         """Adds what tells the part from its siblings."""
         part.tag = cells[0].node.tag
+        part.seen_on = frozenset(self._corpus.ranks[cell.node.page] for cell in cells)
         marks = Counter(mark for cell in cells for mark in self._corpus.marks(cell.node))
         part.marks = tuple(sorted(mark for mark, count in marks.items() if 2 * count >= len(cells)))
         if all(cell.anchor.firm for cell in cells) or (part.kind is not Kind.TEMPLATE and len(cells) > 1):
@@ -182,6 +190,21 @@ class _Merger:
             return True
         return all(map(self._corpus.is_widespread, nodes[0].texts()))
 
+    def _stock_links(self, nodes: Sequence[PageNode]) -> tuple[str, ...]:
+        """Links that every sample shows: in this very list, or as one of two wordings that the template has here."""
+        corpus = self._corpus
+        if corpus.pages < _FEWEST_FOR_STOCK or not all("<a>" in node.marks and node.tag == TEXT for node in nodes):
+            return ()
+        wordings = {_DIGITS.sub("", node.text) for node in nodes}
+        holders = Counter(text for text, _page in {(node.text, node.page) for node in nodes})
+        subjects = {node.text for node in nodes if corpus.is_in_title(node)}
+        return tuple(
+            text
+            for text in _distinct(node.text for node in nodes)
+            if text not in subjects and corpus.is_everywhere(text)
+            if holders[text] == corpus.pages or (len(wordings) == 2 and holders[text] > 1 and " " in text)
+        )
+
     def _is_prose(self, nodes: Sequence[PageNode]) -> bool:
         """Whether this is free text, whose paragraphs and emphasis come from its writer and not from the template."""
         contents = [list(node.leaves()) for node in nodes]
@@ -206,7 +229,7 @@ class _Merger:
         return {
             feature
             for feature in self._corpus.features(node) - around_all
-            if feature[0] in "#.@=" or feature == "~price" or feature.rpartition(">")[2] in _HEADINGS | {"td"}
+            if feature[0] in "#.@=" or feature == "~price" or feature.rpartition(">")[2] in HEADINGS | {"td"}
         }
 
 

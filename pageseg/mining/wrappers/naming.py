@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
+from pageseg.mining.elements import HEADINGS, name_words
 from pageseg.mining.wrappers.pattern import UNPLACED, Kind, Part
 from pageseg.mining.wrappers.texts import COLONS, PLAIN, label_key, split_prefix
 from pageseg.mining.wrappers.tree import TEXT
@@ -13,14 +14,13 @@ RESERVED = ("file", "url", UNPLACED)
 """The other columns of a table of records."""
 LONGEST_NAME = 80
 
-_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _STYLE_WORDS = {
     "div", "span", "table", "td", "tr", "lbl", "ctl", "rpt", "id", "js", "col", "row", "cell", "container", "wrap",
     "wrapper", "inner", "outer", "main", "content", "section", "text", "txt", "left", "right", "center", "bold",
     "small", "medium", "large", "standard", "normal", "blue", "red", "green", "grey", "gray", "black", "dark",
     "light", "anchor", "box", "block", "module", "value",
 }  # fmt: skip
-_TAG_NAMES = {"title": "page_title", "@href": "link", "@src": "image"} | {f"h{n}": "heading" for n in range(1, 7)}
+_TAG_NAMES = {"title": "page_title", "@href": "link", "@src": "image"} | dict.fromkeys(HEADINGS, "heading")
 _STANDING_ALONE = {"h1", "h2", "div", "p"}
 
 
@@ -34,7 +34,7 @@ def _slug(text: str) -> str:
 
 def _from_marks(marks: Iterable[str]) -> str:
     for mark in sorted(marks, key=lambda mark: "@.#<".find(mark[0])):
-        words = [word for word in map(str.lower, _WORDS.findall(mark)) if word not in _STYLE_WORDS and len(word) > 1]
+        words = [word for word in name_words(mark) if word not in _STYLE_WORDS and len(word) > 1]
         if words and mark[0] != "<":
             return _slug(" ".join(list(dict.fromkeys(words))[-3:]))
     return ""

@@ -54,13 +54,15 @@ def group_optionals(parts: Sequence[tuple[Part, Vector]]) -> list[Part]:
             start += 1
             continue
         end = _end_of_disjunction([vector for vector, _ in runs], start)
-        options = [
-            Part(Kind.OPTIONAL, share=round(sum(vector) / len(vector), 2), children=members)
-            for vector, members in runs[start:end]
-        ]
+        options = [_optional(members, vector) for vector, members in runs[start:end]]
         grouped.append(options[0] if len(options) == 1 else Part(Kind.CHOICE, children=options))
         start = end
     return grouped
+
+
+def _optional(members: list[Part], vector: Vector) -> Part:
+    seen_on = frozenset().union(*(member.seen_on for member in members))
+    return Part(Kind.OPTIONAL, share=round(sum(vector) / len(vector), 2), children=members, seen_on=seen_on)
 
 
 def _end_of_disjunction(vectors: list[Vector], start: int) -> int:

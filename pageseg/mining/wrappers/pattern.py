@@ -44,9 +44,11 @@ class Part:
     example: str = ""
     texts: tuple[str, ...] = ()
     """What the template writes here."""
+    stock: tuple[str, ...] = ()
+    """What the template writes in a field on some pages, such as `Write a review`. It is no value."""
     children: list[Part] = field(default_factory=list)
     seen_on: frozenset[int] = frozenset()
-    """The sample pages that had a field. It is not saved."""
+    """The samples that had it, counted from 0. Only an optional's are saved."""
 
     def walk(self) -> Iterator[Part]:
         stack = [self]

@@ -110,7 +110,7 @@ def _by_tree_matching(cells: list[Cell], corpus: Corpus) -> list[list[Cell]]:
         return [cells]
 
     def lone_leaf(cell: Cell) -> Hashable:
-        leaf = next(cell.node.leaves())
+        leaf = cell.node.first_leaf()
         return corpus.marks(leaf), shape_of(leaf.text)
 
     groups = _grouped([cell for cell in cells if cell.node.size == 1], lone_leaf)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 _WEIGHTS = {"#": 3.0, "@": 3.0, "=": 2.0, ".": 2.0}
+_REMEMBERED = 64
 
 
 def _weight(feature: str) -> float:
@@ -28,6 +29,7 @@ class Profile:
         self._names = frozenset(shares)
         self._weighted = {feature: _weight(feature) * share for feature, share in shares.items()}
         self._expected = sum(self._weighted.values())
+        self._matches: dict[frozenset[str], float] = {}
 
     @classmethod
     def of(cls, members: Iterable[frozenset[str]]) -> "Profile":
@@ -40,10 +42,19 @@ class Profile:
 
     def match(self, features: frozenset[str]) -> float:
         """From 0 to 1: the mean of how much of the subtree is known here, and how much of what is expected it has."""
+        score = self._matches.get(features)
+        if score is None:
+            score = self._new_match(features)
+            # The pages of one template show the same few subtrees again and again.
+            if len(self._matches) < _REMEMBERED:
+                self._matches[features] = score
+        return score
+
+    def _new_match(self, features: frozenset[str]) -> float:
         known = features & self._names
         if not known:
             return 0.0
-        found = sum([self._weighted[feature] for feature in known])
+        found = sum(map(self._weighted.__getitem__, known))
         return (_total_weight(known) / _total_weight(features) + found / self._expected) / 2
 
     def overlap(self, other: "Profile") -> float:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -16,6 +17,7 @@ from selectolax.lexbor import LexborNode
 from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS
 from pageseg.markup import parse_html
+from pageseg.mining.elements import EMPHASIS, INLINE, UNSEEN
 from pageseg.mining.wrappers.texts import COLONS, label_key, shape_of, split_prefix
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
@@ -25,22 +27,14 @@ ADDRESS_TAGS = {"a": "href", "img": "src"}
 MAX_DEPTH = 100
 """Deeper elements lose their structure and keep their text."""
 
-_UNSEEN = {
-    "script", "style", "noscript", "template", "svg", "iframe", "object", "textarea", "meta", "link", "base",
-    "title", "-comment",
-}  # fmt: skip
-_EMPHASIS = {"b", "strong", "em", "i", "mark", "sup", "sub", "u"}
-_OTHER_INLINE = {
-    "a", "span", "font", "small", "big", "nobr", "s", "strike", "del", "ins", "label", "abbr", "acronym", "cite",
-    "code", "time", "tt", "q", "bdi", "data", "var",
-}  # fmt: skip
-_INLINE = _EMPHASIS | _OTHER_INLINE
-_EMPHASIS_MARKS = frozenset(f"<{tag}>" for tag in _EMPHASIS)
+_UNSEEN = UNSEEN | {"-comment", "base", "input", "link", "meta", "wbr"}
+_EMPHASIS_MARKS = frozenset(f"<{tag}>" for tag in EMPHASIS)
 # These classes tell a row's place in its list, and nothing about what it holds.
 _ORDINAL_CLASS = re.compile(r"(?:^|[-_])(?:first|last|odd|even|alt|active|selected)(?:$|[-_])|^clear", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 _WORD_CHARACTER = re.compile(r"[^\W_]|[★☆✓✔✗✘]")
 _NO_MARKS: frozenset[str] = frozenset()
+_size = attrgetter("size")
 
 
 class Lead(NamedTuple):
@@ -92,6 +86,12 @@ class PageNode:
             else:
                 yield node
 
+    def first_leaf(self) -> PageNode:
+        node = self
+        while node.children:
+            node = node.children[0]
+        return node
+
     def texts(self) -> tuple[str, ...]:
         return tuple([leaf.text for leaf in self.leaves()])
 
@@ -103,8 +103,7 @@ class PageNode:
                     [f"{self.tag}>{child.tag}" for child in self.children], *map(PageNode.features, self.children)
                 )
             else:
-                opening = split_prefix(self.text)[0] or self.text
-                self._features = self.marks.union((f"~{shape_of(self.text)}", text_feature(opening)))
+                self._features = _leaf_features(self.text, self.marks)
         return self._features
 
     def lead(self) -> Lead | None:
@@ -114,8 +113,7 @@ class PageNode:
         leaf = node.children[0] if node.children else node
         if leaf.size > 1:
             return None
-        while leaf.children:
-            leaf = leaf.children[0]
+        leaf = leaf.first_leaf()
         if leaf.tag != TEXT:
             return None
         # In a name, what stands before a colon is no label: "Dune: The Graphic Novel".
@@ -123,6 +121,11 @@ class PageNode:
         key = label_key(prefix or leaf.text)
         alone = self.size == 1 and not prefix
         return Lead(key, prefix or leaf.text, leaf, alone, bool(prefix) or leaf.announced) if key else None
+
+
+@lru_cache(maxsize=8192)
+def _leaf_features(text: str, marks: frozenset[str]) -> frozenset[str]:
+    return marks.union((f"~{shape_of(text)}", text_feature(split_prefix(text)[0] or text)))
 
 
 def text_feature(text: str) -> str:
@@ -145,12 +148,19 @@ def read_tree(html: str, *, page: int = 0, addresses: bool = False) -> PageNode:
     reader = _Reader(page, addresses)
     title = document.css_first("title")
     if title is not None and title.parent is not None and title.parent.tag != "svg":
-        reader.add_block(title, "title", _NO_MARKS, root.children, 1)
+        reader.add_block(title, "title", root.children, 1)
     reader.add_children(body, root.children, 1)
     root.size = sum(child.size for child in root.children)
     if not root.children:
         raise InputError(_("The page has no text. If scripts write it, save it with `mob capture` first."))
     return root
+
+
+def _marks_of(element: LexborNode) -> frozenset[str]:
+    attributes = element.attributes
+    return (
+        _marks(attributes.get("id"), attributes.get("class"), attributes.get("itemprop")) if attributes else _NO_MARKS
+    )
 
 
 @lru_cache(maxsize=16_384)
@@ -190,49 +200,42 @@ class _Reader:
             elif tag == "br":
                 self._line_is_new = True
             elif tag == "img":
-                self._add_address(node, tag, into)
+                if self._addresses:
+                    self._add_address(node, tag, into)
+            elif tag in INLINE:
+                self._add_inline(node, tag, into, depth)
             else:
-                attributes = node.attributes
-                marks = _marks(attributes.get("id"), attributes.get("class"), attributes.get("itemprop"))
-                if tag in _INLINE:
-                    self._add_inline(node, tag, marks, into, depth)
-                    continue
                 position = counts.get(tag, 0)
                 counts[tag] = position + 1
-                if block := self.add_block(node, tag, marks, into, depth):
+                if block := self.add_block(node, tag, into, depth):
                     block.position = position
                     blocks.append(block)
         for block in blocks:
             block.siblings = counts[block.tag]
 
-    def add_block(
-        self, source: LexborNode, tag: str, marks: frozenset[str], into: list[PageNode], depth: int
-    ) -> PageNode | None:
+    def add_block(self, source: LexborNode, tag: str, into: list[PageNode], depth: int) -> PageNode | None:
         children: list[PageNode] = []
         self._line_is_new = True
         self.add_children(source, children, depth + 1)
         self._line_is_new = True
         if not children:
             return None
-        for child in children if tag in ("title", "h1") else ():
-            child.in_headline = True
-        if tag in ("dt", "th") and len(children) == 1 and "<a>" not in children[0].marks:
+        if tag in ("title", "h1"):
+            for child in children:
+                child.in_headline = True
+        elif tag in ("dt", "th") and len(children) == 1 and "<a>" not in children[0].marks:
             children[0].announced = True
-        return self._add_element(source, tag, marks, children, into)
+        return self._add_element(source, tag, children, into)
 
-    def _add_element(
-        self, source: LexborNode, tag: str, marks: frozenset[str], children: list[PageNode], into: list[PageNode]
-    ) -> PageNode:
-        element = PageNode(tag, marks, source, self._page)
+    def _add_element(self, source: LexborNode, tag: str, children: list[PageNode], into: list[PageNode]) -> PageNode:
+        element = PageNode(tag, _marks_of(source), source, self._page)
         element.children = children
-        element.size = sum([child.size for child in children])
+        element.size = children[0].size if len(children) == 1 else sum(map(_size, children))
         element.starts_line = True
         into.append(element)
         return element
 
-    def _add_inline(
-        self, source: LexborNode, tag: str, marks: frozenset[str], into: list[PageNode], depth: int
-    ) -> None:
+    def _add_inline(self, source: LexborNode, tag: str, into: list[PageNode], depth: int) -> None:
         inner: list[PageNode] = []
         self.add_children(source, inner, depth + 1)
         if tag == "a" and len(inner) > 1 and _is_one_phrase(inner, source):
@@ -241,10 +244,14 @@ class _Reader:
             whole.starts_line = inner[0].starts_line
             self._last_leaf = whole
             inner = [whole]
-        self._add_address(source, tag, inner)
-        if tag in ("a", "span") and len(inner) > 1 and any(node.children for node in inner):
-            self._add_element(source, tag, marks, inner, into)
+        if self._addresses and tag == "a":
+            self._add_address(source, tag, inner)
+        if not inner:
             return
+        if tag in ("a", "span") and len(inner) > 1 and any(node.children for node in inner):
+            self._add_element(source, tag, inner, into)
+            return
+        marks = _marks_of(source)
         if tag != "span":
             marks = _with_tag(marks, tag)
         for node in inner:
@@ -256,11 +263,12 @@ class _Reader:
         if not raw or raw.isspace():
             return
         text = " ".join(raw.split())
-        if text.startswith(COLONS) and self._last_leaf is not None:
-            self._last_leaf.announced = True
-        text = text.lstrip(":：,;|\ufeff ").rstrip(",;| ")
-        if not _WORD_CHARACTER.search(text):
-            return
+        if not (text[0].isalnum() and text[-1].isalnum()):
+            if text.startswith(COLONS) and self._last_leaf is not None:
+                self._last_leaf.announced = True
+            text = text.lstrip(":：,;|\ufeff ").rstrip(",;| ")
+            if not _WORD_CHARACTER.search(text):
+                return
         self._leaf_count += 1
         if self._leaf_count > DEFAULT_LIMITS.nodes:
             raise InputError(
@@ -273,10 +281,9 @@ class _Reader:
         into.append(leaf)
 
     def _add_address(self, source: LexborNode, tag: str, into: list[PageNode]) -> None:
-        if self._addresses and tag in ADDRESS_TAGS:
-            address = (source.attributes.get(ADDRESS_TAGS[tag]) or "").strip()
-            if address and not address.lower().startswith(("#", "javascript:", "data:")):
-                into.append(PageNode(f"@{ADDRESS_TAGS[tag]}", _NO_MARKS, source, self._page, address))
+        address = (source.attributes.get(ADDRESS_TAGS[tag]) or "").strip()
+        if address and not address.lower().startswith(("#", "javascript:", "data:")):
+            into.append(PageNode(f"@{ADDRESS_TAGS[tag]}", _NO_MARKS, source, self._page, address))
 
 
 def _is_one_phrase(nodes: list[PageNode], link: LexborNode) -> bool:

@@ -8,6 +8,7 @@ from pageseg.formats.fields import storable
 from pageseg.formats.json_text import parse_json
 from pageseg.mining.wrappers.editing import check_names
 from pageseg.mining.wrappers.pattern import Kind, Part, Wrapper
+from pageseg.mining.wrappers.samples import MAX_PAGES
 from pageseg.mining.wrappers.tree import MAX_DEPTH
 from pageseg.translation import gettext as _
 
@@ -15,7 +16,7 @@ FORMAT = "mob-wrapper"
 VERSION = 1
 
 _DEEPEST = 2 * MAX_DEPTH + 50
-_TEXT_LISTS = ("marks", "labels", "after", "texts")
+_TEXT_LISTS = ("marks", "labels", "after", "texts", "stock")
 _SCALARS: dict[str, type | tuple[type, ...]] = {
     "name": str,
     "dropped": bool,
@@ -44,6 +45,8 @@ def _part_document(part: Part) -> dict[str, Any]:
     for key in (*_SCALARS, *_TEXT_LISTS):
         if (value := getattr(part, key)) != getattr(_DEFAULTS, key):
             document[key] = list(value) if key in _TEXT_LISTS else value
+    if part.kind is Kind.OPTIONAL:
+        document["seen_on"] = sorted(part.seen_on)
     if part.children:
         document["children"] = [_part_document(child) for child in part.children]
     return document
@@ -81,8 +84,8 @@ def from_document(document: Any, name: str = "The wrapper") -> Wrapper:
         )
     pages, addresses = document.get("pages"), document.get("addresses", False)
     try:
-        if not isinstance(pages, int) or not isinstance(addresses, bool):
-            raise InputError(_('"pages" must be a whole number, and "addresses" true or false.'))
+        if not isinstance(pages, int) or not 0 < pages <= MAX_PAGES or not isinstance(addresses, bool):
+            raise InputError(_('"pages" must be the number of samples, and "addresses" true or false.'))
         root = _read_part(document.get("pattern"), "pattern", 0)
         if root.kind is not Kind.ELEMENT or not root.fields():
             raise InputError(_("Its pattern must be an element that holds a field."))
@@ -106,6 +109,8 @@ def _read_part(document: Any, path: str, depth: int) -> Part:
             part.children = [_read_part(child, f"{path}/{index}", depth + 1) for index, child in enumerate(value)]
         elif key in _TEXT_LISTS and is_list and all(isinstance(text, str) and text for text in value):
             setattr(part, key, tuple(value))
+        elif key == "seen_on" and is_list and all(isinstance(number, int) for number in value):
+            part.seen_on = frozenset(value)
         elif key in _SCALARS and isinstance(value, _SCALARS[key]):
             setattr(part, key, storable(str(value)) if key == "example" else value)
         elif key != "kind":

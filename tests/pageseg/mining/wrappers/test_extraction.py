@@ -147,3 +147,41 @@ def test_no_text_is_given_twice_and_the_data_meets_its_schema(bodies):
             data = Extractor(wrapper).extract(html).data
             jsonschema.validate(data, json_schema(wrapper))
             assert set(Counter(re.findall(r"w\d+", str(data))).values()) == {1}
+
+
+def test_a_layout_that_few_samples_had_still_fits():
+    def offer(number):
+        return f"<div id=offer><h1>Item {number}</h1><p class=price>${number}.00</p><p>Ships today.</p></div>"
+
+    def sold_out(number):
+        return f"<table id=gone><tr><th>Was:<td>Item {number}<tr><th>Back:<td>Week {number}</table>"
+
+    frame = "<div id=top><div class=logo><b class=name>Example Shop</b></div><ul class=menu><li>Help</ul></div>"
+    wrapper = learn_wrapper(frame + (sold_out if number < 2 else offer)(number) for number in range(10))
+    stored = Extractor(read_wrapper(write_wrapper(wrapper)))
+    assert stored.extract(frame + sold_out(20)).data == {"was": "Item 20", "back": "Week 20"}
+
+
+def test_a_small_page_that_is_mostly_unknown_does_not_fit(wrapper):
+    story = "".join(f"<p>Chapter {number}</p>" for number in range(12))
+    with pytest.raises(MisfitError):
+        Extractor(wrapper).extract(product("About us", Maker="Heron") + story)
+
+
+def test_a_link_that_the_template_offers_in_place_of_a_value_is_no_value():
+    def page(number):
+        reviews = f"{number} reviews" if number % 2 else "Write a review"
+        return f"<h1>Item {number}</h1><p class=reviews><a href=/r>{reviews}</a></p><a href=/r>Write a review</a>"
+
+    extractor = Extractor(read_wrapper(write_wrapper(learn_wrapper(map(page, range(6))))))
+    assert [extractor.extract(page(number)).data.get("reviews") for number in (7, 8)] == ["7 reviews", None]
+
+
+def test_a_maker_that_the_samples_share_is_a_field_where_only_the_title_names_it():
+    def page(maker, name):
+        return (
+            f"<title>Shop - {maker} {name}</title><p>Shop</p><div>{name}</div><a class=maker href=/m>{maker}</a>"
+        )
+
+    wrapper = learn_wrapper(page("Lumora", name) for name in ("Tide", "Ember", "Atlas"))
+    assert Extractor(wrapper).extract(page("Heron", "River")).data["maker"] == "Heron"
