@@ -1,6 +1,5 @@
 """The pages in HTML, MHTML and WARC files, and in folders of them, read with no browser."""
 
-import email
 import gzip
 import io
 import os
@@ -114,11 +113,10 @@ def _read_bounded(stream: IO[bytes]) -> bytes:
 
 
 def _read_mhtml(file: str, data: bytes) -> HtmlPage:
-    for part in email.message_from_bytes(data).walk():
-        if part.get_content_type() in _HTML_TYPES:
-            content = cast(bytes, part.get_payload(decode=True))
-            return HtmlPage(file, content, str(part.get("Content-Location", "")), str(part["Content-Type"]))
-    raise InputError("The MHTML file holds no HTML part. Save the page again.")
+    from pageseg.capture import mhtml
+
+    page = mhtml.read_page(data)
+    return HtmlPage(file, page.body, page.url, page.content_type)
 
 
 def _read_warc(file: str, stream: IO[bytes], on_error: OnError) -> Iterator[HtmlPage]:

@@ -24,9 +24,7 @@ _HEADERS = (("Content-Security-Policy", "script-src 'none'"), ("Access-Control-A
 
 def read(data: bytes) -> Archive:
     parts = _parts(data)
-    page = next((part for part in parts if part.get_content_type() in HTML_TYPES), None)
-    if page is None:
-        raise InputError(_("The MHTML file holds no HTML page. Save the page again."))
+    page = _page_of(parts)
     page_url = _web_location(page, FILE_ORIGIN) or f"{FILE_ORIGIN}/page.html"
     parts.sort(key=lambda part: part is not page)
     bodies = [cast(bytes, part.get_payload(decode=True)) for part in parts]
@@ -43,6 +41,20 @@ def read(data: bytes) -> Archive:
         for name in (_header(part, "Content-Location"), f"cid:{_header(part, 'Content-ID').strip('<>')}"):
             by_content_id[name.encode(errors="replace")] = url.encode(errors="replace")
     return Archive(page_url, tuple(map(_resource, parts, urls, bodies, [by_content_id] * len(parts))))
+
+
+def read_page(data: bytes) -> Resource:
+    """The page alone, exactly as it was saved."""
+    page = _page_of(_parts(data))
+    body = cast(bytes, page.get_payload(decode=True))
+    return Resource(_header(page, "Content-Location"), body, _header(page, "Content-Type"))
+
+
+def _page_of(parts: list[Message]) -> Message:
+    page = next((part for part in parts if part.get_content_type() in HTML_TYPES), None)
+    if page is None:
+        raise InputError(_("The MHTML file holds no HTML page. Save the page again."))
+    return page
 
 
 def _parts(data: bytes) -> list[Message]:

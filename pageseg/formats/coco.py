@@ -5,6 +5,7 @@ import itertools
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -29,7 +30,6 @@ from pageseg.geometry import Block, plain_number
 from pageseg.limits import Limits
 from pageseg.translation import gettext as _
 
-_IDENTITY = ("kind", "author", "version", "granularity")
 _Numbered = tuple[int, dict[str, Any]]
 
 
@@ -145,15 +145,12 @@ def _read_image(
 ) -> Iterator[Item]:
     segmentations = []
     for listing, annotations in enumerate(drawn, 1):
-        by_author: dict[tuple[str, ...], list[Block]] = {}
+        by_author: dict[SegmentationRecord, list[Block]] = {}
         for number, annotation in annotations:
             with fields.within(_("annotation %(number)s") % {"number": number}):
-                identity = tuple(fields.text(annotation, key) for key in _IDENTITY)
-                by_author.setdefault(identity, []).append(_read_block(annotation, labels))
-        for identity, blocks in by_author.items():
-            segmentations.append(
-                fields.segmentation(dict(zip(_IDENTITY, identity, strict=True)), blocks, f"coco-{listing}")
-            )
+                author = fields.segmentation(annotation, [], f"coco-{listing}")
+                by_author.setdefault(author, []).append(_read_block(annotation, labels))
+        segmentations += [replace(author, blocks=tuple(blocks)) for author, blocks in by_author.items()]
     reference = fields.text(image, "file_name")
     picture = images.find_screenshot(document, reference, limits)
     screenshot = images.fitting(picture, fields.number(image, "width"), fields.number(image, "height"))

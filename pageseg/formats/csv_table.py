@@ -14,8 +14,9 @@ from pageseg.translation import gettext as _
 HEADER_SEARCH_BYTES = 16_384
 _SEPARATORS = ",;\t|"
 _HEADER_SEARCH_ROWS = 20
-# Spreadsheets that separate cells with semicolons write a thousand as 1.000.
+# Spreadsheets that separate cells with semicolons write a thousand as 1.000, and a half as 0,5.
 _GROUPED = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d+,\d+")
 # One text node can hold a whole article, far more than the csv module's default allows.
 csv.field_size_limit(2**31 - 1)
 
@@ -63,6 +64,8 @@ def read_rows(
                         )
                         % {"name": name, "line": rows.line_num, "cell": grouped}
                     )
+                if separator == ";":
+                    cells[: len(columns)] = map(_with_decimal_point, cells[: len(columns)])
                 yield rows.line_num, cells
         except csv.Error as error:
             raise InputError(
@@ -82,6 +85,11 @@ def find_header(start: bytes, columns: Sequence[str]) -> tuple[str, int, list[st
             if set(columns) <= set(_names(row)):
                 return separator, index, _names(row)
     return None
+
+
+def _with_decimal_point(cell: str) -> str:
+    """1,366 may be thousands too. It stays, for the caller to refuse."""
+    return cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell.strip()) else cell
 
 
 def _names(row: Sequence[str]) -> list[str]:

@@ -72,3 +72,21 @@ def test_edge_images_stay_in_a_folder_only_as_long_as_their_screenshot(tmp_path)
     assert edges.exists()
     write_capture(Snapshot(9, 9, screenshot=b"second"), tmp_path)
     assert not edges.exists()
+
+
+def test_decimal_commas_are_read_in_a_table_with_semicolons_unless_they_may_mark_thousands(tmp_path):
+    (tmp_path / "a.csv").write_text("page;page_width;page_height;x;y;width;height\np;100;100;0,125;1;90,5;10\n")
+    [page] = read_data_set(tmp_path).pages
+    assert page.segmentations[0].blocks == (Block(0.125, 1, 90.5, 10),)
+    (tmp_path / "a.csv").write_text("page;page_width;page_height;x;y;width;height\np;2000;100;0;1;1,366;10\n")
+    with pytest.raises(InputError, match="1,366"):
+        read_data_set(tmp_path)
+
+
+def test_coco_annotations_of_one_author_stay_together_however_they_spell_the_kind(tmp_path):
+    block = {"image_id": 1, "bbox": [0, 0, 9, 9], "author": "a"}
+    annotations = [{**block, "kind": "manual", "granularity": 5}, {**block, "kind": "Manual", "granularity": 5.0}]
+    images = [{"id": 1, "file_name": "p.png", "width": 99, "height": 99}]
+    (tmp_path / "a.json").write_text(json.dumps({"images": images, "annotations": annotations}))
+    [page] = read_data_set(tmp_path).pages
+    assert [len(each.blocks) for each in page.segmentations] == [2]
