@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.reporting import data_folder
+from pageseg.default_labels import default_label
 from pageseg.formats import layout_json
 from pageseg.formats.reading import read_items
 from pageseg.formats.records import PageRecord
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.metrics import bcubed
-from pageseg.segmenters.labels import default_label
 from pageseg.sources import Browser, load_source
 
 GRANULARITY_OF = {"coarse": 8, "fine": 3}

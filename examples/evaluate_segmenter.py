@@ -1,6 +1,8 @@
 import sys
 
-from pageseg import Block, Snapshot, evaluate, segment
+from pageseg.geometry import Block
+from pageseg.metrics.experiment import Baseline, evaluate
+from pageseg.snapshot import Snapshot
 
 
 def mine(page: Snapshot) -> list[Block]:
@@ -8,5 +10,6 @@ def mine(page: Snapshot) -> list[Block]:
 
 
 data, truth = sys.argv[1], sys.argv[2] if sys.argv[2:] else None
-results = evaluate({"mine": mine, "vips": lambda p: segment(p.layout, "vips", 5) if p.layout else None}, data, truth)
+baselines = {name: Baseline(name, granularity=3) for name in ("vips", "bom", "mob")}
+results = evaluate({"mine": mine, **baselines}, data, truth)
 print(results.table(), results.comparison("mine", "vips"), sep="\n\n")

@@ -1,41 +1,80 @@
 """Scoring segmenters on a folder of pages, from a script or a notebook."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from tqdm import tqdm
+
+from pageseg import segmenters
 from pageseg.errors import InputError
-from pageseg.formats import folder
+from pageseg.formats import folder, webis_pages
+from pageseg.formats.records import ALGORITHM, PageRecord, SegmentationRecord
 from pageseg.geometry import Block
 from pageseg.metrics.page_files import read_page_files
 from pageseg.metrics.page_scores import PageScores, score_page
 from pageseg.metrics.summary import Summary, compare, summarise
-from pageseg.metrics.tables import Table, comparison_table, results_table
+from pageseg.metrics.tables import TRAINED_MARK, Table, comparison_table, results_table
+from pageseg.segmenters.conformance import checked_blocks
 from pageseg.snapshot import Snapshot
 
 TRUTH_FILE = "ground-truth.json"
 
-Segmenter = Callable[[Snapshot], Iterable[Block] | None]
+PageSegmenter = Callable[[Snapshot], Iterable[Block] | None]
 """Gives a page's blocks, or None to leave the page out, which counts as 0."""
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A built-in or installed segmenter at one granularity. It leaves out the pages that have no layout."""
+
+    algorithm: str
+    granularity: int = segmenters.DEFAULT_GRANULARITY
+
+    def __call__(self, page: Snapshot) -> tuple[Block, ...] | None:
+        return page.layout and segmenters.segment(page.layout, self.algorithm, self.granularity)
+
+    def was_trained_on(self, page: Snapshot) -> bool:
+        from pageseg.segmenters.learned import shipped_model
+
+        return bool(self.algorithm == segmenters.OWN and page.layout and shipped_model().was_trained_on(page.layout))
 
 
 @dataclass(frozen=True)
 class Results:
     scores: Mapping[str, Mapping[str, PageScores]]
     """By segmenter and page."""
+    pages: Mapping[str, list[PageRecord]]
+    """By segmenter, the pages that it did not leave out, each with its blocks."""
+    trained_on: Mapping[str, int]
+    """How many of the pages each baseline was trained on."""
 
     def summary(self, segmenter: str) -> Summary:
-        return summarise(list(self.scores[segmenter].values()))
+        return summarise(list(self.scores[self._known(segmenter)].values()))
 
     def table(self) -> Table:
-        return results_table((name, self.summary(name)) for name in self.scores)
+        return results_table(
+            (name + TRAINED_MARK if self.trained_on.get(name) else name, self.summary(name)) for name in self.scores
+        )
 
     def comparison(self, first: str, second: str) -> Table:
-        return comparison_table(compare(self.scores[first], self.scores[second]))
+        return comparison_table(compare(self.scores[self._known(first)], self.scores[self._known(second)]))
+
+    def save(self, segmenter: str, path: str | Path) -> None:
+        """Writes its blocks as a line of Webis JSON for each page, which a run takes as its results."""
+        pages = self.pages[self._known(segmenter)]
+        Path(path).write_bytes(b"".join(webis_pages.write(page, page.segmentations[0]) for page in pages))
+
+    def _known(self, segmenter: str) -> str:
+        if segmenter not in self.scores:
+            raise InputError(f'No segmenter is named "{segmenter}". Choose one of: {", ".join(self.scores)}.')
+        return segmenter
 
 
 def evaluate(
-    segmenters: Mapping[str, Segmenter], data_set: str | Path, truth: str | None = None, *, make_edges: bool = False
+    segmenters: Mapping[str, PageSegmenter], data_set: str | Path, truth: str | None = None, *, make_edges: bool = False
 ) -> Results:
     """Scores each segmenter on every folder below `data_set` that holds a `ground-truth.json`.
 
@@ -46,12 +85,29 @@ def evaluate(
     if not paths:
         raise InputError(f"{data_set} holds no {TRUTH_FILE}. Give an unpacked release or a Webis data set.")
     scores: dict[str, dict[str, PageScores]] = {name: {} for name in segmenters}
-    for path in paths:
-        files, snapshot = read_page_files(path), folder.read(path.parent)
-        blocks, edges = files.labelled_blocks(truth), files.edge_images(make=make_edges)
+    pages: dict[str, list[PageRecord]] = {name: [] for name in segmenters}
+    trained_on = Counter[str]()
+    for path in tqdm(paths, unit=" pages", disable=None, leave=False):
+        files = read_page_files(path, labelled=True)
+        true_blocks = files.blocks(truth)
+        with _naming(str(path.parent)):
+            page, edges = folder.read(path.parent), files.edge_images(make=make_edges)
+        bare_page = Snapshot(page.width, page.height, page.url)
         for name, segmenter in segmenters.items():
-            found = segmenter(snapshot)
-            scores[name][path.parent.relative_to(data_set).as_posix()] = score_page(
-                None if found is None else tuple(found), blocks, snapshot.width, snapshot.height, snapshot.layout, edges
-            )
-    return Results(scores)
+            with _naming(f'{path.parent}, "{name}"'):
+                blocks = None if (found := segmenter(page)) is None else checked_blocks(found)
+                page_scores = score_page(blocks, true_blocks, page.width, page.height, page.layout, edges)
+            scores[name][path.parent.relative_to(data_set).as_posix()] = page_scores
+            trained_on[name] += isinstance(segmenter, Baseline) and segmenter.was_trained_on(page)
+            if blocks is not None:
+                result = SegmentationRecord(ALGORITHM, name, blocks)
+                pages[name].append(PageRecord(path.resolve().parent.name, bare_page, (result,)))
+    return Results(scores, pages, trained_on)
+
+
+@contextmanager
+def _naming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from pageseg.default_labels import default_label
 from pageseg.geometry import Block
 from pageseg.metrics.extended_bcubed import Score
 
@@ -35,6 +36,11 @@ def label_areas(
         our, their = shapely.union_all(ours[label]), shapely.union_all(theirs[label])
         result[label] = LabelAreas(our.intersection(their).area / page, our.area / page, their.area / page)
     return result
+
+
+def in_default_labels(truth: Sequence[Block]) -> list[Block]:
+    """The truth for a candidate that knows only MoB's default labels: "menu" and "linklist" both become "nav"."""
+    return [replace(block, label=default_label(block.label)) for block in truth]
 
 
 def pooled(areas: Iterable[LabelAreas]) -> LabelAreas:

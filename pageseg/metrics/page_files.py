@@ -1,19 +1,16 @@
-"""A Webis JSON file with the node, edge and label files that lie beside it."""
+"""A Webis JSON file with the node and edge files that lie beside it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from pageseg.errors import InputError
 from pageseg.formats import folder, layout_json, webis, webis_nodes
-from pageseg.formats.json_text import parse_json
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.limits import DEFAULT_LIMITS
 from pageseg.metrics import edges
 from pageseg.metrics.atoms import EdgeImages
-
-LABELS = "labels.json"
 
 T = TypeVar("T")
 
@@ -32,19 +29,6 @@ class PageFiles:
                 f'{self.path}: "{name}" has {len(blocks):,} blocks. Use at most {DEFAULT_LIMITS.blocks:,}.'
             )
         return blocks
-
-    def labelled_blocks(self, name: str | None = None) -> tuple[Block, ...]:
-        """The same, with the labels that `labels.json` lists for it, if any."""
-        blocks, path = self.blocks(name), self.path.with_name(LABELS)
-        listed = parse_json(folder.read_file(path) or b"{}", str(path))
-        labels = listed.get(self._known(name), [None] * len(blocks)) if isinstance(listed, dict) else None
-        if not (
-            isinstance(labels, list)
-            and len(labels) == len(blocks)
-            and all(isinstance(label, str | None) for label in labels)
-        ):
-            raise InputError(f'{path} does not fit "{self._known(name)}". List one label for each segment, in order.')
-        return tuple(replace(block, label=label) for block, label in zip(blocks, labels, strict=True))
 
     def layout(self) -> Layout | None:
         if (nodes := self._beside(folder.NODES)) is not None:
@@ -83,9 +67,14 @@ class PageFiles:
         raise InputError(f"{self.path} {problem}. Name one of: {', '.join(names[:30])}.")
 
 
-def read_page_files(path: Path) -> PageFiles:
+def read_page_files(path: Path, *, labelled: bool = False) -> PageFiles:
+    """With `labelled`, the blocks have the labels that an import would give them."""
     with path.open("rb") as file:
         data = file.read(DEFAULT_LIMITS.upload_bytes + 1)
     if len(data) > DEFAULT_LIMITS.upload_bytes:
         raise InputError(f"{path} is over {DEFAULT_LIMITS.upload_bytes // 2**20} MB. Give the file of one page.")
-    return PageFiles(path, webis.read(data, str(path)))
+    if not labelled:
+        return PageFiles(path, webis.read(data, str(path)))
+    from pageseg.formats.webis_pages import read_labelled
+
+    return PageFiles(path, read_labelled(data, path))

@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import Any, TypeVar
 
+from pageseg.default_labels import DEFAULT_LABELS
 from pageseg.metrics.estimates import Estimate, PairedComparison, compare_paired, estimate
 from pageseg.metrics.extended_bcubed import ELEMENT_TYPES, Score
-from pageseg.metrics.labels import label_scores, pooled
+from pageseg.metrics.labels import LabelAreas, label_scores, pooled
 from pageseg.metrics.page_scores import OVERALL, PageScores
 
 MEASURES = (OVERALL, *ELEMENT_TYPES)
@@ -68,7 +69,8 @@ def summarise(pages: Sequence[PageScores]) -> Summary:
                 name: estimate([value for value in column if value is not None]) for name, column in columns.items()
             }
     coverages = [page.correspondence.text_coverage for page in pages if page.correspondence.text_coverage is not None]
-    all_labels = pooled(areas for page in pages for areas in page.labels.values())
+    labels = comparable_labels(pages)
+    all_labels = pooled(areas for page in labels for areas in page.values())
     return Summary(
         len(pages),
         sum(page.left_out for page in pages),
@@ -76,9 +78,17 @@ def summarise(pages: Sequence[PageScores]) -> Summary:
         estimate([page.correspondence.score for page in pages]),
         {outcome: sum(getattr(page.correspondence, outcome) for page in pages) for outcome in OUTCOMES},
         fmean(coverages) if coverages else None,
-        label_scores(page.labels for page in pages) if all_labels.candidate else {},
+        label_scores(labels) if all_labels.candidate else {},
         all_labels.score if all_labels.candidate else None,
     )
+
+
+def comparable_labels(pages: Sequence[PageScores]) -> list[Mapping[str, LabelAreas]]:
+    """Each page's label areas. An algorithm that gives only MoB's default labels meets the truth in those terms."""
+    given = {label for page in pages for label, areas in page.labels.items() if areas.candidate}
+    if given.issubset(DEFAULT_LABELS):
+        return [page.default_labels or page.labels for page in pages]
+    return [page.labels for page in pages]
 
 
 def compare(first: Mapping[Page, PageScores], second: Mapping[Page, PageScores]) -> dict[str, PairedComparison]:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from pageseg.metrics.estimates import Estimate, PairedComparison
@@ -11,6 +11,8 @@ from pageseg.metrics.page_scores import PageScores
 from pageseg.metrics.summary import FIGURES, MEASURES, OUTCOMES, Summary
 
 Cell = str | int | float | Estimate | None
+
+TRAINED_MARK = " (trained on these pages)"
 
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -30,9 +32,11 @@ _LATEX = {
 class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    brief: Collection[str] = ()
+    """The columns that text and LaTeX show without their intervals, so that the table fits on a page."""
 
     def __str__(self) -> str:
-        lines = [self.header, *([_shown(cell) for cell in row] for row in self.rows)]
+        lines = [[_shown(cell) for cell in line] for line in self._printed()]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
@@ -61,21 +65,32 @@ class Table:
 
     def to_latex(self) -> str:
         """A `tabular` that needs no package."""
+        lines = self._printed()
         columns = "".join(
-            "l" if any(isinstance(row[column], str) for row in self.rows) else "r" for column in range(len(self.header))
+            "l" if any(isinstance(cell, str) for cell in column[1:]) else "r" for column in zip(*lines, strict=True)
         )
-        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in (self.header, *self.rows))
+        header, *rows = (" & ".join(map(_latex, line)) + r" \\" for line in lines)
         return "\n".join(
             [rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""]
         )
+
+    def _printed(self) -> list[tuple[Cell, ...]]:
+        """The header and the rows, without the columns that are empty."""
+        columns = [
+            [name, *(cell.mean if name in self.brief and isinstance(cell, Estimate) else cell for cell in cells)]
+            for name, *cells in zip(self.header, *self.rows, strict=True)
+            if not cells or any(cell is not None for cell in cells)
+        ]
+        return list(zip(*columns, strict=True))
 
 
 def results_table(summaries: Iterable[tuple[str, Summary]]) -> Table:
     """A row for each algorithm, with F1 by measure."""
     named = list(summaries)
     measures = [measure for measure in MEASURES if any(measure in summary.means for _, summary in named)]
+    figures = [*(f"{measure} F1" for measure in measures), "correspondence"]
     return Table(
-        ["algorithm", "pages", "left out", *(f"{measure} F1" for measure in measures), "correspondence"],
+        ["algorithm", "pages", "left out", *figures],
         [
             [
                 name,
@@ -86,6 +101,7 @@ def results_table(summaries: Iterable[tuple[str, Summary]]) -> Table:
             ]
             for name, summary in named
         ],
+        brief=figures[1:],
     )
 
 
@@ -131,13 +147,15 @@ def _shown(cell: Cell) -> str:
     if isinstance(cell, Estimate):
         return f"{cell.mean:.3f} ({cell.low:.3f}, {cell.high:.3f})"
     if isinstance(cell, float):
-        return f"{cell:.3f}"
+        return "<0.001" if 0 < cell < 0.001 else f"{cell:.3f}"
     return "" if cell is None else re.sub(r"[\s\x00-\x1f\x7f]+", " ", str(cell))
 
 
 def _latex(cell: Cell) -> str:
     text = _shown(cell)
-    return "".join(_LATEX.get(letter, letter) for letter in text) if isinstance(cell, str) else text.replace("-", "$-$")
+    if isinstance(cell, str):
+        return "".join(_LATEX.get(letter, letter) for letter in text)
+    return re.sub("[-<]", r"$\g<0>$", text)
 
 
 def _values(cell: Cell, is_wide: bool) -> Sequence[object]:

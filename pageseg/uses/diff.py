@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from pageseg.default_labels import default_label
 from pageseg.geometry import Block
 from pageseg.layout import Layout
-from pageseg.segmenters.labels import default_label
 from pageseg.uses.diff_matching import Counterparts, Unit, equal_pairs, moved_pairs, units_of
 from pageseg.uses.label_weights import label_weight
 from pageseg.uses.pieces import Piece

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from pageseg.default_labels import DEFAULT_LABELS, default_label
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Node
 from pageseg.segmenters.content_tree import REPLACED_TAGS
-from pageseg.segmenters.labels import DEFAULT_LABELS, default_label
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 from pageseg.uses.document import PageDocument, children_of

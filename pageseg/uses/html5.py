@@ -12,9 +12,9 @@ from typing import Any, Literal
 import numpy as np
 from selectolax.lexbor import LexborNode
 
+from pageseg.default_labels import default_label
 from pageseg.geometry import Block
 from pageseg.segmenters.content_tree import REPLACED_TAGS
-from pageseg.segmenters.labels import default_label
 from pageseg.snapshot import Snapshot
 from pageseg.uses.document import PageDocument, children_of
 from pageseg.uses.embedding import embed_resources

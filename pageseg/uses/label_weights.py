@@ -1,6 +1,6 @@
 """How much the content under each label matters to a reader."""
 
-from pageseg.segmenters.labels import default_label
+from pageseg.default_labels import default_label
 
 _WEIGHTS = {
     "article": 1.0,

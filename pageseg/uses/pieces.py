@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 
 from pageseg.content import nodes_inside
+from pageseg.default_labels import default_label
 from pageseg.geometry import Block
 from pageseg.layout import Layout, Node
-from pageseg.segmenters.labels import default_label
 
 _PICTURE_TAGS = frozenset({"IMG", "VIDEO", "IFRAME", "FRAME", "EMBED", "OBJECT"})
 # Chinese and Japanese have no spaces, and about two characters to a word.

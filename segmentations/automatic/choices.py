@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from django.utils.translation import gettext as _
 
 from pageseg import segmenters
+from pageseg.default_labels import default_label
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
@@ -35,8 +36,6 @@ class Choice:
 
     def segment(self, layout: Layout, collection: Collection) -> tuple[Block, ...]:
         """The labels are in the collection's own terms. One that it has no term for is dropped."""
-        from pageseg.segmenters.labels import default_label
-
         offered = list(offered_labels(collection).values_list("slug", flat=True))
         terms = {default_label(slug): slug for slug in offered} | {slug: slug for slug in offered}
         return tuple(

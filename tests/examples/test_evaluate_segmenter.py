@@ -1,12 +1,8 @@
 import subprocess
 import sys
 
-import pytest
-
-from pageseg.errors import InputError
 from pageseg.formats import folder, webis
 from pageseg.geometry import Block
-from pageseg.metrics.experiment import evaluate
 from pageseg.snapshot import Snapshot
 from tests.support.command import mob_environment
 from tests.support.data import ROOT
@@ -30,8 +26,3 @@ def test_the_example_prints_a_results_table(tmp_path):
     rows = [line.split() for line in output.splitlines()]
     assert rows[1][:4] == ["mine", "2", "0", "1.000"]
     assert rows[2][:3] == ["vips", "2", "1"]
-
-
-def test_a_folder_without_ground_truth_is_refused(tmp_path):
-    with pytest.raises(InputError, match=r"holds no ground-truth\.json"):
-        evaluate({}, tmp_path)

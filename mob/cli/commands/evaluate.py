@@ -1,11 +1,17 @@
 """`mob evaluate`: score one segmentation against another."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mob.cli.batch import print_line
+
+if TYPE_CHECKING:
+    from pageseg.geometry import Block
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -16,7 +22,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--candidate", "candidate_path", type=_FILE, required=True, help="Webis JSON with the blocks to score.")
 @click.option("--candidate-name", metavar="N", help="Its segmentation, if the file has several.")
 @click.option("--make-edges", is_flag=True, help="Make missing edge images from screenshot.png.")
-@click.option("--labels", is_flag=True, help="Also score the labels, from the labels.json beside each file.")
+@click.option("--labels", is_flag=True, help="Also score the labels.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 def command(
     truth_path: Path,
@@ -33,13 +39,11 @@ def command(
     """
     from pageseg.metrics import bcubed
     from pageseg.metrics.correspondence import correspondence
-    from pageseg.metrics.labels import label_areas
-    from pageseg.metrics.page_files import PageFiles, read_page_files
+    from pageseg.metrics.page_files import read_page_files
 
-    files = read_page_files(truth_path)
-    other = files if candidate_path == truth_path else read_page_files(candidate_path)
-    read = PageFiles.labelled_blocks if labels else PageFiles.blocks
-    truth, candidate = read(files, truth_name), read(other, candidate_name)
+    files = read_page_files(truth_path, labelled=labels)
+    other = files if candidate_path == truth_path else read_page_files(candidate_path, labelled=labels)
+    truth, candidate = files.blocks(truth_name), other.blocks(candidate_name)
     size, layout = (files.page.width, files.page.height), files.layout()
     if (other.page.width, other.page.height) != size:
         click.echo(
@@ -52,11 +56,25 @@ def command(
     result: dict[str, Any] = {name: score.to_json() for name, score in scores.items()}
     result["correspondence"] = correspondence(candidate, truth, *size, layout).to_json()
     if labels:
-        result["labels"] = {name: areas.score.to_json() for name, areas in label_areas(candidate, truth, *size).items()}
+        result["labels"] = _label_scores(candidate, truth, size)
     if as_json:
         print_line(result)
     else:
         _print_tables(result)
+
+
+def _label_scores(candidate: Sequence[Block], truth: Sequence[Block], size: tuple[int, int]) -> dict[str, Any]:
+    from pageseg.errors import InputError
+    from pageseg.metrics.page_scores import score_page
+    from pageseg.metrics.summary import comparable_labels
+
+    for side, blocks in (("truth", truth), ("candidate", candidate)):
+        if blocks and not any(block.label for block in blocks):
+            raise InputError(
+                f"The {side} has no labels. Give a file that MoB wrote, or a page folder's own with its labels.json."
+            )
+    (areas,) = comparable_labels([score_page(candidate, truth, *size)])
+    return {label: each.score.to_json() for label, each in areas.items()}
 
 
 def _print_tables(result: dict[str, Any]) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 
 from pageseg.layout import Layout, Node
 from pageseg.segmenters.css_values import css_number, is_painted
-from pageseg.segmenters.labels import words_of
 from pageseg.segmenters.learned.box_features import Features, alike_siblings
 from pageseg.segmenters.learned.candidates import Candidates
+from pageseg.segmenters.markup_labels import words_of
 
 # Matched against each word of an element's tag, id, classes and role.
 _VOCABULARY = {

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from pageseg.capture import filling
 from pageseg.capture.files import origin_of
+from pageseg.default_labels import default_label
 from pageseg.errors import InputError
 from pageseg.formats.reading import read_items
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, Notice, PageRecord
 from pageseg.layout import Layout
-from pageseg.segmenters.labels import default_label
 from pageseg.segmenters.learned.examples import Truth
 from pageseg.sources import Browser, CaptureOptions
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pageseg.segmenters.labels import declared_label
 from pageseg.segmenters.learned.candidates import Candidates
+from pageseg.segmenters.markup_labels import declared_label
 
 # A wrapper around the whole page may well have a class such as "ad-skin" or "sidebar".
 _GREATEST_SHARE = {"ad": 0.3, "header": 0.6, "nav": 0.6, "footer": 0.6, "aside": 0.6, "form": 0.6}

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pageseg.default_labels import default_label
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.segmenters.conformance import block_budget
-from pageseg.segmenters.labels import default_label
 from pageseg.segmenters.learned.arrays import Floats, Indices
 from pageseg.segmenters.learned.candidates import Candidates
 from pageseg.segmenters.learned.declarations import declarations

@@ -7,7 +7,7 @@ import pytest
 from pageseg.geometry import Block
 from pageseg.metrics.page_scores import PageScores, score_page
 from pageseg.metrics.summary import Summary, compare, summarise
-from pageseg.metrics.tables import results_table
+from pageseg.metrics.tables import comparison_table, means_table, results_table
 from tests.support.shapes import layout_of
 
 TRUTH = [Block(0, 0, 10, 2, "nav"), Block(0, 2, 10, 8, "article")]
@@ -53,3 +53,28 @@ def test_names_stay_text_in_csv_and_latex():
     first, second = csv.DictReader(io.StringIO(table.to_csv()))
     assert (first["algorithm"], first["pixels F1 low"], second["left out"]) == ("'=SUM(1) é", "1.0", "1")
     assert r"{[}a]\_b \& 5\% \textbackslash{}input\{x\} & 1 & 1 & 0.000 (0.000, 0.000)" in table.to_latex()
+
+
+def test_default_labels_meet_their_synonyms_unless_the_algorithm_has_its_own_names():
+    truth = [Block(0, 0, 10, 2, "menu"), Block(0, 2, 10, 8, "content")]
+    in_default_labels, in_its_own = (score_page(blocks, truth, 10, 10) for blocks in (TRUTH, truth))
+    assert PageScores.from_json(json.loads(json.dumps(in_default_labels.to_json()))) == in_default_labels
+    assert {label: score.f1 for label, score in summarise([in_default_labels]).labels.items()} == {
+        "article": 1,
+        "nav": 1,
+    }
+    assert summarise([in_default_labels, in_its_own]).all_labels.f1 == pytest.approx(0.5)
+
+
+def test_printed_tables_keep_one_interval_and_no_empty_column():
+    summary = summarise([PERFECT, LEFT_OUT])
+    table = results_table([("mine", summary)])
+    assert [text.count("(") for text in (str(table), table.to_latex())] == [1, 1]
+    assert "chars F1 high" in table.to_csv()
+    assert "people" not in str(means_table(summary, {})) + means_table(summary, {}).to_latex()
+
+
+def test_a_tiny_p_value_is_not_rounded_up():
+    table = comparison_table(compare(dict.fromkeys(range(30), PERFECT), dict.fromkeys(range(30), LEFT_OUT)))
+    assert "<0.001" in str(table)
+    assert "$<$0.001" in table.to_latex()

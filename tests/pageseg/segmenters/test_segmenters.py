@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pageseg.default_labels import DEFAULT_LABELS
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.granularity import greatest_blocks
@@ -11,7 +12,6 @@ from pageseg.layout import Layout
 from pageseg.metrics import bcubed
 from pageseg.rules import Rules, check
 from pageseg.segmenters import segment
-from pageseg.segmenters.labels import DEFAULT_LABELS
 from tests.support.drawn_pages import WIDTH, Drawing, any_layouts, deep_page, news_page, wide_page
 
 every_segmenter = pytest.mark.parametrize("algorithm", ["vips", "bom", "mob"])
@@ -92,7 +92,7 @@ def test_a_function_is_a_segmenter_and_its_blocks_are_made_to_fit():
     [
         ("heps", 5, "Choose one of: vips, bom, mob"),
         ("mob", 11, "from 0 to 10"),
-        (lambda layout, granularity: [(0, 0, 9, 9)], 5, "gave a tuple"),
+        (lambda layout, granularity: [(0, 0, 9, 9)], 5, "return a list of pageseg.geometry.Block"),
     ],
 )
 def test_a_bad_request_names_its_remedy(algorithm, granularity, message):

@@ -12,7 +12,7 @@ from pageseg.geometry import Block
 @pytest.fixture
 def page(tmp_path):
     blocks = {"whole": [Block(0, 0, 100, 100)], "halves": [Block(0, 0, 100, 50), Block(0, 50, 100, 50)]}
-    path = tmp_path / "page.json"
+    path = tmp_path / "segmentations.json"
     path.write_bytes(webis.write(webis.WebisPage("1", 100, 100, blocks)))
     return path
 
@@ -47,11 +47,15 @@ def test_the_files_beside_the_truth_decide_the_element_types(page):
 
 
 def test_the_table_has_scores_labels_and_outcomes(page):
-    page.with_name("labels.json").write_text('{"whole": ["nav"], "halves": ["nav", "ad"]}')
+    page.with_name("labels.json").write_text('{"whole": ["nav"], "halves": ["Menu", "ad"]}')
     rows = [line.split() for line in evaluate(page, "--labels").stdout.splitlines()]
     assert ["pixels", "0.500", "1.000", "0.667"] in rows
     assert ["nav", "0.500", "1.000", "0.667"] in rows
     assert ["under", "segmented", "1"] in rows
+
+
+def test_labels_are_not_scored_where_there_are_none(page):
+    assert "The truth has no labels" in evaluate(page, "--labels").stderr
 
 
 def test_a_wrong_name_lists_the_right_ones(page):
@@ -60,9 +64,9 @@ def test_a_wrong_name_lists_the_right_ones(page):
     assert "whole, halves" in result.stderr
 
 
-@pytest.mark.parametrize("name", ["page.json", "nodes.csv", "screenshot-edges-fine.png", "labels.json"])
+@pytest.mark.parametrize("name", ["segmentations.json", "nodes.csv", "screenshot-edges-fine.png", "labels.json"])
 def test_a_bad_file_is_named(page, name):
-    page.with_name(name).write_text("[1, 2]")
+    page.with_name(name).write_text("[1, 2")
     result = evaluate(page, "--labels")
     assert result.exit_code == 2
     assert name in result.stderr

@@ -1,14 +1,7 @@
 import pytest
 
 from pageseg.layout import Node
-from pageseg.segmenters.labels import declared_label, default_label
-
-
-@pytest.mark.parametrize(
-    ("name", "label"), [("LinkList", "nav"), ("Side-bar", "aside"), ("AD", "ad"), ("Recipe", "Recipe"), (None, None)]
-)
-def test_other_vocabularies_map_to_the_default_labels(name, label):
-    assert default_label(name) == label
+from pageseg.segmenters.markup_labels import declared_label
 
 
 @pytest.mark.parametrize(

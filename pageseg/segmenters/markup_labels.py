@@ -1,26 +1,9 @@
-"""MoB's default labels, as other vocabularies and a page's own markup name them."""
+"""The default labels that a page's own markup declares."""
 
 import re
 from functools import lru_cache
 
 from pageseg.layout import Node
-
-# The types of the corpus of Kreuzer, Hage and Feelders (2015), and other common names.
-_SYNONYMS = {
-    "header": ("logo", "title", "masthead", "banner"),
-    "nav": ("menu", "linklist", "navigation"),
-    "article": ("content", "main", "maincontent"),
-    "section": ("table",),
-    "aside": ("sidebar",),
-    "footer": (),
-    "ad": ("ads", "advert", "advertisement"),
-    "form": ("searchbar", "search"),
-    "media": ("image", "video"),
-    "comments": ("comment",),
-    "other": (),
-}
-DEFAULT_LABELS = tuple(_SYNONYMS)
-_MEANINGS = {name: label for label, names in _SYNONYMS.items() for name in (label, *names)}
 
 _BY_ROLE = {
     "banner": "header",
@@ -51,11 +34,6 @@ _BY_NAME = {
 }
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LONGEST_NAME = 200
-
-
-def default_label(name: str | None) -> str | None:
-    """The default label that a name means, such as "nav" for "LinkList". Any other name stays as it is."""
-    return name and _MEANINGS.get(re.sub(r"[\s_-]", "", name.lower()), name)
 
 
 def words_of(name: str) -> str:

@@ -1,0 +1,55 @@
+import math
+
+import pytest
+
+from pageseg.errors import InputError
+from pageseg.formats import folder, webis
+from pageseg.formats.reading import read_data_set
+from pageseg.geometry import Block
+from pageseg.metrics.experiment import Baseline, evaluate
+from pageseg.snapshot import Snapshot
+from tests.support.shapes import layout_of
+
+TOP = Block(0, 0, 90, 30, "header")
+
+
+@pytest.fixture
+def data_set(tmp_path):
+    for name, layout in {"laid-out": layout_of((5, 5, 9, 9, 20), width=90, height=90), "bare": None}.items():
+        page = tmp_path / "pages" / name
+        folder.write_capture(Snapshot(90, 90, layout=layout), page)
+        (page / "ground-truth.json").write_bytes(webis.write(webis.WebisPage(name, 90, 90, {"people": [TOP]})))
+    return tmp_path / "pages"
+
+
+def test_a_folder_without_ground_truth_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"holds no ground-truth\.json"):
+        evaluate({}, tmp_path)
+
+
+def test_saved_results_hold_the_pages_that_were_not_left_out(data_set, tmp_path):
+    results = evaluate({"mine": lambda page: [TOP] if page.layout else None}, data_set)
+    results.save("mine", tmp_path / "mine.jsonl")
+    (page,) = read_data_set(tmp_path / "mine.jsonl").pages
+    assert (page.id, page.segmentations[0].name, page.segmentations[0].blocks) == ("laid-out", "mine", (TOP,))
+    with pytest.raises(InputError, match="Choose one of: mine"):
+        results.comparison("mine", "vips")
+
+
+@pytest.mark.parametrize("result", [TOP, [(0, 0, 9, 9)], [Block(0, math.nan, 9, 9)]])
+def test_a_wrong_result_names_its_page_and_segmenter(data_set, result):
+    with pytest.raises(InputError, match='bare, "mine": The segmenter gave'):
+        evaluate({"mine": lambda page: result}, data_set)
+
+
+def test_a_bad_file_names_its_page(data_set):
+    (data_set / "bare" / "screenshot.png").write_text("no picture")
+    with pytest.raises(InputError, match=r"bare: screenshot\.png"):
+        evaluate({"vips": Baseline("vips")}, data_set)
+
+
+def test_the_shipped_model_is_marked_on_its_training_pages_alone(data_set, shared_data):
+    baselines = {"mob": Baseline("mob"), "vips": Baseline("vips")}
+    assert "trained" not in str(evaluate(baselines, data_set).table())
+    table = evaluate(baselines, shared_data / "segmentation" / "www-un-org", "fine").table()
+    assert [row[0] for row in table.rows] == ["mob (trained on these pages)", "vips"]
