@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import PBKDF2PasswordHasher, make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -55,10 +55,16 @@ def create_first_admin() -> str | None:
     password = secrets.token_urlsafe(12)
     try:
         with transaction.atomic():
-            User.objects.create(username="admin", role=Role.ADMIN, password=make_password(password))
+            User.objects.create(username="admin", role=Role.ADMIN, password=_quick_hash(password))
     except IntegrityError:
         return None
     return password
+
+
+def _quick_hash(random_password: str) -> str:
+    """Nobody can guess 96 random bits, however fast. The first login hashes it again at full strength."""
+    hasher = PBKDF2PasswordHasher()
+    return hasher.encode(random_password, hasher.salt(), iterations=1000)
 
 
 def change_password(name: str, password: str) -> None:

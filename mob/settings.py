@@ -49,7 +49,7 @@ if _is_https:
     # The browsers' preload list takes whole domains, for good. That is for the domain's owner to decide.
     SILENCED_SYSTEM_CHECKS.append("security.W021")
 
-INSTALLED_APPS = [
+MOB_APPS = [
     "accounts",
     "repository",
     "repository.jobs",
@@ -66,6 +66,9 @@ INSTALLED_APPS = [
     "extraction.wrappers",
     "extraction.acquisition",
     "mob.operations",
+]
+INSTALLED_APPS = [
+    *MOB_APPS,
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

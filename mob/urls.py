@@ -2,31 +2,12 @@
 
 from importlib import import_module
 
+from django.conf import settings
 from django.urls import include, path
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 
-_APPS = [
-    import_module(f"{name}.urls")
-    for name in (
-        "accounts",
-        "repository.capturing",
-        "repository",
-        "repository.jobs",
-        "segmentations",
-        "segmentations.editor",
-        "segmentations.exchange",
-        "segmentations.extension",
-        "segmentations.evaluation",
-        "segmentations.automatic",
-        "campaigns",
-        "extraction.site_templates",
-        "extraction.search",
-        "extraction.wrappers",
-        "extraction.acquisition",
-        "mob.operations",
-    )
-]
+_APPS = [import_module(f"{name}.urls") for name in settings.MOB_APPS]
 
 _api_patterns = [
     path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
