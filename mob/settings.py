@@ -226,6 +226,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "MoB API",
     "DESCRIPTION": "Upload segmentations of web pages, and read their ground truth.",
     "VERSION": "1",
+    "TAGS": [{"name": name} for name in ("segmentations", "captures", "pages", "collections", "labels", "me")],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,

@@ -12,6 +12,7 @@ urlpatterns = [
     path("collections/<slug:slug>/", browse.collection, name="collection"),
     path("captures/<uuid:capture_id>/", captures.capture, name="capture"),
     path("captures/<uuid:capture_id>/thumbnail", captures.thumbnail, name="thumbnail"),
+    path("captures/<uuid:capture_id>/sketch", captures.sketch, name="sketch"),
     path("captures/<uuid:capture_id>/category/", captures.set_category, name="set-category"),
     path("manage/labels/", manage_labels.labels, name="manage-labels"),
     path("manage/new-label/", manage_labels.edit_label, name="add-label"),

@@ -59,7 +59,7 @@ def thumbnail_paths(capture: Capture, blocks: list[dict[str, Any]], colours: Map
     """One SVG path for each colour, in the thumbnail's pixels. A template would take ten times as long."""
     scale = thumbnails.WIDTH / (capture.width or 1)
     # With no picture to match, the whole page is fitted into the frame.
-    scale_down = scale if capture.screenshot else thumbnails.HEIGHT / (capture.height or 1)
+    scale_down = scale if capture.screenshot or capture.layout else thumbnails.HEIGHT / (capture.height or 1)
     outlines: dict[str, str] = defaultdict(str)
     for block in [block for block in blocks if block["y"] * scale_down < thumbnails.HEIGHT][:_MOST_BLOCKS]:
         x, width = block["x"] * scale, block["width"] * scale

@@ -86,3 +86,14 @@ class Capture(models.Model):
     @property
     def is_ready(self) -> bool:
         return self.status == Status.READY
+
+    @property
+    def picture_url(self) -> str:
+        """Of the screenshot, or else of a sketch of the layout. Empty with neither."""
+        if self.screenshot or self.layout:
+            return reverse("api:screenshot" if self.screenshot else "sketch", args=[self.pk])
+        return ""
+
+    @property
+    def thumbnail_url(self) -> str:
+        return reverse("thumbnail", args=[self.pk]) if self.screenshot else self.picture_url

@@ -10,6 +10,7 @@ from accounts import audit
 from accounts.permissions import Action, requires, user_of
 from repository import files
 from repository.collections import find_category
+from repository.sketches import sketch_name
 from repository.thumbnails import thumbnail_name
 from repository.visibility import capture_or_404
 
@@ -24,6 +25,11 @@ def capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 @requires(Action.READ)
 def thumbnail(request: HttpRequest, capture_id: UUID) -> HttpResponseBase:
     return files.serve(request, thumbnail_name(capture_or_404(request.user, capture_id)), "image/webp")
+
+
+@requires(Action.READ)
+def sketch(request: HttpRequest, capture_id: UUID) -> HttpResponseBase:
+    return files.serve(request, sketch_name(capture_or_404(request.user, capture_id)), "image/svg+xml")
 
 
 @requires(Action.MANAGE_REPOSITORY)

@@ -1,11 +1,13 @@
 import io
 import re
+from xml.etree import ElementTree
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
+from pageseg.layout import Layout, Node
 from repository.collections import get_or_add_category
 from segmentations.withdrawal import withdraw
 from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
@@ -67,6 +69,25 @@ def test_a_thumbnail_shows_the_top_of_the_screenshot(collection):
     assert picture.getpixel((240, 350))[0] > 240 > 20 > picture.getpixel((240, 350))[1]
     again = pages_as().get(f"/captures/{capture.pk}/thumbnail", headers={"If-None-Match": answer["ETag"]})
     assert again.status_code == 304
+
+
+def test_a_layout_with_no_screenshot_is_sketched_with_its_text_as_text(collection):
+    words = "<script>alert(1)</script> & \x01 more"
+    nodes = (
+        Node(0, 0, 1000, 2000, "BODY", "/HTML[1]/BODY[1]", -1),
+        Node(10, 20, 60, 51, "#text", "/HTML[1]/BODY[1]/text()[1]", 0, words, len(words)),
+        Node(10, 100, 300, 200, "IMG", "/HTML[1]/BODY[1]/IMG[1]", 0),
+    )
+    capture = make_capture(collection, layout=Layout(1000, 2000, nodes))
+    address = f"/captures/{capture.pk}/sketch"
+    assert address in pages_as().get(capture.get_absolute_url()).text
+    assert address in pages_as().get(collection.get_absolute_url()).text
+    sketch = ElementTree.fromstring(pages_as().get(address).getvalue())
+    lines = sketch.findall(".//{*}text")
+    assert "".join(line.text for line in lines) == words.replace("\x01", "\ufffd")
+    assert all(20 < float(line.get("y")) <= 71 for line in lines)
+    assert [box.get("y") for box in sketch.findall("{*}g/{*}rect")] == ["100"]
+    assert pages_as().get(f"/captures/{make_capture(collection).pk}/sketch").status_code == 404
 
 
 def test_a_capture_with_only_a_size_has_a_page_and_says_what_it_lacks(capture, owner):

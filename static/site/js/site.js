@@ -38,3 +38,12 @@ async function followLiveParts() {
 }
 
 followLiveParts();
+
+// A table that scrolls sideways must be reachable by keyboard.
+const tableSizes = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
+    else target.removeAttribute("tabindex");
+  }
+});
+for (const table of document.querySelectorAll(".table")) tableSizes.observe(table);
