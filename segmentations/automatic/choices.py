@@ -17,6 +17,7 @@ from pageseg.layout import Layout
 from repository import files
 from repository.labels import offered_labels
 from repository.models import Collection
+from repository.pages import storable
 from segmentations.automatic.models import TrainedModel
 
 if TYPE_CHECKING:
@@ -59,3 +60,13 @@ def choose(algorithm: str, granularity: int, model: TrainedModel | None = None) 
     if algorithm != segmenters.OWN:
         raise InputError(_("A trained model is for MoB's own segmenter. Choose that one, or no model."))
     return Choice(algorithm, model.version, granularity, model.file)
+
+
+def model_with_version(version: str) -> TrainedModel:
+    """For commands, which see every collection's models."""
+    if model := TrainedModel.objects.filter(version=storable(version)).first():
+        return model
+    known = ", ".join(map(str, TrainedModel.objects.select_related("collection").order_by("-pk")[:20])) or "none"
+    raise InputError(
+        f'No model has the version "{version}". Train one with `mob train COLLECTION`. There are: {known}.'
+    )

@@ -11,22 +11,18 @@ from pageseg.granularity import GRANULARITIES
 from repository.models import Collection
 from segmentations.automatic.choices import Choice, choose
 from segmentations.automatic.visibility import visible_models
-from segmentations.evaluation.models import Split
+from segmentations.evaluation.forms import granularity_field, offer_releases
+from segmentations.evaluation.targets import frozen_releases
 
 _TITLES = {segmenters.OWN: _("MoB's segmenter"), "vips": "VIPS", "bom": "Block-o-Matic"}
-_LEVELS = [(level, str(level)) for level in GRANULARITIES]
 _MOST_MODELS = 100
-
-
-def _releases(collection: Collection) -> list[str]:
-    return list(collection.releases.exclude(checksum="").order_by("-pk").values_list("name", flat=True))
 
 
 class SegmenterForm(forms.Form):
     segmenter = forms.ChoiceField()
     granularity = forms.TypedChoiceField(
         label=_("Granularity"),
-        choices=_LEVELS,
+        choices=[(level, str(level)) for level in GRANULARITIES],
         coerce=int,
         initial=segmenters.DEFAULT_GRANULARITY,
         help_text=_("3 gives menus and articles. 8 gives the header, the content and the footer."),
@@ -48,25 +44,12 @@ class SegmenterForm(forms.Form):
 
 class CollectionSegmenterForm(SegmenterForm):
     release = forms.ChoiceField()
-    split = forms.ChoiceField(
-        label=_("Pages of the release"), choices=[("", _("All pages")), *Split.choices], required=False
-    )
-    truth_granularity = forms.TypedChoiceField(
-        label=_("Granularity of the current ground truth"),
-        choices=[("", _("Each page's most used")), *_LEVELS],
-        coerce=int,
-        empty_value=None,
-        required=False,
-    )
+    split = forms.ChoiceField()
+    truth_granularity = granularity_field(_("Granularity of the ground truth"))
 
     def __init__(self, collection: Collection, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if not (names := _releases(collection)):
-            del self.fields["release"], self.fields["split"]
-            return
-        choices = [("", gettext("Current ground truth"))]
-        choices += [(name, gettext("Release %(name)s") % {"name": name}) for name in names]
-        self.fields["release"] = forms.ChoiceField(label=_("Score against"), choices=choices, required=False)
+        offer_releases(self, collection, "truth_granularity")
 
     def board(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if name not in SegmenterForm.base_fields}
@@ -77,6 +60,7 @@ class TrainingForm(forms.Form):
         super().__init__(data, auto_id="training_%s")
         choices = [("", gettext("Current ground truth"))]
         choices += [
-            (name, gettext("The training pages of release %(name)s") % {"name": name}) for name in _releases(collection)
+            (release.name, gettext("The training pages of release %(name)s") % {"name": release.name})
+            for release in frozen_releases(collection)
         ]
         self.fields["release"] = forms.ChoiceField(label=_("Learn from"), choices=choices, required=False)

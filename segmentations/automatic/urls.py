@@ -28,5 +28,5 @@ api_patterns = [
     path(f"{_CAPTURE}/importance", uses_api.Importance.as_view(), name="importance"),
     path(f"{_CAPTURE}/diff", uses_api.VersionDiff.as_view(), name="diff"),
     path(f"{_CAPTURE}/html5", uses_api.Html5.as_view(), name="html5"),
-    path(f"{_CAPTURE}/hide", uses_api.Filtered.as_view(), name="hide"),
+    path(f"{_CAPTURE}/hide", uses_api.Hiding.as_view(), name="hide"),
 ]

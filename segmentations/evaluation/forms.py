@@ -8,17 +8,33 @@ from repository.models import Collection
 from segmentations.evaluation.models import Split
 from segmentations.evaluation.releases import DEFAULT_TEST_PERCENT
 from segmentations.evaluation.runs import LONGEST_NAME
+from segmentations.evaluation.targets import frozen_releases
 
 
-def _granularity_field(help_text: Any = "") -> forms.Field:
+def granularity_field(label: Any) -> forms.Field:
     return forms.TypedChoiceField(
-        label=_("Granularity"),
+        label=label,
         choices=[("", _("Each page's most used")), *((level, str(level)) for level in GRANULARITIES)],
         coerce=int,
         empty_value=None,
         required=False,
-        help_text=help_text,
     )
+
+
+def offer_releases(form: forms.Form, collection: Collection, granularity: str) -> None:
+    """Fills in a form's `release` and `split`, or removes them. `granularity` names the truth's field."""
+    names = list(frozen_releases(collection).values_list("name", flat=True))
+    if not names:
+        del form.fields["release"], form.fields["split"]
+        return
+    choices = [*((name, _("Release %(name)s") % {"name": name}) for name in names), ("", _("Current ground truth"))]
+    form.fields["release"] = forms.ChoiceField(
+        label=_("Score against"), choices=choices, required=False, initial=names[0]
+    )
+    form.fields["split"] = forms.ChoiceField(
+        label=_("Pages of the release"), choices=[("", _("All pages")), *Split.choices], required=False
+    )
+    form.fields[granularity].help_text = _("Only for the current ground truth. A release has its own.")
 
 
 class RunForm(forms.Form):
@@ -36,24 +52,13 @@ class RunForm(forms.Form):
         label=_("Name in the file"), required=False, help_text=_("Only where the file has several for each page.")
     )
     release = forms.ChoiceField()
-    split = forms.ChoiceField(label=_("Pages"), choices=[("", _("All pages")), *Split.choices], required=False)
-    granularity = _granularity_field(_("Only for the current ground truth. A release has its own."))
+    split = forms.ChoiceField()
+    granularity = granularity_field(_("Granularity"))
     trained = forms.BooleanField(label=_("It was trained on some of these pages"), required=False)
 
     def __init__(self, collection: Collection, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        names = collection.releases.exclude(checksum="").order_by("-pk").values_list("name", flat=True)
-        if not names:
-            del self.fields["release"], self.fields["split"]
-            self.fields["granularity"].help_text = ""
-            return
-        choices = [(name, _("Release %(name)s") % {"name": name}) for name in names]
-        self.fields["release"] = forms.ChoiceField(
-            label=_("Score against"),
-            choices=[*choices, ("", _("Current ground truth"))],
-            required=False,
-            initial=names[0],
-        )
+        offer_releases(self, collection, "granularity")
 
 
 class ReleaseForm(forms.Form):
@@ -72,4 +77,4 @@ class ReleaseForm(forms.Form):
         initial=DEFAULT_TEST_PERCENT,
         help_text=_("All pages of a site are on one side, so the share is met as closely as the sites allow."),
     )
-    granularity = _granularity_field()
+    granularity = granularity_field(_("Granularity"))

@@ -6,10 +6,7 @@ from urllib.parse import urlencode
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext
 
-from accounts.permissions import Viewer
-from repository.models import Collection
 from segmentations.evaluation.models import Run, Split
-from segmentations.evaluation.visibility import visible_runs
 
 
 @dataclass(frozen=True)
@@ -53,15 +50,15 @@ def board_of(run: Run) -> Board:
     return Board(run.release.name if run.release else "", run.split, run.granularity)
 
 
-def boards(viewer: Viewer, collection: Collection) -> list[Board]:
-    """Those that have a run, the latest used first."""
-    groups = finished_runs(viewer, collection).values_list("release__name", "split", "granularity")
+def boards(runs: QuerySet[Run]) -> list[Board]:
+    """Those that have a finished run, the latest used first."""
+    groups = runs.exclude(f1=None).values_list("release__name", "split", "granularity")
     latest = groups.annotate(latest=Max("created_at")).order_by("-latest")
     return [Board(release or "", split, granularity) for release, split, granularity, _ in latest]
 
 
-def standings(viewer: Viewer, collection: Collection, board: Board) -> list[Standing]:
-    return rank(finished_runs(viewer, collection), board)
+def newest_board(runs: QuerySet[Run]) -> Board:
+    return next(iter(boards(runs)), Board())
 
 
 def rank(runs: QuerySet[Run], board: Board) -> list[Standing]:
@@ -79,7 +76,3 @@ def rank(runs: QuerySet[Run], board: Board) -> list[Standing]:
         *(Standing(run, scores.index(run.f1) + 1, False) for run in ranked),
         *(Standing(run, None, run not in current) for run in shown if run not in ranked),
     ]
-
-
-def finished_runs(viewer: Viewer, collection: Collection) -> QuerySet[Run]:
-    return visible_runs(viewer).filter(collection=collection, f1__isnull=False)

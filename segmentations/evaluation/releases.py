@@ -134,7 +134,7 @@ def _split(release: Release) -> dict[str, dict[str, int]]:
 
     rows = list(release.pages.values_list("pk", "site"))
     pages = Counter(site for _pk, site in rows)
-    alike = release.collection.releases.filter(test_percent=release.test_percent).exclude(checksum="")
+    alike = targets.frozen_releases(release.collection).filter(test_percent=release.test_percent)
     earlier = ReleasePage.objects.filter(release__in=alike).values_list("site", "split").distinct()
     splits = split_sites(pages, release.test_percent / 100, dict(earlier))
     tested = [ReleasePage(pk=pk, split=Split.TEST) for pk, site in rows if splits[site] == Split.TEST]

@@ -74,11 +74,17 @@ def run_table(run: Run, name: str, pages: QuerySet[RunPage]) -> Table:
 def leaderboard_table(standings: Sequence[Standing]) -> Table:
     from pageseg.metrics.tables import results_table
 
-    def title(standing: Standing) -> str:
-        marks = [" (trained on these pages)" * bool(standing.run.trained_on), " (earlier truth)" * standing.outdated]
-        return "".join([str(standing.run), *marks])
+    return results_table(
+        (marked_name(standing.run) + " (earlier truth)" * standing.outdated, standing.run.summary)
+        for standing in standings
+    )
 
-    return results_table((title(standing), standing.run.summary) for standing in standings)
+
+def marked_name(run: Run) -> str:
+    """For tables, which have no badges."""
+    from pageseg.metrics.tables import TRAINED_MARK
+
+    return str(run) + TRAINED_MARK * bool(run.trained_on)
 
 
 def download(table: Table, stem: str, ending: str) -> HttpResponse:

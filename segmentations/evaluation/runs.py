@@ -14,8 +14,8 @@ from repository.jobs.service import start_job
 from repository.models import Collection
 from repository.pages import storable
 from segmentations.evaluation.models import Release, Run, Split
-from segmentations.evaluation.sources import STORED, stored_segmentations
-from segmentations.evaluation.targets import ensure_ground_truth, released_pages
+from segmentations.evaluation.sources import STORED, stored_version
+from segmentations.evaluation.targets import ensure_ground_truth, frozen_releases, released_pages
 from segmentations.evaluation.uploads import UPLOAD, store_results
 
 SCORE_RUN = "evaluation.score_run"
@@ -77,11 +77,8 @@ def submit_results(
     if paths := list(paths):
         upload = store_results(paths, algorithm, segmentation)
         source, name, notices = UPLOAD, upload.name, upload.notices
-    elif stored_segmentations(algorithm, version).filter(capture__page__collection=collection).exists():
-        source, name, notices = STORED, "", []
     else:
-        message = _("The collection holds no segmentation by “%(name)s”. Give a file of results.")
-        raise InputError(message % {"name": f"{algorithm} {version}".strip()})
+        source, name, notices, version = STORED, "", [], stored_version(collection, algorithm, version)
     return start_run(
         owner,
         collection,
@@ -111,7 +108,7 @@ def delete_run(actor: User | None, run: Run) -> None:
 
 
 def find_release(collection: Collection, name: str) -> Release:
-    frozen = collection.releases.exclude(checksum="").order_by("-pk")
+    frozen = frozen_releases(collection)
     if release := frozen.filter(name=name).first():
         return release
     names = {"name": name[:100], "names": ", ".join(frozen.values_list("name", flat=True)[:20]) or "–"}

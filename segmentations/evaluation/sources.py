@@ -4,14 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
+from pageseg import segmenters
+from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
-from repository.models import Capture
+from repository.models import Capture, Collection
+from repository.pages import storable
 from segmentations.evaluation.models import Run
+from segmentations.evaluation.own_models import OwnModels
 from segmentations.models import Kind, Segmentation
 
 STORED = "stored"
+_MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -35,17 +41,34 @@ def result_source(name: str) -> Callable[[Source], Source]:
     return register
 
 
-def stored_segmentations(algorithm: str, version: str) -> QuerySet[Segmentation]:
-    return Segmentation.objects.filter(kind=Kind.ALGORITHM, is_current=True, name=algorithm, version=version)
+def stored_version(collection: Collection, algorithm: str, version: str) -> str:
+    """The version of the algorithm's stored segmentations to score. Where there is only one, it need not be given."""
+    stored = _algorithms_work().filter(capture__page__collection=collection).order_by("name", "version").distinct()
+    versions = list(stored.filter(name=storable(algorithm)).values_list("version", flat=True))
+    if version in versions:
+        return version
+    if not version and len(versions) == 1:
+        return versions[0]
+    message = _("The collection holds no segmentation by “%(name)s”. Give a file of results.")
+    parts = [message % {"name": f"{algorithm} {version}".strip()}]
+    if names := [" ".join(pair).strip() for pair in stored.values_list("name", "version")[:_MOST_LISTED]]:
+        parts.append(_("Or give one of these names and versions: %(names)s.") % {"names": ", ".join(names)})
+    raise InputError(" ".join(parts))
+
+
+def _algorithms_work() -> QuerySet[Segmentation]:
+    return Segmentation.objects.filter(kind=Kind.ALGORITHM, is_current=True)
 
 
 @result_source(STORED)
 def _stored(run: Run) -> Results:
     """What was uploaded page by page, or imported, under the algorithm's name."""
+    stored = _algorithms_work().filter(name=run.algorithm, version=run.version).order_by("-pk")
+    models, model = OwnModels(run.collection), run.version if run.algorithm == segmenters.OWN else ""
 
     def blocks_of(capture: Capture, layout: Layout | None) -> Sequence[Block] | None:
-        found = list(stored_segmentations(run.algorithm, run.version).filter(capture=capture).order_by("-pk"))
+        found = list(stored.filter(capture=capture))
         found.sort(key=lambda segmentation: segmentation.granularity != run.granularity)
         return found[0].as_blocks() if found else None
 
-    return Results(blocks_of)
+    return Results(blocks_of, lambda capture: models.was_trained_on(model, capture))

@@ -60,6 +60,11 @@ def ensure_ground_truth(collection: Collection, granularity: int | None) -> None
         raise no_ground_truth(collection)
 
 
+def frozen_releases(collection: Collection) -> QuerySet[Release]:
+    """The newest first."""
+    return collection.releases.exclude(checksum="").order_by("-pk")
+
+
 def released_pages(release: Release, split: str) -> QuerySet[ReleasePage]:
     pages = release.pages.filter(capture__page__taken_down=False).select_related("capture__page__collection")
     return pages.filter(split=split) if split else pages

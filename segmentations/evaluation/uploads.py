@@ -13,6 +13,7 @@ from django.conf import settings
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from pageseg import segmenters
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
 from pageseg.formats.reading import read_items
@@ -24,6 +25,7 @@ from repository.captures import SIZE_TOLERANCE
 from repository.models import Capture
 from repository.pages import storable
 from segmentations.evaluation.models import Run
+from segmentations.evaluation.own_models import OwnModels
 from segmentations.evaluation.sources import Results, result_source
 
 UPLOAD = "upload"
@@ -66,7 +68,7 @@ def store_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentatio
 
 def _write(lines: IO[bytes], page: PageRecord, algorithm: str, wanted: str) -> Notice | None:
     try:
-        blocks = [block.to_json() for block in _chosen(page.segmentations, algorithm, wanted).blocks]
+        chosen = _chosen(page.segmentations, algorithm, wanted)
     except InputError as error:
         return Notice(page.place, str(error), is_error=True)
     names = {page.capture, page.id, PureWindowsPath(page.id).name if "://" not in page.id else ""}
@@ -77,7 +79,11 @@ def _write(lines: IO[bytes], page: PageRecord, algorithm: str, wanted: str) -> N
         "names": sorted(names - {""}),
         "title": page.id or page.snapshot.url,
         "size": [page.snapshot.width, page.snapshot.height],
-        "blocks": [{**block, "label": slugify(block["label"] or "", allow_unicode=True) or None} for block in blocks],
+        "blocks": [
+            {**block.to_json(), "label": slugify(block.label or "", allow_unicode=True) or None}
+            for block in chosen.blocks
+        ],
+        "model": storable(chosen.version) if chosen.name == segmenters.OWN else "",
     }
     lines.write(json.dumps(entry).encode() + b"\n")
     return None
@@ -97,7 +103,7 @@ def _chosen(found: Sequence[SegmentationRecord], algorithm: str, wanted: str) ->
 @result_source(UPLOAD)
 def _uploaded(run: Run) -> Results:
     entries = _Entries(run)
-    return Results(entries.blocks_of, notices=entries.notices)
+    return Results(entries.blocks_of, entries.trained_on, entries.notices)
 
 
 class _Entries:
@@ -110,6 +116,7 @@ class _Entries:
             for name in json.loads(line)["names"]:
                 self._by_name[name].append(number)
         self._folders = dict(run.release.pages.values_list("capture", "folder")) if run.release else {}
+        self._models = OwnModels(run.collection)
         self._unused = set(range(len(self._lines)))
         self._notices: list[str] = list(run.arguments.get("notices", []))
 
@@ -127,6 +134,11 @@ class _Entries:
             }
             self._notices.append(_("%(page)s: the result is for %(given)s px, and the capture is %(own)s px.") % sizes)
         return [Block.from_json(block) for block in entry["blocks"]]
+
+    def trained_on(self, capture: Capture) -> bool:
+        number = self._find(capture)
+        model = "" if number is None else json.loads(self._lines[number]).get("model", "")
+        return self._models.was_trained_on(model, capture)
 
     def notices(self) -> list[str]:
         if not self._unused:

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Action, Viewer, may
+from repository.models import Collection
 from repository.visibility import collection_filter
 from segmentations.evaluation.models import CaptureAgreement, Release, ReleasePage, Run, RunPage
 from segmentations.visibility import blocks_filter
@@ -33,6 +34,10 @@ def visible_run_pages(viewer: Viewer, run: Run) -> QuerySet[RunPage]:
 
 def visible_release_pages(viewer: Viewer, release: Release) -> QuerySet[ReleasePage]:
     return release.pages.filter(blocks_filter(viewer, "capture__page__"))
+
+
+def finished_runs(viewer: Viewer, collection: Collection) -> QuerySet[Run]:
+    return visible_runs(viewer).filter(collection=collection, f1__isnull=False)
 
 
 def finished_run_or_404(viewer: Viewer, run_id: UUID | None) -> Run:

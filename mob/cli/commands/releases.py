@@ -39,10 +39,9 @@ def list_releases(collection: str) -> None:
     """Print a line for each release, the oldest first."""
     start_django()
     from mob.cli.stored_work import collection_named
+    from segmentations.evaluation.targets import frozen_releases
 
-    for line in (
-        collection_named(collection).releases.exclude(checksum="").order_by("pk").values("name", "checksum", "splits")
-    ):
+    for line in frozen_releases(collection_named(collection)).reverse().values("name", "checksum", "splits"):
         print_line(line)
 
 

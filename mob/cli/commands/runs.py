@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mob.cli.batch import print_line
+from mob.cli.segmenting import GRANULARITY
 from mob.startup import start_django
 from pageseg.errors import InputError
+from pageseg.segmenters import DEFAULT_GRANULARITY
 
 if TYPE_CHECKING:
     from django.db.models import QuerySet
@@ -23,9 +25,13 @@ _release = click.option(
 _split = click.option(
     "--split", type=click.Choice(["train", "test"], case_sensitive=False), help="Part of the release."
 )
-_granularity = click.option("--granularity", type=click.IntRange(0, 10), help="By default, each page's most used.")
+_granularity = click.option("--granularity", type=GRANULARITY, help="By default, each page's most used.")
 _format = click.option(
-    "--format", "form", type=click.Choice(["text", "csv", "latex", "json"], case_sensitive=False), default="text"
+    "--format",
+    "form",
+    type=click.Choice(["text", "csv", "latex", "json"], case_sensitive=False),
+    default="text",
+    show_default=True,
 )
 
 
@@ -53,6 +59,39 @@ def add(collection: str, paths: tuple[Path, ...], split: str | None, form: str, 
 
     named = [(path, str(path)) for path in paths]
     _score(submit_results(None, collection_named(collection), named, split=split or "", **options), form)
+
+
+@command.command("segment")
+@click.argument("collection")
+@click.option("--algorithm", default="mob", show_default=True, help="vips, bom, mob, or an installed segmenter.")
+@click.option(
+    "--granularity", type=GRANULARITY, default=DEFAULT_GRANULARITY, show_default=True, help="The segmenter's."
+)
+@click.option("--model", metavar="VERSION", help="A model that was trained on a collection, for mob.")
+@_release
+@_split
+@click.option("--truth-granularity", type=GRANULARITY, help="By default, each page's most used.")
+@_format
+def segment(
+    collection: str, algorithm: str, granularity: int, model: str | None, split: str | None, form: str, **board: Any
+) -> None:
+    """Run a segmenter over a collection, store its blocks, and score them."""
+    start_django()
+    from mob.cli.stored_work import collection_named, finish_job
+    from segmentations.automatic.choices import choose, model_with_version
+    from segmentations.automatic.running import start_segmenting
+
+    found, choice = (
+        collection_named(collection),
+        choose(algorithm, granularity, model_with_version(model) if model else None),
+    )
+    job = start_segmenting(None, found, choice, split=split or "", **board)
+    finish_job(job)
+    click.echo(f"Captures segmented: {job.result['segmented']:,}.", err=True)
+    for notice in job.result["notices"]:
+        click.echo(f"Warning: {notice}", err=True)
+    if job.result["run"]:
+        _score(found.runs.get(pk=job.result["run"]), form)
 
 
 @command.command("again")
@@ -88,7 +127,24 @@ def compare(run: str, other: str, form: str) -> None:
     from segmentations.evaluation.results import pair_pages
 
     first, second = _find(run), _find(other)
+    if first.truth_digest != second.truth_digest:
+        click.echo("Warning: the runs differ in their pages or ground truth. Shared pages are compared.", err=True)
+    for trained in (each for each in (first, second) if each.trained_on):
+        click.echo(f"Warning: {trained} was trained on pages that it is scored on, which flatters it.", err=True)
     _print(comparison_table(pair_pages(first, second, _pages(first), _pages(second)).comparisons), form)
+
+
+@command.command("delete")
+@click.argument("run")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def delete(run: str, yes: bool) -> None:
+    """Delete a run and its report."""
+    start_django()
+    from segmentations.evaluation.runs import delete_run
+
+    found = _find(run)
+    if yes or click.confirm(f"Delete the run of {found} and its report?", abort=True, err=True):
+        delete_run(None, found)
 
 
 @command.command("list")
@@ -100,10 +156,11 @@ def list_runs(collection: str, form: str) -> None:
     from mob.cli.stored_work import collection_named
     from pageseg.metrics.tables import Table
     from segmentations.evaluation.leaderboard import board_of
+    from segmentations.evaluation.results import marked_name
 
     runs = collection_named(collection).runs.exclude(f1=None).select_related("release").order_by("-pk")
-    rows = [(str(run.pk), str(run), str(board_of(run)), run.f1) for run in runs]
-    _print(Table(["id", "algorithm", "scored against", "overall F1"], rows), form)
+    rows = [(str(run.pk), marked_name(run), str(board_of(run)), run.figures["left_out"], run.f1) for run in runs]
+    _print(Table(["id", "algorithm", "scored against", "left out", "overall F1"], rows), form)
 
 
 @command.command("leaderboard")
@@ -119,12 +176,14 @@ def leaderboard(
     """Print the algorithms in order. With no options, on what the newest run was scored on."""
     start_django()
     from mob.cli.stored_work import collection_named
-    from segmentations.evaluation.leaderboard import Board, board_of, rank
+    from segmentations.evaluation.leaderboard import Board, newest_board, rank
     from segmentations.evaluation.results import leaderboard_table
 
-    runs, board = collection_named(collection).runs.exclude(f1=None), Board(release, split or "", granularity)
-    if board == Board() and not current and (newest := runs.order_by("pk").last()):
-        board = board_of(newest)
+    if current and release:
+        raise click.UsageError("--current is for runs without a release. Leave out --current or --release.")
+    runs, board = collection_named(collection).runs.all(), Board(release, split or "", granularity)
+    if board == Board() and not current:
+        board = newest_board(runs)
         click.echo(board, err=True)
     standings = rank(runs, board)
     if not standings:
@@ -154,6 +213,8 @@ def _show(run: Run, table: str, form: str) -> None:
 
     if left_out := run.figures["left_out"]:
         click.echo(f"Warning: {left_out} of {run.figures['pages']} pages are left out, and count as 0.", err=True)
+    if run.trained_on:
+        click.echo(f"Warning: it was trained on {run.trained_on} of these pages, and gets no rank.", err=True)
     if (table, form) == ("means", "json"):
         print_line({"id": str(run.pk), "f1": run.f1, "figures": run.figures, "ceiling": run.ceiling})
     else:

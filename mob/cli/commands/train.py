@@ -44,7 +44,8 @@ def command(sources: tuple[str, ...], out: Path, keep_labels: bool, release: str
     out.write_bytes(data)
     model = model_file.read(data)
     levels = " and ".join(map(str, model.levels))
-    click.echo(f"Wrote {out}: {model.pages:,} pages, granularity {levels}, {len(model.labels)} labels.", err=True)
+    facts = f"{model.pages:,} pages, granularity {levels}, {len(model.labels)} labels"
+    click.echo(f"Wrote {out}, version {model_file.version(data)}: {facts}.", err=True)
     batch.finish()
 
 

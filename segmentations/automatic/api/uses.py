@@ -67,7 +67,7 @@ class Html5(APIView):
         return page_response(migration.html, f"{capture_id}-html5.html", download=True)
 
 
-class Filtered(APIView):
+class Hiding(APIView):
     @extend_schema(parameters=[HidingQuery], responses=_PAGE)
     def get(self, request: Request, capture_id: UUID) -> HttpResponse:
         """The page without the blocks that have these labels, as one file."""

@@ -23,6 +23,7 @@ from segmentations.evaluation.uploads import on_disk
 from segmentations.evaluation.visibility import (
     ensure_in_charge,
     finished_run_or_404,
+    finished_runs,
     is_in_charge,
     visible_run_pages,
     visible_runs,
@@ -169,13 +170,14 @@ class ComparisonTable(APIView):
 def _asked_standings(request: Request, slug: str) -> tuple[leaderboard.Board, list[leaderboard.Standing]]:
     collection, query = collection_or_404(request.user, slug), BoardQuery(data=request.query_params)
     query.is_valid(raise_exception=True)
+    finished = finished_runs(request.user, collection)
     if request.query_params.keys() & query.fields.keys():
         board = leaderboard.Board(**query.validated_data)
     else:
-        board = next(iter(leaderboard.boards(request.user, collection)), leaderboard.Board())
+        board = leaderboard.newest_board(finished)
     if board.release:
         runs.find_release(collection, board.release)
-    return board, leaderboard.standings(request.user, collection, board)
+    return board, leaderboard.rank(finished, board)
 
 
 class AlgorithmLeaderboard(APIView):

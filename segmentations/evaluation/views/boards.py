@@ -15,28 +15,26 @@ from repository.paging import slice_of
 from repository.visibility import collection_or_404
 from segmentations.evaluation import runs as service
 from segmentations.evaluation.forms import RunForm
-from segmentations.evaluation.leaderboard import Board, board_of, boards, standings
+from segmentations.evaluation.leaderboard import Board, board_of, boards, rank
 from segmentations.evaluation.presenting import board_context
 from segmentations.evaluation.uploads import on_disk
-from segmentations.evaluation.visibility import ensure_in_charge, finished_run_or_404, visible_runs
+from segmentations.evaluation.visibility import ensure_in_charge, finished_run_or_404, finished_runs, visible_runs
 
 
 @requires(Action.READ)
 def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
-    offered = boards(request.user, collection)
+    finished = finished_runs(request.user, collection)
+    offered = boards(finished)
     asked = {name: request.GET.get(name) for name in ("release", "split", "granularity")}
     board = next((each for each in offered if each.parameters == asked), offered[0] if offered else Board())
     context = {
         "collection": collection,
         "boards": offered,
         "board": board,
-        "releases": collection.releases.exclude(checksum="").order_by("-pk"),
         "unfinished": visible_runs(request.user).filter(collection=collection, f1=None).order_by("-pk")[:5],
     }
-    return render(
-        request, "evaluation/leaderboard.html", context | board_context(standings(request.user, collection, board))
-    )
+    return render(request, "evaluation/leaderboard.html", context | board_context(rank(finished, board)))
 
 
 @requires(Action.READ)

@@ -9,9 +9,15 @@ from django.shortcuts import get_object_or_404, render
 from accounts.permissions import Action, requires
 from repository.ids import parse_id
 from segmentations.evaluation import presenting
-from segmentations.evaluation.leaderboard import board_of, finished_runs
+from segmentations.evaluation.leaderboard import board_of
 from segmentations.evaluation.results import pair_up
-from segmentations.evaluation.visibility import finished_run_or_404, is_in_charge, visible_run_pages, visible_runs
+from segmentations.evaluation.visibility import (
+    finished_run_or_404,
+    finished_runs,
+    is_in_charge,
+    visible_run_pages,
+    visible_runs,
+)
 
 _WORST_SHOWN = 6
 

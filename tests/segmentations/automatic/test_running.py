@@ -1,10 +1,16 @@
+import json
+
 import pytest
 
+from pageseg.formats import webis_pages
+from pageseg.formats.records import ALGORITHM, PageRecord, SegmentationRecord
+from pageseg.geometry import Block
+from pageseg.snapshot import Snapshot
 from repository.jobs.models import Job, State
 from segmentations.evaluation.models import Run
 from segmentations.models import Kind, Segmentation
 from tests.support.drawn_pages import demo_page
-from tests.support.evaluation import released
+from tests.support.evaluation import released, scored
 from tests.support.site import api_as, make_capture, pages_as, settle
 
 
@@ -83,6 +89,19 @@ def test_a_model_is_marked_on_its_training_pages_and_ranked_on_others(collection
     (standing,) = board(collection)
     assert (standing["rank"], standing["run"]["trained_on"]) == (1, 0)
     assert standing["run"]["f1"] > 0.95
+
+
+def test_a_models_results_are_marked_also_when_they_come_as_a_file_or_from_the_store(collection, evaluator, add_news):
+    captures = add_news(collection)
+    model = finished(evaluator, "collections/news/models")["result"]["model"]
+    made = api_as(evaluator).post(f"/api/v1/captures/{captures[0].pk}/segment", {"model": model}).json()
+    page = PageRecord(str(captures[0].pk), Snapshot(captures[0].width, captures[0].height))
+    for version, marked in ((made["version"], 1), ("unknown", 0)):
+        result = webis_pages.write(page, SegmentationRecord(ALGORITHM, "mob", (Block(0, 0, 9, 9),), 5, version))
+        assert scored(evaluator, collection, [json.loads(result)], "renamed")["trained_on"] == marked
+    api_as(evaluator).post("/api/v1/collections/news/runs", {"algorithm": "mob"})
+    settle()
+    assert Run.objects.get(algorithm="mob").trained_on == 3
 
 
 def test_a_members_only_model_is_hidden_and_only_its_owner_deletes_it(

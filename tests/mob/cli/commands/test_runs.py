@@ -40,3 +40,19 @@ def test_from_a_release_to_its_leaderboard(captures, tmp_path):
 
 def test_an_unknown_run_is_refused(db):
     assert "mob runs list" in mob("runs", "show", "7", status=2).stderr
+
+
+def test_a_built_in_segmenter_is_entered_and_its_stored_blocks_score_the_same(captures):
+    entered = json.loads(mob("runs", "segment", "news", "--algorithm", "vips", "--format", "json").stdout)
+    stored = json.loads(mob("runs", "add", "news", "--algorithm", "vips", "--format", "json").stdout)
+    assert entered["figures"] == stored["figures"]
+    assert "names and versions: vips 1." in mob("runs", "add", "news", "--algorithm", "bom", status=2).stderr
+    assert "mob train" in mob("runs", "segment", "news", "--model", "abc", status=2).stderr
+
+
+def test_a_run_is_deleted_only_once_that_is_confirmed(captures):
+    run = json.loads(mob("runs", "segment", "news", "--algorithm", "bom", "--format", "json").stdout)["id"]
+    mob("runs", "delete", run, status=1)
+    assert run in mob("runs", "list", "news").stdout
+    mob("runs", "delete", run, "--yes")
+    assert run not in mob("runs", "list", "news").stdout
