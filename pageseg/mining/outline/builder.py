@@ -6,6 +6,7 @@ from typing import Any
 from pageseg.mining.elements import HEADINGS, Attributes
 from pageseg.mining.outline.cues import Cue, describe
 from pageseg.mining.outline.model import Outline, Run, fingerprint
+from pageseg.mining.outline.threads import mark_threads
 
 _BLOCKS = HEADINGS | {
     *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt"),
@@ -121,6 +122,7 @@ class OutlineBuilder:
         self._end_chunk()
         self._regions[0][_END] = len(self._chunks)
         self.outline.fill(self._regions, self._chunks)
+        mark_threads(self.outline)
         return self.outline
 
     def _end_chunk(self) -> None:

@@ -34,6 +34,20 @@ def test_a_lone_page_loses_its_comments_share_bar_byline_and_related_links(metho
     assert stripped([page], method) == [["Rain at last", prose(1), "Later", prose(2), "It stopped."]]
 
 
+@pytest.mark.parametrize(
+    ("title", "signature", "is_kept"),
+    [("Latest", "Reader wrote:", False), ("3 comments", "Reader", False), ("Latest", "From our reporter", True)],
+)
+def test_dated_entries_after_a_story_are_comments_if_signed_or_so_titled(title, signature, is_kept):
+    entries = "".join(
+        f"<div><div>9:1{n} am</div><div>{signature}</div><p>{prose(('entry', n), 60)}</p></div>" for n in range(3)
+    )
+    page = f"<h1>Rain at last</h1><div><p>{prose(1, 60)}</p><p>{prose(2, 60)}</p><h3>{title}</h3>{entries}</div>"
+    [lines] = stripped([page])
+    assert prose(2, 60) in lines
+    assert (prose(("entry", 1), 60) in lines) == is_kept
+
+
 def test_the_labels_of_a_table_stay_though_every_page_has_them():
     pages = [site_page("shop", n, f"<table><tr><th>Weight<td>{n} kg</table>") for n in range(6)]
     assert stripped(pages)[4][-2:] == ["Weight", "4 kg"]
