@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from extraction.site_templates.models import Note
+from extraction.notes import Note
 from pageseg.errors import InputError
 from repository.jobs import runner
 from repository.jobs.models import Job, State

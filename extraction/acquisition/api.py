@@ -14,6 +14,7 @@ from extraction.acquisition import reading, starting
 from extraction.acquisition.models import AcquiredPage, Acquisition
 from extraction.runs.api import ExtractionRunSerializer, NewRun
 from extraction.runs.downloads import JSON_LINES, download, json_lines
+from extraction.runs.reading import changeable_or_404, run_or_404, runs_of
 from repository.visibility import collection_or_404
 
 _RDF_SUFFIXES = {"turtle": ".ttl", "json-ld": ".jsonld"}
@@ -54,7 +55,7 @@ class Acquisitions(generics.ListAPIView[Acquisition]):
 
     def get_queryset(self) -> QuerySet[Acquisition]:
         collection = collection_or_404(self.request.user, self.kwargs["slug"])
-        return reading.visible_acquisitions(self.request.user).filter(collection=collection)
+        return runs_of(Acquisition, self.request.user, collection)
 
     @extend_schema(request=NewAcquisition, responses={202: AcquisitionSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -70,11 +71,11 @@ class AcquisitionDetail(APIView):
 
     @extend_schema(responses=AcquisitionSerializer)
     def get(self, request: Request, acquisition_id: UUID) -> Response:
-        return Response(AcquisitionSerializer(reading.acquisition_or_404(request.user, acquisition_id)).data)
+        return Response(AcquisitionSerializer(run_or_404(Acquisition, request.user, acquisition_id)).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, acquisition_id: UUID) -> Response:
-        reading.changeable_or_404(request.user, acquisition_id).delete()
+        changeable_or_404(Acquisition, request.user, acquisition_id).delete()
         return Response(status=204)
 
 
@@ -87,7 +88,7 @@ class AcquisitionRecords(generics.ListAPIView[AcquiredPage]):
 
     def get_queryset(self) -> QuerySet[AcquiredPage]:
         viewer = self.request.user
-        return reading.visible_rows(viewer, reading.acquisition_or_404(viewer, self.kwargs["acquisition_id"]))
+        return reading.visible_rows(viewer, run_or_404(Acquisition, viewer, self.kwargs["acquisition_id"]))
 
 
 class AcquisitionExport(APIView):
@@ -99,7 +100,7 @@ class AcquisitionExport(APIView):
         """The records, or the domain ontology with the known instances and the new ones."""
         from pageseg.mining.acquisition.domain import RDF_FORMATS
 
-        acquisition = reading.acquisition_or_404(request.user, acquisition_id)
+        acquisition = run_or_404(Acquisition, request.user, acquisition_id)
         if form == "jsonl":
             rows = reading.visible_rows(request.user, acquisition).iterator(100)
             records = map(AcquiredPageSerializer().to_representation, rows)

@@ -7,6 +7,8 @@ from repository.models import Capture
 
 
 class Acquisition(Run):
+    LARGE_FIELDS = ("ontology", "known")
+
     ontology = models.TextField()
     strategy = models.CharField(max_length=20)
     # The instances known beforehand, as Turtle.

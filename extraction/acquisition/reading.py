@@ -1,34 +1,17 @@
-"""Acquisitions and their results, as a viewer may see them."""
+"""An acquisition's results, as a viewer may see them."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
-from uuid import UUID
 
 from django.db.models import Q, QuerySet
-from django.shortcuts import get_object_or_404
 
 from accounts.permissions import Viewer
 from extraction.acquisition.models import AcquiredPage, Acquisition
-from repository.visibility import collection_filter, page_filter
+from repository.visibility import page_filter
 
 if TYPE_CHECKING:
     from pageseg.mining.acquisition.domain import Domain
-
-
-def visible_acquisitions(viewer: Viewer) -> QuerySet[Acquisition]:
-    shown = Acquisition.objects.filter(collection_filter(viewer, "collection__"))
-    return shown.select_related("collection", "job").defer("known")
-
-
-def acquisition_or_404(viewer: Viewer, acquisition_id: UUID) -> Acquisition:
-    return get_object_or_404(visible_acquisitions(viewer), pk=acquisition_id)
-
-
-def changeable_or_404(viewer: Viewer, acquisition_id: UUID) -> Acquisition:
-    acquisition = acquisition_or_404(viewer, acquisition_id)
-    acquisition.ensure_changeable_by(viewer)
-    return acquisition
 
 
 def visible_rows(viewer: Viewer, acquisition: Acquisition) -> QuerySet[AcquiredPage]:

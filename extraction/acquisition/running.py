@@ -7,7 +7,7 @@ from extraction.acquisition.models import AcquiredPage, Acquisition
 from extraction.acquisition.reading import known_domain
 from extraction.runs.lifecycle import keep_row
 from extraction.runs.selection import selected_captures
-from extraction.site_templates.reading import html_of
+from extraction.stored_pages import html_of
 from pageseg.errors import InputError
 from pageseg.mining.acquisition import Acquirer, Document, Ontology, read_ontology
 from pageseg.mining.acquisition.navigation import Journey, navigate

@@ -8,6 +8,8 @@ from django.views.decorators.http import require_POST
 from accounts.permissions import Action, requires, user_of
 from extraction.acquisition import reading, starting
 from extraction.acquisition.forms import AcquisitionForm
+from extraction.acquisition.models import Acquisition
+from extraction.runs.reading import changeable_or_404, run_or_404, runs_of
 from pageseg.errors import InputError
 from repository.ids import parse_id
 from repository.paging import slice_of
@@ -19,20 +21,22 @@ _PAGES_SHOWN = 20
 @requires(Action.READ)
 def acquisitions(request: HttpRequest, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
-    found = reading.visible_acquisitions(request.user).filter(collection=collection)
+    found = runs_of(Acquisition, request.user, collection)
     return render(request, "acquisition/list.html", {"collection": collection, "slice": slice_of(request, found)})
 
 
 @requires(Action.EXTRACT)
 def add_acquisition(request: HttpRequest, slug: str) -> HttpResponse:
-    """The form starts from an example, or from an earlier acquisition's ontology."""
+    """The form starts from an example, or from what an earlier acquisition was asked."""
     collection = collection_or_404(request.user, slug)
     form = AcquisitionForm(request.user, collection, request.POST or None, request.FILES or None)
     examples = starting.example_ontologies()
     if earlier_id := parse_id(request.GET.get("like", "")):
-        earlier = reading.acquisition_or_404(request.user, earlier_id)
+        earlier = run_or_404(Acquisition, request.user, earlier_id)
         form.initial = {"name": earlier.name, "ontology": earlier.ontology, "strategy": earlier.strategy}
         form.initial |= earlier.selection
+        if journey := earlier.journey:
+            form.initial |= journey | {"hosts": " ".join(journey["hosts"])}
     elif (example := request.GET.get("example", "book")) in examples:
         form.initial = {"name": example, "ontology": examples[example]}
     if form.is_valid():
@@ -47,7 +51,7 @@ def add_acquisition(request: HttpRequest, slug: str) -> HttpResponse:
 def acquisition(request: HttpRequest, acquisition_id: UUID) -> HttpResponse:
     from pageseg.mining.acquisition import read_ontology
 
-    run = reading.acquisition_or_404(request.user, acquisition_id)
+    run = run_or_404(Acquisition, request.user, acquisition_id)
     context = {"collection": run.collection, "run": run, "may_change": run.is_changeable_by(request.user)}
     if run.job is None or run.job.is_finished:
         pieces = list(read_ontology(run.ontology).pieces)
@@ -61,6 +65,6 @@ def acquisition(request: HttpRequest, acquisition_id: UUID) -> HttpResponse:
 @requires(Action.EXTRACT)
 @require_POST
 def delete_acquisition(request: HttpRequest, acquisition_id: UUID) -> HttpResponse:
-    run = reading.changeable_or_404(request.user, acquisition_id)
+    run = changeable_or_404(Acquisition, request.user, acquisition_id)
     run.delete()
     return redirect("acquisitions", run.collection.slug)

@@ -1,7 +1,7 @@
-from django.core.exceptions import PermissionDenied
+from typing import ClassVar
+
 from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
@@ -11,6 +11,9 @@ from repository.models import Collection
 
 
 class Run(models.Model):
+    LARGE_FIELDS: ClassVar[tuple[str, ...]]
+    """Those that a list of runs leaves unread."""
+
     id = models.UUIDField(primary_key=True, default=new_id)
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="+")
     name = models.CharField(max_length=100)
@@ -28,7 +31,3 @@ class Run(models.Model):
 
     def is_changeable_by(self, viewer: Viewer) -> bool:
         return may(viewer, Action.MANAGE_REPOSITORY) or (may(viewer, Action.EXTRACT) and viewer.pk == self.owner_id)
-
-    def ensure_changeable_by(self, viewer: Viewer) -> None:
-        if not self.is_changeable_by(viewer):
-            raise PermissionDenied(_("Only the person who started this, or an admin, may change it."))

@@ -7,10 +7,10 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Viewer
+from extraction.backlog import batches
 from extraction.search.local_index import current_index, load_pages
 from extraction.search.models import SearchEntry, StaleEntry
 from extraction.search.questions import DEEPEST_RESULT, Question
-from extraction.site_templates.backlog import batches
 from extraction.site_templates.models import ChangedPage
 from pageseg.errors import InputError
 from pageseg.mining.search.passages import SearchPage

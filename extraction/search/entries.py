@@ -9,10 +9,10 @@ from uuid import UUID
 
 from django.db import transaction
 
+from extraction.backlog import batches
 from extraction.search.models import EntriesVersion, SearchEntry, StaleEntry
-from extraction.site_templates.backlog import batches
 from extraction.site_templates.models import PageContent
-from extraction.site_templates.reading import read_capture
+from extraction.stored_pages import read_capture
 from pageseg.geometry import Block
 from pageseg.mining.search.passages import passages_of, visual_blocks
 from repository.jobs.progress import Progress

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from extraction.site_templates.models import Note
+from extraction.notes import Note
 from repository.models import Capture, Collection, Page
 
 

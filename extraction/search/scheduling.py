@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from extraction.backlog import Backlog
 from extraction.search.models import SearchEntry, StaleEntry
-from extraction.site_templates.backlog import Backlog
 from repository.models import Capture, Collection, Page
 from segmentations.models import Best, Kind, Segmentation
 

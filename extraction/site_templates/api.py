@@ -74,7 +74,7 @@ class CaptureContent(APIView):
 
     @extend_schema(responses=CaptureContentSerializer)
     def get(self, request: Request, capture_id: UUID) -> Response:
-        from extraction.site_templates.reading import content_of
+        from extraction.site_templates.stripping import content_of
 
         text, areas = content_of(capture_or_404(request.user, capture_id))
         return Response({"text": text, "areas": [area_of(box) for box in areas]})

@@ -10,9 +10,10 @@ import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 
-from extraction.site_templates.backlog import batches
+from extraction.backlog import batches
 from extraction.site_templates.models import PageContent, SiteTemplate
-from extraction.site_templates.reading import read_capture, template_of
+from extraction.site_templates.stripping import template_of
+from extraction.stored_pages import read_capture
 from pageseg.mining.clustering import PagePaths
 from pageseg.mining.frequencies import Hashes
 from pageseg.mining.site_templates.grouping import group_pages

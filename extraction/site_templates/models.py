@@ -1,6 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
+from extraction.notes import Note
 from repository.ids import new_id
 from repository.models import Capture, Collection, Page
 
@@ -43,19 +44,6 @@ class PageContent(models.Model):
 
     def __str__(self) -> str:
         return str(self.page)
-
-
-class Note(models.Model):
-    """Says that a page needs work. It has no foreign key, so writing it waits for no lock."""
-
-    collection_id = models.BigIntegerField(db_index=True)
-    page_id = models.UUIDField()
-
-    class Meta:
-        abstract = True
-
-    def __str__(self) -> str:
-        return str(self.page_id)
 
 
 class ChangedPage(Note):

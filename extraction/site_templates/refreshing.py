@@ -7,12 +7,13 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from extraction.site_templates.backlog import batches
+from extraction.backlog import batches
 from extraction.site_templates.grouping import assign_templates, pack
 from extraction.site_templates.models import ChangedPage, PageContent, SiteTemplate
-from extraction.site_templates.reading import read_capture, template_of
 from extraction.site_templates.scheduling import PARTS_WITH_TEXT
 from extraction.site_templates.signals import content_changed
+from extraction.site_templates.stripping import template_of
+from extraction.stored_pages import read_capture
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.duplicates import terms_of
 from pageseg.mining.site_templates import own_text

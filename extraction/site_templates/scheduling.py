@@ -1,6 +1,6 @@
 """Noting the pages whose template may have changed."""
 
-from extraction.site_templates.backlog import Backlog
+from extraction.backlog import Backlog
 from extraction.site_templates.models import ChangedPage
 from repository.models import Capture, Page
 

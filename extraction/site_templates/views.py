@@ -60,7 +60,7 @@ def duplicate_pages(request: HttpRequest, slug: str) -> HttpResponse:
 
 @requires(Action.READ)
 def capture_content(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    from extraction.site_templates.reading import content_of
+    from extraction.site_templates.stripping import content_of
 
     capture = capture_or_404(request.user, capture_id)
     text, areas = content_of(capture)

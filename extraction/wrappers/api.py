@@ -16,6 +16,7 @@ from accounts.permissions import Action, user_of
 from extraction.runs.api import ExtractionRunSerializer, NewRun
 from extraction.runs.downloads import JSON_LINES, download, json_lines
 from extraction.runs.lifecycle import start_run
+from extraction.runs.reading import changeable_or_404, run_or_404, runs_of
 from extraction.wrappers import changing, reading
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from pageseg.mining.wrappers import json_schema
@@ -63,7 +64,7 @@ class Wrappers(generics.ListAPIView[StoredWrapper]):
 
     def get_queryset(self) -> QuerySet[StoredWrapper]:
         collection = collection_or_404(self.request.user, self.kwargs["slug"])
-        return reading.visible_wrappers(self.request.user).filter(collection=collection).defer("learned")
+        return runs_of(StoredWrapper, self.request.user, collection)
 
     @extend_schema(request=NewWrapper, responses={202: ExtractionRunSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -79,18 +80,18 @@ class WrapperDetail(APIView):
 
     @extend_schema(responses=WrapperSerializer)
     def get(self, request: Request, wrapper_id: UUID) -> Response:
-        return Response(WrapperSerializer(reading.wrapper_or_404(request.user, wrapper_id)).data)
+        return Response(WrapperSerializer(run_or_404(StoredWrapper, request.user, wrapper_id)).data)
 
     @extend_schema(request=FieldChanges, responses=WrapperSerializer)
     def patch(self, request: Request, wrapper_id: UUID) -> Response:
         """Renames, drops and restores fields, by the names that they have now."""
-        stored, asked = reading.changeable_or_404(request.user, wrapper_id), FieldChanges(data=request.data)
+        stored, asked = changeable_or_404(StoredWrapper, request.user, wrapper_id), FieldChanges(data=request.data)
         asked.is_valid(raise_exception=True)
         return Response(WrapperSerializer(changing.edit_wrapper(stored, **asked.validated_data)).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, wrapper_id: UUID) -> Response:
-        reading.changeable_or_404(request.user, wrapper_id).delete()
+        changeable_or_404(StoredWrapper, request.user, wrapper_id).delete()
         return Response(status=204)
 
 
@@ -100,7 +101,7 @@ class ApplyWrapper(APIView):
     @extend_schema(request=None, responses={202: ExtractionRunSerializer})
     def post(self, request: Request, wrapper_id: UUID) -> Response:
         """Queues its applying to the pages that the selection holds now."""
-        stored = reading.changeable_or_404(request.user, wrapper_id)
+        stored = changeable_or_404(StoredWrapper, request.user, wrapper_id)
         start_run(stored, changing.JOB, user_of(request))
         return Response(ExtractionRunSerializer(stored).data, status=202)
 
@@ -114,7 +115,7 @@ class WrapperRecords(generics.ListAPIView[ExtractedPage]):
 
     def get_queryset(self) -> QuerySet[ExtractedPage]:
         viewer = self.request.user
-        return reading.visible_rows(viewer, reading.wrapper_or_404(viewer, self.kwargs["wrapper_id"])).defer("boxes")
+        return reading.visible_rows(viewer, run_or_404(StoredWrapper, viewer, self.kwargs["wrapper_id"])).defer("boxes")
 
 
 class WrapperExport(APIView):
@@ -126,7 +127,7 @@ class WrapperExport(APIView):
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, wrapper_id: UUID, form: str) -> StreamingHttpResponse:
-        stored = reading.wrapper_or_404(request.user, wrapper_id)
+        stored = run_or_404(StoredWrapper, request.user, wrapper_id)
         reading.ensure_learned(stored)
         rows = reading.visible_rows(request.user, stored).defer("boxes")
         match form:

@@ -11,6 +11,8 @@ from repository.models import Capture
 
 
 class StoredWrapper(Run):
+    LARGE_FIELDS = ("learned",)
+
     samples = models.PositiveIntegerField(default=10)
     addresses = models.BooleanField(default=False)
     # The wrapper's file, empty until it is learned. It never changes, and rows go by its names, so an edit is instant.

@@ -1,31 +1,15 @@
-"""Wrappers and their records, as a viewer may see them."""
+"""A wrapper's records, as a viewer may see them."""
 
 from typing import Any
-from uuid import UUID
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Viewer
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from pageseg.errors import InputError
 from pageseg.mining.wrappers.table import Table, chosen_records
-from repository.visibility import collection_filter, page_filter
-
-
-def visible_wrappers(viewer: Viewer) -> QuerySet[StoredWrapper]:
-    return StoredWrapper.objects.filter(collection_filter(viewer, "collection__")).select_related("collection", "job")
-
-
-def wrapper_or_404(viewer: Viewer, wrapper_id: UUID) -> StoredWrapper:
-    return get_object_or_404(visible_wrappers(viewer), pk=wrapper_id)
-
-
-def changeable_or_404(viewer: Viewer, wrapper_id: UUID) -> StoredWrapper:
-    wrapper = wrapper_or_404(viewer, wrapper_id)
-    wrapper.ensure_changeable_by(viewer)
-    return wrapper
+from repository.visibility import page_filter
 
 
 def visible_rows(viewer: Viewer, wrapper: StoredWrapper) -> QuerySet[ExtractedPage]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from extraction.runs.lifecycle import keep_row
 from extraction.runs.selection import selected_captures
-from extraction.site_templates.reading import html_of
+from extraction.stored_pages import html_of
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from pageseg.errors import InputError
 from pageseg.layout import Layout

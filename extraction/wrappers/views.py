@@ -9,8 +9,10 @@ from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
 from extraction.runs.lifecycle import start_run
+from extraction.runs.reading import changeable_or_404, run_or_404, runs_of
 from extraction.wrappers import changing, reading
 from extraction.wrappers.forms import WrapperForm
+from extraction.wrappers.models import StoredWrapper
 from extraction.wrappers.presenting import shown_table
 from pageseg.errors import InputError
 from pageseg.mining.wrappers import schema_tree
@@ -25,7 +27,7 @@ _MISFITS_SHOWN = 20
 @requires(Action.READ)
 def wrappers(request: HttpRequest, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
-    found = reading.visible_wrappers(request.user).filter(collection=collection).defer("learned")
+    found = runs_of(StoredWrapper, request.user, collection)
     return render(request, "wrappers/list.html", {"collection": collection, "slice": slice_of(request, found)})
 
 
@@ -43,7 +45,7 @@ def add_wrapper(request: HttpRequest, slug: str) -> HttpResponse:
 
 @requires(Action.READ)
 def wrapper(request: HttpRequest, wrapper_id: UUID) -> HttpResponse:
-    stored = reading.wrapper_or_404(request.user, wrapper_id)
+    stored = run_or_404(StoredWrapper, request.user, wrapper_id)
     context = {"collection": stored.collection, "run": stored, "may_change": stored.is_changeable_by(request.user)}
     # A page with a running job is fetched again and again, so it stays light.
     if stored.learned and (stored.job is None or stored.job.is_finished):
@@ -65,7 +67,7 @@ def wrapper(request: HttpRequest, wrapper_id: UUID) -> HttpResponse:
 @requires(Action.EXTRACT)
 @require_POST
 def edit_field(request: HttpRequest, wrapper_id: UUID) -> HttpResponse:
-    stored = reading.changeable_or_404(request.user, wrapper_id)
+    stored = changeable_or_404(StoredWrapper, request.user, wrapper_id)
     field, change = request.POST.get("field", ""), request.POST.get("change")
     try:
         if change == "drop":
@@ -83,7 +85,7 @@ def edit_field(request: HttpRequest, wrapper_id: UUID) -> HttpResponse:
 @requires(Action.EXTRACT)
 @require_POST
 def apply_wrapper(request: HttpRequest, wrapper_id: UUID) -> HttpResponse:
-    stored = reading.changeable_or_404(request.user, wrapper_id)
+    stored = changeable_or_404(StoredWrapper, request.user, wrapper_id)
     start_run(stored, changing.JOB, user_of(request))
     return redirect(stored)
 
@@ -91,6 +93,6 @@ def apply_wrapper(request: HttpRequest, wrapper_id: UUID) -> HttpResponse:
 @requires(Action.EXTRACT)
 @require_POST
 def delete_wrapper(request: HttpRequest, wrapper_id: UUID) -> HttpResponse:
-    stored = reading.changeable_or_404(request.user, wrapper_id)
+    stored = changeable_or_404(StoredWrapper, request.user, wrapper_id)
     stored.delete()
     return redirect("wrappers", stored.collection.slug)

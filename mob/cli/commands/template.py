@@ -88,6 +88,7 @@ def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None) 
         templates = pages.learn(clustering)
         if not templates:
             raise InputError("No two of these pages share a template. Give two or more different pages of one site.")
+        out.parent.mkdir(parents=True, exist_ok=True)
         out.write_bytes(write_templates(templates))
         click.echo(f"Templates saved in {out}: {len(templates)}", err=True)
     batch.finish()

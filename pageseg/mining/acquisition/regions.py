@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from pageseg.mining.acquisition.text import Element, Line, Run, Text
 from pageseg.mining.acquisition.values import words_of
+from pageseg.mining.wording import MONEY
 
 _FURNITURE_TAGS = {"nav", "footer", "aside"}
 _FURNITURE_ROLES = {"navigation", "contentinfo", "complementary", "banner"}
 _FURNITURE_NAMES = {"nav", "navbar", "navigation", "menu", "footer", "logo", "masthead"}
-_MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?[€£]")
 _LONGEST_RECORD = 14
 
 
@@ -72,7 +72,7 @@ def find_regions(text: Text, asides: Sequence[str]) -> list[str]:
 
 def _is_list_of_items(text: Text, members: list[Element]) -> bool:
     contents = [" ".join(line.text for line in text.lines[item.first_line : item.end_line]) for item in members]
-    priced = sum(bool(_MONEY.search(content)) for content in contents)
+    priced = sum(bool(MONEY.search(content)) for content in contents)
     pictured = sum(member.has_image for member in members)
     if len(members) == 2:
         return priced == pictured == 2 and members[0].names == members[1].names

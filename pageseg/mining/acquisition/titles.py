@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pageseg.mining.acquisition.values import words_of
+from pageseg.mining.wording import title_parts
 
-_PART = re.compile(r"\s[-–—»]\s|[|:]")
 _REMARK = re.compile(r"\([^)]*\)|\[[^]]*\]")
 _LEAST_TITLES = 4
 _NEARLY_ALL = 0.9
@@ -44,7 +44,7 @@ class Title:
     def read(cls, text: str, site: SiteWording) -> "Title":
         subject = site.subject(text)
         subject = _REMARK.sub("|", subject.rpartition(" by ")[0] or subject)
-        return cls(frozenset(words_of(text)), tuple(filter(None, map(words_of, _PART.split(subject)))))
+        return cls(frozenset(words_of(text)), tuple(filter(None, map(words_of, title_parts(subject, at_colons=True)))))
 
     def likeness(self, words: Words) -> float:
         """From 0 to 1: how well the words pass for what the title is about."""

@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Callable
 from datetime import date
 
+from pageseg.mining.wording import MONTHS
+
 Normalised = str | int | float
 
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"(?<![\w.,])([-−]?)[$€£¥₹]?(\d{1,18}(?:[.,'’ ]\d{3}(?!\d)){0,6})(?:[.,](\d{1,18}))?|(\d{1,18})")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _COMPANY_FORMS = re.compile(
     r"(?:[\s,]+(?:inc|incorporated|corp|corporation|co|ltd|limited|llc|plc|gmbh|ag)\.?)+$", re.I
 )
@@ -55,7 +56,7 @@ def _date(text: str) -> str | None:
     if not years:
         return None
     rest = [int(number) for number in numbers if len(number) <= 2][:2]
-    month = next((_MONTHS.index(word[:3]) + 1 for word in words_of(text) if word[:3] in _MONTHS), None)
+    month = next((MONTHS.index(word[:3]) + 1 for word in words_of(text) if word[:3] in MONTHS), None)
     if month:
         rest = [month, *rest[:1]]
     elif len(rest) == 2 and numbers[0] != years[0]:

@@ -8,12 +8,12 @@ import numpy as np
 
 from pageseg.mining.frequencies import Frequencies, Hashes
 from pageseg.mining.outline import Outline
+from pageseg.mining.wording import title_parts
 
 # A template opens and closes a page. Leaving out the middle of a long one bounds both noise and memory.
 _PATHS_AT_EACH_END = 150
 _FEWEST_ESSENTIAL = 2
 _LEAST_SHARED = 0.04
-_TITLE_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»]|::)\s+|[|｜]")
 _HOST = re.compile(r"https?://(?:[^/@]*@)?([\w.-]+)", re.IGNORECASE | re.ASCII)
 
 
@@ -29,7 +29,7 @@ def paths_of(outline: Outline) -> PagePaths:
     paths = list(dict.fromkeys(outline.paths))
     ends = {*paths[:_PATHS_AT_EACH_END], *paths[-_PATHS_AT_EACH_END:]}
     host = _HOST.match(outline.url)
-    parts = _TITLE_SEPARATOR.split(outline.title[:500])
+    parts = title_parts(outline.title[:500])
     return PagePaths(
         np.array(sorted(ends), dtype=np.uint32),
         host[1].lower()[-253:].removeprefix("www.") if host else "",

@@ -1,15 +1,14 @@
 """What the sample pages have in common."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from pageseg.mining.elements import STRUCK
+from pageseg.mining.wording import title_parts
 from pageseg.mining.wrappers.tree import PageNode, text_feature
 
 _STRUCK = frozenset(f"<{tag}>" for tag in STRUCK)
 """One sample with an old price is enough to keep it apart from the new."""
-_TITLE_JOINT = re.compile(r"\s[-–—»]\s|[|:]")
 
 
 def _title(page: PageNode) -> str:
@@ -27,7 +26,7 @@ def _headlines(pages: Sequence[PageNode]) -> dict[int, str]:
         headings[page.page] = max((leaf.text for leaf in leaves if leaf.in_headline), key=len, default="").casefold()
     if len(set(headings.values())) > 1:
         return headings
-    parts = {page.page: _TITLE_JOINT.split(_title(page)) for page in pages}
+    parts = {page.page: title_parts(_title(page), at_colons=True) for page in pages}
     shared = set.intersection(*map(set, parts.values()))
     return {page: " ".join(part for part in own if part not in shared) for page, own in parts.items()}
 

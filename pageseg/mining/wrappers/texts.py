@@ -3,20 +3,20 @@
 import re
 from functools import lru_cache
 
+from pageseg.mining.wording import MONEY, MONTH
+
 LONGEST_LABEL = 60
 COLONS = (":", "：")
 PLAIN = "text"
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _SHAPES = re.compile(
     r"(?P<price>\D{0,4}[$€£¥₹]\s?\d[\d.,\s]*\D{0,4}|\d[\d.,\s]*(?:[$€£¥₹]|usd|eur|gbp))"
-    rf"|(?P<date>(?:\d\d?\w{{0,2}}\s)?{_MONTH},?\s(?:\d\d?\w{{0,2}},?\s)?\d{{4}}"
+    rf"|(?P<date>(?:\d\d?\w{{0,2}}\s)?{MONTH}\.?,?\s(?:\d\d?\w{{0,2}},?\s)?\d{{4}}"
     r"|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}[-/]\d\d?[-/]\d\d?)"
     r"|(?P<code>\d[\d-]{7,}[\dx])"
     r"|(?P<number>[-+(]?\d[\d.,]*\s?%?\)?)",
     re.IGNORECASE,
 )
-_AMOUNT = re.compile(r"[$€£¥₹]\s?\d|\d\s?[€£]")
 _WORD = re.compile(r"\w+")
 _LETTER = re.compile(r"[^\W\d_]")
 _PREFIX = re.compile(r"([^:：]{2,40}?)\s?(?::\s|：|:(?=[$€£\d]{3}))\s*(?=\S)")
@@ -32,7 +32,7 @@ def shape_of(text: str) -> str:
 @lru_cache(maxsize=16_384)
 def label_key(text: str) -> str:
     """Equal for `Author`, `Authors:` and `AUTHOR(S)`. Empty where the text cannot be a label."""
-    if len(text) > LONGEST_LABEL or not _LETTER.search(text) or shape_of(text) != PLAIN or _AMOUNT.search(text):
+    if len(text) > LONGEST_LABEL or not _LETTER.search(text) or shape_of(text) != PLAIN or MONEY.search(text):
         return ""
     key = " ".join(_WORD.findall(text.casefold().replace("(s)", "")))
     return key[:-1] if len(key) > 3 and key.endswith("s") else key

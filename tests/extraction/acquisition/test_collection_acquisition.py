@@ -77,6 +77,8 @@ def test_a_walk_passes_the_servers_guard(collection, evaluator, settings):
         acquisition = acquire(evaluator, collection, start=site.url(), query="río", max_pages=3)
     assert [row["data"]["isbn_13"] for row in records(acquisition)] == [books[0]["isbn_13"]]
     assert "limit of 3 pages" in pages_as().get(acquisition.removeprefix("/api/v1") + "/").text
+    again = f"/collections/{collection.slug}/acquisitions/new/?like={acquisition.rpartition('/')[2]}"
+    assert f'name="start" value="{site.url()}"' in pages_as(evaluator).get(again).text
 
 
 def test_who_may_see_and_delete_an_acquisition(private_collection, evaluator, owner, outsider, admin):

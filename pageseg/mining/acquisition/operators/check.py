@@ -9,13 +9,12 @@ from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.operators import operator
 from pageseg.mining.acquisition.text import Fragment
 from pageseg.mining.acquisition.values import parse_number, words_of
+from pageseg.mining.wording import MONTH
 
 _HEADING_DEGREES = {1: 1.0, 2: 0.6, 3: 0.35, 4: 0.2}
 _ITSELF = 0.7
 """For a part of the title itself, which serves only where the page does not repeat it."""
-_DATE_OPENING = re.compile(
-    r"(?i)(?:\d+\w{0,2}\W+)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d|[\d\W]+$"
-)
+_DATE_OPENING = re.compile(rf"(?:\d+\w{{0,2}}\W+)?{MONTH}\W+\d|[\d\W]+$", re.IGNORECASE)
 
 
 @operator("check")

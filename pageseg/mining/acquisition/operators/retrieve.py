@@ -12,10 +12,10 @@ from pageseg.mining.acquisition.ontology import Pattern, Piece
 from pageseg.mining.acquisition.operators import operator
 from pageseg.mining.acquisition.text import Fragment, Line
 from pageseg.mining.acquisition.values import words_of
+from pageseg.mining.wording import title_parts
 
 ANY_NUMBER = Pattern(regex.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*"), "MoB's pattern of a number")
 _WORD = re.compile(r"[^\W_]+")
-_TITLE_JOINT = re.compile(r"\s+[-–—|»]\s+|\s*\|\s*")
 _LONGEST_PHRASE = 5
 
 
@@ -99,7 +99,7 @@ def headings(piece: Piece, context: Context) -> Iterator[Fragment]:
 def page_title(piece: Piece, context: Context) -> Iterator[Fragment]:
     """The longest part of the window's title, without a byline."""
     for title in context.document.metadata.titles:
-        yield Line(-1, max(_TITLE_JOINT.split(title.partition(" by ")[0]), key=len)).fragment().trimmed()
+        yield Line(-1, max(title_parts(title.partition(" by ")[0]), key=len)).fragment().trimmed()
 
 
 @operator("retrieve")

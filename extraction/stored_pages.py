@@ -1,10 +1,9 @@
-"""A capture as an outline, from the best part that it has."""
+"""A capture as HTML or as an outline, from the best part that it has."""
 
 import logging
 from dataclasses import dataclass
 from functools import cached_property
 
-from extraction.site_templates.models import PageContent, SiteTemplate
 from pageseg.capture import mhtml, warc
 from pageseg.errors import InputError
 from pageseg.layout import Layout
@@ -12,9 +11,6 @@ from pageseg.markup import decode_html
 from pageseg.mining.outline import Outline, outline_of_html, outline_of_layout
 from pageseg.mining.outline.bare_layouts import with_texts
 from pageseg.mining.outline.boxes import Box, areas_around, chunk_boxes
-from pageseg.mining.site_templates import Template, own_text, render
-from pageseg.mining.site_templates.template import NO_TEMPLATE
-from pageseg.mining.site_templates.template_file import template_from_json
 from repository import files
 from repository.captures import load_layout
 from repository.models import Capture
@@ -45,19 +41,6 @@ def read_capture(capture: Capture) -> Reading | None:
     reading.outline.url = capture.page.url or reading.outline.url
     reading.outline.title = reading.outline.title or capture.page.title
     return reading if reading.outline.chunks else None
-
-
-def template_of(row: SiteTemplate | None) -> Template:
-    return template_from_json(row.learned) if row else NO_TEMPLATE
-
-
-def content_of(capture: Capture) -> tuple[str, list[Box]]:
-    """The text and the areas of any version of a page, by the page's present template."""
-    if (reading := read_capture(capture)) is None:
-        return "", []
-    content = PageContent.objects.filter(page_id=capture.page_id).select_related("template").first()
-    kept = own_text(reading.outline, template_of(content.template if content else None))
-    return render(reading.outline, kept), reading.areas(kept)
 
 
 def _read(capture: Capture) -> Reading:
