@@ -17,6 +17,6 @@ api_patterns = [
         "captures/<uuid:capture_id>/segmentations", segmentations.CaptureSegmentations.as_view(), name="segmentations"
     ),
     path("captures/<uuid:capture_id>/best", best.BestDetail.as_view(), name="best"),
-    path("pages/<uuid:pk>/scores", scores.PageScores.as_view(), name="page-scores"),
+    path("pages/<uuid:page_id>/scores", scores.PageScores.as_view(), name="page-scores"),
     path("leaderboard", scores.Leaderboard.as_view(), name="leaderboard"),
 ]

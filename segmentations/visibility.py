@@ -66,6 +66,14 @@ def segmentation_or_404(viewer: Viewer, segmentation_id: UUID) -> Segmentation:
     return get_object_or_404(segmentations, pk=segmentation_id)
 
 
+def own_segmentation_or_404(viewer: Viewer, segmentation_id: UUID) -> Segmentation:
+    """For withdrawing it."""
+    segmentation = segmentation_or_404(viewer, segmentation_id)
+    if segmentation.author_id != viewer.pk:
+        raise PermissionDenied(_("Only its author can withdraw a segmentation."))
+    return segmentation
+
+
 def _not_blind(viewer: Viewer, path: str) -> Q:
     allowed = Q()
     for rule in _BLIND_RULES:

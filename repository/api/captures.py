@@ -36,6 +36,8 @@ class CaptureSerializer(serializers.ModelSerializer[Capture]):
 
 
 class CaptureDetail(generics.RetrieveAPIView[Capture]):
+    """A version of a page: whether it is ready, and the parts that it has."""
+
     serializer_class = CaptureSerializer
     lookup_url_kwarg = "capture_id"
 
@@ -52,12 +54,16 @@ def serve_part(request: Request, capture_id: UUID, part: str, content_type: str,
 
 
 class Screenshot(APIView):
+    """The full-page screenshot, with one pixel for each CSS pixel."""
+
     @extend_schema(responses={(200, "image/png"): OpenApiTypes.BINARY})
     def get(self, request: Request, capture_id: UUID) -> HttpResponseBase:
         return serve_part(request, capture_id, "screenshot", "image/png")
 
 
 class Layout(APIView):
+    """The box, path, text and style cues of each visible node."""
+
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, capture_id: UUID) -> HttpResponseBase:
         return serve_part(request, capture_id, "layout", "application/json")

@@ -61,8 +61,12 @@ class _VisibleCollections(generics.GenericAPIView[Collection]):
 
 
 class Collections(_VisibleCollections, generics.ListCreateAPIView[Collection]):
+    """The collections that the caller may see. Admins add one."""
+
     ordering = ("pk",)
 
 
 class CollectionDetail(_VisibleCollections, generics.RetrieveUpdateAPIView[Collection]):
+    """A collection with its labels, categories and settings. Admins change it."""
+
     lookup_field = "slug"

@@ -40,6 +40,8 @@ class _VisiblePages(generics.GenericAPIView[Page]):
     )
 )
 class Pages(_VisiblePages, generics.ListAPIView[Page]):
+    """The pages that the caller may see, newest first."""
+
     def filter_queryset(self, queryset: Any) -> QuerySet[Page, Any]:
         given = self.request.query_params
         if slug := given.get("collection"):
@@ -58,6 +60,10 @@ class Pages(_VisiblePages, generics.ListAPIView[Page]):
 
 
 class PageDetail(_VisiblePages, generics.RetrieveAPIView[Page]):
+    """A page with its captures."""
+
+    lookup_url_kwarg = "page_id"
+
     def get_object(self) -> Page:
         return _with_capture_ids([super().get_object()])[0]
 

@@ -15,15 +15,15 @@ class Takedown(APIView):
     write_action = Action.MANAGE_REPOSITORY
 
     @extend_schema(request=None, responses={204: None})
-    def put(self, request: Request, pk: UUID) -> Response:
+    def put(self, request: Request, page_id: UUID) -> Response:
         """Takes a page down. Nobody sees it or its work, and it cannot be added again."""
-        return self._set(pk, True)
+        return self._set(page_id, True)
 
     @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: UUID) -> Response:
+    def delete(self, request: Request, page_id: UUID) -> Response:
         """Restores a page, and its work."""
-        return self._set(pk, False)
+        return self._set(page_id, False)
 
-    def _set(self, pk: UUID, taken_down: bool) -> Response:
-        set_taken_down(user_of(self.request), get_object_or_404(Page, pk=pk), taken_down)
+    def _set(self, page_id: UUID, taken_down: bool) -> Response:
+        set_taken_down(user_of(self.request), get_object_or_404(Page, pk=page_id), taken_down)
         return Response(status=204)

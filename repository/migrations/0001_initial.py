@@ -62,9 +62,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "ordering": ["pk"],
-            },
+            options={"ordering": ["pk"]},
         ),
         migrations.CreateModel(
             name="Capture",
@@ -193,9 +191,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "ordering": ["name"],
-            },
+            options={"ordering": ["name"]},
         ),
         migrations.CreateModel(
             name="Category",
@@ -214,6 +210,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["name"],
+                "constraints": [models.UniqueConstraint(fields=("collection", "slug"), name="category_in_collection")],
             },
         ),
         migrations.CreateModel(
@@ -226,6 +223,7 @@ class Migration(migrations.Migration):
                 ("title", models.TextField(blank=True)),
                 ("search_text", models.TextField(blank=True)),
                 ("taken_down", models.BooleanField(default=False)),
+                ("has_work", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "category",
@@ -257,6 +255,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["collection", "id"], name="page_by_collection"),
+                    models.Index(fields=["category", "id"], name="page_by_category"),
+                    models.Index(
+                        condition=models.Q(has_work=False), fields=["collection", "id"], name="page_without_work"
+                    ),
+                ],
+                "constraints": [models.UniqueConstraint(fields=("key", "collection"), name="page_in_collection")],
+            },
         ),
         migrations.AddField(
             model_name="capture",
@@ -264,21 +272,5 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="captures", to="repository.page"
             ),
-        ),
-        migrations.AddConstraint(
-            model_name="category",
-            constraint=models.UniqueConstraint(fields=("collection", "slug"), name="category_in_collection"),
-        ),
-        migrations.AddIndex(
-            model_name="page",
-            index=models.Index(fields=["collection", "id"], name="page_by_collection"),
-        ),
-        migrations.AddIndex(
-            model_name="page",
-            index=models.Index(fields=["category", "id"], name="page_by_category"),
-        ),
-        migrations.AddConstraint(
-            model_name="page",
-            constraint=models.UniqueConstraint(fields=("key", "collection"), name="page_in_collection"),
         ),
     ]

@@ -60,12 +60,8 @@ def _with_covers(found: QuerySet[Page]) -> QuerySet[Page]:
 
 
 def _illustrated(shown: list[Collection]) -> list[tuple[Collection, list[Page]]]:
-    return [
-        (
-            each,
-            list(_with_covers(each.pages.filter(taken_down=False)).order_by("-pk")[:_COVERS])
-            if each.page_count
-            else [],
-        )
-        for each in shown
-    ]
+    return [(each, _newest_pages(each) if each.page_count else []) for each in shown]
+
+
+def _newest_pages(shown: Collection) -> list[Page]:
+    return list(_with_covers(shown.pages.filter(taken_down=False)).order_by("-pk")[:_COVERS])

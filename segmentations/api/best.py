@@ -20,6 +20,8 @@ from segmentations.best.methods import MAJORITY, METHODS
 from segmentations.best.reading import is_pending, stored_best, usual_granularity
 from segmentations.visibility import capture_with_blocks_or_404
 
+CONTENT_PARAMETER = OpenApiParameter("content", bool, description="Add each block's text, links, images and nodes.")
+
 
 class GranularityQuery(serializers.Serializer[Any]):
     granularity = serializers.IntegerField(required=False, min_value=GRANULARITIES[0], max_value=GRANULARITIES[-1])
@@ -71,13 +73,7 @@ def with_content(request: Request, capture: Capture, blocks: list[dict[str, Any]
 
 
 class BestDetail(APIView):
-    @extend_schema(
-        responses=BestSerializer,
-        parameters=[
-            BestQuery,
-            OpenApiParameter("content", bool, description="Add each block's text, links, images and nodes."),
-        ],
-    )
+    @extend_schema(responses=BestSerializer, parameters=[BestQuery, CONTENT_PARAMETER])
     def get(self, request: Request, capture_id: UUID) -> Response:
         """The best segmentation. With no granularity, at the one that most people chose."""
         capture, granularity, method = asked_best(request, capture_id)

@@ -83,50 +83,29 @@ def read_blocks(data: Any) -> list[Block]:
             "limit": grouped(settings.MOB_LIMITS.blocks),
         }
         raise Refusal(Problem("too_many_blocks", message, field="blocks"))
-    problems = [problem for index, item in enumerate(data) if (problem := _problem_with(item, index))]
+    problems = [
+        Problem("invalid", fault[1] % {"name": block_name(index), "side": fault[0]}, index, fault[0])
+        for index, item in enumerate(data)
+        if (fault := _fault_of(item))
+    ]
     if problems:
         raise Refusal(*problems)
     if sum(len(ring) for item in data for rings in item.get("polygons") or () for ring in rings) > _MOST_POINTS:
-        raise Refusal(
-            Problem(
-                "too_large",
-                _("Simplify the polygons to %(limit)s points.") % {"limit": grouped(_MOST_POINTS)},
-                field="blocks",
-            )
-        )
+        message = _("Simplify the polygons to %(limit)s points.") % {"limit": grouped(_MOST_POINTS)}
+        raise Refusal(Problem("too_large", message, field="blocks"))
     return [Block.from_json(item) for item in data]
 
 
-def _problem_with(item: Any, index: int) -> Problem | None:
+def _fault_of(item: Any) -> tuple[str, str] | None:
+    """The field that is wrong, and the message with its places still to fill."""
     if not isinstance(item, dict):
-        return Problem(
-            "invalid",
-            _("%(name)s must be an object with x, y, width and height.") % {"name": block_name(index)},
-            index,
-            "blocks",
-        )
+        return "blocks", _("%(name)s must be an object with x, y, width and height.")
     if item.get("polygons") and not is_segment(item["polygons"]):
-        return Problem(
-            "invalid",
-            _("%(name)s needs polygons that are lists of rings of [x, y].") % {"name": block_name(index)},
-            index,
-            "polygons",
-        )
+        return "polygons", _("%(name)s needs polygons that are lists of rings of [x, y].")
     for side in _SIDES:
         if not is_number(item.get(side)):
-            return Problem(
-                "invalid",
-                _('%(name)s needs "%(side)s" to be a number of pixels on the page.')
-                % {"name": block_name(index), "side": side},
-                index,
-                side,
-            )
+            return side, _('%(name)s needs "%(side)s" to be a number of pixels on the page.')
     label = item.get("label")
     if label is not None and not (isinstance(label, str) and len(label) <= 100 and storable(label) == label):
-        return Problem(
-            "invalid",
-            _("%(name)s needs a label's slug or null as its label.") % {"name": block_name(index)},
-            index,
-            "label",
-        )
+        return "label", _("%(name)s needs a label's slug or null as its label.")
     return None

@@ -42,9 +42,9 @@ def _list_schema(name: str, item: type[serializers.Serializer[Any]]) -> Any:
 
 class PageScores(APIView):
     @extend_schema(responses=_list_schema("PageScores", PageScoreSerializer))
-    def get(self, request: Request, pk: UUID) -> Response:
+    def get(self, request: Request, page_id: UUID) -> Response:
         """The best segmentation's score and the caller's, for each granularity."""
-        return _whole_list(page_scores(request.user, get_object_or_404(visible_pages(request.user), pk=pk)))
+        return _whole_list(page_scores(request.user, get_object_or_404(visible_pages(request.user), pk=page_id)))
 
 
 class Leaderboard(APIView):

@@ -4,21 +4,19 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import generics, serializers
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action
 from repository.visibility import capture_or_404
-from segmentations.api.best import GranularityQuery, with_content
+from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_content
 from segmentations.api.fields import BlockSerializer
 from segmentations.api.uploads import WarningSerializer
 from segmentations.models import Segmentation
-from segmentations.visibility import segmentation_or_404, visible_segmentations
+from segmentations.visibility import own_segmentation_or_404, segmentation_or_404, visible_segmentations
 from segmentations.withdrawal import withdraw
 
 
@@ -49,11 +47,9 @@ class ListQuery(GranularityQuery):
 class SegmentationDetail(APIView):
     write_action = Action.SEGMENT
 
-    @extend_schema(
-        responses=SegmentationSerializer,
-        parameters=[OpenApiParameter("content", bool, description="Add each block's text, links, images and nodes.")],
-    )
+    @extend_schema(responses=SegmentationSerializer, parameters=[CONTENT_PARAMETER])
     def get(self, request: Request, segmentation_id: UUID) -> Response:
+        """One segmentation, with its author, score and blocks."""
         segmentation = segmentation_or_404(request.user, segmentation_id)
         data = SegmentationSerializer(segmentation).data
         return Response({**data, "blocks": with_content(request, segmentation.capture, segmentation.blocks)})
@@ -61,10 +57,7 @@ class SegmentationDetail(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, segmentation_id: UUID) -> Response:
         """Withdraws the caller's own segmentation, with all its revisions."""
-        segmentation = segmentation_or_404(request.user, segmentation_id)
-        if segmentation.author_id != request.user.pk:
-            raise PermissionDenied(_("Only its author can withdraw a segmentation."))
-        withdraw(segmentation)
+        withdraw(own_segmentation_or_404(request.user, segmentation_id))
         return Response(status=204)
 
 
@@ -74,6 +67,7 @@ class CaptureSegmentations(generics.ListAPIView[Segmentation]):
 
     @extend_schema(parameters=[ListQuery])
     def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        """The current segmentations of a capture, by people, algorithms and references."""
         return super().get(request, *args, **kwargs)
 
     def get_queryset(self) -> QuerySet[Segmentation]:

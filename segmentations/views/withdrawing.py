@@ -1,22 +1,19 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Action, requires
 from repository.visibility import visible_captures
-from segmentations.visibility import segmentation_or_404
+from segmentations.visibility import own_segmentation_or_404
 from segmentations.withdrawal import withdraw
 
 
 @requires(Action.SEGMENT)
 def withdraw_segmentation(request: HttpRequest, segmentation_id: UUID) -> HttpResponse:
-    segmentation = segmentation_or_404(request.user, segmentation_id)
-    if segmentation.author_id != request.user.pk:
-        raise PermissionDenied(_("Only its author can withdraw a segmentation."))
+    segmentation = own_segmentation_or_404(request.user, segmentation_id)
     if request.method != "POST":
         return render(request, "segmentations/withdraw.html", {"segmentation": segmentation})
     withdraw(segmentation)

@@ -76,7 +76,6 @@ def build(public=False, drawn=BLOCKS):
         "labels/slug": label.slug,
         "capture_id": capture.pk,
         "page_id": capture.page_id,
-        "pages/pk": capture.page_id,
         "segmentation_id": segmentation.pk,
         "job_id": export,
         "run_id": runs[0],

@@ -179,9 +179,7 @@ def test_a_link_that_the_template_offers_in_place_of_a_value_is_no_value():
 
 def test_a_maker_that_the_samples_share_is_a_field_where_only_the_title_names_it():
     def page(maker, name):
-        return (
-            f"<title>Shop - {maker} {name}</title><p>Shop</p><div>{name}</div><a class=maker href=/m>{maker}</a>"
-        )
+        return f"<title>Shop - {maker} {name}</title><p>Shop</p><div>{name}</div><a class=maker href=/m>{maker}</a>"
 
     wrapper = learn_wrapper(page("Lumora", name) for name in ("Tide", "Ember", "Atlas"))
     assert Extractor(wrapper).extract(page("Heron", "River")).data["maker"] == "Heron"

@@ -1,9 +1,9 @@
-"""What keeps the filters of page lists quick in a large repository."""
+"""The index that keeps filtering pages by words quick on PostgreSQL."""
 
 import logging
 
 from django.apps.registry import Apps
-from django.db import DatabaseError, migrations, models, transaction
+from django.db import DatabaseError, migrations, transaction
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
@@ -26,13 +26,4 @@ def index_words(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 class Migration(migrations.Migration):
     dependencies = [("repository", "0002_default_labels")]
 
-    operations = [
-        migrations.AddField(model_name="page", name="has_work", field=models.BooleanField(default=False)),
-        migrations.AddIndex(
-            model_name="page",
-            index=models.Index(
-                condition=models.Q(has_work=False), fields=["collection", "id"], name="page_without_work"
-            ),
-        ),
-        migrations.RunPython(index_words, migrations.RunPython.noop),
-    ]
+    operations = [migrations.RunPython(index_words, migrations.RunPython.noop)]
