@@ -16,6 +16,7 @@ from pageseg.consensus.weighted.closing import Quota, Verdict
 from pageseg.geometry import Block
 
 SEEDS = range(3)
+CLOSING_SEEDS = (1, 2)
 CAMPAIGN_PAGES = 1000
 # A site learns every few seconds. Here, each time that the pages have grown by this factor.
 GROWTH_BETWEEN_LEARNING = 1.2
@@ -107,16 +108,21 @@ def close_early(pages: Sequence[Work]) -> list[Poll]:
 
 def measure_closing(real: Sequence[Truth], careless: int) -> None:
     """Whoever asks next gets the page, so its people are a random draw from the crowd."""
-    chance, people = random.Random(1), volunteers(30 - careless, careless)
-    truths = [real[number % len(real)] for number in range(CAMPAIGN_PAGES)]
-    pages = draw(truths, [chance.sample(people, QUOTA.most) for _ in truths], MISDRAWS["displaced"], 1)
-    five, early, polls = Count(), Count(), close_early(pages)
-    five.add(weighted([take_poll(dict(list(page.items())[:5])) for page in pages]), truths)
-    early.add(weighted(polls), truths)
+    people, truths = volunteers(30 - careless, careless), [real[number % len(real)] for number in range(CAMPAIGN_PAGES)]
+    five, early, asked = Count(), Count(), []
+    for seed in CLOSING_SEEDS:
+        chance = random.Random(seed)
+        pages = draw(truths, [chance.sample(people, QUOTA.most) for _ in truths], MISDRAWS["displaced"], seed)
+        five.add(weighted([take_poll(dict(list(page.items())[:5])) for page in pages]), truths)
+        polls = close_early(pages)
+        early.add(weighted(polls), truths)
+        asked += [len(poll.people) for poll in polls]
     name = f"{careless} of 30 careless"
     report(f"{name}: F1 of five people per page", five.f1)
     report(f"{name}: F1 closing early", early.f1, at_least=round(five.f1, 4))
-    saved = 1 - sum(len(poll.people) for poll in polls) / (5 * len(polls))
+    report(f"{name}: errors of five people per page", five.errors)
+    report(f"{name}: errors closing early", early.errors)
+    saved = 1 - sum(asked) / (5 * len(asked))
     report(f"{name}: segmentations saved", 100 * saved, "%", at_least=30)
 
 

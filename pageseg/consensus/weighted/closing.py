@@ -10,7 +10,7 @@ from pageseg.consensus.weighted.voting import Result
 FEWEST_PEOPLE = 2
 
 # The doubt with which a page always closes, and the most with which one ever does.
-_SURE = 0.004
+_SURE = 0.001
 _GOOD_ENOUGH = 0.08
 # Most pages close well under the bar, so it lies above the doubt that they should leave on average.
 _BAR_OVER_MEAN = 6
