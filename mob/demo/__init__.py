@@ -1,4 +1,4 @@
-"""The demo: a collection of invented pages with generated segmentations."""
+"""The demo: a collection of invented pages with generated segmentations, a campaign and a release."""
 
 SLUG = "demo"
 _DESCRIPTION = (
@@ -14,6 +14,7 @@ def load_demo() -> None:
 
     if Collection.objects.filter(slug=SLUG).exists():
         return
+    from mob.demo.campaign import add_campaign
     from mob.demo.generated_work import ALGORITHMS, demo_records
     from pageseg.errors import InputError
     from pageseg.segmenters import algorithm_version
@@ -31,6 +32,7 @@ def load_demo() -> None:
             importer.add(record)
         if errors := importer.finish().errors:
             raise InputError(f"The demo cannot be loaded: {errors[0]} Or start without --demo.")
+        add_campaign(collection)
         start_release(None, collection, "v1", description=_DESCRIPTION)
         for name in ALGORITHMS:
             submit_results(None, collection, [], algorithm=name, version=algorithm_version(name))

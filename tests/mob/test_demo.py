@@ -1,3 +1,6 @@
+from django.contrib.auth.models import AnonymousUser
+
+from campaigns.models import Campaign
 from mob.demo import load_demo
 from mob.demo.generated_work import demo_records
 from pageseg.rules import Rules, check
@@ -5,10 +8,11 @@ from repository.models import Capture, Collection
 from segmentations.evaluation.leaderboard import Board, rank
 from segmentations.evaluation.models import EdgeImages
 from segmentations.models import Best, Segmentation
-from tests.support.site import settle
+from segmentations.visibility import is_blind
+from tests.support.site import pages_as, settle
 
 
-def test_the_demo_is_whole_says_that_it_is_generated_and_loads_once(db, django_assert_num_queries):
+def test_the_demo_is_whole_says_that_it_is_generated_and_loads_once(evaluator, django_assert_num_queries):
     load_demo()
     collection = Collection.objects.get(slug="demo")
     assert ("generated" in collection.description, collection.page_count, Capture.objects.count()) == (True, 5, 6)
@@ -21,6 +25,11 @@ def test_the_demo_is_whole_says_that_it_is_generated_and_loads_once(db, django_a
     settle()
     assert [0 < standing.run.f1 < 1 for standing in rank(collection.runs.all(), Board())] == [True] * 3
     assert collection.releases.get().checksum
+    assert not any(is_blind(AnonymousUser(), page.pk) for page in collection.pages.all())
+    dashboard = pages_as(evaluator).get(f"/campaigns/{Campaign.objects.get().pk}/dashboard/")
+    reliabilities = {work.user.name: work.learnt.reliability for work in dashboard.context["people"]}
+    assert reliabilities["generated-1"] > reliabilities["generated-5"]
+    assert "/people/~" not in dashboard.text
 
 
 def test_the_generated_work_obeys_the_rules_and_disagrees():
