@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -17,6 +18,7 @@ class TokenForm(forms.ModelForm):
     class Meta:
         model = Token
         fields = ["name"]
+        labels = {"name": gettext_lazy("Name of the new token")}
 
 
 @requires(Action.MANAGE_OWN_ACCOUNT)

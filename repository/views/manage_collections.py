@@ -14,6 +14,7 @@ from accounts.permissions import Action, requires, user_of
 from pageseg.errors import InputError
 from repository import collections as service
 from repository.models import Collection, Label
+from repository.views.slug_form import SlugForm
 
 
 class LabelChoices(forms.ModelMultipleChoiceField):
@@ -21,7 +22,7 @@ class LabelChoices(forms.ModelMultipleChoiceField):
         return f"{label} ({_('retired')})" if label.retired else str(label)
 
 
-class CollectionForm(forms.ModelForm):
+class CollectionForm(SlugForm):
     labels = LabelChoices(
         Label.objects.order_by("retired", "pk"),
         to_field_name="slug",
@@ -40,7 +41,6 @@ class CollectionForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["slug"].disabled = self.instance.pk is not None
         if self.instance.pk is None:
             self.initial["labels"] = Label.objects.filter(is_default=True, retired=False)
 

@@ -1,7 +1,5 @@
 """Admins' pages for labels."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -12,21 +10,20 @@ from accounts.permissions import Action, requires, user_of
 from pageseg.errors import InputError
 from repository.labels import save_label, spare_colour
 from repository.models import Label
+from repository.views.slug_form import SlugForm
 
 
-class LabelForm(forms.ModelForm):
+class LabelForm(SlugForm):
+    name_field = "name_en"
+
     class Meta:
         model = Label
         fields = [
-            *("slug", "colour", "key"),
-            *("name_en", "description_en", "name_es", "description_es", "name_fr", "description_fr"),
+            *("name_en", "description_en", "slug", "colour", "key"),
+            *("name_es", "description_es", "name_fr", "description_fr"),
             *("is_default", "retired"),
         ]
         widgets = {"colour": forms.ColorInput}
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["slug"].disabled = self.instance.pk is not None
 
 
 @requires(Action.MANAGE_REPOSITORY)

@@ -1,6 +1,7 @@
 import re
 from urllib.parse import unquote
 
+import pytest
 from django.test import Client
 
 from accounts.users import add_user, change_password, imported_contributor
@@ -40,6 +41,22 @@ def test_an_admin_activates_somebody_whom_no_mail_reached(admin, client):
     assert manager.post("/manage/people/newcomer/activate/?q=new").url == "/manage/people/?q=new"
     assert call("login", credentials).status_code == 200
     assert "Not activated" not in manager.get("/manage/people/").text
+
+
+@pytest.mark.parametrize(("address", "is_printed"), [("", True), ("smtp://mail.example.org", False)])
+def test_sign_up_says_when_the_mail_is_only_printed(db, client, settings, address, is_printed):
+    settings.EMAIL_URL = address
+    page = client.post("/accounts/signup/", {**NEWCOMER, "password1": PASSWORD}, follow=True)
+    assert ("has no mail server" in page.text) == is_printed
+
+
+def test_a_changed_address_counts_once_its_mail_is_followed(owner, mailoutbox):
+    client = pages_as(owner)
+    assert 'name="email"' in client.get("/accounts/email/").text
+    page = client.post("/accounts/email/", {"email": "moved@example.org", "action_add": ""}, follow=True)
+    assert 'value="moved@example.org" disabled' in page.text
+    client.get(link_in(mailoutbox[0]))
+    assert client.get("/api/v1/me").json()["email"] == "moved@example.org"
 
 
 def test_by_page_a_forgotten_password_is_reset(db, client, mailoutbox):

@@ -87,3 +87,13 @@ def test_the_log_names_members_and_changed_labels(admin, owner, collection):
     api_as(admin).patch("/api/v1/collections/news", {"labels": ["nav", "ad"]})
     log = client.get("/manage/log/").text
     assert ("member: owner" in log, "labels: nav ad" in log) == (True, True)
+
+
+def test_an_empty_identifier_is_made_from_the_name(admin):
+    client = pages_as(admin)
+    client.post("/manage/new-label/", {**LABEL, "slug": "", "name_en": "Cookie banner"})
+    assert "cookie-banner" in offered()
+    answers = [client.post("/manage/new-collection/", {**SETTINGS, "slug": "", "name": "Cafés 2"}) for _ in range(2)]
+    assert answers[0].url == "/manage/collections/cafes-2/"
+    assert "already exists" in answers[1].text
+    assert "is required" in client.post("/manage/new-collection/", {**SETTINGS, "slug": "", "name": "网页"}).text
