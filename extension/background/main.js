@@ -1,7 +1,8 @@
 /** The background does what a page's script may not: it photographs the tab, and talks to the server. */
 
-import { callApi } from "../shared/server.js";
+import { callApi, LoginExpired } from "../shared/server.js";
 import { recall } from "../shared/storage.js";
+import { takeNextPage } from "../shared/tasks.js";
 import { discard, RETRY_ALARM, sendWaiting, submit, takePiece } from "./delivery.js";
 import { photograph, showProgress } from "./tab.js";
 
@@ -11,7 +12,20 @@ async function scoreOf(id) {
   return account ? (await callApi(account, `segmentations/${id}`)).score : null;
 }
 
-export const CALLS = { photograph, showProgress, takePiece, submit, sendWaiting, discard, scoreOf };
+/**
+ * @param {string} campaign
+ * @param {chrome.runtime.MessageSender} sender
+ * @returns {Promise<boolean>} False where the campaign has no page left.
+ */
+async function goToNextPage(campaign, sender) {
+  const account = await recall("account");
+  if (!account) throw new LoginExpired();
+  const url = await takeNextPage(account, campaign);
+  if (url) await chrome.tabs.update(sender.tab?.id, { url });
+  return url !== null;
+}
+
+export const CALLS = { photograph, showProgress, takePiece, submit, sendWaiting, discard, scoreOf, goToNextPage };
 
 chrome.runtime.onMessage.addListener(({ name, given }, sender, respond) => {
   /** @type {(given: any, sender: chrome.runtime.MessageSender) => unknown} */

@@ -23,8 +23,8 @@ export class Destination {
     this.#texts = texts;
     const isOffered = setup.collections.some(({ slug }) => slug === earlier?.collection);
     this.#collection.append(...setup.collections.map(optionFor));
-    this.#collection.value = earlier && isOffered && !setup.isTask ? earlier.collection : setup.collection;
-    this.#collection.disabled = setup.isTask;
+    this.#collection.value = earlier && isOffered && !setup.task ? earlier.collection : setup.collection;
+    this.#collection.disabled = Boolean(setup.task);
     this.element = element(
       "div",
       { class: "live-destination" },

@@ -2,28 +2,39 @@
 
 /** @import { Editor } from "../../static/editor/editor.js" */
 /** @import { Texts } from "../../static/editor/types.js" */
+/** @import { Task } from "../shared/types.js" */
+import { awaitScore } from "../../static/editor/score.js";
 import { button, element } from "../../static/editor/ui/dom.js";
 import { callBackground } from "../shared/background-calls.js";
 
-const FIRST_POLL_MS = 150;
-const LAST_POLL_MS = 10_000;
+/** @type {(address: string, text: string, look?: string) => HTMLElement} */
+export const siteLink = (address, text, look = "") =>
+  element("a", { class: look, href: address, target: "_blank", rel: "noreferrer" }, text);
 
-/** @type {(editor: Editor, texts: Texts, sent: {id: string, address: string}, onClose: () => void) => Promise<void>} */
-export async function showSent(editor, texts, { id, address }, onClose) {
+/**
+ * @param {Editor} editor
+ * @param {Texts} texts
+ * @param {{id: string, capture: string, address: string, task?: Task}} sent
+ * @param {() => void} onClose
+ */
+export async function showSent(editor, texts, { id, capture, address, task }, onClose) {
   const score = element("strong", {}, "…");
-  const view = element("a", { class: "mob-button", href: address, target: "_blank", rel: "noreferrer" }, texts("view"));
+  const status = element("p", { role: "status" });
+  const buttons = [
+    siteLink(address, texts("view"), "mob-button"),
+    button(task ? "mob-button" : "mob-button mob-primary", onClose, texts("close_editor")),
+    ...(task ? [button("mob-button mob-primary", () => goToNext(task, texts, status), texts("next_page"))] : []),
+  ];
+  buttons[buttons.length - 1].autofocus = true;
   const dialog = editor.dialog(
     texts("sent_title"),
     element("p", { class: "live-score", role: "status" }, `${texts("sent_score")} `, score),
+    ...(task && task.capture !== capture ? [newVersionNote(task, texts)] : []),
     element("p", { class: "mob-muted" }, texts("review_take_back")),
-    element("div", { class: "mob-buttons" }, view, button("mob-button mob-primary", onClose, texts("close_editor"))),
+    ...(task ? [status] : []),
+    element("div", { class: "mob-buttons" }, ...buttons),
   );
-  for (let pause = FIRST_POLL_MS; pause < LAST_POLL_MS && dialog.open; pause *= 1.5) {
-    await new Promise((resolve) => setTimeout(resolve, pause));
-    const counted = await callBackground("scoreOf", id).catch(() => null);
-    if (typeof counted === "number") return void (score.textContent = String(counted));
-  }
-  score.textContent = texts("score_pending");
+  score.textContent = String((await awaitScore(() => callBackground("scoreOf", id), dialog)) ?? texts("score_pending"));
 }
 
 /** @type {(editor: Editor, texts: Texts, reason: "offline" | "login", onClose: () => void) => void} */
@@ -33,4 +44,18 @@ export function showKept(editor, texts, reason, onClose) {
     element("p", {}, reason === "login" ? texts("kept_login") : texts("kept_offline")),
     element("div", { class: "mob-buttons" }, button("mob-button mob-primary", onClose, texts("close_editor"))),
   );
+}
+
+/** @type {(task: Task, texts: Texts) => HTMLElement} */
+const newVersionNote = ({ editorUrl }, texts) =>
+  element("p", { class: "live-caution" }, `${texts("task_new_version")} `, siteLink(editorUrl, texts("task_on_site")));
+
+/** @type {(task: Task, texts: Texts, status: HTMLElement) => Promise<void>} */
+async function goToNext({ campaign }, texts, status) {
+  try {
+    const hasGone = await callBackground("goToNextPage", campaign);
+    status.textContent = hasGone ? "" : texts("campaign_done");
+  } catch {
+    status.textContent = texts("next_page_failed");
+  }
 }

@@ -5,29 +5,30 @@
 /** @import { Setup } from "../shared/types.js" */
 /** @import { Anchor } from "./anchors.js" */
 /** @import { Reading } from "./reading.js" */
+import { pageSize } from "../../static/capture/page-tree.js";
 import { createTexts, openEditor, SendError } from "../../static/editor/editor.js";
 import { onPage } from "../../static/editor/model/geometry.js";
 import { check } from "../../static/editor/model/rules.js";
 import { element } from "../../static/editor/ui/dom.js";
 import { pageAddress, workAddress } from "../shared/addresses.js";
 import { pageRecord, recall, remember } from "../shared/storage.js";
+import { markSent } from "../shared/tasks.js";
 import { locate } from "./anchors.js";
 import { capturePage } from "./capture.js";
 import { Destination } from "./destination.js";
 import { Frame } from "./frame.js";
 import { handOver } from "./handover.js";
-import { showKept, showSent } from "./outcome.js";
+import { showKept, showSent, siteLink } from "./outcome.js";
 import { confirmSharing } from "./review.js";
 import { ScreenshotError } from "./screenshot.js";
 import { LiveSurface } from "./surface.js";
 
 export class Session {
-  // Some pages change their address as they scroll.
-  #url = pageAddress(location.href);
   #ended = new AbortController();
   /** @type {Editor | undefined} */
   #editor;
   #setup;
+  #url;
   #texts;
   #record;
   #frame;
@@ -41,6 +42,8 @@ export class Session {
    */
   constructor(setup, { onClose, onEvicted }, readAhead) {
     this.#setup = setup;
+    // Read once, since some pages change their address as they scroll.
+    this.#url = setup.task?.url ?? pageAddress(location.href);
     this.#onClose = onClose;
     this.#texts = createTexts(setup.messages, "mob_");
     this.#record = pageRecord(setup.server, setup.person, this.#url);
@@ -67,8 +70,8 @@ export class Session {
       labels: destination.collection.labels,
       strictGranularity: destination.collection.strict_granularity,
       blocks: sent?.blocks,
-      granularity: (setup.isTask ? undefined : sent?.granularity) ?? setup.granularity,
-      fixedGranularity: setup.isTask,
+      granularity: (setup.task ? undefined : sent?.granularity) ?? setup.granularity,
+      fixedGranularity: Boolean(setup.task),
       drafts: { load: () => draft, save: (next) => record.set("draft", next), clear: () => record.remove("draft") },
       preferences: { panel: true, ...preferences },
       savePreferences: (values) => remember({ preferences: values }),
@@ -81,7 +84,10 @@ export class Session {
       record.set("destination", destination.choice);
       remember({ collection: destination.choice.collection });
     });
-    editor.slot.append(destination.element, ...this.#cookieSwitch());
+    editor.slot.append(...this.#guidelines(), destination.element, ...this.#cookieSwitch());
+    if (setup.task?.guidelines) editor.showPanel(true);
+    const size = this.#surface.size();
+    if (pageSize(document).height > size.height) editor.notify(this.#texts("review_cut", size), "error");
     const { signal } = this.#ended;
     window.addEventListener("beforeunload", (event) => editor.isAtRisk && event.preventDefault(), { signal });
   }
@@ -90,6 +96,14 @@ export class Session {
     this.#ended.abort();
     this.#frame.close();
     (this.#editor ?? this.#surface).destroy();
+  }
+
+  #guidelines() {
+    const { task, server } = this.#setup;
+    if (!task) return [];
+    const text = element("p", {}, task.guidelines);
+    const more = siteLink(`${server}/campaigns/${task.campaign}/`, this.#texts("campaign_on_site"));
+    return [element("details", { class: "live-guidelines", open: "" }, element("summary", {}, task.name), text, more)];
   }
 
   #cookieSwitch() {
@@ -108,7 +122,7 @@ export class Session {
   /** @type {(editor: Editor, destination: Destination, submission: Submission) => Promise<boolean>} */
   async #send(editor, destination, submission) {
     const [texts, url, title] = [this.#texts, this.#url, document.title];
-    const { server, person } = this.#setup;
+    const { server, person, task } = this.#setup;
     const { granularity, seconds } = submission;
     const capture = await this.#capture(submission);
     if (!capture) return false;
@@ -136,10 +150,11 @@ export class Session {
     await Promise.all([
       this.#record.set("sent", { blocks: anchored, granularity }),
       this.#record.set("destination", destination.choice),
+      task && markSent(task),
     ]);
     if (outcome.state === "sent") {
       const address = workAddress(server, { ...outcome, granularity });
-      showSent(editor, texts, { id: outcome.id, address }, this.#onClose);
+      showSent(editor, texts, { ...outcome, address, task }, this.#onClose);
     } else showKept(editor, texts, outcome.state, this.#onClose);
     return true;
   }

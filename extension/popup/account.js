@@ -3,7 +3,7 @@
 /** @import { Account } from "../shared/types.js" */
 import { element } from "../../static/editor/ui/dom.js";
 import { callApi, listAll, Refused, request, Unreachable } from "../shared/server.js";
-import { forget, remember } from "../shared/storage.js";
+import { forget, recall, remember } from "../shared/storage.js";
 import { action, field, form, line, notice, texts } from "./controls.js";
 
 const AUTH = "_allauth/app/v1/auth";
@@ -72,7 +72,8 @@ async function logIn(server, { login, password }) {
   // A username too may hold an @.
   const { meta, data } = await (login.includes("@") ? by("email").catch(() => by("username")) : by("username"));
   if (!meta?.access_token) throw new Error(texts("not_activated"));
-  await forget("collections", "task");
+  // Logging in again after an expiry keeps the campaign's page in hand.
+  if ((await recall("account"))?.name !== data.user.username) await forget("collections", "task");
   await remember({
     account: { server, name: data.user.username, token: meta.access_token, session: meta.session_token },
   });

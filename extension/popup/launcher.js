@@ -59,6 +59,6 @@ export async function openEditorIn(tabId, account, collections, { task, ...other
     styles: (await styles).join("\n"),
     collection: wanted.find((slug) => slug && slugs.includes(slug)) ?? slugs[0],
     granularity: task?.granularity ?? others.granularity ?? 0,
-    isTask: Boolean(task),
+    task,
   });
 }

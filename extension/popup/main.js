@@ -28,16 +28,16 @@ function header() {
 }
 
 async function draw() {
-  const [server, stored] = await Promise.all([currentServer(), recall("account")]);
+  const [server, stored, task] = await Promise.all([currentServer(), recall("account"), recall("task")]);
   const changeServer = () => main.replaceChildren(serverForm(server, draw));
   if (!(await isAllowed(server))) return changeServer();
   const account = stored?.server === server ? stored : undefined;
   const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
   main.replaceChildren(
     ...(account?.token ? [] : [entrance(server, account, draw)]),
-    pageSection(tab, server, account, draw),
+    pageSection(tab, server, account, task, draw),
     waitingSection(account, draw),
-    ...(account?.token ? [campaignSection(tab, account)] : []),
+    ...(account?.token ? [campaignSection(tab, account, task, draw)] : []),
     element("footer", {}, ...(account ? [accountLine(account, draw)] : []), serverLine(server, changeServer)),
   );
 }

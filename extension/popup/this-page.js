@@ -4,6 +4,7 @@
 import { element } from "../../static/editor/ui/dom.js";
 import { isWebAddress, pageAddress } from "../shared/addresses.js";
 import { recall } from "../shared/storage.js";
+import { isTaskAt } from "../shared/tasks.js";
 import { action, describe, link, notice, texts } from "./controls.js";
 import { callPage, fetchCollections, openEditorIn } from "./launcher.js";
 import { lookUp, showStanding } from "./standing.js";
@@ -15,19 +16,21 @@ const PATIENCE_MS = 1500;
  * @param {chrome.tabs.Tab | undefined} tab
  * @param {string} server
  * @param {Account | undefined} account
+ * @param {Task | undefined} held
  * @param {() => void} redraw
  */
-export function pageSection(tab, server, account, redraw) {
+export function pageSection(tab, server, account, held, redraw) {
   const section = element("section", { "aria-label": texts("this_page") });
   if (!tab?.id || !tab.url || !isWebAddress(tab.url)) {
     section.append(notice("warning", texts("cannot_run")));
     return section;
   }
   const url = pageAddress(tab.url);
-  const found = lookUp(account ?? { server }, url);
+  const task = held && isTaskAt(held, url) ? held : undefined;
+  const found = lookUp(account ?? { server }, task?.url ?? url);
   const [starter, standing] = [element("div"), element("div", { class: "repository muted" }, texts("asking"))];
-  section.append(starter, standing);
-  startControls(tab.id, url, account, found).then((controls) => {
+  section.append(...(task ? [taskNote(task)] : []), starter, standing);
+  startControls(tab.id, task, account, found).then((controls) => {
     starter.append(...controls);
     if (account?.token) starter.querySelector("button")?.focus();
   });
@@ -40,11 +43,11 @@ export function pageSection(tab, server, account, redraw) {
 
 /**
  * @param {number} tabId
- * @param {string} url
+ * @param {Task | undefined} task
  * @param {Account | undefined} account
  * @param {ReturnType<typeof lookUp>} found
  */
-async function startControls(tabId, url, account, found) {
+async function startControls(tabId, task, account, found) {
   // An expired login would only be told of the public collections.
   const fresh = account?.token ? fetchCollections(account) : Promise.reject(new Error(texts("expired")));
   const answers = Promise.allSettled([fresh, found]);
@@ -53,8 +56,6 @@ async function startControls(tabId, url, account, found) {
   if (!account) return [];
   if (isOpen) return [action("close_editor", () => callPage(tabId, "close").then(() => window.close()), "large")];
   callPage(tabId, "prepare").catch(() => {});
-  const stored = await recall("task");
-  const task = stored?.url === url ? stored : undefined;
 
   const start = async () => {
     /** @type {Promise<undefined>} */
@@ -66,12 +67,12 @@ async function startControls(tabId, url, account, found) {
     await openEditorIn(tabId, account, (await recall("collections")) ?? (await fresh), hints);
     window.close();
   };
-  return [...(task ? [taskNote(task)] : []), action("segment", start, "primary large")];
+  return [action("segment", start, "primary large")];
 }
 
 /** @param {Task} task */
-function taskNote({ campaign, granularity, editorUrl }) {
-  const note = notice("", `${texts("task", { campaign, granularity })} `);
+function taskNote({ name, granularity, editorUrl }) {
+  const note = notice("", `${texts("task", { campaign: name, granularity })} ${texts("task_if_changed")} `);
   note.append(link(editorUrl, texts("task_on_site")));
   return note;
 }

@@ -22,7 +22,17 @@
 
 /**
  * A campaign's page, which fixes where the work goes and its granularity.
- * @typedef {{url: string, campaign: string, collection: string, granularity: number, editorUrl: string}} Task
+ * @typedef {object} Task
+ * @property {string} campaign Its id.
+ * @property {string} name The campaign's.
+ * @property {string} guidelines
+ * @property {string} capture
+ * @property {string} url The page's address in the repository.
+ * @property {string} landing Where that address led when it was captured.
+ * @property {string} collection
+ * @property {number} granularity
+ * @property {string} editorUrl
+ * @property {boolean} isSent
  */
 
 /**
@@ -44,7 +54,7 @@
  * @property {Collection[]} collections
  * @property {string} collection The one to offer first.
  * @property {number} granularity
- * @property {boolean} isTask
+ * @property {Task} [task]
  */
 
 /**

@@ -138,10 +138,17 @@ def test_a_late_change_during_the_screenshot_is_followed(person, site):
     assert stored.blocks == [painted_box(stored.pixels, GREEN)]
 
 
-def test_a_very_tall_page_is_cut_with_a_note(person, site):
+def test_a_very_tall_page_is_cut_and_the_person_is_told_first(person, site):
     body = f"""<header style="height:90px"></header><div style="height:31800px"></div>
       <footer style="height:9000px;background:{GREEN}"></footer>"""
-    stored = captured(person, site.page(body), [("footer", "f")])
+    person.visit(url := site.page(body))
+    person.open_editor()
+    person.sees("The capture stops at 32000 px.")
+    person.pick("footer", "f")
+    person.review()
+    assert "The capture stops at 32000 px." in person.editor_text()
+    person.confirm()
+    stored = Stored(person.api, url)
     assert stored.blocks == [[0, 31890, stored.capture["width"], 110]]
     assert painted_box(stored.pixels[31_000:], GREEN)[1::2] == [890, 110]
     assert "40,890 px tall, and was cut at 32,000 px" in stored.notes

@@ -3,8 +3,9 @@
 /** @import { Label, PlainBlock, Submission } from "../types.js" */
 /** @import { Editor } from "../editor.js" */
 import { createTexts, openEditor } from "../editor.js";
+import { awaitScore } from "../score.js";
 import { ScreenshotSurface } from "../screenshot/surface.js";
-import { awaitScore, LoginExpired, read, upload } from "./server.js";
+import { LoginExpired, read, upload } from "./server.js";
 import { draftStore, preferenceStore } from "./storage.js";
 
 /**
@@ -86,7 +87,7 @@ async function send(editor, submission) {
 async function showScore(editor, { id, granularity }) {
   const dialog = showDialog(editor, "#editor-sent");
   /** @type {HTMLAnchorElement} */ (find("[data-result]", dialog)).search = `?granularity=${granularity}&show=${id}`;
-  const score = await awaitScore(setup, id);
+  const score = await awaitScore(async () => (await read(`${setup.addresses.segmentations}/${id}`)).score, dialog);
   find("strong", dialog).textContent = String(score ?? find(".site-score", dialog).dataset.later);
   find("strong", dialog).classList.toggle("site-counted", score !== null);
 }

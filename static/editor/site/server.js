@@ -3,8 +3,6 @@
 import { SendError } from "../editor.js";
 
 const SEND_TIMEOUT_MS = 60_000;
-const FIRST_POLL_MS = 100;
-const LAST_POLL_MS = 15_000;
 
 export class LoginExpired extends Error {}
 
@@ -36,17 +34,4 @@ export async function upload(setup, { blocks, granularity, seconds, key }) {
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
   throw new SendError(answer?.errors?.length ? answer.errors : [{ code: "not_sent" }]);
-}
-
-/**
- * Waits for a segmentation to be counted. It gives null where that takes too long.
- * @type {(setup: Setup, id: string) => Promise<number | null>}
- */
-export async function awaitScore(setup, id) {
-  for (let pause = FIRST_POLL_MS; pause < LAST_POLL_MS; pause *= 1.4) {
-    await new Promise((resolve) => setTimeout(resolve, pause));
-    const stored = await read(`${setup.addresses.segmentations}/${id}`).catch(() => null);
-    if (typeof stored?.score === "number") return stored.score;
-  }
-  return null;
 }
