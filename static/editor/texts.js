@@ -16,5 +16,7 @@ export function createTexts(messages, prefix = "editor_") {
  * @param {import("./types.js").Texts} texts
  */
 export function describeProblem({ code, block, other, values, message }, texts) {
-  return message ?? texts(`problem_${code}`, { block: (block ?? 0) + 1, other: (other ?? 0) + 1, ...values });
+  const sizing = Number(values?.own) > Number(values?.granularity) ? "larger" : "smaller";
+  const key = `problem_${code === "granularity_mismatch" ? sizing : code}`;
+  return message ?? texts(key, { block: (block ?? 0) + 1, other: (other ?? 0) + 1, ...values });
 }

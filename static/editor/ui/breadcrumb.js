@@ -1,5 +1,5 @@
 /** @import { Parts } from "../editor.js" */
-import { button, element, iconButton, refill } from "./dom.js";
+import { button, element, iconButton, isTouchScreen, refill } from "./dom.js";
 
 /**
  * The toolbox's top line: the steps from the page down to the pointer, or what the tool in hand expects.
@@ -12,8 +12,9 @@ export function createBreadcrumb({ picker, actions, work, texts }) {
 
   function hint() {
     if (actions.firstId) return texts(`hint_${actions.tool}_second`);
-    const hasElements = work.surface.childrenOf(null).length > 0;
-    return texts(actions.tool === "add" && !hasElements ? "hint_draw" : `hint_${actions.tool}`);
+    if (actions.tool !== "add") return texts(`hint_${actions.tool}`);
+    if (!work.surface.childrenOf(null).length) return texts("hint_draw");
+    return isTouchScreen() ? texts("hint_add_touch") : texts("hint_add");
   }
 
   function draw() {

@@ -33,6 +33,9 @@ export function iconButton(name, text, onClick, keys) {
   return made;
 }
 
+/** Whether the main pointer is a finger, which cannot hover and has no keys beside it. */
+export const isTouchScreen = () => matchMedia("(hover: none) and (pointer: coarse)").matches;
+
 /**
  * Lays an element over a part of the page. Percentages hold at every zoom.
  * @type {(target: HTMLElement, rect: Rect, page: Size) => void}

@@ -20,7 +20,8 @@ export function createGranularityControl({ work, texts }, isFixed) {
     slider.value = value.textContent = String(granularity);
     const key = granularity ? "granularity_most" : "granularity_any";
     const allowed = texts(key, { most: GREATEST_BLOCKS[granularity] });
-    meaning.textContent = isFixed ? `${allowed} ${texts("granularity_fixed")}` : allowed;
+    const why = isFixed ? texts("granularity_fixed") : texts("granularity_meaning");
+    meaning.textContent = `${why} ${allowed}`;
     suggestion.hidden = isFixed || !work.blocks.length || suggestedGranularity === granularity;
     suggestion.textContent = texts("granularity_suggested", { granularity: suggestedGranularity });
   }

@@ -35,7 +35,7 @@ export function showHelp({ root, texts, work }, startTour) {
       [texts("keys_blocks"), ",", "."],
       [texts("keys_move"), `${shift}+←↑↓→`],
       [texts("keys_resize"), `Ctrl+${shift}+←↑↓→`],
-      [texts("tool_delete"), texts("key_delete")],
+      [texts("delete_selected"), texts("key_delete")],
       [texts("undo"), "Ctrl+Z"],
       [texts("redo"), "Ctrl+Y"],
       [texts("send"), `Ctrl+${enter}`],

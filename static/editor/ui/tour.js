@@ -1,7 +1,5 @@
 /** @import { Parts } from "../editor.js" */
-import { button, element } from "./dom.js";
-
-const STEPS = ["pick", "widen", "draw", "send"];
+import { button, element, isTouchScreen } from "./dom.js";
 
 /**
  * A card that walks through the editor. It blocks nothing, so people can try each step or ignore it.
@@ -9,7 +7,8 @@ const STEPS = ["pick", "widen", "draw", "send"];
  */
 export function startTour({ root, texts, preferences, view }) {
   root.querySelector(".mob-tour")?.remove();
-  const steps = view.surface.childrenOf(null).length ? STEPS : STEPS.slice(STEPS.indexOf("draw"));
+  const picking = isTouchScreen() ? ["tap", "stretch"] : ["pick", "widen"];
+  const steps = [...(view.surface.childrenOf(null).length ? picking : []), "draw", "send"];
   const [title, text, progress] = [element("h2"), element("p"), element("span", { class: "mob-muted" })];
   const next = button("mob-button mob-primary", () => show(index + 1));
   const skip = button("mob-button", () => show(steps.length), texts("tour_skip"));
@@ -38,6 +37,7 @@ export function startTour({ root, texts, preferences, view }) {
   }
 
   show(0);
-  root.append(card);
+  // One press of Tab leads from the page to the card.
+  root.querySelector(".mob-stage")?.after(card);
   preferences.set({ toured: true });
 }

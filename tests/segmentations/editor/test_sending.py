@@ -99,7 +99,8 @@ def test_eleven_inputs_send_ten_blocks_and_then_come_the_score_and_the_next_page
 
 
 def test_the_draft_is_there_after_the_tab_closes_and_the_tour_is_not(editor, tab):
-    expect(tab.get_by_role("region", name="Tour")).to_be_visible()
+    tab.keyboard.press("Tab")
+    expect(tab.get_by_role("region", name="Tour").get_by_role("button", name="Skip")).to_be_focused()
     add_rows(editor, "hn")
     address, again = tab.url, tab.context.new_page()
     tab.close()

@@ -83,6 +83,7 @@ def test_the_fitting_granularity_is_suggested_and_a_fixed_one_cannot_change(tab,
     blocks = [block(0, y, 1000, 400) for y in (0, 400, 800)]
     editor = open_core(tab, capture, blocks=blocks, granularity=3)
     assert editor.states == ["warning"] * 3
+    expect(tab.locator(".mob-alerts")).to_contain_text("Block 1 is large for granularity 3.")
     editor.button("Use 9, which fits these blocks").click()
     assert editor.states == ["ok"] * 3
     open_core(tab, capture, blocks=blocks, granularity=3, fixedGranularity=True)

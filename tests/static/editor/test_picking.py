@@ -77,6 +77,7 @@ def test_touch_adds_widens_and_draws_on_a_phone(browser, capture):
     with browser.new_context(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True) as context:
         tab = context.new_page()
         editor = open_core(tab, capture)
+        assert tab.inner_text(".mob-hint") == "Tap a part of the page, then its label."
         tab.touchscreen.tap(*editor.on_screen(300, 200))
         for name in ("Widen", "Article", "Draw a rectangle"):
             editor.button(name).tap()
