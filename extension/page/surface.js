@@ -119,9 +119,9 @@ export class LiveSurface {
     return this.reading.tree.contentOf(rect);
   }
 
-  /** @type {(rect: Rect, origin: {element?: Node}) => Anchor | undefined} */
-  anchor(rect, origin) {
-    return anchorFor(this.reading, rect, origin.element);
+  /** @type {(rect: Rect, picked?: Node) => Anchor | undefined} */
+  anchor(rect, picked) {
+    return anchorFor(this.reading, rect, picked);
   }
 
   /** @param {Anchor} anchor */

@@ -20,12 +20,11 @@ const ESCAPES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
  * Scripts, comments and the values of form fields are left out.
  * @param {object} [options]
  * @param {Document} [options.page]
- * @param {Node | null} [options.skip] An overlay's host. Elements with `data-mob-overlay` are skipped too.
  * @param {boolean} [options.personal] For a page behind a login: also leaves out data scripts, the text of editable
  *   elements, and which boxes and options are chosen.
  * @returns {string}
  */
-export function serializeDom({ page = document, skip = null, personal = false } = {}) {
+export function serializeDom({ page = document, personal = false } = {}) {
   const parts = [page.doctype ? new XMLSerializer().serializeToString(page.doctype) : ""];
   /** @type {(Node | string)[]} */
   const stack = [page.documentElement];
@@ -46,7 +45,7 @@ export function serializeDom({ page = document, skip = null, personal = false } 
         // Two text nodes would otherwise be read back as one, and paths would shift.
         parts.push("<!---->");
       }
-    } else if (item !== skip && !is(item, personal ? `script, ${LEFT_OUT}` : LEFT_OUT)) {
+    } else if (!is(item, personal ? `script, ${LEFT_OUT}` : LEFT_OUT)) {
       const isHtml = item.namespaceURI === XHTML;
       const tag = isHtml ? domProperty(item, "nodeName").toLowerCase() : item.localName;
       parts.push(`<${tag}${attributesText(item, personal)}>`);

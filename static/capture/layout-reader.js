@@ -60,12 +60,11 @@ const MAX_PATH_CHARACTERS = 60_000_000;
  * Fixed and sticky elements are read where they are now, so scroll to the top for a layout to store.
  * @param {object} [options]
  * @param {Document} [options.page]
- * @param {Node | null} [options.skip] An overlay's host. Elements with `data-mob-overlay` are skipped too.
  * @param {number} [options.maxNodes]
  * @param {number} [options.maxHeight]
  * @returns {{layout: PageLayout, domNodes: Node[], truncated: boolean}} `domNodes[i]` is `layout.nodes[i]`.
  */
-export function readLayout({ page = document, skip = null, maxNodes = 200_000, maxHeight = 100_000 } = {}) {
+export function readLayout({ page = document, maxNodes = 200_000, maxHeight = 100_000 } = {}) {
   const { width, height: fullHeight } = pageSize(page);
   const height = Math.min(fullHeight, maxHeight);
   /** @type {PageLayout} */
@@ -73,7 +72,7 @@ export function readLayout({ page = document, skip = null, maxNodes = 200_000, m
   /** @type {Node[]} */
   const domNodes = [];
   const styleIndex = styleTable(layout.styles);
-  const childrenOf = childFinder(skip);
+  const childrenOf = childFinder();
   const wholePage = { left: 0, top: 0, right: width, bottom: height };
   const pageSpace = newSpace(page.defaultView?.scrollX ?? 0, page.defaultView?.scrollY ?? 0, wholePage);
   /** @type {Visit[]} */
@@ -128,9 +127,8 @@ export function readLayout({ page = document, skip = null, maxNodes = 200_000, m
 /**
  * Gives a function that lists the children drawn in an element, each with its path.
  * A node shown in a slot keeps the path that it has under its host.
- * @param {Node | null} skip
  */
-function childFinder(skip) {
+function childFinder() {
   /** @type {Map<Node, string>} */
   const slotted = new Map();
 
@@ -142,7 +140,7 @@ function childFinder(skip) {
     const counts = new Map();
     for (let child = domProperty(parent, "firstChild"); child; child = domProperty(child, "nextSibling")) {
       const name = domProperty(child, "nodeName");
-      if (isElement(child) ? child === skip || child.hasAttribute(OVERLAY_ATTRIBUTE) : name !== "#text") continue;
+      if (isElement(child) ? child.hasAttribute(OVERLAY_ATTRIBUTE) : name !== "#text") continue;
       const step = name === "#text" ? "text()" : name.toUpperCase();
       const position = (counts.get(step) ?? 0) + 1;
       counts.set(step, position);

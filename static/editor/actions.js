@@ -59,7 +59,7 @@ export class Actions {
   /** @type {(rect: Rect, label: string | null, element?: unknown) => void} */
   add(rect, label, element) {
     const before = this.work.blocks.length;
-    const block = this.work.add(rect, label, { element });
+    const block = this.work.add(rect, label, element);
     this.#report("added", block);
     this.#reportSwallowed(before + 1);
   }
@@ -146,7 +146,7 @@ export class Actions {
   /** @type {(first: Block, second: Block) => void} */
   merge(first, second) {
     const before = this.work.blocks.length;
-    const block = this.work.add(bounding(first, second), first.label ?? second.label, { from: [first, second] });
+    const block = this.work.add(bounding(first, second), first.label ?? second.label);
     this.#report("merged", block);
     this.#reportSwallowed(before - 1);
   }

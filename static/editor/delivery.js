@@ -90,8 +90,7 @@ export class Delivery {
 
   async #save() {
     const { drafts } = this.#options;
-    const { granularity } = this.#work;
-    const blocks = this.#work.blocks.map((block) => ({ ...rectOnly(block), label: block.label, anchor: block.anchor }));
+    const { plainBlocks: blocks, granularity } = this.#work;
     try {
       await drafts?.save({ blocks, granularity, seconds: this.stopwatch.seconds, attempt: this.#attempt });
       this.status = drafts ? "saved" : "untouched";

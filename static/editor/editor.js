@@ -5,7 +5,6 @@ import { Actions } from "./actions.js";
 import { Delivery, loadDraft } from "./delivery.js";
 import { listenToKeys } from "./input/keyboard.js";
 import { PointerInput } from "./input/pointer.js";
-import { rectOnly } from "./model/geometry.js";
 import { Picker } from "./model/picker.js";
 import { Work } from "./model/work.js";
 import { describeProblem } from "./texts.js";
@@ -97,9 +96,8 @@ export class Editor {
     plane.focus({ preventScroll: true });
   }
 
-  /** @returns {PlainBlock[]} */
   get blocks() {
-    return this.#parts.work.blocks.map((block) => ({ ...rectOnly(block), label: block.label, anchor: block.anchor }));
+    return this.#parts.work.plainBlocks;
   }
 
   get granularity() {

@@ -38,8 +38,8 @@
  * @property {(element: E) => string} nameOf Such as "div#main".
  * @property {(area: Rect) => Rect[]} boxesIn The boxes of the elements that touch an area, to snap to.
  * @property {(rect: Rect) => Content | null} [contentOf]
- * @property {(rect: Rect, origin: {element?: E, anchors: unknown[]}) => unknown} [anchor]
- *   What a new or reshaped block remembers, as JSON. It came from an element, or from the blocks with these anchors.
+ * @property {(rect: Rect, element?: E) => unknown} [anchor]
+ *   What a new or reshaped block remembers, as JSON. The element is the one that was picked, if any.
  * @property {(anchor: any) => Rect | null} [locate] Where an anchor lies now. With null, its block stays.
  * @property {(scale: number | "fit", around?: Point) => void} [zoom]
  * @property {string} [picture] The address of a picture of the whole page, for the minimap.

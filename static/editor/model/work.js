@@ -42,6 +42,11 @@ export class Work {
     return this.find(this.#selectedId);
   }
 
+  /** @returns {PlainBlock[]} */
+  get plainBlocks() {
+    return this.blocks.map((block) => ({ ...rectOnly(block), label: block.label, anchor: block.anchor }));
+  }
+
   get canUndo() {
     return this.#past.length > 0;
   }
@@ -95,10 +100,10 @@ export class Work {
    * Adds a block in place of those inside it.
    * @param {Rect} rect
    * @param {string | null} label
-   * @param {{element?: unknown, from?: Block[]}} [origin]
+   * @param {unknown} [element]
    */
-  add(rect, label, { element, from = [] } = {}) {
-    const anchor = this.surface.anchor?.(rect, { element, anchors: from.map((block) => block.anchor) });
+  add(rect, label, element) {
+    const anchor = this.surface.anchor?.(rect, element);
     const [block] = this.adopt([{ ...rect, label, anchor }]);
     this.#selectedId = block.id;
     this.commit({ blocks: [...this.blocks.filter((other) => !holds(rect, other)), block] });
@@ -114,7 +119,7 @@ export class Work {
   refit(block, rect, element) {
     const run = `refit ${block.id}`;
     const before = this.#run === run ? this.#past[this.#past.length - 1].blocks : this.blocks;
-    const refitted = { ...block, ...rect, anchor: this.surface.anchor?.(rect, { element, anchors: [] }) };
+    const refitted = { ...block, ...rect, anchor: this.surface.anchor?.(rect, element) };
     const kept = before.filter((other) => other.id === block.id || !holds(rect, other));
     this.commit({ blocks: kept.map((other) => (other.id === block.id ? refitted : other)) }, run);
   }
@@ -122,7 +127,7 @@ export class Work {
   /** @type {(block: Block, rect: Rect, run?: string) => void} */
   reshape(block, rect, run) {
     if (sameRect(block, rect)) return;
-    const anchor = this.surface.anchor?.(rect, { anchors: [block.anchor] });
+    const anchor = this.surface.anchor?.(rect);
     this.#replace({ ...block, ...rectOnly(rect), anchor }, run);
   }
 

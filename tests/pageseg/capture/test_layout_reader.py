@@ -51,13 +51,13 @@ def test_the_html_holds_what_scripts_made_and_no_form_value(site, capture):
         assert dropped not in snapshot.html
 
 
-def test_modules_hand_back_live_nodes_and_skip_a_host(site, tab):
+def test_modules_hand_back_live_nodes_and_skip_an_overlay(site, tab):
     for module in (ROOT / "static" / "capture").iterdir():
         site.add(f"/{module.name}", module.read_bytes(), "text/javascript")
-    tab.goto(site.page("<div id=host>Overlay</div><div id=kept style='margin-top:2000px'>Text</div>"))
+    tab.goto(site.page("<div data-mob-overlay>Overlay</div><div id=kept style='margin-top:2000px'>Text</div>"))
     found = tab.evaluate("""async () => {
         scrollTo(0, 500);
-        const { layout, domNodes } = (await import("/layout-reader.js")).readLayout({ skip: host });
+        const { layout, domNodes } = (await import("/layout-reader.js")).readLayout();
         const { xpath, y } = layout.nodes[1];
         return [domNodes.map((node) => node.id ?? node.data), xpath, y - kept.offsetTop];
     }""")

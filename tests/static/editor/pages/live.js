@@ -34,7 +34,7 @@ const surface = {
   childrenOf: (element) => (element ? [...element.children] : [document.body]),
   nameOf: (element) => element.localName,
   boxesIn: () => [...document.body.querySelectorAll("*")].map(rectOf),
-  anchor: (_rect, { element }) => element?.localName,
+  anchor: (_rect, element) => element?.localName,
   locate: (name) => rectOf(document.querySelector(name)),
   destroy: () => host.remove(),
 };
