@@ -32,7 +32,7 @@ def snapshot_of(sent: SentCapture, title: str) -> Snapshot:
 def _archive(sent: SentCapture, html: str) -> bytes:
     url = sent.layout.url
     # The page as its server sent it may hold form values, so the rendered page stands in for it.
-    page = Resource(url, html.encode(errors="replace"), UTF8_HTML)
+    page = Resource(url, html.encode(), UTF8_HTML)
     archive = warc.write(Archive(url, (page, *sent.resources), html))
     return archive + _unread_record(url, sent.unread) if sent.unread else archive
 

@@ -90,7 +90,10 @@ def read_capture(request: Request, page: NamedPage) -> SentCapture:
         if screenshot:
             _check_screenshot(screenshot, layout)
     with _part(request, "html") as data:
-        html = data.decode(errors="replace")
+        try:
+            html = data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise InputError(_("The part “html” is not in UTF-8. Send it in that encoding.")) from error
     with _part(request, "archive") as data:
         form = ArchiveListSerializer(data=parse_json(data or "{}", _("The part “archive”")))
         if not form.is_valid():

@@ -14,7 +14,7 @@ URL = "https://news.example/front"
 def send(db):
     """Uploads as the extension does. `parts` replaces some, or with None leaves them out."""
 
-    def upload(user, layout, tags=("HEADER", "FOOTER"), *, page=None, granularity=0, key="", parts=None):
+    def upload(user, layout, tags=("HEADER", "FOOTER"), *, page=None, granularity=0, key="", parts=None, language="en"):
         named = {"url": URL, "title": "Front", "width": layout.width, "height": layout.height, **(page or {})}
         blocks = [block.to_json() for block in blocks_on(layout, *tags)]
         listed = {"url": "https://news.example/a b.css", "content_type": "text/css", "size": 4}
@@ -32,6 +32,7 @@ def send(db):
             for name, part in given.items()
             if part is not None
         }
-        return api_as(user).post("/api/v1/segmentations", files, format="multipart", headers={"Idempotency-Key": key})
+        headers = {"Idempotency-Key": key, "Accept-Language": language}
+        return api_as(user).post("/api/v1/segmentations", files, format="multipart", headers=headers)
 
     return upload

@@ -25,6 +25,11 @@ def test_the_capture_is_stored_with_an_archive_that_lists_what_it_lacks(send, ow
     assert "could not read 1 of" in capture.notes[0]
 
 
+def test_the_notes_are_in_the_senders_language(send, owner):
+    send(owner, NARROW, language="fr")
+    assert "n'a pas pu lire 1 des ressources" in Capture.objects.get().notes[0]
+
+
 def test_another_width_joins_the_capture_and_votes_with_it(send, owner, teammate):
     capture = send(owner, NARROW).json()["capture"]
     assert send(teammate, WIDE).json()["capture"] == capture
@@ -74,6 +79,7 @@ def test_a_visitor_and_an_outsider_cannot_upload(send, outsider, private_collect
         ({"screenshot": png(2560, 100)}, "one pixel for each CSS pixel"),
         ({"screenshot": png(NARROW.width, NARROW.height)[:200]}, "cannot be decoded"),
         ({"archive": {"resources": [{"url": "file:///notes", "size": 4}]}}, "pattern"),
+        ({"html": "<p>Café".encode("cp1252")}, "not in UTF-8"),
         ({"archive": [1]}, "dictionary"),
         ({"resources": b"p"}, "sizes"),
     ],
