@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +15,7 @@ from pageseg.mining.wrappers.naming import without_label
 from pageseg.mining.wrappers.pattern import UNPLACED, Part, Wrapper
 from pageseg.mining.wrappers.places import Place
 from pageseg.mining.wrappers.repeats import rounds
+from pageseg.mining.wrappers.strays import Landmarks
 from pageseg.mining.wrappers.tree import PageNode, read_tree
 
 
@@ -76,10 +76,7 @@ class Extractor:
         self._record_sets = {part for part in parts if part.holds_records()}
         self._dropped = {inner for part in parts if part.dropped for inner in part.walk()}
         self._samples = Samples(self._root, wrapper.pages)
-        self._landmarks: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
-        for place in self._root.outside_sets():
-            for name in () if place.is_template else place.names:
-                self._landmarks[place.tag, name].append(place)
+        self._landmarks = Landmarks(self._root, self._vocabulary)
 
     @collector_paused()
     def extract(self, html: str) -> Extraction:
@@ -87,13 +84,12 @@ class Extractor:
         record: Record = {}
         findings = _Findings()
         self._fill(self._root, read_tree(html, addresses=self._addresses), record, False, False, findings)
-        unplaced = [
-            Value(leaf.text, leaf.source)
-            for leaf in self._place_strays(record, findings)
-            if leaf.text not in self._template_texts
-        ]
+        strays = list(self._place_by_names(record, findings))
         fit = self._samples.fit(findings.found)
-        check_fit(fit, len(findings.found), findings.values, len(unplaced))
+        unknown = sum(leaf.text not in self._template_texts for leaf in strays)
+        check_fit(fit, len(findings.found), findings.values, unknown)
+        strays = self._place_by_labels(strays, record, findings)
+        unplaced = [Value(leaf.text, leaf.source) for leaf in strays if leaf.text not in self._template_texts]
         return Extraction(record | {UNPLACED: unplaced}, fit)
 
     def _fill(
@@ -128,7 +124,7 @@ class Extractor:
             record, in_list = scopes[-1]
             self._fill(place, child, record, in_list, match.reworded, findings)
 
-    def _place_strays(self, record: Record, findings: _Findings) -> Iterator[PageNode]:
+    def _place_by_names(self, record: Record, findings: _Findings) -> Iterator[PageNode]:
         """Fills the places that the page has moved, where an id or a block's class proves it. Yields the rest."""
         stack = findings.strays[::-1]
         while stack:
@@ -143,13 +139,19 @@ class Extractor:
                 yield node
 
     def _moved_place(self, node: PageNode, record: Record, findings: _Findings) -> Place | None:
-        for name in sorted(node.marks):
-            places = self._landmarks.get((node.tag, name), [])
-            if len(places) == 1 and places[0] not in findings.filled and (name[0] == "#" or node.size > 2):
-                is_filled = any(field.name in record for field in places[0].part.fields())
-                if not is_filled and places[0].profile.match(node.features() & self._vocabulary) > 0.5:
-                    return places[0]
+        for place in self._landmarks.places_named_like(node):
+            if place not in findings.filled and not any(field.name in record for field in place.part.fields()):
+                return place
         return None
+
+    def _place_by_labels(self, leaves: list[PageNode], record: Record, findings: _Findings) -> list[PageNode]:
+        """Fills the empty fields whose label has moved. Other templates have such labels too, so it follows the fit."""
+        placed: set[PageNode] = set()
+        for part, own in self._landmarks.labelled_values(leaves):
+            if part.name not in findings.found and part.name not in record:
+                self._store(part, own[-1], record, False, _Findings())
+                placed.update(own)
+        return [leaf for leaf in leaves if leaf not in placed]
 
     def _next_round(self, repeat: Part, record: Record) -> tuple[Record, bool]:
         if repeat not in self._record_sets:

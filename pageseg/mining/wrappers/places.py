@@ -53,7 +53,7 @@ class Place:
                     self.by_id[name].append(index)
             for label in child.labels:
                 self.by_label[label].append(index)
-            if not child.labels or child.may_be_reworded or child.own_names:
+            if not child.labels or child.may_be_reworded or child.own_names or child.holds_rows:
                 self.by_tag[child.tag].append(index)
 
     def outside_sets(self) -> Iterator[Place]:
@@ -62,6 +62,11 @@ class Place:
             if not child.sets:
                 yield child
                 yield from child.outside_sets()
+
+    @property
+    def holds_rows(self) -> bool:
+        """A box of labelled rows is the same box where another row opens it."""
+        return len(self.known_labels) > 1
 
     @cached_property
     def may_be_reworded(self) -> bool:

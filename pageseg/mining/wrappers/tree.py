@@ -53,8 +53,8 @@ class PageNode:
     """An element, a piece of text (`TEXT`), or an address (`@href`, `@src`)."""
 
     __slots__ = (
-        "_features", "announced", "children", "in_headline", "is_label", "marks", "page", "position", "siblings",
-        "size", "source", "starts_line", "tag", "text",
+        "_features", "announced", "children", "in_headline", "is_label", "marks", "number", "page", "position",
+        "siblings", "size", "source", "starts_line", "tag", "text",
     )  # fmt: skip
 
     def __init__(self, tag: str, marks: frozenset[str], source: LexborNode, page: int, text: str = "") -> None:
@@ -67,6 +67,8 @@ class PageNode:
         self.children: list[PageNode] = []
         self.size = 1
         """The number of leaves."""
+        self.number = 0
+        """Of a piece of text among the page's, from 1."""
         self.position = 0
         self.siblings = 0
         """How many elements of its tag its parent has, the empty ones included. 0 for a leaf."""
@@ -276,6 +278,7 @@ class _Reader:
                 % {"limit": grouped(DEFAULT_LIMITS.nodes)}
             )
         leaf = self._last_leaf = PageNode(TEXT, _NO_MARKS, source, self._page, text)
+        leaf.number = self._leaf_count
         leaf.announced = text.endswith(COLONS)
         leaf.starts_line, self._line_is_new = self._line_is_new, False
         into.append(leaf)

@@ -183,3 +183,24 @@ def test_a_maker_that_the_samples_share_is_a_field_where_only_the_title_names_it
 
     wrapper = learn_wrapper(page("Lumora", name) for name in ("Tide", "Ember", "Atlas"))
     assert Extractor(wrapper).extract(page("Heron", "River")).data["maker"] == "Heron"
+
+
+def test_a_row_that_has_moved_to_another_box_is_found_by_its_label(wrapper):
+    page = product("Map", Colour="White", Weight="3 g") + "<ul><li><b>Maker:</b> Finch</ul>"
+    assert Extractor(wrapper).extract(page).data == {
+        "heading": "Map", "colour": "White", "weight": "3 g", "maker": "Finch"
+    }  # fmt: skip
+
+
+def test_a_moved_label_takes_no_value_where_several_things_have_it(wrapper):
+    page = product("Map", Colour="White", Weight="3 g") + "<ul><li><b>Maker:</b> Finch<li><b>Maker:</b> Heron</ul>"
+    assert "maker" not in Extractor(wrapper).extract(page).data
+
+
+def test_a_box_of_rows_is_known_where_a_new_row_opens_it():
+    def page(number, first=""):
+        rows = f"{first}<b>Colour:</b> Shade {number}<br><b>Maker:</b> Firm {number}"
+        return f"<h1>Item {number}</h1><table><tr><td><b>Cost:</b> ${number}<br><b>Left:</b> {number}<td>{rows}</table>"
+
+    data = Extractor(learn_wrapper(map(page, range(3)))).extract(page(7, "<b>Scale:</b> Large<br>")).data
+    assert (data["colour"], data["maker"], data["_unplaced"]) == ("Shade 7", "Firm 7", ["Scale:", "Large"])
