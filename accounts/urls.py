@@ -7,7 +7,7 @@ from accounts.views import account, audit_log, own_data, people, profile
 
 urlpatterns = [
     path("account/", account.account, name="account"),
-    path("account/tokens/<int:pk>/revoke/", account.revoke_token, name="revoke-token"),
+    path("account/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke-token"),
     path("account/data/", own_data.download_data, name="download-data"),
     path("account/delete/", own_data.delete_account, name="delete-account"),
     path("people/<str:username>/", profile.profile, name="profile"),
@@ -22,7 +22,7 @@ urlpatterns = [
 api_patterns = [
     path("me", me.Me.as_view(), name="me"),
     path("me/tokens", me.Tokens.as_view(), name="tokens"),
-    path("me/tokens/<int:pk>", me.TokenDetail.as_view(), name="token"),
+    path("me/tokens/<int:token_id>", me.TokenDetail.as_view(), name="token"),
     path("me/data", MyData.as_view(), name="my-data"),
     path("me/deletion", MyDeletion.as_view(), name="my-deletion"),
     path("people/<str:username>/suspension", Suspension.as_view(), name="suspension"),

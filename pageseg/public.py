@@ -20,7 +20,7 @@ from pageseg.markup import decode_html
 from pageseg.metrics import Score, bcubed
 from pageseg.metrics.agreement import Agreement, agreement
 from pageseg.metrics.correspondence import Correspondence, correspondence
-from pageseg.metrics.experiment import Results, evaluate
+from pageseg.metrics.experiment import Baseline, Results, evaluate
 from pageseg.rules import Problem, Rules, Verdict, check
 from pageseg.segmenters import algorithms, segment
 from pageseg.segmenters.vips import VisualBlock, block_tree
@@ -33,6 +33,7 @@ from pageseg.uses.importance import RankedBlock, rank_blocks
 
 __all__ = [
     "Agreement",
+    "Baseline",
     "Block",
     "BlockContent",
     "Browser",

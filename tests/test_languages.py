@@ -34,4 +34,4 @@ def test_the_librarys_messages_are_translated_and_group_digits_without_a_comma(o
     body = {"url": "http://site.test/" + "a" * 9000}
     answer = api_as(owner).post("/api/v1/captures", body, headers={"Accept-Language": "fr"})
     assert answer.status_code == 400
-    assert "L'adresse a plus de 8\u00a0000 caractères" in answer.text
+    assert "d'au plus 8\u00a0000 caractères" in answer.text

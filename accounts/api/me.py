@@ -36,6 +36,8 @@ class NewTokenSerializer(TokenSerializer):
 
 
 class Me(generics.RetrieveAPIView[User]):
+    """The caller's account."""
+
     serializer_class = MeSerializer
     read_action = Action.MANAGE_OWN_ACCOUNT
 
@@ -53,6 +55,8 @@ class _OwnTokens(generics.GenericAPIView[Token]):
 
 
 class Tokens(_OwnTokens, generics.ListAPIView[Token]):
+    """The caller's API tokens. A new one's secret is shown only in the answer that makes it."""
+
     @extend_schema(responses={201: NewTokenSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         form = TokenSerializer(data=request.data)
@@ -63,3 +67,5 @@ class Tokens(_OwnTokens, generics.ListAPIView[Token]):
 
 class TokenDetail(_OwnTokens, generics.DestroyAPIView[Token]):
     """Revokes a token."""
+
+    lookup_url_kwarg = "token_id"

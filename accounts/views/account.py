@@ -35,7 +35,7 @@ def account(request: HttpRequest) -> HttpResponse:
 
 @requires(Action.MANAGE_OWN_ACCOUNT)
 @require_POST
-def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(user_of(request).tokens, pk=pk).delete()
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    get_object_or_404(user_of(request).tokens, pk=token_id).delete()
     messages.success(request, _("The token is revoked."))
     return redirect("account")

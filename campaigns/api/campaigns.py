@@ -93,6 +93,8 @@ def _detail(request: Request, campaign: Campaign, status: int = 200) -> Response
 
 
 class Campaigns(generics.ListAPIView[Campaign]):
+    """The campaigns that the caller may see."""
+
     serializer_class = CampaignSerializer
     queryset = Campaign.objects.none()
     write_action = Action.RUN_CAMPAIGN
@@ -118,12 +120,16 @@ class Campaigns(generics.ListAPIView[Campaign]):
 
 
 class CampaignDetail(APIView):
+    """A campaign with its guidelines, and the caller's progress in it."""
+
     @extend_schema(responses=CampaignDetailSerializer)
     def get(self, request: Request, campaign_id: UUID) -> Response:
         return _detail(request, campaign_or_404(request.user, campaign_id))
 
 
 class Join(APIView):
+    """Joins the campaign that an invitation names."""
+
     write_action = Action.SEGMENT
 
     @extend_schema(request={"application/json": Invitation}, responses=CampaignDetailSerializer)

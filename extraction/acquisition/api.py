@@ -49,6 +49,8 @@ class AcquiredPageSerializer(serializers.ModelSerializer[AcquiredPage]):
 
 
 class Acquisitions(generics.ListAPIView[Acquisition]):
+    """A collection's acquisitions."""
+
     serializer_class = ExtractionRunSerializer
     queryset = Acquisition.objects.none()
     write_action = Action.EXTRACT
@@ -67,6 +69,8 @@ class Acquisitions(generics.ListAPIView[Acquisition]):
 
 
 class AcquisitionDetail(APIView):
+    """An acquisition with its state. Its owner or an admin deletes it, with its records."""
+
     write_action = Action.EXTRACT
 
     @extend_schema(responses=AcquisitionSerializer)
@@ -93,19 +97,19 @@ class AcquisitionRecords(generics.ListAPIView[AcquiredPage]):
 
 class AcquisitionExport(APIView):
     @extend_schema(
-        parameters=[OpenApiParameter("form", str, "path", enum=["jsonl", *_RDF_SUFFIXES])],
+        parameters=[OpenApiParameter("format_name", str, "path", enum=["jsonl", *_RDF_SUFFIXES])],
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
-    def get(self, request: Request, acquisition_id: UUID, form: str) -> StreamingHttpResponse:
+    def get(self, request: Request, acquisition_id: UUID, format_name: str) -> StreamingHttpResponse:
         """The records, or the domain ontology with the known instances and the new ones."""
         from pageseg.mining.acquisition.domain import RDF_FORMATS
 
         acquisition = run_or_404(Acquisition, request.user, acquisition_id)
-        if form == "jsonl":
+        if format_name == "jsonl":
             rows = reading.visible_rows(request.user, acquisition).iterator(100)
             records = map(AcquiredPageSerializer().to_representation, rows)
             return download(acquisition, json_lines(records), JSON_LINES, ".jsonl")
-        if form not in RDF_FORMATS:
+        if format_name not in RDF_FORMATS:
             raise Http404
-        graph = reading.filled_domain(request.user, acquisition).serialize(form)
-        return download(acquisition, [graph], RDF_FORMATS[form], _RDF_SUFFIXES[form])
+        graph = reading.filled_domain(request.user, acquisition).serialize(format_name)
+        return download(acquisition, [graph], RDF_FORMATS[format_name], _RDF_SUFFIXES[format_name])

@@ -14,7 +14,7 @@ api_patterns = [
     path("acquisitions/<uuid:acquisition_id>", api.AcquisitionDetail.as_view(), name="acquisition"),
     path("acquisitions/<uuid:acquisition_id>/records", api.AcquisitionRecords.as_view(), name="acquisition-records"),
     path(
-        "acquisitions/<uuid:acquisition_id>/export/<slug:form>",
+        "acquisitions/<uuid:acquisition_id>/export/<slug:format_name>",
         api.AcquisitionExport.as_view(),
         name="acquisition-export",
     ),

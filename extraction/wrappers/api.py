@@ -58,6 +58,8 @@ class ExtractedPageSerializer(serializers.Serializer[ExtractedPage]):
 
 
 class Wrappers(generics.ListAPIView[StoredWrapper]):
+    """A collection's wrappers."""
+
     serializer_class = ExtractionRunSerializer
     queryset = StoredWrapper.objects.none()
     write_action = Action.EXTRACT
@@ -76,6 +78,8 @@ class Wrappers(generics.ListAPIView[StoredWrapper]):
 
 
 class WrapperDetail(APIView):
+    """A wrapper with its state and fields. Its owner or an admin deletes it, with its records."""
+
     write_action = Action.EXTRACT
 
     @extend_schema(responses=WrapperSerializer)
@@ -119,18 +123,20 @@ class WrapperRecords(generics.ListAPIView[ExtractedPage]):
 
 
 class WrapperExport(APIView):
+    """The records, their JSON Schema, or the wrapper's own file."""
+
     @extend_schema(
         parameters=[
-            OpenApiParameter("form", str, "path", enum=["jsonl", "csv", "schema", "wrapper"]),
+            OpenApiParameter("format_name", str, "path", enum=["jsonl", "csv", "schema", "wrapper"]),
             OpenApiParameter("records", description="In CSV, the set whose records are the rows, or `page`."),
         ],
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
-    def get(self, request: Request, wrapper_id: UUID, form: str) -> StreamingHttpResponse:
+    def get(self, request: Request, wrapper_id: UUID, format_name: str) -> StreamingHttpResponse:
         stored = run_or_404(StoredWrapper, request.user, wrapper_id)
         reading.ensure_learned(stored)
         rows = reading.visible_rows(request.user, stored).defer("boxes")
-        match form:
+        match format_name:
             case "wrapper":
                 return download(stored, [write_wrapper(stored.edited)], "application/json", ".wrapper.json")
             case "schema":

@@ -16,5 +16,5 @@ api_patterns = [
     path("wrappers/<uuid:wrapper_id>", api.WrapperDetail.as_view(), name="wrapper"),
     path("wrappers/<uuid:wrapper_id>/apply", api.ApplyWrapper.as_view(), name="apply-wrapper"),
     path("wrappers/<uuid:wrapper_id>/records", api.WrapperRecords.as_view(), name="wrapper-records"),
-    path("wrappers/<uuid:wrapper_id>/export/<slug:form>", api.WrapperExport.as_view(), name="wrapper-export"),
+    path("wrappers/<uuid:wrapper_id>/export/<slug:format_name>", api.WrapperExport.as_view(), name="wrapper-export"),
 ]

@@ -41,6 +41,8 @@ class LabelSerializer(serializers.ModelSerializer[Label]):
     get=extend_schema(parameters=[OpenApiParameter("collection", description="Only the labels that it offers.")])
 )
 class Labels(generics.ListCreateAPIView[Label]):
+    """The site's labels. Admins add one."""
+
     serializer_class = LabelSerializer
     write_action = Action.MANAGE_REPOSITORY
     ordering = ("pk",)
@@ -52,7 +54,7 @@ class Labels(generics.ListCreateAPIView[Label]):
 
 
 class LabelDetail(generics.RetrieveUpdateDestroyAPIView[Label]):
-    """DELETE retires the label. Stored blocks keep it."""
+    """A label, which admins change. DELETE retires it: stored blocks keep it."""
 
     serializer_class = LabelSerializer
     write_action = Action.MANAGE_REPOSITORY

@@ -70,6 +70,8 @@ class Retry(APIView):
 
 
 class Warc(APIView):
+    """The archive of the page and its resources."""
+
     @extend_schema(responses={(200, "application/warc"): OpenApiTypes.BINARY})
     def get(self, request: Request, capture_id: UUID) -> HttpResponseBase:
         return serve_part(request, capture_id, "warc", "application/warc", f"{capture_id}.warc.gz")

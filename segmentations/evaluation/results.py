@@ -87,12 +87,12 @@ def marked_name(run: Run) -> str:
     return str(run) + TRAINED_MARK * bool(run.trained_on)
 
 
-def download(table: Table, stem: str, ending: str) -> HttpResponse:
-    if ending == "csv":
+def download(table: Table, stem: str, format_name: str) -> HttpResponse:
+    if format_name == "csv":
         response = HttpResponse(table.to_csv(), content_type="text/csv; charset=utf-8")
-    elif ending == "tex":
+    elif format_name == "tex":
         response = HttpResponse(table.to_latex(), content_type="application/x-tex; charset=utf-8")
     else:
         raise Http404
-    response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{ending}") or ""
+    response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{format_name}") or ""
     return response

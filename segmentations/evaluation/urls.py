@@ -33,7 +33,9 @@ api_patterns = [
     path(f"{_COLLECTION}/disputed", agreement_api.Disputed.as_view(), name="disputed"),
     path(f"{_COLLECTION}/algorithms", run_api.AlgorithmLeaderboard.as_view(), name="algorithms"),
     path(
-        f"{_COLLECTION}/algorithms.<slug:ending>", run_api.AlgorithmLeaderboardTable.as_view(), name="algorithms-table"
+        f"{_COLLECTION}/algorithms.<slug:format_name>",
+        run_api.AlgorithmLeaderboardTable.as_view(),
+        name="algorithms-table",
     ),
     path(f"{_COLLECTION}/runs", run_api.Runs.as_view(), name="runs"),
     path(f"{_COLLECTION}/releases", release_api.Releases.as_view(), name="releases"),
@@ -41,9 +43,11 @@ api_patterns = [
     path(f"{_COLLECTION}/releases/<str:name>/download", release_api.ReleaseDownload.as_view(), name="release-download"),
     path(_RUN, run_api.RunDetail.as_view(), name="run"),
     path(f"{_RUN}/pages", run_api.RunPages.as_view(), name="run-pages"),
-    path(f"{_RUN}/tables/<slug:table>.<slug:ending>", run_api.RunTable.as_view(), name="run-table"),
+    path(f"{_RUN}/tables/<slug:table>.<slug:format_name>", run_api.RunTable.as_view(), name="run-table"),
     path(f"{_RUN}/comparison/<uuid:other_id>", run_api.Comparison.as_view(), name="comparison"),
     path(
-        f"{_RUN}/comparison/<uuid:other_id>.<slug:ending>", run_api.ComparisonTable.as_view(), name="comparison-table"
+        f"{_RUN}/comparison/<uuid:other_id>.<slug:format_name>",
+        run_api.ComparisonTable.as_view(),
+        name="comparison-table",
     ),
 ]

@@ -87,13 +87,13 @@ def build(public=False, drawn=BLOCKS):
     }
     others = {
         "username": "contributor",
-        "tokens/pk": issue_token(owner, "spare")[0].pk,
+        "token_id": issue_token(owner, "spare")[0].pk,
         "category": category.slug,
         "releases/name": f"{MARK}-1",
         "format_name": "json",
-        "form": "jsonl",
+        **dict.fromkeys(("wrappers/format_name", "acquisitions/format_name"), "jsonl"),
+        **dict.fromkeys(("runs/format_name", "algorithms/format_name"), "csv"),
         "table": "pages",
-        "ending": "csv",
         # Whoever has an invitation may know of its campaign, so this one leads elsewhere.
         "invitation": start(get_or_add_collection("elsewhere")[0], owner).invitation,
     }

@@ -10,7 +10,7 @@ from accounts.permissions import Action
 # Open to all by nature, or guarded by allauth and Django themselves. `metrics` has a token and tests of its own.
 UNGUARDED = ("accounts/", "_allauth/", "language/", "healthz", "metrics", "api/v1/docs")
 
-_PARAMETER = re.compile(r"(?:([\w-]+)/)?<\w+:(\w+)>")
+_PARAMETER = re.compile(r"<\w+:(\w+)>")
 
 
 @dataclass(frozen=True)
@@ -36,19 +36,20 @@ class Route:
         return {method: read if method == "get" else write for method in methods}
 
     def keys(self, values):
-        """For each parameter: `segment/name` where `values` has that, else its name."""
-        return [
-            f"{before}/{name}" if f"{before}/{name}" in values else name
-            for before, name in _PARAMETER.findall(self.pattern)
-        ]
+        """For each parameter: `segment/name` where `values` has that for a segment before it, else its name."""
+        keys = []
+        for found in _PARAMETER.finditer(self.pattern):
+            special = (f"{segment}/{found[1]}" for segment in re.split("[/.]", self.pattern[: found.start()]))
+            keys.append(next((key for key in special if key in values), found[1]))
+        return keys
 
     def address(self, values):
         keys = iter(self.keys(values))
 
-        def fill(found):
+        def fill(_):
             key = next(keys)
             assert key in values, f"{self} needs a value for <{key}>. Add one to the site that the walk visits."
-            return f"{found[1]}/{values[key]}" if found[1] else str(values[key])
+            return str(values[key])
 
         return "/" + _PARAMETER.sub(fill, self.pattern)
 

@@ -120,6 +120,8 @@ class SegmentCollection(APIView):
 
 
 class TrainedModels(generics.ListAPIView[TrainedModel]):
+    """The models trained on a collection."""
+
     serializer_class = TrainedModelSerializer
     queryset = TrainedModel.objects.none()
     write_action = Action.EVALUATE
@@ -138,6 +140,8 @@ class TrainedModels(generics.ListAPIView[TrainedModel]):
 
 
 class TrainedModelDetail(generics.RetrieveDestroyAPIView[TrainedModel]):
+    """A trained model. Its owner or an admin deletes it."""
+
     serializer_class = TrainedModelSerializer
     lookup_url_kwarg = "model_id"
     write_action = Action.EVALUATE

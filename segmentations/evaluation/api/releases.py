@@ -50,6 +50,8 @@ class NewRelease(serializers.Serializer[Any]):
 
 
 class Releases(generics.ListAPIView[Release]):
+    """A collection's frozen sets of ground truth."""
+
     serializer_class = ReleaseSerializer
     queryset = Release.objects.none()
     write_action = Action.EVALUATE
@@ -68,6 +70,8 @@ class Releases(generics.ListAPIView[Release]):
 
 
 class ReleaseDetail(APIView):
+    """A release, with its checksum."""
+
     @extend_schema(responses=CreditedReleaseSerializer)
     def get(self, request: Request, slug: str, name: str) -> Response:
         release = get_object_or_404(visible_releases(request.user), collection__slug=slug, name=name)

@@ -94,6 +94,8 @@ class BoardSerializer(BoardQuery):
 
 
 class Runs(generics.ListAPIView[Run]):
+    """A collection's evaluation runs."""
+
     serializer_class = RunSerializer
     queryset = Run.objects.none()
     write_action = Action.EVALUATE
@@ -118,6 +120,8 @@ class Runs(generics.ListAPIView[Run]):
 
 
 class RunDetail(generics.RetrieveDestroyAPIView[Run]):
+    """A run with its state and mean scores. Its owner or an admin deletes it."""
+
     serializer_class = RunSerializer
     lookup_url_kwarg = "run_id"
     write_action = Action.EVALUATE
@@ -144,10 +148,10 @@ class RunPages(generics.ListAPIView[RunPage]):
 
 class RunTable(APIView):
     @extend_schema(responses=_TABLE)
-    def get(self, request: Request, run_id: UUID, table: str, ending: str) -> HttpResponse:
+    def get(self, request: Request, run_id: UUID, table: str, format_name: str) -> HttpResponse:
         """The table `means`, `labels` or `pages`, as `csv` or `tex`."""
         run = finished_run_or_404(request.user, run_id)
-        return results.download(results.run_table(run, table, visible_run_pages(request.user, run)), table, ending)
+        return results.download(results.run_table(run, table, visible_run_pages(request.user, run)), table, format_name)
 
 
 class Comparison(APIView):
@@ -159,12 +163,14 @@ class Comparison(APIView):
 
 
 class ComparisonTable(APIView):
+    """The comparison of two runs, as `csv` or `tex`."""
+
     @extend_schema(responses=_TABLE, operation_id="runs_comparison_table")
-    def get(self, request: Request, run_id: UUID, other_id: UUID, ending: str) -> HttpResponse:
+    def get(self, request: Request, run_id: UUID, other_id: UUID, format_name: str) -> HttpResponse:
         from pageseg.metrics.tables import comparison_table
 
         comparisons = results.pair_up(request.user, run_id, other_id).comparisons
-        return results.download(comparison_table(comparisons), "comparison", ending)
+        return results.download(comparison_table(comparisons), "comparison", format_name)
 
 
 def _asked_standings(request: Request, slug: str) -> tuple[leaderboard.Board, list[leaderboard.Standing]]:
@@ -189,6 +195,8 @@ class AlgorithmLeaderboard(APIView):
 
 
 class AlgorithmLeaderboardTable(APIView):
+    """The algorithms' leaderboard, as `csv` or `tex`."""
+
     @extend_schema(parameters=[BoardQuery], responses=_TABLE, operation_id="collections_algorithms_table")
-    def get(self, request: Request, slug: str, ending: str) -> HttpResponse:
-        return results.download(results.leaderboard_table(_asked_standings(request, slug)[1]), slug, ending)
+    def get(self, request: Request, slug: str, format_name: str) -> HttpResponse:
+        return results.download(results.leaderboard_table(_asked_standings(request, slug)[1]), slug, format_name)
