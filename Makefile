@@ -41,8 +41,10 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "MoB needs Python 3.11 or newer. Run: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
+# pip compiles no bytecode for an editable install, and without it a start takes half a second longer.
 .venv/installed: requirements.txt pyproject.toml $(CATALOGUES) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q accounts campaigns extraction mob pageseg repository segmentations
 	@touch $@
 
 .venv/dev-installed: .venv/installed requirements-dev.txt
