@@ -12,7 +12,7 @@ from pageseg.errors import InputError
 
 def awaits_activation() -> Q:
     """Of users. One with no address was made by the operator, and has nothing to confirm."""
-    return ~Q(email="") & ~Exists(EmailAddress.objects.filter(user=OuterRef("pk"), verified=True))
+    return ~Q(email="") & ~Q(Exists(EmailAddress.objects.filter(user=OuterRef("pk"), verified=True)))
 
 
 @transaction.atomic

@@ -61,7 +61,7 @@ def prepared_select(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[
         compiler.connection = connections[DEFAULT_DB_ALIAS]
         written = statement.sql, statement.bound(arguments, compiler.connection)
         compiler.as_sql = lambda: written
-        queryset.query.get_compiler = lambda *_, **__: compiler
+        queryset.query.get_compiler = lambda *_, **__: compiler  # type: ignore[method-assign]
         return list(queryset)
 
     return select  # type: ignore[return-value]

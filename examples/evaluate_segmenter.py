@@ -1,8 +1,6 @@
 import sys
 
-from pageseg.geometry import Block
-from pageseg.metrics.experiment import Baseline, evaluate
-from pageseg.snapshot import Snapshot
+from pageseg import Baseline, Block, Snapshot, evaluate
 
 
 def mine(page: Snapshot) -> list[Block]:

@@ -34,7 +34,7 @@ class Baseline:
     granularity: int = segmenters.DEFAULT_GRANULARITY
 
     def __call__(self, page: Snapshot) -> tuple[Block, ...] | None:
-        return page.layout and segmenters.segment(page.layout, self.algorithm, self.granularity)
+        return segmenters.segment(page.layout, self.algorithm, self.granularity) if page.layout else None
 
     def was_trained_on(self, page: Snapshot) -> bool:
         from pageseg.segmenters.learned import shipped_model

@@ -28,7 +28,7 @@ class Landmarks:
     def places_named_like(self, node: PageNode) -> Iterator[Place]:
         """An id or a block's class proves a place, where what lies inside agrees."""
         for name in sorted(node.marks):
-            places = self._by_name.get((node.tag, name), ())
+            places = self._by_name.get((node.tag, name), [])
             is_telling = len(places) == 1 and (name[0] == "#" or node.size > 2)
             if is_telling and places[0].profile.match(node.features() & self._vocabulary) > 0.5:
                 yield places[0]

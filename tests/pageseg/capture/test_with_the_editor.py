@@ -46,7 +46,7 @@ def test_a_page_saved_with_the_editor_open_has_no_trace_of_it(capture, tab, pixe
     saved, while_open = captured()
     tab.evaluate("editor.destroy()")
     _, after_closing = captured()
-    assert "Navigation" in saved
+    assert "Navigation" in saved.replace("=\r\n", "")  # MHTML folds its lines anywhere.
     assert texts(while_open) == ["Header", "A link"]
     assert (pixels(while_open.screenshot) == pixels(after_closing.screenshot)).all()
     archive = gzip.decompress(while_open.warc).decode()

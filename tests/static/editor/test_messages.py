@@ -25,6 +25,7 @@ def test_a_translation_has_every_text_with_its_placeholders(language):
 def test_every_text_and_problem_that_the_scripts_name_exists():
     source = "".join(path.read_text(encoding="utf-8") for path in FOLDER.rglob("*.js"))
     named = {f"editor_{key}" for key in re.findall(r'texts\("(\w+)"', source)}
-    named |= {f"editor_problem_{code}" for code in re.findall(r'code: "(\w+)"', source)}
+    codes = set(re.findall(r'code: "(\w+)"', source)) - {"granularity_mismatch"} | {"larger", "smaller"}
+    named |= {f"editor_problem_{code}" for code in codes}
     assert len(named) > 50
     assert named <= set(placeholders("en"))
