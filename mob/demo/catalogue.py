@@ -43,7 +43,7 @@ _ARTICLE = (
 DEMO_PAGES = (
     _page(
         "kitchen",
-        "https://kitchen.example.org/soups/roast-squash",
+        "https://kitchen.example.com/soups/roast-squash",
         "Recipes",
         {"story": "article", "picture": "media", "ingredients": "section", "method": "article", "comments": "comments"},
         {"story picture": "section", "ingredients method": "article", "comments": "comments"},
@@ -51,7 +51,7 @@ DEMO_PAGES = (
     _page("ledger-salt-marsh", f"{_LEDGER}news/salt-marsh", "News", *_ARTICLE),
     _page(
         "shop",
-        "https://shop.example.org/walking",
+        "https://shop.example.net/walking",
         "Shops",
         {"advert": "ad", "filters": "form", **_cards(6), "signup": "form"},
         {"advert": "ad", "filters": "aside", "goods": "section", "signup": "form"},
