@@ -66,6 +66,10 @@ def find_files(paths: Iterable[str | Path], on_error: OnError) -> Iterator[str]:
             on_error(path, f"The folder holds no page. Name files, or a folder with {', '.join(_SUFFIXES)} files.")
 
 
+def is_page_file(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(_SUFFIXES)
+
+
 def _files_below(root: str, on_error: OnError) -> Iterator[str]:
     for folder, subfolders, names in os.walk(
         root, onerror=lambda error: on_error(error.filename, f"{error.strerror}. Check the path.")
@@ -74,7 +78,7 @@ def _files_below(root: str, on_error: OnError) -> Iterator[str]:
         # A capture folder holds one page in several forms.
         is_capture = "dom.html" in names and ("nodes.csv" in names or "layout.json" in names)
         for name in ["dom.html"] if is_capture else sorted(names):
-            if name.lower().removesuffix(".gz").endswith(_SUFFIXES) and not name.startswith("."):
+            if is_page_file(name) and not name.startswith("."):
                 yield str(Path(folder, name))
 
 

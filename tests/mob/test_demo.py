@@ -1,6 +1,7 @@
 from django.contrib.auth.models import AnonymousUser
 
 from campaigns.models import Campaign
+from extraction.site_templates.models import SiteTemplate
 from mob.demo import load_demo
 from mob.demo.generated_work import demo_records
 from pageseg.rules import Rules, check
@@ -24,7 +25,8 @@ def test_the_demo_is_whole_says_that_it_is_generated_and_loads_once(evaluator, d
         load_demo()
     settle()
     assert [0 < standing.run.f1 < 1 for standing in rank(collection.runs.all(), Board())] == [True] * 3
-    assert collection.releases.get().checksum
+    assert all(split["pages"] for split in collection.releases.get().splits.values())
+    assert SiteTemplate.objects.count() == 1
     assert not any(is_blind(AnonymousUser(), page.pk) for page in collection.pages.all())
     dashboard = pages_as(evaluator).get(f"/campaigns/{Campaign.objects.get().pk}/dashboard/")
     reliabilities = {work.user.name: work.learnt.reliability for work in dashboard.context["people"]}

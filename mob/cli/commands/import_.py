@@ -66,7 +66,15 @@ def command(
     if not (dry_run or no_wait):
         _finish_filling(report.collection)
     if report.errors:
+        if not report.has_pages and _hold_saved_pages(paths):
+            click.echo("For HTML, MHTML and WARC files, use `mob add`.", err=True)
         raise click.exceptions.Exit(2)
+
+
+def _hold_saved_pages(paths: tuple[Path, ...]) -> bool:
+    from pageseg.html_files import find_files, is_page_file
+
+    return any(map(is_page_file, find_files(paths, lambda *_: None)))
 
 
 def _finish_filling(collection: str) -> None:

@@ -25,6 +25,15 @@ def test_a_mix_gives_one_cluster_a_site_and_lone_pages_their_own(method):
     assert groups(pages, method) == [[site] * size for site, size in sizes.items()]
 
 
+def test_small_pages_that_share_only_a_header_and_a_footer_stay_alone():
+    def page(site):
+        parts = "".join(f'<p class="{site}-{name}">{site} {name}</p>' for name in "abcdefghijklmno")
+        frame = "".join(f'<div id="{name}"></div>' for name in ("header", "nav", "search", "footer", "legal"))
+        return site, outline_of_html(parts + frame)
+
+    assert groups([page("alpha"), page("beta")]) == [["alpha"], ["beta"]]
+
+
 def test_one_theme_on_two_domains_is_two_clusters():
     hosts = ["www.one.co.uk", "blog.one.co.uk", "two.co.uk", "two.co.uk"]
     pages = [(host[-9:], outline_of_html(site_page("theme", n), f"https://{host}/")) for n, host in enumerate(hosts)]
