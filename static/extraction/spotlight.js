@@ -52,11 +52,20 @@ function choose(spotlight, value) {
   const evidence = value.nextElementSibling;
   const details = evidence instanceof HTMLTemplateElement ? [evidence.content.cloneNode(true)] : [];
   spotlight.querySelector(".spotlight-details")?.replaceChildren(...details);
-  spotlight.scrollIntoView({ block: "nearest" });
+}
+
+/** The page opens with a picture. */
+function chooseFirst() {
+  const spotlight = document.getElementById("spotlight");
+  const value = document.querySelector("[data-screenshot] [data-box]:not([data-box=''])");
+  if (spotlight && value instanceof HTMLElement) choose(spotlight, value);
 }
 
 document.addEventListener("click", (event) => {
   const spotlight = document.getElementById("spotlight");
   const value = /** @type {Element} */ (event.target).closest("[data-box]");
-  if (spotlight && value instanceof HTMLElement) choose(spotlight, value);
+  if (!spotlight || !(value instanceof HTMLElement)) return;
+  choose(spotlight, value);
+  spotlight.scrollIntoView({ block: "nearest" });
 });
+chooseFirst();
