@@ -44,7 +44,7 @@ class Firefox(Person):
         if not os.environ.get("MOB_GECKODRIVER"):
             pytest.skip("MOB_GECKODRIVER is not set: .ci/install provides geckodriver")
         options = webdriver.FirefoxOptions()
-        options.binary_location = os.environ.get("MOB_FIREFOX") or program("firefox-esr")
+        options.binary_location = program("firefox-esr")
         options.add_argument("--headless")
         options.page_load_strategy = "eager"
         options.set_preference("layout.css.devPixelsPerPx", str(scale))
