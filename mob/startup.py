@@ -34,6 +34,17 @@ def start_service() -> None:
         migrate()
 
 
+def ensure_site_exists() -> None:
+    """For a command that must not make a new, empty site because of a wrong setting."""
+    configure_django()
+    from django.db import connection
+
+    with database_errors_explained():
+        if not connection.introspection.table_names():
+            place = connection.settings_dict["NAME"]
+            raise InputError(f"There is no site in the database {place}. Check MOB_DATA and DATABASE_URL.")
+
+
 @contextmanager
 def database_errors_explained() -> Iterator[None]:
     from django.core.exceptions import ImproperlyConfigured

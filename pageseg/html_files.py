@@ -11,7 +11,7 @@ from typing import IO, cast
 
 from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS
-from pageseg.markup import decode_html
+from pageseg.markup import decode_html, xhtml_as_html
 
 MAX_PAGE_BYTES = DEFAULT_LIMITS.upload_bytes
 _SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".warc")
@@ -39,7 +39,7 @@ class HtmlPage:
         html = decode_html(self.data, self.content_type)
         if not html.strip():
             raise InputError("It is empty. Save the page again.")
-        return html
+        return xhtml_as_html(html) if "xhtml" in (self.content_type or Path(self.file).suffix).lower() else html
 
 
 def read_pages(paths: Iterable[str | Path], on_error: OnError) -> Iterator[HtmlPage]:
@@ -74,7 +74,9 @@ def _files_below(root: str, on_error: OnError) -> Iterator[str]:
     for folder, subfolders, names in os.walk(
         root, onerror=lambda error: on_error(error.filename, f"{error.strerror}. Check the path.")
     ):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        # A browser saves a page's frames, which are no pages of their own, in a folder named after it.
+        belongings = {f"{Path(name).stem}_files" for name in names if is_page_file(name)}
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name not in belongings)
         # A capture folder holds one page in several forms.
         is_capture = "dom.html" in names and ("nodes.csv" in names or "layout.json" in names)
         for name in ["dom.html"] if is_capture else sorted(names):

@@ -23,6 +23,10 @@ _MARKUP = re.compile(
 _NEVER_PILE_UP = re.compile(
     "a|area|base|body|br|col|dd|dt|embed|head|hr|html|img|input|li|link|meta|optgroup|option|p|param|source|track|wbr"
 )
+_EMPTY_TAG = re.compile(r"<([a-z][\w:-]*+)[^<>]*/>", re.IGNORECASE)
+_VOID = frozenset(
+    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "wbr"}
+)
 _FORMATTING = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
 _FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/>]", re.IGNORECASE)
 
@@ -35,6 +39,15 @@ def decode_html(data: bytes, content_type: str | None = None) -> str:
     if start.startswith("%PDF-") or len(_CONTROL.findall(start)) > 1 + len(start) // 50:
         raise InputError(_("This is binary data, not HTML. Save the page as an HTML file."))
     return text
+
+
+def xhtml_as_html(text: str) -> str:
+    """Gives `<script/>` and the like an end tag. An HTML parser would take the rest of the page for their content."""
+
+    def closed(tag: re.Match[str]) -> str:
+        return tag[0] if tag[1].lower() in _VOID else f"{tag[0][:-2]}></{tag[1]}>"
+
+    return _EMPTY_TAG.sub(closed, text)
 
 
 def parse_html(html: str) -> LexborHTMLParser:

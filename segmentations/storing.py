@@ -121,9 +121,16 @@ def _checked(capture: Capture, draft: Draft, size: tuple[float, float]) -> tuple
     verdict = check(blocks, rules)
     if verdict.errors:
         raise Refusal(*verdict.errors)
-    if size != (capture.width, capture.height):
-        blocks = [_clipped(block, capture) for block in blocks]
-    return blocks, verdict.warnings
+    if size == (capture.width, capture.height):
+        return blocks, verdict.warnings
+    kept = [_clipped(block, capture) for block in blocks]
+    message = _("Block %(block)s is cut at the edge of the stored capture, which is a little smaller than your page.")
+    cuts = (
+        Problem("clipped", message % {"block": index + 1}, index)
+        for index, block in enumerate(blocks)
+        if kept[index] is not block
+    )
+    return kept, (*verdict.warnings, *cuts)
 
 
 def _with_known_label(block: Block, labels: set[str]) -> Block:

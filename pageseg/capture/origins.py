@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote, urlsplit
 from pageseg.capture.archive import FILE_ORIGIN, UTF8_HTML, Archive, Resource, ascii_address
 from pageseg.capture.overlays import html_without_overlay
 from pageseg.errors import InputError
-from pageseg.markup import decode_html
+from pageseg.markup import decode_html, xhtml_as_html
 from pageseg.translation import gettext as _
 
 _ASSET_TYPES = ("text/css", "text/javascript", "application/javascript", "image/", "font/", "video/", "audio/")
@@ -35,7 +35,8 @@ def of_archive(archive: Archive) -> Origin:
 
 def of_html(data: bytes, name: str, folder: Path | None = None) -> Origin:
     """With a `folder`, the page also gets the styles, scripts, pictures and frames that lie around it."""
-    html = html_without_overlay(decode_html(data))
+    html = decode_html(data)
+    html = html_without_overlay(xhtml_as_html(html) if name.lower().endswith(".xhtml") else html)
     if "<" not in html:
         raise InputError(_("The file holds no HTML. Give an HTML, MHTML or WARC file."))
     # The address shows only as much of the path as the page's own `../` needs.

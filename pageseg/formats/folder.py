@@ -128,6 +128,8 @@ def read_file(path: Path, limits: Limits = DEFAULT_LIMITS) -> bytes | None:
 def png_size(data: bytes, name: str) -> tuple[int, int]:
     if not data.startswith(_PNG_START) or len(data) < 24:
         raise InputError(_("%(name)s is not a PNG image. Save it as PNG, or remove it.") % {"name": name})
+    if data.rfind(b"IEND") < 0:
+        raise InputError(_("%(name)s is cut short. Copy it again, or remove it.") % {"name": name})
     width, height = struct.unpack(">II", data[16:24])
     return width, height
 

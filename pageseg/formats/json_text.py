@@ -13,9 +13,12 @@ def parse_json(data: bytes | str, name: str) -> Any:
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and error.doc[error.pos] == "{":
+            message = _("%(name)s holds several records, the second on line %(line)s. Give a file with one page.")
+            raise InputError(message % {"name": name, "line": error.lineno}) from error
         raise InputError(
             _("%(name)s is not valid JSON: %(cause)s at line %(line)s, column %(column)s. Correct it there.")
-            % {"name": name, "cause": error.msg, "line": error.lineno, "column": error.colno}
+            % {"name": name, "cause": error.msg.removesuffix(" at"), "line": error.lineno, "column": error.colno}
         ) from error
     except RecursionError as error:
         raise InputError(

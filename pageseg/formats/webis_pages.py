@@ -4,6 +4,7 @@ What Webis JSON cannot say (address, labels, kinds, content) stands under the ex
 """
 
 import dataclasses
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -86,6 +87,15 @@ def read_labelled(data: bytes, path: Path) -> webis.WebisPage:
     labels = _side_file(path.with_name("labels.json"), DEFAULT_LIMITS) if path.name in FILES else {}
     blocks = {title: _as_listed(labels, title, item.blocks) for title, item in named}
     return webis.WebisPage(fields.text(description, "id"), description["width"], description["height"], blocks)
+
+
+def comparable_names(data: bytes, path: Path) -> list[str]:
+    """The segmentations that may vote together: people's, if there are any, at the granularity that most chose."""
+    named = _read_document(parse_json(data, str(path)), str(path), MANUAL)[1]
+    named = [pair for pair in named if pair[1].kind == MANUAL] or named
+    levels = Counter(item.granularity for _title, item in named)
+    usual = max(sorted(levels), key=levels.__getitem__, default=0)
+    return [title for title, item in named if item.granularity == usual]
 
 
 def read_folder(path: Path, place: str, limits: Limits) -> Iterator[Item]:

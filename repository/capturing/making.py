@@ -17,12 +17,12 @@ browser = Browser()
 idle_timer = IdleTimer(20, browser.close)
 
 
-def make(capture: Capture, file_name: str, hide_cookie_dialogs: bool, offline: bool, on_stage: OnStage) -> None:
+def make(capture: Capture, file_name: str, hide_cookie_dialogs: bool, on_stage: OnStage) -> None:
     """Makes a pending or failed capture ready."""
     Capture.objects.filter(pk=capture.pk, status=Status.FAILED).update(status=Status.PENDING, reason="")
     options = CaptureOptions(
         width=capture.page.collection.capture_width,
-        guard=None if offline else server_guard(),
+        guard=server_guard(),
         hide_cookie_dialogs=hide_cookie_dialogs,
         limits=settings.MOB_LIMITS,
     )

@@ -34,18 +34,6 @@ class Order:
     category: Category | None = None
     hide_cookie_dialogs: bool = True
     priority: int = 0
-    offline: bool = False
-
-
-@dataclass(frozen=True)
-class _Upload:
-    name: str
-    url: str
-    source: str
-
-    def page_in(self, order: Order) -> Page:
-        source_id = "" if self.url else f"{self.name} ({PurePosixPath(self.source).name[:8]})"
-        return get_or_add_page(order.collection, url=self.url, source_id=source_id, category=order.category)
 
 
 @transaction.atomic
@@ -56,20 +44,13 @@ def order_address(order: Order, address: str) -> Capture:
 
 def order_file(order: Order, data: bytes, name: str, address: str = "") -> Capture:
     """The page is `address`, else the one that an archive names, else the file itself."""
-    upload = _store_file(data, name, address)
+    name = storable(PurePosixPath(name).name) or "page.html"
+    url = web_address(address) if address else _archived_address(data, name)
+    source = files.store(data, ".upload")
+    source_id = "" if url else f"{name} ({PurePosixPath(source).name[:8]})"
     with transaction.atomic():
-        return _queue(order, upload.page_in(order), Origin.FILE, upload.source, upload.name)
-
-
-def order_file_once(order: Order, data: bytes, name: str, address: str = "") -> Capture:
-    """As `order_file`, but a page that has this very file keeps its capture, which is tried again if it failed."""
-    upload = _store_file(data, name, address)
-    with transaction.atomic():
-        page = upload.page_in(order)
-        if capture := page.captures.filter(source=upload.source).first():
-            retry(capture, order.supplier, order.priority)
-            return capture
-        return _queue(order, page, Origin.FILE, upload.source, upload.name)
+        page = get_or_add_page(order.collection, url=url, source_id=source_id, category=order.category)
+        return _queue(order, page, Origin.FILE, source, name)
 
 
 def order_list(order: Order, addresses: list[str]) -> Job:
@@ -101,7 +82,7 @@ def lacks_parts(capture: Capture) -> bool:
 
 
 @transaction.atomic
-def retry(capture: Capture, user: User | None, priority: int = 0) -> None:
+def retry(capture: Capture, user: User, priority: int = 0) -> None:
     """Does nothing to a capture that has not failed."""
     if Capture.objects.filter(pk=capture.pk, status=Status.FAILED).update(status=Status.PENDING, reason=""):
         earlier = job_of(capture)
@@ -127,18 +108,11 @@ def _queue(order: Order, page: Page, origin: str, source: str = "", file_name: s
         "capture_id": str(capture.pk),
         "file_name": file_name,
         "hide_cookie_dialogs": order.hide_cookie_dialogs,
-        "offline": order.offline,
     }
     start_job(
         CAPTURE_JOB, arguments, owner=supplier, collection=order.collection, subject=capture.pk, priority=order.priority
     )
     return capture
-
-
-def _store_file(data: bytes, name: str, address: str) -> _Upload:
-    name = storable(PurePosixPath(name).name) or "page.html"
-    url = web_address(address) if address else _archived_address(data, name)
-    return _Upload(name, url, files.store(data, ".upload"))
 
 
 def _archived_address(data: bytes, name: str) -> str:

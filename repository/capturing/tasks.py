@@ -25,11 +25,7 @@ def _mark_failed(job: Job) -> None:
 
 @job_kind(ordering.CAPTURE_JOB, _("Capturing a page"), Queue.CAPTURES, on_failure=_mark_failed)
 def capture_page(
-    progress: Progress,
-    capture_id: str,
-    file_name: str = "page",
-    hide_cookie_dialogs: bool = True,
-    offline: bool = False,
+    progress: Progress, capture_id: str, file_name: str = "page", hide_cookie_dialogs: bool = True
 ) -> dict[str, str]:
     from repository.capturing.making import make
 
@@ -41,7 +37,7 @@ def capture_page(
         raise InputError(_("The page has been removed. Choose another page."))
     if not capture.is_ready:
         show("starting")
-        make(capture, file_name, hide_cookie_dialogs, offline, show)
+        make(capture, file_name, hide_cookie_dialogs, show)
     return {"url": f"{capture.get_absolute_url()}edit/"}
 
 

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -11,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action
+from pageseg.errors import InputError
 from repository.visibility import capture_or_404
 from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_content
 from segmentations.api.fields import BlockSerializer
@@ -56,8 +58,11 @@ class SegmentationDetail(APIView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, segmentation_id: UUID) -> Response:
-        """Withdraws the caller's own segmentation, with all its revisions."""
-        withdraw(own_segmentation_or_404(request.user, segmentation_id))
+        """Withdraws the caller's own current segmentation, with its earlier revisions."""
+        segmentation = own_segmentation_or_404(request.user, segmentation_id)
+        if not segmentation.is_current:
+            raise InputError(_("A later revision has superseded this one. Withdraw that, which removes both."))
+        withdraw(segmentation)
         return Response(status=204)
 
 

@@ -6,18 +6,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.users import imported_contributor
+from pageseg.capture import warc
 from pageseg.errors import InputError
 from pageseg.formats.fields import within
+from pageseg.formats.images import fitting
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, Item, LabelRecord, Notice, PageRecord, SegmentationRecord
 from repository import files
 from repository.captures import PARTS, StoredSnapshot, add_capture, check_size, fill_capture, store_snapshot
-from repository.capturing.ordering import start_filling
-from repository.collections import get_or_add_category, get_or_add_collection
+from repository.capturing.ordering import lacks_parts, start_filling
+from repository.collections import foreseen_collection, get_or_add_category, get_or_add_collection
 from repository.models import Capture, Collection, Origin, Page
 from repository.pages import get_or_add_page
 from segmentations.best.computing import recompute_now
@@ -51,13 +54,8 @@ class Importer:
     def __init__(self, options: ImportOptions) -> None:
         self._options = options
         self._labels, self._matcher = LabelTranslator(options.labels), CaptureMatcher()
-        # The collection is made with its first page, so that a bad file leaves none behind.
-        with transaction.atomic():
-            collection, is_new = self._get_or_add_collection()
-            transaction.set_rollback(True)
-        if options.private and collection.public:
-            message = _("The collection %(name)s is public. Name a new collection, or make this one private first.")
-            raise InputError(message % {"name": collection.slug})
+        collection = foreseen_collection(options.collection, private=options.private)
+        is_new = collection.pk is None
         self.report = ImportReport(collection.slug, options.dry_run, public=collection.public)
         self._collection = None if is_new else collection
         self._slugs = set() if is_new else set(collection.labels.values_list("slug", flat=True))
@@ -92,7 +90,7 @@ class Importer:
     def _add_page(self, record: PageRecord) -> list[Notice]:
         snapshot, dry_run = record.snapshot, self._options.dry_run
         check_size(snapshot.width, snapshot.height)
-        notices: list[Notice] = []
+        notices = self._checked_parts(record)
         names = dict.fromkeys(block.label for item in record.segmentations for block in item.blocks if block.label)
         slugs = {name: self._labels.slug(name) for name in (*self._labels.definitions, *names) if name}
         segmentations = list(self._usable(record, slugs, notices))
@@ -124,6 +122,15 @@ class Importer:
         self.report.added_labels += [slug for slug in added if slug not in self.report.added_labels]
         self.report.mapped_labels |= {name: slug or "" for name, slug in slugs.items() if name.lower() != slug}
         return notices
+
+    def _checked_parts(self, record: PageRecord) -> list[Notice]:
+        """A stored part never changes, so a damaged one is refused now."""
+        snapshot = record.snapshot
+        if snapshot.warc is not None:
+            warc.read(snapshot.warc, settings.MOB_LIMITS)
+        if snapshot.screenshot and not fitting(snapshot.screenshot, snapshot.width, snapshot.height):
+            return [Notice(record.place, _("The screenshot has another size than the page, and is stretched to fit."))]
+        return []
 
     def _usable(
         self, record: PageRecord, slugs: Mapping[str, str | None], notices: list[Notice]
@@ -177,7 +184,8 @@ class Importer:
         if capture is None:
             actor = self._options.actor
             return add_capture(page, stored, Origin.IMPORT, actor, source=source, fingerprint=fingerprint(record))
-        gains_source = bool(source and not capture.source)
+        # A source that could not be rendered gives way to a repaired one.
+        gains_source = source not in ("", capture.source) and (not capture.source or lacks_parts(capture))
         gains_style = capture.layout_is_bare and "layout" in stored.parts and not stored.layout_is_bare
         gains_part = any(part in stored.parts and not getattr(capture, part) for part in PARTS)
         if gains_source:

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from pageseg import DataSet, PageRecord, SegmentationRecord, Snapshot, write_data_set
 from pageseg.formats import webis
 from tests.support.command import mob_environment
 from tests.support.site import FOOTER, HEADER
@@ -38,6 +39,25 @@ def test_consensus_gives_the_voted_labels_and_their_scores(mob, tmp_path):
     details = json.loads(mob("consensus", tmp_path / "annotations.json").stdout)["mob"]["details"]
     assert details["majority"]["blocks"] == [{"label": "nav", "geometric_score": 3, "semantic_score": 2}]
     assert "--method fusion" in mob("consensus", tmp_path / "annotations.json", "--fit").stderr
+
+
+def test_only_people_of_one_granularity_vote_in_an_export(mob, tmp_path):
+    work = [SegmentationRecord("manual", name, (HEADER,), 5) for name in "ab"]
+    work += [SegmentationRecord("manual", "a", (FOOTER,), 9), SegmentationRecord("algorithm", "vips", (FOOTER,), 5)]
+    file, page = tmp_path / "export.jsonl", PageRecord("p", Snapshot(1000, 2000), tuple(work))
+    write_data_set(DataSet("export", [page]), "webis", file)
+    done = mob("consensus", file)
+    assert [block.to_shape() for block in webis.read(done.stdout).segmentations["majority"]] == [HEADER.to_shape()]
+    assert "vips" in done.stderr
+    assert json.loads(mob("agreement", file, "--json").stdout)["pixels"]["f1"] == 1
+    file.write_text(file.read_text() * 2)
+    assert "Give a file with one page" in mob("consensus", file).stderr
+
+
+def test_a_backup_of_no_site_leaves_the_earlier_backup(mob, tmp_path):
+    (tmp_path / "nightly.zip").write_text("earlier")
+    assert "There is no site" in mob("backup", tmp_path / "nightly.zip").stderr
+    assert (tmp_path / "nightly.zip").read_text() == "earlier"
 
 
 def test_consensus_on_a_real_crowd(mob, shared_data):

@@ -12,6 +12,7 @@ from pageseg.capture.archive import Archive, Resource
 from pageseg.capture.warc import write as write_warc
 from pageseg.errors import InputError
 from pageseg.html_files import HtmlPage, read_pages
+from pageseg.markup import parse_html
 
 RESPONSES = [
     ("http://site.test/a", "200 OK", "text/html; charset=latin-1", "<p>café</p>".encode("latin-1")),
@@ -98,3 +99,9 @@ def test_bad_paths_are_reported_and_the_rest_is_read(tmp_path, monkeypatch):
 def test_an_empty_page_is_an_error():
     with pytest.raises(InputError, match="empty"):
         HtmlPage("empty.html", b"\xef\xbb\xbf \n").text()
+
+
+def test_xhtml_keeps_the_text_after_an_empty_script(tmp_path):
+    (tmp_path / "page.xhtml").write_text('<html><head><script src="a.js"/></head><body>One<br/>two</body></html>')
+    (page,), _ = read(tmp_path / "page.xhtml")
+    assert parse_html(page.text()).body.html == "<body>One<br>two</body>"

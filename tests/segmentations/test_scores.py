@@ -45,9 +45,10 @@ def test_a_pages_scores_give_the_best_and_the_callers(capture, owner, teammate):
 
 def test_withdrawing_takes_away_every_revision_the_vote_and_the_points(capture, owner, teammate):
     segment(capture, teammate)
-    segment(capture, owner, [HEADER])
+    earlier = segment(capture, owner, [HEADER])
     mine = segment(capture, owner)
     settle()
+    assert "later revision" in api_as(owner).delete(f"/api/v1/segmentations/{earlier.pk}").text
     assert api_as(teammate).delete(f"/api/v1/segmentations/{mine.pk}").status_code == 403
     assert api_as(owner).delete(f"/api/v1/segmentations/{mine.pk}").status_code == 204
     settle()

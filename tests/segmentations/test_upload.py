@@ -44,7 +44,7 @@ def test_a_size_within_30_px_joins_the_capture_and_another_is_a_new_version(owne
     first = post(owner, body()).json()["capture"]
     taller = {**PAGE, "url": "HTTPS://EXAMPLE.org/story#top", "height": 2030}
     joined = post(teammate, body(page=taller, blocks=[{"x": 0, "y": 1800, "width": 1000, "height": 230}])).json()
-    assert joined["capture"] == first
+    assert (joined["capture"], joined["warnings"][-1]["code"]) == (first, "clipped")
     assert Segmentation.objects.get(pk=joined["id"]).blocks[0]["height"] == 200
     assert post(outsider, body(page={**PAGE, "height": 2031})).json()["capture"] != first
     assert Page.objects.count() == 1

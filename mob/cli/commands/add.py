@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,67 +15,66 @@ from mob.cli.batch import Batch, print_line, progress
 from mob.startup import start_django
 
 if TYPE_CHECKING:
-    from repository.capturing.ordering import Order
-    from repository.models import Capture
+    from pageseg.html_files import HtmlPage
+    from pageseg.snapshot import Snapshot
+    from pageseg.sources import Browser, CaptureOptions
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="FILE...")
 @click.option("--collection", default="default", show_default=True, help="It is made if it does not exist.")
 @click.option("--private", is_flag=True, help="Make the new collection for members only.")
-@click.option("--offline", is_flag=True, help="Load nothing from the network.")
-@click.option("--no-wait", is_flag=True, help="Leave the capturing to a server or worker.")
-def command(paths: tuple[str, ...], collection: str, private: bool, offline: bool, no_wait: bool) -> None:
+@click.option("--offline", is_flag=True, help="Load nothing from the network for an HTML file.")
+def command(paths: tuple[str, ...], collection: str, private: bool, offline: bool) -> None:
     """Capture saved pages into a collection.
 
     FILE is an HTML, MHTML or WARC file, or a folder of them. Each page gives a line of JSON. Repeating the command
-    adds nothing, and tries the failed pages again.
+    adds nothing.
     """
     start_django()
-    from mob.cli.stored_work import finish_job
-    from pageseg.html_files import find_files
-    from repository.capturing.making import browser
-    from repository.capturing.ordering import LIST_PRIORITY, Order, job_of
-    from repository.collections import get_or_add_collection
+    from django.conf import settings
 
-    batch = Batch()
-    files = list(find_files(paths, batch.fail))
-    if not any(Path(file).exists() for file in files):
-        raise click.UsageError("None of these is a page, or a folder with one. Check the paths.")
-    target, is_new = get_or_add_collection(collection, public=not private)
-    if is_new:
+    from pageseg.sources import OWNER_OPTIONS, Browser
+    from repository.capturing.saved_pages import add_saved_page, saved_captures
+    from repository.collections import foreseen_collection
+
+    target, batch = foreseen_collection(collection, private=private), Batch()
+    known, guard = saved_captures(target), None if offline else OWNER_OPTIONS.guard
+    options = replace(OWNER_OPTIONS, width=target.capture_width, limits=settings.MOB_LIMITS, guard=guard)
+    with Browser() as browser:
+        for page, is_alone in progress(_pages(paths, batch), "page"):
+            with batch.item(page.name):
+                fingerprint = hashlib.sha256(page.url.encode(errors="replace") + page.data).hexdigest()
+                if fingerprint not in known:
+                    snapshot = _capture(page, is_alone, browser, options)
+                    known[fingerprint] = add_saved_page(target, snapshot, Path(page.file).name, fingerprint).pk
+                address = {"url": page.url} if page.url else {}
+                print_line({"file": page.file, **address, "capture": str(known[fingerprint])})
+    if target.pk is None and known:
         click.echo(f"Made the {'members-only' if private else 'public'} collection {target.slug}.", err=True)
-    elif private and target.public:
-        raise click.UsageError(f"The collection {target.slug} is public. Choose another, or leave --private out.")
-    order = Order(None, target, priority=LIST_PRIORITY, offline=offline)
-    with browser:
-        for name, capture in progress((each for file in files for each in _order_pages(order, file, batch)), "page"):
-            with batch.item(name):
-                if not (no_wait or capture.is_ready):
-                    finish_job(job_of(capture), show_progress=False)
-                    capture.refresh_from_db()
-                print_line({"file": name, "capture": str(capture.pk), "status": capture.status})
     batch.finish()
 
 
-def _order_pages(order: Order, file: str, batch: Batch) -> Iterator[tuple[str, Capture]]:
-    """A file with one page is captured whole. Of a crawl, which may be far too large for that, each page's HTML."""
-    from django.conf import settings
+def _pages(paths: tuple[str, ...], batch: Batch) -> Iterator[tuple[HtmlPage, bool]]:
+    """Each page, and whether it is the only one of its file."""
+    from pageseg.html_files import find_files, read_pages
 
-    from pageseg.formats.folder import read_file
-    from pageseg.html_files import read_pages
-    from repository.capturing.ordering import order_file_once
+    for file in find_files(paths, batch.fail):
+        pages = read_pages([file], batch.fail)
+        first = list(islice(pages, 2))
+        yield from ((page, len(first) == 1) for page in chain(first, pages))
 
-    pages = read_pages([file], batch.fail)
-    first = list(islice(pages, 2))
-    for page in chain(first, pages):
-        capture = None
-        with batch.item(page.name):
-            html = page.text()
-            if len(first) == 1:
-                capture = order_file_once(order, read_file(Path(file), settings.MOB_LIMITS) or b"", file)
-            else:
-                # The mark outranks whichever encoding the page itself declares.
-                capture = order_file_once(order, html.encode("utf-8-sig"), "page.html", page.url)
-        if capture:
-            yield page.name, capture
+
+def _capture(page: HtmlPage, is_alone: bool, browser: Browser, options: CaptureOptions) -> Snapshot:
+    """A crawl may be far too large to hold, so each of its pages is shown by itself."""
+    from pageseg.capture.archive import UTF8_HTML, Archive, Resource
+    from pageseg.capture.origins import of_archive
+    from pageseg.formats import folder
+    from pageseg.sources import snapshot_of
+
+    if is_alone:
+        path = Path(page.file)
+        is_capture = path.name == folder.HTML and folder.is_page_folder(path.parent)
+        return snapshot_of(path.parent if is_capture else path, options, browser)
+    html = Resource(page.url, page.text().encode(errors="replace"), UTF8_HTML)
+    return browser.capture(of_archive(Archive(page.url, (html,))), options)

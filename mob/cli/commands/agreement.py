@@ -9,7 +9,7 @@ from mob.cli.batch import print_line
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--name", "names", metavar="N", multiple=True, help="A segmentation to include. By default, all.")
+@click.option("--name", "names", metavar="N", multiple=True, help="A segmentation to include. By default, people's.")
 @click.option("--fit", is_flag=True, help="Fit the blocks to the DOM first.")
 @click.option("--make-edges", is_flag=True, help="Make missing edge images from screenshot.png.")
 @click.option("--heat-map", type=click.Path(dir_okay=False, path_type=Path), help="Write the heat map to this PNG.")
@@ -18,6 +18,7 @@ def command(
     file: Path, names: tuple[str, ...], fit: bool, make_edges: bool, heat_map: Path | None, as_json: bool
 ) -> None:
     """Measure the agreement of the segmentations in a Webis JSON file."""
+    from mob.cli.voters import voters_of
     from pageseg.consensus.fitting import fit_all
     from pageseg.errors import InputError
     from pageseg.metrics import agreement
@@ -25,7 +26,8 @@ def command(
     from pageseg.metrics.tables import Table
 
     files = read_page_files(file)
-    segmentations, layout = [files.blocks(name) for name in names or files.page.segmentations], files.layout()
+    chosen = names or voters_of(files.page, file.read_bytes(), file)
+    segmentations, layout = [files.blocks(name) for name in chosen], files.layout()
     if fit:
         if layout is None:
             raise InputError(f"--fit needs the page's nodes. Put nodes.csv beside {file}.")

@@ -7,13 +7,14 @@ import click
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def command(file: Path) -> None:
     """Write the database and every stored file to FILE. The site may be running."""
-    from mob.startup import database_errors_explained, start_django
+    from mob.startup import database_errors_explained, ensure_site_exists, start_django
     from pageseg.errors import InputError
 
     if not file.parent.is_dir():
         raise InputError(f"There is no folder {file.parent}. Make it, or choose another place.")
     if file.exists() and not file.is_file():
         raise InputError(f"{file} is not an ordinary file. Name one, and copy it afterwards.")
+    ensure_site_exists()
     start_django()
     from mob.backup.saving import back_up
 

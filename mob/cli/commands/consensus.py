@@ -73,10 +73,12 @@ def command(file: BinaryIO, method: str, tolerance: int, fit: bool, learn_from: 
 def _read(data: bytes, path: Path) -> WebisPage:
     from dataclasses import replace
 
+    from mob.cli.voters import voters_of
     from pageseg.formats.webis_pages import read_labelled
 
     page = read_labelled(data, path)
-    drawn = {person: [block for block in blocks if block.area > 0] for person, blocks in page.segmentations.items()}
+    voters = voters_of(page, data, path)
+    drawn = {name: [block for block in page.segmentations[name] if block.area > 0] for name in voters}
     return replace(page, segmentations=drawn)
 
 

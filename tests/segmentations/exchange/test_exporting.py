@@ -3,6 +3,8 @@ import json
 import pytest
 from django.db.models import Q
 
+from pageseg.capture import warc
+from pageseg.capture.archive import Archive
 from pageseg.formats.exports import FORMATS
 from pageseg.layout import TEXT, Layout, Node
 from repository.collections import get_or_add_category
@@ -23,7 +25,7 @@ def worked(collection, owner, teammate):
     text = Node(5, 5, 50, 20, TEXT, "/HTML/BODY[1]/text()[1]", -1, "Fish & chips", 12)
     url = "https://example.org/worked"
     parts = {"screenshot": png(1000, 2000), "layout": Layout(1000, 2000, (text,), url, TITLE), "html": "<p>Fish"}
-    capture = make_capture(collection, url=url, title=TITLE, warc=b"archive", **parts)
+    capture = make_capture(collection, url=url, title=TITLE, warc=warc.write(Archive(url, (), "<p>Text")), **parts)
     segment(capture, owner, granularity=5)
     segment(capture, teammate, BLOCKS[:2], granularity=5)
     return capture

@@ -44,6 +44,19 @@ def test_the_same_file_twice_adds_nothing_even_with_two_revisions_in_it(load):
     assert Segmentation.objects.get(is_current=True).as_blocks() == (HEADER,)
 
 
+def test_a_damaged_archive_or_picture_is_refused_and_a_stretched_one_is_named(load):
+    assert "damaged" in str(load(page(warc=b"junk")).errors[0])
+    assert "cut short" in str(load(page(screenshot=png(1000, 2000)[:-20])).errors[0])
+    assert not Capture.objects.exists()
+    assert "another size" in str(load(page(screenshot=png(1000, 2400))).to_json())
+
+
+def test_a_source_that_was_not_rendered_gives_way_to_a_repaired_one(load):
+    for archive in (b"cut", b"whole"):
+        load(replace(page(), mhtml=archive))
+    assert files.read(Capture.objects.get().source) == b"whole"
+
+
 def test_a_dry_run_reports_the_same_and_stores_nothing(load):
     picture = png(1000, 2000, "#123457")
     records = [page(work("a", replace(HEADER, label="Logo")), screenshot=picture)] * 2 + [page(id="p2")]

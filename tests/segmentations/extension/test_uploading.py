@@ -77,7 +77,7 @@ def test_a_visitor_and_an_outsider_cannot_upload(send, outsider, private_collect
         ({"layout": {"version": 1, "width": 5, "height": 5, "nodes": [7]}}, "Node 0"),
         ({"screenshot": b"GIF89a"}, "PNG"),
         ({"screenshot": png(2560, 100)}, "one pixel for each CSS pixel"),
-        ({"screenshot": png(NARROW.width, NARROW.height)[:200]}, "cannot be decoded"),
+        ({"screenshot": png(NARROW.width, NARROW.height)[:200]}, "cut short"),
         ({"archive": {"resources": [{"url": "file:///notes", "size": 4}]}}, "pattern"),
         ({"html": "<p>Café".encode("cp1252")}, "not in UTF-8"),
         ({"archive": [1]}, "dictionary"),

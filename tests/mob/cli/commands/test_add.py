@@ -9,6 +9,11 @@ def lines(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def stored(mob, tmp_path):
+    assert mob("export", "crawl", "--format", "mob", "--out", tmp_path / "out").returncode == 0
+    return [page.snapshot for page in read_data_set(tmp_path / "out").pages]
+
+
 def test_files_and_a_crawl_are_captured_once_and_a_bad_file_is_named(mob, tmp_path):
     saved = tmp_path / "saved"
     saved.mkdir()
@@ -17,27 +22,27 @@ def test_files_and_a_crawl_are_captured_once_and_a_bad_file_is_named(mob, tmp_pa
     (saved / "story.html").write_text(site_page("alpha", 1))
 
     first, again = (mob("add", saved, "--collection", "crawl", "--offline") for _ in range(2))
-    assert (first.returncode, "empty.html: It is empty" in first.stderr) == (2, True)
-    assert [line["status"] for line in lines(first)] == ["ready"] * 3
+    assert (first.returncode, "empty.html: The file is empty" in first.stderr) == (2, True)
     assert lines(again) == lines(first)
-
-    assert mob("export", "crawl", "--format", "mob", "--out", tmp_path / "out").returncode == 0
-    pages = [page.snapshot for page in read_data_set(tmp_path / "out").pages]
-    assert len(pages) == 3
-    assert "café" in next(page.html for page in pages if page.url == "http://site.test/a")
-
-
-def test_a_page_that_failed_is_tried_again(mob, tmp_path):
-    page = tmp_path / "story.html"
-    page.write_text(site_page("alpha", 1))
-    assert lines(mob("add", page, "--no-wait"))[0]["status"] == "pending"
-    failed = mob("add", page, MOB_CHROMIUM=str(tmp_path / "absent"))
-    assert (failed.returncode, "Chromium" in failed.stderr) == (2, True)
-    assert lines(mob("add", page))[0]["status"] == "ready"
+    pages = {page.url: page.html for page in stored(mob, tmp_path)}
+    assert set(pages) == {"", "http://site.test/a", "http://site.test/b"}
+    assert "café" in pages["http://site.test/a"]
+    assert "file.invalid" not in pages["http://site.test/a"]
 
 
-def test_a_wrong_path_makes_no_collection_and_an_import_of_pages_names_this_command(mob, tmp_path):
-    assert mob("add", tmp_path / "absent.html", "--collection", "crawl").returncode == 2
+def test_a_saved_page_keeps_its_styles_and_its_frame_is_no_page(mob, tmp_path):
+    (belongings := tmp_path / "saved/Story_files").mkdir(parents=True)
+    (belongings / "look.css").write_text("p { height: 3000px }")
+    (belongings / "advert.html").write_text("<p>Buy")
+    page = '<link rel=stylesheet href="Story_files/look.css"><p>Story<iframe src="Story_files/advert.html"></iframe>'
+    (tmp_path / "saved/Story.html").write_text(page)
+    assert mob("add", tmp_path / "saved", "--collection", "crawl", "--offline").returncode == 0
+    assert [page.height > 3000 for page in stored(mob, tmp_path)] == [True]
+
+
+def test_a_bad_file_makes_no_collection_and_an_import_of_pages_names_this_command(mob, tmp_path):
+    (tmp_path / "paper.html").write_text("%PDF-1.7")
+    assert mob("add", tmp_path / "absent.html", tmp_path / "paper.html", "--collection", "crawl").returncode == 2
     assert 'no collection "crawl"' in mob("truth", "crawl").stderr
     (tmp_path / "story.html").write_text(site_page("alpha", 1))
     assert "use `mob add`" in mob("import", tmp_path / "story.html").stderr
