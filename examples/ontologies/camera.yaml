@@ -35,7 +35,7 @@ pieces:
     against:
       [list, retail, MSRP, RRP, SRP, suggested, regular, reg, original, orig, was, old, previous, compare, strike, save, saving,
        discount amount, rebate, coupon, shipping, delivery, tax, month, monthly, warranty, used, refurbished, over, under, subtotal,
-       payment, mo, lease, S&H, "off", more]
+       payment, mo, lease, S&H, "off", more, ex VAT, exc VAT, excl VAT, excluding VAT, ex GST]
     prefer: {is_bold: 0.5, is_repeated: 0.3, is_whole_text: 0.7, in_metadata: 1, is_link: -1, is_undercut: -2}
     property: schema:price
 

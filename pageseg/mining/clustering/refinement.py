@@ -10,8 +10,8 @@ from pageseg.mining.frequencies import Hashes
 _SAMPLE = 100
 _AMPLE_TEMPLATE = 20
 _LEAST_TEMPLATE_SHARE = 0.07
-# Small pages of any two sites may share this many paths, such as those of a header and a footer.
-_COMMONPLACE = 8
+# Paths times pages. Two small pages of any sites may share those of a header and a footer.
+_LEAST_EVIDENCE = 16
 _AMPLE_EVIDENCE = 50
 _LEAST_HELD = 0.7
 _LEAST_HELD_BACK = 0.3
@@ -56,5 +56,7 @@ def _template(pages: Sequence[Hashes], group: list[int]) -> Hashes:
     template = paths[2 * counts > len(sample)]
     # Chance explains a few paths in common among a few pages, but not among many.
     size = min(map(len, sample))
-    needed = min(_AMPLE_TEMPLATE, max(_LEAST_TEMPLATE_SHARE * size, min(_COMMONPLACE, _LEAST_HELD_BACK * size)))
+    needed = min(
+        _AMPLE_TEMPLATE, max(_LEAST_TEMPLATE_SHARE * size, min(_LEAST_EVIDENCE / len(sample), _LEAST_HELD_BACK * size))
+    )
     return template if len(template) >= needed or len(template) * len(sample) >= _AMPLE_EVIDENCE else template[:0]

@@ -13,7 +13,10 @@ _LEAST_STORY = 240
 _CHUNKS_TO_TITLE = 6
 _MOMENT = re.compile(r"\d(?::\d\d\b|\s\w+\sago\b|[-/.]\d\d?[-/.]\d\d|\w{0,2},?\s(?:\w+\s)?(?:19|20)\d\d\b)")
 _SIGNATURE = re.compile(r"\b(?:wrote|writes|says|said|dijo|dice|dit|schrieb)\s?:|^(?:reply|responder|répondre)\b", re.I)
-_TITLE = re.compile(r"\b(?:comments|responses|replies|comentarios|commentaires|kommentare)\b", re.IGNORECASE)
+_NAME_AND_AGE = re.compile(r"(\S+(?: \S+){0,2}?)\W+\d+ \w+ ago\b")
+_TITLE = re.compile(
+    r"\b(?:comments|responses|replies|readers say|your say|comentarios|commentaires|kommentare)\b", re.IGNORECASE
+)
 
 
 def mark_threads(outline: Outline) -> None:
@@ -53,6 +56,12 @@ def _is_thread(outline: Outline, entries: list[int]) -> bool:
     if sum(len(chunk.text) - chunk.linked for chunk in prose) < _LEAST_STORY:
         return False
     if all(has_line(_SIGNATURE, region.first, region.end) for region in regions):
+        return True
+    # A live report's entries have an age too, but not each another author.
+    names = {
+        found[1] for region in regions if (found := _NAME_AND_AGE.match(chunks[region.first].text[:_LONGEST_LINE]))
+    }
+    if len(names) > max(2, 0.7 * len(regions)):
         return True
     lead_in = range(first - 1, max(-1, first - 1 - _CHUNKS_TO_TITLE), -1)
     for index in takewhile(lambda index: len(chunks[index].text) < _LONGEST_LINE, lead_in):

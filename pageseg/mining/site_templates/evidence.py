@@ -120,13 +120,19 @@ class Evidence:
     def _find_teasers(self) -> set[int]:
         """Boxes that open with a link and say a few words about it: siblings of one kind, or under a heading."""
         regions = self.outline.regions
+        # The link may be the first line of the paragraph itself.
+        one_piece = {
+            n
+            for n, chunk in enumerate(self.outline.chunks)
+            if chunk.linked > 15 and chunk.text.find("\n") == chunk.linked and self.tags[n] not in _DATA
+        }
         found = [
             index
             for index, (_, tag, _, _, first, end) in enumerate(regions)
-            if 1 < end - first <= _TEASER_CHUNKS
+            if (1 < end - first <= _TEASER_CHUNKS or (first in one_piece and end - first == 1))
             and tag not in ("tr", "dl", "ul", "ol", "section")
             and self.length(index) < _TEASER_LENGTH
-            and (self._is_title_link(first) or (self.lengths[first] < _CHUNK_COST and self._is_title_link(first + 1)))
+            and (first in one_piece or self._opens_with_title_link(first))
             and not (self.headline is not None and first <= self.headline < end)
         ]
         kinds = Counter((regions[index].parent, regions[index].tag) for index in found)
@@ -136,6 +142,9 @@ class Evidence:
             if kinds[regions[index].parent, regions[index].tag] > 1
             or (self.tags[regions[index].first] in HEADINGS and self.is_link[regions[index].first])
         }
+
+    def _opens_with_title_link(self, first: int) -> bool:
+        return self._is_title_link(first) or (self.lengths[first] < _CHUNK_COST and self._is_title_link(first + 1))
 
     def _is_title_link(self, index: int) -> bool:
         tag, chunk = self.tags[index], self.outline.chunks[index]

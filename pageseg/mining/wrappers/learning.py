@@ -12,7 +12,8 @@ from pageseg.mining.wrappers.corpus import Corpus
 from pageseg.mining.wrappers.naming import name_parts
 from pageseg.mining.wrappers.optionals import Vector, group_optionals, occurrence_vectors
 from pageseg.mining.wrappers.pattern import Kind, Part, Wrapper
-from pageseg.mining.wrappers.peers import Cell, assign_symbols
+from pageseg.mining.wrappers.peer_groups import Cell
+from pageseg.mining.wrappers.peers import assign_symbols
 from pageseg.mining.wrappers.repeats import Item, Repeat, Slot, fold_repeats, slots_of
 from pageseg.mining.wrappers.texts import shape_of
 from pageseg.mining.wrappers.tree import TEXT, PageNode

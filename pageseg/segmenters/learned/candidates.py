@@ -14,6 +14,8 @@ from pageseg.segmenters.learned.nesting import nearest_marked, preorder, visible
 MOST_CANDIDATES = 2_000
 _LEAST_AREA = 2_000
 _LEAST_SIDE = 10
+_SENTENCE = 60
+_FEW_LINKS = 0.15
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,14 @@ class Candidates:
     @cached_property
     def node_characters(self) -> Floats:
         return np.array([item.characters for item in self.items], dtype=float)
+
+    @cached_property
+    def is_unlinked_text(self) -> NDArray[np.bool_]:
+        """For each candidate, whether it holds a sentence or more, and hardly any of that in links."""
+        in_link = self.node_tree.sum_above(np.array([tag == "A" for tag in self.tags], dtype=float)) > 0
+        characters = self.node_tree.sum_below(self.node_characters, self.nodes)
+        linked = self.node_tree.sum_below(self.node_characters * in_link, self.nodes)
+        return (characters >= _SENTENCE) & (linked < _FEW_LINKS * characters)
 
 
 def find_candidates(layout: Layout) -> Candidates:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pageseg.default_labels import default_label
 from pageseg.geometry import Block
@@ -77,7 +78,8 @@ class Model:
             for granularity in granularities:
                 trained = min(max(granularity, min(self.levels)), max(self.levels))
                 chosen = self._choose(candidates, views, declared, granularity, trained)
-                labels = self._label(views.of_blocks(chosen, trained), list(map(declared.get, chosen.tolist())))
+                named = list(map(declared.get, chosen.tolist()))
+                labels = self._label(views.of_blocks(chosen, trained), named, candidates.is_unlinked_text[chosen])
                 segmentations.append(list(map(candidates.block, chosen, labels)))
         return segmentations
 
@@ -98,11 +100,13 @@ class Model:
         chances[boosted] *= _DECLARED_BLOCK_ODDS / (1 + (_DECLARED_BLOCK_ODDS - 1) * chances[boosted])
         return select(candidates, chances, budget, _RECALL_STEP ** (granularity - trained))
 
-    def _label(self, views: Views, declared: Sequence[str | None]) -> list[str | None]:
+    def _label(self, views: Views, declared: Sequence[str | None], is_text: NDArray[np.bool_]) -> list[str | None]:
         if self.labeller is None:
             return [None] * len(declared)
         meanings = [default_label(label) for label in self.labels]
         agrees = np.array([[meaning == label for meaning in meanings] for label in declared])
         odds = self.labeller.probabilities(views)
+        # The training pages are home pages, whose long columns are mostly lists of links.
+        odds[np.outer(is_text, [meaning == "nav" for meaning in meanings])] = 0
         odds = np.where(agrees, (odds + 0.03) * _DECLARED_LABEL_ODDS, odds)
         return [self.labels[index] for index in odds.argmax(axis=1)]

@@ -34,6 +34,14 @@ def test_small_pages_that_share_only_a_header_and_a_footer_stay_alone():
     assert groups([page("alpha"), page("beta")]) == [["alpha"], ["beta"]]
 
 
+def test_a_few_small_pages_with_no_classes_are_one_cluster():
+    def page(number):
+        own = "".join(f"<p>Paragraph {place} of story {number}" for place in range(8))
+        return "plain", outline_of_html(f"<h2>The Courier</h2><p>Home, World, Sport{own}<p>Contact us<p>Copyright")
+
+    assert groups(list(map(page, range(6)))) == [["plain"] * 6]
+
+
 def test_one_theme_on_two_domains_is_two_clusters():
     hosts = ["www.one.co.uk", "blog.one.co.uk", "two.co.uk", "two.co.uk"]
     pages = [(host[-9:], outline_of_html(site_page("theme", n), f"https://{host}/")) for n, host in enumerate(hosts)]

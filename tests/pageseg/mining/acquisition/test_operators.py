@@ -4,6 +4,7 @@ from pageseg.errors import InputError
 from pageseg.fetch import Guard
 from pageseg.mining.acquisition import Acquirer, Document, operator, read_ontology
 from pageseg.mining.acquisition.rendering import Renderer
+from tests.support.data import ROOT
 
 NAME_AND_PRICE = """
 pieces:
@@ -117,3 +118,8 @@ def test_a_pattern_that_never_ends_is_reported_with_its_line(monkeypatch):
     monkeypatch.setattr("pageseg.mining.acquisition.ontology._MATCH_SECONDS", 0.05)
     with pytest.raises(InputError, match="line 2: the pattern takes over"):
         values("type: string, pattern: '(a|aa)+$'", "a" * 80 + "!")
+
+
+def test_the_camera_example_takes_the_price_with_vat():
+    html = "<h1>Lumora Z5 Camera</h1><div><b>£1,200.00</b> inc. VAT</div><div>£1,000.00 ex. VAT</div>"
+    assert acquire((ROOT / "examples/ontologies/camera.yaml").read_text(), html).data["price"] == "£1,200.00"

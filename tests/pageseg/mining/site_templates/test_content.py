@@ -48,6 +48,21 @@ def test_dated_entries_after_a_story_are_comments_if_signed_or_so_titled(title, 
     assert (prose(("entry", 1), 60) in lines) == is_kept
 
 
+@pytest.mark.parametrize(("names", "is_kept"), [(["heron", "finch", "wren"], False), (["Newsroom"] * 3, True)])
+def test_entries_with_an_age_and_each_another_name_are_comments(names, is_kept):
+    entries = "".join(
+        f"<div><b>{name}</b> {n + 2} hours ago<p>{prose(n + 5, 60)}</p></div>" for n, name in enumerate(names)
+    )
+    [lines] = stripped([f"<h1>Rain at last</h1><div><p>{prose(1, 60)}</p><p>{prose(2, 60)}</p>{entries}</div>"])
+    assert (prose(6, 60) in lines) == is_kept
+
+
+def test_teasers_of_one_paragraph_each_beside_a_story_are_dropped():
+    teasers = "".join(f"<p><a href=/{n}>{prose((n, 'title'), 6)}</a><br>{prose((n, 'lead'), 25)}</p>" for n in range(6))
+    page = f"<table><tr><td><h1>Rain at last</h1><p>{prose(1, 60)}<p>{prose(2, 60)}<td>{teasers}</table>"
+    assert stripped([page]) == [["Rain at last", prose(1, 60), prose(2, 60)]]
+
+
 def test_the_labels_of_a_table_stay_though_every_page_has_them():
     pages = [site_page("shop", n, f"<table><tr><th>Weight<td>{n} kg</table>") for n in range(6)]
     assert stripped(pages)[4][-2:] == ["Weight", "4 kg"]

@@ -204,3 +204,27 @@ def test_a_box_of_rows_is_known_where_a_new_row_opens_it():
 
     data = Extractor(learn_wrapper(map(page, range(3)))).extract(page(7, "<b>Scale:</b> Large<br>")).data
     assert (data["colour"], data["maker"], data["_unplaced"]) == ("Shade 7", "Firm 7", ["Scale:", "Large"])
+
+
+BOOKS = [("Tide", "Ana Reed"), ("Ember", "Tom Vale"), ("Atlas", "Ida Moss"), ("River", "Lee Hart"), ("Moor", "Bo Lind")]
+
+
+def records_of(page):
+    (records,) = Extractor(learn_wrapper([page])).extract(page).data.values()
+    return [tuple(record.values()) for record in records]
+
+
+@pytest.mark.parametrize("place", [0, 2])
+def test_a_title_of_another_shape_stays_with_its_record_in_a_flat_list(place):
+    books = [("1984" if n == place else title, author, f"${n}.99") for n, (title, author) in enumerate(BOOKS)]
+    assert records_of("".join("<h3>{}</h3><p class=a>{}</p><p class=p>{}</p>".format(*book) for book in books)) == books
+
+
+def test_a_record_may_span_two_rows_and_stripes_are_still_records():
+    rows = "<tr class=t><td>{}.<td><a href=/b>{}</a><tr class=s><td><td>by <a href=/a>{}</a> | {} points"
+    page = "<table>" + "".join(rows.format(n, *book, 7 * n) for n, book in enumerate(BOOKS))
+    assert [record[1:3] for record in records_of(page)] == BOOKS
+    stripes = (
+        "<tr class={}><td>{}<td><a href=/a>{}</a>".format("ab"[n % 2], *book) for n, book in enumerate(BOOKS[:4])
+    )
+    assert records_of("<table>" + "".join(stripes)) == BOOKS[:4]

@@ -1,7 +1,13 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
 from hypothesis import given
 
+from pageseg.segmenters.learned import shipped_model
 from pageseg.segmenters.learned.candidates import find_candidates
 from tests.support.drawn_pages import WIDTH, Drawing, any_layouts
+from tests.support.generated_sites import laid_out, prose
 
 
 @given(any_layouts())
@@ -19,3 +25,11 @@ def test_floats_leave_the_element_that_collapsed_around_them():
         page.line(collapsed, "P", (left, 0, 500, 700), "a column")
     candidates = find_candidates(page.layout())
     assert candidates.tree.parents.tolist() == [-1, 0, 0, 0]
+
+
+def test_prose_is_no_navigation_whatever_the_learners_say():
+    layout = laid_out("Rain at last", [prose(n, 40) for n in range(10)]).layout
+    navigation = SimpleNamespace(probabilities=lambda views: np.tile([0.9, 0.1], (len(views.boxes), 1)))
+    blocks = replace(shipped_model(), labels=("nav", "article"), labeller=navigation)(layout, 3)
+    assert {block.label for block in blocks if block.bottom <= 200} == {"nav"}
+    assert {block.label for block in blocks if 200 <= block.y < 1800 and block.height >= 100} == {"article"}
