@@ -93,9 +93,17 @@ class Context:
 
     @cached_property
     def headline(self) -> Line | None:
-        """The first heading of the page's highest level."""
-        headings = (line for line in self.lines if line.runs[0].element.heading and not self.regions[line.number])
-        return min(headings, key=lambda line: line.runs[0].element.heading, default=None)
+        """The first heading of the page's highest level. With none, the text most like the title, or the first large."""
+        lines = [line for line in self.lines if not self.regions[line.number]]
+        if headings := [line for line in lines if line.runs[0].element.heading]:
+            return min(headings, key=lambda line: line.runs[0].element.heading)
+        echoes = {
+            run.line: likeness
+            for run, likeness in self.echoes_of_title.items()
+            if run.element and not run.element.address and not self.regions[run.line.number]
+        }
+        large = (line for line in lines if line.runs[0].element.large)
+        return max(echoes, key=echoes.__getitem__, default=next(large, None))
 
     @cached_property
     def run_counts(self) -> Counter[tuple[str, ...]]:

@@ -111,7 +111,7 @@ def proper_names(piece: Piece, context: Context) -> list[Fragment]:
 def short_lines(piece: Piece, context: Context) -> Iterator[Fragment]:
     """The few words that follow a main heading, where a name often stands with no label."""
     for heading in context.lines:
-        if 0 < heading.runs[0].element.heading <= 2:
+        if 0 < heading.runs[0].element.heading <= 2 or heading is context.headline:
             for line in context.lines[heading.number : heading.number + 4]:
                 for run in line.fragment().by_runs()[1 if line is heading else 0 : 12]:
                     yield from [_after_label(run, context)] if len(run.text) <= 80 else []

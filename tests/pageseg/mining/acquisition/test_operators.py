@@ -123,3 +123,15 @@ def test_a_pattern_that_never_ends_is_reported_with_its_line(monkeypatch):
 def test_the_camera_example_takes_the_price_with_vat():
     html = "<h1>Lumora Z5 Camera</h1><div><b>£1,200.00</b> inc. VAT</div><div>£1,000.00 ex. VAT</div>"
     assert acquire((ROOT / "examples/ontologies/camera.yaml").read_text(), html).data["price"] == "£1,200.00"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<title>Product details</title><font size=5>The Low Tide</font><br>by Ana Reed",
+        "<title>The Low Tide - Shop</title><div>The Low Tide</div><div><a href=/a>Ana Reed</a></div>",
+    ],
+)
+def test_a_page_with_no_heading_still_gives_its_title_and_author(html):
+    data = acquire((ROOT / "examples/ontologies/book.yaml").read_text(), html).data
+    assert data == {"title": "The Low Tide", "author": ["Ana Reed"]}
