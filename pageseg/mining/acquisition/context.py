@@ -93,7 +93,7 @@ class Context:
 
     @cached_property
     def headline(self) -> Line | None:
-        """The first heading of the page's highest level. With none, the text most like the title, or the first large."""
+        """The first heading of the highest level. With none, the text most like the title, or the first large text."""
         lines = [line for line in self.lines if not self.regions[line.number]]
         if headings := [line for line in lines if line.runs[0].element.heading]:
             return min(headings, key=lambda line: line.runs[0].element.heading)
