@@ -40,7 +40,8 @@ class Acquiring:
                 render=renderer.layout,
                 on_note=self._notes.append,
             )
-            documents = self._walked(ontology, renderer) if acquisition.journey else self._stored()
+            journey = acquisition.journey
+            documents = self._walked(Journey(**journey), ontology, renderer) if journey else self._stored()
             for result in acquirer.acquire(documents, lambda document, error: self._keep(document, error=str(error))):
                 self._keep(result.document, data=result.data, normalised=result.normalised, evidence=result.evidence)
         notes = [storable(note) for note in self._notes[-_MOST_NOTES:]]
@@ -60,8 +61,7 @@ class Acquiring:
             self._captures[document] = capture
             yield document
 
-    def _walked(self, ontology: Ontology, renderer: Renderer) -> Iterator[Document]:
-        journey = Journey(**self._acquisition.journey)
+    def _walked(self, journey: Journey, ontology: Ontology, renderer: Renderer) -> Iterator[Document]:
         pages = navigate(
             ontology, journey, server_guard(), run_scripts=renderer.run_scripts, on_note=self._notes.append
         )

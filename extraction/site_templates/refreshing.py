@@ -68,7 +68,7 @@ def _describe(collection_id: int, page_ids: Sequence[UUID]) -> None:
 
 def _strip(collection_id: int, page_ids: Sequence[UUID]) -> None:
     contents = list(PageContent.objects.filter(pk__in=page_ids).select_related("capture__page").defer("paths", "terms"))
-    rows = SiteTemplate.objects.filter(pk__in={content.template_id for content in contents})
+    rows = SiteTemplate.objects.filter(pk__in={content.template_id for content in contents if content.template_id})
     templates = {None: template_of(None)} | {row.pk: template_of(row) for row in rows}
     for content in contents:
         reading = read_capture(content.capture)
