@@ -34,7 +34,9 @@ def test_the_header_outranks_the_meta_element():
     assert decode_html(html.encode("latin-1"), "text/html; charset=ISO-8859-1") == html
 
 
-@pytest.mark.parametrize("data", [random.Random(1).randbytes(5000), gzip.compress(b"<p>x"), b"%PDF-1.7\n", bytes(64)])
+@pytest.mark.parametrize(
+    "data", [random.Random(1).randbytes(5000), gzip.compress(b"<p>x", mtime=0), b"%PDF-1.7\n", bytes(64)]
+)
 def test_binary_data_is_refused(data):
     with pytest.raises(InputError, match="binary"):
         decode_html(data)
