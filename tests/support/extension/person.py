@@ -55,6 +55,8 @@ class Person:
         popup.shows("Change server")
         if "Log out" in popup.text():
             popup.press("Log out")
+            # An expired login shows a form already, which logging out replaces.
+            wait_until(lambda: "Log out" not in popup.text(), 60, "the logout")
         popup.log_in(name)
         popup.close()
 
