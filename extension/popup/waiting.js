@@ -10,13 +10,14 @@ import { action, line, link, notice, texts } from "./controls.js";
 export function waitingSection(account, redraw) {
   const section = element("section");
   const isOwn = (/** @type {Parcel} */ parcel) => parcel.server === account?.server && parcel.person === account.name;
-  const countWaiting = async () => (await allParcels()).filter((parcel) => !parcel.refusal).length;
+  const countWaiting = (/** @type {Parcel[]} */ parcels) => parcels.filter((parcel) => !parcel.refusal).length;
+  const shown = allParcels();
 
   /** @returns {Promise<boolean>} Whether the server answered for any parcel. */
   async function tryAgain() {
-    const before = await countWaiting();
     await callBackground("sendWaiting");
-    const isFewer = (await countWaiting()) < before;
+    // Compared with what is drawn, since the background may have sent a parcel by itself meanwhile.
+    const isFewer = countWaiting(await allParcels()) < countWaiting(await shown);
     if (isFewer) redraw();
     return isFewer;
   }
@@ -25,7 +26,7 @@ export function waitingSection(account, redraw) {
     if (!(await tryAgain())) throw new Error(texts("unreachable"));
   }
 
-  allParcels().then((parcels) => {
+  shown.then((parcels) => {
     if (!parcels.length) return;
     const canSend = Boolean(account?.token) && parcels.some((parcel) => isOwn(parcel) && !parcel.refusal);
     // What others left in this browser is counted, and not shown.

@@ -40,7 +40,7 @@ def test_work_waits_for_the_server_and_for_the_login(name, launch, relay, accoun
         assert own_work(api, first) == []
         relay.state = "deaf"
         person.click_toolbar().shows("Waiting to be sent")
-        wait_until(lambda: own_work(api, first))
+        wait_until(lambda: relay.lost_answers and own_work(api, first))
         relay.state = "up"
         popup = person.click_toolbar()
         wait_until(lambda: "Your work at" in popup.text() and "Waiting" not in popup.text())

@@ -11,7 +11,7 @@ class Relay:
     """`state` is "up", "down", or "deaf": an upload then reaches the server, and its answer is lost."""
 
     def __init__(self, server):
-        self.state, self.uploads = "up", 0
+        self.state, self.uploads, self.lost_answers = "up", 0, 0
         relay = self
 
         class Handler(socketserver.BaseRequestHandler):
@@ -32,7 +32,10 @@ class Relay:
 
     def _answer(self, onward, client, call):
         with suppress(OSError):
-            while (data := onward.recv(2**16)) and not (call.is_upload and self.state == "deaf"):
+            while data := onward.recv(2**16):
+                if call.is_upload and self.state == "deaf":
+                    self.lost_answers += 1
+                    break
                 client.sendall(data)
             client.shutdown(socket.SHUT_RDWR)
 
