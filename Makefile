@@ -12,11 +12,11 @@ run: install
 install: .venv/installed
 
 test: .venv/dev-installed chromium
-	$(BIN)/pytest -m "not services" --numprocesses 2 --dist loadfile
+	$(BIN)/pytest -m "not services and not slow" --numprocesses 2 --dist loadfile
 
-# These need PostgreSQL, Redis and the other programs that .ci/install provides.
+# The slow tests, and those that need PostgreSQL, Redis or another program that .ci/install provides.
 test-services: .venv/dev-installed chromium
-	$(BIN)/pytest -m services
+	$(BIN)/pytest -m "services or slow"
 
 lint: .venv/dev-installed node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -44,6 +44,7 @@ def assert_each_page_goes_to_three_people(server):
     assert people[0].settled_best(twice[0], method="weighted")["contributors"] == 3
 
 
+@pytest.mark.slow
 def test_on_sqlite(server):
     assert_each_page_goes_to_three_people(server)
 

@@ -67,6 +67,7 @@ def data_sets_that_tell(user):
     return telling
 
 
+@pytest.mark.slow
 def test_no_route_shows_other_peoples_blocks_until_ones_own_are_sent(site, visit_as):
     campaign = site.collection.campaigns.latest("pk")
     member, reviewer = join(campaign, "member", add_user("reviewer", "evaluator"))

@@ -3,6 +3,8 @@
 import io
 import zipfile
 
+import pytest
+
 from accounts.users import add_user
 from repository.models import Page
 from repository.takedown import set_taken_down
@@ -34,6 +36,7 @@ def routes_that_tell(visitor, secrets):
     return telling
 
 
+@pytest.mark.slow
 def test_an_outsider_learns_nothing_of_a_members_only_collection(site, visit_as):
     secrets = {MARK, *site.ids}
     for user in (None, add_user("outsider"), add_user("rival", "evaluator")):
@@ -58,6 +61,7 @@ def test_to_an_outsider_its_addresses_do_not_exist(site, visit_as):
     assert found == []
 
 
+@pytest.mark.slow
 def test_a_page_that_is_taken_down_shows_nowhere(db, visit_as):
     site = full_site.build(public=True)
     page = Page.objects.get(pk=site.values["page_id"])

@@ -28,6 +28,7 @@ def test_no_api_route_lets_a_visitor_write():
     assert [str(route) for route, (method, action) in writes if method != "get" and action == Action.READ] == []
 
 
+@pytest.mark.slow
 def test_each_role_gets_what_the_table_says_and_no_more(db, visit_as):
     site, wrong = full_site.build(public=True), []
     for user in (None, *site.people.values()):

@@ -45,6 +45,7 @@ def test_a_page_that_moves_on_is_followed(site, capture, texts):
     assert (snapshot.url, texts(snapshot)) == (site.url("/end"), ["Arrived"])
 
 
+@pytest.mark.slow
 def test_a_script_that_never_ends_is_stopped(site, capture, texts):
     snapshot = capture(site.page("Shown<script>while (true);</script>"), timeout=6)
     assert texts(snapshot) == ["Shown"]

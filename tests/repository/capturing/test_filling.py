@@ -14,6 +14,7 @@ BOXES = "left,bottom,right,top,xpath\n1,40,99,2,/HTML/BODY[1]/H1[1]\n1,40,50,2,/
 TRUTH = {"id": "p", "width": 400, "height": 900, "segmentations": {"a": [[[[[0, 0], [9, 0], [9, 9], [0, 0]]]]]}}
 
 
+@pytest.mark.slow
 def test_an_import_works_without_chromium_and_a_later_one_fills_what_is_missing(mob, tmp_path):
     source = tmp_path / "p"
     source.mkdir()
