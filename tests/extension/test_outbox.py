@@ -76,3 +76,26 @@ def test_kept_work_outlives_the_browser_and_goes_out_by_itself(launch, relay, ac
         wait_until(lambda: own_work(api, url))
         wait_until(lambda: person.worker.evaluate("chrome.alarms.getAll()") == [])
     assert Stored(api, url).pixels.shape[1] > 1000
+
+
+def test_send_now_reports_no_error_for_work_that_has_just_gone_out_by_itself(launch, relay, accounts, site):
+    api, url = next(accounts), site.add("/late", news_page(paragraphs=1))
+    with launch("chromium-1", relay) as person:
+        person.visit(url)
+        person.log_in(api.name)
+        person.open_editor()
+        relay.state = "down"
+        segment_and_keep(person, url, "The server cannot be reached.")
+        relay.state = "deaf"
+        popup = person.click_toolbar()
+        popup.shows("Waiting to be sent")
+        wait_until(lambda: relay.lost_answers)
+        # The popup's own try holds the lock until it has failed.
+        person.worker.evaluate("navigator.locks.request('outbox', () => {})")
+        relay.state = "up"
+        person.worker.evaluate("chrome.alarms.create('send-waiting', {when: Date.now()})")
+        wait_until(lambda: person.worker.evaluate("chrome.action.getBadgeText({})") == "")
+        popup.press("Send now")
+        wait_until(lambda: "Your work at" in popup.text() and "Waiting" not in popup.text())
+        assert "cannot be reached" not in popup.text()
+    assert Stored(api, url).segmentation["revision"] == 1
