@@ -26,17 +26,20 @@ def segment_and_keep(person, url, reason):
     person.confirm(reason)
 
 
+def keep_work_while_down(person, name, relay, url):
+    person.visit(url)
+    person.log_in(name)
+    person.open_editor()
+    relay.state = "down"
+    segment_and_keep(person, url, "The server cannot be reached.")
+
+
 @pytest.mark.parametrize("name", ["chromium-1", "firefox-1"])
 def test_work_waits_for_the_server_and_for_the_login(name, launch, relay, accounts, site):
     api, other = next(accounts), next(accounts)
     first, second = (site.add(path, news_page(paragraphs=1)) for path in ("/first", "/second"))
     with launch(name, relay) as person:
-        person.visit(first)
-        person.log_in(api.name)
-        person.open_editor()
-
-        relay.state = "down"
-        segment_and_keep(person, first, "The server cannot be reached.")
+        keep_work_while_down(person, api.name, relay, first)
         assert own_work(api, first) == []
         relay.state = "deaf"
         person.click_toolbar().shows("Waiting to be sent")
@@ -65,11 +68,7 @@ def test_work_waits_for_the_server_and_for_the_login(name, launch, relay, accoun
 def test_kept_work_outlives_the_browser_and_goes_out_by_itself(launch, relay, accounts, site, tmp_path):
     api, url = next(accounts), site.add("/news", news_page(paragraphs=1))
     with launch("chromium-1", relay, tmp_path) as person:
-        person.visit(url)
-        person.log_in(api.name)
-        person.open_editor()
-        relay.state = "down"
-        segment_and_keep(person, url, "The server cannot be reached.")
+        keep_work_while_down(person, api.name, relay, url)
         assert person.worker.evaluate("chrome.alarms.getAll()")[0]["periodInMinutes"] == 1
     relay.state = "up"
     with launch("chromium-1", relay, tmp_path) as person:
@@ -81,11 +80,7 @@ def test_kept_work_outlives_the_browser_and_goes_out_by_itself(launch, relay, ac
 def test_send_now_reports_no_error_for_work_that_has_just_gone_out_by_itself(launch, relay, accounts, site):
     api, url = next(accounts), site.add("/late", news_page(paragraphs=1))
     with launch("chromium-1", relay) as person:
-        person.visit(url)
-        person.log_in(api.name)
-        person.open_editor()
-        relay.state = "down"
-        segment_and_keep(person, url, "The server cannot be reached.")
+        keep_work_while_down(person, api.name, relay, url)
         relay.state = "deaf"
         popup = person.click_toolbar()
         popup.shows("Waiting to be sent")
