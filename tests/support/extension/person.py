@@ -104,10 +104,21 @@ class Person:
         wait_until(lambda: len(self.blocks()) > before, 30, f"a block on {element}")
 
     def scroll_to(self, y):
-        top = self.on_page(f"(scrollTo({{top: {y}, behavior: 'instant'}}), scrollY)")
+        """Asks until the page stays there, since Firefox carries on with a smooth scroll that is under way."""
+        scroll = f"(scrollTo({{top: {y}, behavior: 'instant'}}), scrollY)"
         plane = "document.querySelector('.mob-plane').getBoundingClientRect().top"
-        wait_until(lambda: abs(self.in_editor(plane) + top) < 1, 30, "the editor to follow the scrolling")
-        return top
+
+        def stays():
+            top = self.on_page(scroll)
+            wait_until(
+                lambda: abs(self.in_editor(plane) + self.on_page("scrollY")) < 1,
+                30,
+                "the editor to follow the scrolling",
+            )
+            return self.on_page("scrollY") == top
+
+        wait_until(stays, 30, "the page to rest")
+        return self.on_page("scrollY")
 
     def blocks(self):
         """Where the editor draws them, in page coordinates."""
