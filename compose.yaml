@@ -18,6 +18,12 @@ x-mob: &mob
     redis:
       condition: service_started
 
+# Chromium's own sandbox needs user namespaces, which Docker's default profile forbids.
+x-mob-with-chromium: &mob-with-chromium
+  <<: *mob
+  shm_size: 1gb
+  security_opt: ["seccomp=unconfined"]
+
 services:
   proxy:
     image: caddy:2
@@ -27,8 +33,9 @@ services:
     volumes:
       - certificates:/data
 
+  # Commands such as `docker compose exec web mob add` render pages here.
   web:
-    <<: *mob
+    <<: *mob-with-chromium
     command: [serve, --host, 0.0.0.0]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://localhost:8000/healthz')"]
@@ -39,14 +46,12 @@ services:
     command: [worker, --queues, consensus]
 
   captures:
-    <<: *mob
+    <<: *mob-with-chromium
     command: [worker, --queues, captures, --concurrency, "2"]
-    shm_size: 1gb
-    # Chromium's own sandbox needs user namespaces, which Docker's default profile forbids.
-    security_opt: ["seccomp=unconfined"]
 
+  # Acquisition renders pages here.
   jobs:
-    <<: *mob
+    <<: *mob-with-chromium
     command: [worker, --queues, "jobs,upkeep"]
 
   postgres:

@@ -1,6 +1,7 @@
 """The counters of rate limits: in Redis for all processes, and in each process's memory while Redis is down."""
 
 import logging
+import ssl
 import time
 from typing import Any
 
@@ -44,8 +45,20 @@ class SharedCache(RedisCache):
     delete_many = _with_stand_in("delete_many")
 
     def is_reachable(self) -> bool:
+        return self._probe() is None
+
+    def certificate_fault(self) -> str:
+        """Why the server's certificate is not trusted. Empty if it is, or if the server does not answer."""
+        error: BaseException | None = self._probe()
+        while error:
+            if isinstance(error, ssl.SSLCertVerificationError):
+                return error.verify_message.rstrip(".")
+            error = error.__context__
+        return ""
+
+    def _probe(self) -> RedisError | None:
         try:
             super().has_key("probe")
-        except RedisError:
-            return False
-        return True
+        except RedisError as error:
+            return error
+        return None

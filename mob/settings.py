@@ -7,13 +7,16 @@ import environ
 
 from mob import environment as env
 from mob.paths import ASSETS, data_folder
+from mob.redis_address import redis_address
 from mob.secret_key import stored_secret_key
 from pageseg.limits import DEFAULT_LIMITS, Limits
 
 MOB_DATA = data_folder()
 MOB_DATA.mkdir(parents=True, exist_ok=True)
 MOB_URL = env.site_address("MOB_URL")
-REDIS_URL = env.address("REDIS_URL", ("redis", "rediss"), "redis://HOST:6379/0")
+_redis = redis_address("REDIS_URL")
+REDIS_URL = _redis.url
+MOB_REDIS_TLS = _redis.tls
 MOB_EMBEDDED_WORKER = not REDIS_URL
 MOB_ALLOW_PRIVATE_ADDRESSES = env.flag("MOB_ALLOW_PRIVATE_ADDRESSES")
 MOB_UPLOADS_PER_MINUTE = env.number("MOB_UPLOADS_PER_MINUTE", 6_000)
@@ -116,12 +119,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 else:
-    # Compiling a query takes PostgreSQL longer than any page may.
-    DATABASES["default"]["OPTIONS"] = {
-        "connect_timeout": 10,
-        "options": "-c jit=off",
-        **DATABASES["default"].get("OPTIONS", {}),
-    }
+    DATABASES["default"]["ENGINE"] = "mob.postgresql"
+    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 10, **DATABASES["default"].get("OPTIONS", {})}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CACHES: dict[str, dict[str, Any]] = {
@@ -132,7 +131,7 @@ if REDIS_URL:
         "BACKEND": "mob.cache.SharedCache",
         "LOCATION": [REDIS_URL],
         "KEY_PREFIX": "mob",
-        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 2},
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 2, **MOB_REDIS_TLS},
     }
 
 STORAGES: dict[str, dict[str, Any]] = {
@@ -236,6 +235,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_USE_SSL = MOB_REDIS_TLS or False
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
     {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0} if REDIS_URL else {"polling_interval": 0.1}
 )

@@ -27,10 +27,15 @@ def start_django() -> None:
 def start_service() -> None:
     """As `start_django`, for the web server and the workers, which refuse unsafe or missing settings."""
     configure_django()
+    from django.db import connection
+
     from mob.operations.checks import ensure_fit_to_serve
 
     ensure_fit_to_serve()
     with database_errors_explained():
+        if connection.vendor == "postgresql":
+            with one_process_at_a_time():
+                connection.keep_jit_off_in_pool()  # type: ignore[attr-defined]
         migrate()
 
 
@@ -77,13 +82,8 @@ def one_process_at_a_time() -> Iterator[None]:
     from django.db import connection
     from filelock import FileLock
 
-    if connection.vendor != "postgresql":
-        with FileLock(settings.MOB_DATA / "migration.lock"):
-            yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+    from mob.postgresql.lock import advisory_lock
+
+    is_shared = connection.vendor == "postgresql"
+    with advisory_lock(_MIGRATION_LOCK) if is_shared else FileLock(settings.MOB_DATA / "migration.lock"):
+        yield

@@ -1,8 +1,11 @@
 """Finding and starting Chromium."""
 
 import os
+import re
 import shutil
 from typing import Any
+
+from pageseg.translation import gettext as _
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 QUIET_FLAGS = (
@@ -12,6 +15,10 @@ QUIET_FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+)
+# What Playwright and Chromium write when user namespaces are denied, are given with no rights, or the helper fails.
+_SANDBOX_FAILURE = re.compile(
+    r"sandboxing failed|No usable sandbox|SUID sandbox helper|Failed to move to new namespace|credentials\.cc"
 )
 
 
@@ -25,3 +32,20 @@ def launch_options() -> dict[str, Any]:
     # Chromium cannot use its sandbox as root. Playwright would drop it for everybody.
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     return {"executable_path": find_chromium(), "args": list(QUIET_FLAGS), "chromium_sandbox": not is_root}
+
+
+def explain_failed_launch(log: str) -> str:
+    """The cause and the remedy, from the message of Playwright's error."""
+    if _SANDBOX_FAILURE.search(log):
+        return _(
+            "Chromium cannot start its sandbox, because this system restricts user namespaces. "
+            "On Ubuntu, allow them with an AppArmor profile for Chromium. On Debian, install chromium-sandbox. "
+            "In Docker, add `--security-opt seccomp=unconfined`. MoB's docs/deployment.md has the steps."
+        )
+    # Of a program that ended at once, Playwright says only that it is closed.
+    complaints = re.findall(r"\[err\] (.+)", log)
+    cause = complaints[-1] if complaints else log.partition("\n")[0].removeprefix("BrowserType.launch: ")
+    return _(
+        "Chromium is missing or does not start (%(cause)s). "
+        "Install it, run `playwright install chromium`, or set MOB_CHROMIUM to its path."
+    ) % {"cause": cause}

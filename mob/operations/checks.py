@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.core.cache import cache
 from django.core.checks import Error
 
 from mob.storage import file_store
@@ -30,6 +31,11 @@ def ensure_fit_to_serve() -> None:
             f"Files cannot be kept: {error.strerror or error}. Check MOB_DATA, or for S3: MOB_S3_BUCKET (the bucket "
             "must exist), MOB_S3_ENDPOINT, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
         ) from error
+    if settings.MOB_REDIS_TLS and (fault := cache.certificate_fault()):  # type: ignore[attr-defined]
+        raise InputError(
+            f"The certificate of Redis is not trusted: {fault}. Give REDIS_URL the host that the certificate names. "
+            "If a private authority signed it, add ?ssl_ca_certs=/path/to/authority.pem."
+        )
 
 
 def check_public_settings(**_: Any) -> list[Error]:
@@ -57,6 +63,12 @@ def _public_errors() -> Iterator[Error]:
             "MOB_SECRET_KEY is not set, so each machine would sign logins with a key of its own.",
             f"Give all machines the same one, made with {_MAKE_KEY}.",
             id="mob.no_key",
+        )
+    if settings.MOB_REDIS_TLS and not settings.MOB_REDIS_TLS["ssl_check_hostname"]:
+        yield Error(
+            "REDIS_URL turns off a check of the certificate, so another server could pose as Redis.",
+            "Remove ssl_cert_reqs and ssl_check_hostname from it, and name a private authority with ssl_ca_certs.",
+            id="mob.unverified_redis",
         )
     if not settings.EMAIL_URL:
         yield Error(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -9,8 +10,9 @@ import subprocess
 import click
 import pytest
 
+from mob.celery import app
 from mob.cli import main
-from repository.jobs.kinds import Queue
+from repository.jobs.kinds import KINDS, Queue
 from tests.support.data import ROOT
 from tests.support.services import program
 
@@ -24,22 +26,42 @@ def configuration(folder, variables):
     return subprocess.run(command, cwd=folder, env={"HOME": folder}, capture_output=True, text=True)
 
 
-def test_the_guides_variables_give_commands_and_settings_that_mob_accepts(tmp_path, mob):
+@pytest.fixture(scope="module")
+def services(tmp_path_factory):
+    """MoB's own, with the guide's variables."""
     variables = {
         "MOB_URL": "https://mob.example.org",
         "EMAIL_URL": "smtp+tls://mob:password@mail.example.org:587",
         "MOB_SECRET_KEY": secrets.token_hex(32),
         "POSTGRES_PASSWORD": secrets.token_hex(16),
     }
-    services = json.loads(configuration(tmp_path, variables).stdout)["services"]
-    queues = []
-    for name, *arguments in (service["command"] for service in services.values() if "build" in service):
-        options = main.get_command(click.Context(main), name).make_context(name, arguments).params
-        queues += options["queues"].split(",") if name == "worker" else []
+    found = json.loads(configuration(tmp_path_factory.mktemp("compose"), variables).stdout)["services"]
+    return {name: service for name, service in found.items() if "build" in service}
+
+
+def queues_of(service):
+    name, *arguments = service["command"]
+    options = main.get_command(click.Context(main), name).make_context(name, arguments).params
+    return options["queues"].split(",") if name == "worker" else []
+
+
+def test_the_guides_variables_give_commands_and_settings_that_mob_accepts(services, mob):
+    queues = [queue for service in services.values() for queue in queues_of(service)]
     assert sorted(queues) == sorted(Queue)
     # The check opens no connection.
     checked = mob("manage", "check", "--deploy", "--fail-level", "WARNING", **services["web"]["environment"])
     assert checked.returncode == 0, checked.stderr
+
+
+def test_the_services_that_run_jobs_or_the_guides_commands_may_start_chromium(services):
+    app.loader.import_default_modules()
+    # Any job may render a page. Captures, imports and acquisitions do.
+    job_queues = {kind.queue for kind in KINDS.values()}
+    for_jobs = {name for name, service in services.items() if job_queues & set(queues_of(service))}
+    docs = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    for_commands = set(re.findall(r"docker compose (?:exec|run)(?: -\S+)* (\w+)", docs))
+    allowed = {name for name, service in services.items() if "seccomp=unconfined" in service.get("security_opt", ())}
+    assert allowed == for_jobs | for_commands == {"web", "captures", "jobs"}
 
 
 def test_a_missing_variable_is_named(tmp_path):

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.data import ROOT
 
+MOB = (sys.executable, "-m", "mob")
+
 
 def mob_environment(data_folder, **variables):
     """The environment of an embedded MoB that runs from this checkout."""
@@ -17,9 +19,9 @@ def mob_environment(data_folder, **variables):
     return {**inherited, "PYTHONPATH": str(ROOT), "MOB_DATA": str(data_folder), **variables}
 
 
-def run_mob(*arguments, environment, stdin=None):
-    command = [sys.executable, "-m", "mob", *map(str, arguments)]
-    return subprocess.run(command, env=environment, input=stdin, capture_output=True, text=True, timeout=280)
+def run_mob(*arguments, environment, stdin=None, command=MOB):
+    line = [*command, *map(str, arguments)]
+    return subprocess.run(line, env=environment, input=stdin, capture_output=True, text=True, timeout=280)
 
 
 @pytest.fixture

@@ -2,14 +2,13 @@
 
 import re
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pytest
 import requests
 
-from tests.support.command import mob_environment, run_mob
+from tests.support.command import MOB, mob_environment, run_mob
 
 PASSWORD = "a long test password"
 
@@ -55,7 +54,7 @@ class Api(requests.Session):
 
 
 class Server:
-    def __init__(self, folder, *arguments, command=(sys.executable, "-m", "mob"), **variables):
+    def __init__(self, folder, *arguments, command=MOB, **variables):
         self.folder, self.arguments, self.command = Path(folder), arguments, command
         self.environment = mob_environment(self.folder / "data", **variables)
         self.log = self.folder / "server.log"
@@ -90,7 +89,7 @@ class Server:
         return self.log.read_text()
 
     def mob(self, *arguments):
-        done = run_mob(*arguments, environment=self.environment)
+        done = run_mob(*arguments, environment=self.environment, command=self.command)
         assert done.returncode == 0, done.stderr
         return done.stdout
 

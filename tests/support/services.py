@@ -1,11 +1,10 @@
-"""PostgreSQL, Redis, S3, SMTP and Celery workers, started on loopback for one test or module."""
+"""PostgreSQL, PgBouncer, Redis, S3, SMTP and Celery workers, started on loopback for one test or module."""
 
 import json
 import os
 import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 from contextlib import contextmanager, suppress
 from email import message_from_bytes, policy
@@ -14,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.support.command import MOB
 from tests.support.server import wait_until
 
 
@@ -99,6 +99,12 @@ class Service:
         self.process.terminate()
         self.process.wait(60)
 
+    def give_up_root(self):
+        """For the programs that refuse to run as root."""
+        if os.geteuid() == 0:
+            self.user = "nobody"
+            shutil.chown(self.folder, self.user)
+
     def output(self):
         return (self.folder / "log").read_text()
 
@@ -116,10 +122,7 @@ class Postgres(Service):
         self.options = options
         self.bin = Path(program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))).parent
         self.url = f"postgres://mob@127.0.0.1:{self.port}/postgres"
-        if os.geteuid() == 0:
-            # PostgreSQL refuses to run as root.
-            self.user = "nobody"
-            shutil.chown(self.folder, self.user)
+        self.give_up_root()
         initdb = [self.bin / "initdb", "--username=mob", "--auth=trust", "--encoding=UTF8", "--no-sync", "data"]
         subprocess.run([*initdb, "--locale=C.UTF-8"], cwd=self.folder, user=self.user, check=True, capture_output=True)
 
@@ -139,21 +142,71 @@ class Postgres(Service):
         self.process.wait(60)
 
 
-class Redis(Service):
-    def __init__(self):
+class PgBouncer(Service):
+    """In front of a new database, whose owner has no other rights. Clients know it by another name."""
+
+    def __init__(self, postgres, mode, size):
         super().__init__()
-        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.give_up_root()
+        name = f"pooled_{self.port}"
+        psql = [postgres.bin / "psql", "--quiet", postgres.url]
+        subprocess.check_call([*psql, "-c", f"CREATE USER {name}", "-c", f"CREATE DATABASE {name} OWNER {name}"])
+        self.url = f"postgres://{name}@127.0.0.1:{self.port}/site"
+        self.direct_url = f"postgres://mob@127.0.0.1:{postgres.port}/{name}"
+        (self.folder / "users").write_text(f'"{name}" ""\n')
+        settings = [
+            "[databases]",
+            f"site = host=127.0.0.1 port={postgres.port} dbname={name}",
+            "[pgbouncer]",
+            "listen_addr = 127.0.0.1",
+            f"listen_port = {self.port}",
+            "unix_socket_dir =",
+            "auth_type = trust",
+            "auth_file = users",
+            f"pool_mode = {mode}",
+            f"default_pool_size = {size}",
+            # Whatever rests on a session then fails every time, and not only under load.
+            "server_reset_query_always = 1",
+        ]
+        (self.folder / "pgbouncer.ini").write_text("\n".join(settings) + "\n")
 
     def command(self):
-        return [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        return [program("pgbouncer", "/usr/sbin"), "pgbouncer.ini"]
+
+    def is_ready(self):
+        return is_listening(self.port)
+
+    def stop(self):
+        # Newer versions would wait for every client to leave.
+        kill(self.process)
+
+
+class Redis(Service):
+    """With a certificate from trustme it speaks only TLS, and with `clients_of` only to that authority's clients."""
+
+    def __init__(self, certificate=None, clients_of=None):
+        super().__init__()
+        self.url = f"{'rediss' if certificate else 'redis'}://127.0.0.1:{self.port}/0"
+        self.options = ["--port", str(self.port)]
+        if certificate:
+            certificate.private_key_and_cert_chain_pem.write_to_path(self.folder / "own.pem")
+            self.options = ["--port", "0", "--tls-port", str(self.port)]
+            self.options += ["--tls-cert-file", "own.pem", "--tls-key-file", "own.pem", "--tls-auth-clients", "no"]
+        if clients_of:
+            clients_of.cert_pem.write_to_path(self.folder / "clients.pem")
+            self.options += ["--tls-ca-cert-file", "clients.pem", "--tls-auth-clients", "yes"]
+
+    def command(self):
+        return [program("redis-server"), "--bind", "127.0.0.1", "--save", "", *self.options]
 
     def is_ready(self):
         return is_listening(self.port)
 
 
 class Worker(Service):
-    def __init__(self, environment, *arguments):
+    def __init__(self, environment, *arguments, command=MOB):
         super().__init__()
+        self.mob = command
         self.environment, self.arguments = {**environment, "MOB_LOG_LEVEL": "info"}, arguments
         self.starts = 0
 
@@ -162,7 +215,7 @@ class Worker(Service):
         return super().start()
 
     def command(self):
-        return [sys.executable, "-m", "mob", "worker", *self.arguments]
+        return [*self.mob, "worker", *self.arguments]
 
     def is_ready(self):
         return self.output().count("Working on") == self.starts
