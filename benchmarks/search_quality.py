@@ -18,9 +18,8 @@ from pageseg.layout import Layout
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.duplicates import terms_of
 from pageseg.mining.outline import Outline, outline_of_html, outline_of_layout
-from pageseg.mining.outline.boxes import chunk_boxes
 from pageseg.mining.search.index import SearchIndex
-from pageseg.mining.search.passages import UNITS, SearchPage, passages_of, visual_blocks
+from pageseg.mining.search.passages import UNITS, SearchPage, passages_of
 from pageseg.mining.search.ranking import Search
 from pageseg.mining.site_templates import learn_template, own_text
 from pageseg.mining.site_templates.grouping import group_pages
@@ -92,8 +91,7 @@ def several_abstracts_a_page(papers: list[Abstract]) -> None:
     outlines = [outline_of_layout(layout) for layout in layouts]
     pages = []
     for layout, outline, kept in zip(layouts, outlines, contents(outlines), strict=True):
-        boxes = chunk_boxes(outline, layout)
-        pages.append(SearchPage(outline.title, passages_of(outline, kept, boxes, visual_blocks(layout, boxes))))
+        pages.append(SearchPage(outline.title, passages_of(outline, kept, layout)))
     for unit in (None, *UNITS):
         name = f"MAP, {ABSTRACTS_A_PAGE} abstracts a page, feedback from {unit or 'nothing'}"
         report(name, mean_average_precision(pages, groups, unit))

@@ -4,8 +4,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from campaigns.models import Outcome, Purpose, Stage, Task
-from campaigns.visibility import memberships
+from campaigns.models import Outcome, Purpose, Stage
+from campaigns.visibility import memberships, tasks_of
 from repository.models import Capture
 from segmentations.editor.assignments import Assignment
 
@@ -13,7 +13,7 @@ from segmentations.editor.assignments import Assignment
 def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
     """For a page that the queue handed them, or that is open in a campaign of theirs. A check looks like any page."""
     joined = memberships(user).filter(campaign__is_running=True).values("campaign")
-    tasks = Task.objects.filter(page=capture.page_id, campaign__in=joined).select_related("campaign").order_by("-pk")
+    tasks = tasks_of(capture).filter(campaign__in=joined).select_related("campaign").order_by("-pk")
     found = [(task, task.turns.filter(user=user).first()) for task in tasks]
     found = [(task, turn) for task, turn in found if turn or task.stage in (Stage.OPEN, Stage.GOLD)]
     if not found:

@@ -12,7 +12,9 @@ from campaigns.models import Campaign, Lane, Stage, Task, Turn
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
 from repository.models import Capture, Origin, Page, Status
+from repository.versions import in_view, main_view_first
 from segmentations.models import Segmentation
+from segmentations.worked_versions import captures_to_segment
 
 ENROL = "campaigns.enrol"
 
@@ -22,7 +24,7 @@ _BATCH = 250
 def start_enrolling(campaign: Campaign) -> None:
     """Also applies changed settings. The first pages are there at once, and a job does the rest."""
     first = list(_ready_pages(campaign)[: _BATCH + 1])
-    _enrol(campaign, dict(first))
+    _enrol(campaign, first)
     if len(first) > _BATCH:
         arguments = {"campaign_id": str(campaign.pk)}
         start_job(ENROL, arguments, owner=campaign.owner, collection=campaign.collection, subject=campaign.pk)
@@ -31,7 +33,7 @@ def start_enrolling(campaign: Campaign) -> None:
 def enrol_all(campaign: Campaign, progress: Progress) -> None:
     pages = list(_ready_pages(campaign))
     for start in range(0, len(pages), _BATCH):
-        _enrol(campaign, dict(pages[start : start + _BATCH]))
+        _enrol(campaign, pages[start : start + _BATCH])
         progress.update(min(start + _BATCH, len(pages)), len(pages))
 
 
@@ -40,8 +42,8 @@ def on_capture_changed(capture: Capture, **_: Any) -> None:
     for campaign in Campaign.objects.filter(collection=capture.page.collection_id, is_running=True):
         task = campaign.tasks.filter(page=capture.page_id).first()
         if task is None:
-            _enrol(campaign, {capture.page_id: capture.pk})
-        elif capture.screenshot and capture.origin != Origin.EXTENSION and task.capture_id < capture.pk:
+            _enrol(campaign, [capture.page_id])
+        elif capture.screenshot and capture.origin != Origin.EXTENSION and _supersedes(capture, task.capture):
             unused = campaign.tasks.filter(pk=task.pk, done=0, stage__in=[Stage.OPEN, Stage.BROKEN])
             unused.exclude(turns__expires_at__isnull=False).update(capture=capture)
 
@@ -50,25 +52,32 @@ def on_capture_deleted(instance: Capture, **_: Any) -> None:
     """The page keeps its turns, and stays blind, as long as it has another capture."""
     for task in locked(Task.objects.filter(capture=instance.pk)):
         others = Capture.objects.filter(page=task.page_id, status=Status.READY).exclude(pk=instance.pk)
-        if newest := others.order_by("pk").last():
+        if newest := others.filter(in_view(instance.view)).order_by("pk").last() or main_view_first(others).first():
             task.capture = newest
             judge(task)
         else:
             task.delete()
 
 
-def _ready_pages(campaign: Campaign) -> QuerySet[Page, tuple[UUID, UUID]]:
+def _supersedes(new: Capture, old: Capture) -> bool:
+    """A newer version does, and so does the page's main view where the task had to start on another."""
+    if new.view == old.view:
+        return old.pk < new.pk
+    return new.page.cover_id == new.pk
+
+
+def _ready_pages(campaign: Campaign) -> QuerySet[Page, UUID]:
     pages = Page.objects.filter(collection=campaign.collection_id, cover__status=Status.READY)
-    return pages.order_by("pk").values_list("pk", "cover")
+    return pages.order_by("pk").values_list("pk", flat=True)
 
 
 @transaction.atomic(savepoint=False)
-def _enrol(campaign: Campaign, captures: dict[UUID, UUID]) -> None:
-    """From each page's capture. Work that a page has already counts."""
-    fewest = campaign.quota.fewest
-    new = (Task(campaign=campaign, page_id=page, capture_id=each, vacancies=fewest) for page, each in captures.items())
+def _enrol(campaign: Campaign, pages: list[UUID]) -> None:
+    """Work that a page has already counts, so its task starts on the version that has it."""
+    fewest, captures = campaign.quota.fewest, captures_to_segment(pages, campaign.granularity)
+    new = (Task(campaign=campaign, page_id=page, capture=each, vacancies=fewest) for page, each in captures.items())
     Task.objects.bulk_create(new, ignore_conflicts=True)
-    rows = Task.objects.filter(page__in=list(captures)).values_list("pk", "campaign", "page")
+    rows = Task.objects.filter(page__in=pages).values_list("pk", "campaign", "page")
     tasks = {pk: page for pk, campaign_id, page in rows if campaign_id == campaign.pk}
     touched = _touched(campaign, tasks)
     untouched = Task.objects.filter(pk__in=tasks.keys() - set(touched), stage=Stage.OPEN, done=0)

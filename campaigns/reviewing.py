@@ -13,7 +13,7 @@ from campaigns.counting import reference_of
 from campaigns.judging import judge, judge_page, locked
 from campaigns.models import Campaign, Outcome, Stage, Task
 from campaigns.reliability.learning import request_learning
-from campaigns.visibility import standing_tasks
+from campaigns.visibility import standing_tasks, tasks_of
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from repository.models import Capture
@@ -81,7 +81,7 @@ def on_segmentation_stored(segmentation: Segmentation, **_arguments: Any) -> Non
     reviewed = capture.segmentations.filter(kind=Kind.REFERENCE, name=APPROVED, author__isnull=False)
     if segmentation.author_id is None and reviewed.exists():
         raise InputError(_("A reviewer has approved this page, and only a reviewer can change that. Rename it."))
-    for task in locked(Task.objects.filter(page=capture.page_id, campaign__granularity=segmentation.granularity)):
+    for task in locked(tasks_of(capture).filter(campaign__granularity=segmentation.granularity)):
         task.capture = capture
         judge(task, rescore=True)
     request_learning(capture.page.collection_id)

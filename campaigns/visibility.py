@@ -4,11 +4,14 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Action, Viewer, may
 from campaigns.models import Campaign, Member, Outcome, Stage, Task, Turn
+from repository.models import Capture
+from repository.versions import versions_of
 from repository.visibility import capture_or_404, collection_filter
 
 _HIDDEN_FROM_VISITORS = (Stage.OPEN, Stage.DISPUTED, Stage.BROKEN, Stage.GOLD)
@@ -53,6 +56,11 @@ def standing_tasks(campaign: Campaign) -> QuerySet[Task]:
     return campaign.tasks.filter(page__taken_down=False)
 
 
+def tasks_of(capture: Capture) -> QuerySet[Task]:
+    """A campaign works on one view of a page, and on any version in it."""
+    return Task.objects.filter(page=capture.page_id, capture__in=versions_of(capture))
+
+
 def task_or_404(viewer: Viewer, campaign: Campaign, capture_id: UUID) -> Task:
     """By any capture of its page."""
     page_id = capture_or_404(viewer, capture_id).page_id
@@ -62,7 +70,10 @@ def task_or_404(viewer: Viewer, campaign: Campaign, capture_id: UUID) -> Task:
 def task_under_review(viewer: Viewer, campaign_id: UUID, capture_id: UUID) -> Task:
     """With the capture of the address, which is the one that the reviewer sees."""
     task = task_or_404(viewer, campaign_or_404(viewer, campaign_id), capture_id)
-    task.capture = capture_or_404(viewer, capture_id)
+    capture = capture_or_404(viewer, capture_id)
+    if capture.view != task.capture.view:
+        raise Http404
+    task.capture = capture
     return task
 
 

@@ -1,6 +1,7 @@
 """What a block holds, derived from the page's layout."""
 
 import hashlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,12 @@ from pageseg.layout import Layout, Node
 
 # Boxes are rounded to whole pixels, so a node may stick out of its own parent by this much.
 _SLACK = 1
+# Data sets have texts of no width or height.
+_THINNEST = 1e-3
+_OVER_HALF = 0.5 + 1e-6
+
+_Edges = NDArray[np.float64]
+_Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,26 +55,115 @@ class BlockContent:
         }
 
 
-def nodes_inside(layout: Layout, block: Block) -> NDArray[np.intp]:
-    """The indices, in document order, of the nodes that lie in the block."""
-    left, top, right, bottom = layout.edges.T
-    inside = np.flatnonzero(
-        (left >= block.x - _SLACK)
-        & (top >= block.y - _SLACK)
-        & (right <= block.right + _SLACK)
-        & (bottom <= block.bottom + _SLACK)
-    )
-    if not block.polygons:
+def nodes_inside(layout: Layout, block: Block, others: Sequence[Block] = ()) -> NDArray[np.intp]:
+    """The indices, in document order, of the nodes that the block holds.
+
+    A text belongs to the block that holds its element, or else most of its box. Those may be two blocks where it
+    overflows its element, so give the segmentation's blocks as `others`, and only the first gets it. An inline
+    element goes with its content. Any other element must lie in the block.
+    """
+    anchors, area = layout.anchors, _Area(block)
+    near = np.flatnonzero(area.touches(layout.edges) | area.touches(anchors.edges))
+    is_held = np.zeros(len(layout.nodes), dtype=np.bool_)
+    is_held[near] = area.covers(layout.edges[near])
+    floats = [index for index in near[area.equals(layout.edges[near])].tolist() if _floats(layout.nodes[index])]
+
+    texts = near[anchors.is_text[near]]
+    by_element = area.anchors(anchors.edges[texts])
+    # The box of a text that flows around a picture takes in the picture.
+    by_box = area.has_most_of(layout.edges[texts]) & (is_held[texts] | (not floats))
+    if (overflowing := np.flatnonzero(by_box & ~by_element & anchors.overflows[texts])).size:
+        by_box[overflowing] = ~_are_anchored_elsewhere(layout, texts[overflowing], others)
+    is_held[texts] = by_element | by_box
+
+    inline = near[anchors.is_inline[near]]
+    is_held[inline] = _inline_held(layout, area, inline, is_held)
+    return np.flatnonzero(is_held)
+
+
+def holders(layout: Layout, blocks: Sequence[Block], order: Iterable[int] | None = None) -> NDArray[np.intp]:
+    """For each node, the number of the smallest block that holds it (or the last in `order`), or -1."""
+    found = np.full(len(layout.nodes), -1, dtype=np.intp)
+    for number in sorted(range(len(blocks)), key=lambda number: -blocks[number].area) if order is None else order:
+        found[nodes_inside(layout, blocks[number], blocks)] = number
+    return found
+
+
+class _Area:
+    """A block's shape. Each question is about an n × 4 array of edges."""
+
+    def __init__(self, block: Block) -> None:
+        self._start, self._end = np.array([block.x, block.y]), np.array([block.right, block.bottom])
+        self._shape = block.to_shape() if block.polygons else None
+
+    def touches(self, edges: _Edges) -> _Flags:
+        (left, top), (right, bottom) = self._start - _SLACK, self._end + _SLACK
+        return (edges[:, 1] <= bottom) & (edges[:, 3] >= top) & (edges[:, 0] <= right) & (edges[:, 2] >= left)
+
+    def equals(self, edges: _Edges) -> _Flags:
+        return (np.abs(edges - [*self._start, *self._end]) <= _SLACK).all(axis=1)
+
+    def covers(self, edges: _Edges) -> _Flags:
+        inside = ((edges[:, :2] >= self._start - _SLACK) & (edges[:, 2:] <= self._end + _SLACK)).all(axis=1)
+        if self._shape is not None:
+            import shapely
+
+            shape = self._shape.buffer(_SLACK, join_style="mitre")
+            shapely.prepare(shape)
+            inside[inside] = shapely.covers(shape, shapely.box(*edges[inside].T))
         return inside
-    import shapely
 
-    shape = block.to_shape().buffer(_SLACK, join_style="mitre")
-    shapely.prepare(shape)
-    return inside[shapely.covers(shape, shapely.box(left[inside], top[inside], right[inside], bottom[inside]))]
+    def has_most_of(self, edges: _Edges) -> _Flags:
+        starts, ends = edges[:, :2], np.maximum(edges[:, 2:], edges[:, :2] + _THINNEST)
+        half = (ends - starts).prod(axis=1) * _OVER_HALF
+        most = (np.minimum(ends, self._end) - np.maximum(starts, self._start)).clip(0).prod(axis=1) > half
+        if self._shape is not None:
+            import shapely
+
+            boxes = shapely.box(*starts[most].T, *ends[most].T)
+            most[most] = shapely.area(shapely.intersection(self._shape, boxes)) > half[most]
+        return most
+
+    def anchors(self, edges: _Edges) -> _Flags:
+        """The slack alone would let two neighbours cover one sliver."""
+        return self.covers(edges) & self.has_most_of(edges)
 
 
-def block_content(layout: Layout, block: Block) -> BlockContent:
-    indices = nodes_inside(layout, block).tolist()
+def _floats(node: Node) -> bool:
+    return node.style.get("float", "none") != "none" or node.tag == "IMG"
+
+
+def _are_anchored_elsewhere(layout: Layout, texts: NDArray[np.intp], others: Sequence[Block]) -> _Flags:
+    """A block that also has most of the box lies around the asking one or in it, and is no rival."""
+    anchors, boxes = layout.anchors.edges[texts], layout.edges[texts]
+    top, bottom = anchors[:, 1].min(), anchors[:, 3].max()
+    taken = np.zeros(len(texts), dtype=np.bool_)
+    for area in (_Area(other) for other in others if other.y <= bottom and other.bottom >= top):
+        taken |= area.anchors(anchors) & ~area.has_most_of(boxes)
+    return taken
+
+
+def _inline_held(layout: Layout, area: _Area, inline: NDArray[np.intp], is_held: _Flags) -> _Flags:
+    """An inline element's box sticks out of a tight line as its glyphs do."""
+    if is_held[inline].all():
+        return is_held[inline]
+    anchors = layout.anchors
+    by_element, by_box = area.anchors(anchors.edges[inline]), area.has_most_of(layout.edges[inline])
+    is_leaf = anchors.ends == np.arange(1, len(layout.nodes) + 1)
+    with_leaves = is_held.copy()
+    with_leaves[inline] |= by_element & by_box
+
+    def has_all(kind: _Flags) -> _Flags:
+        left_out = np.concatenate([[0], np.cumsum(kind & ~with_leaves)])
+        return left_out[anchors.ends[inline]] == left_out[inline + 1]
+
+    with_content = (by_element & has_all(anchors.is_text)) | (by_box & has_all(is_leaf))
+    return is_held[inline] | np.where(is_leaf[inline], with_leaves[inline], with_content)
+
+
+def block_content(layout: Layout, block: Block, others: Sequence[Block] = ()) -> BlockContent:
+    """`others` are the blocks of the same segmentation. With them, no text is in two blocks that lie apart."""
+    indices = nodes_inside(layout, block, others).tolist()
     inside = set(indices)
     nodes = [layout.nodes[index] for index in indices]
     text = " ".join(node.text for node in nodes if node.text)

@@ -9,9 +9,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.anchors import Anchors, find_anchors
 from pageseg.geometry import Rect, edges_of
+from pageseg.view import View
 
 TEXT = "#text"
+INLINE_TAGS = frozenset(
+    {TEXT, "A", "ABBR", "ACRONYM", "B", "BDI", "BDO", "BIG", "BR", "CITE", "CODE", "DEL", "DFN", "EM", "FONT", "I"}
+    | {"INS", "KBD", "LABEL", "MARK", "NOBR", "Q", "S", "SAMP", "SMALL", "SPAN", "STRIKE", "STRONG", "SUB", "SUP"}
+    | {"TIME", "TT", "U", "VAR", "WBR"}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +42,12 @@ class Node(Rect):
     def is_text(self) -> bool:
         return self.tag == TEXT
 
+    @property
+    def is_on_a_line(self) -> bool:
+        """Whether it is set in its parent's lines, as texts, links and inline pictures are."""
+        display = self.style.get("display")
+        return display.startswith("inline") if display else self.tag in INLINE_TAGS or self.tag == "IMG"
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -45,6 +58,10 @@ class Layout:
     nodes: tuple[Node, ...]
     url: str = ""
     title: str = ""
+    view: View = View()  # noqa: RUF009
+    """The device and colour scheme that the page was told of."""
+    window: tuple[int, int] | None = None
+    """The window's width, with any scroll bar, and its height. None is the page's width and the view's height."""
 
     def __repr__(self) -> str:
         return f"<Layout of {self.width} × {self.height} px with {len(self.nodes)} nodes>"
@@ -58,6 +75,10 @@ class Layout:
     def edges(self) -> NDArray[np.float64]:
         """Each node's left, top, right and bottom."""
         return edges_of(self.nodes)
+
+    @cached_property
+    def anchors(self) -> Anchors:
+        return find_anchors(self.nodes)
 
     @cached_property
     def parents(self) -> NDArray[np.int64]:

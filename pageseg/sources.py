@@ -12,13 +12,15 @@ from pageseg.addresses import web_address
 from pageseg.capture import filling
 from pageseg.capture.browser import Browser
 from pageseg.capture.files import origin_of
-from pageseg.capture.options import DEFAULT_TIMEOUT, DEFAULT_WIDTH, MIN_WIDTH, CaptureError, CaptureOptions
+from pageseg.capture.login import Login
+from pageseg.capture.options import DEFAULT_TIMEOUT, MIN_WIDTH, CaptureError, CaptureOptions
 from pageseg.capture.origins import Origin
 from pageseg.errors import InputError
 from pageseg.fetch import Guard
 from pageseg.formats import folder
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
+from pageseg.view import Device, View
 
 __all__ = ["OWNER_OPTIONS", "Browser", "CaptureOptions", "load_source", "snapshot_of"]
 
@@ -31,11 +33,16 @@ _URL = re.compile(r"\s*[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
 def load_source(
     source: str | Path,
     *,
-    width: int = DEFAULT_WIDTH,
+    width: int | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     hide: str | Iterable[str] = (),
     keep_cookie_dialogs: bool = False,
     offline: bool = False,
+    device: Device = "desktop",
+    dark: bool = False,
+    click: str | Iterable[str] = (),
+    wait_for: str | None = None,
+    login: str | Path | None = None,
     layout_only: bool = False,
     browser: Browser | None = None,
 ) -> Snapshot:
@@ -50,6 +57,11 @@ def load_source(
         hide_cookie_dialogs=not keep_cookie_dialogs,
         hide=(hide,) if isinstance(hide, str) else tuple(hide),
         timeout=timeout,
+        device=device,
+        dark=dark,
+        click=(click,) if isinstance(click, str) else tuple(click),
+        wait_for=wait_for or "",
+        login=Login.read(login) if login else None,
     )
     return snapshot_of(source, options, browser)
 
@@ -64,7 +76,16 @@ def snapshot_of(source: str | Path, options: CaptureOptions, browser: Browser | 
             return chromium.capture(Origin(web_address(text)), options)
         if path.is_dir():
             return _load_folder(path, chromium, options)
-        return chromium.capture(_file_origin(path, options), options)
+        origin = _file_origin(path, options)
+        return chromium.capture(origin, _as_archived(origin, options))
+
+
+def _as_archived(origin: Origin, options: CaptureOptions) -> CaptureOptions:
+    """MoB's own archive is shown in the window that it was captured in, unless another is asked for."""
+    if origin.archive is None or options.width is not None or options.view != View():
+        return options
+    view = origin.archive.view
+    return dataclasses.replace(options, width=origin.archive.width, device=view.device, dark=view.dark)
 
 
 def _file_origin(path: Path, options: CaptureOptions) -> Origin:
@@ -82,6 +103,11 @@ def _load_folder(path: Path, browser: Browser, options: CaptureOptions) -> Snaps
     if not folder.is_page_folder(path) and (archive or (path / folder.HTML).is_file()):
         return browser.capture(_file_origin(archive or path / folder.HTML, options), options)
     stored = folder.read(path, options.limits)
+    stored_view = stored.layout.view if stored.layout else View()
+    if options.click or options.wait_for or options.view not in (View(), stored_view):
+        raise InputError(
+            _("A capture folder is frozen as it is. To show the page in another way, give its address, WARC or MHTML.")
+        )
     has_layout = stored.layout is not None and not stored.layout.is_bare
     is_whole = has_layout and (options.layout_only or all((stored.screenshot, stored.html, stored.warc)))
     if is_whole or archive is None or stored.width < MIN_WIDTH:

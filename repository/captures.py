@@ -1,11 +1,11 @@
 """Storing and loading the parts of a capture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,10 +15,12 @@ from pageseg.errors import InputError
 from pageseg.formats import layout_json
 from pageseg.layout import Layout
 from pageseg.snapshot import Snapshot
+from pageseg.view import View, device_of_width
 from repository import files
 from repository.models import Capture, Page, Status
 from repository.pages import complete_page, storable
 from repository.signals import capture_changed
+from repository.versions import first_where, renew_cover, view_at
 
 SIZE_TOLERANCE = 30
 PARTS = ("screenshot", "layout", "html", "warc")
@@ -34,6 +36,17 @@ class StoredSnapshot:
     parts: dict[str, str]
     layout_is_bare: bool
     notes: list[str]
+    told: View = View()  # noqa: RUF009
+    """The device and scheme that its layout names."""
+
+    @classmethod
+    def without_parts(cls, snapshot: Snapshot) -> "StoredSnapshot":
+        told = snapshot.layout.view if snapshot.layout else View()
+        return cls(snapshot.width, snapshot.height, snapshot.title, {}, False, [], told)
+
+    @property
+    def view(self) -> View:
+        return view_at(self.width, self.told)
 
 
 def store_snapshot(snapshot: Snapshot) -> StoredSnapshot:
@@ -49,7 +62,7 @@ def store_snapshot(snapshot: Snapshot) -> StoredSnapshot:
     parts = {part: files.store(data, suffix) for part, (data, suffix) in contents.items() if isinstance(data, bytes)}
     is_bare = layout is not None and layout.is_bare
     notes = [storable(note) for note in snapshot.notes]
-    return StoredSnapshot(snapshot.width, snapshot.height, snapshot.title, parts, is_bare, notes)
+    return replace(StoredSnapshot.without_parts(snapshot), parts=parts, layout_is_bare=is_bare, notes=notes)
 
 
 def check_size(width: float, height: float) -> None:
@@ -65,13 +78,15 @@ def check_size(width: float, height: float) -> None:
 def add_capture(
     page: Page, stored: StoredSnapshot, origin: str, supplier: User | None, *, source: str = "", fingerprint: str = ""
 ) -> Capture:
-    """A new, ready version of the page."""
+    """A new, ready version of the page in the snapshot's view."""
     capture = Capture.objects.create(
         page=page,
         origin=origin,
         supplier=supplier,
         width=stored.width,
         height=stored.height,
+        device=stored.view.device,
+        dark=stored.view.dark,
         layout_is_bare=stored.layout_is_bare,
         notes=stored.notes,
         source=source,
@@ -82,22 +97,24 @@ def add_capture(
     return capture
 
 
-def add_pending_capture(page: Page, origin: str, supplier: User | None, *, source: str = "") -> Capture:
+def add_pending_capture(page: Page, view: View, origin: str, supplier: User | None, *, source: str = "") -> Capture:
     """A version that is still to be made. `fill_capture` makes it ready."""
-    capture = Capture.objects.create(page=page, origin=origin, supplier=supplier, source=source, status=Status.PENDING)
-    Page.objects.filter(pk=page.pk, cover=None).update(cover=capture)
+    capture = Capture(page=page, origin=origin, supplier=supplier, source=source, status=Status.PENDING)
+    capture.view = view
+    capture.save(force_insert=True)
+    renew_cover(page)
     return capture
 
 
 @transaction.atomic
 def fill_capture(capture: Capture, stored: StoredSnapshot) -> Capture:
-    """Gives a capture the parts that it lacks. Those that it has never change, nor does a ready capture's size."""
+    """Gives a capture the parts that it lacks. Those that it has never change, nor does a ready one's size or view."""
     # The page first, in the order in which uploads lock.
     page = Page.objects.select_for_update(no_key=True).get(pk=capture.page_id)
     capture = Capture.objects.select_for_update(no_key=True).get(pk=capture.pk)
     capture.page = page
     if not capture.is_ready:
-        capture.width, capture.height = stored.width, stored.height
+        capture.width, capture.height, capture.view = stored.width, stored.height, stored.view
         capture.status, capture.reason = Status.READY, ""
     if "layout" in stored.parts and (not capture.layout or (capture.layout_is_bare and not stored.layout_is_bare)):
         capture.layout, capture.layout_is_bare = stored.parts["layout"], stored.layout_is_bare
@@ -111,21 +128,21 @@ def fill_capture(capture: Capture, stored: StoredSnapshot) -> Capture:
 
 
 def capture_of_size(page: Page, width: float, height: float) -> Capture | None:
-    """The page's newest capture whose width and height are both within 30 px."""
-    capture = next(iter(_newest_of_size(page.pk, width, height)), None)
+    """The page's newest capture whose width and height are both within 30 px, in the plain view if it has one."""
+    capture = next(iter(_newest_of_size(page.pk, width, height, device_of_width(width))), None)
     if capture:
         capture.page = page
     return capture
 
 
 @prepared_select
-def _newest_of_size(page_id: UUID, width: float, height: float) -> QuerySet[Capture]:
+def _newest_of_size(page_id: UUID, width: float, height: float, device: str) -> QuerySet[Capture]:
     return Capture.objects.filter(
         page=page_id,
         status=Status.READY,
         width__range=(width - SIZE_TOLERANCE, width + SIZE_TOLERANCE),
         height__range=(height - SIZE_TOLERANCE, height + SIZE_TOLERANCE),
-    ).order_by("-pk")[:1]
+    ).order_by("dark", first_where(Q(device=device)), "-pk")[:1]
 
 
 def load_layout(capture: Capture) -> Layout | None:
@@ -156,6 +173,5 @@ def load_snapshot(capture: Capture, parts: tuple[str, ...] = PARTS) -> Snapshot:
 def _announce(capture: Capture, title: str) -> None:
     page = capture.page
     complete_page(page, title=title)
-    page.cover = page.captures.filter(status=Status.READY).latest("pk")
-    page.save(update_fields=["cover"])
+    renew_cover(page)
     capture_changed.send(Capture, capture=capture)

@@ -13,6 +13,7 @@ from pageseg.errors import InputError
 from repository.models import Category, Collection, Label
 from repository.models.collections import GroundTruth
 from repository.signals import tolerance_changed
+from repository.versions import renew_covers
 
 _SETTINGS = [field.name for field in Collection._meta.concrete_fields if field.editable and not field.primary_key]
 
@@ -38,6 +39,8 @@ def save_collection(actor: User | None, collection: Collection, labels: Sequence
         collection.labels.set(labels)
         changes["labels"] = " ".join(label.slug for label in labels)
     audit.record(actor, "collection.change", collection.slug, **changes)
+    if collection.usual_view != before.usual_view:
+        renew_covers(collection, collection.pages.all())
     if "tolerance" in changes:
         tolerance_changed.send(Collection, collection=collection)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -56,6 +57,10 @@ def complete_page(page: Page, *, title: str = "", category: Category | None = No
 
 def with_url(pages: QuerySet[Page], url: str) -> QuerySet[Page]:
     return pages.filter(key=_key(normalise_url(url)))
+
+
+def with_any_url(pages: QuerySet[Page], urls: Iterable[str]) -> QuerySet[Page]:
+    return pages.filter(key__in=[_key(normalise_url(url)) for url in urls])
 
 
 def matching(pages: QuerySet[Page], query: str) -> QuerySet[Page]:

@@ -73,3 +73,17 @@ def test_both_agree_on_any_blocks(script_tab, blocks, granularity, strict):
     rules = {"width": 50, "height": 50, "granularity": granularity, "labels": ["nav"], "strict_granularity": strict}
     case = {"blocks": blocks, "rules": rules}
     assert script_tab.evaluate(EDITOR_VERDICT, case) == server_verdict(case)
+
+
+@pytest.mark.browser
+def test_the_editor_gives_a_block_the_text_that_sticks_out_of_its_heading(script_tab):
+    content = script_tab.evaluate(
+        """async () => {
+          const {StoredLayout} = await import("/static/editor/screenshot/stored-layout.js");
+          const box = (tag, parent, y, height, text) => ({tag, xpath: tag, parent, x: 0, y, width: 99, height, text});
+          const nodes = [box("H1", -1, 40, 40), box("A", 0, 37, 46), box("#text", 1, 37, 46, "The ferry returns"),
+            box("P", -1, 78, 20), box("#text", 3, 78, 20, "Below")];
+          return new StoredLayout(nodes).contentOf(nodes[0]);
+        }"""
+    )
+    assert (content["text"], content["links"]) == ("The ferry returns", 1)

@@ -1,91 +1,127 @@
 /** Freezes the page as the person sees it: screenshot, layout, HTML and resources. */
 
-/** @import { Rect } from "../../static/editor/types.js" */
-/** @import { Arrangement } from "./arrangement.js" */
+/** @import { Submission } from "../../static/editor/types.js" */
+/** @import { Anchor } from "./anchors.js" */
+/** @import { LiveSurface } from "./surface.js" */
 import { serializeDom } from "../../static/capture/dom-serializer.js";
 import { nextFrame } from "../../static/capture/page-preparation.js";
 import { pageSize } from "../../static/capture/page-tree.js";
-import { sameRect } from "../../static/editor/model/geometry.js";
+import { onPage } from "../../static/editor/model/geometry.js";
+import { locate } from "./anchors.js";
+import { FleetingContent } from "./fleeting-content.js";
 import { coverFormValues, layoutWithoutTypedText } from "./form-values.js";
+import { fateOf } from "./holdings.js";
 import { Reading } from "./reading.js";
 import { readResources } from "./resources.js";
 import { takeScreenshot } from "./screenshot.js";
-import { holdStill, loadWholePage } from "./settling.js";
+import { holdStill, loadWholePage, returnToTop } from "./settling.js";
+import { finishTransitions } from "./transitions.js";
+
+/** The page's scripts cannot be stopped. A late change or two are common, and are then over. */
+const MOST_TRIES = 3;
 
 /**
- * @template {Rect} Block
+ * A block that does not hold what it held.
+ * @typedef {{index: number, isMissing: boolean, excerpt: string}} Misfit
+ *
  * @typedef {object} Capture
  * @property {{width: number, height: number}} size
- * @property {Block[]} blocks
+ * @property {Submission["blocks"]} blocks
+ * @property {Misfit[]} misfits
+ * @property {Reading[]} readings The page before its screenshot, and after.
  * @property {HTMLCanvasElement} screenshot
  * @property {Promise<Record<string, Blob>>} parts The upload's files. They are encoded while the person looks.
  * @property {number} resources
  * @property {string[]} unread
  * @property {boolean} isCut Whether the page goes on below the capture.
- * @property {boolean} hasMoved Whether blocks moved while the screenshot was taken.
+ * @property {boolean} hasMoved Whether boxes moved while the screenshot was taken.
+ * @property {number | null} lacksFrom The height from which content that shows only in the window is missing.
  */
 
 /**
- * @template {Rect} Block
- * @param {Arrangement} arrangement
+ * @param {LiveSurface} surface
  * @param {HTMLElement} overlay
- * @param {(reading: Reading) => Block[]} placeBlocks
+ * @param {Submission} submission
  * @param {AbortSignal} signal
- * @returns {Promise<Capture<Block>>}
+ * @returns {Promise<Capture>}
  */
-export async function capturePage(arrangement, overlay, placeBlocks, signal) {
-  /** @type {(() => void)[]} */
-  const undo = [];
+export async function capturePage({ arrangement, headers }, overlay, submission, signal) {
+  const fleeting = new FleetingContent();
+  const undo = [() => fleeting.stop()];
   const onUndo = (/** @type {() => void} */ step) => undo.unshift(step);
   try {
-    arrangement.renew();
-    const { endless, loading } = await loadWholePage(onUndo);
+    const { endless, loading } = await loadWholePage(arrangement, fleeting, onUndo);
     signal.throwIfAborted();
+    await returnToTop(headers);
+    signal.throwIfAborted();
+    holdStill(onUndo);
     // Scrolling may have brought a cookie dialog, or more content for an inner scroller.
     arrangement.renew();
-    holdStill(onUndo);
-    await nextFrame();
     const resourcesRead = readResources();
-    let shot = await shoot(overlay, placeBlocks, signal);
-    // The page's scripts cannot be stopped. One late change is common, and is over by the second try.
-    if (shot.hasMoved && !endless) shot = await shoot(overlay, placeBlocks, signal);
-    const { layout, truncated, html, ...seen } = shot;
+    let shot;
+    for (let triesLeft = endless ? 1 : MOST_TRIES; !shot || (shot.hasMoved && triesLeft); triesLeft--) {
+      if (shot) await returnToTop(headers);
+      await nextFrame();
+      signal.throwIfAborted();
+      headers.bringBack(submission.blocks, onUndo);
+      if (arrangement.isOutgrown) arrangement.renew();
+      finishTransitions();
+      shot = await shoot(overlay, signal, triesLeft === 1);
+    }
+    const { readings, layout, html, screenshot, hasMoved } = shot;
+    const { blocks, misfits } = placeBlocks(readings[0], submission);
+    const lacksFrom = fleeting.missingFrom(readings[0]);
     const { resources, unread } = await resourcesRead;
     const fullHeight = pageSize(document).height;
     const archive = {
       resources: resources.map(({ body, ...listed }) => ({ ...listed, size: body.size })),
-      ...{ unread, truncated, endless, loading, full_height: fullHeight },
+      ...{ unread, truncated: readings[0].truncated, endless, loading, full_height: fullHeight, moving: hasMoved },
+      fleeting: lacksFrom !== null || misfits.some(({ isMissing }) => isMissing),
     };
-    const parts = encode(seen.screenshot).then((screenshot) => ({
-      screenshot,
+    const parts = encode(screenshot).then((png) => ({
+      screenshot: png,
       layout: new Blob([JSON.stringify(layout)]),
       html: new Blob([html]),
       archive: new Blob([JSON.stringify(archive)]),
       resources: new Blob(resources.map(({ body }) => body)),
     }));
     const size = { width: layout.width, height: layout.height };
-    return { ...seen, size, parts, unread, resources: resources.length, isCut: endless || fullHeight > size.height };
+    const doubts = { misfits, hasMoved, lacksFrom, unread, isCut: endless || fullHeight > size.height };
+    return { size, blocks, readings, screenshot, parts, resources: resources.length, ...doubts };
   } finally {
     for (const step of undo) step();
   }
 }
 
 /**
- * @template {Rect} Block
  * @param {HTMLElement} overlay
- * @param {(reading: Reading) => Block[]} placeBlocks
  * @param {AbortSignal} signal
+ * @param {boolean} isLastTry
  */
-async function shoot(overlay, placeBlocks, signal) {
+async function shoot(overlay, signal, isLastTry) {
   const reading = new Reading();
-  const [blocks, layout] = [placeBlocks(reading), layoutWithoutTypedText(reading)];
-  const html = serializeDom({ personal: true });
-  const screenshot = await takeScreenshot(reading, overlay, signal);
-  const after = new Reading();
+  const [layout, html] = [layoutWithoutTypedText(reading), serializeDom({ personal: true })];
+  const { screenshot, hasMoved } = await takeScreenshot(reading, overlay, signal, isLastTry);
+  const readings = [reading, new Reading()];
   // A field that moved meanwhile may show in either place.
-  for (const moment of [reading, after]) coverFormValues(screenshot, moment);
-  const hasMoved = placeBlocks(after).some((block, index) => !sameRect(block, blocks[index]));
-  return { blocks, layout, html, screenshot, hasMoved, truncated: reading.truncated };
+  for (const moment of readings) coverFormValues(screenshot, moment);
+  return { readings, layout, html, screenshot, hasMoved };
+}
+
+/** @type {(reading: Reading, submission: Submission) => Pick<Capture, "blocks" | "misfits">} */
+function placeBlocks(reading, submission) {
+  /** @type {Misfit[]} */
+  const misfits = [];
+  const blocks = submission.blocks.map((block, index) => {
+    const anchor = /** @type {Anchor | undefined} */ (submission.anchors[index]);
+    const located = anchor && locate(reading, anchor);
+    const rect = onPage(located ?? block, reading.layout);
+    const ofElements = located === null ? "missing" : "kept";
+    const fate = anchor?.held?.marks.length ? fateOf(reading, rect, anchor.held) : ofElements;
+    if (fate !== "kept") misfits.push({ index, isMissing: fate === "missing", excerpt: anchor?.held?.excerpt ?? "" });
+    return { ...block, ...rect };
+  });
+  return { blocks, misfits };
 }
 
 /** @type {(canvas: HTMLCanvasElement) => Promise<Blob>} */

@@ -8,6 +8,7 @@ import { Session } from "./session.js";
 /** A page that keeps throwing the editor out gets its way in the end. The draft is kept. */
 const MOST_COMEBACKS = 5;
 const READ_AHEAD_MS = 20_000;
+const UNANNOUNCED = { hadBlocks: false, wasSending: false };
 
 /** @type {Session | null} */
 let session = null;
@@ -20,7 +21,7 @@ export const isOpen = () => session !== null;
 export function prepare() {
   const seen = { x: scrollX, y: scrollY };
   scrollWindow({ x: 0, y: 0 });
-  readAhead = new Reading();
+  readAhead = new Reading(seen.y);
   scrollWindow(seen);
   setTimeout(() => (readAhead = undefined), READ_AHEAD_MS);
 }
@@ -28,15 +29,18 @@ export function prepare() {
 /**
  * @param {Setup} setup
  * @param {number} [comebacks]
+ * @param {import("./session.js").Departure} [departure] Given when the page, and not the person, makes it open.
  */
-export async function open(setup, comebacks = 0) {
+export async function open(setup, comebacks = 0, departure = undefined) {
   close();
-  const reopen = () => (comebacks < MOST_COMEBACKS ? open(setup, comebacks + 1) : close());
-  session = new Session(setup, { onClose: close, onEvicted: reopen }, readAhead);
+  const reopen = () => (comebacks < MOST_COMEBACKS ? open(setup, comebacks + 1, UNANNOUNCED) : close());
+  const onLeft = (/** @type {import("./session.js").Departure} */ left) => open(setup, 0, left);
+  const opened = (session = new Session(setup, { onClose: close, onEvicted: reopen, onLeft }, readAhead));
   readAhead = undefined;
   try {
-    await session.start();
+    await opened.start(departure);
   } catch (error) {
+    if (session !== opened) return;
     close();
     throw error;
   }

@@ -21,7 +21,10 @@ export class Reading {
   /** The fixed and sticky elements, each with its place on the page. @type {Map<Element, Point>} */
   followers = new Map();
 
-  constructor() {
+  /** @param {number} [scrolled] How far down the person had the page. */
+  constructor(scrolled = scrollY) {
+    /** The part of the page that was in the window. */
+    this.sight = { top: scrolled, bottom: scrolled + innerHeight };
     const maxHeight = Math.min(MOST_HEIGHT, Math.floor(MOST_PIXELS / pageSize(document).width));
     const { layout, domNodes, truncated } = readLayout({ maxHeight });
     this.layout = layout;

@@ -1,7 +1,7 @@
 /** Shows what would be shared and with whom, and asks. */
 
 /** @import { Editor } from "../../static/editor/editor.js" */
-/** @import { Rect, Texts } from "../../static/editor/types.js" */
+/** @import { Texts } from "../../static/editor/types.js" */
 /** @import { Capture } from "./capture.js" */
 import { button, element, place } from "../../static/editor/ui/dom.js";
 
@@ -10,7 +10,7 @@ const PREVIEW_WIDTH = 800;
 /**
  * @param {Editor} editor
  * @param {Texts} texts
- * @param {{url: string, title: string, capture: Capture<Rect>, destination: HTMLElement}} shared
+ * @param {{url: string, title: string, capture: Capture, destination: HTMLElement}} shared
  * @returns {Promise<boolean>}
  */
 export function confirmSharing(editor, texts, { url, title, capture, destination }) {
@@ -44,23 +44,25 @@ export function confirmSharing(editor, texts, { url, title, capture, destination
   });
 }
 
-/** @type {(texts: Texts, capture: Capture<Rect>) => HTMLElement} */
-function preview(texts, { screenshot, size, blocks }) {
+/** @type {(texts: Texts, capture: Capture) => HTMLElement} */
+function preview(texts, { screenshot, size, blocks, misfits }) {
   const picture = element("canvas", { role: "img", "aria-label": texts("review_screenshot", size) });
   picture.width = Math.min(PREVIEW_WIDTH, size.width);
   picture.height = Math.ceil((size.height * picture.width) / size.width);
   const context = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
   context.imageSmoothingQuality = "medium";
   context.drawImage(screenshot, 0, 0, picture.width, picture.height);
-  const marks = blocks.map((block) => {
-    const mark = element("div", { class: "live-mark" });
+  const marks = blocks.map((block, index) => {
+    const isMisfit = misfits.some((misfit) => misfit.index === index);
+    const mark = element("div", { class: isMisfit ? "live-mark live-misfit" : "live-mark" });
+    if (isMisfit) mark.append(element("span", {}, String(index + 1)));
     place(mark, block, size);
     return mark;
   });
   return element("div", { class: "live-preview", tabindex: "0" }, element("div", {}, picture, ...marks));
 }
 
-/** @type {(texts: Texts, capture: Capture<Rect>) => HTMLElement} */
+/** @type {(texts: Texts, capture: Capture) => HTMLElement} */
 function contents(texts, { size, blocks, resources }) {
   const items = [
     texts("review_blocks", { count: blocks.length }),
@@ -71,13 +73,29 @@ function contents(texts, { size, blocks, resources }) {
   return element("ul", {}, ...items.map((item) => element("li", {}, item)));
 }
 
-/** @type {(texts: Texts, capture: Capture<Rect>) => HTMLElement[]} */
-function cautions(texts, { isCut, hasMoved, size, unread }) {
-  const notes = [isCut && texts("review_cut", size), hasMoved && texts("review_moved")];
+/** @type {(texts: Texts, capture: Capture) => HTMLElement[]} */
+function cautions(texts, { isCut, hasMoved, lacksFrom, misfits, size, unread }) {
+  const notes = [
+    lacksFrom !== null && texts("review_fleeting", { height: lacksFrom }),
+    isCut && texts("review_cut", size),
+    hasMoved && texts("review_moved"),
+  ];
   const summary = element("summary", {}, texts("review_unread", { count: unread.length }));
   const list = element("ul", { class: "live-address" }, ...unread.map((address) => element("li", {}, address)));
   return [
+    ...(misfits.length ? [misfitCaution(texts, misfits)] : []),
     ...notes.flatMap((note) => (note ? element("p", { class: "live-caution" }, note) : [])),
     ...(unread.length ? [element("details", {}, summary, list)] : []),
   ];
+}
+
+/** @type {(texts: Texts, misfits: Capture["misfits"]) => HTMLElement} */
+function misfitCaution(texts, misfits) {
+  const items = misfits.map(({ index, isMissing, excerpt }) => {
+    const values = { block: index + 1 };
+    const fault = isMissing ? texts("review_block_missing", values) : texts("review_block_replaced", values);
+    return element("li", {}, fault, ...(excerpt ? [" ", element("q", {}, excerpt)] : []));
+  });
+  const advice = element("p", {}, texts("review_misfits"));
+  return element("div", { class: "live-caution", role: "alert" }, element("ul", {}, ...items), advice);
 }

@@ -10,6 +10,7 @@ import { fromDataAddress } from "../shared/data-addresses.js";
 import { Followers, follows } from "./followers.js";
 import { scrollWindow } from "./scrolling.js";
 import { Stamp, STAMP_HEIGHT } from "./stamp.js";
+import { watchTiles } from "./tile-watch.js";
 
 /** Firefox photographs any part of a page. Chromium only photographs the window, so the page is scrolled. */
 const TAKES_ANY_PART = chrome.runtime.getURL("").startsWith("moz-extension:");
@@ -32,8 +33,11 @@ export class ScreenshotError extends Error {}
  * @param {Reading} reading The page must be at its top, as it was read.
  * @param {HTMLElement} overlay The body of the editor's frame.
  * @param {AbortSignal} signal
+ * @param {boolean} persists Whether to go on once a box has moved. If not, the picture is then left unfinished.
  */
-export async function takeScreenshot(reading, overlay, signal) {
+export async function takeScreenshot(reading, overlay, signal, persists) {
+  const hasMovedBetween = watchTiles(reading);
+  let hasMoved = false;
   const { width, height } = reading.layout;
   const canvas = element("canvas", { width: String(width), height: String(height) });
   const context = /** @type {CanvasRenderingContext2D} */ (
@@ -41,10 +45,13 @@ export async function takeScreenshot(reading, overlay, signal) {
   );
   const scroller = TAKES_ANY_PART ? null : new WindowByWindow(reading, overlay);
   try {
-    for (let done = 0; done < height;) {
+    for (let done = 0; done < height && (persists || !hasMoved);) {
       signal.throwIfAborted();
       callBackground("showProgress", done / height);
       const { image, scale, top, end } = await (scroller?.tileAt(done) ?? partAt(done, reading));
+      scroller?.rewind();
+      hasMoved ||= hasMovedBetween(done, Math.floor(end));
+      scrollWindow({ x: 0, y: scroller ? top : 0 });
       context.imageSmoothingQuality = scale > 2 ? "medium" : "low";
       // A tile starts within the one before, which stays.
       context.save();
@@ -60,7 +67,7 @@ export async function takeScreenshot(reading, overlay, signal) {
     scroller?.finish();
     callBackground("showProgress", null);
   }
-  return canvas;
+  return { screenshot: canvas, hasMoved };
 }
 
 /** @type {(top: number, reading: Reading) => Promise<Tile>} */
@@ -103,10 +110,15 @@ class WindowByWindow {
     return { ...picture, top, end };
   }
 
-  finish() {
-    this.#stamp.remove();
+  /** Puts the page as it was read. */
+  rewind() {
     this.#followers.release();
     scrollWindow({ x: 0, y: 0 });
+  }
+
+  finish() {
+    this.#stamp.remove();
+    this.rewind();
   }
 
   async #freshPicture() {

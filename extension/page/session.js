@@ -1,65 +1,73 @@
-/** The editor on one page, from opening to closing. */
+/** The editor on one view of a page, from opening to closing. */
 
 /** @import { Editor } from "../../static/editor/editor.js" */
 /** @import { Submission } from "../../static/editor/types.js" */
 /** @import { Setup } from "../shared/types.js" */
-/** @import { Anchor } from "./anchors.js" */
 /** @import { Reading } from "./reading.js" */
 import { pageSize } from "../../static/capture/page-tree.js";
 import { createTexts, openEditor, SendError } from "../../static/editor/editor.js";
-import { onPage } from "../../static/editor/model/geometry.js";
 import { check } from "../../static/editor/model/rules.js";
-import { element } from "../../static/editor/ui/dom.js";
-import { pageAddress, workAddress } from "../shared/addresses.js";
+import { button, element } from "../../static/editor/ui/dom.js";
+import { workAddress } from "../shared/addresses.js";
 import { pageRecord, recall, remember } from "../shared/storage.js";
 import { markSent } from "../shared/tasks.js";
-import { locate } from "./anchors.js";
 import { capturePage } from "./capture.js";
 import { Destination } from "./destination.js";
 import { Frame } from "./frame.js";
 import { handOver } from "./handover.js";
 import { showKept, showSent, siteLink } from "./outcome.js";
+import { currentAddress, PageView } from "./page-view.js";
 import { confirmSharing } from "./review.js";
 import { ScreenshotError } from "./screenshot.js";
 import { LiveSurface } from "./surface.js";
+
+/** @typedef {{hadBlocks: boolean, wasSending: boolean}} Departure How things stood in the view that was left. */
+
+/** No event tells an extension of every change of address. */
+const VIEW_CHECK_MS = 150;
 
 export class Session {
   #ended = new AbortController();
   /** @type {Editor | undefined} */
   #editor;
   #setup;
-  #url;
   #texts;
-  #record;
   #frame;
   #surface;
   #onClose;
+  #onLeft;
+  #isSending = false;
 
   /**
    * @param {Setup} setup
-   * @param {{onClose: () => void, onEvicted: () => void}} events
+   * @param {{onClose: () => void, onEvicted: () => void, onLeft: (departure: Departure) => void}} events
    * @param {Reading} [readAhead]
    */
-  constructor(setup, { onClose, onEvicted }, readAhead) {
+  constructor(setup, { onClose, onEvicted, onLeft }, readAhead) {
     this.#setup = setup;
-    // Read once, since some pages change their address as they scroll.
-    this.#url = setup.task?.url ?? pageAddress(location.href);
+    this.#onLeft = onLeft;
     this.#onClose = onClose;
     this.#texts = createTexts(setup.messages, "mob_");
-    this.#record = pageRecord(setup.server, setup.person, this.#url);
     this.#frame = new Frame(this.#texts("editor_title"), onEvicted);
     this.#surface = new LiveSurface(readAhead);
   }
 
-  async start() {
-    const [setup, record] = [this.#setup, this.#record];
+  /** @param {Departure} [departure] */
+  async start(departure) {
+    const [view] = await Promise.all([
+      PageView.find(this.#setup, this.#surface.reading),
+      this.#frame.open(this.#setup.language, this.#setup.styles),
+    ]);
+    const [setup, record] = [{ ...this.#setup, task: view.task }, view.record];
     const [preferences, sent, chosen, draft] = await Promise.all([
       recall("preferences"),
       record.get("sent"),
       record.get("destination"),
       record.get("draft"),
-      this.#frame.open(setup.language, setup.styles),
+      // After a change of route, the page may still show the last view.
+      departure ?? view.catchUp(this.#surface.reading),
     ]);
+    if (this.#ended.signal.aborted) return;
     const destination = new Destination(setup, this.#texts, chosen);
     /** @type {Editor} */
     const editor = await openEditor({
@@ -72,10 +80,18 @@ export class Session {
       blocks: sent?.blocks,
       granularity: (setup.task ? undefined : sent?.granularity) ?? setup.granularity,
       fixedGranularity: Boolean(setup.task),
-      drafts: { load: () => draft, save: (next) => record.set("draft", next), clear: () => record.remove("draft") },
+      drafts: {
+        load: () => draft,
+        // A draft with an attempt is saved for sending, and not for an edit.
+        save: (next) => Promise.all([record.set("draft", next), next.attempt ?? view.noteWork(this.#surface.reading)]),
+        clear: () => record.remove("draft"),
+      },
       preferences: { panel: true, ...preferences },
       savePreferences: (values) => remember({ preferences: values }),
-      send: (submission) => this.#send(editor, destination, submission),
+      send: (submission) => {
+        this.#isSending = true;
+        return this.#send(editor, view, destination, submission).finally(() => (this.#isSending = false));
+      },
       onClose: this.#onClose,
     });
     this.#editor = editor;
@@ -84,12 +100,16 @@ export class Session {
       record.set("destination", destination.choice);
       remember({ collection: destination.choice.collection });
     });
-    editor.slot.append(...this.#guidelines(), destination.element, ...this.#cookieSwitch());
+    editor.slot.append(...this.#guidelines(view), destination.element, ...this.#cookieSwitch());
     if (setup.task?.guidelines) editor.showPanel(true);
     const size = this.#surface.size();
     if (pageSize(document).height > size.height) editor.notify(this.#texts("review_cut", size), "error");
     const { signal } = this.#ended;
     window.addEventListener("beforeunload", (event) => editor.isAtRisk && event.preventDefault(), { signal });
+    if (departure?.wasSending) editor.notify(this.#texts("view_left_unsent"), "error");
+    else if (departure?.hadBlocks) editor.notify(this.#texts("view_left"));
+    this.#watchView(editor, view);
+    if (!editor.blocks.length) editor.slot.append(...(await this.#relativeDrafts(editor, view)));
   }
 
   end() {
@@ -98,8 +118,47 @@ export class Session {
     (this.#editor ?? this.#surface).destroy();
   }
 
-  #guidelines() {
-    const { task, server } = this.#setup;
+  /** @type {(editor: Editor, view: PageView) => void} */
+  #watchView(editor, view) {
+    let checked = { address: view.home, reading: /** @type {Reading | null} */ (null) };
+    const timer = setInterval(() => {
+      // What is under review or on its way was captured whole, and keeps its address.
+      if (this.#isSending || editor.isAtRisk || editor.root.querySelector("dialog:modal")) return;
+      if (checked.address === currentAddress() && checked.reading === this.#surface.reading) return;
+      if (checked.address !== currentAddress() && checked.reading) this.#surface.refreshSoon();
+      checked = { address: currentAddress(), reading: this.#surface.reading };
+      if (view.isLeft(this.#surface.reading)) this.#leave(editor, false);
+    }, VIEW_CHECK_MS);
+    this.#ended.signal.addEventListener("abort", () => clearInterval(timer));
+  }
+
+  /** @type {(editor: Editor, wasSending: boolean) => false} */
+  #leave(editor, wasSending) {
+    // Blocks that could not be saved are only in this editor.
+    if (editor.isAtRisk) throw new SendError([{ code: "view_left", message: this.#texts("view_left_unsent") }]);
+    this.#surface.scrollsBack = false;
+    if (!this.#ended.signal.aborted) this.#onLeft({ hadBlocks: editor.blocks.length > 0, wasSending });
+    return false;
+  }
+
+  /**
+   * Buttons for the drafts under other queries, for a page that has changed too much to be known again.
+   * @type {(editor: Editor, view: PageView) => Promise<HTMLElement[]>}
+   */
+  async #relativeDrafts(editor, view) {
+    const { server, person } = this.#setup;
+    const offers = view.relatives.map(async (address) => {
+      const draft = await pageRecord(server, person, address).get("draft");
+      const { pathname, search, hash } = new URL(address);
+      const text = this.#texts("copy_draft", { address: pathname + search + hash });
+      return draft?.blocks.length ? [button("mob-button live-relative", () => editor.load(draft.blocks), text)] : [];
+    });
+    return (await Promise.all(offers)).flat();
+  }
+
+  /** @param {PageView} view */
+  #guidelines({ task }) {
+    const { server } = this.#setup;
     if (!task) return [];
     const text = element("p", {}, task.guidelines);
     const more = siteLink(`${server}/campaigns/${task.campaign}/`, this.#texts("campaign_on_site"));
@@ -109,23 +168,22 @@ export class Session {
   #cookieSwitch() {
     const { arrangement } = this.#surface;
     const box = element("input", { type: "checkbox", checked: "" });
-    box.addEventListener("change", () => {
-      arrangement.hidesCookieDialogs = box.checked;
-      arrangement.renew();
-      this.#surface.refresh();
-    });
+    box.addEventListener("change", () => this.#surface.hideCookieDialogs(box.checked));
     return arrangement.hasCookieDialogs
       ? [element("label", { class: "live-tick" }, box, this.#texts("hide_cookies"))]
       : [];
   }
 
-  /** @type {(editor: Editor, destination: Destination, submission: Submission) => Promise<boolean>} */
-  async #send(editor, destination, submission) {
-    const [texts, url, title] = [this.#texts, this.#url, document.title];
-    const { server, person, task } = this.#setup;
+  /** @type {(editor: Editor, view: PageView, destination: Destination, submission: Submission) => Promise<boolean>} */
+  async #send(editor, view, destination, submission) {
+    const [texts, { server, person }, { task, record }] = [this.#texts, this.#setup, view];
     const { granularity, seconds } = submission;
+    this.#surface.refresh();
+    if (view.isLeft(this.#surface.reading)) return this.#leave(editor, true);
     const capture = await this.#capture(submission);
     if (!capture) return false;
+    if (capture.readings.some((reading) => view.hasGivenWayIn(reading))) return this.#leave(editor, true);
+    const [url, title] = [view.addressOf(capture.readings[0]), capture.readings[0].layout.title];
     const { blocks, size } = capture;
     const ensureValid = () => {
       const { labels, strict_granularity: strictGranularity } = destination.collection;
@@ -139,6 +197,8 @@ export class Session {
     };
     ensureValid();
     if (!(await confirmSharing(editor, texts, { url, title, capture, destination: destination.element }))) return false;
+    // An app may draw a view well before it names it.
+    if (view.hasGivenWayIn(capture.readings[0])) return this.#leave(editor, true);
     // The collection can be changed in the dialog.
     ensureValid();
     const upload = { page: { url, title, ...size, ...destination.choice }, granularity, blocks, seconds };
@@ -148,8 +208,8 @@ export class Session {
     }
     const anchored = blocks.map((block, index) => ({ ...block, anchor: submission.anchors[index] }));
     await Promise.all([
-      this.#record.set("sent", { blocks: anchored, granularity }),
-      this.#record.set("destination", destination.choice),
+      record.set("sent", { blocks: anchored, granularity }),
+      record.set("destination", destination.choice),
       task && markSent(task),
     ]);
     if (outcome.state === "sent") {
@@ -163,19 +223,13 @@ export class Session {
    * Gives null where the person stopped it.
    * @param {Submission} submission
    */
-  async #capture({ blocks, anchors }) {
-    /** @param {Reading} reading */
-    const placeBlocks = (reading) =>
-      blocks.map((block, index) => {
-        const anchor = /** @type {Anchor | undefined} */ (anchors[index]);
-        return { ...block, ...onPage((anchor && locate(reading, anchor)) ?? block, reading.layout) };
-      });
+  async #capture(submission) {
     const escaped = new AbortController();
     const signal = AbortSignal.any([escaped.signal, this.#ended.signal]);
     const show = this.#frame.conceal(() => escaped.abort());
     const resume = this.#surface.pause();
     try {
-      const capture = await capturePage(this.#surface.arrangement, this.#frame.document.body, placeBlocks, signal);
+      const capture = await capturePage(this.#surface, this.#frame.document.body, submission, signal);
       return signal.aborted ? null : capture;
     } catch (error) {
       if (signal.aborted) return null;

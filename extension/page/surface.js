@@ -8,6 +8,7 @@ import { element } from "../../static/editor/ui/dom.js";
 import { anchorFor, locate } from "./anchors.js";
 import { Arrangement } from "./arrangement.js";
 import { Followers } from "./followers.js";
+import { Headers } from "./headers.js";
 import { impose } from "./imposing.js";
 import { Reading } from "./reading.js";
 import { scrollWindow } from "./scrolling.js";
@@ -19,6 +20,9 @@ const PAUSE_PER_READING = 10;
 
 export class LiveSurface {
   arrangement = new Arrangement();
+  headers = new Headers();
+  /** Whether closing takes the page back to where it was scrolled. Another view has its own place. */
+  scrollsBack = true;
   #plane = element("div", { class: "live-plane" });
   #followers = new Followers();
   #watching = new AbortController();
@@ -29,14 +33,16 @@ export class LiveSurface {
   #scale = 1;
   #timer = 0;
   #pause = LEAST_PAUSE_MS;
-  #isResized = false;
+  #needsArranging = false;
   #isPaused = false;
 
   /** @param {Reading} [readAhead] It serves until the first refresh, which follows the mounting at once. */
   constructor(readAhead) {
     const { width, height } = pageSize(document);
     const fits = readAhead?.layout.width === width && readAhead.layout.height === height;
-    this.reading = fits && !this.arrangement.hasCookieDialogs ? readAhead : this.#read();
+    const isCurrent = fits && readAhead.layout.url === document.URL && this.arrangement.changedNothing;
+    this.reading = isCurrent ? readAhead : this.#read();
+    this.headers.note(this.reading);
   }
 
   /** @type {(stage: HTMLElement, notify: (change: "view" | "reflow") => void) => HTMLElement} */
@@ -44,7 +50,7 @@ export class LiveSurface {
     this.#notify = notify;
     stage.append(this.#plane);
     this.#watch();
-    this.#refreshSoon();
+    this.refreshSoon();
     this.#align();
     return this.#plane;
   }
@@ -131,12 +137,17 @@ export class LiveSurface {
 
   /** Reads the page again, and moves the blocks if it has changed. */
   refresh() {
-    if (this.#isResized) this.arrangement.renew();
-    this.#isResized = false;
     const before = this.reading;
     this.reading = this.#read();
     this.#align();
     if (!this.reading.hasSameBoxes(before)) this.#notify("reflow");
+  }
+
+  /** @param {boolean} areHidden */
+  hideCookieDialogs(areHidden) {
+    this.arrangement.hidesCookieDialogs = areHidden;
+    this.#needsArranging = true;
+    this.refresh();
   }
 
   /**
@@ -157,10 +168,11 @@ export class LiveSurface {
   }
 
   destroy() {
+    if (this.#watching.signal.aborted) return;
     this.#watching.abort();
     clearTimeout(this.#timer);
     this.#letGo();
-    this.arrangement.end();
+    this.arrangement.end(this.scrollsBack);
   }
 
   /** Where the page's top left is in the window. */
@@ -178,7 +190,10 @@ export class LiveSurface {
     const seen = { x: scrollX, y: scrollY };
     this.#letGo();
     scrollWindow({ x: 0, y: 0 });
-    const reading = new Reading();
+    if (this.#needsArranging || this.arrangement.isOutgrown) this.arrangement.renew();
+    this.#needsArranging = false;
+    const reading = new Reading(seen.y / this.#scale);
+    this.headers.note(reading);
     this.#magnify();
     scrollWindow(seen);
     this.#pause = Math.max(LEAST_PAUSE_MS, (performance.now() - started) * PAUSE_PER_READING);
@@ -216,7 +231,7 @@ export class LiveSurface {
 
   #watch() {
     const { signal } = this.#watching;
-    const changed = () => this.#refreshSoon();
+    const changed = () => this.refreshSoon();
     const changes = new MutationObserver(changed);
     changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     const sizes = new ResizeObserver(changed);
@@ -226,21 +241,25 @@ export class LiveSurface {
       document.addEventListener(type, changed, { capture: true, signal });
     }
     const resized = () => {
-      this.#isResized = true;
+      this.#needsArranging = true;
       changed();
     };
     window.addEventListener("resize", resized, { signal });
-    window.addEventListener("scroll", () => this.#align(), { capture: true, signal });
+    const scrolled = () => {
+      this.headers.hasScrolled ||= scrollY > 0;
+      this.#align();
+    };
+    window.addEventListener("scroll", scrolled, { capture: true, signal });
   }
 
-  #refreshSoon() {
+  refreshSoon() {
     const from = scrollY;
     this.#timer ||= setTimeout(() => {
       this.#timer = 0;
       if (this.#isPaused) return;
       // A reading goes to the top and back, which would cut a smooth scroll short.
       if (scrollY === from) this.refresh();
-      else this.#refreshSoon();
+      else this.refreshSoon();
     }, this.#pause);
   }
 }

@@ -1,6 +1,7 @@
 /** What the extension remembers, in the browser's storage for it. */
 
 /** @import { Preferences } from "../../static/editor/types.js" */
+/** @import { Recorded } from "../page/page-view.js" */
 /** @import { Account, Collection, PageRecord, Task } from "./types.js" */
 
 /**
@@ -45,4 +46,16 @@ export function pageRecord(server, person, url) {
     /** @param {keyof PageRecord} field */
     remove: (field) => chrome.storage.local.remove(keyOf(field)),
   };
+}
+
+/**
+ * Views on which a person has worked.
+ * @type {(server: string, person: string, isWanted: (url: string) => boolean) => Promise<Recorded[]>}
+ */
+export async function recordedViews(server, person, isWanted) {
+  const prefix = `view ${server} ${person} `;
+  const all = await chrome.storage.local.getKeys();
+  const keys = all.filter((key) => key.startsWith(prefix) && isWanted(key.slice(prefix.length)));
+  const stored = /** @type {Record<string, Recorded["sighting"]>} */ (await chrome.storage.local.get(keys));
+  return Object.entries(stored).map(([key, sighting]) => ({ home: key.slice(prefix.length), sighting }));
 }

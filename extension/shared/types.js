@@ -41,6 +41,8 @@
  * @property {Draft} [draft]
  * @property {{blocks: PlainBlock[], granularity: number}} [sent]
  * @property {{collection: string, category: string}} [destination]
+ * @property {import("../page/page-view.js").Sighting} [view]
+ * @property {string} [latest] Under a site's origin: its address that was last worked on.
  */
 
 /**

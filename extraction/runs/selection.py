@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from extraction.site_templates.models import PageContent
 from pageseg.errors import InputError
 from repository.models import Capture, Collection, Page, Status
+from repository.versions import main_view_first
 
 MAX_PAGES = 20_000
 _FILTERS = ("url", "category", "template")
@@ -18,7 +19,7 @@ _FILTERS = ("url", "category", "template")
 def selected_captures(
     collection: Collection, url: str = "", category: str = "", template: str = ""
 ) -> QuerySet[Capture]:
-    """The newest capture of each page, by address, so that a site's pages come together."""
+    """Each page's newest capture with HTML, in its main view if it can. By address, so a site's pages come together."""
     pages = Page.objects.filter(collection=collection, taken_down=False)
     if url:
         pages = pages.filter(url__icontains=url)
@@ -26,8 +27,9 @@ def selected_captures(
         pages = pages.filter(category__slug=category)
     if template:
         pages = pages.filter(pk__in=PageContent.objects.filter(template_id=UUID(template)).values("page_id"))
-    has_html = ~Q(html="", warc="", source="")
-    captures = Capture.objects.filter(has_html, pk__in=pages.values("cover_id"), status=Status.READY)
+    with_html = Capture.objects.filter(~Q(html="", warc="", source=""), page=OuterRef("pk"), status=Status.READY)
+    chosen = pages.values(chosen=Subquery(main_view_first(with_html).values("pk")[:1]))
+    captures = Capture.objects.filter(pk__in=chosen)
     return captures.select_related("page").order_by("page__url", "pk")
 
 

@@ -14,7 +14,7 @@ from extraction.search.models import EntriesVersion, SearchEntry, StaleEntry
 from extraction.site_templates.models import PageContent
 from extraction.stored_pages import read_capture
 from pageseg.geometry import Block
-from pageseg.mining.search.passages import passages_of, visual_blocks
+from pageseg.mining.search.passages import passages_of
 from repository.jobs.progress import Progress
 from repository.models import Capture
 from repository.pages import storable
@@ -59,11 +59,8 @@ def _entry(content: PageContent) -> SearchEntry | None:
     capture = content.capture
     if (reading := read_capture(capture)) is None:
         return None
-    if reading.layout:
-        visual = visual_blocks(reading.layout, reading.boxes)
-        found = passages_of(reading.outline, content.chunks, reading.boxes, visual, _labelled_blocks(capture))
-    else:
-        found = passages_of(reading.outline, content.chunks)
+    labelled = _labelled_blocks(capture) if reading.layout else ()
+    found = passages_of(reading.outline, content.chunks, reading.layout, labelled)
     title = storable(reading.outline.title)
     passages = [passage._replace(text=storable(passage.text)) for passage in found]
     digest = hashlib.sha256(json.dumps([str(capture.pk), title, passages]).encode()).digest()

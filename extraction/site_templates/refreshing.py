@@ -20,6 +20,7 @@ from pageseg.mining.site_templates import own_text
 from repository.jobs.progress import Progress
 from repository.models import Capture, Status
 from repository.pages import storable
+from repository.versions import main_view_first
 
 
 def refresh(collection_id: int, progress: Progress) -> None:
@@ -39,10 +40,10 @@ def refresh(collection_id: int, progress: Progress) -> None:
 
 
 def _describe(collection_id: int, page_ids: Sequence[UUID]) -> None:
-    """Stores the paths and terms of each page's newest capture that has text."""
+    """Stores the paths and terms of each page's newest capture that has text, in its main view if it can."""
     captures = Capture.objects.filter(page__in=page_ids, status=Status.READY).select_related("page")
     contents: dict[UUID, PageContent] = {}
-    for capture in list(captures.exclude(Q(**dict.fromkeys(PARTS_WITH_TEXT, ""))).order_by("-pk")):
+    for capture in list(main_view_first(captures.exclude(Q(**dict.fromkeys(PARTS_WITH_TEXT, ""))))):
         if capture.page_id not in contents and (reading := read_capture(capture)):
             paths = paths_of(reading.outline)
             contents[capture.page_id] = PageContent(

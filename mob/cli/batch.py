@@ -27,13 +27,17 @@ def print_line(record: Any) -> None:
 class Batch:
     """Reports each bad input on standard error. `finish` exits with 2 if there was one."""
 
-    def __init__(self) -> None:
+    def __init__(self, fatal: tuple[type[InputError], ...] = ()) -> None:
+        """`fatal` are the errors that no input causes, and that every other one would meet too."""
+        self._fatal = fatal
         self.failures = 0
 
     @contextmanager
     def item(self, name: object) -> Iterator[None]:
         try:
             yield
+        except self._fatal:
+            raise
         except InputError as error:
             self.fail(name, str(error))
         except BrokenPipeError:

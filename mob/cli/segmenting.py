@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pageseg.errors import InputError
+from pageseg.view import View
 
 if TYPE_CHECKING:
     from pageseg.geometry import Block
@@ -44,10 +45,22 @@ def load_model(path: Path | None) -> Model:
         return model_file.read(file.read(model_file.MAX_BYTES))
 
 
-def load_page(source: str, browser: Browser | None = None, layout_only: bool = True) -> tuple[Snapshot, Layout]:
+def load_page(
+    source: str, offline: bool, browser: Browser | None = None, layout_only: bool = True, like: Layout | None = None
+) -> tuple[Snapshot, Layout]:
+    """With `like`, a page that must be rendered gets that layout's view and width."""
     from pageseg.sources import load_source
 
-    snapshot = load_source(source, layout_only=layout_only, browser=browser)
+    view = like.view if like else View()
+    snapshot = load_source(
+        source,
+        offline=offline,
+        layout_only=layout_only,
+        browser=browser,
+        width=like.width if like else None,
+        device=view.device,
+        dark=view.dark,
+    )
     for note in snapshot.notes:
         click.echo(f"Note: {source}: {note}", err=True)
     if snapshot.layout is None:

@@ -7,6 +7,8 @@ from urllib.parse import urldefrag, urljoin
 
 from w3lib.url import safe_url_string
 
+from pageseg.view import View
+
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 UTF8_HTML = "text/html; charset=utf-8"
 FILE_ORIGIN = "http://file.invalid"
@@ -50,6 +52,9 @@ class Archive:
     resources: tuple[Resource, ...]
     rendered: str | None = None
     """The page's DOM as it was captured."""
+    view: View = View()  # noqa: RUF009
+    width: int | None = None
+    """With `view`, the window in which it was captured."""
 
     def find(self, url: str) -> Resource | None:
         """What the address led to, after redirects."""

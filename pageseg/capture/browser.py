@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissing, OnStage, Stage
 from pageseg.capture.origins import Origin
-from pageseg.chromium import launch_options
+from pageseg.chromium import explain_failed_launch, launch_options
 from pageseg.fetch.proxy import BROWSER_FLAGS
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 # Beyond the page's own time-outs: enough to read and photograph the largest page on a busy machine.
 _WORK_SECONDS = 240
 _CLOSE_SECONDS = 20
+# A page's own emulation of touch is forgotten at its first screenshot, so the whole browser is told.
+_TOUCH_FLAGS = (
+    "--blink-settings=primaryHoverType=1,availableHoverTypes=1,primaryPointerType=2,availablePointerTypes=2",
+)
 
 
 class Browser:
@@ -32,6 +36,7 @@ class Browser:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._playwright: Playwright | None = None
         self._chromium: Chromium | None = None
+        self._is_for_touch = False
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -72,9 +77,9 @@ class Browser:
 
         from pageseg.capture.rendering import render
 
-        chromium = await self._start()
+        chromium = await self._start(for_touch=options.view.has_touch)
         try:
-            async with asyncio.timeout(2 * options.timeout + _WORK_SECONDS):
+            async with asyncio.timeout(options.timeout + options.patience + _WORK_SECONDS):
                 return await render(chromium, origin, options, on_stage)
         except TimeoutError as error:
             await self._stop()
@@ -87,24 +92,20 @@ class Browser:
                 _("Chromium failed on the page (%(cause)s). Try again, or use a smaller page.") % {"cause": cause}
             ) from error
 
-    async def _start(self) -> "Chromium":
+    async def _start(self, *, for_touch: bool) -> "Chromium":
         from playwright.async_api import Error, async_playwright
 
+        if for_touch != self._is_for_touch:
+            await self._stop()
+            self._is_for_touch = for_touch
         if self._chromium is None or not self._chromium.is_connected():
             self._playwright = self._playwright or await async_playwright().start()
             options = launch_options()
-            options["args"] += BROWSER_FLAGS
+            options["args"] += [*BROWSER_FLAGS, *(_TOUCH_FLAGS if for_touch else ())]
             try:
                 self._chromium = await self._playwright.chromium.launch(**options)
             except Error as error:
-                cause = error.message.partition("\n")[0].removeprefix("BrowserType.launch: ")
-                raise ChromiumMissing(
-                    _(
-                        "Chromium is missing or does not start (%(cause)s). "
-                        "Install it, run `playwright install chromium`, or set MOB_CHROMIUM to its path."
-                    )
-                    % {"cause": cause}
-                ) from error
+                raise ChromiumMissing(explain_failed_launch(error.message)) from error
         return self._chromium
 
     async def _stop(self) -> None:

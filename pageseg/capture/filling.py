@@ -12,9 +12,12 @@ from pageseg.snapshot import Snapshot
 
 def complete(stored: Snapshot, origin: Origin, browser: Browser, options: CaptureOptions) -> Snapshot:
     """Renders the page as its screenshot and boxes saw it, and takes from that what `stored` lacks."""
+    view = stored.layout.view if stored.layout else options.view
     as_stored = dataclasses.replace(
         options,
         width=stored.width,
+        device=view.device,
+        dark=view.dark,
         layout_only=options.layout_only or stored.screenshot is not None,
         hide_cookie_dialogs=False,
         hide=(),

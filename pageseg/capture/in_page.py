@@ -11,25 +11,28 @@ from playwright.async_api import CDPSession
 from pageseg.capture.options import CaptureError
 from pageseg.translation import gettext as _
 
-_MODULES = (
-    "page-tree",
-    "clipping",
-    "layout-reader",
-    "page-preparation",
-    "cookie-dialogs",
-    "dom-serializer",
-    "foreign-frames",
-    "page-reader",
-)
-_MODULE_SYNTAX = re.compile(r"^import .*;$|^export ", re.MULTILINE)
+_IMPORT = re.compile(r'^import [^;]* from "\./([\w-]+)\.js";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
+_WORLD_MODULES = ("page-reader", "loading-screen")
 
 
 @cache
 def script(*modules: str) -> str:
-    """The modules as one plain script. A page's CSP would refuse to import them."""
+    """The modules, after those that they import, as one plain script. A page's CSP would refuse to import them."""
     here = Path(__file__).resolve().parent
     folder = here / "scripts" if (here / "scripts").is_dir() else here.parents[1] / "static" / "capture"
-    return "\n".join(_MODULE_SYNTAX.sub("", (folder / f"{name}.js").read_text("utf-8")) for name in modules)
+    sources: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        if name not in sources:
+            source = (folder / f"{name}.js").read_text("utf-8")
+            for imported in _IMPORT.findall(source):
+                add(imported)
+            sources[name] = _EXPORT.sub("", _IMPORT.sub("", source))
+
+    for module in modules:
+        add(module)
+    return "\n".join(sources.values())
 
 
 class World:
@@ -44,16 +47,25 @@ class World:
         frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]
         created = await session.send("Page.createIsolatedWorld", {"frameId": frame["id"]})
         world = cls(session, created["executionContextId"])
-        await world.evaluate(script(*_MODULES))
+        await world.evaluate(script(*_WORLD_MODULES))
         return world
 
     async def call(self, function: str, *arguments: Any) -> Any:
         return await self.evaluate(f"{function}(...{json.dumps(arguments)})")
 
-    async def evaluate(self, expression: str) -> Any:
+    async def wait(self, function: str, *arguments: Any) -> Any:
+        """Calls an asynchronous function. Once the page's scripts are paused, it would never return."""
+        return await self.evaluate(f"{function}(...{json.dumps(arguments)})", is_promise=True)
+
+    async def evaluate(self, expression: str, *, is_promise: bool = False) -> Any:
         answer = await self._session.send(
             "Runtime.evaluate",
-            {"expression": expression, "contextId": self._context_id, "returnByValue": True, "awaitPromise": True},
+            {
+                "expression": expression,
+                "contextId": self._context_id,
+                "returnByValue": True,
+                "awaitPromise": is_promise,
+            },
         )
         if details := answer.get("exceptionDetails"):
             cause = details.get("exception", {}).get("description", details["text"]).partition("\n")[0]

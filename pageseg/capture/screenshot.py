@@ -6,19 +6,18 @@ import io
 import struct
 import zlib
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from PIL import Image
 from playwright.async_api import CDPSession
 
 from pageseg.capture.in_page import World
-from pageseg.capture.options import WINDOW_HEIGHT
 from pageseg.formats.png_bands import png_chunk
 
 _TILE_PIXELS = 7_000_000
 _MAX_TILE_HEIGHT = 8_000
-_FRAME_PAUSES = (0, 0.03, 0.1)
+_FRAME_PAUSES = (0, 0.03, 0.1, 0.25)
 _FILTER_UP = 2
 
 
@@ -29,18 +28,36 @@ class Box(NamedTuple):
     height: int
 
     @property
-    def in_first_window(self) -> bool:
-        return self.y + self.height <= WINDOW_HEIGHT
+    def bottom(self) -> int:
+        return self.y + self.height
 
 
-async def take_screenshot(session: CDPSession, world: World, width: int, height: int, frames: list[Box]) -> bytes:
+@dataclass(frozen=True, slots=True)
+class Camera:
+    session: CDPSession
+    world: World
+    window_height: int
+    left: float
+
+    @classmethod
+    async def create(cls, session: CDPSession, world: World, window_height: int) -> Self:
+        return cls(session, world, window_height, await world.call("hiddenOnTheLeft"))
+
+    async def shoot(self, box: Box, *, beyond_window: bool = True) -> bytes:
+        clip = {**box._asdict(), "x": box.x + self.left, "scale": 1}
+        shot = await self.session.send(
+            "Page.captureScreenshot", {"clip": clip, "captureBeyondViewport": beyond_window, "optimizeForSpeed": True}
+        )
+        return base64.b64decode(shot["data"])
+
+
+async def take_screenshot(camera: Camera, width: int, height: int, frames: list[Box]) -> bytes:
     """The page stays at its top for the tiles, so fixed and sticky elements show once and the tiles line up.
 
-    `frames` are those of other origins, which Chromium would leave blank below the first window.
+    `frames` are those of other origins, which Chromium leaves blank in a tile: below the first window always.
     """
-    camera = _Camera(session, await world.call("hiddenOnTheLeft"))
     step = min(_MAX_TILE_HEIGHT, _TILE_PIXELS // width)
-    patches = await _frame_pictures(camera, world, [box._replace(height=min(box.height, step)) for box in frames])
+    patches = await _frame_pictures(camera, [box._replace(height=min(box.height, step)) for box in frames])
     tile = await camera.shoot(Box(0, 0, width, min(step, height)))
     if height <= step and not patches:
         return tile
@@ -53,34 +70,34 @@ async def take_screenshot(session: CDPSession, world: World, width: int, height:
     return png.finish()
 
 
-@dataclass(frozen=True, slots=True)
-class _Camera:
-    session: CDPSession
-    left: float
-
-    async def shoot(self, box: Box, *, beyond_window: bool = True) -> bytes:
-        clip = {**box._asdict(), "x": box.x + self.left, "scale": 1}
-        shot = await self.session.send(
-            "Page.captureScreenshot", {"clip": clip, "captureBeyondViewport": beyond_window, "optimizeForSpeed": True}
-        )
-        return base64.b64decode(shot["data"])
+async def photograph_canvases(camera: Camera, max_height: int) -> None:
+    """Gives the page's HTML the pictures of the canvases that cannot be read."""
+    pictures = {}
+    for number, box in enumerate(Box(*box) for box in await camera.world.call("canvasesToPhotograph", max_height)):
+        if box.width * box.height <= _TILE_PIXELS:
+            pictures[number] = f"data:image/png;base64,{base64.b64encode(await camera.shoot(box)).decode()}"
+    await camera.world.call("setCanvasPictures", pictures)
 
 
-async def _frame_pictures(camera: _Camera, world: World, frames: list[Box]) -> dict[Box, bytes]:
-    pictures: dict[Box, bytes] = {}
-    if not frames:
-        return pictures
-    await world.evaluate("void (globalThis.showFollowers = hideFollowers())")
-    for box in frames:
-        await world.call("scrollTo", {"top": 0 if box.in_first_window else box.y, "behavior": "instant"})
-        # The frame is drawn by another process, which gives no sign of being done.
-        for pause in _FRAME_PAUSES:
-            await asyncio.sleep(pause)
-            pictures[box] = await camera.shoot(box, beyond_window=box.height > WINDOW_HEIGHT)
-            if not _is_blank(pictures[box]):
-                break
-    await world.evaluate("showFollowers(); scrollTo({top: 0, behavior: 'instant'})")
-    return {box: picture for box, picture in pictures.items() if not box.in_first_window}
+async def _frame_pictures(camera: Camera, frames: list[Box]) -> dict[Box, bytes]:
+    pictures = {box: await _frame_picture(camera, box) for box in frames if box.bottom <= camera.window_height}
+    if below := [box for box in frames if box not in pictures]:
+        await camera.world.evaluate("void (globalThis.showFollowers = hideFollowers())")
+        for box in below:
+            await camera.world.call("scrollTo", {"top": box.y, "behavior": "instant"})
+            pictures[box] = await _frame_picture(camera, box)
+        await camera.world.evaluate("showFollowers(); scrollTo({top: 0, behavior: 'instant'})")
+    return pictures
+
+
+async def _frame_picture(camera: Camera, box: Box) -> bytes:
+    # The frame is drawn by another process, which gives no sign of being done.
+    for pause in _FRAME_PAUSES:
+        await asyncio.sleep(pause)
+        picture = await camera.shoot(box, beyond_window=box.height > camera.window_height)
+        if not _is_blank(picture):
+            break
+    return picture
 
 
 def _is_blank(png: bytes) -> bool:
@@ -102,7 +119,7 @@ class _GrowingPng:
     def append(self, tile: bytes) -> None:
         with Image.open(io.BytesIO(tile)) as image:
             for box, patch in self._patches.items():
-                if box.y < self._top + image.height and box.y + box.height > self._top:
+                if box.y < self._top + image.height and box.bottom > self._top:
                     image.paste(Image.open(io.BytesIO(patch)), (box.x, box.y - self._top))
             self._top += image.height
             rows = np.asarray(image if image.mode == "RGB" else image.convert("RGB")).reshape(image.height, -1)

@@ -21,6 +21,9 @@ class Traffic:
         """The latest answer for the page itself."""
         self.lost = 0
         """How many answers could not be kept."""
+        self.failed: set[str] = set()
+        """The addresses of the page's own scripts and style sheets that did not load."""
+        self.has_scripts = False
         self._page = page
         self._record = record
         self._bytes_left = max_bytes
@@ -29,7 +32,7 @@ class Traffic:
         page.on("request", self._start)
         page.on("response", self._answer)
         page.on("requestfinished", self._finish)
-        page.on("requestfailed", self._drop)
+        page.on("requestfailed", self._fail)
 
     def stop_awaiting(self) -> None:
         """What is under way by now may never end, so later waits leave it out."""
@@ -46,12 +49,27 @@ class Traffic:
     def _start(self, request: Request) -> None:
         if request.resource_type not in _NEVER_AWAITED:
             self.pending.add(request)
+        self.has_scripts |= request.resource_type == "script"
 
     def _answer(self, response: Response) -> None:
         request = response.request
         self._responses[request] = response, datetime.now(UTC)
         if request.is_navigation_request() and request.frame is self._page.main_frame:
             self.document = response
+            self.failed.clear()
+        # Some servers answer for a missing file with a page.
+        is_page = response.ok and response.headers.get("content-type", "").startswith(HTML_TYPES)
+        if self._is_own_code(request) and (response.status >= 400 or (is_page and request.resource_type != "script")):
+            self.failed.add(request.url)
+
+    def _fail(self, request: Request) -> None:
+        self._drop(request)
+        # What the page's own policy forbids is missing for everybody.
+        if self._is_own_code(request) and request.failure != "csp":
+            self.failed.add(request.url)
+
+    def _is_own_code(self, request: Request) -> bool:
+        return request.resource_type in ("script", "stylesheet") and request.frame is self._page.main_frame
 
     def _finish(self, request: Request) -> None:
         answer = self._responses.get(request)

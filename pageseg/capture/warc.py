@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from http.client import responses as reason_phrases
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 import urllib3
@@ -27,8 +27,10 @@ from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
+from pageseg.view import DEVICES, Device, View
 
 RENDERED_HEADER = "MoB-Rendered"
+WINDOW_HEADER = "MoB-Window"
 UNPACKED_FACTOR = 3
 """An archive may unpack to this many times the greatest upload."""
 
@@ -38,6 +40,7 @@ _DROPPED_HEADERS = frozenset(
 )
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^`|~\w-]+", re.ASCII)
 _PRINTABLE = "".join(map(chr, range(32, 127)))
+_WINDOW = re.compile(rf"({'|'.join(DEVICES)}) (light|dark) ([0-9]{{1,5}})")
 _MAX_HEADER_BYTES = 2**18
 _HEADERS_END = re.compile(rb"\n\r?\n")
 _LENGTH = re.compile(rb"\ncontent-length: *(\d+)", re.IGNORECASE)
@@ -68,6 +71,8 @@ def write(archive: Archive) -> bytes:
         date = max(datetime.now(UTC), page.date + timedelta(seconds=1)) if page else datetime.now(UTC)
         body = archive.rendered.encode(errors="replace")
         fields = {RENDERED_HEADER: "true", "Content-Type": UTF8_HTML}
+        if archive.width:
+            fields[WINDOW_HEADER] = f"{archive.view.device} {'dark' if archive.view.dark else 'light'} {archive.width}"
         add(_record(writer, "resource", Resource(archive.url, body, date=date), body, fields))
     return b"".join(members)
 
@@ -86,7 +91,11 @@ def read(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Archive:
         raise _damaged() from error
     resources = tuple(reader.resources)
     if reader.rendered:
-        return Archive(reader.rendered.url, resources, reader.rendered.body.decode(errors="replace"))
+        archive = Archive(reader.rendered.url, resources, reader.rendered.body.decode(errors="replace"))
+        if window := _WINDOW.fullmatch(reader.window):
+            view = View(cast(Device, window[1]), window[2] == "dark")
+            return dataclasses.replace(archive, view=view, width=int(window[3]))
+        return archive
     page = next((resource for resource in resources if resource.is_page), None)
     if page is None:
         raise InputError(_("The WARC file holds no HTML page. Archive a web page, with its http or https address."))
@@ -97,6 +106,7 @@ class _Reader:
     def __init__(self, max_bytes: int) -> None:
         self.resources: list[Resource] = []
         self.rendered: Resource | None = None
+        self.window = ""
         self._max_bytes = self._bytes_left = max_bytes
         self._by_digest: dict[str, bytes] = {}
 
@@ -133,7 +143,8 @@ class _Reader:
                 headers=_kept(tuple(http.headers)),
             )
         if fields.get_header(RENDERED_HEADER):
-            self.rendered = self.rendered or resource
+            if self.rendered is None:
+                self.rendered, self.window = resource, fields.get_header(WINDOW_HEADER) or ""
         else:
             self.resources.append(resource)
 

@@ -27,7 +27,9 @@ class ExportFormat:
 FORMATS = {
     "json": ExportFormat("JSON", "mob_json", ".json", "application/json"),
     "vprima": ExportFormat("V-PRIMA XML", "vprima", ".xml", "application/xml"),
-    "html": ExportFormat("MoB HTML", "mob_html", ".html", "text/html; charset=utf-8", ("layout", "html"), True),
+    "html": ExportFormat(
+        "MoB HTML", "mob_html", ".html", "text/html; charset=utf-8", ("layout", "html", "warc", "screenshot"), True
+    ),
     "webis": ExportFormat("Webis", "webis_pages", ".webis.json", "application/json"),
     "coco": ExportFormat("COCO", "coco", ".coco.json", "application/json"),
     "csv": ExportFormat("CSV", "block_table", ".csv", "text/csv; charset=utf-8"),

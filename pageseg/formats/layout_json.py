@@ -1,12 +1,14 @@
 """`layout.json`: the stored form of a layout, which the layout reader writes in the browser.
 
-    {"version": 1, "url", "title", "width", "height", "styles": [{PROPERTY: VALUE}],
+    {"version": 1, "url", "title", "width", "height", "view"?: {"device", "dark"}, "window"?: [WIDTH, HEIGHT],
+     "styles": [{PROPERTY: VALUE}],
      "nodes": [{"tag", "xpath", "parent", "x", "y", "width", "height",
                 "text"?, "characters"?, "attributes"?, "style"?}]}
 
-`style` is an index into `styles`. `characters` defaults to the length of `text`.
+`style` is an index into `styles`. `characters` defaults to the length of `text`, and `view` to a light desktop.
 """
 
+import dataclasses
 import json
 from typing import Any
 
@@ -17,6 +19,7 @@ from pageseg.layout import Layout, Node
 from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
+from pageseg.view import DEVICES, View
 
 VERSION = 1
 _NOTHING: dict[str, str] = {}
@@ -57,7 +60,8 @@ def from_json(data: Any, limits: Limits = DEFAULT_LIMITS) -> Layout:
         raise InputError(_('The layout\'s "url" and "title" must be text.'))
     nodes = tuple(_read_node(item, index, styles) for index, item in enumerate(data["nodes"]))
     _check_order(nodes)
-    return Layout(round(width), round(height), nodes, url, title)
+    view, window = _read_view(data.get("view", {})), _read_window(data.get("window"), limits)
+    return Layout(round(width), round(height), nodes, url, title, view, window)
 
 
 def to_json(layout: Layout) -> dict[str, Any]:
@@ -82,9 +86,26 @@ def to_json(layout: Layout) -> dict[str, Any]:
         "title": layout.title,
         "width": layout.width,
         "height": layout.height,
+        **({} if layout.view == View() else {"view": dataclasses.asdict(layout.view)}),
+        **({"window": list(layout.window)} if layout.window else {}),
         "styles": [dict(style) for style in styles],
         "nodes": nodes,
     }
+
+
+def _read_view(item: Any) -> View:
+    view = View(item.get("device", "desktop"), item.get("dark", False)) if isinstance(item, dict) else None
+    if view is None or view.device not in DEVICES or not isinstance(view.dark, bool):
+        raise InputError(_('The layout\'s "view" is malformed. Write it like {"device": "phone", "dark": false}.'))
+    return view
+
+
+def _read_window(item: Any, limits: Limits) -> tuple[int, int] | None:
+    if item is None:
+        return None
+    if not (isinstance(item, list) and len(item) == 2 and all(is_number(n) and 1 <= n <= limits.height for n in item)):
+        raise InputError(_('The layout\'s "window" is malformed. Write it like [1366, 768].'))
+    return round(item[0]), round(item[1])
 
 
 def _read_node(item: Any, index: int, styles: list[dict[str, str]]) -> Node:

@@ -1,80 +1,122 @@
 """MoB HTML: the captured page with its blocks' elements marked, and a rectangle over each block."""
 
+import base64
 import re
 from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pageseg.capture import mhtml, warc
+from pageseg.capture.archive import Archive
 from pageseg.errors import InputError
+from pageseg.formats.frozen_page import STILL_STYLE, freeze, is_pinned
 from pageseg.formats.json_text import json_bytes
 from pageseg.formats.palette import Colours, colour_of
 from pageseg.formats.records import DescribedBlock, PageRecord, SegmentationRecord
 from pageseg.markup import parse_html
+from pageseg.segmenters.css_values import css_number
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
+from pageseg.uses.document import Document
 
-# A downloaded file runs with no sandbox around it, so it must bar the page's scripts itself.
-_POLICY = "script-src 'none'; object-src 'none'; form-action 'none'"
-_ACTIVE = "script, meta[charset], meta[http-equiv]"
+# A downloaded file runs with no sandbox around it, so it must bar the page's scripts and requests itself.
+_POLICY = (
+    "default-src 'none'; script-src 'none'; form-action 'none'; style-src 'unsafe-inline' data:; "
+    "img-src data:; font-src data:; frame-src data:"
+)
 _STEP = re.compile(r"([^\[\]]+)(?:\[(\d{1,9})\])?")
+# What is important in the first layer wins over every rule of the page.
 _BLOCK_STYLE = (
-    ".MobBlock{box-sizing:border-box;pointer-events:none;z-index:2147483647;border:2px solid var(--mob);"
-    "background:color-mix(in srgb,var(--mob) 14%,transparent)}"
-    ".MobBlock::before{content:attr(data-mobtag);position:absolute;left:0;top:0;padding:0 6px;"
-    "font:600 13px/20px sans-serif;color:#fff;background:#1b1f27}"
+    "mob-blocks{all:initial!important;position:absolute!important;z-index:2147483647!important;"
+    "left:var(--mob-left)!important;top:var(--mob-top)!important;pointer-events:none!important}"
+    "mob-blocks>img{all:initial!important;position:absolute!important;pointer-events:none!important;"
+    "width:var(--mob-width)!important;background:#fff!important}"
+    ".MobBlock{box-sizing:border-box!important;pointer-events:none!important;border:2px solid var(--mob)!important;"
+    "background:color-mix(in srgb,var(--mob) 14%,transparent)!important;margin:0!important;padding:0!important}"
+    ".MobBlock::before{all:initial!important;content:attr(data-mobtag)!important;position:absolute!important;"
+    "padding:0 6px!important;font:600 13px/20px sans-serif!important;color:#fff!important;background:#1b1f27!important}"
+    ".MobBlock[data-mobtag='']::before,.MobBlock::after{content:none!important}"
 )
 
 
 def write(page: PageRecord, segmentation: SegmentationRecord, colours: Colours | None = None) -> bytes:
+    """Where the archive cannot dress the page, the screenshot lies over it, so that the rectangles still fit."""
     snapshot = page.snapshot
     if snapshot.html is None:
         raise InputError(_("This capture has no HTML. Choose another format, such as json or svg."))
-    tree = parse_html(snapshot.html)
     items = list(page.described_blocks(segmentation))
-    finder = _ElementFinder(tree)
+    try:
+        archive = warc.read(snapshot.warc) if snapshot.warc else mhtml.read(page.mhtml) if page.mhtml else None
+        document, is_dressed = _marked_page(snapshot, items, archive)
+    except InputError:
+        if not snapshot.screenshot:
+            raise
+        document, is_dressed = _marked_page(snapshot, items, None)
+    cover = _cover(snapshot.screenshot) if snapshot.screenshot and not is_dressed else ""
+    left, top = _origin(snapshot)
+    place = f"--mob-left:{-left}px;--mob-top:{-top}px;--mob-width:{snapshot.width}px"
+    rectangles = "".join(_rectangle(item, colours) for item in items)
+    _add(document.tree.body, f'<mob-blocks style="{place}">{cover}{rectangles}</mob-blocks>', first=False)
+    _add(document.tree.head, _head(document, snapshot), first=True)
+    return document.html().encode(errors="replace")
+
+
+def _marked_page(snapshot: Snapshot, items: list[DescribedBlock], archive: Archive | None) -> tuple[Document, bool]:
+    """The page, and whether it looks as it did."""
+    document = Document(snapshot.html or "")
+    if is_frameset := document.tree.css_first("frameset") is not None:
+        # It has no body to hold the rectangles.
+        document = Document(f"<!DOCTYPE html><title>{escape(snapshot.title)}</title>")
+    finder = _ElementFinder(document.tree)
     for item in items:
         for element in filter(None, map(finder.find, item.content.nodes if item.content else ())):
             element.attrs["data-mobid"] = item.id
             element.attrs["data-mobdomtag"] = item.block.label or ""
-    for element in reversed(tree.css(_ACTIVE)):
+    nodes = enumerate(snapshot.layout.nodes if snapshot.layout else ())
+    pinned = {index: found for index, node in nodes if is_pinned(node) and (found := finder.find(node.xpath))}
+    has_styles = freeze(document, snapshot, archive or Archive(snapshot.url, ()), pinned)
+    return document, archive is not None and has_styles and not is_frameset
+
+
+def _head(document: Document, snapshot: Snapshot) -> str:
+    for element in document.tree.css("meta[name=viewport i]"):
         element.decompose()
-    origin = _origin(snapshot)
-    rectangles = "".join(_rectangle(item, origin, colours) for item in items)
-    start, body_end, end = (tree.html or "").rpartition("</body>")
-    document = f"{start}{rectangles}{body_end}{end}" if body_end else end
-    return _with_head(document, snapshot, has_base=tree.css_first("base[href]") is not None).encode(errors="replace")
-
-
-def _with_head(document: str, snapshot: Snapshot, has_base: bool) -> str:
     head = f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-    if snapshot.url.startswith(("http://", "https://")) and not has_base:
+    head += f'<meta name="viewport" content="width={snapshot.width}">'
+    if snapshot.url.startswith(("http://", "https://")) and not document.tree.css_first("base[href]"):
         head += f'<base href="{escape(snapshot.url)}">'
-    head += f"<style>html{{width:{snapshot.width}px}}{_BLOCK_STYLE}</style>"
-    # Parsed again, so that the policy comes first in the real head, whatever the page's comments imitate.
-    tree, additions = parse_html(document), parse_html(f"<head>{head}</head>")
-    assert tree.head is not None and additions.head is not None  # noqa: PT018
-    first = tree.head.child
-    for element in list(additions.head.iter()):
-        if first is None:
-            tree.head.insert_child(element)
+    return f"{head}<style>@layer mob-html{{{STILL_STYLE}{_BLOCK_STYLE}}}</style>"
+
+
+def _add(parent: LexborNode | None, markup: str, first: bool) -> None:
+    additions = parse_html(f"<body>{markup}").body
+    assert parent is not None and additions is not None  # noqa: PT018
+    follower = parent.child if first else None
+    for element in list(additions.iter()):
+        if follower is None:
+            parent.insert_child(element)
         else:
-            first.insert_before(element)
-    return tree.html or ""
+            follower.insert_before(element)
+
+
+def _cover(screenshot: bytes) -> str:
+    return f'<img alt="" src="data:image/png;base64,{base64.b64encode(screenshot).decode()}">'
 
 
 def _origin(snapshot: Snapshot) -> tuple[float, float]:
-    """Where absolute positions start: at the body's corner if it is positioned, else at the document's."""
+    """Where absolute positions start: inside the body's border if it is positioned, else at the document's corner."""
     for node in snapshot.layout.nodes[:3] if snapshot.layout else ():
         if node.tag == "BODY" and node.style.get("position", "static") != "static":
-            return node.x, node.y
+            left, top = (css_number(node.style.get(f"border-{side}-width", "")) for side in ("left", "top"))
+            return node.x + left, node.y + top
     return 0, 0
 
 
-def _rectangle(item: DescribedBlock, origin: tuple[float, float], colours: Colours | None) -> str:
+def _rectangle(item: DescribedBlock, colours: Colours | None) -> str:
     shape, label = item.block.to_json(), item.block.label or ""
     style = (
-        f"left: {shape['x']}px; top: {shape['y']}px; width: {shape['width']}px; height: {shape['height']}px; "
-        f"position: absolute; display: block; margin: {-origin[1]}px 0 0 {-origin[0]}px; "
+        f"all: initial; left: {shape['x']}px; top: {shape['y']}px; width: {shape['width']}px; "
+        f"height: {shape['height']}px; position: absolute; display: block; "
         f"--mob: {colour_of(item.block.label, colours)};"
     )
     attributes = {

@@ -44,7 +44,7 @@ _DEEPEST_DOM = 40
 def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
     seg = _write_seg(page, segmentation)
     for item, block in zip(seg["blocks"]["block"], segmentation.blocks, strict=True):
-        item["dom"] = _dom(page.snapshot.layout, block) if page.snapshot.layout else {}
+        item["dom"] = _dom(page.snapshot.layout, block, segmentation.blocks) if page.snapshot.layout else {}
     return json_bytes({"page": page.description(), "seg": seg}) + b"\n"
 
 
@@ -126,11 +126,11 @@ def _write_block(item: DescribedBlock, snapshot: Snapshot) -> dict[str, Any]:
     }
 
 
-def _dom(layout: Layout, block: Block) -> dict[str, Any]:
+def _dom(layout: Layout, block: Block, others: tuple[Block, ...]) -> dict[str, Any]:
     """The tree of all that lies in the block, under a root without attributes if there are several."""
     root: dict[str, Any] = {"meta": {}, "content": []}
     homes: dict[int, tuple[dict[str, Any], int]] = {}
-    for index in nodes_inside(layout, block).tolist():
+    for index in nodes_inside(layout, block, others).tolist():
         node = layout.nodes[index]
         parent, depth = homes.get(node.parent, (root, 0))
         if node.text:

@@ -67,7 +67,7 @@ class PageRecord:
     def described_blocks(self, segmentation: SegmentationRecord) -> Iterator[DescribedBlock]:
         layout = self.snapshot.layout
         for index, block in enumerate(segmentation.blocks):
-            content = block_content(layout, block) if layout else None
+            content = block_content(layout, block, segmentation.blocks) if layout else None
             yield DescribedBlock(index, block, content, segmentation.votes[index] if segmentation.votes else None)
 
 

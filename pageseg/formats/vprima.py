@@ -32,7 +32,7 @@ def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
     }
     document = add(root, "Document", attributes)
     for item in page.described_blocks(segmentation):
-        _write_block(document, item, snapshot.layout)
+        _write_block(document, item, snapshot.layout, segmentation.blocks)
     return xml_bytes(root)
 
 
@@ -57,7 +57,9 @@ def read(data: bytes, place: str) -> Iterator[Item]:
     yield fields.page({**description, "height": size[1], "width": size[2]}, [segmentation], place)
 
 
-def _write_block(document: ElementTree.Element, item: DescribedBlock, layout: Layout | None) -> None:
+def _write_block(
+    document: ElementTree.Element, item: DescribedBlock, layout: Layout | None, others: tuple[Block, ...]
+) -> None:
     shape, content = item.block.to_json(), item.content
     element = add(
         document,
@@ -79,7 +81,7 @@ def _write_block(document: ElementTree.Element, item: DescribedBlock, layout: La
     ids = [
         _write_list(element, "Links", "link", "Adr", links),
         _write_list(element, "Imgs", "img", "Src", images),
-        _write_list(element, "Txts", "txt", "Value", list(_texts(layout, item.block)) if layout else []),
+        _write_list(element, "Txts", "txt", "Value", list(_texts(layout, item.block, others)) if layout else []),
     ]
     # Blocks with the same content, or with none, still get different ids.
     element.set("ID", _md5(",".join([*ids, item.id])))
@@ -97,8 +99,8 @@ def _write_list(block: ElementTree.Element, tag: str, child: str, key: str, entr
     return list_id
 
 
-def _texts(layout: Layout, block: Block) -> Iterator[tuple[str, str]]:
-    for index in nodes_inside(layout, block).tolist():
+def _texts(layout: Layout, block: Block, others: tuple[Block, ...]) -> Iterator[tuple[str, str]]:
+    for index in nodes_inside(layout, block, others).tolist():
         node = layout.nodes[index]
         if node.text:
             yield layout.nodes[node.parent].tag if node.parent >= 0 else "", node.text

@@ -73,10 +73,10 @@ def _weigh(
     covered = np.zeros(len(words), dtype=np.bool_)
     our_weights = []
     for block in candidate:
-        inside = nodes_inside(layout, block)
+        inside = nodes_inside(layout, block, candidate)
         covered[inside] = True
         our_weights.append(weights[inside].sum())
-    their_weights = [weights[nodes_inside(layout, block)].sum() for block in truth]
+    their_weights = [weights[nodes_inside(layout, block, truth)].sum() for block in truth]
     text_coverage = float(words[covered].sum() / words.sum()) if words.any() else None
     return np.array(our_weights), np.array(their_weights), text_coverage
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from selectolax.lexbor import LexborNode
 
 from pageseg.geometry import Rect
-from pageseg.layout import Layout, Node
+from pageseg.layout import Layout
 
 
 def xpath_of(node: LexborNode) -> str:
@@ -31,20 +31,33 @@ class Locator:
     """Finds the boxes of DOM nodes in a layout, even where scripts moved them after the HTML was saved."""
 
     def __init__(self, layout: Layout) -> None:
-        self._by_path = {node.xpath: node for node in layout.nodes}
-        self._by_text: defaultdict[str, list[Node]] = defaultdict(list)
-        for node in layout.nodes:
+        self._nodes = layout.nodes
+        self._by_path = {node.xpath: index for index, node in enumerate(layout.nodes)}
+        self._by_text: defaultdict[str, list[int]] = defaultdict(list)
+        for index, node in enumerate(layout.nodes):
             if node.text:
-                self._by_text[_squeezed(node.text)].append(node)
+                self._by_text[_squeezed(node.text)].append(index)
 
     def box(self, xpath: str, text: str) -> Rect | None:
         """None for what is not rendered. `text` is the node's whole text."""
-        text = _squeezed(text)
-        node = self._by_path.get(xpath)
-        if node is None or (node.text and _squeezed(node.text) != text):
-            alike = self._by_text.get(text, [])
-            node = alike[0] if len(alike) == 1 else None
-        return node and Rect(node.x, node.y, node.width, node.height)
+        index = self._index(xpath, text)
+        return None if index is None else self._box(index)
 
     def boxes(self, nodes: Iterable[LexborNode]) -> list[Rect]:
-        return [box for node in nodes if (box := self.box(xpath_of(node), node.text()))]
+        return [self._box(index) for index in self.indices(nodes)]
+
+    def indices(self, nodes: Iterable[LexborNode]) -> list[int]:
+        """In the layout, of those that are rendered."""
+        return [index for node in nodes if (index := self._index(xpath_of(node), node.text())) is not None]
+
+    def _index(self, xpath: str, text: str) -> int | None:
+        text = _squeezed(text)
+        index = self._by_path.get(xpath)
+        if index is None or (self._nodes[index].text and _squeezed(self._nodes[index].text) != text):
+            alike = self._by_text.get(text, [])
+            return alike[0] if len(alike) == 1 else None
+        return index
+
+    def _box(self, index: int) -> Rect:
+        node = self._nodes[index]
+        return Rect(node.x, node.y, node.width, node.height)

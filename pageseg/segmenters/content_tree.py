@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pageseg.layout import TEXT, Layout
+from pageseg.layout import INLINE_TAGS, TEXT, Layout
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
@@ -13,11 +13,6 @@ Box = tuple[float, float, float, float]
 REPLACED_TAGS = frozenset(
     {"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT", "IFRAME", "FRAME"}
     | {"INPUT", "SELECT", "TEXTAREA", "BUTTON"}
-)
-INLINE_TAGS = frozenset(
-    {TEXT, "A", "ABBR", "ACRONYM", "B", "BDI", "BDO", "BIG", "BR", "CITE", "CODE", "DEL", "DFN", "EM", "FONT", "I"}
-    | {"INS", "KBD", "LABEL", "MARK", "NOBR", "Q", "S", "SAMP", "SMALL", "SPAN", "STRIKE", "STRONG", "SUB", "SUP"}
-    | {"TIME", "TT", "U", "VAR", "WBR"}
 )
 # Anything thinner is a spacer or a tracking pixel.
 _LEAST_SIDE = 3

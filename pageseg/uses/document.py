@@ -1,7 +1,9 @@
 """A captured page's HTML as a tree to edit, joined to its layout."""
 
 import re
+import secrets
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from selectolax.lexbor import LexborNode
@@ -11,7 +13,6 @@ from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.markup import parse_html
-from pageseg.segmenters.learned.arrays import Tree
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 
@@ -23,6 +24,13 @@ class Document:
         self.tree = parse_html(html)
         # The parser forgets which doctype it read, and that decides how a browser lays the page out.
         self.doctype = match[1] if (match := _DOCTYPE.match(html)) else ""
+        self._mark = secrets.token_hex(16)
+        self._markups: list[str] = []
+
+    def replace_with_markup(self, element: LexborNode, markup: str) -> None:
+        """For what the tree cannot take in, such as a template with its content."""
+        element.replace_with(f"{self._mark}:{len(self._markups)};")
+        self._markups.append(markup)
 
     def html(self) -> str:
         """Call it once, when the edits are done."""
@@ -30,7 +38,8 @@ class Document:
             # A parser drops one line break at the start of these.
             if (first := element.first_child) and (first.text_content or "").startswith("\n"):
                 first.insert_before("\n")
-        return self.doctype + ((self.tree.root and self.tree.root.html) or "")
+        html = (self.tree.root and self.tree.root.html) or ""
+        return self.doctype + re.sub(rf"{self._mark}:(\d+);", lambda match: self._markups[int(match[1])], html)
 
 
 class PageDocument(Document):
@@ -43,14 +52,14 @@ class PageDocument(Document):
         if self.tree.body is None or self.tree.css_first("frameset"):
             raise InputError(_("The page is a frameset, and has no content of its own. Give the page of one frame."))
         self.layout: Layout = snapshot.layout
-        self.ends = Tree(self.layout.parents).ends
+        self.ends = self.layout.anchors.ends
         self.nodes = self._resolve()
         """For each node of the layout, the tree's node. None in frames and shadow roots."""
 
-    def outermost(self, block: Block) -> list[int]:
+    def outermost(self, block: Block, others: Sequence[Block] = ()) -> list[int]:
         """The layout's outermost nodes below the body that lie in the block with most of what they hold."""
         inside = np.zeros(len(self.nodes))
-        inside[nodes_inside(self.layout, block)] = 1
+        inside[nodes_inside(self.layout, block, others)] = 1
         running = np.concatenate([[0], np.cumsum(inside)])
         found, skip_to = [], 0
         for index in np.flatnonzero(inside).tolist():

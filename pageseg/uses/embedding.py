@@ -11,9 +11,9 @@ from selectolax.lexbor import LexborNode
 from tinycss2.bytes import decode_stylesheet_bytes
 
 from pageseg.capture import warc
-from pageseg.capture.archive import FILE_ORIGIN, Archive, Resource
+from pageseg.capture.archive import FILE_ORIGIN, Archive, Resource, ascii_address
 from pageseg.errors import InputError
-from pageseg.markup import decode_html
+from pageseg.markup import decode_html, parse_html
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 from pageseg.uses.document import Document
@@ -22,13 +22,17 @@ SelectorRewriter = Callable[[Sequence[Any]], str]
 """Takes the tokens of a rule's selectors."""
 
 MAX_EMBEDDED_BYTES = 200 * 2**20
+MAX_CSS_CHARACTERS = 50_000_000
 _MAX_NESTING = 4
+_MAX_SHADOW_NESTING = 40
 _GROUPING_RULES = frozenset({"media", "supports", "layer", "container", "scope"})
 _ADDRESS_ATTRIBUTES = (
     ("img[src], input[src], embed[src]", "src"),
     ("video[poster]", "poster"),
     ("object[data]", "data"),
     ("[background]", "background"),
+    ("image, feImage", "href"),
+    ("image, feImage", "xlink:href"),
 )
 _SRCSET_ENTRY = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|$)|\s+([^,]*)|$)")
 _BRACKETS = {"() block": "()", "[] block": "[]", "{} block": "{}"}
@@ -37,83 +41,175 @@ _BRACKETS = {"() block": "()", "[] block": "[]", "{} block": "{}"}
 def embed_resources(document: Document, snapshot: Snapshot, rewrite: SelectorRewriter = tinycss2.serialize) -> None:
     """What the archive lacks keeps its address."""
     archive = warc.read(snapshot.warc) if snapshot.warc else Archive(snapshot.url, ())
-    try:
-        _Embedder(archive).page(document, archive.url, rewrite, 0)
-    except RecursionError as error:
-        raise InputError(_("The page's style sheets are nested too deeply. Simplify them.")) from error
+    Embedder(archive, MAX_EMBEDDED_BYTES, MAX_CSS_CHARACTERS).embed(document, rewrite)
 
 
-class _Embedder:
-    def __init__(self, archive: Archive) -> None:
+class Embedder:
+    def __init__(self, archive: Archive, max_bytes: int, max_css_characters: int) -> None:
         self._archive = archive
-        self._embedded_bytes = 0
+        self._max_bytes, self._max_css_characters = max_bytes, max_css_characters
+        self._embedded_bytes = self._css_characters = self._shadow_depth = 0
+        self._sheets: dict[tuple[object, ...], str] = {}
+        self._sprites: dict[str, dict[str, LexborNode]] = {}
 
-    def page(self, document: Document, url: str, rewrite: SelectorRewriter, depth: int) -> None:
+    def embed(self, document: Document, rewrite: SelectorRewriter = tinycss2.serialize) -> None:
+        try:
+            self._page(document, self._archive.url, rewrite, 0)
+        except RecursionError as error:
+            raise InputError(_("The page's style sheets are nested too deeply. Simplify them.")) from error
+
+    def _styled(self) -> str:
+        """The selector of the elements whose `style` may change."""
+        return "[style*='url(' i], [style*='image-set(' i]"
+
+    def _context(self) -> object:
+        """What else the text of an embedded sheet depends on."""
+        return None
+
+    def _missing(self, address: str) -> str:
+        """What stands for an address that the archive lacks."""
+        return address
+
+    def _media(self, tokens: Sequence[Any]) -> str:
+        return css_text(tokens)
+
+    def _page(self, document: Document, url: str, rewrite: SelectorRewriter, depth: int) -> None:
         tree = document.tree
         base = tree.css_first("base[href]")
-        url = _absolute(url, base.attributes["href"] or "") if base else url
+        url = absolute_address(url, base.attributes["href"] or "") if base else url
         if base and url.startswith(FILE_ORIGIN):
             base.decompose()
+        for use in tree.css("use"):
+            self._symbol(use, url)
         for style in tree.css("style"):
             _set_text(style, self._sheet(style.text(), url, rewrite, depth))
         for link in tree.css("link[rel~=stylesheet i][href]:not([rel~=alternate i]):not([disabled])"):
-            if sheet := self._find(url, link.attributes["href"]):
+            if sheet := self._find_sheet(url, link.attributes["href"] or ""):
                 style = tree.create_node("style")
-                for name in link.attributes.keys() & {"media", "title"}:
+                for name in sorted(link.attributes.keys() & {"media", "title"}):
                     style.attrs[name] = link.attributes[name]
-                _set_text(style, self._sheet(_css_text(sheet), sheet.url, rewrite, depth))
+                _set_text(style, self._sheet(_decoded(sheet), sheet.url, rewrite, depth))
                 link.replace_with(style)
-        for element in tree.css("[style*='url(' i]"):
-            element.attrs["style"] = self._values(tinycss2.parse_component_value_list(element.attributes["style"]), url)
-        for selector, name in _ADDRESS_ATTRIBUTES:
-            for element in tree.css(selector):
-                if resource := self._find(url, element.attributes[name]):
-                    element.attrs[name] = self._data_address(resource.body, resource.media_type)
+        for element in tree.css(self._styled()):
+            self._count_css(css := element.attributes["style"] or "")
+            element.attrs["style"] = self._values(tinycss2.parse_component_value_list(css), url)
         for element in tree.css("[srcset]"):
             self._source_set(element, url)
-        for frame in tree.css("iframe[src]:not([srcdoc])") if depth < _MAX_NESTING else ():
+        for selector, name in _ADDRESS_ATTRIBUTES:
+            for element in tree.css(selector):
+                if address := element.attributes.get(name):
+                    element.attrs[name] = self._embedded(url, address) or self._missing(address)
+        for frame in tree.css("iframe, frame"):
             self._frame(frame, url, depth + 1)
+        for template in tree.css("template[shadowrootmode]"):
+            self._shadow_root(document, template, url, depth)
 
     def _frame(self, frame: LexborNode, url: str, depth: int) -> None:
-        resource = self._find(url, frame.attributes["src"])
+        written, address = frame.attributes.get("srcdoc"), frame.attributes.get("src")
+        if written and depth <= _MAX_NESTING:
+            frame.attrs["srcdoc"] = self._framed(written, url, depth)
+        elif written:
+            del frame.attrs["srcdoc"]
+        if not address:
+            return
+        frame.attrs["src"] = self._missing(address)
+        resource = self._find(url, address) if depth <= _MAX_NESTING and not written else None
         if resource is None or not resource.is_page:
             return
         try:
-            inner = Document(decode_html(resource.body, resource.content_type))
+            html = decode_html(resource.body, resource.content_type)
         except InputError:
-            # Tracking pixels are served as HTML. Such a frame keeps its address.
+            # Tracking pixels are served as HTML.
             return
+        self._fill_frame(frame, self._framed(html, resource.url, depth))
+
+    def _fill_frame(self, frame: LexborNode, html: str) -> None:
+        frame.attrs["src"] = _data_address(html.encode(errors="replace"), "text/html;charset=utf-8")
+
+    def _framed(self, html: str, url: str, depth: int) -> str:
+        inner = Document(html)
         inner.tree.strip_tags(["script"])
-        self.page(inner, resource.url, tinycss2.serialize, depth)
-        frame.attrs["src"] = self._data_address(inner.html().encode(errors="replace"), "text/html;charset=utf-8")
+        self._page(inner, url, tinycss2.serialize, depth)
+        return inner.html()
+
+    def _shadow_root(self, document: Document, template: LexborNode, url: str, depth: int) -> None:
+        """The parser keeps a template's content out of reach, so it is parsed by itself."""
+        if self._shadow_depth >= _MAX_SHADOW_NESTING:
+            template.decompose()
+            return
+        content = re.sub(r'^<template(?:"[^"]*"|[^">])*>|</template>$', "", template.html or "")
+        self._count(len(content))
+        inner = Document(f"<!DOCTYPE html><body>{content}")
+        self._shadow_depth += 1
+        self._page(inner, url, tinycss2.serialize, depth)
+        self._shadow_depth -= 1
+        content = inner.html().partition("<body>")[2].removesuffix("</body></html>")
+        document.replace_with_markup(template, f'<template shadowrootmode="open">{content}</template>')
+
+    def _symbol(self, use: LexborNode, url: str) -> None:
+        """Browsers take no `data:` address here, so the drawing that it names is copied in beside it."""
+        name = "href" if "href" in use.attributes else "xlink:href"
+        address, _mark, symbol = (use.attributes.get(name) or "").partition("#")
+        if not address:
+            return
+        if (key := absolute_address(url, address)) not in self._sprites:
+            sheet = self._find(url, address)
+            drawings = parse_html(sheet.body.decode(errors="replace")).css("svg [id], svg[id]") if sheet else []
+            self._sprites[key] = {drawing.id or "": drawing for drawing in reversed(drawings)}
+        if (drawing := self._sprites[key].get(symbol)) is None:
+            use.attrs[name] = self._missing(use.attributes[name] or "")
+            return
+        self._count(len(markup := drawing.html or ""))
+        use.attrs[name] = f"#{symbol}"
+        if definitions := parse_html(f"<svg><defs>{markup}</defs></svg>").css_first("defs"):
+            use.insert_before(definitions)
 
     def _source_set(self, element: LexborNode, url: str) -> None:
         """The archive has the one picture of the set that was shown."""
-        for address, size in _SRCSET_ENTRY.findall(element.attributes["srcset"] or ""):
-            if resource := self._find(url, address):
-                element.attrs["srcset"] = f"{self._data_address(resource.body, resource.media_type)} {size}".strip()
+        entries = _SRCSET_ENTRY.findall(element.attributes["srcset"] or "")
+        source = element.attributes.get("src") or ""
+        # An address that differs only in its query is found too, but stands for another size.
+        exact = [entry for entry in entries if self._is_archived(url, entry[0])]
+        has_source = self._is_archived(url, source)
+        for address, size in exact or ([] if has_source else entries):
+            if embedded := address if address.startswith("data:") else self._embedded(url, address):
+                element.attrs["srcset"] = f"{embedded} {size}".strip()
+                if source and not has_source:
+                    del element.attrs["src"]
                 return
+        if has_source or any(self._missing(address) != address for address, _size in entries):
+            del element.attrs["srcset"]
 
     def _sheet(self, css: str, url: str, rewrite: SelectorRewriter, depth: int) -> str:
-        return self._rules(tinycss2.parse_stylesheet(css), url, rewrite, depth)
+        # Each instance of a web component repeats its sheet.
+        if (key := (css, url, rewrite, self._context())) in self._sheets:
+            self._count(len(self._sheets[key]))
+        else:
+            self._count_css(css)
+            self._sheets[key] = self._rules(tinycss2.parse_stylesheet(css), url, rewrite, depth)
+        return self._sheets[key]
 
     def _rules(self, rules: Sequence[Any], url: str, rewrite: SelectorRewriter, depth: int) -> str:
         parts = []
         for rule in rules:
             if rule.type == "qualified-rule":
-                parts.append(f"{rewrite(rule.prelude)}{{{self._values(rule.content, url)}}}")
+                parts.append(self._style_rule(rule, url, rewrite))
             elif rule.type != "at-rule":
                 parts.append("" if rule.type == "error" else rule.serialize())
             elif rule.lower_at_keyword == "import":
                 parts.append(self._import(rule, url, rewrite, depth + 1))
             elif rule.content is None:
-                parts.append(f"@{rule.at_keyword}{_text(rule.prelude)};")
+                parts.append(f"@{rule.at_keyword}{css_text(rule.prelude)};")
             elif rule.lower_at_keyword in _GROUPING_RULES:
+                condition = self._media(rule.prelude) if rule.lower_at_keyword == "media" else css_text(rule.prelude)
                 inner = self._rules(tinycss2.parse_rule_list(rule.content), url, rewrite, depth)
-                parts.append(f"@{rule.at_keyword}{_text(rule.prelude)}{{{inner}}}")
+                parts.append(f"@{rule.at_keyword}{condition}{{{inner}}}")
             else:
-                parts.append(f"@{rule.at_keyword}{_text(rule.prelude)}{{{self._values(rule.content, url)}}}")
+                parts.append(f"@{rule.at_keyword}{css_text(rule.prelude)}{{{self._values(rule.content, url)}}}")
         return "".join(parts)
+
+    def _style_rule(self, rule: Any, url: str, rewrite: SelectorRewriter) -> str:
+        return f"{rewrite(rule.prelude)}{{{self._values(rule.content, url)}}}"
 
     def _import(self, rule: Any, url: str, rewrite: SelectorRewriter, depth: int) -> str:
         tokens = [token for token in rule.prelude if token.type != "comment"]
@@ -121,48 +217,84 @@ class _Embedder:
         if first is None or depth > _MAX_NESTING:
             return ""
         written = tokens[first].value if tokens[first].type == "string" else _address_in(tokens[first]) or ""
-        address = _absolute(url, written)
-        if sheet := self._find(url, written):
-            css = self._sheet(_css_text(sheet), sheet.url, rewrite, depth)
-            address = self._data_address(css.encode(errors="replace"), "text/css;charset=utf-8")
-        return f"@import {_url_token(address)}{_text(tokens[first + 1 :])};"
+        address = self._missing(absolute_address(url, written))
+        if sheet := self._find_sheet(url, written):
+            css = self._sheet(_decoded(sheet), sheet.url, rewrite, depth)
+            address = _data_address(css.encode(errors="replace"), "text/css;charset=utf-8")
+        return f"@import {_url_token(address)}{self._media(tokens[first + 1 :])};"
 
     def _values(self, tokens: Sequence[Any], url: str) -> str:
         parts = []
         for token in tokens:
             if written := _address_in(token):
-                found = self._find(url, written)
                 is_local = written.startswith(("#", "data:")) or url.startswith(FILE_ORIGIN)
-                fallback = written if is_local else _absolute(url, written)
-                parts.append(_url_token(self._data_address(found.body, found.media_type) if found else fallback))
+                fallback = self._missing(written if is_local else absolute_address(url, written))
+                parts.append(_url_token(self._embedded(url, written) or fallback))
             elif token.type == "function":
-                parts.append(f"{token.name}({self._values(token.arguments, url)})")
+                arguments = token.arguments
+                if token.lower_name.endswith("image-set"):
+                    arguments = [_as_address(argument) for argument in arguments]
+                parts.append(f"{token.name}({self._values(arguments, url)})")
             elif token.type in _BRACKETS:
                 parts.append(self._values(token.content, url).join(_BRACKETS[token.type]))
             else:
-                parts.append(_text([token]))
+                parts.append(css_text([token]))
         return "".join(parts)
+
+    def _is_archived(self, url: str, address: str) -> bool:
+        resource = self._archive.find(absolute_address(url, address)) if address else None
+        if resource is None or resource.status != 200:
+            return False
+        path, _mark, query = ascii_address(absolute_address(url, address)).partition("?")
+        found_path, _mark, found_query = ascii_address(resource.url).partition("?")
+        return query == found_query or path != found_path
+
+    def _embedded(self, url: str, address: str) -> str | None:
+        if (resource := self._find(url, address)) is None:
+            return None
+        # A fragment chooses a view of an SVG file.
+        fragment = "".join(address.partition("#")[1:]) if "svg" in resource.media_type else ""
+        return _data_address(resource.body, resource.media_type) + fragment
+
+    def _find_sheet(self, url: str, address: str) -> Resource | None:
+        sheet = self._find(url, address)
+        return None if sheet is None or sheet.is_page else sheet
 
     def _find(self, url: str, address: str | None) -> Resource | None:
         if not address or address.startswith(("#", "data:")):
             return None
-        resource = self._archive.find(_absolute(url, address))
+        resource = self._archive.find(absolute_address(url, address))
         if resource is None or resource.status != 200:
             return None
-        self._embedded_bytes += len(resource.body) + 1_000
-        if self._embedded_bytes > MAX_EMBEDDED_BYTES:
-            raise InputError(
-                _("The page and its resources take over %(megabytes)s MB. Use a smaller page.")
-                % {"megabytes": MAX_EMBEDDED_BYTES >> 20}
-            )
+        self._count(len(resource.body) + 1_000)
         return resource
 
-    @staticmethod
-    def _data_address(body: bytes, media_type: str) -> str:
-        return f"data:{media_type};base64,{base64.b64encode(body).decode()}"
+    def _count(self, size: int) -> None:
+        self._embedded_bytes += size
+        if self._embedded_bytes > self._max_bytes:
+            raise _too_large(self._max_bytes >> 20)
+
+    def _count_css(self, css: str) -> None:
+        self._css_characters += len(css)
+        if self._css_characters > self._max_css_characters:
+            raise _too_large(self._max_css_characters // 10**6)
 
 
-def _absolute(base: str, address: str) -> str:
+def _too_large(megabytes: int) -> InputError:
+    return InputError(
+        _("The page and its resources take over %(megabytes)s MB. Use a smaller page.") % {"megabytes": megabytes}
+    )
+
+
+def _data_address(body: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(body).decode()}"
+
+
+def _as_address(token: Any) -> Any:
+    return tinycss2.parse_one_component_value(_url_token(token.value)) if token.type == "string" else token
+
+
+def absolute_address(base: str, address: str) -> str:
     try:
         return urljoin(base, address.strip())
     except ValueError:
@@ -179,12 +311,12 @@ def _url_token(address: str) -> str:
     return 'url("{}")'.format(re.sub(r'["\\\n\r\f]', lambda match: f"\\{ord(match[0]):x} ", address))
 
 
-def _text(tokens: Sequence[Any]) -> str:
+def css_text(tokens: Sequence[Any]) -> str:
     # tinycss2 cannot write back the marks that it leaves for a string or an address that never ends.
     return tinycss2.serialize(token for token in tokens if not (token.type == "error" and token.kind.startswith("eof")))
 
 
-def _css_text(sheet: Resource) -> str:
+def _decoded(sheet: Resource) -> str:
     charset = sheet.content_type.partition("charset=")[2].strip("\"' ") or None
     return decode_stylesheet_bytes(sheet.body, charset)[0]
 

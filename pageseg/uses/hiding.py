@@ -32,7 +32,7 @@ def hide(snapshot: Snapshot, blocks: Sequence[Block], labels: Collection[str], b
     document = PageDocument(snapshot)
     wanted = set(map(_meaning, labels))
     chosen = (block for block in blocks if block.label and _meaning(block.label) in wanted)
-    targets = {block: indices for block in chosen if (indices := document.outermost(block))}
+    targets = {block: indices for block in chosen if (indices := document.outermost(block, blocks))}
     skip_to = 0
     for index in sorted({index for indices in targets.values() for index in indices}):
         node = document.nodes[index]

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from pageseg.content import nodes_inside
+from pageseg.content import holders
 from pageseg.default_labels import default_label
 from pageseg.geometry import Block
 from pageseg.layout import Layout, Node
@@ -30,9 +28,8 @@ class Piece:
 
 def pieces_by_block(layout: Layout, blocks: Sequence[Block]) -> list[list[Piece]]:
     """A list for each block, and a last one for the rest. Of nested blocks an advert wins, else the smallest."""
-    owners = np.full(len(layout.nodes), len(blocks))
-    for number in sorted(range(len(blocks)), key=lambda n: (default_label(blocks[n].label) == "ad", -blocks[n].area)):
-        owners[nodes_inside(layout, blocks[number])] = number
+    order = sorted(range(len(blocks)), key=lambda n: (default_label(blocks[n].label) == "ad", -blocks[n].area))
+    owners = holders(layout, blocks, order)
     pieces: list[list[Piece]] = [[] for _ in range(len(blocks) + 1)]
     is_linked = [False] * (len(layout.nodes) + 1)
     for index, (node, owner) in enumerate(zip(layout.nodes, owners.tolist(), strict=True)):

@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -10,10 +11,16 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from pageseg.view import DEVICES
 from repository import files
 from repository.captures import PARTS
 from repository.models import Capture
 from repository.visibility import capture_or_404, visible_captures
+
+
+class ViewSerializer(serializers.Serializer[Any]):
+    device = serializers.ChoiceField(DEVICES)
+    dark = serializers.BooleanField()
 
 
 class CaptureSerializer(serializers.ModelSerializer[Capture]):
@@ -21,13 +28,14 @@ class CaptureSerializer(serializers.ModelSerializer[Capture]):
     title = serializers.CharField(source="page.title")
     collection = serializers.CharField(source="page.collection.slug")
     supplier = serializers.CharField(source="supplier.name", allow_null=True)
+    view = ViewSerializer(help_text="Only captures of the same view are versions of one another.")
     parts = serializers.SerializerMethodField(help_text="Those present of screenshot, layout, html and warc.")
     notes = serializers.ListField(child=serializers.CharField())
 
     class Meta:
         model = Capture
         fields = [
-            *("id", "status", "reason", "page", "url", "title", "collection", "width", "height"),
+            *("id", "status", "reason", "page", "url", "title", "collection", "width", "height", "view"),
             *("origin", "supplier", "parts", "notes", "created_at"),
         ]
 
@@ -36,7 +44,7 @@ class CaptureSerializer(serializers.ModelSerializer[Capture]):
 
 
 class CaptureDetail(generics.RetrieveAPIView[Capture]):
-    """A version of a page: whether it is ready, and the parts that it has."""
+    """A version of a page in one view: whether it is ready, and the parts that it has."""
 
     serializer_class = CaptureSerializer
     lookup_url_kwarg = "capture_id"

@@ -1,4 +1,6 @@
 from collections import defaultdict
+from dataclasses import asdict
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
@@ -7,19 +9,27 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema
 from rest_framework import generics, serializers
 
 from pageseg.errors import InputError
+from pageseg.view import View
+from repository.api.captures import ViewSerializer
 from repository.models import Capture, Category, Page
 from repository.pages import matching, with_url
+from repository.versions import main_view_first
 from repository.visibility import visible_collections, visible_pages
+
+
+class PageViewSerializer(ViewSerializer):
+    captures = serializers.ListField(child=serializers.UUIDField(), help_text="Its versions, newest first.")
 
 
 class PageSerializer(serializers.ModelSerializer[Page]):
     collection = serializers.CharField(source="collection.slug")
     category = serializers.CharField(source="category.slug", allow_null=True)
     captures = serializers.ListField(source="capture_ids", child=serializers.UUIDField(), help_text="Newest first.")
+    views = PageViewSerializer(many=True, help_text="The same captures by their view. The main view is first.")
 
     class Meta:
         model = Page
-        fields = ["id", "url", "source_id", "title", "collection", "category", "captures"]
+        fields = ["id", "url", "source_id", "title", "collection", "category", "captures", "views"]
 
 
 class _VisiblePages(generics.GenericAPIView[Page]):
@@ -69,9 +79,11 @@ class PageDetail(_VisiblePages, generics.RetrieveAPIView[Page]):
 
 
 def _with_capture_ids(pages: list[Page]) -> list[Page]:
-    ids: dict[UUID, list[UUID]] = defaultdict(list)
-    for page_id, capture_id in Capture.objects.filter(page__in=pages).order_by("-pk").values_list("page_id", "pk"):
-        ids[page_id].append(capture_id)
+    ids: dict[UUID, dict[View, list[UUID]]] = defaultdict(lambda: defaultdict(list))
+    for capture in main_view_first(Capture.objects.filter(page__in=pages)).only("page_id", "device", "dark"):
+        ids[capture.page_id][capture.view].append(capture.pk)
     for page in pages:
-        page.capture_ids = ids[page.pk]  # type: ignore[attr-defined]
+        views = ids[page.pk]
+        page.capture_ids = sorted(chain(*views.values()), reverse=True)  # type: ignore[attr-defined]
+        page.views = [{**asdict(view), "captures": own} for view, own in views.items()]  # type: ignore[attr-defined]
     return pages

@@ -1,22 +1,43 @@
+from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
+from pageseg.capture.options import MIN_WIDTH, CaptureOptions
+from pageseg.errors import InputError
+from pageseg.view import DEVICES
 from repository.api.captures import CaptureSerializer, serve_part
 from repository.capturing import ordering
+from repository.capturing.controls import Controls
+from repository.capturing.selectors import validate_selector
 from repository.collections import find_category
 from repository.models import Collection
+from repository.pages import storable
 from repository.visibility import capture_or_404, visible_collections
+
+_NO_SUCH_DEVICE = gettext_lazy("Choose desktop, tablet or phone.")
+_MOST_NAMED = 20
+_OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+
+
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]})
+class Selectors(serializers.ListField):
+    child = serializers.CharField(allow_blank=True, validators=[validate_selector])
+
+    def to_internal_value(self, data: Any) -> list[str]:
+        return list(filter(None, super().to_internal_value([data] if isinstance(data, str) else data)))
 
 
 class NewCaptureSerializer(serializers.Serializer[Any]):
@@ -25,6 +46,34 @@ class NewCaptureSerializer(serializers.Serializer[Any]):
     collection = serializers.CharField(default=Collection.DEFAULT_SLUG)
     category = serializers.CharField(required=False)
     keep_cookie_dialogs = serializers.BooleanField(default=False)
+    device = serializers.ChoiceField(DEVICES, error_messages={"invalid_choice": _NO_SUCH_DEVICE}, **_OPTIONAL)
+    width = serializers.IntegerField(
+        help_text=f"The window's, from {MIN_WIDTH} px. With none, the collection's or the device's own.", **_OPTIONAL
+    )
+    dark = serializers.BooleanField(default=False, help_text="Ask the page for its dark colour scheme.")
+    click = Selectors(help_text="CSS selectors of elements to click, in this order.", **_OPTIONAL)
+    wait_for = serializers.CharField(
+        allow_blank=True,
+        validators=[validate_selector],
+        help_text="The CSS selector of an element that must show, after the clicks.",
+        **_OPTIONAL,
+    )
+
+    def to_internal_value(self, data: Any) -> Any:
+        # A browser that is logged in may send Django's token as a field.
+        known = {*self.fields, "csrfmiddlewaretoken"}
+        if isinstance(data, Mapping) and (unknown := [storable(name)[:100] for name in data if name not in known]):
+            message, fields = _("There is no field “%(name)s”. Use: %(fields)s."), ", ".join(self.fields)
+            errors = {name: [message % {"name": name, "fields": fields}] for name in unknown[:_MOST_NAMED]}
+            raise serializers.ValidationError(errors, "unknown_field")
+        return super().to_internal_value(data)
+
+    def validate_width(self, width: int | None) -> int | None:
+        try:
+            CaptureOptions(width=width, limits=settings.MOB_LIMITS)
+        except InputError as error:
+            raise serializers.ValidationError(str(error)) from error
+        return width
 
     def order(self, request: Request) -> ordering.Order:
         asked = self.validated_data
@@ -36,7 +85,8 @@ class NewCaptureSerializer(serializers.Serializer[Any]):
         if "category" in asked and category is None:
             message = _("The collection has no such category. Choose one of its own, or ask an admin to add it.")
             raise serializers.ValidationError({"category": message}, "not_found")
-        return ordering.Order(user_of(request), collection, category, not asked["keep_cookie_dialogs"])
+        controls = Controls.among({**asked, "hide_cookie_dialogs": not asked["keep_cookie_dialogs"]})
+        return ordering.Order(user_of(request), collection, category, controls)
 
 
 class Captures(APIView):
@@ -48,7 +98,7 @@ class Captures(APIView):
         asked = NewCaptureSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
         url = asked.validated_data.get("url", "")
-        file = asked.validated_data.get("file") or next(iter(request.FILES.values()), None)
+        file = asked.validated_data.get("file")
         if isinstance(file, UploadedFile):
             capture = ordering.order_file(asked.order(request), file.read(), file.name or "", url)
         elif url:

@@ -9,7 +9,7 @@ from pageseg.capture.options import CaptureOptions, OnStage
 from pageseg.capture.origins import Origin
 from repository import files
 from repository.captures import fill_capture, load_snapshot, store_snapshot
-from repository.capturing.guard import server_guard
+from repository.capturing.controls import Controls
 from repository.capturing.idle import IdleTimer
 from repository.models import Capture, Status
 
@@ -17,15 +17,10 @@ browser = Browser()
 idle_timer = IdleTimer(20, browser.close)
 
 
-def make(capture: Capture, file_name: str, hide_cookie_dialogs: bool, on_stage: OnStage) -> None:
+def make(capture: Capture, file_name: str, controls: Controls, on_stage: OnStage) -> None:
     """Makes a pending or failed capture ready."""
     Capture.objects.filter(pk=capture.pk, status=Status.FAILED).update(status=Status.PENDING, reason="")
-    options = CaptureOptions(
-        width=capture.page.collection.capture_width,
-        guard=server_guard(),
-        hide_cookie_dialogs=hide_cookie_dialogs,
-        limits=settings.MOB_LIMITS,
-    )
+    options = controls.options(capture.page.collection)
     origin = _file_origin(capture, file_name) if capture.source else Origin(capture.page.url)
     with idle_timer.in_use():
         snapshot = browser.capture(origin, options, on_stage)

@@ -12,12 +12,15 @@ from accounts.models import User
 from accounts.permissions import Action, may
 from pageseg.addresses import normalise_url, web_address
 from pageseg.errors import InputError
+from pageseg.view import View
 from repository import files
 from repository.captures import add_pending_capture
+from repository.capturing.controls import Controls
 from repository.jobs.models import Job, State
 from repository.jobs.service import latest_job, start_job
 from repository.models import Capture, Category, Collection, Origin, Page, Status
-from repository.pages import get_or_add_page, storable
+from repository.pages import get_or_add_page, storable, with_any_url
+from repository.versions import in_view
 
 CAPTURE_JOB, LIST_JOB, FILL_JOB = "capturing.capture", "capturing.list", "capturing.fill"
 MOST_WAITING = 1_000
@@ -32,8 +35,24 @@ class Order:
     supplier: User | None
     collection: Collection
     category: Category | None = None
-    hide_cookie_dialogs: bool = True
+    controls: Controls = Controls()  # noqa: RUF009
     priority: int = 0
+    joins_pending: bool = False
+    """If the same capture is on its way already, as after a double click, give that one and make no second."""
+
+    def __post_init__(self) -> None:
+        # Bad controls are refused before anything is stored.
+        self.controls.options(self.collection)
+
+    @property
+    def view(self) -> View:
+        return self.controls.view(self.collection)
+
+
+def known_captures(order: Order, addresses: list[str]) -> QuerySet[Capture]:
+    """The ready captures that these addresses have in the order's collection and view."""
+    pages = with_any_url(order.collection.pages.filter(taken_down=False), map(web_address, addresses))
+    return Capture.objects.filter(in_view(order.view), page__in=pages, status=Status.READY)
 
 
 @transaction.atomic
@@ -53,11 +72,22 @@ def order_file(order: Order, data: bytes, name: str, address: str = "") -> Captu
         return _queue(order, page, Origin.FILE, source, name)
 
 
-def order_list(order: Order, addresses: list[str]) -> Job:
+def order_again(capture: Capture, user: User) -> Capture:
+    """A new version in the same view, made as this one was."""
+    page, job = capture.page, job_of(capture)
+    if not page.url:
+        raise InputError(_("This page has no address. Add it again as a file."))
+    controls = Controls.among(job.arguments if job else {}).giving(capture.view, page.collection)
+    return order_address(Order(user, page.collection, controls=controls, joins_pending=True), page.url)
+
+
+def order_list(order: Order, addresses: list[str], *, again: bool) -> Job:
+    """`again` also captures the pages that the collection has in this view."""
     arguments = {
         "addresses": addresses,
         "category_id": order.category and order.category.pk,
-        "hide_cookie_dialogs": order.hide_cookie_dialogs,
+        "again": again,
+        **order.controls.to_json(),
     }
     return start_job(LIST_JOB, arguments, owner=order.supplier, collection=order.collection)
 
@@ -97,22 +127,31 @@ def job_of(capture: Capture) -> Job | None:
 
 
 def _queue(order: Order, page: Page, origin: str, source: str = "", file_name: str = "") -> Capture:
+    if order.joins_pending and (pending := _join_pending(order, page, source)):
+        return pending
     supplier = order.supplier
     is_limited = supplier and not may(supplier, Action.CAPTURE_IN_BULK)
     if is_limited and Capture.objects.filter(supplier=supplier, status=Status.PENDING).count() >= MOST_WAITING:
         raise InputError(
             _("You have %(count)s captures waiting. Add more when they are done.") % {"count": MOST_WAITING}
         )
-    capture = add_pending_capture(page, origin, supplier, source=source)
-    arguments = {
-        "capture_id": str(capture.pk),
-        "file_name": file_name,
-        "hide_cookie_dialogs": order.hide_cookie_dialogs,
-    }
+    capture = add_pending_capture(page, order.view, origin, supplier, source=source)
+    arguments = {"capture_id": str(capture.pk), "file_name": file_name, **order.controls.to_json()}
     start_job(
         CAPTURE_JOB, arguments, owner=supplier, collection=order.collection, subject=capture.pk, priority=order.priority
     )
     return capture
+
+
+def _join_pending(order: Order, page: Page, source: str) -> Capture | None:
+    """Call with the page locked."""
+    wanted = order.controls.options(order.collection)
+    for capture in page.captures.filter(status=Status.PENDING, source=source).order_by("pk"):
+        if (job := job_of(capture)) and Controls.among(job.arguments).options(order.collection) == wanted:
+            # It may stand at the end of a long list, and now somebody waits for it.
+            Job.objects.filter(pk=job.pk, priority__lt=order.priority).update(priority=order.priority)
+            return capture
+    return None
 
 
 def _archived_address(data: bytes, name: str) -> str:

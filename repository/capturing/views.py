@@ -11,6 +11,7 @@ from accounts.permissions import Action, requires, user_of
 from pageseg.errors import InputError
 from repository.capturing import ordering
 from repository.capturing.forms import ListForm, PageForm
+from repository.jobs.service import visible_jobs
 from repository.models import Capture, Status
 from repository.paging import slice_of
 from repository.visibility import capture_or_404, visible_captures
@@ -20,26 +21,28 @@ _MOST_LINES_NAMED = 20
 
 @requires(Action.CAPTURE)
 def add_page(request: HttpRequest) -> HttpResponse:
-    initial = {"url": request.GET.get("url", ""), "place": request.GET.get("collection", "default")}
+    """An address that is there already is offered first. The offer's button sends the form anew, with `again`."""
+    asked = request.GET
+    initial = {"url": asked.get("url", ""), "place": asked.get("collection", "default"), "device": asked.get("device")}
     form = PageForm(user_of(request), request.POST or None, request.FILES or None, initial=initial)
+    known = None
     if form.is_valid():
-        url, file = form.cleaned_data["url"], form.cleaned_data["file"]
+        url, file, order = form.cleaned_data["url"], form.cleaned_data["file"], form.order()
         try:
             if file:
-                return _to_progress(ordering.order_file(form.order(), file.read(), file.name, url))
-            return _to_progress(ordering.order_address(form.order(), url))
+                return _to_progress(request, ordering.order_file(order, file.read(), file.name, url))
+            known = None if "again" in request.POST else ordering.known_captures(order, [url]).first()
+            if known is None:
+                return _to_progress(request, ordering.order_address(order, url))
         except InputError as error:
             form.add_error(None, str(error))
-    return render(request, "capturing/add_page.html", {"form": form})
+    return render(request, "capturing/add_page.html", {"form": form, "known": known})
 
 
 @requires(Action.CAPTURE)
 @require_POST
 def capture_again(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    page = capture_or_404(request.user, capture_id).page
-    if not page.url:
-        raise InputError(_("This page has no address. Add it again as a file."))
-    return _to_progress(ordering.order_address(ordering.Order(user_of(request), page.collection), page.url))
+    return _to_progress(request, ordering.order_again(capture_or_404(request.user, capture_id), user_of(request)))
 
 
 @requires(Action.CAPTURE)
@@ -55,7 +58,12 @@ def manage(request: HttpRequest) -> HttpResponse:
     form = ListForm(user_of(request), request.POST or None, initial={"place": request.GET.get("collection", "default")})
     if form.is_valid():
         listed, order = form.cleaned_data["addresses"], form.order()
-        job = ordering.order_list(order, listed.addresses)
+        again = form.cleaned_data["again"]
+        if not again and (known := ordering.known_captures(order, listed.addresses).values("page").distinct().count()):
+            messages.info(
+                request, _("Pages that are already there, and were left as they are: %(count)s.") % {"count": known}
+            )
+        job = ordering.order_list(order, listed.addresses, again=again)
         audit.record(order.supplier, "capture.list", order.collection.slug, addresses=len(listed.addresses))
         if listed.skipped:
             lines = ", ".join(map(str, listed.skipped[:_MOST_LINES_NAMED])) + "…" * (
@@ -82,6 +90,7 @@ def retry_all(request: HttpRequest) -> HttpResponse:
     return redirect("manage-captures")
 
 
-def _to_progress(capture: Capture) -> HttpResponse:
-    """The job's page, which leads on to the editor."""
-    return redirect(ordering.job_of(capture) or capture)
+def _to_progress(request: HttpRequest, capture: Capture) -> HttpResponse:
+    """The job's page, which leads on to the editor. Somebody else's job is followed on the capture's page."""
+    job = ordering.job_of(capture)
+    return redirect(job if job and visible_jobs(request.user).filter(pk=job.pk).exists() else capture)

@@ -1,9 +1,12 @@
+from typing import cast
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from pageseg.view import Device, View
 from repository.ids import new_id
 from repository.models.collections import Category, Collection
 
@@ -20,6 +23,7 @@ class Page(models.Model):
     key = models.CharField(max_length=64)
     title = models.TextField(blank=True)
     search_text = models.TextField(blank=True)
+    # The newest version in the page's main view. `repository.versions` chooses it.
     cover = models.ForeignKey("Capture", models.SET_NULL, null=True, related_name="+")
     taken_down = models.BooleanField(default=False)
     # Set once a person's segmentation is counted, so that finding the pages with none need not visit all others.
@@ -52,8 +56,11 @@ class Origin(models.TextChoices):
     SIZE = "size", _("Uploaded with only a size")
 
 
+DEVICE_NAMES = {"desktop": _("Desktop"), "tablet": _("Tablet"), "phone": _("Phone")}
+
+
 class Capture(models.Model):
-    """One frozen version of a page. Its parts are names in the file store, and empty where missing."""
+    """One frozen version of a page in one view. Its parts are names in the file store, and empty where missing."""
 
     id = models.UUIDField(primary_key=True, default=new_id)
     page = models.ForeignKey(Page, models.CASCADE, related_name="captures")
@@ -63,6 +70,8 @@ class Capture(models.Model):
     supplier = models.ForeignKey(User, models.SET_NULL, null=True, related_name="captures")
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
+    device = models.CharField(max_length=10, choices=DEVICE_NAMES, default="desktop")
+    dark = models.BooleanField(default=False)
     screenshot = models.CharField(max_length=100, blank=True)
     layout = models.CharField(max_length=100, blank=True)
     html = models.CharField(max_length=100, blank=True)
@@ -86,6 +95,19 @@ class Capture(models.Model):
     @property
     def is_ready(self) -> bool:
         return self.status == Status.READY
+
+    @property
+    def view(self) -> View:
+        return View(cast(Device, self.device), self.dark)
+
+    @view.setter
+    def view(self, view: View) -> None:
+        self.device, self.dark = view.device, view.dark
+
+    @property
+    def view_name(self) -> str:
+        device = self.get_device_display()
+        return _("%(device)s, dark") % {"device": device} if self.dark else device
 
     @property
     def picture_url(self) -> str:

@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from pageseg.view import View, device_of_width
 from repository.models.labels import Label
 
 
@@ -64,6 +65,10 @@ class Collection(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("collection", args=[self.slug])
+
+    @property
+    def usual_view(self) -> View:
+        return View(device_of_width(self.capture_width))
 
 
 class Category(models.Model):

@@ -17,9 +17,7 @@ from repository.visibility import capture_or_404
 
 @requires(Action.READ)
 def capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    shown = capture_or_404(request.user, capture_id)
-    context = {"capture": shown, "versions": shown.page.captures.order_by("-pk")[:50]}
-    return render(request, "repository/capture.html", context)
+    return render(request, "repository/capture.html", {"capture": capture_or_404(request.user, capture_id)})
 
 
 @requires(Action.READ)

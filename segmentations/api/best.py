@@ -69,7 +69,9 @@ def with_content(request: Request, capture: Capture, blocks: list[dict[str, Any]
     layout = load_layout(capture) if is_asked else None
     if layout is None:
         return blocks
-    return [{**block, **block_content(layout, Block.from_json(block)).to_json()} for block in blocks]
+    shapes = [Block.from_json(block) for block in blocks]
+    contents = (block_content(layout, shape, shapes) for shape in shapes)
+    return [{**block, **content.to_json()} for block, content in zip(blocks, contents, strict=True)]
 
 
 class BestDetail(APIView):

@@ -15,6 +15,7 @@ from pageseg.layout import Layout
 from pageseg.snapshot import Snapshot
 from repository.captures import load_snapshot
 from repository.models import Capture, Status
+from repository.versions import versions_of
 from segmentations.automatic.running import layout_of
 from segmentations.best.methods import MAJORITY
 from segmentations.best.reading import ground_truth
@@ -45,6 +46,9 @@ class SegmentedCapture:
     def changes_since(self, old: SegmentedCapture) -> Diff:
         from pageseg.uses.diff import diff
 
+        if old.capture.page_id == self.capture.page_id and old.capture.view != self.capture.view:
+            message = _("These are two views of the page (%(old)s and %(new)s). Compare two versions of one view.")
+            raise InputError(message % {"old": old.capture.view_name, "new": self.capture.view_name})
         return diff(old.layout, old.blocks, self.layout, self.blocks)
 
     def migrated(self) -> Migration:
@@ -82,6 +86,6 @@ def segmented(capture: Capture, *, nested: bool = True) -> SegmentedCapture:
 
 def other_versions(capture: Capture) -> list[Capture]:
     """Those that can be compared with it. The one before it comes first, then older ones, then newer ones."""
-    others = capture.page.captures.filter(status=Status.READY).exclude(layout="")
+    others = versions_of(capture).filter(status=Status.READY).exclude(layout="")
     earlier, later = others.filter(pk__lt=capture.pk).order_by("-pk"), others.filter(pk__gt=capture.pk).order_by("pk")
     return [*earlier[:100], *later[:100]]

@@ -1,27 +1,37 @@
 """Which page to offer a person next."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
-from repository.models import Capture, Collection, Page, Status
+from repository.models import Capture, Collection, Origin, Page, Status
+from repository.versions import in_main_view
 from repository.visibility import visible_captures
 from segmentations.models import Kind, Segmentation
+from segmentations.worked_versions import HAS_PICTURE, worked_first
 
 
 def first_capture(user: User, collection: Collection | None) -> Capture | None:
-    return _waiting(user, collection).first()
+    return _version_to_segment(_waiting(user, collection).first())
 
 
 def next_capture(user: User, after: Page) -> Capture | None:
     """It goes round the collection, so that a page that was passed over comes again last."""
     waiting = _waiting(user, after.collection)
-    return waiting.filter(page__gt=after.pk).first() or waiting.filter(page__lt=after.pk).first()
+    return _version_to_segment(waiting.filter(page__gt=after.pk).first() or waiting.filter(page__lt=after.pk).first())
+
+
+def _version_to_segment(found: Capture | None) -> Capture | None:
+    if found is None:
+        return None
+    return worked_first(Capture.objects.filter(HAS_PICTURE, page=found.page_id, status=Status.READY)).first()
 
 
 def _waiting(user: User, collection: Collection | None) -> QuerySet[Capture]:
-    """Captures with something to see, of pages that the person has not segmented. A page's newest comes first."""
-    done = Segmentation.objects.filter(author=user, kind=Kind.MANUAL, capture__page=OuterRef("page"))
-    captures = visible_captures(user).filter(~Exists(done), status=Status.READY).exclude(screenshot="", layout="")
+    """Captures with something to see, of pages that the person has not segmented in their main view."""
+    own = Segmentation.objects.filter(author=user, kind=Kind.MANUAL, capture__page=OuterRef("page"))
+    # In the extension, their window chose the view.
+    done = own.filter(in_main_view("capture__") | Q(capture__origin=Origin.EXTENSION))
+    captures = visible_captures(user).filter(~Exists(done), HAS_PICTURE, in_main_view(), status=Status.READY)
     if collection:
         captures = captures.filter(page__collection=collection)
-    return captures.order_by("page_id", "-created_at")
+    return captures.order_by("page_id")

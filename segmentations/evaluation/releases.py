@@ -95,7 +95,7 @@ def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueN
     from pageseg.metrics.splits import site_of
 
     page, target = capture.page, targets.current_target(capture, truth)
-    name = folders.take(file_stem(page.source_id or page.url))
+    name = folders.take(_folder_name(capture))
     segmentation = SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, truth.granularity)
     category = page.category.name if page.category else ""
     record = PageRecord(name, load_snapshot(capture, ("layout",)), (segmentation,), category, str(capture.pk))
@@ -117,6 +117,15 @@ def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueN
         files={path: stored_name for path, stored_name in stored.items() if stored_name},
         agreement=target.agreement,
     )
+
+
+def _folder_name(capture: Capture) -> str:
+    """The page's own name stays with its main view, since results may name a page by its folder."""
+    page = capture.page
+    stem = file_stem(page.source_id or page.url)
+    if page.cover is None or page.cover.view == capture.view:
+        return stem
+    return f"{stem}-{capture.device}{'-dark' * capture.dark}"
 
 
 def _authors(capture: Capture, truth: Truth) -> set[int]:

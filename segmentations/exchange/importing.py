@@ -103,7 +103,7 @@ class Importer:
             is_new_page = page.cover_id is None
             counts = Counter(pages=self._is_news(is_new_page, page.key))
             found = None if is_new_page else self._matcher.find(page, record)
-            identity = (page.key, record.capture, snapshot.width, snapshot.height, snapshot.screenshot)
+            identity = (page.key, record.capture, snapshot.width, snapshot.height, stored.view, snapshot.screenshot)
             counts["captures"] = self._is_news(found is None, identity)
             capture = self._add_or_fill(page, found, record, stored, source)
             counts.update(self._add_segmentations(capture, segmentations, _stored_work(found) if found else set()))
@@ -166,7 +166,7 @@ class Importer:
     def _store_files(self, record: PageRecord) -> tuple[StoredSnapshot, str]:
         snapshot = record.snapshot
         if self._options.dry_run:
-            return StoredSnapshot(snapshot.width, snapshot.height, snapshot.title, {}, False, []), ""
+            return StoredSnapshot.without_parts(snapshot), ""
         return store_snapshot(snapshot), files.store(record.mhtml, ".mhtml") if record.mhtml else ""
 
     def _get_or_add_collection(self) -> tuple[Collection, bool]:
@@ -199,11 +199,12 @@ class Importer:
         self, capture: Capture, segmentations: Iterable[SegmentationRecord], known: set[_Identity]
     ) -> Counter[str]:
         counts: Counter[str] = Counter()
+        seen_as = capture.width, capture.height, capture.view
         for item in segmentations:
             is_manual = item.kind == MANUAL
             title = item.name if is_manual else f"{item.name} {item.version}".strip()
             identity = _identity(item.kind, title, item.granularity, [block.to_json() for block in item.blocks])
-            if not self._is_news(identity not in known, (capture.page.key, capture.width, capture.height, identity)):
+            if not self._is_news(identity not in known, (capture.page.key, seen_as, identity)):
                 counts["known_segmentations"] += 1
                 continue
             draft = Draft(

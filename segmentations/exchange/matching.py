@@ -4,8 +4,10 @@ import hashlib
 from uuid import UUID
 
 from pageseg.formats.records import PageRecord
-from repository.captures import SIZE_TOLERANCE
+from pageseg.view import View
+from repository.captures import SIZE_TOLERANCE, StoredSnapshot
 from repository.models import Capture, Page, Status
+from repository.versions import first_where, in_view
 
 
 def fingerprint(record: PageRecord) -> str:
@@ -28,11 +30,16 @@ class CaptureMatcher:
             width__range=(snapshot.width - slack, snapshot.width + slack),
             height__range=(snapshot.height - slack, snapshot.height + slack),
         )
+        view = StoredSnapshot.without_parts(snapshot).view
+        # Another tool's boxes tell nothing of the view.
+        is_view_known = snapshot.layout and (snapshot.layout.view != View() or not snapshot.layout.is_bare)
         picture = hashlib.sha256(snapshot.screenshot).hexdigest() if snapshot.screenshot else ""
 
         def rank(capture: Capture) -> int | None:
             if mark and (capture.fingerprint == mark or str(capture.pk) == record.capture):
                 return 0
+            if is_view_known and capture.view != view:
+                return None
             if mark and self._claims.get(capture.pk, mark) != mark:
                 return None
             if picture and capture.screenshot:
@@ -42,7 +49,8 @@ class CaptureMatcher:
                 return None
             return 2 if (capture.width, capture.height) == (snapshot.width, snapshot.height) else 3
 
-        ranked = [(score, capture) for capture in candidates.order_by("pk") if (score := rank(capture)) is not None]
+        in_order = candidates.order_by(first_where(in_view(view)), "pk")
+        ranked = [(score, capture) for capture in in_order if (score := rank(capture)) is not None]
         return min(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
     def claim(self, capture: Capture, record: PageRecord) -> None:

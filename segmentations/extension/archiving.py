@@ -67,6 +67,12 @@ def _notes(sent: SentCapture) -> list[str]:
             _("The page has too many nodes. Its layout stops after %(count)s.")
             % {"count": grouped(len(sent.layout.nodes))}
         )
+    if sent.moving:
+        notes.append(
+            _("Parts of the page kept moving while it was photographed, so some boxes may not fit the screenshot.")
+        )
+    if sent.fleeting:
+        notes.append(_("The page removes or hides some of its content as it is scrolled. The capture lacks it."))
     if sent.unread:
         some = ", ".join(address[:120] for address in sent.unread[:_NAMED_IN_NOTE])
         notes.append(

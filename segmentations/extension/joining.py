@@ -1,10 +1,11 @@
 """Which capture an upload with a layout joins."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q
 
 from accounts.models import User
 from pageseg.geometry import Block
@@ -12,9 +13,10 @@ from pageseg.matching.carrying import carry_over
 from pageseg.rules import Rules, check
 from pageseg.snapshot import Snapshot
 from repository.captures import StoredSnapshot, add_capture, fill_capture, load_layout, store_snapshot
-from repository.models import Capture, Origin, Page, Status
+from repository.models import Capture, Collection, Origin, Page, Status
 from repository.pages import with_url
-from repository.visibility import visible_pages
+from repository.versions import first_where, in_view, view_at
+from repository.visibility import find_collection
 from segmentations.extension.archiving import snapshot_of
 from segmentations.extension.parts import SentCapture
 from segmentations.models import Segmentation
@@ -33,13 +35,14 @@ def upload_with_capture(user: User, named: NamedPage, draft: Draft, sent: SentCa
         return snapshot_of(sent, named.title)
 
     # The slow work comes before the page is locked. Under the lock, only captures that came since are compared.
-    pages = with_url(visible_pages(user).filter(collection__slug=named.collection), named.url)
-    if not search.among(Capture.objects.filter(page__in=pages)):
+    collection = find_collection(user, named.collection)
+    page = collection and with_url(collection.pages.filter(taken_down=False), named.url).first()
+    if not (page and search.among(page)):
         snapshot()
 
     def store() -> Segmentation:
         page = locked_page(user, named)
-        if found := search.among(page.captures.all()):
+        if found := search.among(page):
             capture, blocks = found
             return store_segmentation(capture, replace(draft, blocks=blocks))
         return _store_as_new_version(page, user, draft, snapshot())
@@ -48,8 +51,7 @@ def upload_with_capture(user: User, named: NamedPage, draft: Draft, sent: SentCa
 
 
 def _store_as_new_version(page: Page, user: User, draft: Draft, snapshot: Snapshot) -> Segmentation:
-    size_only = StoredSnapshot(snapshot.width, snapshot.height, snapshot.title, {}, False, [])
-    capture = add_capture(page, size_only, Origin.EXTENSION, user)
+    capture = add_capture(page, StoredSnapshot.without_parts(snapshot), Origin.EXTENSION, user)
     segmentation = store_segmentation(capture, draft)
     # Files are not rolled back, so they are written once nothing can refuse the upload.
     fill_capture(capture, store_snapshot(snapshot))
@@ -61,14 +63,22 @@ class _Search:
         self._draft, self._layout = draft, sent.layout
         self._carried: dict[UUID, tuple[Block, ...] | None] = {}
 
-    def among(self, captures: QuerySet[Capture]) -> tuple[Capture, tuple[Block, ...]] | None:
-        comparable = captures.filter(status=Status.READY).exclude(layout="").select_related("page__collection")
-        for capture in comparable.order_by("-pk")[:VERSIONS_COMPARED]:
+    def among(self, page: Page) -> tuple[Capture, tuple[Block, ...]] | None:
+        views = self._joinable(page.collection)
+        comparable = page.captures.filter(reduce(or_, views), status=Status.READY).exclude(layout="")
+        for capture in comparable.order_by(first_where(*views), "-pk")[:VERSIONS_COMPARED]:
             if capture.pk not in self._carried:
                 self._carried[capture.pk] = self._carry_to(capture)
             if blocks := self._carried[capture.pk]:
                 return capture, blocks
         return None
+
+    def _joinable(self, collection: Collection) -> list[Q]:
+        """Its own view comes first. People at a desktop vote together whatever their windows, where they can."""
+        own = in_view(view_at(self._layout.width, self._layout.view))
+        if self._layout.view.device != "desktop":
+            return [own]
+        return [own, in_view(collection.usual_view), Q(origin=Origin.EXTENSION)]
 
     def _carry_to(self, capture: Capture) -> tuple[Block, ...] | None:
         try:
@@ -76,7 +86,9 @@ class _Search:
         except FileNotFoundError:
             # Its supplier has just taken it back.
             return None
-        blocks = carry_over(self._draft.blocks, self._layout, layout) if layout else None
+        if layout is None or (capture.origin == Origin.EXTENSION and layout.view.device != self._layout.view.device):
+            return None
+        blocks = carry_over(self._draft.blocks, self._layout, layout)
         is_strict = capture.page.collection.strict_granularity
         rules = Rules(capture.width, capture.height, self._draft.granularity, strict_granularity=is_strict)
         return blocks if blocks and not check(blocks, rules).errors else None

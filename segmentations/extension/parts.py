@@ -42,6 +42,8 @@ class ArchiveListSerializer(serializers.Serializer[Any]):
     truncated = serializers.BooleanField(default=False)
     endless = serializers.BooleanField(default=False)
     loading = serializers.BooleanField(default=False)
+    moving = serializers.BooleanField(default=False)
+    fleeting = serializers.BooleanField(default=False)
 
 
 class UploadWithCaptureSerializer(serializers.Serializer[Any]):
@@ -54,7 +56,7 @@ class UploadWithCaptureSerializer(serializers.Serializer[Any]):
     archive = serializers.FileField(
         required=False,
         help_text='JSON: {"resources": [{"url", "content_type", "size"}], "unread": [URL], "full_height", '
-        '"truncated", "endless", "loading"}',
+        '"truncated", "endless", "loading", "moving", "fleeting"}',
     )
     resources = serializers.FileField(required=False, help_text="The listed resources' bytes, one after another.")
 
@@ -72,6 +74,10 @@ class SentCapture:
     """Whether the layout stops before the page's last node."""
     endless: bool
     loading: bool
+    moving: bool
+    """Whether boxes moved while the screenshot was taken."""
+    fleeting: bool
+    """Whether content that the page had shown is missing."""
 
 
 def read_segmentation(request: Request) -> Any:
@@ -116,6 +122,8 @@ def read_capture(request: Request, page: NamedPage) -> SentCapture:
         listed["truncated"],
         listed["endless"],
         listed["loading"],
+        listed["moving"],
+        listed["fleeting"],
     )
 
 

@@ -9,7 +9,8 @@ from django.db.models import F
 
 from repository.captures import PARTS
 from repository.locks import lock_capture
-from repository.models import Capture, Collection, Origin, Page, Status
+from repository.models import Capture, Collection, Origin, Page
+from repository.versions import renew_cover
 from segmentations.models import Kind, Segmentation
 
 
@@ -45,9 +46,8 @@ def _remove_files(capture: Capture) -> None:
 
 def _tidy(page: Page) -> None:
     """A page with no capture goes too, since its address and title can be as private as its content."""
-    newest = page.captures.order_by("-pk")
-    if cover := newest.filter(status=Status.READY).first() or newest.first():
-        Page.objects.filter(pk=page.pk).update(cover=cover)
+    if page.captures.exists():
+        renew_cover(page)
     else:
         Collection.objects.filter(pk=page.collection_id).update(page_count=F("page_count") - 1)
         page.delete()

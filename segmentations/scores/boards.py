@@ -7,10 +7,12 @@ from django.db.models import Max, QuerySet, Sum
 
 from accounts.models import User
 from accounts.permissions import Viewer
+from pageseg.view import View
 from repository.models import Collection, Page
+from repository.versions import first_where, in_main_view
 from repository.visibility import collection_filter
 from segmentations.best.methods import MAJORITY
-from segmentations.models import Kind, Standing
+from segmentations.models import Kind, Segmentation, Standing
 from segmentations.visibility import is_blind, visible_bests, visible_segmentations
 
 BOARD_SIZE = 100
@@ -42,11 +44,11 @@ def page_scores(viewer: Viewer, page: Page) -> list[dict[str, Any]]:
     current = visible_segmentations(viewer).filter(capture__page=page, kind=Kind.MANUAL, is_current=True)
     if is_blind(viewer, page.pk):
         return []
-    tops = dict(current.values_list("granularity").annotate(Max("score")))
-    mine = dict(current.filter(author=viewer.pk).values_list("granularity").annotate(Max("score")))
-    bests = visible_bests(viewer).filter(capture__page=page, method=MAJORITY).defer("votes")
-    # The capture with most contributors comes last, and so stands for its granularity.
-    chosen = {best.granularity: best for best in bests.order_by("contributors", "capture")}
+    bests = visible_bests(viewer).filter(capture__page=page, method=MAJORITY).select_related("capture").defer("votes")
+    tops, mine = _top_scores(current), _top_scores(current.filter(author=viewer.pk))
+    # The main view's capture with most contributors comes last, and so stands for its granularity.
+    in_order = bests.order_by(first_where(in_main_view("capture__")).desc(), "contributors", "capture")
+    chosen = {best.granularity: best for best in in_order if (best.granularity, best.capture.view) in tops}
     return [
         {
             "granularity": granularity,
@@ -54,9 +56,13 @@ def page_scores(viewer: Viewer, page: Page) -> list[dict[str, Any]]:
             "contributors": best.contributors,
             "pending": best.is_stale,
             "best": sum(block["geometric_score"] + block["semantic_score"] for block in best.blocks),
-            "top": tops[granularity],
-            "mine": mine.get(granularity),
+            "top": tops[granularity, best.capture.view],
+            "mine": mine.get((granularity, best.capture.view)),
         }
         for granularity, best in sorted(chosen.items())
-        if granularity in tops
     ]
+
+
+def _top_scores(work: QuerySet[Segmentation]) -> dict[tuple[int, View], int | None]:
+    rows = work.values_list("granularity", "capture__device", "capture__dark").annotate(Max("score"))
+    return {(granularity, View(device, dark)): score for granularity, device, dark, score in rows}

@@ -4,24 +4,48 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import template
+from django.urls import reverse
 
 from accounts.models import User
 from repository.models import Capture, Page
 from repository.paging import slice_of
 from segmentations.previews import Preview, label_colours, previews, thumbnail_paths
 from segmentations.scores.boards import visible_standings
+from segmentations.views.version_choices import VersionChoices, version_choices
 from segmentations.views.viewer import viewer_context
 from segmentations.visibility import visible_segmentations
+from segmentations.worked_versions import opening_captures
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def with_previews(context: template.Context, pages: Iterable[Page]) -> list[tuple[Page, Preview | None]]:
-    """The pages need their covers loaded."""
-    covers = [(page, page.cover) for page in pages if page.cover]
-    found = previews(context["request"].user, [cover for _, cover in covers]) if covers else {}
-    return [(page, found.get(cover.pk)) for page, cover in covers]
+def with_previews(context: template.Context, pages: Iterable[Page]) -> list[tuple[Page, Capture, Preview | None]]:
+    """Each with the version on which it opens. The pages need their covers loaded."""
+    covers = {page: page.cover for page in pages if page.cover}
+    opening = opening_captures(page.pk for page in covers)
+    shown = {page: opening.get(page.pk, cover) for page, cover in covers.items()}
+    found = previews(context["request"].user, shown.values()) if shown else {}
+    return [(page, capture, found.get(capture.pk)) for page, capture in shown.items()]
+
+
+@register.filter
+def opening_url(page: Page) -> str:
+    opening = opening_captures([page.pk]).get(page.pk)
+    return reverse("capture", args=[opening.pk if opening else page.cover_id])
+
+
+@register.simple_tag(takes_context=True, name="version_choices")
+def choices_of(context: template.Context, capture: Capture) -> VersionChoices:
+    return version_choices(context["request"].user, capture)
+
+
+@register.simple_tag(takes_context=True)
+def worked_version(context: template.Context, capture: Capture) -> dict[str, Any]:
+    """The version on which the capture's view opens, with its blocks."""
+    version = choices_of(context, capture).own_view
+    preview = previews(context["request"].user, [version.capture]).get(version.capture.pk)
+    return {"capture": version.capture, "work": version.work, "paths": preview.paths if preview else ""}
 
 
 @register.inclusion_tag("segmentations/viewer.html", takes_context=True)

@@ -112,7 +112,7 @@ def content(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     if request.GET.get("block") not in blocks:
         raise InputError(_("There is no such block. Reload the page."))
     layout = load_layout(capture)
-    held = block_content(layout, blocks[request.GET["block"]]) if layout else None
+    held = block_content(layout, blocks[request.GET["block"]], list(blocks.values())) if layout else None
     return render(request, "segmentations/block_content.html", {"content": held})
 
 

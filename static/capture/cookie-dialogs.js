@@ -1,6 +1,8 @@
 /** Finds and hides what asks for consent to cookies. It answers nothing on anybody's behalf. */
 
+import { countTextsAround } from "./layers.js";
 import { allElements, is, rememberStyle } from "./page-tree.js";
+import { dropVeilingClass, isVeil, veiledParts } from "./veils.js";
 
 const CONSENT_NAME = /cookie|consent|gdpr|rgpd|\bcmp\b|onetrust|didomi|usercentrics|sp_message|truste/i;
 const CONSENT_TEXT = /cookie|consent|traceurs|témoins|privacy|privacidad|datenschutz|куки|クッキー|쿠키/i;
@@ -12,12 +14,14 @@ const PAGE_PARTS = "main, article, nav, [role=main], [role=navigation]";
 const MAX_DIALOG_CHARACTERS = 6000;
 
 /**
- * Hides the cookie dialogs with their backdrops, and lets the page scroll again.
+ * Hides the cookie dialogs with their backdrops and blur, and lets the page scroll again.
  * @param {Document} [page]
+ * @param {Set<Element>} [spared] What the person has opened on purpose.
  * @returns {{count: number, restore: () => void}}
  */
-export function hideCookieDialogs(page = document) {
-  const floating = allElements(page).filter((element) => element.ownerDocument === page && floats(element));
+export function hideCookieDialogs(page = document, spared = new Set()) {
+  const elements = allElements(page).filter((element) => element.ownerDocument === page && !spared.has(element));
+  const floating = elements.filter(floats);
   const dialogs = floating.filter(asksForConsent);
   /** @type {(() => void)[]} */
   const undo = [];
@@ -27,25 +31,37 @@ export function hideCookieDialogs(page = document) {
     element.style.setProperty(name, value, "important");
   };
   if (dialogs.length) {
-    for (const element of [...dialogs, ...floating.filter(isBackdrop)]) force(element, "display", "none");
+    for (const element of dialogs) force(element, "display", "none");
+    const shades = elements.filter((element) => isOutermost(element) && isVeil(getComputedStyle(element)));
+    for (const element of new Set([...floating, ...shades])) if (isBackdrop(element)) force(element, "display", "none");
     for (const root of [page.documentElement, page.body]) {
       const { overflowY, position } = getComputedStyle(root);
       if (overflowY === "hidden") force(root, "overflow", "visible");
       if (position === "fixed") force(root, "position", "static");
+    }
+    for (const { element, property, clear } of veiledParts(elements, page)) force(element, property, clear);
+    for (const element of [page.documentElement, page.body, ...elements.filter(isOutermost)]) {
+      const putBack = dropVeilingClass(element);
+      if (putBack) undo.unshift(putBack);
     }
   }
   return { count: dialogs.length, restore: () => undo.forEach((step) => step()) };
 }
 
 /** @param {HTMLElement} element */
-function floats(element) {
+function isOutermost(element) {
+  return element.parentElement === element.ownerDocument.body;
+}
+
+/** @param {HTMLElement} element */
+export function floats(element) {
   const { position } = getComputedStyle(element);
   const isLifted = position === "fixed" || position === "sticky" || (position === "absolute" && is(element, DIALOGS));
   return isLifted && element !== element.ownerDocument.body && element.checkVisibility();
 }
 
 /** @param {HTMLElement} element */
-function asksForConsent(element) {
+export function asksForConsent(element) {
   const text = element.innerText ?? "";
   if (text.length > MAX_DIALOG_CHARACTERS || element.querySelector(PAGE_PARTS)) return false;
   const names = [element, ...element.querySelectorAll("iframe")].flatMap((part) =>
@@ -64,22 +80,21 @@ function asksForConsent(element) {
 function isBackdrop(element) {
   const { width, height } = element.getBoundingClientRect();
   const coversWindow = width >= innerWidth * 0.9 && height >= innerHeight * 0.9;
-  const isBehindPage = Number(getComputedStyle(element).zIndex) < 0;
-  return coversWindow && !isBehindPage && !element.innerText?.trim() && !element.querySelector("img, video, canvas");
+  if (!coversWindow || element.innerText?.trim() || element.querySelector("img, video, canvas")) return false;
+  const style = getComputedStyle(element);
+  if (style.pointerEvents === "none") return isVeil(style) && Number(style.zIndex) > 1;
+  const { over, beneath } = countTextsAround([element]);
+  if (over || beneath) return beneath > over;
+  // A dialog may have made the page's text deaf to the pointer, and so to this test.
+  return style.position === "fixed" && !(Number(style.zIndex) < 0);
 }
 
 /**
  * Hides what the person who captures has named.
  * @param {string} selector
  * @param {Document} [page]
- * @returns {boolean} False where the selector is not valid.
  */
 export function hideMatching(selector, page = document) {
-  try {
-    const matching = allElements(page).filter((element) => is(element, selector));
-    for (const element of matching) element.style.setProperty("display", "none", "important");
-    return true;
-  } catch {
-    return false;
-  }
+  const matching = allElements(page).filter((element) => is(element, selector));
+  for (const element of matching) element.style.setProperty("display", "none", "important");
 }

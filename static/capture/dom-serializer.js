@@ -1,11 +1,13 @@
 /** Writes a page as it now stands, as HTML that shows the same with no script. */
 
-import { OVERLAY_ATTRIBUTE, domProperty, frameDocument, is, isElement } from "./page-tree.js";
+import { pictureAttributes } from "./drawn-pictures.js";
+import { ownSheets } from "./own-sheets.js";
+import { CUT_ATTRIBUTE, OVERLAY_ATTRIBUTE, domProperty, frameDocument, is, isElement } from "./page-tree.js";
 
 const XHTML = "http://www.w3.org/1999/xhtml";
 const VOID_TAGS = new Set("area base br col embed frame hr img input link meta param source track wbr".split(" "));
 const RAW_TEXT_TAGS = new Set(["style", "script", "xmp", "noembed", "noframes"]);
-const EMPTIED_TAGS = new Set(["textarea", "iframe", "template"]);
+const EMPTIED_TAGS = new Set(["textarea", "iframe", "template", "canvas"]);
 const LABELLED_BY_VALUE = new Set(["button", "submit", "reset"]);
 const LEFT_OUT =
   "noscript, base, script:not([type*=json i]), meta[charset], meta[http-equiv], meta[name*=csrf i], " +
@@ -22,9 +24,11 @@ const ESCAPES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
  * @param {Document} [options.page]
  * @param {boolean} [options.personal] For a page behind a login: also leaves out data scripts, the text of editable
  *   elements, and which boxes and options are chosen.
+ * @param {Map<Element, string>} [options.standIns] The HTML of frames, and the pictures of canvases, that the page may
+ *   not read.
  * @returns {string}
  */
-export function serializeDom({ page = document, personal = false } = {}) {
+export function serializeDom({ page = document, personal = false, standIns = new Map() } = {}) {
   const parts = [page.doctype ? new XMLSerializer().serializeToString(page.doctype) : ""];
   /** @type {(Node | string)[]} */
   const stack = [page.documentElement];
@@ -48,7 +52,7 @@ export function serializeDom({ page = document, personal = false } = {}) {
     } else if (!is(item, personal ? `script, ${LEFT_OUT}` : LEFT_OUT)) {
       const isHtml = item.namespaceURI === XHTML;
       const tag = isHtml ? domProperty(item, "nodeName").toLowerCase() : item.localName;
-      parts.push(`<${tag}${attributesText(item, personal)}>`);
+      parts.push(`<${tag}${attributesText(item, personal, standIns)}>`);
       if (isHtml && VOID_TAGS.has(tag)) continue;
       stack.push(`</${tag}>`);
       if (isHtml && RAW_TEXT_TAGS.has(tag)) parts.push(rawText(tag, textOfRawElement(item)));
@@ -77,35 +81,47 @@ function headStart(page) {
 /**
  * @param {Element} element
  * @param {boolean} personal
+ * @param {Map<Element, string>} standIns
  */
-function attributesText(element, personal) {
+function attributesText(element, personal, standIns) {
   const attributes = new Map(
     element
       .getAttributeNames()
-      .filter((name) => !LEFT_OUT_ATTRIBUTE.test(name))
+      .filter((name) => !LEFT_OUT_ATTRIBUTE.test(name) && name !== CUT_ATTRIBUTE)
       .map((name) => [name, element.getAttribute(name) ?? ""]),
   );
   // A custom field may mirror its value in an attribute too.
   const isField = element.localName === "input" || (personal && element.localName.includes("-"));
   if (isField && !LABELLED_BY_VALUE.has(attributes.get("type")?.toLowerCase() ?? "")) attributes.delete("value");
   for (const name of personal ? CHOICE_ATTRIBUTES : []) attributes.delete(name);
-  const framed = frameDocument(element);
-  if (framed?.documentElement && !/^\s*(?!about:|javascript:|blob:)\S/i.test(attributes.get("src") ?? "")) {
+  const framed = addresslessDocument(element);
+  const srcdoc = element.localName === "iframe" && standIns.get(element);
+  if (srcdoc || framed?.documentElement) {
     attributes.delete("src");
-    attributes.set("srcdoc", serializeDom({ page: framed, personal }));
+    attributes.set("srcdoc", srcdoc || serializeDom({ page: framed ?? undefined, personal, standIns }));
   }
-  const picture = element.localName === "canvas" && canvasStyle(/** @type {HTMLCanvasElement} */ (element));
-  if (picture) attributes.set("style", `${attributes.get("style") ?? ""};${picture}`);
+  const picture = pictureAttributes(element, standIns.get(element));
+  for (const [name, value] of Object.entries(picture)) attributes.set(name, value);
+  if (picture.poster) attributes.delete("autoplay");
   return [...attributes].map(([name, value]) => ` ${name}="${escapeHtml(value)}"`).join("");
 }
 
-/** @param {HTMLCanvasElement} canvas */
-function canvasStyle(canvas) {
+/**
+ * The document of a frame that no response holds.
+ * @param {Element} element
+ */
+function addresslessDocument(element) {
+  const source = element.localName === "iframe" ? element.getAttribute("srcdoc") : null;
+  if (source === null) {
+    return /^\s*(?!about:|javascript:|blob:)\S/i.test(element.getAttribute("src") ?? "")
+      ? null
+      : frameDocument(element);
+  }
   try {
-    return `content:url(${canvas.toDataURL()})`;
+    return frameDocument(element) ?? new DOMParser().parseFromString(source, "text/html");
   } catch {
-    // A canvas that holds another origin's picture cannot be read.
-    return "";
+    // The page's CSP may forbid parsing text.
+    return null;
   }
 }
 
@@ -119,7 +135,10 @@ function textOfRawElement(element) {
 
 /** @param {Document | ShadowRoot} root */
 function adoptedStyles(root) {
-  const rules = Array.from(root.adoptedStyleSheets ?? [], rulesText).join("\n");
+  const rules = Array.from(root.adoptedStyleSheets ?? [])
+    .filter((sheet) => !ownSheets.has(sheet))
+    .map(rulesText)
+    .join("\n");
   return rules && `<style>${rawText("style", rules)}</style>`;
 }
 

@@ -23,6 +23,7 @@ import { OVERLAY_ATTRIBUTE, domProperty, frameDocument, isElement, pageSize } fr
  * @property {string} title
  * @property {number} width
  * @property {number} height
+ * @property {number[]} window Its width and height.
  * @property {Record<string, string>[]} styles
  * @property {LayoutNode[]} nodes
  *
@@ -67,8 +68,9 @@ const MAX_PATH_CHARACTERS = 60_000_000;
 export function readLayout({ page = document, maxNodes = 200_000, maxHeight = 100_000 } = {}) {
   const { width, height: fullHeight } = pageSize(page);
   const height = Math.min(fullHeight, maxHeight);
+  const window = [page.defaultView?.innerWidth || width, page.defaultView?.innerHeight || height];
   /** @type {PageLayout} */
-  const layout = { version: 1, url: page.URL, title: page.title, width, height, styles: [], nodes: [] };
+  const layout = { version: 1, url: page.URL, title: page.title, width, height, window, styles: [], nodes: [] };
   /** @type {Node[]} */
   const domNodes = [];
   const styleIndex = styleTable(layout.styles);

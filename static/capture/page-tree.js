@@ -2,6 +2,8 @@
 
 /** An element with this attribute belongs to an overlay. Captures leave it out, with all that it holds. */
 export const OVERLAY_ATTRIBUTE = "data-mob-overlay";
+/** Marks what lies below the height at which a capture is cut. */
+export const CUT_ATTRIBUTE = "data-mob-cut";
 
 /**
  * @param {Node} node
@@ -30,6 +32,22 @@ export function is(element, selector) {
   return Element.prototype.matches.call(element, selector);
 }
 
+/** @param {Element} element */
+export function hasOwnText(element) {
+  const isText = (/** @type {Node} */ node) => node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim();
+  return [...domProperty(element, "childNodes")].some(isText);
+}
+
+/** @param {string} text */
+export function isSelector(text) {
+  try {
+    is(document.documentElement, text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /**
  * The document in a frame, where this page may read it.
  * @param {Element} element
@@ -41,7 +59,7 @@ export function frameDocument(element) {
 }
 
 /**
- * Every element of a document, of its open shadow roots and of its same-origin frames.
+ * Every element of a document, of its open shadow roots and of its same-origin frames, down to where it is cut.
  * @param {Document} page
  * @returns {HTMLElement[]}
  */
@@ -51,7 +69,7 @@ export function allElements(page) {
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [page];
   for (const root of roots) {
-    for (const element of root.querySelectorAll("*")) {
+    for (const element of root.querySelectorAll(`:not([${CUT_ATTRIBUTE}], [${CUT_ATTRIBUTE}] *)`)) {
       if (element.hasAttribute(OVERLAY_ATTRIBUTE)) continue;
       elements.push(/** @type {HTMLElement} */ (element));
       const inner = element.shadowRoot ?? frameDocument(element);

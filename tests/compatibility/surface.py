@@ -53,7 +53,10 @@ PARTS = {"openapi.json": openapi, "commands.txt": commands, "library.txt": libra
 
 def facts(part, text):
     """Statements that an addition leaves true, and that a break makes false."""
-    return set(_api_facts(json.loads(text)) if part == "openapi.json" else text.splitlines())
+    if part == "openapi.json":
+        return set(_api_facts(json.loads(text)))
+    # An argument that takes many still takes one.
+    return {*text.splitlines(), *re.sub(r", many$", ", one", text, flags=re.MULTILINE).splitlines()}
 
 
 def recorded_facts(part):

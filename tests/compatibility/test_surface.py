@@ -23,6 +23,11 @@ def test_a_dropped_field_and_a_newly_required_one_are_breaks():
     assert {"Page has title", "DeletionRequest needs ['keep_work', 'username']"} <= broken
 
 
+def test_an_argument_may_grow_from_one_to_many_and_not_shrink():
+    one, many = (facts("commands.txt", f"mob capture: argument 0 is source, {count}\n") for count in ("one", "many"))
+    assert (one - many, many - one) == (set(), {"mob capture: argument 0 is source, many"})
+
+
 def test_the_docs_and_examples_import_only_public_names():
     files = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.py")]
     imports = [found for file in files for found in re.findall(r"from (pageseg\S*) import ([\w, ]+)", file.read_text())]

@@ -39,6 +39,18 @@ def test_lazy_images_load_and_tiles_line_up_despite_smooth_scrolling(person, sit
     assert person.on_page("document.querySelector('img').loading") == "lazy"
 
 
+def test_lazy_images_keep_the_styles_that_select_them_as_lazy(person, site):
+    site.picture("/seen.png", RED)
+    site.picture("/aside.png", GREEN)
+    body = """<style>img[loading=lazy] { display: block; width: 70px; height: 90px }</style>
+      <header style="height:9000px">Top</header><img loading="lazy" src="seen.png">
+      <div style="overflow:hidden"><img loading="lazy" src="aside.png" style="margin-left:9000px"></div>"""
+    stored = captured(person, site.page(body))
+    assert painted_box(stored.pixels, RED) == [0, 9000, 70, 90]
+    assert stored.archive.find(site.url("/aside.png")).body == png(GREEN)
+    assert stored.capture["notes"] == []
+
+
 def test_what_follows_the_window_shows_once(person, site):
     body = f"""<header style="position:fixed;top:0;width:100%;height:60px;background:{RED}"></header>
       <div style="height:1400px"></div><section style="height:1500px">

@@ -24,7 +24,8 @@ def tab(browser):
     context = browser.new_context(viewport={"width": 1366, "height": 768})
     page = context.new_page()
     errors = []
-    page.on("pageerror", errors.append)
+    # The oldest Playwright that MoB allows takes no built-in method.
+    page.on("pageerror", lambda error: errors.append(error))
     yield page
     context.close()
     assert errors == []

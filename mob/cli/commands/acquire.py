@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 import click
 
 from mob.cli.batch import Batch, print_line, progress
+from mob.cli.capture_flags import offline_option
+from pageseg.errors import InputError
 
 if TYPE_CHECKING:
     from pageseg.mining.acquisition import Document
@@ -35,7 +37,7 @@ def _register_operators(path: Path) -> None:
         raise click.BadParameter(f"{path} fails to load ({error}). Correct it.", param_hint="--operators") from error
 
 
-def _documents(sources: tuple[str, ...], delay: float, batch: Batch) -> Iterator[Document]:
+def _documents(sources: tuple[str, ...], delay: float, offline: bool, batch: Batch) -> Iterator[Document]:
     from pageseg.fetch import Guard
     from pageseg.html_files import read_pages
     from pageseg.mining.acquisition import Document
@@ -46,6 +48,8 @@ def _documents(sources: tuple[str, ...], delay: float, batch: Batch) -> Iterator
     for source in sources:
         if source.lower().startswith(("http://", "https://")):
             with batch.item(source):
+                if offline:
+                    raise InputError("An address cannot be read offline. Give a saved file, or allow the network.")
                 fetcher.allow_host(source)
                 yield fetcher.fetch_page(Request(source))
             continue
@@ -73,6 +77,7 @@ def _documents(sources: tuple[str, ...], delay: float, batch: Batch) -> Iterator
 @click.option(
     "--delay", default=1.0, show_default=True, type=click.FloatRange(0, 600), help="Seconds between requests."
 )
+@offline_option
 def command(
     ontology_file: Path,
     files: tuple[str, ...],
@@ -88,6 +93,7 @@ def command(
     max_pages: int,
     max_depth: int,
     delay: float,
+    offline: bool,
 ) -> None:
     """Find the pieces of an ontology in pages of any site.
 
@@ -102,6 +108,8 @@ def command(
 
     if bool(files) == bool(start):
         raise click.UsageError("Give either the pages as FILE..., or --start URL.")
+    if start and offline:
+        raise click.UsageError("--start walks a site on the network. Give saved pages, or leave --offline out.")
     for path in operators:
         _register_operators(path)
     ontology = read_ontology(ontology_file.read_bytes(), str(ontology_file))
@@ -118,7 +126,7 @@ def command(
             render_all=render,
             on_note=_note,
         )
-        documents = _documents(files, delay, batch)
+        documents = _documents(files, delay, offline, batch)
         if start:
             journey = Journey(start, query, start_at, allow_host, max_pages, max_depth, delay)
             documents = navigate(ontology, journey, guard, run_scripts=renderer.run_scripts, on_note=_note)

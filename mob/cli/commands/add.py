@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -12,7 +13,9 @@ from typing import TYPE_CHECKING
 import click
 
 from mob.cli.batch import Batch, print_line, progress
+from mob.cli.capture_flags import offline_option, view_options
 from mob.startup import start_django
+from pageseg.view import Device
 
 if TYPE_CHECKING:
     from pageseg.html_files import HtmlPage
@@ -24,27 +27,37 @@ if TYPE_CHECKING:
 @click.argument("paths", nargs=-1, required=True, metavar="FILE...")
 @click.option("--collection", default="default", show_default=True, help="It is made if it does not exist.")
 @click.option("--private", is_flag=True, help="Make the new collection for members only.")
-@click.option("--offline", is_flag=True, help="Load nothing from the network for an HTML file.")
-def command(paths: tuple[str, ...], collection: str, private: bool, offline: bool) -> None:
+@view_options
+@offline_option
+def command(
+    paths: tuple[str, ...],
+    collection: str,
+    private: bool,
+    device: Device | None,
+    dark: bool,
+    clicks: tuple[str, ...],
+    wait_for: str,
+    offline: bool,
+) -> None:
     """Capture saved pages into a collection.
 
     FILE is an HTML, MHTML or WARC file, or a folder of them. Each page gives a line of JSON. Repeating the command
-    adds nothing.
+    adds nothing. With another device, scheme, click or wait, it adds a capture to the same page.
     """
     start_django()
-    from django.conf import settings
-
     from pageseg.sources import OWNER_OPTIONS, Browser
+    from repository.capturing.controls import Controls
     from repository.capturing.saved_pages import add_saved_page, saved_captures
     from repository.collections import foreseen_collection
 
     target, batch = foreseen_collection(collection, private=private), Batch()
     known, guard = saved_captures(target), None if offline else OWNER_OPTIONS.guard
-    options = replace(OWNER_OPTIONS, width=target.capture_width, limits=settings.MOB_LIMITS, guard=guard)
+    options = replace(Controls(device=device, dark=dark, click=clicks, wait_for=wait_for).options(target), guard=guard)
+    is_usual = options == replace(Controls().options(target), guard=guard)
     with Browser() as browser:
         for page, is_alone in progress(_pages(paths, batch), "page"):
             with batch.item(page.name):
-                fingerprint = hashlib.sha256(page.url.encode(errors="replace") + page.data).hexdigest()
+                fingerprint = _fingerprint(page, None if is_usual else options)
                 if fingerprint not in known:
                     snapshot = _capture(page, is_alone, browser, options)
                     known[fingerprint] = add_saved_page(target, snapshot, Path(page.file).name, fingerprint).pk
@@ -53,6 +66,15 @@ def command(paths: tuple[str, ...], collection: str, private: bool, offline: boo
     if target.pk is None and known:
         click.echo(f"Made the {'members-only' if private else 'public'} collection {target.slug}.", err=True)
     batch.finish()
+
+
+def _fingerprint(page: HtmlPage, options: CaptureOptions | None) -> str:
+    """Its start names a page that has no address, so it is the same in every view."""
+    content = hashlib.sha256(page.url.encode(errors="replace") + page.data).hexdigest()
+    if options is None:
+        return content
+    controls = json.dumps([options.device, options.window_width, options.dark, options.click, options.wait_for])
+    return content[:32] + hashlib.sha256(controls.encode()).hexdigest()[:32]
 
 
 def _pages(paths: tuple[str, ...], batch: Batch) -> Iterator[tuple[HtmlPage, bool]]:

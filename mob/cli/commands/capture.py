@@ -1,15 +1,30 @@
 """`mob capture`."""
 
+from __future__ import annotations
+
+import hashlib
+import os
+import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
+from mob.cli.batch import Batch, print_line, progress
+from mob.cli.capture_flags import offline_option, view_options
+from pageseg.view import Device
+
+if TYPE_CHECKING:
+    from pageseg.sources import CaptureOptions
+
+_SUFFIXES = re.compile(r"\.(x?html?|mht(ml)?|warc)(\.gz)?$", re.IGNORECASE)
+
 
 @click.command()
-@click.argument("source")
+@click.argument("source", nargs=-1, required=True, metavar="SOURCE...")
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write.")
-@click.option("--width", default=1366, show_default=True, help="The window's width in pixels.")
+@view_options
+@click.option("--width", type=int, help="The window's width in pixels.  [default: the device's, 1366 on a desktop]")
 @click.option(
     "--timeout",
     default=30.0,
@@ -19,18 +34,86 @@ import click
 )
 @click.option("--hide", multiple=True, metavar="SELECTOR", help="Hide the elements that match. May be repeated.")
 @click.option("--keep-cookie-dialogs", is_flag=True, help="Leave cookie dialogs in the capture.")
-@click.option("--offline", is_flag=True, help="Load nothing from the network for an HTML file.")
-def command(source: str, out: Path, **options: Any) -> None:
-    """Freeze a page as a capture folder.
+@click.option(
+    "--login",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A saved login, as Playwright's storage state. It is never archived.",
+)
+@offline_option
+def command(
+    source: tuple[str, ...],
+    out: Path,
+    device: Device | None,
+    dark: bool,
+    clicks: tuple[str, ...],
+    wait_for: str,
+    width: int | None,
+    timeout: float,
+    hide: tuple[str, ...],
+    keep_cookie_dialogs: bool,
+    login: Path | None,
+    offline: bool,
+) -> None:
+    """Freeze pages as capture folders.
 
     SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The folder gets screenshot.png, dom.html,
-    nodes.csv, nodes-texts.csv, layout.json and page.warc.gz.
+    nodes.csv, nodes-texts.csv, layout.json and page.warc.gz. Several sources each get a folder in --out, and a line
+    of JSON.
     """
+    from pageseg.capture.login import Login
     from pageseg.formats.folder import write_capture
-    from pageseg.sources import load_source
+    from pageseg.sources import OWNER_OPTIONS, CaptureOptions, snapshot_of
 
-    snapshot = load_source(source, **options)
+    options = CaptureOptions(
+        width=width,
+        guard=None if offline else OWNER_OPTIONS.guard,
+        hide_cookie_dialogs=not keep_cookie_dialogs,
+        hide=hide,
+        timeout=timeout,
+        device=device or "desktop",
+        dark=dark,
+        click=clicks,
+        wait_for=wait_for,
+        login=Login.read(login) if login else None,
+    )
+    if len(source) > 1:
+        _capture_all(source, options, out)
+        return
+    snapshot = snapshot_of(source[0], options)
     write_capture(snapshot, out)
     for note in snapshot.notes:
         click.echo(f"Note: {note}", err=True)
     click.echo(f"Captured {snapshot.width:,} × {snapshot.height:,} px in {out}", err=True)
+
+
+def _capture_all(sources: tuple[str, ...], options: CaptureOptions, out: Path) -> None:
+    from pageseg.capture.options import ChromiumMissing
+    from pageseg.formats.folder import write_capture
+    from pageseg.sources import Browser, snapshot_of
+
+    folders = {out / _folder_name(source, options): source for source in sources}
+    batch = Batch(fatal=(ChromiumMissing,))
+    with Browser() as browser:
+        for folder, source in progress(folders.items(), "page"):
+            with batch.item(source):
+                snapshot = snapshot_of(source, options, browser)
+                write_capture(snapshot, folder)
+                for note in snapshot.notes:
+                    click.echo(f"Note: {source}: {note}", err=True)
+                facts = {"url": snapshot.url, "width": snapshot.width, "height": snapshot.height}
+                print_line({"file": source, "folder": str(folder), **facts, "notes": list(snapshot.notes)})
+    click.echo(f"Captured {len(folders) - batch.failures:,} of {len(folders):,} pages in {out}", err=True)
+    batch.finish()
+
+
+def _folder_name(source: str, options: CaptureOptions) -> str:
+    """It depends on no other source, so a later run into the same place renews the same pages and spares the rest."""
+    from pageseg.formats.records import file_stem
+
+    is_file = os.path.exists(source)  # noqa: PTH110
+    place = str(Path(source).resolve()) if is_file else source.strip()
+    # A query or a password may be a secret, and stays out of the name.
+    name = Path(place).name if is_file else re.sub(r"^\w+://([^/]*@)?|[?#].*", "", place)
+    digest = hashlib.sha256(place.encode(errors="backslashreplace")).hexdigest()[:8]
+    view = [options.device] * (options.device != "desktop") + ["dark"] * options.dark
+    return "-".join([file_stem(_SUFFIXES.sub("", name)), digest, *view])

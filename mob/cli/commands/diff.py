@@ -1,11 +1,18 @@
 """`mob diff`."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from mob.cli.batch import Batch, print_line
+from mob.cli.capture_flags import offline_option
 from mob.cli.segmenting import blocks_to_use, level_option, load_page, model_option
+
+if TYPE_CHECKING:
+    from pageseg.layout import Layout
 
 
 @click.command()
@@ -17,26 +24,46 @@ from mob.cli.segmenting import blocks_to_use, level_option, load_page, model_opt
 @click.option("--side-by-side", is_flag=True, help="Print the changed blocks in two columns, in place of JSON.")
 @level_option
 @model_option
+@offline_option
 def command(
-    old: str, new: str, threshold: float | None, side_by_side: bool, granularity: int | None, model_path: Path | None
+    old: str,
+    new: str,
+    threshold: float | None,
+    side_by_side: bool,
+    granularity: int | None,
+    model_path: Path | None,
+    offline: bool,
 ) -> None:
     """Compare two versions of a page, and advise on keeping the new one.
 
     OLD and NEW are each a URL, an HTML, MHTML or WARC file, or a capture folder. The answer has the importance, from
-    0 to 1, and the inserted, deleted, updated and moved blocks.
+    0 to 1, and the inserted, deleted, updated and moved blocks. A page that is compared with a capture folder is
+    shown in the folder's view.
     """
     import shutil
 
+    from pageseg.capture.options import MIN_WIDTH
     from pageseg.sources import Browser
     from pageseg.uses.diff import KEEP_FROM, diff
     from pageseg.uses.diff_columns import in_columns
 
-    batch, layouts = Batch(), []
+    batch, loaded = Batch(), {}
+    # A stored capture comes first, so that a page which is rendered now is shown in the same way.
+    order = sorted(enumerate((old, new)), key=lambda entry: not _is_stored(entry[1]))
     with Browser() as browser:
-        for source in (old, new):
+        like = None
+        for place, source in order:
             with batch.item(source):
-                layouts.append(load_page(source, browser)[1])
+                loaded[place] = load_page(source, offline, browser, like=None if _is_stored(source) else like)[1]
+                like = loaded[place] if loaded[place].width >= MIN_WIDTH else None
     batch.finish()
+    layouts = [loaded[0], loaded[1]]
+    if (views := [_view_in_words(layout) for layout in layouts])[0] != views[1]:
+        click.echo(
+            f"Note: these are different views, and not two versions: {old} is {views[0]}, and {new} is {views[1]}. "
+            "What differs may be the view alone. Capture both with the same --device, --width and --dark.",
+            err=True,
+        )
     old_blocks, new_blocks = (blocks_to_use(layout, granularity, model_path) for layout in layouts)
     result = diff(layouts[0], old_blocks, layouts[1], new_blocks)
     threshold = KEEP_FROM if threshold is None else threshold
@@ -44,3 +71,13 @@ def command(
         click.echo(in_columns(result, threshold, shutil.get_terminal_size().columns).encode(errors="replace"))
     else:
         print_line(result.to_json(threshold))
+
+
+def _is_stored(source: str) -> bool:
+    from pageseg.formats.folder import is_page_folder
+
+    return "://" not in source and Path(source).is_dir() and is_page_folder(Path(source))
+
+
+def _view_in_words(layout: Layout) -> str:
+    return f"a {'dark' if layout.view.dark else 'light'} {layout.view.device} window of {layout.width:,} px"

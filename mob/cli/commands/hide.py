@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from mob.cli.capture_flags import offline_option
 from mob.cli.segmenting import (
     blocks_to_use,
     level_option,
@@ -25,6 +26,7 @@ from mob.cli.segmenting import (
 @page_option
 @level_option
 @model_option
+@offline_option
 def command(
     source: str,
     more_labels: tuple[str, ...],
@@ -33,6 +35,7 @@ def command(
     out: Path | None,
     granularity: int | None,
     model_path: Path | None,
+    offline: bool,
 ) -> None:
     """Take the blocks with given labels out of a page.
 
@@ -43,7 +46,7 @@ def command(
 
     names = [name.strip() for given in (*labels, *more_labels) for name in given.split(",") if name.strip()]
     check_labels(names or [""], load_model(model_path).labels)
-    snapshot, layout = load_page(source, layout_only=False)
+    snapshot, layout = load_page(source, offline, layout_only=False)
     page = hide(snapshot, blocks_to_use(layout, granularity, model_path), names, blank)
     write_page(page.html, out)
     click.echo(f"Blocks hidden: {len(page.blocks)}.", err=True)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from mob.cli.capture_flags import offline_option
 from mob.cli.segmenting import blocks_to_use, level_option, load_page, model_option, page_option, write_page
 
 
@@ -12,7 +13,8 @@ from mob.cli.segmenting import blocks_to_use, level_option, load_page, model_opt
 @page_option
 @level_option
 @model_option
-def command(source: str, out: Path | None, granularity: int | None, model_path: Path | None) -> None:
+@offline_option
+def command(source: str, out: Path | None, granularity: int | None, model_path: Path | None, offline: bool) -> None:
     """Give a page header, nav, main, article, aside and footer elements, with its look unchanged.
 
     SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The result is one HTML file that holds its
@@ -26,7 +28,7 @@ def command(source: str, out: Path | None, granularity: int | None, model_path: 
     from pageseg.uses.html5 import migrate
 
     with Browser() as browser:
-        snapshot, layout = load_page(source, browser, layout_only=False)
+        snapshot, layout = load_page(source, offline, browser, layout_only=False)
         blocks = blocks_to_use(layout, granularity, model_path)
         migration = migrate(snapshot, blocks, partial(renders_alike, browser, layout.width))
     write_page(migration.html, out)

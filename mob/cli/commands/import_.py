@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from mob.cli.batch import print_line, progress
+from mob.cli.capture_flags import always_offline_option
 
 
 @click.command("import")
@@ -19,6 +20,7 @@ from mob.cli.batch import print_line, progress
 @click.option("--granularity", type=click.IntRange(0, 10), help="The granularity of every segmentation.")
 @click.option("--no-wait", is_flag=True, help="Leave the rendering of each page.mhtml to a server or worker.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@always_offline_option
 def command(
     paths: tuple[Path, ...],
     collection: str,

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from mob.cli.batch import Batch, print_line, progress
+from mob.cli.capture_flags import offline_option
 from mob.cli.segmenting import GRANULARITY, blocks_to_use, load_page, model_option
 
 
@@ -12,7 +13,8 @@ from mob.cli.segmenting import GRANULARITY, blocks_to_use, load_page, model_opti
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 @click.option("--granularity", default=3, show_default=True, type=GRANULARITY, help="From 0, the finest, to 10.")
 @model_option
-def command(sources: tuple[str, ...], granularity: int, model_path: Path | None) -> None:
+@offline_option
+def command(sources: tuple[str, ...], granularity: int, model_path: Path | None, offline: bool) -> None:
     """Rank a page's blocks by importance, with each one's share of the words and links.
 
     SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. Each gives a line of JSON.
@@ -24,7 +26,7 @@ def command(sources: tuple[str, ...], granularity: int, model_path: Path | None)
     with Browser() as browser:
         for source in progress(sources, "page"):
             with batch.item(source):
-                layout = load_page(source, browser)[1]
+                layout = load_page(source, offline, browser)[1]
                 ranked = rank_blocks(layout, blocks_to_use(layout, granularity, model_path))
                 print_line({"file": source, "blocks": [entry.to_json() for entry in ranked]})
     batch.finish()

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from mob.cli.batch import Batch, print_line, progress
+from mob.cli.capture_flags import offline_option
 from mob.cli.segmenting import GRANULARITY, load_model, load_page, model_option
 from pageseg.segmenters import DEFAULT_GRANULARITY, algorithm_version, load_segmenter, segment
 
@@ -20,8 +21,11 @@ from pageseg.segmenters import DEFAULT_GRANULARITY, algorithm_version, load_segm
     help="From 0, the finest, to 10, one block.",
 )
 @model_option
+@offline_option
 @click.option("--tree", is_flag=True, help='Add VIPS\'s block tree, with degrees of coherence, under "tree".')
-def command(sources: tuple[str, ...], algorithm: str, granularity: int, model_path: Path | None, tree: bool) -> None:
+def command(
+    sources: tuple[str, ...], algorithm: str, granularity: int, model_path: Path | None, tree: bool, offline: bool
+) -> None:
     """Divide pages into blocks.
 
     SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. Each gives a line of Webis JSON, with the
@@ -46,7 +50,7 @@ def command(sources: tuple[str, ...], algorithm: str, granularity: int, model_pa
     with Browser() as browser:
         for source in progress(sources, "page"):
             with batch.item(source):
-                snapshot, layout = load_page(source, browser)
+                snapshot, layout = load_page(source, offline, browser)
                 blocks = segment(layout, segmenter, granularity)
                 page = PageRecord(_page_id(source), Snapshot(layout.width, layout.height, snapshot.url, snapshot.title))
                 result = SegmentationRecord(ALGORITHM, algorithm, blocks, granularity, version)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mob.cli.batch import Batch, progress
+from mob.cli.capture_flags import always_offline_option
 
 if TYPE_CHECKING:
     from pageseg.formats.records import Notice
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 )
 @click.option("--keep-labels", is_flag=True, help='Keep a data set\'s names, such as "LinkList", as they are.')
 @click.option("--release", default="", help="For a collection: learn from this release's training pages alone.")
+@always_offline_option
 def command(sources: tuple[str, ...], out: Path, keep_labels: bool, release: str) -> None:
     """Train MoB's segmenter on ground truth.
 

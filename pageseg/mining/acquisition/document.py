@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
 
+from pageseg.content import holders
 from pageseg.geometry import Block, Rect
 from pageseg.layout import Layout
 from pageseg.markup import parse_html
@@ -34,6 +35,7 @@ class Document:
         self.render: Render | None = None
         self._layout = layout
         self._boxes: dict[Fragment, Rect | None] = {}
+        self._blocks_holding: dict[Fragment, set[int]] = {}
 
     def interpretations(self) -> list[str]:
         """Those that have been made."""
@@ -83,6 +85,17 @@ class Document:
             boxes = self._locator.boxes(run.node for run in fragment.runs)
             self._boxes[fragment] = _around(boxes) if boxes else None
         return self._boxes[fragment]
+
+    def blocks_holding(self, fragment: Fragment) -> set[int]:
+        """Their numbers in `blocks`."""
+        if fragment not in self._blocks_holding:
+            indices = self._locator.indices(run.node for run in fragment.runs) if self._layout else []
+            self._blocks_holding[fragment] = {self._holders[index] for index in indices} - {-1}
+        return self._blocks_holding[fragment]
+
+    @cached_property
+    def _holders(self) -> list[int]:
+        return holders(self._layout, self.blocks).tolist() if self._layout else []
 
     @cached_property
     def _locator(self) -> Locator:

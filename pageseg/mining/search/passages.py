@@ -1,16 +1,16 @@
 """A page as search sees it: passages of text, each in a place, a DOM block and a visual block."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pageseg.geometry import Block, edges_of
+from pageseg.content import holders
+from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.mining.outline import Outline
-from pageseg.mining.outline.boxes import Box, centres
+from pageseg.mining.outline.boxes import Box, chunk_boxes
+from pageseg.segmenters import segment
 
 UNITS = ("page", "dom", "vips")
 VIPS_GRANULARITY = 3
@@ -44,42 +44,35 @@ class SearchPage:
         return list(blocks.values())
 
 
-def blocks_holding(boxes: Sequence[Box], blocks: Sequence[Block]) -> list[int]:
-    """For each box, the smallest block that holds its centre, or -1."""
-    found: NDArray[np.intp] = np.full(len(boxes), -1)
-    x, y = centres(boxes)
-    edges = edges_of(blocks)
-    for index in sorted(range(len(blocks)), key=lambda index: -blocks[index].width * blocks[index].height):
-        left, top, right, bottom = edges[index]
-        found[(left <= x) & (x <= right) & (top <= y) & (y <= bottom)] = index
-    return found.tolist()
-
-
-def visual_blocks(layout: Layout, boxes: Sequence[Box]) -> list[int]:
-    """The VIPS block of each box, or -1."""
-    from pageseg.segmenters import segment
-
-    return blocks_holding(boxes, segment(layout, "vips", VIPS_GRANULARITY))
-
-
 def passages_of(
-    outline: Outline,
-    content: Iterable[int],
-    boxes: Sequence[Box] = (),
-    visual: Sequence[int] = (),
-    labelled: Sequence[Block] = (),
+    outline: Outline, content: Iterable[int], layout: Layout | None = None, labelled: Sequence[Block] = ()
 ) -> list[Passage]:
-    """`boxes` and `visual` give each chunk's place and VIPS block, where the page has a layout."""
+    """`layout` is the one that the outline was made of. It gives each chunk a place, a VIPS block and a label."""
     kept = set(content)
-    holders = blocks_holding(boxes, labelled) if boxes else [-1] * len(outline.chunks)
+    boxes = chunk_boxes(outline, layout) if layout else []
+    visual = labels = [-1] * len(outline.chunks)
+    if layout:
+        visual = _chunk_holders(outline, layout, segment(layout, "vips", VIPS_GRANULARITY))
+        labels = _chunk_holders(outline, layout, labelled)
     passages = []
-    for index, (chunk, holder) in enumerate(zip(outline.chunks, holders, strict=True)):
+    for index, (chunk, holder) in enumerate(zip(outline.chunks, labels, strict=True)):
         label = (labelled[holder].label or "") if holder >= 0 else ""
         if label or index in kept:
             dom = _dom_block(outline, chunk.region)
-            vips = visual[index] if visual and visual[index] >= 0 else -1 - dom
+            vips = visual[index] if visual[index] >= 0 else -1 - dom
             passages.append(Passage(chunk.text, dom, vips, label, boxes[index] if boxes else None, index in kept))
     return passages
+
+
+def _chunk_holders(outline: Outline, layout: Layout, blocks: Sequence[Block]) -> list[int]:
+    """For each chunk, the block that holds most of its characters, or -1."""
+    owners, found = holders(layout, blocks).tolist(), []
+    for chunk in outline.chunks:
+        characters: Counter[int] = Counter()
+        for node in chunk.nodes:
+            characters[owners[node]] += len(layout.nodes[node].text)
+        found.append(max(characters, key=characters.__getitem__, default=-1))
+    return found
 
 
 def _dom_block(outline: Outline, region: int) -> int:

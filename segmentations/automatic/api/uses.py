@@ -19,7 +19,9 @@ _PAGE = {(200, "text/html"): OpenApiTypes.STR}
 
 
 class DiffQuery(serializers.Serializer[Any]):
-    old = serializers.UUIDField(required=False, help_text="Any capture. With none, the page's version before this one.")
+    old = serializers.UUIDField(
+        required=False, help_text="Any capture but another view of this page. With none, the version before this one."
+    )
     threshold = serializers.FloatField(
         required=False, min_value=0, max_value=1, help_text="The least importance that is worth keeping."
     )
@@ -54,7 +56,7 @@ class VersionDiff(APIView):
         new, query = capture_with_blocks_or_404(request.user, capture_id), _query(request, DiffQuery)
         old_id = query.get("old") or next((other.pk for other in other_versions(new) if other.pk < new.pk), None)
         if old_id is None:
-            raise InputError(_("The page has no earlier version with a layout. Name a capture in “old”."))
+            raise InputError(_("The page has no earlier version with a layout in this view. Name a capture in “old”."))
         changes = segmented(new).changes_since(segmented(capture_with_blocks_or_404(request.user, old_id)))
         return Response({"old": old_id, "new": new.pk, **changes.to_json(query.get("threshold", KEEP_FROM))})
 

@@ -101,3 +101,10 @@ export function coverage(rects, page) {
   }
   return covered / area(page);
 }
+
+/** @type {(outer: Rect, inner: Rect) => boolean} */
+export function holdsMostOf(outer, inner) {
+  const width = Math.min(right(outer), right(inner)) - Math.max(outer.x, inner.x);
+  const height = Math.min(bottom(outer), bottom(inner)) - Math.max(outer.y, inner.y);
+  return holds(outer, inner) || (width > 0 && width * height > area(inner) / 2);
+}

@@ -1,5 +1,5 @@
 /** @import { Content, Point, Rect } from "../types.js" */
-import { holds, holdsPoint, overlapDepth } from "../model/geometry.js";
+import { holds, holdsMostOf, holdsPoint, overlapDepth } from "../model/geometry.js";
 
 /**
  * A node of layout.json.
@@ -67,7 +67,13 @@ export class StoredLayout {
   /** @type {(rect: Rect) => Content | null} */
   contentOf(rect) {
     if (!this.nodes.length) return null;
-    const inside = this.nodes.filter((node) => holds(rect, node));
+    // Glyphs stick out of a tight line, and so do the links around them.
+    const isHeld = (/** @type {LayoutNode} */ node) => {
+      if (node.tag !== TEXT && node.tag !== "A") return holds(rect, node);
+      const parent = this.parentOf(node);
+      return holdsMostOf(rect, node) || (!!parent && parent.tag !== "BODY" && holds(rect, parent));
+    };
+    const inside = this.nodes.filter(isHeld);
     const elements = inside.filter((node) => node.tag !== TEXT);
     return {
       elements: elements.length,

@@ -34,3 +34,12 @@ def pixels():
 @pytest.fixture
 def texts():
     return lambda snapshot: [node.text for node in snapshot.layout.nodes if node.is_text]
+
+
+@pytest.fixture
+def replay(capture, tmp_path):
+    def run(snapshot, **options):
+        (tmp_path / "replayed.warc.gz").write_bytes(snapshot.warc)
+        return capture(tmp_path / "replayed.warc.gz", **options)
+
+    return run

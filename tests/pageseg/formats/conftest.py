@@ -8,6 +8,7 @@ from pageseg.formats.records import Notice, PageRecord, SegmentationRecord
 from pageseg.geometry import Block
 from pageseg.layout import TEXT, Layout, Node
 from pageseg.snapshot import Snapshot
+from tests.support.loopback_site import site  # noqa: F401
 
 BODY = "/HTML[1]/BODY[1]"
 

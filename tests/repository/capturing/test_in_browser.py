@@ -59,3 +59,19 @@ def test_a_dropped_file_is_captured_and_a_failure_is_explained(add_page, server)
     tab.goto(f"{server.url}/manage/captures/")
     assert "report.pdf" in tab.locator(".failed-captures").inner_text()
     assert serious_faults(tab) == []
+
+
+@pytest.mark.parametrize(("is_dark", "colour"), [(True, (0, 0, 80)), (False, (255, 255, 200))])
+def test_the_archive_shows_in_the_scheme_of_its_capture(add_page, site, is_dark, colour):
+    tab, path = add_page, f"/dark-{is_dark}"
+    style = "html {background: #ffffc8} @media (prefers-color-scheme: dark) {html {background: #000050}}"
+    tab.get_by_label("Address").fill(site.page(f"<style>{style}</style><p>Either", path))
+    tab.locator(".capture-controls summary").click()
+    tab.get_by_label("Dark colour scheme").set_checked(is_dark)
+    assert serious_faults(tab) == []
+    tab.get_by_role("button", name="Capture the page").click()
+    tab.wait_for_url("**/captures/*/edit/")
+    # Playwright otherwise forces one scheme on every frame.
+    tab.emulate_media(color_scheme="null")
+    tab.goto(tab.url.replace("/edit/", "/archive/"))
+    wait_until(lambda: colour_of(tab.locator(".archive-window")) == colour, 20, "the archived background")

@@ -1,13 +1,16 @@
 import gzip
+from dataclasses import replace
 
 import pytest
 
 from pageseg.capture import warc
+from pageseg.view import View
 from repository import files
 from repository.models import Capture, Page
 from segmentations.models import Segmentation
+from tests.segmentations.extension.conftest import URL
 from tests.support.fluid_layouts import blocks_on, fluid_layout, redesigned_layout
-from tests.support.site import api_as, png, settle
+from tests.support.site import api_as, make_capture, png, settle
 
 NARROW, WIDE = fluid_layout(1280), fluid_layout(1920, banner=90)
 
@@ -28,6 +31,27 @@ def test_the_capture_is_stored_with_an_archive_that_lists_what_it_lacks(send, ow
 def test_the_notes_are_in_the_senders_language(send, owner):
     send(owner, NARROW, language="fr")
     assert "n'a pas pu lire 1 des ressources" in Capture.objects.get().notes[0]
+
+
+@pytest.mark.parametrize("view", [View("tablet"), View(dark=True)])
+def test_an_upload_joins_its_own_view_and_not_a_newer_capture_of_another(send, owner, teammate, view):
+    plain, other = (
+        make_capture(url=URL, width=1280, height=NARROW.height, layout=replace(NARROW, view=each))
+        for each in (View(), view)
+    )
+    assert send(owner, WIDE).json()["capture"] == str(plain.pk)
+    assert send(teammate, replace(WIDE, view=view)).json()["capture"] == str(other.pk)
+
+
+def test_a_desktop_upload_does_not_join_the_only_capture_if_that_is_a_tablets(send, owner, teammate):
+    tablet = send(owner, replace(NARROW, view=View("tablet"))).json()["capture"]
+    assert send(teammate, NARROW).json()["capture"] != tablet
+
+
+@pytest.mark.parametrize("widths", [(850, 1280), (1280, 850)])
+def test_a_narrow_window_still_votes_with_a_wide_one(send, owner, teammate, widths):
+    first, second = (send(person, fluid_layout(width)) for person, width in zip((owner, teammate), widths, strict=True))
+    assert first.json()["capture"] == second.json()["capture"]
 
 
 def test_another_width_joins_the_capture_and_votes_with_it(send, owner, teammate):

@@ -1,6 +1,10 @@
 """What a person does with the extension, in terms of a few steps that each browser's driver provides."""
 
+import contextlib
 import json
+
+from playwright.sync_api import Error
+from selenium.common.exceptions import WebDriverException
 
 from tests.support.server import PASSWORD, wait_until
 
@@ -128,6 +132,15 @@ class Person:
                  return [box.x - plane.x, box.y - plane.y, box.width, box.height].map(Math.round);
                })"""
         )
+
+    def waits_for_blocks(self, blocks):
+        """Also while the editor opens again on another view."""
+
+        def are_there():
+            with contextlib.suppress(Error, WebDriverException, AttributeError):
+                return self.has_editor() and self.in_editor("document.hasFocus()") and self.blocks() == blocks
+
+        wait_until(are_there, 30, f"the blocks {blocks}")
 
     def choose(self, index, value):
         """In the editor's lists: 0 is the collection and 1 the category."""

@@ -55,13 +55,9 @@ def below(fragment: Fragment, other: Fragment, context: Context) -> bool:
 @operator("relate", visual=True)
 def same_block(fragment: Fragment, other: Fragment, context: Context) -> bool:
     """Both lie in one block of the page's segmentation. With no layout, within ten lines."""
-    if boxes := _boxes(fragment, other, context):
-        return any(all(_holds_centre(block, box) for box in boxes) for block in context.document.blocks)
+    if _boxes(fragment, other, context):
+        return bool(context.document.blocks_holding(fragment) & context.document.blocks_holding(other))
     return bool(fragment.runs and other.runs) and abs(fragment.line.number - other.line.number) <= 10
-
-
-def _holds_centre(block: Rect, box: Rect) -> bool:
-    return block.x <= box.x + box.width / 2 <= block.right and block.y <= box.y + box.height / 2 <= block.bottom
 
 
 @operator("relate")

@@ -46,3 +46,12 @@ def test_a_bad_file_makes_no_collection_and_an_import_of_pages_names_this_comman
     assert 'no collection "crawl"' in mob("truth", "crawl").stderr
     (tmp_path / "story.html").write_text(site_page("alpha", 1))
     assert "use `mob add`" in mob("import", tmp_path / "story.html").stderr
+
+
+def test_a_phone_capture_of_a_known_file_is_added_once_to_the_same_page(mob, tmp_path):
+    (story := tmp_path / "story.html").write_text("<p>Story")
+    flags = ([], ["--device", "desktop"], ["--device", "phone"], ["--device", "phone"])
+    ids = [lines(mob("add", story, "--collection", "crawl", "--offline", *each))[0]["capture"] for each in flags]
+    assert ids[0] == ids[1] != ids[2] == ids[3]
+    assert [page.width for page in stored(mob, tmp_path)] == [1366, 390]
+    assert len({page.id for page in read_data_set(tmp_path / "out").pages}) == 1

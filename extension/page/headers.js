@@ -1,0 +1,124 @@
+/** Headers that hide as the page is scrolled. A capture shows the page at its top, so they must be back for it. */
+
+/** @import { Rect } from "../../static/editor/types.js" */
+/** @import { Reading } from "./reading.js" */
+import { is, isElement } from "../../static/capture/page-tree.js";
+import { area, overlapDepth } from "../../static/editor/model/geometry.js";
+import { finishTransitions } from "./transitions.js";
+
+/**
+ * @typedef {{element: Element, attributes: Map<string, string>}} Look
+ *
+ * @typedef {object} Header At its largest.
+ * @property {Rect} box
+ * @property {Look[]} looks Its own, and its ancestors'.
+ * @property {boolean} isOfTop Whether it showed before any scrolling. Some headers show only further down.
+ */
+
+/** A header lies within this share of the window's height, and is wider than this share of it. */
+const HEAD_SHARE = 0.4;
+const HEADERS = "header, nav, [role=banner], [role=navigation]";
+
+export class Headers {
+  /** Whether the page has left its top since the editor opened. */
+  hasScrolled = false;
+  /** @type {Map<Element, Header>} */
+  #seen = new Map();
+
+  /** @param {Reading} reading */
+  note(reading) {
+    this.hasScrolled ||= reading.sight.top > 0;
+    for (const box of reading.tree.nodes) {
+      const node = isAtHead(box) ? reading.nodeOf(box) : null;
+      if (!node || !isElement(node)) continue;
+      const known = this.#seen.get(node);
+      if (known && (this.hasScrolled || area(box) <= area(known.box))) continue;
+      const lineage = lineageOf(node);
+      if (lineage.some(isLifted)) this.#seen.set(node, { box, looks: lineage.map(lookOf), isOfTop: !this.hasScrolled });
+    }
+  }
+
+  /** Whether one is hidden, be it one that was hidden before the editor opened. Ask with the page at its top. */
+  get areAway() {
+    const unseen = [...document.querySelectorAll(HEADERS)].filter((header) => !this.#seen.has(header));
+    const isTuckedAway = (/** @type {Element} */ header) => {
+      const box = header.getBoundingClientRect();
+      return isAtHead(box) && isLifted(header) && !shows(header, box);
+    };
+    return this.#hidden().length > 0 || unseen.some(isTuckedAway);
+  }
+
+  /**
+   * Gives the headers that the page keeps hidden the attributes with which they showed.
+   * @param {Rect[]} blocks A bar that is no header by its markup, such as a notice, comes back only for a block.
+   * @param {(step: () => void) => void} onUndo
+   */
+  bringBack(blocks, onUndo) {
+    for (const [header, { box, looks, isOfTop }] of this.#hidden()) {
+      const isMarkedUp = is(header, HEADERS) || header.querySelector(HEADERS);
+      if (!isOfTop || !(isMarkedUp || blocks.some((block) => overlapDepth(block, box) > 1))) continue;
+      if (!header.isConnected) continue;
+      const replaced = [];
+      for (const look of looks) {
+        if (shows(header, box)) break;
+        replaced.unshift(lookOf(look.element));
+        wear(look);
+      }
+      const undo = replaced.map((look) => () => wear(look));
+      if (shows(header, box)) undo.reverse().forEach(onUndo);
+      else undo.forEach((step) => step());
+    }
+  }
+
+  #hidden() {
+    return [...this.#seen].filter(([header, { box }]) => !shows(header, box));
+  }
+}
+
+/** @param {Rect} box */
+function isAtHead({ y, width, height }) {
+  return y + height <= innerHeight * HEAD_SHARE && width >= innerWidth * HEAD_SHARE;
+}
+
+/** @param {Element} element */
+function isLifted(element) {
+  return ["fixed", "sticky"].includes(getComputedStyle(element).position);
+}
+
+/** @type {(header: Element, box: Rect) => boolean} */
+function shows(header, box) {
+  const { top, bottom } = header.getBoundingClientRect();
+  const isVisible = header.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  return isVisible && bottom - Math.max(0, top) > box.height / 2;
+}
+
+/** @param {Element} element */
+function lineageOf(element) {
+  const lineage = [element];
+  for (const link of lineage) {
+    const parent = link.parentElement ?? /** @type {ShadowRoot} */ (link.parentNode).host;
+    if (parent) lineage.push(parent);
+  }
+  return lineage;
+}
+
+/** @type {(element: Element) => Look} */
+function lookOf(element) {
+  const names = element.getAttributeNames().filter(isOfLook);
+  return { element, attributes: new Map(names.map((name) => [name, element.getAttribute(name) ?? ""])) };
+}
+
+/** @param {string} name */
+const isOfLook = (name) => /^(class|style|hidden|(data|aria)-[\w-]+)$/.test(name);
+
+/** @param {Look} look */
+function wear({ element, attributes }) {
+  for (const name of lookOf(element).attributes.keys()) if (!attributes.has(name)) element.removeAttribute(name);
+  for (const [name, value] of attributes) {
+    if (element.getAttribute(name) === value) continue;
+    // A page's CSP may keep a style attribute from taking effect.
+    if (name === "style") /** @type {HTMLElement} */ (element).style.cssText = value;
+    else element.setAttribute(name, value);
+  }
+  finishTransitions();
+}

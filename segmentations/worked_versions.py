@@ -1,0 +1,52 @@
+"""Which version of a page people are led to: the one with its ground truth, so that a newer one hides no work."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from repository.models import Capture, Status
+from repository.models.collections import GroundTruth
+from repository.versions import first_where, main_view_first
+from segmentations.best.reading import APPROVED
+from segmentations.models import Kind, Segmentation
+
+HAS_PICTURE = ~Q(screenshot="", layout="")
+
+
+def worked_first(captures: QuerySet[Capture], granularity: int | None = None, *before: Case) -> QuerySet[Capture]:
+    """The main view comes first. In each view: the reference that counts, most people, any reference, the newest.
+
+    Each capture gains `people`, their number, and `has_reference`.
+    """
+    work = Segmentation.objects.filter(capture=OuterRef("pk"), is_current=True)
+    if granularity is not None:
+        work = work.filter(granularity=granularity)
+    votes = work.filter(kind=Kind.MANUAL, author__suspended=False).values("capture")
+    references = work.filter(kind=Kind.REFERENCE)
+    is_chosen = Q(page__collection__ground_truth=GroundTruth.REFERENCE) & Q(
+        Exists(references.filter(name=OuterRef("page__collection__reference_name")))
+    )
+    counted = captures.annotate(
+        people=Coalesce(Subquery(votes.annotate(count=Count("author", distinct=True)).values("count")), 0),
+        has_reference=Exists(references),
+    )
+    standing = first_where(Q(Exists(references.filter(name=APPROVED))), is_chosen, Q(status=Status.READY))
+    return main_view_first(counted, *before, standing, "-people", "-has_reference")
+
+
+def opening_captures(page_ids: Iterable[UUID]) -> dict[UUID, Capture]:
+    """The version on which each of these pages opens. A page with only one capture, as most have, is left out."""
+    several = Capture.objects.filter(page__in=list(page_ids)).exclude(pk=F("page__cover")).values("page")
+    return _first_of_each_page(worked_first(Capture.objects.filter(page__in=several)))
+
+
+def captures_to_segment(page_ids: Iterable[UUID], granularity: int | None = None) -> dict[UUID, Capture]:
+    """The version of each page on which new blocks join those that it has, if there is something to see on it."""
+    ready = Capture.objects.filter(page__in=list(page_ids), status=Status.READY)
+    return _first_of_each_page(worked_first(ready, granularity, first_where(HAS_PICTURE)))
+
+
+def _first_of_each_page(captures: Iterable[Capture]) -> dict[UUID, Capture]:
+    return {capture.page_id: capture for capture in reversed(list(captures))}

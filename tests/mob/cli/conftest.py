@@ -1,0 +1,1 @@
+from tests.support.loopback_site import site  # noqa: F401
