@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
 from pageseg.errors import InputError
@@ -12,7 +12,10 @@ from pageseg.translation import grouped
 
 MAX_DEPTH = 10_000
 """The parser's time grows with the square of the depth. Walk a tree with a loop, never by recursion."""
+SPLINT = "data-mob-splint"
+"""Marks an element that a capture's HTML has only to keep a nesting together. See `static/capture/splints.js`."""
 
+_SPLINT_TAGS = frozenset({"applet", "table", "tbody", "tr", "td"})
 _MAX_REOPENED = 3_000_000
 _TAGS_ALWAYS_SAFE = 2_000
 _SNIFFED = 4096
@@ -50,12 +53,21 @@ def xhtml_as_html(text: str) -> str:
     return _EMPTY_TAG.sub(closed, text)
 
 
-def parse_html(html: str) -> LexborHTMLParser:
+def parse_html(html: str, *, keep_splints: bool = False) -> LexborHTMLParser:
+    """A tree that is to be written out again must keep its splints."""
     tags = html.count("<")
     # These bounds on what the check counts spare it most pages.
     if tags > MAX_DEPTH or (tags > _TAGS_ALWAYS_SAFE and tags * len(_FORMATTING_TAG.findall(html)) > _MAX_REOPENED):
         _check_nesting(html)
-    return LexborHTMLParser(html)
+    tree = LexborHTMLParser(html)
+    if not keep_splints and SPLINT in html:
+        for splint in filter(is_splint, tree.css(f"[{SPLINT}]")):
+            splint.unwrap(delete_empty=True)
+    return tree
+
+
+def is_splint(node: LexborNode) -> bool:
+    return node.tag in _SPLINT_TAGS and SPLINT in node.attrs
 
 
 def _check_nesting(html: str) -> None:

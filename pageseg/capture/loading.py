@@ -85,6 +85,7 @@ class Loading:
     async def _reveal(self, world: World) -> None:
         """Makes the page load what it holds back, and returns to its top."""
         await self._controls.check_selectors(world)
+        await world.call("removeSplints")
         await world.call("loadLazyContent")
         is_scripted = self._traffic.has_scripts or await world.evaluate(f"!!document.querySelector({_SCRIPTED!r})")
         if is_scripted:

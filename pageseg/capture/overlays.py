@@ -11,7 +11,7 @@ _ATTRIBUTE = "data-mob-overlay"
 def html_without_overlay(html: str) -> str:
     if _ATTRIBUTE not in html:
         return html
-    tree = parse_html(html)
+    tree = parse_html(html, keep_splints=True)
     overlays = tree.css(f"[{_ATTRIBUTE}]")
     for overlay in reversed(overlays):
         overlay.decompose()

@@ -146,11 +146,6 @@ class _Capture:
                 _("The page has too many nodes. Its layout stops after %(count)s.")
                 % {"count": grouped(len(layout.nodes))}
             )
-        if tags := read["misnesting"]:
-            notes.append(
-                _("The page has <%(inner)s> inside <%(outer)s>, which HTML cannot hold. Its archive may differ there.")
-                % tags
-            )
         return Snapshot(
             layout.width, layout.height, url, layout.title, layout=layout, html=read["html"], notes=tuple(notes)
         )

@@ -17,7 +17,7 @@ from pageseg.markup import parse_html
 from pageseg.segmenters.css_values import css_number
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
-from pageseg.uses.document import Document
+from pageseg.uses.document import Document, captured_children
 
 # A downloaded file runs with no sandbox around it, so it must bar the page's scripts and requests itself.
 _POLICY = (
@@ -151,6 +151,6 @@ class _ElementFinder:
         key = element.mem_id if element else 0
         if element and key not in self._children:
             self._children[key] = {}
-            for child in element.iter():
+            for child in captured_children(element):
                 self._children[key].setdefault((child.tag or "").upper(), []).append(child)
         return self._children[key]

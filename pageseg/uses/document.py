@@ -12,7 +12,7 @@ from pageseg.content import nodes_inside
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
-from pageseg.markup import parse_html
+from pageseg.markup import SPLINT, is_splint, parse_html
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 
@@ -21,7 +21,7 @@ _DOCTYPE = re.compile(r"\s*+(?:<(?:\?|!--)[^>]*+>\s*+)*+(<!doctype[^>]*>)", re.I
 
 class Document:
     def __init__(self, html: str) -> None:
-        self.tree = parse_html(html)
+        self.tree = parse_html(html, keep_splints=True)
         # The parser forgets which doctype it read, and that decides how a browser lays the page out.
         self.doctype = match[1] if (match := _DOCTYPE.match(html)) else ""
         self._mark = secrets.token_hex(16)
@@ -29,8 +29,7 @@ class Document:
 
     def replace_with_markup(self, element: LexborNode, markup: str) -> None:
         """For what the tree cannot take in, such as a template with its content."""
-        element.replace_with(f"{self._mark}:{len(self._markups)};")
-        self._markups.append(markup)
+        element.replace_with(self._placeholder(markup))
 
     def html(self) -> str:
         """Call it once, when the edits are done."""
@@ -38,8 +37,15 @@ class Document:
             # A parser drops one line break at the start of these.
             if (first := element.first_child) and (first.text_content or "").startswith("\n"):
                 first.insert_before("\n")
+        for form in self.tree.css(f"[{SPLINT}] form form"):
+            # A parser skips a form until it has seen the end of the last one.
+            form.insert_before(self._placeholder("</form>"))
         html = (self.tree.root and self.tree.root.html) or ""
         return self.doctype + re.sub(rf"{self._mark}:(\d+);", lambda match: self._markups[int(match[1])], html)
+
+    def _placeholder(self, markup: str) -> str:
+        self._markups.append(markup)
+        return f"{self._mark}:{len(self._markups) - 1};"
 
 
 class PageDocument(Document):
@@ -97,10 +103,21 @@ def children_of(node: LexborNode) -> list[LexborNode]:
     return children
 
 
+def captured_children(node: LexborNode) -> list[LexborNode]:
+    """Those that it had in the page, and that a layout's paths count: a splint stands for what it holds."""
+    children, waiting = [], children_of(node)[::-1]
+    while waiting:
+        if is_splint(child := waiting.pop()):
+            waiting += children_of(child)[::-1]
+        else:
+            children.append(child)
+    return children
+
+
 def _children_by_step(parent: LexborNode) -> dict[str, LexborNode]:
     counts: Counter[str] = Counter()
     children = {}
-    for child in children_of(parent):
+    for child in captured_children(parent):
         name = "text()" if child.is_text_node else (child.tag or "").upper()
         counts[name] += 1
         children[f"{name}[{counts[name]}]"] = child

@@ -2,9 +2,9 @@
 
 import { pictureAttributes } from "./drawn-pictures.js";
 import { ownSheets } from "./own-sheets.js";
-import { CUT_ATTRIBUTE, OVERLAY_ATTRIBUTE, domProperty, frameDocument, is, isElement } from "./page-tree.js";
+import { CUT_ATTRIBUTE, OVERLAY_ATTRIBUTE, XHTML, domProperty, frameDocument, is, isElement } from "./page-tree.js";
+import { splinter } from "./splints.js";
 
-const XHTML = "http://www.w3.org/1999/xhtml";
 const VOID_TAGS = new Set("area base br col embed frame hr img input link meta param source track wbr".split(" "));
 const RAW_TEXT_TAGS = new Set(["style", "script", "xmp", "noembed", "noframes"]);
 const EMPTIED_TAGS = new Set(["textarea", "iframe", "template", "canvas"]);
@@ -32,11 +32,10 @@ export function serializeDom({ page = document, personal = false, standIns = new
   const parts = [page.doctype ? new XMLSerializer().serializeToString(page.doctype) : ""];
   /** @type {(Node | string)[]} */
   const stack = [page.documentElement];
+  const splintedChildren = splinter();
   /** @type {(parent: Node) => void} */
   const pushChildren = (parent) => {
-    for (let child = domProperty(parent, "lastChild"); child; child = domProperty(child, "previousSibling")) {
-      stack.push(child);
-    }
+    for (const child of splintedChildren(parent).reverse()) stack.push(child);
   };
 
   for (let item = stack.pop(); item !== undefined; item = stack.pop()) {

@@ -4,7 +4,6 @@ import { floats, hideCookieDialogs } from "./cookie-dialogs.js";
 import { serializeDom } from "./dom-serializer.js";
 import { foreignFrames } from "./foreign-frames.js";
 import { readLayout } from "./layout-reader.js";
-import { findMisnesting } from "./misnesting.js";
 import { watchBoxes } from "./movement.js";
 import { cutBelow } from "./page-cut.js";
 import { removeOverlays, scrollThrough } from "./page-preparation.js";
@@ -105,7 +104,6 @@ export function readPageAsJson(maxNodes, maxHeight, isPhotographed) {
     html: serializeDom({ standIns: pageStandIns }),
     fullHeight: Math.max(pageSize(document).height, uncutHeight > maxHeight ? uncutHeight : 0),
     foreignFrames: foreignFrames(layout.nodes, domNodes),
-    misnesting: isPhotographed ? findMisnesting(document) : null,
   });
   // JSON escapes only the surrogates that lack their other half, and UTF-8 has no form for those.
   return json.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escape) => (escape.length === 2 ? escape : "\ufffd"));

@@ -1,5 +1,6 @@
 /** The tree of a page as it is drawn: through open shadow roots, slots and same-origin frames. */
 
+export const XHTML = "http://www.w3.org/1999/xhtml";
 /** An element with this attribute belongs to an overlay. Captures leave it out, with all that it holds. */
 export const OVERLAY_ATTRIBUTE = "data-mob-overlay";
 /** Marks what lies below the height at which a capture is cut. */

@@ -139,28 +139,6 @@ def test_a_frame_that_could_not_be_loaded_looks_the_same_in_the_replay(capture, 
     assert np.array_equal(pixels(replay(snapshot).screenshot), pixels(snapshot.screenshot))
 
 
-@pytest.mark.parametrize(
-    ("tags", "told"),
-    [
-        ("form div form", "<form> inside <form>"),
-        ("a span a", "<a> inside <a>"),
-        ("button button", "<button> inside <button>"),
-        ("p span div", "<div> inside <p>"),
-        ("p button div", ""),
-        ("a object a", ""),
-    ],
-)
-def test_a_nesting_is_noted_if_the_archive_cannot_hold_it(site, capture, replay, tags, told):
-    snapshot = capture(
-        site.page(f"""<body><script>{tags.split()}.reduce((parent, tag) => parent.appendChild(
-        document.createElement(tag)), document.body).append("Inside")</script>""")
-    )
-    paths = [[node.xpath for node in each.layout.nodes if node.text] for each in (snapshot, replay(snapshot))]
-    assert (paths[0] != paths[1]) == bool(told)
-    note = f"The page has {told}, which HTML cannot hold. Its archive may differ there."
-    assert snapshot.notes == ((note,) if told else ())
-
-
 def test_a_page_in_a_sandbox_is_captured(site, capture, texts):
     snapshot = capture(site.page("Shown", headers={"Content-Security-Policy": "sandbox"}))
     assert (texts(snapshot), snapshot.notes) == (["Shown"], ())

@@ -89,6 +89,14 @@ def test_a_demo_page_looks_like_its_screenshot(check, shop, window):
     check(shop, block_on(shop, "menu"), window)
 
 
+def test_nestings_that_a_script_made_stay_together(check, site):
+    url = site.page("""<style>p, form {padding:20px; border:9px solid teal} div {height:50px; background:red}</style>
+    <p id=a>Intro</p><form id=b>Outer</form><p id=last>Last</p><script>
+    a.append(document.createElement("div"), "More"); b.prepend(document.createElement("form"))</script>""")
+    snapshot = load_source(url)
+    check(snapshot, block_on(snapshot, "last"), WINDOWS[0])
+
+
 def test_lazy_content_far_down_is_there_at_once_and_keeps_its_styles(check, site):
     site.add("/red.png", png("red"), "image/png")
     site.add("/frame.html", "<body style=background:blue>")
