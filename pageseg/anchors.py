@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.subtrees import subtree_ends
+
 if TYPE_CHECKING:
     from pageseg.layout import Node
 
@@ -26,7 +28,7 @@ class Anchors:
     is_text: NDArray[np.bool_]
     is_inline: NDArray[np.bool_]
     """Whether it is a link, or another element that is set on a line."""
-    ends: NDArray[np.intp]
+    ends: NDArray[np.int64]
     """The index after its last descendant."""
 
 
@@ -46,16 +48,12 @@ def find_anchors(nodes: Sequence[Node]) -> Anchors:
         elif _has_overflowed(node, nodes[parent]):
             anchors[index] = boxes[parent] if parent in strays else anchors[parent]
             strays.add(index)
-    ends = list(range(1, len(nodes) + 1))
-    for index in reversed(range(len(nodes))):
-        if (parent := nodes[index].parent) >= 0 and ends[index] > ends[parent]:
-            ends[parent] = ends[index]
     return Anchors(
         np.array(anchors, dtype=np.float64).reshape(-1, 4),
         np.array([anchor != box for anchor, box in zip(anchors, boxes, strict=True)], dtype=np.bool_),
         np.array([node.is_text for node in nodes], dtype=np.bool_),
         np.array([not node.is_text and (node.tag == "A" or node.is_on_a_line) for node in nodes], dtype=np.bool_),
-        np.array(ends, dtype=np.intp),
+        subtree_ends([node.parent for node in nodes]),
     )
 
 

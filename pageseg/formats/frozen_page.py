@@ -12,7 +12,7 @@ from pageseg.capture.archive import FILE_ORIGIN, Archive, Resource
 from pageseg.formats.css_window import Window
 from pageseg.layout import Layout, Node
 from pageseg.snapshot import Snapshot
-from pageseg.uses.document import Document
+from pageseg.uses.document import Document, force_style
 from pageseg.uses.embedding import Embedder, SelectorRewriter, absolute_address, css_text
 
 MAX_BYTES = 64 * 2**20
@@ -48,13 +48,13 @@ def freeze(document: Document, snapshot: Snapshot, archive: Archive, elements: d
         _pin(element, layout.nodes[index])
     body = next((node for node in layout.nodes[:3] if node.tag == "BODY"), None)
     is_positioned = any(map(_POSITIONED.search, freezer.root_styles))
-    _restyle(document.tree.root, _root_style(snapshot, layout, body, window.height, is_positioned))
+    force_style(document.tree.root, _root_style(snapshot, layout, body, window.height, is_positioned))
     if body and _has_lent_its_overflow(layout, body):
-        _restyle(document.tree.body, {"overflow": "visible"})
+        force_style(document.tree.body, {"overflow": "visible"})
     if body and any(map(_SPACING.search, freezer.root_styles)):
         # The root now stands for the window, so the body takes over the room that it left.
-        _restyle(document.tree.root, {"padding": "0", "border": "0"})
-        _restyle(document.tree.body, {"margin": f"{body.y}px {snapshot.width - body.right}px 0 {body.x}px"})
+        force_style(document.tree.root, {"padding": "0", "border": "0"})
+        force_style(document.tree.body, {"margin": f"{body.y}px {snapshot.width - body.right}px 0 {body.x}px"})
     # A saved file was captured without the sheets that its archive lacks. The extension may have failed to read one.
     return archive.url.startswith(FILE_ORIGIN) or not freezer.lacks_a_sheet
 
@@ -138,9 +138,9 @@ class _Freezer(Embedder):
 def _pin(element: LexborNode, node: Node) -> None:
     if node.tag == "VIDEO":
         # Its size came from the film, which is left out.
-        _restyle(element, {"box-sizing": "border-box", "width": f"{node.width}px", "height": f"{node.height}px"})
+        force_style(element, {"box-sizing": "border-box", "width": f"{node.width}px", "height": f"{node.height}px"})
     elif node.style.get("position") == "sticky":
-        _restyle(element, {"top": "auto"})
+        force_style(element, {"top": "auto"})
 
 
 def _root_style(
@@ -181,9 +181,3 @@ def _has_lent_its_overflow(layout: Layout, body: Node) -> bool:
         return False
     in_flow = (node for node in layout.nodes if node is not body and node.style.get("position") == "static")
     return any(node.bottom > body.bottom + 1 or node.y == body.y > 0 for node in in_flow)
-
-
-def _restyle(element: LexborNode | None, style: dict[str, str]) -> None:
-    if element is not None:
-        rules = "".join(f";{name}:{value}!important" for name, value in style.items())
-        element.attrs["style"] = (element.attributes.get("style") or "") + rules

@@ -94,6 +94,13 @@ class PageDocument(Document):
         return resolved
 
 
+def force_style(element: LexborNode | None, style: dict[str, str]) -> None:
+    """Over the element's own style, and the page's rules."""
+    if element is not None:
+        rules = "".join(f";{name}:{value}!important" for name, value in style.items())
+        element.attrs["style"] = (element.attributes.get("style") or "") + rules
+
+
 def children_of(node: LexborNode) -> list[LexborNode]:
     """Elements, texts and comments."""
     children, child = [], node.first_child

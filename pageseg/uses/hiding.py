@@ -12,7 +12,7 @@ from pageseg.layout import Node
 from pageseg.segmenters.content_tree import REPLACED_TAGS
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
-from pageseg.uses.document import PageDocument, children_of
+from pageseg.uses.document import PageDocument, children_of, force_style
 from pageseg.uses.embedding import embed_resources
 
 _KEPT_ATTRIBUTES = ("id", "class", "style", "colspan", "rowspan", "align")
@@ -73,5 +73,4 @@ def _blank(document: PageDocument, element: LexborNode, box: Node) -> None:
         size["display"] = "inline-block"
     if element.tag in _ROW_GROUPS:
         element.insert_child(document.tree.create_node("tr"))
-    rules = "".join(f";{name}:{value}!important" for name, value in size.items())
-    element.attrs["style"] = (element.attributes.get("style") or "") + rules
+    force_style(element, size)

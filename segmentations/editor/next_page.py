@@ -7,7 +7,7 @@ from repository.models import Capture, Collection, Origin, Page, Status
 from repository.versions import in_main_view
 from repository.visibility import visible_captures
 from segmentations.models import Kind, Segmentation
-from segmentations.worked_versions import HAS_PICTURE, worked_first
+from segmentations.worked_versions import HAS_PICTURE, captures_to_segment
 
 
 def first_capture(user: User, collection: Collection | None) -> Capture | None:
@@ -21,9 +21,7 @@ def next_capture(user: User, after: Page) -> Capture | None:
 
 
 def _version_to_segment(found: Capture | None) -> Capture | None:
-    if found is None:
-        return None
-    return worked_first(Capture.objects.filter(HAS_PICTURE, page=found.page_id, status=Status.READY)).first()
+    return captures_to_segment([found.page_id]).get(found.page_id) if found else None
 
 
 def _waiting(user: User, collection: Collection | None) -> QuerySet[Capture]:

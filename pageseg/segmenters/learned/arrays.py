@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.subtrees import subtree_ends
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 
@@ -18,13 +20,7 @@ class Tree:
 
     @cached_property
     def ends(self) -> Indices:
-        parents = self.parents.tolist()
-        ends = list(range(1, len(parents) + 1))
-        for index in reversed(range(len(parents))):
-            parent = parents[index]
-            if parent >= 0 and ends[index] > ends[parent]:
-                ends[parent] = ends[index]
-        return np.array(ends, dtype=np.int64)
+        return subtree_ends(self.parents.tolist())
 
     def sum_below(self, values: Floats, items: Indices | slice = slice(None)) -> Floats:
         """Over each item and its descendants."""
