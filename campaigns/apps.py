@@ -11,6 +11,7 @@ class CampaignsConfig(AppConfig):
         from campaigns import assignments, enrolment, judging, membership, personal_data, reviewing, visibility
         from campaigns.reliability import learning, method
         from repository.models.collections import GroundTruth
+        from repository.rights import GUEST_RULES
         from repository.signals import capture_changed
         from segmentations import signals
         from segmentations.best.methods import METHODS
@@ -19,6 +20,7 @@ class CampaignsConfig(AppConfig):
 
         METHODS[GroundTruth.WEIGHTED.value] = method.WEIGHTED_METHOD
         blind_rule(visibility.blind_pages)
+        GUEST_RULES.append(visibility.campaign_collections)
         assignment_rule(assignments.campaign_assignment)
         personal_files(instead_of=personal_data.MODELS)(personal_data.campaign_files)
         account_closed.connect(membership.on_account_closed)

@@ -39,6 +39,11 @@ def joined_campaigns(viewer: Viewer) -> QuerySet[Campaign]:
     return visible_campaigns(viewer).filter(pk__in=memberships(viewer).values("campaign"))
 
 
+def campaign_collections(viewer: Viewer) -> Q:
+    """Where the viewer segments as a member of a running campaign."""
+    return Q(pk__in=memberships(viewer).filter(campaign__is_running=True).values("campaign__collection"))
+
+
 def member_or_403(viewer: Viewer, campaign_id: UUID) -> Member:
     campaign = campaign_or_404(viewer, campaign_id)
     member = memberships(viewer).filter(campaign=campaign).first()

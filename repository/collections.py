@@ -10,6 +10,7 @@ from accounts import audit
 from accounts.models import User
 from accounts.users import accounts
 from pageseg.errors import InputError
+from repository.labels import default_labels
 from repository.models import Category, Collection, Label
 from repository.models.collections import GroundTruth
 from repository.signals import tolerance_changed
@@ -26,7 +27,7 @@ def save_collection(actor: User | None, collection: Collection, labels: Sequence
     before = Collection.objects.filter(pk=collection.pk).first()
     if before is None:
         collection.save()
-        collection.labels.set(Label.objects.filter(is_default=True, retired=False) if labels is None else labels)
+        collection.labels.set(default_labels() if labels is None else labels)
         audit.record(actor, "collection.add", collection.slug, public=collection.public)
         return
     if collection.slug == Collection.DEFAULT_SLUG and not collection.public:

@@ -21,6 +21,10 @@ def offered_labels(collection: Collection) -> QuerySet[Label]:
     return Label.objects.filter(collections=collection, retired=False)
 
 
+def default_labels() -> QuerySet[Label]:
+    return Label.objects.filter(is_default=True, retired=False)
+
+
 def label_slug(name: str) -> str:
     slug = slugify(name, allow_unicode=True)[:50]
     if not slug:

@@ -1,15 +1,43 @@
-"""Row locks. Take a page's before its capture's, and a capture's before changing its segmentations."""
+"""Row locks, which a transaction takes in one order: collections, pages, captures, then whatever hangs on a capture.
+
+It may skip a step, and never goes back. Rows of one kind are locked in the order of their ids.
+"""
 
 from uuid import UUID
 
 from django.db import connection
+from django.db.models import QuerySet
+
+from repository.models import Capture, Collection, Page
 
 # Plain SQL, because every upload and every count takes it, and the ORM would need longer to write it than it takes.
-_LOCK_CAPTURE = "SELECT 1 FROM repository_capture WHERE id = %s FOR NO KEY UPDATE"
+_FIND_CAPTURE = "SELECT 1 FROM repository_capture WHERE id = %s"
 
 
-def lock_capture(capture_id: UUID) -> None:
+def lock_collections(*collection_ids: int) -> dict[int, Collection]:
+    """Gives those that still exist, as they are now. Adding, moving and removing pages all start here."""
+    collections = Collection.objects.select_for_update(no_key=True).filter(pk__in=collection_ids).order_by("pk")
+    return {collection.pk: collection for collection in collections}
+
+
+def lock_pages(pages: QuerySet[Page], *, to_delete: bool = False) -> list[UUID]:
+    """`to_delete` also holds up whoever adds a row that points to one of them."""
+    return _lock(pages, to_delete)
+
+
+def lock_captures(captures: QuerySet[Capture], *, to_delete: bool = False) -> list[UUID]:
+    return _lock(captures, to_delete)
+
+
+def lock_capture(capture_id: UUID) -> bool:
+    """False if it has been erased."""
     # A SQLite transaction already holds the whole database.
-    if connection.features.has_select_for_update:
-        with connection.cursor() as cursor:
-            cursor.execute(_LOCK_CAPTURE, [capture_id])
+    statement = f"{_FIND_CAPTURE} FOR NO KEY UPDATE" if connection.features.has_select_for_update else _FIND_CAPTURE
+    with connection.cursor() as cursor:
+        cursor.execute(statement, [Capture._meta.pk.get_db_prep_value(capture_id, connection)])
+        return cursor.fetchone() is not None
+
+
+def _lock(rows: QuerySet[Page] | QuerySet[Capture], to_delete: bool) -> list[UUID]:
+    locking = rows.select_for_update(no_key=not to_delete, of=["self"]).order_by("pk")
+    return [row.pk for row in locking.only("pk")]

@@ -8,24 +8,41 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from accounts.models import User
 from accounts.prepared import prepared_select
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
+from repository.locks import lock_collections
 from repository.models import Category, Collection, Page
+from repository.rights import ensure_may_add
 
 LONGEST_TITLE = 1000
 
 
 @transaction.atomic(savepoint=False)
 def get_or_add_page(
-    collection: Collection, *, url: str = "", source_id: str = "", title: str = "", category: Category | None = None
+    collection: Collection,
+    *,
+    url: str = "",
+    source_id: str = "",
+    title: str = "",
+    category: Category | None = None,
+    adder: User | None = None,
 ) -> Page:
-    """The page with this address, or else this id. It stays locked until the caller's transaction ends."""
+    """The page with this address, or else this id. It stays locked until the caller's transaction ends.
+
+    A new page is refused unless `adder`, where there is one, may add to the collection.
+    """
     url, source_id, title = normalise_url(url) if url else "", storable(source_id), storable(title)[:LONGEST_TITLE]
     details = {"url": url, "source_id": source_id, "title": title, "category": category}
     key = _key(url or f"id:{source_id}")
     page, created = next(iter(_locked_with_key(collection.pk, key)), None), False
     if page is None:
+        current = lock_collections(collection.pk).get(collection.pk)
+        if current is None:
+            raise InputError(_("The collection “%(name)s” has been deleted. Choose another.") % {"name": collection})
+        if adder:
+            ensure_may_add(adder, current)
         page, created = Page.objects.select_for_update(no_key=True).get_or_create(
             collection=collection, key=key, defaults={**details, "search_text": _fold(f"{title} {url} {source_id}")}
         )

@@ -10,3 +10,9 @@ tolerance_changed = Signal()
 
 takedown_changed = Signal()
 """With `page`: it was taken down, or restored."""
+
+captures_erasing = Signal()
+"""With `collection`, `capture_ids`, and the `page_ids` that go with them. All are locked, and about to be deleted."""
+
+pages_moved = Signal()
+"""With `page_ids`, `source` and `target`. They and their captures are locked, and in the target by now."""

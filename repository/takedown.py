@@ -2,16 +2,23 @@
 
 from django.db import transaction
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import User
+from pageseg.errors import InputError
+from repository.locks import lock_collections, lock_pages
 from repository.models import Collection, Page
 from repository.signals import takedown_changed
 
 
 @transaction.atomic
 def set_taken_down(actor: User, page: Page, taken_down: bool) -> None:
-    if not Page.objects.filter(pk=page.pk).exclude(taken_down=taken_down).update(taken_down=taken_down):
+    lock_collections(page.collection_id)
+    unmoved = Page.objects.filter(pk=page.pk, collection=page.collection_id)
+    if not lock_pages(unmoved):
+        raise InputError(_("The page has just been moved or deleted. Look it up again."))
+    if not unmoved.exclude(taken_down=taken_down).update(taken_down=taken_down):
         return
     page.taken_down = taken_down
     Collection.objects.filter(pk=page.collection_id).update(page_count=F("page_count") + (-1 if taken_down else 1))

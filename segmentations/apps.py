@@ -6,8 +6,10 @@ class SegmentationsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.signals import account_closed, suspension_changed
-        from repository.signals import capture_changed, takedown_changed, tolerance_changed
+        from repository.rights import OTHERS_WORK_RULES
+        from repository.signals import capture_changed, captures_erasing, takedown_changed, tolerance_changed
         from repository.views.browse import PAGE_FILTERS
+        from segmentations import ownership, page_changes
         from segmentations.best import scheduling
         from segmentations.people import download, leaving, recounting  # noqa: F401 - `download` registers itself
         from segmentations.views.lists import by_work_done
@@ -15,6 +17,8 @@ class SegmentationsConfig(AppConfig):
         capture_changed.connect(scheduling.on_capture_changed)
         tolerance_changed.connect(scheduling.on_tolerance_changed)
         takedown_changed.connect(scheduling.on_takedown_changed)
+        captures_erasing.connect(page_changes.on_captures_erasing)
         suspension_changed.connect(recounting.on_suspension_changed)
         account_closed.connect(leaving.on_account_closed)
         PAGE_FILTERS.append(by_work_done)
+        OTHERS_WORK_RULES.append(ownership.worked_on_by_others)

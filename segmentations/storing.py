@@ -47,7 +47,8 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
         message = _("The capture is pending or has failed. Wait until it is ready, or capture the page again.")
         raise Refusal(Problem("capture_not_ready", message, field="capture"))
     blocks, warnings = _checked(capture, draft, drawn_on or (capture.width, capture.height))
-    lock_capture(capture.pk)
+    if not lock_capture(capture.pk):
+        raise Refusal(Problem("not_found", _("The page has just been deleted. Choose another."), field="capture"))
     earlier = _latest_revision(capture, draft)
     if earlier:
         _supersede(earlier[0])

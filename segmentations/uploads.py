@@ -13,10 +13,13 @@ from accounts.prepared import prepared_select
 from pageseg.rules import Problem, Refusal
 from repository.captures import StoredSnapshot, add_capture, capture_of_size
 from repository.collections import find_category
+from repository.destinations import find_destination
+from repository.locks import lock_capture
 from repository.models import Collection, Origin, Page
 from repository.pages import get_or_add_page
-from repository.visibility import find_capture, find_collection
-from segmentations.models import Segmentation
+from repository.rights import ensure_may_segment
+from repository.visibility import find_capture
+from segmentations.models import Kind, Segmentation
 from segmentations.storing import Draft, store_segmentation
 
 
@@ -49,15 +52,18 @@ def upload_once(draft: Draft, store: Callable[[], Segmentation]) -> Segmentation
 
 
 def store_on_capture(user: User, capture_id: UUID, draft: Draft) -> Segmentation:
+    # Locked first, so that the page is not moved between the check of the rights and the storing.
+    lock_capture(capture_id)
     capture = find_capture(user, capture_id)
     if capture is None:
         message = _("There is no capture with this id that you may see. Check the id.")
         raise Refusal(Problem("not_found", message, field="capture"))
+    _ensure_may_send(user, capture.page.collection, draft)
     return store_segmentation(capture, draft)
 
 
 def store_on_page(user: User, named: NamedPage, draft: Draft) -> Segmentation:
-    page = locked_page(user, named)
+    page = locked_page(user, named, draft)
     capture = capture_of_size(page, named.width, named.height)
     if capture is None:
         size_only = StoredSnapshot(round(named.width), round(named.height), named.title, {}, False, [])
@@ -65,8 +71,8 @@ def store_on_page(user: User, named: NamedPage, draft: Draft) -> Segmentation:
     return store_segmentation(capture, draft, drawn_on=(named.width, named.height))
 
 
-def locked_page(user: User, named: NamedPage) -> Page:
-    collection = find_collection(user, named.collection)
+def locked_page(user: User, named: NamedPage, draft: Draft) -> Page:
+    collection = find_destination(user, named.collection)
     if collection is None:
         message = _("There is no such collection that you may see. Check its slug, or ask to be made a member.")
         raise Refusal(Problem("not_found", message, field="page.collection"))
@@ -74,7 +80,14 @@ def locked_page(user: User, named: NamedPage) -> Page:
     if named.category and category is None:
         message = _("The collection has no such category. Choose one of its own, or ask an admin to add it.")
         raise Refusal(Problem("not_found", message, field="page.category"))
-    return get_or_add_page(collection, url=named.url, title=named.title, category=category)
+    _ensure_may_send(user, collection, draft)
+    return get_or_add_page(collection, url=named.url, title=named.title, category=category, adder=user)
+
+
+def _ensure_may_send(user: User, collection: Collection, draft: Draft) -> None:
+    """An algorithm's blocks do not vote, and its sender's role is enough."""
+    if draft.kind == Kind.MANUAL:
+        ensure_may_segment(user, collection)
 
 
 def _earlier_upload(draft: Draft) -> Segmentation | None:

@@ -29,7 +29,7 @@ class CollectionSerializer(serializers.ModelSerializer[Collection]):
 
     class Meta:
         model = Collection
-        exclude = ["id", "members"]
+        exclude = ["id", "members", "owner"]
         extra_kwargs = {"name": {"required": False}}
 
     def validate_slug(self, slug: str) -> str:

@@ -1,5 +1,5 @@
 from repository.models.captures import Capture, Origin, Page, Status
-from repository.models.collections import Category, Collection
+from repository.models.collections import Audience, Category, Collection
 from repository.models.labels import Label
 
-__all__ = ["Capture", "Category", "Collection", "Label", "Origin", "Page", "Status"]
+__all__ = ["Audience", "Capture", "Category", "Collection", "Label", "Origin", "Page", "Status"]

@@ -7,12 +7,20 @@ from accounts.models import User
 from pageseg.view import View, device_of_width
 from repository.models.labels import Label
 
+WHO_SEES_OWN_PLACE = _("Only you and this site's admins see it.")
+
 
 class GroundTruth(models.TextChoices):
     MAJORITY = "majority", _("Majority")
     FUSION = "fusion", _("Fusion")
     WEIGHTED = "weighted", _("Weighted")
     REFERENCE = "reference", _("A reference segmentation")
+
+
+class Audience(models.TextChoices):
+    ANYBODY = "anybody", _("Anybody who is logged in")
+    MEMBERS = "members", _("Members")
+    NOBODY = "nobody", _("Nobody")
 
 
 class Collection(models.Model):
@@ -23,6 +31,16 @@ class Collection(models.Model):
     description = models.TextField(_("description"), max_length=2000, blank=True)
     public = models.BooleanField(_("public"), default=True, help_text=_("Otherwise only members and admins see it."))
     members = models.ManyToManyField(User, related_name="collections", blank=True)
+    # Set for a person's private place, of which they are the one member.
+    owner = models.OneToOneField(User, models.PROTECT, null=True, editable=False, related_name="own_place")
+    who_may_add = models.CharField(_("who may add pages"), max_length=10, choices=Audience, default=Audience.MEMBERS)
+    who_may_segment = models.CharField(
+        _("who may segment"),
+        max_length=10,
+        choices=Audience,
+        default=Audience.MEMBERS,
+        help_text=_("The members of a running campaign count as members here."),
+    )
     labels = models.ManyToManyField(Label, related_name="collections", blank=True, verbose_name=_("labels"))
     strict_granularity = models.BooleanField(
         _("strict granularity"),
@@ -61,10 +79,19 @@ class Collection(models.Model):
         ordering = ["name"]
 
     def __str__(self) -> str:
-        return self.name
+        return _("Private pages of %(name)s") % {"name": self.owner} if self.owner_id else self.name
 
     def get_absolute_url(self) -> str:
         return reverse("collection", args=[self.slug])
+
+    @property
+    def who_sees(self) -> str:
+        """For whoever is about to put a page here."""
+        if self.owner_id:
+            return str(WHO_SEES_OWN_PLACE)
+        return str(
+            _("Everybody can see it, without logging in.") if self.public else _("Only members and admins see it.")
+        )
 
     @property
     def usual_view(self) -> View:

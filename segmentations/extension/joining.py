@@ -13,10 +13,10 @@ from pageseg.matching.carrying import carry_over
 from pageseg.rules import Rules, check
 from pageseg.snapshot import Snapshot
 from repository.captures import StoredSnapshot, add_capture, fill_capture, load_layout, store_snapshot
+from repository.destinations import find_destination
 from repository.models import Capture, Collection, Origin, Page, Status
 from repository.pages import with_url
 from repository.versions import first_where, in_view, view_at
-from repository.visibility import find_collection
 from segmentations.extension.archiving import snapshot_of
 from segmentations.extension.parts import SentCapture
 from segmentations.models import Segmentation
@@ -35,13 +35,13 @@ def upload_with_capture(user: User, named: NamedPage, draft: Draft, sent: SentCa
         return snapshot_of(sent, named.title)
 
     # The slow work comes before the page is locked. Under the lock, only captures that came since are compared.
-    collection = find_collection(user, named.collection)
+    collection = find_destination(user, named.collection)
     page = collection and with_url(collection.pages.filter(taken_down=False), named.url).first()
     if not (page and search.among(page)):
         snapshot()
 
     def store() -> Segmentation:
-        page = locked_page(user, named)
+        page = locked_page(user, named, draft)
         if found := search.among(page):
             capture, blocks = found
             return store_segmentation(capture, replace(draft, blocks=blocks))

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Sum
 
 from accounts.prepared import prepared_select
 from pageseg.consensus.majority import Votes, score, support
@@ -51,15 +51,29 @@ def _scores_so_far(capture_id: UUID, granularity: int) -> QuerySet[Segmentation,
     return involved.values_list("pk", "author", "score", "support")
 
 
-def remove_from_standing(capture: Capture, segmentations: QuerySet[Segmentation]) -> None:
-    """Call with the capture locked, before deleting them."""
-    counted = segmentations.filter(support__isnull=False).order_by("author").values_list("author", "support")
-    for author, points in counted:
-        _add_to_standings([(author, capture.page.collection_id, -(points or 0), -1)])
+def remove_from_standings(collection_id: int, segmentations: QuerySet[Segmentation]) -> None:
+    """Call with their captures locked, before deleting them."""
+    _add_to_standings([(author, collection_id, -points, -count) for author, points, count in _counted(segmentations)])
+
+
+def move_standings(source_id: int, target_id: int, segmentations: QuerySet[Segmentation]) -> None:
+    """Call with their captures locked."""
+    changes = [
+        (author, collection_id, sign * points, sign * count)
+        for author, points, count in _counted(segmentations)
+        for collection_id, sign in ((source_id, -1), (target_id, 1))
+    ]
+    _add_to_standings(sorted(changes))
+
+
+def _counted(segmentations: QuerySet[Segmentation]) -> list[tuple[int, int, int]]:
+    """Each author's id, points and number of segmentations, in the order of the authors."""
+    by_author = segmentations.filter(support__isnull=False).order_by("author").values_list("author")
+    return list(by_author.annotate(Sum("support"), Count("pk")))
 
 
 def _add_to_standings(changes: Sequence[tuple[int, int, int, int]]) -> None:
-    """Each is of another author: their id, the collection's, the points and the number of segmentations."""
+    """Each is of another standing: the author's id, the collection's, the points and the number of segmentations."""
     with connection.cursor() as cursor:
         for start in range(0, len(changes), _ROWS_AT_ONCE):
             rows = changes[start : start + _ROWS_AT_ONCE]

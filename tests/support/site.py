@@ -23,7 +23,7 @@ from repository.collections import get_or_add_collection
 from repository.jobs.models import Job, State
 from repository.jobs.runner import drain
 from repository.jobs.sweep import run_sweepers
-from repository.models import Collection, Origin
+from repository.models import Audience, Collection, Origin
 from repository.pages import get_or_add_page
 from segmentations.best.computing import recompute_now
 from segmentations.models import Best
@@ -42,6 +42,14 @@ def png(width, height, colour="white"):
     output = io.BytesIO()
     Image.new("RGB", (width, height), colour).save(output, "PNG")
     return output.getvalue()
+
+
+def open_collection(name):
+    """A public one in which anybody who is logged in may add pages and segment."""
+    made = get_or_add_collection(name, public=True)[0]
+    made.who_may_add = made.who_may_segment = Audience.ANYBODY
+    made.save()
+    return made
 
 
 def make_capture(collection=None, snapshot=None, url=None, **parts):
@@ -118,7 +126,7 @@ def admin(db):
 
 @pytest.fixture
 def collection(db):
-    return get_or_add_collection("News")[0]
+    return open_collection("News")
 
 
 @pytest.fixture

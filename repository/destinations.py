@@ -1,0 +1,33 @@
+"""Where a person's page goes: a collection that they name, or their own private place."""
+
+import secrets
+
+from django.db import IntegrityError, transaction
+
+from accounts.models import User
+from repository.labels import default_labels
+from repository.models import Collection
+from repository.visibility import find_collection
+
+OWN_PLACE = "~me"
+"""Stands for the sender's private place wherever a request names a collection to put a page in."""
+
+
+def find_destination(user: User, slug: str) -> Collection | None:
+    """Whether they may add to it is for `repository.rights`."""
+    return own_place(user) if slug == OWN_PLACE else find_collection(user, slug)
+
+
+def own_place(user: User) -> Collection:
+    """It is made on first use. Its slug is random, so that it names nobody once the account is gone."""
+    if place := Collection.objects.filter(owner=user).first():
+        return place
+    try:
+        with transaction.atomic():
+            slug = f"private-{secrets.token_hex(6)}"
+            place = Collection.objects.create(slug=slug, name="Private pages", owner=user, public=False)
+            place.members.add(user)
+            place.labels.set(default_labels())
+    except IntegrityError:
+        return Collection.objects.get(owner=user)
+    return place
