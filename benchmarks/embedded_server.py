@@ -15,11 +15,11 @@ import random
 from django.db import transaction
 from benchmarks.site import PAGE_SIZE, generated_blocks
 from repository.captures import StoredSnapshot, add_capture
-from repository.collections import get_or_add_collection
+from repository.named_collections import get_or_add_collection
 from repository.pages import get_or_add_page
 blocks = [block.to_json() for block in generated_blocks(random.Random(1))]
 size = StoredSnapshot(**PAGE_SIZE, title="", parts={}, layout_is_bare=False, notes=[])
-collection = get_or_add_collection("large")[0]
+collection = get_or_add_collection("large", public=True)[0]
 with transaction.atomic():
     for number in range(10_000):
         page = get_or_add_page(collection, url=f"https://example.org/{number}", title=f"Generated page {number}")

@@ -21,11 +21,11 @@ from django.db import transaction
 from accounts.models import User
 from campaigns import enrolment, membership, running
 from campaigns.models import Campaign, Lane, Outcome, Stage, Turn
-from repository.collections import get_or_add_collection
+from repository.named_collections import get_or_add_collection
 from repository.jobs.models import Job
 from repository.jobs.runner import run_job
 from repository.models import Capture, Page
-collection = get_or_add_collection("large")[0]
+collection = get_or_add_collection("large", public=True)[0]
 with transaction.atomic():
     pages = [Page(collection=collection, url=f"https://example.org/{{n}}", key=str(n)) for n in range({PAGES})]
     captures = [Capture(page=page, width=1366, height=4000, origin="size") for page in pages]

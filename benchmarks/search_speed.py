@@ -22,11 +22,11 @@ def fill_collection() -> None:
 
     from extraction.search.models import EntriesVersion, SearchEntry
     from pageseg.mining.search.passages import Passage
-    from repository.collections import get_or_add_collection
     from repository.models import Capture, Origin, Page
+    from repository.named_collections import get_or_add_collection
 
     sentences, chance = [each for paper in abstracts() for each in paper.text.split(" . ")], random.Random(0)
-    collection = get_or_add_collection("large")[0]
+    collection = get_or_add_collection("large", public=True)[0]
     for start in range(0, PAGES, _BATCH):
         entries = []
         for number in range(start, start + _BATCH):

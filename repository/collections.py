@@ -60,32 +60,6 @@ def delete_collection(actor: User, collection: Collection) -> None:
     collection.delete()
 
 
-def get_or_add_collection(name: str, *, public: bool = True, actor: User | None = None) -> tuple[Collection, bool]:
-    """The collection whose slug this name gives, and whether it is new."""
-    slug = name if Collection.objects.filter(slug=name).exists() else slugify(name)[:50]
-    if not slug:
-        raise InputError(_("The collection's name needs a Latin letter or a digit. Choose another."))
-    with transaction.atomic():
-        if existing := Collection.objects.filter(slug=slug).first():
-            return existing, False
-        collection = Collection(slug=slug, name=name[:100], public=public)
-        save_collection(actor, collection)
-    return collection, True
-
-
-def foreseen_collection(name: str, *, private: bool) -> Collection:
-    """The stored collection, or one with no id yet. It is made with its first page, so a bad file leaves none."""
-    with transaction.atomic():
-        collection, is_new = get_or_add_collection(name, public=not private)
-        transaction.set_rollback(True)
-    if private and collection.public:
-        message = _("The collection %(name)s is public. Name a new collection, or make this one private first.")
-        raise InputError(message % {"name": collection.slug})
-    if is_new:
-        collection.pk = None
-    return collection
-
-
 def find_category(collection: Collection, name: str) -> Category | None:
     return collection.categories.filter(slug=_category_slug(name)).first()
 

@@ -10,7 +10,7 @@ def load_demo() -> None:
     """Does nothing on a site that has the collection. Django must be set up."""
     from django.db import transaction
 
-    from repository.models import Collection
+    from repository.models import Audience, Collection
 
     if Collection.objects.filter(slug=SLUG).exists():
         return
@@ -26,6 +26,7 @@ def load_demo() -> None:
     # One transaction, so that an interrupted start leaves no half of the demo to be taken for the whole.
     with transaction.atomic():
         collection = Collection(slug=SLUG, name="Demo (generated)", description=_DESCRIPTION)
+        collection.public, collection.who_may_add, collection.who_may_segment = True, Audience.ANYBODY, Audience.ANYBODY
         save_collection(None, collection)
         importer = Importer(ImportOptions(collection=SLUG))
         for record in demo_records():

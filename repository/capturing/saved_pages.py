@@ -7,8 +7,8 @@ from django.db import transaction
 from pageseg.capture.archive import FILE_ORIGIN
 from pageseg.snapshot import Snapshot
 from repository.captures import add_capture, store_snapshot
-from repository.collections import get_or_add_collection
 from repository.models import Capture, Collection, Origin
+from repository.named_collections import get_or_add_collection
 from repository.pages import get_or_add_page
 
 

@@ -20,8 +20,9 @@ from pageseg.formats.records import BEST, MANUAL, REFERENCE, Item, LabelRecord, 
 from repository import files
 from repository.captures import PARTS, StoredSnapshot, add_capture, check_size, fill_capture, store_snapshot
 from repository.capturing.ordering import lacks_parts, start_filling
-from repository.collections import foreseen_collection, get_or_add_category, get_or_add_collection
+from repository.collections import get_or_add_category
 from repository.models import Capture, Collection, Origin, Page
+from repository.named_collections import audience_line, foreseen_collection, get_or_add_collection
 from repository.pages import get_or_add_page
 from segmentations.best.computing import recompute_now
 from segmentations.evaluation.agreements import measure_again
@@ -40,7 +41,8 @@ _Identity = tuple[str, str, int, str]
 @dataclass(frozen=True, kw_only=True)
 class ImportOptions:
     collection: str = Collection.DEFAULT_SLUG
-    private: bool = False
+    public: bool | None = None
+    """The wish, as `foreseen_collection` takes it."""
     dry_run: bool = False
     labels: Mapping[str, str] = field(default_factory=dict)
     """As `parse_label_map` gives them."""
@@ -54,9 +56,10 @@ class Importer:
     def __init__(self, options: ImportOptions) -> None:
         self._options = options
         self._labels, self._matcher = LabelTranslator(options.labels), CaptureMatcher()
-        collection = foreseen_collection(options.collection, private=options.private)
+        collection = foreseen_collection(options.collection, public=options.public)
         is_new = collection.pk is None
         self.report = ImportReport(collection.slug, options.dry_run, public=collection.public)
+        self.audience = audience_line(collection)
         self._collection = None if is_new else collection
         self._slugs = set() if is_new else set(collection.labels.values_list("slug", flat=True))
         # An algorithm's results often name a page by its id alone.
@@ -171,7 +174,7 @@ class Importer:
 
     def _get_or_add_collection(self) -> tuple[Collection, bool]:
         options = self._options
-        return get_or_add_collection(options.collection, public=not options.private, actor=options.actor)
+        return get_or_add_collection(options.collection, public=options.public, actor=options.actor)
 
     def _page(self, collection: Collection, record: PageRecord) -> Page:
         url = record.snapshot.url or self._addresses.get(record.id, "")

@@ -12,10 +12,10 @@ BLOCKS = [{"x": 0, "y": 0, "width": 1000, "height": 2000, "label": "article"}]
 
 _START = """
 from accounts.users import add_user
-from repository.collections import get_or_add_collection
+from repository.named_collections import get_or_add_collection
 from tests.support.campaigns import start
 from tests.support.site import make_capture
-collection = get_or_add_collection("Rush")[0]
+collection = get_or_add_collection("Rush", public=True)[0]
 for _ in range(5):
     make_capture(collection)
 print(start(collection, add_user("rush-boss", "evaluator"), people_per_page=3, closes_early=False).invitation)

@@ -21,9 +21,9 @@ ROWS = [{"x": 0, "y": top, "width": 1000, "height": 150, "label": LABELS[row]} f
 
 _MAKE_PAGES = """
 from pageseg.formats import layout_json
-from repository.collections import get_or_add_collection
+from repository.named_collections import get_or_add_collection
 from tests.support.site import make_capture, png
-collection = get_or_add_collection("Crowd")[0]
+collection = get_or_add_collection("Crowd", public=True)[0]
 parts = dict(width=1000, height=450, screenshot=png(1000, 450), layout=layout_json.read({layout!r}))
 for title in ("Golden", "Easy", "Hard"):
     make_capture(collection, url=f"https://crowd.example/{{title}}", title=title, **parts)

@@ -10,9 +10,10 @@ from extraction.site_templates.models import SiteTemplate
 from pageseg.capture import warc
 from pageseg.capture.archive import Archive
 from repository import files
-from repository.collections import get_or_add_category, get_or_add_collection
+from repository.collections import get_or_add_category
 from repository.labels import ensure_label
 from repository.models import Collection, Page
+from repository.named_collections import get_or_add_collection
 from tests.support.campaigns import join, start
 from tests.support.data import ROOT
 from tests.support.evaluation import released, result, scored
@@ -95,7 +96,7 @@ def build(public=False, drawn=BLOCKS):
         **dict.fromkeys(("runs/format_name", "algorithms/format_name"), "csv"),
         "table": "pages",
         # Whoever has an invitation may know of its campaign, so this one leads elsewhere.
-        "invitation": start(get_or_add_collection("elsewhere")[0], owner).invitation,
+        "invitation": start(get_or_add_collection("elsewhere", public=True)[0], owner).invitation,
     }
     ids = {str(pk) for capture in captures for pk in (capture.pk, capture.page_id)}
     return FullSite(collection, people, inside | others, set(inside), ids)

@@ -19,11 +19,11 @@ from accounts.users import add_user
 from pageseg.geometry import Block
 from pageseg.snapshot import Snapshot
 from repository.captures import add_capture, store_snapshot
-from repository.collections import get_or_add_collection
 from repository.jobs.models import Job, State
 from repository.jobs.runner import drain
 from repository.jobs.sweep import run_sweepers
 from repository.models import Audience, Collection, Origin
+from repository.named_collections import get_or_add_collection
 from repository.pages import get_or_add_page
 from segmentations.best.computing import recompute_now
 from segmentations.models import Best

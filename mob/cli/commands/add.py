@@ -48,9 +48,9 @@ def command(
     from pageseg.sources import OWNER_OPTIONS, Browser
     from repository.capturing.controls import Controls
     from repository.capturing.saved_pages import add_saved_page, saved_captures
-    from repository.collections import foreseen_collection
+    from repository.named_collections import foreseen_collection
 
-    target, batch = foreseen_collection(collection, private=private), Batch()
+    target, batch = foreseen_collection(collection, public=False if private else None), Batch()
     known, guard = saved_captures(target), None if offline else OWNER_OPTIONS.guard
     options = replace(Controls(device=device, dark=dark, click=clicks, wait_for=wait_for).options(target), guard=guard)
     is_usual = options == replace(Controls().options(target), guard=guard)
@@ -64,7 +64,7 @@ def command(
                 address = {"url": page.url} if page.url else {}
                 print_line({"file": page.file, **address, "capture": str(known[fingerprint])})
     if target.pk is None and known:
-        click.echo(f"Made the {'members-only' if private else 'public'} collection {target.slug}.", err=True)
+        click.echo(f"Made the {'public' if target.public else 'members-only'} collection {target.slug}.", err=True)
     batch.finish()
 
 

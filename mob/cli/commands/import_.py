@@ -4,12 +4,12 @@ import click
 
 from mob.cli.batch import print_line, progress
 from mob.cli.capture_flags import always_offline_option
+from mob.cli.collection_flags import collection_options
 
 
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(path_type=Path))
-@click.option("--collection", default="default", show_default=True, help="It is made if it does not exist.")
-@click.option("--private", is_flag=True, help="Make the new collection for members only.")
+@collection_options
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and store nothing.")
 @click.option("--map-label", "labels", multiple=True, metavar="OLD=NEW", help="OLD= drops the label. May be repeated.")
 @click.option(
@@ -24,7 +24,7 @@ from mob.cli.capture_flags import always_offline_option
 def command(
     paths: tuple[Path, ...],
     collection: str,
-    private: bool,
+    public: bool | None,
     dry_run: bool,
     labels: tuple[str, ...],
     kind: str | None,
@@ -50,13 +50,14 @@ def command(
     importer = Importer(
         ImportOptions(
             collection=collection,
-            private=private,
+            public=public,
             dry_run=dry_run,
             labels=parse_label_map(labels),
             kind=kind,
             granularity=granularity,
         )
     )
+    click.echo(importer.audience, err=True)
     for item in progress((item for path in paths for item in read_items(path, settings.MOB_LIMITS)), "record"):
         for notice in importer.add(item):
             click.echo(f"{'Error' if notice.is_error else 'Note'}: {notice}", err=True)

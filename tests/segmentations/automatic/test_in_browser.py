@@ -6,7 +6,7 @@ pytestmark = pytest.mark.browser
 
 _FILL = """
 from accounts.models import User
-from repository.collections import get_or_add_collection
+from repository.named_collections import get_or_add_collection
 from tests.support.drawn_pages import demo_page, news_page
 from tests.support.site import make_capture, segment
 collection, user = get_or_add_collection("Automatic", public=False)[0], User.objects.get(username="automatic")

@@ -15,10 +15,10 @@ LAYOUT = layout_of(1000, 500, *(("SECTION", 0, top, 1000, 50) for top in range(0
 
 _MAKE_CAPTURES = """
 from pageseg.formats import layout_json
-from repository.collections import get_or_add_collection
+from repository.named_collections import get_or_add_collection
 from repository.labels import ensure_label
 from tests.support.site import make_capture, png
-collection = get_or_add_collection("Editing")[0]
+collection = get_or_add_collection("Editing", public=True)[0]
 label = ensure_label(collection, "Fleeting")[0]
 parts = dict(width=1000, height=500, screenshot=png(1000, 500), layout=layout_json.read({layout!r}))
 for number in range(10):

@@ -102,10 +102,10 @@ def test_overlaps_and_blocks_beyond_the_page_stay_and_empty_ones_go(load):
 
 
 def test_private_makes_a_private_collection_and_never_fills_a_public_one(load, collection):
-    load(page(), private=True)
+    load(page(), public=False)
     assert not Collection.objects.get(slug="loaded").public
     with pytest.raises(InputError, match="is public"):
-        load(page(), collection=collection.slug, private=True)
+        load(page(), collection=collection.slug, public=False)
 
 
 def test_another_screenshot_is_another_version_and_a_missing_part_is_filled(load):

@@ -1,0 +1,88 @@
+"""The collection that a command names, which is made if there is none."""
+
+import re
+
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from pageseg.errors import InputError
+from repository.collections import save_collection
+from repository.models import Collection
+
+
+def foreseen_collection(name: str, *, public: bool | None = None) -> Collection:
+    """The stored collection, or one with no id yet. It is made with its first page, so a bad file leaves none.
+
+    `public` is a wish, and a stored collection that is otherwise is refused. With none, a new one is for members only.
+    """
+    if stored := Collection.objects.filter(slug=name).first():
+        return _as_wished(stored, public)
+    slug = _slug(name)
+    if not slug:
+        raise InputError(_("The collection's name needs a Latin letter or a digit. Choose another."))
+    stored = Collection.objects.filter(slug=slug).first()
+    if stored is None:
+        return Collection(slug=slug, name=name[:100], public=bool(public))
+    if not _is_called(stored, name):
+        message = _(
+            "“%(name)s” would get the identifier %(slug)s, which the collection “%(other)s” has. "
+            "Name %(slug)s to use that one, or choose another name."
+        )
+        raise InputError(message % {"name": name, "slug": slug, "other": stored})
+    return _as_wished(stored, public)
+
+
+def get_or_add_collection(
+    name: str, *, public: bool | None = None, actor: User | None = None
+) -> tuple[Collection, bool]:
+    """As `foreseen_collection`, but stored. It also tells whether the collection is new."""
+    collection = foreseen_collection(name, public=public)
+    if collection.pk:
+        return collection, False
+    try:
+        with transaction.atomic():
+            save_collection(actor, collection)
+    except (IntegrityError, InputError):
+        # Another command may have made it in the meantime.
+        collection = foreseen_collection(name, public=public)
+        if collection.pk is None:
+            raise
+        return collection, False
+    return collection, True
+
+
+def audience_line(collection: Collection) -> str:
+    """What a command says of the collection that its pages go to."""
+    if collection.public:
+        line = _("The collection %(name)s is public: everybody can see its pages, without logging in.")
+    else:
+        line = _("The collection %(name)s is members-only: only its members and admins see its pages.")
+    return line % {"name": collection.slug}
+
+
+def _as_wished(collection: Collection, public: bool | None) -> Collection:
+    if public is None or public == collection.public:
+        return collection
+    if collection.public:
+        message = _("The collection %(name)s is public. Name a new collection, or make this one private first.")
+    else:
+        message = _("The collection %(name)s is members-only. Name a new collection, or make this one public first.")
+    raise InputError(message % {"name": collection.slug})
+
+
+def _is_called(collection: Collection, name: str) -> bool:
+    """Of a name that gives the collection's slug. “My Set” is “my-set”, while “C#” and “C” are not “C++”."""
+    if _plain(name[:100]) == _plain(collection.name):
+        return True
+    is_renamed = _slug(collection.name) != collection.slug
+    return is_renamed and _plain(name) == collection.slug
+
+
+def _slug(name: str) -> str:
+    return slugify(name)[:50]
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s-]+", "-", name.strip().casefold())
