@@ -46,20 +46,6 @@ def save_collection(actor: User | None, collection: Collection, labels: Sequence
         tolerance_changed.send(Collection, collection=collection)
 
 
-def is_deletable(collection: Collection) -> bool:
-    """Only one that holds nobody's work. Pages that are taken down count too."""
-    return collection.slug != Collection.DEFAULT_SLUG and not collection.pages.exists()
-
-
-@transaction.atomic
-def delete_collection(actor: User, collection: Collection) -> None:
-    # The lock makes a page that is being added either count or fail.
-    if not is_deletable(Collection.objects.select_for_update().get(pk=collection.pk)):
-        raise InputError(_("This collection has pages or is the default one, so it cannot be deleted."))
-    audit.record(actor, "collection.delete", collection.slug)
-    collection.delete()
-
-
 def find_category(collection: Collection, name: str) -> Category | None:
     return collection.categories.filter(slug=_category_slug(name)).first()
 

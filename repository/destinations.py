@@ -3,10 +3,13 @@
 import secrets
 
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from repository.labels import default_labels
 from repository.models import Collection
+from repository.models.collections import WHO_SEES_OWN_PLACE
+from repository.rights import collections_to_add_to
 from repository.visibility import find_collection
 
 OWN_PLACE = "~me"
@@ -16,6 +19,13 @@ OWN_PLACE = "~me"
 def find_destination(user: User, slug: str) -> Collection | None:
     """Whether they may add to it is for `repository.rights`."""
     return own_place(user) if slug == OWN_PLACE else find_collection(user, slug)
+
+
+def destination_choices(user: User) -> list[tuple[str, str]]:
+    """For a form: where they may put a page, each with who will see it. Their private place is first."""
+    shared = collections_to_add_to(user).filter(owner=None)
+    own = (OWN_PLACE, f"{_('Your private pages')} — {WHO_SEES_OWN_PLACE}")
+    return [own, *((each.slug, f"{each} — {each.who_sees}") for each in shared)]
 
 
 def own_place(user: User) -> Collection:

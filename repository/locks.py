@@ -40,4 +40,4 @@ def lock_capture(capture_id: UUID) -> bool:
 
 def _lock(rows: QuerySet[Page] | QuerySet[Capture], to_delete: bool) -> list[UUID]:
     locking = rows.select_for_update(no_key=not to_delete, of=["self"]).order_by("pk")
-    return [row.pk for row in locking.only("pk")]
+    return list(locking.values_list("pk", flat=True))

@@ -12,6 +12,9 @@ from repository.versions import renew_covers
 BATCH = 100
 """The most pages to erase in one transaction, which holds their collection."""
 
+ERASURE_PRIORITY = 1
+"""A job that takes something out of sight goes before those that wait."""
+
 
 @transaction.atomic
 def erase_captures(collection_id: int, captures: QuerySet[Capture]) -> int:

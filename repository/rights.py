@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
 from repository.models import Audience, Capture, Collection, Page
-from repository.visibility import visible_collections, visible_pages
+from repository.visibility import visible_captures, visible_collections, visible_pages
 
 GUEST_RULES: list[Callable[[User], Q]] = []
 """Each matches the collections in which a person segments as if they were a member."""
 
 OTHERS_WORK_RULES: list[Callable[[User], Exists]] = []
-"""Each matches the pages on which somebody else has worked."""
+"""Each matches the captures on which somebody else has worked."""
 
 
 def collections_to_add_to(viewer: Viewer) -> QuerySet[Collection]:
@@ -64,6 +64,11 @@ def ensure_may_segment(user: User, collection: Collection) -> None:
     raise PermissionDenied(message % {"name": collection})
 
 
+def known_pages(viewer: Viewer) -> QuerySet[Page]:
+    """Those that the viewer may name in a request to move or delete. An admin also knows those that are taken down."""
+    return Page.objects.all() if may(viewer, Action.MANAGE_REPOSITORY) else visible_pages(viewer)
+
+
 def removable_pages(viewer: Viewer) -> QuerySet[Page]:
     """Those that the viewer may move or delete: for an admin all, and for a supplier those that are theirs alone."""
     if may(viewer, Action.MANAGE_REPOSITORY):
@@ -71,11 +76,22 @@ def removable_pages(viewer: Viewer) -> QuerySet[Page]:
     if not isinstance(viewer, User):
         return Page.objects.none()
     captures = Capture.objects.filter(page=OuterRef("pk"))
-    return visible_pages(viewer).filter(
-        Exists(captures.filter(supplier=viewer)),
-        ~Exists(captures.exclude(supplier=viewer)),
-        Q(collection__owner=viewer) | Q(*(~rule(viewer) for rule in OTHERS_WORK_RULES)),
-    )
+    supplied = Capture.objects.filter(supplier=viewer).values("page")
+    is_own = Q(pk__in=supplied) & ~Exists(captures.exclude(supplied_alone_by(viewer)))
+    return visible_pages(viewer).filter(Q(collection__owner=viewer) | is_own)
+
+
+def removable_captures(viewer: Viewer) -> QuerySet[Capture]:
+    if may(viewer, Action.MANAGE_REPOSITORY):
+        return Capture.objects.all()
+    if not isinstance(viewer, User):
+        return Capture.objects.none()
+    return visible_captures(viewer).filter(Q(page__collection__owner=viewer) | supplied_alone_by(viewer))
+
+
+def supplied_alone_by(user: User) -> Q:
+    """The captures that they supplied, and on which nobody else has worked."""
+    return Q(*(~rule(user) for rule in OTHERS_WORK_RULES), supplier=user)
 
 
 def _admitting(user: User, setting: str, *guests: Q) -> Q:

@@ -2,14 +2,19 @@ from django.urls import path
 
 from repository.api import captures as capture_api
 from repository.api import collections, labels, pages
+from repository.api.page_removal import PagesDeletion, PagesMove
 from repository.api.takedown import Takedown
-from repository.views import browse, captures, manage_collections, manage_labels, takedown
+from repository.views import browse, captures, manage_collections, manage_labels, page_removal, takedown
 
 urlpatterns = [
     path("", browse.home, name="home"),
     path("pages/", browse.pages, name="pages"),
     path("collections/", browse.collections, name="collections"),
     path("collections/<slug:slug>/", browse.collection, name="collection"),
+    path("collections/<slug:slug>/choose-pages/", page_removal.choose_pages, name="choose-pages"),
+    path("collections/<slug:slug>/move-pages/", page_removal.move_pages, name="move-pages"),
+    path("collections/<slug:slug>/delete-pages/", page_removal.delete_pages, name="delete-pages"),
+    path("captures/<uuid:capture_id>/delete/", page_removal.delete_capture, name="delete-capture"),
     path("captures/<uuid:capture_id>/", captures.capture, name="capture"),
     path("captures/<uuid:capture_id>/thumbnail", captures.thumbnail, name="thumbnail"),
     path("captures/<uuid:capture_id>/sketch", captures.sketch, name="sketch"),
@@ -23,7 +28,7 @@ urlpatterns = [
     path("manage/", manage_collections.collections, name="manage-collections"),
     path("manage/new-collection/", manage_collections.edit_collection, name="add-collection"),
     path("manage/collections/<slug:slug>/", manage_collections.edit_collection, name="manage-collection"),
-    path("manage/collections/<slug:slug>/delete/", manage_collections.delete_collection, name="delete-collection"),
+    path("manage/collections/<slug:slug>/delete/", page_removal.delete_collection, name="delete-collection"),
     path("manage/collections/<slug:slug>/categories/", manage_collections.add_category, name="add-category"),
     path(
         "manage/collections/<slug:slug>/categories/<str:category>/remove/",
@@ -44,6 +49,8 @@ api_patterns = [
     path("collections", collections.Collections.as_view(), name="collections"),
     path("collections/<slug:slug>", collections.CollectionDetail.as_view(), name="collection"),
     path("pages", pages.Pages.as_view(), name="pages"),
+    path("pages/move", PagesMove.as_view(), name="move-pages"),
+    path("pages/delete", PagesDeletion.as_view(), name="delete-pages"),
     path("pages/<uuid:page_id>", pages.PageDetail.as_view(), name="page"),
     path("pages/<uuid:page_id>/takedown", Takedown.as_view(), name="takedown"),
     path("captures/<uuid:capture_id>", capture_api.CaptureDetail.as_view(), name="capture"),

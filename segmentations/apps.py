@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_delete
 
 
 class SegmentationsConfig(AppConfig):
@@ -7,7 +8,13 @@ class SegmentationsConfig(AppConfig):
     def ready(self) -> None:
         from accounts.signals import account_closed, suspension_changed
         from repository.rights import OTHERS_WORK_RULES
-        from repository.signals import capture_changed, captures_erasing, takedown_changed, tolerance_changed
+        from repository.signals import (
+            capture_changed,
+            captures_erasing,
+            pages_moved,
+            takedown_changed,
+            tolerance_changed,
+        )
         from repository.views.browse import PAGE_FILTERS
         from segmentations import ownership, page_changes
         from segmentations.best import scheduling
@@ -18,6 +25,8 @@ class SegmentationsConfig(AppConfig):
         tolerance_changed.connect(scheduling.on_tolerance_changed)
         takedown_changed.connect(scheduling.on_takedown_changed)
         captures_erasing.connect(page_changes.on_captures_erasing)
+        pages_moved.connect(page_changes.on_pages_moved)
+        post_delete.connect(page_changes.on_collection_deleted, "repository.Collection")
         suspension_changed.connect(recounting.on_suspension_changed)
         account_closed.connect(leaving.on_account_closed)
         PAGE_FILTERS.append(by_work_done)

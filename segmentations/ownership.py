@@ -12,4 +12,4 @@ def work() -> QuerySet[Segmentation]:
 
 
 def worked_on_by_others(user: User) -> Exists:
-    return Exists(work().filter(capture__page=OuterRef("pk")).exclude(author=user))
+    return Exists(work().filter(capture=OuterRef("pk")).exclude(author=user))

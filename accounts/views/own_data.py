@@ -16,11 +16,11 @@ from pageseg.errors import InputError
 
 class DeletionForm(forms.Form):
     work = forms.ChoiceField(
-        label=gettext_lazy("Your segmentations"),
+        label=gettext_lazy("Your segmentations and uploads"),
         widget=forms.RadioSelect,
         choices=[
-            ("keep", gettext_lazy("Keep them without my name, so that they still count towards the ground truth")),
-            ("delete", gettext_lazy("Delete them too")),
+            ("keep", gettext_lazy("Keep them without my name. Whoever sees them now still will")),
+            ("delete", gettext_lazy("Delete them too, except uploads on which others have worked")),
         ],
     )
     username = forms.CharField(label=gettext_lazy("Type your user name to confirm"), max_length=150)

@@ -9,12 +9,15 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.permissions import Action, user_of
 from pageseg.view import DEVICES
 from repository import files
 from repository.captures import PARTS
 from repository.models import Capture
+from repository.page_deletion import delete_capture
 from repository.visibility import capture_or_404, visible_captures
 
 
@@ -48,9 +51,16 @@ class CaptureDetail(generics.RetrieveAPIView[Capture]):
 
     serializer_class = CaptureSerializer
     lookup_url_kwarg = "capture_id"
+    write_action = Action.CAPTURE
 
     def get_queryset(self) -> QuerySet[Capture]:
         return visible_captures(self.request.user).select_related("page__collection", "supplier")
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, capture_id: UUID) -> Response:
+        """Deletes the version with all work on it, for good. The page goes with its last one."""
+        delete_capture(user_of(request), self.get_object())
+        return Response(status=204)
 
 
 def serve_part(request: Request, capture_id: UUID, part: str, content_type: str, name: str = "") -> HttpResponseBase:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from rest_framework import generics, serializers
 
 from accounts.permissions import Action, user_of
+from repository.api.page_removal import CollectionDeletion
 from repository.collections import get_or_add_category, save_collection
 from repository.models import Category, Collection, Label
 from repository.visibility import visible_collections
@@ -66,7 +67,7 @@ class Collections(_VisibleCollections, generics.ListCreateAPIView[Collection]):
     ordering = ("pk",)
 
 
-class CollectionDetail(_VisibleCollections, generics.RetrieveUpdateAPIView[Collection]):
+class CollectionDetail(CollectionDeletion, _VisibleCollections, generics.RetrieveUpdateAPIView[Collection]):
     """A collection with its labels, categories and settings. Admins change it."""
 
     lookup_field = "slug"

@@ -4,15 +4,25 @@ from itertools import chain
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 
+from accounts.permissions import Action, ensure, user_of
 from pageseg.errors import InputError
 from pageseg.view import View
 from repository.api.captures import ViewSerializer
+from repository.api.page_removal import DestinationField
 from repository.models import Capture, Category, Page
+from repository.page_deletion import delete_pages
+from repository.page_moves import move_pages, set_category
 from repository.pages import matching, with_url
+from repository.rights import known_pages
 from repository.versions import main_view_first
 from repository.visibility import visible_collections, visible_pages
 
@@ -30,6 +40,16 @@ class PageSerializer(serializers.ModelSerializer[Page]):
     class Meta:
         model = Page
         fields = ["id", "url", "source_id", "title", "collection", "category", "captures", "views"]
+
+
+class PageChangeSerializer(serializers.Serializer[Any]):
+    collection = DestinationField(required=False)
+    category = serializers.CharField(required=False, allow_null=True, allow_blank=True, help_text="Null for none.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not attrs:
+            raise serializers.ValidationError(_("Give “collection” or “category”. Nothing else of a page changes."))
+        return attrs
 
 
 class _VisiblePages(generics.GenericAPIView[Page]):
@@ -73,6 +93,29 @@ class PageDetail(_VisiblePages, generics.RetrieveAPIView[Page]):
     """A page with its captures."""
 
     lookup_url_kwarg = "page_id"
+    write_action = Action.CAPTURE
+
+    @extend_schema(request=PageChangeSerializer)
+    def patch(self, request: Request, page_id: UUID) -> Response:
+        """Moves the page with all work on it. An admin also sets its category."""
+        actor, page = user_of(request), self.get_object()
+        form = PageChangeSerializer(data=request.data, context={"request": request})
+        form.is_valid(raise_exception=True)
+        given = form.validated_data
+        with transaction.atomic():
+            if "collection" in given:
+                move_pages(actor, Page.objects.filter(pk=page.pk), given["collection"])
+            if "category" in given:
+                ensure(actor, Action.MANAGE_REPOSITORY)
+                set_category(actor, page.pk, given["category"] or "")
+        return Response(self.get_serializer(self.get_object()).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, page_id: UUID) -> Response:
+        """Deletes the page with all work on it, for good. It can be added again."""
+        page = get_object_or_404(known_pages(request.user), pk=page_id)
+        delete_pages(user_of(request), Page.objects.filter(pk=page.pk))
+        return Response(status=204)
 
     def get_object(self) -> Page:
         return _with_capture_ids([super().get_object()])[0]

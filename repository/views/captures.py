@@ -6,10 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts import audit
 from accounts.permissions import Action, requires, user_of
-from repository import files
-from repository.collections import find_category
+from repository import files, page_moves
 from repository.sketches import sketch_name
 from repository.thumbnails import thumbnail_name
 from repository.visibility import capture_or_404
@@ -34,9 +32,6 @@ def sketch(request: HttpRequest, capture_id: UUID) -> HttpResponseBase:
 @require_POST
 def set_category(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     shown = capture_or_404(request.user, capture_id)
-    page = shown.page
-    page.category = find_category(page.collection, request.POST.get("category", ""))
-    page.save(update_fields=["category"])
-    audit.record(user_of(request), "page.category", page.pk, category=page.category or "")
+    page_moves.set_category(user_of(request), shown.page_id, request.POST.get("category", ""))
     messages.success(request, _("The category is saved."))
     return redirect(shown)

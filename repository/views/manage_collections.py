@@ -66,16 +66,8 @@ def edit_collection(request: HttpRequest, slug: str | None = None) -> HttpRespon
         else:
             messages.success(request, _("The collection is saved."))
             return redirect("manage-collection", form.instance.slug)
-    context = {"form": form, "collection": collection, "is_deletable": collection and service.is_deletable(collection)}
+    context = {"form": form, "collection": collection}
     return render(request, "repository/manage/collection.html", context)
-
-
-@requires(Action.MANAGE_REPOSITORY)
-@require_POST
-def delete_collection(request: HttpRequest, slug: str) -> HttpResponse:
-    service.delete_collection(user_of(request), get_object_or_404(Collection, slug=slug))
-    messages.success(request, _("The collection is deleted."))
-    return redirect("manage-collections")
 
 
 @requires(Action.MANAGE_REPOSITORY)

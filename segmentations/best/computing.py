@@ -80,7 +80,8 @@ def _save(best: Best, contributors: int, outcome: Outcome) -> None:
     best.votes = {str(pk): votes for pk, votes in outcome.votes.items()}
     result = {name: getattr(best, name) for name in _RESULT}
     with transaction.atomic():
-        lock_capture(capture.pk)
+        if not lock_capture(capture.pk):
+            return
         is_current = _write_if_current(best.pk, best.computed, *result.values())
         if not is_current and not _older_than(best.pk, best.computed).update(**result, due_at=next_due()):
             return

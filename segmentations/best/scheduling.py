@@ -17,7 +17,7 @@ from django.utils import timezone
 from accounts.prepared import Update, prepared_select, prepared_update
 from repository.jobs.dispatch import send_on_commit
 from repository.jobs.kinds import Queue
-from repository.locks import lock_capture
+from repository.locks import lock_captures
 from repository.models import Capture, Collection, Page
 from segmentations.best.methods import MAJORITY, METHODS
 from segmentations.models import Best
@@ -43,8 +43,10 @@ def mark_votes_changed(capture: Capture, granularity: int) -> None:
     votes_changed.send(Best, capture=capture, granularity=granularity)
 
 
+@transaction.atomic(savepoint=False)
 def mark_stale(bests: QuerySet[Best]) -> None:
     """The sweep recomputes them."""
+    lock_captures(Capture.objects.filter(pk__in=bests.values("capture")))
     bests.update(**_staleness(next_due()))
 
 
@@ -84,13 +86,17 @@ def on_capture_changed(capture: Capture, **_: Any) -> None:
     _mark_fitting_methods_stale(capture.pk, next_due())
 
 
-@transaction.atomic(savepoint=False)
 def on_tolerance_changed(collection: Collection, **_: Any) -> None:
     mark_stale(Best.objects.filter(capture__page__collection=collection))
 
 
 def on_takedown_changed(page: Page, **_: Any) -> None:
-    counted = Best.objects.filter(capture__page=page, method=MAJORITY).select_related("capture__page__collection")
-    for best in counted.defer("blocks", "votes").order_by("capture"):
-        lock_capture(best.capture_id)
+    count_again([page.pk])
+
+
+def count_again(page_ids: list[UUID]) -> None:
+    """Call with the pages locked."""
+    lock_captures(Capture.objects.filter(page__in=page_ids))
+    counted = Best.objects.filter(capture__page__in=page_ids, method=MAJORITY)
+    for best in counted.select_related("capture__page__collection").defer("blocks", "votes").order_by("capture"):
         mark_votes_changed(best.capture, best.granularity)

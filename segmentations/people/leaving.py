@@ -1,19 +1,24 @@
-"""Deleting the work of a person who deleted their account and did not leave it behind."""
+"""What goes with an account: the person's private pages, and their work and uploads unless they left them behind."""
 
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from repository.collection_deletion import erase_collection
 from repository.jobs.kinds import job_kind
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
+from repository.models import Capture, Collection, Origin, Status
+from repository.removal import ERASURE_PRIORITY, erase_everywhere
+from repository.rights import supplied_alone_by
 from segmentations.models import Kind, Segmentation
 from segmentations.people.recounting import mark_bests_stale, votes_of
 from segmentations.withdrawal import withdraw
 
-DELETE_WORK = "segmentations.delete_work"
+DELETE_WORK, DELETE_PRIVATE = "segmentations.delete_work", "segmentations.delete_private"
 
 
 def on_account_closed(user: User, keep_work: bool, **_: Any) -> None:
@@ -21,15 +26,31 @@ def on_account_closed(user: User, keep_work: bool, **_: Any) -> None:
         mark_bests_stale(user)
         # Algorithms' results and approved references belong to their collection.
         user.segmentations.exclude(kind=Kind.MANUAL).update(author=None)
-        start_job(DELETE_WORK, {"user_id": user.pk}, subject=user.pk)
+    kind = DELETE_PRIVATE if keep_work else DELETE_WORK
+    start_job(kind, {"user_id": user.pk}, subject=user.pk, priority=ERASURE_PRIORITY)
+
+
+@job_kind(DELETE_PRIVATE, _("Delete the private pages of a deleted account"))
+def delete_private(progress: Progress, user_id: int) -> None:
+    """What nobody else but admins could see."""
+    for place in Collection.objects.filter(owner=user_id):
+        erase_collection(place.pk, progress)
+    erase_everywhere(Capture.objects.filter(supplier=user_id, status=Status.FAILED))
 
 
 @job_kind(DELETE_WORK, _("Delete the work of a deleted account"))
 def delete_work(progress: Progress, user_id: int) -> None:
-    votes = list(votes_of(user_id).select_related("author", "capture__page__collection").defer("blocks", "warnings"))
+    user = User.objects.filter(pk=user_id).first()
+    if user is None:
+        return
+    delete_private(progress, user_id)
+    # What the server captured from the web, or an import brought, belongs to its collection.
+    is_upload = ~Q(origin__in=[Origin.SERVER, Origin.IMPORT]) | ~Q(status=Status.READY)
+    erase_everywhere(Capture.objects.filter(is_upload, supplied_alone_by(user)))
+    votes = list(votes_of(user_id).select_related("author", "capture").defer("blocks", "warnings"))
     for vote in progress.track(votes, len(votes)):
         withdraw(vote)
     with transaction.atomic():
         # An algorithm's result whose upload was under way when the account closed.
         Segmentation.objects.filter(author=user_id).exclude(kind=Kind.MANUAL).update(author=None)
-        User.objects.filter(pk=user_id).delete()
+        user.delete()

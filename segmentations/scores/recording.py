@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from accounts.prepared import prepared_select
 from pageseg.consensus.majority import Votes, score, support
-from repository.models import Capture
+from repository.models import Capture, Page
 from segmentations.models import Kind, Segmentation
 
 # Plain SQL, because a crowded page changes hundreds of rows, each by its own amount, which the ORM does slowly.
@@ -35,12 +35,14 @@ def record_scores(capture: Capture, granularity: int, votes: Mapping[UUID, Seque
             scores.append((new_score, new_support, Segmentation._meta.pk.get_db_prep_value(pk, connection)))
             points[author] += (new_support or 0) - (old_support or 0)
             counts[author] += (new_support is not None) - (old_support is not None)
+    if not scores:
+        return
+    with connection.cursor() as cursor:
+        cursor.executemany(_SET_SCORE, scores)
+    # The page may have been moved while its votes were counted.
+    collection_id = Page.objects.values_list("collection", flat=True).get(pk=capture.page_id)
     # In the order of the authors, so that two counts that share people cannot deadlock.
-    standings = [(author, capture.page.collection_id, points[author], counts[author]) for author in sorted(points)]
-    if scores:
-        with connection.cursor() as cursor:
-            cursor.executemany(_SET_SCORE, scores)
-        _add_to_standings(standings)
+    _add_to_standings([(author, collection_id, points[author], counts[author]) for author in sorted(points)])
 
 
 @prepared_select

@@ -1,0 +1,103 @@
+"""Moving and deleting many pages, and deleting a collection."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.fields import empty
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.models import User
+from accounts.permissions import Action, user_of
+from repository.collection_deletion import delete_collection
+from repository.destinations import OWN_PLACE, find_destination
+from repository.jobs.api import JobSerializer
+from repository.jobs.models import Job
+from repository.models import Page
+from repository.page_deletion import delete_pages
+from repository.page_moves import move_pages
+from repository.rights import known_pages
+from repository.visibility import collection_or_404
+
+MOST_PAGES = 20_000
+
+_DONE_OR_JOB = {204: None, 202: JobSerializer}
+
+
+class DestinationField(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(help_text=f"A collection's slug, or `{OWN_PLACE}` for the caller's private place.", **options)
+
+    def run_validation(self, data: Any = empty) -> Any:
+        collection = find_destination(user_of(self.context["request"]), super().run_validation(data))
+        if collection is None:
+            message = _("There is no such collection that you may see. Check its slug, or ask to be made a member.")
+            raise serializers.ValidationError(message, "not_found")
+        return collection
+
+
+class ChosenPagesSerializer(serializers.Serializer[Any]):
+    pages = serializers.ListField(child=serializers.UUIDField(), allow_empty=False, max_length=MOST_PAGES)
+
+    def validate_pages(self, ids: list[Any]) -> QuerySet[Page]:
+        pages = known_pages(self.context["request"].user).filter(pk__in=ids)
+        found = set(pages.values_list("pk", flat=True))
+        if unknown := next((pk for pk in ids if pk not in found), None):
+            message = _("There is no page %(id)s that you may see. Check the id, or leave it out.")
+            raise serializers.ValidationError(message % {"id": unknown}, "not_found")
+        return pages
+
+
+class MoveSerializer(ChosenPagesSerializer):
+    collection = DestinationField()
+
+
+class PagesDeletion(APIView):
+    write_action = Action.CAPTURE
+
+    @extend_schema(request=ChosenPagesSerializer, responses=_DONE_OR_JOB)
+    def post(self, request: Request) -> Response:
+        """Deletes pages with all work on them, for good. More than 100 are deleted by a job."""
+        actor, given = _validated(ChosenPagesSerializer, request)
+        return _done_or_job(delete_pages(actor, given["pages"]))
+
+
+class PagesMove(APIView):
+    write_action = Action.CAPTURE
+
+    @extend_schema(request=MoveSerializer, responses=_DONE_OR_JOB)
+    def post(self, request: Request) -> Response:
+        """Moves pages with all work on them. More than 100 are moved by a job."""
+        actor, given = _validated(MoveSerializer, request)
+        return _done_or_job(move_pages(actor, given["pages"], given["collection"]))
+
+
+class CollectionDeletion:
+    """For the view of one collection."""
+
+    @extend_schema(
+        parameters=[OpenApiParameter("confirm", required=True, description="The collection's name or slug.")],
+        responses=_DONE_OR_JOB,
+    )
+    def delete(self, request: Request, slug: str) -> Response:
+        """Deletes a collection with all that it holds, for good. With more than 100 pages, a job does it."""
+        actor = user_of(request)
+        typed_name = request.query_params.get("confirm")
+        if typed_name is None:
+            message = _("This deletes all that the collection holds. Add ?confirm= and its name to the address.")
+            raise serializers.ValidationError({"confirm": message}, "required")
+        return _done_or_job(delete_collection(actor, collection_or_404(actor, slug), typed_name))
+
+
+def _validated(serializer: type[ChosenPagesSerializer], request: Request) -> tuple[User, dict[str, Any]]:
+    form = serializer(data=request.data, context={"request": request})
+    form.is_valid(raise_exception=True)
+    return user_of(request), form.validated_data
+
+
+def _done_or_job(job: Job | None) -> Response:
+    return Response(JobSerializer(job).data, status=202) if job else Response(status=204)

@@ -1,0 +1,60 @@
+"""Deleting pages, or one version of a page. Unlike a page that is taken down, a deleted one can be added again."""
+
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts import audit
+from accounts.models import User
+from repository.jobs.kinds import job_kind
+from repository.jobs.models import Job
+from repository.jobs.progress import Progress
+from repository.jobs.service import start_job
+from repository.models import Capture, Page
+from repository.page_batches import actor_of, lock_removable, removable_ids, treat_at_once, treat_in_batches
+from repository.removal import BATCH, ERASURE_PRIORITY, erase_captures
+from repository.rights import removable_captures
+
+DELETE_PAGES = "repository.delete_pages"
+
+
+def delete_pages(actor: User, pages: QuerySet[Page]) -> Job | None:
+    """Gives the job where they are too many to delete at once."""
+    page_ids = removable_ids(actor, pages)
+    if len(page_ids) > BATCH:
+        arguments = {"page_ids": [str(pk) for pk in page_ids]}
+        return start_job(DELETE_PAGES, arguments, owner=actor, priority=ERASURE_PRIORITY)
+    treat_at_once(page_ids, partial(_delete_batch, actor))
+    return None
+
+
+@transaction.atomic
+def delete_capture(actor: User, capture: Capture) -> None:
+    """The page goes with its last capture."""
+    page = capture.page
+    audit.record(actor, "capture.delete", page.pk, page=page.url or page.source_id, collection=page.collection.slug)
+    erase_captures(page.collection_id, removable_captures(actor).filter(pk=capture.pk))
+    if Capture.objects.filter(pk=capture.pk).exists():
+        raise PermissionDenied(_("Somebody else added this version, or has worked on it. Ask an admin to delete it."))
+
+
+@job_kind(DELETE_PAGES, gettext_lazy("Delete pages"))
+def _delete_many(progress: Progress, page_ids: list[str]) -> None:
+    treat_in_batches(progress, page_ids, partial(_delete_batch, actor_of(progress.job)))
+
+
+def _delete_batch(actor: User, page_ids: list[UUID]) -> int:
+    pages = lock_removable(actor, page_ids)
+    for page in pages:
+        audit.record(actor, "page.delete", page.pk, page=page.url or page.source_id, collection=page.collection.slug)
+    by_collection = attrgetter("collection_id")
+    for collection_id, own in groupby(sorted(pages, key=by_collection), by_collection):
+        erase_captures(collection_id, Capture.objects.filter(page__in=list(own)))
+    return Page.objects.filter(pk__in=page_ids).count()

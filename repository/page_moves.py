@@ -1,0 +1,108 @@
+"""Moving pages, with their versions and all work on them, to another collection or category."""
+
+from functools import partial
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Count, F, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts import audit
+from accounts.models import User
+from accounts.permissions import Action, may
+from pageseg.errors import InputError
+from repository.collections import find_category, get_or_add_category
+from repository.jobs.kinds import job_kind
+from repository.jobs.models import Job
+from repository.jobs.progress import Progress
+from repository.jobs.service import start_job
+from repository.models import Capture, Category, Collection, Page
+from repository.page_batches import actor_of, lock_removable, removable_ids, treat_at_once, treat_in_batches
+from repository.removal import BATCH, ERASURE_PRIORITY
+from repository.rights import ensure_may_add
+from repository.signals import pages_moved
+from repository.versions import renew_covers
+
+MOVE_PAGES = "repository.move_pages"
+
+
+def move_pages(actor: User, pages: QuerySet[Page], target: Collection) -> Job | None:
+    """Gives the job where they are too many to move at once. Those that are in the target already stay as they are."""
+    pages = pages.exclude(collection=target)
+    page_ids = removable_ids(actor, pages)
+    if not page_ids:
+        return None
+    ensure_may_add(actor, target)
+    _ensure_no_namesake(pages, target)
+    if len(page_ids) > BATCH:
+        arguments = {"page_ids": [str(pk) for pk in page_ids]}
+        return start_job(MOVE_PAGES, arguments, owner=actor, collection=target, priority=ERASURE_PRIORITY)
+    treat_at_once(page_ids, partial(_move_batch, actor, target))
+    return None
+
+
+@transaction.atomic
+def set_category(actor: User, page_id: UUID, name: str) -> None:
+    """An empty name leaves the page with none."""
+    for page in lock_removable(actor, [page_id]):
+        category = find_category(page.collection, name) if name else None
+        if name and category is None:
+            raise InputError(
+                _("The collection has no such category. Choose one of its own, or ask an admin to add it.")
+            )
+        Page.objects.filter(pk=page.pk).update(category=category)
+        audit.record(actor, "page.category", page.pk, page=page.url or page.source_id, category=category or "")
+
+
+@job_kind(MOVE_PAGES, gettext_lazy("Move pages"))
+def _move_many(progress: Progress, page_ids: list[str]) -> dict[str, str]:
+    target = progress.job.collection
+    assert target is not None
+    treat_in_batches(progress, page_ids, partial(_move_batch, actor_of(progress.job), target))
+    return {"url": target.get_absolute_url()}
+
+
+def _move_batch(actor: User, target: Collection, page_ids: list[UUID]) -> int:
+    pages = [page for page in lock_removable(actor, page_ids, target) if page.collection != target]
+    current = Collection.objects.filter(pk=target.pk).first()
+    if current is None:
+        raise InputError(_("The collection “%(name)s” has been deleted. Choose another.") % {"name": target})
+    ensure_may_add(actor, current)
+    _ensure_no_namesake(Page.objects.filter(pk__in=[page.pk for page in pages]), current)
+    for source in {page.collection for page in pages}:
+        _move(actor, [page for page in pages if page.collection == source], source, current)
+    return Page.objects.filter(pk__in=page_ids).exclude(collection=target).count()
+
+
+def _move(actor: User, pages: list[Page], source: Collection, target: Collection) -> None:
+    page_ids = [page.pk for page in pages]
+    for category in {page.category for page in pages}:
+        alike = Page.objects.filter(pk__in=[page.pk for page in pages if page.category == category])
+        alike.update(collection=target, category=category and _category_in(target, category, actor))
+    counted = sum(not page.taken_down for page in pages)
+    Collection.objects.filter(pk=source.pk).update(page_count=F("page_count") - counted)
+    Collection.objects.filter(pk=target.pk).update(page_count=F("page_count") + counted)
+    capture_ids = Capture.objects.filter(page__in=page_ids).values_list("pk", flat=True)
+    Job.objects.filter(collection=source, subject__in=[str(pk) for pk in capture_ids]).update(collection=target)
+    renew_covers(target, Page.objects.filter(pk__in=page_ids))
+    for page in pages:
+        audit.record(actor, "page.move", page.pk, page=page.url or page.source_id, was=source.slug, now=target.slug)
+    pages_moved.send(Page, page_ids=page_ids, source=source, target=target)
+
+
+def _category_in(target: Collection, category: Category, actor: User) -> Category | None:
+    """Only an admin makes categories."""
+    if may(actor, Action.MANAGE_REPOSITORY):
+        return get_or_add_category(target, category.name, actor)
+    return find_category(target, category.name)
+
+
+def _ensure_no_namesake(pages: QuerySet[Page], target: Collection) -> None:
+    """A collection has one page for each address. Merging two could not be undone."""
+    repeated = pages.order_by().values("key").annotate(times=Count("pk")).filter(times__gt=1).values("key")
+    if page := pages.filter(key__in=repeated).first():
+        raise InputError(_("Two of these pages are “%(page)s”. Move only one of them.") % {"page": page.url or page})
+    if page := pages.filter(key__in=target.pages.values("key")).first():
+        message = _("“%(name)s” already has the page “%(page)s”. Delete one of the two, or leave this one out.")
+        raise InputError(message % {"name": target, "page": page.url or page})
