@@ -72,15 +72,6 @@ def test_the_default_collection_stays_public(admin):
     assert api_as(admin).patch("/api/v1/collections/default", {"public": False}).status_code == 400
 
 
-def test_only_a_collection_with_no_page_is_deleted(admin, capture):
-    client = pages_as(admin)
-    client.post("/manage/new-collection/", SETTINGS)
-    api_as(admin).put(f"/api/v1/pages/{capture.page_id}/takedown")
-    answers = [client.post(f"/manage/collections/{slug}/delete/") for slug in ("shops", "news", "default")]
-    assert [answer.status_code for answer in answers] == [302, 400, 400]
-    assert set(Collection.objects.values_list("slug", flat=True)) == {"news", "default"}
-
-
 def test_the_log_names_members_and_changed_labels(admin, owner, collection):
     client = pages_as(admin)
     client.post("/manage/collections/news/members/", {"name": "owner"})

@@ -61,6 +61,13 @@ def make_capture(collection=None, snapshot=None, url=None, **parts):
     return add_capture(page, store_snapshot(snapshot), Origin.IMPORT, None)
 
 
+def supplied_capture(supplier, collection, url=None, origin=Origin.FILE, **parts):
+    """As `make_capture`, for one that a person brought."""
+    snapshot = Snapshot(**{"width": 1000, "height": 2000, **parts})
+    page = get_or_add_page(collection, url=url or f"https://example.org/{next(_numbers)}", title=snapshot.title)
+    return add_capture(page, store_snapshot(snapshot), origin, supplier)
+
+
 def segment(capture, author, blocks=BLOCKS, granularity=0, **details):
     return store_segmentation(capture, Draft(blocks=blocks, granularity=granularity, author=author, **details))
 
