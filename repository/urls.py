@@ -47,6 +47,7 @@ api_patterns = [
     path("labels", labels.Labels.as_view(), name="labels"),
     path("labels/<str:slug>", labels.LabelDetail.as_view(), name="label"),
     path("collections", collections.Collections.as_view(), name="collections"),
+    path("collections/~me", collections.OwnPlace.as_view(), name="own-place"),
     path("collections/<slug:slug>", collections.CollectionDetail.as_view(), name="collection"),
     path("pages", pages.Pages.as_view(), name="pages"),
     path("pages/move", PagesMove.as_view(), name="move-pages"),

@@ -8,12 +8,35 @@ from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
-from accounts.prepared import prepared_select
-from repository.models import Capture, Collection, Label, Page
+from repository.models import Capture, Collection, Label, Page, Status, Trust
 
 
 def visible_collections(viewer: Viewer) -> QuerySet[Collection]:
     return Collection.objects.filter(collection_filter(viewer))
+
+
+def listed_collections(viewer: Viewer) -> QuerySet[Collection]:
+    """For lists and choices: without other people's private places, which an admin may still open."""
+    return visible_collections(viewer).filter(Q(owner=None) | Q(owner=viewer.pk))
+
+
+def listed_collections(viewer: Viewer) -> QuerySet[Collection]:
+    """For lists and choices: without other people's private places, which an admin opens only on purpose."""
+    return visible_collections(viewer).filter(Q(owner=None) | Q(owner=viewer.pk))
+
+
+def listed_pages(viewer: Viewer) -> QuerySet[Page]:
+    if not may(viewer, Action.READ_ALL_COLLECTIONS):
+        return visible_pages(viewer)
+    return visible_pages(viewer).filter(collection__in=listed_collections(viewer).order_by().values("pk"))
+
+
+def count_pages(viewer: Viewer, collection: Collection) -> int:
+    """Of a collection that the viewer sees. Few pages are withheld, so it is quick however many there are."""
+    if not collection.page_count or may(viewer, Action.READ_ALL_COLLECTIONS):
+        return collection.page_count
+    withheld = collection.pages.filter(is_withheld=True, taken_down=False)
+    return collection.page_count - withheld.exclude(_not_withheld(viewer, "")).count()
 
 
 def visible_pages(viewer: Viewer) -> QuerySet[Page]:
@@ -21,7 +44,7 @@ def visible_pages(viewer: Viewer) -> QuerySet[Page]:
 
 
 def visible_captures(viewer: Viewer) -> QuerySet[Capture]:
-    return Capture.objects.filter(page_filter(viewer, "page__"))
+    return Capture.objects.filter(capture_filter(viewer))
 
 
 def visible_labels(viewer: Viewer) -> QuerySet[Label]:
@@ -32,13 +55,7 @@ def visible_labels(viewer: Viewer) -> QuerySet[Label]:
 
 
 def find_collection(viewer: Viewer, slug: str) -> Collection | None:
-    collection = next(iter(_with_slug(slug)), None)
-    return collection if collection and _may_see(viewer, collection) else None
-
-
-@prepared_select
-def _with_slug(slug: str) -> QuerySet[Collection]:
-    return Collection.objects.filter(slug=slug).order_by()
+    return visible_collections(viewer).filter(slug=slug).first()
 
 
 def collection_or_404(viewer: Viewer, slug: str) -> Collection:
@@ -47,18 +64,7 @@ def collection_or_404(viewer: Viewer, slug: str) -> Collection:
 
 def find_capture(viewer: Viewer, capture_id: UUID) -> Capture | None:
     """With its page and its collection."""
-    capture = next(iter(_with_id(capture_id)), None)
-    return capture if capture and _may_see(viewer, capture.page.collection) else None
-
-
-@prepared_select
-def _with_id(capture_id: UUID) -> QuerySet[Capture]:
-    return Capture.objects.select_related("page__collection").filter(pk=capture_id, page__taken_down=False).order_by()
-
-
-def _may_see(viewer: Viewer, collection: Collection) -> bool:
-    """Every upload asks this, so memberships are looked at only where the collection is not public."""
-    return collection.public or visible_collections(viewer).filter(pk=collection.pk).exists()
+    return visible_captures(viewer).select_related("page__collection").filter(pk=capture_id).first()
 
 
 def capture_or_404(viewer: Viewer, capture_id: UUID) -> Capture:
@@ -80,4 +86,24 @@ def collection_filter(viewer: Viewer, path: str = "") -> Q:
 
 def page_filter(viewer: Viewer, path: str = "") -> Q:
     """For any model that reaches a page by `path`, such as `"capture__page__"`."""
-    return Q(**{f"{path}taken_down": False}) & collection_filter(viewer, f"{path}collection__")
+    standing = Q(**{f"{path}taken_down": False})
+    return standing & collection_filter(viewer, f"{path}collection__") & _not_withheld(viewer, path)
+
+
+def capture_filter(viewer: Viewer, path: str = "") -> Q:
+    """For any model that reaches a capture by `path`. One that is pending or has failed is its supplier's affair."""
+    on_visible_page = page_filter(viewer, f"{path}page__")
+    if may(viewer, Action.READ_ALL_COLLECTIONS):
+        return on_visible_page
+    shown = Q(**{f"{path}status": Status.READY, f"{path}trust__lt": Trust.HIDDEN})
+    return on_visible_page & (shown | Q(**{f"{path}supplier": viewer.pk}) if isinstance(viewer, User) else shown)
+
+
+def _not_withheld(viewer: Viewer, path: str) -> Q:
+    if may(viewer, Action.READ_ALL_COLLECTIONS):
+        return Q()
+    shown = Q(**{f"{path}is_withheld": False})
+    if not isinstance(viewer, User):
+        return shown
+    unready = Capture.objects.filter(supplier=viewer.pk).exclude(status=Status.READY)
+    return shown | Q(**{f"{path}pk__in": unready.values("page_id")})

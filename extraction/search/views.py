@@ -10,13 +10,13 @@ from accounts.permissions import Action, requires
 from extraction.search.presenting import PATIENCE_SECONDS, SearchQuestionSerializer, cutting_url
 from pageseg.errors import InputError
 from repository import files
-from repository.visibility import capture_or_404, visible_collections, visible_labels
+from repository.visibility import capture_or_404, listed_collections, visible_labels
 
 
 @requires(Action.READ)
 def search(request: HttpRequest) -> HttpResponse:
     labels = {label.slug: label for label in visible_labels(request.user)}
-    context: dict[str, Any] = {"collections": visible_collections(request.user), "labels": labels.values()}
+    context: dict[str, Any] = {"collections": listed_collections(request.user), "labels": labels.values()}
     if request.GET.get("q", "").strip():
         from extraction.search.answering import Access, answer
 

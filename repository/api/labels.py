@@ -6,8 +6,9 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema
 from rest_framework import generics, serializers
 
 from accounts.permissions import Action, user_of
-from repository.labels import offered_labels, save_label, spare_colour
-from repository.models import Label
+from repository.destinations import OWN_PLACE
+from repository.labels import default_labels, offered_labels, save_label, spare_colour
+from repository.models import Collection, Label
 from repository.visibility import collection_or_404, visible_labels
 
 
@@ -48,9 +49,11 @@ class Labels(generics.ListCreateAPIView[Label]):
     ordering = ("pk",)
 
     def get_queryset(self) -> QuerySet[Label]:
-        if slug := self.request.query_params.get("collection"):
-            return offered_labels(collection_or_404(self.request.user, slug))
-        return visible_labels(self.request.user)
+        viewer, slug = self.request.user, self.request.query_params.get("collection")
+        if slug == OWN_PLACE and viewer.is_authenticated:
+            place = Collection.objects.filter(owner=viewer.pk).first()
+            return offered_labels(place) if place else default_labels()
+        return offered_labels(collection_or_404(viewer, slug)) if slug else visible_labels(viewer)
 
 
 class LabelDetail(generics.RetrieveUpdateDestroyAPIView[Label]):

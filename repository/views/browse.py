@@ -11,7 +11,7 @@ from accounts.permissions import Action, requires
 from repository.models import Collection, Page
 from repository.pages import matching
 from repository.paging import slice_of
-from repository.visibility import collection_or_404, visible_collections, visible_pages
+from repository.visibility import collection_or_404, listed_collections, visible_pages
 
 _COVERS = 3
 
@@ -21,14 +21,14 @@ PAGE_FILTERS: list[Callable[[HttpRequest, QuerySet[Page]], QuerySet[Page]]] = []
 
 @requires(Action.READ)
 def home(request: HttpRequest) -> HttpResponse:
-    collections = list(visible_collections(request.user).order_by("-page_count")[:6])
+    collections = list(listed_collections(request.user).order_by("-page_count")[:6])
     newest = _with_covers(visible_pages(request.user)).order_by("-pk")[:8]
     return render(request, "repository/home.html", {"collections": _illustrated(collections), "pages": list(newest)})
 
 
 @requires(Action.READ)
 def collections(request: HttpRequest) -> HttpResponse:
-    shown = Paginator(visible_collections(request.user), 24).get_page(request.GET.get("page"))
+    shown = Paginator(listed_collections(request.user), 24).get_page(request.GET.get("page"))
     return render(request, "repository/collections.html", {"shown": shown, "collections": _illustrated(list(shown))})
 
 

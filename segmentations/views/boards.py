@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.permissions import Action, requires
-from repository.visibility import collection_or_404, visible_collections
+from repository.visibility import collection_or_404, listed_collections
 from segmentations.scores.boards import board
 
 
@@ -12,7 +12,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     collection = collection_or_404(request.user, slug) if slug else None
     context = {
         "collection": collection,
-        "collections": visible_collections(request.user),
+        "collections": listed_collections(request.user),
         "places": board(request.user, collection),
     }
     return render(request, "segmentations/leaderboard.html", context)
