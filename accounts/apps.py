@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.utils.module_loading import autodiscover_modules
 
 
 class AccountsConfig(AppConfig):
@@ -10,3 +11,4 @@ class AccountsConfig(AppConfig):
         from accounts.tokens import revoke_session_token
 
         user_logged_out.connect(revoke_session_token)
+        autodiscover_modules("audit_names")

@@ -1,3 +1,4 @@
+import secrets
 from typing import ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -73,6 +74,25 @@ class Token(models.Model):
         return self.name
 
 
+def new_invitation_code() -> str:
+    return secrets.token_hex(16)
+
+
+class Invitation(models.Model):
+    """Lets people sign up where that is by invitation. It goes with its last place."""
+
+    code = models.CharField(max_length=32, unique=True, default=new_invitation_code)
+    note = models.CharField(max_length=100, blank=True)
+    places = models.PositiveIntegerField(default=1)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.note
+
+    def get_absolute_url(self) -> str:
+        return reverse("account_signup", query={"invitation": self.code})
+
+
 class AuditEntry(models.Model):
     """One administrative change."""
 
@@ -80,7 +100,12 @@ class AuditEntry(models.Model):
     action = models.CharField(max_length=50)
     target = models.TextField()
     details = models.JSONField(default=dict)
+    # Stands for the address of a page that was erased.
+    address_digest = models.CharField(max_length=64, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["target"], name="audit_entry_by_target")]
 
     def __str__(self) -> str:
         return f"{self.action} {self.target}"

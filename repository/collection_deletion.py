@@ -28,7 +28,7 @@ def delete_collection(actor: User, collection: Collection, typed_name: str) -> J
         raise InputError(_("That is not the collection's name. Type “%(name)s” to confirm.") % {"name": collection})
     if not lock_collections(collection.pk):
         return None
-    audit.record(actor, "collection.delete", collection.slug)
+    audit.record(actor, "collection.delete", collection.slug, name=collection.name)
     if collection.pages.count() <= BATCH:
         erase_collection(collection.pk)
         return None

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from accounts import audit
 from repository.jobs.models import Job
 from repository.locks import lock_captures, lock_collections, lock_pages
 from repository.models import Capture, Collection, Page
@@ -38,6 +39,7 @@ def erase_captures(collection_id: int, captures: QuerySet[Capture]) -> int:
     captures_erasing.send(Capture, collection=collection, capture_ids=capture_ids, page_ids=list(emptied))
     # Their arguments and errors hold addresses and the names of files.
     Job.objects.filter(collection=collection, subject__in=[str(pk) for pk in capture_ids]).delete()
+    audit.forget_pages(emptied)
     Capture.objects.filter(pk__in=capture_ids).delete()
     Page.objects.filter(pk__in=list(emptied)).delete()
     counted = sum(not taken_down for taken_down in emptied.values())

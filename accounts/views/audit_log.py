@@ -1,21 +1,24 @@
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from accounts.audit import name_members
-from accounts.models import AuditEntry
+from accounts.audit_log import find_entries, lines_of
+from accounts.audit_vocabulary import CHANGES
 from accounts.permissions import Action, requires
+
+_LONGEST_ADDRESS = 8000
 
 
 @requires(Action.MANAGE_PEOPLE)
 def audit_log(request: HttpRequest) -> HttpResponse:
-    query = request.GET.get("q", "").strip()[:200]
-    entries = AuditEntry.objects.select_related("actor").order_by("-pk")
-    if query:
-        entries = entries.filter(
-            Q(action__icontains=query) | Q(target__icontains=query) | Q(actor__username__icontains=query)
-        )
-    shown = Paginator(entries, 50).get_page(request.GET.get("page"))
-    name_members(shown)
-    return render(request, "accounts/audit_log.html", {"entries": shown, "query": query})
+    query, person, action = (request.GET.get(name, "").strip()[:_LONGEST_ADDRESS] for name in ("q", "person", "change"))
+    shown = Paginator(find_entries(query, person, action), 50).get_page(request.GET.get("page"))
+    context = {
+        "entries": shown,
+        "lines": lines_of(shown),
+        "query": query,
+        "person": person,
+        "action": action,
+        "changes": sorted((str(change.title), name) for name, change in CHANGES.items()),
+    }
+    return render(request, "accounts/audit_log.html", context)

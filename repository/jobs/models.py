@@ -34,6 +34,8 @@ class Job(models.Model):
     total = models.IntegerField(default=0)
     message = models.TextField(blank=True)
     error = models.TextField(blank=True)
+    # A failure that needs nobody's attention any more. The row stays, since a retry takes its arguments.
+    dismissed = models.BooleanField(default=False)
     result = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
     not_before = models.DateTimeField(default=timezone.now)

@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
+from repository.file_notices import holding_files
 from repository.jobs.kinds import KINDS
 from repository.jobs.models import Job, State
 from repository.jobs.progress import Progress
@@ -65,7 +66,7 @@ def run_job(job: Job, progress: Progress | None = None) -> bool:
 
 def _attempt(job: Job, progress: Progress) -> None:
     try:
-        with _heartbeat(job):
+        with _heartbeat(job), holding_files():
             result = KINDS[job.kind].work(progress, **job.arguments)
     except InputError as error:
         _fail(job, str(error))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from django.db import InterfaceError, OperationalError, close_old_connections
 
+from repository.file_collector import start_collecting
 from repository.jobs.attendance import attend
 from repository.jobs.kinds import Queue
 
@@ -48,3 +49,5 @@ def start_sweeping(queues: Sequence[str]) -> None:
             time.sleep(max(0, next_sweep - time.monotonic()))
 
     threading.Thread(target=sweep_forever, name="sweep", daemon=True).start()
+    if Queue.CONSENSUS in queues:
+        start_collecting()
