@@ -13,7 +13,7 @@ from pageseg.errors import InputError
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _SECTIONS = {
     "Run the site": ("serve", "worker", "user", "backup", "restore", "manage"),
-    "Work on the site's collections": ("add", "import", "export", "truth", "releases", "runs", "search"),
+    "Work on the site's collections": ("add", "import", "imports", "export", "truth", "releases", "runs", "search"),
     "Capture and segment pages": ("capture", "segment", "train"),
     "Compare segmentations in files": ("consensus", "agreement", "evaluate"),
     "Use a page's blocks": ("diff", "hide", "html5", "importance"),

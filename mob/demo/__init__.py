@@ -28,7 +28,7 @@ def load_demo() -> None:
         collection = Collection(slug=SLUG, name="Demo (generated)", description=_DESCRIPTION)
         collection.public, collection.who_may_add, collection.who_may_segment = True, Audience.ANYBODY, Audience.ANYBODY
         save_collection(None, collection)
-        importer = Importer(ImportOptions(collection=SLUG))
+        importer = Importer(ImportOptions(collection=SLUG, file_name="mob serve --demo"))
         for record in demo_records():
             importer.add(record)
         if errors := importer.finish().errors:

@@ -1,6 +1,7 @@
 """Making captures in the worker's one browser, which stops when no page has come for a while."""
 
 from django.conf import settings
+from django.db import transaction
 
 from pageseg.capture import filling
 from pageseg.capture.browser import Browser
@@ -11,7 +12,8 @@ from repository import files
 from repository.captures import fill_capture, load_snapshot, store_snapshot
 from repository.capturing.controls import Controls
 from repository.capturing.idle import IdleTimer
-from repository.models import Capture, Status
+from repository.locks import lock_pages
+from repository.models import Capture, Page, Status
 
 browser = Browser()
 idle_timer = IdleTimer(20, browser.close)
@@ -24,7 +26,7 @@ def make(capture: Capture, file_name: str, controls: Controls, on_stage: OnStage
     origin = _file_origin(capture, file_name) if capture.source else Origin(capture.page.url)
     with idle_timer.in_use():
         snapshot = browser.capture(origin, options, on_stage)
-    fill_capture(capture, store_snapshot(snapshot))
+    fill_capture(capture, store_snapshot(snapshot, capture.supplier))
 
 
 def fill_from_source(capture: Capture) -> None:
@@ -32,7 +34,12 @@ def fill_from_source(capture: Capture) -> None:
     options = CaptureOptions(guard=None, limits=settings.MOB_LIMITS)
     with idle_timer.in_use():
         filled = filling.complete(load_snapshot(capture), _file_origin(capture, "page"), browser, options)
-    fill_capture(capture, store_snapshot(filled))
+    stored = store_snapshot(filled)
+    with transaction.atomic():
+        lock_pages(Page.objects.filter(pk=capture.page_id))
+        # The import that brought the source may have been undone meanwhile.
+        if Capture.objects.filter(pk=capture.pk, source=capture.source).exists():
+            fill_capture(capture, stored)
 
 
 def _file_origin(capture: Capture, name: str) -> Origin:

@@ -3,11 +3,12 @@
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
+from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -23,8 +24,11 @@ from repository.jobs.models import State
 from repository.jobs.service import visible_jobs
 from repository.visibility import collection_or_404
 from segmentations.exchange import jobs
+from segmentations.exchange.export_contents import export_file
 from segmentations.exchange.exporting import ExportOptions
 from segmentations.exchange.labelling import parse_label_map
+from segmentations.exchange.models import EXPORT, Import, Stage
+from segmentations.exchange.undo import imports_of, start_undo, undo_summary
 from segmentations.models import Kind
 
 _LEVELS: dict[str, Any] = {"min_value": GRANULARITIES[0], "max_value": GRANULARITIES[-1]}
@@ -51,8 +55,35 @@ class DataSetExportSerializer(serializers.Serializer[Any]):
     blocks_only = serializers.BooleanField(default=False)
 
 
-class Imports(APIView):
-    write_action = Action.IMPORT_DATA_SET
+class ImportSerializer(serializers.ModelSerializer[Import]):
+    collection = serializers.CharField(source="data_set")
+    by = serializers.CharField(source="actor", allow_null=True, help_text="Null for a command.")
+    file = serializers.CharField(source="__str__")
+    state = serializers.CharField(help_text=f"One of {', '.join(Stage.values)}.")
+    counts = serializers.DictField(child=serializers.IntegerField())
+
+    class Meta:
+        model = Import
+        fields = ["id", "collection", "by", "created_at", "file", "state", "counts", "is_recorded"]
+
+
+class UndoSummarySerializer(serializers.Serializer[Any]):
+    counts = serializers.DictField(child=serializers.IntegerField())
+    kept = serializers.ListField(child=serializers.UUIDField(), help_text="The first of the captures that stay.")
+    contributors = serializers.IntegerField()
+    categories = serializers.ListField(child=serializers.CharField())
+    labels = serializers.ListField(child=serializers.CharField())
+    collection = serializers.BooleanField(help_text="Whether the collection goes too, if nothing else is in it.")
+
+
+class Imports(generics.ListAPIView[Import]):
+    """The collection's imports, the newest first."""
+
+    serializer_class = ImportSerializer
+    read_action = write_action = Action.IMPORT_DATA_SET
+
+    def get_queryset(self) -> QuerySet[Import]:
+        return imports_of(collection_or_404(self.request.user, self.kwargs["slug"]))
 
     @extend_schema(request={"multipart/form-data": DataSetImportSerializer}, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -62,6 +93,21 @@ class Imports(APIView):
         body.is_valid(raise_exception=True)
         options = dict(body.validated_data)
         job = jobs.start_import(user_of(request), collection, options.pop("file"), options)
+        return Response(JobSerializer(job).data, status=202)
+
+
+class ImportUndo(APIView):
+    read_action = write_action = Action.IMPORT_DATA_SET
+
+    @extend_schema(responses=UndoSummarySerializer)
+    def get(self, request: Request, import_id: UUID) -> Response:
+        """What undoing the import would remove and keep, or what it did."""
+        return Response(UndoSummarySerializer(undo_summary(get_object_or_404(Import, pk=import_id))).data)
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, import_id: UUID) -> Response:
+        """Removes all that the import added, but for what others have built on. The job's result says what went."""
+        job = start_undo(user_of(request), get_object_or_404(Import, pk=import_id))
         return Response(JobSerializer(job).data, status=202)
 
 
@@ -83,7 +129,6 @@ class ExportFile(APIView):
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, job_id: UUID) -> HttpResponseBase:
-        """The zip file of an export that the caller started. It is kept for a day."""
-        job = get_object_or_404(visible_jobs(request.user), pk=job_id, kind=jobs.EXPORT, state=State.DONE)
-        jobs.ensure_nothing_taken_down(job)
-        return files.serve(request, jobs.file_of(job.subject), "application/zip", job.result["name"])
+        """The zip file of an export that the caller started. It is kept for a day, while they may see all in it."""
+        job = get_object_or_404(visible_jobs(request.user), pk=job_id, kind=EXPORT, state=State.DONE)
+        return files.serve(request, export_file(job, user_of(request)), "application/zip", job.result["name"])

@@ -1,3 +1,4 @@
+import secrets
 from typing import Any
 
 from django import forms
@@ -36,6 +37,10 @@ class ImportForm(forms.Form):
         choices=[("", _("As the file says, or else 0")), *_LEVELS],
     )
     dry_run = forms.BooleanField(label=_("Dry run: show what would happen first"), required=False, initial=True)
+    # Tells a second click from a second upload.
+    key = forms.SlugField(
+        required=False, max_length=32, initial=lambda: secrets.token_hex(16), widget=forms.HiddenInput
+    )
 
     def clean_labels(self) -> dict[str, str]:
         try:
@@ -44,7 +49,7 @@ class ImportForm(forms.Form):
             raise forms.ValidationError(str(error)) from error
 
     def options(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if name != "file"}
+        return {name: value for name, value in self.cleaned_data.items() if name not in ("file", "key")}
 
 
 class ExportForm(forms.Form):

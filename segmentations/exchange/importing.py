@@ -1,15 +1,17 @@
 """Storing data sets in a collection. Each page is stored whole or not at all, and repeating it adds nothing."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
+from uuid import UUID
 
 from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from accounts import audit
 from accounts.models import User
 from accounts.users import imported_contributor
 from pageseg.capture import warc
@@ -20,16 +22,21 @@ from pageseg.formats.records import BEST, MANUAL, REFERENCE, Item, LabelRecord, 
 from repository import files
 from repository.captures import PARTS, StoredSnapshot, add_capture, check_size, fill_capture, store_snapshot
 from repository.capturing.ordering import lacks_parts, start_filling
-from repository.collections import get_or_add_category
-from repository.models import Capture, Collection, Origin, Page
+from repository.collections import find_category, get_or_add_category
+from repository.file_names import update_names
+from repository.locks import lock_capture, lock_collections
+from repository.models import Capture, Collection, Label, Origin, Page
 from repository.named_collections import audience_line, foreseen_collection, get_or_add_collection
-from repository.pages import get_or_add_page
+from repository.pages import complete_page, get_or_add_page
+from repository.rights import ensure_may_add, ensure_may_segment
 from segmentations.best.computing import recompute_now
 from segmentations.evaluation.agreements import measure_again
 from segmentations.evaluation.edge_images import keep_edge_images
 from segmentations.evaluation.truth_choice import unused_references
 from segmentations.exchange.labelling import LabelTranslator
 from segmentations.exchange.matching import CaptureMatcher, fingerprint
+from segmentations.exchange.models import Stage
+from segmentations.exchange.provenance import ImportStoppedError, PageChanges, Provenance
 from segmentations.exchange.report import ImportReport
 from segmentations.models import Best
 from segmentations.storing import Draft, store_segmentation
@@ -50,9 +57,15 @@ class ImportOptions:
     """For every segmentation, in place of what the data set says. So is `granularity`."""
     granularity: int | None = None
     actor: User | None = None
+    """None for a command, which the collection's rights do not bind."""
+    file_name: str = ""
+    subject: str = ""
+    """That of its job."""
 
 
 class Importer:
+    """As a context manager, it records that an import which never came to `finish` has stopped."""
+
     def __init__(self, options: ImportOptions) -> None:
         self._options = options
         self._labels, self._matcher = LabelTranslator(options.labels), CaptureMatcher()
@@ -61,11 +74,18 @@ class Importer:
         self.report = ImportReport(collection.slug, options.dry_run, public=collection.public)
         self.audience = audience_line(collection)
         self._collection = None if is_new else collection
-        self._slugs = set() if is_new else set(collection.labels.values_list("slug", flat=True))
+        self._provenance = Provenance(options.actor, options.file_name, options.subject)
         # An algorithm's results often name a page by its id alone.
         named = Page.objects.filter(collection__slug=collection.slug).exclude(source_id="").exclude(url="")
         self._addresses = dict(named.values_list("source_id", "url"))
         self._foreseen: set[int] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_details: object) -> None:
+        if error:
+            self._provenance.end(Stage.STOPPED)
 
     def add(self, item: Item) -> list[Notice]:
         """Gives what was passed over, which is in the report too."""
@@ -75,6 +95,10 @@ class Importer:
         elif isinstance(item, PageRecord):
             try:
                 notices = self._add_page(item)
+            except PermissionDenied as error:
+                raise ImportStoppedError(str(error)) from error
+            except ImportStoppedError:
+                raise
             except InputError as error:
                 notices = [Notice(item.place, str(error), is_error=True)]
         for notice in notices:
@@ -86,6 +110,9 @@ class Importer:
         if self._collection and not self._options.dry_run:
             recompute_now(Best.objects.filter(capture__page__collection=self._collection))
             self.report.hint = unused_references(self._collection)
+        if source := self._provenance.end(Stage.DONE):
+            self.report.import_id = str(source.pk)
+            audit.record(source.actor, "collection.import", source.data_set, file=source, **self.report.counts)
         if self.report.has_pages:
             self.report.unused_mappings = sorted(self._labels.unused)
         return self.report
@@ -98,31 +125,37 @@ class Importer:
         slugs = {name: self._labels.slug(name) for name in (*self._labels.definitions, *names) if name}
         segmentations = list(self._usable(record, slugs, notices))
         stored, source = self._store_files(record)
+        changes = PageChanges()
         with transaction.atomic():
-            collection, is_new = (self._collection, False) if self._collection else self._get_or_add_collection()
-            lacking = {slug: name for name, slug in slugs.items() if slug and slug not in self._slugs}
-            added = [slug for slug, name in lacking.items() if self._labels.ensure(collection, name, slug)]
-            page = self._page(collection, record)
-            is_new_page = page.cover_id is None
-            counts = Counter(pages=self._is_news(is_new_page, page.key))
+            collection = self._locked_collection(changes)
+            self._add_labels(collection, slugs, changes)
+            page, is_new_page = self._page(collection, record, changes)
+            changes.counts["pages"] = self._is_news(is_new_page, page.key)
             found = None if is_new_page else self._matcher.find(page, record)
             identity = (page.key, record.capture, snapshot.width, snapshot.height, stored.view, snapshot.screenshot)
-            counts["captures"] = self._is_news(found is None, identity)
-            capture = self._add_or_fill(page, found, record, stored, source)
-            counts.update(self._add_segmentations(capture, segmentations, _stored_work(found) if found else set()))
+            changes.counts["captures"] = self._is_news(found is None, identity)
+            capture = self._add_or_fill(page, found, record, stored, source, changes)
+            self._add_segmentations(capture, segmentations, _stored_work(found) if found else {}, changes)
             if not dry_run and keep_edge_images(capture, record.edge_images):
+                changes.gains["edge_images"] = True
                 measure_again(capture)
             start_filling(capture)
+            if not dry_run:
+                self._provenance.record(capture, changes)
+                self._provenance.note_in_upload(capture, changes.added_segmentations + changes.found_segmentations)
             transaction.set_rollback(dry_run)
         self._matcher.claim(capture, record)
         if not dry_run:
             self._collection = collection
-            self._slugs.update(lacking)
+        elif found:
+            self._provenance.note_in_upload(
+                found, list(set(changes.found_segmentations) - set(changes.added_segmentations))
+            )
         if page.url and record.id:
             self._addresses.setdefault(record.id, page.url)
-        self.report.collection_added |= is_new
-        self.report.counts.update(counts)
-        self.report.added_labels += [slug for slug in added if slug not in self.report.added_labels]
+        self.report.collection_added |= changes.made_collection
+        self.report.counts.update(changes.counts)
+        self.report.added_labels += [slug for slug in changes.labels if slug not in self.report.added_labels]
         self.report.mapped_labels |= {name: slug or "" for name, slug in slugs.items() if name.lower() != slug}
         return notices
 
@@ -172,36 +205,79 @@ class Importer:
             return StoredSnapshot.without_parts(snapshot), ""
         return store_snapshot(snapshot), files.store(record.mhtml, ".mhtml") if record.mhtml else ""
 
-    def _get_or_add_collection(self) -> tuple[Collection, bool]:
-        options = self._options
-        return get_or_add_collection(options.collection, public=options.public, actor=options.actor)
+    def _locked_collection(self, changes: PageChanges) -> Collection:
+        """The first lock of all. It also makes two imports take turns, page by page."""
+        options, known = self._options, self._collection
+        if known is None:
+            try:
+                known, changes.made_collection = get_or_add_collection(
+                    options.collection, public=self.report.public, actor=options.actor
+                )
+            except InputError as error:
+                raise ImportStoppedError(str(error)) from error
+        collection = lock_collections(known.pk).get(known.pk)
+        if collection is None:
+            raise ImportStoppedError(_("The collection “%(name)s” has been deleted. Choose another.") % {"name": known})
+        if options.actor:
+            ensure_may_add(options.actor, collection)
+        return collection
 
-    def _page(self, collection: Collection, record: PageRecord) -> Page:
+    def _add_labels(self, collection: Collection, slugs: Mapping[str, str | None], changes: PageChanges) -> None:
+        offered = set(collection.labels.values_list("slug", flat=True)) if slugs else set()
+        for slug, name in {slug: name for name, slug in slugs.items() if slug and slug not in offered}.items():
+            if not Label.objects.filter(slug=slug).exists():
+                changes.made_labels.append(slug)
+            if self._labels.ensure(collection, name, slug):
+                changes.labels.append(slug)
+
+    def _page(self, collection: Collection, record: PageRecord, changes: PageChanges) -> tuple[Page, bool]:
+        """It is locked. Also tells whether it is new."""
         url = record.snapshot.url or self._addresses.get(record.id, "")
-        category = get_or_add_category(collection, record.category, self._options.actor) if record.category else None
-        return get_or_add_page(collection, url=url, source_id=record.id, title=record.snapshot.title, category=category)
+        page = get_or_add_page(collection, url=url, source_id=record.id)
+        category = find_category(collection, record.category) if record.category else None
+        if record.category and not category and not page.category_id:
+            category = changes.made_category = get_or_add_category(collection, record.category, self._options.actor)
+        is_new, had_title, had_category = not page.captures.exists(), bool(page.title), bool(page.category_id)
+        complete_page(page, title=record.snapshot.title, category=category)
+        if page.title and not (is_new or had_title):
+            changes.gains["title"] = page.title
+        if category and not (is_new or had_category):
+            changes.gains["category"] = category.slug
+        return page, is_new
 
     def _add_or_fill(
-        self, page: Page, capture: Capture | None, record: PageRecord, stored: StoredSnapshot, source: str
+        self,
+        page: Page,
+        capture: Capture | None,
+        record: PageRecord,
+        stored: StoredSnapshot,
+        source: str,
+        changes: PageChanges,
     ) -> Capture:
         if capture is None:
-            actor = self._options.actor
+            actor, changes.added_capture = self._options.actor, True
             return add_capture(page, stored, Origin.IMPORT, actor, source=source, fingerprint=fingerprint(record))
+        lock_capture(capture.pk)
         # A source that could not be rendered gives way to a repaired one.
         gains_source = source not in ("", capture.source) and (not capture.source or lacks_parts(capture))
         gains_style = capture.layout_is_bare and "layout" in stored.parts and not stored.layout_is_bare
         gains_part = any(part in stored.parts and not getattr(capture, part) for part in PARTS)
         if gains_source:
-            Capture.objects.filter(pk=capture.pk).update(source=source)
+            update_names(Capture.objects.filter(pk=capture.pk), source=source)
         if gains_source or gains_style or gains_part:
-            capture = fill_capture(capture, stored)
+            before, capture = capture, fill_capture(capture, stored)
+            changes.note_filling(before, capture)
         capture.page = page
         return capture
 
     def _add_segmentations(
-        self, capture: Capture, segmentations: Iterable[SegmentationRecord], known: set[_Identity]
-    ) -> Counter[str]:
-        counts: Counter[str] = Counter()
+        self,
+        capture: Capture,
+        segmentations: Iterable[SegmentationRecord],
+        known: dict[_Identity, UUID],
+        changes: PageChanges,
+    ) -> None:
+        counts, actor = changes.counts, self._options.actor
         seen_as = capture.width, capture.height, capture.view
         for item in segmentations:
             is_manual = item.kind == MANUAL
@@ -209,7 +285,11 @@ class Importer:
             identity = _identity(item.kind, title, item.granularity, [block.to_json() for block in item.blocks])
             if not self._is_news(identity not in known, (capture.page.key, seen_as, identity)):
                 counts["known_segmentations"] += 1
+                if identity in known:
+                    changes.found_segmentations.append(known[identity])
                 continue
+            if actor and not changes.added_segmentations:
+                ensure_may_segment(actor, capture.page.collection)
             draft = Draft(
                 blocks=item.blocks,
                 granularity=item.granularity,
@@ -220,10 +300,9 @@ class Importer:
                 imported=True,
             )
             with within(_('segmentation "%(name)s"') % {"name": item.name}):
-                store_segmentation(capture, draft)
-            known.add(identity)
+                known[identity] = store_segmentation(capture, draft).pk
+            changes.added_segmentations.append(known[identity])
             counts["segmentations"] += 1
-        return counts
 
     def _is_news(self, is_absent: bool, identity: object) -> bool:
         """A dry run undoes each page, so it must remember what it would have added."""
@@ -234,10 +313,10 @@ class Importer:
         return is_first
 
 
-def _stored_work(capture: Capture) -> set[_Identity]:
+def _stored_work(capture: Capture) -> dict[_Identity, UUID]:
     """Earlier revisions count too: a file that holds two of them would otherwise add both on each import."""
     stored = capture.segmentations.select_related("author").defer("warnings")
-    return {_identity(each.kind, each.title, each.granularity, each.blocks) for each in stored}
+    return {_identity(each.kind, each.title, each.granularity, each.blocks): each.pk for each in stored}
 
 
 def _identity(kind: str, title: str, granularity: int, blocks: Any) -> _Identity:

@@ -27,6 +27,8 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
     hint: str = ""
     """What is still to do before algorithms can be scored."""
+    import_id: str | None = None
+    """For undoing it. A dry run has none, nor has an import with no good record."""
 
     @property
     def has_pages(self) -> bool:
@@ -65,4 +67,6 @@ class ImportReport:
             "Segmentations already there: %(known_segmentations)d. Bad records: %(errors)d."
         )
         lines.append(totals % {"collection": self.collection, **self.to_json()["counts"]})
+        if self.import_id:
+            lines.append(_("To take it back: mob imports undo %(id)s") % {"id": self.import_id})
         return [*lines, self.hint] if self.hint else lines

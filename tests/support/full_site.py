@@ -79,6 +79,7 @@ def build(public=False, drawn=BLOCKS):
         "page_id": capture.page_id,
         "segmentation_id": segmentation.pk,
         "job_id": export,
+        "import_id": collection.imports.create(data_set="held", file_name=MARK, stage="done", counts={}).pk,
         "run_id": runs[0],
         "other_id": runs[1],
         "campaign_id": campaign.pk,

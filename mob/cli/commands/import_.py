@@ -36,32 +36,33 @@ def command(
 
     PATH is a file, folder or zip file of Webis, COCO, Label Studio, the original MoB or MoB's own exports. The format
     is recognised from the content. A bad record is reported and the rest go on. Repeating an import adds nothing.
-    What a folder lacks is filled from its page.mhtml.
+    What a folder lacks is filled from its page.mhtml. `mob imports undo` takes an import back.
     """
     from mob.startup import start_django
 
     start_django()
     from django.conf import settings
 
+    from pageseg.formats.fields import storable
     from pageseg.formats.reading import read_items
     from segmentations.exchange.importing import Importer, ImportOptions
     from segmentations.exchange.labelling import parse_label_map
 
-    importer = Importer(
-        ImportOptions(
-            collection=collection,
-            public=public,
-            dry_run=dry_run,
-            labels=parse_label_map(labels),
-            kind=kind,
-            granularity=granularity,
-        )
+    options = ImportOptions(
+        collection=collection,
+        public=public,
+        dry_run=dry_run,
+        labels=parse_label_map(labels),
+        kind=kind,
+        granularity=granularity,
+        file_name=storable(", ".join(path.resolve().name for path in paths))[:500],
     )
-    click.echo(importer.audience, err=True)
-    for item in progress((item for path in paths for item in read_items(path, settings.MOB_LIMITS)), "record"):
-        for notice in importer.add(item):
-            click.echo(f"{'Error' if notice.is_error else 'Note'}: {notice}", err=True)
-    report = importer.finish()
+    with Importer(options) as importer:
+        click.echo(importer.audience, err=True)
+        for item in progress((item for path in paths for item in read_items(path, settings.MOB_LIMITS)), "record"):
+            for notice in importer.add(item):
+                click.echo(f"{'Error' if notice.is_error else 'Note'}: {notice}", err=True)
+        report = importer.finish()
     if as_json:
         print_line(report.to_json())
     elif report.has_pages or not report.errors:
@@ -85,6 +86,7 @@ def _finish_filling(collection: str) -> None:
     from mob.cli.stored_work import finish_job
     from pageseg.errors import InputError
     from repository.capturing.ordering import unfinished_fillings
+    from repository.jobs.models import Job
     from repository.models import Capture
 
     jobs = list(unfinished_fillings(collection))
@@ -100,7 +102,11 @@ def _finish_filling(collection: str) -> None:
                 finish_job(job, show_progress=False)
             except InputError as error:
                 failures.setdefault(str(error), []).append(job.subject)
+            except Job.DoesNotExist:
+                # Its page has been deleted, or the import undone.
+                continue
     for reason, captures in failures.items():
-        first = Capture.objects.get(pk=captures[0]).page
+        if (first := Capture.objects.filter(pk__in=captures[:100]).first()) is None:
+            continue
         others = f" and {len(captures) - 1:,} more" if captures[1:] else ""
-        click.echo(f"Note: {first}{others} could not be completed. {reason} Then import again.", err=True)
+        click.echo(f"Note: {first.page}{others} could not be completed. {reason} Then import again.", err=True)

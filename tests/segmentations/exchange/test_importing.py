@@ -4,27 +4,16 @@ import pytest
 
 from accounts.models import User
 from pageseg.errors import InputError
-from pageseg.formats.records import LabelRecord, PageRecord, SegmentationRecord
+from pageseg.formats.records import LabelRecord
 from pageseg.geometry import Block
-from pageseg.snapshot import Snapshot
 from repository import files
 from repository.models import Capture, Collection, Label, Page
 from segmentations.evaluation.agreements import agreement_of
 from segmentations.evaluation.edge_images import edge_files
 from segmentations.exchange.labelling import parse_label_map
 from segmentations.models import Best, Segmentation
-from tests.support.site import ARTICLE, HEADER, make_capture, png
-
-URL = "https://example.org/a"
-
-
-def work(name="reader-1", *blocks, kind="manual"):
-    return SegmentationRecord(kind, name, blocks or (HEADER, ARTICLE))
-
-
-def page(*segmentations, id="p1", capture="", **parts):
-    snapshot = Snapshot(**{"width": 1000, "height": 2000, **parts})
-    return PageRecord(id, snapshot, segmentations or (work(),), capture=capture, place=f"set.json, {id}")
+from tests.support.data_sets import URL, page, work
+from tests.support.site import HEADER, make_capture, png
 
 
 def test_people_are_imported_contributors_and_their_best_is_computed(load, owner):
@@ -64,7 +53,8 @@ def test_a_dry_run_reports_the_same_and_stores_nothing(load):
     assert not any(model.objects.exists() for model in (Page, Segmentation, User))
     assert not Collection.objects.filter(slug="loaded").exists()
     assert not Label.objects.filter(slug="logo").exists()
-    assert {**foreseen.to_json(), "dry_run": False} == load(*records).to_json()
+    done = load(*records)
+    assert {**foreseen.to_json(), "dry_run": False, "import_id": done.import_id} == done.to_json()
     assert (foreseen.counts["pages"], foreseen.counts["segmentations"]) == (2, 2)
 
 

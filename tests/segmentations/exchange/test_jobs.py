@@ -4,13 +4,14 @@ import zipfile
 from datetime import timedelta
 
 import pytest
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from repository.jobs.models import Job
-from repository.takedown import set_taken_down
-from segmentations.exchange import jobs
+from repository.models import Collection, Page
+from repository.page_deletion import delete_pages
+from segmentations.exchange.models import EXPORT, IMPORT, Import, JobFile
+from segmentations.exchange.undo import start_undo
 from segmentations.models import Segmentation
 from tests.support.site import api_as, make_capture, pages_as, segment, settle
 
@@ -61,23 +62,71 @@ def test_only_its_owner_downloads_an_export_and_only_while_a_member(private_coll
     assert client.get(address).status_code == 404
 
 
-def test_an_export_is_not_served_once_one_of_its_pages_is_taken_down(collection, capture, owner, admin):
-    client = api_as(owner)
-    address = result_of(client, client.post(f"/api/v1/collections/{collection.slug}/exports", {"format": "json"}))
-    set_taken_down(admin, capture.page, True)
-    refused = client.get(address["download"])
-    assert refused.status_code == 400
-    assert "Start a new one" in refused.json()["errors"][0]["message"]
-
-
 def test_exports_are_limited_and_expire(collection, owner):
     client = api_as(owner)
     answers = [client.post(f"/api/v1/collections/{collection.slug}/exports", {"format": "csv"}) for _ in range(4)]
     assert [answer.status_code for answer in answers] == [202, 202, 202, 400]
     settle()
-    exports = Job.objects.filter(kind=jobs.EXPORT)
-    name = jobs.file_of(exports.first().subject)
-    assert default_storage.exists(name)
+    exports = Job.objects.filter(kind=EXPORT)
+    assert JobFile.objects.exclude(file="").count() == 3
     exports.update(seen_at=timezone.now() - timedelta(days=2))
     settle()
-    assert (exports.exists(), default_storage.exists(name)) == (False, False)
+    assert (exports.exists(), JobFile.objects.exists()) == (False, False)
+
+
+def test_a_double_click_on_upload_or_on_confirm_makes_one_import(admin, collection):
+    client, path = pages_as(admin), f"/collections/{collection.slug}/import/"
+
+    def send(key):
+        return client.post(path, {"file": upload(), "dry_run": "on", "key": key}).url
+
+    first = send("a")
+    assert send("a") == first
+    settle()
+    assert send("a") == first
+    report = client.get(first).url
+    confirmed = client.post(report).url
+    settle()
+    assert client.post(report).url == confirmed
+    assert (Job.objects.filter(kind=IMPORT).count(), Import.objects.count()) == (2, 1)
+    assert send("b") != first
+
+
+def test_an_import_obeys_the_collections_rights_also_when_they_change_while_it_waits(admin, collection):
+    path, client = f"/api/v1/collections/{collection.slug}/imports", api_as(admin)
+    waiting = client.post(path, {"file": upload()}, format="multipart").json()["id"]
+    Collection.objects.update(who_may_add="nobody")
+    assert client.post(path, {"file": upload()}, format="multipart").status_code == 403
+    assert "takes no new pages" in pages_as(admin).post("/collections/news/import/", {"file": upload()}).text
+    settle()
+    assert "takes no new pages" in Job.objects.get(pk=waiting).error
+    assert not Page.objects.exists()
+
+
+@pytest.mark.parametrize("removal", ["deletion", "undo"])
+def test_the_upload_and_the_report_go_with_the_pages(admin, collection, removal):
+    client = pages_as(admin)
+    content = json.dumps({**WEBIS, "id": "secret", "segmentations": {**WEBIS["segmentations"], "b": []}}).encode()
+    dry_run = client.post("/collections/news/import/", {"file": upload(content=content), "dry_run": "on"}).url
+    settle()
+    report = client.get(dry_run).url
+    client.post(report)
+    settle()
+    assert all(job.result["notes"] for job in Job.objects.filter(kind=IMPORT))
+    if removal == "undo":
+        start_undo(admin, Import.objects.get())
+    else:
+        delete_pages(admin, Page.objects.all())
+    settle()
+    assert JobFile.objects.get().file == ""
+    assert [job.result["notes"] for job in Job.objects.filter(kind=IMPORT)] == [[], []]
+    assert "Upload it again" in client.post(report, follow=True).text
+
+
+def test_the_upload_of_a_dry_run_goes_with_a_stored_page_that_it_holds(admin, collection):
+    path, client = f"/api/v1/collections/{collection.slug}/imports", api_as(admin)
+    for dry_run in (False, True):
+        result_of(client, client.post(path, {"file": upload(), "dry_run": dry_run}, format="multipart"))
+    delete_pages(admin, Page.objects.all())
+    settle()
+    assert list(JobFile.objects.values_list("file", flat=True)) == ["", ""]
