@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from mob.error_pages import refuse
 from pageseg.errors import InputError
+from repository.file_notices import holding_files
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -26,6 +27,11 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def hold_files(get_response: Handler) -> Handler:
+    """What a refused upload has stored goes again."""
+    return holding_files()(get_response)
 
 
 class RefuseBadInput:

@@ -1,7 +1,8 @@
 """The file store in an S3 bucket. Its failures are OSError, as a disk's are."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,6 +15,7 @@ from storages.backends.s3 import S3Storage
 from mob.storage import StoreUnreachable
 
 _LARGEST_IN_MEMORY = 16 * 1024 * 1024
+_DELETIONS_AT_ONCE = 10
 
 
 @contextmanager
@@ -56,6 +58,13 @@ class BucketStorage(S3Storage):
                     yield stored.key.removeprefix(prefix)
 
     @_as_os_error()
+    def delete_all(self, names: Iterable[str]) -> None:
+        # One request for many keys needs a checksum that not every S3 server knows.
+        delete, bucket = self.connection.meta.client.delete_object, self.bucket.name
+        with ThreadPoolExecutor(_DELETIONS_AT_ONCE) as pool:
+            list(pool.map(lambda name: delete(Bucket=bucket, Key=self._normalize_name(name)), names))
+
+    @_as_os_error()
     def _reach(self) -> None:
         self.connection.meta.client.head_bucket(Bucket=self.bucket.name)
 
@@ -69,4 +78,5 @@ class BucketStorage(S3Storage):
     _save = _as_os_error()(S3Storage._save)
     exists = _as_os_error()(S3Storage.exists)
     delete = _as_os_error()(S3Storage.delete)
+    get_modified_time = _as_os_error()(S3Storage.get_modified_time)
     size = _as_os_error()(S3Storage.size)

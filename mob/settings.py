@@ -20,6 +20,7 @@ MOB_REDIS_TLS = _redis.tls
 MOB_EMBEDDED_WORKER = not REDIS_URL
 MOB_ALLOW_PRIVATE_ADDRESSES = env.flag("MOB_ALLOW_PRIVATE_ADDRESSES")
 MOB_UPLOADS_PER_MINUTE = env.number("MOB_UPLOADS_PER_MINUTE", 6_000)
+MOB_QUOTA_BYTES = env.number("MOB_QUOTA_BYTES", 2 * 1024**3)
 MOB_METRICS_TOKEN = env.text("MOB_METRICS_TOKEN")
 MOB_LIMITS = Limits(
     blocks=env.number("MOB_MAX_BLOCKS", DEFAULT_LIMITS.blocks),
@@ -99,6 +100,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "mob.operations.outages.ExplainOutages",
     "mob.middleware.RefuseBadInput",
+    "mob.middleware.hold_files",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

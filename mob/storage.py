@@ -4,13 +4,12 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol, cast
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage, storages
+from django.core.files.storage import FileSystemStorage
 
 _PARTIAL = ".partial"
 _ABANDONED_SECONDS = 24 * 3600
@@ -19,22 +18,6 @@ _NEARLY_FULL_BYTES = 1024 * 1024
 
 class StoreUnreachable(OSError):
     """The server that holds the files does not answer, or refuses."""
-
-
-class FileStore(Protocol):
-    """What MoB needs of a storage, beyond Django's own methods."""
-
-    def prepare(self) -> None:
-        """Called at the start of a server or worker. Raises OSError if files cannot be kept there."""
-
-    def state(self) -> str:
-        """`ok`, `full` or `down`."""
-
-    def names(self) -> Iterator[str]: ...
-
-
-def file_store() -> FileStore:
-    return cast(FileStore, storages["default"])
 
 
 class AtomicFileStorage(FileSystemStorage):
@@ -66,6 +49,10 @@ class AtomicFileStorage(FileSystemStorage):
             inner = Path(folder).relative_to(self.location)
             if inner.name != _PARTIAL:
                 yield from ((inner / name).as_posix() for name in files)
+
+    def delete_all(self, names: Iterable[str]) -> None:
+        for name in names:
+            Path(self.path(name)).unlink(missing_ok=True)
 
     def get_available_name(self, name: str, max_length: int | None = None) -> str:
         return name

@@ -3,11 +3,11 @@
 import math
 from xml.etree.ElementTree import Element
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+from django.http import HttpRequest, HttpResponseBase
 
 from pageseg.formats.xml_text import add, xml_bytes
-from pageseg.layout import Layout, Node
+from pageseg.layout import Node
+from repository import files
 from repository.captures import load_layout
 from repository.models import Capture
 
@@ -17,15 +17,13 @@ _FONT_PX, _LINE_PX = 13, 17
 _PICTURES = {"IMG", "VIDEO", "IFRAME", "CANVAS", "SVG", "INPUT", "SELECT", "TEXTAREA"}
 
 
-def sketch_name(capture: Capture) -> str:
-    """Its name in the file store. It is drawn on first use."""
-    name = f"sketches/{capture.layout.removesuffix('.json')}.svg" if capture.layout else ""
-    if name and not default_storage.exists(name) and (layout := load_layout(capture)):
-        default_storage.save(name, ContentFile(_draw(layout, capture.width, capture.height)))
-    return name
+def serve_sketch(request: HttpRequest, capture: Capture) -> HttpResponseBase:
+    return files.serve_derived(request, capture.layout, lambda: _draw(capture), "image/svg+xml")
 
 
-def _draw(layout: Layout, width: int, height: int) -> bytes:
+def _draw(capture: Capture) -> bytes:
+    layout, width, height = load_layout(capture), capture.width, capture.height
+    assert layout is not None
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}")
     svg.attrib.update(width=str(width), height=str(height))
     add(svg, "rect", {"width": width, "height": height, "fill": "#fff"})

@@ -2,8 +2,7 @@
 
 import io
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+from django.http import HttpRequest, HttpResponseBase
 
 from repository import files
 from repository.models import Capture
@@ -11,13 +10,8 @@ from repository.models import Capture
 WIDTH, HEIGHT = 480, 360
 
 
-def thumbnail_name(capture: Capture) -> str:
-    if not capture.screenshot:
-        return ""
-    name = f"thumbnails/{capture.screenshot.removesuffix('.png')}.webp"
-    if not default_storage.exists(name):
-        default_storage.save(name, ContentFile(_draw(capture)))
-    return name
+def serve_thumbnail(request: HttpRequest, capture: Capture) -> HttpResponseBase:
+    return files.serve_derived(request, capture.screenshot, lambda: _draw(capture), "image/webp")
 
 
 def _draw(capture: Capture) -> bytes:

@@ -17,7 +17,8 @@ from tqdm import tqdm
 
 from mob.backup import tables
 from mob.backup.archive import FILES, Manifest, creating, member_of, write_manifest
-from mob.storage import file_store, sync_folder
+from mob.storage import sync_folder
+from repository.files import file_store
 
 
 def back_up(path: Path) -> Manifest:

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.cache import caches
 from django.db import DatabaseError, InterfaceError, connection
 
-from mob.storage import file_store
+from repository.files import file_store
 from repository.jobs.attendance import is_attended
 from repository.jobs.kinds import Queue
 

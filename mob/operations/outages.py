@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from mob.error_pages import is_api, refuse
 from mob.mail import MailError
 from mob.storage import StoreUnreachable
+from repository.files import FileGone
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +22,9 @@ _POSTGRESQL_DISK_FULL = "53100"
 
 class ExplainOutages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, FileGone):
+            logger.warning("%s is not in the file store.", exception.filename)
+            return refuse(request, 404, "not_found", _("This file is no longer there. Reload the page."))
         if (outage := _outage(exception)) is None:
             return None
         status, code, message = outage

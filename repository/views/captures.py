@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
-from repository import files, page_moves
-from repository.sketches import sketch_name
-from repository.thumbnails import thumbnail_name
+from repository import page_moves
+from repository.sketches import serve_sketch
+from repository.thumbnails import serve_thumbnail
 from repository.visibility import capture_or_404
 
 
@@ -20,12 +20,12 @@ def capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 
 @requires(Action.READ)
 def thumbnail(request: HttpRequest, capture_id: UUID) -> HttpResponseBase:
-    return files.serve(request, thumbnail_name(capture_or_404(request.user, capture_id)), "image/webp")
+    return serve_thumbnail(request, capture_or_404(request.user, capture_id))
 
 
 @requires(Action.READ)
 def sketch(request: HttpRequest, capture_id: UUID) -> HttpResponseBase:
-    return files.serve(request, sketch_name(capture_or_404(request.user, capture_id)), "image/svg+xml")
+    return serve_sketch(request, capture_or_404(request.user, capture_id))
 
 
 @requires(Action.MANAGE_REPOSITORY)

@@ -19,6 +19,7 @@ from pageseg.geometry import Block
 from pageseg.layout import Layout
 from repository import files
 from repository.captures import load_layout
+from repository.file_names import unname, update_names
 from repository.models import Capture
 from segmentations.best.computing import voting
 from segmentations.best.methods import MAJORITY
@@ -44,11 +45,14 @@ def on_best_computed(best: Best, **_: Any) -> None:
     due_at = timezone.now() + _WAIT_FOR_MORE
     if best.contributors < 2:
         CaptureAgreement.objects.filter(**key).delete()
-    elif not _mark_one_stale(best.capture_id, best.granularity, best.contributors, due_at):
+        return
+    unname(CaptureAgreement.objects.filter(**key))
+    if not _mark_one_stale(best.capture_id, best.granularity, best.contributors, due_at):
         CaptureAgreement.objects.create(**key, contributors=best.contributors, due_at=due_at)
 
 
 def measure_again(capture: Capture, **_: Any) -> None:
+    unname(CaptureAgreement.objects.filter(capture=capture))
     _mark_all_stale(capture.pk, timezone.now() + _WAIT_FOR_MORE)
 
 
@@ -89,7 +93,7 @@ def heat_map_name(row: CaptureAgreement) -> str:
         return row.heat_map
     capture = row.capture
     name = files.store(heat_map(_people(row, load_layout(capture)), capture.width, capture.height), ".png")
-    _unchanged(row).update(heat_map=name)
+    update_names(_unchanged(row), heat_map=name)
     return name
 
 

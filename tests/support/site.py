@@ -28,6 +28,7 @@ from repository.pages import get_or_add_page
 from segmentations.best.computing import recompute_now
 from segmentations.models import Best
 from segmentations.storing import Draft, store_segmentation
+from tests.support.files import collect_all_files
 
 HEADER = Block(0, 0, 1000, 200, "header")
 ARTICLE = Block(0, 200, 700, 1600, "article")
@@ -73,13 +74,14 @@ def segment(capture, author, blocks=BLOCKS, granularity=0, **details):
 
 
 def settle():
-    """Sweeps, and runs every stale best segmentation and queued job, until nothing is left."""
+    """Sweeps, and runs every stale best segmentation and queued job, until nothing is left. Unnamed files go."""
     for _ in range(20):
         recompute_now(Best.objects.all())
         run_sweepers()
         queued = Job.objects.filter(state=State.QUEUED)
         queues = set(queued.values_list("queue", flat=True))
         if not queues and not Best.objects.filter(due_at__isnull=False).exists():
+            collect_all_files()
             return
         queued.update(not_before=timezone.now() - timedelta(seconds=1))
         for queue in queues:

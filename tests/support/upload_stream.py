@@ -25,7 +25,7 @@ from repository import files
 from repository.captures import PARTS
 from repository.models import Capture, Collection, Page
 from segmentations.models import Best, Segmentation, Standing
-from mob.storage import file_store
+from repository.files import file_store
 print(json.dumps({
     "segmentations": list(Segmentation.objects.values("id", "capture", "author", "blocks", "is_current", "seconds")),
     "bests": list(Best.objects.filter(method="majority").values("capture", "blocks", "contributors")),
