@@ -11,7 +11,7 @@ from campaigns.judging import judge, locked
 from campaigns.models import Campaign, Lane, Stage, Task, Turn
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
-from repository.models import Capture, Origin, Page, Status
+from repository.models import Capture, Origin, Page, Status, Trust
 from repository.versions import in_view, main_view_first
 from segmentations.models import Segmentation
 from segmentations.worked_versions import captures_to_segment
@@ -51,8 +51,9 @@ def on_capture_changed(capture: Capture, **_: Any) -> None:
 def on_capture_deleted(instance: Capture, **_: Any) -> None:
     """The page keeps its turns, and stays blind, as long as it has another capture."""
     for task in locked(Task.objects.filter(capture=instance.pk)):
-        others = Capture.objects.filter(page=task.page_id, status=Status.READY).exclude(pk=instance.pk)
-        if newest := others.filter(in_view(instance.view)).order_by("pk").last() or main_view_first(others).first():
+        others = Capture.objects.filter(page=task.page_id, status=Status.READY, trust__lt=Trust.HIDDEN)
+        others = main_view_first(others.exclude(pk=instance.pk))
+        if newest := others.filter(in_view(instance.view)).first() or others.first():
             task.capture = newest
             judge(task)
         else:
@@ -61,6 +62,8 @@ def on_capture_deleted(instance: Capture, **_: Any) -> None:
 
 def _supersedes(new: Capture, old: Capture) -> bool:
     """A newer version does, and so does the page's main view where the task had to start on another."""
+    if new.trust != Trust.LEADING:
+        return False
     if new.view == old.view:
         return old.pk < new.pk
     return new.page.cover_id == new.pk

@@ -21,6 +21,8 @@ MOB_EMBEDDED_WORKER = not REDIS_URL
 MOB_ALLOW_PRIVATE_ADDRESSES = env.flag("MOB_ALLOW_PRIVATE_ADDRESSES")
 MOB_UPLOADS_PER_MINUTE = env.number("MOB_UPLOADS_PER_MINUTE", 6_000)
 MOB_QUOTA_BYTES = env.number("MOB_QUOTA_BYTES", 2 * 1024**3)
+MOB_SIGN_UP = env.text("MOB_SIGN_UP", "open").lower()
+MOB_SIGN_UP_DOMAINS = env.text("MOB_SIGN_UP_DOMAINS").replace(",", " ").split()
 MOB_METRICS_TOKEN = env.text("MOB_METRICS_TOKEN")
 MOB_LIMITS = Limits(
     blocks=env.number("MOB_MAX_BLOCKS", DEFAULT_LIMITS.blocks),
@@ -118,7 +120,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 else:
     DATABASES["default"]["ENGINE"] = "mob.postgresql"
@@ -191,6 +193,12 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "accounts.adapters.AccountAdapter"
+ACCOUNT_SIGNUP_FORM_CLASS = "accounts.sign_up_form.AdmissionForm"
+ACCOUNT_FORMS = {
+    "reset_password_from_key": "accounts.password_forms.ResetForm",
+    "change_password": "accounts.password_forms.ChangeForm",
+    "set_password": "accounts.password_forms.SetForm",
+}
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_USERNAME_VALIDATORS = "accounts.models.USERNAME_VALIDATORS"

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import m2m_changed
 from django.utils.module_loading import autodiscover_modules
 
 from pageseg import translation
@@ -9,9 +10,13 @@ class RepositoryConfig(AppConfig):
     name = "repository"
 
     def ready(self) -> None:
+        from accounts.api.me import ACCOUNT_FIELDS
         from accounts.signals import suspension_changed
-        from repository import claim_reviews
+        from repository import claim_reviews, labels
+        from repository.api.storage import StorageSerializer
 
         translation.install(translate)
+        m2m_changed.connect(labels.on_labels_offered, self.get_model("Collection_labels"))
+        ACCOUNT_FIELDS["storage"] = StorageSerializer
         suspension_changed.connect(claim_reviews.on_suspension_changed)
         autodiscover_modules("file_names")

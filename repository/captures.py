@@ -17,8 +17,9 @@ from pageseg.layout import Layout
 from pageseg.snapshot import Snapshot
 from pageseg.view import View, device_of_width
 from repository import files
-from repository.models import Capture, Page, Status
-from repository.pages import complete_page, storable
+from repository.models import Capture, Page, Status, Trust
+from repository.pages import LONGEST_TITLE, storable
+from repository.quota import charge, ensure_room
 from repository.signals import capture_changed
 from repository.versions import first_where, renew_cover, view_at
 
@@ -38,20 +39,23 @@ class StoredSnapshot:
     notes: list[str]
     told: View = View()  # noqa: RUF009
     """The device and scheme that its layout names."""
+    least_bytes: int = 0
+    """What its parts take at least, where they are still to be stored."""
 
     @classmethod
     def without_parts(cls, snapshot: Snapshot) -> "StoredSnapshot":
         told = snapshot.layout.view if snapshot.layout else View()
-        return cls(snapshot.width, snapshot.height, snapshot.title, {}, False, [], told)
+        return cls(snapshot.width, snapshot.height, snapshot.title, {}, False, [], told, _least_bytes(snapshot))
 
     @property
     def view(self) -> View:
         return view_at(self.width, self.told)
 
 
-def store_snapshot(snapshot: Snapshot) -> StoredSnapshot:
+def store_snapshot(snapshot: Snapshot, supplier: User | None = None) -> StoredSnapshot:
     """Writes the files. It is slow, so call it before the transaction that adds or fills the capture."""
     check_size(snapshot.width, snapshot.height)
+    ensure_room(supplier, _least_bytes(snapshot))
     layout = snapshot.layout
     contents = {
         "screenshot": (snapshot.screenshot, ".png"),
@@ -79,10 +83,14 @@ def add_capture(
     page: Page, stored: StoredSnapshot, origin: str, supplier: User | None, *, source: str = "", fingerprint: str = ""
 ) -> Capture:
     """A new, ready version of the page in the snapshot's view."""
+    ensure_room(supplier, stored.least_bytes)
     capture = Capture.objects.create(
         page=page,
         origin=origin,
         supplier=supplier,
+        # A new page may have been given its title ahead of its capture.
+        title=_title_of(stored) or ("" if page.cover_id else page.title),
+        stored_bytes=0,
         width=stored.width,
         height=stored.height,
         device=stored.view.device,
@@ -93,16 +101,17 @@ def add_capture(
         fingerprint=fingerprint,
         **stored.parts,
     )
-    _announce(capture, stored.title)
+    _announce(capture)
     return capture
 
 
 def add_pending_capture(page: Page, view: View, origin: str, supplier: User | None, *, source: str = "") -> Capture:
     """A version that is still to be made. `fill_capture` makes it ready."""
-    capture = Capture(page=page, origin=origin, supplier=supplier, source=source, status=Status.PENDING)
+    capture = Capture(page=page, origin=origin, supplier=supplier, source=source, status=Status.PENDING, stored_bytes=0)
     capture.view = view
     capture.save(force_insert=True)
     renew_cover(page)
+    charge(capture)
     return capture
 
 
@@ -110,9 +119,12 @@ def add_pending_capture(page: Page, view: View, origin: str, supplier: User | No
 def fill_capture(capture: Capture, stored: StoredSnapshot) -> Capture:
     """Gives a capture the parts that it lacks. Those that it has never change, nor does a ready one's size or view."""
     # The page first, in the order in which uploads lock.
-    page = Page.objects.select_for_update(no_key=True).get(pk=capture.page_id)
-    capture = Capture.objects.select_for_update(no_key=True).get(pk=capture.pk)
-    capture.page = page
+    page = Page.objects.select_for_update(no_key=True).filter(pk=capture.page_id).first()
+    current = Capture.objects.select_for_update(no_key=True).filter(pk=capture.pk).first()
+    if page is None or current is None:
+        raise InputError(_("The page has been removed. Choose another page."))
+    capture = current
+    capture.page, capture.title = page, capture.title or _title_of(stored)
     if not capture.is_ready:
         capture.width, capture.height, capture.view = stored.width, stored.height, stored.view
         capture.status, capture.reason = Status.READY, ""
@@ -123,12 +135,12 @@ def fill_capture(capture: Capture, stored: StoredSnapshot) -> Capture:
     capture.notes += [note for note in stored.notes if note not in capture.notes]
     capture.changed_at = timezone.now()
     capture.save()
-    _announce(capture, stored.title)
+    _announce(capture)
     return capture
 
 
 def capture_of_size(page: Page, width: float, height: float) -> Capture | None:
-    """The page's newest capture whose width and height are both within 30 px, in the plain view if it has one."""
+    """The page's capture whose width and height are within 30 px: the most trusted, in the plain view, the newest."""
     capture = next(iter(_newest_of_size(page.pk, width, height, device_of_width(width))), None)
     if capture:
         capture.page = page
@@ -140,9 +152,10 @@ def _newest_of_size(page_id: UUID, width: float, height: float, device: str) -> 
     return Capture.objects.filter(
         page=page_id,
         status=Status.READY,
+        trust__lt=Trust.HIDDEN,
         width__range=(width - SIZE_TOLERANCE, width + SIZE_TOLERANCE),
         height__range=(height - SIZE_TOLERANCE, height + SIZE_TOLERANCE),
-    ).order_by("dark", first_where(Q(device=device)), "-pk")[:1]
+    ).order_by("trust", "dark", first_where(Q(device=device)), "-pk")[:1]
 
 
 def load_layout(capture: Capture) -> Layout | None:
@@ -170,8 +183,15 @@ def load_snapshot(capture: Capture, parts: tuple[str, ...] = PARTS) -> Snapshot:
     )
 
 
-def _announce(capture: Capture, title: str) -> None:
-    page = capture.page
-    complete_page(page, title=title)
-    renew_cover(page)
+def _least_bytes(snapshot: Snapshot) -> int:
+    return sum(len(part) for part in (snapshot.screenshot, snapshot.html, snapshot.warc) if part)
+
+
+def _title_of(stored: StoredSnapshot) -> str:
+    return storable(stored.title)[:LONGEST_TITLE]
+
+
+def _announce(capture: Capture) -> None:
+    capture.trust = renew_cover(capture.page)[capture.pk]
     capture_changed.send(Capture, capture=capture)
+    charge(capture)

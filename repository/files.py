@@ -77,6 +77,11 @@ def store(data: bytes, suffix: str) -> str:
     return _store(ContentFile(data), hashlib.sha256(data).hexdigest(), suffix)
 
 
+def name_of(data: bytes, suffix: str) -> str:
+    """The name that `store` would give."""
+    return _name(hashlib.sha256(data).hexdigest(), suffix)
+
+
 def store_file(file: IO[bytes], suffix: str) -> str:
     """As `store`, for a seekable file that is too large to hold in memory."""
     content, digest = File(file), hashlib.sha256()
@@ -141,8 +146,12 @@ def _serve(
     return response
 
 
+def _name(digest: str, suffix: str) -> str:
+    return f"{digest[:2]}/{digest}{suffix}"
+
+
 def _store(content: File, digest: str, suffix: str) -> str:
-    name = f"{digest[:2]}/{digest}{suffix}"
+    name = _name(digest, suffix)
     hold([name])
     if not default_storage.exists(name):
         default_storage.save(name, content)

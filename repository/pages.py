@@ -13,7 +13,7 @@ from accounts.prepared import prepared_select
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
 from repository.locks import lock_collections
-from repository.models import Category, Collection, Page
+from repository.models import Category, Collection, Page, Status, Trust
 from repository.rights import ensure_may_add
 
 LONGEST_TITLE = 1000
@@ -31,7 +31,8 @@ def get_or_add_page(
 ) -> Page:
     """The page with this address, or else this id. It stays locked until the caller's transaction ends.
 
-    A new page is refused unless `adder`, where there is one, may add to the collection.
+    A new page is refused unless `adder`, where there is one, may add to the collection. Their title is only a claim,
+    which a known page takes from their capture, if at all.
     """
     url, source_id, title = normalise_url(url) if url else "", storable(source_id), storable(title)[:LONGEST_TITLE]
     details = {"url": url, "source_id": source_id, "title": title, "category": category}
@@ -52,7 +53,9 @@ def get_or_add_page(
     elif page.taken_down:
         raise InputError(_("An admin has taken this page down. Choose another page."))
     else:
-        complete_page(page, title=title, category=category)
+        if adder and page.is_withheld:
+            ensure_may_add(adder, collection)
+        complete_page(page, title="" if adder else title, category=category)
     return page
 
 
@@ -64,12 +67,23 @@ def _locked_with_key(collection_id: int, key: str) -> QuerySet[Page]:
 def complete_page(page: Page, *, title: str = "", category: Category | None = None) -> None:
     """Gives a page the title or category that it lacks."""
     if title and not page.title:
-        page.title = storable(title)[:LONGEST_TITLE]
-        page.search_text = _fold(f"{page.title} {page.url} {page.source_id}")
-        page.save(update_fields=["title", "search_text"])
+        set_title(page, storable(title)[:LONGEST_TITLE])
+        page.captures.filter(status=Status.READY, trust=Trust.LEADING).update(title=page.title)
     if category and not page.category_id:
         page.category = category
         page.save(update_fields=["category"])
+
+
+def forget_title(page: Page) -> None:
+    page.captures.filter(title=page.title).update(title="")
+    set_title(page, "")
+
+
+def set_title(page: Page, title: str) -> None:
+    """It lasts only if one of the page's captures has it."""
+    if title != page.title:
+        page.title, page.search_text = title, _fold(f"{title} {page.url} {page.source_id}")
+        page.save(update_fields=["title", "search_text"])
 
 
 def with_url(pages: QuerySet[Page], url: str) -> QuerySet[Page]:

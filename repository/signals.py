@@ -5,6 +5,9 @@ from django.dispatch import Signal
 capture_changed = Signal()
 """With `capture`: it became ready, or gained a part."""
 
+trust_changed = Signal()
+"""With `collection` and `page_ids`: a capture of each is trusted more or less than before. The pages are locked."""
+
 tolerance_changed = Signal()
 """With `collection`: its votes must be counted again."""
 
@@ -16,3 +19,9 @@ captures_erasing = Signal()
 
 pages_moved = Signal()
 """With `page_ids`, `source` and `target`. They and their captures are locked, and in the target by now."""
+
+member_added = Signal()
+"""With `collection`, which is locked, and `user`: an admin made them a member."""
+
+member_removed = Signal()
+"""With `collection`, which is locked, and `user`: an admin removed them."""

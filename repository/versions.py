@@ -1,14 +1,26 @@
 """A page's captures form one line of versions for each view. Whatever picks among them starts here.
 
 The page's main view is that of its cover. Another view is shown when it is asked for, and never in its place.
+A version that is trusted less never takes the place of one that is trusted more.
 """
 
+from collections import defaultdict
 from dataclasses import replace
+from uuid import UUID
 
-from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db import transaction
+from django.db.models import Case, F, Q, QuerySet, When
 
 from pageseg.view import DEVICES, View, device_of_width
-from repository.models import Capture, Collection, Page, Status
+from repository.claims import judge, title_of, with_senders
+from repository.models import Capture, Collection, Page, Status, Trust
+from repository.pages import set_title
+from repository.signals import trust_changed
+
+SPEAKS_FOR_PAGE = Q(status=Status.READY, trust__lte=Trust.YIELDING)
+"""The captures whose text may stand for their page's."""
+
+_BATCH = 500
 
 
 def view_at(width: float, told: View) -> View:
@@ -35,23 +47,67 @@ def first_where(*conditions: Q) -> Case:
     return Case(*(When(each, then=place) for place, each in enumerate(conditions)), default=len(conditions))
 
 
-def main_view_first(captures: QuerySet[Capture], *within_a_view: str | Case) -> QuerySet[Capture]:
-    """Each view's versions come together, and the newest first where `within_a_view` does not decide."""
+def main_view_first(captures: QuerySet[Capture]) -> QuerySet[Capture]:
+    """The most trusted come first. Among them each view's versions come together, and the newest first."""
+    return captures.order_by("trust", first_where(in_main_view()), *_views_in_order(), "-pk")
+
+
+def view_by_view(captures: QuerySet[Capture], *within_a_view: str | Case) -> QuerySet[Capture]:
+    """The main view is first, and in each view the newest, where `within_a_view` does not decide."""
     return captures.order_by(first_where(in_main_view()), *_views_in_order(), *within_a_view, "-pk")
 
 
+@transaction.atomic(savepoint=False)
 def renew_covers(collection: Collection, pages: QuerySet[Page]) -> None:
-    """A cover is the newest ready capture in the collection's usual view, or else in the first view that has one."""
-    ranked = Capture.objects.filter(page=OuterRef("pk")).order_by(
-        first_where(Q(status=Status.READY)), first_where(in_view(collection.usual_view)), *_views_in_order(), "-pk"
-    )
-    pages.update(cover=Subquery(ranked.values("pk")[:1]))
+    """Works out what pages take from their captures: the cover, the title, and whether everybody may see them."""
+    locking = pages.select_for_update(no_key=True, of=["self"]).order_by("pk")
+    batch = list(locking[:_BATCH])
+    while batch:
+        _renew(collection, batch)
+        batch = list(locking.filter(pk__gt=batch[-1].pk)[:_BATCH]) if len(batch) == _BATCH else []
 
 
-def renew_cover(page: Page) -> None:
-    """Call with the page locked."""
-    renew_covers(page.collection, Page.objects.filter(pk=page.pk))
-    page.refresh_from_db(fields=["cover"])
+def renew_cover(page: Page) -> dict[UUID, Trust]:
+    """Call with the page locked, and read since. Gives the trust in each of its captures."""
+    return _renew(page.collection, [page])
+
+
+def _renew(collection: Collection, pages: list[Page]) -> dict[UUID, Trust]:
+    captures: dict[UUID, list[Capture]] = defaultdict(list)
+    for capture in with_senders(Capture.objects.filter(page__in=pages)):
+        captures[capture.page_id].append(capture)
+    trust: dict[UUID, Trust] = {}
+    changed = set()
+    for page in pages:
+        own = captures[page.pk]
+        trust |= judge(own)
+        for capture in (each for each in own if each.trust != trust[each.pk]):
+            capture.trust = trust[capture.pk]
+            Capture.objects.filter(pk=capture.pk).update(trust=capture.trust)
+            changed.add(page.pk)
+        _set_cover(page, _cover_among(own, collection.usual_view))
+        set_title(page, title_of(own))
+    if changed:
+        trust_changed.send(Page, collection=collection, page_ids=sorted(changed))
+    return trust
+
+
+def _cover_among(captures: list[Capture], usual: View) -> Capture | None:
+    """Of the most trusted ready ones, the newest in the usual view, or else in the first view that has one."""
+
+    def rank(capture: Capture) -> tuple[int, ...]:
+        view = capture.view
+        return not capture.is_ready, capture.trust, view != usual, view.dark, list(DEVICES).index(view.device)
+
+    return min(reversed(captures), key=rank, default=None)
+
+
+def _set_cover(page: Page, cover: Capture | None) -> None:
+    is_withheld = cover is None or not cover.is_ready or cover.trust == Trust.HIDDEN
+    chosen = cover.pk if cover else None
+    if (page.cover_id, page.is_withheld) != (chosen, is_withheld):
+        page.cover_id, page.is_withheld = chosen, is_withheld
+        Page.objects.filter(pk=page.pk).update(cover=chosen, is_withheld=is_withheld)
 
 
 def _views_in_order() -> tuple[str, Case]:

@@ -16,11 +16,6 @@ def visible_collections(viewer: Viewer) -> QuerySet[Collection]:
 
 
 def listed_collections(viewer: Viewer) -> QuerySet[Collection]:
-    """For lists and choices: without other people's private places, which an admin may still open."""
-    return visible_collections(viewer).filter(Q(owner=None) | Q(owner=viewer.pk))
-
-
-def listed_collections(viewer: Viewer) -> QuerySet[Collection]:
     """For lists and choices: without other people's private places, which an admin opens only on purpose."""
     return visible_collections(viewer).filter(Q(owner=None) | Q(owner=viewer.pk))
 

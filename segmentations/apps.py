@@ -7,6 +7,8 @@ class SegmentationsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.signals import account_closed, suspension_changed
+        from repository.claim_reviews import on_work_withdrawn
+        from repository.claims import HONEST_WORK_RULES
         from repository.rights import OTHERS_WORK_RULES
         from repository.signals import (
             capture_changed,
@@ -19,6 +21,7 @@ class SegmentationsConfig(AppConfig):
         from segmentations import ownership, page_changes
         from segmentations.best import scheduling
         from segmentations.people import download, leaving, recounting  # noqa: F401 - `download` registers itself
+        from segmentations.signals import segmentation_withdrawn
         from segmentations.views.lists import by_work_done
 
         capture_changed.connect(scheduling.on_capture_changed)
@@ -30,4 +33,6 @@ class SegmentationsConfig(AppConfig):
         suspension_changed.connect(recounting.on_suspension_changed)
         account_closed.connect(leaving.on_account_closed)
         PAGE_FILTERS.append(by_work_done)
+        segmentation_withdrawn.connect(on_work_withdrawn)
+        HONEST_WORK_RULES.append(ownership.holds_honest_work)
         OTHERS_WORK_RULES.append(ownership.worked_on_by_others)

@@ -11,5 +11,9 @@ def work() -> QuerySet[Segmentation]:
     return Segmentation.objects.exclude(kind=Kind.ALGORITHM, author=None)
 
 
+def holds_honest_work() -> Exists:
+    return Exists(work().filter(capture=OuterRef("pk")).exclude(author__suspended=True))
+
+
 def worked_on_by_others(user: User) -> Exists:
     return Exists(work().filter(capture=OuterRef("pk")).exclude(author=user))

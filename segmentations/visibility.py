@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.permissions import Viewer
 from repository.models import Capture, Page
-from repository.visibility import capture_or_404, page_filter
+from repository.visibility import capture_filter, capture_or_404, page_filter, visible_captures
 from segmentations.models import Best, Segmentation
 
 BlindRule = Callable[[Viewer, str], Q]
@@ -36,15 +36,15 @@ def visible_segmentations(viewer: Viewer) -> QuerySet[Segmentation]:
     if not_blind and viewer.is_authenticated:
         not_blind |= Q(author_id=viewer.pk)
     not_suspended = Q(author=None) | Q(author__suspended=False)
-    return Segmentation.objects.filter(page_filter(viewer, path), not_blind, not_suspended)
+    return Segmentation.objects.filter(capture_filter(viewer, "capture__"), not_blind, not_suspended)
 
 
 def visible_bests(viewer: Viewer) -> QuerySet[Best]:
-    return Best.objects.filter(blocks_filter(viewer, "capture__page__"))
+    return Best.objects.filter(capture_filter(viewer, "capture__"), _not_blind(viewer, "capture__page__"))
 
 
 def captures_with_visible_blocks(viewer: Viewer) -> QuerySet[Capture]:
-    return Capture.objects.filter(blocks_filter(viewer, "page__"))
+    return visible_captures(viewer).filter(_not_blind(viewer, "page__"))
 
 
 def is_blind(viewer: Viewer, page_id: Any) -> bool:

@@ -6,9 +6,9 @@ from uuid import UUID
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from repository.models import Capture, Status
+from repository.models import Capture, Status, Trust
 from repository.models.collections import GroundTruth
-from repository.versions import first_where, main_view_first
+from repository.versions import first_where, view_by_view
 from segmentations.best.reading import APPROVED
 from segmentations.models import Kind, Segmentation
 
@@ -16,7 +16,7 @@ HAS_PICTURE = ~Q(screenshot="", layout="")
 
 
 def worked_first(captures: QuerySet[Capture], granularity: int | None = None, *before: Case) -> QuerySet[Capture]:
-    """The main view comes first. In each view: the reference that counts, most people, any reference, the newest.
+    """The main view comes first. In each view: the reference that counts, trust, most people, a reference, the newest.
 
     Each capture gains `people`, their number, and `has_reference`.
     """
@@ -33,18 +33,18 @@ def worked_first(captures: QuerySet[Capture], granularity: int | None = None, *b
         has_reference=Exists(references),
     )
     standing = first_where(Q(Exists(references.filter(name=APPROVED))), is_chosen, Q(status=Status.READY))
-    return main_view_first(counted, *before, standing, "-people", "-has_reference")
+    return view_by_view(counted, *before, standing, "trust", "-people", "-has_reference")
 
 
-def opening_captures(page_ids: Iterable[UUID]) -> dict[UUID, Capture]:
+def opening_captures(page_ids: Iterable[UUID], among: QuerySet[Capture] | None = None) -> dict[UUID, Capture]:
     """The version on which each of these pages opens. A page with only one capture, as most have, is left out."""
     several = Capture.objects.filter(page__in=list(page_ids)).exclude(pk=F("page__cover")).values("page")
-    return _first_of_each_page(worked_first(Capture.objects.filter(page__in=several)))
+    return _first_of_each_page(worked_first((Capture.objects if among is None else among).filter(page__in=several)))
 
 
 def captures_to_segment(page_ids: Iterable[UUID], granularity: int | None = None) -> dict[UUID, Capture]:
     """The version of each page on which new blocks join those that it has, if there is something to see on it."""
-    ready = Capture.objects.filter(page__in=list(page_ids), status=Status.READY)
+    ready = Capture.objects.filter(page__in=list(page_ids), status=Status.READY, trust__lt=Trust.HIDDEN)
     return _first_of_each_page(worked_first(ready, granularity, first_where(HAS_PICTURE)))
 
 

@@ -1,5 +1,6 @@
 """The caller's account and tokens."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,11 +13,17 @@ from accounts.models import Token, User
 from accounts.permissions import Action, user_of
 from accounts.tokens import issue_token
 
+ACCOUNT_FIELDS: dict[str, Callable[[], serializers.Field]] = {}
+"""Upper apps add what they know of the caller here."""
+
 
 class MeSerializer(serializers.ModelSerializer[User]):
     class Meta:
         model = User
         fields = ["username", "email", "role"]
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return super().get_fields() | {name: make() for name, make in ACCOUNT_FIELDS.items()}
 
 
 class TokenSerializer(serializers.ModelSerializer[Token]):

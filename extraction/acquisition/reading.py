@@ -8,14 +8,14 @@ from django.db.models import Q, QuerySet
 
 from accounts.permissions import Viewer
 from extraction.acquisition.models import AcquiredPage, Acquisition
-from repository.visibility import page_filter
+from repository.visibility import capture_filter
 
 if TYPE_CHECKING:
     from pageseg.mining.acquisition.domain import Domain
 
 
 def visible_rows(viewer: Viewer, acquisition: Acquisition) -> QuerySet[AcquiredPage]:
-    return acquisition.rows.filter(Q(capture=None) | page_filter(viewer, "capture__page__")).order_by("pk")
+    return acquisition.rows.filter(Q(capture=None) | capture_filter(viewer, "capture__")).order_by("pk")
 
 
 def known_domain(acquisition: Acquisition) -> Domain:

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from extraction.site_templates.models import PageContent
 from pageseg.errors import InputError
-from repository.models import Capture, Collection, Page, Status
-from repository.versions import main_view_first
+from repository.models import Capture, Collection, Page
+from repository.versions import SPEAKS_FOR_PAGE, main_view_first
 
 MAX_PAGES = 20_000
 _FILTERS = ("url", "category", "template")
@@ -27,7 +27,7 @@ def selected_captures(
         pages = pages.filter(category__slug=category)
     if template:
         pages = pages.filter(pk__in=PageContent.objects.filter(template_id=UUID(template)).values("page_id"))
-    with_html = Capture.objects.filter(~Q(html="", warc="", source=""), page=OuterRef("pk"), status=Status.READY)
+    with_html = Capture.objects.filter(~Q(html="", warc="", source=""), SPEAKS_FOR_PAGE, page=OuterRef("pk"))
     chosen = pages.values(chosen=Subquery(main_view_first(with_html).values("pk")[:1]))
     captures = Capture.objects.filter(pk__in=chosen)
     return captures.select_related("page").order_by("page__url", "pk")

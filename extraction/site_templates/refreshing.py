@@ -18,9 +18,9 @@ from pageseg.mining.clustering import paths_of
 from pageseg.mining.duplicates import terms_of
 from pageseg.mining.site_templates import own_text
 from repository.jobs.progress import Progress
-from repository.models import Capture, Status
+from repository.models import Capture
 from repository.pages import storable
-from repository.versions import main_view_first
+from repository.versions import SPEAKS_FOR_PAGE, main_view_first
 
 
 def refresh(collection_id: int, progress: Progress) -> None:
@@ -40,8 +40,8 @@ def refresh(collection_id: int, progress: Progress) -> None:
 
 
 def _describe(collection_id: int, page_ids: Sequence[UUID]) -> None:
-    """Stores the paths and terms of each page's newest capture that has text, in its main view if it can."""
-    captures = Capture.objects.filter(page__in=page_ids, status=Status.READY).select_related("page")
+    """Stores the paths and terms of each page's most trusted capture that has text, in its main view if it can."""
+    captures = Capture.objects.filter(SPEAKS_FOR_PAGE, page__in=page_ids).select_related("page")
     contents: dict[UUID, PageContent] = {}
     for capture in list(main_view_first(captures.exclude(Q(**dict.fromkeys(PARTS_WITH_TEXT, ""))))):
         if capture.page_id not in contents and (reading := read_capture(capture)):

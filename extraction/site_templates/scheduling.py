@@ -1,8 +1,10 @@
 """Noting the pages whose template may have changed."""
 
+from uuid import UUID
+
 from extraction.backlog import Backlog
 from extraction.site_templates.models import ChangedPage
-from repository.models import Capture, Page
+from repository.models import Capture, Collection, Page
 
 BACKLOG = Backlog("site_templates.refresh", ChangedPage)
 
@@ -12,6 +14,10 @@ PARTS_WITH_TEXT = ("layout", "html", "warc", "source")
 def on_capture_changed(capture: Capture, **_: object) -> None:
     if any(getattr(capture, part) for part in PARTS_WITH_TEXT):
         ChangedPage.objects.create(collection_id=capture.page.collection_id, page_id=capture.page_id)
+
+
+def on_trust_changed(collection: Collection, page_ids: list[UUID], **_: object) -> None:
+    ChangedPage.objects.bulk_create(ChangedPage(collection_id=collection.pk, page_id=pk) for pk in page_ids)
 
 
 def on_capture_deleted(instance: Capture, **_: object) -> None:

@@ -9,11 +9,11 @@ from accounts.permissions import Viewer
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from pageseg.errors import InputError
 from pageseg.mining.wrappers.table import Table, chosen_records
-from repository.visibility import page_filter
+from repository.visibility import capture_filter
 
 
 def visible_rows(viewer: Viewer, wrapper: StoredWrapper) -> QuerySet[ExtractedPage]:
-    return wrapper.rows.filter(page_filter(viewer, "capture__page__")).select_related("capture__page").order_by("pk")
+    return wrapper.rows.filter(capture_filter(viewer, "capture__")).select_related("capture__page").order_by("pk")
 
 
 def ensure_learned(wrapper: StoredWrapper) -> None:

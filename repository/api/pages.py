@@ -13,18 +13,18 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.permissions import Action, ensure, user_of
+from accounts.permissions import Action, Viewer, ensure, user_of
 from pageseg.errors import InputError
 from pageseg.view import View
 from repository.api.captures import ViewSerializer
 from repository.api.page_removal import DestinationField
-from repository.models import Capture, Category, Page
+from repository.models import Category, Page
 from repository.page_deletion import delete_pages
 from repository.page_moves import move_pages, set_category
 from repository.pages import matching, with_url
 from repository.rights import known_pages
-from repository.versions import main_view_first
-from repository.visibility import visible_collections, visible_pages
+from repository.versions import view_by_view
+from repository.visibility import visible_captures, visible_collections, visible_pages
 
 
 class PageViewSerializer(ViewSerializer):
@@ -86,7 +86,7 @@ class Pages(_VisiblePages, generics.ListAPIView[Page]):
         return matching(queryset, given.get("q", ""))
 
     def paginate_queryset(self, queryset: Any) -> list[Any]:
-        return _with_capture_ids(super().paginate_queryset(queryset) or [])
+        return _with_capture_ids(self.request.user, super().paginate_queryset(queryset) or [])
 
 
 class PageDetail(_VisiblePages, generics.RetrieveAPIView[Page]):
@@ -118,12 +118,12 @@ class PageDetail(_VisiblePages, generics.RetrieveAPIView[Page]):
         return Response(status=204)
 
     def get_object(self) -> Page:
-        return _with_capture_ids([super().get_object()])[0]
+        return _with_capture_ids(self.request.user, [super().get_object()])[0]
 
 
-def _with_capture_ids(pages: list[Page]) -> list[Page]:
+def _with_capture_ids(viewer: Viewer, pages: list[Page]) -> list[Page]:
     ids: dict[UUID, dict[View, list[UUID]]] = defaultdict(lambda: defaultdict(list))
-    for capture in main_view_first(Capture.objects.filter(page__in=pages)).only("page_id", "device", "dark"):
+    for capture in view_by_view(visible_captures(viewer).filter(page__in=pages)).only("page_id", "device", "dark"):
         ids[capture.page_id][capture.view].append(capture.pk)
     for page in pages:
         views = ids[page.pk]

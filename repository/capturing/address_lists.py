@@ -4,23 +4,38 @@ import csv
 import re
 from dataclasses import dataclass
 
+from django.db.models import TextChoices
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from pageseg.addresses import normalise_url, web_address
 from pageseg.errors import InputError
 from pageseg.translation import grouped
+from repository.pages import storable
 
 MOST_LINES = 10_000
 _FULL = re.compile(r"https?://", re.IGNORECASE)
 _BARE = re.compile(r"[\w-]+(\.[\w-]+)*\.[^\W\d][\w-]+(:\d+)?([/?]|$)")
+_LONGEST_QUOTE = 200
+
+
+class Skip(TextChoices):
+    """Why a line is left out."""
+
+    TAKEN_DOWN = "taken_down", gettext_lazy("Taken down by an admin")
+    NO_ADDRESS = "no_address", gettext_lazy("No web address")
+    REPEATED = "repeated", gettext_lazy("The same page as an earlier line")
+    KNOWN = "known", gettext_lazy("Already there, and left as it is")
 
 
 @dataclass(frozen=True)
 class AddressList:
     addresses: list[str]
     """Normalised, and each once."""
-    skipped: list[int]
-    """The numbers of the lines that hold text but no address."""
+    lines: list[int]
+    """The number of each one's line."""
+    skipped: list[tuple[int, str, Skip]]
+    """The number and the text of every other line that is not empty."""
 
 
 def read_addresses(text: str) -> AddressList:
@@ -29,16 +44,17 @@ def read_addresses(text: str) -> AddressList:
     if len(lines) > MOST_LINES:
         raise InputError(_("The list has over %(most)s lines. Add it in parts.") % {"most": grouped(MOST_LINES)})
     separator = _separator([line for _number, line in lines])
-    addresses: dict[str, None] = {}
+    addresses: dict[str, int] = {}
     skipped = []
     for number, line in lines:
-        if address := _address_in(line, separator):
-            addresses[address] = None
+        address = _address_in(line, separator)
+        if address and address not in addresses:
+            addresses[address] = number
         else:
-            skipped.append(number)
+            skipped.append((number, storable(line[:_LONGEST_QUOTE]), Skip.REPEATED if address else Skip.NO_ADDRESS))
     if not addresses:
         raise InputError(_("The list holds no web address. Put one on each line."))
-    return AddressList(list(addresses), skipped)
+    return AddressList(list(addresses), list(addresses.values()), skipped)
 
 
 def _separator(lines: list[str]) -> str:

@@ -23,9 +23,10 @@ from repository.capturing import ordering
 from repository.capturing.controls import Controls
 from repository.capturing.selectors import validate_selector
 from repository.collections import find_category
+from repository.destinations import OWN_PLACE, find_destination
 from repository.models import Collection
 from repository.pages import storable
-from repository.visibility import capture_or_404, visible_collections
+from repository.visibility import capture_or_404
 
 _NO_SUCH_DEVICE = gettext_lazy("Choose desktop, tablet or phone.")
 _MOST_NAMED = 20
@@ -43,7 +44,10 @@ class Selectors(serializers.ListField):
 class NewCaptureSerializer(serializers.Serializer[Any]):
     url = serializers.CharField(required=False, help_text="The page to capture. With a file, the file's address.")
     file = serializers.FileField(required=False, allow_empty_file=True, help_text="An HTML, MHTML or WARC file.")
-    collection = serializers.CharField(default=Collection.DEFAULT_SLUG)
+    collection = serializers.CharField(
+        default=Collection.DEFAULT_SLUG,
+        help_text=f"A collection's slug, or `{OWN_PLACE}` for the caller's private place.",
+    )
     category = serializers.CharField(required=False)
     keep_cookie_dialogs = serializers.BooleanField(default=False)
     device = serializers.ChoiceField(DEVICES, error_messages={"invalid_choice": _NO_SUCH_DEVICE}, **_OPTIONAL)
@@ -77,7 +81,7 @@ class NewCaptureSerializer(serializers.Serializer[Any]):
 
     def order(self, request: Request) -> ordering.Order:
         asked = self.validated_data
-        collection = visible_collections(request.user).filter(slug=asked["collection"]).first()
+        collection = find_destination(user_of(request), asked["collection"])
         if collection is None:
             message = _("There is no such collection that you may see. Check its slug, or ask to be made a member.")
             raise serializers.ValidationError({"collection": message}, "not_found")
@@ -94,7 +98,10 @@ class Captures(APIView):
 
     @extend_schema(request=NewCaptureSerializer, responses={202: CaptureSerializer})
     def post(self, request: Request) -> Response:
-        """Captures a page in the background. Read the capture until its status is no longer `pending`."""
+        """Captures a page in the background. Read the capture until its status is no longer `pending`.
+
+        Asking again for one that is pending or has failed gives the same capture.
+        """
         asked = NewCaptureSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
         url = asked.validated_data.get("url", "")

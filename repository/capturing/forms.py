@@ -11,17 +11,20 @@ from repository.capturing.address_lists import AddressList, read_addresses
 from repository.capturing.controls import Controls
 from repository.capturing.ordering import Order
 from repository.capturing.selectors import validate_selector
+from repository.destinations import OWN_PLACE, own_place
 from repository.models import Category, Collection
 from repository.models.captures import DEVICE_NAMES
-from repository.visibility import visible_collections
+from repository.models.collections import WHO_SEES_OWN_PLACE
+from repository.rights import collections_to_add_to
 
 _FOLDED = ("device", "width", "dark", "click", "wait_for")
+_NOT_OPEN = _("You cannot add pages to “%(value)s”. Choose another collection, or ask to be made a member.")
 
 
 class OrderForm(forms.Form):
     template_name = "capturing/order_form.html"
 
-    place = forms.ChoiceField(label=_("Collection"), initial=Collection.DEFAULT_SLUG)
+    place = forms.ChoiceField(label=_("Collection"), error_messages={"invalid_choice": _NOT_OPEN})
     hide_cookie_dialogs = forms.BooleanField(label=_("Hide cookie dialogs"), initial=True, required=False)
     device = forms.ChoiceField(
         label=_("Device"),
@@ -51,17 +54,27 @@ class OrderForm(forms.Form):
         help_text=_("The CSS selector of an element that must show before the page is frozen."),
     )
 
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, user: User, *args: Any, came_from: str = "", **kwargs: Any) -> None:
+        """It starts on the collection with the slug `came_from`, or else on the person's private place."""
         super().__init__(*args, **kwargs)
         self._user = user
         self._places: dict[str, tuple[Collection, Category | None]] = {}
-        choices = []
-        for collection in visible_collections(user).prefetch_related("categories"):
+        by_audience = {str(WHO_SEES_OWN_PLACE): [(OWN_PLACE, str(_("Your private pages")))]}
+        for collection in collections_to_add_to(user).prefetch_related("categories"):
+            if collection.owner_id:
+                came_from = OWN_PLACE if came_from == collection.slug else came_from
+                continue
             for category in (None, *collection.categories.all()):
                 key = f"{collection.slug}/{category.slug}" if category else collection.slug
                 self._places[key] = collection, category
-                choices.append((key, f"{collection.name} › {category.name}" if category else collection.name))
-        self.fields["place"].choices = choices  # type: ignore[attr-defined]
+                name = f"{collection} › {category}" if category else str(collection)
+                by_audience.setdefault(collection.who_sees, []).append((key, name))
+        self.fields["place"].choices = list(by_audience.items())  # type: ignore[attr-defined]
+        self.initial["place"] = came_from if came_from in self._places else OWN_PLACE
+        is_refused = came_from not in ("", self.initial["place"]) and not self.is_bound
+        self.refusal = _NOT_OPEN % {"value": came_from[:100]} if is_refused else ""
+        chosen = self._places.get(self.data.get("place", "") if self.is_bound else came_from)
+        self.fields["place"].help_text = chosen[0].who_sees if chosen else WHO_SEES_OWN_PLACE
 
     def get_context(self) -> dict[str, Any]:
         """The controls that few pages need are folded away, until one of them has a value."""
@@ -95,8 +108,8 @@ class OrderForm(forms.Form):
             raise forms.ValidationError(str(error)) from error
 
     def order(self) -> Order:
-        collection, category = self._places[self.cleaned_data["place"]]
-        return Order(self._user, collection, category, Controls.among(self.cleaned_data), joins_pending=True)
+        collection, category = self._places.get(self.cleaned_data["place"]) or (own_place(self._user), None)
+        return Order(self._user, collection, category, Controls.among(self.cleaned_data))
 
 
 class PageForm(OrderForm):

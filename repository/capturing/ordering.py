@@ -18,11 +18,13 @@ from repository.captures import add_pending_capture
 from repository.capturing.controls import Controls
 from repository.jobs.models import Job, State
 from repository.jobs.service import latest_job, start_job
-from repository.models import Capture, Category, Collection, Origin, Page, Status
+from repository.models import Capture, Category, Collection, Origin, Page, Status, Trust
 from repository.pages import get_or_add_page, storable, with_any_url
+from repository.quota import ensure_room
+from repository.rights import ensure_may_add
 from repository.versions import in_view
 
-CAPTURE_JOB, LIST_JOB, FILL_JOB = "capturing.capture", "capturing.list", "capturing.fill"
+CAPTURE_JOB, FILL_JOB = "capturing.capture", "capturing.fill"
 MOST_WAITING = 1_000
 """How many captures one person, other than an admin, may have waiting."""
 
@@ -32,16 +34,16 @@ LIST_PRIORITY, FILL_PRIORITY = -1, -2
 
 @dataclass(frozen=True)
 class Order:
-    supplier: User | None
+    """Only one that its supplier may give, and that a browser can carry out, can be made."""
+
+    supplier: User
     collection: Collection
     category: Category | None = None
     controls: Controls = Controls()  # noqa: RUF009
     priority: int = 0
-    joins_pending: bool = False
-    """If the same capture is on its way already, as after a double click, give that one and make no second."""
 
     def __post_init__(self) -> None:
-        # Bad controls are refused before anything is stored.
+        ensure_may_add(self.supplier, self.collection)
         self.controls.options(self.collection)
 
     @property
@@ -52,12 +54,12 @@ class Order:
 def known_captures(order: Order, addresses: list[str]) -> QuerySet[Capture]:
     """The ready captures that these addresses have in the order's collection and view."""
     pages = with_any_url(order.collection.pages.filter(taken_down=False), map(web_address, addresses))
-    return Capture.objects.filter(in_view(order.view), page__in=pages, status=Status.READY)
+    return Capture.objects.filter(in_view(order.view), page__in=pages, status=Status.READY, trust__lt=Trust.HIDDEN)
 
 
 @transaction.atomic
 def order_address(order: Order, address: str) -> Capture:
-    page = get_or_add_page(order.collection, url=web_address(address), category=order.category)
+    page = get_or_add_page(order.collection, url=web_address(address), category=order.category, adder=order.supplier)
     return _queue(order, page, Origin.SERVER)
 
 
@@ -65,31 +67,26 @@ def order_file(order: Order, data: bytes, name: str, address: str = "") -> Captu
     """The page is `address`, else the one that an archive names, else the file itself."""
     name = storable(PurePosixPath(name).name) or "page.html"
     url = web_address(address) if address else _archived_address(data, name)
+    # A second click needs no more room.
+    if not _unready_of(order.supplier).filter(source=files.name_of(data, ".upload")).exists():
+        ensure_room(order.supplier, len(data))
     source = files.store(data, ".upload")
     source_id = "" if url else f"{name} ({PurePosixPath(source).name[:8]})"
     with transaction.atomic():
-        page = get_or_add_page(order.collection, url=url, source_id=source_id, category=order.category)
+        page = get_or_add_page(
+            order.collection, url=url, source_id=source_id, category=order.category, adder=order.supplier
+        )
         return _queue(order, page, Origin.FILE, source, name)
 
 
+@transaction.atomic
 def order_again(capture: Capture, user: User) -> Capture:
     """A new version in the same view, made as this one was."""
-    page, job = capture.page, job_of(capture)
+    page, job = _locked_page(capture), job_of(capture)
     if not page.url:
         raise InputError(_("This page has no address. Add it again as a file."))
     controls = Controls.among(job.arguments if job else {}).giving(capture.view, page.collection)
-    return order_address(Order(user, page.collection, controls=controls, joins_pending=True), page.url)
-
-
-def order_list(order: Order, addresses: list[str], *, again: bool) -> Job:
-    """`again` also captures the pages that the collection has in this view."""
-    arguments = {
-        "addresses": addresses,
-        "category_id": order.category and order.category.pk,
-        "again": again,
-        **order.controls.to_json(),
-    }
-    return start_job(LIST_JOB, arguments, owner=order.supplier, collection=order.collection)
+    return _queue(Order(user, page.collection, controls=controls), page, Origin.SERVER)
 
 
 def start_filling(capture: Capture) -> Job | None:
@@ -114,10 +111,11 @@ def lacks_parts(capture: Capture) -> bool:
 @transaction.atomic
 def retry(capture: Capture, user: User, priority: int = 0) -> None:
     """Does nothing to a capture that has not failed."""
+    collection = _locked_page(capture).collection
+    ensure_may_add(user, collection)
     if Capture.objects.filter(pk=capture.pk, status=Status.FAILED).update(status=Status.PENDING, reason=""):
         earlier = job_of(capture)
         arguments = earlier.arguments if earlier else {"capture_id": str(capture.pk)}
-        collection = capture.page.collection
         start_job(CAPTURE_JOB, arguments, owner=user, collection=collection, subject=capture.pk, priority=priority)
     capture.refresh_from_db(fields=["status", "reason"])
 
@@ -126,15 +124,28 @@ def job_of(capture: Capture) -> Job | None:
     return latest_job(CAPTURE_JOB, capture.pk)
 
 
+def _locked_page(capture: Capture) -> Page:
+    """As it is now: it may have been moved since the capture was read."""
+    page = Page.objects.select_for_update(no_key=True).filter(pk=capture.page_id, taken_down=False).first()
+    if page is None or not page.captures.filter(pk=capture.pk).exists():
+        raise InputError(_("The page has been removed. Choose another page."))
+    return page
+
+
 def _queue(order: Order, page: Page, origin: str, source: str = "", file_name: str = "") -> Capture:
-    if order.joins_pending and (pending := _join_pending(order, page, source)):
-        return pending
+    """Call with the page locked. Asking twice, as with a double click, gives one capture."""
+    if same := _same_order(order, page, source):
+        retry(same, order.supplier, order.priority)
+        return same
     supplier = order.supplier
-    is_limited = supplier and not may(supplier, Action.CAPTURE_IN_BULK)
-    if is_limited and Capture.objects.filter(supplier=supplier, status=Status.PENDING).count() >= MOST_WAITING:
+    waiting = Capture.objects.filter(supplier=supplier, status=Status.PENDING)
+    if not may(supplier, Action.CAPTURE_IN_BULK) and waiting.count() >= MOST_WAITING:
         raise InputError(
             _("You have %(count)s captures waiting. Add more when they are done.") % {"count": MOST_WAITING}
         )
+    if not source:
+        # Its size is known only once it is made.
+        ensure_room(supplier, 1)
     capture = add_pending_capture(page, order.view, origin, supplier, source=source)
     arguments = {"capture_id": str(capture.pk), "file_name": file_name, **order.controls.to_json()}
     start_job(
@@ -143,15 +154,19 @@ def _queue(order: Order, page: Page, origin: str, source: str = "", file_name: s
     return capture
 
 
-def _join_pending(order: Order, page: Page, source: str) -> Capture | None:
-    """Call with the page locked."""
+def _same_order(order: Order, page: Page, source: str) -> Capture | None:
+    """Only among the supplier's own, since nobody else sees a capture until it is ready."""
     wanted = order.controls.options(order.collection)
-    for capture in page.captures.filter(status=Status.PENDING, source=source).order_by("pk"):
+    for capture in _unready_of(order.supplier).filter(page=page, source=source).order_by("pk"):
         if (job := job_of(capture)) and Controls.among(job.arguments).options(order.collection) == wanted:
             # It may stand at the end of a long list, and now somebody waits for it.
             Job.objects.filter(pk=job.pk, priority__lt=order.priority).update(priority=order.priority)
             return capture
     return None
+
+
+def _unready_of(supplier: User) -> QuerySet[Capture]:
+    return Capture.objects.filter(supplier=supplier).exclude(status=Status.READY)
 
 
 def _archived_address(data: bytes, name: str) -> str:

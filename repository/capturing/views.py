@@ -1,30 +1,34 @@
+from collections import Counter
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts import audit
 from accounts.permissions import Action, requires, user_of
 from pageseg.errors import InputError
 from repository.capturing import ordering
 from repository.capturing.forms import ListForm, PageForm
+from repository.capturing.list_jobs import LIST_JOB, order_list, report_of
+from repository.ids import parse_id
+from repository.jobs.models import State
 from repository.jobs.service import visible_jobs
 from repository.models import Capture, Status
 from repository.paging import slice_of
-from repository.visibility import capture_or_404, visible_captures
-
-_MOST_LINES_NAMED = 20
+from repository.visibility import capture_or_404, listed_collections, visible_captures
 
 
 @requires(Action.CAPTURE)
 def add_page(request: HttpRequest) -> HttpResponse:
     """An address that is there already is offered first. The offer's button sends the form anew, with `again`."""
-    asked = request.GET
-    initial = {"url": asked.get("url", ""), "place": asked.get("collection", "default"), "device": asked.get("device")}
-    form = PageForm(user_of(request), request.POST or None, request.FILES or None, initial=initial)
+    asked, came_from = request.GET, request.GET.get("collection", "")
+    initial = {"url": asked.get("url", ""), "device": asked.get("device")}
+    form = PageForm(user_of(request), request.POST or None, request.FILES or None, initial=initial, came_from=came_from)
     known = None
     if form.is_valid():
         url, file, order = form.cleaned_data["url"], form.cleaned_data["file"], form.order()
@@ -55,29 +59,16 @@ def retry(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 
 @requires(Action.CAPTURE_IN_BULK)
 def manage(request: HttpRequest) -> HttpResponse:
-    form = ListForm(user_of(request), request.POST or None, initial={"place": request.GET.get("collection", "default")})
+    form = ListForm(user_of(request), request.POST or None, came_from=request.GET.get("collection", ""))
     if form.is_valid():
-        listed, order = form.cleaned_data["addresses"], form.order()
-        again = form.cleaned_data["again"]
-        if not again and (known := ordering.known_captures(order, listed.addresses).values("page").distinct().count()):
-            messages.info(
-                request, _("Pages that are already there, and were left as they are: %(count)s.") % {"count": known}
-            )
-        job = ordering.order_list(order, listed.addresses, again=again)
-        audit.record(order.supplier, "capture.list", order.collection.slug, addresses=len(listed.addresses))
-        if listed.skipped:
-            lines = ", ".join(map(str, listed.skipped[:_MOST_LINES_NAMED])) + "…" * (
-                len(listed.skipped) > _MOST_LINES_NAMED
-            )
-            messages.warning(
-                request, _("These lines hold no address, and were left out: %(lines)s.") % {"lines": lines}
-            )
-        return redirect(job)
-    captures = visible_captures(request.user)
+        return redirect(order_list(form.order(), form.cleaned_data["addresses"], again=form.cleaned_data["again"]))
+    lists = visible_jobs(request.user).filter(kind=LIST_JOB, state=State.DONE)
+    finished = lists.filter(pk=job_id).first() if (job_id := parse_id(request.GET.get("list", ""))) else None
     context = {
         "form": form,
-        "waiting": captures.filter(status=Status.PENDING).count(),
-        "slice": slice_of(request, captures.filter(status=Status.FAILED).select_related("page__collection")),
+        "report": finished and report_of(finished),
+        "waiting": visible_captures(request.user).filter(status=Status.PENDING).count(),
+        "slice": slice_of(request, _failed_captures(request)),
     }
     return render(request, "capturing/manage.html", context)
 
@@ -85,9 +76,21 @@ def manage(request: HttpRequest) -> HttpResponse:
 @requires(Action.CAPTURE_IN_BULK)
 @require_POST
 def retry_all(request: HttpRequest) -> HttpResponse:
-    for capture in visible_captures(request.user).filter(status=Status.FAILED).select_related("page__collection"):
-        ordering.retry(capture, user_of(request), ordering.LIST_PRIORITY)
-    return redirect("manage-captures")
+    refusals: Counter[str] = Counter()
+    for capture in _failed_captures(request):
+        try:
+            ordering.retry(capture, user_of(request), ordering.LIST_PRIORITY)
+        except (PermissionDenied, InputError) as error:
+            refusals[str(error)] += 1
+    for reason, count in refusals.items():
+        messages.warning(request, _("Not tried again: %(count)s. %(reason)s") % {"count": count, "reason": reason})
+    query = request.GET.urlencode()
+    return redirect(reverse("manage-captures") + (f"?{query}" if query else ""))
+
+
+def _failed_captures(request: HttpRequest) -> QuerySet[Capture]:
+    failed = visible_captures(request.user).filter(status=Status.FAILED).select_related("page__collection")
+    return failed.filter(page__collection__in=listed_collections(request.user))
 
 
 def _to_progress(request: HttpRequest, capture: Capture) -> HttpResponse:

@@ -10,13 +10,14 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
 from repository.file_notices import holding_files
-from repository.jobs.kinds import KINDS
+from repository.jobs.failures import dismiss_earlier_tries
+from repository.jobs.kinds import KINDS, Queue
 from repository.jobs.models import Job, State
 from repository.jobs.progress import Progress
 from repository.languages import speaking
@@ -54,13 +55,34 @@ def run_job(job: Job, progress: Progress | None = None) -> bool:
     claim = Job.objects.filter(pk=job.pk, state=State.QUEUED, attempts=job.attempts)
     if not claim.update(state=State.RUNNING, attempts=F("attempts") + 1, seen_at=timezone.now()):
         return False
-    job.refresh_from_db()
+    if not _read_again(job):
+        return False
     start = time.monotonic()
     with speaking(job.language):
         _attempt(job, progress or Progress(job))
-    job.refresh_from_db()
+    _read_again(job)
     details = {"job": str(job.pk), "kind": job.kind, "state": job.state, "seconds": round(time.monotonic() - start, 3)}
     logger.info("Job %s (%s) is %s", job.pk, job.kind, job.state, extra=details)
+    return True
+
+
+def _read_again(job: Job) -> bool:
+    """False if it has been deleted with its capture or collection."""
+    try:
+        job.refresh_from_db()
+    except Job.DoesNotExist:
+        return False
+    return True
+
+
+def reload_job(job: Job) -> bool:
+    """False if it was deleted, as a job is with its page or collection. It then reads as finished."""
+    try:
+        job.refresh_from_db()
+    except Job.DoesNotExist:
+        if job.state != State.DONE:
+            job.state, job.error = State.FAILED, _("What this job worked on has been deleted.")
+        return False
     return True
 
 
@@ -73,21 +95,21 @@ def _attempt(job: Job, progress: Progress) -> None:
     except (OperationalError, InterfaceError):
         # The database went away. The job falls silent, and a sweep queues it again.
         raise
-    except OSError as error:
-        logger.exception("Job %s (%s) failed", job.pk, job.kind)
-        _fail(
-            job,
-            _("A file could not be read or written (%(cause)s). Ask an admin to check the disk, then retry.")
-            % {"cause": error.strerror},
-        )
     except Exception as error:
-        logger.exception("Job %s (%s) failed", job.pk, job.kind)
-        _fail(
-            job,
-            _("MoB failed (%(error)s) and has logged why. Retry, or tell an admin.") % {"error": type(error).__name__},
-        )
+        # Work on something that was erased under it fails in any way, and nobody needs to hear of it.
+        if Job.objects.filter(pk=job.pk).exists():
+            logger.exception("Job %s (%s) failed", job.pk, job.kind)
+            _fail(job, _explained(error))
     else:
-        _finish(job, state=State.DONE, result=result or {}, done=F("total"))
+        job.state, job.result = State.DONE, result or {}
+        _finish(job, state=State.DONE, result=job.result, done=F("total"))
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, OSError):
+        message = _("A file could not be read or written (%(cause)s). Ask an admin to check the disk, then retry.")
+        return message % {"cause": error.strerror}
+    return _("MoB failed (%(error)s) and has logged why. Retry, or tell an admin.") % {"error": type(error).__name__}
 
 
 def revive_silent_jobs() -> None:
@@ -104,7 +126,8 @@ def revive_silent_jobs() -> None:
 
 def forget_old_jobs() -> None:
     """Finished jobs that nobody started would otherwise pile up for ever."""
-    old = Job.objects.filter(state=State.DONE, owner=None, seen_at__lt=timezone.now() - timedelta(hours=1))
+    is_over = Q(state=State.DONE) | Q(state=State.FAILED, dismissed=True, queue=Queue.UPKEEP)
+    old = Job.objects.filter(is_over, owner=None, seen_at__lt=timezone.now() - timedelta(hours=1))
     if ids := list(old.values_list("pk", flat=True)[:500]):
         Job.objects.filter(pk__in=ids).delete()
 
@@ -118,7 +141,10 @@ def _fail(job: Job, reason: str) -> None:
 
 
 def _finish(job: Job, **outcome: Any) -> bool:
-    return bool(_this_attempt(job).update(seen_at=timezone.now(), **outcome))
+    if not _this_attempt(job).update(seen_at=timezone.now(), **outcome):
+        return False
+    dismiss_earlier_tries(job)
+    return True
 
 
 def _this_attempt(job: Job) -> QuerySet[Job]:

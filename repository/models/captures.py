@@ -23,8 +23,9 @@ class Page(models.Model):
     key = models.CharField(max_length=64)
     title = models.TextField(blank=True)
     search_text = models.TextField(blank=True)
-    # The newest version in the page's main view. `repository.versions` chooses it.
+    # `repository.versions` chooses the cover and the title, and withholds a page that has no capture for everybody.
     cover = models.ForeignKey("Capture", models.SET_NULL, null=True, related_name="+")
+    is_withheld = models.BooleanField(default=False)
     taken_down = models.BooleanField(default=False)
     # Set once a person's segmentation is counted, so that finding the pages with none need not visit all others.
     has_work = models.BooleanField(default=False)
@@ -36,6 +37,7 @@ class Page(models.Model):
             models.Index(fields=["collection", "id"], name="page_by_collection"),
             models.Index(fields=["category", "id"], name="page_by_category"),
             models.Index(fields=["collection", "id"], condition=models.Q(has_work=False), name="page_without_work"),
+            models.Index(fields=["collection", "id"], condition=models.Q(is_withheld=True), name="page_withheld"),
         ]
 
     def __str__(self) -> str:
@@ -56,6 +58,17 @@ class Origin(models.TextChoices):
     SIZE = "size", _("Uploaded with only a size")
 
 
+class Trust(models.IntegerChoices):
+    """`repository.claims` gives it. The lowest is trusted most."""
+
+    LEADING = 0
+    # A claim on a page that was somebody else's already.
+    YIELDING = 1
+    # A suspended person's claim, which stays in sight for the sake of others' work on it.
+    DISOWNED = 2
+    HIDDEN = 3
+
+
 DEVICE_NAMES = {"desktop": _("Desktop"), "tablet": _("Tablet"), "phone": _("Phone")}
 
 
@@ -68,6 +81,10 @@ class Capture(models.Model):
     reason = models.TextField(blank=True)
     origin = models.CharField(max_length=10, choices=Origin)
     supplier = models.ForeignKey(User, models.SET_NULL, null=True, related_name="captures")
+    trust = models.PositiveSmallIntegerField(choices=Trust, default=Trust.LEADING)
+    title = models.TextField(blank=True)
+    # What counts against the supplier's quota. Null until it is measured.
+    stored_bytes = models.PositiveBigIntegerField(null=True)
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
     device = models.CharField(max_length=10, choices=DEVICE_NAMES, default="desktop")
@@ -86,6 +103,9 @@ class Capture(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
 
+    class Meta:
+        indexes = [models.Index(fields=["changed_at"], condition=models.Q(status="failed"), name="capture_failed")]
+
     def __str__(self) -> str:
         return f"{self.page} ({self.created_at:%Y-%m-%d})"
 
@@ -95,6 +115,10 @@ class Capture(models.Model):
     @property
     def is_ready(self) -> bool:
         return self.status == Status.READY
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.trust == Trust.HIDDEN
 
     @property
     def view(self) -> View:

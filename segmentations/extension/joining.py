@@ -14,7 +14,7 @@ from pageseg.rules import Rules, check
 from pageseg.snapshot import Snapshot
 from repository.captures import StoredSnapshot, add_capture, fill_capture, load_layout, store_snapshot
 from repository.destinations import find_destination
-from repository.models import Capture, Collection, Origin, Page, Status
+from repository.models import Capture, Collection, Origin, Page, Status, Trust
 from repository.pages import with_url
 from repository.versions import first_where, in_view, view_at
 from segmentations.extension.archiving import snapshot_of
@@ -65,8 +65,8 @@ class _Search:
 
     def among(self, page: Page) -> tuple[Capture, tuple[Block, ...]] | None:
         views = self._joinable(page.collection)
-        comparable = page.captures.filter(reduce(or_, views), status=Status.READY).exclude(layout="")
-        for capture in comparable.order_by(first_where(*views), "-pk")[:VERSIONS_COMPARED]:
+        comparable = page.captures.filter(reduce(or_, views), status=Status.READY, trust__lt=Trust.HIDDEN)
+        for capture in comparable.exclude(layout="").order_by("trust", first_where(*views), "-pk")[:VERSIONS_COMPARED]:
             if capture.pk not in self._carried:
                 self._carried[capture.pk] = self._carry_to(capture)
             if blocks := self._carried[capture.pk]:

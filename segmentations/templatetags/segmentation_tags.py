@@ -9,6 +9,7 @@ from django.urls import reverse
 from accounts.models import User
 from repository.models import Capture, Page
 from repository.paging import slice_of
+from repository.visibility import visible_captures
 from segmentations.previews import Preview, label_colours, previews, thumbnail_paths
 from segmentations.scores.boards import visible_standings
 from segmentations.views.version_choices import VersionChoices, version_choices
@@ -23,7 +24,7 @@ register = template.Library()
 def with_previews(context: template.Context, pages: Iterable[Page]) -> list[tuple[Page, Capture, Preview | None]]:
     """Each with the version on which it opens. The pages need their covers loaded."""
     covers = {page: page.cover for page in pages if page.cover}
-    opening = opening_captures(page.pk for page in covers)
+    opening = opening_captures((page.pk for page in covers), visible_captures(context["request"].user))
     shown = {page: opening.get(page.pk, cover) for page, cover in covers.items()}
     found = previews(context["request"].user, shown.values()) if shown else {}
     return [(page, capture, found.get(capture.pk)) for page, capture in shown.items()]

@@ -9,6 +9,7 @@ from django.utils.translation import ngettext
 from accounts.permissions import Viewer
 from pageseg.view import View
 from repository.models import Capture
+from repository.visibility import visible_captures
 from segmentations.visibility import is_blind
 from segmentations.worked_versions import worked_first
 
@@ -37,19 +38,21 @@ class VersionChoices:
 def version_choices(viewer: Viewer, capture: Capture) -> VersionChoices:
     blind = is_blind(viewer, capture.page_id)
     lines: dict[View, list[Version]] = {}
-    for each in worked_first(capture.page.captures.all()):
+    for each in worked_first(visible_captures(viewer).filter(page=capture.page_id)):
         lines.setdefault(each.view, []).append(Version(each, "" if blind else _work_on(each)))
     # It may have been taken back since it was read.
     own = lines.get(capture.view) or [Version(capture, "")]
     views = [line[0] for line in lines.values()]
     by_age = sorted(own, key=lambda version: version.capture.pk, reverse=True)
+    newer = (each.capture for each in by_age if each.capture.is_ready and each.capture.pk > capture.pk)
+    worked = (version for line in (own, *lines.values()) for version in line if version.work)
     has_work = any(version.work for version in own if version.capture == capture)
     return VersionChoices(
         views=views,
         versions=[each for place, each in enumerate(by_age) if place < _MOST_VERSIONS or each.work],
-        newer=next((each.capture for each in by_age if each.capture.is_ready and each.capture.pk > capture.pk), None),
+        newer=next((each for each in newer if each.trust <= capture.trust), None),
         own_view=own[0],
-        worked=None if has_work else next((version for version in (own[0], *views) if version.work), None),
+        worked=None if has_work else next(worked, None),
     )
 
 

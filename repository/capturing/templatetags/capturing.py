@@ -1,6 +1,23 @@
+from datetime import datetime
+
 from django import template
 
+from accounts.permissions import Viewer
+from repository.capturing.expiry import KEPT_FOR
 from repository.capturing.ordering import job_of
+from repository.models import Capture, Collection
+from repository.rights import may_add
 
 register = template.Library()
 register.simple_tag(job_of, name="capture_job")
+
+
+@register.filter
+def may_add_to(viewer: Viewer, collection: object) -> bool:
+    """The site's frame asks too, on pages whose `collection` may be anything."""
+    return isinstance(collection, Collection) and may_add(viewer, collection)
+
+
+@register.filter
+def expiry(capture: Capture) -> datetime:
+    return capture.changed_at + KEPT_FOR

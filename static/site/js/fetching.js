@@ -13,6 +13,15 @@ export async function fetchDocument(address) {
   }
 }
 
+/**
+ * @param {string} address
+ * @returns {Promise<boolean>} Whether the server says that it is not there any more.
+ */
+export async function isGone(address) {
+  const response = await fetch(address, { method: "HEAD", cache: "no-store" }).catch(() => null);
+  return response?.status === 404;
+}
+
 /** @param {number} milliseconds */
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,5 +1,5 @@
 /** What every page does: asking before a destructive form, closing menus, and following a job's progress. */
-import { fetchDocument, pause } from "./fetching.js";
+import { fetchDocument, isGone, pause } from "./fetching.js";
 
 document.addEventListener("submit", (event) => {
   const question = /** @type {HTMLFormElement} */ (event.target).dataset.confirm;
@@ -28,6 +28,7 @@ async function followLiveParts() {
   for (let delay = 300; document.querySelector("[data-live]"); delay = Math.min(delay * 1.2, 2000)) {
     await pause(delay);
     const fresh = await fetchDocument(location.href);
+    if (!fresh && (await isGone(location.href))) return location.reload();
     if (!fresh) continue;
     for (const part of document.querySelectorAll("[data-live]")) {
       const replacement = fresh.getElementById(part.id);
