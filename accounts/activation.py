@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from accounts import audit
+from accounts.mailboxes import may_confirm
 from accounts.models import User
 from pageseg.errors import InputError
 
@@ -16,12 +17,13 @@ def awaits_activation() -> Q:
 
 
 @transaction.atomic
-def activate(actor: User, user: User) -> None:
-    """The admin vouches for their address."""
+def activate(actor: User, user: User) -> bool:
+    """The admin vouches for their address. False if it needed no activation."""
     if not User.objects.filter(awaits_activation(), pk=user.pk).exists():
-        return
+        return False
     address = EmailAddress.objects.get_or_create(user=user, email=user.email.lower())[0]
-    if not address.set_verified():
-        raise InputError(_("Another account has confirmed this address. Ask them to log in with that one."))
+    if not (may_confirm(address) and address.set_verified()):
+        raise InputError(_("Another account has confirmed this mailbox. Ask them to log in with that one."))
     address.set_as_primary()
     audit.record(actor, "user.activate", user)
+    return True

@@ -1,28 +1,103 @@
 """How django-allauth behaves on this site."""
 
-from typing import Any
+import json
+from typing import Any, NoReturn
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
+from allauth.core import ratelimit
+from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.headless.tokens.strategies.sessions import SessionTokenStrategy
+from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, JsonResponse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from accounts import invitations
+from accounts.admission import ensure_admitted
+from accounts.mailboxes import may_confirm, rival_of
+from accounts.models import User
 from accounts.permissions import user_of
 from accounts.tokens import issue_session_token
+from accounts.users import set_password
+from pageseg.errors import InputError
+
+_RESET_ROUTES = ("account_reset_password", "request_password_reset")
 
 
 class AccountAdapter(DefaultAccountAdapter):
     def get_login_stages(self) -> list[str]:
         return ["accounts.stages.ActivationStage"]
 
+    def clean_email(self, email: str) -> str:
+        """An account from before the list of domains can still reset its password."""
+        if self.request.resolver_match.url_name not in _RESET_ROUTES:
+            ensure_admitted(email)
+        return email
+
+    def save_user(self, request: HttpRequest, user: User, form: forms.Form, commit: bool = True) -> User:
+        """Another sign-up may have taken the name, or the invitation's last place, since the form was checked."""
+        super().save_user(request, user, form, commit=False)
+        try:
+            with transaction.atomic():
+                user.save()
+                if code := form.cleaned_data.get("invitation"):
+                    invitations.use(code)
+        except IntegrityError:
+            self._refuse(self.validation_error("username_taken"))
+        except ValidationError as error:
+            self._refuse(error)
+        return user
+
+    def should_send_confirmation_mail(self, request: HttpRequest, email_address: EmailAddress, signup: bool) -> bool:
+        """The pause between mails is by address, so a stranger's claim could hold back the owner's mail for ever."""
+        if signup:
+            ratelimit.clear(request, action="confirm_email", key=email_address.email)
+        return True
+
+    def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
+        """Only the mailbox learns that it has an account."""
+        if rival := rival_of(emailconfirmation.email_address):
+            self.send_account_already_exists_mail(rival.email)
+        else:
+            super().send_confirmation_mail(request, emailconfirmation, signup)
+
+    @transaction.atomic
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        if not may_confirm(email_address):
+            message = _("This mailbox has an account already. Log in with that one, or reset its password.")
+            self._refuse(ValidationError(message, "email_taken"))
+        return bool(super().confirm_email(request, email_address))
+
+    def set_password(self, user: User, password: str) -> None:
+        sent = json.loads(self.request.body) if self._is_headless else self.request.POST
+        revokes = forms.BooleanField(required=False).to_python(sent.get("revoke_tokens"))
+        count = set_password(user, password, revoke_tokens=revokes)
+        if count and not self._is_headless:
+            notice = ngettext("%(count)d token is revoked.", "%(count)d tokens are revoked.", count)
+            messages.success(self.request, notice % {"count": count})
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """allauth's pages go on to say that it was sent, so they must also say where to."""
         super().send_mail(template_prefix, email, context)
-        if not settings.EMAIL_URL and not hasattr(self.request.allauth, "headless"):
+        if not settings.EMAIL_URL and not self._is_headless:
             notice = _("This site has no mail server, so the mail is printed on the server's console. Ask an admin.")
             messages.warning(self.request, notice)
+
+    @property
+    def _is_headless(self) -> bool:
+        return hasattr(self.request.allauth, "headless")
+
+    def _refuse(self, error: ValidationError) -> NoReturn:
+        """For a refusal that comes after the form has been accepted."""
+        if not self._is_headless:
+            raise InputError(error.messages[0])
+        answer = {"status": 400, "errors": [{"code": error.code, "message": error.messages[0]}]}
+        raise ImmediateHttpResponse(JsonResponse(answer, status=400))
 
 
 class ApiTokenStrategy(SessionTokenStrategy):

@@ -11,13 +11,16 @@ from pageseg.errors import InputError
 
 
 @transaction.atomic
-def set_suspended(actor: User, user: User, suspended: bool) -> None:
+def set_suspended(actor: User, user: User, suspended: bool) -> bool:
+    """False if that is how they are already."""
     if user == actor:
         raise InputError(_("You cannot suspend yourself. Ask another admin."))
     if suspended:
         ensure_another_admin(user)
     changed = User.objects.filter(pk=user.pk, data_set="").exclude(suspended=suspended)
-    if changed.update(suspended=suspended, is_active=not suspended):
-        user.refresh_from_db()
-        audit.record(actor, "user.suspend" if suspended else "user.reinstate", user)
-        suspension_changed.send(User, user=user)
+    if not changed.update(suspended=suspended, is_active=not suspended):
+        return False
+    user.refresh_from_db()
+    audit.record(actor, "user.suspend" if suspended else "user.reinstate", user)
+    suspension_changed.send(User, user=user)
+    return True

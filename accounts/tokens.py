@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.full_disk import unless_disk_full
 from accounts.models import Token, User
 from accounts.prepared import prepared_select
 
@@ -27,7 +28,8 @@ def find_token(secret: str) -> Token | None:
         return None
     today = timezone.now().date()
     if token.last_used_on != today:
-        Token.objects.filter(pk=token.pk).update(last_used_on=today)
+        with unless_disk_full():
+            Token.objects.filter(pk=token.pk).update(last_used_on=today)
     return token
 
 

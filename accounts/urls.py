@@ -3,7 +3,7 @@ from django.urls import path
 from accounts.api import me
 from accounts.api.own_data import MyData, MyDeletion
 from accounts.api.people import Suspension
-from accounts.views import account, audit_log, own_data, people, profile
+from accounts.views import account, audit_log, invitations, own_data, people, profile
 
 urlpatterns = [
     path("account/", account.account, name="account"),
@@ -16,6 +16,8 @@ urlpatterns = [
     path("manage/people/<str:username>/activate/", people.activate, name="activate"),
     path("manage/people/<str:username>/suspend/", people.set_suspension, {"suspended": True}, name="suspend"),
     path("manage/people/<str:username>/reinstate/", people.set_suspension, {"suspended": False}, name="reinstate"),
+    path("manage/invitations/", invitations.invitations, name="invitations"),
+    path("manage/invitations/<int:invitation_id>/revoke/", invitations.revoke_invitation, name="revoke-invitation"),
     path("manage/log/", audit_log.audit_log, name="audit-log"),
 ]
 

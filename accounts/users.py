@@ -67,26 +67,52 @@ def _quick_hash(random_password: str) -> str:
     return hasher.encode(random_password, hasher.salt(), iterations=1000)
 
 
-def change_password(name: str, password: str) -> None:
+def account_named(name: str) -> User:
+    """For commands."""
     user = accounts().filter(username__iexact=name).first()
     if user is None:
         raise InputError(f"There is no user {name!r}. Make one with `mob user add`.")
+    return user
+
+
+def change_password(name: str, password: str, *, revoke_tokens: bool = False) -> None:
+    """As the operator."""
+    user = account_named(name)
     try:
         validate_password(password, user)
     except ValidationError as error:
         raise InputError(" ".join(error.messages)) from error
+    revoked = set_password(user, password, revoke_tokens=revoke_tokens)
+    audit.record(None, "user.password", user, revoked_tokens=revoked)
+
+
+def set_password(user: User, password: str, *, revoke_tokens: bool) -> int:
+    """Gives the number of tokens revoked. It writes nothing else, since a role or a suspension may be newer."""
     user.set_password(password)
-    user.save(update_fields=["password"])
-    audit.record(None, "user.password", user)
+    with transaction.atomic():
+        accounts().filter(pk=user.pk).update(password=user.password)
+        return user.tokens.all().delete()[0] if revoke_tokens else 0
 
 
 @transaction.atomic
-def change_role(actor: User, user: User, role: str) -> None:
+def change_role(actor: User, user: User, role: str, *, seen: str = "") -> bool:
+    """False if they have it already. `seen` is the role that the actor's page showed, which may be stale."""
     if role != Role.ADMIN:
         ensure_another_admin(user)
-    audit.record(actor, "user.role", user, was=user.role, now=role)
+    current = accounts().select_for_update(no_key=True).filter(pk=user.pk).values_list("role", flat=True).first()
+    if current is None:
+        raise InputError(_("This account has been deleted."))
+    if current == role:
+        return False
+    if seen and seen != current:
+        raise InputError(
+            _("Meanwhile, %(name)s was given the role “%(role)s”. Reload the list, and choose again.")
+            % {"name": user, "role": Role(current).label}
+        )
+    audit.record(actor, "user.role", user, was=current, now=role)
     user.role = role
     user.save(update_fields=["role"])
+    return True
 
 
 def ensure_another_admin(leaving: User) -> None:

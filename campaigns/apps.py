@@ -1,5 +1,4 @@
 from django.apps import AppConfig
-from django.db.models.signals import pre_delete
 
 
 class CampaignsConfig(AppConfig):
@@ -9,12 +8,28 @@ class CampaignsConfig(AppConfig):
         from accounts.invitations import OTHER_INVITATIONS
         from accounts.personal_data import personal_files
         from accounts.signals import account_closed
-        from campaigns import assignments, enrolment, judging, membership, personal_data, reviewing, visibility
+        from campaigns import (
+            assignments,
+            enrolment,
+            judging,
+            membership,
+            page_changes,
+            personal_data,
+            reviewing,
+            visibility,
+        )
         from campaigns.reliability import learning, method
         from campaigns.trusted_tasks import on_trust_changed
         from repository.models.collections import GroundTruth
         from repository.rights import GUEST_RULES
-        from repository.signals import capture_changed, trust_changed
+        from repository.signals import (
+            capture_changed,
+            captures_erasing,
+            member_added,
+            member_removed,
+            pages_moved,
+            trust_changed,
+        )
         from segmentations import signals
         from segmentations.best.methods import METHODS
         from segmentations.editor.assignments import assignment_rule
@@ -28,7 +43,10 @@ class CampaignsConfig(AppConfig):
         personal_files(instead_of=personal_data.MODELS)(personal_data.campaign_files)
         account_closed.connect(membership.on_account_closed)
         capture_changed.connect(enrolment.on_capture_changed)
-        pre_delete.connect(enrolment.on_capture_deleted, sender="repository.Capture")
+        captures_erasing.connect(page_changes.on_captures_erasing)
+        pages_moved.connect(page_changes.on_pages_moved)
+        member_added.connect(membership.on_member_added)
+        member_removed.connect(membership.on_member_removed)
         trust_changed.connect(on_trust_changed)
         signals.votes_changed.connect(judging.judge_page)
         signals.best_computed.connect(learning.on_best_computed)

@@ -54,7 +54,7 @@ class Backlog:
                 runner.revive_silent_jobs()
                 if self._jobs(collection_id).filter(state=State.RUNNING).exists() or not runner.run_job(job):
                     time.sleep(0.2)
-                job.refresh_from_db()
+                runner.reload_job(job)
             if job.state == State.FAILED:
                 raise InputError(job.error)
 

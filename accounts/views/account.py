@@ -3,7 +3,7 @@
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
@@ -25,7 +25,7 @@ class TokenForm(forms.ModelForm):
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user, secret = user_of(request), None
-    form = TokenForm(request.POST or None)
+    form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         secret = issue_token(user, form.cleaned_data["name"])[1]
         form = TokenForm()
@@ -36,6 +36,8 @@ def account(request: HttpRequest) -> HttpResponse:
 @requires(Action.MANAGE_OWN_ACCOUNT)
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    get_object_or_404(user_of(request).tokens, pk=token_id).delete()
-    messages.success(request, _("The token is revoked."))
+    if user_of(request).tokens.filter(pk=token_id).delete()[0]:
+        messages.success(request, _("The token is revoked."))
+    else:
+        messages.info(request, _("You have no such token. It may be revoked already."))
     return redirect("account")

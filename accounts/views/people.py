@@ -11,6 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import activation
+from accounts.admission import domains_rule, sign_up_mode
+from accounts.mailboxes import mailbox_sharers
 from accounts.models import Role
 from accounts.permissions import Action, requires, user_of
 from accounts.suspension import set_suspended
@@ -23,7 +25,19 @@ def people(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()[:200]
     found = accounts().filter(Q(username__icontains=query) | Q(email__icontains=query))
     found = found.annotate(awaits_activation=activation.awaits_activation()).order_by(Lower("username"))
-    context = {"people": Paginator(found, 50).get_page(request.GET.get("page")), "roles": Role, "query": query}
+    sharers = mailbox_sharers()
+    if request.GET.get("shared"):
+        found = found.filter(pk__in=list(sharers))
+    shown = Paginator(found, 50).get_page(request.GET.get("page"))
+    context = {
+        "people": shown,
+        "rows": [(person, sharers.get(person.pk)) for person in shown],
+        "sharing": len(sharers),
+        "roles": Role,
+        "query": query,
+        "sign_up": sign_up_mode().value,
+        "domains_rule": domains_rule(),
+    }
     return render(request, "accounts/people.html", context)
 
 
@@ -33,8 +47,11 @@ def set_role(request: HttpRequest, username: str) -> HttpResponse:
     person, role = get_object_or_404(accounts(), username=username), request.POST.get("role", "")
     if role not in Role.values:
         raise InputError(_("There is no such role. Choose one from the list."))
-    change_role(user_of(request), person, role)
-    messages.success(request, _("%(name)s now has the role “%(role)s”.") % {"name": person, "role": Role(role).label})
+    names = {"name": person, "role": Role(role).label}
+    if not change_role(user_of(request), person, role, seen=request.POST.get("seen", "")):
+        messages.info(request, _("%(name)s has the role “%(role)s” already.") % names)
+        return _back_to_list(request)
+    messages.success(request, _("%(name)s now has the role “%(role)s”.") % names)
     return _back_to_list(request) if person != request.user else redirect("home")
 
 
@@ -42,8 +59,10 @@ def set_role(request: HttpRequest, username: str) -> HttpResponse:
 @require_POST
 def set_suspension(request: HttpRequest, username: str, suspended: bool) -> HttpResponse:
     person = get_object_or_404(accounts(), username=username)
-    set_suspended(user_of(request), person, suspended)
-    if suspended:
+    if not set_suspended(user_of(request), person, suspended):
+        state = _("%(name)s is suspended already.") if suspended else _("%(name)s is not suspended.")
+        messages.info(request, state % {"name": person})
+    elif suspended:
         messages.success(request, _("%(name)s is suspended, and their work no longer counts.") % {"name": person})
     else:
         messages.success(request, _("%(name)s is reinstated, and their work counts again.") % {"name": person})
@@ -54,8 +73,10 @@ def set_suspension(request: HttpRequest, username: str, suspended: bool) -> Http
 @require_POST
 def activate(request: HttpRequest, username: str) -> HttpResponse:
     person = get_object_or_404(accounts(), username=username)
-    activation.activate(user_of(request), person)
-    messages.success(request, _("The account of %(name)s is activated.") % {"name": person})
+    if activation.activate(user_of(request), person):
+        messages.success(request, _("The account of %(name)s is activated.") % {"name": person})
+    else:
+        messages.info(request, _("The account of %(name)s is activated already.") % {"name": person})
     return _back_to_list(request)
 
 

@@ -9,8 +9,9 @@ from tqdm import tqdm
 from pageseg.errors import InputError
 from repository.jobs.models import Job, State
 from repository.jobs.progress import Progress
-from repository.jobs.runner import revive_silent_jobs, run_job
+from repository.jobs.runner import reload_job, revive_silent_jobs, run_job
 from repository.models import Collection
+from repository.names import is_called
 
 _POLL_SECONDS = 0.3
 
@@ -18,7 +19,8 @@ _POLL_SECONDS = 0.3
 def collection_named(name: str) -> Collection:
     """By its slug or its name."""
     for match in (Q(slug=name), Q(name__iexact=name), Q(slug=slugify(name))):
-        if found := Collection.objects.filter(match).first():
+        found = Collection.objects.filter(match).first()
+        if found and (found.slug == name or is_called(name, found.name, found.slug)):
             return found
     known = ", ".join(Collection.objects.values_list("slug", flat=True)[:30])
     raise InputError(f'There is no collection "{name}". Choose one of: {known}.')
@@ -43,7 +45,7 @@ def finish_job(job: Job | None, unit: str = "page", *, show_progress: bool = Tru
             if not run_job(job, ShownProgress(job)):
                 time.sleep(_POLL_SECONDS)
                 revive_silent_jobs()
-                job.refresh_from_db()
+                reload_job(job)
                 show(job.done, job.total)
     if job.state == State.FAILED:
         raise InputError(job.error)

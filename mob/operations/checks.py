@@ -8,8 +8,10 @@ from django.conf import settings
 from django.core.cache import cache
 from django.core.checks import Error
 
-from mob.storage import file_store
+from accounts.checks import check_sign_up
+from pageseg.chromium import launch_refusal
 from pageseg.errors import InputError
+from repository.files import file_store
 
 _LOCAL_HOSTS = (None, "localhost", "127.0.0.1", "::1")
 _SHORTEST_KEY = 50
@@ -18,6 +20,9 @@ _MAKE_KEY = "python3 -c 'import secrets; print(secrets.token_urlsafe(50))'"
 
 
 def ensure_fit_to_serve() -> None:
+    for fault in check_sign_up():
+        if not fault.is_silenced():
+            raise InputError(f"{fault.msg} {fault.hint} ({fault.id})")
     if errors := [error for error in check_public_settings() if not error.is_silenced()]:
         lines = "".join(f"- {error.msg} {error.hint} ({error.id})\n" for error in errors)
         raise InputError(
@@ -40,7 +45,27 @@ def ensure_fit_to_serve() -> None:
 
 def check_public_settings(**_: Any) -> list[Error]:
     """Nothing is asked of a site that only its own machine reaches."""
-    return [] if urlsplit(settings.MOB_URL).hostname in _LOCAL_HOSTS else list(_public_errors())
+    return list(_public_errors()) if _is_public() else []
+
+
+def ensure_may_start_chromium() -> None:
+    """For the start of a process that would capture. The browser refuses too, but only at its first page."""
+    if refusal := launch_refusal():
+        raise InputError(refusal)
+
+
+def root_objection() -> str:
+    """It is no Django check, because whoever runs those need not be the user of the services."""
+    if not _is_public() or "mob.root_chromium" in settings.SILENCED_SYSTEM_CHECKS:
+        return ""
+    return (
+        "MOB_URL is open to others, and as root Chromium has no sandbox, so a captured page could take over the "
+        "machine. Run this command as another user, who owns MOB_DATA. (mob.root_chromium)"
+    )
+
+
+def _is_public() -> bool:
+    return urlsplit(settings.MOB_URL).hostname not in _LOCAL_HOSTS
 
 
 def _public_errors() -> Iterator[Error]:

@@ -29,7 +29,7 @@ class QueueState:
 
 def queue_states() -> list[QueueState]:
     queued = Q(state=State.QUEUED)
-    unfinished = Job.objects.filter(state__in=[State.QUEUED, State.RUNNING, State.FAILED])
+    unfinished = Job.objects.filter(state__in=[State.QUEUED, State.RUNNING, State.FAILED], dismissed=False)
     rows = unfinished.values("queue").annotate(
         waiting=Count("pk", filter=queued),
         running=Count("pk", filter=Q(state=State.RUNNING)),

@@ -1,22 +1,14 @@
 """The admins' page of queues and failed jobs."""
 
-from uuid import UUID
-
-from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
-from django.views.decorators.http import require_POST
 
-from accounts import audit
-from accounts.permissions import Action, requires, user_of
+from accounts.permissions import Action, requires
 from mob.operations import health
 from mob.operations.queues import queue_states
+from repository.jobs.failures import open_failures, pages_of
 from repository.jobs.kinds import Queue
-from repository.jobs.models import Job, State
-from repository.jobs.service import retry_jobs
 from repository.paging import slice_of
 
 _PARTS = {"database": _("Database"), "files": _("File store"), "redis": "Redis", "workers": _("Workers")}
@@ -31,21 +23,11 @@ _PURPOSES: dict[str, object] = {
 
 @requires(Action.OPERATE)
 def queues(request: HttpRequest) -> HttpResponse:
+    failed = slice_of(request, open_failures().select_related("owner", "collection__owner"))
     context = {
         "parts": [(_PARTS[part], _STATES[state], state == "ok") for part, state in health.states().items()],
         "queues": [(state, _PURPOSES[state.name]) for state in queue_states()],
-        "slice": slice_of(request, Job.objects.filter(state=State.FAILED).select_related("owner", "collection")),
+        "slice": failed,
+        "job_pages": list(zip(failed.items, pages_of(request.user, failed.items), strict=True)),
     }
     return render(request, "operations/queues.html", context)
-
-
-@requires(Action.OPERATE)
-@require_POST
-@transaction.atomic
-def retry(request: HttpRequest, job_id: UUID | None = None) -> HttpResponse:
-    """One failed job, or all."""
-    count = retry_jobs(Job.objects.filter(pk=job_id) if job_id else Job.objects.all())
-    audit.record(user_of(request), "job.retry", job_id or "all", count=count)
-    message = ngettext("%(count)d job will run again.", "%(count)d jobs will run again.", count)
-    messages.success(request, message % {"count": count})
-    return redirect("manage-queues")

@@ -55,23 +55,14 @@ def run_job(job: Job, progress: Progress | None = None) -> bool:
     claim = Job.objects.filter(pk=job.pk, state=State.QUEUED, attempts=job.attempts)
     if not claim.update(state=State.RUNNING, attempts=F("attempts") + 1, seen_at=timezone.now()):
         return False
-    if not _read_again(job):
+    if not reload_job(job):
         return False
     start = time.monotonic()
     with speaking(job.language):
         _attempt(job, progress or Progress(job))
-    _read_again(job)
+    reload_job(job)
     details = {"job": str(job.pk), "kind": job.kind, "state": job.state, "seconds": round(time.monotonic() - start, 3)}
     logger.info("Job %s (%s) is %s", job.pk, job.kind, job.state, extra=details)
-    return True
-
-
-def _read_again(job: Job) -> bool:
-    """False if it has been deleted with its capture or collection."""
-    try:
-        job.refresh_from_db()
-    except Job.DoesNotExist:
-        return False
     return True
 
 

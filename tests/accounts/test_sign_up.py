@@ -1,23 +1,13 @@
-import re
 from urllib.parse import unquote
 
 import pytest
 from django.test import Client
 
 from accounts.users import add_user, change_password, imported_contributor
+from tests.support.sign_up import AUTH, PASSWORD, call, link_in
 from tests.support.site import api_as, pages_as
 
 NEWCOMER = {"username": "newcomer", "email": "newcomer@example.org"}
-PASSWORD = "correct horse staple"
-AUTH = "/_allauth/app/v1/auth"
-
-
-def link_in(mail):
-    return re.search(r"http://testserver(/\S+)", mail.body)[1]
-
-
-def call(path, data, **headers):
-    return Client().post(f"{AUTH}/{path}", data, content_type="application/json", headers=headers)
 
 
 def me(token):

@@ -1,6 +1,6 @@
 import re
 
-from accounts.models import Token
+from accounts.models import AuditEntry, Token
 from tests.support.site import api_as, pages_as
 
 
@@ -34,3 +34,24 @@ def test_only_an_admin_gives_roles(admin, owner):
 def test_the_last_admin_stays_one(admin):
     assert "only admin" in pages_as(admin).post("/manage/people/admin/role/", {"role": "contributor"}).text
     assert api_as(admin).get("/api/v1/me").json()["role"] == "admin"
+
+
+def test_a_stale_list_does_not_undo_another_admin_s_role_change(admin, owner):
+    client = pages_as(admin)
+    client.post("/manage/people/owner/role/", {"role": "evaluator", "seen": "contributor"})
+    stale = client.post("/manage/people/owner/role/", {"role": "contributor", "seen": "contributor"})
+    owner.refresh_from_db()
+    assert (stale.status_code, "Meanwhile" in stale.text, owner.role) == (400, True, "evaluator")
+
+
+def test_an_action_that_changes_nothing_says_so_and_logs_nothing(admin, owner):
+    client = pages_as(admin)
+    said = {
+        "/manage/people/owner/role/": "has the role “Contributor” already",
+        "/manage/people/owner/reinstate/": "is not suspended",
+        "/manage/people/owner/activate/": "activated already",
+        "/account/tokens/999/revoke/": "no such token",
+    }
+    for address, words in said.items():
+        assert words in client.post(address, {"role": "contributor"}, follow=True).text
+    assert not AuditEntry.objects.exists()

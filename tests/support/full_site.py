@@ -3,6 +3,7 @@
 import io
 from dataclasses import dataclass, replace
 
+from accounts.invitations import invite
 from accounts.tokens import issue_token
 from accounts.users import add_user, imported_contributor
 from campaigns.examples import add_example
@@ -89,6 +90,7 @@ def build(public=False, drawn=BLOCKS):
     }
     others = {
         "username": "contributor",
+        "invitation_id": invite(people["admin"], code=MARK, note=MARK, places=1, days=1).pk,
         "token_id": issue_token(owner, "spare")[0].pk,
         "category": category.slug,
         "releases/name": f"{MARK}-1",

@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from mob.cli.batch import Batch
@@ -33,12 +35,23 @@ def add(names: tuple[str, ...], role: str) -> None:
 @command.command("password")
 @click.argument("name")
 @click.password_option()
-def set_password(name: str, password: str) -> None:
+@click.option(
+    "--revoke-tokens/--keep-tokens",
+    default=None,
+    help="What becomes of their API tokens. Without either, a terminal asks and a script keeps them.",
+)
+def set_password(name: str, password: str, revoke_tokens: bool | None) -> None:
     """Set a user's password."""
     from mob.startup import start_django
 
     start_django()
-    from accounts.users import change_password
+    from accounts.users import account_named, change_password
 
-    change_password(name, password)
+    count = account_named(name).tokens.count()
+    if count and revoke_tokens is None and sys.stdin.isatty():
+        revoke_tokens = click.confirm(f"Also revoke their API tokens ({count})?", err=True)
+    change_password(name, password, revoke_tokens=bool(revoke_tokens))
     click.echo(f"{name} can now log in with the new password.", err=True)
+    if count:
+        fate = "are revoked" if revoke_tokens else "still work. --revoke-tokens ends them"
+        click.echo(f"Their API tokens ({count}) {fate}.", err=True)
