@@ -8,7 +8,7 @@ import sys
 import click
 from waitress.server import create_server
 
-from mob.startup import start_service
+from mob.startup import configure_django, start_service
 from pageseg.errors import InputError
 
 _THREADS = 8
@@ -16,11 +16,12 @@ _THREADS = 8
 
 def serve(host: str, port: int, demo: bool, processes: int | None) -> None:
     listener = _listen(host, port)
-    start_service()
+    configure_django()
     from django.conf import settings
 
     from accounts.users import create_first_admin
 
+    start_service(renders=settings.MOB_EMBEDDED_WORKER)
     if settings.MOB_EMBEDDED_WORKER and (processes or 1) > 1:
         raise InputError("Several processes share their work and rate limits through Redis. Set REDIS_URL.")
     # Mail is printed, and must show at once when the output is a file.

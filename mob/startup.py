@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import click
+
 from pageseg.errors import InputError
 
 _MIGRATION_LOCK = 0x4D6F42
@@ -20,19 +22,31 @@ def configure_django() -> None:
 def start_django() -> None:
     """Sets Django up and brings the database to this version."""
     configure_django()
+    from mob.command_scope import command_scope
+
+    if context := click.get_current_context(silent=True):
+        context.find_root().with_resource(command_scope())
     with database_errors_explained():
         migrate()
 
 
-def start_service() -> None:
-    """As `start_django`, for the web server and the workers, which refuse unsafe or missing settings."""
+def start_service(*, renders: bool) -> None:
+    """As `start_django`, for the web server and the workers, which refuse unsafe or missing settings.
+
+    `renders` tells whether this one's work may start Chromium.
+    """
     configure_django()
     from django.db import connection
 
-    from mob.operations.checks import ensure_fit_to_serve
+    from mob import presence
+    from mob.operations.checks import ensure_fit_to_serve, ensure_may_start_chromium
 
     ensure_fit_to_serve()
+    if renders:
+        ensure_may_start_chromium()
     with database_errors_explained():
+        # Before the migration's lock, under which a restore looks for services and does all its work.
+        presence.enter("service")
         if connection.vendor == "postgresql":
             with one_process_at_a_time():
                 connection.keep_jit_off_in_pool()  # type: ignore[attr-defined]
@@ -66,14 +80,18 @@ def database_errors_explained() -> Iterator[None]:
 
 
 def migrate() -> None:
+    with one_process_at_a_time():
+        apply_migrations()
+
+
+def apply_migrations() -> None:
     from django.core.management import call_command
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 
-    with one_process_at_a_time():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0, skip_checks=True)
 
 
 @contextmanager

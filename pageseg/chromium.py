@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Callable
 from typing import Any
 
 from pageseg.translation import gettext as _
@@ -21,6 +22,23 @@ _SANDBOX_FAILURE = re.compile(
     r"sandboxing failed|No usable sandbox|SUID sandbox helper|Failed to move to new namespace|credentials\.cc"
 )
 
+_root_objection: Callable[[], str] = str
+
+
+def install_root_objection(objection: Callable[[], str]) -> None:
+    """For a program that needs the sandbox. `objection` gives the reason not to start as root, or nothing."""
+    global _root_objection
+    _root_objection = objection
+
+
+def launch_refusal() -> str:
+    """Why this process must not start Chromium, or nothing."""
+    return _root_objection() if is_root() else ""
+
+
+def is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
 
 def find_chromium() -> str | None:
     """`MOB_CHROMIUM`, else a Chromium on PATH. None leaves the choice to Playwright's own download."""
@@ -30,8 +48,7 @@ def find_chromium() -> str | None:
 def launch_options() -> dict[str, Any]:
     """Arguments for Playwright's `chromium.launch`."""
     # Chromium cannot use its sandbox as root. Playwright would drop it for everybody.
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    return {"executable_path": find_chromium(), "args": list(QUIET_FLAGS), "chromium_sandbox": not is_root}
+    return {"executable_path": find_chromium(), "args": list(QUIET_FLAGS), "chromium_sandbox": not is_root()}
 
 
 def explain_failed_launch(log: str) -> str:

@@ -16,16 +16,13 @@ from pageseg.capture.login import Login
 from pageseg.capture.options import DEFAULT_TIMEOUT, MIN_WIDTH, CaptureError, CaptureOptions
 from pageseg.capture.origins import Origin
 from pageseg.errors import InputError
-from pageseg.fetch import Guard
+from pageseg.fetch import owner_guard
 from pageseg.formats import folder
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 from pageseg.view import Device, View
 
-__all__ = ["OWNER_OPTIONS", "Browser", "CaptureOptions", "load_source", "snapshot_of"]
-
-OWNER_OPTIONS = CaptureOptions(guard=Guard(allow_private=True))
-"""For the machine's owner, who may read its files and its private addresses."""
+__all__ = ["Browser", "CaptureOptions", "load_source", "snapshot_of"]
 
 _URL = re.compile(r"\s*[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
 
@@ -38,6 +35,7 @@ def load_source(
     hide: str | Iterable[str] = (),
     keep_cookie_dialogs: bool = False,
     offline: bool = False,
+    allow_private_addresses: bool = False,
     device: Device = "desktop",
     dark: bool = False,
     click: str | Iterable[str] = (),
@@ -53,7 +51,7 @@ def load_source(
     options = CaptureOptions(
         width=width,
         layout_only=layout_only,
-        guard=None if offline else OWNER_OPTIONS.guard,
+        guard=owner_guard(offline=offline, allow_private_addresses=allow_private_addresses),
         hide_cookie_dialogs=not keep_cookie_dialogs,
         hide=(hide,) if isinstance(hide, str) else tuple(hide),
         timeout=timeout,
@@ -73,7 +71,8 @@ def snapshot_of(source: str | Path, options: CaptureOptions, browser: Browser | 
         if _URL.match(text) and not text.startswith("file://") and ("://" in text or not path.exists()):
             if options.guard is None:
                 raise InputError(_("An address cannot be captured offline. Give a saved file, or allow the network."))
-            return chromium.capture(Origin(web_address(text)), options)
+            url = web_address(text)
+            return chromium.capture(Origin(url), dataclasses.replace(options, guard=options.guard.for_source(url)))
         if path.is_dir():
             return _load_folder(path, chromium, options)
         origin = _file_origin(path, options)

@@ -32,7 +32,7 @@ class Acquiring:
         acquisition = self._acquisition
         ontology = read_ontology(acquisition.ontology)
         acquisition.rows.all().delete()
-        with Renderer(server_guard(), self._notes.append) as renderer:
+        with Renderer(self._notes.append) as renderer:
             acquirer = Acquirer(
                 ontology,
                 strategy=acquisition.strategy,

@@ -11,6 +11,7 @@ from pageseg.errors import InputError
 from pageseg.view import View
 
 if TYPE_CHECKING:
+    from pageseg.fetch import Guard
     from pageseg.geometry import Block
     from pageseg.layout import Layout
     from pageseg.segmenters.learned import Model
@@ -46,21 +47,19 @@ def load_model(path: Path | None) -> Model:
 
 
 def load_page(
-    source: str, offline: bool, browser: Browser | None = None, layout_only: bool = True, like: Layout | None = None
+    source: str,
+    guard: Guard | None,
+    browser: Browser | None = None,
+    layout_only: bool = True,
+    like: Layout | None = None,
 ) -> tuple[Snapshot, Layout]:
     """With `like`, a page that must be rendered gets that layout's view and width."""
-    from pageseg.sources import load_source
+    from pageseg.sources import CaptureOptions, snapshot_of
 
     view = like.view if like else View()
-    snapshot = load_source(
-        source,
-        offline=offline,
-        layout_only=layout_only,
-        browser=browser,
-        width=like.width if like else None,
-        device=view.device,
-        dark=view.dark,
-    )
+    width = like.width if like else None
+    options = CaptureOptions(width, layout_only=layout_only, guard=guard, device=view.device, dark=view.dark)
+    snapshot = snapshot_of(source, options, browser)
     for note in snapshot.notes:
         click.echo(f"Note: {source}: {note}", err=True)
     if snapshot.layout is None:

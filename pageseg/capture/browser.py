@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissing, OnStage, Stage
 from pageseg.capture.origins import Origin
-from pageseg.chromium import explain_failed_launch, launch_options
+from pageseg.chromium import explain_failed_launch, launch_options, launch_refusal
 from pageseg.fetch.proxy import BROWSER_FLAGS
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
@@ -99,6 +99,8 @@ class Browser:
             await self._stop()
             self._is_for_touch = for_touch
         if self._chromium is None or not self._chromium.is_connected():
+            if refusal := launch_refusal():
+                raise ChromiumMissing(refusal)
             self._playwright = self._playwright or await async_playwright().start()
             options = launch_options()
             options["args"] += [*BROWSER_FLAGS, *(_TOUCH_FLAGS if for_touch else ())]

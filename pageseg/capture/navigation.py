@@ -8,14 +8,13 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 from pageseg.capture.archive import HTML_TYPES
 from pageseg.capture.options import CaptureError
 from pageseg.capture.traffic import Traffic
+from pageseg.fetch.guard import FetchError
 from pageseg.fetch.proxy import GuardedProxy
 from pageseg.translation import gettext as _
 
 
 async def open_page(page: Page, url: str, traffic: Traffic, proxy: GuardedProxy, timeout: float) -> None:
     """Returns once the document starts to arrive."""
-    requested = [url]
-    page.on("request", lambda request: requested.append(request.url) if request.is_navigation_request() else None)
     try:
         await page.goto(url, wait_until="commit", timeout=timeout * 1000)
     except PlaywrightTimeout as error:
@@ -28,9 +27,14 @@ async def open_page(page: Page, url: str, traffic: Traffic, proxy: GuardedProxy,
             check_answer(traffic.document)
         if "Download is starting" in error.message:
             raise _not_a_page(_("a download")) from error
-        raise proxy.failures.get(_host(requested[-1])) or _unreachable(requested[-1], error) from error
+        last = traffic.destination or url
+        raise failure_at(last, proxy) or _unreachable(last, error) from error
     if traffic.document:
         check_answer(traffic.document)
+
+
+def failure_at(url: str, proxy: GuardedProxy) -> FetchError | None:
+    return proxy.failures.get(_host(url))
 
 
 def check_answer(response: Response) -> None:

@@ -26,7 +26,7 @@ class CaptureError(InputError):
 
 
 class ChromiumMissing(CaptureError):
-    """Chromium is not installed, or does not start."""
+    """Chromium is not installed, does not start, or must not."""
 
 
 @dataclass(frozen=True, slots=True)

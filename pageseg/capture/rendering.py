@@ -15,7 +15,7 @@ from pageseg.capture.controls import Controls
 from pageseg.capture.in_page import World
 from pageseg.capture.loading import Loading
 from pageseg.capture.login import Login
-from pageseg.capture.navigation import check_answer, open_page
+from pageseg.capture.navigation import check_answer, failure_at, open_page
 from pageseg.capture.options import CaptureError, CaptureOptions, OnStage
 from pageseg.capture.origins import Origin
 from pageseg.capture.redaction import Redactor
@@ -84,7 +84,7 @@ class _Capture:
                 await session.send("Debugger.disable")
                 continue
             if not self._page.url.startswith("http"):
-                raise next(iter(self._proxy.failures.values()), None) or CaptureError(
+                raise failure_at(self._traffic.destination, self._proxy) or CaptureError(
                     _("The page moves on to an address that cannot be loaded. Give the address that it should end at.")
                 )
             if self._traffic.document:
@@ -157,10 +157,10 @@ class _Capture:
 
     def _network_notes(self) -> list[str]:
         notes = []
-        if refused := sorted(host for host, error in self._proxy.failures.items() if isinstance(error, RefusedAddress)):
-            notes.append(
-                _("Resources at private addresses were not loaded: %(hosts)s.") % {"hosts": ", ".join(refused[:5])}
-            )
+        refused = sorted(host for host, error in self._proxy.failures.items() if isinstance(error, RefusedAddress))
+        if refused and self._options.guard:
+            note = _("Resources at private addresses were not loaded: %(hosts)s.") % {"hosts": ", ".join(refused[:5])}
+            notes.append(f"{note} {self._options.guard.remedy}")
         if failed := sorted(self._traffic.failed):
             names = ", ".join(PurePosixPath(urlsplit(url).path).name[:40] or "/" for url in failed[:3])
             notes.append(

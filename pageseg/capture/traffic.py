@@ -19,6 +19,8 @@ class Traffic:
         self.pending: set[Request] = set()
         self.document: Response | None = None
         """The latest answer for the page itself."""
+        self.destination = ""
+        """The address that the page itself was last sent to."""
         self.lost = 0
         """How many answers could not be kept."""
         self.failed: set[str] = set()
@@ -47,6 +49,8 @@ class Traffic:
         return tuple(resource for reading in self._readings if reading in done and (resource := reading.result()))
 
     def _start(self, request: Request) -> None:
+        if request.is_navigation_request() and request.frame is self._page.main_frame:
+            self.destination = request.url
         if request.resource_type not in _NEVER_AWAITED:
             self.pending.add(request)
         self.has_scripts |= request.resource_type == "script"

@@ -64,5 +64,10 @@ def test_the_services_that_run_jobs_or_the_guides_commands_may_start_chromium(se
     assert allowed == for_jobs | for_commands == {"web", "captures", "jobs"}
 
 
+def test_no_service_runs_as_root(services):
+    assert re.findall(r"^USER (\S+)", (ROOT / "Dockerfile").read_text(), re.MULTILINE) == ["mob"]
+    assert [name for name, service in services.items() if "user" in service] == []
+
+
 def test_a_missing_variable_is_named(tmp_path):
     assert "POSTGRES_PASSWORD" in configuration(tmp_path, {"MOB_URL": "https://mob.example.org"}).stderr

@@ -1,6 +1,7 @@
 """A public site as docs/deployment.md sets it up: two web machines, PostgreSQL, Redis, S3, SMTP and workers."""
 
 import json
+import os
 import re
 import secrets
 import time
@@ -12,7 +13,7 @@ import requests
 
 from tests.support.command import run_mob
 from tests.support.server import PASSWORD, Api, Server, wait_until
-from tests.support.services import S3, Mailbox, Postgres, Redis, Worker, free_port
+from tests.support.services import S3, Mailbox, Postgres, Redis, Worker, free_port, mob_as_another_user
 from tests.support.site import png
 from tests.support.upload_stream import body_for, queue_lengths, send_with_capture
 
@@ -44,7 +45,9 @@ def site(tmp_path_factory):
         with (
             Server(tmp_path_factory.mktemp("one"), "--processes", "2", **variables) as one,
             Server(tmp_path_factory.mktemp("two"), "--processes", "1", **variables) as two,
-            Worker(two.environment, "--queues", "consensus,jobs", "--concurrency", "1") as worker,
+            Worker(
+                two.environment, "--queues", "consensus,jobs", "--concurrency", "1", command=mob_as_another_user()
+            ) as worker,
         ):
             tokens = [client.token for client in one.add_users("root", "ana", "ben", "eager", role="admin")]
             yield SimpleNamespace(
@@ -72,6 +75,23 @@ def test_a_bad_setting_stops_the_start_with_its_remedy(site, command, change, re
     refused = run_mob(command, *port, environment={**site.one.environment, **change})
     assert refused.returncode == 2, refused.stderr
     assert re.search(remedy, refused.stderr)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+@pytest.mark.parametrize(
+    ("words", "change"),
+    [
+        (["worker"], {}),
+        (["worker", "--queues", "captures"], {}),
+        (["worker", "--queues", "jobs"], {}),
+        (["serve", "--port", "0"], {"REDIS_URL": ""}),
+        (["add", "page.html"], {}),
+    ],
+    ids=["all", "captures", "jobs", "embedded", "add"],
+)
+def test_what_would_start_chromium_does_not_start_as_root(site, words, change):
+    refused = run_mob(*words, environment={**site.one.environment, **change})
+    assert (refused.returncode, "Run this command as another user" in refused.stderr) == (2, True), refused.stderr
 
 
 def test_only_the_probes_answer_without_tls(site):
@@ -185,3 +205,14 @@ def test_a_best_segmentation_does_not_wait_for_jobs(site):
         assert [admin.get(f"jobs/{job}").json()["state"] for job in jobs] == ["running", "queued", "queued"]
     holder.close()
     wait_until(lambda: admin.get(f"jobs/{jobs[-1]}").json()["state"] == "done", what="the imports")
+
+
+@pytest.mark.browser
+def test_a_worker_that_is_not_root_captures(site):
+    ana = through_proxy(site.one, site.tokens[1])
+    with Worker(site.two.environment, "--queues", "captures", command=mob_as_another_user()):
+        ordered = ana.post("captures", data={"collection": "default"}, files={"file": ("page.html", "<p>Sandboxed")})
+        assert ordered.status_code == 202, ordered.text
+        address = f"captures/{ordered.json()['id']}"
+        wait_until(lambda: ana.get(address).json()["status"] != "pending", what="the capture")
+    assert "Sandboxed" in ana.get(f"{address}/html").text

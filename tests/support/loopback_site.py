@@ -108,3 +108,21 @@ def public_guard(monkeypatch, site):
 
     monkeypatch.setattr(guard, "look_up", look_up)
     return OnlySite()
+
+
+class _Public(str):
+    """A loopback address that stands in for a public one."""
+
+
+@pytest.fixture
+def public_host(monkeypatch):
+    """A name that every guard of this process takes for public, though it leads to loopback as all of `.test` does."""
+
+    def look_up(host, port):
+        if host != "127.0.0.1" and not host.endswith(".test"):
+            raise OSError("not found")
+        return [_Public("127.0.0.1") if host == "public.test" else "127.0.0.1"]
+
+    monkeypatch.setattr(guard, "look_up", look_up)
+    monkeypatch.setattr(guard, "is_public", lambda address: isinstance(address, _Public))
+    return "public.test"

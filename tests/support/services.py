@@ -34,6 +34,16 @@ def program(name, *folders):
     return found
 
 
+def mob_as_another_user():
+    """The command, for a user other than root. A user namespace lets it read a Python that lies in root's home."""
+    if os.geteuid() != 0:
+        return MOB
+    unshare = (program("unshare"), "--map-user=1000", "--map-group=1000")
+    if subprocess.call([*unshare, "true"]):
+        pytest.skip("this system gives the tests no user namespace")
+    return (*unshare, *MOB)
+
+
 def kill(process):
     """`kill -9` of this process alone. Returns once its children have ended, as they must by themselves."""
     children = psutil.Process(process.pid).children()

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 import click
 
 from mob.cli.batch import Batch, print_line, progress
-from mob.cli.capture_flags import offline_option
+from mob.cli.capture_flags import network_options
 from pageseg.errors import InputError
 
 if TYPE_CHECKING:
+    from pageseg.fetch import Guard
     from pageseg.mining.acquisition import Document
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -37,21 +38,20 @@ def _register_operators(path: Path) -> None:
         raise click.BadParameter(f"{path} fails to load ({error}). Correct it.", param_hint="--operators") from error
 
 
-def _documents(sources: tuple[str, ...], delay: float, offline: bool, batch: Batch) -> Iterator[Document]:
-    from pageseg.fetch import Guard
+def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batch: Batch) -> Iterator[Document]:
     from pageseg.html_files import read_pages
     from pageseg.mining.acquisition import Document
     from pageseg.mining.acquisition.fetching import Fetcher
     from pageseg.mining.acquisition.operators.execute import Request
 
-    fetcher = Fetcher(Guard(allow_private=True), (), delay)
+    fetcher = Fetcher((), delay)
     for source in sources:
         if source.lower().startswith(("http://", "https://")):
             with batch.item(source):
-                if offline:
+                if guard is None:
                     raise InputError("An address cannot be read offline. Give a saved file, or allow the network.")
                 fetcher.allow_host(source)
-                yield fetcher.fetch_page(Request(source))
+                yield fetcher.fetch_page(Request(source), guard.for_source(source))
             continue
         for page in read_pages([source], batch.fail):
             with batch.item(page.name):
@@ -77,7 +77,7 @@ def _documents(sources: tuple[str, ...], delay: float, offline: bool, batch: Bat
 @click.option(
     "--delay", default=1.0, show_default=True, type=click.FloatRange(0, 600), help="Seconds between requests."
 )
-@offline_option
+@network_options
 def command(
     ontology_file: Path,
     files: tuple[str, ...],
@@ -93,14 +93,13 @@ def command(
     max_pages: int,
     max_depth: int,
     delay: float,
-    offline: bool,
+    guard: Guard | None,
 ) -> None:
     """Find the pieces of an ontology in pages of any site.
 
     Prints a line {"file", "data", "evidence"} for each page. FILE is an HTML, MHTML or WARC file, a folder of them, or
     a URL. Pages of one site support each other, so give them in one call.
     """
-    from pageseg.fetch import Guard
     from pageseg.mining.acquisition import Acquirer, read_ontology
     from pageseg.mining.acquisition.domain import Domain
     from pageseg.mining.acquisition.navigation import Journey, navigate
@@ -108,7 +107,7 @@ def command(
 
     if bool(files) == bool(start):
         raise click.UsageError("Give either the pages as FILE..., or --start URL.")
-    if start and offline:
+    if start and guard is None:
         raise click.UsageError("--start walks a site on the network. Give saved pages, or leave --offline out.")
     for path in operators:
         _register_operators(path)
@@ -116,8 +115,7 @@ def command(
     domain = Domain(ontology, domain_file.read_bytes() if domain_file else b"", str(domain_file))
     known = domain.size
     batch = Batch()
-    guard = Guard(allow_private=True)
-    with Renderer(guard, _note) as renderer:
+    with Renderer(_note) as renderer:
         acquirer = Acquirer(
             ontology,
             strategy=strategy,
@@ -126,8 +124,8 @@ def command(
             render_all=render,
             on_note=_note,
         )
-        documents = _documents(files, delay, offline, batch)
-        if start:
+        documents = _documents(files, delay, guard, batch)
+        if start and guard:
             journey = Journey(start, query, start_at, allow_host, max_pages, max_depth, delay)
             documents = navigate(ontology, journey, guard, run_scripts=renderer.run_scripts, on_note=_note)
         for result in acquirer.acquire(

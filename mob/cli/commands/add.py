@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING
 import click
 
 from mob.cli.batch import Batch, print_line, progress
-from mob.cli.capture_flags import offline_option, view_options
-from mob.startup import start_django
+from mob.cli.capture_flags import network_options, view_options
+from mob.cli.collection_flags import collection_options
+from mob.startup import configure_django, start_django
 from pageseg.view import Device
 
 if TYPE_CHECKING:
+    from pageseg.fetch import Guard
     from pageseg.html_files import HtmlPage
     from pageseg.snapshot import Snapshot
     from pageseg.sources import Browser, CaptureOptions
@@ -25,56 +27,66 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="FILE...")
-@click.option("--collection", default="default", show_default=True, help="It is made if it does not exist.")
-@click.option("--private", is_flag=True, help="Make the new collection for members only.")
+@collection_options
 @view_options
-@offline_option
+@network_options
 def command(
     paths: tuple[str, ...],
     collection: str,
-    private: bool,
+    public: bool | None,
     device: Device | None,
     dark: bool,
     clicks: tuple[str, ...],
     wait_for: str,
-    offline: bool,
+    guard: Guard | None,
 ) -> None:
     """Capture saved pages into a collection.
 
     FILE is an HTML, MHTML or WARC file, or a folder of them. Each page gives a line of JSON. Repeating the command
-    adds nothing. With another device, scheme, click or wait, it adds a capture to the same page.
+    adds nothing. With another device, scheme, click or wait, it adds a capture to the same page. A new collection is
+    for members only, unless --public is given.
     """
-    start_django()
-    from pageseg.sources import OWNER_OPTIONS, Browser
+    configure_django()
+    from mob.operations.checks import ensure_may_start_chromium
+    from pageseg.capture.options import ChromiumMissing
+    from pageseg.sources import Browser
     from repository.capturing.controls import Controls
-    from repository.capturing.saved_pages import add_saved_page, saved_captures
-    from repository.named_collections import foreseen_collection
+    from repository.capturing.saved_pages import SavedPages
+    from repository.named_collections import audience_line, foreseen_collection
 
-    target, batch = foreseen_collection(collection, public=False if private else None), Batch()
-    known, guard = saved_captures(target), None if offline else OWNER_OPTIONS.guard
+    ensure_may_start_chromium()
+    start_django()
+    target, batch = foreseen_collection(collection, public=public), Batch(fatal=(ChromiumMissing,))
+    if target.pk:
+        click.echo(audience_line(target), err=True)
+    saved = SavedPages(target, with_private_resources=guard is not None and guard.allow_private)
     options = replace(Controls(device=device, dark=dark, click=clicks, wait_for=wait_for).options(target), guard=guard)
     is_usual = options == replace(Controls().options(target), guard=guard)
     with Browser() as browser:
         for page, is_alone in progress(_pages(paths, batch), "page"):
             with batch.item(page.name):
                 fingerprint = _fingerprint(page, None if is_usual else options)
-                if fingerprint not in known:
+                if (capture := saved.find(fingerprint)) is None:
                     snapshot = _capture(page, is_alone, browser, options)
-                    known[fingerprint] = add_saved_page(target, snapshot, Path(page.file).name, fingerprint).pk
+                    capture = saved.add(snapshot, Path(page.file).name, fingerprint)
+                    for note in snapshot.notes:
+                        click.echo(f"Note: {page.name}: {note}", err=True)
                 address = {"url": page.url} if page.url else {}
-                print_line({"file": page.file, **address, "capture": str(known[fingerprint])})
-    if target.pk is None and known:
-        click.echo(f"Made the {'public' if target.public else 'members-only'} collection {target.slug}.", err=True)
+                print_line({"file": page.file, **address, "capture": str(capture)})
+    if target.pk is None and saved.collection.pk:
+        click.echo(audience_line(saved.collection), err=True)
     batch.finish()
 
 
 def _fingerprint(page: HtmlPage, options: CaptureOptions | None) -> str:
     """Its start names a page that has no address, so it is the same in every view."""
+    from repository.capturing.saved_pages import CONTENT_LENGTH
+
     content = hashlib.sha256(page.url.encode(errors="replace") + page.data).hexdigest()
     if options is None:
         return content
     controls = json.dumps([options.device, options.window_width, options.dark, options.click, options.wait_for])
-    return content[:32] + hashlib.sha256(controls.encode()).hexdigest()[:32]
+    return content[:CONTENT_LENGTH] + hashlib.sha256(controls.encode()).hexdigest()[:CONTENT_LENGTH]
 
 
 def _pages(paths: tuple[str, ...], batch: Batch) -> Iterator[tuple[HtmlPage, bool]]:

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 import click
 
 from mob.cli.batch import Batch, print_line, progress
-from mob.cli.capture_flags import offline_option, view_options
+from mob.cli.capture_flags import network_options, view_options
 from pageseg.view import Device
 
 if TYPE_CHECKING:
+    from pageseg.fetch import Guard
     from pageseg.sources import CaptureOptions
 
 _SUFFIXES = re.compile(r"\.(x?html?|mht(ml)?|warc)(\.gz)?$", re.IGNORECASE)
@@ -39,7 +40,7 @@ _SUFFIXES = re.compile(r"\.(x?html?|mht(ml)?|warc)(\.gz)?$", re.IGNORECASE)
     type=click.Path(dir_okay=False, path_type=Path),
     help="A saved login, as Playwright's storage state. It is never archived.",
 )
-@offline_option
+@network_options
 def command(
     source: tuple[str, ...],
     out: Path,
@@ -52,7 +53,7 @@ def command(
     hide: tuple[str, ...],
     keep_cookie_dialogs: bool,
     login: Path | None,
-    offline: bool,
+    guard: Guard | None,
 ) -> None:
     """Freeze pages as capture folders.
 
@@ -62,11 +63,11 @@ def command(
     """
     from pageseg.capture.login import Login
     from pageseg.formats.folder import write_capture
-    from pageseg.sources import OWNER_OPTIONS, CaptureOptions, snapshot_of
+    from pageseg.sources import CaptureOptions, snapshot_of
 
     options = CaptureOptions(
         width=width,
-        guard=None if offline else OWNER_OPTIONS.guard,
+        guard=guard,
         hide_cookie_dialogs=not keep_cookie_dialogs,
         hide=hide,
         timeout=timeout,

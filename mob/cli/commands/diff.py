@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import click
 
 from mob.cli.batch import Batch, print_line
-from mob.cli.capture_flags import offline_option
+from mob.cli.capture_flags import network_options
 from mob.cli.segmenting import blocks_to_use, level_option, load_page, model_option
 
 if TYPE_CHECKING:
+    from pageseg.fetch import Guard
     from pageseg.layout import Layout
 
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 @click.option("--side-by-side", is_flag=True, help="Print the changed blocks in two columns, in place of JSON.")
 @level_option
 @model_option
-@offline_option
+@network_options
 def command(
     old: str,
     new: str,
@@ -32,7 +33,7 @@ def command(
     side_by_side: bool,
     granularity: int | None,
     model_path: Path | None,
-    offline: bool,
+    guard: Guard | None,
 ) -> None:
     """Compare two versions of a page, and advise on keeping the new one.
 
@@ -54,7 +55,7 @@ def command(
         like = None
         for place, source in order:
             with batch.item(source):
-                loaded[place] = load_page(source, offline, browser, like=None if _is_stored(source) else like)[1]
+                loaded[place] = load_page(source, guard, browser, like=None if _is_stored(source) else like)[1]
                 like = loaded[place] if loaded[place].width >= MIN_WIDTH else None
     batch.finish()
     layouts = [loaded[0], loaded[1]]

@@ -1,10 +1,13 @@
 """`mob hide`."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from mob.cli.capture_flags import offline_option
+from mob.cli.capture_flags import network_options
 from mob.cli.segmenting import (
     blocks_to_use,
     level_option,
@@ -14,6 +17,9 @@ from mob.cli.segmenting import (
     page_option,
     write_page,
 )
+
+if TYPE_CHECKING:
+    from pageseg.fetch import Guard
 
 
 @click.command()
@@ -26,7 +32,7 @@ from mob.cli.segmenting import (
 @page_option
 @level_option
 @model_option
-@offline_option
+@network_options
 def command(
     source: str,
     more_labels: tuple[str, ...],
@@ -35,7 +41,7 @@ def command(
     out: Path | None,
     granularity: int | None,
     model_path: Path | None,
-    offline: bool,
+    guard: Guard | None,
 ) -> None:
     """Take the blocks with given labels out of a page.
 
@@ -46,7 +52,7 @@ def command(
 
     names = [name.strip() for given in (*labels, *more_labels) for name in given.split(",") if name.strip()]
     check_labels(names or [""], load_model(model_path).labels)
-    snapshot, layout = load_page(source, offline, layout_only=False)
+    snapshot, layout = load_page(source, guard, layout_only=False)
     page = hide(snapshot, blocks_to_use(layout, granularity, model_path), names, blank)
     write_page(page.html, out)
     click.echo(f"Blocks hidden: {len(page.blocks)}.", err=True)

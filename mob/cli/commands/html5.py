@@ -1,11 +1,17 @@
 """`mob html5`."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from mob.cli.capture_flags import offline_option
+from mob.cli.capture_flags import network_options
 from mob.cli.segmenting import blocks_to_use, level_option, load_page, model_option, page_option, write_page
+
+if TYPE_CHECKING:
+    from pageseg.fetch import Guard
 
 
 @click.command()
@@ -13,8 +19,10 @@ from mob.cli.segmenting import blocks_to_use, level_option, load_page, model_opt
 @page_option
 @level_option
 @model_option
-@offline_option
-def command(source: str, out: Path | None, granularity: int | None, model_path: Path | None, offline: bool) -> None:
+@network_options
+def command(
+    source: str, out: Path | None, granularity: int | None, model_path: Path | None, guard: Guard | None
+) -> None:
     """Give a page header, nav, main, article, aside and footer elements, with its look unchanged.
 
     SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The result is one HTML file that holds its
@@ -28,7 +36,7 @@ def command(source: str, out: Path | None, granularity: int | None, model_path: 
     from pageseg.uses.html5 import migrate
 
     with Browser() as browser:
-        snapshot, layout = load_page(source, offline, browser, layout_only=False)
+        snapshot, layout = load_page(source, guard, browser, layout_only=False)
         blocks = blocks_to_use(layout, granularity, model_path)
         migration = migrate(snapshot, blocks, partial(renders_alike, browser, layout.width))
     write_page(migration.html, out)

@@ -1,13 +1,19 @@
 """`mob segment`."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from mob.cli.batch import Batch, print_line, progress
-from mob.cli.capture_flags import offline_option
+from mob.cli.capture_flags import network_options
 from mob.cli.segmenting import GRANULARITY, load_model, load_page, model_option
 from pageseg.segmenters import DEFAULT_GRANULARITY, algorithm_version, load_segmenter, segment
+
+if TYPE_CHECKING:
+    from pageseg.fetch import Guard
 
 
 @click.command()
@@ -21,10 +27,10 @@ from pageseg.segmenters import DEFAULT_GRANULARITY, algorithm_version, load_segm
     help="From 0, the finest, to 10, one block.",
 )
 @model_option
-@offline_option
+@network_options
 @click.option("--tree", is_flag=True, help='Add VIPS\'s block tree, with degrees of coherence, under "tree".')
 def command(
-    sources: tuple[str, ...], algorithm: str, granularity: int, model_path: Path | None, tree: bool, offline: bool
+    sources: tuple[str, ...], algorithm: str, granularity: int, model_path: Path | None, tree: bool, guard: Guard | None
 ) -> None:
     """Divide pages into blocks.
 
@@ -50,7 +56,7 @@ def command(
     with Browser() as browser:
         for source in progress(sources, "page"):
             with batch.item(source):
-                snapshot, layout = load_page(source, offline, browser)
+                snapshot, layout = load_page(source, guard, browser)
                 blocks = segment(layout, segmenter, granularity)
                 page = PageRecord(_page_id(source), Snapshot(layout.width, layout.height, snapshot.url, snapshot.title))
                 result = SegmentationRecord(ALGORITHM, algorithm, blocks, granularity, version)

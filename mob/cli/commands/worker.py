@@ -23,5 +23,5 @@ def command(queues: str | None, concurrency: int | None) -> None:
     names = dict.fromkeys((queues or "").lower().replace(",", " ").split() or known)
     if unknown := set(names) - set(known):
         raise InputError(f"There is no queue {min(unknown)!r}. Choose among {', '.join(known)}.")
-    start_service()
+    start_service(renders=Queue.CAPTURES in names or Queue.JOBS in names)
     supervise([name for name in names for _ in range(concurrency or (2 if name == Queue.CONSENSUS else 1))])

@@ -18,6 +18,7 @@ from pageseg.mining.acquisition.text import Fragment, Text, read_text
 from pageseg.mining.places import Locator
 
 if TYPE_CHECKING:
+    from pageseg.fetch import Guard
     from pageseg.mining.acquisition.ontology import DocumentKind
 
 Render = Callable[["Document"], Layout | None]
@@ -28,8 +29,8 @@ class Document:
         self.html = html
         self.name = name or url
         self.url = url
-        self.is_live = False
-        """It was fetched just now, so what it refers to may be fetched too."""
+        self.guard: Guard | None = None
+        """Set if it was fetched just now: what it refers to may be fetched through the same guard."""
         self.kind: DocumentKind | None = None
         """What navigation took it for."""
         self.render: Render | None = None

@@ -32,9 +32,8 @@ def host_of(address: str) -> str:
 
 
 class Fetcher:
-    def __init__(self, guard: Guard, hosts: Iterable[str], delay: float) -> None:
+    def __init__(self, hosts: Iterable[str], delay: float) -> None:
         """`delay` is the least pause between two requests, in seconds. A site's robots.txt may ask for more."""
-        self._guard = guard
         self._hosts = set(map(host_of, hosts))
         self._delay = delay
         self._robots: dict[str, Protego | str] = {}
@@ -49,8 +48,8 @@ class Fetcher:
         except InputError:
             return False
 
-    def fetch_page(self, request: Request) -> Document:
-        answer = self._follow(request, _LARGEST_PAGE, ask_robots=True)
+    def fetch_page(self, request: Request, guard: Guard) -> Document:
+        answer = self._follow(request, guard, _LARGEST_PAGE, ask_robots=True)
         if answer.status != 200:
             raise InputError(
                 _("The site answered with status %(status)s. Check the address, or try again later.")
@@ -62,10 +61,10 @@ class Fetcher:
                 % {"media_type": answer.content_type.partition(";")[0]}
             )
         document = Document(decode_html(answer.body, answer.content_type), url=answer.url)
-        document.is_live = True
+        document.guard = guard
         return document
 
-    def _follow(self, request: Request, limit: int, *, ask_robots: bool) -> Fetched:
+    def _follow(self, request: Request, guard: Guard, limit: int, *, ask_robots: bool) -> Fetched:
         """Follows redirects one by one, so that each address is checked before it is asked for."""
         url, body = web_address(request.url), request.body
         for _hop in range(MAX_REDIRECTS + 1):
@@ -74,13 +73,11 @@ class Fetcher:
                     _("It leads to %(host)s, which is not an allowed host. Allow it, to go there.")
                     % {"host": host_of(url)}
                 )
-            delay = self._permitted_delay(url) if ask_robots else 0
+            delay = self._permitted_delay(url, guard) if ask_robots else 0
             time.sleep(max(0.0, self._last_request + delay - time.monotonic()))
             posted, headers = (None, None) if body is None else (body.encode(), _FORM_HEADERS)
             try:
-                answer = fetch(
-                    url, self._guard, max_bytes=limit, follow_redirects=False, posted=posted, headers=headers
-                )
+                answer = fetch(url, guard, max_bytes=limit, follow_redirects=False, posted=posted, headers=headers)
             finally:
                 self._last_request = time.monotonic()
             location = answer.headers.get("location") if answer.status in (301, 302, 303, 307, 308) else None
@@ -93,10 +90,10 @@ class Fetcher:
             % {"limit": MAX_REDIRECTS}
         )
 
-    def _permitted_delay(self, url: str) -> float:
+    def _permitted_delay(self, url: str, guard: Guard) -> float:
         address = urljoin(url, "/robots.txt")
         if address not in self._robots:
-            self._robots[address] = self._read_robots(address)
+            self._robots[address] = self._read_robots(address, guard)
         robots = self._robots[address]
         if isinstance(robots, str):
             raise OffLimitsError(
@@ -113,10 +110,10 @@ class Fetcher:
             )
         return delay
 
-    def _read_robots(self, address: str) -> Protego | str:
+    def _read_robots(self, address: str, guard: Guard) -> Protego | str:
         """As RFC 9309 says, a missing file allows everything, and a failing server nothing."""
         try:
-            answer = self._follow(Request(address), _LARGEST_ROBOTS, ask_robots=False)
+            answer = self._follow(Request(address), guard, _LARGEST_ROBOTS, ask_robots=False)
         except OffLimitsError:
             return _("it lies on another host")
         if answer.status >= 500 or answer.status == 429:

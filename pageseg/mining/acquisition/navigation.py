@@ -65,8 +65,9 @@ def navigate(
     on_note: OnNote,
 ) -> Iterator[Document]:
     """The documents that hold pieces, breadth first. Only a failure at the start raises; the others become notes."""
-    fetcher = Fetcher(guard, (journey.start, *journey.hosts), journey.delay)
+    fetcher = Fetcher((journey.start, *journey.hosts), journey.delay)
     start = Request(web_address(journey.start))
+    guard = guard.for_source(start.url)
     waiting = deque([(start, first_kind(ontology, journey), 0)])
     seen = {start}
     fetched = yielded = 0
@@ -74,7 +75,7 @@ def navigate(
         fetched += 1
         request, kind, depth = waiting.popleft()
         try:
-            document = fetcher.fetch_page(request)
+            document = fetcher.fetch_page(request, guard)
             arrived = Request(document.url, request.body)
             if arrived != request and arrived in seen:
                 continue

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Self
 
-from pageseg.fetch import Guard
 from pageseg.layout import Layout
 from pageseg.mining.acquisition.context import OnNote
 from pageseg.mining.acquisition.document import Document
@@ -18,8 +17,7 @@ if TYPE_CHECKING:
 class Renderer:
     """Starts Chromium at the first need. Without it, it says once what is lost, and acquisition goes on."""
 
-    def __init__(self, guard: Guard, on_note: OnNote) -> None:
-        self._guard = guard
+    def __init__(self, on_note: OnNote) -> None:
         self._on_note = on_note
         self._browser: Browser | None = None
         self._missing = ""
@@ -52,13 +50,17 @@ class Renderer:
         from pageseg.capture.origins import Origin
 
         # A page that was fetched loads its styles and scripts. A file or an archived page stays off the network.
-        url = document.url if document.is_live else f"{FILE_ORIGIN}/page.html"
+        url = document.url if document.guard else f"{FILE_ORIGIN}/page.html"
         page = Resource(url, document.html.encode(errors="replace"), UTF8_HTML)
-        options = CaptureOptions(layout_only=True, guard=self._guard if document.is_live else None)
+        options = CaptureOptions(layout_only=True, guard=document.guard)
         try:
             if not self._missing:
                 self._browser = self._browser or Browser()
-                return self._browser.capture(Origin(url, lambda asked: page if asked == url else None, url), options)
+                origin = Origin(url, lambda asked: page if asked == url else None, url)
+                snapshot = self._browser.capture(origin, options)
+                for note in snapshot.notes if document.guard else ():
+                    self._on_note(f"{document.name}: {note}")
+                return snapshot
         except ChromiumMissing as error:
             self._missing = str(error)
         except CaptureError as error:

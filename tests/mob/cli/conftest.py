@@ -1,1 +1,1 @@
-from tests.support.loopback_site import site  # noqa: F401
+from tests.support.loopback_site import inner_site, public_host, site  # noqa: F401

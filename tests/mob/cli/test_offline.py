@@ -1,4 +1,4 @@
-"""Every command that renders takes `--offline`, and then asks the network for nothing."""
+"""Every command that renders takes `--offline`, and then asks the network for nothing. Online, it is guarded."""
 
 import json
 
@@ -58,11 +58,27 @@ def test_the_commands_that_take_a_source_are_all_walked():
 def test_offline_the_site_hears_nothing(mob, site, inputs, name):
     done = mob(name, *(str(word).format(**inputs) for word in LINES[name]), "--offline")
     assert (done.returncode, site.connections) == (0, 0), done.stderr
+    # Online, the guard would have kept the page from loopback too, and said so.
+    assert "private addresses" not in done.stderr
 
 
 @pytest.mark.browser
-def test_without_the_flag_the_same_page_asks_the_site(mob, site, inputs):
-    assert mob("segment", inputs["page"], "--algorithm", "vips").returncode == 0
+@pytest.mark.parametrize("name", LINES)
+def test_a_saved_page_reaches_no_private_address_and_is_told_the_remedy(mob, site, inputs, name):
+    done = mob(name, *(str(word).format(**inputs) for word in LINES[name]))
+    assert (done.returncode, site.connections) == (0, 0), done.stderr
+    is_always_offline = name in ("acquire", "import", "train")
+    assert is_always_offline or "127.0.0.1. If you trust the page, give --allow-private-addresses" in done.stderr
+
+
+def test_offline_and_private_addresses_contradict_each_other(mob, inputs):
+    done = mob("segment", inputs["page"], "--offline", "--allow-private-addresses")
+    assert (done.returncode, "Ask for only one" in done.stderr) == (2, True)
+
+
+@pytest.mark.browser
+def test_on_request_the_same_page_asks_the_site(mob, site, inputs):
+    assert mob("segment", inputs["page"], "--algorithm", "vips", "--allow-private-addresses").returncode == 0
     assert "/look.css" in site.requests
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from mob import environment
-from mob.operations.checks import ensure_fit_to_serve
+from mob.operations.checks import ensure_fit_to_serve, ensure_may_start_chromium
+from pageseg import chromium, load_source
 from pageseg.errors import InputError
 
 KEY = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -41,6 +42,28 @@ def test_a_public_site_refuses_an_unsafe_setting_unless_its_risk_is_accepted(pub
 def test_a_local_site_needs_nothing(public, url):
     public.MOB_URL, public.EMAIL_URL, public.MOB_GIVEN_SECRET_KEY = url, "", ""
     ensure_fit_to_serve()
+
+
+@pytest.fixture
+def root(monkeypatch):
+    monkeypatch.setattr(chromium, "is_root", lambda: True)
+
+
+def test_a_public_site_starts_no_chromium_as_root(public, root, tmp_path):
+    (tmp_path / "page.html").write_text("<p>Page")
+    with pytest.raises(InputError, match="as another user"):
+        ensure_may_start_chromium()
+    with pytest.raises(InputError, match="as another user"):
+        load_source(tmp_path / "page.html", offline=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("MOB_URL", ""), ("MOB_URL", "http://localhost:8000"), ("SILENCED_SYSTEM_CHECKS", ["mob.root_chromium"])],
+)
+def test_root_may_start_chromium_on_a_local_site_or_with_the_risk_accepted(public, root, name, value):
+    setattr(public, name, value)
+    assert chromium.launch_refusal() == ""
 
 
 def database_address(name):

@@ -6,9 +6,9 @@ from PIL import Image
 
 from pageseg.fetch import Guard
 from pageseg.sources import Browser, CaptureOptions, snapshot_of
-from tests.support.loopback_site import inner_site, public_guard, site
+from tests.support.loopback_site import inner_site, public_guard, public_host, site
 
-__all__ = ["inner_site", "public_guard", "site"]
+__all__ = ["inner_site", "public_guard", "public_host", "site"]
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,13 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
 
 from pageseg.formats.reading import read_data_set
 from tests.pageseg.test_html_files import warc
 from tests.support.generated_sites import site_page
+from tests.support.services import Postgres
 
 
 def lines(done):
@@ -55,3 +60,71 @@ def test_a_phone_capture_of_a_known_file_is_added_once_to_the_same_page(mob, tmp
     assert ids[0] == ids[1] != ids[2] == ids[3]
     assert [page.width for page in stored(mob, tmp_path)] == [1366, 390]
     assert len({page.id for page in read_data_set(tmp_path / "out").pages}) == 1
+
+
+@pytest.fixture
+def story(tmp_path):
+    (tmp_path / "story.html").write_text("<p>Story")
+    return tmp_path / "story.html"
+
+
+def python(mob, code):
+    done = mob("manage", "shell", "--no-imports", "--command", f"from repository.models import *\n{code}")
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def test_a_new_collection_is_public_only_on_request_and_the_audience_is_told(mob, story):
+    assert "only its members and admins see" in mob("add", story, "--collection", "crawl").stderr
+    assert "everybody can see" in mob("add", story, "--collection", "open", "--public").stderr
+    assert "default is public: everybody can see" in mob("add", story).stderr
+    for words in (["--private"], ["--collection", "crawl", "--public"], ["--collection", "x", "--public", "--private"]):
+        refused = mob("add", story, *words)
+        assert (refused.returncode, refused.stdout) == (2, "")
+    listed = python(mob, "print(*Collection.objects.order_by('slug').values_list('slug', 'public'))")
+    assert listed == "('crawl', False) ('default', True) ('open', True)"
+
+
+def test_a_page_that_was_taken_down_is_reported_under_any_name_and_in_any_view(mob, story, tmp_path):
+    (crawl := tmp_path / "crawl.warc.gz").write_bytes(warc(compressed=True))
+    assert mob("add", story, crawl, "--offline").returncode == 0
+    python(mob, "Page.objects.exclude(url='http://site.test/b').update(taken_down=True)")
+    renamed = story.rename(tmp_path / "renamed.html")
+    for view in ([], ["--dark"]):
+        done = mob("add", renamed, crawl, "--offline", *view)
+        assert (done.returncode, [line["url"] for line in lines(done)]) == (2, ["http://site.test/b"])
+        assert "renamed.html: An admin has taken this page down" in done.stderr
+        assert "(http://site.test/a): An admin has taken this page down" in done.stderr
+
+
+def test_allowing_private_addresses_captures_again_only_what_was_refused_some(mob, story, site, tmp_path):
+    (styled := tmp_path / "styled.html").write_text(f"<p>Styled<img src={site.picture('/red.png', 'red')}>")
+    flags = ([], ["--allow-private-addresses"], ["--allow-private-addresses"], [])
+    runs = [[line["capture"] for line in lines(mob("add", story, styled, *each))] for each in flags]
+    assert (runs[0][0], site.requests) == (runs[1][0], ["/red.png"])
+    assert runs[0] != runs[1] == runs[2] == runs[3]
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.services)])
+def database(request):
+    if request.param == "sqlite":
+        yield {}
+        return
+    with Postgres() as postgres:
+        yield {"DATABASE_URL": postgres.url}
+
+
+def test_two_runs_at_once_make_one_collection_and_one_capture_of_each_page(mob, database, tmp_path):
+    mob = partial(mob, **database)
+    folders = [tmp_path / "one", tmp_path / "two"]
+    for folder in folders:
+        folder.mkdir()
+        (folder / "crawl.warc").write_bytes(warc(compressed=False))
+        (folder / "same.html").write_text("<p>Same")
+        (folder / f"told by {folder.name}.html").write_text("<p>Story")
+    with ThreadPoolExecutor() as pool:
+        one, two = pool.map(lambda folder: mob("add", folder, "--collection", "New crawl", "--offline"), folders)
+    assert (one.returncode, two.returncode) == (0, 0), one.stderr + two.stderr
+    assert [line["capture"] for line in lines(one)] == [line["capture"] for line in lines(two)]
+    counts = "print(Collection.objects.get(slug='new-crawl').page_count, Page.objects.count(), Capture.objects.count())"
+    assert python(mob, counts) == "4 4 4"

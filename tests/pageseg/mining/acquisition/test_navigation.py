@@ -16,7 +16,7 @@ def notes():
 def walk(book, site, public_guard, notes):
     def run(path="/", ontology=book, **options):
         journey = Journey(site.url(path), **{"query": "río", "delay": 0, **options})
-        with Renderer(public_guard, notes.append) as renderer:
+        with Renderer(notes.append) as renderer:
             pages = navigate(ontology, journey, public_guard, run_scripts=renderer.run_scripts, on_note=notes.append)
             return [result.data for result in Acquirer(ontology).acquire(pages)]
 

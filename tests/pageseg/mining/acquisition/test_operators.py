@@ -1,7 +1,6 @@
 import pytest
 
 from pageseg.errors import InputError
-from pageseg.fetch import Guard
 from pageseg.mining.acquisition import Acquirer, Document, operator, read_ontology
 from pageseg.mining.acquisition.rendering import Renderer
 from tests.support.data import ROOT
@@ -87,7 +86,7 @@ def test_a_required_relation_picks_the_value(relation, html):
 @pytest.mark.browser
 def test_a_visual_relation_goes_by_the_rendering():
     html = "<div style='display:flex;flex-direction:row-reverse'><p>$2</p><p>Lantern</p><p>$1</p></div>"
-    with Renderer(Guard(), pytest.fail) as renderer:
+    with Renderer(pytest.fail) as renderer:
         result = acquire(NAME_AND_PRICE % "right_of", html, render=renderer.layout)
     assert result.data["price"] == "$2"
     assert result.evidence["price"]["values"][0]["box"][0] > 1000
