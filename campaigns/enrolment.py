@@ -7,12 +7,13 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from campaigns.judging import judge, locked
+from campaigns.judging import judge
+from campaigns.locks import locked
 from campaigns.models import Campaign, Lane, Stage, Task, Turn
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
+from repository.locks import lock_collections
 from repository.models import Capture, Origin, Page, Status, Trust
-from repository.versions import in_view, main_view_first
 from segmentations.models import Segmentation
 from segmentations.worked_versions import captures_to_segment
 
@@ -22,7 +23,10 @@ _BATCH = 250
 
 
 def start_enrolling(campaign: Campaign) -> None:
-    """Also applies changed settings. The first pages are there at once, and a job does the rest."""
+    """Call with the collection locked. Also applies changed settings.
+
+    The first pages are there at once, and a job does the rest.
+    """
     first = list(_ready_pages(campaign)[: _BATCH + 1])
     _enrol(campaign, first)
     if len(first) > _BATCH:
@@ -33,31 +37,29 @@ def start_enrolling(campaign: Campaign) -> None:
 def enrol_all(campaign: Campaign, progress: Progress) -> None:
     pages = list(_ready_pages(campaign))
     for start in range(0, len(pages), _BATCH):
-        _enrol(campaign, pages[start : start + _BATCH])
+        with transaction.atomic():
+            lock_collections(campaign.collection_id)
+            # Meanwhile the campaign may have changed or gone, and so may the pages.
+            if not (current := Campaign.objects.filter(pk=campaign.pk).first()):
+                return
+            enrol(current, pages[start : start + _BATCH])
         progress.update(min(start + _BATCH, len(pages)), len(pages))
+
+
+def enrol(campaign: Campaign, page_ids: list[UUID]) -> None:
+    """Those that are ready and in its collection. Call with that locked."""
+    _enrol(campaign, list(_ready_pages(campaign).filter(pk__in=page_ids)))
 
 
 def on_capture_changed(capture: Capture, **_: Any) -> None:
     """A new page joins the running campaigns. One that nobody has worked on moves to a better picture of it."""
-    for campaign in Campaign.objects.filter(collection=capture.page.collection_id, is_running=True):
+    for campaign in Campaign.objects.filter(collection__pages=capture.page_id, is_running=True):
         task = campaign.tasks.filter(page=capture.page_id).first()
         if task is None:
             _enrol(campaign, [capture.page_id])
         elif capture.screenshot and capture.origin != Origin.EXTENSION and _supersedes(capture, task.capture):
             unused = campaign.tasks.filter(pk=task.pk, done=0, stage__in=[Stage.OPEN, Stage.BROKEN])
             unused.exclude(turns__expires_at__isnull=False).update(capture=capture)
-
-
-def on_capture_deleted(instance: Capture, **_: Any) -> None:
-    """The page keeps its turns, and stays blind, as long as it has another capture."""
-    for task in locked(Task.objects.filter(capture=instance.pk)):
-        others = Capture.objects.filter(page=task.page_id, status=Status.READY, trust__lt=Trust.HIDDEN)
-        others = main_view_first(others.exclude(pk=instance.pk))
-        if newest := others.filter(in_view(instance.view)).first() or others.first():
-            task.capture = newest
-            judge(task)
-        else:
-            task.delete()
 
 
 def _supersedes(new: Capture, old: Capture) -> bool:

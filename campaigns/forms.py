@@ -1,4 +1,5 @@
 from typing import Any, cast
+from uuid import UUID
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -6,12 +7,14 @@ from django.utils.translation import gettext_lazy as _
 from accounts.permissions import Viewer
 from campaigns.models import Campaign
 from campaigns.running import SETTINGS
+from repository.ids import parse_id
+from repository.views.change_form import ChangeForm
 from repository.visibility import visible_collections
 
 _WIDGETS = {"guidelines": forms.Textarea(attrs={"rows": 6})}
 
 
-class SettingsForm(forms.ModelForm):
+class SettingsForm(ChangeForm):
     class Meta:
         model = Campaign
         fields = SETTINGS
@@ -34,7 +37,7 @@ class NewCampaignForm(forms.ModelForm):
     def __init__(self, viewer: Viewer, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         collection = cast("forms.ModelChoiceField[Any]", self.fields["collection"])
-        collection.queryset, collection.to_field_name = visible_collections(viewer), "slug"
+        collection.queryset, collection.to_field_name = visible_collections(viewer).filter(owner=None), "slug"
 
 
 class ExampleForm(forms.Form):
@@ -45,3 +48,18 @@ class ExampleForm(forms.Form):
     )
     caption = forms.CharField(label=_("What it shows"), max_length=500)
     is_mistake = forms.BooleanField(label=_("It shows a mistake to avoid"), required=False)
+    capture = forms.CharField(
+        label=_("Page that it pictures"),
+        help_text=_("Its address on this site, if it is one of the collection's. The example goes when the page does."),
+        required=False,
+        max_length=500,
+    )
+
+    def clean_capture(self) -> UUID | None:
+        address = self.cleaned_data["capture"]
+        # In a campaign's addresses, the capture's id follows the campaign's.
+        ids = [found for part in address.partition("?")[0].split("/") if (found := parse_id(part))]
+        if address and not ids:
+            message = _("That page is not in the campaign's collection. Copy the address of one that is.")
+            raise forms.ValidationError(message)
+        return ids[-1] if ids else None

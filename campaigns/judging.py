@@ -1,7 +1,4 @@
-"""Deriving a task's stage, and how many more people it needs, from its page's votes. Safe to do twice.
-
-Locks are taken in this order: a capture or a campaign, then a task, then its turns.
-"""
+"""Deriving a task's stage, and how many more people it needs, from its page's votes. Safe to do twice."""
 
 from collections import Counter
 from typing import Any
@@ -13,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.prepared import prepared_select
 from campaigns.counting import Count, count_votes, reference_of, votes_on
+from campaigns.locks import locked
 from campaigns.models import Lane, Outcome, Purpose, Stage, Task, Turn
 from pageseg.consensus.comparison import compare
 from pageseg.consensus.weighted.closing import Verdict
@@ -24,10 +22,6 @@ REPORTS_TO_BREAK = 2
 """One report is only shown to the reviewers, so that one careless person cannot empty the queue."""
 
 _LONGEST_WORK = 24 * 3600
-
-
-def locked(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    return tasks.select_for_update(no_key=True, of=["self"]).select_related("campaign__collection").order_by("pk")
 
 
 def judge_page(capture: Capture, granularity: int | None = None, **_: Any) -> None:

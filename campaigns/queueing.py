@@ -8,11 +8,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from campaigns.judging import judge, locked
+from campaigns.judging import judge
+from campaigns.locks import locked_task
 from campaigns.models import Campaign, Lane, Member, Outcome, Purpose, Stage, Task, Turn
 from campaigns.visibility import standing_tasks
 from pageseg.errors import InputError
 from repository.pages import storable
+from repository.rights import ensure_may_segment
+from repository.visibility import PageGone
 
 # The sweep takes back the rest, so that a request never pays for a whole class that went home.
 _EXPIRED_PER_REQUEST = 2
@@ -23,10 +26,13 @@ def next_turn(member: Member) -> Turn | None:
     campaign = member.campaign
     if not campaign.is_running:
         return None
+    ensure_may_segment(member.user, campaign.collection)
     expire_leases(campaign.turns.filter(outcome=Outcome.LEASED), _EXPIRED_PER_REQUEST)
     with transaction.atomic():
         # People who ask at once take their turns here.
         list(Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk).values_list("pk"))
+        if not Member.objects.filter(pk=member.pk, is_removed=False).exists():
+            return None
         return renew_lease(member) or _lease_new(member)
 
 
@@ -66,18 +72,20 @@ def release_leases(user: User, campaign: Campaign | None = None) -> None:
 def _take_back(turns: QuerySet[Turn], most: int | None) -> None:
     for turn_id, task_id in list(turns.order_by("expires_at").values_list("pk", "task")[:most]):
         with transaction.atomic():
-            task = locked(Task.objects.filter(pk=task_id)).first()
+            task = locked_task(task_id)
             if task and turns.filter(pk=turn_id).update(outcome=Outcome.EXPIRED, expires_at=None):
                 judge(task)
 
 
 @transaction.atomic
 def _decline(member: Member, task: Task, outcome: Outcome, reason: str) -> None:
-    task = locked(Task.objects.all()).get(pk=task.pk)
-    unsent = task.turns.filter(user=member.user_id, vote=None)
+    current = locked_task(task.pk)
+    if current is None:
+        raise PageGone
+    unsent = current.turns.filter(user=member.user_id, vote=None)
     if not unsent.update(outcome=outcome, expires_at=None, reason=reason):
         raise InputError(_("This page was not handed to you, or you have sent it. Ask for the next page."))
-    judge(task)
+    judge(current)
 
 
 def _turns_of(member: Member) -> QuerySet[Turn]:

@@ -10,13 +10,15 @@ from django.utils.translation import gettext as _
 from accounts import audit
 from accounts.models import User
 from campaigns.counting import reference_of
-from campaigns.judging import judge, judge_page, locked
-from campaigns.models import Campaign, Outcome, Stage, Task
+from campaigns.judging import judge, judge_page
+from campaigns.locks import lock_page_of, locked, locked_task
+from campaigns.models import Campaign, Outcome, Stage, StoredPoll, Task
 from campaigns.reliability.learning import request_learning
 from campaigns.visibility import standing_tasks, tasks_of
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from repository.models import Capture
+from repository.visibility import PageGone
 from segmentations.best.reading import APPROVED
 from segmentations.models import Kind, Segmentation
 from segmentations.storing import Draft, store_segmentation
@@ -25,6 +27,8 @@ from segmentations.storing import Draft, store_segmentation
 @transaction.atomic
 def approve(reviewer: User, task: Task, blocks: Sequence[Block]) -> Segmentation:
     """Stores the blocks as the page's approved reference. An earlier one stays as a revision."""
+    if not lock_page_of(task.pk):
+        raise PageGone
     granularity = task.campaign.granularity
     draft = Draft(blocks=blocks, granularity=granularity, kind=Kind.REFERENCE, author=reviewer, name=APPROVED)
     reference = store_segmentation(task.capture, draft)
@@ -90,14 +94,17 @@ def on_segmentation_stored(segmentation: Segmentation, **_arguments: Any) -> Non
 def on_segmentation_withdrawn(capture: Capture, **_arguments: Any) -> None:
     """It may have been the approved reference."""
     judge_page(capture)
+    StoredPoll.objects.filter(capture=capture).delete()
     request_learning(capture.page.collection_id)
 
 
 @transaction.atomic
 def _move(reviewer: User, task: Task, stage: Stage) -> None:
-    task = locked(Task.objects.all()).get(pk=task.pk)
+    current = locked_task(task.pk)
+    if current is None:
+        raise PageGone
     if stage != Stage.LEFT_OUT:
-        task.turns.filter(outcome=Outcome.REPORTED).update(outcome=Outcome.SKIPPED)
-    task.stage = stage
-    judge(task)
-    audit.record(reviewer, "campaign.page", task.campaign, capture=task.capture_id, stage=task.stage)
+        current.turns.filter(outcome=Outcome.REPORTED).update(outcome=Outcome.SKIPPED)
+    current.stage = stage
+    judge(current)
+    audit.record(reviewer, "campaign.page", current.campaign, capture=current.capture_id, stage=current.stage)

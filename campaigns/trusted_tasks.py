@@ -4,7 +4,8 @@ from typing import Any
 from uuid import UUID
 
 from campaigns.enrolment import on_capture_changed
-from campaigns.judging import judge, locked
+from campaigns.judging import judge
+from campaigns.locks import locked
 from campaigns.models import Campaign, Stage, Task
 from repository.models import Collection
 from segmentations.worked_versions import captures_to_segment

@@ -12,7 +12,7 @@ from accounts.permissions import Action, Viewer, may
 from campaigns.models import Campaign, Member, Outcome, Stage, Task, Turn
 from repository.models import Capture
 from repository.versions import versions_of
-from repository.visibility import capture_or_404, collection_filter
+from repository.visibility import PageGone, capture_or_404, collection_filter
 
 _HIDDEN_FROM_VISITORS = (Stage.OPEN, Stage.DISPUTED, Stage.BROKEN, Stage.GOLD)
 
@@ -69,7 +69,9 @@ def tasks_of(capture: Capture) -> QuerySet[Task]:
 def task_or_404(viewer: Viewer, campaign: Campaign, capture_id: UUID) -> Task:
     """By any capture of its page."""
     page_id = capture_or_404(viewer, capture_id).page_id
-    return get_object_or_404(campaign.tasks.select_related("page", "capture__page__collection"), page=page_id)
+    if task := campaign.tasks.select_related("page", "capture__page__collection").filter(page=page_id).first():
+        return task
+    raise PageGone
 
 
 def task_under_review(viewer: Viewer, campaign_id: UUID, capture_id: UUID) -> Task:

@@ -5,6 +5,8 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from repository.visibility import PageGone
+
 
 def is_api(request: HttpRequest) -> bool:
     return request.path.startswith(("/api/", "/_allauth/"))
@@ -32,7 +34,7 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = _("There is nothing at this address that you may see. Check the address, or log in.")
-    return refuse(request, 404, "not_found", message)
+    return refuse(request, 404, "not_found", str(exception) if isinstance(exception, PageGone) else message)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

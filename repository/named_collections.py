@@ -1,7 +1,5 @@
 """The collection that a command names, which is made if there is none."""
 
-import re
-
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
@@ -10,6 +8,7 @@ from accounts.models import User
 from pageseg.errors import InputError
 from repository.collections import save_collection
 from repository.models import Collection
+from repository.names import is_called
 
 
 def foreseen_collection(name: str, *, public: bool | None = None) -> Collection:
@@ -25,7 +24,7 @@ def foreseen_collection(name: str, *, public: bool | None = None) -> Collection:
     stored = Collection.objects.filter(slug=slug).first()
     if stored is None:
         return Collection(slug=slug, name=name[:100], public=bool(public))
-    if not _is_called(stored, name):
+    if not is_called(name[:100], stored.name, slug):
         message = _(
             "“%(name)s” would get the identifier %(slug)s, which the collection “%(other)s” has. "
             "Name %(slug)s to use that one, or choose another name."
@@ -72,17 +71,5 @@ def _as_wished(collection: Collection, public: bool | None) -> Collection:
     raise InputError(message % {"name": collection.slug})
 
 
-def _is_called(collection: Collection, name: str) -> bool:
-    """Of a name that gives the collection's slug. “My Set” is “my-set”, while “C#” and “C” are not “C++”."""
-    if _plain(name[:100]) == _plain(collection.name):
-        return True
-    is_renamed = _slug(collection.name) != collection.slug
-    return is_renamed and _plain(name) == collection.slug
-
-
 def _slug(name: str) -> str:
     return slugify(name)[:50]
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s-]+", "-", name.strip().casefold())

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from repository.api import captures as capture_api
-from repository.api import collections, labels, pages
+from repository.api import categories, collections, labels, members, pages
 from repository.api.page_removal import PagesDeletion, PagesMove
 from repository.api.takedown import Takedown
 from repository.views import browse, captures, manage_collections, manage_labels, page_removal, takedown
@@ -10,6 +10,7 @@ urlpatterns = [
     path("", browse.home, name="home"),
     path("pages/", browse.pages, name="pages"),
     path("collections/", browse.collections, name="collections"),
+    path("collections/~me/", browse.own_place, name="own-place"),
     path("collections/<slug:slug>/", browse.collection, name="collection"),
     path("collections/<slug:slug>/choose-pages/", page_removal.choose_pages, name="choose-pages"),
     path("collections/<slug:slug>/move-pages/", page_removal.move_pages, name="move-pages"),
@@ -31,6 +32,11 @@ urlpatterns = [
     path("manage/collections/<slug:slug>/delete/", page_removal.delete_collection, name="delete-collection"),
     path("manage/collections/<slug:slug>/categories/", manage_collections.add_category, name="add-category"),
     path(
+        "manage/collections/<slug:slug>/categories/<str:category>/rename/",
+        manage_collections.rename_category,
+        name="rename-category",
+    ),
+    path(
         "manage/collections/<slug:slug>/categories/<str:category>/remove/",
         manage_collections.remove_category,
         name="remove-category",
@@ -49,6 +55,10 @@ api_patterns = [
     path("collections", collections.Collections.as_view(), name="collections"),
     path("collections/~me", collections.OwnPlace.as_view(), name="own-place"),
     path("collections/<slug:slug>", collections.CollectionDetail.as_view(), name="collection"),
+    path("collections/<slug:slug>/categories", categories.Categories.as_view(), name="categories"),
+    path("collections/<slug:slug>/categories/<str:category>", categories.CategoryDetail.as_view(), name="category"),
+    path("collections/<slug:slug>/members", members.Members.as_view(), name="members"),
+    path("collections/<slug:slug>/members/<str:username>", members.MemberDetail.as_view(), name="member"),
     path("pages", pages.Pages.as_view(), name="pages"),
     path("pages/move", PagesMove.as_view(), name="move-pages"),
     path("pages/delete", PagesDeletion.as_view(), name="delete-pages"),

@@ -5,10 +5,18 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
 from repository.models import Capture, Collection, Label, Page, Status, Trust
+
+
+class PageGone(Http404):
+    """It says the same of a page that is hidden and of one that never was."""
+
+    def __init__(self) -> None:
+        super().__init__(_("This page is not here. It may have been moved, taken down or deleted, or need a login."))
 
 
 def visible_collections(viewer: Viewer) -> QuerySet[Collection]:
@@ -65,7 +73,7 @@ def find_capture(viewer: Viewer, capture_id: UUID) -> Capture | None:
 def capture_or_404(viewer: Viewer, capture_id: UUID) -> Capture:
     if capture := find_capture(viewer, capture_id):
         return capture
-    raise Http404
+    raise PageGone
 
 
 def collection_filter(viewer: Viewer, path: str = "") -> Q:

@@ -13,6 +13,7 @@ from accounts.models import User
 from accounts.prepared import Update, prepared_select, prepared_update
 from pageseg.geometry import Block
 from pageseg.rules import Problem, Refusal, Rules, check
+from repository.labels import adopt_labels
 from repository.locks import lock_capture
 from repository.models import Capture, Label
 from segmentations.best.scheduling import mark_votes_changed
@@ -108,6 +109,8 @@ def _labels_of(collection_id: int) -> QuerySet[Label, tuple[str, bool]]:
 def _checked(capture: Capture, draft: Draft, size: tuple[float, float]) -> tuple[list[Block], Sequence[Problem]]:
     collection = capture.page.collection
     labels = {slug for slug, retired in _labels_of(collection.pk) if draft.imported or not retired}
+    if unknown := {block.label.strip().lower() for block in draft.blocks if block.label} - labels:
+        labels |= adopt_labels(collection, unknown)
     blocks = [_with_known_label(block, labels) for block in draft.blocks]
     is_by_hand = draft.kind == Kind.MANUAL and not draft.imported
     rules = Rules(

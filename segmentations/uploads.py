@@ -56,7 +56,7 @@ def store_on_capture(user: User, capture_id: UUID, draft: Draft) -> Segmentation
     lock_capture(capture_id)
     capture = find_capture(user, capture_id)
     if capture is None:
-        message = _("There is no capture with this id that you may see. Check the id.")
+        message = _("There is no such capture that you may see. Its page may have been moved, taken down or deleted.")
         raise Refusal(Problem("not_found", message, field="capture"))
     _ensure_may_send(user, capture.page.collection, draft)
     return store_segmentation(capture, draft)

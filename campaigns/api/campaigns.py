@@ -26,10 +26,11 @@ _RULES = [name for name in running.SETTINGS if name not in ("name", "guidelines"
 class CampaignSerializer(serializers.ModelSerializer[Campaign]):
     collection = serializers.CharField(source="collection.slug")
     running = serializers.BooleanField(source="is_running")
+    paused = serializers.BooleanField(source="is_paused", help_text="It runs, but nobody may segment its collection.")
 
     class Meta:
         model = Campaign
-        fields = ["id", "name", "collection", "granularity", "running"]
+        fields = ["id", "name", "collection", "granularity", "running", "paused"]
 
 
 class CampaignDetailSerializer(CampaignSerializer):
@@ -110,13 +111,15 @@ class Campaigns(generics.ListAPIView[Campaign]):
         found = joined_campaigns(viewer).filter(is_running=True) if asked["joined"] else visible_campaigns(viewer)
         return found.filter(collection__slug=asked["collection"]) if "collection" in asked else found
 
-    @extend_schema(request={"application/json": NewCampaign}, responses={201: CampaignDetailSerializer})
+    @extend_schema(
+        request={"application/json": NewCampaign}, responses=dict.fromkeys((200, 201), CampaignDetailSerializer)
+    )
     def post(self, request: Request) -> Response:
-        """Starts a campaign on every page of a collection."""
+        """Starts a campaign on every page of a collection. 200 if the caller has the very same one running."""
         form = NewCampaign(data=request.data, context={"request": request})
         form.is_valid(raise_exception=True)
-        running.start_campaign(user_of(request), **form.validated_data)
-        return _detail(request, form.validated_data["campaign"], 201)
+        campaign = running.start_campaign(user_of(request), **form.validated_data)
+        return _detail(request, campaign, 201 if campaign == form.validated_data["campaign"] else 200)
 
 
 class CampaignDetail(APIView):

@@ -1,10 +1,11 @@
-from campaigns.models.campaigns import Campaign, Example, Member
+from campaigns.models.campaigns import Campaign, Example, Exclusion, Member
 from campaigns.models.reliability import Learning, Reliability, StoredPoll
 from campaigns.models.tasks import Lane, Outcome, Purpose, Stage, Task, Turn
 
 __all__ = [
     "Campaign",
     "Example",
+    "Exclusion",
     "Lane",
     "Learning",
     "Member",

@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from pageseg.consensus.weighted.closing import Quota
 from repository.ids import new_id
-from repository.models import Collection
+from repository.models import Audience, Capture, Collection
+from repository.models.tracked import Tracked
 
 MOST_PEOPLE = 20
 """On one page of a campaign."""
@@ -20,7 +21,7 @@ def new_invitation() -> str:
     return secrets.token_urlsafe(18)
 
 
-class Campaign(models.Model):
+class Campaign(Tracked):
     id = models.UUIDField(primary_key=True, default=new_id)
     name = models.CharField(_("name"), max_length=100)
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="campaigns", verbose_name=_("collection"))
@@ -83,6 +84,15 @@ class Campaign(models.Model):
         return reverse("campaign-join", args=[self.invitation])
 
     @property
+    def is_paused(self) -> bool:
+        """It runs, in a collection where nobody may segment."""
+        return self.is_running and self.collection.who_may_segment == Audience.NOBODY
+
+    @property
+    def shown_examples(self) -> "models.QuerySet[Example]":
+        return self.examples.exclude(capture__page__taken_down=True)
+
+    @property
     def quota(self) -> Quota:
         return Quota(self.people_per_page, self.most_people, self.closes_early)
 
@@ -94,6 +104,8 @@ class Example(models.Model):
     picture = models.CharField(max_length=100)
     caption = models.CharField(max_length=500)
     is_mistake = models.BooleanField(default=False)
+    # What it pictures, so that it goes when that is erased or moved.
+    capture = models.ForeignKey(Capture, models.CASCADE, null=True, related_name="+")
 
     class Meta:
         ordering = ["pk"]
@@ -109,6 +121,8 @@ class Member(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     is_removed = models.BooleanField(default=False)
+    # They were removed from the collection, and return when they are added to it again.
+    left_with_collection = models.BooleanField(default=False)
     # The invitation is what let them into a members-only collection.
     was_admitted = models.BooleanField(default=False)
     pages_handed = models.PositiveIntegerField(default=0)
@@ -118,6 +132,19 @@ class Member(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
+class Exclusion(models.Model):
+    """An admin removed them from the collection, so no invitation to any of its campaigns lets them back in."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["collection", "user"], name="one_exclusion")]
 
     def __str__(self) -> str:
         return str(self.user)

@@ -30,7 +30,7 @@ class Task(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tasks", db_index=False)
     page = models.ForeignKey(Page, models.CASCADE, related_name="+", db_index=False)
-    # `enrolment.on_capture_deleted` moves the task to another capture of the page.
+    # `page_changes.on_captures_erasing` moves the task to another capture of the page.
     capture = models.ForeignKey(Capture, models.DO_NOTHING, related_name="+")
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.OPEN)
     done = models.PositiveIntegerField(default=0)

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from campaigns.models import StoredPoll
 from pageseg.consensus.weighted import Poll, take_poll
 from pageseg.geometry import Block
-from repository.models import Collection
+from repository.locks import lock_captures
+from repository.models import Capture, Collection
 from segmentations.best.computing import voting
 from segmentations.best.methods import MAJORITY
 from segmentations.best.reading import approved
@@ -35,12 +37,7 @@ def update_polls(collection: Collection) -> None:
     )
     outdated = [row[:4] for row in rows if not row[4] or row[3] != row[5]]
     for start in range(0, len(outdated), BATCH):
-        StoredPoll.objects.bulk_create(
-            [_taken(collection, *row) for row in outdated[start : start + BATCH]],
-            update_conflicts=True,
-            unique_fields=["capture", "granularity"],
-            update_fields=["majority_count", "reference", "poll"],
-        )
+        _store(collection, [_taken(collection, *row) for row in outdated[start : start + BATCH]])
 
 
 def stored_polls(collection_id: int) -> Iterator[Poll]:
@@ -49,6 +46,19 @@ def stored_polls(collection_id: int) -> Iterator[Poll]:
     for start in range(0, len(ids), BATCH):
         batch = StoredPoll.objects.filter(pk__in=ids[start : start + BATCH]).order_by("pk")
         yield from map(Poll.from_json, batch.values_list("poll", flat=True))
+
+
+@transaction.atomic
+def _store(collection: Collection, polls: list[StoredPoll]) -> None:
+    """Without those whose capture has been erased or moved since its votes were read."""
+    ids = lock_captures(Capture.objects.filter(pk__in=[poll.capture_id for poll in polls]))
+    standing = set(Capture.objects.filter(pk__in=ids, page__collection=collection).values_list("pk", flat=True))
+    StoredPoll.objects.bulk_create(
+        [poll for poll in polls if poll.capture_id in standing],
+        update_conflicts=True,
+        unique_fields=["capture", "granularity"],
+        update_fields=["majority_count", "reference", "poll"],
+    )
 
 
 def _taken(

@@ -6,13 +6,15 @@ from django.db.models import QuerySet
 from accounts.permissions import Viewer
 from campaigns.models import Campaign
 from campaigns.visibility import joined_campaigns
+from repository.models import Audience
 
 register = template.Library()
 
 
 @register.simple_tag
 def running_campaigns_of(viewer: Viewer) -> QuerySet[Campaign]:
-    return joined_campaigns(viewer).filter(is_running=True).order_by("-pk")[:3]
+    running = joined_campaigns(viewer).filter(is_running=True)
+    return running.exclude(collection__who_may_segment=Audience.NOBODY).order_by("-pk")[:3]
 
 
 @register.filter

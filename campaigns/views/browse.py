@@ -15,7 +15,7 @@ from campaigns import membership
 from campaigns.dashboard.charts import stage_bar
 from campaigns.dashboard.progress import progress_of
 from campaigns.views.tabs import render_tab
-from campaigns.visibility import campaign_or_404, has_joined, may_read_guidelines, memberships, visible_campaigns
+from campaigns.visibility import campaign_or_404, joined_campaigns, may_read_guidelines, memberships, visible_campaigns
 from repository import files
 from repository.visibility import collection_or_404
 
@@ -44,7 +44,7 @@ def example(request: HttpRequest, campaign_id: UUID, example_id: int) -> HttpRes
     campaign = campaign_or_404(request.user, campaign_id)
     if not may_read_guidelines(request.user, campaign):
         raise Http404
-    return files.serve(request, get_object_or_404(campaign.examples, pk=example_id).picture, "image/png")
+    return files.serve(request, get_object_or_404(campaign.shown_examples, pk=example_id).picture, "image/png")
 
 
 @requires(Action.READ)
@@ -56,6 +56,6 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
         membership.join(user_of(request), campaign)
         messages.success(request, _("You have joined. Read the guidelines, and then take your first page."))
         return redirect(campaign)
-    if has_joined(request.user, campaign):
+    if joined_campaigns(request.user).filter(pk=campaign.pk).exists():
         return redirect(campaign)
     return render(request, "campaigns/join.html", {"campaign": campaign})

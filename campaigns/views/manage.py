@@ -21,8 +21,11 @@ def add(request: HttpRequest) -> HttpResponse:
     form = NewCampaignForm(request.user, request.POST or None, initial={"collection": request.GET.get("collection")})
     if not form.is_valid():
         return render(request, "campaigns/add.html", {"form": form})
-    running.start_campaign(user_of(request), form.instance, weighted_truth=form.cleaned_data["weighted_truth"])
-    return redirect("campaign-dashboard", form.instance.pk)
+    weighted_truth = form.cleaned_data["weighted_truth"]
+    campaign = running.start_campaign(user_of(request), form.instance, weighted_truth=weighted_truth)
+    if campaign != form.instance:
+        messages.info(request, _("You have started this campaign already, so no second one was made."))
+    return redirect("campaign-dashboard", campaign.pk)
 
 
 @requires(Action.RUN_CAMPAIGN)
@@ -32,8 +35,8 @@ def settings(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     form = SettingsForm(request.POST or None, instance=campaign_or_404(request.user, campaign_id))
     if not form.is_valid():
         return render_tab(request, campaign, "settings", form=form, example_form=ExampleForm())
-    running.change_campaign(user_of(request), form.instance)
-    messages.success(request, _("The settings are saved."))
+    is_changed = running.change_campaign(user_of(request), form.instance)
+    messages.success(request, _("The settings are saved.") if is_changed else _("Nothing was changed."))
     return redirect("campaign-settings", campaign_id)
 
 
@@ -45,8 +48,9 @@ def add_example(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
         try:
             examples.add_example(campaign, **form.cleaned_data)
         except InputError as error:
-            form.add_error("picture", str(error))
+            form.add_error(None, str(error))
         else:
+            messages.success(request, _("The example is added."))
             return redirect("campaign-settings", campaign_id)
     return render_tab(request, campaign, "settings", form=SettingsForm(instance=campaign), example_form=form)
 
@@ -55,6 +59,7 @@ def add_example(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 @require_POST
 def remove_example(request: HttpRequest, campaign_id: UUID, example_id: int) -> HttpResponse:
     campaign_or_404(request.user, campaign_id).examples.filter(pk=example_id).delete()
+    messages.success(request, _("The example is removed."))
     return redirect("campaign-settings", campaign_id)
 
 
@@ -62,6 +67,7 @@ def remove_example(request: HttpRequest, campaign_id: UUID, example_id: int) -> 
 @require_POST
 def set_running(request: HttpRequest, campaign_id: UUID, is_running: bool) -> HttpResponse:
     running.set_running(user_of(request), campaign_or_404(request.user, campaign_id), is_running)
+    messages.success(request, _("The campaign is running.") if is_running else _("The campaign is closed."))
     return redirect("campaign-dashboard", campaign_id)
 
 
@@ -78,6 +84,8 @@ def renew_invitation(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 def set_removed(request: HttpRequest, campaign_id: UUID, member_id: int, is_removed: bool) -> HttpResponse:
     member = get_object_or_404(campaign_or_404(request.user, campaign_id).members, pk=member_id)
     membership.set_removed(user_of(request), member, is_removed)
+    message = _("%(name)s is removed from the campaign.") if is_removed else _("%(name)s is back in the campaign.")
+    messages.success(request, message % {"name": member.user})
     return redirect("campaign-dashboard", campaign_id)
 
 

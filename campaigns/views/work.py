@@ -19,6 +19,7 @@ from campaigns.feedback import feedback_on
 from campaigns.models import Outcome, Purpose
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404, member_or_403, task_or_404
+from repository.visibility import PageGone
 from segmentations.visibility import blocks_filter, capture_with_blocks_or_404
 
 
@@ -30,6 +31,8 @@ def next_page(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     member = member_or_403(request.user, campaign_id)
     if not member.campaign.is_running:
         messages.info(request, _("This campaign is closed. Ask whoever runs it to reopen it."))
+        return redirect("campaign-mine", campaign_id)
+    if member.campaign.is_paused:
         return redirect("campaign-mine", campaign_id)
     if turn := queueing.renew_lease(member):
         messages.info(request, _("This page is still yours. Send it or skip it to get another."))
@@ -43,7 +46,10 @@ def next_page(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 @require_POST
 def skip(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
     member = member_or_403(request.user, campaign_id)
-    queueing.skip(member, task_or_404(request.user, member.campaign, capture_id))
+    try:
+        queueing.skip(member, task_or_404(request.user, member.campaign, capture_id))
+    except PageGone:
+        messages.info(request, _("That page has been moved, taken down or deleted meanwhile."))
     return redirect("campaign-next", campaign_id)
 
 
@@ -51,9 +57,13 @@ def skip(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRespo
 @require_POST
 def report(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
     member = member_or_403(request.user, campaign_id)
-    task = task_or_404(request.user, member.campaign, capture_id)
-    queueing.report_broken(member, task, request.POST.get("reason", "").strip())
-    messages.success(request, _("Your report has gone to the reviewers."))
+    try:
+        task = task_or_404(request.user, member.campaign, capture_id)
+        queueing.report_broken(member, task, request.POST.get("reason", "").strip())
+    except PageGone:
+        messages.info(request, _("That page has been moved, taken down or deleted meanwhile."))
+    else:
+        messages.success(request, _("Your report has gone to the reviewers."))
     return redirect("campaign-next", campaign_id)
 
 

@@ -11,6 +11,7 @@ from rest_framework.views import exception_handler
 
 from pageseg.errors import InputError
 from pageseg.rules import Refusal
+from repository.visibility import PageGone
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -18,6 +19,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         return Response({"errors": [problem.to_json() for problem in error.problems]}, status=400)
     if isinstance(error, InputError):
         error = exceptions.ValidationError(str(error))
+    elif isinstance(error, PageGone):
+        error = exceptions.NotFound(str(error))
     elif isinstance(error, Http404):
         error = exceptions.NotFound(_("There is nothing with this id that you may see. Check the id and your token."))
     response = exception_handler(error, context)

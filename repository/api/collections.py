@@ -10,20 +10,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
+from repository.api.categories import CategorySerializer
 from repository.api.page_removal import CollectionDeletion
 from repository.collections import get_or_add_category, save_collection
 from repository.destinations import OWN_PLACE
 from repository.labels import default_labels
-from repository.models import Category, Collection, Label
+from repository.models import Collection, Label
 from repository.rights import collections_to_add_to, collections_to_segment_in, may_add, may_segment
-from repository.visibility import listed_collections, visible_collections
-
-
-class CategorySerializer(serializers.ModelSerializer[Category]):
-    class Meta:
-        model = Category
-        fields = ["slug", "name"]
-        read_only_fields = ["slug"]
+from repository.visibility import count_pages, listed_collections, visible_collections
 
 
 class LabelSlug(serializers.SlugRelatedField):
@@ -55,7 +49,8 @@ class CollectionSerializer(serializers.ModelSerializer[Collection]):
         return collection.owner_id is not None and collection.owner_id == self.context["request"].user.pk
 
     def to_representation(self, instance: Collection) -> dict[str, Any]:
-        return {**super().to_representation(instance), "name": str(instance)}
+        seen = count_pages(self.context["request"].user, instance)
+        return {**super().to_representation(instance), "name": str(instance), "page_count": seen}
 
     def validate_slug(self, slug: str) -> str:
         if isinstance(self.instance, Collection) and slug != self.instance.slug:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from pageseg.view import View, device_of_width
 from repository.models.labels import Label
+from repository.models.tracked import Tracked
 
 WHO_SEES_OWN_PLACE = _("Only you and this site's admins see it.")
 
@@ -23,7 +24,7 @@ class Audience(models.TextChoices):
     NOBODY = "nobody", _("Nobody")
 
 
-class Collection(models.Model):
+class Collection(Tracked):
     DEFAULT_SLUG = "default"
 
     slug = models.SlugField(_("identifier"), max_length=50, unique=True, help_text=_("Used in addresses."))
@@ -100,8 +101,10 @@ class Collection(models.Model):
 
 class Category(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="categories")
+    # It stays through a renaming, and the former names are kept, so that links and uploads that name it go on working.
     slug = models.SlugField(max_length=100, allow_unicode=True)
     name = models.CharField(_("name"), max_length=100)
+    former_names = models.JSONField(default=list, editable=False)
 
     class Meta:
         ordering = ["name"]

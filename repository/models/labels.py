@@ -3,8 +3,10 @@ from django.db import models
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from repository.models.tracked import Tracked
 
-class Label(models.Model):
+
+class Label(Tracked):
     """Blocks name their label by its slug, so a label is retired and never deleted or renamed."""
 
     slug = models.SlugField(_("identifier"), max_length=50, unique=True, allow_unicode=True)
@@ -28,6 +30,8 @@ class Label(models.Model):
     retired = models.BooleanField(
         _("retired"), default=False, help_text=_("New uploads cannot use it. Stored blocks keep it.")
     )
+    # A program made it and named no collection. Unless one takes it first, an upload to the default one may use it.
+    is_unplaced = models.BooleanField(default=False, editable=False)
 
     class Meta:
         ordering = ["pk"]

@@ -1,5 +1,7 @@
 """Admins' pages for collections, their categories and their members."""
 
+from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -11,10 +13,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
+from accounts.users import accounts
 from pageseg.errors import InputError
 from repository import collections as service
-from repository.models import Collection, Label
+from repository import members
+from repository.labels import default_labels
+from repository.models import Category, Collection, Label
 from repository.views.slug_form import SlugForm
+from repository.visibility import listed_collections
+
+_AUDIENCES = ("who_may_add", "who_may_segment")
 
 
 class LabelChoices(forms.ModelMultipleChoiceField):
@@ -34,7 +42,7 @@ class CollectionForm(SlugForm):
     class Meta:
         model = Collection
         fields = [
-            *("name", "slug", "description", "public", "labels"),
+            *("name", "slug", "description", "public", *_AUDIENCES, "labels"),
             *("capture_width", "tolerance", "strict_granularity", "ground_truth", "reference_name"),
         ]
         widgets = {"description": forms.Textarea({"rows": 3})}
@@ -42,7 +50,24 @@ class CollectionForm(SlugForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk is None:
-            self.initial["labels"] = Label.objects.filter(is_default=True, retired=False)
+            self.initial["labels"] = default_labels()
+        for name in _AUDIENCES:
+            self.fields[name].required = False
+        if self.instance.owner_id:
+            for name in ("name", "public", *_AUDIENCES):
+                del self.fields[name]
+        elif self.instance.slug == Collection.DEFAULT_SLUG:
+            for name in ("public", *_AUDIENCES):
+                self.fields[name].disabled = True
+            self.fields["public"].help_text = _(
+                "The default collection takes everybody's uploads, so it stays public and open to them."
+            )
+
+    def clean_who_may_add(self) -> str:
+        return self.cleaned_data["who_may_add"] or self.instance.who_may_add
+
+    def clean_who_may_segment(self) -> str:
+        return self.cleaned_data["who_may_segment"] or self.instance.who_may_segment
 
 
 class NameForm(forms.Form):
@@ -51,20 +76,22 @@ class NameForm(forms.Form):
 
 @requires(Action.MANAGE_REPOSITORY)
 def collections(request: HttpRequest) -> HttpResponse:
-    return render(request, "repository/manage/collections.html", {"collections": Collection.objects.all()})
+    return render(request, "repository/manage/collections.html", {"collections": listed_collections(request.user)})
 
 
 @requires(Action.MANAGE_REPOSITORY)
 def edit_collection(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     collection = get_object_or_404(Collection, slug=slug) if slug else None
-    form = CollectionForm(request.POST or None, instance=collection)
+    # Validation writes to the form's own copy, which the heading must not show.
+    form = CollectionForm(request.POST or None, instance=copy(collection))
     if form.is_valid():
+        labels, before = form.cleaned_data["labels"], form.ticked_before("labels")
         try:
-            service.save_collection(user_of(request), form.save(commit=False), form.cleaned_data["labels"])
+            is_changed = service.save_collection(user_of(request), form.instance, labels, instead_of=before)
         except InputError as error:
             form.add_error(None, str(error))
         else:
-            messages.success(request, _("The collection is saved."))
+            messages.success(request, _("The collection is saved.") if is_changed else _("Nothing was changed."))
             return redirect("manage-collection", form.instance.slug)
     context = {"form": form, "collection": collection}
     return render(request, "repository/manage/collection.html", context)
@@ -73,37 +100,72 @@ def edit_collection(request: HttpRequest, slug: str | None = None) -> HttpRespon
 @requires(Action.MANAGE_REPOSITORY)
 @require_POST
 def add_category(request: HttpRequest, slug: str) -> HttpResponse:
-    try:
-        service.get_or_add_category(get_object_or_404(Collection, slug=slug), _posted_name(request), user_of(request))
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("manage-collection", slug)
+    def add(collection: Collection) -> str:
+        added = service.add_category(user_of(request), collection, _posted_name(request))
+        return _("The category “%(name)s” is added.") % {"name": added}
+
+    return _tell(request, slug, add)
+
+
+@requires(Action.MANAGE_REPOSITORY)
+@require_POST
+def rename_category(request: HttpRequest, slug: str, category: str) -> HttpResponse:
+    def rename(collection: Collection) -> str:
+        found, name = _category(collection, category), _posted_name(request)
+        if name == request.POST.get("shown") or not service.rename_category(user_of(request), found, name):
+            return _("Nothing was changed.")
+        return _("The category is now called “%(name)s”. Links and uploads that name it still work.") % {"name": found}
+
+    return _tell(request, slug, rename)
 
 
 @requires(Action.MANAGE_REPOSITORY)
 @require_POST
 def remove_category(request: HttpRequest, slug: str, category: str) -> HttpResponse:
-    collection = get_object_or_404(Collection, slug=slug)
-    service.remove_category(user_of(request), get_object_or_404(collection.categories, slug=category))
-    return redirect("manage-collection", slug)
+    def remove(collection: Collection) -> str:
+        found = _category(collection, category)
+        service.remove_category(user_of(request), found)
+        return _("The category “%(name)s” is removed. Its pages stay.") % {"name": found}
+
+    return _tell(request, slug, remove)
 
 
 @requires(Action.MANAGE_REPOSITORY)
 @require_POST
 def add_member(request: HttpRequest, slug: str) -> HttpResponse:
-    try:
-        service.add_member(user_of(request), get_object_or_404(Collection, slug=slug), _posted_name(request))
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("manage-collection", slug)
+    def add(collection: Collection) -> str:
+        person = members.person_named(_posted_name(request))
+        is_new = members.add_member(user_of(request), collection, person)
+        return (_("%(name)s is now a member.") if is_new else _("%(name)s is a member already.")) % {"name": person}
+
+    return _tell(request, slug, add)
 
 
 @requires(Action.MANAGE_REPOSITORY)
 @require_POST
 def remove_member(request: HttpRequest, slug: str, username: str) -> HttpResponse:
-    collection = get_object_or_404(Collection, slug=slug)
-    service.remove_member(user_of(request), collection, get_object_or_404(collection.members, username=username))
+    def remove(collection: Collection) -> str:
+        person = get_object_or_404(accounts(), username=username)
+        if not members.remove_member(user_of(request), collection, person):
+            return _("%(name)s is not a member.") % {"name": person}
+        return _("%(name)s is removed from the collection and its campaigns.") % {"name": person}
+
+    return _tell(request, slug, remove)
+
+
+def _tell(request: HttpRequest, slug: str, change: Callable[[Collection], str]) -> HttpResponse:
+    """Makes a change, and shows its outcome on the collection's settings."""
+    try:
+        messages.success(request, change(get_object_or_404(Collection, slug=slug)))
+    except InputError as error:
+        messages.error(request, str(error))
     return redirect("manage-collection", slug)
+
+
+def _category(collection: Collection, slug: str) -> Category:
+    if found := collection.categories.filter(slug=slug).first():
+        return found
+    raise InputError(_("This category has been removed."))
 
 
 def _posted_name(request: HttpRequest) -> str:

@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from repository.models import Capture, Collection, Origin, Page, Status
+from repository.rights import collections_to_segment_in
 from repository.versions import in_main_view
 from repository.visibility import visible_captures
 from segmentations.models import Kind, Segmentation
@@ -32,4 +33,7 @@ def _waiting(user: User, collection: Collection | None) -> QuerySet[Capture]:
     captures = visible_captures(user).filter(~Exists(done), HAS_PICTURE, in_main_view(), status=Status.READY)
     if collection:
         captures = captures.filter(page__collection=collection)
+    else:
+        allowed = collections_to_segment_in(user).filter(Q(owner=None) | Q(owner=user))
+        captures = captures.filter(page__collection__in=allowed.order_by().values("pk"))
     return captures.order_by("page_id")

@@ -13,6 +13,7 @@ from accounts.permissions import Action, requires, user_of
 from pageseg.errors import InputError
 from pageseg.granularity import GRANULARITIES
 from repository.models import Capture, Collection
+from repository.rights import ensure_may_segment
 from repository.visibility import capture_or_404, collection_or_404
 from segmentations.editor.assignments import Assignment, assignment_for
 from segmentations.editor.next_page import first_capture, next_capture
@@ -23,6 +24,7 @@ from segmentations.editor.opening import editor_setup
 @require_safe
 def edit(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     capture = capture_or_404(request.user, capture_id)
+    ensure_may_segment(user_of(request), capture.page.collection)
     return render_editor(request, capture, assignment_for(user_of(request), capture))
 
 
@@ -30,6 +32,7 @@ def edit(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 @require_safe
 def edit_next(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     page = capture_or_404(request.user, capture_id).page
+    ensure_may_segment(user_of(request), page.collection)
     return _offer(request, next_capture(user_of(request), page), page.collection)
 
 
@@ -37,6 +40,8 @@ def edit_next(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 @require_safe
 def edit_any(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     collection = collection_or_404(request.user, slug) if slug else None
+    if collection:
+        ensure_may_segment(user_of(request), collection)
     return _offer(request, first_capture(user_of(request), collection), collection)
 
 

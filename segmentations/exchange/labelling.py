@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
 from pageseg.formats.records import LabelRecord
-from repository.labels import ensure_label, label_slug
+from repository.labels import ensure_label, label_slug, slug_for_name
 from repository.models import Collection, Label
 
 _TEXTS = [f"{field}_{language}" for field in ("name", "description") for language in ("en", "es", "fr")]
@@ -37,6 +37,8 @@ def label_record(label: Label) -> LabelRecord:
 class LabelTranslator:
     def __init__(self, mapping: Mapping[str, str]) -> None:
         self._mapping = mapping
+        self._slugs: dict[str, str] = {}
+        self._promised: dict[str, str] = {}
         self.definitions: dict[str, LabelRecord] = {}
         self.unused = set(mapping)
         """The mapped names that the data has not had so far."""
@@ -44,12 +46,18 @@ class LabelTranslator:
     def slug(self, name: str) -> str | None:
         key = name.strip().casefold()
         self.unused.discard(key)
-        return self._mapping[key] or None if key in self._mapping else label_slug(name)
+        if key in self._mapping:
+            return self._mapping[key] or None
+        if name not in self._slugs:
+            self._slugs[name] = slug = slug_for_name(name, self._promised)
+            if not Label.objects.filter(slug=slug).exists():
+                self._promised[slug] = name
+        return self._slugs[name]
 
     def ensure(self, collection: Collection, name: str, slug: str) -> bool:
         """Whether the collection lacked it. A label that the site has keeps its own colour and names."""
         is_unknown = not Label.objects.filter(slug=slug).exists()
-        label, is_added = ensure_label(collection, slug if name.strip().casefold() in self._mapping else name)
+        label, is_added = ensure_label(collection, slug if name.strip().casefold() in self._mapping else name, slug)
         if is_unknown and name in self.definitions:
             given = self.definitions[name].definition
             for field in _DEFINITION:

@@ -3,6 +3,7 @@ from repository.models import Collection, Label
 from tests.support.site import api_as, make_capture, pages_as
 
 LABEL = {"slug": "teaser", "colour": "#112233", "key": "t", "name_en": "Teaser", "name_fr": "Accroche"}
+LABEL |= {"collections": "default"}
 SETTINGS = {"name": "Shops", "slug": "shops", "capture_width": 1280, "tolerance": 20, "ground_truth": "fusion"}
 
 

@@ -10,8 +10,7 @@ from tests.support.site import BLOCKS, segment
 
 def start(collection, owner, weighted_truth=True, **settings):
     campaign = Campaign(collection=collection, **{"name": "Front pages", "granularity": 0, **settings})
-    running.start_campaign(owner, campaign, weighted_truth=weighted_truth)
-    return campaign
+    return running.start_campaign(owner, campaign, weighted_truth=weighted_truth)
 
 
 def join(campaign, *people):
