@@ -6,6 +6,7 @@ from django.utils import timezone
 from accounts.closing import close_account
 from campaigns import enrolment, running
 from campaigns.models import Stage, Turn
+from repository.page_deletion import delete_capture
 from segmentations.withdrawal import withdraw
 from tests.support.campaigns import do_next, join, start, take, task_of, unlike_anybody
 from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
@@ -22,7 +23,8 @@ def test_the_api_leases_a_page_and_then_says_that_none_is_left(collection, captu
     assert api.get("/api/v1/campaigns?joined=true").json()["results"] == []
     join(campaign, owner)
     assert api.get("/api/v1/campaigns?joined=true").json()["results"] == [
-        {"id": str(campaign.pk), "name": "Front pages", "collection": "news", "granularity": 5, "running": True}
+        {"id": str(campaign.pk), "name": "Front pages", "collection": "news", "granularity": 5}
+        | {"running": True, "paused": False}
     ]
     offer = api.post(address).json()
     assert (offer["capture"], offer["url"]) == (str(capture.pk), capture.page.url)
@@ -144,13 +146,13 @@ def test_work_on_a_newer_capture_of_the_page_counts(collection, capture, evaluat
     assert (task.stage, task.capture) == (Stage.AGREED, live)
 
 
-def test_a_page_stays_in_the_campaign_until_its_last_capture_is_deleted(collection, capture, evaluator, owner):
+def test_a_page_stays_in_the_campaign_until_its_last_capture_is_deleted(collection, capture, evaluator, owner, admin):
     newer = make_capture(collection, url=capture.page.url)
     campaign = start(collection, evaluator)
     assert take(campaign, *join(campaign, owner)).task.capture == newer
-    newer.delete()
+    delete_capture(admin, newer)
     assert take(campaign, owner).task.capture == capture
-    capture.delete()
+    delete_capture(admin, capture)
     assert take(campaign, owner) is None
 
 

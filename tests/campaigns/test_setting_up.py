@@ -109,3 +109,11 @@ def test_a_persons_download_holds_their_pages_and_no_invitation(collection, capt
     archive = zipfile.ZipFile(io.BytesIO(b"".join(personal_data.download(evaluator))))
     assert str(capture.pk).encode() in archive.read("campaigns/pages.jsonl")
     assert all(campaign.invitation.encode() not in archive.read(name) for name in archive.namelist())
+
+
+def test_a_second_click_leads_to_the_same_campaign(collection, evaluator):
+    first, second = (pages_as(evaluator).post("/campaigns/new/", FORM, follow=True) for _ in range(2))
+    assert first.redirect_chain == second.redirect_chain
+    assert "no second one was made" in second.text
+    pages_as(evaluator).post("/campaigns/new/", {**FORM, "granularity": 6})
+    assert Campaign.objects.count() == 2

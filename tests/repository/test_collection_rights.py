@@ -1,12 +1,14 @@
 """What the API and the pages tell a person of their rights in a collection."""
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from repository.destinations import own_place
 from repository.models import Collection
 from repository.named_collections import get_or_add_collection
-from tests.support.site import api_as, open_collection, pages_as
+from tests.support.forms import opened_form
+from tests.support.site import api_as, make_capture, open_collection, pages_as, png
 
 
 def rights(user):
@@ -60,3 +62,47 @@ def test_an_admins_lists_leave_out_other_peoples_private_places(admin, owner):
         answer = pages_as(admin).get(address)
         assert (address, answer.status_code, slug in answer.text) == (address, 200, False)
     assert api_as(admin).get(f"/api/v1/collections/{slug}").json()["name"] == "Private pages of owner"
+
+
+def test_the_form_sets_who_may_add_and_segment_and_the_page_shows_it(admin, collection):
+    client, address = pages_as(admin), "/manage/collections/news/"
+    client.post(address, opened_form(client, address) | {"who_may_add": "nobody", "who_may_segment": "members"})
+    assert "Who may add pages: nobody. Who may segment: members." in pages_as().get("/collections/news/").text
+
+
+@pytest.mark.parametrize("change", [{"public": False}, {"who_may_add": "members"}, {"who_may_segment": "nobody"}])
+def test_the_default_collection_stays_open(admin, change):
+    assert "stays public and open" in api_as(admin).patch("/api/v1/collections/default", change).text
+    client, address = pages_as(admin), "/manage/collections/default/"
+    client.post(address, opened_form(client, address) | change | {"name": "All"})
+    stored = Collection.objects.values_list("name", "public", "who_may_add", "who_may_segment").get(slug="default")
+    assert stored == ("All", True, "anybody", "anybody")
+
+
+def test_a_private_place_is_never_shared(admin, owner, outsider):
+    place, api = own_place(owner), api_as(admin)
+    answers = [
+        api.patch(f"/api/v1/collections/{place.slug}", {"public": True}),
+        api.post(f"/api/v1/collections/{place.slug}/members", {"username": "outsider"}),
+        api.delete(f"/api/v1/collections/{place.slug}/members/owner"),
+        api.post("/api/v1/campaigns", {"name": "A", "collection": place.slug}),
+    ]
+    assert [(answer.status_code, "for its owner alone" in answer.text) for answer in answers] == [(400, True)] * 4
+    client, address = pages_as(admin), f"/manage/collections/{place.slug}/"
+    client.post(address, opened_form(client, address) | {"public": "on", "tolerance": 5})
+    place.refresh_from_db()
+    assert (place.public, place.tolerance, list(place.members.all())) == (False, 5, [owner])
+
+
+def test_the_editor_is_neither_offered_nor_opened_where_the_work_would_be_refused(owner, outsider):
+    shown = get_or_add_collection("Shown", public=True)[0]
+    shown.members.add(owner)
+    capture = make_capture(shown, screenshot=png(1000, 2000))
+    editor, any_page = f"/captures/{capture.pk}/edit/", "/collections/shown/segment/"
+    for user, is_allowed in ((owner, True), (outsider, False)):
+        client = pages_as(user)
+        assert (editor in client.get(capture.get_absolute_url()).text) == is_allowed
+        assert (any_page in client.get("/collections/shown/").text) == is_allowed
+        assert (client.get("/segment/").url == editor) == is_allowed
+        for address in (editor, f"{editor}next/", any_page):
+            assert ("Only members segment" not in client.get(address).text) == is_allowed

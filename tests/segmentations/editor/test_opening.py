@@ -55,7 +55,7 @@ def test_labels_and_texts_come_in_the_persons_language_without_retired_labels(ca
 
 
 def test_a_capture_that_is_not_ready_leads_to_its_own_page(capture, owner):
-    Capture.objects.update(status=Status.PENDING)
+    Capture.objects.update(status=Status.PENDING, supplier=owner)
     assert pages_as(owner).get(address(capture)).url == capture.get_absolute_url()
 
 
