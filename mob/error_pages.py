@@ -9,7 +9,13 @@ from repository.visibility import PageGone
 
 
 def is_api(request: HttpRequest) -> bool:
-    return request.path.startswith(("/api/", "/_allauth/"))
+    return request.path.startswith(("/api/", "/_allauth/")) and not is_followed_link(request)
+
+
+def is_followed_link(request: HttpRequest) -> bool:
+    """Pages link to the API's downloads, and a person whose download fails needs a page. Only browsers ask so."""
+    wants_page = request.headers.get("Accept", "").startswith("text/html,application/xhtml+xml")
+    return wants_page and request.method == "GET" and "Authorization" not in request.headers
 
 
 def refuse(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:

@@ -101,8 +101,10 @@ def _about_pages(text: str) -> Q:
         addresses.add(normalise_url(web_address(text)))
     with suppress(InputError):
         addresses.add(normalise_url(web_address(f"http://{text}")))
-    found = Page.objects.filter(url__in=addresses) | matching(Page.objects.all(), text)
-    page_ids = list(found.order_by("-pk").values_list("pk", flat=True)[:_MOST_FOUND])
+    exact, alike = Page.objects.filter(url__in=addresses), matching(Page.objects.all(), text)
+    page_ids = [
+        pk for pages in (exact, alike) for pk in pages.order_by("-pk").values_list("pk", flat=True)[:_MOST_FOUND]
+    ]
     capture_ids = Capture.objects.filter(page__in=page_ids).order_by("-pk").values_list("pk", flat=True)[:_MOST_FOUND]
     return (
         Q(address_digest__in=[address_digest(address) for address in addresses])

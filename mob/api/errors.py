@@ -3,18 +3,32 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.http import Http404
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from mob.error_pages import is_followed_link, not_found, refuse
 from pageseg.errors import InputError
 from pageseg.rules import Refusal
 from repository.visibility import PageGone
 
 
-def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    response, request = _as_json(error, context), context["request"]._request
+    if response is None or not is_followed_link(request):
+        return response
+    if isinstance(error, Http404):
+        return not_found(request, error)
+    if response.status_code == 401:
+        return redirect_to_login(request.get_full_path())
+    first = response.data["errors"][0]
+    return refuse(request, response.status_code, first["code"], first["message"])
+
+
+def _as_json(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal):
         return Response({"errors": [problem.to_json() for problem in error.problems]}, status=400)
     if isinstance(error, InputError):

@@ -53,6 +53,8 @@ def capture_again(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     capture = capture_or_404(request.user, capture_id)
+    if capture.status != Status.FAILED:
+        messages.info(request, _("This capture has not failed, or is being tried again already."))
     ordering.retry(capture, user_of(request))
     return redirect(capture)
 

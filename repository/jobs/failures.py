@@ -20,9 +20,9 @@ def dismiss_earlier_tries(job: Job) -> None:
     others = open_failures().filter(kind=job.kind).exclude(pk=job.pk)
     if not others.exists():
         return
-    same_work = Q(arguments=job.arguments, collection=job.collection_id, owner=job.owner_id)
-    if job.subject:
-        same_work = (same_work if job.arguments else Q()) | Q(subject=job.subject)
+    same_work = Q(subject=job.subject) & ~Q(subject="")
+    if job.arguments:
+        same_work |= Q(arguments=job.arguments, collection=job.collection_id, owner=job.owner_id)
     if capture := _captures_of([job]).first():
         # Adding an address again makes another capture of its page.
         versions = Capture.objects.filter(in_view(capture.view), page=capture.page_id, source=capture.source)

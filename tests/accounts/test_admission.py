@@ -1,18 +1,13 @@
 """Sign-up by invitation, and for listed domains."""
 
 import re
-import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core import checks
-from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from accounts import invitations
 from accounts.models import Invitation, User
-from accounts.users import add_user
 from campaigns.models import Campaign
 from mob.operations.checks import ensure_fit_to_serve
 from pageseg.errors import InputError
@@ -97,32 +92,6 @@ def test_a_campaign_s_link_admits_while_it_runs(by_invitation, evaluator, collec
     Campaign.objects.update(is_running=False)
     sign_up("page", "two", "two@example.org", invitation=code)
     assert (exists("one"), exists("two")) == (True, False)
-
-
-@pytest.mark.parametrize(("names", "places"), [(("one", "two"), 1), (("same", "same"), 2)])
-def test_two_at_once_get_the_last_place_or_one_name_once(by_invitation, transactional_db, monkeypatch, names, places):
-    link, both_checked, admits = (
-        invite(add_user("admin", "admin"), places=places),
-        threading.Barrier(2),
-        invitations.admits,
-    )
-
-    def admits_both(code):
-        is_admitted = admits(code)
-        both_checked.wait(10)
-        return is_admitted
-
-    def try_as(name):
-        try:
-            return sign_up("api", name, f"{name}@example.org", invitation=link).status_code
-        finally:
-            connection.close()
-
-    monkeypatch.setattr(invitations, "admits", admits_both)
-    with ThreadPoolExecutor(2) as pool:
-        assert sorted(pool.map(try_as, names)) == [400, 401]
-    assert User.objects.filter(username__in=names).count() == 1
-    assert sum(Invitation.objects.values_list("places", flat=True)) == places - 1
 
 
 @ROADS

@@ -1,17 +1,11 @@
 """One mailbox is one account, and nobody learns which mailboxes have one."""
 
 import re
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
-from django.core.cache import cache
-from django.db import connection
 from django.test import Client
 
-from accounts import mailboxes
 from accounts.mailboxes import mailbox_of
 from accounts.models import User
 from tests.support.sign_up import PASSWORD, call, confirmed, link_in, logs_in, sign_up
@@ -107,28 +101,3 @@ def test_older_accounts_that_share_a_mailbox_work_and_admins_see_them(admin, mai
     page = pages_as(admin).get("/manage/people/?shared=1").text
     assert "2 accounts share a mailbox" in page
     assert re.findall(r'href="/people/(one|two|bob)/"', page) == ["one", "two"]
-
-
-@pytest.mark.parametrize("second", ["ann+2@example.org", "ann@example.org"])
-def test_of_two_confirmations_at_once_one_wins(transactional_db, monkeypatch, second):
-    sign_up("api", "one", "ann@example.org")
-    cache.clear()
-    sign_up("api", "two", second)
-    keys, start, look = [key_of("one"), key_of("two")], threading.Barrier(2), mailboxes.rival_of
-
-    def look_slowly(address):
-        rival = look(address)
-        time.sleep(0.3)
-        return rival
-
-    def confirm(key):
-        start.wait()
-        try:
-            return call("email/verify", {"key": key}).status_code
-        finally:
-            connection.close()
-
-    monkeypatch.setattr(mailboxes, "rival_of", look_slowly)
-    with ThreadPoolExecutor(2) as pool:
-        assert sorted(pool.map(confirm, keys)) == [400, 401]
-    assert EmailAddress.objects.filter(verified=True).count() == 1

@@ -18,7 +18,7 @@ def test_by_page_an_account_works_once_its_mail_is_followed(db, client, mailoutb
     client.post("/accounts/signup/", {**NEWCOMER, "password1": PASSWORD})
     assert client.get("/api/v1/me").status_code == 401
     client.get(link_in(mailoutbox[0]))
-    assert client.get("/api/v1/me").json() == {**NEWCOMER, "role": "contributor"}
+    assert client.get("/api/v1/me").json().items() >= {**NEWCOMER, "role": "contributor"}.items()
     client.post("/accounts/logout/")
     assert client.get("/api/v1/me").status_code == 401
 

@@ -34,5 +34,5 @@ def test_an_admin_cannot_suspend_themselves(admin):
 def test_the_log_shows_who_did_it_once(owner, admin):
     for _ in range(2):
         api_as(admin).put("/api/v1/people/owner/suspension")
-    assert pages_as(admin).get("/manage/log/", {"q": "owner"}).content.decode().count("user.suspend") == 1
-    assert "user.suspend" not in pages_as(admin).get("/manage/log/", {"q": "nobody"}).content.decode()
+    assert pages_as(admin).get("/manage/log/", {"q": "owner"}).content.decode().count("<strong>Suspended a person") == 1
+    assert "<strong>Suspended a person" not in pages_as(admin).get("/manage/log/", {"q": "nobody"}).content.decode()

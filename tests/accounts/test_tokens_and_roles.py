@@ -13,7 +13,8 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked(owner, outsider):
     token = Token.objects.get()
     assert secret not in pages_as(owner).get("/account/").text + str(Token.objects.values().get())
     assert me(secret).json()["username"] == "owner"
-    assert pages_as(outsider).post(f"/account/tokens/{token.pk}/revoke/").status_code == 404
+    assert "no such token" in pages_as(outsider).post(f"/account/tokens/{token.pk}/revoke/", follow=True).text
+    assert owner.tokens.filter(pk=token.pk).exists()
     pages_as(owner).post(f"/account/tokens/{token.pk}/revoke/")
     assert me(secret).status_code == 401
 

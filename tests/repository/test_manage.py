@@ -78,7 +78,7 @@ def test_the_log_names_members_and_changed_labels(admin, owner, collection):
     client.post("/manage/collections/news/members/", {"name": "owner"})
     api_as(admin).patch("/api/v1/collections/news", {"labels": ["nav", "ad"]})
     log = client.get("/manage/log/").text
-    assert ('Member: <a href="/people/owner/">' in log, "Labels: Navigation, Advertisement" in log) == (True, True)
+    assert ('Member: <a href="/people/owner/">' in log, "Labels: Navigation, Advert" in log) == (True, True)
 
 
 def test_an_empty_identifier_is_made_from_the_name(admin):

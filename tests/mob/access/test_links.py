@@ -3,6 +3,7 @@
 import re
 from html import unescape
 from urllib.parse import urljoin, urlsplit
+from uuid import uuid4
 
 import pytest
 from django.urls import Resolver404, resolve
@@ -37,7 +38,7 @@ def test_no_link_opens_raw_json(db):
             if (kind := (kind_of(address), bool(source))) in seen:
                 continue
             seen.add(kind)
-            answer = client.get(address, headers={"Accept": "text/html,*/*;q=0.8"}, follow=True)
+            answer = client.get(address, follow=True)
             if answer.get("Content-Disposition", "").startswith("attachment"):
                 downloads += 1
             elif "json" in answer.get("Content-Type", "") and source:
@@ -47,3 +48,12 @@ def test_no_link_opens_raw_json(db):
                 waiting += [(link, address) for link in links if link.startswith("/") and not link.startswith("//")]
     assert raw == set()
     assert downloads > 20
+
+
+def test_a_download_that_fails_gives_a_browser_a_page_and_a_program_json(capture, client):
+    browser = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
+    for address in (f"/api/v1/captures/{capture.pk}/warc", f"/api/v1/captures/{uuid4()}/warc", "/api/v1/nothing"):
+        page, answer = client.get(address, headers=browser), client.get(address)
+        assert (page.status_code, page["Content-Type"]) == (answer.status_code, "text/html; charset=utf-8")
+        assert answer.json()["errors"]
+    assert client.get(f"/api/v1/exports/{uuid4()}", headers=browser).url.startswith("/accounts/login/")
