@@ -1,7 +1,11 @@
 """The job: acquiring an ontology's pieces from a collection's pages, or from a walk through a site."""
 
 from collections.abc import Iterator
+from uuid import UUID
 from weakref import WeakKeyDictionary
+
+from django.db import transaction
+from django.db.models import QuerySet
 
 from extraction.acquisition.models import AcquiredPage, Acquisition
 from extraction.acquisition.reading import known_domain
@@ -15,6 +19,7 @@ from pageseg.mining.acquisition.rendering import Renderer
 from repository.captures import load_layout
 from repository.capturing.guard import server_guard
 from repository.jobs.progress import Progress
+from repository.locks import lock_collections
 from repository.models import Capture
 from repository.pages import storable
 
@@ -27,6 +32,7 @@ class Acquiring:
         self._progress = progress
         self._captures: WeakKeyDictionary[Document, Capture] = WeakKeyDictionary()
         self._notes: list[str] = []
+        self._selected: set[UUID] = set()
 
     def run(self) -> None:
         acquisition = self._acquisition
@@ -45,13 +51,25 @@ class Acquiring:
             for result in acquirer.acquire(documents, lambda document, error: self._keep(document, error=str(error))):
                 self._keep(result.document, data=result.data, normalised=result.normalised, evidence=result.evidence)
         notes = [storable(note) for note in self._notes[-_MOST_NOTES:]]
-        Acquisition.objects.filter(pk=acquisition.pk).update(notes=notes)
+        with transaction.atomic():
+            lock_collections(acquisition.collection_id)
+            # A note may name a page that has been erased or moved meanwhile.
+            if self._selected <= set(self._standing().values_list("pk", flat=True)):
+                Acquisition.objects.filter(pk=acquisition.pk).update(notes=notes)
+
+    def _standing(self) -> QuerySet[Capture]:
+        return Capture.objects.filter(page__collection=self._acquisition.collection_id)
 
     def _stored(self) -> Iterator[Document]:
         captures = list(selected_captures(self._acquisition.collection, **self._acquisition.selection))
+        self._selected = {capture.pk for capture in captures}
         for capture in self._progress.track(captures, len(captures)):
             try:
                 document = Document(html_of(capture), url=capture.page.url, layout=load_layout(capture))
+            except FileNotFoundError:
+                if self._standing().filter(pk=capture.pk).exists():
+                    raise
+                continue
             except InputError as error:
                 row = AcquiredPage(
                     acquisition=self._acquisition, capture=capture, url=capture.page.url, error=str(error)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from extraction.acquisition.models import Acquisition
-from extraction.runs.lifecycle import start_run
+from extraction.runs.lifecycle import add_run
 from extraction.runs.selection import checked_selection
 from pageseg.errors import InputError
 from repository.models import Collection
@@ -49,5 +49,4 @@ def add_acquisition(owner: User, collection: Collection, asked: Mapping[str, Any
         )
     else:
         acquisition.selection = checked_selection(collection, asked)
-    start_run(acquisition, JOB, owner)
-    return acquisition
+    return add_run(acquisition, JOB, "ontology", "strategy", "known", "journey")

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import secrets
 from collections import defaultdict
 from collections.abc import Sequence
 from uuid import UUID
@@ -10,14 +9,17 @@ from uuid import UUID
 from django.db import transaction
 
 from extraction.backlog import batches
-from extraction.search.models import EntriesVersion, SearchEntry, StaleEntry
+from extraction.search.models import SearchEntry, StaleEntry
+from extraction.search.scheduling import note_new_version
 from extraction.site_templates.models import PageContent
 from extraction.stored_pages import read_capture
 from pageseg.geometry import Block
 from pageseg.mining.search.passages import passages_of
 from repository.jobs.progress import Progress
+from repository.locks import lock_collections
 from repository.models import Capture
 from repository.pages import storable
+from repository.vanished_rows import unless_erased
 from segmentations.best.reading import ground_truth
 from segmentations.models import Kind, Segmentation
 
@@ -27,24 +29,27 @@ def update_entries(collection_id: int, progress: Progress) -> None:
     for note_id, page_id in StaleEntry.objects.filter(collection_id=collection_id).values_list("pk", "page_id"):
         notes[page_id].append(note_id)
     for page_ids in batches(list(notes), progress):
-        contents = PageContent.objects.filter(pk__in=page_ids, page__taken_down=False).select_related(
-            "capture__page__collection"
-        )
-        entries = [entry for content in list(contents.defer("paths", "terms")) if (entry := _entry(content))]
+        contents = PageContent.objects.filter(pk__in=page_ids, collection=collection_id, page__taken_down=False)
+        entries = []
+        for content in list(contents.select_related("capture__page__collection").defer("paths", "terms")):
+            with unless_erased(content.capture):
+                entries += filter(None, [_entry(content)])
         with transaction.atomic():
-            replace_entries(collection_id, page_ids, entries)
+            lock_collections(collection_id)
+            standing = set(contents.values_list("capture", flat=True))
+            replace_entries(collection_id, page_ids, [entry for entry in entries if entry.capture_id in standing])
             for note_ids in batches([note_id for page_id in page_ids for note_id in notes[page_id]]):
                 StaleEntry.objects.filter(pk__in=note_ids).delete()
 
 
 def replace_entries(collection_id: int, page_ids: Sequence[UUID], entries: Sequence[SearchEntry]) -> None:
     """In the caller's transaction."""
-    held = set(SearchEntry.objects.filter(page__in=page_ids).values_list("pk", flat=True))
+    held = set(SearchEntry.objects.filter(page__in=page_ids, collection=collection_id).values_list("pk", flat=True))
     wanted = {entry.key for entry in entries}
     if held != wanted:
         SearchEntry.objects.filter(pk__in=held - wanted).delete()
         SearchEntry.objects.bulk_create(entry for entry in entries if entry.key not in held)
-        EntriesVersion.objects.update_or_create(collection_id=collection_id, defaults={"token": secrets.token_hex(16)})
+        note_new_version(collection_id)
 
 
 def _labelled_blocks(capture: Capture) -> Sequence[Block]:

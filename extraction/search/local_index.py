@@ -1,27 +1,42 @@
 """This machine's full-text index, which catches up with the database before each search."""
 
+import hashlib
 import threading
 from collections.abc import Iterable
 from math import inf
+from pathlib import Path
 
-from django.conf import settings
 from django.db import connection
 
 from extraction.search.models import EntriesVersion, SearchEntry
+from extraction.search.scheduling import index_folder
 from pageseg.mining.search.index import SearchIndex
 from pageseg.mining.search.passages import Passage, SearchPage
 
+_SECONDS_IN_A_SWEEP = 0.2
+_SECONDS_AT_A_STRETCH = 10
+
 _catching_up = threading.Lock()
+_purged_after: dict[Path, list[tuple[int, str]]] = {}
 
 
 def current_index(seconds: float = inf) -> tuple[SearchIndex, bool]:
     """The index, and whether it is whole. What the time does not allow is finished in the background."""
-    index = SearchIndex(settings.MOB_DATA / "search-index")
-    versions = {str(pk): token for pk, token in EntriesVersion.objects.values_list("pk", "token")}
-    is_whole = index.follow(versions, _keys_of, load_pages, seconds)
+    index = SearchIndex(index_folder())
+    rows = list(EntriesVersion.objects.order_by("pk").values_list("pk", "token", "erasure"))
+    versions = {str(pk): token for pk, token, _ in rows}
+    erasures = hashlib.sha256("".join(erasure for _, _, erasure in rows).encode()).hexdigest()
+    is_whole = index.follow(versions, _keys_of, load_pages, seconds, erasures)
     if not is_whole and _catching_up.acquire(blocking=False):
         threading.Thread(target=_catch_up, name="search-index", daemon=True).start()
     return index, is_whole
+
+
+def purge_index() -> None:
+    """After an erasure or a deleted collection, the index must not wait for a search."""
+    erasures = list(EntriesVersion.objects.order_by("pk").values_list("pk", "erasure"))
+    if _purged_after.get(index_folder()) != erasures and current_index(_SECONDS_IN_A_SWEEP)[1]:
+        _purged_after[index_folder()] = erasures
 
 
 def load_pages(keys: list[int]) -> dict[int, SearchPage]:
@@ -35,7 +50,9 @@ def _keys_of(scope: str) -> Iterable[int]:
 
 def _catch_up() -> None:
     try:
-        current_index()
+        # In stretches, so that an erasure does not wait for the end of a long build.
+        while not current_index(_SECONDS_AT_A_STRETCH)[1]:
+            pass
     finally:
         _catching_up.release()
         connection.close()

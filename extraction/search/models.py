@@ -28,6 +28,8 @@ class EntriesVersion(models.Model):
 
     collection = models.OneToOneField(Collection, models.CASCADE, primary_key=True, related_name="+")
     token = models.CharField(max_length=32)
+    # Changes with each erasure, after which an index must hold no trace of what it has dropped.
+    erasure = models.CharField(max_length=32, blank=True)
 
     def __str__(self) -> str:
         return self.token

@@ -1,14 +1,22 @@
 """Noting the pages whose entry may have changed."""
 
+import secrets
 from collections.abc import Sequence
+from pathlib import Path
 from uuid import UUID
 
+from django.conf import settings
+
 from extraction.backlog import Backlog
-from extraction.search.models import SearchEntry, StaleEntry
+from extraction.search.models import EntriesVersion, SearchEntry, StaleEntry
 from repository.models import Capture, Collection, Page
 from segmentations.models import Best, Kind, Segmentation
 
 BACKLOG = Backlog("search.update_entries", StaleEntry)
+
+
+def index_folder() -> Path:
+    return settings.MOB_DATA / "search-index"
 
 
 def on_content_changed(collection_id: int, page_ids: Sequence[UUID], **_: object) -> None:
@@ -19,6 +27,22 @@ def on_content_changed(collection_id: int, page_ids: Sequence[UUID], **_: object
 def on_takedown_changed(page: Page, **_: object) -> None:
     """Results hide the page at once. This also takes its words out of the index."""
     on_content_changed(page.collection_id, [page.pk])
+
+
+def on_captures_erasing(collection: Collection, **_: object) -> None:
+    """Their entries go with them. An index may hold the words of earlier entries too."""
+    note_new_version(collection.pk, erasure=secrets.token_hex(16))
+
+
+def on_pages_moved(page_ids: Sequence[UUID], source: Collection, target: Collection, **_: object) -> None:
+    if SearchEntry.objects.filter(page__in=page_ids).update(collection=target):
+        note_new_version(source.pk)
+        note_new_version(target.pk)
+
+
+def note_new_version(collection_id: int, **more: str) -> None:
+    values = {"token": secrets.token_hex(16), **more}
+    EntriesVersion.objects.update_or_create(collection_id=collection_id, defaults=values)
 
 
 def on_collection_saving(instance: Collection, raw: bool, **_: object) -> None:

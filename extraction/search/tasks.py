@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from extraction.search.scheduling import BACKLOG
+from extraction.search.scheduling import BACKLOG, index_folder
 from repository.jobs.kinds import Queue, job_kind
 from repository.jobs.progress import Progress
 from repository.jobs.sweep import sweeper
@@ -16,3 +16,11 @@ def update_search_entries(progress: Progress, collection_id: int) -> None:
 @sweeper
 def start_updating_search_entries() -> None:
     BACKLOG.sweep()
+
+
+@sweeper
+def purge_search_index() -> None:
+    if index_folder().exists():
+        from extraction.search.local_index import purge_index
+
+        purge_index()

@@ -1,5 +1,4 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_delete
 
 
 class SiteTemplatesConfig(AppConfig):
@@ -7,9 +6,9 @@ class SiteTemplatesConfig(AppConfig):
 
     def ready(self) -> None:
         from extraction.site_templates import scheduling
-        from repository.models import Capture
-        from repository.signals import capture_changed, trust_changed
+        from repository.signals import capture_changed, captures_erasing, pages_moved, trust_changed
 
         capture_changed.connect(scheduling.on_capture_changed)
         trust_changed.connect(scheduling.on_trust_changed)
-        post_delete.connect(scheduling.on_capture_deleted, Capture)
+        captures_erasing.connect(scheduling.on_captures_erasing)
+        pages_moved.connect(scheduling.on_pages_moved)

@@ -20,6 +20,7 @@ from pageseg.mining.site_templates.grouping import group_pages
 from pageseg.mining.site_templates.learning import learn_template, sample
 from pageseg.mining.site_templates.template_file import match_template, template_to_json
 from pageseg.mining.site_templates.workers import Spool
+from repository.locks import lock_collections
 
 ALWAYS_CLUSTERED_UP_TO = 2_000
 _NEW_SHARE_TO_CLUSTER = 0.1
@@ -51,11 +52,18 @@ def assign_templates(collection_id: int) -> None:
     if count <= ALWAYS_CLUSTERED_UP_TO or contents.filter(is_clustered=False).count() > _NEW_SHARE_TO_CLUSTER * count:
         _cluster(collection_id, contents)
         return
+    for row in list(SiteTemplate.objects.filter(collection_id=collection_id, learned_at_size=0)):
+        distinct = list(row.contents.filter(duplicate_of=None).order_by("pk").values_list("pk", flat=True))
+        if len(distinct) > 1:
+            _learn(row, distinct)
+        else:
+            row.contents.update(is_stripped=False)
+            row.delete()
     rows = list(SiteTemplate.objects.filter(collection_id=collection_id))
     templates = [template_of(row) for row in rows]
     for page_id, paths in list(contents.filter(is_stripped=False, is_clustered=False).values_list("pk", "paths")):
         found = match_template(_unpack(paths), templates)
-        _update([page_id], template=None if found is None else rows[found], duplicate_of=None)
+        _update(collection_id, [page_id], template=None if found is None else rows[found], duplicate_of=None)
 
 
 def _cluster(collection_id: int, contents: QuerySet[PageContent]) -> None:
@@ -74,14 +82,17 @@ def _cluster(collection_id: int, contents: QuerySet[PageContent]) -> None:
         clusters[cluster].append(page)
         duplicate_of = None if pages[original] is page else pages[original].page
         if duplicate_of != page.duplicate_of:
-            _update([page.page], duplicate_of=duplicate_of)
+            _update(collection_id, [page.page], duplicate_of=duplicate_of)
     for cluster in sorted(clusters, key=lambda cluster: -len(clusters[cluster])):
         distinct = [pages[index] for index in grouping.members[cluster]]
         template = _template_for(collection_id, distinct, unclaimed) if len(distinct) > 1 else None
         _update(
-            [page.page for page in clusters[cluster] if page.template != template], template=template, is_stripped=False
+            collection_id,
+            [page.page for page in clusters[cluster] if page.template != template],
+            template=template,
+            is_stripped=False,
         )
-    _update([page.page for page in pages if not page.is_clustered], is_clustered=True)
+    _update(collection_id, [page.page for page in pages if not page.is_clustered], is_clustered=True)
     for template_ids in batches(list(unclaimed)):
         SiteTemplate.objects.filter(pk__in=template_ids).delete()
 
@@ -93,19 +104,35 @@ def _template_for(collection_id: int, pages: list[_Standing], unclaimed: dict[UU
     if row:
         new = sum(not page.is_clustered or page.template != row.pk for page in pages)
         change = max(new, abs(len(pages) - row.learned_at_size))
-        if change <= (_GROWTH_TO_LEARN * row.learned_at_size if len(pages) > _ALWAYS_LEARNED_UP_TO else 0):
+        if row.learned_at_size and change <= (
+            _GROWTH_TO_LEARN * row.learned_at_size if len(pages) > _ALWAYS_LEARNED_UP_TO else 0
+        ):
             return row.pk
-    chosen = PageContent.objects.filter(pk__in=[page.page for page in sample(pages)]).select_related("capture__page")
-    readings = [read_capture(content.capture) for content in chosen.order_by("pk")]
-    learned = template_to_json(learn_template([reading.outline for reading in readings if reading]))
     row = row or SiteTemplate(collection_id=collection_id)
-    row.learned, row.learned_at_size = learned, len(pages)
-    with transaction.atomic():
-        row.save()
-        row.contents.update(is_stripped=False)
+    _learn(row, [page.page for page in pages])
     return row.pk
 
 
-def _update(page_ids: Sequence[UUID], **values: Any) -> None:
+def _learn(row: SiteTemplate, page_ids: list[UUID]) -> None:
+    chosen = PageContent.objects.filter(pk__in=sample(page_ids), collection=row.collection_id)
+    readings = [read_capture(content.capture) for content in chosen.select_related("capture__page").order_by("pk")]
+    learned = template_to_json(learn_template([reading.outline for reading in readings if reading]))
+    with transaction.atomic():
+        lock_collections(row.collection_id)
+        has_changed = row._state.adding or learned != row.learned
+        has_lost_one = chosen.count() < len(readings)
+        row.learned, row.learned_at_size = learned, 0 if has_lost_one else len(page_ids)
+        row.save()
+        if has_changed:
+            row.contents.update(is_stripped=False)
+
+
+def _update(collection_id: int, page_ids: Sequence[UUID], **values: Any) -> None:
+    """Pages may have been erased or moved since they were read."""
     for batch in batches(page_ids):
-        PageContent.objects.filter(pk__in=batch).update(**values)
+        with transaction.atomic():
+            lock_collections(collection_id)
+            contents = PageContent.objects.filter(collection=collection_id)
+            original = values.get("duplicate_of")
+            if original is None or contents.filter(pk=original).exists():
+                contents.filter(pk__in=batch).update(**values)

@@ -12,7 +12,7 @@ class SiteTemplate(models.Model):
     id = models.UUIDField(primary_key=True, default=new_id)
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="site_templates")
     learned = models.JSONField()
-    # How many distinct pages it had when it was learned.
+    # How many distinct pages it had when it was learned. 0 once it has lost one, until it is learned again.
     learned_at_size = models.PositiveIntegerField()
 
     def __str__(self) -> str:

@@ -18,6 +18,7 @@ from pageseg.mining.clustering import paths_of
 from pageseg.mining.duplicates import terms_of
 from pageseg.mining.site_templates import own_text
 from repository.jobs.progress import Progress
+from repository.locks import lock_collections
 from repository.models import Capture
 from repository.pages import storable
 from repository.versions import SPEAKS_FOR_PAGE, main_view_first
@@ -41,7 +42,8 @@ def refresh(collection_id: int, progress: Progress) -> None:
 
 def _describe(collection_id: int, page_ids: Sequence[UUID]) -> None:
     """Stores the paths and terms of each page's most trusted capture that has text, in its main view if it can."""
-    captures = Capture.objects.filter(SPEAKS_FOR_PAGE, page__in=page_ids).select_related("page")
+    captures = Capture.objects.filter(SPEAKS_FOR_PAGE, page__in=page_ids, page__collection=collection_id)
+    captures = captures.select_related("page")
     contents: dict[UUID, PageContent] = {}
     for capture in list(main_view_first(captures.exclude(Q(**dict.fromkeys(PARTS_WITH_TEXT, ""))))):
         if capture.page_id not in contents and (reading := read_capture(capture)):
@@ -56,8 +58,11 @@ def _describe(collection_id: int, page_ids: Sequence[UUID]) -> None:
                 title_ends=[storable(end) for end in paths.title_ends],
             )
     with transaction.atomic():
+        lock_collections(collection_id)
+        standing = set(captures.values_list("pk", flat=True))
+        contents = {page_id: content for page_id, content in contents.items() if content.capture_id in standing}
         if without_text := [page_id for page_id in page_ids if page_id not in contents]:
-            PageContent.objects.filter(pk__in=without_text).delete()
+            PageContent.objects.filter(pk__in=without_text, collection=collection_id).delete()
             content_changed.send(PageContent, collection_id=collection_id, page_ids=without_text)
         PageContent.objects.bulk_create(
             contents.values(),
@@ -73,11 +78,14 @@ def _strip(collection_id: int, page_ids: Sequence[UUID]) -> None:
     templates = {None: template_of(None)} | {row.pk: template_of(row) for row in rows}
     for content in contents:
         reading = read_capture(content.capture)
-        content.chunks = own_text(reading.outline, templates[content.template_id]) if reading else []
+        content.chunks = (
+            own_text(reading.outline, templates.get(content.template_id, templates[None])) if reading else []
+        )
         content.areas = reading.areas(content.chunks) if reading else []
     with transaction.atomic():
+        lock_collections(collection_id)
         for content in contents:
-            PageContent.objects.filter(pk=content.pk).update(
+            PageContent.objects.filter(pk=content.pk, collection=collection_id).update(
                 chunks=content.chunks, areas=content.areas, is_stripped=True
             )
         content_changed.send(PageContent, collection_id=collection_id, page_ids=page_ids)

@@ -1,10 +1,13 @@
 """Noting the pages whose template may have changed."""
 
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from extraction.backlog import Backlog
-from extraction.site_templates.models import ChangedPage
-from repository.models import Capture, Collection, Page
+from extraction.site_templates.models import ChangedPage, PageContent, SiteTemplate
+from repository.models import Capture, Collection
 
 BACKLOG = Backlog("site_templates.refresh", ChangedPage)
 
@@ -17,10 +20,28 @@ def on_capture_changed(capture: Capture, **_: object) -> None:
 
 
 def on_trust_changed(collection: Collection, page_ids: list[UUID], **_: object) -> None:
+    _note(collection, page_ids)
+
+
+def on_captures_erasing(collection: Collection, capture_ids: Sequence[UUID], **_: object) -> None:
+    """An older version may have to take a capture's place."""
+    contents = PageContent.objects.filter(capture__in=capture_ids)
+    _learn_again(contents)
+    _note(collection, contents.values_list("pk", flat=True))
+
+
+def on_pages_moved(page_ids: Sequence[UUID], source: Collection, target: Collection, **_: object) -> None:
+    contents = PageContent.objects.filter(pk__in=page_ids)
+    _learn_again(contents)
+    contents.update(collection=target, template=None, duplicate_of=None, is_clustered=False)
+    PageContent.objects.filter(duplicate_of__in=page_ids).update(duplicate_of=None, is_clustered=False)
+    _note(source, page_ids)
+    _note(target, page_ids)
+
+
+def _learn_again(lost: QuerySet[PageContent]) -> None:
+    SiteTemplate.objects.filter(pk__in=lost.values("template")).update(learned_at_size=0)
+
+
+def _note(collection: Collection, page_ids: Iterable[UUID]) -> None:
     ChangedPage.objects.bulk_create(ChangedPage(collection_id=collection.pk, page_id=pk) for pk in page_ids)
-
-
-def on_capture_deleted(instance: Capture, **_: object) -> None:
-    """An older version may have to take its place."""
-    for collection_id in Page.objects.filter(pk=instance.page_id).values_list("collection_id", flat=True):
-        ChangedPage.objects.create(collection_id=collection_id, page_id=instance.page_id)

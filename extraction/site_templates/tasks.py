@@ -4,13 +4,16 @@ from extraction.site_templates.scheduling import BACKLOG
 from repository.jobs.kinds import Queue, job_kind
 from repository.jobs.progress import Progress
 from repository.jobs.sweep import sweeper
+from repository.models import Collection
+from repository.vanished_rows import unless_erased
 
 
 @job_kind(BACKLOG.kind, _("Finding site templates"), Queue.UPKEEP)
 def refresh_templates(progress: Progress, collection_id: int) -> None:
     from extraction.site_templates.refreshing import refresh
 
-    refresh(collection_id, progress)
+    with unless_erased(Collection(pk=collection_id)):
+        refresh(collection_id, progress)
 
 
 @sweeper

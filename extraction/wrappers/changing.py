@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from extraction.runs.lifecycle import start_run
+from extraction.runs.lifecycle import add_run
 from extraction.runs.selection import checked_selection
 from extraction.wrappers.models import StoredWrapper
 from extraction.wrappers.reading import ensure_learned
@@ -37,8 +37,7 @@ def add_wrapper(owner: User, collection: Collection, asked: Mapping[str, Any]) -
         wrapper = read_wrapper(file.read(), file.name)
         stored.dropped = [name for name, parts in wrapper.named_parts().items() if parts[0].dropped]
         stored.learned = write_wrapper(edit_fields(wrapper, restore=stored.dropped)).decode()
-    start_run(stored, JOB, owner)
-    return stored
+    return add_run(stored, JOB, "samples", "addresses", *(["learned", "dropped"] if file else []))
 
 
 @transaction.atomic
@@ -50,7 +49,8 @@ def edit_wrapper(
     restore: Iterable[str] = (),
 ) -> StoredWrapper:
     """All three go by the names that the wrapper shows now."""
-    stored = StoredWrapper.objects.select_for_update().get(pk=wrapper.pk)
+    if (stored := StoredWrapper.objects.select_for_update().filter(pk=wrapper.pk).first()) is None:
+        raise InputError(_("The wrapper has just been deleted."))
     ensure_learned(stored)
     edited = edit_fields(stored.edited, rename=rename, drop=drop, restore=restore)
     pairs = list(zip(read_wrapper(stored.learned).root.walk(), edited.root.walk(), strict=True))

@@ -15,8 +15,10 @@ class StoredWrapper(Run):
 
     samples = models.PositiveIntegerField(default=10)
     addresses = models.BooleanField(default=False)
-    # The wrapper's file, empty until it is learned. It never changes, and rows go by its names, so an edit is instant.
+    # The wrapper's file, empty until it is learned. Rows go by its names, so an edit is instant.
     learned = models.TextField(blank=True)
+    # Empty for one that came as a file.
+    learned_on = models.ManyToManyField(Capture, related_name="+")
     renamed = models.JSONField(default=dict)
     dropped = models.JSONField(default=list)
 

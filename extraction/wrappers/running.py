@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import Any
+from uuid import UUID
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from extraction.runs.lifecycle import keep_row
@@ -13,34 +16,70 @@ from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from pageseg.errors import InputError
 from pageseg.layout import Layout
 from pageseg.mining.places import Locator
-from pageseg.mining.wrappers import Extractor
+from pageseg.mining.wrappers import Extractor, Wrapper
 from pageseg.mining.wrappers.extraction import Value
 from pageseg.mining.wrappers.samples import learn_from_trees
 from pageseg.mining.wrappers.tree import PageNode, read_tree
 from pageseg.mining.wrappers.wrapper_json import read_wrapper, write_wrapper
 from repository.captures import load_layout
 from repository.jobs.progress import Progress
+from repository.locks import lock_collections
 from repository.models import Capture
+from repository.vanished_rows import unless_erased
 
 
 def learn_and_apply(stored: StoredWrapper, progress: Progress) -> None:
-    captures = list(selected_captures(stored.collection, **stored.selection))
-    if not stored.learned:
+    selected = selected_captures(stored.collection, **stored.selection)
+    while not stored.learned:
         progress.update(0, 0, _("Learning"))
-        samples = islice(_readable_trees(captures, stored.addresses), stored.samples)
-        stored.learned = write_wrapper(learn_from_trees(samples, addresses=stored.addresses)).decode()
-        StoredWrapper.objects.filter(pk=stored.pk).update(learned=stored.learned)
+        _learn(stored, list(selected.all()))
     extractor = Extractor(read_wrapper(stored.learned))
     stored.rows.all().delete()
+    captures = list(selected.all())
     for capture in progress.track(captures, len(captures), _("Applying")):
-        keep_row(stored, _extracted(stored, extractor, capture))
+        with unless_erased(capture):
+            keep_row(stored, _extracted(stored, extractor, capture))
 
 
-def _readable_trees(captures: Sequence[Capture], addresses: bool) -> Iterator[PageNode]:
+def _learn(stored: StoredWrapper, captures: Sequence[Capture]) -> None:
+    """Stores nothing if one of the samples is lost meanwhile."""
+    row, samples = StoredWrapper.objects.filter(pk=stored.pk), list[UUID]()
+    try:
+        if not captures:
+            raise InputError(_("No page with HTML is selected. Widen the selection, or capture some pages first."))
+        trees = islice(_readable_trees(captures, stored.addresses, samples), stored.samples)
+        wrapper = learn_from_trees(trees, addresses=stored.addresses)
+    except InputError:
+        row.update(renamed={}, dropped=[])
+        raise
+    with transaction.atomic():
+        lock_collections(stored.collection_id)
+        standing = Capture.objects.filter(pk__in=samples, page__collection=stored.collection_id, page__taken_down=False)
+        if standing.count() < len(samples):
+            return
+        if (edits := row.select_for_update().values_list("renamed", "dropped").first()) is None:
+            raise InputError(_("This was deleted while it ran. Start a new one."))
+        stored.learned = write_wrapper(wrapper).decode()
+        row.update(learned=stored.learned, **_still_possible(wrapper, *edits))
+        stored.learned_on.set(samples)
+
+
+def _still_possible(wrapper: Wrapper, renamed: dict[str, str], dropped: list[str]) -> dict[str, Any]:
+    """Of the edits that were made before it was learned again."""
+    names = wrapper.named_parts()
+    renamed = {first: now for first, now in renamed.items() if first in names}
+    while clashing := [first for first, now in renamed.items() if now in names and now not in renamed]:
+        del renamed[clashing[0]]
+    return {"renamed": renamed, "dropped": [name for name in dropped if name in names]}
+
+
+def _readable_trees(captures: Sequence[Capture], addresses: bool, read: list[UUID]) -> Iterator[PageNode]:
     for number, capture in enumerate(captures):
         # Its row will say why it cannot be read.
-        with suppress(InputError):
-            yield read_tree(html_of(capture), page=number, addresses=addresses)
+        with suppress(InputError), unless_erased(capture):
+            tree = read_tree(html_of(capture), page=number, addresses=addresses)
+            read.append(capture.pk)
+            yield tree
 
 
 def _extracted(stored: StoredWrapper, extractor: Extractor, capture: Capture) -> ExtractedPage:

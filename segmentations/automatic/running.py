@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from typing import Any
+from uuid import UUID
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -12,11 +14,14 @@ from pageseg import segmenters
 from pageseg.errors import InputError
 from pageseg.layout import Layout
 from repository.captures import load_layout
+from repository.collections import locked_collection
+from repository.jobs.double_clicks import under_way
 from repository.jobs.models import Job
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
 from repository.models import Capture, Collection, Status
 from repository.pages import storable
+from repository.vanished_rows import unless_erased
 from segmentations.automatic.choices import Choice
 from segmentations.evaluation import runs
 from segmentations.evaluation.models import Run
@@ -51,6 +56,7 @@ def segment_capture(capture: Capture, choice: Choice) -> Segmentation:
     return stored if stored and stored.as_blocks() == blocks else store_segmentation(capture, draft)
 
 
+@transaction.atomic
 def start_segmenting(
     owner: User | None,
     collection: Collection,
@@ -68,19 +74,25 @@ def start_segmenting(
         runs.check_pages(collection, frozen, split, truth_granularity)
     board = {"release": release, "split": split, "granularity": truth_granularity}
     arguments = {"choice": choice.to_json(), "board": board}
-    return start_job(SEGMENT_COLLECTION, arguments, owner=owner, collection=collection)
+    locked_collection(collection)
+    recent = collection.jobs.filter(under_way(), kind=SEGMENT_COLLECTION, owner=owner)
+    same = next((job for job in recent if job.arguments == arguments), None)
+    return same or start_job(SEGMENT_COLLECTION, arguments, owner=owner, collection=collection)
 
 
 def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, Any]) -> dict[str, Any]:
     collection = progress.job.collection
     assert collection is not None
-    captures, done, notices = _segmentable(collection), 0, list[str]()
+    captures, done, failures = _segmentable(collection), 0, dict[UUID, str]()
     for capture in progress.track(in_batches(captures), captures.count()):
         try:
-            segment_capture(capture, choice)
-            done += 1
+            with unless_erased(capture):
+                segment_capture(capture, choice)
+                done += 1
         except InputError as error:
-            notices.append(f"{capture.page}: {error}")
+            if len(failures) < _MOST_NOTICES:
+                failures[capture.pk] = f"{capture.page}: {error}"
+    notices = [failures[pk] for pk in captures.filter(pk__in=failures).order_by("pk").values_list("pk", flat=True)]
     if notices and not done:
         raise InputError(notices[0])
     result: dict[str, Any]

@@ -14,11 +14,14 @@ from accounts.models import User
 from pageseg.layout import Layout
 from repository import files
 from repository.captures import load_layout
+from repository.collections import locked_collection
+from repository.jobs.double_clicks import under_way
 from repository.jobs.models import Job
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
 from repository.models import Capture, Collection
 from repository.models.collections import GroundTruth
+from repository.vanished_rows import unless_erased
 from segmentations.automatic.models import TrainedModel
 from segmentations.best.reading import catch_up, ground_truth
 from segmentations.evaluation import runs, targets
@@ -33,6 +36,7 @@ MOST_PAGES = 2_000
 """Of a larger collection, the newest pages are taken."""
 
 
+@transaction.atomic
 def start_training(owner: User | None, collection: Collection, release: str = "") -> Job:
     """With a release it learns from that one's training pages, so that it can be ranked on the test pages."""
     frozen = runs.find_release(collection, release) if release else None
@@ -41,7 +45,9 @@ def start_training(owner: User | None, collection: Collection, release: str = ""
     elif not targets.segmented_captures(collection, None).exists():
         raise targets.no_ground_truth(collection)
     subject = frozen.pk if frozen else collection.pk
-    return start_job(TRAIN, {"release": release}, owner=owner, collection=collection, subject=subject)
+    locked_collection(collection)
+    same = collection.jobs.filter(under_way(), kind=TRAIN, subject=str(subject), owner=owner).first()
+    return same or start_job(TRAIN, {"release": release}, owner=owner, collection=collection, subject=subject)
 
 
 def train_on(collection: Collection, release: str, owner: User | None, progress: Progress) -> TrainedModel:
@@ -76,14 +82,16 @@ def _released(release: Release, progress: Progress) -> Iterator[tuple[Layout | N
 
     pages = _newest(targets.released_pages(release, Split.TRAIN))
     for target in progress.track(targets.released_targets(pages), pages.count(), _("Reading the pages")):
-        yield target.layout(), [Truth(target.truth, release.granularity or 0)]
+        with unless_erased(target.capture):
+            yield target.layout(), [Truth(target.truth, release.granularity or 0)]
 
 
 def _current(collection: Collection, progress: Progress) -> Iterator[tuple[Layout | None, list[Truth]]]:
     catch_up(collection)
     captures = _newest(targets.segmented_captures(collection, None).exclude(layout=""))
     for capture in progress.track(targets.in_batches(captures), captures.count(), _("Reading the pages")):
-        yield load_layout(capture), _truths(capture)
+        with unless_erased(capture):
+            yield load_layout(capture), _truths(capture)
 
 
 def _newest(rows: QuerySet[targets.Row]) -> QuerySet[targets.Row]:

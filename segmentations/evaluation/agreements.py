@@ -21,6 +21,7 @@ from repository import files
 from repository.captures import load_layout
 from repository.file_names import unname, update_names
 from repository.models import Capture
+from repository.vanished_rows import unless_erased
 from segmentations.best.computing import voting
 from segmentations.best.methods import MAJORITY
 from segmentations.best.reading import current_best, usual_granularity
@@ -99,7 +100,8 @@ def heat_map_name(row: CaptureAgreement) -> str:
 
 def _measure(row: CaptureAgreement) -> None:
     try:
-        row.figures, row.error = _figures(row), ""
+        with unless_erased(row):
+            row.figures, row.error = _figures(row), ""
     except InputError as error:
         row.figures, row.error = {}, str(error)
     except (DatabaseError, InterfaceError):

@@ -5,9 +5,15 @@ class EvaluationConfig(AppConfig):
     name = "segmentations.evaluation"
 
     def ready(self) -> None:
-        from repository.signals import capture_changed
-        from segmentations.evaluation import agreements
-        from segmentations.signals import best_computed
+        from repository.collections import TRUTH_CHECKS
+        from repository.signals import capture_changed, captures_erasing, pages_moved, takedown_changed
+        from segmentations.evaluation import agreements, lost_pages, truth_choice
+        from segmentations.signals import best_computed, segmentation_withdrawn
 
+        TRUTH_CHECKS.append(truth_choice.ensure_truth_exists)
         best_computed.connect(agreements.on_best_computed)
         capture_changed.connect(agreements.measure_again)
+        segmentation_withdrawn.connect(agreements.measure_again)
+        captures_erasing.connect(lost_pages.on_captures_erasing)
+        pages_moved.connect(lost_pages.on_pages_moved)
+        takedown_changed.connect(lost_pages.on_takedown_changed)

@@ -68,7 +68,7 @@ def rank(runs: QuerySet[Run], board: Board) -> list[Standing]:
     )
     latest = {tuple(key): pk for pk, *key in runs.order_by("pk").values_list("pk", "algorithm", "version", "owner")}
     shown = list(runs.filter(pk__in=latest.values()).order_by("-f1", "pk"))
-    newest = max(shown, key=lambda run: run.pk, default=None)
+    newest = max(shown, key=lambda run: (run.edition or 0, run.pk), default=None)
     current = [run for run in shown if newest and run.truth_digest == newest.truth_digest]
     ranked = [run for run in current if not run.trained_on]
     scores = [run.f1 for run in ranked]

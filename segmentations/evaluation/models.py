@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -64,7 +65,10 @@ class CaptureAgreement(models.Model):
 
 
 class Release(models.Model):
-    """A collection's ground truth under a version name. It is frozen once it has a checksum."""
+    """A collection's ground truth under a version name. It is frozen once it has a checksum.
+
+    Its checksum, splits, sources and credits are those of its present edition.
+    """
 
     id = models.UUIDField(primary_key=True, default=new_id)
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="releases", db_index=False)
@@ -79,6 +83,12 @@ class Release(models.Model):
     splits = models.JSONField(default=dict)
     # The number of pages whose truth came from each method or reference.
     truth_sources = models.JSONField(default=dict)
+    edition = models.PositiveIntegerField(default=1)
+    # None for the first.
+    edition_at = models.DateTimeField(null=True)
+    earlier_editions = models.JSONField(default=list)
+    # Set from when it loses a page, or gets one back, until its next edition is made.
+    changed_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -89,6 +99,14 @@ class Release(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("release", args=[self.collection.slug, self.name])
+
+    @property
+    def is_pending(self) -> bool:
+        return self.changed_at is not None
+
+    @property
+    def page_count(self) -> int:
+        return sum(split["pages"] for split in self.splits.values())
 
     @property
     def file_stem(self) -> str:
@@ -106,6 +124,8 @@ class ReleasePage(models.Model):
     # Each file of its folder, and that file's name in the store.
     files = models.JSONField()
     agreement = models.JSONField(default=dict)
+    # The ids of the people whom it credits. None in a release of MoB 0.1.0.
+    authors = models.JSONField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["release", "capture"], name="capture_in_release")]
@@ -123,6 +143,7 @@ class Credit(models.Model):
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="credits")
     person = models.ForeignKey(User, models.CASCADE, related_name="+")
+    # In the present edition, so it may be 0.
     pages = models.PositiveIntegerField()
 
     class Meta:
@@ -133,7 +154,7 @@ class Credit(models.Model):
 
 
 class Run(models.Model):
-    """One scoring of an algorithm's results. It is finished once it has an `f1`, and never changes after that."""
+    """One scoring of an algorithm's results. Once finished, its figures change only when it loses or regains pages."""
 
     id = models.UUIDField(primary_key=True, default=new_id)
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="runs")
@@ -147,6 +168,7 @@ class Run(models.Model):
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     source = models.CharField(max_length=50)
     arguments = models.JSONField(default=dict)
+    # Where MoB 0.1.0 kept the uploaded results, until they are taken over as rows.
     upload = models.CharField(max_length=100, blank=True)
     f1 = models.FloatField(null=True)
     figures = models.JSONField(default=dict)
@@ -158,7 +180,16 @@ class Run(models.Model):
     truth_digest = models.CharField(max_length=64, blank=True)
     truth_sources = models.JSONField(default=dict)
     notices = models.JSONField(default=list)
+    notices_erased = models.BooleanField(default=False)
+    # The release's edition that the figures are of. None with no release, or between two editions.
+    edition = models.PositiveIntegerField(null=True)
+    earlier_figures = models.JSONField(default=list)
+    # Set from when it loses a page, or gets one back, until it is scored again.
+    changed_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["collection"], condition=Q(changed_at__isnull=False), name="changed_runs")]
 
     def __str__(self) -> str:
         return f"{self.algorithm} {self.version}".strip()
@@ -168,13 +199,41 @@ class Run(models.Model):
 
     @property
     def is_finished(self) -> bool:
-        return self.f1 is not None
+        """One that has lost all its pages is finished, and has no `f1`."""
+        return self.f1 is not None or bool(self.truth_digest)
+
+    @property
+    def is_pending(self) -> bool:
+        return self.is_finished and self.changed_at is not None
+
+    @property
+    def shown_notices(self) -> list[str]:
+        erased = gettext("Its notices were erased, because they may have named a page that has been deleted or moved.")
+        return [*self.notices, erased] if self.notices_erased and self.is_finished else self.notices
 
     @property
     def summary(self) -> Summary:
         from pageseg.metrics.summary import Summary
 
         return Summary.from_json(self.figures)
+
+
+class UploadedResult(models.Model):
+    """What a run's upload gives for a capture. It is a row of its own, so that it goes with the capture."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="results", db_index=False)
+    capture = models.ForeignKey(Capture, models.CASCADE, related_name="+")
+    # Its place in the upload. One result may serve several captures.
+    number = models.PositiveIntegerField()
+    title = models.TextField()
+    # `size`, `blocks` and `model`.
+    content = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "capture"], name="one_uploaded_result")]
+
+    def __str__(self) -> str:
+        return self.title
 
 
 class RunPage(models.Model):
@@ -184,6 +243,10 @@ class RunPage(models.Model):
     capture = models.ForeignKey(Capture, models.CASCADE, related_name="+")
     truth = models.JSONField()
     candidate = models.JSONField()
+    # These three are empty in a run of MoB 0.1.0.
+    truth_source = models.CharField(max_length=100, blank=True)
+    agreement = models.JSONField(default=dict)
+    trained_on = models.BooleanField(null=True)
     left_out = models.BooleanField()
     scores = models.JSONField()
     f1 = models.FloatField()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import QuerySet
@@ -72,6 +73,13 @@ def report_context(run: Run, pages: QuerySet[RunPage]) -> Context:
     }
 
 
+def earlier_rows(run: Run) -> list[Context]:
+    """The newest first."""
+    return [
+        {**each, "replaced_at": datetime.fromisoformat(each["replaced_at"])} for each in reversed(run.earlier_figures)
+    ]
+
+
 def side_by_side(pages: Iterable[RunPage]) -> list[Context]:
     labels = labels_by_slug()
     return [
@@ -117,7 +125,7 @@ def comparison_context(pairing: Pairing) -> Context:
             }
         ),
         "plot": charts.paired_plot([(theirs, ours) for ours, theirs in shared.values()]),
-        "widest": [(pages[capture], *shared[capture]) for capture in widest],
+        "widest": [(pages[capture], *shared[capture]) for capture in widest if capture in pages],
     }
 
 

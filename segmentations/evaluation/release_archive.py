@@ -1,50 +1,52 @@
 """A release as a zip file. It is packed from the file store as it is sent, so it holds what its reader may see."""
 
-import hashlib
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
+from contextlib import suppress
 from typing import Any
 
+from django.db import OperationalError
 from django.db.models import QuerySet
 
 from pageseg.formats.json_text import json_bytes
 from repository import files
+from segmentations.evaluation.editions import Contents, checksum_lines, checksum_of, contents_of, edition_facts, renew
 from segmentations.evaluation.models import Release, ReleasePage
-from segmentations.evaluation.targets import in_batches
 
-
-def checksum_lines(pages: QuerySet[ReleasePage]) -> Iterator[bytes]:
-    """The file SHA256SUMS. A stored file's name starts with its checksum."""
-    for path, stored in _contents(pages):
-        yield f"{PurePosixPath(stored).name.partition('.')[0]}  {path}\n".encode()
-
-
-def checksum_of(pages: QuerySet[ReleasePage]) -> str:
-    """The SHA-256 of SHA256SUMS."""
-    digest = hashlib.sha256()
-    for line in checksum_lines(pages):
-        digest.update(line)
-    return digest.hexdigest()
+_TRIES = 3
 
 
 def withheld(release: Release, pages: QuerySet[ReleasePage]) -> int:
     """How many of the release's pages are not among these."""
-    return sum(split["pages"] for split in release.splits.values()) - pages.count()
+    return max(release.page_count - pages.count(), 0)
 
 
 def credits_of(release: Release) -> list[dict[str, Any]]:
     return [
         {"name": credit.person.name, "data_set": credit.person.data_set, "pages": credit.pages}
-        for credit in release.credits.exclude(person__suspended=True).select_related("person")
+        for credit in release.credits.filter(pages__gt=0, person__suspended=False).select_related("person")
     ]
 
 
 def archive(release: Release, pages: QuerySet[ReleasePage]) -> Iterator[bytes]:
+    """Its files are listed once, before the first byte, so the checksums hold whatever happens to the pages."""
+    for _ in range(_TRIES):
+        # With a full disk it is sent as the last edition, less the pages that it withholds.
+        with suppress(OperationalError):
+            renew(release)
+        contents, description = contents_of(pages), _description(release, pages)
+        if Release.objects.filter(pk=release.pk, edition=release.edition, changed_at=None).exists():
+            break
+        release = Release.objects.select_related("collection").filter(pk=release.pk).first() or release
+    description |= {"checksum": checksum_of(contents)}
+    return _packed(release, _members(description, contents))
+
+
+def _packed(release: Release, members: Iterable[tuple[str, Iterable[bytes]]]) -> Iterator[bytes]:
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w") as packed:
-        for path, chunks in _members(release, pages):
+        for path, chunks in members:
             member = zipfile.ZipInfo(f"{release.file_stem}/{path}", release.created_at.timetuple()[:6])
             member.external_attr = 0o644 << 16
             member.compress_type = zipfile.ZIP_STORED if path.endswith((".png", ".gz")) else zipfile.ZIP_DEFLATED
@@ -55,30 +57,27 @@ def archive(release: Release, pages: QuerySet[ReleasePage]) -> Iterator[bytes]:
     yield from pipe.drain()
 
 
-def _members(release: Release, pages: QuerySet[ReleasePage]) -> Iterator[tuple[str, Iterable[bytes]]]:
-    description = {
+def _description(release: Release, pages: QuerySet[ReleasePage]) -> dict[str, Any]:
+    return {
         "collection": release.collection.slug,
         "name": release.name,
         "description": release.description,
-        "created_at": release.created_at.isoformat(),
-        "checksum": release.checksum,
         "granularity": release.granularity,
-        "truth_sources": release.truth_sources,
-        "splits": release.splits,
+        **edition_facts(release),
+        "created_at": release.created_at.isoformat(),
+        "edition_checksum": release.checksum,
         "withheld_pages": withheld(release, pages),
         "credits": credits_of(release),
+        "earlier_editions": release.earlier_editions,
     }
+
+
+def _members(description: dict[str, Any], contents: Contents) -> Iterator[tuple[str, Iterable[bytes]]]:
     yield "release.json", [json_bytes(description)]
-    yield "SHA256SUMS", checksum_lines(pages)
-    for path, stored in _contents(pages):
+    yield "SHA256SUMS", checksum_lines(contents)
+    for path, stored in contents:
         with files.open_file(stored) as file:
             yield path, file.chunks()
-
-
-def _contents(pages: QuerySet[ReleasePage]) -> Iterator[tuple[str, str]]:
-    for page in in_batches(pages.only("split", "folder", "files", "release")):
-        for name, stored in sorted(page.files.items()):
-            yield f"{page}/{name}", stored
 
 
 class _Pipe(io.RawIOBase):

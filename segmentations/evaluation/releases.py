@@ -14,17 +14,20 @@ from pageseg.formats import folder, webis_pages
 from pageseg.formats.records import REFERENCE, PageRecord, SegmentationRecord, UniqueNames, file_stem
 from repository import files
 from repository.captures import load_snapshot
-from repository.jobs.models import State
+from repository.collections import locked_collection
+from repository.jobs.double_clicks import under_way
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
+from repository.locks import lock_capture
 from repository.models import Capture, Collection
 from repository.pages import storable
+from repository.vanished_rows import unless_erased
 from segmentations.best.computing import voting
 from segmentations.best.methods import METHODS
 from segmentations.best.reading import APPROVED, Truth, catch_up, ground_truth
 from segmentations.evaluation import targets
+from segmentations.evaluation.editions import DESCRIBED, describe
 from segmentations.evaluation.models import Credit, Release, ReleasePage, Split
-from segmentations.evaluation.release_archive import checksum_of
 from segmentations.models import Kind
 
 FREEZE_RELEASE = "evaluation.freeze_release"
@@ -47,21 +50,17 @@ def start_release(
     if not _NAME.fullmatch(name):
         raise InputError(_("Name the release with up to 50 letters and digits, and . _ - between them, such as v1.0."))
     targets.ensure_ground_truth(collection, granularity)
-    Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
+    locked_collection(collection)
     namesakes = collection.releases.filter(name__iexact=name)
-    namesakes.filter(checksum="").exclude(job__state__in=[State.QUEUED, State.RUNNING]).delete()
+    namesakes.filter(checksum="").exclude(under_way("job__")).delete()
+    asked = {"description": storable(description), "granularity": granularity, "test_percent": test_percent}
+    if same := namesakes.filter(under_way("job__"), name=name, owner=owner, **asked).first():
+        return same
     if namesakes.exists():
         raise InputError(
-            _("The release “%(name)s” exists, and a release never changes. Choose another name.") % {"name": name}
+            _("The release “%(name)s” exists, and its name is not used again. Choose another.") % {"name": name}
         )
-    release = Release(
-        collection=collection,
-        name=name,
-        description=storable(description),
-        granularity=granularity,
-        test_percent=test_percent,
-        owner=owner,
-    )
+    release = Release(collection=collection, name=name, owner=owner, **asked)
     arguments = {"release_id": str(release.pk)}
     release.job = start_job(FREEZE_RELEASE, arguments, owner=owner, collection=collection, subject=release.pk)
     release.save()
@@ -76,19 +75,21 @@ def freeze(release: Release, progress: Progress) -> None:
     release.pages.all().delete()
     catch_up(release.collection)
     captures = targets.segmented_captures(release.collection, release.granularity)
-    folders, people, sources = UniqueNames(), Counter[int](), Counter[str]()
+    folders = UniqueNames()
     for capture in progress.track(targets.in_batches(captures), captures.count()):
-        if truth := ground_truth(capture, release.granularity):
-            _add_page(release, capture, truth, folders)
-            people.update(_authors(capture, truth))
-            sources[truth.source] += 1
-    if not sources:
-        raise targets.no_ground_truth(release.collection)
+        with unless_erased(capture):
+            if truth := ground_truth(capture, release.granularity):
+                _add_page(release, capture, truth, folders)
     with transaction.atomic():
-        release.splits = _split(release)
-        Credit.objects.bulk_create(Credit(release=release, person_id=pk, pages=count) for pk, count in people.items())
-        release.truth_sources, release.checksum = dict(sources), checksum_of(release.pages.all())
-        release.save(update_fields=["splits", "truth_sources", "checksum"])
+        locked_collection(release.collection)
+        if not targets.released_pages(release, "").exists():
+            raise targets.no_ground_truth(release.collection)
+        _split(release)
+        people = {person for authors in release.pages.values_list("authors", flat=True) for person in authors}
+        still_there = User.objects.filter(pk__in=people).values_list("pk", flat=True)
+        Credit.objects.bulk_create(Credit(release=release, person_id=pk, pages=0) for pk in still_there)
+        describe(release)
+        release.save(update_fields=DESCRIBED)
 
 
 def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueNames) -> None:
@@ -107,7 +108,8 @@ def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueN
         **{folder.EDGE_IMAGES[edge_type]: stored_name for edge_type, stored_name in target.edge_files.items()},
         **{folder.SCREENSHOT: capture.screenshot, folder.HTML: capture.html, folder.WARC: capture.warc},
     }
-    release.pages.create(
+    row = ReleasePage(
+        release=release,
         capture=capture,
         folder=name,
         site=site_of(page.url) or page.source_id,
@@ -116,7 +118,11 @@ def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueN
         truth_source=truth.source,
         files={path: stored_name for path, stored_name in stored.items() if stored_name},
         agreement=target.agreement,
+        authors=sorted(_authors(capture, truth)),
     )
+    with transaction.atomic():
+        if lock_capture(capture.pk):
+            row.save()
 
 
 def _folder_name(capture: Capture) -> str:
@@ -138,7 +144,7 @@ def _authors(capture: Capture, truth: Truth) -> set[int]:
     return {author for author in authors if author is not None}
 
 
-def _split(release: Release) -> dict[str, dict[str, int]]:
+def _split(release: Release) -> None:
     from pageseg.metrics.splits import split_sites
 
     rows = list(release.pages.values_list("pk", "site"))
@@ -148,5 +154,3 @@ def _split(release: Release) -> dict[str, dict[str, int]]:
     splits = split_sites(pages, release.test_percent / 100, dict(earlier))
     tested = [ReleasePage(pk=pk, split=Split.TEST) for pk, site in rows if splits[site] == Split.TEST]
     ReleasePage.objects.bulk_update(tested, ["split"], batch_size=200)
-    sites = {split: [site for site in pages if splits[site] == split] for split in Split.values}
-    return {split: {"pages": sum(pages[site] for site in own), "sites": len(own)} for split, own in sites.items()}

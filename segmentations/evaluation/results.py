@@ -16,6 +16,7 @@ from accounts.permissions import Viewer
 from pageseg.errors import InputError
 from segmentations.evaluation.leaderboard import Standing
 from segmentations.evaluation.models import Run, RunPage
+from segmentations.evaluation.run_figures import as_of
 from segmentations.evaluation.visibility import finished_run_or_404, visible_run_pages
 
 if TYPE_CHECKING:
@@ -55,12 +56,17 @@ def page_scores(pages: QuerySet[RunPage]) -> dict[UUID, PageScores]:
     return {capture: PageScores.from_json(scores) for capture, scores in pages.values_list("capture", "scores")}
 
 
-def run_table(run: Run, name: str, pages: QuerySet[RunPage]) -> Table:
+def run_table(run: Run, name: str, pages: QuerySet[RunPage], edition: int | None = None) -> Table:
     """`pages` are those of the run's that the reader may see."""
     from pageseg.metrics import tables
     from pageseg.metrics.estimates import Estimate
     from pageseg.metrics.page_scores import PageScores
 
+    if name == "pages" and edition not in (None, run.edition):
+        raise InputError(_("Only the means and the labels are kept of an earlier edition. Ask for one of those."))
+    run = as_of(run, edition)
+    if run.f1 is None:
+        raise Http404
     if name == "means":
         return tables.means_table(run.summary, {measure: Estimate(**each) for measure, each in run.ceiling.items()})
     if name == "labels":

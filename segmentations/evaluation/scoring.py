@@ -1,27 +1,32 @@
-"""Scoring a run, a page at a time. Safe to do twice."""
+"""Scoring a run a page at a time, and scoring it again when it has lost pages or got them back. Safe to do twice."""
 
-import hashlib
-import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
 from pageseg.geometry import Block
-from pageseg.metrics.estimates import estimate
 from pageseg.metrics.page_scores import OVERALL, PageScores, score_page
-from pageseg.metrics.summary import summarise
+from repository.jobs.models import State
 from repository.jobs.progress import Progress
+from repository.locks import lock_captures, lock_collections
+from repository.models import Capture
 from repository.pages import storable
+from repository.vanished_rows import unless_erased
 from segmentations.best.reading import catch_up
 from segmentations.evaluation import targets
 from segmentations.evaluation.edge_images import load_edges
-from segmentations.evaluation.models import Run, RunPage
+from segmentations.evaluation.editions import renew
+from segmentations.evaluation.models import Release, ReleasePage, Run, RunPage
+from segmentations.evaluation.run_figures import Figures, replace_figures, sum_up
 from segmentations.evaluation.sources import SOURCES, Results
 from segmentations.evaluation.targets import Target
-from segmentations.evaluation.uploads import MOST_NOTICES
+from segmentations.evaluation.uploads import MOST_NOTICES, take_over_upload
+
+logger = logging.getLogger(__name__)
 
 _ROWS_AT_ONCE = 50
 
@@ -29,14 +34,80 @@ _ROWS_AT_ONCE = 50
 def score_run(run: Run, progress: Progress) -> None:
     if run.is_finished:
         return
+    # The runs that it will be ranked beside must be on the same pages.
+    follow_pages(run.collection_id)
     run.pages.all().delete()
-    results, tally = SOURCES[run.source](run), _Tally(run)
-    for target in _targets(run, progress):
-        if target is None:
-            tally.without_truth += 1
-        else:
-            tally.add(target, results)
-    tally.finish(results.notices())
+    scorer = _Scorer(run)
+    scorer.score(_targets(run, progress))
+    with transaction.atomic():
+        lock_collections(run.collection_id)
+        Run.objects.filter(pk=run.pk).update(changed_at=None)
+    # A change from here on is noted, and the run is scored again for it.
+    figures = _figures(run, scorer)
+    with transaction.atomic():
+        lock_collections(run.collection_id)
+        run.refresh_from_db(fields=["notices_erased", "changed_at"])
+        notices = scorer.notices()
+        run.notices_erased = run.notices_erased and bool(notices)
+        notices = [] if run.notices_erased else notices
+        if figures["f1"] is None:
+            raise targets.no_ground_truth(run.collection)
+        if figures["figures"]["left_out"] == figures["figures"]["pages"]:
+            message = _("No page of this run has a result. Give each result its page's address, id or folder name.")
+            raise InputError(" ".join([message, *notices[:2]]))
+        if scorer.without_truth:
+            message = _("Pages that were not scored, because they have no ground truth: %(count)s.")
+            notices.insert(0, message % {"count": scorer.without_truth})
+        run.notices = [storable(notice) for notice in notices[:MOST_NOTICES]]
+        if run.release and figures["edition"] is None:
+            run.changed_at = run.changed_at or run.created_at
+        run.save(update_fields=[*replace_figures(run, figures), "notices", "notices_erased", "changed_at"])
+
+
+def follow_pages(collection_id: int) -> None:
+    """Makes the collection's editions that are due, and scores its runs again on the pages that they have now."""
+    runs = list(Run.objects.filter(collection=collection_id, changed_at__isnull=False).order_by("pk"))
+    for release in Release.objects.filter(collection=collection_id, changed_at__isnull=False):
+        renew(release)
+    renewed: dict[Run, Figures | None] = {}
+    for run in runs:
+        with unless_erased(run):
+            take_over_upload(run)
+            renewed[run] = _renewed_figures(run)
+    # All at once, so that no leaderboard mixes two editions.
+    with transaction.atomic():
+        lock_collections(collection_id)
+        for run, figures in renewed.items():
+            unchanged = Run.objects.filter(pk=run.pk, changed_at=run.changed_at)
+            if not run.is_finished:
+                unchanged.filter(truth_digest="", f1=None).exclude(job__state=State.RUNNING).update(changed_at=None)
+            elif unchanged.update(changed_at=None) and figures:
+                run.save(update_fields=replace_figures(run, figures))
+
+
+def _renewed_figures(run: Run) -> Figures | None:
+    if not run.is_finished:
+        return None
+    try:
+        return _figures(run, None)
+    except (InputError, FileNotFoundError) as error:
+        logger.warning("Run %s stays on its edition, as a restored page cannot be scored: %s", run.pk, error)
+        return None
+
+
+def _figures(run: Run, scorer: "_Scorer | None") -> Figures:
+    """They are of no edition if the release changes meanwhile."""
+    if run.release is None:
+        return {**sum_up(run), "edition": None}
+    settled = Release.objects.filter(pk=run.release.pk, changed_at=None).values_list("edition", flat=True)
+    edition = settled.first()
+    if (restored := _unscored(run, run.release)).exists():
+        (scorer or _Scorer(run)).score(targets.released_targets(restored))
+    return {**sum_up(run), "edition": edition if edition == settled.first() else None}
+
+
+def _unscored(run: Run, release: Release) -> QuerySet[ReleasePage]:
+    return targets.released_pages(release, run.split).exclude(capture__in=run.pages.values("capture"))
 
 
 def _targets(run: Run, progress: Progress) -> Iterator[Target | None]:
@@ -48,72 +119,57 @@ def _targets(run: Run, progress: Progress) -> Iterator[Target | None]:
     return progress.track(targets.current_targets(captures, run.granularity), captures.count())
 
 
-class _Tally:
+class _Scorer:
     def __init__(self, run: Run) -> None:
         self.without_truth = 0
         self._run = run
-        self._scores: list[PageScores] = []
+        self._results: Results = SOURCES[run.source](run)
         self._unsaved: list[RunPage] = []
-        self._agreements: dict[str, list[float]] = defaultdict(list)
-        self._sources: Counter[str] = Counter()
-        self._digest = hashlib.sha256()
-        self._trained_on = 0
         self._notices: list[str] = []
 
-    def add(self, target: Target, results: Results) -> None:
-        capture, truth = target.capture, [block.to_json() for block in target.truth]
-        candidate, scores = self._score(target, results)
-        self._scores.append(scores)
-        self._sources[target.truth_source] += 1
-        self._digest.update(json.dumps([str(capture.pk), truth, list(scores.bcubed)]).encode())
-        self._trained_on += bool(self._run.arguments.get("trained")) or results.trained_on(capture)
-        for measure, figures in target.agreement.items():
-            self._agreements[measure].append(figures["f1"])
-        self._unsaved.append(
-            RunPage(
-                run=self._run,
-                capture=capture,
-                truth=truth,
-                candidate=[block.to_json() for block in candidate or ()],
-                left_out=scores.left_out,
-                scores=scores.to_json(),
-                f1=scores.figure(OVERALL) or 0,
-            )
-        )
-        if len(self._unsaved) >= _ROWS_AT_ONCE:
-            self._save_pages()
-
-    def finish(self, notices: Sequence[str]) -> None:
-        run, notices = self._run, [*notices, *self._notices]
-        if not self._scores:
-            raise targets.no_ground_truth(run.collection)
-        if all(page.left_out for page in self._scores):
-            message = _("No page of this run has a result. Give each result its page's address, id or folder name.")
-            raise InputError(" ".join([message, *notices[:2]]))
-        if self.without_truth:
-            notices.insert(
-                0,
-                _("Pages that were not scored, because they have no ground truth: %(count)s.")
-                % {"count": self.without_truth},
-            )
+    def score(self, pages: Iterable[Target | None]) -> None:
+        for target in pages:
+            if target is None:
+                self.without_truth += 1
+                continue
+            with unless_erased(target.capture):
+                self._unsaved.append(self._row(target))
+            if len(self._unsaved) >= _ROWS_AT_ONCE:
+                self._save_pages()
         self._save_pages()
-        summary = summarise(self._scores)
-        run.f1, run.figures = summary.means[OVERALL]["f1"].mean, summary.to_json()
-        run.ceiling = {measure: asdict(estimate(values)) for measure, values in self._agreements.items()}
-        run.trained_on, run.truth_digest = self._trained_on, self._digest.hexdigest()
-        run.truth_sources, run.notices = dict(self._sources), [storable(notice) for notice in notices[:MOST_NOTICES]]
-        run.save(update_fields=["f1", "figures", "ceiling", "trained_on", "truth_digest", "truth_sources", "notices"])
 
-    def _score(self, target: Target, results: Results) -> tuple[Sequence[Block] | None, PageScores]:
+    def notices(self) -> list[str]:
+        return [*self._results.notices(), *self._notices]
+
+    def _row(self, target: Target) -> RunPage:
+        candidate, scores = self._score(target)
+        return RunPage(
+            run=self._run,
+            capture=target.capture,
+            truth=[block.to_json() for block in target.truth],
+            truth_source=target.truth_source,
+            agreement=target.agreement,
+            candidate=[block.to_json() for block in candidate or ()],
+            trained_on=bool(self._run.arguments.get("trained")) or self._results.trained_on(target.capture),
+            left_out=scores.left_out,
+            scores=scores.to_json(),
+            f1=scores.figure(OVERALL) or 0,
+        )
+
+    def _score(self, target: Target) -> tuple[Sequence[Block] | None, PageScores]:
         capture, layout = target.capture, target.layout()
         page = (target.truth, capture.width, capture.height, layout, load_edges(target.edge_files))
         try:
-            candidate = results.blocks_of(capture, layout)
+            candidate = self._results.blocks_of(capture, layout)
             return candidate, score_page(candidate, *page)
         except InputError as error:
             self._notices.append(f"{capture.page}: {error}")
             return None, score_page(None, *page)
 
+    @transaction.atomic
     def _save_pages(self) -> None:
-        RunPage.objects.bulk_create(self._unsaved, ignore_conflicts=True)
+        standing = set(lock_captures(Capture.objects.filter(pk__in=[page.capture_id for page in self._unsaved])))
+        RunPage.objects.bulk_create(
+            (page for page in self._unsaved if page.capture_id in standing), ignore_conflicts=True
+        )
         self._unsaved = []

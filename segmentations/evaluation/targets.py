@@ -15,10 +15,11 @@ from pageseg.layout import Layout
 from repository import files
 from repository.models import Capture, Collection, Status
 from repository.models.collections import GroundTruth
+from repository.vanished_rows import unless_erased
 from segmentations.best.reading import APPROVED, Truth, ground_truth
 from segmentations.evaluation.agreements import agreement_of
 from segmentations.evaluation.edge_images import edge_files
-from segmentations.evaluation.models import Release, ReleasePage
+from segmentations.evaluation.models import Release, ReleasePage, Run, RunPage
 from segmentations.evaluation.truth_choice import unused_references
 from segmentations.models import Kind, Segmentation
 
@@ -66,8 +67,17 @@ def frozen_releases(collection: Collection) -> QuerySet[Release]:
 
 
 def released_pages(release: Release, split: str) -> QuerySet[ReleasePage]:
-    pages = release.pages.filter(capture__page__taken_down=False).select_related("capture__page__collection")
+    """Those that it has now. The rows of pages that were taken down or moved stay, since they may come back."""
+    pages = release.pages.filter(standing_in(release.collection_id)).select_related("capture__page__collection")
     return pages.filter(split=split) if split else pages
+
+
+def counted_pages(run: Run) -> QuerySet[RunPage]:
+    return run.pages.filter(standing_in(run.collection_id))
+
+
+def standing_in(collection_id: int) -> Q:
+    return Q(capture__page__taken_down=False, capture__page__collection=collection_id)
 
 
 def current_target(capture: Capture, truth: Truth) -> Target:
@@ -79,8 +89,11 @@ def current_target(capture: Capture, truth: Truth) -> Target:
 def current_targets(captures: QuerySet[Capture], granularity: int | None) -> Iterator[Target | None]:
     """None stands for a capture that has no ground truth."""
     for capture in in_batches(captures):
-        truth = ground_truth(capture, granularity)
-        yield current_target(capture, truth) if truth else None
+        target = None
+        with unless_erased(capture):
+            truth = ground_truth(capture, granularity)
+            target = current_target(capture, truth) if truth else None
+        yield target
 
 
 def released_targets(pages: QuerySet[ReleasePage]) -> Iterator[Target]:

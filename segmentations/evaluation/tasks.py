@@ -8,7 +8,7 @@ from repository.jobs.kinds import Queue, job_kind
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
 from repository.jobs.sweep import sweeper
-from segmentations.evaluation import agreements, releases, runs
+from segmentations.evaluation import agreements, lost_pages, releases, runs
 from segmentations.evaluation.models import Release, Run
 
 MEASURE_AGREEMENT = "evaluation.measure_agreement"
@@ -30,6 +30,16 @@ def freeze_release(progress: Progress, release_id: str) -> dict[str, Any]:
         raise InputError(_("A newer release has taken this name. Look for it among the collection's releases."))
     releases.freeze(release, progress)
     return {"url": release.get_absolute_url()}
+
+
+@job_kind(lost_pages.FOLLOW_PAGES, gettext_lazy("Updating releases and runs"), Queue.UPKEEP)
+def follow_pages(progress: Progress, collection_id: int) -> None:
+    from segmentations.evaluation import scoring
+
+    scoring.follow_pages(collection_id)
+
+
+sweeper(lost_pages.start_forgotten_work)
 
 
 @job_kind(MEASURE_AGREEMENT, gettext_lazy("Measuring agreement"), Queue.UPKEEP)

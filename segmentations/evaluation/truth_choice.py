@@ -36,6 +36,19 @@ def choose_truth(actor: User | None, collection: Collection, name: str) -> None:
     save_collection(actor, collection)
 
 
+def ensure_truth_exists(collection: Collection) -> None:
+    """A misspelt name would leave every page without a ground truth, and a name beside a method would do nothing."""
+    name = collection.reference_name
+    if collection.ground_truth != GroundTruth.REFERENCE:
+        if name and not Collection.objects.filter(pk=collection.pk, reference_name=name).exists():
+            raise InputError(_("A reference's name counts only where the ground truth is a reference. Choose that."))
+    elif not (collection.pk and (names := _reference_names(collection))):
+        raise InputError(_("The collection has no reference yet. Import one first, and then choose it."))
+    elif not _work(collection, Kind.REFERENCE).filter(name=name).exists():
+        message = _("No reference in this collection is named “%(name)s”. Choose one of: %(names)s.")
+        raise InputError(message % {"name": name, "names": ", ".join(names)})
+
+
 def unused_references(collection: Collection) -> str:
     """A hint where the choice gives no page a ground truth and a reference would. Otherwise empty."""
     references = _work(collection, Kind.REFERENCE)

@@ -1,15 +1,19 @@
 """Uploaded results: reading them in any data set format, and finding each page's own."""
 
+import hashlib
 import json
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path, PureWindowsPath
-from typing import IO, Any
+from typing import Any
+from uuid import UUID
 
 from django.conf import settings
+from django.db import transaction
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -22,21 +26,29 @@ from pageseg.geometry import Block
 from pageseg.layout import Layout
 from repository import files
 from repository.captures import SIZE_TOLERANCE
-from repository.models import Capture
+from repository.locks import lock_captures, lock_collections
+from repository.models import Capture, Collection
 from repository.pages import storable
-from segmentations.evaluation.models import Run
+from segmentations.evaluation.models import Release, Run, UploadedResult
 from segmentations.evaluation.own_models import OwnModels
 from segmentations.evaluation.sources import Results, result_source
+from segmentations.evaluation.targets import standing_in
 
 UPLOAD = "upload"
 MOST_NOTICES = 50
+_MOST_TITLES = 5
+_ROWS_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
 class Upload:
-    name: str
-    """Its name in the file store. It holds a line of JSON for each page."""
+    lines: list[bytes]
+    """JSON for each page. It stays text until its page comes, which takes a tenth of the memory."""
     notices: list[str]
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(b"".join(self.lines)).hexdigest()
 
 
 @contextmanager
@@ -48,25 +60,24 @@ def on_disk(chunks: Iterable[bytes]) -> Iterator[Path]:
         yield path
 
 
-def store_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentation: str = "") -> Upload:
+def read_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentation: str = "") -> Upload:
     """Reads each path, which messages call by the name beside it. A bad record becomes a notice.
 
     Where a page has several segmentations, it takes the one named `segmentation`, or else `algorithm`.
     """
-    notices: list[str] = []
-    with tempfile.TemporaryFile() as lines:
-        for path, name in paths:
-            for item in read_items(path, settings.MOB_LIMITS, name):
-                if isinstance(item, PageRecord):
-                    item = _write(lines, item, algorithm, segmentation) or item
-                if isinstance(item, Notice) and item.is_error and len(notices) < MOST_NOTICES:
-                    notices.append(storable(str(item)))
-        if not lines.tell():
-            raise InputError(notices[0] if notices else _("The results hold no page. Give at least one."))
-        return Upload(files.store_file(lines, ".jsonl"), notices)
+    upload = Upload([], [])
+    for path, name in paths:
+        for item in read_items(path, settings.MOB_LIMITS, name):
+            if isinstance(item, PageRecord):
+                item = _write(upload.lines, item, algorithm, segmentation) or item
+            if isinstance(item, Notice) and item.is_error and len(upload.notices) < MOST_NOTICES:
+                upload.notices.append(storable(str(item)))
+    if not upload.lines:
+        raise InputError(upload.notices[0] if upload.notices else _("The results hold no page. Give at least one."))
+    return upload
 
 
-def _write(lines: IO[bytes], page: PageRecord, algorithm: str, wanted: str) -> Notice | None:
+def _write(lines: list[bytes], page: PageRecord, algorithm: str, wanted: str) -> Notice | None:
     try:
         chosen = _chosen(page.segmentations, algorithm, wanted)
     except InputError as error:
@@ -85,7 +96,7 @@ def _write(lines: IO[bytes], page: PageRecord, algorithm: str, wanted: str) -> N
         ],
         "model": storable(chosen.version) if chosen.name == segmenters.OWN else "",
     }
-    lines.write(json.dumps(entry).encode() + b"\n")
+    lines.append(json.dumps(entry).encode())
     return None
 
 
@@ -100,73 +111,136 @@ def _chosen(found: Sequence[SegmentationRecord], algorithm: str, wanted: str) ->
     return chosen
 
 
+class Matches:
+    """Each capture's result in an upload. The results that are for no capture are not kept."""
+
+    def __init__(self, lines: list[bytes], collection: Collection, release: Release | None) -> None:
+        self._lines = lines
+        self._by_name: dict[str, list[int]] = defaultdict(list)
+        for number, line in enumerate(lines):
+            for name in json.loads(line)["names"]:
+                self._by_name[name].append(number)
+        # With those that are taken down or moved, which may come back.
+        self._folders = dict(release.pages.values_list("capture", "folder")) if release else {}
+        pages = release.pages.values("capture__page") if release else collection.pages.values("pk")
+        self._versions: dict[UUID, set[str]] = defaultdict(set)
+        captures = Capture.objects.filter(page__in=pages)
+        rows = list(captures.values_list("pk", "width", "height", "page", "page__url", "page__source_id"))
+        for row in rows:
+            self._versions[row[3]].add(str(row[0]))
+        found = ((row[0], self._find(*row)) for row in rows if release is None or row[0] in self._folders)
+        self._numbers = {capture_id: number for capture_id, number in found if number is not None}
+
+    def unmatched_titles(self) -> list[str]:
+        numbers = sorted(set(range(len(self._lines))) - set(self._numbers.values()))
+        return [_title(json.loads(self._lines[number])) for number in numbers[:_MOST_TITLES]]
+
+    def keep(self, run: Run) -> None:
+        """In the caller's transaction."""
+        keep_results(self._row(run, capture_id) for capture_id in sorted(self._numbers))
+
+    def _row(self, run: Run, capture_id: UUID) -> UploadedResult:
+        number = self._numbers[capture_id]
+        entry = json.loads(self._lines[number])
+        content = {"size": entry["size"], "blocks": entry["blocks"], "model": entry.get("model", "")}
+        return UploadedResult(run=run, capture_id=capture_id, number=number, title=_title(entry), content=content)
+
+    def _find(self, capture_id: UUID, width: int, height: int, page_id: UUID, url: str, source_id: str) -> int | None:
+        """By the capture's own names, or else by its page's, where the size tells the versions apart."""
+        for name in (str(capture_id), self._folders.get(capture_id)):
+            if name in self._by_name:
+                return self._by_name[name][0]
+        others = self._versions[page_id] - {str(capture_id)}
+        for name in (str(page_id), url, source_id, file_stem(source_id or url)):
+            for number in self._by_name.get(name, ()):
+                entry = json.loads(self._lines[number])
+                if not others or (_fits(entry, width, height) and not others.intersection(entry["names"])):
+                    return number
+        return None
+
+
+def keep_results(results: Iterable[UploadedResult]) -> None:
+    """They come in the order of their captures, which are locked. One that has just been erased gets no row."""
+    waiting = iter(results)
+    while batch := list(islice(waiting, _ROWS_AT_ONCE)):
+        standing = set(lock_captures(Capture.objects.filter(pk__in=[result.capture_id for result in batch])))
+        UploadedResult.objects.bulk_create(result for result in batch if result.capture_id in standing)
+
+
+def take_over_upload(run: Run) -> None:
+    """MoB 0.1.0 kept a run's results as one file, from which no page can be erased."""
+    if not run.upload:
+        return
+    lines = files.read(run.upload).splitlines()
+    matches = Matches(lines, run.collection, run.release)
+    with transaction.atomic():
+        lock_collections(run.collection_id)
+        run.refresh_from_db(fields=["upload", "arguments"])
+        if run.upload:
+            matches.keep(run)
+            run.upload, run.arguments = "", {**run.arguments, "given": len(lines)}
+            run.save(update_fields=["upload", "arguments"])
+
+
 @result_source(UPLOAD)
 def _uploaded(run: Run) -> Results:
+    take_over_upload(run)
     entries = _Entries(run)
     return Results(entries.blocks_of, entries.trained_on, entries.notices)
 
 
 class _Entries:
-    """The upload's lines stay text until their page comes, which takes a tenth of the memory."""
-
     def __init__(self, run: Run) -> None:
-        self._lines = files.read(run.upload).splitlines()
-        self._by_name: dict[str, list[int]] = defaultdict(list)
-        for number, line in enumerate(self._lines):
-            for name in json.loads(line)["names"]:
-                self._by_name[name].append(number)
-        self._folders = dict(run.release.pages.values_list("capture", "folder")) if run.release else {}
+        self._run = run
         self._models = OwnModels(run.collection)
-        self._unused = set(range(len(self._lines)))
+        self._used: set[int] = set()
         self._notices: list[str] = list(run.arguments.get("notices", []))
 
     def blocks_of(self, capture: Capture, layout: Layout | None) -> Sequence[Block] | None:
-        number = self._find(capture)
-        if number is None:
+        if (result := self._run.results.filter(capture=capture).first()) is None:
             return None
-        self._unused.discard(number)
-        entry = json.loads(self._lines[number])
-        if not _fits(entry, capture):
+        self._used.add(result.number)
+        if not _fits(result.content, capture.width, capture.height):
             sizes = {
-                "page": entry["title"],
-                "given": "{} × {}".format(*entry["size"]),
+                "page": result.title,
+                "given": "{} × {}".format(*result.content["size"]),
                 "own": f"{capture.width} × {capture.height}",
             }
             self._notices.append(_("%(page)s: the result is for %(given)s px, and the capture is %(own)s px.") % sizes)
-        return [Block.from_json(block) for block in entry["blocks"]]
+        return [Block.from_json(block) for block in result.content["blocks"]]
 
     def trained_on(self, capture: Capture) -> bool:
-        number = self._find(capture)
-        model = "" if number is None else json.loads(self._lines[number]).get("model", "")
-        return self._models.was_trained_on(model, capture)
+        result = self._run.results.filter(capture=capture).first()
+        return self._models.was_trained_on(result.content["model"] if result else "", capture)
 
     def notices(self) -> list[str]:
-        if not self._unused:
+        run = self._run
+        if not (count := run.arguments["given"] - len(self._used)):
             return self._notices
-        titles = [json.loads(self._lines[number])["title"][:200] for number in sorted(self._unused)[:5]]
+        if has_lost_pages(run.release):
+            message = _(
+                "Results that were passed over, because the release has lost their page, or they repeat a page or "
+                "match none of this run: %(count)s."
+            )
+            return [message % {"count": count}, *self._notices]
+        standing = run.results.filter(standing_in(run.collection_id)).order_by("number")
+        unused = [title for number, title in standing.values_list("number", "title") if number not in self._used]
+        titles = [*run.arguments.get("unmatched", []), *unused][:_MOST_TITLES]
         message = _(
             "Results that were not used, because they repeat a page or match none of this run: %(count)s (%(pages)s)."
         )
-        return [message % {"count": len(self._unused), "pages": ", ".join(titles)}, *self._notices]
-
-    def _find(self, capture: Capture) -> int | None:
-        """By the capture's own names, or else by its page's, where the size tells the versions apart."""
-        for name in (str(capture.pk), self._folders.get(capture.pk)):
-            if name in self._by_name:
-                return self._by_name[name][0]
-        page = capture.page
-        names = (str(page.pk), page.url, page.source_id, file_stem(page.source_id or page.url))
-        numbers = [number for name in names for number in self._by_name.get(name, ())]
-        others = (
-            {str(pk) for pk in page.captures.exclude(pk=capture.pk).values_list("pk", flat=True)} if numbers else ()
-        )
-        for number in numbers:
-            entry = json.loads(self._lines[number])
-            if not others or (_fits(entry, capture) and not set(entry["names"]).intersection(others)):
-                return number
-        return None
+        return [message % {"count": count, "pages": ", ".join(titles) or "–"}, *self._notices]
 
 
-def _fits(entry: dict[str, Any], capture: Capture) -> bool:
-    width, height = entry["size"]
-    return max(abs(width - capture.width), abs(height - capture.height)) <= SIZE_TOLERANCE
+def has_lost_pages(release: Release | None) -> bool:
+    """Then a result that matches no page may name one that was erased, so its name is not kept."""
+    return bool(release and (release.edition > 1 or release.is_pending))
+
+
+def _title(entry: dict[str, Any]) -> str:
+    return storable(entry["title"][:200])
+
+
+def _fits(entry: dict[str, Any], width: int, height: int) -> bool:
+    given_width, given_height = entry["size"]
+    return max(abs(given_width - width), abs(given_height - height)) <= SIZE_TOLERANCE

@@ -11,7 +11,10 @@ from accounts.permissions import Action, Viewer, may
 from repository.models import Collection
 from repository.visibility import collection_filter
 from segmentations.evaluation.models import CaptureAgreement, Release, ReleasePage, Run, RunPage
+from segmentations.evaluation.targets import counted_pages, released_pages
 from segmentations.visibility import blocks_filter
+
+_FINISHED = Q(f1__isnull=False) | ~Q(truth_digest="")
 
 
 def visible_agreements(viewer: Viewer) -> QuerySet[CaptureAgreement]:
@@ -19,7 +22,7 @@ def visible_agreements(viewer: Viewer) -> QuerySet[CaptureAgreement]:
 
 
 def visible_runs(viewer: Viewer) -> QuerySet[Run]:
-    runs = Run.objects.filter(collection_filter(viewer, "collection__"), _or_own(viewer, Q(f1__isnull=False)))
+    runs = Run.objects.filter(collection_filter(viewer, "collection__"), _or_own(viewer, _FINISHED))
     return runs.select_related("collection", "release__collection", "owner", "job")
 
 
@@ -29,11 +32,11 @@ def visible_releases(viewer: Viewer) -> QuerySet[Release]:
 
 
 def visible_run_pages(viewer: Viewer, run: Run) -> QuerySet[RunPage]:
-    return run.pages.filter(blocks_filter(viewer, "capture__page__"))
+    return counted_pages(run).filter(blocks_filter(viewer, "capture__page__"))
 
 
 def visible_release_pages(viewer: Viewer, release: Release) -> QuerySet[ReleasePage]:
-    return release.pages.filter(blocks_filter(viewer, "capture__page__"))
+    return released_pages(release, "").filter(blocks_filter(viewer, "capture__page__"))
 
 
 def finished_runs(viewer: Viewer, collection: Collection) -> QuerySet[Run]:

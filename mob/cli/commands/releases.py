@@ -39,9 +39,12 @@ def list_releases(collection: str) -> None:
     """Print a line for each release, the oldest first."""
     start_django()
     from mob.cli.stored_work import collection_named
+    from segmentations.evaluation.editions import renew_for_reader
     from segmentations.evaluation.targets import frozen_releases
 
-    for line in frozen_releases(collection_named(collection)).reverse().values("name", "checksum", "splits"):
+    releases = frozen_releases(collection_named(collection)).reverse()
+    renew_for_reader(releases)
+    for line in releases.values("name", "edition", "checksum", "splits", "earlier_editions"):
         print_line(line)
 
 
@@ -53,19 +56,19 @@ def download(collection: str, name: str, out: Path) -> None:
     """Write a release as a zip file."""
     start_django()
     from mob.cli.stored_work import collection_named
-    from segmentations.evaluation.release_archive import archive, withheld
+    from segmentations.evaluation.release_archive import archive
     from segmentations.evaluation.runs import find_release
+    from segmentations.evaluation.targets import released_pages
 
     release = find_release(collection_named(collection), name)
     if out.suffix.lower() != ".zip":
         raise InputError(f"A release is written as a zip file. Name it {out.name}.zip.")
-    pages = release.pages.filter(capture__page__taken_down=False)
     draft = out.with_name(f".{out.name}.part")
     try:
         with draft.open("wb") as file:
-            file.writelines(archive(release, pages))
+            file.writelines(archive(release, released_pages(release, "")))
         draft.replace(out)
     finally:
         draft.unlink(missing_ok=True)
-    if count := withheld(release, pages):
-        click.echo(f"Warning: {count} pages are taken down and left out, so the checksum differs.", err=True)
+    if release.edition > 1:
+        click.echo(f"This is edition {release.edition}, with {release.page_count:,} pages.", err=True)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from django.db.models import QuerySet
 
     from pageseg.metrics.tables import Table
+    from repository.models import Collection
     from segmentations.evaluation.models import Run, RunPage
 
 _release = click.option(
@@ -109,11 +110,12 @@ def again(run: str, form: str) -> None:
 @command.command("show")
 @click.argument("run")
 @click.option("--table", type=click.Choice(["means", "labels", "pages"]), default="means", show_default=True)
+@click.option("--edition", type=click.IntRange(1), help="Its figures on an earlier edition of its release.")
 @_format
-def show(run: str, table: str, form: str) -> None:
+def show(run: str, table: str, edition: int | None, form: str) -> None:
     """Print a table of a run."""
     start_django()
-    _show(_find(run), table, form)
+    _show(_find(run), table, form, edition)
 
 
 @command.command("compare")
@@ -158,7 +160,7 @@ def list_runs(collection: str, form: str) -> None:
     from segmentations.evaluation.leaderboard import board_of
     from segmentations.evaluation.results import marked_name
 
-    runs = collection_named(collection).runs.exclude(f1=None).select_related("release").order_by("-pk")
+    runs = _current_runs(collection_named(collection)).exclude(f1=None).select_related("release").order_by("-pk")
     rows = [(str(run.pk), marked_name(run), str(board_of(run)), run.figures["left_out"], run.f1) for run in runs]
     _print(Table(["id", "algorithm", "scored against", "left out", "overall F1"], rows), form)
 
@@ -181,7 +183,7 @@ def leaderboard(
 
     if current and release:
         raise click.UsageError("--current is for runs without a release. Leave out --current or --release.")
-    runs, board = collection_named(collection).runs.all(), Board(release, split or "", granularity)
+    runs, board = _current_runs(collection_named(collection)), Board(release, split or "", granularity)
     if board == Board() and not current:
         board = newest_board(runs)
         click.echo(board, err=True)
@@ -199,30 +201,56 @@ def _score(run: Run, form: str) -> None:
     try:
         finish_job(run.job)
     except InputError:
-        run.delete()
+        run.collection.runs.filter(pk=run.pk).delete()
         raise
     run.refresh_from_db()
-    for notice in run.notices:
+    for notice in run.shown_notices:
         click.echo(f"Warning: {notice}", err=True)
     click.echo(f"The report is at {run.get_absolute_url()}", err=True)
     _show(run, "means", form)
 
 
-def _show(run: Run, table: str, form: str) -> None:
+def _show(latest: Run, table: str, form: str, edition: int | None = None) -> None:
     from segmentations.evaluation.results import run_table
+    from segmentations.evaluation.run_figures import as_of
 
+    run = as_of(latest, edition)
+    if run.f1 is None:
+        raise InputError("The run has lost all its pages, so it has no figures. Restore a page, or give --edition.")
+    if run.edition and latest.earlier_figures:
+        click.echo(f"These are its figures on edition {run.edition} of the release.", err=True)
     if left_out := run.figures["left_out"]:
         click.echo(f"Warning: {left_out} of {run.figures['pages']} pages are left out, and count as 0.", err=True)
     if run.trained_on:
         click.echo(f"Warning: it was trained on {run.trained_on} of these pages, and gets no rank.", err=True)
     if (table, form) == ("means", "json"):
-        print_line({"id": str(run.pk), "f1": run.f1, "figures": run.figures, "ceiling": run.ceiling})
+        print_line(
+            {
+                "id": str(run.pk),
+                "f1": run.f1,
+                "figures": run.figures,
+                "ceiling": run.ceiling,
+                "edition": run.edition,
+                "earlier_figures": run.earlier_figures,
+            }
+        )
     else:
-        _print(run_table(run, table, _pages(run)), form)
+        _print(run_table(latest, table, _pages(run), edition), form)
 
 
 def _pages(run: Run) -> QuerySet[RunPage]:
-    return run.pages.filter(capture__page__taken_down=False)
+    from segmentations.evaluation.targets import counted_pages
+
+    return counted_pages(run)
+
+
+def _current_runs(collection: Collection) -> QuerySet[Run]:
+    """With no server running, nobody else scores again those that have lost pages."""
+    from segmentations.evaluation.scoring import follow_pages
+
+    if collection.runs.exclude(changed_at=None).exists():
+        follow_pages(collection.pk)
+    return collection.runs.all()
 
 
 def _print(table: Table, form: str) -> None:
@@ -237,6 +265,6 @@ def _find(run_id: str) -> Run:
     from repository.ids import parse_id
     from segmentations.evaluation.models import Run
 
-    if (pk := parse_id(run_id)) and (run := Run.objects.exclude(f1=None).filter(pk=pk).first()):
-        return run
+    if (pk := parse_id(run_id)) and (run := Run.objects.filter(pk=pk).first()) and run.is_finished:
+        return _current_runs(run.collection).get(pk=pk)
     raise InputError(f'There is no finished run "{run_id}". Take an id from `mob runs list`.')

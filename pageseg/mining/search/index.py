@@ -1,7 +1,9 @@
 """The full-text index, on Tantivy. It is a cache: it follows pages that are kept elsewhere."""
 
+import json
 import shutil
 import time
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from math import inf, log
 from pathlib import Path
@@ -20,6 +22,9 @@ _FORMAT = "2"
 """Raise it when the schema or the analysis changes, and every index is built anew."""
 _MARK = "1"
 """Every document has it, so its frequency is the number that Tantivy scores by."""
+_ERASURES = "~erasures"
+"""Kept like the version of a scope."""
+_UNFINISHED = "unfinished"
 _LOAD_BATCH = 500
 _WRITER_MEMORY = 64_000_000
 
@@ -108,10 +113,18 @@ class SearchIndex:
                 return tantivy.Index(_SCHEMA, str(self._folder))
 
     def follow(
-        self, versions: Mapping[str, str], keys_of: Callable[[str], Iterable[int]], load: Load, seconds: float = inf
+        self,
+        versions: Mapping[str, str],
+        keys_of: Callable[[str], Iterable[int]],
+        load: Load,
+        seconds: float = inf,
+        erasures: str = "none",
     ) -> bool:
-        """Catches up with each scope whose version is new, and drops the scopes not named. False if time ran out."""
-        if self._versions() == versions:
+        """Catches up with each scope whose version is new, and drops the scopes not named. False if time ran out.
+
+        With a new value of `erasures`, or a scope dropped, the words of dropped pages leave the files too.
+        """
+        if self._versions() == {**versions, _ERASURES: erasures}:
             return True
         deadline = time.monotonic() + seconds
         try:
@@ -120,7 +133,12 @@ class SearchIndex:
             return False
         try:
             self._reload()
-            return self._write_changes(versions, keys_of, load, deadline)
+            is_whole = self._write_changes(versions, keys_of, load, deadline)
+            self._reload()
+            if self._versions().get(_ERASURES) != erasures and self._purge(erasures):
+                self._reload()
+                is_whole = self._write_changes(versions, keys_of, load, deadline)
+            return is_whole
         finally:
             self._lock.release()
             self._reload()
@@ -148,21 +166,42 @@ class SearchIndex:
         writer = self._index.writer(_WRITER_MEMORY, 1)
         is_complete = True
         try:
-            for scope in held.keys() - versions.keys():
+            for scope in held.keys() - versions.keys() - {_ERASURES}:
+                writer.delete_documents_by_term("version_of", _ERASURES)
                 writer.delete_documents_by_term("scope", scope)
                 writer.delete_documents_by_term("version_of", scope)
             for scope, version in versions.items():
                 if held.get(scope) != version:
                     is_whole = self._write_scope(writer, scope, set(keys_of(scope)), load, deadline)
-                    writer.delete_documents_by_term("version_of", scope)
-                    writer.add_document(
-                        Document(mark=_MARK, version_of=scope, version=version if is_whole else "unfinished")
-                    )
+                    _set_version(writer, scope, version if is_whole else _UNFINISHED)
                     is_complete &= is_whole
             writer.commit()
         finally:
             writer.wait_merging_threads()
         return is_complete
+
+    def _purge(self, erasures: str) -> bool:
+        """Tantivy only marks a page as deleted, until its segment is empty. So this empties each such segment.
+
+        True if it took other pages out, which must be added again.
+        """
+        living: dict[int, list[tantivy.DocAddress]] = defaultdict(list)
+        for address in self._all(Query.all_query()):
+            living[address.segment_ord].append(address)
+        segments = json.loads((self._folder / "meta.json").read_text())["segments"]
+        marked = [address for number, own in living.items() if segments[number]["deletes"] for address in own]
+        writer = self._index.writer(_WRITER_MEMORY, 1)
+        try:
+            if marked:
+                writer.delete_documents_by_query(Query.term_set_query(_SCHEMA, "key", _keys(self._searcher, marked)))
+                for scope in self._versions().keys() - {_ERASURES}:
+                    _set_version(writer, scope, _UNFINISHED)
+            _set_version(writer, _ERASURES, erasures)
+            writer.commit()
+            writer.garbage_collect_files()
+        finally:
+            writer.wait_merging_threads()
+        return bool(marked)
 
     def _write_scope(
         self, writer: tantivy.IndexWriter, scope: str, keys: set[int], load: Load, deadline: float
@@ -178,6 +217,11 @@ class SearchIndex:
             for key, page in load(missing[start : start + _LOAD_BATCH]).items():
                 writer.add_document(_document(key, scope, page))
         return True
+
+
+def _set_version(writer: tantivy.IndexWriter, scope: str, version: str) -> None:
+    writer.delete_documents_by_term("version_of", scope)
+    writer.add_document(Document(mark=_MARK, version_of=scope, version=version))
 
 
 def _rarity(holders: int, pages: int) -> float:

@@ -15,6 +15,7 @@ from accounts.permissions import Action, user_of
 from repository.visibility import collection_or_404
 from segmentations.evaluation import release_archive, releases
 from segmentations.evaluation.api.runs import ProgressSerializer
+from segmentations.evaluation.editions import renew_for_reader
 from segmentations.evaluation.models import Release
 from segmentations.evaluation.visibility import frozen_release_or_404, visible_release_pages, visible_releases
 
@@ -23,12 +24,17 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
     collection = serializers.CharField(source="collection.slug")
     checksum = serializers.CharField(help_text="The SHA-256 of its SHA256SUMS. Empty until it is frozen.")
     job = ProgressSerializer(allow_null=True)
+    pending = serializers.BooleanField(source="is_pending", help_text="Its pages have changed, and an edition is due.")
+    earlier_editions = serializers.ListField(
+        child=serializers.DictField(),
+        help_text="The oldest first: `edition`, `created_at`, `checksum`, `splits` and `truth_sources`.",
+    )
 
     class Meta:
         model = Release
         fields = [
             *("collection", "name", "description", "granularity", "test_percent", "created_at"),
-            *("job", "checksum", "splits", "truth_sources"),
+            *("job", "checksum", "splits", "truth_sources", "edition", "pending", "earlier_editions"),
         ]
 
 
@@ -58,7 +64,9 @@ class Releases(generics.ListAPIView[Release]):
 
     def get_queryset(self) -> QuerySet[Release]:
         user = self.request.user
-        return visible_releases(user).filter(collection=collection_or_404(user, self.kwargs["slug"]))
+        found = visible_releases(user).filter(collection=collection_or_404(user, self.kwargs["slug"]))
+        renew_for_reader(found.exclude(changed_at=None))
+        return found
 
     @extend_schema(request=NewRelease, responses={202: ReleaseSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -75,6 +83,7 @@ class ReleaseDetail(APIView):
     @extend_schema(responses=CreditedReleaseSerializer)
     def get(self, request: Request, slug: str, name: str) -> Response:
         release = get_object_or_404(visible_releases(request.user), collection__slug=slug, name=name)
+        renew_for_reader([release])
         return Response(CreditedReleaseSerializer(release).data)
 
 

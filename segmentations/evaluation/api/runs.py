@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -19,6 +20,7 @@ from repository.jobs.models import Job
 from repository.visibility import collection_or_404
 from segmentations.evaluation import leaderboard, results, runs
 from segmentations.evaluation.models import Run, RunPage, Split
+from segmentations.evaluation.run_figures import as_of
 from segmentations.evaluation.uploads import on_disk
 from segmentations.evaluation.visibility import (
     ensure_in_charge,
@@ -45,16 +47,25 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     finished = serializers.BooleanField(source="is_finished")
     job = ProgressSerializer(allow_null=True)
     notices = serializers.SerializerMethodField(help_text="What was passed over. Only for its owner and admins.")
+    edition = serializers.IntegerField(allow_null=True, help_text="The release's edition that the figures are of.")
+    pending = serializers.BooleanField(
+        source="is_pending", help_text="Its pages have changed, and new figures are due."
+    )
+    earlier_figures = serializers.ListField(
+        child=serializers.DictField(),
+        help_text="The oldest first: `edition`, `f1`, `figures`, `ceiling` and more, until `replaced_at`.",
+    )
 
     class Meta:
         model = Run
         fields = [
             *("id", "collection", "algorithm", "version", "release", "split", "granularity", "owner", "created_at"),
             *("finished", "job", "f1", "figures", "ceiling", "trained_on", "truth_sources", "truth_digest", "notices"),
+            *("edition", "pending", "earlier_figures"),
         ]
 
     def get_notices(self, run: Run) -> list[str]:
-        return run.notices if is_in_charge(self.context["request"].user, run) else []
+        return run.shown_notices if is_in_charge(self.context["request"].user, run) else []
 
 
 class RunPageSerializer(serializers.ModelSerializer[RunPage]):
@@ -67,6 +78,16 @@ class BoardQuery(serializers.Serializer[Any]):
     granularity = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=10)
     release = serializers.CharField(default="", allow_blank=True, help_text="With none, today's ground truth.")
     split = serializers.ChoiceField(Split.choices, default="", allow_blank=True)
+
+
+class EditionQuery(serializers.Serializer[Any]):
+    edition = serializers.IntegerField(default=None, min_value=1, help_text="For the figures on an earlier edition.")
+
+
+def _asked_edition(request: Request) -> int | None:
+    query = EditionQuery(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    return query.validated_data["edition"]
 
 
 class NewRun(BoardQuery):
@@ -129,6 +150,10 @@ class RunDetail(generics.RetrieveDestroyAPIView[Run]):
     def get_queryset(self) -> QuerySet[Run]:
         return visible_runs(self.request.user)
 
+    @extend_schema(parameters=[EditionQuery])
+    def get(self, request: Request, run_id: UUID) -> Response:
+        return Response(self.get_serializer(as_of(self.get_object(), _asked_edition(request))).data)
+
     def perform_destroy(self, instance: Run) -> None:
         ensure_in_charge(self.request.user, instance)
         runs.delete_run(user_of(self.request), instance)
@@ -147,11 +172,12 @@ class RunPages(generics.ListAPIView[RunPage]):
 
 
 class RunTable(APIView):
-    @extend_schema(responses=_TABLE)
+    @extend_schema(parameters=[EditionQuery], responses=_TABLE)
     def get(self, request: Request, run_id: UUID, table: str, format_name: str) -> HttpResponse:
         """The table `means`, `labels` or `pages`, as `csv` or `tex`."""
-        run = finished_run_or_404(request.user, run_id)
-        return results.download(results.run_table(run, table, visible_run_pages(request.user, run)), table, format_name)
+        run = get_object_or_404(visible_runs(request.user), pk=run_id)
+        shown = results.run_table(run, table, visible_run_pages(request.user, run), _asked_edition(request))
+        return results.download(shown, table, format_name)
 
 
 class Comparison(APIView):

@@ -27,14 +27,21 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     finished = finished_runs(request.user, collection)
     offered = boards(finished)
     asked = {name: request.GET.get(name) for name in ("release", "split", "granularity")}
+    if asked["release"]:
+        service.find_release(collection, asked["release"])
     board = next((each for each in offered if each.parameters == asked), offered[0] if offered else Board())
+    standings = rank(finished, board)
     context = {
         "collection": collection,
         "boards": offered,
         "board": board,
-        "unfinished": visible_runs(request.user).filter(collection=collection, f1=None).order_by("-pk")[:5],
+        "edition": max((standing.run.edition or 0 for standing in standings), default=0),
+        "is_pending": any(standing.run.is_pending for standing in standings),
+        "unfinished": visible_runs(request.user)
+        .filter(collection=collection, f1=None, truth_digest="")
+        .order_by("-pk")[:5],
     }
-    return render(request, "evaluation/leaderboard.html", context | board_context(rank(finished, board)))
+    return render(request, "evaluation/leaderboard.html", context | board_context(standings))
 
 
 @requires(Action.READ)
@@ -56,7 +63,7 @@ def add_run(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             with ExitStack() as stack:
                 paths = [(stack.enter_context(on_disk(file.chunks())), file.name)] if file else []
-                return redirect(service.submit_results(user_of(request), collection, paths, **options))
+                return redirect(service.submit_results(user_of(request), collection, paths, clicked=True, **options))
         except InputError as error:
             form.add_error(None, str(error))
     return render(request, "evaluation/add_run.html", {"collection": collection, "form": form})
@@ -67,7 +74,7 @@ def add_run(request: HttpRequest, slug: str) -> HttpResponse:
 def score_again(request: HttpRequest, run_id: UUID) -> HttpResponse:
     run = finished_run_or_404(request.user, run_id)
     ensure_in_charge(request.user, run)
-    return redirect(service.score_again(user_of(request), run))
+    return redirect(service.score_again(user_of(request), run, clicked=True))
 
 
 @requires(Action.EVALUATE)

@@ -30,8 +30,9 @@ def report(request: HttpRequest, run_id: UUID) -> HttpResponse:
         "collection": run.collection,
         "board": board_of(run),
         "in_charge": is_in_charge(request.user, run),
+        "earlier": presenting.earlier_rows(run),
     }
-    if not run.is_finished:
+    if run.f1 is None:
         return render(request, "evaluation/run_progress.html", context)
     shown = visible_run_pages(request.user, run)
     scored = shown.filter(left_out=False).select_related("capture__page").order_by("f1", "pk")

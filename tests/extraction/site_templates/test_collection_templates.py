@@ -8,6 +8,7 @@ from extraction.site_templates.scheduling import BACKLOG
 from repository.jobs.models import Job, State
 from repository.jobs.sweep import run_sweepers
 from repository.models import Capture, Page
+from repository.removal import erase_everywhere
 from tests.support.generated_sites import laid_out, site_page, story
 from tests.support.site import api_as, make_capture, pages_as, png, settle
 
@@ -66,7 +67,7 @@ def test_the_newest_version_with_text_stands_for_a_page(collection):
     make_capture(collection, url="https://alpha.test/")
     settle()
     assert PageContent.objects.get().capture == new
-    new.delete()
+    erase_everywhere(Capture.objects.filter(pk=new.pk))
     settle()
     assert PageContent.objects.get().capture == old
 

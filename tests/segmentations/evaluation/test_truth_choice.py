@@ -1,9 +1,12 @@
 import pytest
 
 from pageseg.errors import InputError
+from repository.collections import save_collection
+from repository.models import Collection
 from segmentations.evaluation.truth_choice import choose_truth, chosen_truth
+from segmentations.models import Kind
 from tests.support.evaluation import HALVES, WHOLE, drawn_capture, result, scored, submit
-from tests.support.site import segment
+from tests.support.site import pages_as, segment
 
 
 @pytest.fixture
@@ -31,3 +34,23 @@ def test_runs_follow_the_chosen_reference(evaluator, collection, published):
 def test_an_unknown_name_is_refused_with_the_choices(collection, published):
     with pytest.raises(InputError, match=r"majority, fusion, .*coarse, fine"):
         choose_truth(None, collection, "medium")
+
+
+@pytest.mark.parametrize(
+    ("truth", "name", "said"),
+    [("reference", "fien", "Choose one of: fine"), ("majority", "fine", "only where the ground truth is a reference")],
+)
+def test_settings_that_would_do_nothing_are_refused(collection, capture, truth, name, said):
+    segment(capture, None, kind=Kind.REFERENCE, name="fine")
+    collection.ground_truth, collection.reference_name = truth, name
+    with pytest.raises(InputError, match=said):
+        save_collection(None, collection)
+
+
+def test_a_reference_is_imported_before_it_is_chosen(db):
+    with pytest.raises(InputError, match="Import one first"):
+        save_collection(None, Collection(slug="new", name="New", ground_truth="reference", reference_name="fine"))
+
+
+def test_a_misspelt_release_is_not_shown_as_another_board(collection):
+    assert "no release named" in pages_as().get("/collections/news/algorithms/?release=v9").text

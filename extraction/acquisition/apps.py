@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class AcquisitionConfig(AppConfig):
+    name = "extraction.acquisition"
+
+    def ready(self) -> None:
+        from extraction.acquisition import lost_pages
+        from repository.signals import captures_erasing, pages_moved
+
+        captures_erasing.connect(lost_pages.on_captures_erasing)
+        pages_moved.connect(lost_pages.on_pages_moved)

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class WrappersConfig(AppConfig):
+    name = "extraction.wrappers"
+
+    def ready(self) -> None:
+        from extraction.wrappers import lost_pages
+        from repository.signals import captures_erasing, pages_moved, takedown_changed
+
+        captures_erasing.connect(lost_pages.on_captures_erasing)
+        pages_moved.connect(lost_pages.on_pages_moved)
+        takedown_changed.connect(lost_pages.on_takedown_changed)

@@ -1,0 +1,198 @@
+"""What evaluation, segmenters and extraction derive from a page goes with it, and follows it when it moves."""
+
+import dataclasses
+import gzip
+import json
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from accounts.models import AuditEntry
+from extraction.search.scheduling import index_folder
+from extraction.site_templates.models import PageContent, SiteTemplate
+from extraction.wrappers.models import StoredWrapper
+from pageseg.geometry import Block
+from repository import files
+from repository.collection_deletion import delete_collection
+from repository.jobs.models import Job, State
+from repository.models import Capture, Page
+from repository.page_moves import move_pages
+from repository.removal import erase_everywhere
+from repository.takedown import set_taken_down
+from segmentations.evaluation.models import CaptureAgreement, EdgeImages, ReleasePage
+from segmentations.withdrawal import withdraw
+from tests.support.data import ROOT
+from tests.support.evaluation import released, result, scored
+from tests.support.files import collect_noticed_files, stored_files
+from tests.support.generated_sites import laid_out, prose
+from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
+
+MARKER = "zqxjkvw"
+BLOCKS = (Block(0, 0, 1000, 400, "header"), Block(0, 400, 1000, 1600, "article"))
+BOOK = (ROOT / "examples/ontologies/book.yaml").read_text()
+NEWS = "/api/v1/collections/news"
+
+
+@pytest.fixture(autouse=True)
+def _index_of_its_own(settings, tmp_path):
+    settings.MOB_DATA = tmp_path
+
+
+def story(collection, people, word, screenshot=None):
+    page = laid_out(word, [prose(word), f"The {word} story."], screenshot)
+    html = f"<title>{word}</title><h1>Story of {word}</h1><p><b>Author:</b> Ms {word}</p><p><b>Place:</b> {word} town"
+    capture = make_capture(collection, dataclasses.replace(page, html=html), f"https://news.example/{word}")
+    for person in people:
+        segment(capture, person, BLOCKS)
+    return capture
+
+
+@pytest.fixture
+def marked(collection, owner, teammate, evaluator):
+    """A page with the marker in its text and address, of which everything has been derived."""
+    capture = story(collection, [owner, teammate], MARKER, png(1000, 2000, "#fdfcfb"))
+    others = [story(collection, [owner, teammate], word) for word in ("zzebra", "zzinc", "zzoo")]
+    settle()
+    released(evaluator, collection)
+    results = [result(each.page.url, BLOCKS, (999, 1000)) for each in (capture, *others)]
+    assert MARKER in str(scored(evaluator, collection, results, release="v1")["notices"])
+    assert MARKER in scored(evaluator, collection, [result(f"{MARKER}.html")], "misnamed")["job"]["error"]
+    api = api_as(evaluator)
+    api.post(f"{NEWS}/wrappers", {"name": "Stories"})
+    api.post(f"{NEWS}/acquisitions", {"name": "Books", "ontology": BOOK})
+    pages_as(evaluator).post("/collections/news/segmenters/", {"segmenter": "vips", "granularity": 5})
+    settle()
+    assert api.get(f"/api/v1/captures/{capture.pk}/heat-map").status_code == 200
+    assert found(MARKER) == [MARKER]
+    return capture
+
+
+def found(query, user=None):
+    return [each["title"] for each in api_as(user).get("/api/v1/search", {"q": query}).json()["results"]]
+
+
+def holders(*traces):
+    """The tables and files that hold one of them. The admins' log says what was deleted."""
+    texts = {
+        model.__name__: json.dumps(list(model._base_manager.values_list()), default=str).encode()
+        for model in apps.get_models(include_auto_created=True)
+        if model is not AuditEntry
+    }
+    for name in stored_files() & set(files.file_store().names()):
+        content = files.read(name)
+        texts[name] = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
+    texts["index"] = b"".join(path.read_bytes() for path in index_folder().rglob("*") if path.is_file())
+    return {name for name, text in texts.items() if any(trace.encode() in text.lower() for trace in traces)}
+
+
+def test_no_table_file_or_index_holds_an_erased_page(marked, evaluator):
+    traces = (MARKER[2:], str(marked.pk), str(marked.page_id))
+    assert {"index", "StoredWrapper", "UploadedResult", "Run", "Job", "AcquiredPage", "SearchEntry"} < holders(*traces)
+    pictures = {
+        *EdgeImages.objects.get(capture=marked).files.values(),
+        *ReleasePage.objects.get(capture=marked).files.values(),
+        CaptureAgreement.objects.get(capture=marked).heat_map,
+    }
+    shared = {name for page in ReleasePage.objects.exclude(capture=marked) for name in page.files.values()}
+    wrapper = f"/api/v1/wrappers/{StoredWrapper.objects.get().pk}"
+    assert api_as(evaluator).patch(wrapper, {"rename": {"author": "writer"}}).status_code == 200
+
+    erase_everywhere(Capture.objects.filter(pk=marked.pk))
+    settle()
+    collect_noticed_files()
+
+    assert holders(*traces) == set()
+    assert not (pictures - shared) & stored_files()
+    assert (found(MARKER), found("zzinc")) == ([], ["zzinc"])
+    assert SiteTemplate.objects.get().learned["pages"] == 3
+    writers = [row["data"]["writer"] for row in api_as().get(f"{wrapper}/records").json()["results"]]
+    assert [writer.split()[-1] for writer in writers] == ["zzebra", "zzinc", "zzoo"]
+
+
+def test_a_deleted_collection_leaves_nothing(marked, admin, collection, caplog):
+    delete_collection(admin, collection, "news")
+    settle()
+    collect_noticed_files()
+    assert holders(MARKER[2:], "zzinc") == set()
+    assert not Job.objects.filter(state=State.FAILED).exists()
+    assert "ERROR" not in caplog.text
+
+
+@pytest.mark.parametrize("how", ["moved", "taken down"])
+def test_a_hidden_page_is_at_once_in_nothing_of_its_old_collection(marked, admin, owner, private_collection, how):
+    wrapper, run = StoredWrapper.objects.get(), marked.page.collection.runs.get(algorithm="mine")
+    acquisition = api_as().get(f"{NEWS}/acquisitions").json()["results"][0]["id"]
+    addresses = [
+        *(f"/api/v1/wrappers/{wrapper.pk}{end}" for end in ("", "/records", "/export/wrapper", "/export/jsonl")),
+        *(f"/api/v1/acquisitions/{acquisition}{end}" for end in ("", "/records", "/export/turtle")),
+        *(f"/runs/{run.pk}/{end}" for end in ("", "pages/")),
+        *(each.get_absolute_url() for each in (wrapper, SiteTemplate.objects.get())),
+        *(f"/collections/news/{end}/" for end in ("agreement", "templates")),
+        f"{NEWS}/releases/v1/download",
+        "/api/v1/search?q=story",
+    ]
+    if how == "moved":
+        move_pages(admin, Page.objects.filter(pk=marked.page_id), private_collection)
+    else:
+        set_taken_down(admin, marked.page, True)
+    for statuses in ({200, 400}, {200}):
+        for address in addresses:
+            answer = pages_as().get(address)
+            assert answer.status_code in statuses, address
+            assert MARKER.encode() not in answer.getvalue(), address
+        assert (found(MARKER), found(MARKER, owner)) == ([], [MARKER] * (how == "moved"))
+        settle()
+    assert PageContent.objects.get(page=marked.page_id).collection == Page.objects.get(pk=marked.page_id).collection
+
+
+def test_a_heat_map_goes_with_the_work_that_it_shows(collection, owner, teammate, outsider):
+    capture = story(collection, [owner, teammate], "zzebra")
+    odd = segment(capture, outsider, (Block(0, 0, 300, 900, "aside"), Block(300, 0, 700, 2000, "article")))
+    assert api_as().get(f"/api/v1/captures/{capture.pk}/heat-map").status_code == 200
+    heat_map = CaptureAgreement.objects.get().heat_map
+    withdraw(odd)
+    collect_noticed_files()
+    assert heat_map not in stored_files()
+
+
+def test_a_wrapper_that_came_as_a_file_outlives_the_pages(collection, evaluator):
+    captures = [story(collection, [], word) for word in ("zzebra", "zzinc")]
+    api = api_as(evaluator)
+    learned = api.post(f"{NEWS}/wrappers", {"name": "Learned"}).json()["id"]
+    settle()
+    file = SimpleUploadedFile("w.json", api.get(f"/api/v1/wrappers/{learned}/export/wrapper").getvalue())
+    api.post(f"{NEWS}/wrappers", {"name": "Given", "file": file}, "multipart")
+    settle()
+    erase_everywhere(Capture.objects.filter(pk__in=[each.pk for each in captures]))
+    settle()
+    assert [stored.name for stored in StoredWrapper.objects.exclude(learned="")] == ["Given"]
+    assert "No page with HTML" in pages_as(evaluator).get(f"/wrappers/{learned}/").text
+
+
+@pytest.mark.parametrize(
+    ("address", "asked"),
+    [
+        ("new-release", {"name": "v2", "test_percent": 30}),
+        ("new-run", {"algorithm": "mine"}),
+        ("segmenters", {"segmenter": "vips", "granularity": 5}),
+        ("train", {}),
+        ("wrappers/new", {"name": "Stories", "samples": 5}),
+        ("acquisitions/new", {"name": "Books", "strategy": "beam", "max_pages": 5}),
+    ],
+)
+def test_a_double_click_starts_one(collection, owner, evaluator, address, asked):
+    capture, client = story(collection, [owner], "zzebra"), pages_as(evaluator)
+    settle()
+
+    def click():
+        more = {
+            "new-run": {"file": SimpleUploadedFile("r.json", json.dumps(result(capture.pk)).encode())},
+            "acquisitions/new": {"ontology": BOOK},
+        }
+        return client.post(f"/collections/news/{address}/", asked | more.get(address, {})).url
+
+    first = click()
+    Job.objects.filter(owner=evaluator).update(state=State.RUNNING)
+    assert click() == first
+    assert Job.objects.filter(owner=evaluator).count() == 1
