@@ -3,6 +3,7 @@
 /** @import { Outcome, Parcel } from "../shared/types.js" */
 import { fromDataAddress } from "../shared/data-addresses.js";
 import { allParcels, dropParcel, keepParcel } from "../shared/outbox.js";
+import { cleanAddress } from "../shared/secrets.js";
 import { callApi, LoginExpired, Refused, Unreachable } from "../shared/server.js";
 import { recall } from "../shared/storage.js";
 
@@ -33,7 +34,7 @@ export async function submit({ transfer, sizes, ...addressed }) {
     if (parcel.parts[part].size !== size) throw new Error(`The part "${part}" did not arrive whole.`);
   }
   return inTurn(async () => {
-    const superseded = (await allParcels()).filter((other) => subjectOf(other) === subjectOf(parcel));
+    const superseded = (await allParcels()).filter((other) => supersedes(parcel, other));
     await keepParcel(parcel);
     await Promise.all(superseded.map(({ key }) => dropParcel(key)));
     await schedule();
@@ -47,17 +48,38 @@ export async function submit({ transfer, sizes, ...addressed }) {
 export function sendWaiting() {
   return inTurn(async () => {
     for (const parcel of await allParcels()) {
-      const outcome = parcel.refusal ? null : await deliver(parcel);
-      if (outcome?.state === "refused") await keepParcel({ ...parcel, refusal: outcome.problems });
+      if (!parcel.refusal) await deliver(parcel);
     }
+  });
+}
+
+/**
+ * Sends a refused parcel to another collection, or once more to the same.
+ * @param {{key: string, collection: string}} wanted
+ */
+export function sendElsewhere({ key, collection }) {
+  return inTurn(async () => {
+    const parcel = (await allParcels()).find((kept) => kept.key === key);
+    if (!parcel?.refusal) return;
+    const { page } = parcel.upload;
+    const category = collection === page.collection ? page.category : "";
+    // The key may stay, since the server has stored nothing under it.
+    const upload = { ...parcel.upload, page: { ...page, collection, category } };
+    const again = { ...parcel, upload, refusal: undefined };
+    await keepParcel(again);
+    await deliver(again);
   });
 }
 
 /** @param {string} key */
 export const discard = (key) => inTurn(() => dropParcel(key));
 
-/** @type {(parcel: Parcel) => Promise<Outcome>} */
-async function deliver({ key, server, person, upload, parts }) {
+/**
+ * A refusal is noted in the parcel, which then waits for the person.
+ * @type {(parcel: Parcel) => Promise<Outcome>}
+ */
+async function deliver(parcel) {
+  const { key, server, person, upload, parts } = parcel;
   const account = await recall("account");
   // Work never goes out under another person's name, or to another server.
   if (!account?.token || account.server !== server || account.name !== person) return { state: "login" };
@@ -70,7 +92,13 @@ async function deliver({ key, server, person, upload, parts }) {
     await dropParcel(key);
     return { state: "sent", id, capture };
   } catch (error) {
-    if (error instanceof Refused) return { state: "refused", problems: error.problems };
+    if (error instanceof Refused) {
+      const { problems, status } = error;
+      await keepParcel({ ...parcel, refusal: problems });
+      // To somebody who is no longer a member, the collection is not there.
+      const isForbidden = status === 403 || problems.some(({ field }) => field === "page.collection");
+      return { state: isForbidden ? "forbidden" : "refused", problems };
+    }
     if (error instanceof LoginExpired) return { state: "login" };
     if (error instanceof Unreachable) return { state: "offline" };
     throw error;
@@ -79,7 +107,12 @@ async function deliver({ key, server, person, upload, parts }) {
 
 /** @param {Parcel} parcel */
 const subjectOf = ({ server, person, upload: { page, granularity } }) =>
-  JSON.stringify([server, person, page.url, page.collection, granularity]);
+  JSON.stringify([server, person, cleanAddress(page.url), granularity]);
+
+/** @type {(parcel: Parcel, earlier: Parcel) => boolean} */
+const supersedes = (parcel, earlier) =>
+  subjectOf(parcel) === subjectOf(earlier) &&
+  (Boolean(earlier.refusal) || parcel.upload.page.collection === earlier.upload.page.collection);
 
 /**
  * One change of the outbox at a time.

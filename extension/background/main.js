@@ -3,7 +3,7 @@
 import { callApi, LoginExpired } from "../shared/server.js";
 import { recall } from "../shared/storage.js";
 import { takeNextPage } from "../shared/tasks.js";
-import { discard, RETRY_ALARM, sendWaiting, submit, takePiece } from "./delivery.js";
+import { discard, RETRY_ALARM, sendElsewhere, sendWaiting, submit, takePiece } from "./delivery.js";
 import { photograph, showProgress } from "./tab.js";
 
 /** @type {(id: string) => Promise<number | null>} */
@@ -25,7 +25,10 @@ async function goToNextPage(campaign, sender) {
   return url !== null;
 }
 
-export const CALLS = { photograph, showProgress, takePiece, submit, sendWaiting, discard, scoreOf, goToNextPage };
+export const CALLS = {
+  ...{ photograph, showProgress, scoreOf, goToNextPage },
+  ...{ takePiece, submit, sendWaiting, sendElsewhere, discard },
+};
 
 chrome.runtime.onMessage.addListener(({ name, given }, sender, respond) => {
   /** @type {(given: any, sender: chrome.runtime.MessageSender) => unknown} */

@@ -2,19 +2,21 @@
 
 /** @import { Submission } from "../../static/editor/types.js" */
 /** @import { Anchor } from "./anchors.js" */
+/** @import { Choices } from "./share/shared-page.js" */
 /** @import { LiveSurface } from "./surface.js" */
-import { serializeDom } from "../../static/capture/dom-serializer.js";
 import { nextFrame } from "../../static/capture/page-preparation.js";
 import { pageSize } from "../../static/capture/page-tree.js";
 import { onPage } from "../../static/editor/model/geometry.js";
 import { locate } from "./anchors.js";
 import { FleetingContent } from "./fleeting-content.js";
-import { coverFormValues, layoutWithoutTypedText } from "./form-values.js";
 import { fateOf } from "./holdings.js";
 import { Reading } from "./reading.js";
-import { readResources } from "./resources.js";
+import { MOST_RESOURCES, readResources } from "./resources.js";
 import { takeScreenshot } from "./screenshot.js";
 import { holdStill, loadWholePage, returnToTop } from "./settling.js";
+import { cover, fieldBoxes } from "./share/fields.js";
+import { FrozenPage } from "./share/frozen-page.js";
+import { SharedPage } from "./share/shared-page.js";
 import { finishTransitions } from "./transitions.js";
 
 /** The page's scripts cannot be stopped. A late change or two are common, and are then over. */
@@ -30,9 +32,9 @@ const MOST_TRIES = 3;
  * @property {Misfit[]} misfits
  * @property {Reading[]} readings The page before its screenshot, and after.
  * @property {HTMLCanvasElement} screenshot
- * @property {Promise<Record<string, Blob>>} parts The upload's files. They are encoded while the person looks.
- * @property {number} resources
- * @property {string[]} unread
+ * @property {FrozenPage} frozen
+ * @property {(choices: Choices) => SharedPage} share
+ * @property {(choices: Choices) => Promise<Record<string, Blob>>} parts The upload's files. It paints the screenshot.
  * @property {boolean} isCut Whether the page goes on below the capture.
  * @property {boolean} hasMoved Whether boxes moved while the screenshot was taken.
  * @property {number | null} lacksFrom The height from which content that shows only in the window is missing.
@@ -68,26 +70,25 @@ export async function capturePage({ arrangement, headers }, overlay, submission,
       finishTransitions();
       shot = await shoot(overlay, signal, triesLeft === 1);
     }
-    const { readings, layout, html, screenshot, hasMoved } = shot;
+    const { readings, frozen, screenshot, hasMoved } = shot;
     const { blocks, misfits } = placeBlocks(readings[0], submission);
     const lacksFrom = fleeting.missingFrom(readings[0]);
-    const { resources, unread } = await resourcesRead;
+    const found = await resourcesRead;
     const fullHeight = pageSize(document).height;
-    const archive = {
-      resources: resources.map(({ body, ...listed }) => ({ ...listed, size: body.size })),
-      ...{ unread, truncated: readings[0].truncated, endless, loading, full_height: fullHeight, moving: hasMoved },
+    const notes = {
+      ...{ truncated: readings[0].truncated, endless, loading, full_height: fullHeight, moving: hasMoved },
       fleeting: lacksFrom !== null || misfits.some(({ isMissing }) => isMissing),
     };
-    const parts = encode(screenshot).then((png) => ({
-      screenshot: png,
-      layout: new Blob([JSON.stringify(layout)]),
-      html: new Blob([html]),
-      archive: new Blob([JSON.stringify(archive)]),
-      resources: new Blob(resources.map(({ body }) => body)),
-    }));
-    const size = { width: layout.width, height: layout.height };
-    const doubts = { misfits, hasMoved, lacksFrom, unread, isCut: endless || fullHeight > size.height };
-    return { size, blocks, readings, screenshot, parts, resources: resources.length, ...doubts };
+    // Most pages are sent as they are, so the screenshot is encoded while the person looks.
+    const encoded = encode(screenshot);
+    const share = (/** @type {Choices} */ choices) => new SharedPage(frozen, found, choices);
+    const parts = async (/** @type {Choices} */ choices) => {
+      cover(screenshot, choices.blackouts, "#000");
+      return filesOf(share(choices), await (choices.blackouts.length ? encode(screenshot) : encoded), notes);
+    };
+    const size = { width: readings[0].layout.width, height: readings[0].layout.height };
+    const doubts = { misfits, hasMoved, lacksFrom, isCut: endless || fullHeight > size.height };
+    return { size, blocks, readings, screenshot, frozen, share, parts, ...doubts };
   } finally {
     for (const step of undo) step();
   }
@@ -100,12 +101,25 @@ export async function capturePage({ arrangement, headers }, overlay, submission,
  */
 async function shoot(overlay, signal, isLastTry) {
   const reading = new Reading();
-  const [layout, html] = [layoutWithoutTypedText(reading), serializeDom({ personal: true })];
+  const [frozen, fields] = [new FrozenPage(reading), fieldBoxes(reading)];
   const { screenshot, hasMoved } = await takeScreenshot(reading, overlay, signal, isLastTry);
-  const readings = [reading, new Reading()];
+  const later = new Reading();
+  frozen.allowForMoves(later);
   // A field that moved meanwhile may show in either place.
-  for (const moment of readings) coverFormValues(screenshot, moment);
-  return { readings, layout, html, screenshot, hasMoved };
+  cover(screenshot, [...fields, ...fieldBoxes(later)]);
+  return { readings: [reading, later], frozen, screenshot, hasMoved };
+}
+
+/** @type {(shared: SharedPage, screenshot: Blob, notes: object) => Record<string, Blob>} */
+function filesOf({ layout, html, resources, unread }, screenshot, notes) {
+  const listed = resources.map(({ body, ...named }) => ({ ...named, size: body.size }));
+  return {
+    screenshot,
+    layout: new Blob([JSON.stringify(layout)]),
+    html: new Blob([html]),
+    archive: new Blob([JSON.stringify({ ...notes, resources: listed, unread: unread.slice(0, MOST_RESOURCES) })]),
+    resources: new Blob(resources.map(({ body }) => body)),
+  };
 }
 
 /** @type {(reading: Reading, submission: Submission) => Pick<Capture, "blocks" | "misfits">} */

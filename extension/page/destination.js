@@ -4,12 +4,13 @@
 /** @import { PageRecord, Setup } from "../shared/types.js" */
 import { Signal } from "../../static/editor/model/signal.js";
 import { element } from "../../static/editor/ui/dom.js";
+import { audienceOf, OWN_PLACE } from "../shared/destinations.js";
 
 export class Destination {
   changed = new Signal();
   #collection = element("select");
   #category = element("select");
-  #audience = element("p", { class: "live-audience" });
+  #audience = element("p", { class: "live-audience", role: "status" });
   #setup;
   #texts;
 
@@ -23,7 +24,9 @@ export class Destination {
     this.#texts = texts;
     const isOffered = setup.collections.some(({ slug }) => slug === earlier?.collection);
     this.#collection.append(...setup.collections.map(optionFor));
-    this.#collection.value = earlier && isOffered && !setup.task ? earlier.collection : setup.collection;
+    // A page whose collection is gone must not slip into a more public one.
+    const again = earlier && (isOffered ? earlier.collection : OWN_PLACE);
+    this.#collection.value = again && !setup.task ? again : setup.collection;
     this.#collection.disabled = Boolean(setup.task);
     this.element = element(
       "div",
@@ -47,13 +50,10 @@ export class Destination {
 
   /** @param {string} [category] */
   #draw(category) {
-    const { categories, name, public: isPublic } = this.collection;
+    const { categories, public: isPublic } = this.collection;
     this.#category.replaceChildren(...[{ slug: "", name: this.#texts("no_category") }, ...categories].map(optionFor));
     this.#category.selectedIndex = categories.findIndex(({ slug }) => slug === category) + 1;
-    const server = new URL(this.#setup.server).host;
-    this.#audience.textContent = isPublic
-      ? this.#texts("audience_public", { server })
-      : this.#texts("audience_members", { collection: name });
+    this.#audience.textContent = audienceOf(this.collection, this.#setup.server, this.#texts);
     this.#audience.classList.toggle("live-public", isPublic);
   }
 }

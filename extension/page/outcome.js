@@ -1,7 +1,7 @@
 /** Tells the person what became of their work. */
 
 /** @import { Editor } from "../../static/editor/editor.js" */
-/** @import { Texts } from "../../static/editor/types.js" */
+/** @import { Problem, Texts } from "../../static/editor/types.js" */
 /** @import { Task } from "../shared/types.js" */
 import { awaitScore } from "../../static/editor/score.js";
 import { button, element } from "../../static/editor/ui/dom.js";
@@ -37,11 +37,13 @@ export async function showSent(editor, texts, { id, capture, address, task }, on
   score.textContent = String((await awaitScore(() => callBackground("scoreOf", id), dialog)) ?? texts("score_pending"));
 }
 
-/** @type {(editor: Editor, texts: Texts, reason: "offline" | "login", onClose: () => void) => void} */
-export function showKept(editor, texts, reason, onClose) {
+/** @type {(editor: Editor, texts: Texts, outcome: {state: string, problems?: Problem[]}, onClose: () => void) => void} */
+export function showKept(editor, texts, { state, problems }, onClose) {
+  const reason = problems?.map(({ message }) => message).join(" ");
+  const waitsFor = state === "login" ? texts("kept_login") : texts("kept_offline");
   editor.dialog(
     texts("kept_title"),
-    element("p", {}, reason === "login" ? texts("kept_login") : texts("kept_offline")),
+    element("p", {}, reason ? texts("kept_forbidden", { reason }) : waitsFor),
     element("div", { class: "mob-buttons" }, button("mob-button mob-primary", onClose, texts("close_editor"))),
   );
 }

@@ -1,17 +1,17 @@
-/** Finds the styles, pictures, fonts and frames that a page shows. What its scripts fetched is none of these. */
+/** Finds the styles, pictures and fonts that a page shows. What its scripts fetched is none of these. */
 
 import { allElements, frameDocument, is } from "../../static/capture/page-tree.js";
 import { isWebAddress } from "../shared/addresses.js";
 
 /**
- * The form in which the page holds a resource. Another origin's frame is null.
- * @typedef {{frame?: Document | null, sheet?: CSSStyleSheet, image?: HTMLImageElement}} Shown
+ * The form in which the page holds a resource.
+ * @typedef {{sheet?: CSSStyleSheet, image?: HTMLImageElement, isFont?: boolean}} Shown
  * @typedef {(address: string | null | undefined, base: string, shown?: Shown) => void} Note
  */
 
 const LONGEST_ADDRESS = 8000;
 const SOURCES = {
-  href: "link[rel~=stylesheet i], link[rel~=icon i], image, use",
+  href: "link[rel~=stylesheet i], image, use",
   poster: "video",
   src: "input[type=image i]",
 };
@@ -45,7 +45,6 @@ export function surveyResources() {
 function noteElement(element, note) {
   const [base, image] = [element.baseURI, /** @type {HTMLImageElement} */ (element)];
   if (is(element, "img")) note(image.currentSrc, base, { image });
-  if (is(element, "iframe, frame")) note(element.getAttribute("src"), base, { frame: frameDocument(element) });
   for (const [name, selector] of Object.entries(SOURCES)) {
     if (is(element, selector)) note(element.getAttribute(name) ?? element.getAttribute(`xlink:${name}`), base);
   }
@@ -68,7 +67,7 @@ function noteSheet(sheet, page, note) {
     if (rule.type !== CSSRule.FONT_FACE_RULE) continue;
     const { style } = /** @type {CSSFontFaceRule} */ (rule);
     const file = addressesIn(style.getPropertyValue("src")).find((url) => !/\.eot/i.test(url));
-    if (isInUse(style, page)) note(file, base);
+    if (isInUse(style, page)) note(file, base, { isFont: true });
   }
 }
 

@@ -1,13 +1,12 @@
 /** Reads a page's resources again, from the browser's cache, for its archive. */
 
 /** @import { Shown } from "./resource-survey.js" */
-import { serializeDom } from "../../static/capture/dom-serializer.js";
 import { element } from "../../static/editor/ui/dom.js";
 import { surveyResources } from "./resource-survey.js";
 
 /** @typedef {{url: string, content_type: string, body: Blob}} Resource */
 
-const MOST_RESOURCES = 2000;
+export const MOST_RESOURCES = 2000;
 const MOST_BYTES = 40 * 2 ** 20;
 const READ_MS = 5000;
 const READERS = 8;
@@ -15,33 +14,44 @@ const READERS = 8;
 const NOT_FOR_SHOW = /html|json|script/i;
 
 /**
- * Only the bodies and their types are kept, so no cookie or other header is.
- * @returns {Promise<{resources: Resource[], unread: string[]}>}
+ * Only the bodies and their media types are kept, so no cookie or other header is.
+ * @returns {Promise<Map<string, Blob | string | null>>} By address. A style sheet is text, and null is unread.
  */
 export async function readResources() {
   const found = [...surveyResources()];
   const waiting = found.slice(0, MOST_RESOURCES);
-  const unread = found.slice(MOST_RESOURCES).map(([url]) => url);
-  /** @type {Resource[]} */
-  const resources = [];
+  /** @type {Map<string, Blob | string | null>} */
+  const read = new Map(found.map(([url]) => [url, null]));
   const signal = AbortSignal.timeout(READ_MS);
   let room = MOST_BYTES;
 
   async function reader() {
     for (let next = waiting.shift(); next; next = waiting.shift()) {
       const [url, shown] = next;
-      // A frame is never asked for again: its server's answer may hold form values.
-      const fetched = "frame" in shown ? null : await fetchAgain(url, room, signal).catch(() => null);
+      const fetched = await fetchAgain(url, room, signal).catch(() => null);
       const body = fetched ?? (await copyOf(shown, signal).catch(() => null));
-      if (body && body.size <= room) {
-        room -= body.size;
-        resources.push({ url, content_type: body.type.slice(0, 200), body });
-      } else unread.push(url);
+      if (!body || body.size > room) continue;
+      room -= body.size;
+      const [type] = body.type.split(";");
+      if (shown.sheet || type === "text/css") read.set(url, await textOf(body));
+      else if (!type.startsWith("text/") || shown.isFont) read.set(url, body.slice(0, body.size, type.slice(0, 200)));
     }
   }
 
   await Promise.all(Array.from({ length: READERS }, reader));
-  return { resources, unread: unread.sort().slice(0, MOST_RESOURCES) };
+  return read;
+}
+
+/** @param {Blob} sheet */
+async function textOf(sheet) {
+  const text = await sheet.text();
+  const [, named] = /charset="?([\w-]+)/.exec(sheet.type) ?? /^@charset "([\w-]+)"/.exec(text) ?? [];
+  try {
+    return named ? new TextDecoder(named).decode(await sheet.arrayBuffer()) : text;
+  } catch {
+    // No browser knows that encoding.
+    return text;
+  }
 }
 
 /** @type {(url: string, room: number, signal: AbortSignal) => Promise<Blob | null>} */
@@ -57,8 +67,7 @@ async function fetchAgain(url, room, signal) {
  * What the page itself holds. In Firefox, its CSP can forbid the extension to fetch. Another origin's content throws.
  * @type {(shown: Shown, signal: AbortSignal) => Promise<Blob | null>}
  */
-async function copyOf({ frame, sheet, image }, signal) {
-  if (frame) return new Blob([serializeDom({ page: frame, personal: true })], { type: "text/html; charset=utf-8" });
+async function copyOf({ sheet, image }, signal) {
   if (sheet) {
     const rules = Array.from(sheet.cssRules, (rule) => `${rule.cssText}\n`);
     return new Blob(rules, { type: "text/css; charset=utf-8" });

@@ -1,45 +1,65 @@
 /** Shows what would be shared and with whom, and asks. */
 
 /** @import { Editor } from "../../static/editor/editor.js" */
-/** @import { Texts } from "../../static/editor/types.js" */
+/** @import { Rect, Texts } from "../../static/editor/types.js" */
 /** @import { Capture } from "./capture.js" */
+/** @import { Choices } from "./share/shared-page.js" */
 import { button, element, place } from "../../static/editor/ui/dom.js";
+import { Blackouts } from "./blackouts.js";
+import { PageName } from "./page-name.js";
 
-const PREVIEW_WIDTH = 800;
+const PREVIEW_WIDTH = 1200;
+
+/**
+ * @typedef {object} Offer
+ * @property {string} url
+ * @property {boolean} isFixed Whether the address is a campaign's.
+ * @property {boolean} wasCleaned Whether something has been left out of the address.
+ * @property {string} [title] One that the person wrote.
+ * @property {Rect[]} blackouts
+ */
 
 /**
  * @param {Editor} editor
  * @param {Texts} texts
- * @param {{url: string, title: string, capture: Capture, destination: HTMLElement}} shared
- * @returns {Promise<boolean>}
+ * @param {{offer: Offer, capture: Capture, destination: HTMLElement}} shared
+ * @returns {Promise<{isConfirmed: boolean, choices: Choices, editedTitle?: string}>}
  */
-export function confirmSharing(editor, texts, { url, title, capture, destination }) {
+export function confirmSharing(editor, texts, { offer, capture, destination }) {
   const home = element("div");
   destination.replaceWith(home);
+  const sheet = preview(texts, capture);
+  const blackouts = new Blackouts(sheet, capture.frozen, texts, offer.blackouts);
+  const name = new PageName(capture.frozen, texts, offer);
+  name.leaveOut(blackouts.rects);
+  blackouts.changed.listen(() => name.leaveOut(blackouts.rects));
+  const choices = () => ({ url: name.url ?? offer.url, title: name.title, blackouts: blackouts.rects });
+  const { resources, unread } = capture.share(choices());
   const cancel = button("mob-button", () => dialog.close(), texts("cancel"));
-  const confirm = button("mob-button mob-primary", () => dialog.close("confirmed"), texts("confirm"));
+  const onConfirm = () => (name.url ? dialog.close("confirmed") : name.focusAddress());
   const facts = element(
     "div",
     { class: "live-facts" },
-    element("h3", {}, texts("review_what")),
-    element("p", {}, element("strong", {}, title), element("span", { class: "live-address" }, url)),
-    contents(texts, capture),
-    ...cautions(texts, capture),
-    element("p", { class: "mob-muted" }, texts("review_left_out")),
     element("h3", {}, texts("review_who")),
     destination,
+    element("h3", {}, texts("review_what")),
+    name.element,
+    contents(texts, capture, resources.length),
+    ...cautions(texts, capture, unread),
+    element("p", { class: "mob-muted" }, texts("review_left_out")),
     element("p", { class: "mob-muted" }, texts("review_take_back")),
   );
+  const shown = element("div", { class: "live-preview", tabindex: "0" }, sheet);
   const dialog = editor.dialog(
     texts("review_title"),
-    element("div", { class: "live-review" }, preview(texts, capture), facts),
-    element("div", { class: "mob-buttons" }, cancel, confirm),
+    element("div", { class: "live-review" }, element("div", {}, shown, blackouts.element), facts),
+    element("div", { class: "mob-buttons" }, cancel, button("mob-button mob-primary", onConfirm, texts("confirm"))),
   );
-  dialog.classList.add("mob-wide");
+  dialog.classList.add("mob-wide", "live-reviewing");
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       home.replaceWith(destination);
-      resolve(dialog.returnValue === "confirmed");
+      resolve({ isConfirmed: dialog.returnValue === "confirmed", choices: choices(), editedTitle: name.editedTitle });
     });
   });
 }
@@ -59,11 +79,11 @@ function preview(texts, { screenshot, size, blocks, misfits }) {
     place(mark, block, size);
     return mark;
   });
-  return element("div", { class: "live-preview", tabindex: "0" }, element("div", {}, picture, ...marks));
+  return element("div", {}, picture, ...marks);
 }
 
-/** @type {(texts: Texts, capture: Capture) => HTMLElement} */
-function contents(texts, { size, blocks, resources }) {
+/** @type {(texts: Texts, capture: Capture, resources: number) => HTMLElement} */
+function contents(texts, { size, blocks }, resources) {
   const items = [
     texts("review_blocks", { count: blocks.length }),
     texts("review_screenshot", size),
@@ -73,8 +93,8 @@ function contents(texts, { size, blocks, resources }) {
   return element("ul", {}, ...items.map((item) => element("li", {}, item)));
 }
 
-/** @type {(texts: Texts, capture: Capture) => HTMLElement[]} */
-function cautions(texts, { isCut, hasMoved, lacksFrom, misfits, size, unread }) {
+/** @type {(texts: Texts, capture: Capture, unread: string[]) => HTMLElement[]} */
+function cautions(texts, { isCut, hasMoved, lacksFrom, misfits, size }, unread) {
   const notes = [
     lacksFrom !== null && texts("review_fleeting", { height: lacksFrom }),
     isCut && texts("review_cut", size),

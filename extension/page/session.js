@@ -3,12 +3,14 @@
 /** @import { Editor } from "../../static/editor/editor.js" */
 /** @import { Submission } from "../../static/editor/types.js" */
 /** @import { Setup } from "../shared/types.js" */
+/** @import { Capture } from "./capture.js" */
 /** @import { Reading } from "./reading.js" */
 import { pageSize } from "../../static/capture/page-tree.js";
 import { createTexts, openEditor, SendError } from "../../static/editor/editor.js";
 import { check } from "../../static/editor/model/rules.js";
 import { button, element } from "../../static/editor/ui/dom.js";
 import { workAddress } from "../shared/addresses.js";
+import { cleanAddress } from "../shared/secrets.js";
 import { pageRecord, recall, remember } from "../shared/storage.js";
 import { markSent } from "../shared/tasks.js";
 import { capturePage } from "./capture.js";
@@ -183,7 +185,6 @@ export class Session {
     const capture = await this.#capture(submission);
     if (!capture) return false;
     if (capture.readings.some((reading) => view.hasGivenWayIn(reading))) return this.#leave(editor, true);
-    const [url, title] = [view.addressOf(capture.readings[0]), capture.readings[0].layout.title];
     const { blocks, size } = capture;
     const ensureValid = () => {
       const { labels, strict_granularity: strictGranularity } = destination.collection;
@@ -196,13 +197,15 @@ export class Session {
       if (errors.length) throw new SendError(errors);
     };
     ensureValid();
-    if (!(await confirmSharing(editor, texts, { url, title, capture, destination: destination.element }))) return false;
+    const choices = await this.#review(editor, view, capture, destination);
+    if (!choices) return false;
     // An app may draw a view well before it names it.
     if (view.hasGivenWayIn(capture.readings[0])) return this.#leave(editor, true);
     // The collection can be changed in the dialog.
     ensureValid();
+    const { url, title } = choices;
     const upload = { page: { url, title, ...size, ...destination.choice }, granularity, blocks, seconds };
-    const outcome = await handOver({ server, person, upload, parts: await capture.parts });
+    const outcome = await handOver({ server, person, upload, parts: await capture.parts(choices) });
     if (outcome.state === "refused") {
       throw new SendError(outcome.problems.map((problem) => ({ message: texts("too_large"), ...problem })));
     }
@@ -210,13 +213,36 @@ export class Session {
     await Promise.all([
       record.set("sent", { blocks: anchored, granularity }),
       record.set("destination", destination.choice),
-      task && markSent(task),
+      task && outcome.state !== "forbidden" && markSent(task),
     ]);
     if (outcome.state === "sent") {
       const address = workAddress(server, { ...outcome, granularity });
       showSent(editor, texts, { ...outcome, address, task }, this.#onClose);
-    } else showKept(editor, texts, outcome.state, this.#onClose);
+    } else showKept(editor, texts, outcome, this.#onClose);
     return true;
+  }
+
+  /**
+   * Gives null where the person cancelled. What they left out stays so for the next time, either way.
+   * @param {Editor} editor
+   * @param {PageView} view
+   * @param {Capture} capture
+   * @param {Destination} destination
+   */
+  async #review(editor, view, capture, { element: destination }) {
+    const address = view.addressOf(capture.readings[0]);
+    const [clean, earlier] = [view.task ? address : cleanAddress(address), await view.record.get("shared")];
+    const offer = {
+      url: (!view.task && earlier?.url) || clean,
+      title: earlier?.title,
+      blackouts: earlier?.blackouts ?? [],
+      isFixed: Boolean(view.task),
+      wasCleaned: clean !== address,
+    };
+    const answer = await confirmSharing(editor, this.#texts, { offer, capture, destination });
+    const { url, blackouts } = answer.choices;
+    await view.record.set("shared", { url: url === clean ? undefined : url, title: answer.editedTitle, blackouts });
+    return answer.isConfirmed ? answer.choices : null;
   }
 
   /**

@@ -2,7 +2,8 @@
 
 /** @import { Account, Collection, Setup, Task } from "../shared/types.js" */
 import { STYLE_SHEETS } from "../../static/editor/editor.js";
-import { listAll } from "../shared/server.js";
+import { destinationsAmong, OWN_PLACE } from "../shared/destinations.js";
+import { callApi, listAll } from "../shared/server.js";
 import { recall, remember } from "../shared/storage.js";
 import { language, messages, texts } from "./controls.js";
 
@@ -36,6 +37,8 @@ export async function callPage(tabId, name, given) {
  */
 export async function fetchCollections(account) {
   const [listed, labels] = await Promise.all([listAll(account, "collections"), listAll(account, "labels")]);
+  // The private place is listed only once it holds a page.
+  if (!listed.some((collection) => collection.is_own)) listed.push(await callApi(account, `collections/${OWN_PLACE}`));
   const collections = listed.map((collection) => ({
     ...collection,
     labels: labels.filter(({ slug, retired }) => !retired && collection.labels.includes(slug)),
@@ -47,17 +50,21 @@ export async function fetchCollections(account) {
 /**
  * @param {number} tabId
  * @param {Account} account
- * @param {Collection[]} collections
- * @param {{collection?: string, granularity?: number, task?: Task}} hints Where others have worked on this page.
+ * @param {Collection[]} known
+ * @param {{collection?: string, isOwnWork?: boolean, granularity?: number, task?: Task}} hints Where this page is.
  */
-export async function openEditorIn(tabId, account, collections, { task, ...others }) {
-  if (!collections.length) throw new Error(texts("no_collections"));
-  const slugs = collections.map(({ slug }) => slug);
-  const wanted = [task?.collection, others.collection, await recall("collection"), "default"];
+export async function openEditorIn(tabId, account, known, { task, ...others }) {
+  const collections = destinationsAmong(known, texts, task?.collection);
+  const named = (/** @type {string | undefined} */ wanted) => collections.find(({ slug }) => slug === wanted);
+  const isInOwnPlace = known.some(({ slug, is_own: isOwn }) => isOwn && slug === others.collection);
+  const [holder, last] = [named(isInOwnPlace ? OWN_PLACE : others.collection), named(await recall("collection"))];
+  // That others have made an address public says nothing of what this person sees at it.
+  const mayFollow = !holder?.public || others.isOwnWork || last?.public;
+  const first = named(task?.collection) ?? (mayFollow ? holder : undefined) ?? last ?? collections[0];
   await callPage(tabId, "open", {
     ...{ server: account.server, person: account.name, language, messages, collections },
     styles: (await styles).join("\n"),
-    collection: wanted.find((slug) => slug && slugs.includes(slug)) ?? slugs[0],
+    collection: first.slug,
     granularity: task?.granularity ?? others.granularity ?? 0,
     task,
   });

@@ -30,14 +30,15 @@ export async function lookUp(caller, url) {
   );
 }
 
-/** @type {(pages: KnownPage[], server: string, account: Account | undefined, redraw: () => void) => HTMLElement} */
-export function showStanding(pages, server, account, redraw) {
-  const shown = pages.map(({ collection, captures, scores, own }) =>
+/** @type {(pages: KnownPage[], server: string, account: Account | undefined, redraw: () => void) => Promise<HTMLElement>} */
+export async function showStanding(pages, server, account, redraw) {
+  const names = await Promise.all(pages.map(({ collection }) => nameOf(collection, account)));
+  const shown = pages.map(({ captures, scores, own }, index) =>
     element(
       "div",
       { class: "repository" },
       line(
-        element("strong", {}, texts("in_repository", { collection })),
+        element("strong", {}, texts("in_repository", { collection: names[index] })),
         ...captures.slice(0, 1).map((capture) => link(`${server}/captures/${capture}/`, texts("open_on_site"))),
       ),
       ...(scores.length ? [scoreTable(scores), help("scores")] : []),
@@ -49,6 +50,15 @@ export function showStanding(pages, server, account, redraw) {
     {},
     ...(shown.length ? shown : [element("p", { class: "repository muted" }, texts("not_in_repository"))]),
   );
+}
+
+/**
+ * A private place's slug is random, and means nothing to its owner.
+ * @type {(slug: string, account: Account | undefined) => Promise<string>}
+ */
+async function nameOf(slug, account) {
+  const collection = account?.token ? await callApi(account, `collections/${slug}`).catch(() => null) : null;
+  return collection?.is_own ? texts("own_place") : slug;
 }
 
 /** @param {Score[]} scores */

@@ -3,7 +3,8 @@
 /** @import { Account, Task } from "../shared/types.js" */
 import { element } from "../../static/editor/ui/dom.js";
 import { isWebAddress, pageAddress } from "../shared/addresses.js";
-import { recall } from "../shared/storage.js";
+import { cleanAddress } from "../shared/secrets.js";
+import { pageRecord, recall } from "../shared/storage.js";
 import { isTaskAt } from "../shared/tasks.js";
 import { action, describe, link, notice, texts } from "./controls.js";
 import { callPage, fetchCollections, openEditorIn } from "./launcher.js";
@@ -27,7 +28,7 @@ export function pageSection(tab, server, account, held, redraw) {
   }
   const url = pageAddress(tab.url);
   const task = held && isTaskAt(held, url) ? held : undefined;
-  const found = lookUp(account ?? { server }, task?.url ?? url);
+  const found = sharedAddress(url, account).then((shared) => lookUp(account ?? { server }, task?.url ?? shared));
   const [starter, standing] = [element("div"), element("div", { class: "repository muted" }, texts("asking"))];
   section.append(...(task ? [taskNote(task)] : []), starter, standing);
   startControls(tab.id, task, account, found).then((controls) => {
@@ -35,10 +36,19 @@ export function pageSection(tab, server, account, held, redraw) {
     if (account?.token) starter.querySelector("button")?.focus();
   });
   found.then(
-    (pages) => standing.replaceWith(showStanding(pages, server, account, redraw)),
+    async (pages) => standing.replaceWith(await showStanding(pages, server, account, redraw)),
     (error) => standing.replaceChildren(notice("warning", describe(error))),
   );
   return section;
+}
+
+/**
+ * The server is asked about a page under the address that it would be sent with.
+ * @type {(url: string, account: Account | undefined) => Promise<string>}
+ */
+async function sharedAddress(url, account) {
+  const edited = account && (await pageRecord(account.server, account.name, url).get("shared"));
+  return edited?.url ?? cleanAddress(url);
 }
 
 /**
@@ -61,9 +71,11 @@ async function startControls(tabId, task, account, found) {
     /** @type {Promise<undefined>} */
     const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
     await Promise.race([answers, patience]);
-    const [page] = (await Promise.race([found.catch(() => null), patience])) ?? [];
+    const pages = (await Promise.race([found.catch(() => null), patience])) ?? [];
+    const page = pages.find(({ own }) => own.length) ?? pages.at(0);
     const busiest = page?.scores.toSorted((a, b) => b.contributors - a.contributors)[0];
-    const hints = { task, collection: page?.collection, granularity: (page?.own[0] ?? busiest)?.granularity };
+    const granularity = (page?.own[0] ?? busiest)?.granularity;
+    const hints = { task, collection: page?.collection, isOwnWork: Boolean(page?.own.length), granularity };
     await openEditorIn(tabId, account, (await recall("collections")) ?? (await fresh), hints);
     window.close();
   };

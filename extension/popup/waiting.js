@@ -3,8 +3,11 @@
 /** @import { Account, Parcel } from "../shared/types.js" */
 import { element } from "../../static/editor/ui/dom.js";
 import { callBackground } from "../shared/background-calls.js";
+import { audienceOf, destinationsAmong } from "../shared/destinations.js";
 import { allParcels } from "../shared/outbox.js";
+import { recall } from "../shared/storage.js";
 import { action, line, link, notice, texts } from "./controls.js";
+import { fetchCollections } from "./launcher.js";
 
 /** @type {(account: Account | undefined, redraw: () => void) => HTMLElement} */
 export function waitingSection(account, redraw) {
@@ -34,7 +37,7 @@ export function waitingSection(account, redraw) {
     const owners = new Set(others.map(({ person, server }) => `${person} (${new URL(server).host})`));
     section.append(
       element("h2", {}, texts("waiting")),
-      ...parcels.filter(isOwn).map((parcel) => parcelLine(parcel, redraw)),
+      ...parcels.filter(isOwn).map((parcel) => parcelLine(parcel, /** @type {Account} */ (account), redraw)),
       ...[...owners].map((person) => element("p", { class: "muted" }, texts("waiting_for", { person }))),
       ...(canSend ? [line("", action("send_now", sendNow))] : []),
     );
@@ -43,8 +46,8 @@ export function waitingSection(account, redraw) {
   return section;
 }
 
-/** @type {(parcel: Parcel, redraw: () => void) => HTMLElement} */
-function parcelLine({ key, upload: { page }, refusal }, redraw) {
+/** @type {(parcel: Parcel, account: Account, redraw: () => void) => HTMLElement} */
+function parcelLine({ key, upload: { page }, refusal }, account, redraw) {
   const reason = refusal?.map((problem) => problem.message ?? texts("too_large")).join(" ");
   return element(
     "div",
@@ -54,5 +57,24 @@ function parcelLine({ key, upload: { page }, refusal }, redraw) {
       action("discard", () => callBackground("discard", key).then(redraw)),
     ),
     ...(reason ? [notice("error", texts("refused", { reason }))] : []),
+    ...(reason && account.token ? [otherDestination(key, account, redraw)] : []),
   );
+}
+
+/** @type {(key: string, account: Account, redraw: () => void) => HTMLElement} */
+function otherDestination(key, account, redraw) {
+  const group = element("div", { class: "elsewhere" });
+  const known = fetchCollections(account).catch(async () => (await recall("collections")) ?? []);
+  known.then((collections) => {
+    const offered = destinationsAmong(collections, texts);
+    const options = offered.map(({ slug, name }) => element("option", { value: slug }, name));
+    const list = element("select", { "aria-label": texts("collection") }, ...options);
+    const audience = element("p", { role: "status" });
+    const tell = () => (audience.textContent = audienceOf(offered[list.selectedIndex], account.server, texts));
+    list.addEventListener("change", tell);
+    tell();
+    const send = () => callBackground("sendElsewhere", { key, collection: list.value }).then(redraw);
+    group.append(line(list, action("send_there", send)), audience);
+  });
+  return group;
 }

@@ -14,10 +14,14 @@ export class Unreachable extends Error {}
 export class LoginExpired extends Error {}
 
 export class Refused extends Error {
-  /** @param {Problem[]} problems */
-  constructor(problems) {
+  /**
+   * @param {(Problem & {field?: string})[]} problems
+   * @param {number} [status]
+   */
+  constructor(problems, status) {
     super(problems.map((problem) => problem.message).join(" "));
     this.problems = problems;
+    this.status = status;
   }
 }
 
@@ -67,9 +71,10 @@ export async function callApi({ server, token }, path, call = {}) {
     await expire(token);
     throw new LoginExpired();
   }
-  if (status < 500 && !WORTH_ANOTHER_TRY.has(status) && answer?.errors?.length) throw new Refused(answer.errors);
+  const isRefusal = status < 500 && !WORTH_ANOTHER_TRY.has(status) && answer?.errors?.length;
+  if (isRefusal) throw new Refused(answer.errors, status);
   // A proxy in front of the server words this refusal its own way.
-  if (status === 413) throw new Refused([{ code: "too_large" }]);
+  if (status === 413) throw new Refused([{ code: "too_large" }], status);
   throw new Unreachable(`${path} answered ${status}`);
 }
 

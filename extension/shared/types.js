@@ -16,6 +16,9 @@
  * @property {string} name
  * @property {boolean} public
  * @property {boolean} strict_granularity
+ * @property {boolean} [may_add]
+ * @property {boolean} [may_segment]
+ * @property {boolean} [is_own] Whether it is the person's private place.
  * @property {{slug: string, name: string}[]} categories
  * @property {Label[]} labels
  */
@@ -41,6 +44,7 @@
  * @property {Draft} [draft]
  * @property {{blocks: PlainBlock[], granularity: number}} [sent]
  * @property {{collection: string, category: string}} [destination]
+ * @property {{url?: string, title?: string, blackouts: Rect[]}} [shared] What they changed in the last review.
  * @property {import("../page/page-view.js").Sighting} [view]
  * @property {string} [latest] Under a site's origin: its address that was last worked on.
  */
@@ -81,7 +85,7 @@
 
 /**
  * @typedef {{state: "sent", id: string, capture: string} | {state: "offline" | "login"} |
- *   {state: "refused", problems: Problem[]}} Outcome
+ *   {state: "refused" | "forbidden", problems: Problem[]}} Outcome
  */
 
 export {};

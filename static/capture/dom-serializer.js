@@ -13,96 +13,136 @@ const LEFT_OUT =
   "noscript, base, script:not([type*=json i]), meta[charset], meta[http-equiv], meta[name*=csrf i], " +
   `link[rel~=modulepreload], link[as=script], [${OVERLAY_ATTRIBUTE}]`;
 const LEFT_OUT_ATTRIBUTE = /^(on[a-z]+|nonce|integrity|srcdoc)$|["'<>/=\s]/;
-const CHOICE_ATTRIBUTES = ["checked", "selected", "aria-checked", "aria-valuenow", "aria-valuetext"];
 /** @type {Record<string, string>} */
 const ESCAPES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+
+/**
+ * Says what is written of each node. A piece is HTML, or a function that gives it later.
+ * @template {string | ((given: any) => string)} Piece
+ * @typedef {object} DomWriter
+ * @property {(element: Element) => string | null} replacement Null for an element that is written.
+ * @property {(page: Document) => Piece} base
+ * @property {(element: Element) => Piece} attributes
+ * @property {(node: Node) => Piece} text
+ * @property {(tag: string, text: string, owner: Node) => Piece} rawText
+ */
 
 /**
  * Open shadow roots become declarative ones, and frames that scripts wrote become `srcdoc`.
  * Scripts, comments and the values of form fields are left out.
  * @param {object} [options]
  * @param {Document} [options.page]
- * @param {boolean} [options.personal] For a page behind a login: also leaves out data scripts, the text of editable
- *   elements, and which boxes and options are chosen.
  * @param {Map<Element, string>} [options.standIns] The HTML of frames, and the pictures of canvases, that the page may
  *   not read.
  * @returns {string}
  */
-export function serializeDom({ page = document, personal = false, standIns = new Map() } = {}) {
+export function serializeDom({ page = document, standIns = new Map() } = {}) {
+  return domPieces(page, {
+    replacement: (element) => (is(element, LEFT_OUT) ? "" : null),
+    base: ({ baseURI }) => (/^https?:/.test(baseURI) ? `<base href="${escapeHtml(baseURI)}">` : ""),
+    attributes: (element) => attributesText(archivedAttributes(element, standIns)),
+    text: (node) => escapeHtml(node.nodeValue ?? ""),
+    rawText,
+  }).join("");
+}
+
+/**
+ * @template {string | ((given: any) => string)} Piece
+ * @param {Document} page
+ * @param {DomWriter<Piece>} writer
+ * @returns {(Piece | string)[]}
+ */
+export function domPieces(page, writer) {
+  /** @type {(Piece | string)[]} */
   const parts = [page.doctype ? new XMLSerializer().serializeToString(page.doctype) : ""];
-  /** @type {(Node | string)[]} */
+  /** @type {(Node | Piece | string)[]} */
   const stack = [page.documentElement];
   const splintedChildren = splinter();
   /** @type {(parent: Node) => void} */
   const pushChildren = (parent) => {
     for (const child of splintedChildren(parent).reverse()) stack.push(child);
   };
+  /** @type {(root: Document | ShadowRoot) => void} */
+  const pushAdoptedStyles = (root) => {
+    const rules = adoptedRules(root);
+    if (rules) stack.push("</style>", writer.rawText("style", rules, root), "<style>");
+  };
 
   for (let item = stack.pop(); item !== undefined; item = stack.pop()) {
-    if (typeof item === "string") {
+    if (typeof item !== "object") {
       parts.push(item);
     } else if (!isElement(item)) {
       if (item.nodeType === Node.TEXT_NODE || item.nodeType === Node.CDATA_SECTION_NODE) {
-        if (!(personal && item.parentElement?.isContentEditable)) parts.push(escapeHtml(item.nodeValue ?? ""));
+        parts.push(writer.text(item));
       } else if (item.previousSibling?.nodeType === Node.TEXT_NODE) {
         // Two text nodes would otherwise be read back as one, and paths would shift.
         parts.push("<!---->");
       }
-    } else if (!is(item, personal ? `script, ${LEFT_OUT}` : LEFT_OUT)) {
+    } else {
+      const replacement = writer.replacement(item);
+      if (replacement !== null) {
+        parts.push(replacement);
+        continue;
+      }
       const isHtml = item.namespaceURI === XHTML;
       const tag = isHtml ? domProperty(item, "nodeName").toLowerCase() : item.localName;
-      parts.push(`<${tag}${attributesText(item, personal, standIns)}>`);
+      parts.push(`<${tag}`, writer.attributes(item), ">");
       if (isHtml && VOID_TAGS.has(tag)) continue;
       stack.push(`</${tag}>`);
-      if (isHtml && RAW_TEXT_TAGS.has(tag)) parts.push(rawText(tag, textOfRawElement(item)));
+      if (isHtml && RAW_TEXT_TAGS.has(tag)) parts.push(writer.rawText(tag, textOfRawElement(item), item));
       if (isHtml && (RAW_TEXT_TAGS.has(tag) || EMPTIED_TAGS.has(tag))) continue;
       // The parser drops a line break that follows <pre> at once.
       if (tag === "pre" && item.firstChild?.nodeValue?.startsWith("\n")) parts.push("\n");
-      if (item === page.head) parts.push(headStart(page));
-      if (item === page.body) stack.push(adoptedStyles(page));
+      if (item === page.head) parts.push('<meta charset="utf-8">', writer.base(page));
+      if (item === page.body) pushAdoptedStyles(page);
       pushChildren(item);
       if (item.shadowRoot) {
-        stack.push("</template>", adoptedStyles(item.shadowRoot));
+        stack.push("</template>");
+        pushAdoptedStyles(item.shadowRoot);
         pushChildren(item.shadowRoot);
         parts.push('<template shadowrootmode="open">');
       }
     }
   }
-  return parts.join("");
-}
-
-/** @param {Document} page */
-function headStart(page) {
-  const base = /^https?:/.test(page.baseURI) ? `<base href="${escapeHtml(page.baseURI)}">` : "";
-  return `<meta charset="utf-8">${base}`;
+  return parts;
 }
 
 /**
+ * Those that can be written, and that run nothing.
  * @param {Element} element
- * @param {boolean} personal
- * @param {Map<Element, string>} standIns
  */
-function attributesText(element, personal, standIns) {
-  const attributes = new Map(
+export function inertAttributes(element) {
+  return new Map(
     element
       .getAttributeNames()
       .filter((name) => !LEFT_OUT_ATTRIBUTE.test(name) && name !== CUT_ATTRIBUTE)
       .map((name) => [name, element.getAttribute(name) ?? ""]),
   );
-  // A custom field may mirror its value in an attribute too.
-  const isField = element.localName === "input" || (personal && element.localName.includes("-"));
+}
+
+/** @param {Map<string, string>} attributes */
+export function attributesText(attributes) {
+  return [...attributes].map(([name, value]) => ` ${name}="${escapeHtml(value)}"`).join("");
+}
+
+/**
+ * @param {Element} element
+ * @param {Map<Element, string>} standIns
+ */
+function archivedAttributes(element, standIns) {
+  const attributes = inertAttributes(element);
+  const isField = element.localName === "input";
   if (isField && !LABELLED_BY_VALUE.has(attributes.get("type")?.toLowerCase() ?? "")) attributes.delete("value");
-  for (const name of personal ? CHOICE_ATTRIBUTES : []) attributes.delete(name);
   const framed = addresslessDocument(element);
   const srcdoc = element.localName === "iframe" && standIns.get(element);
   if (srcdoc || framed?.documentElement) {
     attributes.delete("src");
-    attributes.set("srcdoc", srcdoc || serializeDom({ page: framed ?? undefined, personal, standIns }));
+    attributes.set("srcdoc", srcdoc || serializeDom({ page: framed ?? undefined, standIns }));
   }
   const picture = pictureAttributes(element, standIns.get(element));
   for (const [name, value] of Object.entries(picture)) attributes.set(name, value);
   if (picture.poster) attributes.delete("autoplay");
-  return [...attributes].map(([name, value]) => ` ${name}="${escapeHtml(value)}"`).join("");
+  return attributes;
 }
 
 /**
@@ -133,12 +173,11 @@ function textOfRawElement(element) {
 }
 
 /** @param {Document | ShadowRoot} root */
-function adoptedStyles(root) {
-  const rules = Array.from(root.adoptedStyleSheets ?? [])
+function adoptedRules(root) {
+  return Array.from(root.adoptedStyleSheets ?? [])
     .filter((sheet) => !ownSheets.has(sheet))
     .map(rulesText)
     .join("\n");
-  return rules && `<style>${rawText("style", rules)}</style>`;
 }
 
 /** @param {CSSStyleSheet} sheet */
@@ -150,11 +189,11 @@ function rulesText(sheet) {
  * @param {string} tag
  * @param {string} text
  */
-function rawText(tag, text) {
+export function rawText(tag, text) {
   return text.replace(new RegExp(`</(?=${tag})`, "gi"), "<\\/");
 }
 
 /** @param {string} text */
-function escapeHtml(text) {
+export function escapeHtml(text) {
   return text.replace(/[&<>"]/g, (character) => ESCAPES[character]);
 }

@@ -47,7 +47,7 @@ def test_lazy_images_keep_the_styles_that_select_them_as_lazy(person, site):
       <div style="overflow:hidden"><img loading="lazy" src="aside.png" style="margin-left:9000px"></div>"""
     stored = captured(person, site.page(body))
     assert painted_box(stored.pixels, RED) == [0, 9000, 70, 90]
-    assert stored.archive.find(site.url("/aside.png")).body == png(GREEN)
+    assert stored.archive.find(site.url("/aside.png")) is None, "it lies out of sight"
     assert stored.capture["notes"] == []
 
 
@@ -101,9 +101,9 @@ def test_shadow_dom_frames_right_to_left_text_and_a_strict_policy(person, site, 
         "require-trusted-types-for 'script'"
     )
     url = site.add("/", page, headers={"Content-Security-Policy": policy})
-    adopt = "((it) => { it.replaceSync('.adopted {}'); document.adoptedStyleSheets = [it] })(new CSSStyleSheet())"
+    adopt = "((it) => { it.replaceSync('p { order: 7 }'); document.adoptedStyleSheets = [it] })(new CSSStyleSheet())"
     stored = captured(person, url, [("(host.shadowRoot.querySelector('nav'))", "n"), ("footer", "f")], prepare=adopt)
-    assert ".adopted" in stored.archive.rendered
+    assert "order: 7" in stored.archive.rendered
     assert [painted_box(stored.pixels, colour) for colour in (RED, BLUE)] == stored.blocks
     assert "مرحبا بالعالم" in stored.archive.rendered
     assert b"Text in a frame" in stored.archive.find(site.url("/frame")).body

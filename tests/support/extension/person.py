@@ -64,9 +64,15 @@ class Person:
         popup.log_in(name)
         popup.close()
 
-    def open_editor(self, button="Segment this page"):
+    def open_editor(self, button="Segment this page", collection="default"):
+        """`collection` is chosen where the editor offers the private place."""
         self.click_toolbar().press(button)
         self.settle_in()
+        if collection and self.destination() == "~me":
+            self.choose(0, collection)
+
+    def destination(self):
+        return self.in_editor("document.querySelector('.live-destination select').value")
 
     def settle_in(self):
         """Waits for the editor, and the first time puts away what covers the page."""
@@ -150,6 +156,19 @@ class Person:
                   list.dispatchEvent(new Event('change', {{bubbles: true}}));
                 }})(document.querySelectorAll('.live-destination select')[{index}])"""
         )
+
+    def fill(self, name, value):
+        """The last field of that name in the review. It keeps the focus."""
+        self.in_editor(
+            f"""((field) => {{
+                  field.focus();
+                  field.value = {json.dumps(value)};
+                  field.dispatchEvent(new Event('input', {{bubbles: true}}));
+                }})([...document.querySelectorAll('dialog [name={name}]')].at(-1))"""
+        )
+
+    def field(self, name):
+        return self.in_editor(f"document.querySelector('dialog [name={name}]').value")
 
     def review(self):
         self.press_button("Send")

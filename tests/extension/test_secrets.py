@@ -1,0 +1,180 @@
+"""Nothing that the person has not seen, or has blacked out, is in any byte that the server stores."""
+
+import gzip
+import json
+import re
+
+import numpy as np
+import pytest
+
+from tests.support.extension.pages import painted_box, pixels_of
+from tests.support.extension.stored import Stored, own_work
+from tests.support.loopback_site import png
+
+pytestmark = [pytest.mark.browser, pytest.mark.services]
+BROWSERS = ["chromium-1", "firefox-1"]
+
+RED, GREEN, BLUE, PINK = "#e01010", "#10a010", "#1010e0", "#f080c0"
+RANDOM = "zq9f8a7b6c5d4e3f2a1b"
+SHEET = f"""/* zq-css-comment */ @import "more.css?token=zq-import";
+:root {{ --csrf: "zq-variable"; --tint: {GREEN} }} .unused {{ background: url(/hidden.png?zq-unused) }}
+.gone::after {{ content: "zq-hidden-content" }} header::before {{ content: "Welcome " attr(data-name) }}
+[data-state=open], [data-kind^=wide] {{ height: 40px; background: var(--tint); background-size: cover }}
+[data-token="zq-unmatched"] {{ color: red }} a[href$=".pdf"] {{ background: {PINK} }} p {{ token: zq-property }}
+.pictured {{ width: 80px; height: 40px; background: url(tile.png?sig=zq-background) }} .gone {{ display: none }}
+.reader {{ position: absolute; width: 1px; height: 1px; overflow: hidden }} body {{ margin: 0 }}
+/*# sourceMappingURL=main.css.map?zq-map */"""
+ACCOUNT = f"""<!doctype html><html lang="en" data-session="zq-root"><title>Account</title>
+<meta name="api-key" content="zq-meta"><link rel="canonical" href="/?zq-canonical">
+<link rel="stylesheet" href="main.css?v=2&auth=zq-sheet"><style>/* zq-style */</style><script>"zq-script"</script>
+<header data-name="Ada" style="height:60px;--key:'zq-inline'"><!-- zq-comment --></header>
+<div data-state="open" data-user="zq-data" aria-label="zq-aria" id="{RANDOM}" class="card {RANDOM}"></div>
+<div data-kind="wide-zq-prefixed"></div><div class="pictured"></div>
+<p>Before<script>0</script> after <a href="/item?id=42&u=zq-link#access_token=zq-hash" title="zq-title">item</a>
+<a href="/reset/{RANDOM}">reset</a> <a href="mailto:zq-mail@example.org">mail</a> <a href="/a.pdf">paper</a>
+<a href="javascript:go('zq-code')">go</a> <a href="">self</a></p>
+<p class="gone">zq-undisplayed <img src="/hidden.png?zq-hidden-picture"></p><p style="opacity:0">zq-faded</p>
+<p style="visibility:hidden">zq-invisible</p><p class="reader">zq-reader</p><p style="color:#0000">zq-inkless</p>
+<p style="width:90px;overflow:hidden;white-space:nowrap">Cut off at the edge of its box zq-clipped</p>
+<p style="width:60px;overflow:hidden">key_of_the_account_zq-tail</p><p style="filter:blur(5px)">zq-blurred</p>
+<details><summary>More</summary>zq-folded</details><template>zq-template</template><noscript>zq-noscript</noscript>
+<img src="/photo.png?id=1&X-Amz-Signature=zq-signed" alt="zq-alt" srcset="/photo.png?id=1&k=zq-srcset 1x">
+<img src="/hidden.png?zq-pixel" width="1" height="1">
+<svg style="display:none"><symbol id="dot" viewBox="0 0 9 9"><path d="M0 0h9v9H0z"/></symbol><text>zq-svg</text></svg>
+<svg width="30" height="30" fill="{BLUE}"><title>zq-svg-title</title><use href="#dot"/></svg>
+<form action="/save?zq-action"><input id="typed" name="zq-name"><input type="hidden" value="zq-hidden-field">
+<select><option value="zq-option">zq-choice</select><input placeholder="Search"></form>
+<iframe src="/inner?ticket=zq-frame1" height="60"></iframe><iframe hidden src="/vault?zq-hidden-frame"></iframe>
+<iframe style="display:none" srcdoc="zq-srcdoc"></iframe><iframe width="0" height="0" src="/vault"></iframe>
+<div id="closed" style="width:300px"></div><footer style="height:40px;background:#d8d0f8">The end</footer>
+<script>
+closed_root = document.getElementById("closed").attachShadow({{mode: "closed"}});
+closed_root.innerHTML = "<input value='zq-closed' style='width:250px'>";
+typed.value = typed.dataset.copy = typed.title = "zq-typed";
+document.querySelector("footer").className = typed.value;
+document.title = `Account ${{typed.value}}`;
+</script>"""
+PATHS_ASTRAY = """(nodes) => nodes.filter(({xpath, text, tag}) => {
+  if (xpath.includes("IFRAME[1]/")) return false;
+  const path = xpath.replace(/\\/([A-Z][A-Z0-9]*)/g, (_, name) => `/*[translate(name(), "svgue", "SVGUE")="${name}"]`);
+  const found = document.evaluate(path, document, null, 9).singleNodeValue;
+  return !found || (tag === "#text" && !found.nodeValue.replace(/\\s+/g, " ").includes(text));
+})"""
+
+
+def markers_stored(server, marker=rb"zq[-9][\w-]*"):
+    """In the database, the file store and the log. Pictures are left out, since any bytes occur in them."""
+    found = set()
+    for path in server.folder.rglob("*"):
+        if path.is_file() and path.suffix not in (".png", ".webp"):
+            data = path.read_bytes()
+            found.update(re.findall(marker, gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data))
+    return {each for each in found if len(each) > 5}
+
+
+def replayed(tab, server, stored):
+    tab.set_viewport_size({"width": stored.capture["width"], "height": stored.capture["height"]})
+    tab.goto(f"{server.url}/captures/{stored.capture['id']}/archive/file")
+    return pixels_of(tab.screenshot())
+
+
+def is_flat(pixels, box):
+    x, y, width, height = map(round, box)
+    inside = pixels[y + 1 : y + height - 1, x + 1 : x + width - 1]
+    return (inside == inside[0, 0]).all()
+
+
+def test_only_what_shows_is_sent_and_it_replays(person, site, server, tab):
+    site.add("/main.css", SHEET, "text/css; note=zq-header")
+    site.add("/more.css", "footer { color: navy } /* zq-imported */", "text/css")
+    site.add("/photo.png", png(RED), "image/png; name=zq-type")
+    site.picture("/tile.png", "#806000")
+    site.picture("/hidden.png", "#123456")
+    site.page("<p data-token='zq-framed'>In a frame<span hidden>zq-framed-text</span>", "/inner")
+    site.page("zq-vault", "/vault")
+    url = site.add("/account", ACCOUNT)
+    person.visit(f"{url}?id=42&access_token=zq-query&x={RANDOM}#id_token=zq-fragment")
+    person.open_editor()
+    person.pick("footer", "f")
+    person.review()
+    assert (person.field("address"), person.field("title")) == (f"{url}?id=42", "Account …")
+    person.confirm()
+
+    stored = Stored(person.api, f"{url}?id=42")
+    assert markers_stored(server) == set()
+    assert png("#123456") not in [resource.body for resource in stored.archive.resources]
+    assert is_flat(stored.pixels, person.box_of("(closed_root.firstChild)"))
+    assert b"In a frame" in stored.archive.find(site.url("/inner")).body
+    nodes = json.loads(stored.part("layout"))["nodes"]
+    assert site.url("/item?id=42") in [node.get("attributes", {}).get("href") for node in nodes]
+    pixels = replayed(tab, server, stored)
+    for colour in (RED, GREEN, BLUE, "#806000", "#d8d0f8"):
+        assert painted_box(pixels, colour) == pytest.approx(painted_box(stored.pixels, colour), abs=8), colour
+    assert painted_box(pixels, PINK)
+    assert tab.evaluate("getComputedStyle(document.querySelector('header'), '::before').content") == '"Welcome Ada"'
+    assert tab.evaluate(PATHS_ASTRAY, nodes) == []
+
+
+def test_what_is_blacked_out_or_edited_away_is_in_no_part(person, site, server, tab):
+    site.picture("/zq-owner/face.png", RED)
+    site.picture("/zq-owner/logo.png", GREEN)
+    body = f"""<title>Statement of zq-surname</title><body style="margin:0">
+      <header style="height:90px">Dear <a href="/people/zq-surname">zq-surname</a>, welcome back</header>
+      <section style="height:100px"><img src="face.png"> zq-balance <svg width="30" height="30"><path fill="{BLUE}"
+      d="M0 0h29.125v30H0z"/></svg></section><p id="note" style="margin:0;height:100px">Paid to zq-payee today</p>
+      <footer><img src="logo.png"> <a href="statement">Stays</a></footer>"""
+    person.visit(site.add("/zq-owner/statement", f"<!doctype html>{body}"))
+    # The popup asks the server about the address, which is no secret by its looks.
+    person.open_editor()
+    person.pick("footer", "f")
+    person.review()
+    person.fill("text", "ZQ-surname")
+    person.press("Enter")
+    person.sees("Places blacked out: 1")
+    assert person.field("title") == "Statement of …"
+    person.fill("text", "Stays")
+    person.press("Enter")
+    person.press_button("Undo blacking out")
+    person.press_button("Add a black box")
+    for side, value in {"x": 0, "y": 90, "width": 400, "height": 90}.items():
+        person.fill(side, str(value))
+    person.fill("text", "zq-payee")
+    person.press("Enter")
+    person.fill("address", "no address")
+    person.press_button("Confirm and send")
+    person.sees("That is not a web address")
+    person.fill("address", url := "https://bank.example/statement")
+    person.press_button("Cancel")
+    person.review()
+    assert person.field("address") == url
+    person.confirm()
+
+    stored = Stored(person.api, url)
+    assert markers_stored(server, rb"zq-(?:surname|balance|payee)") == set()
+    assert not re.search(rf"zq-|29\.125|:{site.port}", stored.all_text)
+    assert all(words in stored.part("layout").decode() for words in ("welcome back", "Paid to today", "Stays"))
+    assert [resource.body for resource in stored.archive.resources[1:]] == [png(GREEN)]
+    for pixels in (stored.pixels, replayed(tab, server, stored)):
+        assert (pixels[90:180, :400] == 0).all()
+        assert painted_box(pixels, GREEN) == [0, 290, 40, 40]
+    person.click_toolbar().shows("Your work at")
+
+
+def test_dragging_blacks_out_a_part(person, site):
+    if not hasattr(person, "tab"):
+        pytest.skip("Only Chromium's driver can drag.")
+    person.visit(url := site.page("<header style='height:200px'>zq-dragged</header><footer>Stays</footer>"))
+    person.open_editor()
+    person.pick("footer", "f")
+    person.review()
+    sheet = person.in_editor("document.querySelector('.live-preview canvas').getBoundingClientRect().toJSON()")
+    person.point(sheet["x"] + 150, sheet["y"] + 50)
+    person.tab.mouse.down()
+    person.point(sheet["x"] - 10, sheet["y"] - 10)
+    person.tab.mouse.up()
+    assert own_work(person.api, url) == []
+    person.confirm()
+    stored = Stored(person.api, url)
+    assert np.all(stored.pixels[:60, :200] == 0)
+    assert "zq-dragged" not in stored.all_text
+    assert "Stays" in stored.archive.rendered
