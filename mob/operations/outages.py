@@ -1,6 +1,5 @@
-"""What a request is told while something that MoB depends on is down or full."""
+"""What a request is told while something that MoB depends on is down, full or gone."""
 
-import errno
 import logging
 
 from django.db import InterfaceError, OperationalError
@@ -9,15 +8,16 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from accounts.full_disk import is_disk_full
 from mob.error_pages import is_api, refuse
 from mob.mail import MailError
 from mob.storage import StoreUnreachable
 from repository.files import FileGone
+from repository.races import is_overtaken
 
 logger = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 5
-_POSTGRESQL_DISK_FULL = "53100"
 
 
 class ExplainOutages(MiddlewareMixin):
@@ -25,6 +25,10 @@ class ExplainOutages(MiddlewareMixin):
         if isinstance(exception, FileGone):
             logger.warning("%s is not in the file store.", exception.filename)
             return refuse(request, 404, "not_found", _("This file is no longer there. Reload the page."))
+        if is_overtaken(exception):
+            logger.warning("%s %s was overtaken by a deletion: %r", request.method, request.path, exception)
+            message = _("Something that this needs has just been deleted. Reload the page, or try again.")
+            return refuse(request, *((404, "not_found") if request.method == "GET" else (409, "overtaken")), message)
         if (outage := _outage(exception)) is None:
             return None
         status, code, message = outage
@@ -39,7 +43,7 @@ class ExplainOutages(MiddlewareMixin):
 
 
 def _outage(error: Exception) -> tuple[int, str, str] | None:
-    if _is_disk_full(error):
+    if is_disk_full(error):
         return 507, "storage_full", _("The server's disk is full, so this was not stored. Tell an admin, then retry.")
     if isinstance(error, OperationalError | InterfaceError):
         return 503, "database_unavailable", _("MoB cannot use its database just now. Try again in a moment.")
@@ -48,12 +52,3 @@ def _outage(error: Exception) -> tuple[int, str, str] | None:
     if isinstance(error, MailError):
         return 503, "mail_unavailable", _("The mail could not be sent. Try again in a few minutes, or tell an admin.")
     return None
-
-
-def _is_disk_full(error: Exception) -> bool:
-    cause = error.__cause__
-    return (
-        (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT))
-        or getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL"
-        or getattr(cause, "pgcode", "") == _POSTGRESQL_DISK_FULL
-    )

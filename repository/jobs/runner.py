@@ -22,6 +22,7 @@ from repository.jobs.models import Job, State
 from repository.jobs.progress import Progress
 from repository.languages import speaking
 from repository.pages import storable
+from repository.races import is_overtaken
 
 logger = logging.getLogger(__name__)
 
@@ -87,8 +88,10 @@ def _attempt(job: Job, progress: Progress) -> None:
         # The database went away. The job falls silent, and a sweep queues it again.
         raise
     except Exception as error:
+        if is_overtaken(error) and job.attempts < MOST_ATTEMPTS:
+            _this_attempt(job).update(state=State.QUEUED)
         # Work on something that was erased under it fails in any way, and nobody needs to hear of it.
-        if Job.objects.filter(pk=job.pk).exists():
+        elif Job.objects.filter(pk=job.pk).exists():
             logger.exception("Job %s (%s) failed", job.pk, job.kind)
             _fail(job, _explained(error))
     else:

@@ -39,7 +39,8 @@ def stored_best(capture: Capture, granularity: int, method: str = MAJORITY) -> B
     if not Best.objects.filter(**key).exists():
         return Best(**key, method=method, requested=0)
     with transaction.atomic():
-        lock_capture(capture.pk)
+        if not lock_capture(capture.pk):
+            return Best(**key, method=method, requested=0)
         best = Best.objects.get_or_create(**key, method=method, defaults={"due_at": next_due()})[0]
         request_recomputation(best.pk, 0)
     return best
@@ -50,7 +51,7 @@ def current_best(capture: Capture, granularity: int, method: str = MAJORITY) -> 
     best = stored_best(capture, granularity, method)
     if best.is_stale:
         recompute(best.pk)
-        best.refresh_from_db()
+        return stored_best(capture, granularity, method)
     return best
 
 

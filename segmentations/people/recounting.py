@@ -37,5 +37,5 @@ def recount(progress: Progress, user_id: int) -> None:
     votes = list(votes_of(user_id).select_related("capture__page__collection").defer("blocks", "warnings"))
     for vote in progress.track(votes, len(votes)):
         with transaction.atomic():
-            lock_capture(vote.capture_id)
-            mark_votes_changed(vote.capture, vote.granularity)
+            if lock_capture(vote.capture_id):
+                mark_votes_changed(vote.capture, vote.granularity)

@@ -62,6 +62,9 @@ def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
     granularity = next((level for level in levels if str(level) == asked), max(levels, key=levels.__getitem__))
     at_level = visible.filter(granularity=granularity)
     listed = list(at_level.filter(is_current=True).defer("blocks", "warnings")[:_MOST_LISTED])
+    if not listed:
+        # The last of them was withdrawn this moment.
+        return {**context, "levels": {}}
     listed.sort(key=lambda each: (each.kind != Kind.REFERENCE, each.kind, -(each.score or 0), each.title))
     has_votes = not context["blind"] and any(each.kind == Kind.MANUAL for each in listed)
     bests = {name: stored_best(capture, granularity, name) for name in METHODS} if has_votes else {}
