@@ -26,7 +26,7 @@ def judge(captures: Sequence[Capture]) -> dict[UUID, Trust]:
     for capture in (each for each in captures if each.is_ready):
         if _is_disowned(capture):
             trust[capture.pk] = _trust_when_disowned(capture)
-        elif not _is_claim(capture):
+        elif not is_claim(capture):
             holders.add("site")
         elif holders - {capture.supplier_id}:
             trust[capture.pk] = Trust.YIELDING
@@ -38,9 +38,9 @@ def judge(captures: Sequence[Capture]) -> dict[UUID, Trust]:
 def title_of(captures: Sequence[Capture]) -> str:
     """The first that the most trusted captures bring. A stranger never names a page that the site vouches for."""
     usable = [capture for capture in captures if capture.is_ready and capture.trust <= Trust.YIELDING]
-    if not all(map(_is_claim, usable)):
+    if not all(map(is_claim, usable)):
         usable = [capture for capture in usable if capture.trust == Trust.LEADING]
-    ranked = sorted(usable, key=lambda capture: (capture.trust, _is_claim(capture)))
+    ranked = sorted(usable, key=lambda capture: (capture.trust, is_claim(capture)))
     return next((capture.title for capture in ranked if capture.title), "")
 
 
@@ -49,7 +49,7 @@ def _is_sent(capture: Capture) -> bool:
     return capture.origin not in (Origin.SERVER, Origin.IMPORT) and not capture.fingerprint
 
 
-def _is_claim(capture: Capture) -> bool:
+def is_claim(capture: Capture) -> bool:
     return _is_sent(capture) and not (capture.supplier and capture.supplier.role == Role.ADMIN)
 
 
