@@ -15,7 +15,7 @@ _POSTGRESQL_DISK_FULL = "53100"
 
 
 def is_disk_full(error: BaseException) -> bool:
-    cause = error.__cause__
+    cause = error.__cause__ or error
     return (
         (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT))
         or getattr(cause, "sqlite_errorname", "") in _SQLITE_DISK_FULL

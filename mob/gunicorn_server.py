@@ -15,6 +15,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from mob.lifeline import Lifeline
+from mob.presence import start_beating
 
 _THREADS = 4
 
@@ -53,6 +54,11 @@ def serve_in_processes(listener: socket.socket, processes: int, greeting: str) -
     # The processes add up their metrics through files. The library reads this variable when it is first imported.
     counters = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="mob-metrics-")
     lifeline = Lifeline()
+
+    def start_child(_arbiter: object, _worker: object) -> None:
+        lifeline.hold()
+        start_beating()
+
     _Gunicorn(
         bind=f"fd://{listener.detach()}",
         workers=processes,
@@ -68,7 +74,7 @@ def serve_in_processes(listener: socket.socket, processes: int, greeting: str) -
         forwarded_allow_ips="",
         control_socket_disable=True,
         logger_class=_SharedLog,
-        post_fork=lambda _arbiter, _worker: lifeline.hold(),
+        post_fork=start_child,
         when_ready=lambda _arbiter: click.echo(greeting),
         on_exit=lambda _arbiter: shutil.rmtree(counters, ignore_errors=True),
     ).run()

@@ -14,6 +14,7 @@ from django.db import connections
 
 from mob.celery import app
 from mob.lifeline import Lifeline
+from mob.presence import start_beating
 from repository.jobs.sweep import start_sweeping
 
 logger = logging.getLogger(__name__)
@@ -54,6 +55,7 @@ def _work(queue: str, lifeline: Lifeline) -> None:
     lifeline.hold()
     # Celery sets its own handler once it is ready.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    start_beating()
     start_sweeping([queue])
     app.Worker(
         hostname=f"{queue}@{socket.gethostname()}",

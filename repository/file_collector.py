@@ -61,6 +61,20 @@ def collect_files(ahead: timedelta = timedelta(0)) -> int:
     return deleted
 
 
+def empty_write_ahead_log() -> None:
+    """SQLite overwrites deleted rows, but its log keeps their earlier pages until it is emptied."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return
+    with connection.cursor() as cursor:
+        (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        # Writers wait for as long as this does. Beside a long reader it gives up, until the next time.
+        cursor.execute("PRAGMA busy_timeout = 50")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {patience}")
+
+
 def start_collecting() -> None:
     """In threads of their own, so that files wait for no job, and nothing waits for them."""
 
@@ -68,6 +82,7 @@ def start_collecting() -> None:
         while True:
             with _surviving_failures():
                 collect_files()
+                empty_write_ahead_log()
             time.sleep(_PAUSE_SECONDS)
 
     def find_strays_forever() -> None:

@@ -26,8 +26,8 @@ def notice_strays() -> int:
         # By the next pass, any other site that uses this store has left its mark too.
         default_storage.save(mark, ContentFile(b""))
         return 0
-    if others := sorted(name for name in listed if name.startswith(_MARKS) and name != mark):
-        return _doubt(f"another database has used the file store. If that one is gone, delete {others[0]} there")
+    if marks_among(listed) != [mark]:
+        return _doubt("another database has used the file store. If that one is gone for good, run `mob tidy`")
     named = set(all_names())
     if not named or len(named - listed) > len(named) / 10:
         return _doubt("the files that the database names are not in the file store") if named else 0

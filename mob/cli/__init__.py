@@ -12,7 +12,7 @@ from pageseg.errors import InputError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _SECTIONS = {
-    "Run the site": ("serve", "worker", "user", "backup", "restore", "manage"),
+    "Run the site": ("serve", "worker", "user", "backup", "restore", "tidy", "manage"),
     "Work on the site's collections": ("add", "import", "imports", "export", "truth", "releases", "runs", "search"),
     "Capture and segment pages": ("capture", "segment", "train"),
     "Compare segmentations in files": ("consensus", "agreement", "evaluate"),

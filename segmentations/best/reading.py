@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
+from accounts.full_disk import unless_disk_full
 from pageseg.geometry import Block
 from repository.locks import lock_capture
 from repository.models import Capture, Collection
@@ -38,7 +39,8 @@ def stored_best(capture: Capture, granularity: int, method: str = MAJORITY) -> B
         return best
     if not Best.objects.filter(**key).exists():
         return Best(**key, method=method, requested=0)
-    with transaction.atomic():
+    best = Best(**key, method=method, due_at=next_due())
+    with unless_disk_full(), transaction.atomic():
         if not lock_capture(capture.pk):
             return Best(**key, method=method, requested=0)
         best = Best.objects.get_or_create(**key, method=method, defaults={"due_at": next_due()})[0]

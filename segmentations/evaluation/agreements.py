@@ -13,6 +13,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.full_disk import is_disk_full, unless_disk_full
 from accounts.prepared import Update, prepared_update
 from pageseg.errors import InputError
 from pageseg.geometry import Block
@@ -86,16 +87,28 @@ def agreement_of(capture: Capture, granularity: int | None) -> CaptureAgreement 
     return row
 
 
+def agreement_to_show(capture: Capture, granularity: int | None) -> CaptureAgreement | None:
+    """As `agreement_of`, or as it was last measured while the disk is full."""
+    with unless_disk_full():
+        return agreement_of(capture, granularity)
+    return capture.agreements.filter(
+        granularity=usual_granularity(capture) if granularity is None else granularity
+    ).first()
+
+
 def heat_map_name(row: CaptureAgreement) -> str:
     """Its name in the file store. It is drawn on first use after each change."""
-    from pageseg.metrics.agreement import heat_map
-
     if row.heat_map:
         return row.heat_map
-    capture = row.capture
-    name = files.store(heat_map(_people(row, load_layout(capture)), capture.width, capture.height), ".png")
+    name = files.store(draw_heat_map(row), ".png")
     update_names(_unchanged(row), heat_map=name)
     return name
+
+
+def draw_heat_map(row: CaptureAgreement) -> bytes:
+    from pageseg.metrics.agreement import heat_map
+
+    return heat_map(_people(row, load_layout(row.capture)), row.capture.width, row.capture.height)
 
 
 def _measure(row: CaptureAgreement) -> None:
@@ -104,9 +117,10 @@ def _measure(row: CaptureAgreement) -> None:
             row.figures, row.error = _figures(row), ""
     except InputError as error:
         row.figures, row.error = {}, str(error)
-    except (DatabaseError, InterfaceError):
-        raise
-    except Exception:
+    except Exception as error:
+        # A full disk is no fault of the page's, which stays due.
+        if isinstance(error, DatabaseError | InterfaceError) or is_disk_full(error):
+            raise
         # One capture must not hold up those that wait behind it.
         logger.exception("The agreement on capture %s failed", row.capture_id)
         row.figures, row.error = {}, _("MoB could not measure this page, and has logged why. Tell an admin.")

@@ -6,7 +6,7 @@ import click
 @click.command("backup")
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def command(file: Path) -> None:
-    """Write the database and every stored file to FILE. The site may be running."""
+    """Write the database and the files that it names to FILE. The site may be running."""
     from mob.startup import database_errors_explained, ensure_site_exists, start_django
     from pageseg.errors import InputError
 

@@ -2,7 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.http import HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -12,10 +12,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.full_disk import unless_disk_full
 from repository import files
 from repository.visibility import collection_or_404
 from segmentations.api.best import GranularityQuery
-from segmentations.evaluation.agreements import agreement_of, heat_map_name
+from segmentations.evaluation.agreements import agreement_to_show, draw_heat_map, heat_map_name
 from segmentations.evaluation.collection_agreement import collection_agreement, most_disputed
 from segmentations.evaluation.models import CaptureAgreement
 from segmentations.visibility import capture_with_blocks_or_404
@@ -39,7 +40,7 @@ def _asked(request: Request, capture_id: UUID) -> CaptureAgreement:
     capture = capture_with_blocks_or_404(request.user, capture_id)
     query = GranularityQuery(data=request.query_params)
     query.is_valid(raise_exception=True)
-    if row := agreement_of(capture, query.validated_data.get("granularity")):
+    if row := agreement_to_show(capture, query.validated_data.get("granularity")):
         return row
     raise NotFound(_("Agreement needs two people's work at one granularity. Ask again when it has come."), "too_few")
 
@@ -55,7 +56,10 @@ class HeatMap(APIView):
     @extend_schema(parameters=[GranularityQuery], responses={(200, "image/png"): OpenApiTypes.BINARY})
     def get(self, request: Request, capture_id: UUID) -> HttpResponseBase:
         """Where people disagree, as a translucent picture to stretch over the screenshot."""
-        return files.serve(request, heat_map_name(_asked(request, capture_id)), "image/png")
+        row = _asked(request, capture_id)
+        with unless_disk_full():
+            return files.serve(request, heat_map_name(row), "image/png")
+        return HttpResponse(draw_heat_map(row), content_type="image/png", headers={"Cache-Control": "no-store"})
 
 
 class CollectionAgreementDetail(APIView):

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from accounts.permissions import Action, requires
 from repository.visibility import collection_or_404
 from segmentations.evaluation import charts
-from segmentations.evaluation.agreements import MOST_PEOPLE, agreement_of
+from segmentations.evaluation.agreements import MOST_PEOPLE, agreement_to_show
 from segmentations.evaluation.collection_agreement import collection_agreement, distribution, most_disputed
 from segmentations.evaluation.measures import named
 from segmentations.visibility import capture_with_blocks_or_404
@@ -18,7 +18,7 @@ def of_capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     capture = capture_with_blocks_or_404(request.user, capture_id)
     levels = list(capture.agreements.order_by("granularity").values_list("granularity", flat=True))
     asked = next((level for level in levels if str(level) == request.GET.get("granularity")), None)
-    row = agreement_of(capture, asked)
+    row = agreement_to_show(capture, asked)
     context = {"capture": capture, "agreement": row, "levels": levels, "most_people": MOST_PEOPLE}
     return render(
         request, "evaluation/capture_agreement.html", {**context, "figures": named(row.figures if row else {})}

@@ -4,6 +4,7 @@ from django.core.files.storage import default_storage
 from pageseg.snapshot import Snapshot
 from repository.captures import PARTS
 from repository.models import Capture, Collection, Page
+from tests.support.files import collect_noticed_files
 from tests.support.fluid_layouts import fluid_layout, redesigned_layout
 from tests.support.site import api_as, make_capture, settle
 
@@ -24,8 +25,10 @@ def test_the_capture_its_files_and_its_page_go_with_the_last_work(send, take_bac
     settle()
     names = [getattr(Capture.objects.get(), part) for part in PARTS]
     take_back(owner, first)
+    collect_noticed_files()
     assert all(map(default_storage.exists, names))
     take_back(teammate, second)
+    collect_noticed_files()
     assert not any(map(default_storage.exists, names))
     assert not Page.objects.exists()
     assert Collection.objects.get(slug="default").page_count == 0
@@ -42,6 +45,7 @@ def test_an_earlier_version_and_the_files_that_it_shares_stay(send, take_back, o
     kept = send(owner, LAYOUT).json()["capture"]
     take_back(owner, send(owner, redesigned_layout(1280), ["HEADER"]))
     assert str(Page.objects.get().cover_id) == kept
+    collect_noticed_files()
     assert default_storage.exists(Capture.objects.get().html)
 
 
