@@ -12,6 +12,7 @@ from accounts.models import User
 from accounts.permissions import Action, may
 from pageseg.addresses import normalise_url, web_address
 from pageseg.errors import InputError
+from pageseg.rules import Refusal
 from pageseg.view import View
 from repository import files
 from repository.captures import add_pending_capture
@@ -67,9 +68,12 @@ def order_file(order: Order, data: bytes, name: str, address: str = "") -> Captu
     """The page is `address`, else the one that an archive names, else the file itself."""
     name = storable(PurePosixPath(name).name) or "page.html"
     url = web_address(address) if address else _archived_address(data, name)
-    # A second click needs no more room.
-    if not _unready_of(order.supplier).filter(source=files.name_of(data, ".upload")).exists():
+    try:
         ensure_room(order.supplier, len(data))
+    except Refusal:
+        # A second click needs no more room than the first took.
+        if not _unready_of(order.supplier).filter(source=files.name_of(data, ".upload")).exists():
+            raise
     source = files.store(data, ".upload")
     source_id = "" if url else f"{name} ({PurePosixPath(source).name[:8]})"
     with transaction.atomic():

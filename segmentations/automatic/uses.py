@@ -14,7 +14,7 @@ from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.snapshot import Snapshot
 from repository.captures import load_snapshot
-from repository.models import Capture, Status
+from repository.models import Capture, Status, Trust
 from repository.versions import versions_of
 from segmentations.automatic.running import layout_of
 from segmentations.best.methods import MAJORITY
@@ -86,6 +86,6 @@ def segmented(capture: Capture, *, nested: bool = True) -> SegmentedCapture:
 
 def other_versions(capture: Capture) -> list[Capture]:
     """Those that can be compared with it. The one before it comes first, then older ones, then newer ones."""
-    others = versions_of(capture).filter(status=Status.READY).exclude(layout="")
+    others = versions_of(capture).filter(status=Status.READY, trust__lt=Trust.HIDDEN).exclude(layout="")
     earlier, later = others.filter(pk__lt=capture.pk).order_by("-pk"), others.filter(pk__gt=capture.pk).order_by("pk")
     return [*earlier[:100], *later[:100]]

@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
-from repository.models import Capture, Collection, Origin, Page, Status
+from repository.models import Capture, Collection, Origin, Page, Status, Trust
 from repository.rights import collections_to_segment_in
 from repository.versions import in_main_view
 from repository.visibility import visible_captures
@@ -31,6 +31,7 @@ def _waiting(user: User, collection: Collection | None) -> QuerySet[Capture]:
     # In the extension, their window chose the view.
     done = own.filter(in_main_view("capture__") | Q(capture__origin=Origin.EXTENSION))
     captures = visible_captures(user).filter(~Exists(done), HAS_PICTURE, in_main_view(), status=Status.READY)
+    captures = captures.filter(trust__lt=Trust.HIDDEN)
     if collection:
         captures = captures.filter(page__collection=collection)
     else:

@@ -1,6 +1,7 @@
 import pytest
 
 from repository.capturing import making
+from tests.support.adding import StandInBrowser
 from tests.support.loopback_site import site
 
 __all__ = ["site"]
@@ -10,6 +11,13 @@ __all__ = ["site"]
 def _close_the_browser():
     yield
     making.browser.close()
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    browser = StandInBrowser()
+    monkeypatch.setattr(making.browser, "capture", browser.capture)
+    return browser
 
 
 @pytest.fixture

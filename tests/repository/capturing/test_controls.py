@@ -5,6 +5,7 @@ from pageseg.view import View
 from repository.captures import add_pending_capture, load_layout
 from repository.capturing import ordering
 from repository.capturing.controls import Controls
+from repository.capturing.list_jobs import LIST_JOB
 from repository.jobs.models import Job
 from repository.jobs.service import start_job
 from repository.models import Capture, Collection, Origin, Page
@@ -37,13 +38,13 @@ def test_the_browser_follows_the_controls_also_in_a_retry(owner, site, settings)
 
 
 @pytest.mark.browser
-def test_jobs_that_were_queued_before_there_were_controls_run(collection, site, loopback_allowed):
+def test_jobs_that_were_queued_before_there_were_controls_run(collection, admin, site, loopback_allowed):
     page = get_or_add_page(collection, url=site.page(RESPONSIVE))
     capture = add_pending_capture(page, View(), Origin.SERVER, None)
     start_job(ordering.CAPTURE_JOB, {"capture_id": str(capture.pk), "file_name": "", "hide_cookie_dialogs": True})
     settle()
     listed = {"addresses": [page.url], "category_id": None, "hide_cookie_dialogs": False}
-    start_job(ordering.LIST_JOB, listed, collection=collection)
+    start_job(LIST_JOB, listed, owner=admin, collection=collection)
     settle()
     assert [texts_of(each.pk) for each in page.captures.all()] == [["1366 light", "More"]] * 2
 

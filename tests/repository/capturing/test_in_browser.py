@@ -47,13 +47,20 @@ def test_a_pasted_address_leads_to_the_editor_and_its_archive_shows_offline(add_
     tab.wait_for_function("() => document.querySelector('.archive-window').scrollWidth < 390")
 
 
-def test_a_dropped_file_is_captured_and_a_failure_is_explained(add_page, server):
+def test_a_dropped_file_waits_for_its_destination_and_a_failure_is_explained(add_page, server):
     tab = add_page
     tab.evaluate("""() => {
         const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File(["%PDF-1.4"], "report.pdf"));
         document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
     }""")
+    place, audience = tab.get_by_label("Collection"), tab.locator("#id_place_helptext")
+    assert (place.input_value(), audience.inner_text()) == ("~me", "Only you and this site's admins see it.")
+    assert tab.evaluate("document.activeElement.name") == "place"
+    place.select_option("default")
+    assert audience.inner_text() == "Everybody can see it, without logging in."
+    assert tab.get_by_role("link", name="Add a list").get_attribute("href").endswith("?collection=default")
+    tab.get_by_role("button", name="Capture the page").click()
     assert "is a PDF" in tab.get_by_role("alert").inner_text()
     assert tab.get_by_role("button", name="Try again").is_visible()
     tab.goto(f"{server.url}/manage/captures/")

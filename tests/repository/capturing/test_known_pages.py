@@ -45,10 +45,10 @@ def test_a_view_that_the_page_lacks_is_captured_at_once(collection, owner, field
     assert [capture.view for capture in pending()] == [view]
 
 
-def test_a_pending_capture_is_joined_unless_it_was_asked_for_otherwise(collection, owner, teammate):
+def test_a_pending_capture_is_joined_unless_it_was_asked_for_otherwise(collection, owner):
     add(owner)
     (first,) = pending()
-    assert add(teammate, device="desktop").url == first.get_absolute_url()
+    assert add(owner, device="desktop").url == ordering.job_of(first).get_absolute_url()
     add(owner, wait_for="#late")
     for _ in range(2):
         add(owner, file=SimpleUploadedFile("a.html", b"<p>Saved"))
@@ -73,14 +73,14 @@ def test_capturing_again_keeps_the_view_and_the_controls_and_makes_one_capture(c
 def test_a_list_leaves_known_pages_alone_unless_it_is_told(collection, admin, fields, views):
     capture_in(collection)
     body = {"addresses": f"{URL}\nhttps://new.example/", "place": "news", **fields}
-    answers = [pages_as(admin).post("/manage/captures/", body, follow=True) for _ in range(2)]
+    (job_url,) = {pages_as(admin).post("/manage/captures/", body).url for _ in range(2)}
     drain("jobs")
     assert [capture.view for capture in pending()] == views
-    assert ("left as they are: 1." in answers[0].text) == (not fields)
+    assert ("left as it is (1)" in pages_as(admin).get(job_url, follow=True).text) == (not fields)
 
 
-def test_a_page_at_the_end_of_a_list_moves_up_when_somebody_waits_for_it(collection, admin, owner):
+def test_a_page_at_the_end_of_a_list_moves_up_when_its_supplier_waits_for_it(collection, admin):
     pages_as(admin).post("/manage/captures/", {"addresses": URL, "place": "news", "hide_cookie_dialogs": "on"})
     drain("jobs")
-    add(owner)
+    add(admin)
     assert Job.objects.get(kind=ordering.CAPTURE_JOB).priority == 0

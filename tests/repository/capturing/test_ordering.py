@@ -8,6 +8,7 @@ from repository import files
 from repository.captures import load_layout
 from repository.capturing import making, ordering
 from repository.capturing.address_lists import read_addresses
+from repository.capturing.list_jobs import LIST_JOB
 from repository.jobs.models import Job, State
 from repository.models import Capture, Page
 from tests.support.server import wait_until
@@ -45,7 +46,7 @@ def test_a_refused_address_fails_with_its_reason_and_can_be_retried(owner, site,
     api = api_as(owner)
     failed = finished(api, api.post("/api/v1/captures", {"url": site.page("Hello")}))
     assert (failed["status"], "private" in failed["reason"], site.connections) == ("failed", True, 0)
-    assert failed["reason"] in pages_as().get(f"/captures/{failed['id']}/").text
+    assert failed["reason"] in pages_as(owner).get(f"/captures/{failed['id']}/").text
     settings.MOB_ALLOW_PRIVATE_ADDRESSES = True
     retried = finished(api, api.post(f"/api/v1/captures/{failed['id']}/retry"))
     assert (retried["status"], retried["reason"]) == ("ready", "")
@@ -120,10 +121,9 @@ def test_an_admins_list_is_captured_in_one_browser_that_then_stops(admin, site, 
     monkeypatch.setattr(BrowserType, "launch", counted)
     lines = ["Pages", site.page("A", "/a"), "", site.page("B", "/b"), site.url("/a#again"), site.url("/absent")]
     client = pages_as(admin)
-    answer = client.post("/manage/captures/", {"addresses": "\r\n".join(lines), "place": "default"}, follow=True)
-    assert "left out: 1." in answer.text
+    client.post("/manage/captures/", {"addresses": "\r\n".join(lines), "place": "default"})
     settle()
-    Job.objects.filter(kind=ordering.LIST_JOB).update(state=State.QUEUED)
+    Job.objects.filter(kind=LIST_JOB).update(state=State.QUEUED)
     settle()
     assert sorted(Capture.objects.values_list("status", flat=True)) == ["failed", "ready", "ready"]
     assert "HTTP status 404" in client.get("/manage/captures/").text
