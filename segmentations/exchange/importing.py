@@ -22,7 +22,7 @@ from pageseg.formats.records import BEST, MANUAL, REFERENCE, Item, LabelRecord, 
 from repository import files
 from repository.captures import PARTS, StoredSnapshot, add_capture, check_size, fill_capture, store_snapshot
 from repository.capturing.ordering import lacks_parts, start_filling
-from repository.collections import find_category, get_or_add_category
+from repository.collections import get_or_add_category
 from repository.file_names import update_names
 from repository.locks import lock_capture, lock_collections
 from repository.models import Capture, Collection, Label, Origin, Page
@@ -234,14 +234,16 @@ class Importer:
         """It is locked. Also tells whether it is new."""
         url = record.snapshot.url or self._addresses.get(record.id, "")
         page = get_or_add_page(collection, url=url, source_id=record.id)
-        category = find_category(collection, record.category) if record.category else None
-        if record.category and not category and not page.category_id:
-            category = changes.made_category = get_or_add_category(collection, record.category, self._options.actor)
-        is_new, had_title, had_category = not page.captures.exists(), bool(page.title), bool(page.category_id)
+        category = None
+        if record.category and not page.category_id:
+            known = set(collection.categories.values_list("pk", flat=True))
+            category = get_or_add_category(collection, record.category, self._options.actor)
+            changes.made_category = None if category.pk in known else category
+        is_new, had_title = not page.captures.exists(), bool(page.title)
         complete_page(page, title=record.snapshot.title, category=category)
         if page.title and not (is_new or had_title):
             changes.gains["title"] = page.title
-        if category and not (is_new or had_category):
+        if category and not is_new:
             changes.gains["category"] = category.slug
         return page, is_new
 

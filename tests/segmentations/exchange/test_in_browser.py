@@ -14,7 +14,7 @@ COCO = {
 }
 
 
-def test_a_dry_run_an_import_an_export_and_a_download(server, tab, tmp_path):
+def test_a_dry_run_an_import_an_export_a_download_and_an_undo(server, tab, tmp_path):
     (admin,) = server.add_users("exchange-admin", role="admin")
     assert admin.post("collections", json={"slug": "exchanged", "name": "Exchanged"}).ok
     (tmp_path / "result.json").write_text(json.dumps(COCO))
@@ -46,3 +46,13 @@ def test_a_dry_run_an_import_an_export_and_a_download(server, tab, tmp_path):
     with tab.expect_download() as download:
         tab.get_by_role("link", name="V-PRIMA XML").click()
     assert download.value.suggested_filename == "front-png-majority-g0.xml"
+
+    tab.goto(f"{server.url}/collections/exchanged/import/")
+    assert serious_faults(tab) == []
+    tab.get_by_role("link", name="Undo…").click()
+    assert serious_faults(tab) == []
+    tab.get_by_role("button", name="Undo the import").click()
+    tab.get_by_role("heading", name="The import is undone").wait_for()
+    tab.goto(f"{server.url}/collections/exchanged/export/")
+    tab.get_by_role("button", name="Export again").click()
+    tab.get_by_role("link", name="Download").wait_for()
