@@ -14,7 +14,7 @@ from pageseg.formats.records import BEST, MANUAL, DataSet, PageRecord, Segmentat
 from pageseg.formats.writing import EDGES, FORMATS, format_name, write_data_set
 from repository import files
 from repository.locks import lock_captures
-from repository.models import Capture, Collection, Status
+from repository.models import Capture, Collection, Status, Trust
 from repository.visibility import visible_captures
 from segmentations.best.computing import recompute_now
 from segmentations.best.methods import MAJORITY, METHODS
@@ -97,7 +97,7 @@ class _Source:
             segmentations, bests = Segmentation.objects.exclude(author__suspended=True), Best.objects.all()
         level = {} if granularity is None else {"granularity": granularity}
         method = collection.ground_truth if collection.ground_truth in METHODS else MAJORITY
-        self._readable = captures.filter(status=Status.READY)
+        self._readable = captures.filter(status=Status.READY, trust__lt=Trust.HIDDEN)
         self.captures = self._readable.filter(page__collection=collection)
         self.segmentations = segmentations.filter(is_current=True, kind__in=kinds, **level)
         self.bests = bests.filter(method=method, **level) if BEST in kinds else bests.none()
