@@ -67,7 +67,8 @@ def is_beating() -> bool:
 
 
 def _try_lock(path: Path) -> BaseFileLock | None:
-    lock = FileLock(path)
+    # Root may run one command, and the site's own user the next.
+    lock = FileLock(path, mode=0o666)
     try:
         lock.acquire(blocking=False)
     except Timeout:

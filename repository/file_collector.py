@@ -35,14 +35,15 @@ Seen = tuple[int, int]
 
 
 def deletion_file_lock() -> FileLock:
-    """What `DELETION_LOCK` is on SQLite."""
-    return FileLock(settings.MOB_DATA / "deletion.lock")
+    """What `DELETION_LOCK` is on SQLite. A backup by root may be what makes it, and the server must still open it."""
+    return FileLock(settings.MOB_DATA / "deletion.lock", mode=0o666)
 
 
 def collect_files(ahead: timedelta = timedelta(0)) -> int:
     """Looks at the files that are due within `ahead`, and gives the number deleted. Beside a backup it deletes none."""
     deleted = 0
-    while due := _due(ahead):
+    # A store that does not answer would keep the locks, and so the writers, waiting.
+    while (due := _due(ahead)) and file_store().state() != "down":
         with _sole_deleter() as is_sole:
             if not is_sole:
                 break

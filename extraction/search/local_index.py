@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.db import connection
 
+from accounts.full_disk import is_disk_full
 from extraction.search.models import EntriesVersion, SearchEntry
 from extraction.search.scheduling import index_folder
 from pageseg.mining.search.index import SearchIndex
@@ -15,6 +16,7 @@ from pageseg.mining.search.passages import Passage, SearchPage
 
 _SECONDS_IN_A_SWEEP = 0.2
 _SECONDS_AT_A_STRETCH = 10
+_THREAD = "search-index"
 
 _catching_up = threading.Lock()
 _purged_after: dict[Path, list[tuple[int, str]]] = {}
@@ -26,9 +28,15 @@ def current_index(seconds: float = inf) -> tuple[SearchIndex, bool]:
     rows = list(EntriesVersion.objects.order_by("pk").values_list("pk", "token", "erasure"))
     versions = {str(pk): token for pk, token, _ in rows}
     erasures = hashlib.sha256("".join(erasure for _, _, erasure in rows).encode()).hexdigest()
-    is_whole = index.follow(versions, _keys_of, load_pages, seconds, erasures)
+    try:
+        is_whole = index.follow(versions, _keys_of, load_pages, seconds, erasures)
+    except OSError as error:
+        # A reader searches what the index has. The background thread would try again without end.
+        if not is_disk_full(error) or threading.current_thread().name == _THREAD:
+            raise
+        return index, False
     if not is_whole and _catching_up.acquire(blocking=False):
-        threading.Thread(target=_catch_up, name="search-index", daemon=True).start()
+        threading.Thread(target=_catch_up, name=_THREAD, daemon=True).start()
     return index, is_whole
 
 

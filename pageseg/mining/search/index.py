@@ -1,10 +1,13 @@
 """The full-text index, on Tantivy. It is a cache: it follows pages that are kept elsewhere."""
 
+import errno
 import json
+import os
 import shutil
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from math import inf, log
 from pathlib import Path
 
@@ -27,6 +30,17 @@ _ERASURES = "~erasures"
 _UNFINISHED = "unfinished"
 _LOAD_BATCH = 500
 _WRITER_MEMORY = 64_000_000
+
+
+@contextmanager
+def _full_disk_as_os_error() -> Iterator[None]:
+    """Tantivy reports every failure as a ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        if os.strerror(errno.ENOSPC) in str(error):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error
+        raise
 
 
 def _schema() -> tantivy.Schema:
@@ -103,6 +117,7 @@ class SearchIndex:
             self._index = self._create()
         self._searcher = self._index.searcher()
 
+    @_full_disk_as_os_error()
     def _create(self) -> tantivy.Index:
         with self._lock:
             try:
@@ -112,6 +127,7 @@ class SearchIndex:
                 self._folder.mkdir()
                 return tantivy.Index(_SCHEMA, str(self._folder))
 
+    @_full_disk_as_os_error()
     def follow(
         self,
         versions: Mapping[str, str],
