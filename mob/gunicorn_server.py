@@ -14,6 +14,7 @@ from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
+from extraction.search.index_watch import start_watching
 from mob.lifeline import Lifeline
 from mob.presence import start_beating
 
@@ -58,6 +59,7 @@ def serve_in_processes(listener: socket.socket, processes: int, greeting: str) -
     def start_child(_arbiter: object, _worker: object) -> None:
         lifeline.hold()
         start_beating()
+        start_watching()
 
     _Gunicorn(
         bind=f"fd://{listener.detach()}",

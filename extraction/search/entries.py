@@ -19,7 +19,7 @@ from repository.jobs.progress import Progress
 from repository.locks import lock_collections
 from repository.models import Capture
 from repository.pages import storable
-from repository.vanished_rows import unless_erased
+from repository.races import unless_erased
 from segmentations.best.reading import ground_truth
 from segmentations.models import Kind, Segmentation
 

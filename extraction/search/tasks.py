@@ -1,6 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
-from extraction.search.scheduling import BACKLOG, index_folder
+from extraction.search.index_watch import purge_search_index
+from extraction.search.scheduling import BACKLOG
 from repository.jobs.kinds import Queue, job_kind
 from repository.jobs.progress import Progress
 from repository.jobs.sweep import sweeper
@@ -18,9 +19,4 @@ def start_updating_search_entries() -> None:
     BACKLOG.sweep()
 
 
-@sweeper
-def purge_search_index() -> None:
-    if index_folder().exists():
-        from extraction.search.local_index import purge_index
-
-        purge_index()
+sweeper(purge_search_index)

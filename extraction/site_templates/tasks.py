@@ -5,7 +5,7 @@ from repository.jobs.kinds import Queue, job_kind
 from repository.jobs.progress import Progress
 from repository.jobs.sweep import sweeper
 from repository.models import Collection
-from repository.vanished_rows import unless_erased
+from repository.races import unless_erased
 
 
 @job_kind(BACKLOG.kind, _("Finding site templates"), Queue.UPKEEP)

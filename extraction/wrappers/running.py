@@ -25,7 +25,7 @@ from repository.captures import load_layout
 from repository.jobs.progress import Progress
 from repository.locks import lock_collections
 from repository.models import Capture
-from repository.vanished_rows import unless_erased
+from repository.races import unless_erased
 
 
 def learn_and_apply(stored: StoredWrapper, progress: Progress) -> None:

@@ -21,7 +21,7 @@ from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
 from repository.models import Capture, Collection, Status
 from repository.pages import storable
-from repository.vanished_rows import unless_erased
+from repository.races import unless_erased
 from segmentations.automatic.choices import Choice
 from segmentations.evaluation import runs
 from segmentations.evaluation.models import Run

@@ -21,7 +21,7 @@ from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
 from repository.models import Capture, Collection
 from repository.models.collections import GroundTruth
-from repository.vanished_rows import unless_erased
+from repository.races import unless_erased
 from segmentations.automatic.models import TrainedModel
 from segmentations.best.reading import catch_up, ground_truth
 from segmentations.evaluation import runs, targets

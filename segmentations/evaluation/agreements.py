@@ -22,7 +22,7 @@ from repository import files
 from repository.captures import load_layout
 from repository.file_names import unname, update_names
 from repository.models import Capture
-from repository.vanished_rows import unless_erased
+from repository.races import unless_erased
 from segmentations.best.computing import voting
 from segmentations.best.methods import MAJORITY
 from segmentations.best.reading import current_best, usual_granularity

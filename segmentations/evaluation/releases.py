@@ -21,7 +21,7 @@ from repository.jobs.service import start_job
 from repository.locks import lock_capture
 from repository.models import Capture, Collection
 from repository.pages import storable
-from repository.vanished_rows import unless_erased
+from repository.races import unless_erased
 from segmentations.best.computing import voting
 from segmentations.best.methods import METHODS
 from segmentations.best.reading import APPROVED, Truth, catch_up, ground_truth

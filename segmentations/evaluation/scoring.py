@@ -15,7 +15,7 @@ from repository.jobs.progress import Progress
 from repository.locks import lock_captures, lock_collections
 from repository.models import Capture
 from repository.pages import storable
-from repository.vanished_rows import unless_erased
+from repository.races import unless_erased
 from segmentations.best.reading import catch_up
 from segmentations.evaluation import targets
 from segmentations.evaluation.edge_images import load_edges

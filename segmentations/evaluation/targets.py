@@ -15,7 +15,7 @@ from pageseg.layout import Layout
 from repository import files
 from repository.models import Capture, Collection, Status
 from repository.models.collections import GroundTruth
-from repository.vanished_rows import unless_erased
+from repository.races import unless_erased
 from segmentations.best.reading import APPROVED, Truth, ground_truth
 from segmentations.evaluation.agreements import agreement_of
 from segmentations.evaluation.edge_images import edge_files

@@ -5,6 +5,7 @@ import gzip
 import json
 
 import pytest
+import tantivy
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -13,6 +14,7 @@ from extraction.search.scheduling import index_folder
 from extraction.site_templates.models import PageContent, SiteTemplate
 from extraction.wrappers.models import StoredWrapper
 from pageseg.geometry import Block
+from pageseg.mining.search.analysis import terms
 from repository import files
 from repository.collection_deletion import delete_collection
 from repository.jobs.models import Job, State
@@ -82,8 +84,16 @@ def holders(*traces):
     for name in stored_files() & set(files.file_store().names()):
         content = files.read(name)
         texts[name] = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
-    texts["index"] = b"".join(path.read_bytes() for path in index_folder().rglob("*") if path.is_file())
-    return {name for name, text in texts.items() if any(trace.encode() in text.lower() for trace in traces)}
+    holding = {name for name, text in texts.items() if any(trace.encode() in text.lower() for trace in traces)}
+    return holding | ({"index"} if index_holds_marker() else set())
+
+
+def index_holds_marker():
+    """Its files are compressed. The frequency counts deleted pages too, and no other segment may lie about."""
+    (description,) = index_folder().glob("*/meta.json")
+    segments = {each["segment_id"].replace("-", "") for each in json.loads(description.read_text())["segments"]}
+    assert {path.stem for path in description.parent.glob("*.term")} == segments
+    return tantivy.Index.open(str(description.parent)).searcher().doc_freq("content", *terms(MARKER)) > 0
 
 
 def test_no_table_file_or_index_holds_an_erased_page(marked, evaluator):

@@ -1,6 +1,9 @@
 """A small collection with ground truth, and an algorithm's results for it."""
 
+import hashlib
 import io
+import json
+import zipfile
 
 from PIL import Image, ImageDraw
 
@@ -58,3 +61,15 @@ def released(user, collection, name="v1", **options):
     assert answer.status_code == 202, answer.json()
     settle()
     return api_as(user).get(f"{address}/{name}").json()
+
+
+def verified(data):
+    """A download's description, once all its checksums are found right."""
+    packed = zipfile.ZipFile(io.BytesIO(data))
+    found = {name.partition("/")[2]: packed.read(name) for name in packed.namelist()}
+    description, sums = json.loads(found.pop("release.json")), found.pop("SHA256SUMS")
+    listed = dict(line.split("  ")[::-1] for line in sums.decode().splitlines())
+    assert listed == {name: hashlib.sha256(content).hexdigest() for name, content in found.items()}
+    assert hashlib.sha256(sums).hexdigest() == description["checksum"]
+    assert len({name.split("/")[1] for name in found}) == sum(each["pages"] for each in description["splits"].values())
+    return description

@@ -1,8 +1,5 @@
-import hashlib
 import importlib
-import io
 import json
-import zipfile
 
 import pytest
 from django.apps import apps
@@ -18,7 +15,7 @@ from repository.takedown import set_taken_down
 from segmentations.evaluation.lost_pages import FOLLOW_PAGES
 from segmentations.evaluation.models import Release, ReleasePage, Run, RunPage, UploadedResult
 from segmentations.evaluation.uploads import on_disk, read_results
-from tests.support.evaluation import HALVES, WHOLE, released, result, scored, submit
+from tests.support.evaluation import HALVES, WHOLE, released, result, scored, submit, verified
 from tests.support.site import api_as, open_collection, pages_as, segment, settle
 
 RELEASE = "/api/v1/collections/news/releases/v1"
@@ -58,18 +55,6 @@ def read_again(run, query=""):
 
 def ranks():
     return [(row["rank"], row["run"]["algorithm"]) for row in get("/api/v1/collections/news/algorithms")["results"]]
-
-
-def verified(data):
-    """A download's description, once all its checksums are found right."""
-    packed = zipfile.ZipFile(io.BytesIO(data))
-    found = {name.removeprefix("news-v1/"): packed.read(name) for name in packed.namelist()}
-    description, sums = json.loads(found.pop("release.json")), found.pop("SHA256SUMS")
-    listed = dict(line.split("  ")[::-1] for line in sums.decode().splitlines())
-    assert listed == {name: hashlib.sha256(content).hexdigest() for name, content in found.items()}
-    assert hashlib.sha256(sums).hexdigest() == description["checksum"]
-    assert len({name.split("/")[1] for name in found}) == sum(each["pages"] for each in description["splits"].values())
-    return description
 
 
 def download():
@@ -239,6 +224,7 @@ def test_a_release_of_the_first_version_that_had_lost_a_page(evaluator, collecti
     Run.objects.update(edition=None, upload=upload, arguments={"trained": False, "notices": []})
     RunPage.objects.update(truth_source="", agreement={}, trained_on=None)
     ReleasePage.objects.update(authors=None)
+    captures[0].segmentations.all().delete()
     captures[0].delete()
     importlib.import_module("segmentations.evaluation.migrations.0003_first_editions").note_first_editions(apps, None)
     settle()
