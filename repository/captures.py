@@ -55,7 +55,6 @@ class StoredSnapshot:
 def store_snapshot(snapshot: Snapshot, supplier: User | None = None) -> StoredSnapshot:
     """Writes the files. It is slow, so call it before the transaction that adds or fills the capture."""
     check_size(snapshot.width, snapshot.height)
-    ensure_room(supplier, _least_bytes(snapshot))
     layout = snapshot.layout
     contents = {
         "screenshot": (snapshot.screenshot, ".png"),
@@ -63,6 +62,7 @@ def store_snapshot(snapshot: Snapshot, supplier: User | None = None) -> StoredSn
         "html": (snapshot.html and snapshot.html.encode(errors="replace"), ".html"),
         "warc": (snapshot.warc, ".warc.gz"),
     }
+    ensure_room(supplier, sum(len(data) for data, _suffix in contents.values() if isinstance(data, bytes)))
     parts = {part: files.store(data, suffix) for part, (data, suffix) in contents.items() if isinstance(data, bytes)}
     is_bare = layout is not None and layout.is_bare
     notes = [storable(note) for note in snapshot.notes]
