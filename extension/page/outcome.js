@@ -37,7 +37,12 @@ export async function showSent(editor, texts, { id, capture, address, task }, on
   score.textContent = String((await awaitScore(() => callBackground("scoreOf", id), dialog)) ?? texts("score_pending"));
 }
 
-/** @type {(editor: Editor, texts: Texts, outcome: {state: string, problems?: Problem[]}, onClose: () => void) => void} */
+/**
+ * @param {Editor} editor
+ * @param {Texts} texts
+ * @param {{state: string, problems?: Problem[]}} outcome
+ * @param {() => void} onClose
+ */
 export function showKept(editor, texts, { state, problems }, onClose) {
   const reason = problems?.map(({ message }) => message).join(" ");
   const waitsFor = state === "login" ? texts("kept_login") : texts("kept_offline");

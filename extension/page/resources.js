@@ -2,7 +2,10 @@
 
 /** @import { Shown } from "./resource-survey.js" */
 import { element } from "../../static/editor/ui/dom.js";
+import { isWebAddress } from "../shared/addresses.js";
 import { surveyResources } from "./resource-survey.js";
+import { literalsIn, parseCss } from "./share/css-text.js";
+import { fileAddress } from "./share/frozen-page.js";
 
 /** @typedef {{url: string, content_type: string, body: Blob}} Resource */
 
@@ -25,6 +28,20 @@ export async function readResources() {
   const signal = AbortSignal.timeout(READ_MS);
   let room = MOST_BYTES;
 
+  /**
+   * Only its text tells what another origin's sheet imports.
+   * @type {(url: string, text: string) => void}
+   */
+  function takeSheet(url, text) {
+    read.set(url, text);
+    for (const { head } of text.includes("@import") ? parseCss(text) : []) {
+      const imported = head.startsWith("@import") ? fileAddress(literalsIn(head).addresses[0] ?? "", url) : "";
+      if (!isWebAddress(imported) || read.has(imported) || read.size >= MOST_RESOURCES) continue;
+      read.set(imported, null);
+      waiting.push([imported, {}]);
+    }
+  }
+
   async function reader() {
     for (let next = waiting.shift(); next; next = waiting.shift()) {
       const [url, shown] = next;
@@ -33,7 +50,7 @@ export async function readResources() {
       if (!body || body.size > room) continue;
       room -= body.size;
       const [type] = body.type.split(";");
-      if (shown.sheet || type === "text/css") read.set(url, await textOf(body));
+      if (shown.sheet || type === "text/css") takeSheet(url, await textOf(body));
       else if (!type.startsWith("text/") || shown.isFont) read.set(url, body.slice(0, body.size, type.slice(0, 200)));
     }
   }

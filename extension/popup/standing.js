@@ -30,7 +30,12 @@ export async function lookUp(caller, url) {
   );
 }
 
-/** @type {(pages: KnownPage[], server: string, account: Account | undefined, redraw: () => void) => Promise<HTMLElement>} */
+/**
+ * @param {KnownPage[]} pages
+ * @param {string} server
+ * @param {Account | undefined} account
+ * @param {() => void} redraw
+ */
 export async function showStanding(pages, server, account, redraw) {
   const names = await Promise.all(pages.map(({ collection }) => nameOf(collection, account)));
   const shown = pages.map(({ captures, scores, own }, index) =>

@@ -4,8 +4,8 @@ import { isWebAddress, pageAddress } from "./addresses.js";
 
 const LONGEST_ADDRESS = 2000;
 const SECRET_NAME = new RegExp(
-  "token|secret|passw|passcode|credential|signature|sess(ion)?_?(id|key)|(api|access|auth|private)_?key|csrf|xsrf|saml|" +
-    "(^|_)(o?auth|authorization|bearer|jwt|nonce|otp|pass|pin|pwd|session|sid|sig|hmac)(_|$)",
+  "token|secret|passw|passcode|credential|signature|sess(ion)?_?(id|key)|(api|access|auth|private)_?key|" +
+    "csrf|xsrf|saml|(^|_)(o?auth|authorization|bearer|jwt|nonce|otp|pass|pin|pwd|session|sid|sig|hmac)(_|$)",
 );
 /** These also name ordinary things, as in `?state=Ohio` and `?code=404`. */
 const DOUBTFUL_NAME = /(^|_)(code|key|state|ticket|hash|invite|invitation|reset|verify|confirm|magic)$/;

@@ -13,11 +13,13 @@ from pageseg.matching.carrying import carry_over
 from pageseg.rules import Rules, check
 from pageseg.snapshot import Snapshot
 from repository.captures import StoredSnapshot, add_capture, fill_capture, load_layout, store_snapshot
+from repository.claims import is_claim
 from repository.destinations import find_destination
 from repository.models import Capture, Collection, Origin, Page, Status, Trust
 from repository.pages import with_url
 from repository.versions import first_where, in_view, view_at
 from segmentations.extension.archiving import snapshot_of
+from segmentations.extension.likeness import shows_the_same
 from segmentations.extension.parts import SentCapture
 from segmentations.models import Segmentation
 from segmentations.storing import Draft, store_segmentation
@@ -27,7 +29,7 @@ VERSIONS_COMPARED = 20
 
 
 def upload_with_capture(user: User, named: NamedPage, draft: Draft, sent: SentCapture) -> Segmentation:
-    """Joins the newest capture of the same structure, or else stores the one that was sent as a new version."""
+    """Joins the most trusted capture of the same structure, or else stores the one that was sent as a new version."""
     search = _Search(draft, sent)
 
     @cache
@@ -54,7 +56,7 @@ def _store_as_new_version(page: Page, user: User, draft: Draft, snapshot: Snapsh
     capture = add_capture(page, StoredSnapshot.without_parts(snapshot), Origin.EXTENSION, user)
     segmentation = store_segmentation(capture, draft)
     # Files are not rolled back, so they are written once nothing can refuse the upload.
-    fill_capture(capture, store_snapshot(snapshot))
+    fill_capture(capture, store_snapshot(snapshot, user))
     return segmentation
 
 
@@ -65,7 +67,7 @@ class _Search:
 
     def among(self, page: Page) -> tuple[Capture, tuple[Block, ...]] | None:
         views = self._joinable(page.collection)
-        comparable = page.captures.filter(reduce(or_, views), status=Status.READY, trust__lt=Trust.HIDDEN)
+        comparable = page.captures.filter(reduce(or_, views), status=Status.READY, trust__lte=Trust.YIELDING)
         for capture in comparable.exclude(layout="").order_by("trust", first_where(*views), "-pk")[:VERSIONS_COMPARED]:
             if capture.pk not in self._carried:
                 self._carried[capture.pk] = self._carry_to(capture)
@@ -91,4 +93,8 @@ class _Search:
         blocks = carry_over(self._draft.blocks, self._layout, layout)
         is_strict = capture.page.collection.strict_granularity
         rules = Rules(capture.width, capture.height, self._draft.granularity, strict_granularity=is_strict)
-        return blocks if blocks and not check(blocks, rules).errors else None
+        if not blocks or check(blocks, rules).errors:
+            return None
+        author = self._draft.author
+        is_doubted = is_claim(capture) and capture.supplier_id != (author and author.pk)
+        return None if is_doubted and not shows_the_same(self._layout, layout, self._draft.blocks, blocks) else blocks

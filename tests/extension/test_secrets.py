@@ -36,7 +36,7 @@ ACCOUNT = f"""<!doctype html><html lang="en" data-session="zq-root"><title>Accou
 <p class="gone">zq-undisplayed <img src="/hidden.png?zq-hidden-picture"></p><p style="opacity:0">zq-faded</p>
 <p style="visibility:hidden">zq-invisible</p><p class="reader">zq-reader</p><p style="color:#0000">zq-inkless</p>
 <p style="width:90px;overflow:hidden;white-space:nowrap">Cut off at the edge of its box zq-clipped</p>
-<p style="width:60px;overflow:hidden">key_of_the_account_zq-tail</p><p style="filter:blur(5px)">zq-blurred</p>
+<p style="width:60px;overflow:hidden">key_of_the_account_zq9tail</p><p style="filter:blur(5px)">zq-blurred</p>
 <details><summary>More</summary>zq-folded</details><template>zq-template</template><noscript>zq-noscript</noscript>
 <img src="/photo.png?id=1&X-Amz-Signature=zq-signed" alt="zq-alt" srcset="/photo.png?id=1&k=zq-srcset 1x">
 <img src="/hidden.png?zq-pixel" width="1" height="1">

@@ -8,9 +8,9 @@ export const SWITCHES = setOf("controls disabled inert multiple noshade nowrap o
 
 /** Their values are keywords, numbers or colours. */
 export const SETTINGS = setOf(
-  "align alink bgcolor border bordercolor cellpadding cellspacing clear color cols colspan contenteditable dir face " +
-    "frame frameborder height hidden hspace lang leftmargin link marginheight marginwidth media popover rel role rows " +
-    "rowspan rules scrolling size span start text topmargin type valign vlink vspace width wrap",
+  "align alink bgcolor border bordercolor cellpadding cellspacing clear color cols colspan contenteditable dir " +
+    "face frame frameborder height hidden hspace lang leftmargin link marginheight marginwidth media popover rel " +
+    "role rows rowspan rules scrolling size span start text topmargin type valign vlink vspace width wrap",
 );
 export const SETTING = /^[\w\s#%*.,:()<>=/+-]{0,120}$/;
 

@@ -10,10 +10,8 @@ const BARE_ADDRESS = String.raw`(?:[^\s"'()\\]|\\[^])*`;
 const TOKEN = new RegExp(String.raw`/\*[^]*?(?:\*/|$)|${STRING}|url\(\s*${BARE_ADDRESS}\s*\)|\\[^]|[{};()]`, "gi");
 const LITERAL = new RegExp(String.raw`\\[^]|url\(\s*(${STRING}|${BARE_ADDRESS})\s*\)|(type\(\s*)?(${STRING})`, "gi");
 const NAME = String.raw`(?:[\w\u0080-\uffff-]|\\[0-9a-f]{1,6}\s?|\\[^])+`;
-const SELECTOR_PART = new RegExp(
-  String.raw`\[\s*(?:[\w*]*\|(?!=))?(${NAME})\s*(?:([~|^$*]?=)\s*(${STRING}|${NAME})\s*([is])?\s*)?\]|([.#])(?!\d)(${NAME})|\\[^]|[(),]`,
-  "gi",
-);
+const ATTRIBUTE = String.raw`\[\s*(?:[\w*]*\|(?!=))?(${NAME})\s*(?:([~|^$*]?=)\s*(${STRING}|${NAME})\s*([is])?\s*)?\]`;
+const SELECTOR_PART = new RegExp(String.raw`${ATTRIBUTE}|([.#])(?!\d)(${NAME})|\\[^]|[(),]`, "gi");
 
 /** @type {(text: string) => Statement[]} */
 export function parseCss(text) {

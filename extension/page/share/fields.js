@@ -74,8 +74,8 @@ export function pageRect({ x, y, width, height }, page) {
 }
 
 /** @type {(element: Element) => ShadowRoot | null} */
-function closedRoot(element) {
-  if (element.namespaceURI !== XHTML || is(element, BUILT_IN)) return null;
+export function closedRoot(element) {
+  if (element.shadowRoot || element.namespaceURI !== XHTML || is(element, BUILT_IN)) return null;
   const host = /** @type {HTMLElement & {openOrClosedShadowRoot?: ShadowRoot | null}} */ (element);
   return chrome.dom?.openOrClosedShadowRoot(host) ?? host.openOrClosedShadowRoot ?? null;
 }

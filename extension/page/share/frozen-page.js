@@ -11,7 +11,7 @@ import { pictureAttributes } from "../../../static/capture/drawn-pictures.js";
 import { OVERLAY_ATTRIBUTE, XHTML, frameDocument, is, isElement } from "../../../static/capture/page-tree.js";
 import { bounding, holds, overlapDepth, rectOnly, sameRect } from "../../../static/editor/model/geometry.js";
 import { literalsIn, parseCss } from "./css-text.js";
-import { BUTTONS, filledFields, pageRect, showsValue, typedIn } from "./fields.js";
+import { BUTTONS, closedRoot, filledFields, pageRect, showsValue, typedIn } from "./fields.js";
 
 /**
  * @typedef {string | ((shared: SharedPage) => string)} Piece
@@ -191,7 +191,7 @@ export class FrozenPage {
     const drawn = box ? pictureAttributes(element) : {};
     for (const [name, value] of Object.entries(drawn)) attributes.set(name, value);
     const isField = showsValue(element);
-    const isEmptied = isContentEditable || is(element, "select, video, object, embed");
+    const isEmptied = isContentEditable || is(element, "select, video, object, embed") || Boolean(closedRoot(element));
     /** @type {FrozenElement} */
     const frozen = {
       ...{ tag: element.localName, attributes, base, box, isField, losesSize: isChosen || isEmptied },
