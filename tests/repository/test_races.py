@@ -17,11 +17,10 @@ def test_a_row_that_points_to_nothing_is_a_lost_race_and_a_duplicate_is_not(db):
     with pytest.raises(IntegrityError) as duplicate, transaction.atomic():
         Collection.objects.create(slug="default")
     assert not is_overtaken(duplicate.value)
-    immediate = "PRAGMA defer_foreign_keys = 0" if connection.vendor == "sqlite" else "SET CONSTRAINTS ALL IMMEDIATE"
-    with pytest.raises(IntegrityError) as dangling, transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(immediate)
+    with connection.cursor() as cursor:
         cursor.execute("CREATE TABLE pointer (target integer REFERENCES repository_collection (id))")
-        cursor.execute("INSERT INTO pointer VALUES (-1)")
+        with pytest.raises(IntegrityError) as dangling, transaction.atomic():
+            cursor.execute("INSERT INTO pointer VALUES (-1)")
     assert is_overtaken(dangling.value)
 
 
