@@ -16,13 +16,13 @@ class Tracked(models.Model):
         super().__init__(*args, **kwargs)
         self._as_read = {}
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         super().save(**options)
         self._note(options.get("update_fields"))
 
     @classmethod
-    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
-        row = super().from_db(db, field_names, values)
+    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any], **options: Any) -> Self:
+        row = super().from_db(db, field_names, values, **options)
         row._as_read = dict(zip(field_names, values, strict=True))
         return row
 
