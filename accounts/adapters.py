@@ -11,6 +11,7 @@ from allauth.headless.tokens.strategies.sessions import SessionTokenStrategy
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, JsonResponse
@@ -39,7 +40,9 @@ class AccountAdapter(DefaultAccountAdapter):
             ensure_admitted(email)
         return email
 
-    def save_user(self, request: HttpRequest, user: User, form: forms.Form, commit: bool = True) -> User:
+    def save_user(
+        self, request: HttpRequest, user: AbstractBaseUser, form: forms.BaseForm, commit: bool = True
+    ) -> AbstractBaseUser:
         """Another sign-up may have taken the name, or the invitation's last place, since the form was checked."""
         super().save_user(request, user, form, commit=False)
         try:
@@ -73,7 +76,8 @@ class AccountAdapter(DefaultAccountAdapter):
             self._refuse(ValidationError(message, "email_taken"))
         return bool(super().confirm_email(request, email_address))
 
-    def set_password(self, user: User, password: str) -> None:
+    def set_password(self, user: AbstractBaseUser, password: str) -> None:
+        assert isinstance(user, User)
         sent = json.loads(self.request.body) if self._is_headless else self.request.POST
         revokes = forms.BooleanField(required=False).to_python(sent.get("revoke_tokens"))
         count = set_password(user, password, revoke_tokens=revokes)
