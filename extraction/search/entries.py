@@ -30,7 +30,7 @@ def update_entries(collection_id: int, progress: Progress) -> None:
         notes[page_id].append(note_id)
     for page_ids in batches(list(notes), progress):
         contents = PageContent.objects.filter(pk__in=page_ids, collection=collection_id, page__taken_down=False)
-        entries = []
+        entries: list[SearchEntry] = []
         for content in list(contents.select_related("capture__page__collection").defer("paths", "terms")):
             with unless_erased(content.capture):
                 entries += filter(None, [_entry(content)])

@@ -30,11 +30,11 @@ from repository.races import unless_erased
 
 def learn_and_apply(stored: StoredWrapper, progress: Progress) -> None:
     selected = selected_captures(stored.collection, **stored.selection)
+    stored.rows.all().delete()
     while not stored.learned:
         progress.update(0, 0, _("Learning"))
         _learn(stored, list(selected.all()))
     extractor = Extractor(read_wrapper(stored.learned))
-    stored.rows.all().delete()
     captures = list(selected.all())
     for capture in progress.track(captures, len(captures), _("Applying")):
         with unless_erased(capture):
@@ -61,7 +61,7 @@ def _learn(stored: StoredWrapper, captures: Sequence[Capture]) -> None:
             raise InputError(_("This was deleted while it ran. Start a new one."))
         stored.learned = write_wrapper(wrapper).decode()
         row.update(learned=stored.learned, **_still_possible(wrapper, *edits))
-        stored.learned_on.set(samples)
+        stored.learned_on.set(standing)
 
 
 def _still_possible(wrapper: Wrapper, renamed: dict[str, str], dropped: list[str]) -> dict[str, Any]:

@@ -85,7 +85,7 @@ def freeze(release: Release, progress: Progress) -> None:
         if not targets.released_pages(release, "").exists():
             raise targets.no_ground_truth(release.collection)
         _split(release)
-        people = {person for authors in release.pages.values_list("authors", flat=True) for person in authors}
+        people = {person for authors in release.pages.values_list("authors", flat=True) for person in authors or ()}
         still_there = User.objects.filter(pk__in=people).values_list("pk", flat=True)
         Credit.objects.bulk_create(Credit(release=release, person_id=pk, pages=0) for pk in still_there)
         describe(release)

@@ -27,7 +27,7 @@ from pageseg.layout import Layout
 from repository import files
 from repository.captures import SIZE_TOLERANCE
 from repository.locks import lock_captures, lock_collections
-from repository.models import Capture, Collection
+from repository.models import Capture, Collection, Page
 from repository.pages import storable
 from segmentations.evaluation.models import Release, Run, UploadedResult
 from segmentations.evaluation.own_models import OwnModels
@@ -122,7 +122,7 @@ class Matches:
                 self._by_name[name].append(number)
         # With those that are taken down or moved, which may come back.
         self._folders = dict(release.pages.values_list("capture", "folder")) if release else {}
-        pages = release.pages.values("capture__page") if release else collection.pages.values("pk")
+        pages = Page.objects.filter(pk__in=release.pages.values("capture__page")) if release else collection.pages.all()
         self._versions: dict[UUID, set[str]] = defaultdict(set)
         captures = Capture.objects.filter(page__in=pages)
         rows = list(captures.values_list("pk", "width", "height", "page", "page__url", "page__source_id"))

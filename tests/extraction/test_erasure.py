@@ -156,6 +156,16 @@ def test_a_hidden_page_is_at_once_in_nothing_of_its_old_collection(marked, admin
     assert PageContent.objects.get(page=marked.page_id).collection == Page.objects.get(pk=marked.page_id).collection
 
 
+def test_a_large_collection_s_template_is_learned_again_without_clustering(collection, monkeypatch):
+    captures = [story(collection, [], word) for word in ("zzebra", "zzinc", "zzoo")]
+    settle()
+    monkeypatch.setattr("extraction.site_templates.grouping.ALWAYS_CLUSTERED_UP_TO", 0)
+    for capture, left in zip(captures, ([2], [], []), strict=True):
+        erase_everywhere(Capture.objects.filter(pk=capture.pk))
+        settle()
+        assert [template.learned["pages"] for template in SiteTemplate.objects.all()] == left
+
+
 def test_a_heat_map_goes_with_the_work_that_it_shows(collection, owner, teammate, outsider):
     capture = story(collection, [owner, teammate], "zzebra")
     odd = segment(capture, outsider, (Block(0, 0, 300, 900, "aside"), Block(300, 0, 700, 2000, "article")))
