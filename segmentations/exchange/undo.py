@@ -13,7 +13,7 @@ from repository.jobs.models import Job, State
 from repository.jobs.progress import Progress
 from repository.jobs.service import latest_job, retry_jobs, start_job
 from repository.locks import lock_collections
-from repository.models import Collection
+from repository.models import Capture, Collection
 from repository.removal import BATCH, ERASURE_PRIORITY
 from segmentations.exchange.job_files import lose
 from segmentations.exchange.models import UNDO, Cause, Import, ImportedCapture, JobFile, Stage
@@ -36,13 +36,14 @@ def undo_summary(source: Import) -> dict[str, Any]:
         return {**source.outcome, "counts": {name: source.outcome["counts"].get(name, 0) for name in COUNTED}}
     plan = UndoPlan(source)
     marked = source.segmentations.filter(is_added=True, segmentation__author__data_set=source.data_set)
+    staying = Capture.objects.filter(page__collection=source.collection_id).exclude(pk__in=plan.captures.values("pk"))
     return {
         "counts": plan.counts(),
         "kept": [str(pk) for pk in plan.kept.order_by("pk").values_list("capture", flat=True)[:MOST_NAMED]],
         "contributors": marked.values("segmentation__author").distinct().count(),
         "categories": [category.name for category in source.categories.all()],
         "labels": [label.slug for label in source.labels.all()],
-        "collection": source.made_collection and source.collection_id is not None,
+        "collection": source.made_collection and source.collection_id is not None and not staying.exists(),
     }
 
 

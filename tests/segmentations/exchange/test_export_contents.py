@@ -15,6 +15,7 @@ from segmentations.exchange import exporting
 from segmentations.exchange.models import EXPORT, JobFile
 from segmentations.withdrawal import withdraw
 from tests.support.campaigns import join, start
+from tests.support.files import collect_noticed_files
 from tests.support.site import HEADER, api_as, make_capture, open_collection, pages_as, png, segment, settle
 
 
@@ -82,9 +83,12 @@ def test_a_suspension_hides_it(vote, owner, teammate, admin, kind):
 @pytest.mark.parametrize("kind", ["manual", "best"])
 def test_a_withdrawal_drops_it_and_the_page_offers_a_new_one(vote, owner, kind):
     job = export(owner, kinds=[kind])
+    name = JobFile.objects.get().file
     withdraw(vote)
     assert "has been withdrawn. Start a new one" in refusal(owner, job)
-    assert not has_file()
+    settle()
+    collect_noticed_files()
+    assert not default_storage.exists(name)
     shown = pages_as(owner).get(f"/exports/{job}/", follow=True).text
     assert ("has been withdrawn" in shown, "Export again" in shown) == (True, True)
 

@@ -4,6 +4,7 @@ import zipfile
 from datetime import timedelta
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
@@ -13,6 +14,7 @@ from repository.page_deletion import delete_pages
 from segmentations.exchange.models import EXPORT, IMPORT, Import, JobFile
 from segmentations.exchange.undo import start_undo
 from segmentations.models import Segmentation
+from tests.support.files import collect_noticed_files
 from tests.support.site import api_as, make_capture, pages_as, segment, settle
 
 WEBIS = {"id": "p", "width": 99, "height": 99, "segmentations": {"a": [[[[[0, 0], [9, 0], [9, 9], [0, 0]]]]]}}
@@ -113,12 +115,14 @@ def test_the_upload_and_the_report_go_with_the_pages(admin, collection, removal)
     client.post(report)
     settle()
     assert all(job.result["notes"] for job in Job.objects.filter(kind=IMPORT))
+    name = JobFile.objects.get().file
     if removal == "undo":
         start_undo(admin, Import.objects.get())
     else:
         delete_pages(admin, Page.objects.all())
     settle()
-    assert JobFile.objects.get().file == ""
+    collect_noticed_files()
+    assert (JobFile.objects.get().file, default_storage.exists(name)) == ("", False)
     assert [job.result["notes"] for job in Job.objects.filter(kind=IMPORT)] == [[], []]
     assert "Upload it again" in client.post(report, follow=True).text
 

@@ -20,6 +20,8 @@ from segmentations.exchange.models import UNDO, Import
 from segmentations.exchange.undo import imports_of, start_undo, undo_summary
 from segmentations.models import Best, Segmentation, Standing
 from tests.support.data_sets import URL, page, work
+from tests.support.files import collect_all_files, collect_noticed_files, stored_files
+from tests.support.generated_sites import laid_out
 from tests.support.site import ARTICLE, HEADER, api_as, make_capture, pages_as, png, segment, settle
 
 
@@ -36,7 +38,9 @@ def stored():
     settle()
     models = (Collection, Collection.labels.through, Label, Category, User, Page, Segmentation, EdgeImages)
     rows = {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
-    rows["captures"] = [{**row, "changed_at": None, "stored_bytes": None} for row in Capture.objects.order_by("pk").values()]
+    rows["captures"] = [
+        {**row, "changed_at": None, "stored_bytes": None} for row in Capture.objects.order_by("pk").values()
+    ]
     rows["bests"] = [best.blocks for best in Best.objects.order_by("pk") if best.blocks]
     rows["points"] = set(Standing.objects.filter(segmentations__gt=0).values_list("user", "points"))
     return rows
@@ -75,6 +79,21 @@ def test_parts_stay_once_somebody_has_drawn_on_them(load, collection, owner):
     own = segment(capture, owner)
     assert undo(report)["kept"] == [str(capture.pk)]
     assert (bool(Capture.objects.get().screenshot), Segmentation.objects.get()) == (True, own)
+
+
+def test_the_files_that_it_brought_go_and_a_layout_that_it_replaced_comes_back(load):
+    styled = laid_out("Title", ["Some words."], None, "site")
+    size = {"width": styled.width, "height": styled.height}
+    bare = replace(styled.layout, nodes=tuple(replace(node, style={}) for node in styled.layout.nodes))
+    load(page(layout=bare, **size))
+    collect_all_files()
+    before, layout = stored_files(), Capture.objects.get().layout
+    report = load(page(layout=styled.layout, html="<p>Text", **size))
+    collect_all_files()
+    assert Capture.objects.get().layout != layout
+    undo(report)
+    collect_noticed_files()
+    assert (stored_files(), Capture.objects.values_list("layout", "layout_is_bare").get()) == (before, (layout, True))
 
 
 def test_the_revision_that_it_superseded_counts_again(load):
