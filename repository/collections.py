@@ -15,7 +15,7 @@ from repository.models import Audience, Category, Collection, Label
 from repository.models.collections import GroundTruth
 from repository.names import numbered, plain
 from repository.signals import tolerance_changed
-from repository.versions import renew_covers
+from repository.versions import renew_covers, with_several_captures
 
 _SETTINGS = [field.name for field in Collection._meta.concrete_fields if field.editable and not field.primary_key]
 _LONGEST_CATEGORY = 100
@@ -49,7 +49,7 @@ def save_collection(
     if changes:
         audit.record(actor, "collection.change", collection.slug, **changes)
     if collection.usual_view != before.usual_view:
-        renew_covers(collection, collection.pages.all())
+        renew_covers(collection, with_several_captures(collection.pages.all()))
     if "tolerance" in changes:
         tolerance_changed.send(Collection, collection=collection)
     return bool(changes)

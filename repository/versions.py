@@ -9,7 +9,7 @@ from dataclasses import replace
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
 from pageseg.view import DEVICES, View, device_of_width
 from repository.claims import judge, title_of, with_senders
@@ -40,6 +40,10 @@ def in_main_view(path: str = "") -> Q:
 def versions_of(capture: Capture) -> QuerySet[Capture]:
     """It is among them."""
     return Capture.objects.filter(in_view(capture.view), page=capture.page_id)
+
+
+def with_several_captures(pages: QuerySet[Page]) -> QuerySet[Page]:
+    return pages.filter(Exists(Capture.objects.filter(page=OuterRef("pk")).exclude(pk=OuterRef("cover"))))
 
 
 def first_where(*conditions: Q) -> Case:

@@ -31,7 +31,9 @@ def listed_collections(viewer: Viewer) -> QuerySet[Collection]:
 def listed_pages(viewer: Viewer) -> QuerySet[Page]:
     if not may(viewer, Action.READ_ALL_COLLECTIONS):
         return visible_pages(viewer)
-    return visible_pages(viewer).filter(collection__in=listed_collections(viewer).order_by().values("pk"))
+    # Naming those that are listed would have SQLite sort all their pages.
+    unlisted = Collection.objects.exclude(pk__in=listed_collections(viewer).values("pk"))
+    return visible_pages(viewer).exclude(collection__in=unlisted.values("pk"))
 
 
 def count_pages(viewer: Viewer, collection: Collection) -> int:
