@@ -23,6 +23,7 @@ SHEET = f"""/* zq-css-comment */ @import "more.css?token=zq-import";
 [data-token="zq-unmatched"] {{ color: red }} a[href$=".pdf"] {{ background: {PINK} }} p {{ token: zq-property }}
 .pictured {{ width: 80px; height: 40px; background: url(tile.png?sig=zq-background) }} .gone {{ display: none }}
 .reader {{ position: absolute; width: 1px; height: 1px; overflow: hidden }} body {{ margin: 0 }}
+.gone::before {{ --said: "zq-said"; content: var(--said) }}
 /*# sourceMappingURL=main.css.map?zq-map */"""
 ACCOUNT = f"""<!doctype html><html lang="en" data-session="zq-root"><title>Account</title>
 <meta name="api-key" content="zq-meta"><link rel="canonical" href="/?zq-canonical">
@@ -37,7 +38,7 @@ ACCOUNT = f"""<!doctype html><html lang="en" data-session="zq-root"><title>Accou
 <p style="visibility:hidden">zq-invisible</p><p class="reader">zq-reader</p><p style="color:#0000">zq-inkless</p>
 <p style="width:90px;overflow:hidden;white-space:nowrap">Cut off at the edge of its box zq-clipped</p>
 <p style="width:60px;overflow:hidden">key_of_the_account_zq9tail</p><p style="filter:blur(5px)">zq-blurred</p>
-<details><summary>More</summary>zq-folded</details><template>zq-template</template><noscript>zq-noscript</noscript>
+<my-note text="zq-text" size="zq-typed">Note</my-note><details><summary>More</summary>zq-folded</details><template>zq-template</template><noscript>zq-noscript</noscript>
 <img src="/photo.png?id=1&X-Amz-Signature=zq-signed" alt="zq-alt" srcset="/photo.png?id=1&k=zq-srcset 1x">
 <img src="/hidden.png?zq-pixel" width="1" height="1">
 <svg style="display:none"><symbol id="dot" viewBox="0 0 9 9"><path d="M0 0h9v9H0z"/></symbol><text>zq-svg</text></svg>
@@ -56,8 +57,11 @@ document.title = `Account ${{typed.value}}`;
 </script>"""
 PATHS_ASTRAY = """(nodes) => nodes.filter(({xpath, text, tag}) => {
   if (xpath.includes("IFRAME[1]/")) return false;
-  const path = xpath.replace(/\\/([A-Z][A-Z0-9]*)/g, (_, name) => `/*[translate(name(), "svgue", "SVGUE")="${name}"]`);
-  const found = document.evaluate(path, document, null, 9).singleNodeValue;
+  const found = xpath.split("/").slice(1).reduce((parent, step) => {
+    const [name, place = 1] = step.replace("text()", "#TEXT").split(/[[\\]]/);
+    return [...parent?.childNodes ?? []].filter((node) => node.nodeName.toUpperCase() === name)
+      .filter((node) => node.nodeType !== Node.DOCUMENT_TYPE_NODE)[place - 1];
+  }, document);
   return !found || (tag === "#text" && !found.nodeValue.replace(/\\s+/g, " ").includes(text));
 })"""
 
@@ -108,9 +112,12 @@ def test_only_what_shows_is_sent_and_it_replays(person, site, server, tab):
     nodes = json.loads(stored.part("layout"))["nodes"]
     assert site.url("/item?id=42") in [node.get("attributes", {}).get("href") for node in nodes]
     pixels = replayed(tab, server, stored)
+    # Chromium replays it, and Firefox's lines have another height.
+    sides = slice(0, 4) if hasattr(person, "tab") else slice(2, 4)
     for colour in (RED, GREEN, BLUE, "#806000", "#d8d0f8"):
-        assert painted_box(pixels, colour) == pytest.approx(painted_box(stored.pixels, colour), abs=8), colour
-    assert painted_box(pixels, PINK)
+        shown, again = (painted_box(picture, colour)[sides] for picture in (stored.pixels, pixels))
+        assert again == pytest.approx(shown, abs=8), colour
+    assert f'href="{site.url("/a.pdf")}"' in stored.archive.rendered
     assert tab.evaluate("getComputedStyle(document.querySelector('header'), '::before').content") == '"Welcome Ada"'
     assert tab.evaluate(PATHS_ASTRAY, nodes) == []
 

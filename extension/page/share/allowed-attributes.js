@@ -8,9 +8,21 @@ export const SWITCHES = setOf("controls disabled inert multiple noshade nowrap o
 
 /** Their values are keywords, numbers or colours. */
 export const SETTINGS = setOf(
-  "align alink bgcolor border bordercolor cellpadding cellspacing clear color cols colspan contenteditable dir " +
-    "face frame frameborder height hidden hspace lang leftmargin link marginheight marginwidth media popover rel " +
-    "role rows rowspan rules scrolling size span start text topmargin type valign vlink vspace width wrap",
+  "align bgcolor border bordercolor cellpadding cellspacing clear color cols colspan contenteditable dir frameborder " +
+    "height hidden hspace lang marginheight marginwidth popover role rows rowspan scrolling size span type valign " +
+    "vspace width wrap",
+);
+/** Settings of one element alone. */
+export const OWN_SETTINGS = new Map(
+  Object.entries({
+    body: setOf("alink leftmargin link text topmargin vlink"),
+    font: setOf("face"),
+    link: setOf("media rel"),
+    meta: setOf("content name"),
+    ol: setOf("start"),
+    style: setOf("media"),
+    table: setOf("frame rules"),
+  }),
 );
 export const SETTING = /^[\w\s#%*.,:()<>=/+-]{0,120}$/;
 

@@ -7,7 +7,16 @@ import { attributesText, escapeHtml } from "../../../static/capture/dom-serializ
 import { bottom, holds, overlapDepth, right } from "../../../static/editor/model/geometry.js";
 import { isWebAddress } from "../../shared/addresses.js";
 import { looksRandom } from "../../shared/secrets.js";
-import { CHOICES, DRAWING, DRAWING_SETTINGS, SETTING, SETTINGS, SWITCHES, TIES } from "./allowed-attributes.js";
+import {
+  CHOICES,
+  DRAWING,
+  DRAWING_SETTINGS,
+  OWN_SETTINGS,
+  SETTING,
+  SETTINGS,
+  SWITCHES,
+  TIES,
+} from "./allowed-attributes.js";
 import { parseCss, withLiterals } from "./css-text.js";
 import { BLANK, fileAddress } from "./frozen-page.js";
 import { partsLeftOut, scrubber, SharedAddresses } from "./shared-addresses.js";
@@ -192,9 +201,10 @@ export class SharedPage {
       return isNeeded || mayName(value) ? value : null;
     }
     if (SWITCHES.has(name)) return "";
-    if (SETTINGS.has(name) || (drawing && DRAWING_SETTINGS.has(name)) || (tag === "meta" && name !== "id")) {
-      const isKnown = tag !== "meta" || name === "name" || name === "content";
-      return isKnown && SETTING.test(value) && !looksRandom(value) ? value : null;
+    if (SETTINGS.has(name) || OWN_SETTINGS.get(tag)?.has(name) || (drawing && DRAWING_SETTINGS.has(name))) {
+      // A custom element may mean anything by these names.
+      const isSetting = tag.includes("-") ? isPlain(value) : !looksRandom(value);
+      return isSetting && SETTING.test(value) ? value : null;
     }
     if (TIES.has(name) || (tag === "slot" && name === "name")) return looksRandom(value) ? "slot" : value;
     if (labels.includes(name) && (["alt", "value", "placeholder"].includes(name) || this.styles.read.has(name))) {

@@ -36,6 +36,8 @@ export class SharedStyles {
   #present = new Set();
   /** @type {Set<string>} */
   #usedVariables = new Set();
+  /** The properties whose strings are shown as text. */
+  #contents = new Set(["content"]);
   /** @type {Map<string, string[]>} */
   #variables = new Map();
   /** @type {Map<string, boolean>} */
@@ -62,6 +64,10 @@ export class SharedStyles {
     for (const sheet of [...sheets, ...elements.map(({ style }) => style)]) this.#surveySheet(sheet);
     // The set grows while it is walked.
     for (const name of this.#usedVariables) this.#variables.get(name)?.forEach((value) => this.#noteUses(value));
+    for (const name of this.#contents) {
+      const uses = String(this.#variables.get(name)).matchAll(/var\(\s*([^\s,)]+)/g);
+      for (const [, variable] of uses) this.#contents.add(variable);
+    }
   }
 
   /** @param {Sheet} sheet */
@@ -90,10 +96,13 @@ export class SharedStyles {
         if (/^@container/i.test(head)) this.#noteUses(head);
       } else if (body) {
         if (property.startsWith("--") || !this.#select(head)) continue;
-      } else if (property.startsWith("--")) {
-        if (!this.#variables.get(property)?.push(head)) this.#variables.set(property, [head]);
-      } else if (WITH_DESCRIPTORS.test(around) || this.#isProperty(property)) this.#noteUses(head);
-      else continue;
+      } else {
+        const isVariable = property.startsWith("--");
+        if (!isVariable && !WITH_DESCRIPTORS.test(around) && !this.#isProperty(property)) continue;
+        if (!isVariable) this.#noteUses(head);
+        const isNoted = isVariable || property === "content";
+        if (isNoted && !this.#variables.get(property)?.push(head)) this.#variables.set(property, [head]);
+      }
       this.#kept.add(statement);
       if (body) this.#survey(body, base, head);
     }
@@ -145,7 +154,7 @@ export class SharedStyles {
       if (property.startsWith("--") && !this.#usedVariables.has(property)) return "";
       if (/^@namespace/i.test(head)) return `${head};`;
       const kind = /^@import/i.test(head) ? "sheet" : /^@font-face/i.test(around) ? "font" : "picture";
-      const isContent = property.toLowerCase() === "content";
+      const isContent = this.#contents.has(property.startsWith("--") ? property : property.toLowerCase());
       return `${withLiterals(head, {
         address: (address) => this.#sources.file(address, base, kind) ?? "data:,",
         string: (text) => (text.length <= LONGEST_SIGN || this.#sources.mayShow(text, isContent) ? text : ""),

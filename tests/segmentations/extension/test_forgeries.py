@@ -80,7 +80,7 @@ def test_an_upload_over_the_quota_stores_nothing(send, owner, settings, collecti
     layout, parts = (saying(junk), {}) if large == "layout" else (saying(STORY), {"html": junk.encode()})
     answer = send(owner, layout, TAGS, page={"collection": collection}, parts=parts)
     assert [error["code"] for error in answer.json()["errors"]] == ["quota_exceeded"]
-    assert not (Page.objects.exists() or Capture.objects.exists() or Segmentation.objects.exists())
+    assert [model.objects.count() for model in (Page, Capture, Segmentation)] == [0, 0, 0]
     assert stored_files() == before
 
 

@@ -5,6 +5,7 @@ from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 
 from tests.support.extension.person import Person, Popup
 from tests.support.server import Api, wait_until
@@ -116,4 +117,5 @@ class Firefox(Person):
         actions.perform()
 
     def press(self, key):
+        key = Keys.ENTER if key == "Enter" else key
         self._within_editor(lambda: webdriver.ActionChains(self.driver).send_keys(key).perform())
