@@ -43,38 +43,37 @@ saving.back_up(Path({path!r}))
 
 # Each writer makes and erases pages with the same three files, while two collectors grant no time at all.
 _RACE = """
-import threading, time
+import random, time
 from concurrent.futures import ThreadPoolExecutor
 from pageseg.errors import InputError
 from repository import files
-end = time.monotonic() + 8
-def write(_):
-    made = 0
-    while time.monotonic() < end:
+def write(seed):
+    chance, made = random.Random(seed), 0
+    while made < 10:
+        name = files.store(b"%d" % chance.randrange(3), ".html")
         try:
-            with transaction.atomic():
-                name = files.store(b"%d" % (made % 3), ".html")
             with transaction.atomic():
                 capture = make_capture()
                 capture.html = name
                 capture.save()
-                time.sleep(0.01)
+                time.sleep(chance.random() / 50)
         except InputError:
             continue
         made += 1
         files.read(name)
         erase_everywhere(Capture.objects.filter(pk=capture.pk))
-        time.sleep(0.02)
-    return made
+        time.sleep(chance.random() / 2)
 def collect(_):
     deleted = 0
-    while time.monotonic() < end:
+    while not all(writer.done() for writer in writers):
         deleted += collect_noticed_files()
         time.sleep(0.03)
     return deleted
 with ThreadPoolExecutor(5) as pool:
-    made, deleted = pool.map(write, range(3)), pool.map(collect, range(2))
-    print(sum(made), sum(deleted))
+    writers = [pool.submit(write, seed) for seed in range(3)]
+    print(sum(pool.map(collect, range(2))))
+for writer in writers:
+    writer.result()
 collect_noticed_files()
 assert stored_files() == set()
 """
@@ -152,8 +151,8 @@ def test_a_killed_backup_holds_up_no_deletion(either_site, tmp_path):
 
 
 def test_no_live_file_is_lost_in_a_race_with_the_collector(either_site):
-    made, deleted = map(int, run(either_site, _RACE))
-    assert min(made, deleted) > 0
+    (deleted,) = run(either_site, _RACE)
+    assert int(deleted) > 0
 
 
 @pytest.mark.slow

@@ -16,11 +16,13 @@ pytestmark = pytest.mark.timeout(900)
 _FILL = """
 from accounts.tokens import issue_token
 from tests.support import full_site
+from tests.support.files import collect_all_files
 from django.conf import settings
 settings.ALLOWED_HOSTS.append("testserver")
 site = full_site.build()
 site.collection.description = "Señal 网页 🙂 \\\\ 'a' \\"b\\" %s \\t\\r\\n"
 site.collection.save()
+collect_all_files()
 print(issue_token(site.people["admin"], "test")[1])
 """
 
