@@ -48,7 +48,7 @@ def faults_in(archive: ZipFile, manifest: Manifest) -> Faults:
 def _is_intact(archive: ZipFile, name: str) -> bool:
     try:
         with archive.open(FILES + name) as content:
-            return digest_in(name) in (None, hashlib.file_digest(content, "sha256").hexdigest())  # type: ignore[arg-type]
+            return digest_in(name) in (None, hashlib.file_digest(content, "sha256").hexdigest())  # type: ignore[call-overload]
     except BadZipFile:
         return False
 
