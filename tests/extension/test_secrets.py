@@ -119,6 +119,9 @@ def test_only_what_shows_is_sent_and_it_replays(person, site, server, tab):
         assert again == pytest.approx(shown, abs=8), colour
     assert f'href="{site.url("/a.pdf")}"' in stored.archive.rendered
     assert tab.evaluate("getComputedStyle(document.querySelector('header'), '::before').content") == '"Welcome Ada"'
+    tab.goto("about:blank")
+    tab.route("**/*", lambda route: route.abort())
+    tab.set_content(stored.part("html").decode())
     assert tab.evaluate(PATHS_ASTRAY, nodes) == []
 
 
