@@ -38,7 +38,8 @@ ACCOUNT = f"""<!doctype html><html lang="en" data-session="zq-root"><title>Accou
 <p style="visibility:hidden">zq-invisible</p><p class="reader">zq-reader</p><p style="color:#0000">zq-inkless</p>
 <p style="width:90px;overflow:hidden;white-space:nowrap">Cut off at the edge of its box zq-clipped</p>
 <p style="width:60px;overflow:hidden">key_of_the_account_zq9tail</p><p style="filter:blur(5px)">zq-blurred</p>
-<my-note text="zq-text" size="zq-typed">Note</my-note><details><summary>More</summary>zq-folded</details><template>zq-template</template><noscript>zq-noscript</noscript>
+<my-note text="zq-text" size="zq-typed">Note</my-note>
+<details><summary>More</summary>zq-folded</details><template>zq-template</template><noscript>zq-noscript</noscript>
 <img src="/photo.png?id=1&X-Amz-Signature=zq-signed" alt="zq-alt" srcset="/photo.png?id=1&k=zq-srcset 1x">
 <img src="/hidden.png?zq-pixel" width="1" height="1">
 <svg style="display:none"><symbol id="dot" viewBox="0 0 9 9"><path d="M0 0h9v9H0z"/></symbol><text>zq-svg</text></svg>
@@ -55,7 +56,7 @@ typed.value = typed.dataset.copy = typed.title = "zq-typed";
 document.querySelector("footer").className = typed.value;
 document.title = `Account ${{typed.value}}`;
 </script>"""
-PATHS_ASTRAY = """(nodes) => nodes.filter(({xpath, text, tag}) => {
+PATHS_ASTRAY = """(nodes) => nodes.filter(({xpath, text = "", tag}) => {
   if (xpath.includes("IFRAME[1]/")) return false;
   const found = xpath.split("/").slice(1).reduce((parent, step) => {
     const [name, place = 1] = step.replace("text()", "#TEXT").split(/[[\\]]/);
