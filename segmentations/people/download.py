@@ -1,21 +1,26 @@
 """A person's own segmentations, and the captures that they sent, in the download of their data."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
+from uuid import UUID
 
 from accounts.models import User
 from accounts.personal_data import PersonalFile, json_lines, personal_files
 from repository import files
 from repository.captures import PARTS
 from repository.models import Capture, Origin
+from repository.visibility import visible_captures
 from segmentations.models import Segmentation
 
 
 @personal_files(instead_of=[Segmentation, Capture])
 def own_work(user: User) -> Iterator[PersonalFile]:
     segmentations = user.segmentations.select_related("capture__page__collection").order_by("pk")
-    yield "segmentations.jsonl", json_lines(map(_segmentation_json, segmentations.iterator()))
+    on_unseen = user.segmentations.exclude(capture__in=visible_captures(user)).exclude(capture__supplier=user)
+    unseen = set(on_unseen.values_list("capture", flat=True))
+    yield "segmentations.jsonl", json_lines(_segmentation_json(each, unseen) for each in segmentations.iterator())
     captures = user.captures.select_related("page__collection").order_by("pk")
     yield "captures.jsonl", json_lines(map(_capture_json, captures.iterator()))
     # What the server fetched or an import loaded is not the person's own.
@@ -25,11 +30,13 @@ def own_work(user: User) -> Iterator[PersonalFile]:
                 yield f"captures/{capture.pk}/{part}{''.join(PurePosixPath(name).suffixes)}", _pieces(name)
 
 
-def _segmentation_json(segmentation: Segmentation) -> dict[str, Any]:
+def _segmentation_json(segmentation: Segmentation, unseen: set[UUID]) -> dict[str, Any]:
+    """Their blocks are always theirs. Somebody else's page is named only while they may see it."""
+    capture = segmentation.capture
     fields = ("id", "kind", "name", "version", "granularity", "revision", "is_current", "seconds", "created_at")
     return {
         **{field: getattr(segmentation, field) for field in fields},
-        "capture": _capture_json(segmentation.capture),
+        "capture": {"id": capture.pk} if capture.pk in unseen else _capture_json(capture),
         "blocks": segmentation.blocks,
     }
 
@@ -43,5 +50,6 @@ def _capture_json(capture: Capture) -> dict[str, Any]:
 
 
 def _pieces(name: str) -> Iterator[bytes]:
-    with files.open_file(name) as file:
+    # It may have been erased since its row was read.
+    with suppress(files.FileGone), files.open_file(name) as file:
         yield from file.chunks()

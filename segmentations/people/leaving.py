@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -12,7 +12,7 @@ from repository.jobs.kinds import job_kind
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
 from repository.models import Capture, Collection, Origin, Status
-from repository.removal import ERASURE_PRIORITY, erase_everywhere
+from repository.removal import BATCH, ERASURE_PRIORITY, erase_everywhere
 from repository.rights import supplied_alone_by
 from segmentations.models import Kind, Segmentation
 from segmentations.people.recounting import mark_bests_stale, votes_of
@@ -28,6 +28,9 @@ def on_account_closed(user: User, keep_work: bool, **_: Any) -> None:
         user.segmentations.exclude(kind=Kind.MANUAL).update(author=None)
     kind = DELETE_PRIVATE if keep_work else DELETE_WORK
     start_job(kind, {"user_id": user.pk}, subject=user.pk, priority=ERASURE_PRIORITY)
+    # The job may stand behind a long one, and most people's uploads are few enough to go at once.
+    if not keep_work and _uploads_of(user).count() <= BATCH:
+        transaction.on_commit(lambda: erase_everywhere(_uploads_of(user)), robust=True)
 
 
 @job_kind(DELETE_PRIVATE, _("Delete the private pages of a deleted account"))
@@ -44,9 +47,7 @@ def delete_work(progress: Progress, user_id: int) -> None:
     if user is None:
         return
     delete_private(progress, user_id)
-    # What the server captured from the web, or an import brought, belongs to its collection.
-    is_upload = ~Q(origin__in=[Origin.SERVER, Origin.IMPORT]) | ~Q(status=Status.READY)
-    erase_everywhere(Capture.objects.filter(is_upload, supplied_alone_by(user)))
+    erase_everywhere(_uploads_of(user))
     votes = list(votes_of(user_id).select_related("author", "capture").defer("blocks", "warnings"))
     for vote in progress.track(votes, len(votes)):
         withdraw(vote)
@@ -54,3 +55,9 @@ def delete_work(progress: Progress, user_id: int) -> None:
         # An algorithm's result whose upload was under way when the account closed.
         Segmentation.objects.filter(author=user_id).exclude(kind=Kind.MANUAL).update(author=None)
         user.delete()
+
+
+def _uploads_of(user: User) -> QuerySet[Capture]:
+    """What the server captured from the web, or an import brought, belongs to its collection."""
+    is_upload = ~Q(origin__in=[Origin.SERVER, Origin.IMPORT]) | ~Q(status=Status.READY)
+    return Capture.objects.filter(is_upload, supplied_alone_by(user))

@@ -92,3 +92,11 @@ def test_the_only_admin_cannot_leave(admin):
     answer = pages_as(admin).post("/account/delete/", {"work": "keep", "username": "admin"})
     assert "only admin" in answer.content.decode()
     assert User.objects.get(pk=admin.pk).username == "admin"
+
+
+def test_the_download_keeps_ones_blocks_but_does_not_name_a_page_that_one_no_longer_sees(
+    shared_work, capture, owner, admin
+):
+    api_as(admin).patch(f"/api/v1/pages/{capture.page_id}", {"collection": "~me"})
+    last = json.loads(unzipped(api_as(owner).get("/api/v1/me/data"))["segmentations.jsonl"].splitlines()[-1])
+    assert (last["capture"], len(last["blocks"])) == ({"id": str(capture.pk)}, 2)

@@ -176,3 +176,11 @@ def test_what_goes_with_a_deleted_account(owner, teammate, collection, keep_work
     assert set(Capture.objects.all()) == {shared, from_the_web} | ({upload} if keep_work else set())
     assert not Collection.objects.exclude(owner=None).exists()
     assert api_as().get(f"/api/v1/captures/{shared.pk}/best").json()["contributors"] == 1 + keep_work
+
+
+def test_a_deleted_accounts_uploads_wait_for_no_job(owner, collection, django_capture_on_commit_callbacks, monkeypatch):
+    monkeypatch.setattr("repository.jobs.service.send_on_commit", lambda *_, **__: None)
+    supplied_capture(owner, collection)
+    with django_capture_on_commit_callbacks(execute=True):
+        api_as(owner).post("/api/v1/me/deletion", {"username": "owner", "keep_work": False})
+    assert not Page.objects.exists()

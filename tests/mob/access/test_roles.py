@@ -10,6 +10,14 @@ from tests.support import full_site
 from tests.support.routes import guarded_routes
 
 
+# A supplier's right ends where others have worked, as they have on every page here.
+SUPPLIERS_ONLY = {
+    "/api/v1/pages/<uuid:page_id>",
+    "/api/v1/captures/<uuid:capture_id>",
+    "/captures/<uuid:capture_id>/delete/",
+}
+
+
 def is_turned_away(answer):
     return answer.status_code in (401, 403) or answer.get("Location", "").startswith("/accounts/login/")
 
@@ -40,9 +48,10 @@ def test_each_role_gets_what_the_table_says_and_no_more(db, visit_as):
                     right = is_turned_away(answer)
                 else:
                     # The evaluator owns everything on the site. Others may be refused what is not theirs.
-                    right = answer.status_code < 500 and not (
-                        user == site.people["evaluator"] and is_turned_away(answer)
+                    is_owner = user == site.people["evaluator"] and (
+                        method == "get" or str(route) not in SUPPLIERS_ONLY
                     )
+                    right = answer.status_code < 500 and not (is_owner and is_turned_away(answer))
                 if not right:
                     wrong.append((str(user), method, str(route), answer.status_code))
     assert wrong == []
