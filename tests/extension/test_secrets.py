@@ -57,7 +57,7 @@ document.querySelector("footer").className = typed.value;
 document.title = `Account ${{typed.value}}`;
 </script>"""
 PATHS_ASTRAY = """(nodes) => nodes.filter(({xpath, text = "", tag}) => {
-  if (xpath.includes("IFRAME[1]/")) return false;
+  if (xpath.includes("]/HTML")) return false;
   const found = xpath.split("/").slice(1).reduce((parent, step) => {
     const [name, place = 1] = step.replace("text()", "#TEXT").split(/[[\\]]/);
     return [...parent?.childNodes ?? []].filter((node) => node.nodeName.toUpperCase() === name)
