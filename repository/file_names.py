@@ -20,19 +20,17 @@ from django.utils.translation import gettext as _
 from pageseg.errors import InputError
 from repository.file_notices import hold, let_go
 from repository.files import is_file_name
-from repository.models import Capture
+from repository.models import Capture, NamesFiles
 
 DECLARED: dict[type[Model], dict[str, list[str]]] = {}
 """By model and field, the keys that lead to the names within its JSON."""
 
 
-def names_files(model: type[Model], *fields: str) -> None:
+def names_files(model: type[NamesFiles], *fields: str) -> None:
     """A field holds a name, or is JSON whose values are names. `arguments__model` is one key of a JSON field."""
     if model not in DECLARED:
         pre_save.connect(_before_save, model)
         pre_delete.connect(_before_delete, model)
-        # Django sends `pre_save` outside the save's transaction, and the hold must commit together with the row.
-        model.save_base = transaction.atomic(savepoint=False)(model.save_base)  # type: ignore[method-assign]
     for field, *keys in (path.split("__") for path in fields):
         DECLARED.setdefault(model, {})[field] = keys
 

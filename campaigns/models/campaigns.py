@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from pageseg.consensus.weighted.closing import Quota
 from repository.ids import new_id
-from repository.models import Audience, Capture, Collection
+from repository.models import Audience, Capture, Collection, NamesFiles
 from repository.models.tracked import Tracked
 
 MOST_PEOPLE = 20
@@ -97,7 +97,7 @@ class Campaign(Tracked):
         return Quota(self.people_per_page, self.most_people, self.closes_early)
 
 
-class Example(models.Model):
+class Example(NamesFiles):
     """A picture in the guidelines."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="examples")

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import generics, serializers
@@ -15,12 +16,6 @@ from repository.jobs.service import visible_jobs
 from repository.models import Capture
 
 
-class JobSerializer(serializers.ModelSerializer[Job]):
-    class Meta:
-        model = Job
-        fields = ["id", "kind", "state", "done", "total", "message", "error", "result"]
-
-
 class JobPageSerializer(serializers.Serializer[Capture]):
     id = serializers.UUIDField(source="page.id")
     url = serializers.CharField(source="page.url")
@@ -28,15 +23,18 @@ class JobPageSerializer(serializers.Serializer[Capture]):
     capture = serializers.UUIDField(source="id")
 
 
-class JobWithPageSerializer(JobSerializer):
+class JobSerializer(serializers.ModelSerializer[Job]):
     page = serializers.SerializerMethodField(help_text="Where it works on one page.")
 
-    class Meta(JobSerializer.Meta):
-        fields = [*JobSerializer.Meta.fields, "page", "dismissed"]
+    class Meta:
+        model = Job
+        fields = ["id", "kind", "state", "done", "total", "message", "error", "result", "page", "dismissed"]
 
     @extend_schema_field(JobPageSerializer(allow_null=True))
     def get_page(self, job: Job) -> dict[str, Any] | None:
-        capture = pages_of(self.context["request"].user, [job])[0]
+        # A view that has just started the job answers its owner.
+        viewer = self.context["request"].user if self.context else job.owner or AnonymousUser()
+        capture = pages_of(viewer, [job])[0]
         return JobPageSerializer(capture).data if capture else None
 
 
@@ -45,7 +43,7 @@ class JobCountSerializer(serializers.Serializer[Any]):
 
 
 class _OneJob(generics.GenericAPIView[Job]):
-    serializer_class = JobWithPageSerializer
+    serializer_class = JobSerializer
     lookup_url_kwarg = "job_id"
 
     def get_queryset(self) -> QuerySet[Job]:
@@ -61,7 +59,7 @@ class JobDetail(_OneJob, generics.RetrieveAPIView[Job]):
 class JobRetry(_OneJob):
     write_action = Action.MANAGE_OWN_ACCOUNT
 
-    @extend_schema(request=None, responses={202: JobWithPageSerializer})
+    @extend_schema(request=None, responses={202: JobSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Queues a failed job again. One that has not failed gives 400."""
         recovery.retry(user_of(request), self.get_object())
@@ -79,7 +77,7 @@ class JobDismissal(_OneJob):
 class FailedJobs(generics.ListAPIView[Job]):
     """The failed jobs that no later try has settled, and that nobody has dismissed."""
 
-    serializer_class = JobWithPageSerializer
+    serializer_class = JobSerializer
     queryset = open_failures()
     read_action = Action.OPERATE
 

@@ -2,5 +2,18 @@ from repository.models.captures import Capture, Origin, Page, Status, Trust
 from repository.models.collections import Audience, Category, Collection
 from repository.models.file_notices import FileNotice
 from repository.models.labels import Label
+from repository.models.names_files import NamesFiles
 
-__all__ = ["Audience", "Capture", "Category", "Collection", "FileNotice", "Label", "Origin", "Page", "Status", "Trust"]
+__all__ = [
+    "Audience",
+    "Capture",
+    "Category",
+    "Collection",
+    "FileNotice",
+    "Label",
+    "NamesFiles",
+    "Origin",
+    "Page",
+    "Status",
+    "Trust",
+]

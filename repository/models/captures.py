@@ -9,6 +9,7 @@ from accounts.models import User
 from pageseg.view import Device, View
 from repository.ids import new_id
 from repository.models.collections import Category, Collection
+from repository.models.names_files import NamesFiles
 
 
 class Page(models.Model):
@@ -72,7 +73,7 @@ class Trust(models.IntegerChoices):
 DEVICE_NAMES = {"desktop": _("Desktop"), "tablet": _("Tablet"), "phone": _("Phone")}
 
 
-class Capture(models.Model):
+class Capture(NamesFiles):
     """One frozen version of a page in one view. Its parts are names in the file store, and empty where missing."""
 
     id = models.UUIDField(primary_key=True, default=new_id)

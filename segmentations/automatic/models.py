@@ -3,10 +3,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from repository.ids import new_id
-from repository.models import Collection
+from repository.models import Collection, NamesFiles
 
 
-class TrainedModel(models.Model):
+class TrainedModel(NamesFiles):
     """MoB's segmenter, trained on a collection's ground truth. It never changes."""
 
     id = models.UUIDField(primary_key=True, default=new_id)

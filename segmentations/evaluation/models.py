@@ -13,7 +13,7 @@ from accounts.models import User
 from pageseg.geometry import Block
 from repository.ids import new_id
 from repository.jobs.models import Job
-from repository.models import Capture, Collection
+from repository.models import Capture, Collection, NamesFiles
 
 if TYPE_CHECKING:
     from pageseg.metrics.summary import Summary
@@ -24,7 +24,7 @@ class Split(models.TextChoices):
     TRAIN = "train", _("Training pages")
 
 
-class EdgeImages(models.Model):
+class EdgeImages(NamesFiles):
     """A capture's edge images. Once stored they never change, so that its scores do not."""
 
     capture = models.OneToOneField(Capture, models.CASCADE, primary_key=True, related_name="+")
@@ -35,7 +35,7 @@ class EdgeImages(models.Model):
         return f"Edges of {self.capture_id}"
 
 
-class CaptureAgreement(models.Model):
+class CaptureAgreement(NamesFiles):
     """How far people agree on a capture. It exists where two or more have worked at one granularity."""
 
     capture = models.ForeignKey(Capture, models.CASCADE, related_name="agreements", db_index=False)
@@ -113,7 +113,7 @@ class Release(models.Model):
         return f"{self.collection.slug}-{self.name}"
 
 
-class ReleasePage(models.Model):
+class ReleasePage(NamesFiles):
     release = models.ForeignKey(Release, models.CASCADE, related_name="pages", db_index=False)
     capture = models.ForeignKey(Capture, models.CASCADE, related_name="+")
     folder = models.CharField(max_length=100)
@@ -153,7 +153,7 @@ class Credit(models.Model):
         return f"{self.person}: {self.pages}"
 
 
-class Run(models.Model):
+class Run(NamesFiles):
     """One scoring of an algorithm's results. Once finished, its figures change only when it loses or regains pages."""
 
     id = models.UUIDField(primary_key=True, default=new_id)

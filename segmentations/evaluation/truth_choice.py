@@ -42,7 +42,10 @@ def ensure_truth_exists(collection: Collection) -> None:
     if collection.ground_truth != GroundTruth.REFERENCE:
         if name and not Collection.objects.filter(pk=collection.pk, reference_name=name).exists():
             raise InputError(_("A reference's name counts only where the ground truth is a reference. Choose that."))
-    elif not (collection.pk and (names := _reference_names(collection))):
+    elif not (collection.pk and collection.pages.exists()):
+        # It is named for the import to come, which says so if it brings no reference of that name.
+        return
+    elif not (names := _reference_names(collection)):
         raise InputError(_("The collection has no reference yet. Import one first, and then choose it."))
     elif not _work(collection, Kind.REFERENCE).filter(name=name).exists():
         message = _("No reference in this collection is named “%(name)s”. Choose one of: %(names)s.")

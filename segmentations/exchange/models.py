@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from repository.ids import new_id
 from repository.jobs.models import Job, State
-from repository.models import Capture, Category, Collection, Label
+from repository.models import Capture, Category, Collection, Label, NamesFiles
 from segmentations.models import Segmentation
 
 IMPORT, EXPORT, UNDO = "exchange.import", "exchange.export", "exchange.undo_import"
@@ -70,7 +70,7 @@ class Import(models.Model):
         return Stage.RUNNING if is_alive else Stage.STOPPED
 
 
-class ImportedCapture(models.Model):
+class ImportedCapture(NamesFiles):
     """A capture that an import added, or found there."""
 
     source = models.ForeignKey(Import, models.CASCADE, related_name="captures", db_index=False)
@@ -103,7 +103,7 @@ class ImportedSegmentation(models.Model):
         return f"{self.segmentation_id} in {self.source_id}"
 
 
-class JobFile(models.Model):
+class JobFile(NamesFiles):
     """The upload of an import, or the result of an export. A dry run shares its own with the import that follows."""
 
     id = models.UUIDField(primary_key=True, default=new_id)

@@ -9,7 +9,6 @@ from accounts.permissions import Action, may
 from tests.support import full_site
 from tests.support.routes import guarded_routes
 
-
 # A supplier's right ends where others have worked, as they have on every page here.
 SUPPLIERS_ONLY = {
     "/api/v1/pages/<uuid:page_id>",

@@ -3,10 +3,10 @@ import pytest
 from pageseg.errors import InputError
 from repository.collections import save_collection
 from repository.models import Collection
-from segmentations.evaluation.truth_choice import choose_truth, chosen_truth
+from segmentations.evaluation.truth_choice import choose_truth, chosen_truth, unused_references
 from segmentations.models import Kind
 from tests.support.evaluation import HALVES, WHOLE, drawn_capture, result, scored, submit
-from tests.support.site import pages_as, segment
+from tests.support.site import make_capture, pages_as, segment
 
 
 @pytest.fixture
@@ -47,9 +47,16 @@ def test_settings_that_would_do_nothing_are_refused(collection, capture, truth, 
         save_collection(None, collection)
 
 
-def test_a_reference_is_imported_before_it_is_chosen(db):
+def test_only_an_empty_collection_names_a_reference_ahead_of_its_import(capture):
+    empty = Collection(slug="new", name="New", ground_truth="reference", reference_name="fnie")
+    save_collection(None, empty)
+    segment(make_capture(empty), None, kind=Kind.REFERENCE, name="fine")
+    assert "(fine)" in unused_references(empty)
+
+    filled = capture.page.collection
+    filled.ground_truth, filled.reference_name = "reference", "fine"
     with pytest.raises(InputError, match="Import one first"):
-        save_collection(None, Collection(slug="new", name="New", ground_truth="reference", reference_name="fine"))
+        save_collection(None, filled)
 
 
 def test_a_misspelt_release_is_not_shown_as_another_board(collection):
