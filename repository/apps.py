@@ -14,9 +14,13 @@ class RepositoryConfig(AppConfig):
         from accounts.signals import suspension_changed
         from repository import claim_reviews, labels
         from repository.api.storage import StorageSerializer
+        from repository.capturing import lost_pages
+        from repository.signals import captures_erasing, pages_moved
 
         translation.install(translate)
         m2m_changed.connect(labels.on_labels_offered, self.get_model("Collection_labels"))
         ACCOUNT_FIELDS["storage"] = StorageSerializer
         suspension_changed.connect(claim_reviews.on_suspension_changed)
+        captures_erasing.connect(lost_pages.on_captures_erasing)
+        pages_moved.connect(lost_pages.on_pages_moved)
         autodiscover_modules("file_names")
