@@ -20,13 +20,14 @@ from django.utils.translation import ngettext
 
 from accounts import invitations
 from accounts.admission import ensure_admitted
-from accounts.mailboxes import may_confirm, rival_of
+from accounts.mailboxes import mailbox_of, may_confirm, rival_of
 from accounts.models import User
 from accounts.permissions import user_of
 from accounts.tokens import issue_session_token
 from accounts.users import set_password
 from pageseg.errors import InputError
 
+_UNKNOWN_ACCOUNT = "account/email/unknown_account"
 _RESET_ROUTES = ("account_reset_password", "request_password_reset")
 
 
@@ -57,8 +58,11 @@ class AccountAdapter(DefaultAccountAdapter):
         return user
 
     def should_send_confirmation_mail(self, request: HttpRequest, email_address: EmailAddress, signup: bool) -> bool:
-        """The pause between mails is by address, so a stranger's claim could hold back the owner's mail for ever."""
-        if signup:
+        """The pause between mails is by address, so a stranger's claim could hold back the owner's mail for ever.
+
+        A few sign-ups with one mailbox skip the pause, and no more, so that nobody can flood it.
+        """
+        if signup and ratelimit.consume(request, action="signup_mail", key=mailbox_of(email_address.email)):
             ratelimit.clear(request, action="confirm_email", key=email_address.email)
         return True
 
@@ -87,6 +91,10 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """allauth's pages go on to say that it was sent, so they must also say where to."""
+        if template_prefix == _UNKNOWN_ACCOUNT and (holder := rival_of(EmailAddress(email=email))):
+            # It would invite a sign-up that this mailbox is refused. Only the account's own spelling is told.
+            self.send_account_already_exists_mail(holder.email)
+            return
         super().send_mail(template_prefix, email, context)
         if not settings.EMAIL_URL and not self._is_headless:
             notice = _("This site has no mail server, so the mail is printed on the server's console. Ask an admin.")

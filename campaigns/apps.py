@@ -25,6 +25,7 @@ class CampaignsConfig(AppConfig):
         from repository.signals import (
             capture_changed,
             captures_erasing,
+            collection_closing,
             member_added,
             member_removed,
             pages_moved,
@@ -44,6 +45,7 @@ class CampaignsConfig(AppConfig):
         account_closed.connect(membership.on_account_closed)
         capture_changed.connect(enrolment.on_capture_changed)
         captures_erasing.connect(page_changes.on_captures_erasing)
+        collection_closing.connect(page_changes.on_collection_closing)
         pages_moved.connect(page_changes.on_pages_moved)
         member_added.connect(membership.on_member_added)
         member_removed.connect(membership.on_member_removed)

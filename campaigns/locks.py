@@ -5,8 +5,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign, Task
 from pageseg.errors import InputError
-from repository.collections import locked_collection
-from repository.locks import lock_pages
+from repository.locks import lock_pages, locked_collection
 from repository.models import Page
 
 

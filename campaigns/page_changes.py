@@ -34,6 +34,10 @@ def on_pages_moved(page_ids: list[UUID], source: Collection, target: Collection,
         request_learning(collection_id)
 
 
+def on_collection_closing(collection: Collection, **_: Any) -> None:
+    Campaign.objects.filter(collection=collection).update(is_running=False)
+
+
 def _drop(tasks: QuerySet[Task]) -> None:
     # Locked first, so that no lease is added between the deletion of the turns and that of the tasks.
     if ids := list(locked(tasks).values_list("pk", flat=True)):

@@ -11,7 +11,8 @@ from campaigns.locks import locked, locked_campaign
 from campaigns.models import Campaign, Learning
 from campaigns.models.campaigns import new_invitation
 from pageseg.errors import InputError
-from repository.collections import locked_collection, save_collection
+from repository.collections import save_collection
+from repository.locks import locked_collection
 from repository.models.collections import GroundTruth
 
 SETTINGS = (

@@ -10,17 +10,16 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from repository.claims import IS_SENT
 from repository.jobs.kinds import job_kind
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
 from repository.locks import lock_collections
-from repository.models import Capture, Origin, Page, Trust
+from repository.models import Capture, Page, Trust
 from repository.removal import BATCH, ERASURE_PRIORITY
 from repository.versions import renew_covers
 
 REVIEW_CLAIMS = "repository.review_claims"
-
-_IS_SENT = ~Q(origin__in=[Origin.SERVER, Origin.IMPORT])
 
 
 def on_suspension_changed(user: User, **_: Any) -> None:
@@ -37,7 +36,7 @@ def on_work_withdrawn(capture: Capture, **_: Any) -> None:
 def review_claims(progress: Progress, supplier_id: int | None = None) -> None:
     """With no supplier, everybody's."""
     concerned = Q(supplier=supplier_id) | Q(trust__gte=Trust.DISOWNED) if supplier_id else Q()
-    captures = Capture.objects.filter(_IS_SENT, concerned)
+    captures = Capture.objects.filter(IS_SENT, concerned)
     page_ids = list(captures.order_by("page_id").values_list("page_id", flat=True).distinct())
     starts = range(0, len(page_ids), BATCH)
     for start in progress.track(starts, len(starts)):

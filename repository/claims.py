@@ -3,10 +3,15 @@
 from collections.abc import Callable, Sequence
 from uuid import UUID
 
-from django.db.models import Exists, QuerySet
+from django.db.models import Exists, Q, QuerySet
 
 from accounts.models import Role
 from repository.models import Capture, Origin, Trust
+
+_FETCHED = (Origin.SERVER, Origin.IMPORT)
+
+IS_SENT = ~Q(origin__in=_FETCHED) & Q(fingerprint="")
+"""The captures whose content a person sent. `mob add` gives its files a fingerprint."""
 
 HONEST_WORK_RULES: list[Callable[[], Exists]] = []
 """Each matches the captures that hold work by somebody who is not suspended."""
@@ -45,8 +50,7 @@ def title_of(captures: Sequence[Capture]) -> str:
 
 
 def _is_sent(capture: Capture) -> bool:
-    # `mob add` gives its files a fingerprint.
-    return capture.origin not in (Origin.SERVER, Origin.IMPORT) and not capture.fingerprint
+    return capture.origin not in _FETCHED and not capture.fingerprint
 
 
 def is_claim(capture: Capture) -> bool:

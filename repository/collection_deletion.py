@@ -15,6 +15,7 @@ from repository.jobs.service import start_job
 from repository.locks import lock_collections
 from repository.models import Audience, Capture, Collection
 from repository.removal import BATCH, ERASURE_PRIORITY, erase_captures
+from repository.signals import collection_closing
 
 DELETE_COLLECTION = "repository.delete_collection"
 
@@ -35,6 +36,7 @@ def delete_collection(actor: User, collection: Collection, typed_name: str) -> J
     closed = {"public": False, "who_may_add": Audience.NOBODY, "who_may_segment": Audience.NOBODY}
     Collection.objects.filter(pk=collection.pk).update(**closed)
     collection.members.clear()
+    collection_closing.send(Collection, collection=collection)
     arguments = {"collection_id": collection.pk}
     return start_job(DELETE_COLLECTION, arguments, owner=actor, subject=collection.pk, priority=ERASURE_PRIORITY)
 
@@ -49,6 +51,8 @@ def erase_collection(collection_id: int, progress: Progress | None = None) -> No
                 return
             batch = list(captures.order_by("page").values_list("page", flat=True).distinct()[:BATCH])
             if not batch:
+                # What is left keeps the addresses of erased pages from returning.
+                collection.pages.all().delete()
                 collection.delete()
                 return
             erase_captures(collection_id, captures.filter(page__in=batch))

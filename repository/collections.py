@@ -10,7 +10,7 @@ from accounts import audit
 from accounts.models import User
 from pageseg.errors import InputError
 from repository.labels import change_choice, default_labels
-from repository.locks import lock_collections
+from repository.locks import locked_collection
 from repository.models import Audience, Category, Collection, Label
 from repository.models.collections import GroundTruth
 from repository.names import numbered, plain
@@ -53,13 +53,6 @@ def save_collection(
     if "tolerance" in changes:
         tolerance_changed.send(Collection, collection=collection)
     return bool(changes)
-
-
-def locked_collection(collection: Collection) -> Collection:
-    """As it is now."""
-    if current := lock_collections(collection.pk).get(collection.pk):
-        return current
-    raise InputError(_("The collection “%(name)s” has been deleted. Choose another.") % {"name": collection})
 
 
 def find_category(collection: Collection, name: str) -> Category | None:

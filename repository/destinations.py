@@ -8,12 +8,9 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from repository.labels import default_labels
 from repository.models import Collection
-from repository.models.collections import WHO_SEES_OWN_PLACE
+from repository.models.collections import OWN_PLACE, WHO_SEES_OWN_PLACE
 from repository.rights import collections_to_add_to
 from repository.visibility import find_collection
-
-OWN_PLACE = "~me"
-"""Stands for the sender's private place wherever a request names a collection to put a page in."""
 
 
 def find_destination(user: User, slug: str) -> Collection | None:

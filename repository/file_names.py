@@ -5,7 +5,7 @@ Django tells nobody of other writes, so for a declared field:
 
 - in place of `rows.update(...)`, call `update_names(rows, ...)`;
 - in the transaction of any other statement that blanks it, first call `unname(rows)`;
-- in the transaction of a `bulk_create`, first call `name_files(new_rows)`.
+- use no `bulk_create`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -53,11 +53,6 @@ def update_names(rows: QuerySet[Any], **values: Any) -> int:
 def unname(rows: QuerySet[Any]) -> None:
     """These rows are about to stop naming their files."""
     let_go(_names_of_rows(rows, list(DECLARED[rows.model])))
-
-
-def name_files(rows: Iterable[Model]) -> None:
-    """These rows are about to be inserted. Raises InputError if one of their files has gone."""
-    _keep({name for row in rows for name in _names_of(row, DECLARED[type(row)])})
 
 
 def names_in(value: Any, keys: Iterable[str] = ()) -> Iterator[str]:

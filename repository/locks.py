@@ -7,7 +7,9 @@ from uuid import UUID
 
 from django.db import connection
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
+from pageseg.errors import InputError
 from repository.models import Capture, Collection, Page
 
 # Plain SQL, because every upload and every count takes it, and the ORM would need longer to write it than it takes.
@@ -18,6 +20,13 @@ def lock_collections(*collection_ids: int) -> dict[int, Collection]:
     """Gives those that still exist, as they are now. Adding, moving and removing pages all start here."""
     collections = Collection.objects.select_for_update(no_key=True).filter(pk__in=collection_ids).order_by("pk")
     return {collection.pk: collection for collection in collections}
+
+
+def locked_collection(collection: Collection) -> Collection:
+    """As it is now."""
+    if current := lock_collections(collection.pk).get(collection.pk):
+        return current
+    raise InputError(_("The collection “%(name)s” has been deleted. Choose another.") % {"name": collection})
 
 
 def lock_pages(pages: QuerySet[Page], *, to_delete: bool = False) -> list[UUID]:

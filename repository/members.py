@@ -7,7 +7,7 @@ from accounts import audit
 from accounts.models import User
 from accounts.users import accounts
 from pageseg.errors import InputError
-from repository.collections import locked_collection
+from repository.locks import locked_collection
 from repository.models import Collection
 from repository.signals import member_added, member_removed
 

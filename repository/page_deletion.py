@@ -52,9 +52,11 @@ def _delete_many(progress: Progress, page_ids: list[str]) -> None:
 
 def _delete_batch(actor: User, page_ids: list[UUID]) -> int:
     pages = lock_removable(actor, page_ids)
-    for page in pages:
-        audit.record(actor, "page.delete", page.pk, page=page.url or page.source_id, collection=page.collection.slug)
+    details = ((page.pk, {"page": page.url or page.source_id, "collection": page.collection.slug}) for page in pages)
+    audit.record_many(actor, "page.delete", details)
     by_collection = attrgetter("collection_id")
     for collection_id, own in groupby(sorted(pages, key=by_collection), by_collection):
         erase_captures(collection_id, Capture.objects.filter(page__in=list(own)))
+    # One that was erased while it was taken down has no capture.
+    Page.objects.filter(pk__in=[page.pk for page in pages]).delete()
     return Page.objects.filter(pk__in=page_ids).count()

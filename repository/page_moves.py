@@ -4,7 +4,7 @@ from functools import partial
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -12,15 +12,17 @@ from accounts import audit
 from accounts.models import User
 from accounts.permissions import Action, may
 from pageseg.errors import InputError
+from repository.claims import HONEST_WORK_RULES
 from repository.collections import find_category, get_or_add_category
 from repository.jobs.kinds import job_kind
 from repository.jobs.models import Job
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
-from repository.models import Capture, Category, Collection, Page
+from repository.locks import locked_collection
+from repository.models import Capture, Category, Collection, Page, Status
 from repository.page_batches import actor_of, lock_removable, removable_ids, treat_at_once, treat_in_batches
-from repository.removal import BATCH, ERASURE_PRIORITY
-from repository.rights import ensure_may_add
+from repository.removal import BATCH, ERASURE_PRIORITY, erase_captures
+from repository.rights import ensure_may_add, ensure_may_segment
 from repository.signals import pages_moved
 from repository.versions import renew_covers
 
@@ -33,8 +35,7 @@ def move_pages(actor: User, pages: QuerySet[Page], target: Collection) -> Job | 
     page_ids = removable_ids(actor, pages)
     if not page_ids:
         return None
-    ensure_may_add(actor, target)
-    _ensure_no_namesake(pages, target)
+    _ensure_movable(actor, pages, target)
     if len(page_ids) > BATCH:
         arguments = {"page_ids": [str(pk) for pk in page_ids]}
         return start_job(MOVE_PAGES, arguments, owner=actor, collection=target, priority=ERASURE_PRIORITY)
@@ -65,11 +66,11 @@ def _move_many(progress: Progress, page_ids: list[str]) -> dict[str, str]:
 
 def _move_batch(actor: User, target: Collection, page_ids: list[UUID]) -> int:
     pages = [page for page in lock_removable(actor, page_ids, target) if page.collection != target]
-    current = Collection.objects.filter(pk=target.pk).first()
-    if current is None:
-        raise InputError(_("The collection “%(name)s” has been deleted. Choose another.") % {"name": target})
-    ensure_may_add(actor, current)
-    _ensure_no_namesake(Page.objects.filter(pk__in=[page.pk for page in pages]), current)
+    current, moving = locked_collection(target), Page.objects.filter(pk__in=[page.pk for page in pages])
+    _ensure_movable(actor, moving, current)
+    erase_captures(
+        current.pk, Capture.objects.filter(page__in=_only_failed(current).filter(key__in=moving.values("key")))
+    )
     for source in {page.collection for page in pages}:
         _move(actor, [page for page in pages if page.collection == source], source, current)
     return Page.objects.filter(pk__in=page_ids).exclude(collection=target).count()
@@ -86,16 +87,31 @@ def _move(actor: User, pages: list[Page], source: Collection, target: Collection
     capture_ids = Capture.objects.filter(page__in=page_ids).values_list("pk", flat=True)
     Job.objects.filter(collection=source, subject__in=[str(pk) for pk in capture_ids]).update(collection=target)
     renew_covers(target, Page.objects.filter(pk__in=page_ids))
-    for page in pages:
-        audit.record(actor, "page.move", page.pk, page=page.url or page.source_id, was=source.slug, now=target.slug)
+    route = {"was": source.slug, "now": target.slug}
+    audit.record_many(actor, "page.move", ((page.pk, {"page": page.url or page.source_id, **route}) for page in pages))
     pages_moved.send(Page, page_ids=page_ids, source=source, target=target)
 
 
 def _category_in(target: Collection, category: Category, actor: User) -> Category | None:
-    """Only an admin makes categories."""
-    if may(actor, Action.MANAGE_REPOSITORY):
+    """Only an admin makes categories. A private place takes any, so that moving a page back finds its own again."""
+    if may(actor, Action.MANAGE_REPOSITORY) or target.owner_id:
         return get_or_add_category(target, category.name, actor)
     return find_category(target, category.name)
+
+
+def _ensure_movable(actor: User, pages: QuerySet[Page], target: Collection) -> None:
+    ensure_may_add(actor, target)
+    captures = Capture.objects.filter(page__in=pages)
+    # Otherwise a supplier could segment a page elsewhere, and bring their vote in with it.
+    if not may(actor, Action.MANAGE_REPOSITORY) and any(captures.filter(rule()).exists() for rule in HONEST_WORK_RULES):
+        ensure_may_segment(actor, target)
+    _ensure_no_namesake(pages, target)
+
+
+def _only_failed(collection: Collection) -> QuerySet[Page]:
+    """Pages that never came to be, and so give way to one that arrives."""
+    standing = Capture.objects.filter(page=OuterRef("pk")).exclude(status=Status.FAILED)
+    return collection.pages.filter(~Exists(standing), is_withheld=True, taken_down=False)
 
 
 def _ensure_no_namesake(pages: QuerySet[Page], target: Collection) -> None:
@@ -103,6 +119,6 @@ def _ensure_no_namesake(pages: QuerySet[Page], target: Collection) -> None:
     repeated = pages.order_by().values("key").annotate(times=Count("pk")).filter(times__gt=1).values("key")
     if page := pages.filter(key__in=repeated).first():
         raise InputError(_("Two of these pages are “%(page)s”. Move only one of them.") % {"page": page.url or page})
-    if page := pages.filter(key__in=target.pages.values("key")).first():
+    if page := pages.filter(key__in=target.pages.exclude(pk__in=_only_failed(target)).values("key")).first():
         message = _("“%(name)s” already has the page “%(page)s”. Delete one of the two, or leave this one out.")
         raise InputError(message % {"name": target, "page": page.url or page})

@@ -12,7 +12,7 @@ from accounts.models import User
 from accounts.prepared import prepared_select
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
-from repository.locks import lock_collections
+from repository.locks import locked_collection
 from repository.models import Category, Collection, Page, Status, Trust
 from repository.rights import ensure_may_add
 
@@ -39,9 +39,7 @@ def get_or_add_page(
     key = _key(url or f"id:{source_id}")
     page, created = next(iter(_locked_with_key(collection.pk, key)), None), False
     if page is None:
-        current = lock_collections(collection.pk).get(collection.pk)
-        if current is None:
-            raise InputError(_("The collection “%(name)s” has been deleted. Choose another.") % {"name": collection})
+        current = locked_collection(collection)
         if adder:
             ensure_may_add(adder, current)
         page, created = Page.objects.select_for_update(no_key=True).get_or_create(

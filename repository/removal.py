@@ -18,11 +18,12 @@ ERASURE_PRIORITY = 1
 
 
 @transaction.atomic
-def erase_captures(collection_id: int, captures: QuerySet[Capture]) -> int:
+def erase_captures(collection_id: int, captures: QuerySet[Capture], *, keep_takedowns: bool = False) -> int:
     """Erases those in the collection, with all work on them, and gives their number.
 
     The query is asked again under the locks, so it may hold a condition such as "nobody else has worked on it".
-    A page with no capture left goes too, since its address and title can be as private as its content.
+    A page with no capture left goes too, since its address and title can be as private as its content. With
+    `keep_takedowns`, one that is taken down leaves a row with only its key, which keeps the address from returning.
     """
     collection = lock_collections(collection_id).get(collection_id)
     if collection is None:
@@ -41,7 +42,11 @@ def erase_captures(collection_id: int, captures: QuerySet[Capture]) -> int:
     Job.objects.filter(collection=collection, subject__in=[str(pk) for pk in capture_ids]).delete()
     audit.forget_pages(emptied)
     Capture.objects.filter(pk__in=capture_ids).delete()
-    Page.objects.filter(pk__in=list(emptied)).delete()
+    gone = Page.objects.filter(pk__in=list(emptied))
+    if keep_takedowns:
+        gone.filter(taken_down=True).update(url="", source_id="", title="", search_text="", category=None)
+        gone = gone.filter(taken_down=False)
+    gone.delete()
     counted = sum(not taken_down for taken_down in emptied.values())
     Collection.objects.filter(pk=collection.pk).update(page_count=F("page_count") - counted)
     renew_covers(collection, Page.objects.filter(pk__in=page_ids))
@@ -49,9 +54,9 @@ def erase_captures(collection_id: int, captures: QuerySet[Capture]) -> int:
 
 
 def erase_everywhere(captures: QuerySet[Capture]) -> int:
-    """For any number of captures in any collections. Each batch is a transaction of its own."""
+    """For any number of captures in any collections. Each batch is a transaction, and take-downs last."""
     erased = 0
     while first := captures.values_list("page__collection", flat=True).order_by("pk").first():
         batch = list(captures.filter(page__collection=first).order_by("pk").values_list("pk", flat=True)[:BATCH])
-        erased += erase_captures(first, captures.filter(pk__in=batch))
+        erased += erase_captures(first, captures.filter(pk__in=batch), keep_takedowns=True)
     return erased

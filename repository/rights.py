@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
-from repository.models import Audience, Capture, Collection, Page
+from repository.models import Audience, Capture, Collection, Page, Status
 from repository.visibility import visible_captures, visible_collections, visible_pages
 
 GUEST_RULES: list[Callable[[User], Q]] = []
@@ -75,7 +75,8 @@ def removable_pages(viewer: Viewer) -> QuerySet[Page]:
         return Page.objects.all()
     if not isinstance(viewer, User):
         return Page.objects.none()
-    captures = Capture.objects.filter(page=OuterRef("pk"))
+    # Somebody else's failed attempt at the same address is nothing that they could lose.
+    captures = Capture.objects.filter(page=OuterRef("pk")).exclude(status=Status.FAILED)
     supplied = Capture.objects.filter(supplier=viewer).values("page")
     is_own = Q(pk__in=supplied) & ~Exists(captures.exclude(supplied_alone_by(viewer)))
     return visible_pages(viewer).filter(Q(collection__owner=viewer) | is_own)

@@ -25,3 +25,6 @@ member_added = Signal()
 
 member_removed = Signal()
 """With `collection`, which is locked, and `user`: an admin removed them."""
+
+collection_closing = Signal()
+"""With `collection`, which is locked: a job is about to delete it, and nobody may come in meanwhile."""

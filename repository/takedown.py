@@ -18,6 +18,11 @@ def set_taken_down(actor: User, page: Page, taken_down: bool) -> None:
     unmoved = Page.objects.filter(pk=page.pk, collection=page.collection_id)
     if not lock_pages(unmoved):
         raise InputError(_("The page has just been moved or deleted. Look it up again."))
+    if not taken_down and not page.captures.exists():
+        # It was erased while it was down, and only kept its address away.
+        audit.record(actor, "page.restore", page.pk)
+        unmoved.delete()
+        return
     if not unmoved.exclude(taken_down=taken_down).update(taken_down=taken_down):
         return
     page.taken_down = taken_down

@@ -4,12 +4,12 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
 from repository.models import Capture, Collection, Label, Page, Status, Trust
+from repository.models.collections import OWN_PLACE
 
 
 class PageGone(Http404):
@@ -60,11 +60,15 @@ def visible_labels(viewer: Viewer) -> QuerySet[Label]:
 
 
 def find_collection(viewer: Viewer, slug: str) -> Collection | None:
+    if slug == OWN_PLACE and isinstance(viewer, User):
+        return Collection.objects.filter(owner=viewer).first()
     return visible_collections(viewer).filter(slug=slug).first()
 
 
 def collection_or_404(viewer: Viewer, slug: str) -> Collection:
-    return get_object_or_404(visible_collections(viewer), slug=slug)
+    if collection := find_collection(viewer, slug):
+        return collection
+    raise Http404
 
 
 def find_capture(viewer: Viewer, capture_id: UUID) -> Capture | None:

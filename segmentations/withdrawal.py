@@ -29,7 +29,7 @@ def withdraw(segmentation: Segmentation) -> None:
                 lock_captures(Capture.objects.filter(page=capture.page_id), to_delete=True)
                 erase_segmentations(capture, revisions(capture, segmentation))
                 unused = Capture.objects.filter(~Exists(work().filter(capture=OuterRef("pk"))), pk=capture.pk)
-                erase_captures(collection_id, unused)
+                erase_captures(collection_id, unused, keep_takedowns=True)
                 return
 
 

@@ -13,9 +13,9 @@ from accounts.permissions import Action, user_of
 from repository.api.categories import CategorySerializer
 from repository.api.page_removal import CollectionDeletion
 from repository.collections import get_or_add_category, save_collection
-from repository.destinations import OWN_PLACE
 from repository.labels import default_labels
 from repository.models import Collection, Label
+from repository.models.collections import OWN_PLACE
 from repository.rights import collections_to_add_to, collections_to_segment_in, may_add, may_segment
 from repository.visibility import count_pages, listed_collections, visible_collections
 

@@ -6,10 +6,10 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema
 from rest_framework import generics, serializers
 
 from accounts.permissions import Action, Viewer, user_of
-from repository.destinations import OWN_PLACE
 from repository.labels import default_labels, offered_labels, save_label, spare_colour
 from repository.models import Collection, Label
-from repository.visibility import collection_or_404, visible_collections, visible_labels
+from repository.models.collections import OWN_PLACE
+from repository.visibility import collection_or_404, find_collection, visible_collections, visible_labels
 
 
 class CollectionSlugs(serializers.ListField):
@@ -82,9 +82,8 @@ class Labels(generics.ListCreateAPIView[Label]):
 
     def _labels(self) -> QuerySet[Label]:
         viewer, slug = self.request.user, self.request.query_params.get("collection")
-        if slug == OWN_PLACE and viewer.is_authenticated:
-            place = Collection.objects.filter(owner=viewer.pk).first()
-            return offered_labels(place) if place else default_labels()
+        if slug == OWN_PLACE and viewer.is_authenticated and not find_collection(viewer, slug):
+            return default_labels()
         return offered_labels(collection_or_404(viewer, slug)) if slug else visible_labels(viewer)
 
 

@@ -14,10 +14,11 @@ from rest_framework.views import APIView
 from accounts.models import User
 from accounts.permissions import Action, user_of
 from repository.collection_deletion import delete_collection
-from repository.destinations import OWN_PLACE, find_destination
+from repository.destinations import find_destination
 from repository.jobs.api import JobSerializer
 from repository.jobs.models import Job
 from repository.models import Page
+from repository.models.collections import OWN_PLACE
 from repository.page_deletion import delete_pages
 from repository.page_moves import move_pages
 from repository.rights import known_pages

@@ -24,7 +24,7 @@ from repository.page_moves import move_pages, set_category
 from repository.pages import matching, with_url
 from repository.rights import known_pages
 from repository.versions import view_by_view
-from repository.visibility import visible_captures, visible_collections, visible_pages
+from repository.visibility import find_collection, listed_pages, visible_captures, visible_pages
 
 
 class PageViewSerializer(ViewSerializer):
@@ -75,7 +75,10 @@ class Pages(_VisiblePages, generics.ListAPIView[Page]):
     def filter_queryset(self, queryset: Any) -> QuerySet[Page, Any]:
         given = self.request.query_params
         if slug := given.get("collection"):
-            queryset = queryset.filter(collection__in=list(visible_collections(self.request.user).filter(slug=slug)))
+            collection = find_collection(self.request.user, slug)
+            queryset = queryset.filter(collection=collection) if collection else queryset.none()
+        else:
+            queryset = listed_pages(self.request.user).prefetch_related("collection", "category")
         if slug := given.get("category"):
             queryset = queryset.filter(category__in=list(Category.objects.filter(slug=slug)))
         if url := given.get("url"):

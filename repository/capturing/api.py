@@ -23,8 +23,9 @@ from repository.capturing import ordering
 from repository.capturing.controls import Controls
 from repository.capturing.selectors import validate_selector
 from repository.collections import find_category
-from repository.destinations import OWN_PLACE, find_destination
+from repository.destinations import find_destination
 from repository.models import Collection
+from repository.models.collections import OWN_PLACE
 from repository.pages import storable
 from repository.visibility import capture_or_404
 

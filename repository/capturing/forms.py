@@ -11,10 +11,10 @@ from repository.capturing.address_lists import AddressList, read_addresses
 from repository.capturing.controls import Controls
 from repository.capturing.ordering import Order
 from repository.capturing.selectors import validate_selector
-from repository.destinations import OWN_PLACE, own_place
+from repository.destinations import own_place
 from repository.models import Category, Collection
 from repository.models.captures import DEVICE_NAMES
-from repository.models.collections import WHO_SEES_OWN_PLACE
+from repository.models.collections import OWN_PLACE, WHO_SEES_OWN_PLACE
 from repository.rights import collections_to_add_to
 
 _FOLDED = ("device", "width", "dark", "click", "wait_for")

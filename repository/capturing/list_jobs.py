@@ -4,15 +4,12 @@ import hashlib
 import json
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Q
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import audit
@@ -20,19 +17,18 @@ from pageseg.errors import InputError
 from repository.capturing.address_lists import AddressList, Skip
 from repository.capturing.controls import Controls
 from repository.capturing.ordering import LIST_PRIORITY, Order, known_captures, order_address
+from repository.jobs.double_clicks import just_made, under_way
 from repository.jobs.kinds import job_kind
-from repository.jobs.models import Job, State
+from repository.jobs.models import Job
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
-from repository.locks import lock_collections
+from repository.locks import locked_collection
 from repository.models import Capture
 from repository.page_batches import actor_of
 from repository.pages import with_url
 from repository.versions import in_view
 
 LIST_JOB = "capturing.list"
-
-_DOUBLE_CLICK = timedelta(seconds=10)
 
 
 @dataclass(frozen=True)
@@ -53,12 +49,9 @@ def order_list(order: Order, listed: AddressList, *, again: bool) -> Job:
         "again": again,
         **order.controls.to_json(),
     }
-    collection = order.collection
-    if not lock_collections(collection.pk):
-        raise InputError(_("The collection “%(name)s” has been deleted. Choose another.") % {"name": collection})
+    collection = locked_collection(order.collection)
     digest = hashlib.sha256(json.dumps([order.supplier.pk, collection.pk, arguments]).encode()).hexdigest()
-    is_fresh = Q(state=State.DONE, created_at__gt=timezone.now() - _DOUBLE_CLICK)
-    same = Job.objects.filter(Q(state__in=[State.QUEUED, State.RUNNING]) | is_fresh, kind=LIST_JOB, subject=digest)
+    same = Job.objects.filter(under_way() | just_made(), kind=LIST_JOB, subject=digest)
     if job := same.first():
         return job
     audit.record(order.supplier, "capture.list", collection.slug, addresses=len(listed.addresses))

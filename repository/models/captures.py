@@ -42,7 +42,7 @@ class Page(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.title or self.url or self.source_id
+        return self.title or self.url or self.source_id or str(_("An erased page"))
 
 
 class Status(models.TextChoices):

@@ -8,6 +8,9 @@ from pageseg.view import View, device_of_width
 from repository.models.labels import Label
 from repository.models.tracked import Tracked
 
+OWN_PLACE = "~me"
+"""Stands for the caller's private place wherever a request's field or filter names a collection."""
+
 WHO_SEES_OWN_PLACE = _("Only you and this site's admins see it.")
 
 

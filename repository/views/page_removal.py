@@ -15,9 +15,10 @@ from django.views.decorators.http import require_POST
 from accounts.permissions import Action, requires, user_of
 from pageseg.errors import InputError
 from repository import collection_deletion, page_deletion, page_moves
-from repository.destinations import OWN_PLACE, destination_choices, find_destination
+from repository.destinations import destination_choices, find_destination
 from repository.ids import parse_id
 from repository.models import Collection, Page
+from repository.models.collections import OWN_PLACE
 from repository.page_batches import removable_ids
 from repository.pages import matching
 from repository.paging import slice_of
@@ -113,6 +114,9 @@ def delete_capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 
 @requires(Action.MANAGE_REPOSITORY)
 def delete_collection(request: HttpRequest, slug: str) -> HttpResponse:
+    if request.method == "POST" and not Collection.objects.filter(slug=slug).exists():
+        messages.info(request, _("The collection is deleted."))
+        return redirect("manage-collections")
     collection, problem = get_object_or_404(Collection, slug=slug), ""
     if request.method == "POST":
         try:
@@ -128,7 +132,8 @@ def delete_collection(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _matching(request: HttpRequest, collection: Collection) -> QuerySet[Page]:
-    pages = removable_pages(request.user).filter(collection=collection)
+    """Deleting a page that is taken down lets it return, so it is never among "all"."""
+    pages = removable_pages(request.user).filter(collection=collection, taken_down=False)
     if category := request.GET.get("category"):
         pages = pages.filter(category__slug=category)
     return matching(pages, request.GET.get("q", ""))

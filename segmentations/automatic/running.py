@@ -14,11 +14,11 @@ from pageseg import segmenters
 from pageseg.errors import InputError
 from pageseg.layout import Layout
 from repository.captures import load_layout
-from repository.collections import locked_collection
 from repository.jobs.double_clicks import under_way
 from repository.jobs.models import Job
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
+from repository.locks import locked_collection
 from repository.models import Capture, Collection, Status
 from repository.pages import storable
 from repository.races import unless_erased

@@ -14,11 +14,11 @@ from accounts.models import User
 from pageseg.layout import Layout
 from repository import files
 from repository.captures import load_layout
-from repository.collections import locked_collection
 from repository.jobs.double_clicks import under_way
 from repository.jobs.models import Job
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
+from repository.locks import locked_collection
 from repository.models import Capture, Collection
 from repository.models.collections import GroundTruth
 from repository.races import unless_erased

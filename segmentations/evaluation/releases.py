@@ -14,11 +14,10 @@ from pageseg.formats import folder, webis_pages
 from pageseg.formats.records import REFERENCE, PageRecord, SegmentationRecord, UniqueNames, file_stem
 from repository import files
 from repository.captures import load_snapshot
-from repository.collections import locked_collection
 from repository.jobs.double_clicks import under_way
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
-from repository.locks import lock_capture
+from repository.locks import lock_capture, locked_collection
 from repository.models import Capture, Collection
 from repository.pages import storable
 from repository.races import unless_erased

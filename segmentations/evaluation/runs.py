@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from accounts import audit
 from accounts.models import User
 from pageseg.errors import InputError
-from repository.collections import locked_collection
 from repository.jobs.double_clicks import just_made, under_way
 from repository.jobs.service import start_job
+from repository.locks import locked_collection
 from repository.models import Collection
 from repository.pages import storable
 from segmentations.evaluation.lost_pages import QUOTING_ARGUMENTS

@@ -7,11 +7,12 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from repository.claims import IS_SENT
 from repository.collection_deletion import erase_collection
 from repository.jobs.kinds import job_kind
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
-from repository.models import Capture, Collection, Origin, Status
+from repository.models import Capture, Collection, Status
 from repository.removal import BATCH, ERASURE_PRIORITY, erase_everywhere
 from repository.rights import supplied_alone_by
 from segmentations.models import Kind, Segmentation
@@ -24,8 +25,8 @@ DELETE_WORK, DELETE_PRIVATE = "segmentations.delete_work", "segmentations.delete
 def on_account_closed(user: User, keep_work: bool, **_: Any) -> None:
     if not keep_work:
         mark_bests_stale(user)
-        # Algorithms' results and approved references belong to their collection.
-        user.segmentations.exclude(kind=Kind.MANUAL).update(author=None)
+        # Algorithms' results and approved references belong to their collection, unless their page goes too.
+        user.segmentations.exclude(kind=Kind.MANUAL).exclude(capture__in=_uploads_of(user)).update(author=None)
     kind = DELETE_PRIVATE if keep_work else DELETE_WORK
     start_job(kind, {"user_id": user.pk}, subject=user.pk, priority=ERASURE_PRIORITY)
     # The job may stand behind a long one, and most people's uploads are few enough to go at once.
@@ -35,9 +36,15 @@ def on_account_closed(user: User, keep_work: bool, **_: Any) -> None:
 
 @job_kind(DELETE_PRIVATE, _("Delete the private pages of a deleted account"))
 def delete_private(progress: Progress, user_id: int) -> None:
-    """What nobody else but admins could see."""
-    for place in Collection.objects.filter(owner=user_id):
-        erase_collection(place.pk, progress)
+    """What nobody else but admins could see. Other people's pages or work that an admin moved there are not lost."""
+    for place in Collection.objects.filter(owner=user_id).select_related("owner"):
+        assert place.owner is not None
+        captures = Capture.objects.filter(page__collection=place)
+        erase_everywhere(captures.filter(supplied_alone_by(place.owner)))
+        if captures.exists():
+            Collection.objects.filter(pk=place.pk).update(owner=None)
+        else:
+            erase_collection(place.pk, progress)
     erase_everywhere(Capture.objects.filter(supplier=user_id, status=Status.FAILED))
 
 
@@ -59,5 +66,4 @@ def delete_work(progress: Progress, user_id: int) -> None:
 
 def _uploads_of(user: User) -> QuerySet[Capture]:
     """What the server captured from the web, or an import brought, belongs to its collection."""
-    is_upload = ~Q(origin__in=[Origin.SERVER, Origin.IMPORT]) | ~Q(status=Status.READY)
-    return Capture.objects.filter(is_upload, supplied_alone_by(user))
+    return Capture.objects.filter(IS_SENT | ~Q(status=Status.READY), supplied_alone_by(user))

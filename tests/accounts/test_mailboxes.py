@@ -101,3 +101,16 @@ def test_older_accounts_that_share_a_mailbox_work_and_admins_see_them(admin, mai
     page = pages_as(admin).get("/manage/people/?shared=1").text
     assert "2 accounts share a mailbox" in page
     assert re.findall(r'href="/people/(one|two|bob)/"', page) == ["one", "two"]
+
+
+def test_sign_ups_cannot_flood_a_mailbox(db, mailoutbox):
+    confirmed("holder", "holder@example.org")
+    for number in range(12):
+        sign_up("api", f"stranger{number}", "holder@example.org")
+    assert len(mailoutbox) == 5
+
+
+def test_a_reset_under_another_spelling_tells_the_accounts_own_address(db, mailoutbox):
+    confirmed("holder", "first.last@gmail.com")
+    assert call("password/request", {"email": "firstlast@gmail.com"}).status_code == 200
+    assert [(mail.to, "already exists" in mail.body) for mail in mailoutbox] == [(["first.last@gmail.com"], True)]

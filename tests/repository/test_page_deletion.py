@@ -1,12 +1,15 @@
 import pytest
+from django.core.exceptions import PermissionDenied
 
 from accounts.models import User
-from accounts.users import imported_contributor
+from accounts.users import add_user, imported_contributor
+from campaigns.membership import join
 from repository.destinations import own_place
 from repository.jobs.models import Job
 from repository.models import Capture, Collection, Origin, Page
 from repository.removal import BATCH
 from segmentations.models import Best, Kind, Segmentation, Standing
+from tests.support.campaigns import start
 from tests.support.site import api_as, make_capture, pages_as, segment, settle, supplied_capture
 
 
@@ -184,3 +187,58 @@ def test_a_deleted_accounts_uploads_wait_for_no_job(owner, collection, django_ca
     with django_capture_on_commit_callbacks(execute=True):
         api_as(owner).post("/api/v1/me/deletion", {"username": "owner", "keep_work": False})
     assert not Page.objects.exists()
+
+
+def leave(user, keep_work=False):
+    api_as(user).post("/api/v1/me/deletion", {"username": user.username, "keep_work": keep_work})
+    settle()
+
+
+@pytest.mark.parametrize("way_back", ["/takedown", ""])
+def test_a_take_down_outlasts_its_suppliers_account_with_nothing_of_the_page(admin, owner, collection, way_back):
+    url = "https://example.org/spam"
+    capture = supplied_capture(owner, collection, url=url, title="Spam")
+    api_as(admin).put(f"/api/v1/pages/{capture.page_id}/takedown")
+    leave(owner)
+
+    assert (Capture.objects.count(), "spam" in str(list(Page.objects.values())).lower()) == (0, False)
+    assert "An erased page" in pages_as(admin).get("/manage/taken-down/").text
+    assert api_as(admin).post("/api/v1/captures", {"url": url, "collection": "news"}).status_code == 400
+    assert api_as(admin).delete(f"/api/v1/pages/{capture.page_id}{way_back}").status_code == 204
+    assert (Page.objects.count(), page_count(collection)) == (0, 0)
+
+
+def test_a_leaving_admins_private_place_keeps_what_is_other_peoples(admin, owner, capture):
+    add_user("second", "admin")
+    segment(capture, owner)
+    supplied_capture(admin, own_place(admin))
+    api_as(admin).patch(f"/api/v1/pages/{capture.page_id}", {"collection": "~me"})
+    leave(admin, keep_work=True)
+
+    assert (list(Capture.objects.all()), Segmentation.objects.get().author) == ([capture], owner)
+    assert api_as(owner).get(f"/api/v1/captures/{capture.pk}").status_code == 404
+
+
+def test_a_persons_own_reference_does_not_keep_their_upload(evaluator, collection):
+    segment(supplied_capture(evaluator, collection), evaluator, kind=Kind.REFERENCE, name="approved")
+    leave(evaluator)
+    assert not Page.objects.exists()
+
+
+def test_deleting_all_leaves_what_is_taken_down(admin, collection):
+    down, _ = make_capture(collection), make_capture(collection)
+    api_as(admin).put(f"/api/v1/pages/{down.page_id}/takedown")
+    pages_as(admin).post("/collections/news/delete-pages/?all=on", {"count": 1})
+    assert list(Capture.objects.all()) == [down]
+
+
+def test_no_campaign_link_opens_a_collection_that_is_being_deleted(admin, outsider, collection):
+    for _ in range(BATCH + 1):
+        make_capture(collection)
+    campaign, site = start(collection, admin), pages_as(admin)
+    site.post("/manage/collections/news/delete/", {"name": "News"})
+
+    with pytest.raises(PermissionDenied, match="closed"):
+        join(outsider, campaign)
+    settle()
+    assert "is deleted" in site.post("/manage/collections/news/delete/", {"name": "News"}, follow=True).text

@@ -1,8 +1,9 @@
 from dataclasses import replace
 
 from repository.collections import get_or_add_category
+from repository.destinations import own_place
 from repository.labels import ensure_label
-from repository.models import Collection, Page
+from repository.models import Capture, Collection, Page
 from repository.removal import BATCH
 from segmentations.models import Standing
 from tests.support.site import (
@@ -118,3 +119,35 @@ def test_the_site_tells_who_will_see_the_pages_and_moves_many_in_a_job(admin, co
 
     assert site.get(answer.url).url == "/collections/secret/"
     assert page_counts() == {"secret": BATCH + 1}
+
+
+def test_a_move_brings_no_vote_to_where_its_author_may_not_segment(outsider, collection):
+    Collection.objects.filter(pk=collection.pk).update(who_may_segment="members")
+    bare, segmented = (supplied_capture(outsider, own_place(outsider)) for _ in range(2))
+    segment(segmented, outsider)
+    assert [move(outsider, capture, "news").status_code for capture in (bare, segmented)] == [200, 403]
+
+
+def test_a_strangers_failed_capture_of_the_address_hinders_nothing(owner, outsider, collection):
+    url = "https://example.org/mine"
+    mine = supplied_capture(owner, collection, url=url)
+    for slug in ("news", "default"):
+        api_as(outsider).post("/api/v1/captures", {"url": url, "collection": slug})
+    Capture.objects.filter(supplier=outsider).update(status="failed")
+
+    assert move(owner, mine, "default").status_code == 200
+    assert page_counts() == {"default": 1}
+    assert api_as(owner).delete(f"/api/v1/pages/{mine.page_id}").status_code == 204
+
+
+def test_a_supplier_who_moves_a_page_back_finds_its_category(owner, admin, collection):
+    capture = supplied_capture(owner, collection)
+    Page.objects.update(category=get_or_add_category(collection, "Sport"))
+    move(owner, capture, "~me")
+
+    listed = [
+        api_as(user).get(f"/api/v1/pages{query}").json()["results"]
+        for user, query in ((owner, "?collection=~me"), (admin, ""))
+    ]
+    assert list(map(len, listed)) == [1, 0]
+    assert move(owner, capture, "news").json()["category"] == "sport"
