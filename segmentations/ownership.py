@@ -1,14 +1,16 @@
 """Which segmentations are somebody's work, and so keep others from removing the page."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
+from segmentations.exchange.models import ImportedSegmentation
 from segmentations.models import Kind, Segmentation
 
 
 def work() -> QuerySet[Segmentation]:
-    """What the built-in segmenters made is nobody's work."""
-    return Segmentation.objects.exclude(kind=Kind.ALGORITHM, author=None)
+    """What the built-in segmenters made is nobody's work. An algorithm's result that an import brought is work."""
+    is_imported = Exists(ImportedSegmentation.objects.filter(segmentation=OuterRef("pk"), is_added=True))
+    return Segmentation.objects.filter(~Q(kind=Kind.ALGORITHM, author=None) | is_imported)
 
 
 def holds_honest_work() -> Exists:

@@ -9,9 +9,10 @@ from django.db.models.functions import Cast
 
 from accounts.models import User
 from repository.collection_deletion import erase_collection
-from repository.jobs.models import Job
+from repository.jobs.double_clicks import under_way
+from repository.jobs.models import Job, State
 from repository.models import Collection, Label, Page
-from segmentations.exchange.models import Import, Stage
+from segmentations.exchange.models import EXPORT, IMPORT, Import, Stage
 from segmentations.models import Segmentation
 
 
@@ -60,6 +61,7 @@ def _is_empty(collection: Collection, source: Import) -> bool:
         collection.categories.all(),
         collection.members.all(),
         _other_imports(source),
+        _awaited_jobs(collection),
     ]
     for relation in Collection._meta.get_fields(include_hidden=True):
         if not isinstance(relation, ForeignObjectRel) or (model := relation.field.model) is Job:
@@ -67,6 +69,15 @@ def _is_empty(collection: Collection, source: Import) -> bool:
         if any(field.name == "owner" for field in model._meta.fields):
             held.append(model._base_manager.filter(**{relation.field.name: collection}))
     return collection.slug != Collection.DEFAULT_SLUG and not any(rows.exists() for rows in held)
+
+
+def _awaited_jobs(collection: Collection) -> QuerySet[Job]:
+    """What somebody has asked for and may yet fill it, with the dry runs that they have not confirmed."""
+    imports = collection.jobs.filter(kind=IMPORT)
+    is_confirmed = Exists(imports.filter(subject=OuterRef("subject")).exclude(pk=OuterRef("pk")))
+    dry_runs = imports.filter(~is_confirmed, state=State.DONE, arguments__options__dry_run=True)
+    awaited = collection.jobs.filter(under_way() | Q(pk__in=dry_runs.values("pk")))
+    return awaited.exclude(owner=None).exclude(kind=EXPORT)
 
 
 def _hand_over(source: Import, labels: list[Label]) -> None:

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from datetime import timedelta
 from importlib import import_module
@@ -5,10 +6,12 @@ from itertools import permutations
 
 import pytest
 from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from accounts.models import AuditEntry, User
 from pageseg.errors import InputError
+from pageseg.formats import webis
 from repository.jobs.models import Job
 from repository.models import Capture, Category, Collection, Label, Page
 from repository.page_moves import move_pages
@@ -16,13 +19,14 @@ from repository.takedown import set_taken_down
 from segmentations.evaluation.models import EdgeImages
 from segmentations.exchange import undo as undo_module
 from segmentations.exchange.importing import Importer, ImportOptions
+from segmentations.exchange.jobs import confirm_import, start_import
 from segmentations.exchange.models import UNDO, Import
 from segmentations.exchange.undo import imports_of, start_undo, undo_summary
 from segmentations.models import Best, Segmentation, Standing
 from tests.support.data_sets import URL, page, work
 from tests.support.files import collect_all_files, collect_noticed_files, stored_files
 from tests.support.generated_sites import laid_out
-from tests.support.site import ARTICLE, HEADER, api_as, make_capture, pages_as, png, segment, settle
+from tests.support.site import ARTICLE, HEADER, api_as, make_capture, pages_as, png, segment, settle, supplied_capture
 
 
 def undo(report):
@@ -245,3 +249,26 @@ def test_what_the_first_version_imported_is_undone_together(load, collection, ow
     start_undo(None, source)
     settle()
     assert (Capture.objects.get(), Segmentation.objects.get()) == (own.capture, own)
+
+
+@pytest.mark.parametrize("dry_run", [False, True])
+def test_the_collection_stays_for_an_import_that_waits(load, admin, dry_run):
+    report = load(page(url=URL))
+    content = json.dumps(webis.to_json(webis.WebisPage("p9", 1000, 2000, {"r": (HEADER, ARTICLE)}))).encode()
+    upload = SimpleUploadedFile("annotations.json", content)
+    job = start_import(admin, Collection.objects.get(slug="loaded"), upload, {"dry_run": dry_run})
+    if dry_run:
+        settle()
+    assert undo(report)["collection"] is False
+    if dry_run:
+        confirm_import(admin, job)
+        settle()
+    assert list(Page.objects.values_list("collection__slug", "source_id")) == [("loaded", "p9")]
+
+
+def test_an_imported_algorithm_s_result_keeps_the_supplier_from_deleting_the_page(load, collection, owner):
+    address = f"/api/v1/pages/{supplied_capture(owner, collection, url=URL).page_id}"
+    report = load(page(work("vips", kind="algorithm"), url=URL), collection="news")
+    assert api_as(owner).delete(address).status_code == 403
+    assert undo(report)["counts"]["segmentations"] == 1
+    assert api_as(owner).delete(address).status_code == 204
