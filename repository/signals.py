@@ -17,6 +17,12 @@ takedown_changed = Signal()
 captures_erasing = Signal()
 """With `collection`, `capture_ids`, and the `page_ids` that go with them. All are locked, and about to be deleted."""
 
+parts_erased = Signal()
+"""With `capture`, which stays, and the names of the `parts` that it had `since` a time and has just lost.
+
+It is locked, with its page and its collection.
+"""
+
 pages_moved = Signal()
 """With `page_ids`, `source` and `target`. They and their captures are locked, and in the target by now."""
 

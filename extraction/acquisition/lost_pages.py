@@ -6,11 +6,28 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from extraction.acquisition.models import AcquiredPage, Acquisition
+from extraction.acquisition.starting import JOB
+from extraction.runs.lifecycle import start_run
+from extraction.runs.selection import selected_captures
+from extraction.site_templates.scheduling import PARTS_WITH_TEXT
 from repository.models import Capture, Collection
 
 
 def on_captures_erasing(collection: Collection, capture_ids: Sequence[UUID], **_: object) -> None:
     _erase_notes(collection, Capture.objects.filter(pk__in=capture_ids))
+
+
+def on_parts_erased(capture: Capture, parts: set[str], **_: object) -> None:
+    """Its rows go, and are made again where the page still has HTML."""
+    if not parts.intersection(PARTS_WITH_TEXT):
+        return
+    collection, rows = capture.page.collection, AcquiredPage.objects.filter(capture=capture)
+    on_captures_erasing(collection, [capture.pk])
+    if selected_captures(collection).filter(page=capture.page_id).exists():
+        having = Acquisition.objects.filter(pk__in=rows.values("acquisition"), collection=collection)
+        for acquisition in having.defer(*Acquisition.LARGE_FIELDS):
+            start_run(acquisition, JOB, acquisition.owner)
+    rows.delete()
 
 
 def on_pages_moved(page_ids: Sequence[UUID], source: Collection, **_: object) -> None:

@@ -16,24 +16,31 @@ from pageseg.errors import InputError
 from pageseg.mining.search.passages import SearchPage
 from pageseg.mining.search.ranking import Match, Search
 from repository.models import Capture, Collection, Label
+from repository.models.collections import OWN_PLACE
 from repository.pages import storable
-from repository.visibility import page_filter, visible_collections, visible_labels
+from repository.visibility import find_collection, listed_collections, page_filter, visible_labels
 from segmentations.visibility import blocks_filter
 
 
 @dataclass(frozen=True)
 class Access:
     collections: QuerySet[Collection]
+    """Those that are searched where the question names none."""
     labels: QuerySet[Label]
     pages: Q
     labelled_pages: Q
     """Labels come from people's blocks, which a blind campaign hides."""
+    viewer: Viewer | None = None
 
     @classmethod
     def of(cls, viewer: Viewer) -> "Access":
         path = "page__"
         return cls(
-            visible_collections(viewer), visible_labels(viewer), page_filter(viewer, path), blocks_filter(viewer, path)
+            listed_collections(viewer),
+            visible_labels(viewer),
+            page_filter(viewer, path),
+            blocks_filter(viewer, path),
+            viewer,
         )
 
     @classmethod
@@ -45,6 +52,11 @@ class Access:
     def chosen_collections(self, name: str) -> QuerySet[Collection]:
         if not name:
             return self.collections
+        if self.viewer and (named := find_collection(self.viewer, storable(name))):
+            return Collection.objects.filter(pk=named.pk)
+        if self.viewer and self.viewer.is_authenticated and name == OWN_PLACE:
+            # It is made on first use.
+            return Collection.objects.none()
         for match in (Q(slug__iexact=storable(name)), Q(name__iexact=storable(name))):
             if (chosen := self.collections.filter(match)).exists():
                 return chosen

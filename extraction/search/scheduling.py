@@ -9,6 +9,7 @@ from django.conf import settings
 
 from extraction.backlog import Backlog
 from extraction.search.models import EntriesVersion, SearchEntry, StaleEntry
+from extraction.site_templates.scheduling import PARTS_WITH_TEXT
 from repository.models import Capture, Collection, Page
 from segmentations.models import Best, Kind, Segmentation
 
@@ -32,6 +33,12 @@ def on_takedown_changed(page: Page, **_: object) -> None:
 def on_captures_erasing(collection: Collection, **_: object) -> None:
     """Their entries go with them. An index may hold the words of earlier entries too."""
     note_new_version(collection.pk, erasure=secrets.token_hex(16))
+
+
+def on_parts_erased(capture: Capture, parts: set[str], **_: object) -> None:
+    if parts.intersection(PARTS_WITH_TEXT):
+        SearchEntry.objects.filter(capture=capture).delete()
+        on_captures_erasing(capture.page.collection)
 
 
 def on_pages_moved(page_ids: Sequence[UUID], source: Collection, target: Collection, **_: object) -> None:

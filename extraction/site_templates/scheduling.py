@@ -30,6 +30,12 @@ def on_captures_erasing(collection: Collection, capture_ids: Sequence[UUID], **_
     _note(collection, contents.values_list("pk", flat=True))
 
 
+def on_parts_erased(capture: Capture, parts: set[str], **_: object) -> None:
+    if parts.intersection(PARTS_WITH_TEXT):
+        on_captures_erasing(capture.page.collection, [capture.pk])
+        PageContent.objects.filter(capture=capture).delete()
+
+
 def on_pages_moved(page_ids: Sequence[UUID], source: Collection, target: Collection, **_: object) -> None:
     contents = PageContent.objects.filter(pk__in=page_ids)
     _learn_again(contents)

@@ -21,6 +21,8 @@ class StoredWrapper(Run):
     learned_on = models.ManyToManyField(Capture, related_name="+")
     renamed = models.JSONField(default=dict)
     dropped = models.JSONField(default=list)
+    # The edits of fields that it lacks at present. See `kept_edits`.
+    shelved = models.JSONField(default=dict)
 
     def get_absolute_url(self) -> str:
         return reverse("wrapper", args=[self.pk])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -12,11 +11,12 @@ from django.utils.translation import gettext as _
 from extraction.runs.lifecycle import keep_row
 from extraction.runs.selection import selected_captures
 from extraction.stored_pages import html_of
+from extraction.wrappers.kept_edits import EDITS, fitted_edits
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from pageseg.errors import InputError
 from pageseg.layout import Layout
 from pageseg.mining.places import Locator
-from pageseg.mining.wrappers import Extractor, Wrapper
+from pageseg.mining.wrappers import Extractor
 from pageseg.mining.wrappers.extraction import Value
 from pageseg.mining.wrappers.samples import learn_from_trees
 from pageseg.mining.wrappers.tree import PageNode, read_tree
@@ -50,27 +50,20 @@ def _learn(stored: StoredWrapper, captures: Sequence[Capture]) -> None:
         trees = islice(_readable_trees(captures, stored.addresses, samples), stored.samples)
         wrapper = learn_from_trees(trees, addresses=stored.addresses)
     except InputError:
-        row.update(renamed={}, dropped=[])
+        with transaction.atomic():
+            if edits := row.select_for_update().filter(learned="").values_list(*EDITS).first():
+                row.update(**fitted_edits((), *edits))
         raise
     with transaction.atomic():
         lock_collections(stored.collection_id)
         standing = Capture.objects.filter(pk__in=samples, page__collection=stored.collection_id, page__taken_down=False)
         if standing.count() < len(samples):
             return
-        if (edits := row.select_for_update().values_list("renamed", "dropped").first()) is None:
+        if (edits := row.select_for_update().values_list(*EDITS).first()) is None:
             raise InputError(_("This was deleted while it ran. Start a new one."))
         stored.learned = write_wrapper(wrapper).decode()
-        row.update(learned=stored.learned, **_still_possible(wrapper, *edits))
+        row.update(learned=stored.learned, **fitted_edits(wrapper.named_parts(), *edits))
         stored.learned_on.set(standing)
-
-
-def _still_possible(wrapper: Wrapper, renamed: dict[str, str], dropped: list[str]) -> dict[str, Any]:
-    """Of the edits that were made before it was learned again."""
-    names = wrapper.named_parts()
-    renamed = {first: now for first, now in renamed.items() if first in names}
-    while clashing := [first for first, now in renamed.items() if now in names and now not in renamed]:
-        del renamed[clashing[0]]
-    return {"renamed": renamed, "dropped": [name for name in dropped if name in names]}
 
 
 def _readable_trees(captures: Sequence[Capture], addresses: bool, read: list[UUID]) -> Iterator[PageNode]:

@@ -65,7 +65,11 @@ def renew(release: Release) -> None:
         # Whoever removes, moves or restores one of its pages holds the collection too.
         if not lock_collections(release.collection_id):
             return
-        release.refresh_from_db(fields=[*DESCRIBED, "edition", "edition_at", "earlier_editions", "changed_at"])
+        # Whoever hides a capture holds only this row.
+        locking = Release.objects.select_for_update(no_key=True)
+        release.refresh_from_db(
+            fields=[*DESCRIBED, "edition", "edition_at", "earlier_editions", "changed_at"], from_queryset=locking
+        )
         if release.changed_at is None:
             return
         if checksum_of(contents_of(released_pages(release, ""))) != release.checksum:

@@ -1,7 +1,7 @@
-"""Noting the releases and runs that lose a page or get one back. The sender holds their collection."""
+"""Noting the releases and runs that lose a page or get one back. The sender holds the page."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -28,6 +28,16 @@ def on_captures_erasing(collection: Collection, capture_ids: Sequence[UUID], **_
     _erase_notices(collection)
 
 
+def on_parts_erased(capture: Capture, since: datetime, **_: object) -> None:
+    """It leaves the releases that were frozen while it had them, and the runs on those."""
+    is_later = Q(release__created_at__gte=since) | Q(release__job__seen_at__gte=since) | Q(release__checksum="")
+    holding = ReleasePage.objects.filter(is_later, capture=capture)
+    if holding.exists():
+        on_captures_erasing(capture.page.collection, [capture.pk])
+        RunPage.objects.filter(capture=capture, run__release__in=holding.values("release")).delete()
+        holding.delete()
+
+
 def on_pages_moved(page_ids: Sequence[UUID], source: Collection, target: Collection, **_: object) -> None:
     for collection in (source, target):
         _note_change(collection.pk, Capture.objects.filter(page__in=page_ids))
@@ -36,6 +46,10 @@ def on_pages_moved(page_ids: Sequence[UUID], source: Collection, target: Collect
 
 def on_takedown_changed(page: Page, **_: object) -> None:
     _note_change(page.collection_id, page.captures.all())
+
+
+def on_trust_changed(collection: Collection, page_ids: Sequence[UUID], **_: object) -> None:
+    _note_change(collection.pk, Capture.objects.filter(page__in=page_ids))
 
 
 def start_forgotten_work() -> None:

@@ -13,7 +13,7 @@ from pageseg.formats import folder, layout_json
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from repository import files
-from repository.models import Capture, Collection, Status
+from repository.models import Capture, Collection, Status, Trust
 from repository.models.collections import GroundTruth
 from repository.races import unless_erased
 from segmentations.best.reading import APPROVED, Truth, ground_truth
@@ -47,7 +47,9 @@ def segmented_captures(collection: Collection, granularity: int | None) -> Query
     if granularity is not None:
         work = work.filter(granularity=granularity)
     captures = Capture.objects.filter(Exists(work), page__collection=collection, page__taken_down=False)
-    return captures.filter(status=Status.READY).select_related("page__collection", "page__category")
+    return captures.filter(status=Status.READY, trust__lt=Trust.HIDDEN).select_related(
+        "page__collection", "page__category"
+    )
 
 
 def ensure_ground_truth(collection: Collection, granularity: int | None) -> None:
@@ -67,7 +69,7 @@ def frozen_releases(collection: Collection) -> QuerySet[Release]:
 
 
 def released_pages(release: Release, split: str) -> QuerySet[ReleasePage]:
-    """Those that it has now. The rows of pages that were taken down or moved stay, since they may come back."""
+    """Those that it has now. The rows of pages that were taken down, hidden or moved stay, since they may come back."""
     pages = release.pages.filter(standing_in(release.collection_id)).select_related("capture__page__collection")
     return pages.filter(split=split) if split else pages
 
@@ -77,7 +79,7 @@ def counted_pages(run: Run) -> QuerySet[RunPage]:
 
 
 def standing_in(collection_id: int) -> Q:
-    return Q(capture__page__taken_down=False, capture__page__collection=collection_id)
+    return Q(capture__page__taken_down=False, capture__page__collection=collection_id, capture__trust__lt=Trust.HIDDEN)
 
 
 def current_target(capture: Capture, truth: Truth) -> Target:

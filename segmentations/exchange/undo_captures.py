@@ -13,7 +13,7 @@ from repository.locks import lock_captures, lock_collections, lock_pages
 from repository.models import Capture, Page
 from repository.pages import forget_title
 from repository.removal import erase_captures
-from repository.signals import capture_changed
+from repository.signals import capture_changed, parts_erased
 from repository.versions import renew_cover
 from segmentations.evaluation.agreements import measure_again
 from segmentations.evaluation.models import EdgeImages
@@ -105,6 +105,9 @@ def _take_back_parts(link: ImportedCapture) -> None:
         update_names(Capture.objects.filter(pk=capture.pk), **changes)
         capture = Capture.objects.select_related("page__collection").get(pk=capture.pk)
         renew_cover(capture.page)
+    parts = {*earlier, "edge_images"} if has_edges else set(earlier)
+    parts_erased.send(Capture, capture=capture, parts=parts, since=link.created_at)
+    if earlier:
         capture_changed.send(Capture, capture=capture)
         start_filling(capture)
 

@@ -17,13 +17,18 @@ from pageseg.geometry import Block
 from pageseg.mining.search.analysis import terms
 from repository import files
 from repository.collection_deletion import delete_collection
+from repository.destinations import own_place
 from repository.jobs.models import Job, State
 from repository.models import Capture, Page
 from repository.page_moves import move_pages
 from repository.removal import erase_everywhere
 from repository.takedown import set_taken_down
 from segmentations.evaluation.models import CaptureAgreement, EdgeImages, ReleasePage
+from segmentations.exchange.importing import Importer, ImportOptions
+from segmentations.exchange.models import Import
+from segmentations.exchange.undo import start_undo
 from segmentations.withdrawal import withdraw
+from tests.support import data_sets
 from tests.support.data import ROOT
 from tests.support.evaluation import released, result, scored
 from tests.support.files import collect_noticed_files, stored_files
@@ -216,3 +221,77 @@ def test_a_double_click_starts_one(collection, owner, evaluator, address, asked)
     Job.objects.filter(owner=evaluator).update(state=State.RUNNING)
     assert click() == first
     assert Job.objects.filter(owner=evaluator).count() == 1
+
+
+@pytest.mark.parametrize("how", ["moved", "taken down"])
+@pytest.mark.parametrize("count", [1, 3, 4])
+def test_a_wrapper_and_an_acquisition_are_whole_when_their_pages_are_back(
+    marked, admin, collection, private_collection, how, count
+):
+    wrapper = f"/api/v1/wrappers/{StoredWrapper.objects.get().pk}"
+    acquisition = f"/api/v1/acquisitions/{api_as().get(f'{NEWS}/acquisitions').json()['results'][0]['id']}"
+    assert api_as(admin).patch(wrapper, {"rename": {"author": "writer"}, "drop": ["place"]}).status_code == 200
+
+    def records():
+        answers = (api_as().get(f"{each}/records").json()["results"] for each in (wrapper, acquisition))
+        return [[row["data"] for row in rows] for rows in answers]
+
+    before, pages = records(), Page.objects.filter(pk__in=list(Page.objects.values_list("pk", flat=True)[:count]))
+    for away in (True, False):
+        if how == "moved":
+            move_pages(admin, pages.all(), private_collection if away else collection)
+        else:
+            for page in pages.all():
+                set_taken_down(admin, page, away)
+        settle()
+    stored = StoredWrapper.objects.get()
+    assert (stored.renamed, stored.dropped, stored.job.state) == ({"author": "writer"}, ["place"], State.DONE)
+    assert records() == before
+    assert [len(rows) for rows in before] == [4, 4]
+
+
+def test_nothing_holds_the_parts_that_an_undo_takes_out_of_a_capture(collection, owner, evaluator):
+    url = "https://news.example/filled"
+    capture = make_capture(collection, url=url)
+    segment(capture, owner)
+    for word in ("zzebra", "zzinc"):
+        story(collection, [owner], word)
+    settle()
+    released(evaluator, collection, "before")
+    importer = Importer(ImportOptions(collection="news"))
+    html = f"<h1>Story of {MARKER}</h1><p><b>Author:</b> Ms {MARKER}</p><p><b>Place:</b> {prose(MARKER)}"
+    importer.add(data_sets.page(url=url, html=html, screenshot=png(1000, 2000, "red")))
+    source = Import.objects.get(pk=importer.finish().import_id)
+    settle()
+    released(evaluator, collection)
+    api = api_as(evaluator)
+    api.post(f"{NEWS}/wrappers", {"name": "Stories"})
+    api.post(f"{NEWS}/acquisitions", {"name": "Books", "ontology": BOOK})
+    settle()
+    assert len(found(MARKER)) == 1
+    assert {"index", "ExtractedPage", "AcquiredPage", "SearchEntry"} < holders(MARKER[2:])
+    pictures = {Capture.objects.get(pk=capture.pk).screenshot}
+
+    start_undo(None, source)
+    settle()
+    collect_noticed_files()
+
+    assert holders(MARKER[2:]) == set()
+    assert not pictures & stored_files()
+    assert not PageContent.objects.filter(capture=capture).exists()
+    assert (found(MARKER), StoredWrapper.objects.get().rows.count()) == ([], 2)
+    assert [api.get(f"{NEWS}/releases/{name}").json()["edition"] for name in ("before", "v1")] == [1, 2]
+    assert [page.release.name for page in ReleasePage.objects.filter(capture=capture)] == ["before"]
+
+
+def test_an_admin_finds_a_private_page_only_by_naming_its_place(admin, owner):
+    place = own_place(owner)
+    story(place, [], "zzebra")
+    settle()
+
+    def count(user, **more):
+        return len(api_as(user).get("/api/v1/search", {"q": "zzebra", **more}).json()["results"])
+
+    assert [count(admin), count(admin, collection="~me"), count(admin, collection=place.slug)] == [0, 0, 1]
+    assert [count(owner), count(owner, collection="~me")] == [1, 1]
+    assert "news.example" not in pages_as(admin).get("/search/", {"q": "zzebra"}).text

@@ -4,6 +4,7 @@ import json
 import pytest
 from django.apps import apps
 
+from accounts.suspension import set_suspended
 from repository import files
 from repository.collection_deletion import delete_collection
 from repository.jobs.models import Job, State
@@ -16,7 +17,7 @@ from segmentations.evaluation.lost_pages import FOLLOW_PAGES
 from segmentations.evaluation.models import Release, ReleasePage, Run, RunPage, UploadedResult
 from segmentations.evaluation.uploads import on_disk, read_results
 from tests.support.evaluation import HALVES, WHOLE, released, result, scored, submit, verified
-from tests.support.site import api_as, open_collection, pages_as, segment, settle
+from tests.support.site import api_as, open_collection, pages_as, segment, settle, supplied_capture
 
 RELEASE = "/api/v1/collections/news/releases/v1"
 FIGURES = ("f1", "figures", "ceiling", "truth_sources", "truth_digest")
@@ -235,3 +236,17 @@ def test_a_release_of_the_first_version_that_had_lost_a_page(evaluator, collecti
     again = pages_as(evaluator).post(f"/runs/{run['id']}/again/").url
     settle()
     assert [get(f"/api/v1{again[:-1]}")[key] for key in FIGURES] == [read_again(run)[key] for key in FIGURES]
+
+
+def test_a_hidden_capture_is_out_of_a_release_while_its_supplier_is_suspended(admin, outsider, collection, captures):
+    forged = supplied_capture(outsider, collection, url=captures[0].page.url, html="<p>Forged")
+    segment(forged, outsider)
+    settle()
+    first = released(admin, collection)
+    folder = ReleasePage.objects.get(capture=forged).folder
+    for suspended, edition in ((True, 2), (False, 3)):
+        set_suspended(admin, outsider, suspended)
+        settle()
+        assert (f"/{folder}/".encode() in api_as().get(f"{RELEASE}/download").getvalue()) is not suspended
+        assert get(RELEASE)["edition"] == edition
+    assert download()["checksum"] == first["checksum"]
