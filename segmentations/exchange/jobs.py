@@ -21,11 +21,13 @@ from pageseg.formats.records import PageRecord
 from pageseg.formats.webis_pages import FILES as WEBIS_FILES
 from repository import files
 from repository.ids import new_id
-from repository.jobs.models import Job
+from repository.jobs.double_clicks import just_made, under_way
+from repository.jobs.models import Job, State
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
-from repository.locks import lock_collections
+from repository.locks import locked_collection
 from repository.models import Collection
+from repository.page_batches import actor_of
 from repository.rights import ensure_may_add
 from segmentations.exchange.export_contents import ExportContents
 from segmentations.exchange.exporting import ExportOptions, export_collection
@@ -71,14 +73,22 @@ def confirm_import(owner: User, dry_run: Job) -> Job:
     return start_job(IMPORT, arguments, owner=owner, collection=dry_run.collection, subject=dry_run.subject)
 
 
-def start_export(owner: User, collection: Collection, options: ExportOptions) -> Job:
+@transaction.atomic
+def start_export(owner: User, collection: Collection, options: ExportOptions, *, clicked: bool = False) -> Job:
+    """Where the same is under way, gives that job. If it was `clicked`, also one that has only just ended."""
+    locked_collection(collection)
     own = Job.objects.filter(kind=EXPORT, owner=owner)
+    arguments = {"options": {**asdict(options), "kinds": list(options.kinds)}}
+    recent = under_way() | just_made() if clicked else under_way()
+    for job in own.filter(recent, collection=collection).exclude(state=State.FAILED):
+        if job.arguments == arguments and not loss_of(job.subject):
+            return job
     if own.exclude(state__in=FINISHED).count() >= MOST_WAITING_EXPORTS:
         message = _("You have %(count)d exports under way. Wait for one to end.")
         raise InputError(message % {"count": MOST_WAITING_EXPORTS})
     oldest = own.filter(state__in=FINISHED).order_by("-pk").values_list("pk", flat=True)[MOST_KEPT_EXPORTS - 1 :]
     own.filter(pk__in=list(oldest)).delete()
-    return start_job(EXPORT, {"options": asdict(options)}, owner=owner, collection=collection, subject=new_id())
+    return start_job(EXPORT, arguments, owner=owner, collection=collection, subject=new_id())
 
 
 def run_import(progress: Progress, name: str, options: dict[str, Any], **_unused: str) -> dict[str, Any]:
@@ -122,10 +132,7 @@ def run_export(progress: Progress, options: dict[str, Any]) -> dict[str, Any]:
 
 def _ensure_may_import(owner: User, collection: Collection) -> None:
     """It locks the collection, so that the second of two clicks finds the job of the first."""
-    current = lock_collections(collection.pk).get(collection.pk)
-    if current is None:
-        raise InputError(_("The collection “%(name)s” has been deleted. Choose another.") % {"name": collection})
-    ensure_may_add(owner, current)
+    ensure_may_add(owner, locked_collection(collection))
 
 
 def _upload_of(job: Job) -> str:
@@ -137,6 +144,7 @@ def _upload_of(job: Job) -> str:
 
 
 def _owner_and_collection(job: Job, action: Action) -> tuple[User, Collection]:
-    if job.owner is None or job.collection is None or not may(job.owner, action):
+    owner = actor_of(job)
+    if job.collection is None or not may(owner, action):
         raise InputError(_("The person who started this may no longer do it. Start it again."))
-    return job.owner, job.collection
+    return owner, job.collection

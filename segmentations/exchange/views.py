@@ -86,7 +86,9 @@ def export_page(request: HttpRequest, slug: str) -> HttpResponse:
     form = ExportForm(request.POST) if request.method == "POST" else ExportForm()
     if form.is_valid():
         try:
-            return redirect(jobs.start_export(user_of(request), collection, ExportOptions(**form.cleaned_data)))
+            return redirect(
+                jobs.start_export(user_of(request), collection, ExportOptions(**form.cleaned_data), clicked=True)
+            )
         except InputError as error:
             form.add_error(None, str(error))
     exports = [(job, _refusal(request, job)) for job in _own_jobs(request, collection, EXPORT)]

@@ -66,7 +66,10 @@ def test_only_its_owner_downloads_an_export_and_only_while_a_member(private_coll
 
 def test_exports_are_limited_and_expire(collection, owner):
     client = api_as(owner)
-    answers = [client.post(f"/api/v1/collections/{collection.slug}/exports", {"format": "csv"}) for _ in range(4)]
+    answers = [
+        client.post(f"/api/v1/collections/{collection.slug}/exports", {"format": "csv", "granularity": n})
+        for n in range(4)
+    ]
     assert [answer.status_code for answer in answers] == [202, 202, 202, 400]
     settle()
     exports = Job.objects.filter(kind=EXPORT)
@@ -134,3 +137,17 @@ def test_the_upload_of_a_dry_run_goes_with_a_stored_page_that_it_holds(admin, co
     delete_pages(admin, Page.objects.all())
     settle()
     assert list(JobFile.objects.values_list("file", flat=True)) == ["", ""]
+
+
+def test_a_double_click_starts_one_export(collection, owner, capture):
+    def click(**more):
+        return api_as(owner).post("/api/v1/collections/news/exports", {"format": "csv", **more}).json()["id"]
+
+    assert click() == click() != click(format="webis")
+
+
+def test_a_second_click_finds_the_export_that_has_just_ended(collection, owner, capture):
+    client = pages_as(owner)
+    first = client.post("/collections/news/export/", {"format": "csv"}).url
+    Job.objects.filter(kind=EXPORT).update(state="done")
+    assert client.post("/collections/news/export/", {"format": "csv"}).url == first
