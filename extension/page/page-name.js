@@ -3,7 +3,7 @@
 /** @import { Rect, Texts } from "../../static/editor/types.js" */
 /** @import { FrozenPage } from "./share/frozen-page.js" */
 import { element } from "../../static/editor/ui/dom.js";
-import { cleanAddress, typedAddress } from "../shared/secrets.js";
+import { mayHoldSecret, typedAddress } from "../shared/secrets.js";
 import { sharedTitle } from "./share/shared-page.js";
 
 export class PageName {
@@ -70,9 +70,10 @@ export class PageName {
     const [{ url }, texts] = [this, this.#texts];
     const isAsOffered = url === this.#offered.url;
     let note = isAsOffered && this.#offered.wasCleaned ? texts("review_address_cleaned") : "";
-    if (url && !this.#offered.isFixed && cleanAddress(url) !== url) note = texts("review_address_secret");
+    const isDoubtful = url && !this.#offered.isFixed && mayHoldSecret(url);
+    if (isDoubtful) note = texts("review_address_secret");
     this.#note.textContent = url ? note : texts("review_address_invalid");
-    this.#note.className = url && cleanAddress(url) === url ? "mob-muted" : "live-caution";
+    this.#note.className = url && !isDoubtful ? "mob-muted" : "live-caution";
     this.#address.ariaInvalid = String(!url);
     if (url && !this.#isTitleEdited) this.#title.value = sharedTitle(this.#frozen, { url, blackouts: this.#blackouts });
   }

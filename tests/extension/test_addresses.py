@@ -30,6 +30,8 @@ def call(browser):
         "?from=2024-01-01T00:00:00Z&isbn=9780262033848",
         "#/orders/7?tab=open",
         "#!/inbox",
+        "?id=507f1f77bcf86cd799439011&list=PLrAXtmErZgOeiKm4sgNOknGvNjby9efdf",
+        "sk-telecom-results-2024?product_code=AB12345&q=RTX4090FoundersEdition",
     ],
 )
 def test_ordinary_parameters_stay_as_they_are_spelt(call, rest):
@@ -46,6 +48,9 @@ def test_ordinary_parameters_stay_as_they_are_spelt(call, rest):
         ("?x=kTqZbWmXaRvLpYcNdHsJ&9f8a7b6c5d4e3f2a1b0c", ""),
         ("?next=%2Fback%3Ftoken%3Dabc&to=%2Fhome", "?to=%2Fhome"),
         ("?a=1;token=abc", ""),
+        ("?pw=a&authcode=b&resetkey=c&accesscode=d&id=eyJhbGciOiJIUzI1NiJ9.e30.x", ""),
+        ("reset/eyJhbGciOiJIUzI1NiJ9.e30.x", "reset/-"),
+        ("#/reset/eyJhbGciOiJIUzI1NiJ9.e30.x", "#/reset/-"),
         ("shop;jsessionid=ABC?id=1", "shop?id=1"),
         ("#/route?token=abc&tab=2", "#/route?tab=2"),
         ("#/access_token=abc&id_token=abc", "#/"),
@@ -61,3 +66,11 @@ def test_secret_looking_parameters_go(call, rest, kept):
 )
 def test_what_is_no_web_address_is_refused(call, typed):
     assert call("typedAddress", typed) is None
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_doubtful"),
+    [("?id=507f1f77bcf86cd799439011", True), ("join/Xk29fPq7Lm", True), ("logo@2x.png?id=42", False)],
+)
+def test_what_stays_and_looks_random_is_cautioned_of(call, rest, is_doubtful):
+    assert call("mayHoldSecret", SITE + rest) is is_doubtful
