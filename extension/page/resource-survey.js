@@ -11,9 +11,10 @@ import { isWebAddress } from "../shared/addresses.js";
 
 const LONGEST_ADDRESS = 8000;
 const SOURCES = {
+  data: "object:not([type='application/pdf' i], [data$='.pdf' i])",
   href: "link[rel~=stylesheet i], image, use",
   poster: "video",
-  src: "input[type=image i]",
+  src: "input[type=image i], embed[type^=image i], embed[src$='.svg' i]",
 };
 const PICTURE_PROPERTIES = ["background-image", "mask-image", "list-style-image", "border-image-source"];
 

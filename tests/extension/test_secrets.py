@@ -189,3 +189,64 @@ def test_dragging_blacks_out_a_part(person, site):
     assert np.all(stored.pixels[:60, :200] == 0)
     assert "zq-dragged" not in stored.all_text
     assert "Stays" in stored.archive.rendered
+
+
+GUIDE = """<!doctype html><title>Domain names: the main guide</title><style>
+.wrap { display: grid; grid-template-areas: "nav main"; font-family: "Open Sans" } p { margin: 0 }
+.tip::after { content: attr(data-tip); position: absolute } .small::after { transform: scale(0) }
+.far::after { left: -9999px }</style><header>Dear Lovelace, hello</header>
+<div class="wrap"><nav class="main-nav"><a href="/domains/list">list</a> <a href="/people/lovelace">profile</a>
+<img src="/avatars/lovelace.png"><img src="/logo@2x.png"></nav><main id="main">All the news</main></div>
+<input value="news"><input value="open"><input value="My Secret Word"><b class="v-my-secret-word">copy</b>
+<img src="/code.png" style="filter:blur(12px)"><object data="/chart.svg" width="20" height="20"></object>
+<p style="color:transparent;text-shadow:0 0 12px #000">zq-shadow</p><p style="color:#222;background:#222">zq-spoiler</p>
+<p style="-webkit-text-fill-color:transparent">zq-fill</p><p style="color:oklch(0.5 0 0 / 0)">zq-oklch</p>
+<p style="filter:opacity(0)">zq-filter</p><p style="clip-path:circle(0)">zq-circle</p>
+<p style="clip-path:inset(0 0 100% 0)">zq-inset</p>
+<p style="backface-visibility:hidden;transform:rotateY(180deg)">zq-backface</p>
+<svg height="20"><text y="15" fill="none">zq-none</text><text y="15" fill-opacity="0">zq-zero</text>
+<text x="99" y="15">seen-drawn</text></svg>
+<p style="background:linear-gradient(red,blue);background-clip:text;color:transparent">seen-gradient</p>
+<p style="color:transparent;-webkit-text-stroke:1px red;clip-path:inset(0)">seen-outline</p>
+<div style="transform-style:preserve-3d;transform:rotateY(180deg)">
+<p style="backface-visibility:hidden;transform:rotateY(180deg)">seen-flipped</p></div>
+<p class="tip small" data-tip="zq-small">a</p><p class="tip far" data-tip="zq-far">b</p>
+<p class="tip" data-tip="seen-tip">c</p><p class="tip" data-tip="Is My Secret Word">d</p>
+<a href="/unsubscribe/zq-ada@example.org">e</a> <a href="/u?id=zq-bob@example.org">f</a>
+<a href="/reset/83471928374619283746">g</a> <a href="/join/Xk29fPq7Lm">h</a>
+<div contenteditable>Draft <a href="/zq-written">i</a></div>
+<a href="/news/seen-floated"><img src="/logo@2x.png" style="float:left"></a>
+<a href="/seen-contents" style="display:contents">j</a><footer style="clear:both;height:40px">The end</footer>"""
+
+
+def test_secrets_go_however_spelt_or_hidden_and_ordinary_words_stay(person, site):
+    for path, colour in {"/code.png": "#123456", "/avatars/lovelace.png": RED, "/logo@2x.png": GREEN}.items():
+        site.picture(path, colour)
+    site.add("/chart.svg", '<svg xmlns="http://www.w3.org/2000/svg"><circle r="9"/></svg>', "image/svg+xml")
+    url = site.add("/guide", GUIDE)
+    person.visit(f"{url}#main")
+    person.open_editor()
+    person.pick("footer", "f")
+    person.review()
+    person.fill("text", "Lovelace")
+    person.press("Enter")
+    person.sees("Places blacked out: 1")
+    assert person.field("title") == "Domain names: the main guide"
+    person.confirm()
+
+    stored = Stored(person.api, url)
+    html = stored.part("html").decode()
+    assert re.findall(r"(?i)zq-\w+|lovelace|secret.word|8347192837|Xk29", stored.all_text) == []
+    kept = [
+        '"nav main"',
+        '"Open Sans"',
+        'id="main"',
+        "main-nav",
+        "/domains/list",
+        "/logo@2x.png",
+        "/news/",
+        "/chart.svg",
+    ]
+    assert [each for each in kept + re.findall(r"seen-\w+", GUIDE) if each not in html] == []
+    assert png("#123456") not in [resource.body for resource in stored.archive.resources]
+    assert b"<circle" in stored.archive.find(site.url("/chart.svg")).body

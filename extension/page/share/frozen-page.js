@@ -12,6 +12,7 @@ import { OVERLAY_ATTRIBUTE, XHTML, frameDocument, is, isElement } from "../../..
 import { bounding, holds, overlapDepth, rectOnly, sameRect } from "../../../static/editor/model/geometry.js";
 import { literalsIn, parseCss } from "./css-text.js";
 import { BUTTONS, closedRoot, filledFields, pageRect, showsValue, typedIn } from "./fields.js";
+import { hasInk, isBlurred, isPainted, isTurnedAway, isWiped } from "./hiding-styles.js";
 
 /**
  * @typedef {string | ((shared: SharedPage) => string)} Piece
@@ -25,6 +26,7 @@ import { BUTTONS, closedRoot, filledFields, pageRect, showsValue, typedIn } from
  * @property {string} base
  * @property {Sheet} style
  * @property {Rect | undefined} box Where it shows.
+ * @property {Rect} [link] Where a link shows, unless the person wrote it.
  * @property {string[]} labels The attributes that it shows as text.
  * @property {string} size Declarations that keep its size once its content is gone.
  * @property {boolean} losesSize Whether what gives it its size is never shared.
@@ -75,7 +77,7 @@ export class FrozenPage {
       const [node, around] = [reading.domNodes[index], reading.domNodes[parent]];
       const style = isElement(node) ? getComputedStyle(node) : null;
       if (this.#clipped.has(around) || (style && isClippedAway(node, style))) this.#clipped.add(node);
-      if (this.#blurred.has(around) || /blur\(([2-9]|\d\d)/.test(style?.filter ?? "")) this.#blurred.add(node);
+      if (this.#blurred.has(around) || (style && isBlurred(style))) this.#blurred.add(node);
     });
     this.pieces = this.#freeze(document);
   }
@@ -206,11 +208,27 @@ export class FrozenPage {
     if (element.namespaceURI !== XHTML) frozen.drawing = this.#drawing(element);
     const framed = box && frameDocument(element);
     if (framed?.documentElement) frozen.frame = this.#freeze(framed);
+    if (element.localName === "a" && !isContentEditable) frozen.link = box ?? this.#boxWithin(element);
+    // The file of a blurred picture is sharp.
+    if (this.#blurred.has(element)) return Object.assign(frozen, { labels: [] });
     this.#noteLooks(element, frozen);
     const sources = ["src", "poster", "background", ...(is(element, "image, use") ? ["href", "xlink:href"] : [])];
+    if (element.localName === "object") sources.push("data");
     const own = [...sources.flatMap((name) => attributes.get(name) ?? []), ...literalsIn(drawn.style ?? "").addresses];
     if (box) for (const address of own) note(this.pictures, fileAddress(address, base), box);
     return frozen;
+  }
+
+  /**
+   * An element with no area of its own shows by what it holds.
+   * @type {(node: Node) => Rect | undefined}
+   */
+  #boxWithin(node) {
+    for (const child of node.childNodes) {
+      const box = this.#boxOf(child) ?? this.#boxWithin(child);
+      if (box) return box;
+    }
+    return undefined;
   }
 
   /** @param {Element} element */
@@ -236,15 +254,17 @@ export class FrozenPage {
     const hasOwnLooks = isGround || rect.width * rect.height > 1;
     for (const pseudo of [...(hasOwnLooks ? [null] : []), "::before", "::after"]) {
       const style = getComputedStyle(element, pseudo);
-      if (pseudo && (style.content === "none" || !isPainted(style))) continue;
+      if (pseudo && (style.content === "none" || !isPainted(style, rect, this.reading.layout.width))) continue;
+      const isPutAway = parseFloat(style.fontSize) <= SLIVER || parseFloat(style.textIndent) < -999;
+      const isLegible = pseudo && !isPutAway && hasInk(element, style);
       for (const name of PICTURE_PROPERTIES) {
         const value = style.getPropertyValue(name);
         if (!value.includes('"')) continue;
         const { addresses, strings } = literalsIn(value);
         for (const address of addresses) note(this.pictures, fileAddress(address, base), rect);
-        for (const text of strings) note(this.generated, text, rect);
+        if (isLegible || !pseudo) for (const text of strings) note(this.generated, text, rect);
       }
-      if (!pseudo) continue;
+      if (!isLegible) continue;
       // Chromium gives the value of an `attr()`, and Firefox its name.
       const said = literalsIn(style.content).strings.join("");
       for (const [name, value] of attributes) {
@@ -265,31 +285,12 @@ function note(places, key, rect) {
   if (!places.get(key)?.push(rect)) places.set(key, [rect]);
 }
 
-/** @param {CSSStyleDeclaration} style */
-const isPainted = ({ display, visibility, opacity }) =>
-  display !== "none" && visibility === "visible" && opacity !== "0";
-
 /** @type {(node: Node, style: CSSStyleDeclaration) => boolean} */
-function isClippedAway(node, { clip, clipPath, position }) {
+function isClippedAway(node, style) {
   const frame = /** @type {Element} */ (node);
   // A frame with no room inside still has its border.
   if (is(frame, "iframe") && Math.min(frame.clientWidth, frame.clientHeight) <= SLIVER) return true;
-  const isCut = /^rect\(([01]px,? ?){4}\)$/.test(clip) && (position === "absolute" || position === "fixed");
-  return isCut || /^inset\((50|100)%\)$/.test(clipPath);
-}
-
-/**
- * Transparent letters show only by a shadow, an outline or a background that is cut to them.
- * @type {(element: Element, style: CSSStyleDeclaration) => boolean}
- */
-function hasInk(element, style) {
-  const { color, textShadow, webkitTextStrokeWidth } = style;
-  if (/disc|circle|square/.test(style.getPropertyValue("-webkit-text-security"))) return false;
-  if (!/^rgba\(.*, 0\)$/.test(color) || textShadow !== "none" || parseFloat(webkitTextStrokeWidth)) return true;
-  for (let around = /** @type {Element | null} */ (element); around; around = around.parentElement) {
-    if (getComputedStyle(around).backgroundClip.includes("text")) return true;
-  }
-  return element.namespaceURI !== XHTML;
+  return isWiped(style, () => frame.getBoundingClientRect()) || isTurnedAway(frame, style);
 }
 
 /** @param {Element} element */

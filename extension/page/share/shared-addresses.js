@@ -1,16 +1,24 @@
 /** What is shared of the addresses inside a page, which the person has not seen. */
 
+/** @import { KnownSecrets } from "./known-secrets.js" */
 import { isWebAddress } from "../../shared/addresses.js";
-import { decoded, isSecretParameter, looksRandom, nameAndValue } from "../../shared/secrets.js";
+import {
+  decoded,
+  isSecretParameter,
+  looksLikeKey,
+  looksPersonal,
+  looksRandom,
+  nameAndValue,
+} from "../../shared/secrets.js";
 
 /** The parameters that say which page or picture is meant. All others go. */
 const NAMING_PARAMETERS = new Set("id p page q v lang sort tab tag category title w h width height".split(" "));
-const SHORTEST_SECRET = 4;
 
 /** @param {string} address */
 function partsOf(address) {
   const { username, password, pathname, search, hash } = new URL(address);
-  const parameters = `${search}&${hash}`.split(/[?#&/;]/).map((parameter) => nameAndValue(parameter)[1]);
+  const isAnchor = !/[/!?&=]/.test(hash) && !looksLikeKey(decoded(hash));
+  const parameters = `${search}&${isAnchor ? "" : hash}`.split(/[?#&/;]/).map((each) => nameAndValue(each)[1]);
   return [...[username, password, ...pathname.split(/[/;=]/)].map(decoded), ...parameters].filter(Boolean);
 }
 
@@ -23,16 +31,6 @@ export function partsLeftOut(original, shared) {
   return partsOf(original).filter((part) => !kept.has(part));
 }
 
-/**
- * Gives a function that takes the known secrets out of a text.
- * @type {(secrets: string[]) => (text: string) => string}
- */
-export function scrubber(secrets) {
-  const known = [...new Set(secrets)].filter(({ length }) => length >= SHORTEST_SECRET);
-  known.sort((a, b) => b.length - a.length);
-  return (text) => known.reduce((rest, secret) => rest.replaceAll(secret, "…"), text);
-}
-
 export class SharedAddresses {
   /** @type {Map<unknown, string>} */
   #files = new Map();
@@ -42,24 +40,24 @@ export class SharedAddresses {
   #original;
   #shared;
   #leftOut;
-  #scrub;
+  #secrets;
 
   /**
    * @param {string} original The page's own address.
    * @param {string} shared What stands for it.
-   * @param {string[]} secrets
+   * @param {KnownSecrets} secrets
    */
   constructor(original, shared, secrets) {
     this.#original = new URL(original);
     this.#shared = new URL(shared);
     this.#leftOut = new Set(partsLeftOut(original, shared));
-    this.#scrub = scrubber([...secrets, ...this.#leftOut]);
+    this.#secrets = secrets;
     this.#taken = new Set([shared.split("#")[0]]);
   }
 
   /** @param {string} text */
   isSecret(text) {
-    const verdict = this.#verdicts.get(text) ?? (looksRandom(text) || this.#scrub(text) !== text);
+    const verdict = this.#verdicts.get(text) ?? (looksRandom(text) || this.#secrets.occurIn(text));
     this.#verdicts.set(text, verdict);
     return verdict;
   }
@@ -70,7 +68,7 @@ export class SharedAddresses {
     if (!url || !isWebAddress(url.href)) return /^(mailto|tel):/.exec(url?.href ?? "")?.[0] ?? "#";
     const [route] = url.hash.split(/[?&=]/);
     const place = route === url.hash || /^#[/!][^&=]*\?/.test(url.hash) ? route : "";
-    const fragment = this.isSecret(decoded(place)) ? "" : place;
+    const fragment = this.isSecret(decoded(place)) || decoded(place).split("/").some(looksLikeKey) ? "" : place;
     if (written.trim().startsWith("#")) return fragment || "#";
     const isOwn = url.href.split("#")[0] === this.#original.href.split("#")[0];
     return (isOwn ? this.#shared.href.split("#")[0] : this.#clean(url)) + fragment;
@@ -96,16 +94,18 @@ export class SharedAddresses {
   #clean({ origin, pathname, search }) {
     const steps = pathname.split("/").map((whole) => {
       const [step] = whole.split(";");
-      const isSecret = this.#leftOut.has(decoded(step)) || this.isSecret(decoded(step)) || isSecretParameter(step);
-      return isSecret ? `-${/\.[a-z][a-z\d]{1,4}$/.exec(step)?.[0] ?? ""}` : step;
+      const text = decoded(step);
+      const isSecret = this.#leftOut.has(text) || this.isSecret(text) || looksLikeKey(text) || isSecretParameter(step);
+      const extension = text.includes("@") ? "" : (/\.[a-z][a-z\d]{1,4}$/.exec(step)?.[0] ?? "");
+      return isSecret ? `-${extension}` : step;
     });
     const parameters = search
       .slice(1)
       .split("&")
       .filter((parameter) => {
         const [name, value] = nameAndValue(parameter);
-        const isKnown = this.#leftOut.has(value) || this.#scrub(value) !== value;
-        return NAMING_PARAMETERS.has(name) && !isKnown && !isSecretParameter(parameter);
+        const isKnown = this.#leftOut.has(value) || this.#secrets.occurIn(value);
+        return NAMING_PARAMETERS.has(name) && !isKnown && !looksPersonal(value) && !isSecretParameter(parameter);
       });
     const site = origin === this.#original.origin ? this.#shared.origin : origin;
     return site + steps.join("/") + (parameters.length ? `?${parameters.join("&")}` : "");

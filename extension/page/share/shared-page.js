@@ -6,7 +6,7 @@
 import { attributesText, escapeHtml } from "../../../static/capture/dom-serializer.js";
 import { bottom, holds, overlapDepth, right } from "../../../static/editor/model/geometry.js";
 import { isWebAddress } from "../../shared/addresses.js";
-import { looksRandom } from "../../shared/secrets.js";
+import { decoded, looksRandom } from "../../shared/secrets.js";
 import {
   CHOICES,
   DRAWING,
@@ -19,7 +19,8 @@ import {
 } from "./allowed-attributes.js";
 import { parseCss, withLiterals } from "./css-text.js";
 import { BLANK, fileAddress } from "./frozen-page.js";
-import { partsLeftOut, scrubber, SharedAddresses } from "./shared-addresses.js";
+import { KnownSecrets } from "./known-secrets.js";
+import { partsLeftOut, SharedAddresses } from "./shared-addresses.js";
 import { lookalike, passes, SharedStyles } from "./shared-styles.js";
 
 /**
@@ -39,24 +40,28 @@ const touches = (blackouts, rect) =>
   blackouts.some((blackout) => overlapDepth(blackout, rect) > Math.min(1, rect.width - 1, rect.height - 1));
 
 /**
- * What the person has typed, and the words that they have blacked out.
- * @type {(frozen: FrozenPage, blackouts: Rect[]) => string[]}
+ * What the person has typed, blacked out or taken from the address, unless the page or its query shows it anyway.
+ * @type {(frozen: FrozenPage, choices: Omit<Choices, "title">) => KnownSecrets}
  */
-function secretsOf({ typed, texts }, blackouts) {
+function secretsOf({ typed, texts, address }, { url, blackouts }) {
+  const shown = [...texts.values()].flatMap(({ value, words }) =>
+    words.map((word) => (word.isShown && !touches(blackouts, word) ? value.slice(word.start, word.end) : "")),
+  );
   const covered = [...texts.values()].flatMap(({ value, words }) => {
     const under = words.filter((word) => touches(blackouts, word)).map(({ start, end }) => value.slice(start, end));
     return [under.join(" "), under.join(""), ...under.map((word) => word.replace(/^\p{P}+|\p{P}+$/gu, ""))];
   });
-  return [...typed, ...covered];
+  const secrets = [...typed, ...covered, ...partsLeftOut(address, url)];
+  return new KnownSecrets(secrets, `${shown.join(" ")} ${decoded(new URL(url).search)}`);
 }
 
 /**
  * The page's title, without what is kept out of the rest.
  * @type {(frozen: FrozenPage, choices: Omit<Choices, "title">) => string}
  */
-export function sharedTitle(frozen, { url, blackouts }) {
-  const scrub = scrubber([...secretsOf(frozen, blackouts), ...partsLeftOut(frozen.address, url)]);
-  return scrub(frozen.reading.layout.title).replace(/\S+/g, (word) => (looksRandom(word) ? "…" : word));
+export function sharedTitle(frozen, choices) {
+  const title = secretsOf(frozen, choices).scrub(frozen.reading.layout.title);
+  return title.replace(/\S+/g, (word) => (looksRandom(word) ? "…" : word));
 }
 
 export class SharedPage {
@@ -74,6 +79,8 @@ export class SharedPage {
   #choices;
   #found;
   #addresses;
+  #secrets;
+  #typed;
 
   /**
    * @param {FrozenPage} frozen
@@ -85,7 +92,9 @@ export class SharedPage {
     this.#found = found;
     this.#choices = choices;
     this.title = choices.title;
-    this.#addresses = new SharedAddresses(frozen.address, choices.url, secretsOf(frozen, choices.blackouts));
+    this.#secrets = secretsOf(frozen, choices);
+    this.#typed = new KnownSecrets(frozen.typed);
+    this.#addresses = new SharedAddresses(frozen.address, choices.url, this.#secrets);
     const elements = [...frozen.elements.values()];
     const linked = elements.flatMap(({ tag, attributes, base }) =>
       tag === "link" ? (this.#sheetAt(fileAddress(attributes.get("href") ?? "", base)) ?? []) : [],
@@ -98,7 +107,7 @@ export class SharedPage {
       mayShow: (text, isContent) =>
         isContent || everGenerated.includes(text)
           ? generated.some((shown) => shown.includes(text))
-          : !this.#addresses.isSecret(text),
+          : this.#isStyleName(text),
     });
     this.#usedIds = new Set(this.styles.targets);
     for (const { drawing, attributes } of elements) {
@@ -124,7 +133,7 @@ export class SharedPage {
       });
       return { ...node, attributes: kept.length ? Object.fromEntries(kept) : undefined };
     });
-    const string = (/** @type {string} */ name) => (this.#addresses.isSecret(name) ? "" : name);
+    const string = (/** @type {string} */ name) => (this.#isStyleName(name) ? name : "");
     const styles = reading.layout.styles.map((style) => ({
       ...style,
       "font-family": withLiterals(style["font-family"], { address: () => "", string }),
@@ -185,7 +194,7 @@ export class SharedPage {
    * @type {(element: FrozenElement, name: string, value: string) => string | null}
    */
   #allowed(element, name, value) {
-    const { tag, base, box, drawing, labels } = element;
+    const { tag, base, box, drawing, labels, link } = element;
     const isShown = Boolean(box && this.#shows(box));
     const isPlain = (/** @type {string} */ text) => !this.#addresses.isSecret(text);
     // An element that reaches beyond a black box is not what that hides.
@@ -208,15 +217,22 @@ export class SharedPage {
     }
     if (TIES.has(name) || (tag === "slot" && name === "name")) return looksRandom(value) ? "slot" : value;
     if (labels.includes(name) && (["alt", "value", "placeholder"].includes(name) || this.styles.read.has(name))) {
-      return isShown ? value : null;
+      if (!isShown) return null;
+      return this.#frozen.typed.includes(value) ? "…" : this.#typed.scrub(value);
     }
     if (/^(progress|meter|li)$/.test(tag) && /^(value|min|max|low|high|optimum)$/.test(name)) {
       return isShown && Number.isFinite(Number(value)) ? value : null;
     }
     const isLink = name === "href" || name === "xlink:href";
-    if (isLink && tag === "a") return isShown ? this.#addresses.link(value, base) : "#";
+    if (isLink && tag === "a") return link && this.#shows(link) ? this.#addresses.link(value, base) : "#";
     if (isLink && tag === "link") return this.#file(value, base, "sheet");
     if (name === "src" && (tag === "iframe" || tag === "frame")) return this.#frameAddress(element, value);
+    if ((tag === "object" && name === "data") || (tag === "embed" && name === "src")) {
+      // A document would bring along what it hides.
+      const file = this.#found.get(fileAddress(value, base));
+      const isPicture = typeof file === "object" && file?.type.startsWith("image/");
+      return isPicture && isShown ? this.#file(value, base, "picture") : null;
+    }
     if (FILE_ATTRIBUTES.has(name)) {
       const isPicture = name !== "src" || tag === "img" || tag === "input";
       return isPicture && isShown ? this.#file(value, base, "picture") : null;
@@ -283,6 +299,11 @@ export class SharedPage {
   /** @param {Piece[]} pieces */
   #join(pieces) {
     return pieces.map((piece) => (typeof piece === "string" ? piece : piece(this))).join("");
+  }
+
+  /** @param {string} text A font's name, say, which a word in common with a secret must not break. */
+  #isStyleName(text) {
+    return !looksRandom(text) && !this.#secrets.has(text);
   }
 
   /** @param {Rect} rect */

@@ -155,9 +155,11 @@ export class SharedStyles {
       if (/^@namespace/i.test(head)) return `${head};`;
       const kind = /^@import/i.test(head) ? "sheet" : /^@font-face/i.test(around) ? "font" : "picture";
       const isContent = this.#contents.has(property.startsWith("--") ? property : property.toLowerCase());
+      const namesAreas = /^grid(-template(-areas)?)?$/i.test(property);
       return `${withLiterals(head, {
         address: (address) => this.#sources.file(address, base, kind) ?? "data:,",
-        string: (text) => (text.length <= LONGEST_SIGN || this.#sources.mayShow(text, isContent) ? text : ""),
+        string: (text) =>
+          namesAreas || text.length <= LONGEST_SIGN || this.#sources.mayShow(text, isContent) ? text : "",
       })};`;
     });
     return written.join("");
