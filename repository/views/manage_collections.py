@@ -50,7 +50,7 @@ class CollectionForm(SlugForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk is None:
-            self.initial |= {"labels": default_labels(), "public": False}
+            self.initial.update(labels=default_labels(), public=False)
         for name in _AUDIENCES:
             self.fields[name].required = False
         if self.instance.owner_id:
