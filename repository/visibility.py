@@ -52,6 +52,12 @@ def visible_captures(viewer: Viewer) -> QuerySet[Capture]:
     return Capture.objects.filter(capture_filter(viewer))
 
 
+def awaited_captures(viewer: Viewer) -> QuerySet[Capture]:
+    """The visible ones, and the pending ones, for whoever was given an id and asks whether it is ready."""
+    is_pending = Q(status=Status.PENDING, page__taken_down=False) & collection_filter(viewer, "page__collection__")
+    return Capture.objects.filter(capture_filter(viewer) | is_pending)
+
+
 def visible_labels(viewer: Viewer) -> QuerySet[Label]:
     if may(viewer, Action.READ_ALL_COLLECTIONS):
         return Label.objects.all()

@@ -18,7 +18,7 @@ from repository import files
 from repository.captures import PARTS
 from repository.models import Capture
 from repository.page_deletion import delete_capture
-from repository.visibility import capture_or_404, visible_captures
+from repository.visibility import awaited_captures, capture_or_404
 
 
 class ViewSerializer(serializers.Serializer[Any]):
@@ -54,7 +54,7 @@ class CaptureDetail(generics.RetrieveAPIView[Capture]):
     write_action = Action.CAPTURE
 
     def get_queryset(self) -> QuerySet[Capture]:
-        return visible_captures(self.request.user).select_related("page__collection", "supplier")
+        return awaited_captures(self.request.user).select_related("page__collection", "supplier")
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, capture_id: UUID) -> Response:

@@ -195,10 +195,13 @@ def test_a_best_segmentation_does_not_wait_for_jobs(site):
     """An import stands still, because the test holds a table that it must write."""
     admin, ana = (through_proxy(site.one, token) for token in site.tokens[:2])
     capture = ana.post("segmentations", json=body_for("https://busy.example/")).json()["capture"]
-    upload = {"file": ("blocks.csv", "url,x,y,width,height\nhttps://imported.example/,0,0,100,100\n")}
+    tables = [f"url,x,y,width,height\nhttps://imported.example/{number},0,0,100,100\n" for number in range(3)]
     with psycopg2.connect(site.postgres.url) as holder, holder.cursor() as cursor:
         cursor.execute("LOCK accounts_auditentry IN SHARE MODE")
-        jobs = [admin.post("collections/default/imports", files=upload).json()["id"] for _ in range(3)]
+        jobs = [
+            admin.post("collections/default/imports", files={"file": ("blocks.csv", each)}).json()["id"]
+            for each in tables
+        ]
         wait_until(lambda: queue_lengths(admin)["jobs"] == 2, what="the first import")
         through_proxy(site.two, site.tokens[2]).post("segmentations", json=body_for("https://busy.example/"))
         assert ana.settled_best(capture)["contributors"] == 2

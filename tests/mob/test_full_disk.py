@@ -45,6 +45,8 @@ def test_every_page_answers_as_it_does_with_room(tmp_path, on_small_disk):
                     for client in (reader, Api(server))
                 }
 
+            # A server makes its search index in its first seconds. Without one, a search needs room.
+            Api(server).get("search?q=title").raise_for_status()
             # Until then, SQLite has room left in its log.
             wait_until(lambda: not (tmp_path / "data/mob.sqlite3-wal").stat().st_size, what="an empty log")
             with filled(disk):
