@@ -27,7 +27,7 @@ def age(days):
 
 def sights(user, made):
     client = pages_as(user)
-    own = [f"/captures/{made['id']}/", f"/api/v1/captures/{made['id']}", f"/api/v1/pages/{made['page']}"]
+    own = [f"/captures/{made['id']}/", f"/api/v1/pages/{made['page']}"]
     return {
         *("hunter2" in client.get(path).text for path in (*LISTS, *own)),
         *("1 page" in client.get(path).text for path in ("/collections/", "/collections/news/")),
@@ -53,7 +53,17 @@ def test_it_is_no_version_of_a_known_page_for_others(collection, owner):
     known, made = make_capture(collection, url=URL), order(owner).json()
     for path in (f"/api/v1/pages/{made['page']}", known.get_absolute_url()):
         assert [made["id"] in pages_as(each).get(path).text for each in (None, owner)] == [False, True]
-    assert api_as().get(f"/api/v1/captures/{made['id']}").status_code == 404
+
+
+def test_whoever_has_its_id_may_poll_it_until_it_fails(collection, owner, stand_in):
+    address, stand_in.fails = f"/api/v1/captures/{order(owner).json()['id']}", True
+    assert api_as().get(address).json()["status"] == "pending"
+    Collection.objects.filter(pk=collection.pk).update(public=False)
+    assert api_as().get(address).status_code == 404
+
+    Collection.objects.update(public=True)
+    settle()
+    assert [api_as(each).get(address).status_code for each in (None, owner)] == [404, 200]
 
 
 def test_each_of_two_suppliers_is_led_to_their_own(collection, owner, teammate):
