@@ -38,7 +38,10 @@ def worked_first(captures: QuerySet[Capture], granularity: int | None = None, *b
 
 def opening_captures(page_ids: Iterable[UUID], among: QuerySet[Capture] | None = None) -> dict[UUID, Capture]:
     """The version on which each of these pages opens. A page with only one capture, as most have, is left out."""
-    several = Capture.objects.filter(page__in=list(page_ids)).exclude(pk=F("page__cover")).values("page")
+    uncovered = Capture.objects.filter(page__in=list(page_ids)).exclude(pk=F("page__cover"))
+    # Writing the ranking's query takes a fifth of a list's time, and most lists need none.
+    if not (several := set(uncovered.values_list("page", flat=True))):
+        return {}
     return _first_of_each_page(worked_first((Capture.objects if among is None else among).filter(page__in=several)))
 
 
