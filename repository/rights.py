@@ -1,6 +1,7 @@
 """What a person may do in a collection that they see. What their role allows at all is in `accounts.permissions`."""
 
 from collections.abc import Callable
+from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -34,12 +35,13 @@ def collections_to_segment_in(viewer: Viewer) -> QuerySet[Collection]:
 
 
 def may_add(viewer: Viewer, collection: Collection) -> bool:
+    if _is_open(collection, collection.who_may_add):
+        return may(viewer, Action.CAPTURE)
     return collections_to_add_to(viewer).filter(pk=collection.pk).exists()
 
 
 def may_segment(viewer: Viewer, collection: Collection) -> bool:
-    # Every upload asks this, and most go to an open collection.
-    if collection.public and collection.who_may_segment == Audience.ANYBODY:
+    if _is_open(collection, collection.who_may_segment):
         return may(viewer, Action.SEGMENT)
     return collections_to_segment_in(viewer).filter(pk=collection.pk).exists()
 
@@ -77,9 +79,15 @@ def removable_pages(viewer: Viewer) -> QuerySet[Page]:
         return Page.objects.none()
     # Somebody else's failed attempt at the same address is nothing that they could lose.
     captures = Capture.objects.filter(page=OuterRef("pk")).exclude(status=Status.FAILED)
-    supplied = Capture.objects.filter(supplier=viewer).values("page")
-    is_own = Q(pk__in=supplied) & ~Exists(captures.exclude(supplied_alone_by(viewer)))
-    return visible_pages(viewer).filter(Q(collection__owner=viewer) | is_own)
+    is_untouched = ~Exists(captures.exclude(supplied_alone_by(viewer)))
+    return visible_pages(viewer).filter(Q(collection__owner=viewer) | is_untouched, pk__in=_own_page_ids(viewer))
+
+
+def may_remove_capture(viewer: Viewer, capture: Capture) -> bool:
+    # Every capture's page asks this, and most viewers are none of these.
+    if may(viewer, Action.MANAGE_REPOSITORY) or viewer.pk in (capture.supplier_id, capture.page.collection.owner_id):
+        return removable_captures(viewer).filter(pk=capture.pk).exists()
+    return False
 
 
 def removable_captures(viewer: Viewer) -> QuerySet[Capture]:
@@ -93,6 +101,17 @@ def removable_captures(viewer: Viewer) -> QuerySet[Capture]:
 def supplied_alone_by(user: User) -> Q:
     """The captures that they supplied, and on which nobody else has worked."""
     return Q(*(~rule(user) for rule in OTHERS_WORK_RULES), supplier=user)
+
+
+def _own_page_ids(user: User) -> QuerySet[Capture, tuple[UUID]]:
+    """Supplied, or in their private place. With an OR instead of the union, every page would be visited."""
+    supplied = Capture.objects.filter(supplier=user).values_list("page")
+    return supplied.union(Page.objects.filter(collection__owner=user).values_list("pk"), all=True)
+
+
+def _is_open(collection: Collection, audience: str) -> bool:
+    """Most uploads go to such a collection, and are spared a query."""
+    return collection.public and audience == Audience.ANYBODY
 
 
 def _admitting(user: User, setting: str, *guests: Q) -> Q:

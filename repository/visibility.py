@@ -42,7 +42,8 @@ def count_pages(viewer: Viewer, collection: Collection) -> int:
     if not collection.page_count or may(viewer, Action.READ_ALL_COLLECTIONS):
         return collection.page_count
     withheld = collection.pages.filter(is_withheld=True, taken_down=False)
-    return collection.page_count - withheld.exclude(_not_withheld(viewer, "")).count()
+    hidden = withheld.exclude(_not_withheld(viewer, "")).count() if withheld.exists() else 0
+    return collection.page_count - hidden
 
 
 def visible_pages(viewer: Viewer) -> QuerySet[Page]:

@@ -74,9 +74,5 @@ def _own_first(viewer: Viewer, *order: str) -> QuerySet[Collection]:
 
 
 def _illustrated(viewer: Viewer, shown: list[Collection]) -> list[tuple[Collection, list[Page]]]:
-    return [(each, _newest_pages(viewer, each) if each.page_count else []) for each in shown]
-
-
-def _newest_pages(viewer: Viewer, shown: Collection) -> list[Page]:
-    pictured = visible_pages(viewer).filter(collection=shown, is_withheld=False)
-    return list(_with_covers(pictured).order_by("-pk")[:_COVERS])
+    newest = _with_covers(visible_pages(viewer).filter(is_withheld=False)).order_by("-pk")
+    return [(each, list(newest.filter(collection=each)[:_COVERS]) if each.page_count else []) for each in shown]

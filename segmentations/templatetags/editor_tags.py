@@ -1,6 +1,7 @@
 from django import template
 
 from repository import rights
+from repository.asking import ask_once
 from repository.models import Audience, Collection
 
 register = template.Library()
@@ -11,5 +12,5 @@ def offers_editor(context: template.Context, collection: Collection) -> bool:
     """A visitor is led to log in, where that is enough."""
     viewer = context["request"].user
     if viewer.is_authenticated:
-        return rights.may_segment(viewer, collection)
+        return ask_once(rights.may_segment, viewer, collection)
     return collection.who_may_segment == Audience.ANYBODY

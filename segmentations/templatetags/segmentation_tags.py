@@ -7,6 +7,7 @@ from django import template
 from django.urls import reverse
 
 from accounts.models import User
+from repository.asking import ask_once
 from repository.models import Capture, Page
 from repository.paging import slice_of
 from repository.visibility import visible_captures
@@ -38,7 +39,7 @@ def opening_url(page: Page) -> str:
 
 @register.simple_tag(takes_context=True, name="version_choices")
 def choices_of(context: template.Context, capture: Capture) -> VersionChoices:
-    return version_choices(context["request"].user, capture)
+    return ask_once(version_choices, context["request"].user, capture)
 
 
 @register.simple_tag(takes_context=True)

@@ -133,6 +133,8 @@ def test_the_list_to_choose_from_has_only_ones_own_pages(owner, outsider, collec
     assert ("Mine" in listed, "Foreign" in listed) == (True, False)
     assert "choose-pages" in pages_as(owner).get("/collections/news/").text
     assert "choose-pages" not in pages_as(outsider).get("/collections/news/").text
+    assert "choose-pages" not in pages_as(owner).get("/collections/default/").text
+    assert "choose-pages" not in pages_as().get("/collections/news/").text
     assert "No page is chosen" in pages_as(owner).get("/collections/news/delete-pages/", follow=True).text
 
 

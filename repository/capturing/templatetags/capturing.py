@@ -3,6 +3,7 @@ from datetime import datetime
 from django import template
 
 from accounts.permissions import Viewer
+from repository.asking import ask_once
 from repository.capturing.expiry import KEPT_FOR
 from repository.capturing.ordering import job_of
 from repository.models import Capture, Collection
@@ -15,7 +16,7 @@ register.simple_tag(job_of, name="capture_job")
 @register.filter
 def may_add_to(viewer: Viewer, collection: object) -> bool:
     """The site's frame asks too, on pages whose `collection` may be anything."""
-    return isinstance(collection, Collection) and may_add(viewer, collection)
+    return isinstance(collection, Collection) and ask_once(may_add, viewer, collection)
 
 
 @register.filter
