@@ -16,7 +16,7 @@ test: .venv/dev-installed chromium
 
 # The slow tests, and those that need PostgreSQL, Redis or another program that .ci/install provides.
 test-services: .venv/dev-installed chromium
-	$(BIN)/pytest -m "services or slow"
+	$(BIN)/pytest -m "services or slow" --numprocesses 2 --dist loadfile
 
 lint: .venv/dev-installed node_modules/.package-lock.json
 	$(BIN)/ruff check .
