@@ -14,6 +14,7 @@ from repository.locks import locked_collection
 from repository.models import Audience, Category, Collection, Label
 from repository.models.collections import GroundTruth
 from repository.names import numbered, plain
+from repository.pages import storable
 from repository.signals import tolerance_changed
 from repository.versions import renew_covers, with_several_captures
 
@@ -57,7 +58,7 @@ def save_collection(
 
 def find_category(collection: Collection, name: str) -> Category | None:
     """By its slug, its name, or a name that it had."""
-    return collection.categories.filter(slug=name).first() or _category_called(collection, name)
+    return collection.categories.filter(slug=storable(name)).first() or _category_called(collection, name)
 
 
 def get_or_add_category(collection: Collection, name: str, actor: User | None = None) -> Category:
@@ -148,4 +149,4 @@ def _free_name(others: Iterable[Category], name: str) -> str:
 
 
 def _stored_name(name: str) -> str:
-    return name.strip()[:_LONGEST_CATEGORY].strip()
+    return storable(name).strip()[:_LONGEST_CATEGORY].strip()
