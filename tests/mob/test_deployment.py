@@ -195,19 +195,22 @@ def test_a_best_segmentation_does_not_wait_for_jobs(site):
     """An import stands still, because the test holds a table that it must write."""
     admin, ana = (through_proxy(site.one, token) for token in site.tokens[:2])
     capture = ana.post("segmentations", json=body_for("https://busy.example/")).json()["capture"]
-    tables = [f"url,x,y,width,height\nhttps://imported.example/{number},0,0,100,100\n" for number in range(3)]
+    header = "url,page_width,page_height,x,y,width,height"
+    tables = [f"{header}\nhttps://imported.example/{number},1000,800,0,0,100,100\n" for number in range(3)]
     with psycopg2.connect(site.postgres.url) as holder, holder.cursor() as cursor:
         cursor.execute("LOCK accounts_auditentry IN SHARE MODE")
         jobs = [
             admin.post("collections/default/imports", files={"file": ("blocks.csv", each)}).json()["id"]
             for each in tables
         ]
-        wait_until(lambda: queue_lengths(admin)["jobs"] == 2, what="the first import")
+        wait_until(lambda: admin.get("pages", params={"q": "imported.example"}).json()["results"], what="an import")
+        assert queue_lengths(admin)["jobs"] == 2
         through_proxy(site.two, site.tokens[2]).post("segmentations", json=body_for("https://busy.example/"))
         assert ana.settled_best(capture)["contributors"] == 2
         assert [admin.get(f"jobs/{job}").json()["state"] for job in jobs] == ["running", "queued", "queued"]
     holder.close()
     wait_until(lambda: admin.get(f"jobs/{jobs[-1]}").json()["state"] == "done", what="the imports")
+    assert len(admin.get("pages", params={"q": "imported.example"}).json()["results"]) == 3
 
 
 @pytest.mark.browser
