@@ -14,28 +14,22 @@ SIZES = (1_000, 10_000)
 
 # Five people on each page. Random bytes stand for a screenshot, which is as hard to compress.
 _FILL = """
-import hashlib, json, random
-from django.conf import settings
+import json, random
 from django.db import transaction
 from accounts.models import User
 from benchmarks.site import PAGE_SIZE, generated_blocks
+from repository.files import store
 from repository.models import Capture, Collection, Page
 from segmentations.models import Segmentation
 chance, collection = random.Random(1), Collection.objects.get(slug="default")
 ballots = [[block.to_json() for block in generated_blocks(chance)] for _ in range(50)]
-def stored(data, suffix):
-    digest = hashlib.sha256(data).hexdigest()
-    path = settings.MOB_DATA / "files" / digest[:2] / (digest + suffix)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
-    return f"{{digest[:2]}}/{{path.name}}"
 def layout(page):
-    return stored(json.dumps([page.url, ballots[:8]]).encode(), ".json")
+    return store(json.dumps([page.url, ballots[:8]]).encode(), ".json")
 with transaction.atomic():
     people = User.objects.bulk_create(User(username=f"generated{{n}}") for n in range(5))
     pages = [Page(collection=collection, url=f"https://example.org/{{n}}", key=str(n)) for n in range({pages})]
     captures = Capture.objects.bulk_create(
-        Capture(page=page, screenshot=stored(chance.randbytes(50_000), ".png"), layout=layout(page),
+        Capture(page=page, screenshot=store(chance.randbytes(50_000), ".png"), layout=layout(page),
                 origin="import", **PAGE_SIZE)
         for page in Page.objects.bulk_create(pages)
     )
