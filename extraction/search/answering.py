@@ -106,7 +106,7 @@ def answer(question: Question, access: Access, seconds: float = inf) -> Answer:
     ranking = search.ranking(end + 1)
     hits = search.hits(ranking[question.offset : end])
     entries = (
-        SearchEntry.objects.select_related("capture__page__collection")
+        SearchEntry.objects.select_related("capture__page__collection__owner")
         .defer("passages")
         .in_bulk([hit.key for hit in hits])
     )
