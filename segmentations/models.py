@@ -31,6 +31,8 @@ class Segmentation(models.Model):
     warnings = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=1)
     is_current = models.BooleanField(default=True)
+    # A store rule kept it from counting, so it never becomes current.
+    is_set_aside = models.BooleanField(default=False, db_default=False)
     seconds = models.FloatField(null=True)
     score = models.IntegerField(null=True)
     # The part of the score that is in its author's standing now. None where it is not counted there.

@@ -1,6 +1,6 @@
 """The one way in which a segmentation is stored, from the editor, the API, an import or a segmenter."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
@@ -38,6 +38,12 @@ class Draft:
     request_digest: str = ""
 
 
+StoreRule = Callable[[Capture, Draft], Problem | None]
+"""Is called with the capture locked. It raises Refusal, or gives the reason why the work is kept and does not count."""
+
+STORE_RULES: list[StoreRule] = []
+
+
 @transaction.atomic(savepoint=False)
 def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float, float] | None = None) -> Segmentation:
     """Checks the rules, supersedes the earlier revision and marks the best segmentation stale, or raises Refusal.
@@ -50,9 +56,11 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
     blocks, warnings = _checked(capture, draft, drawn_on or (capture.width, capture.height))
     if not lock_capture(capture.pk):
         raise Refusal(Problem("not_found", _("The page has just been deleted. Choose another."), field="capture"))
-    earlier = _latest_revision(capture, draft)
-    if earlier:
-        _supersede(earlier[0])
+    set_aside = [reason for rule in STORE_RULES if (reason := rule(capture, draft))]
+    earlier = _earlier_revisions(capture, draft)
+    for pk, _revision, is_current in earlier:
+        if is_current and not set_aside:
+            _supersede(pk)
     segmentation = Segmentation.objects.create(
         capture=capture,
         kind=draft.kind,
@@ -61,13 +69,15 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
         version=draft.version,
         granularity=draft.granularity,
         blocks=[block.to_json() for block in blocks],
-        warnings=[warning.to_json() for warning in warnings],
-        revision=earlier[1] + 1 if earlier else 1,
+        warnings=[warning.to_json() for warning in (*set_aside, *warnings)],
+        revision=max((revision for _pk, revision, _is_current in earlier), default=0) + 1,
+        is_current=not set_aside,
+        is_set_aside=bool(set_aside),
         seconds=draft.seconds,
         idempotency_key=draft.idempotency_key,
         request_digest=draft.request_digest,
     )
-    if draft.kind == Kind.MANUAL:
+    if draft.kind == Kind.MANUAL and not set_aside:
         mark_votes_changed(capture, draft.granularity)
     segmentation_stored.send(Segmentation, segmentation=segmentation)
     return segmentation
@@ -83,17 +93,16 @@ def revisions(capture: Capture, like: Draft | Segmentation) -> QuerySet[Segmenta
     )
 
 
-def _latest_revision(capture: Capture, draft: Draft) -> tuple[UUID, int] | None:
-    """Its id and its number."""
+def _earlier_revisions(capture: Capture, draft: Draft) -> list[tuple[UUID, int, bool]]:
     if draft.kind == Kind.MANUAL and draft.author:
-        return next(iter(_latest_of_a_person(capture.pk, draft.granularity, draft.author.pk)), None)
-    return revisions(capture, draft).order_by("-revision").values_list("pk", "revision").first()
+        return list(_of_a_person(capture.pk, draft.granularity, draft.author.pk))
+    return list(revisions(capture, draft).values_list("pk", "revision", "is_current"))
 
 
 @prepared_select
-def _latest_of_a_person(capture_id: UUID, granularity: int, author_id: int) -> QuerySet[Segmentation, tuple[UUID, int]]:
+def _of_a_person(capture_id: UUID, granularity: int, author_id: int) -> QuerySet[Segmentation, tuple[UUID, int, bool]]:
     own = Segmentation.objects.filter(capture=capture_id, granularity=granularity, kind=Kind.MANUAL, author=author_id)
-    return own.order_by("-revision").values_list("pk", "revision")[:1]
+    return own.values_list("pk", "revision", "is_current")
 
 
 @prepared_update

@@ -44,7 +44,7 @@ def erase_segmentations(capture: Capture, segmentations: QuerySet[Segmentation])
     remove_from_standings(capture.page.collection_id, rows)
     rows.delete()
     for superseding in (each for each in gone if each.is_current):
-        earlier = revisions(capture, superseding)
+        earlier = revisions(capture, superseding).filter(is_set_aside=False)
         if latest := earlier.aggregate(latest=Max("revision"))["latest"]:
             earlier.filter(revision=latest).update(is_current=True)
     for granularity in sorted({each.granularity for each in gone if each.kind == Kind.MANUAL}):
