@@ -12,6 +12,7 @@ class CampaignsConfig(AppConfig):
             assignments,
             enrolment,
             judging,
+            left_out,
             membership,
             page_changes,
             personal_data,
@@ -34,11 +35,13 @@ class CampaignsConfig(AppConfig):
         from segmentations import signals
         from segmentations.best.methods import METHODS
         from segmentations.editor.assignments import assignment_rule
+        from segmentations.truth import LEFT_OUT_RULES
         from segmentations.visibility import blind_rule
 
         METHODS[GroundTruth.WEIGHTED.value] = method.WEIGHTED_METHOD
         OTHER_INVITATIONS.append(membership.admits_to_sign_up)
         blind_rule(visibility.blind_pages)
+        LEFT_OUT_RULES.append(left_out.left_out_captures)
         GUEST_RULES.append(visibility.campaign_collections)
         assignment_rule(assignments.campaign_assignment)
         personal_files(instead_of=personal_data.MODELS)(personal_data.campaign_files)

@@ -14,8 +14,8 @@ from pageseg.geometry import Block
 from repository.models import Origin
 from repository.versions import in_view
 from segmentations.best.computing import voting
-from segmentations.best.reading import approved
 from segmentations.models import Segmentation
+from segmentations.truth import approved
 
 
 @dataclass(frozen=True)

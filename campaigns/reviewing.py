@@ -19,9 +19,9 @@ from pageseg.errors import InputError
 from pageseg.geometry import Block
 from repository.models import Capture
 from repository.visibility import PageGone
-from segmentations.best.reading import APPROVED
 from segmentations.models import Kind, Segmentation
 from segmentations.storing import Draft, store_segmentation
+from segmentations.truth import APPROVED
 
 
 @transaction.atomic

@@ -13,3 +13,6 @@ best_computed = Signal()
 
 segmentation_withdrawn = Signal()
 """With `capture` and `author`, after the segmentation is deleted."""
+
+truth_changed = Signal()
+"""With `capture`: its ground truth may be another, though no segmentation came or went. It need not be locked."""

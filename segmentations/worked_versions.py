@@ -9,8 +9,8 @@ from django.db.models.functions import Coalesce
 from repository.models import Capture, Status, Trust
 from repository.models.collections import GroundTruth
 from repository.versions import first_where, view_by_view
-from segmentations.best.reading import APPROVED
 from segmentations.models import Kind, Segmentation
+from segmentations.truth import APPROVED, references
 
 HAS_PICTURE = ~Q(screenshot="", layout="")
 
@@ -20,19 +20,18 @@ def worked_first(captures: QuerySet[Capture], granularity: int | None = None, *b
 
     Each capture gains `people`, their number, and `has_reference`.
     """
-    work = Segmentation.objects.filter(capture=OuterRef("pk"), is_current=True)
-    if granularity is not None:
-        work = work.filter(granularity=granularity)
-    votes = work.filter(kind=Kind.MANUAL, author__suspended=False).values("capture")
-    references = work.filter(kind=Kind.REFERENCE)
+    own = Q(capture=OuterRef("pk")) & (Q() if granularity is None else Q(granularity=granularity))
+    votes = Segmentation.objects.filter(own, is_current=True, kind=Kind.MANUAL, author__suspended=False)
+    people = votes.values("capture").annotate(count=Count("author", distinct=True))
+    named = references().filter(own)
     is_chosen = Q(page__collection__ground_truth=GroundTruth.REFERENCE) & Q(
-        Exists(references.filter(name=OuterRef("page__collection__reference_name")))
+        Exists(named.filter(name=OuterRef("page__collection__reference_name")))
     )
     counted = captures.annotate(
-        people=Coalesce(Subquery(votes.annotate(count=Count("author", distinct=True)).values("count")), 0),
-        has_reference=Exists(references),
+        people=Coalesce(Subquery(people.values("count")), 0),
+        has_reference=Exists(named),
     )
-    standing = first_where(Q(Exists(references.filter(name=APPROVED))), is_chosen, Q(status=Status.READY))
+    standing = first_where(Q(Exists(named.filter(name=APPROVED))), is_chosen, Q(status=Status.READY))
     return view_by_view(counted, *before, standing, "trust", "-people", "-has_reference")
 
 

@@ -13,8 +13,8 @@ from repository.locks import lock_captures
 from repository.models import Capture, Collection
 from segmentations.best.computing import voting
 from segmentations.best.methods import MAJORITY
-from segmentations.best.reading import approved
 from segmentations.models import Best
+from segmentations.truth import approved
 
 BATCH = 200
 

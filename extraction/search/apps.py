@@ -10,7 +10,7 @@ class SearchConfig(AppConfig):
         from extraction.site_templates.signals import content_changed
         from repository.models import Collection
         from repository.signals import captures_erasing, pages_moved, parts_erased, takedown_changed
-        from segmentations.signals import best_computed, segmentation_stored
+        from segmentations.signals import best_computed, segmentation_stored, segmentation_withdrawn, truth_changed
 
         content_changed.connect(scheduling.on_content_changed)
         takedown_changed.connect(scheduling.on_takedown_changed)
@@ -20,3 +20,5 @@ class SearchConfig(AppConfig):
         pre_save.connect(scheduling.on_collection_saving, Collection)
         best_computed.connect(scheduling.on_best_computed)
         segmentation_stored.connect(scheduling.on_segmentation_stored)
+        segmentation_withdrawn.connect(scheduling.on_truth_changed)
+        truth_changed.connect(scheduling.on_truth_changed)

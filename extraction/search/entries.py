@@ -13,15 +13,12 @@ from extraction.search.models import SearchEntry, StaleEntry
 from extraction.search.scheduling import note_new_version
 from extraction.site_templates.models import PageContent
 from extraction.stored_pages import read_capture
-from pageseg.geometry import Block
 from pageseg.mining.search.passages import passages_of
 from repository.jobs.progress import Progress
 from repository.locks import lock_collections
-from repository.models import Capture
 from repository.pages import storable
 from repository.races import unless_erased
-from segmentations.best.reading import ground_truth
-from segmentations.models import Kind, Segmentation
+from segmentations.truth import truth_or_stand_in
 
 
 def update_entries(collection_id: int, progress: Progress) -> None:
@@ -52,20 +49,12 @@ def replace_entries(collection_id: int, page_ids: Sequence[UUID], entries: Seque
         note_new_version(collection_id)
 
 
-def _labelled_blocks(capture: Capture) -> Sequence[Block]:
-    """The ground truth, or else the reference with most blocks: a data set that was just imported has no other."""
-    if truth := ground_truth(capture):
-        return truth.blocks
-    references = Segmentation.objects.filter(capture=capture, kind=Kind.REFERENCE, is_current=True).order_by("pk")
-    return max((each.as_blocks() for each in references), key=len, default=())
-
-
 def _entry(content: PageContent) -> SearchEntry | None:
     capture = content.capture
     if (reading := read_capture(capture)) is None:
         return None
-    labelled = _labelled_blocks(capture) if reading.layout else ()
-    found = passages_of(reading.outline, content.chunks, reading.layout, labelled)
+    labelled = truth_or_stand_in(capture)[0] if reading.layout else None
+    found = passages_of(reading.outline, content.chunks, reading.layout, labelled.blocks if labelled else ())
     title = storable(reading.outline.title)
     passages = [passage._replace(text=storable(passage.text)) for passage in found]
     digest = hashlib.sha256(json.dumps([str(capture.pk), title, passages]).encode()).digest()

@@ -69,6 +69,10 @@ def on_segmentation_stored(segmentation: Segmentation, **_: object) -> None:
         _note_new_labels(segmentation.capture)
 
 
+def on_truth_changed(capture: Capture, **_: object) -> None:
+    _note_new_labels(capture)
+
+
 def _note_new_labels(capture: Capture) -> None:
     if capture.layout:
         StaleEntry.objects.create(collection_id=capture.page.collection_id, page_id=capture.page_id)

@@ -23,10 +23,10 @@ from repository.models import Capture, Collection
 from repository.models.collections import GroundTruth
 from repository.races import unless_erased
 from segmentations.automatic.models import TrainedModel
-from segmentations.best.reading import catch_up, ground_truth
 from segmentations.evaluation import runs, targets
 from segmentations.evaluation.models import Release, Split
 from segmentations.models import Kind
+from segmentations.truth import catch_up, read, sources_of_one
 
 if TYPE_CHECKING:
     from pageseg.segmenters.learned.examples import TrainingPage, Truth
@@ -100,13 +100,12 @@ def _newest(rows: QuerySet[targets.Row]) -> QuerySet[targets.Row]:
 
 
 def _truths(capture: Capture) -> list[Truth]:
-    """People's consensus at each granularity, or else every reference, such as a data set's coarse and fine ones."""
+    """At each granularity. Where nobody has chosen a reference, a page without people's work gives all its own."""
     from pageseg.segmenters.learned.examples import Truth
 
-    work = capture.segmentations.filter(is_current=True).exclude(kind=Kind.ALGORITHM)
-    if capture.page.collection.ground_truth != GroundTruth.REFERENCE:
-        found = (ground_truth(capture, level) for level in sorted(set(work.values_list("granularity", flat=True))))
-        if truths := [Truth(truth.blocks, truth.granularity) for truth in found if truth]:
-            return truths
-    references = work.filter(kind=Kind.REFERENCE).order_by("name", "pk")
-    return [Truth(each.as_blocks(), each.granularity, each.name) for each in references]
+    levels = capture.segmentations.filter(is_current=True).exclude(kind=Kind.ALGORITHM).values_list("granularity")
+    sources = [source for (level,) in sorted(set(levels)) if (source := sources_of_one(capture, level).truth)]
+    if not sources and capture.page.collection.ground_truth != GroundTruth.REFERENCE:
+        sources = sorted(sources_of_one(capture).stand_ins, key=lambda source: source.name)
+    found = filter(None, (read(capture, source) for source in sources))
+    return [Truth(truth.blocks, truth.source.granularity, truth.source.name) for truth in found]

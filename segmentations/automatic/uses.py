@@ -1,4 +1,4 @@
-"""The uses of a stored capture: from its best segmentation where it has one, and otherwise from MoB's segmenter."""
+"""The uses of a stored capture: from its ground truth or a stand-in, and otherwise from MoB's segmenter."""
 
 from __future__ import annotations
 
@@ -17,8 +17,7 @@ from repository.captures import load_snapshot
 from repository.models import Capture, Status, Trust
 from repository.versions import versions_of
 from segmentations.automatic.running import layout_of
-from segmentations.best.methods import MAJORITY
-from segmentations.best.reading import ground_truth
+from segmentations.truth import truth_or_stand_in
 
 if TYPE_CHECKING:
     from pageseg.uses.diff import Diff
@@ -37,6 +36,7 @@ class SegmentedCapture:
     source: str
     """A consensus method, a reference's name, or MoB's segmenter."""
     is_automatic: bool
+    is_truth: bool = False
 
     def ranked(self) -> list[RankedBlock]:
         from pageseg.uses.importance import rank_blocks
@@ -78,8 +78,9 @@ def segmented(capture: Capture, *, nested: bool = True) -> SegmentedCapture:
     from pageseg.uses.regions import page_regions
 
     layout = layout_of(capture)
-    if truth := ground_truth(capture) or ground_truth(capture, source=MAJORITY):
-        return SegmentedCapture(capture, layout, truth.blocks, truth.source, False)
+    found, is_truth = truth_or_stand_in(capture)
+    if found:
+        return SegmentedCapture(capture, layout, found.blocks, found.source.name, False, is_truth)
     blocks = page_regions(layout) if nested else segmenters.segment(layout, segmenters.OWN, FINE)
     return SegmentedCapture(capture, layout, blocks, segmenters.OWN, True)
 

@@ -22,15 +22,12 @@ from repository.models import Capture, Collection
 from repository.pages import storable
 from repository.races import unless_erased
 from segmentations.best.computing import voting
-from segmentations.best.methods import METHODS
-from segmentations.best.reading import APPROVED, Truth, catch_up, ground_truth
 from segmentations.evaluation import targets
 from segmentations.evaluation.editions import DESCRIBED, describe
 from segmentations.evaluation.models import Credit, Release, ReleasePage, Split
-from segmentations.models import Kind
+from segmentations.truth import APPROVED, TRUTH_NAME, Source, Truth, catch_up, ground_truth
 
 FREEZE_RELEASE = "evaluation.freeze_release"
-TRUTH_NAME = "ground-truth"
 DEFAULT_TEST_PERCENT = 30
 
 _NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,48}[A-Za-z0-9])?")
@@ -96,7 +93,7 @@ def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueN
 
     page, target = capture.page, targets.current_target(capture, truth)
     name = folders.take(_folder_name(capture))
-    segmentation = SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, truth.granularity)
+    segmentation = SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, truth.source.granularity)
     category = page.category.name if page.category else ""
     record = PageRecord(name, load_snapshot(capture, ("layout",)), (segmentation,), category, str(capture.pk))
     stored = {
@@ -114,10 +111,10 @@ def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueN
         site=site_of(page.url) or page.source_id,
         split=Split.TRAIN,
         blocks=[block.to_json() for block in truth.blocks],
-        truth_source=truth.source,
+        truth_source=truth.source.name,
         files={path: stored_name for path, stored_name in stored.items() if stored_name},
         agreement=target.agreement,
-        authors=sorted(_authors(capture, truth)),
+        authors=sorted(_authors(capture, truth.source)),
     )
     with transaction.atomic():
         if lock_capture(capture.pk):
@@ -133,13 +130,12 @@ def _folder_name(capture: Capture) -> str:
     return f"{stem}-{capture.device}{'-dark' * capture.dark}"
 
 
-def _authors(capture: Capture, truth: Truth) -> set[int]:
+def _authors(capture: Capture, source: Source) -> set[int]:
     """An approved reference credits its reviewer, and the people whose work was reviewed."""
-    authors = set()
-    if truth.source in METHODS or truth.source == APPROVED:
-        authors |= set(voting().filter(capture=capture, granularity=truth.granularity).values_list("author", flat=True))
-    references = capture.segmentations.filter(kind=Kind.REFERENCE, is_current=True, name=truth.source)
-    authors |= set(references.filter(granularity=truth.granularity).values_list("author", flat=True))
+    authors = set(capture.segmentations.filter(pk=source.reference_id).values_list("author", flat=True))
+    if source.reference_id is None or source.name == APPROVED:
+        votes = voting().filter(capture=capture, granularity=source.granularity)
+        authors |= set(votes.values_list("author", flat=True))
     return {author for author in authors if author is not None}
 
 

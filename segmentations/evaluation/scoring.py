@@ -16,7 +16,6 @@ from repository.locks import lock_captures, lock_collections
 from repository.models import Capture
 from repository.pages import storable
 from repository.races import unless_erased
-from segmentations.best.reading import catch_up
 from segmentations.evaluation import targets
 from segmentations.evaluation.edge_images import load_edges
 from segmentations.evaluation.editions import renew
@@ -25,6 +24,7 @@ from segmentations.evaluation.run_figures import Figures, replace_figures, sum_u
 from segmentations.evaluation.sources import SOURCES, Results
 from segmentations.evaluation.targets import Target
 from segmentations.evaluation.uploads import MOST_NOTICES, take_over_upload
+from segmentations.truth import catch_up
 
 logger = logging.getLogger(__name__)
 

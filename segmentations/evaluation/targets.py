@@ -14,14 +14,13 @@ from pageseg.geometry import Block
 from pageseg.layout import Layout
 from repository import files
 from repository.models import Capture, Collection, Status, Trust
-from repository.models.collections import GroundTruth
 from repository.races import unless_erased
-from segmentations.best.reading import APPROVED, Truth, ground_truth
 from segmentations.evaluation.agreements import agreement_of
 from segmentations.evaluation.edge_images import edge_files
 from segmentations.evaluation.models import Release, ReleasePage, Run, RunPage
 from segmentations.evaluation.truth_choice import unused_references
 from segmentations.models import Kind, Segmentation
+from segmentations.truth import Truth, ground_truth, with_a_source
 
 Row = TypeVar("Row", bound=Model)
 
@@ -54,12 +53,7 @@ def segmented_captures(collection: Collection, granularity: int | None) -> Query
 
 def ensure_ground_truth(collection: Collection, granularity: int | None) -> None:
     """Refuses at once what a job would find out page by page."""
-    if collection.ground_truth == GroundTruth.REFERENCE:
-        usable = Q(kind=Kind.REFERENCE, name=collection.reference_name)
-    else:
-        usable = Q(kind=Kind.MANUAL) | Q(kind=Kind.REFERENCE, name=APPROVED)
-    work = Segmentation.objects.filter(usable, capture=OuterRef("pk"), is_current=True)
-    if not segmented_captures(collection, granularity).filter(Exists(work)).exists():
+    if not segmented_captures(collection, granularity).filter(pk__in=with_a_source(collection, granularity)).exists():
         raise no_ground_truth(collection)
 
 
@@ -83,9 +77,9 @@ def standing_in(collection_id: int) -> Q:
 
 
 def current_target(capture: Capture, truth: Truth) -> Target:
-    agreement = agreement_of(capture, truth.granularity)
+    agreement = agreement_of(capture, truth.source.granularity)
     figures = agreement.figures if agreement else {}
-    return Target(capture, truth.blocks, truth.source, capture.layout, edge_files(capture), figures)
+    return Target(capture, truth.blocks, truth.source.name, capture.layout, edge_files(capture), figures)
 
 
 def current_targets(captures: QuerySet[Capture], granularity: int | None) -> Iterator[Target | None]:
@@ -119,4 +113,4 @@ def no_ground_truth(collection: Collection) -> InputError:
         "No page of “%(collection)s” has a ground truth. Segment or import some pages, or choose another "
         "granularity, or another ground truth in the collection's settings."
     )
-    return InputError(" ".join([message % {"collection": collection.name}, unused_references(collection)]).strip())
+    return InputError(unused_references(collection) or message % {"collection": collection.name})

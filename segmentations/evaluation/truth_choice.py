@@ -9,8 +9,8 @@ from repository.collections import save_collection
 from repository.models import Collection
 from repository.models.collections import GroundTruth
 from segmentations.best.methods import METHODS
-from segmentations.best.reading import APPROVED
 from segmentations.models import Kind, Segmentation
+from segmentations.truth import APPROVED
 
 _MOST_LISTED = 20
 

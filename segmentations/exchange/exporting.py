@@ -18,12 +18,13 @@ from repository.models import Capture, Collection, Status, Trust
 from repository.visibility import visible_captures
 from segmentations.best.computing import recompute_now
 from segmentations.best.methods import MAJORITY, METHODS
-from segmentations.best.reading import catch_up, stored_best
+from segmentations.best.reading import stored_best
 from segmentations.evaluation.edge_images import stored_edge_files
 from segmentations.exchange.export_contents import ExportContents, HeldWork
 from segmentations.exchange.labelling import label_record
 from segmentations.exchange.records import best_record, page_record, segmentation_record
 from segmentations.models import Best, Kind, Segmentation
+from segmentations.truth import catch_up
 from segmentations.visibility import captures_with_visible_blocks, visible_bests, visible_segmentations
 
 _BATCH = 50

@@ -16,13 +16,13 @@ from pageseg.geometry import Block
 from repository.captures import load_layout
 from repository.ids import parse_id
 from repository.models import Capture
-from repository.models.collections import GroundTruth
 from repository.visibility import capture_or_404
 from segmentations.best.methods import MAJORITY, METHODS
-from segmentations.best.reading import APPROVED, is_pending, stored_best
+from segmentations.best.reading import is_pending, stored_best
 from segmentations.models import Best, Kind, Segmentation
 from segmentations.overlays import Shape, labels_by_slug, shapes_of
 from segmentations.storing import revisions
+from segmentations.truth import Source, Sources, sources_of_one
 from segmentations.visibility import is_blind, visible_segmentations
 
 _MOST_LISTED = 500
@@ -59,7 +59,11 @@ def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
     if not levels:
         return context
     asked = request.GET.get("granularity", "")
-    granularity = next((level for level in levels if str(level) == asked), max(levels, key=levels.__getitem__))
+    granularity = next((level for level in levels if str(level) == asked), None)
+    sources = Sources() if context["blind"] else sources_of_one(capture, granularity)
+    leading = sources.truth or next(iter(sources.stand_ins), None)
+    if granularity is None:
+        granularity = leading.granularity if leading else max(levels, key=levels.__getitem__)
     at_level = visible.filter(granularity=granularity)
     listed = list(at_level.filter(is_current=True).defer("blocks", "warnings")[:_MOST_LISTED])
     if not listed:
@@ -81,13 +85,21 @@ def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
         shapes = shapes_of(_with_votes(segmentation, bests.get(MAJORITY)), labels)
         return Pane(key, segmentation.title, shapes, segmentation=segmentation)
 
-    first = pane(request.GET.get("show", "")) or pane(_ground_truth_key(capture, listed, methods))
+    usual = [*([_key(leading)] if leading else []), *methods, str(listed[0].pk)]
+    first = next(filter(None, map(pane, [request.GET.get("show", ""), *usual])), None)
+    if first is None:
+        return {**context, "levels": {}}
+    truth = sources.truth
+    if truth and not truth.reference_id and not (truth.name in bests and bests[truth.name].blocks):
+        truth = None
     panes = [each for each in (first, pane(request.GET.get("compare", ""))) if each]
-    shown = panes[0].segmentation
+    shown = first.segmentation
     return {
         **context,
         "granularity": granularity,
         "methods": methods,
+        "truth_key": _key(truth) if truth else None,
+        "is_left_out": sources.is_left_out,
         "segmentations": listed,
         "panes": panes,
         "revisions": revisions(capture, shown).defer("blocks").order_by("-revision")[:20] if shown else (),
@@ -119,15 +131,8 @@ def content(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     return render(request, "segmentations/block_content.html", {"content": held})
 
 
-def _ground_truth_key(capture: Capture, listed: list[Segmentation], methods: dict[str, Consensus]) -> str:
-    collection = capture.page.collection
-    references = {each.name: each for each in reversed(listed) if each.kind == Kind.REFERENCE}
-    chosen = collection.reference_name if collection.ground_truth == GroundTruth.REFERENCE else APPROVED
-    if reference := references.get(APPROVED) or references.get(chosen):
-        return str(reference.pk)
-    if methods:
-        return collection.ground_truth if collection.ground_truth in methods else MAJORITY
-    return str(listed[0].pk)
+def _key(source: Source) -> str:
+    return str(source.reference_id or source.name)
 
 
 def _with_votes(segmentation: Segmentation, majority: Best | None) -> list[dict[str, Any]]:

@@ -7,9 +7,9 @@ import pytest
 from campaigns.models import Stage
 from pageseg.errors import InputError
 from pageseg.geometry import Block
-from segmentations.best.reading import approved, ground_truth
 from segmentations.evaluation.releases import start_release
 from segmentations.models import Kind
+from segmentations.truth import approved, ground_truth
 from tests.support.campaigns import do_next, join, start, take, task_of, unlike_anybody
 from tests.support.site import ARTICLE, ASIDE, BLOCKS, FOOTER, HEADER, api_as, make_capture, pages_as, segment, settle
 

@@ -10,8 +10,8 @@ from repository.collections import save_collection
 from repository.jobs.sweep import run_sweepers
 from segmentations.best import computing
 from segmentations.best.methods import METHODS
-from segmentations.best.reading import ground_truth
 from segmentations.models import Best, Kind
+from segmentations.truth import ground_truth
 from tests.support.site import ARTICLE, BLOCKS, FOOTER, HEADER, api_as, segment, settle
 
 
