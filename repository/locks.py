@@ -47,6 +47,12 @@ def lock_capture(capture_id: UUID) -> bool:
         return cursor.fetchone() is not None
 
 
+def lock_versions(capture_id: UUID) -> bool:
+    """Its page and all that page's captures, for a change that may reach several. False if it has been erased."""
+    page_ids = lock_pages(Page.objects.filter(pk__in=Capture.objects.filter(pk=capture_id).values("page")))
+    return capture_id in lock_captures(Capture.objects.filter(page__in=page_ids))
+
+
 def _lock(rows: QuerySet[Page] | QuerySet[Capture], to_delete: bool) -> list[UUID]:
     locking = rows.select_for_update(no_key=not to_delete, of=["self"]).order_by("pk")
     return list(locking.values_list("pk", flat=True))

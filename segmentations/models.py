@@ -31,6 +31,8 @@ class Segmentation(models.Model):
     warnings = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=1)
     is_current = models.BooleanField(default=True)
+    # The revision that took its place, on the same page. No foreign key: `succession.close_gaps` mends it.
+    replaced_by = models.UUIDField(null=True)
     # A store rule kept it from counting, so it never becomes current.
     is_set_aside = models.BooleanField(default=False, db_default=False)
     seconds = models.FloatField(null=True)

@@ -6,16 +6,25 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef
 
 from accounts.models import User
-from repository.models import Collection, Label
+from repository.models import Capture, Collection, Label
 from segmentations.best.scheduling import count_again
 from segmentations.models import Segmentation
 from segmentations.scores.recording import move_standings, remove_from_standings
+from segmentations.succession import close_gaps
+from segmentations.withdrawal import count_votes_again
 
 
 def on_captures_erasing(collection: Collection, capture_ids: list[UUID], **_: Any) -> None:
     gone = Segmentation.objects.filter(capture__in=capture_ids)
     remove_from_standings(collection.pk, gone)
+    on_pages = Segmentation.objects.filter(capture__page__in=Capture.objects.filter(pk__in=capture_ids).values("page"))
+    staying = on_pages.exclude(capture__in=capture_ids)
+    # Work on an erased version may have replaced work on one that stays.
+    is_bereft = staying.filter(replaced_by__in=gone.values("pk")).exists()
+    successors = dict(gone.values_list("pk", "replaced_by")) if is_bereft else {}
     gone.only("pk").delete()
+    if successors:
+        count_votes_again(close_gaps(successors, staying))
 
 
 def on_pages_moved(page_ids: list[UUID], source: Collection, target: Collection, **_: Any) -> None:

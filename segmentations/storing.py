@@ -13,12 +13,14 @@ from accounts.models import User
 from accounts.prepared import Update, prepared_select, prepared_update
 from pageseg.geometry import Block
 from pageseg.rules import Problem, Refusal, Rules, check
+from repository.ids import new_id
 from repository.labels import adopt_labels
-from repository.locks import lock_capture
+from repository.locks import lock_capture, lock_versions
 from repository.models import Capture, Label
 from segmentations.best.scheduling import mark_votes_changed
 from segmentations.models import Kind, Segmentation
 from segmentations.signals import segmentation_stored
+from segmentations.succession import work_to_replace
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +36,8 @@ class Draft:
     seconds: float | None = None
     imported: bool = False
     """Published data is kept as it is: it may overlap, reach beyond the page and use retired labels."""
+    replaces: UUID | None = None
+    """The author's earlier work on the page, at any granularity. See `succession.work_to_replace`."""
     idempotency_key: str = ""
     request_digest: str = ""
 
@@ -54,14 +58,19 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
         message = _("The capture is pending or has failed. Wait until it is ready, or capture the page again.")
         raise Refusal(Problem("capture_not_ready", message, field="capture"))
     blocks, warnings = _checked(capture, draft, drawn_on or (capture.width, capture.height))
-    if not lock_capture(capture.pk):
+    if not lock_for(draft, capture.pk):
         raise Refusal(Problem("not_found", _("The page has just been deleted. Choose another."), field="capture"))
+    replaced = work_to_replace(capture, draft.author, draft.replaces) if draft.replaces else None
     set_aside = [reason for rule in STORE_RULES if (reason := rule(capture, draft))]
     earlier = _earlier_revisions(capture, draft)
-    for pk, _revision, is_current in earlier:
-        if is_current and not set_aside:
-            _supersede(pk)
+    superseded = {pk for pk, _revision, is_current in earlier if is_current}
+    elsewhere = replaced if replaced and replaced.pk not in superseded else None
+    own_id = new_id()
+    if not set_aside:
+        for pk in superseded | ({elsewhere.pk} if elsewhere else set()):
+            _supersede(pk, own_id)
     segmentation = Segmentation.objects.create(
+        id=own_id,
         capture=capture,
         kind=draft.kind,
         author=draft.author,
@@ -79,8 +88,15 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
     )
     if draft.kind == Kind.MANUAL and not set_aside:
         mark_votes_changed(capture, draft.granularity)
+        if elsewhere:
+            mark_votes_changed(elsewhere.capture, elsewhere.granularity)
     segmentation_stored.send(Segmentation, segmentation=segmentation)
     return segmentation
+
+
+def lock_for(draft: Draft, capture_id: UUID) -> bool:
+    """What it replaces may be on another version of the page. False if the capture has been erased."""
+    return lock_versions(capture_id) if draft.replaces else lock_capture(capture_id)
 
 
 def revisions(capture: Capture, like: Draft | Segmentation) -> QuerySet[Segmentation]:
@@ -106,8 +122,8 @@ def _of_a_person(capture_id: UUID, granularity: int, author_id: int) -> QuerySet
 
 
 @prepared_update
-def _supersede(segmentation_id: UUID) -> Update:
-    return Segmentation.objects.filter(pk=segmentation_id), {"is_current": False}
+def _supersede(segmentation_id: UUID, successor_id: UUID) -> Update:
+    return Segmentation.objects.filter(pk=segmentation_id), {"is_current": False, "replaced_by": successor_id}
 
 
 @prepared_select
@@ -117,7 +133,8 @@ def _labels_of(collection_id: int) -> QuerySet[Label, tuple[str, bool]]:
 
 def _checked(capture: Capture, draft: Draft, size: tuple[float, float]) -> tuple[list[Block], Sequence[Problem]]:
     collection = capture.page.collection
-    labels = {slug for slug, retired in _labels_of(collection.pk) if draft.imported or not retired}
+    keeps_retired = draft.imported or draft.kind == Kind.REFERENCE
+    labels = {slug for slug, retired in _labels_of(collection.pk) if keeps_retired or not retired}
     if unknown := {block.label.strip().lower() for block in draft.blocks if block.label} - labels:
         labels |= adopt_labels(collection, unknown)
     blocks = [_with_known_label(block, labels) for block in draft.blocks]

@@ -14,13 +14,12 @@ from pageseg.rules import Problem, Refusal
 from repository.captures import StoredSnapshot, add_capture, capture_of_size
 from repository.collections import find_category
 from repository.destinations import find_destination
-from repository.locks import lock_capture
 from repository.models import Collection, Origin, Page
 from repository.pages import get_or_add_page
 from repository.rights import ensure_may_segment
 from repository.visibility import find_capture
 from segmentations.models import Kind, Segmentation
-from segmentations.storing import Draft, store_segmentation
+from segmentations.storing import Draft, lock_for, store_segmentation
 
 
 class KeyReused(Exception):
@@ -53,7 +52,7 @@ def upload_once(draft: Draft, store: Callable[[], Segmentation]) -> Segmentation
 
 def store_on_capture(user: User, capture_id: UUID, draft: Draft) -> Segmentation:
     # Locked first, so that the page is not moved between the check of the rights and the storing.
-    lock_capture(capture_id)
+    lock_for(draft, capture_id)
     capture = find_capture(user, capture_id)
     if capture is None:
         message = _("There is no such capture that you may see. Its page may have been moved, taken down or deleted.")

@@ -1,9 +1,9 @@
 """The one way in which segmentations are erased, where their capture may stay."""
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from repository.locks import lock_capture, lock_captures, lock_collections, lock_pages
+from repository.locks import lock_captures, lock_collections, lock_pages, lock_versions
 from repository.models import Capture, Origin, Page
 from repository.removal import erase_captures
 from segmentations.best.scheduling import mark_votes_changed
@@ -11,15 +11,20 @@ from segmentations.models import Kind, Segmentation
 from segmentations.ownership import work
 from segmentations.scores.recording import remove_from_standings
 from segmentations.signals import segmentation_withdrawn
-from segmentations.storing import revisions
+from segmentations.succession import close_gaps, history
 
 
 def withdraw(segmentation: Segmentation) -> None:
     """Erases it with all its revisions. What the extension sent goes with the last work on it: it may be private."""
     capture = segmentation.capture
-    if capture.origin != Origin.EXTENSION:
-        erase_segmentations(capture, revisions(capture, segmentation))
-        return
+    sent = Capture.objects.filter(page=capture.page_id, origin=Origin.EXTENSION)
+    if not sent.exists():
+        with transaction.atomic():
+            lock_versions(capture.pk)
+            # Otherwise a revision has just brought its own capture.
+            if not sent.exists():
+                erase_segmentations(capture, history(segmentation))
+                return
     page = Page.objects.filter(pk=capture.page_id)
     while collection_id := page.values_list("collection", flat=True).first():
         with transaction.atomic():
@@ -27,27 +32,34 @@ def withdraw(segmentation: Segmentation) -> None:
             # Otherwise it has just been moved, and its new collection must be locked.
             if lock_pages(page.filter(collection=collection_id), to_delete=True):
                 lock_captures(Capture.objects.filter(page=capture.page_id), to_delete=True)
-                erase_segmentations(capture, revisions(capture, segmentation))
-                unused = Capture.objects.filter(~Exists(work().filter(capture=OuterRef("pk"))), pk=capture.pk)
-                erase_captures(collection_id, unused, keep_takedowns=True)
+                revisions = history(segmentation)
+                worked_on = list(revisions.values_list("capture", flat=True))
+                erase_segmentations(capture, revisions)
+                if unused := sent.filter(~Exists(work().filter(capture=OuterRef("pk"))), pk__in=worked_on):
+                    erase_captures(collection_id, unused, keep_takedowns=True)
                 return
 
 
 @transaction.atomic
 def erase_segmentations(capture: Capture, segmentations: QuerySet[Segmentation]) -> None:
-    """Of one capture. An earlier revision that stays counts again. The best segmentation and the scores follow."""
-    if not lock_capture(capture.pk):
+    """Of the capture's page. An earlier revision that stays counts again. Best segmentations and scores follow."""
+    if not lock_versions(capture.pk):
         return
-    capture = Capture.objects.select_related("page__collection").get(pk=capture.pk)
-    gone = list(segmentations.filter(capture=capture).select_related("author").defer("blocks", "warnings"))
+    on_page = Segmentation.objects.filter(capture__page=capture.page_id)
+    chosen = segmentations.filter(capture__page=capture.page_id)
+    gone = list(chosen.select_related("author", "capture__page__collection").defer("blocks", "warnings"))
+    if not gone:
+        return
     rows = Segmentation.objects.filter(pk__in=[each.pk for each in gone])
-    remove_from_standings(capture.page.collection_id, rows)
+    remove_from_standings(gone[0].capture.page.collection_id, rows)
     rows.delete()
-    for superseding in (each for each in gone if each.is_current):
-        earlier = revisions(capture, superseding).filter(is_set_aside=False)
-        if latest := earlier.aggregate(latest=Max("revision"))["latest"]:
-            earlier.filter(revision=latest).update(is_current=True)
-    for granularity in sorted({each.granularity for each in gone if each.kind == Kind.MANUAL}):
+    count_votes_again([*gone, *close_gaps({each.pk: each.replaced_by for each in gone}, on_page)])
+    for version, author in {(each.capture, each.author) for each in gone}:
+        segmentation_withdrawn.send(Segmentation, capture=version, author=author)
+
+
+def count_votes_again(changed: list[Segmentation]) -> None:
+    """Call with their captures locked."""
+    levels = {(each.capture_id, each.granularity): each.capture for each in changed if each.kind == Kind.MANUAL}
+    for (_capture_id, granularity), capture in sorted(levels.items()):
         mark_votes_changed(capture, granularity)
-    for author in {each.author for each in gone}:
-        segmentation_withdrawn.send(Segmentation, capture=capture, author=author)

@@ -56,10 +56,18 @@ class UploadSerializer(serializers.Serializer[Any]):
     blocks = fields.Blocks()
     algorithm = AlgorithmSerializer(required=False, allow_null=True)
     seconds = fields.Number(required=False, allow_null=True, min_value=0, help_text="The time spent on the work.")
+    replaces = fields.Id(
+        required=False,
+        allow_null=True,
+        help_text="The caller's earlier segmentation of this page, at any granularity, which then stops counting.",
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("capture" in attrs) == ("page" in attrs):
             raise serializers.ValidationError({"capture": _("Give either “capture” or “page”, and not both.")})
+        if attrs.get("replaces") and attrs.get("algorithm"):
+            message = _("An algorithm's blocks cannot replace other work. Leave “replaces” out.")
+            raise serializers.ValidationError({"replaces": message})
         return attrs
 
 
@@ -102,7 +110,7 @@ class Uploads(APIView):
         ],
     )
     def post(self, request: Request) -> Response:
-        """Stores a segmentation. It supersedes the caller's earlier one of that capture and granularity."""
+        """Stores a segmentation. It supersedes the caller's one of that capture and granularity, and `replaces`."""
         has_capture = request.content_type.lower().startswith("multipart/")
         form = UploadSerializer(data=read_segmentation(request) if has_capture else request.data)
         form.is_valid(raise_exception=True)
@@ -141,6 +149,7 @@ def _draft(request: Request, given: dict[str, Any]) -> Draft:
         kind=Kind.ALGORITHM if algorithm else Kind.MANUAL,
         author=user_of(request),
         seconds=given.get("seconds"),
+        replaces=given.get("replaces"),
         idempotency_key=_digest(key) if key else "",
         request_digest=_digest(json.dumps(work, default=repr, sort_keys=True)) if key else "",
         **algorithm,

@@ -55,7 +55,7 @@ def undo_captures(source: Import, collection_id: int, link_ids: list[int]) -> No
         if link.capture_id in erased:
             continue
         if link.capture_id in losing:
-            erase_segmentations(link.capture, plan.segmentations)
+            erase_segmentations(link.capture, plan.segmentations.filter(capture=link.capture_id))
         if link.capture_id in unused:
             _take_back_parts(link)
         else:
