@@ -35,6 +35,8 @@ class User(AbstractBaseUser):
     suspended = models.BooleanField(default=False)
     data_set = models.CharField(max_length=200, blank=True)
     imported_name = models.CharField(max_length=200, blank=True)
+    # Of a deleted account whose work stays: a keyed hash of its mailbox.
+    mailbox_digest = models.CharField(max_length=64, blank=True, db_index=True)
     date_joined = models.DateTimeField(default=timezone.now)
 
     objects: ClassVar[UserManager[Self]] = UserManager()
