@@ -4,21 +4,24 @@ import csv
 import dataclasses
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from pageseg.errors import InputError
 from pageseg.formats import fields
-from pageseg.formats.csv_table import find_header, read_rows
+from pageseg.formats.csv_table import Row, find_header, scan_rows
 from pageseg.formats.destination import Destination
 from pageseg.formats.json_text import json_bytes, parse_json
 from pageseg.formats.records import DataSet, Item, Notice, PageRecord, SegmentationRecord, attempt
 from pageseg.formats.spool import Spool
 from pageseg.geometry import Block
+from pageseg.text_files import file_lines
 from pageseg.translation import gettext as _
 
 _PAGE = {"page": "id", "capture": "capture", "url": "url", "title": "title", "category": "category"}
+_NAMES = ("capture", "page", "url")
 _SIZE = {"page_width": "width", "page_height": "height"}
 _AUTHOR = ("kind", "author", "version", "granularity")
 _RECTANGLE = ("x", "y", "width", "height")
@@ -42,27 +45,83 @@ def write_data_set(data_set: DataSet, destination: Destination) -> None:
                 file.write(_encoded(_rows(page, segmentation)))
 
 
-def recognises(start: bytes) -> bool:
+def recognises(start: str) -> bool:
     return find_header(start, _RECTANGLE) is not None
 
 
 def read_items(path: Path, name: str) -> Iterator[Item]:
-    """The rows may have been sorted in any way."""
+    """The rows may have been sorted in any way. A page with a bad row is left out whole, and the others are read."""
+    pages = _PageNames()
     with Spool() as spool:
-        with path.open("rb") as file:
-            for line, cells in read_rows(file, _("The table"), _REQUIRED, _OPTIONAL):
-                row = dict(zip((*_REQUIRED, *_OPTIONAL), map(_unguarded, cells), strict=True))
-                if _is_total(row):
-                    yield Notice(
-                        _("%(name)s, line %(line)s") % {"name": name, "line": line},
-                        _("It is a row of totals, and is left out."),
-                    )
-                else:
-                    spool.add(_page_key(row), {**row, "line": line})
+        for found in scan_rows(file_lines(path), _("The table"), _REQUIRED, _OPTIONAL):
+            row = dict(zip((*_REQUIRED, *_OPTIONAL), map(_unguarded, found.cells), strict=True))
+            if not found.error and _is_total(row):
+                yield Notice(_place(name, found.line), _("It is a row of totals, and is left out."))
+                continue
+            try:
+                key = _page_key(row, found)
+            except InputError as error:
+                pages.add_bad(row, found)
+                yield Notice(name, str(error), is_error=True)
+            else:
+                pages.add(row)
+                spool.add(key, {**row, "line": found.line})
+        damaged, stray_lines = pages.damaged()
+        for line in stray_lines:
+            message = _("It names none of the pages that were read. If it is a block of one, that page lacks it.")
+            yield Notice(_place(name, line), message, is_error=True)
         for rows in spool.groups():
-            yield from attempt(
-                name, _read_page, rows, _("%(name)s, line %(line)s") % {"name": name, "line": rows[0]["line"]}
-            )
+            if bad_line := damaged.get(_names(rows[0])):
+                yield _left_out(rows[0], _place(name, bad_line))
+                continue
+            for item in attempt(name, _read_page, rows, _place(name, rows[0]["line"])):
+                yield item
+                if isinstance(item, Notice) and any(_names(rows[0])):
+                    yield _left_out(rows[0], name)
+
+
+class _PageNames:
+    """Finds the pages that malformed rows were meant for."""
+
+    def __init__(self) -> None:
+        self._by_name: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+        self._bad: dict[tuple[tuple[str, ...], frozenset[str]], int] = {}
+
+    def add(self, row: dict[str, str]) -> None:
+        names = _names(row)
+        for name in list(filter(None, names)) or [""]:
+            self._by_name[name].add(names)
+
+    def add_bad(self, row: dict[str, str], found: Row) -> None:
+        # Out of its column, a page's number cannot be told from a coordinate.
+        words = frozenset(cell for cell in map(str.strip, found.written) if cell and not cell.isdigit())
+        self._bad.setdefault((_names(row), words), found.line)
+
+    def damaged(self) -> tuple[dict[tuple[str, ...], int], list[int]]:
+        """A bad line for each page that has one, and the bad lines that name no page."""
+        lines: dict[tuple[str, ...], int] = {}
+        stray = []
+        for (names, words), line in self._bad.items():
+            known = (name for name in (*filter(None, names), *sorted(words), "") if name in self._by_name)
+            if (name := next(known, None)) is None:
+                stray.append(line)
+            else:
+                lines |= {page: line for page in self._by_name[name] if page not in lines}
+        return lines, stray
+
+
+def _names(row: dict[str, str]) -> tuple[str, ...]:
+    return tuple(row[key].strip() for key in _NAMES)
+
+
+def _place(name: str, line: int) -> str:
+    return _("%(name)s, line %(line)s") % {"name": name, "line": line}
+
+
+def _left_out(row: dict[str, str], place: str) -> Notice:
+    page = (row["url"] or row["page"] or row["capture"] or "–")[:200]
+    message = _("The page %(page)s is left out, because not all its blocks can be read.")
+    return Notice(place, message % {"page": page}, is_error=True)
 
 
 def _is_total(row: dict[str, str]) -> bool:
@@ -70,13 +129,12 @@ def _is_total(row: dict[str, str]) -> bool:
     return "".join(names) in ("total", "totals", "sum")
 
 
-def _page_key(row: dict[str, str]) -> list[Any]:
-    """Sizes count as numbers, so that 1366 and 1366.0 are one page. A bad one is reported when its page is read."""
-    names = [row[key].strip() for key in ("page", "capture", "url")]
-    try:
-        return [*names, *(fields.number(row, key) for key in _SIZE)]
-    except InputError:
-        return [*names, *(row[key] for key in _SIZE)]
+def _page_key(row: dict[str, str], found: Row) -> list[Any]:
+    """Sizes count as numbers, so that 1366 and 1366.0 are one page."""
+    if found.error:
+        raise InputError(found.error)
+    with fields.within(_("line %(line)s") % {"line": found.line}):
+        return [*_names(row), *(fields.number(row, key) for key in _SIZE)]
 
 
 def _rows(page: PageRecord, segmentation: SegmentationRecord) -> Iterator[list[Any]]:

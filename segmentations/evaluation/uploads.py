@@ -17,7 +17,6 @@ from django.db import transaction
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from pageseg import segmenters
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
 from pageseg.formats.reading import read_items
@@ -30,7 +29,7 @@ from repository.locks import lock_captures, lock_collections
 from repository.models import Capture, Collection, Page
 from repository.pages import storable
 from segmentations.evaluation.models import Release, Run, UploadedResult
-from segmentations.evaluation.own_models import OwnModels
+from segmentations.evaluation.own_models import OwnModels, model_named
 from segmentations.evaluation.sources import Results, result_source
 from segmentations.evaluation.targets import standing_in
 
@@ -65,15 +64,19 @@ def read_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentation
 
     Where a page has several segmentations, it takes the one named `segmentation`, or else `algorithm`.
     """
-    upload = Upload([], [])
+    upload, errors = Upload([], []), 0
     for path, name in paths:
         for item in read_items(path, settings.MOB_LIMITS, name):
             if isinstance(item, PageRecord):
                 item = _write(upload.lines, item, algorithm, segmentation) or item
-            if isinstance(item, Notice) and item.is_error and len(upload.notices) < MOST_NOTICES:
+            if isinstance(item, Notice) and item.is_error and (errors := errors + 1) <= MOST_NOTICES:
                 upload.notices.append(storable(str(item)))
     if not upload.lines:
-        raise InputError(upload.notices[0] if upload.notices else _("The results hold no page. Give at least one."))
+        if errors:
+            raise InputError(_("No page of the results can be read. %(cause)s") % {"cause": upload.notices[0]})
+        raise InputError(_("The results hold no page. Give at least one."))
+    if errors > MOST_NOTICES:
+        upload.notices.append(_("Further faults in the results: %(count)s.") % {"count": errors - MOST_NOTICES})
     return upload
 
 
@@ -94,7 +97,7 @@ def _write(lines: list[bytes], page: PageRecord, algorithm: str, wanted: str) ->
             {**block.to_json(), "label": slugify(block.label or "", allow_unicode=True) or None}
             for block in chosen.blocks
         ],
-        "model": storable(chosen.version) if chosen.name == segmenters.OWN else "",
+        "model": storable(model_named(chosen.name, chosen.version) or ""),
     }
     lines.append(json.dumps(entry).encode())
     return None
@@ -186,13 +189,13 @@ def take_over_upload(run: Run) -> None:
 def _uploaded(run: Run) -> Results:
     take_over_upload(run)
     entries = _Entries(run)
-    return Results(entries.blocks_of, entries.trained_on, entries.notices)
+    return Results(entries.blocks_of, entries.trained_on, lambda: [*entries.models.notices(), *entries.notices()])
 
 
 class _Entries:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._models = OwnModels(run.collection)
+        self.models = OwnModels()
         self._used: set[int] = set()
         self._notices: list[str] = list(run.arguments.get("notices", []))
 
@@ -211,7 +214,7 @@ class _Entries:
 
     def trained_on(self, capture: Capture) -> bool:
         result = self._run.results.filter(capture=capture).first()
-        return self._models.was_trained_on(result.content["model"] if result else "", capture)
+        return self.models.was_trained_on(result.content["model"] if result else None, capture)
 
     def notices(self) -> list[str]:
         run = self._run
