@@ -61,6 +61,11 @@ class User(AbstractBaseUser):
     def is_imported(self) -> bool:
         return bool(self.data_set)
 
+    @property
+    def shown_data_set(self) -> str:
+        """Empty for a deleted account, whose data set is only an internal mark."""
+        return "" if self.data_set == DELETED_ACCOUNTS else self.data_set
+
 
 class Token(models.Model):
     """An API token. Only its hash is kept."""
