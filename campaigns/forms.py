@@ -8,8 +8,10 @@ from accounts.permissions import Viewer
 from campaigns.models import Campaign
 from campaigns.running import SETTINGS
 from repository.ids import parse_id
+from repository.models import Collection
 from repository.views.change_form import ChangeForm
 from repository.visibility import visible_collections
+from segmentations.evaluation.truth_choice import chosen_truth
 
 _WIDGETS = {"guidelines": forms.Textarea(attrs={"rows": 6})}
 
@@ -21,10 +23,18 @@ class SettingsForm(ChangeForm):
         widgets = _WIDGETS
 
 
+class CollectionField(forms.ModelChoiceField):
+    def label_from_instance(self, obj: Collection) -> str:
+        return _("%(collection)s (ground truth: %(name)s)") % {"collection": obj, "name": chosen_truth(obj)}
+
+
 class NewCampaignForm(forms.ModelForm):
     weighted_truth = forms.BooleanField(
         label=_("Make the weighted consensus the collection's ground truth"),
-        help_text=_("Pages close by the weighted vote, so releases should take it too."),
+        help_text=_(
+            "Pages close by the weighted vote, so releases should take it too. It replaces the ground truth that is "
+            "named beside the collection."
+        ),
         required=False,
         initial=True,
     )
@@ -32,6 +42,7 @@ class NewCampaignForm(forms.ModelForm):
     class Meta:
         model = Campaign
         fields = ("name", "collection", "granularity", *SETTINGS[1:])
+        field_classes = {"collection": CollectionField}
         widgets = _WIDGETS
 
     def __init__(self, viewer: Viewer, *arguments: Any, **options: Any) -> None:

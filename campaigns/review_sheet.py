@@ -12,6 +12,9 @@ from pageseg.consensus.weighted.choices import Clash, assemble, by_place
 from pageseg.errors import InputError
 from pageseg.formats.json_text import is_number
 from pageseg.geometry import Block
+from repository.labels import offered_labels
+from repository.models import Collection, Label
+from repository.pages import storable
 from segmentations.overlays import Shape, labels_by_slug, shapes_of
 
 MOST_VARIANTS = 400
@@ -71,6 +74,13 @@ def places_of(result: Result, picks: Mapping[str, Block] | None = None) -> list[
         Place(number, [option(f"{number}.{own}", each) for own, each in enumerate(place, 1)], _is_settled(place))
         for number, place in enumerate(by_place(variants), 1)
     ]
+
+
+def labels_for(collection: Collection, places: Sequence[Place]) -> list[Label]:
+    """Also those that a variant has and that are no longer offered, since a form would send no label for them."""
+    offered = list(offered_labels(collection))
+    given = {option.label for place in places for option in place.options} - {label.slug for label in offered}
+    return [*offered, *Label.objects.filter(slug__in=map(storable, given))]
 
 
 def read_picks(form: QueryDict) -> dict[str, Block]:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import User
+from campaigns import left_out
 from campaigns.enrolment import start_enrolling
 from campaigns.locks import locked, locked_campaign
 from campaigns.models import Campaign, Learning
@@ -13,13 +14,20 @@ from campaigns.models.campaigns import new_invitation
 from pageseg.errors import InputError
 from repository.collections import save_collection
 from repository.locks import locked_collection
+from repository.models import Collection
 from repository.models.collections import GroundTruth
+from segmentations.evaluation.truth_choice import chosen_truth
 
 SETTINGS = (
     *("name", "guidelines", "people_per_page", "most_people", "closes_early"),
     *("training_pages", "check_every", "lease_minutes"),
 )
 """What may change after the start. The collection and the granularity may not."""
+
+
+def truth_to_replace(collection: Collection, weighted_truth: bool) -> str | None:
+    """The ground truth that starting a campaign would take from the collection."""
+    return chosen_truth(collection) if weighted_truth and collection.ground_truth != GroundTruth.WEIGHTED else None
 
 
 @transaction.atomic
@@ -33,8 +41,8 @@ def start_campaign(owner: User | None, campaign: Campaign, *, weighted_truth: bo
     collection.refresh_from_db()
     if collection.owner_id:
         raise InputError(_("A private place is for its owner alone. Move the pages to a collection to share them."))
-    if weighted_truth:
-        collection.ground_truth = GroundTruth.WEIGHTED
+    if truth_to_replace(collection, weighted_truth):
+        collection.ground_truth, collection.reference_name = GroundTruth.WEIGHTED, ""
         save_collection(owner, collection)
     settings = {name: getattr(campaign, name) for name in (*SETTINGS, "granularity")}
     if twin := collection.campaigns.filter(owner=owner, is_running=True, **settings).first():
@@ -91,5 +99,7 @@ def delete_campaign(actor: User, campaign: Campaign) -> None:
     current = locked_campaign(campaign)
     # So that no upload adds a turn between the deletion of the turns and that of the tasks.
     list(locked(current.tasks.all()).values_list("pk"))
+    for task in current.tasks.filter(stage__in=left_out.STAGES).select_related("capture"):
+        left_out.announce(task)
     audit.record(actor, "campaign.delete", campaign)
     current.delete()

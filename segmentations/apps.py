@@ -20,7 +20,7 @@ class SegmentationsConfig(AppConfig):
         from repository.views.browse import PAGE_FILTERS
         from segmentations import ownership, page_changes
         from segmentations.best import scheduling
-        from segmentations.people import download, leaving, recounting  # noqa: F401 - `download` registers itself
+        from segmentations.people import approvals, download, leaving, recounting  # noqa: F401 - registers itself
         from segmentations.signals import segmentation_withdrawn
         from segmentations.views.lists import by_work_done
 
@@ -30,6 +30,7 @@ class SegmentationsConfig(AppConfig):
         captures_erasing.connect(page_changes.on_captures_erasing)
         pages_moved.connect(page_changes.on_pages_moved)
         post_delete.connect(page_changes.on_collection_deleted, "repository.Collection")
+        suspension_changed.connect(approvals.on_suspension_changed)
         suspension_changed.connect(recounting.on_suspension_changed)
         account_closed.connect(leaving.on_account_closed)
         PAGE_FILTERS.append(by_work_done)

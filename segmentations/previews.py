@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
@@ -14,11 +13,12 @@ from accounts.permissions import Viewer
 from repository import thumbnails
 from repository.labels import UNLABELLED_COLOUR
 from repository.models import Capture, Label
-from segmentations.best.methods import MAJORITY
-from segmentations.models import Best, Kind, Segmentation
+from segmentations.models import Best, Segmentation
+from segmentations.truth import Source, sources_of
 from segmentations.visibility import captures_with_visible_blocks
 
 _MOST_BLOCKS = 40
+_MOST_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -28,26 +28,27 @@ class Preview:
 
 
 def previews(viewer: Viewer, captures: Iterable[Capture]) -> dict[UUID, Preview]:
-    """The majority where people have agreed on something, and else a reference."""
+    """The ground truth as it was last computed, or else the first stand-in that has blocks."""
     by_id = {capture.pk: capture for capture in captures}
-    best = Best.objects.filter(capture=OuterRef("pk"), method=MAJORITY).order_by("-contributors", "granularity")
-    reference = Segmentation.objects.filter(capture=OuterRef("pk"), kind=Kind.REFERENCE, is_current=True).order_by(
-        "-pk"
-    )
-    rows = (
-        captures_with_visible_blocks(viewer)
-        .filter(pk__in=by_id)
-        .values_list(
-            "pk",
-            Subquery(best.values("contributors")[:1]),
-            Subquery(best.values("blocks")[:1]),
-            Subquery(reference.values("blocks")[:1]),
-        )
-    )
-    colours = label_colours()
-    return {
-        pk: Preview(contributors or 0, thumbnail_paths(by_id[pk], agreed or published or [], colours))
-        for pk, contributors, agreed, published in rows
+    found = sources_of(captures_with_visible_blocks(viewer).filter(pk__in=by_id))
+    wanted = {pk: [*filter(None, [each.truth]), *each.stand_ins][:_MOST_TRIED] for pk, each in found.items()}
+    blocks, colours = _stored_blocks(wanted), label_colours()
+    drawn = {pk: next(filter(None, (blocks.get((pk, each)) for each in wanted[pk])), []) for pk in found}
+    return {pk: Preview(found[pk].people, thumbnail_paths(by_id[pk], drawn[pk], colours)) for pk in found}
+
+
+def _stored_blocks(wanted: Mapping[UUID, list[Source]]) -> dict[tuple[UUID, Source], list[dict[str, Any]]]:
+    pairs = [(pk, source) for pk, sources in wanted.items() for source in sources]
+    named = {source.reference_id: (pk, source) for pk, source in pairs if source.reference_id}
+    references = Segmentation.objects.filter(pk__in=named).values_list("pk", "blocks") if named else ()
+    voted = [(pk, source) for pk, source in pairs if not source.reference_id]
+    bests = Best.objects.filter(
+        capture__in={pk for pk, _ in voted},
+        method__in={source.name for _, source in voted},
+        granularity__in={source.granularity for _, source in voted},
+    ).values_list("capture", "method", "granularity", "blocks")
+    return {named[pk]: blocks for pk, blocks in references} | {
+        (pk, Source(method, granularity)): blocks for pk, method, granularity, blocks in bests
     }
 
 

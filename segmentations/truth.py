@@ -24,6 +24,8 @@ TRUTH_NAME = "ground-truth"
 LEFT_OUT_RULES: list[Callable[[], Q]] = []
 """Each matches captures that have no ground truth, whatever work they hold."""
 
+_MOST_PAGES_TO_WAIT_FOR = 1000
+
 
 @dataclass(frozen=True)
 class Source:
@@ -40,6 +42,8 @@ class Sources:
     truth: Source | None = None
     stand_ins: Sequence[Source] = ()
     """For where any good blocks beat none: the majority, and then the references."""
+    people: int = 0
+    """At the granularity that most chose."""
     is_left_out: bool = False
 
 
@@ -81,11 +85,14 @@ def sources_of(captures: QuerySet[Capture], granularity: int | None = None) -> d
     for capture_id, name, level, pk in newest_first.values_list("capture", "name", "granularity", "pk"):
         named[capture_id].append(Source(name, level, pk))
     votes = voting().filter(asked).values_list("capture", "granularity").annotate(people=Count("pk"))
-    levels = {capture_id: level for capture_id, level, _people in votes.order_by("people", "-granularity")}
-    return {
-        pk: Sources(is_left_out=True) if is_left_out else _sources(choice, name, named[pk], levels.get(pk))
-        for pk, (choice, name, is_left_out) in choices.items()
-    }
+    usual = {capture_id: (level, people) for capture_id, level, people in votes.order_by("people", "-granularity")}
+    found = {}
+    for pk, (choice, name, is_left_out) in choices.items():
+        level, people = usual.get(pk, (None, 0))
+        stand_ins = named[pk] if level is None else [Source(MAJORITY, level), *named[pk]]
+        truth = _chosen(choice, name, named[pk], level)
+        found[pk] = Sources(people=people, is_left_out=True) if is_left_out else Sources(truth, stand_ins, people)
+    return found
 
 
 def sources_of_one(capture: Capture, granularity: int | None = None) -> Sources:
@@ -134,11 +141,15 @@ def catch_up(collection: Collection) -> None:
         METHODS[collection.ground_truth].catch_up(collection)
 
 
-def _sources(choice: str, reference_name: str, named: list[Source], level: int | None) -> Sources:
-    by_people = [] if level is None else [Source(MAJORITY, level)]
-    candidates = [source for source in named if source.name == APPROVED]
+def catch_up_if_small(collection: Collection, method: str) -> None:
+    """For one page. In a larger collection, the method uses what the workers have learnt so far."""
+    if method in METHODS and collection.page_count <= _MOST_PAGES_TO_WAIT_FOR:
+        METHODS[method].catch_up(collection)
+
+
+def _chosen(choice: str, reference_name: str, named: list[Source], level: int | None) -> Source | None:
+    if approval := next((source for source in named if source.name == APPROVED), None):
+        return approval
     if choice == GroundTruth.REFERENCE:
-        candidates += [source for source in named if source.name == reference_name]
-    elif level is not None:
-        candidates.append(Source(choice, level))
-    return Sources(next(iter(candidates), None), [*by_people, *named])
+        return next((source for source in named if source.name == reference_name), None)
+    return None if level is None else Source(choice, level)

@@ -53,6 +53,16 @@ class CampaignDetailSerializer(CampaignSerializer):
         return {stage.value: count for stage, count in progress_of(campaign).pages.items()}
 
 
+class StartedCampaignSerializer(CampaignDetailSerializer):
+    replaced_truth = serializers.SerializerMethodField(help_text="The collection's ground truth until now, or null.")
+
+    class Meta(CampaignDetailSerializer.Meta):
+        fields = [*CampaignDetailSerializer.Meta.fields, "replaced_truth"]
+
+    def get_replaced_truth(self, campaign: Campaign) -> str | None:
+        return self.context["replaced_truth"]
+
+
 class NewCampaign(serializers.ModelSerializer[Campaign]):
     collection = serializers.SlugField()
     weighted_truth = serializers.BooleanField(
@@ -89,8 +99,8 @@ class Invitation(serializers.Serializer[Any]):
     invitation = serializers.CharField(max_length=500, help_text="The invitation link, or its last part.")
 
 
-def _detail(request: Request, campaign: Campaign, status: int = 200) -> Response:
-    return Response(CampaignDetailSerializer(campaign, context={"request": request}).data, status=status)
+def _detail(request: Request, campaign: Campaign) -> Response:
+    return Response(CampaignDetailSerializer(campaign, context={"request": request}).data)
 
 
 class Campaigns(generics.ListAPIView[Campaign]):
@@ -112,14 +122,16 @@ class Campaigns(generics.ListAPIView[Campaign]):
         return found.filter(collection__slug=asked["collection"]) if "collection" in asked else found
 
     @extend_schema(
-        request={"application/json": NewCampaign}, responses=dict.fromkeys((200, 201), CampaignDetailSerializer)
+        request={"application/json": NewCampaign}, responses=dict.fromkeys((200, 201), StartedCampaignSerializer)
     )
     def post(self, request: Request) -> Response:
         """Starts a campaign on every page of a collection. 200 if the caller has the very same one running."""
         form = NewCampaign(data=request.data, context={"request": request})
         form.is_valid(raise_exception=True)
-        campaign = running.start_campaign(user_of(request), **form.validated_data)
-        return _detail(request, campaign, 201 if campaign == form.validated_data["campaign"] else 200)
+        asked, weighted_truth = form.validated_data["campaign"], form.validated_data["weighted_truth"]
+        context = {"request": request, "replaced_truth": running.truth_to_replace(asked.collection, weighted_truth)}
+        campaign = running.start_campaign(user_of(request), asked, weighted_truth=weighted_truth)
+        return Response(StartedCampaignSerializer(campaign, context=context).data, 201 if campaign == asked else 200)
 
 
 class CampaignDetail(APIView):

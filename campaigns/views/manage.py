@@ -22,7 +22,14 @@ def add(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "campaigns/add.html", {"form": form})
     weighted_truth = form.cleaned_data["weighted_truth"]
+    replaced = running.truth_to_replace(form.instance.collection, weighted_truth)
     campaign = running.start_campaign(user_of(request), form.instance, weighted_truth=weighted_truth)
+    if replaced:
+        message = _(
+            "The weighted consensus replaces “%(name)s” as the collection's ground truth. An admin can change it back "
+            "in the collection's settings."
+        )
+        messages.warning(request, message % {"name": replaced})
     if campaign != form.instance:
         messages.info(request, _("You have started this campaign already, so no second one was made."))
     return redirect("campaign-dashboard", campaign.pk)

@@ -18,13 +18,13 @@ from campaigns import reviewing
 from campaigns.counting import count_votes, reference_of
 from campaigns.dashboard.progress import progress_of
 from campaigns.models import Outcome, Stage, Task
-from campaigns.review_sheet import MOST_VARIANTS, assemble_picks, places_of, read_picks
+from campaigns.review_sheet import MOST_VARIANTS, assemble_picks, labels_for, places_of, read_picks
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404, standing_tasks, task_or_404, task_under_review
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from repository.ids import parse_id
-from repository.labels import UNLABELLED_COLOUR, offered_labels
+from repository.labels import UNLABELLED_COLOUR
 from repository.pages import matching
 from repository.visibility import visible_pages
 from segmentations.editor.assignments import Assignment
@@ -139,6 +139,7 @@ def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] 
     reference = None if blind else reference_of(task)
     is_too_fine = sum(variant.is_kept for variant in count.result.variants) > MOST_VARIANTS
     shows_reference = reference and picks is None and "variants" not in request.GET
+    places = [] if blind or is_too_fine or shows_reference else places_of(count.result, picks)
     whole = visible_segmentations(request.user).filter(capture=task.capture_id, is_current=True)
     whole = whole.exclude(kind=Kind.ALGORITHM).exclude(pk__in=[reference.pk] if reference else [])
     return render_tab(
@@ -150,8 +151,8 @@ def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] 
         blind=blind,
         reference=reference,
         shapes=shapes_of(reference.as_blocks()) if reference and shows_reference else [],
-        places=[] if blind or is_too_fine or shows_reference else places_of(count.result, picks),
-        labels=list(offered_labels(task.campaign.collection)),
+        places=places,
+        labels=labels_for(task.campaign.collection, places),
         no_label_colour=UNLABELLED_COLOUR,
         whole=whole.select_related("author").defer("blocks", "warnings").order_by("-kind", "pk")[:50],
         reports=task.turns.filter(outcome=Outcome.REPORTED).select_related("user"),

@@ -22,11 +22,12 @@ from repository.locks import locked_collection
 from repository.models import Capture, Collection, Status
 from repository.pages import storable
 from repository.races import unless_erased
-from segmentations.automatic.choices import Choice
+from segmentations.automatic.choices import Choice, ModelDeleted
 from segmentations.evaluation import runs
 from segmentations.evaluation.models import Run
-from segmentations.evaluation.sources import Results
+from segmentations.evaluation.sources import Results, stored_results
 from segmentations.evaluation.targets import in_batches
+from segmentations.evaluation.truth_choice import references_to_choose
 from segmentations.models import Kind, Segmentation
 from segmentations.storing import Draft, revisions, store_segmentation
 
@@ -66,10 +67,10 @@ def start_segmenting(
     split: str = "",
     truth_granularity: int | None = None,
 ) -> Job:
-    """The keywords say what to score against. With none of them, a collection without ground truth is not scored."""
+    """The keywords say what to score against. With none, a collection that has nothing to score on is not scored."""
     if not _segmentable(collection).exists():
         raise InputError(_("No page of this collection has a layout. Capture or import some pages first."))
-    if release or split or truth_granularity is not None:
+    if release or split or truth_granularity is not None or references_to_choose(collection):
         frozen = runs.find_release(collection, release) if release else None
         runs.check_pages(collection, frozen, split, truth_granularity)
     board = {"release": release, "split": split, "granularity": truth_granularity}
@@ -89,6 +90,8 @@ def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, A
             with unless_erased(capture):
                 segment_capture(capture, choice)
                 done += 1
+        except ModelDeleted:
+            raise
         except InputError as error:
             if len(failures) < _MOST_NOTICES:
                 failures[capture.pk] = f"{capture.page}: {error}"
@@ -106,13 +109,17 @@ def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, A
 
 
 def results_of(run: Run) -> Results:
-    """Segments each page anew, because a release has its own layouts."""
+    """Segments each page anew, because a release has its own layouts. A deleted model has only its stored blocks."""
     choice = Choice(**run.arguments["choice"])
-    if not choice.model_file and choice.version != segmenters.algorithm_version(choice.algorithm):
+    if not choice.is_trained and choice.version != segmenters.algorithm_version(choice.algorithm):
         raise InputError(_("Another version of this segmenter is installed now. Start a new run with that one."))
+    try:
+        model = choice.model
+    except ModelDeleted:
+        return stored_results(choice.algorithm, choice.version, choice.granularity, at_any_granularity=False)
 
     def trained_on(capture: Capture) -> bool:
-        return bool(choice.model and capture.layout and choice.model.was_trained_on(layout_of(capture)))
+        return bool(model and capture.layout and model.was_trained_on(layout_of(capture)))
 
     return Results(lambda capture, layout: choice.segment(layout, run.collection) if layout else None, trained_on)
 

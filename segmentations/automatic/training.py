@@ -22,7 +22,7 @@ from repository.locks import locked_collection
 from repository.models import Capture, Collection
 from repository.models.collections import GroundTruth
 from repository.races import unless_erased
-from segmentations.automatic.models import TrainedModel
+from segmentations.automatic.models import TrainedModel, TrainingRecord
 from segmentations.evaluation import runs, targets
 from segmentations.evaluation.models import Release, Split
 from segmentations.models import Kind
@@ -60,6 +60,7 @@ def train_on(collection: Collection, release: str, owner: User | None, progress:
     facts = {"pages": model.pages, "granularities": list(model.levels), "labels": list(model.labels)}
     details = {"file": files.store(data, ".npz"), "release": release, "owner": owner, **facts}
     version = model_file.version(data)
+    TrainingRecord.objects.update_or_create(version=version, defaults={"fingerprints": sorted(model.fingerprints)})
     return TrainedModel.objects.get_or_create(collection=collection, version=version, defaults=details)[0]
 
 
@@ -72,7 +73,7 @@ def training_pages(collection: Collection, release: str, progress: Progress) -> 
 
 @transaction.atomic
 def delete_model(actor: User, model: TrainedModel) -> None:
-    """Its runs stay on the leaderboard."""
+    """Its file goes. Its runs, its blocks and the record of its training pages stay."""
     audit.record(actor, "model.delete", model.version, collection=model.collection.slug)
     model.delete()
 
@@ -105,7 +106,8 @@ def _truths(capture: Capture) -> list[Truth]:
 
     levels = capture.segmentations.filter(is_current=True).exclude(kind=Kind.ALGORITHM).values_list("granularity")
     sources = [source for (level,) in sorted(set(levels)) if (source := sources_of_one(capture, level).truth)]
-    if not sources and capture.page.collection.ground_truth != GroundTruth.REFERENCE:
+    is_undecided = not sources and capture.page.collection.ground_truth != GroundTruth.REFERENCE
+    if is_undecided:
         sources = sorted(sources_of_one(capture).stand_ins, key=lambda source: source.name)
     found = filter(None, (read(capture, source) for source in sources))
-    return [Truth(truth.blocks, truth.source.granularity, truth.source.name) for truth in found]
+    return [Truth(each.blocks, each.source.granularity, each.source.name if is_undecided else "") for each in found]

@@ -18,7 +18,7 @@ from repository.races import unless_erased
 from segmentations.evaluation.agreements import agreement_of
 from segmentations.evaluation.edge_images import edge_files
 from segmentations.evaluation.models import Release, ReleasePage, Run, RunPage
-from segmentations.evaluation.truth_choice import unused_references
+from segmentations.evaluation.truth_choice import truth_question
 from segmentations.models import Kind, Segmentation
 from segmentations.truth import Truth, ground_truth, with_a_source
 
@@ -113,4 +113,4 @@ def no_ground_truth(collection: Collection) -> InputError:
         "No page of “%(collection)s” has a ground truth. Segment or import some pages, or choose another "
         "granularity, or another ground truth in the collection's settings."
     )
-    return InputError(unused_references(collection) or message % {"collection": collection.name})
+    return InputError(truth_question(collection) or message % {"collection": collection.name})

@@ -1,16 +1,22 @@
 """Which method or reference a collection takes as its ground truth."""
 
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.permissions import Action, may
 from pageseg.errors import InputError
 from repository.collections import save_collection
+from repository.locks import locked_collection
 from repository.models import Collection
 from repository.models.collections import GroundTruth
+from repository.pages import storable
+from segmentations.best.computing import voting
 from segmentations.best.methods import METHODS
-from segmentations.models import Kind, Segmentation
-from segmentations.truth import APPROVED
+from segmentations.models import Segmentation
+from segmentations.truth import APPROVED, references
 
 _MOST_LISTED = 20
 
@@ -21,14 +27,22 @@ def chosen_truth(collection: Collection) -> str:
 
 
 def truth_choices(collection: Collection) -> list[str]:
-    return list(dict.fromkeys([*METHODS, *_reference_names(collection)]))
+    return list(dict.fromkeys([*METHODS, *_reference_pages(collection)]))
 
 
+@transaction.atomic
 def choose_truth(actor: User | None, collection: Collection, name: str) -> None:
-    """A method's name comes before a reference's."""
+    """A method's name comes before a reference's. Only an admin changes a truth that pages have."""
+    locked_collection(collection)
+    collection.refresh_from_db()
+    if name == chosen_truth(collection):
+        return
+    if actor and not may(actor, Action.MANAGE_REPOSITORY) and not references_to_choose(collection):
+        message = _("The collection's ground truth is “%(name)s”. Ask an admin to change it.")
+        raise PermissionDenied(message % {"name": chosen_truth(collection)})
     if name.lower() in METHODS:
         collection.ground_truth, collection.reference_name = name.lower(), ""
-    elif _work(collection, Kind.REFERENCE).filter(name=name).exists():
+    elif _references(collection).filter(name=storable(name)).exists():
         collection.ground_truth, collection.reference_name = GroundTruth.REFERENCE, name
     else:
         names = {"name": name[:100], "names": ", ".join(truth_choices(collection))}
@@ -45,35 +59,40 @@ def ensure_truth_exists(collection: Collection) -> None:
     elif not (collection.pk and collection.pages.exists()):
         # It is named for the import to come, which says so if it brings no reference of that name.
         return
-    elif not (names := _reference_names(collection)):
+    elif not (names := _reference_pages(collection)):
         raise InputError(_("The collection has no reference yet. Import one first, and then choose it."))
-    elif not _work(collection, Kind.REFERENCE).filter(name=name).exists():
+    elif not _references(collection).filter(name=name).exists():
         message = _("No reference in this collection is named “%(name)s”. Choose one of: %(names)s.")
         raise InputError(message % {"name": name, "names": ", ".join(names)})
 
 
-def unused_references(collection: Collection) -> str:
-    """A hint where the choice gives no page a ground truth and a reference would. Otherwise empty."""
-    references = _work(collection, Kind.REFERENCE)
+def references_to_choose(collection: Collection) -> dict[str, int]:
+    """Each with its number of captures, where the choice gives no page a ground truth and a reference would."""
     if collection.ground_truth == GroundTruth.REFERENCE:
-        is_served = references.filter(name=collection.reference_name).exists()
+        chosen = _references(collection).filter(name=collection.reference_name)
     else:
-        is_served = _work(collection, Kind.MANUAL).exists() or references.filter(name=APPROVED).exists()
-    if is_served or not (names := _reference_names(collection)):
+        chosen = voting().filter(capture__page__collection=collection)
+    if chosen.exists():
+        return {}
+    return {name: pages for name, pages in _reference_pages(collection).items() if name != APPROVED}
+
+
+def truth_question(collection: Collection) -> str:
+    """Empty where there is nothing to ask."""
+    if not (names := references_to_choose(collection)):
         return ""
     message = _(
-        "To score algorithms against a reference (%(names)s), make it the ground truth in the collection's settings, "
-        "or with `mob truth %(collection)s NAME`."
+        "Which of the collection's references is its ground truth (%(names)s)? Choose it under Algorithms, or with "
+        "`mob truth %(collection)s NAME`."
     )
     return message % {"names": ", ".join(names), "collection": collection.slug}
 
 
-def _reference_names(collection: Collection) -> list[str]:
-    """Those that most pages have."""
-    counted = _work(collection, Kind.REFERENCE).values("name").annotate(pages=Count("pk"))
-    return list(counted.order_by("-pages", "name").values_list("name", flat=True)[:_MOST_LISTED])
+def _reference_pages(collection: Collection) -> dict[str, int]:
+    """Those that most captures have."""
+    counted = _references(collection).values_list("name").annotate(pages=Count("capture", distinct=True))
+    return dict(counted.order_by("-pages", "name")[:_MOST_LISTED])
 
 
-def _work(collection: Collection, kind: str) -> QuerySet[Segmentation]:
-    current = Segmentation.objects.filter(kind=kind, is_current=True)
-    return current.filter(capture__page__collection=collection, capture__page__taken_down=False)
+def _references(collection: Collection) -> QuerySet[Segmentation]:
+    return references().filter(capture__page__collection=collection, capture__page__taken_down=False)

@@ -3,12 +3,14 @@ from django.urls import path
 from segmentations.evaluation.api import agreement as agreement_api
 from segmentations.evaluation.api import releases as release_api
 from segmentations.evaluation.api import runs as run_api
-from segmentations.evaluation.views import agreement, boards, releases, reports
+from segmentations.evaluation.api import truth as truth_api
+from segmentations.evaluation.views import agreement, boards, releases, reports, truth
 
 urlpatterns = [
     path("captures/<uuid:capture_id>/agreement/", agreement.of_capture, name="capture-agreement"),
     path("collections/<slug:slug>/agreement/", agreement.of_collection, name="agreement"),
     path("collections/<slug:slug>/algorithms/", boards.leaderboard, name="evaluation"),
+    path("collections/<slug:slug>/truth/", truth.choose, name="choose-truth"),
     path("collections/<slug:slug>/runs/", boards.runs, name="runs"),
     path("collections/<slug:slug>/new-run/", boards.add_run, name="add-run"),
     path("collections/<slug:slug>/releases/", releases.releases, name="releases"),
@@ -29,6 +31,8 @@ api_patterns = [
         "captures/<uuid:capture_id>/agreement", agreement_api.CaptureAgreementDetail.as_view(), name="capture-agreement"
     ),
     path("captures/<uuid:capture_id>/heat-map", agreement_api.HeatMap.as_view(), name="heat-map"),
+    path("captures/<uuid:capture_id>/truth", truth_api.CaptureTruth.as_view(), name="truth"),
+    path(f"{_COLLECTION}/truth", truth_api.CollectionTruth.as_view(), name="collection-truth"),
     path(f"{_COLLECTION}/agreement", agreement_api.CollectionAgreementDetail.as_view(), name="agreement"),
     path(f"{_COLLECTION}/disputed", agreement_api.Disputed.as_view(), name="disputed"),
     path(f"{_COLLECTION}/algorithms", run_api.AlgorithmLeaderboard.as_view(), name="algorithms"),

@@ -15,7 +15,6 @@ from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
 from pageseg.errors import InputError
-from pageseg.formats.records import KINDS
 from pageseg.formats.writing import FORMATS
 from pageseg.granularity import GRANULARITIES
 from repository import files
@@ -25,6 +24,7 @@ from repository.jobs.service import visible_jobs
 from repository.visibility import collection_or_404
 from segmentations.exchange import jobs
 from segmentations.exchange.export_contents import export_file
+from segmentations.exchange.exported_work import EXPORT_KINDS
 from segmentations.exchange.exporting import ExportOptions
 from segmentations.exchange.labelling import parse_label_map
 from segmentations.exchange.models import EXPORT, Import, Stage
@@ -50,7 +50,9 @@ class DataSetImportSerializer(serializers.Serializer[Any]):
 
 class DataSetExportSerializer(serializers.Serializer[Any]):
     format = serializers.ChoiceField(list(FORMATS))
-    kinds = serializers.ListField(child=serializers.ChoiceField(KINDS), default=list, max_length=len(KINDS))
+    kinds = serializers.ListField(
+        child=serializers.ChoiceField(EXPORT_KINDS), default=list, max_length=len(EXPORT_KINDS)
+    )
     granularity = serializers.IntegerField(required=False, **_LEVELS)
     blocks_only = serializers.BooleanField(default=False)
 

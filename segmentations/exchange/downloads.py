@@ -15,16 +15,14 @@ from pageseg.formats.exports import FORMATS
 from pageseg.formats.records import SegmentationRecord, file_stem
 from repository.models import Capture
 from segmentations.api.best import BestQuery, asked_best
-from segmentations.best.methods import METHODS
 from segmentations.best.reading import current_best
 from segmentations.exchange.records import best_record, page_record, segmentation_record
 from segmentations.previews import label_colours
+from segmentations.truth import catch_up_if_small
 from segmentations.visibility import is_blind, segmentation_or_404
 
 _FORMAT = OpenApiParameter("format_name", str, OpenApiParameter.PATH, enum=list(FORMATS))
 _FILE = {(200, "*/*"): OpenApiTypes.BINARY}
-# In a larger collection, a method that learns from all its pages uses what the workers have learnt so far.
-_MOST_PAGES_TO_WAIT_FOR = 1000
 
 
 class SegmentationExport(APIView):
@@ -44,8 +42,7 @@ class BestExport(APIView):
         capture, granularity, method = asked_best(request, capture_id)
         if not capture.is_ready:
             raise NotFound(_("The capture is not ready, so it has no best segmentation. Try again when it is."))
-        if capture.page.collection.page_count <= _MOST_PAGES_TO_WAIT_FOR:
-            METHODS[method].catch_up(capture.page.collection)
+        catch_up_if_small(capture.page.collection, method)
         return _download(capture, best_record(current_best(capture, granularity, method)), format_name)
 
 

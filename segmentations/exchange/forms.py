@@ -8,6 +8,7 @@ from pageseg.errors import InputError
 from pageseg.formats.records import BEST
 from pageseg.formats.writing import FORMATS
 from pageseg.granularity import GRANULARITIES
+from segmentations.exchange.exported_work import TRUTH
 from segmentations.exchange.labelling import parse_label_map
 from segmentations.models import Kind
 
@@ -57,9 +58,12 @@ class ExportForm(forms.Form):
     kinds = forms.MultipleChoiceField(
         label=_("Segmentations"),
         required=False,
-        choices=[*Kind.choices, (BEST, _("Best"))],
+        choices=[(TRUTH, _("Ground truth")), *Kind.choices, (BEST, _("Best"))],
         widget=forms.CheckboxSelectMultiple,
-        help_text=_("With none ticked you get all. COCO, Label Studio and the original MoB's form then omit the best."),
+        help_text=_(
+            "To train or evaluate, tick the ground truth alone. With none ticked you get the other four, but COCO, "
+            "Label Studio and the original MoB's form omit the best."
+        ),
     )
     granularity = forms.TypedChoiceField(
         label=_("Granularity"), required=False, coerce=int, empty_value=None, choices=[("", _("All")), *_LEVELS]

@@ -30,7 +30,7 @@ from repository.models import Collection
 from repository.page_batches import actor_of
 from repository.rights import ensure_may_add
 from segmentations.exchange.export_contents import ExportContents
-from segmentations.exchange.exporting import ExportOptions, export_collection
+from segmentations.exchange.exporting import ExportOptions, check_export, export_collection
 from segmentations.exchange.importing import Importer, ImportOptions
 from segmentations.exchange.job_files import loss_of
 from segmentations.exchange.models import EXPORT, FINISHED, IMPORT, JobFile
@@ -77,6 +77,7 @@ def confirm_import(owner: User, dry_run: Job) -> Job:
 def start_export(owner: User, collection: Collection, options: ExportOptions, *, clicked: bool = False) -> Job:
     """Where the same is under way, gives that job. If it was `clicked`, also one that has only just ended."""
     locked_collection(collection)
+    check_export(collection, options)
     own = Job.objects.filter(kind=EXPORT, owner=owner)
     arguments = {"options": {**asdict(options), "kinds": list(options.kinds)}}
     recent = under_way() | just_made() if clicked else under_way()
@@ -117,13 +118,14 @@ def run_export(progress: Progress, options: dict[str, Any]) -> dict[str, Any]:
     chosen, contents = ExportOptions(**{**options, "kinds": tuple(options["kinds"])}), ExportContents(job)
     with tempfile.TemporaryDirectory(prefix="mob-export-") as temporary:
         path = Path(temporary) / "export.zip"
-        captures = export_collection(collection, owner, chosen, path, progress.track, contents)
+        written = export_collection(collection, owner, chosen, path, progress.track, contents)
         with path.open("rb") as file:
             contents.keep(files.store_file(file, ".zip"))
         size = path.stat().st_size
     return {
         "name": f"{collection.slug}-{chosen.format}.zip",
-        "captures": captures,
+        "captures": written.captures,
+        "other_truths": written.other_truths,
         "bytes": size,
         "download": reverse("api:export-file", args=[job.pk]),
         "url": reverse("export", args=[collection.slug]),

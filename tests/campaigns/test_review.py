@@ -100,7 +100,7 @@ def test_releases_prefer_the_approved_version_whatever_comes_later(campaign, cap
     assert release.pages.get(capture=capture).truth == BLOCKS
     assert task_of(campaign, capture).stage == Stage.APPROVED
     capture.page.collection.ground_truth, capture.page.collection.reference_name = "reference", "published"
-    assert ground_truth(capture).source == "approved"
+    assert ground_truth(capture).source.name == "approved"
 
 
 def test_an_import_cannot_replace_an_approved_version(capture, evaluator, owner, address):

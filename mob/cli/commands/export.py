@@ -25,8 +25,8 @@ from mob.cli.batch import progress
     "--kind",
     "kinds",
     multiple=True,
-    type=click.Choice(["manual", "algorithm", "reference", "best"], case_sensitive=False),
-    help="Only segmentations of this kind. May be repeated.",
+    type=click.Choice(["manual", "algorithm", "reference", "best", "truth"], case_sensitive=False),
+    help="Only segmentations of this kind. truth is each page's ground truth. May be repeated.",
 )
 @click.option("--granularity", type=click.IntRange(0, 10), help="Only segmentations of this granularity.")
 @click.option("--blocks-only", is_flag=True, help="Leave out screenshots, archives and the blocks' content.")
@@ -44,5 +44,8 @@ def command(
 
     found = collection_named(collection)
     options = ExportOptions(format=chosen, kinds=kinds, granularity=granularity, blocks_only=blocks_only)
-    count = export_collection(found, None, options, out, lambda pages, total: progress(pages, "capture", total))
+    written = export_collection(found, None, options, out, lambda pages, total: progress(pages, "capture", total))
+    count = written.captures
     click.echo(f"Wrote {count:,} capture{'' if count == 1 else 's'} of {found.slug} to {out}.", err=True)
+    if written.notice:
+        click.echo(written.notice, err=True)

@@ -17,7 +17,6 @@ from repository.visibility import collection_or_404
 from segmentations.automatic import running, training
 from segmentations.automatic.forms import CollectionSegmenterForm, SegmenterForm, TrainingForm
 from segmentations.automatic.visibility import ensure_may_delete, visible_models
-from segmentations.evaluation.truth_choice import unused_references
 from segmentations.visibility import capture_with_blocks_or_404
 
 
@@ -79,7 +78,6 @@ def _show(
         "form": form,
         "training_form": training_form,
         "jobs": jobs.order_by("-pk")[:3],
-        "hint": unused_references(collection),
         "slice": slice_of(request, visible_models(request.user).filter(collection=collection), 20),
     }
     return render(request, "automatic/segmenters.html", context)

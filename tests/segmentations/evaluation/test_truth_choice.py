@@ -1,12 +1,17 @@
+import itertools
+import random
+
 import pytest
 
+from accounts.models import User
 from pageseg.errors import InputError
 from repository.collections import save_collection
-from repository.models import Collection
-from segmentations.evaluation.truth_choice import choose_truth, chosen_truth, unused_references
+from repository.models import Capture, Collection
+from segmentations.evaluation.truth_choice import choose_truth, chosen_truth, truth_question
 from segmentations.models import Kind
+from segmentations.truth import sources_of, with_a_source
 from tests.support.evaluation import HALVES, WHOLE, drawn_capture, result, scored, submit
-from tests.support.site import make_capture, pages_as, segment
+from tests.support.site import api_as, make_capture, pages_as, segment, settle
 
 
 @pytest.fixture
@@ -51,7 +56,7 @@ def test_only_an_empty_collection_names_a_reference_ahead_of_its_import(capture)
     empty = Collection(slug="new", name="New", ground_truth="reference", reference_name="fnie")
     save_collection(None, empty)
     segment(make_capture(empty), None, kind=Kind.REFERENCE, name="fine")
-    assert "(fine)" in unused_references(empty)
+    assert "(fine)" in truth_question(empty)
 
     filled = capture.page.collection
     filled.ground_truth, filled.reference_name = "reference", "fine"
@@ -61,3 +66,45 @@ def test_only_an_empty_collection_names_a_reference_ahead_of_its_import(capture)
 
 def test_a_misspelt_release_is_not_shown_as_another_board(collection):
     assert "no release named" in pages_as().get("/collections/news/algorithms/?release=v9").text
+
+
+@pytest.mark.parametrize("page", ["algorithms", "new-run", "new-release", "segmenters"])
+def test_an_evaluator_is_asked_which_reference_is_the_truth(evaluator, owner, collection, published, page):
+    address, pages = f"/collections/news/{page}/", pages_as(evaluator)
+    assert "Which reference is the ground truth?" in pages.get(address).text
+    assert "Which reference is the ground truth?" not in pages_as(owner).get(address).text
+    for _click in range(2):
+        answer = pages.post("/collections/news/truth/", {"name": "fine", "next": address}, follow=True)
+        assert answer.redirect_chain == [(address, 302)]
+    assert "Which reference is the ground truth?" not in answer.text
+    assert scored(evaluator, collection, [result(published.pk)])["f1"] == 1
+
+
+def test_a_segmenter_does_not_run_before_the_question_is_answered(evaluator, admin, collection, published):
+    api, base = api_as(evaluator), "/api/v1/collections/news"
+    refused = api.post(f"{base}/segment", {"algorithm": "vips"})
+    assert (refused.status_code, "(coarse, fine)" in refused.text) == (400, True)
+    assert api.post(f"{base}/truth", {"name": "fine"}).json()["name"] == "fine"
+    job = api.post(f"{base}/segment", {"algorithm": "vips"}).json()
+    settle()
+    assert api.get(f"/api/v1/jobs/{job['id']}").json()["result"]["run"]
+
+    assert api.post(f"{base}/truth", {"name": "coarse"}).status_code == 403
+    assert api_as(admin).post(f"{base}/truth", {"name": "coarse"}).json()["name"] == "coarse"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_captures_with_a_source_are_those_that_the_rule_gives_one(collection, owner, teammate, seed):
+    chance = random.Random(seed)
+    for _ in range(12):
+        capture = make_capture(collection)
+        for author, name in chance.sample([(owner, ""), (teammate, ""), (teammate, "approved"), (None, "fine")], 2):
+            segment(
+                capture, author, granularity=chance.choice([0, 1]), kind="reference" if name else "manual", name=name
+            )
+    User.objects.filter(pk=teammate.pk).update(suspended=seed == 0)
+    for choice, level in itertools.product([("majority", ""), ("reference", "fine")], [None, 0, 1]):
+        collection.ground_truth, collection.reference_name = choice
+        collection.save()
+        expected = {pk for pk, found in sources_of(Capture.objects.all(), level).items() if found.truth}
+        assert set(with_a_source(collection, level).values_list("pk", flat=True)) == expected != set()

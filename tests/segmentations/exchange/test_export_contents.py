@@ -137,4 +137,5 @@ def test_a_command_leaves_out_a_page_that_is_erased_meanwhile(collection, admin,
     make_capture(collection, url="https://example.org/stays")
     erase_while_written(monkeypatch, admin, make_capture(collection, screenshot=png(1000, 2000, "olive")))
     options = exporting.ExportOptions(format="json")
-    assert exporting.export_collection(collection, None, options, tmp_path / "set.json", lambda pages, _: pages) == 1
+    written = exporting.export_collection(collection, None, options, tmp_path / "set.json", lambda pages, _: pages)
+    assert written.captures == 1
