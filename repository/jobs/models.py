@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from repository.ids import new_id
 from repository.jobs.kinds import KINDS
-from repository.models import Collection, NamesFiles
+from repository.models import Collection
 
 
 class State(models.TextChoices):
@@ -16,7 +16,7 @@ class State(models.TextChoices):
     FAILED = "failed", _("Failed")
 
 
-class Job(NamesFiles):
+class Job(models.Model):
     id = models.UUIDField(primary_key=True, default=new_id)
     kind = models.CharField(max_length=50)
     arguments = models.JSONField(default=dict)

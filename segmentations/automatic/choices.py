@@ -24,13 +24,17 @@ if TYPE_CHECKING:
     from pageseg.segmenters.learned import Model
 
 
+class ModelDeleted(InputError):
+    pass
+
+
 @dataclass(frozen=True)
 class Choice:
     algorithm: str
     version: str
     granularity: int
-    model_file: str = ""
-    """A trained model's name in the file store, to use in place of the shipped one."""
+    is_trained: bool = False
+    """Whether `version` is a trained model's, to use in place of the shipped one."""
 
     def to_json(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
@@ -49,9 +53,11 @@ class Choice:
         """None for every segmenter but MoB's own."""
         from pageseg.segmenters.learned import model_file, shipped_model
 
-        if self.model_file:
-            return model_file.read(files.read(self.model_file))
-        return shipped_model() if self.algorithm == segmenters.OWN else None
+        if not self.is_trained:
+            return shipped_model() if self.algorithm == segmenters.OWN else None
+        if trained := TrainedModel.objects.filter(version=self.version).first():
+            return model_file.read(files.read(trained.file))
+        raise ModelDeleted(_("The model has been deleted. Choose another, or train one."))
 
 
 def choose(algorithm: str, granularity: int, model: TrainedModel | None = None) -> Choice:
@@ -59,7 +65,7 @@ def choose(algorithm: str, granularity: int, model: TrainedModel | None = None) 
         return Choice(algorithm, segmenters.algorithm_version(algorithm), granularity)
     if algorithm != segmenters.OWN:
         raise InputError(_("A trained model is for MoB's own segmenter. Choose that one, or no model."))
-    return Choice(algorithm, model.version, granularity, model.file)
+    return Choice(algorithm, model.version, granularity, is_trained=True)
 
 
 def model_with_version(version: str) -> TrainedModel:

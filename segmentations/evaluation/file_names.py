@@ -4,4 +4,4 @@ from segmentations.evaluation.models import CaptureAgreement, EdgeImages, Releas
 names_files(EdgeImages, "files")
 names_files(CaptureAgreement, "heat_map")
 names_files(ReleasePage, "files")
-names_files(Run, "upload", "arguments__choice__model_file")
+names_files(Run, "upload")

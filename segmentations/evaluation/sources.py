@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from pageseg import segmenters
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from repository.models import Capture, Collection
 from repository.pages import storable
 from segmentations.evaluation.models import Run
-from segmentations.evaluation.own_models import OwnModels
+from segmentations.evaluation.own_models import OwnModels, model_named
 from segmentations.models import Kind, Segmentation
 
 STORED = "stored"
@@ -62,13 +61,19 @@ def _algorithms_work() -> QuerySet[Segmentation]:
 
 @result_source(STORED)
 def _stored(run: Run) -> Results:
-    """What was uploaded page by page, or imported, under the algorithm's name."""
-    stored = _algorithms_work().filter(name=run.algorithm, version=run.version).order_by("-pk")
-    models, model = OwnModels(run.collection), run.version if run.algorithm == segmenters.OWN else ""
+    return stored_results(run.algorithm, run.version, run.granularity, at_any_granularity=True)
+
+
+def stored_results(algorithm: str, version: str, granularity: int | None, *, at_any_granularity: bool) -> Results:
+    """What was made here, uploaded page by page or imported under the name. That granularity comes first."""
+    stored = _algorithms_work().filter(name=algorithm, version=version).order_by("-pk")
+    if not at_any_granularity:
+        stored = stored.filter(granularity=granularity)
+    models, model = OwnModels(doubt_foreign=True), model_named(algorithm, version)
 
     def blocks_of(capture: Capture, layout: Layout | None) -> Sequence[Block] | None:
         found = list(stored.filter(capture=capture))
-        found.sort(key=lambda segmentation: segmentation.granularity != run.granularity)
+        found.sort(key=lambda segmentation: segmentation.granularity != granularity)
         return found[0].as_blocks() if found else None
 
-    return Results(blocks_of, lambda capture: models.was_trained_on(model, capture))
+    return Results(blocks_of, lambda capture: models.was_trained_on(model, capture), models.notices)
