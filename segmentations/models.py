@@ -37,7 +37,7 @@ class Segmentation(models.Model):
     is_set_aside = models.BooleanField(default=False, db_default=False)
     seconds = models.FloatField(null=True)
     score = models.IntegerField(null=True)
-    # The part of the score that is in its author's standing now. None where it is not counted there.
+    # The part of the score that comes from other people. A person's highest on a page is in their standing.
     support = models.IntegerField(null=True)
     idempotency_key = models.CharField(max_length=64, blank=True)
     request_digest = models.CharField(max_length=64, blank=True)
@@ -97,6 +97,12 @@ class Best(models.Model):
     # While it is stale: when a sweep should take it, if no task has.
     due_at = models.DateTimeField(null=True)
     computed_at = models.DateTimeField(null=True)
+    # Its votes were too many for the quick lane when they were last read.
+    is_large = models.BooleanField(default=False)
+    # Until then, other workers leave it to the one that computes it.
+    claimed_until = models.DateTimeField(null=True)
+    # The claims since its last result.
+    attempts = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["capture", "granularity", "method"], name="one_best")]
@@ -114,7 +120,7 @@ class Best(models.Model):
 
 
 class Standing(models.Model):
-    """The sum of a person's support in a collection, kept so that score boards need not read every segmentation."""
+    """A person's support in a collection, once for each page. It spares score boards reading every segmentation."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="standings", db_index=False)
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="standings")

@@ -28,7 +28,7 @@ class PlaceSerializer(serializers.Serializer[Any]):
     rank = serializers.IntegerField()
     name = serializers.CharField(source="user.name")
     points = serializers.IntegerField()
-    segmentations = serializers.IntegerField()
+    segmentations = serializers.IntegerField(help_text="Those that count, which is one for each page.")
 
 
 def _whole_list(results: Any) -> Response:

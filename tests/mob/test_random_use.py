@@ -25,7 +25,6 @@ STEPS = {
 _INSPECT = r"""
 import hashlib, json, re
 from django.apps import apps
-from django.db.models import Count, Sum
 from pageseg.geometry import Block
 from repository.files import file_store, read, source_of
 from repository.jobs.models import Job
@@ -50,7 +49,12 @@ def is_fresh(best):
     fresh = json.loads(json.dumps([each.to_json() for each in blocks]))
     return (fresh, len(ballots)) == (best.blocks, best.contributors)
 
-counted = Segmentation.objects.filter(support__isnull=False).values_list("author", "capture__page__collection")
+supports = Segmentation.objects.filter(support__isnull=False).order_by("support")
+pages = {}
+supports = supports.values_list("author", "capture__page__collection", "capture__page", "support")
+for author, place, page, support in supports:
+    pages.setdefault((author, place), {})[page] = support
+counted = {(*key, sum(highest.values()), len(highest)) for key, highest in pages.items()}
 standings = Standing.objects.exclude(points=0, segmentations=0)
 standings = standings.values_list("user", "collection", "points", "segmentations")
 voted = set(voting().values_list("capture", "granularity"))
@@ -64,7 +68,7 @@ print(json.dumps({
     "wrong": [
         *(f"best {best.pk}" for best in Best.objects.filter(due_at=None) if not is_fresh(best)),
         *(f"no best {each}" for each in voted - set(Best.objects.values_list("capture", "granularity"))),
-        *(f"standing {each}" for each in set(standings) ^ set(counted.annotate(Sum("support"), Count("pk")))),
+        *(f"standing {each}" for each in set(standings) ^ counted),
         *(f"page count {each}" for each in Collection.objects.all() if each.page_count != standing(each)),
     ],
 }))
