@@ -24,7 +24,7 @@ def withheld(release: Release, pages: QuerySet[ReleasePage]) -> int:
 
 def credits_of(release: Release) -> list[dict[str, Any]]:
     return [
-        {"name": credit.person.name, "data_set": credit.person.data_set, "pages": credit.pages}
+        {"name": credit.person.name, "data_set": credit.person.shown_data_set, "pages": credit.pages}
         for credit in release.credits.filter(pages__gt=0, person__suspended=False).select_related("person")
     ]
 

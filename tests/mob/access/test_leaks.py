@@ -5,6 +5,8 @@ import zipfile
 
 import pytest
 
+from accounts.closing import close_account
+from accounts.models import DELETED_ACCOUNTS
 from accounts.users import add_user
 from repository.models import Page
 from repository.takedown import set_taken_down
@@ -71,3 +73,14 @@ def test_a_page_that_is_taken_down_shows_nowhere(db, visit_as):
     settle()
     for user in (None, add_user("rival", "evaluator")):
         assert routes_that_tell(visit_as(user, site.values), secrets) == set()
+
+
+@pytest.mark.slow
+def test_a_deleted_accounts_internal_names_show_nowhere(site, visit_as):
+    gone = [site.people[role] for role in ("contributor", "evaluator")]
+    for person in gone:
+        close_account(person, typed_name=person.username, keep_work=True)
+    settle()
+    admin = visit_as(site.people["admin"], site.values)
+    assert routes_that_tell(admin, {DELETED_ACCOUNTS, *(person.username for person in gone)}) == set()
+    assert "/leaderboard/" in routes_that_tell(admin, {gone[0].name})
