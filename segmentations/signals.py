@@ -11,6 +11,9 @@ votes_changed = Signal()
 best_computed = Signal()
 """With `best`."""
 
+work_withdrawing = Signal()
+"""With `segmentations`, which their author is taking back. They are about to be deleted."""
+
 segmentation_withdrawn = Signal()
 """With `capture` and `author`, after the segmentation is deleted."""
 

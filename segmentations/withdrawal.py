@@ -10,7 +10,7 @@ from segmentations.best.scheduling import mark_votes_changed
 from segmentations.models import Kind, Segmentation
 from segmentations.ownership import work
 from segmentations.scores.recording import remove_from_standings
-from segmentations.signals import segmentation_withdrawn
+from segmentations.signals import segmentation_withdrawn, work_withdrawing
 from segmentations.succession import close_gaps, history
 
 
@@ -23,7 +23,7 @@ def withdraw(segmentation: Segmentation) -> None:
             lock_versions(capture.pk)
             # Otherwise a revision has just brought its own capture.
             if not sent.exists():
-                erase_segmentations(capture, history(segmentation))
+                _take_back(capture, history(segmentation))
                 return
     page = Page.objects.filter(pk=capture.page_id)
     while collection_id := page.values_list("collection", flat=True).first():
@@ -34,10 +34,15 @@ def withdraw(segmentation: Segmentation) -> None:
                 lock_captures(Capture.objects.filter(page=capture.page_id), to_delete=True)
                 revisions = history(segmentation)
                 worked_on = list(revisions.values_list("capture", flat=True))
-                erase_segmentations(capture, revisions)
+                _take_back(capture, revisions)
                 if unused := sent.filter(~Exists(work().filter(capture=OuterRef("pk"))), pk__in=worked_on):
                     erase_captures(collection_id, unused, keep_takedowns=True)
                 return
+
+
+def _take_back(capture: Capture, revisions: QuerySet[Segmentation]) -> None:
+    work_withdrawing.send(Segmentation, segmentations=revisions)
+    erase_segmentations(capture, revisions)
 
 
 @transaction.atomic
