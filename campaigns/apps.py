@@ -7,7 +7,7 @@ class CampaignsConfig(AppConfig):
     def ready(self) -> None:
         from accounts.invitations import OTHER_INVITATIONS
         from accounts.personal_data import personal_files
-        from accounts.signals import account_closed
+        from accounts.signals import account_closed, suspension_changed
         from campaigns import (
             assignments,
             enrolment,
@@ -17,8 +17,10 @@ class CampaignsConfig(AppConfig):
             page_changes,
             personal_data,
             reviewing,
+            sight,
             visibility,
         )
+        from campaigns.member_queues import member_queues
         from campaigns.reliability import learning, method
         from campaigns.trusted_tasks import on_trust_changed
         from repository.models.collections import GroundTruth
@@ -35,17 +37,22 @@ class CampaignsConfig(AppConfig):
         from segmentations import signals
         from segmentations.best.methods import METHODS
         from segmentations.editor.assignments import assignment_rule
+        from segmentations.editor.next_page import QUEUE_RULES
+        from segmentations.storing import STORE_RULES
         from segmentations.truth import LEFT_OUT_RULES
         from segmentations.visibility import blind_rule
 
         METHODS[GroundTruth.WEIGHTED.value] = method.WEIGHTED_METHOD
         OTHER_INVITATIONS.append(membership.admits_to_sign_up)
-        blind_rule(visibility.blind_pages)
+        blind_rule(visibility.blind_pages, sight.look)
+        STORE_RULES.extend((sight.blind_work_rule, reviewing.approved_name_rule))
         LEFT_OUT_RULES.append(left_out.left_out_captures)
         GUEST_RULES.append(visibility.campaign_collections)
+        QUEUE_RULES.append(member_queues)
         assignment_rule(assignments.campaign_assignment)
         personal_files(instead_of=personal_data.MODELS)(personal_data.campaign_files)
         account_closed.connect(membership.on_account_closed)
+        suspension_changed.connect(reviewing.on_suspension_changed)
         capture_changed.connect(enrolment.on_capture_changed)
         captures_erasing.connect(page_changes.on_captures_erasing)
         collection_closing.connect(page_changes.on_collection_closing)
@@ -55,5 +62,6 @@ class CampaignsConfig(AppConfig):
         trust_changed.connect(on_trust_changed)
         signals.votes_changed.connect(judging.judge_page)
         signals.best_computed.connect(learning.on_best_computed)
+        signals.segmentation_stored.connect(judging.on_segmentation_stored)
         signals.segmentation_stored.connect(reviewing.on_segmentation_stored)
         signals.segmentation_withdrawn.connect(reviewing.on_segmentation_withdrawn)

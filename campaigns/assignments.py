@@ -4,7 +4,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from campaigns.models import Outcome, Purpose, Stage
+from campaigns import training
+from campaigns.models import Outcome, Stage
 from campaigns.visibility import memberships, tasks_of
 from repository.models import Capture
 from segmentations.editor.assignments import Assignment
@@ -20,7 +21,8 @@ def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
         return None
     task, turn = max(found, key=lambda pair: bool(pair[1] and pair[1].outcome == Outcome.LEASED))
     campaign = task.campaign
-    is_training = bool(turn and turn.purpose == Purpose.TRAINING)
+    is_training = training.is_training(task, user.pk, turn)
+    may_decline = bool(turn and turn.vote is None and turn.outcome != Outcome.SET_ASIDE)
     return Assignment(
         name=_("%(campaign)s: training") % {"campaign": campaign} if is_training else campaign.name,
         guidelines=campaign.guidelines or _("Divide the page into blocks, and label each."),
@@ -28,5 +30,5 @@ def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
         send_url=reverse("api:campaign-training", args=[campaign.pk, capture.pk]) if is_training else "",
         next_url=reverse("campaign-next", args=[campaign.pk]),
         controls="campaigns/editor_controls.html",
-        context={"campaign": campaign, "is_training": is_training, "may_decline": bool(turn and turn.vote is None)},
+        context={"campaign": campaign, "is_training": is_training, "may_decline": may_decline},
     )

@@ -88,7 +88,7 @@ def _enrol(campaign: Campaign, pages: list[UUID]) -> None:
     untouched = Task.objects.filter(pk__in=tasks.keys() - set(touched), stage=Stage.OPEN, done=0)
     untouched.exclude(lane=Lane.NONE).exclude(vacancies=fewest).update(vacancies=fewest)
     for task in locked(Task.objects.filter(pk__in=touched)):
-        judge(task)
+        judge(task, is_joining=True)
 
 
 def _touched(campaign: Campaign, tasks: dict[int, UUID]) -> Sequence[int]:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from campaigns.counting import count_votes, reference_of
+from accounts.models import User
+from campaigns.counting import count_votes, reference_of, votes_on
 from campaigns.models import Task
 from pageseg.consensus.comparison import compare
 from segmentations.models import Segmentation
@@ -19,6 +20,12 @@ class Feedback:
     missed: list[Shape]
     extra: list[Shape]
     relabelled: list[tuple[Shape, Shape]]
+
+
+def work_of(task: Task, user: User) -> Segmentation | None:
+    """What counts, or else what was set aside."""
+    aside = user.segmentations.filter(capture__page=task.page_id, granularity=task.campaign.granularity)
+    return votes_on(task).filter(author=user).last() or aside.filter(is_set_aside=True).order_by("pk").last()
 
 
 def feedback_on(task: Task, own: Segmentation) -> Feedback | None:

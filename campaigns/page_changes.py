@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from campaigns.enrolment import enrol
 from campaigns.judging import judge
 from campaigns.locks import locked
-from campaigns.models import Campaign, Example, Outcome, StoredPoll, Task
+from campaigns.models import Campaign, Example, Report, StoredPoll, Task
 from campaigns.reliability.learning import request_learning
 from repository.models import Capture, Collection, Status, Trust
 from repository.versions import in_view, main_view_first
@@ -54,5 +54,5 @@ def _keep_without(task: Task, erased: list[UUID]) -> None:
             task.delete()
             return
         task.capture = newest
-        task.turns.filter(outcome=Outcome.REPORTED).update(outcome=Outcome.SKIPPED, reason="")
+        task.turns.exclude(report=Report.NONE).update(report=Report.ANSWERED, reason="")
     judge(task, rescore=True)

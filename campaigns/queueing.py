@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from campaigns.judging import judge
 from campaigns.locks import locked_task
-from campaigns.models import Campaign, Lane, Member, Outcome, Purpose, Stage, Task, Turn
+from campaigns.models import Campaign, Lane, Member, Outcome, Purpose, Report, Task, Turn
+from campaigns.training import due_training, gold_tasks, unseen_by
 from campaigns.visibility import standing_tasks
 from pageseg.errors import InputError
 from repository.pages import storable
@@ -45,18 +46,13 @@ def renew_lease(member: Member) -> Turn | None:
     return turn if held.filter(pk=turn.pk).update(expires_at=turn.expires_at) else None
 
 
-def training_left(member: Member) -> int:
-    trained = _turns_of(member).filter(outcome__in=[Outcome.SENT, Outcome.WITHDRAWN], purpose=Purpose.TRAINING)
-    return max(0, member.campaign.training_pages - trained.count())
-
-
 def skip(member: Member, task: Task) -> None:
-    """They are not offered the page again."""
-    _decline(member, task, Outcome.SKIPPED, "")
+    """They are not offered the page again, unless their training needs it."""
+    _decline(member, task, outcome=Outcome.SKIPPED)
 
 
 def report_broken(member: Member, task: Task, reason: str) -> None:
-    _decline(member, task, Outcome.REPORTED, storable(reason)[:500])
+    _decline(member, task, outcome=Outcome.REPORTED, report=Report.OPEN, reason=storable(reason)[:500])
 
 
 def expire_leases(turns: QuerySet[Turn], most: int) -> None:
@@ -78,12 +74,12 @@ def _take_back(turns: QuerySet[Turn], most: int | None) -> None:
 
 
 @transaction.atomic
-def _decline(member: Member, task: Task, outcome: Outcome, reason: str) -> None:
+def _decline(member: Member, task: Task, **changes: object) -> None:
     current = locked_task(task.pk)
     if current is None:
         raise PageGone
-    unsent = current.turns.filter(user=member.user_id, vote=None)
-    if not unsent.update(outcome=outcome, expires_at=None, reason=reason):
+    unsent = current.turns.filter(user=member.user_id, vote=None).exclude(outcome=Outcome.SET_ASIDE)
+    if not unsent.update(expires_at=None, **changes):
         raise InputError(_("This page was not handed to you, or you have sent it. Ask for the next page."))
     judge(current)
 
@@ -118,15 +114,15 @@ def _lease_new(member: Member) -> Turn | None:
 def _choose(member: Member) -> tuple[Task, Purpose] | None:
     campaign = member.campaign
     met = Turn.objects.filter(task=OuterRef("pk"), user=member.user_id).exclude(outcome=Outcome.EXPIRED)
-    new = standing_tasks(campaign).filter(~Exists(met)).select_for_update(no_key=True, of=["self"])
-    gold, main = new.filter(stage=Stage.GOLD), new.filter(lane=Lane.MAIN)
-    choices = [(gold, Purpose.TRAINING)] if training_left(member) else []
+    new = unseen_by(member.user_id, standing_tasks(campaign)).filter(~Exists(met))
+    gold, main = gold_tasks(campaign), new.filter(lane=Lane.MAIN)
+    choices = [(gold.filter(pk=pk), Purpose.TRAINING) for pk in due_training(campaign, member.user_id)]
     # The member's id shifts the rhythm, so that people cannot tell one another which page is the check.
     if campaign.check_every and (member.pages_handed + member.pk) % campaign.check_every == 0:
-        choices.append((gold, Purpose.CHECK))
+        choices.append((unseen_by(member.user_id, gold).filter(~Exists(met)), Purpose.CHECK))
     # The last one goes round, for a task that was added behind their place.
     lanes = (new.filter(lane=Lane.FAST), main.filter(pk__gt=member.place), main.filter(pk__lte=member.place))
     for tasks, purpose in (*choices, *((lane, Purpose.WORK) for lane in lanes)):
-        if task := tasks.select_related("page").order_by("pk").first():
+        if task := tasks.select_for_update(no_key=True, of=["self"]).select_related("page").order_by("pk").first():
             return task, purpose
     return None

@@ -12,16 +12,22 @@ from accounts.models import User
 from campaigns.counting import reference_of
 from campaigns.judging import judge, judge_page
 from campaigns.locks import lock_page_of, locked, locked_task
-from campaigns.models import Campaign, Outcome, Stage, StoredPoll, Task
+from campaigns.models import Campaign, Outcome, Report, Stage, StoredPoll, Task
 from campaigns.reliability.learning import request_learning
 from campaigns.visibility import standing_tasks, tasks_of
 from pageseg.errors import InputError
 from pageseg.geometry import Block
+from pageseg.rules import Problem, Refusal
+from repository.jobs.progress import Progress
+from repository.jobs.service import start_job
 from repository.models import Capture
+from repository.versions import versions_of
 from repository.visibility import PageGone
 from segmentations.models import Kind, Segmentation
 from segmentations.storing import Draft, store_segmentation
-from segmentations.truth import APPROVED
+from segmentations.truth import APPROVED, approved
+
+JUDGE_APPROVALS = "campaigns.judge_approvals"
 
 
 @transaction.atomic
@@ -74,17 +80,44 @@ def stalled_tasks(campaign: Campaign) -> QuerySet[Task]:
 
 def reported_tasks(campaign: Campaign) -> QuerySet[Task]:
     """Those with a report that no reviewer has answered."""
-    reported = campaign.turns.filter(outcome=Outcome.REPORTED).values("task")
+    reported = campaign.turns.filter(report=Report.OPEN).values("task")
     return standing_tasks(campaign).filter(pk__in=reported).exclude(stage=Stage.LEFT_OUT)
+
+
+def approved_name_rule(capture: Capture, draft: Draft) -> None:
+    """Keeps an import from replacing what a reviewer approved."""
+    if draft.kind != Kind.REFERENCE or draft.name != APPROVED or draft.author:
+        return
+    if capture.segmentations.filter(kind=Kind.REFERENCE, name=APPROVED, author__isnull=False).exists():
+        message = _("A reviewer has approved this page, and only a reviewer can change that. Rename it.")
+        raise Refusal(Problem("approved_by_reviewer", message, field="name"))
+
+
+def on_suspension_changed(user: User, **_arguments: Any) -> None:
+    if _approvals_by(user.pk).exists():
+        start_job(JUDGE_APPROVALS, {"user_id": user.pk}, subject=user.pk)
+
+
+def judge_approvals(user_id: int, progress: Progress) -> None:
+    """They count only while their reviewer is not suspended."""
+    approvals = _approvals_by(user_id)
+    task_ids = list(Task.objects.filter(page__in=approvals.values("capture__page")).values_list("pk", flat=True))
+    for task_id in progress.track(task_ids, len(task_ids)):
+        with transaction.atomic():
+            if task := locked_task(task_id):
+                # Without its reference, the task may have moved to the version that has most votes.
+                own = approvals.filter(capture__in=versions_of(task.capture), granularity=task.campaign.granularity)
+                if not reference_of(task) and (approval := approved().filter(pk__in=own).order_by("pk").last()):
+                    task.capture = approval.capture
+                judge(task, rescore=True)
+    for collection_id in set(approvals.values_list("capture__page__collection", flat=True)):
+        request_learning(collection_id)
 
 
 def on_segmentation_stored(segmentation: Segmentation, **_arguments: Any) -> None:
     if segmentation.kind != Kind.REFERENCE or segmentation.name != APPROVED:
         return
     capture = segmentation.capture
-    reviewed = capture.segmentations.filter(kind=Kind.REFERENCE, name=APPROVED, author__isnull=False)
-    if segmentation.author_id is None and reviewed.exists():
-        raise InputError(_("A reviewer has approved this page, and only a reviewer can change that. Rename it."))
     for task in locked(tasks_of(capture).filter(campaign__granularity=segmentation.granularity)):
         task.capture = capture
         judge(task, rescore=True)
@@ -98,13 +131,16 @@ def on_segmentation_withdrawn(capture: Capture, **_arguments: Any) -> None:
     request_learning(capture.page.collection_id)
 
 
+def _approvals_by(user_id: int) -> QuerySet[Segmentation]:
+    return Segmentation.objects.filter(author=user_id, kind=Kind.REFERENCE, name=APPROVED, is_current=True)
+
+
 @transaction.atomic
 def _move(reviewer: User, task: Task, stage: Stage) -> None:
     current = locked_task(task.pk)
     if current is None:
         raise PageGone
     if stage != Stage.LEFT_OUT:
-        current.turns.filter(outcome=Outcome.REPORTED).update(outcome=Outcome.SKIPPED)
-    current.stage = stage
-    judge(current)
+        current.turns.filter(report=Report.OPEN).update(report=Report.ANSWERED)
+    judge(current, moved_to=stage)
     audit.record(reviewer, "campaign.page", current.campaign, capture=current.capture_id, stage=current.stage)

@@ -2,7 +2,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from campaigns import enrolment, queueing
+from campaigns import enrolment, queueing, reviewing
 from campaigns.models import Campaign, Turn
 from campaigns.reliability import learning
 from repository.jobs.kinds import Queue, job_kind
@@ -22,6 +22,11 @@ def enrol(progress: Progress, campaign_id: str) -> None:
 @job_kind(learning.LEARN, _("Learning how reliable people are"), Queue.UPKEEP)
 def learn_reliability(progress: Progress, collection_id: int) -> None:
     learning.learn_collection(collection_id)
+
+
+@job_kind(reviewing.JUDGE_APPROVALS, _("Judging a reviewer's pages again"))
+def judge_approvals(progress: Progress, user_id: int) -> None:
+    reviewing.judge_approvals(user_id, progress)
 
 
 @sweeper

@@ -9,12 +9,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Action, Viewer, may
-from campaigns.models import Campaign, Member, Outcome, Stage, Task, Turn
+from campaigns.models import Campaign, Member, Sight, Stage, Task, Turn
+from campaigns.models.tasks import HIDDEN_STAGES
 from repository.models import Capture
 from repository.versions import versions_of
 from repository.visibility import PageGone, capture_or_404, collection_filter
-
-_HIDDEN_FROM_VISITORS = (Stage.OPEN, Stage.DISPUTED, Stage.BROKEN, Stage.GOLD)
 
 
 def visible_campaigns(viewer: Viewer) -> QuerySet[Campaign]:
@@ -84,25 +83,32 @@ def task_under_review(viewer: Viewer, campaign_id: UUID, capture_id: UUID) -> Ta
     return task
 
 
-def blind_pages(viewer: Viewer, path: str) -> Q:
-    """While a campaign runs, and until the viewer has sent their own blocks for the page.
+def hiding_tasks(viewer: Viewer) -> QuerySet[Task] | None:
+    """Those on which a running campaign wants the viewer's own blocks first. None where there can be none.
 
-    Members are blind on every page, and others on the unsettled and gold ones. Reviewers see what they have to
-    review, so they are blind only on the open pages of a campaign that they joined.
+    For members that is every page, and for others the unsettled and gold ones. Reviewers see what they have to
+    review, so for them it is only the open pages of a campaign that they joined.
     """
     running = list(Campaign.objects.filter(is_running=True).values_list("pk", flat=True))
     if not running:
-        return Q()
+        return None
     joined = list(memberships(viewer).filter(campaign__is_running=True).values_list("campaign", flat=True))
     if may(viewer, Action.REVIEW):
         if not joined:
-            return Q()
+            return None
         hidden = Q(campaign__in=joined, stage=Stage.OPEN)
     else:
-        hidden = Q(campaign__in=joined) | Q(campaign__in=running, stage__in=_HIDDEN_FROM_VISITORS)
+        hidden = Q(campaign__in=joined) | Q(campaign__in=running, stage__in=HIDDEN_STAGES)
     # Asked as a whole, so that the database finds the page's few tasks by the page, and never by the campaign.
-    tasks = Task.objects.alias(is_hidden=Case(When(hidden, then=1), default=0))
-    tasks = tasks.filter(page=OuterRef(f"{path}pk"), is_hidden=1)
+    return Task.objects.alias(is_hidden=Case(When(hidden, then=1), default=0)).filter(is_hidden=1)
+
+
+def blind_pages(viewer: Viewer, path: str) -> Q:
+    """Until the viewer's turn says that they are no longer blind, and on a gold page even then."""
+    tasks = hiding_tasks(viewer)
+    if tasks is None:
+        return Q()
     if viewer.is_authenticated:
-        tasks = tasks.filter(~Exists(Turn.objects.filter(task=OuterRef("pk"), user=viewer.pk, outcome=Outcome.SENT)))
-    return Q(Exists(tasks))
+        sighted = Turn.objects.filter(task=OuterRef("pk"), user=viewer.pk, sight__gt=Sight.BLIND)
+        tasks = tasks.filter(Q(stage=Stage.GOLD) | ~Exists(sighted))
+    return Q(Exists(tasks.filter(page=OuterRef(f"{path}pk"))))

@@ -1,28 +1,36 @@
-"""Whose blocks a viewer may see. Every read of blocks, votes or scores of a page passes through here."""
+"""Whose blocks a viewer may see. Every read of blocks, votes or scores of a page passes through here.
+
+Filters and querysets only ask. A function that serves one page's blocks also records that the viewer has looked.
+"""
 
 from collections.abc import Callable
-from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.permissions import Viewer
 from repository.models import Capture, Page
 from repository.visibility import capture_filter, capture_or_404, page_filter, visible_captures
 from segmentations.models import Best, Segmentation
 
+BLIND_MESSAGE = gettext_lazy("This page is being segmented blind. Send your own blocks first, or come back later.")
+
 BlindRule = Callable[[Viewer, str], Q]
 """Takes a viewer and the path to a page, such as `"capture__page__"`. Matches where others' blocks stay hidden."""
 
-_BLIND_RULES: list[BlindRule] = []
+Look = Callable[[Viewer, UUID], bool]
+"""Takes a blind viewer who asks for a page's blocks. If they may look, it records that and gives true."""
+
+_BLIND_RULES: dict[BlindRule, Look] = {}
 
 
-def blind_rule(rule: BlindRule) -> BlindRule:
-    _BLIND_RULES.append(rule)
-    return rule
+def blind_rule(rule: BlindRule, look: Look) -> None:
+    _BLIND_RULES[rule] = look
 
 
 def blocks_filter(viewer: Viewer, path: str = "") -> Q:
@@ -47,8 +55,16 @@ def captures_with_visible_blocks(viewer: Viewer) -> QuerySet[Capture]:
     return visible_captures(viewer).filter(_not_blind(viewer, "page__"))
 
 
-def is_blind(viewer: Viewer, page_id: Any) -> bool:
-    """True where the viewer may see the page, and only their own blocks on it."""
+def is_blind(viewer: Viewer, page_id: UUID) -> bool:
+    """For a view that shows this page's blocks, before it reads any. Who may look has then looked."""
+    if not is_still_blind(viewer, page_id):
+        return False
+    looked = [look(viewer, page_id) for look in _BLIND_RULES.values()]
+    return not any(looked) or is_still_blind(viewer, page_id)
+
+
+def is_still_blind(viewer: Viewer, page_id: UUID) -> bool:
+    """True where the viewer may see the page, and only their own blocks on it, with no score. Asking is no look."""
     not_blind = _not_blind(viewer, "")
     return bool(not_blind) and not Page.objects.filter(not_blind, pk=page_id).exists()
 
@@ -57,21 +73,30 @@ def capture_with_blocks_or_404(viewer: Viewer, capture_id: UUID) -> Capture:
     """For a view that shows other people's blocks, or anything made from them."""
     capture = capture_or_404(viewer, capture_id)
     if is_blind(viewer, capture.page_id):
-        raise PermissionDenied(_("This page is being segmented blind. Send your own blocks first, or come back later."))
+        raise PermissionDenied(BLIND_MESSAGE)
     return capture
 
 
 def segmentation_or_404(viewer: Viewer, segmentation_id: UUID) -> Segmentation:
-    segmentations = visible_segmentations(viewer).select_related("author", "capture__page__collection")
-    return get_object_or_404(segmentations, pk=segmentation_id)
+    """Asking for somebody else's is a look at its page."""
+    if found := _loaded(viewer).filter(pk=segmentation_id).first():
+        return found
+    on_visible_pages = Segmentation.objects.filter(capture_filter(viewer, "capture__"))
+    if is_blind(viewer, get_object_or_404(on_visible_pages.values_list("capture__page"), pk=segmentation_id)[0]):
+        raise Http404
+    return get_object_or_404(_loaded(viewer), pk=segmentation_id)
 
 
 def own_segmentation_or_404(viewer: Viewer, segmentation_id: UUID) -> Segmentation:
     """For withdrawing it."""
-    segmentation = segmentation_or_404(viewer, segmentation_id)
+    segmentation = get_object_or_404(_loaded(viewer), pk=segmentation_id)
     if segmentation.author_id != viewer.pk:
         raise PermissionDenied(_("Only its author can withdraw a segmentation."))
     return segmentation
+
+
+def _loaded(viewer: Viewer) -> QuerySet[Segmentation]:
+    return visible_segmentations(viewer).select_related("author", "capture__page__collection")
 
 
 def _not_blind(viewer: Viewer, path: str) -> Q:

@@ -71,7 +71,7 @@ class Skip(APIView):
 
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, campaign_id: UUID, capture_id: UUID) -> Response:
-        """Gives a page back. The caller is not offered it again."""
+        """Gives a page back. The caller is not offered it again, unless their training needs it."""
         member = member_or_403(request.user, campaign_id)
         queueing.skip(member, task_or_404(request.user, member.campaign, capture_id))
         return Response(status=204)

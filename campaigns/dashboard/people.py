@@ -9,9 +9,9 @@ from typing import Any
 from django.db.models import Avg, Count, Max, Q, Sum
 
 from accounts.models import User
-from campaigns.models import Campaign, Member, Outcome, Purpose, Reliability
+from campaigns.models import Campaign, Member, Outcome, Purpose, Reliability, Report
 from pageseg.consensus.weighted import Person
-from pageseg.metrics.tables import Cell, Table
+from pageseg.metrics.table import Cell, Table
 
 _SENT = Q(outcome=Outcome.SENT)
 _COLUMNS = (
@@ -47,12 +47,13 @@ def work_done(campaign: Campaign, only: User | None = None) -> list[Work]:
         "training": Count("pk", filter=_SENT & Q(purpose=Purpose.TRAINING)),
         "checks": Count("pk", filter=_SENT & Q(purpose=Purpose.CHECK)),
         "skipped": Count("pk", filter=Q(outcome=Outcome.SKIPPED)),
-        "reported": Count("pk", filter=Q(outcome=Outcome.REPORTED)),
+        "reported": Count("pk", filter=Q(report__gt=Report.NONE)),
         "revised": Count("pk", filter=_SENT & Q(uploads__gt=1)),
         "total_seconds": Sum("seconds", filter=_SENT),
         "mean_seconds": Avg("seconds", filter=_SENT),
-        "mean_f1": Avg("f1", filter=_SENT),
-        "check_f1": Avg("f1", filter=_SENT & Q(purpose=Purpose.CHECK)),
+        # A withdrawn training page or check keeps its score.
+        "mean_f1": Avg("f1"),
+        "check_f1": Avg("f1", filter=Q(purpose=Purpose.CHECK)),
         "last_sent": Max("sent_at", filter=_SENT),
     }
     rows: Iterable[Any] = campaign.turns.filter(**whose).values("user").annotate(**figures)

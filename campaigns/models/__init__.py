@@ -1,6 +1,6 @@
 from campaigns.models.campaigns import Campaign, Example, Exclusion, Member
 from campaigns.models.reliability import Learning, Reliability, StoredPoll
-from campaigns.models.tasks import Lane, Outcome, Purpose, Stage, Task, Turn
+from campaigns.models.tasks import Lane, Outcome, Purpose, Report, Sight, Stage, Task, Turn
 
 __all__ = [
     "Campaign",
@@ -12,6 +12,8 @@ __all__ = [
     "Outcome",
     "Purpose",
     "Reliability",
+    "Report",
+    "Sight",
     "Stage",
     "StoredPoll",
     "Task",

@@ -18,6 +18,10 @@ class Stage(models.TextChoices):
     LEFT_OUT = "left-out", _("Left out")
 
 
+HIDDEN_STAGES = (Stage.OPEN, Stage.DISPUTED, Stage.BROKEN, Stage.GOLD)
+"""In any other, visitors see the page's blocks."""
+
+
 class Lane(models.IntegerChoices):
     NONE = 0
     FAST = 1
@@ -33,6 +37,8 @@ class Task(models.Model):
     # `page_changes.on_captures_erasing` moves the task to another capture of the page.
     capture = models.ForeignKey(Capture, models.DO_NOTHING, related_name="+")
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.OPEN)
+    # It was gold until the reviewer who approved it was suspended, and is gold again once it has a reference.
+    was_gold = models.BooleanField(default=False, db_default=False)
     done = models.PositiveIntegerField(default=0)
     reports = models.PositiveIntegerField(default=0)
     # How many more people it may be handed to now. With none, it is in no lane.
@@ -54,6 +60,11 @@ class Task(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("campaign-review", args=[self.campaign_id, self.capture_id])
 
+    @property
+    def hides_blocks(self) -> bool:
+        """From visitors, and so from everybody who cares to log out."""
+        return self.campaign.is_running and self.stage in HIDDEN_STAGES
+
 
 class Purpose(models.TextChoices):
     WORK = "work", _("Work")
@@ -68,6 +79,22 @@ class Outcome(models.TextChoices):
     WITHDRAWN = "withdrawn"
     SKIPPED = "skipped"
     REPORTED = "reported"
+    SET_ASIDE = "set-aside"
+    """All that they sent came too late to be blind."""
+
+
+class Report(models.IntegerChoices):
+    NONE = 0
+    OPEN = 1
+    ANSWERED = 2
+
+
+class Sight(models.IntegerChoices):
+    """What a person who has sent a page knows of the others' blocks on it. It only grows."""
+
+    BLIND = 0
+    COULD_SEE = 1
+    LOOKED = 2
 
 
 class Turn(models.Model):
@@ -88,6 +115,9 @@ class Turn(models.Model):
     uploads = models.PositiveIntegerField(default=0)
     # Their block F1 against the page's reference or, with none, its weighted consensus.
     f1 = models.FloatField(null=True)
+    sight = models.PositiveSmallIntegerField(choices=Sight, default=Sight.BLIND, db_default=Sight.BLIND)
+    # Apart from the outcome, because a training page that they reported comes back to them.
+    report = models.PositiveSmallIntegerField(choices=Report, default=Report.NONE, db_default=Report.NONE)
     reason = models.CharField(max_length=500, blank=True)
 
     class Meta:

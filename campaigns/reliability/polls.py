@@ -1,19 +1,20 @@
 """A collection's polls. One is taken again when its majority was counted again, or its approved reference changed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
-from campaigns.models import StoredPoll
+from campaigns.models import Outcome, StoredPoll, Turn
 from pageseg.consensus.weighted import Poll, take_poll
 from pageseg.geometry import Block
 from repository.locks import lock_captures
 from repository.models import Capture, Collection
 from segmentations.best.computing import voting
 from segmentations.best.methods import MAJORITY
-from segmentations.models import Best
+from segmentations.models import Best, Segmentation
 from segmentations.truth import approved
 
 BATCH = 200
@@ -61,12 +62,22 @@ def _store(collection: Collection, polls: list[StoredPoll]) -> None:
     )
 
 
+def _stand_ins(reference: Segmentation) -> dict[str, list[Block]]:
+    """For each withdrawn training page or check, as many of the true blocks as give no more than its score."""
+    task = {"task__capture": reference.capture_id, "campaign__granularity": reference.granularity}
+    withdrawn = Turn.objects.filter(**task, outcome=Outcome.WITHDRAWN, f1__isnull=False, user__suspended=False)
+    truth = [replace(block, label=None) for block in reference.as_blocks()]
+    return {str(user): truth[: int(len(truth) * f1 / (2 - f1))] for user, f1 in withdrawn.values_list("user", "f1")}
+
+
 def _taken(
     collection: Collection, capture_id: UUID, granularity: int, majority_count: int, reference_id: UUID | None
 ) -> StoredPoll:
     votes = voting().filter(capture=capture_id, granularity=granularity).values_list("author", "blocks")
     work = {str(author): [Block.from_json(block) for block in blocks] for author, blocks in votes}
     reference = approved().filter(pk=reference_id).first() if reference_id else None
+    if reference:
+        work = _stand_ins(reference) | work
     return StoredPoll(
         capture_id=capture_id,
         granularity=granularity,

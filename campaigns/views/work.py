@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,15 +13,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.permissions import Action, requires, user_of
 from campaigns import queueing
-from campaigns.counting import votes_on
 from campaigns.dashboard.charts import confusion_matrix
 from campaigns.dashboard.people import pooled_confusions, work_done
-from campaigns.feedback import feedback_on
+from campaigns.feedback import feedback_on, work_of
 from campaigns.models import Outcome, Purpose
+from campaigns.sight import look, with_known_score
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404, member_or_403, task_or_404
-from repository.visibility import PageGone
-from segmentations.visibility import blocks_filter, capture_with_blocks_or_404
+from repository.visibility import PageGone, page_filter
+from segmentations.visibility import BLIND_MESSAGE, is_still_blind
 
 
 @requires(Action.SEGMENT)
@@ -34,11 +35,15 @@ def next_page(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
         return redirect("campaign-mine", campaign_id)
     if member.campaign.is_paused:
         return redirect("campaign-mine", campaign_id)
+    given_back = member.campaign.turns.filter(user=member.user_id, purpose=Purpose.TRAINING, outcome=Outcome.SKIPPED)
+    skipped = set(given_back.values_list("task", flat=True))
     if turn := queueing.renew_lease(member):
         messages.info(request, _("This page is still yours. Send it or skip it to get another."))
     elif not (turn := queueing.next_turn(member)):
         messages.success(request, _("No page needs you now. Thank you! Disputed pages may come back later."))
         return redirect("campaign-mine", campaign_id)
+    elif turn.purpose == Purpose.TRAINING and turn.task_id in skipped:
+        messages.info(request, _("Your training needs this page. Send it, or report it if it is broken."))
     return redirect("edit", turn.task.capture_id)
 
 
@@ -71,8 +76,10 @@ def report(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRes
 def feedback(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
     campaign = campaign_or_404(request.user, campaign_id)
     task = task_or_404(request.user, campaign, capture_id)
-    capture_with_blocks_or_404(request.user, capture_id)
-    own = votes_on(task).filter(author=user_of(request)).select_related("capture__page").last()
+    # It is the one place that shows them a gold page's reference, on which they stay blind.
+    if is_still_blind(request.user, task.page_id) and not look(request.user, task.page_id):
+        raise PermissionDenied(BLIND_MESSAGE)
+    own = work_of(task, user_of(request))
     if own is None:
         raise Http404
     is_training = task.turns.filter(user=user_of(request), purpose=Purpose.TRAINING).exists()
@@ -84,8 +91,10 @@ def feedback(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpR
 def mine(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     campaign, user = member_or_403(request.user, campaign_id).campaign, user_of(request)
     work = work_done(campaign, user)
-    sent = campaign.turns.filter(blocks_filter(user, "task__page__"), user=user, outcome=Outcome.SENT)
-    differing = sent.filter(f1__lt=1).select_related("task__page", "task__capture").order_by("f1", "pk")
+    sent = campaign.turns.filter(page_filter(user, "task__page__"), user=user, outcome=Outcome.SENT)
+    sent = sent.select_related("task__page", "task__capture")
+    known = with_known_score(user, sent)
+    differing = known.filter(f1__lt=1).order_by("f1", "pk")
     return render_tab(
         request,
         campaign,
@@ -93,4 +102,5 @@ def mine(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
         work=work[0],
         matrix=confusion_matrix(pooled_confusions(work)),
         shown=Paginator(differing, 12).get_page(request.GET.get("page")),
+        not_compared=sent.exclude(pk__in=known.values("pk")).order_by("-sent_at")[:12],
     )

@@ -18,7 +18,13 @@ from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_con
 from segmentations.api.fields import BlockSerializer
 from segmentations.api.uploads import WarningSerializer
 from segmentations.models import Segmentation
-from segmentations.visibility import own_segmentation_or_404, segmentation_or_404, visible_segmentations
+from segmentations.visibility import (
+    is_blind,
+    is_still_blind,
+    own_segmentation_or_404,
+    segmentation_or_404,
+    visible_segmentations,
+)
 from segmentations.withdrawal import withdraw
 
 
@@ -32,14 +38,24 @@ class SegmentationSerializer(serializers.ModelSerializer[Segmentation]):
     blocks = StoredBlocks()
     warnings = WarningSerializer(many=True)
     current = serializers.BooleanField(source="is_current")
-    score = serializers.IntegerField(allow_null=True, help_text="Null until it is counted, and once it is superseded.")
+    set_aside = serializers.BooleanField(source="is_set_aside", help_text="It does not count. See its first warning.")
+    score = serializers.SerializerMethodField(help_text="Null until it is counted, and once it is superseded.")
+    score_hidden = serializers.SerializerMethodField(
+        help_text="The caller is blind on its page, so `score` stays null."
+    )
 
     class Meta:
         model = Segmentation
         fields = [
             *("id", "capture", "granularity", "kind", "author", "name", "version", "revision", "current"),
-            *("score", "warnings", "created_at", "blocks"),
+            *("set_aside", "score", "score_hidden", "warnings", "created_at", "blocks"),
         ]
+
+    def get_score(self, segmentation: Segmentation) -> int | None:
+        return None if self.get_score_hidden(segmentation) else segmentation.score
+
+    def get_score_hidden(self, _segmentation: Segmentation) -> bool:
+        return bool(self.context.get("is_blind"))
 
 
 class ListQuery(GranularityQuery):
@@ -53,14 +69,15 @@ class SegmentationDetail(APIView):
     def get(self, request: Request, segmentation_id: UUID) -> Response:
         """One segmentation, with its author, score and blocks."""
         segmentation = segmentation_or_404(request.user, segmentation_id)
-        data = SegmentationSerializer(segmentation).data
+        context = {"is_blind": is_still_blind(request.user, segmentation.capture.page_id)}
+        data = SegmentationSerializer(segmentation, context=context).data
         return Response({**data, "blocks": with_content(request, segmentation.capture, segmentation.blocks)})
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, segmentation_id: UUID) -> Response:
-        """Withdraws the caller's own current segmentation, with its earlier revisions."""
+        """Withdraws the caller's own current segmentation with its earlier revisions, or what was set aside."""
         segmentation = own_segmentation_or_404(request.user, segmentation_id)
-        if not segmentation.is_current:
+        if not segmentation.is_current and not segmentation.is_set_aside:
             raise InputError(_("A later revision has superseded this one. Withdraw that, which removes both."))
         withdraw(segmentation)
         return Response(status=204)
@@ -69,16 +86,21 @@ class SegmentationDetail(APIView):
 class CaptureSegmentations(generics.ListAPIView[Segmentation]):
     serializer_class = SegmentationSerializer
     queryset = Segmentation.objects.none()
+    is_blind = False
 
     @extend_schema(parameters=[ListQuery])
     def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         """The current segmentations of a capture, by people, algorithms and references."""
         return super().get(request, *args, **kwargs)
 
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {**super().get_serializer_context(), "is_blind": self.is_blind}
+
     def get_queryset(self) -> QuerySet[Segmentation]:
         query = ListQuery(data=self.request.query_params)
         query.is_valid(raise_exception=True)
         capture = capture_or_404(self.request.user, self.kwargs["capture_id"])
+        self.is_blind = is_blind(self.request.user, capture.page_id)
         found = visible_segmentations(self.request.user).filter(capture=capture).select_related("author")
         if "granularity" in query.validated_data:
             found = found.filter(granularity=query.validated_data["granularity"])

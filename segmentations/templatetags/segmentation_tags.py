@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import template
+from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models import User
@@ -13,9 +14,10 @@ from repository.paging import slice_of
 from repository.visibility import visible_captures
 from segmentations.previews import Preview, label_colours, previews, thumbnail_paths
 from segmentations.scores.boards import visible_standings
+from segmentations.succession import last_set_aside
 from segmentations.views.version_choices import VersionChoices, version_choices
 from segmentations.views.viewer import viewer_context
-from segmentations.visibility import visible_segmentations
+from segmentations.visibility import captures_with_visible_blocks, visible_segmentations
 from segmentations.worked_versions import opening_captures
 
 register = template.Library()
@@ -60,8 +62,13 @@ def capture_viewer(context: template.Context, capture: Capture) -> dict[str, Any
 def profile_work(context: template.Context, person: User) -> dict[str, Any]:
     request = context["request"]
     standings = list(visible_standings(request.user).filter(user=person).select_related("collection"))
-    work = visible_segmentations(request.user).filter(author=person, is_current=True).select_related("capture__page")
+    listed = Q(is_current=True) | last_set_aside() if person == request.user else Q(is_current=True)
+    work = visible_segmentations(request.user).filter(listed, author=person).select_related("capture__page")
     shown, colours = slice_of(request, work), label_colours()
+    sighted = captures_with_visible_blocks(request.user).filter(pk__in=[each.capture_id for each in shown.items])
+    scored = set(sighted.values_list("pk", flat=True))
+    for each in shown.items:
+        each.score = each.score if each.capture_id in scored else None
     return {
         "request": request,
         "is_own": person == request.user,

@@ -1,0 +1,112 @@
+"""Who has seen other people's blocks on a page, and what that means for the work that they send afterwards."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.permissions import Action, Viewer, may
+from campaigns.locks import locked, task_ids_of
+from campaigns.models import Campaign, Member, Outcome, Purpose, Sight, Stage, Task, Turn
+from campaigns.visibility import hiding_tasks
+from pageseg.rules import Problem, Refusal
+from repository.models import Capture
+from segmentations.models import Kind, Segmentation
+from segmentations.storing import Draft
+from segmentations.succession import work_to_replace
+from segmentations.visibility import blocks_filter
+
+_MAY_LOOK = Q(outcome=Outcome.SENT) | Q(sight__gt=Sight.BLIND)
+
+
+def look(viewer: Viewer, page_id: UUID) -> bool:
+    """Records that they asked for the page's blocks, if they have sent theirs wherever a campaign waits for them.
+
+    On a gold page too, so that nobody learns that it is a check while they can still change their blocks.
+    """
+    if not viewer.is_authenticated:
+        return False
+    sent = Turn.objects.filter(_MAY_LOOK, user=viewer.pk, task__page=page_id)
+    sights = dict(sent.values_list("task", "sight"))
+    hiding = hiding_tasks(viewer)
+    if not sights or (hiding is not None and hiding.filter(page=page_id).exclude(pk__in=sights).exists()):
+        return False
+    if min(sights.values()) < Sight.LOOKED:
+        with transaction.atomic():
+            list(locked(Task.objects.filter(pk__in=sights)).values_list("pk"))
+            sent.update(sight=Sight.LOOKED)
+    return True
+
+
+def note_closing(campaign: Campaign) -> None:
+    """Its pages are open to all now, which reopening it does not undo. Call with it locked."""
+    sent = campaign.turns.filter(sight=Sight.BLIND, vote__isnull=False)
+    list(locked(Task.objects.filter(pk__in=sent.values("task"))).values_list("pk"))
+    sent.update(sight=Sight.COULD_SEE)
+
+
+def with_known_score(user: User, turns: QuerySet[Turn]) -> QuerySet[Turn]:
+    """Those of their turns whose score may be shown. Any other's would tell them how to change their blocks."""
+    return turns.filter(blocks_filter(user, "task__page__") | Q(sight=Sight.LOOKED), user=user)
+
+
+def blind_work_rule(capture: Capture, draft: Draft) -> Problem | None:
+    """Sets aside what a person sends once they could have seen other people's blocks on the page."""
+    if draft.kind != Kind.MANUAL or draft.imported or draft.author is None:
+        return None
+    if not (task_ids := task_ids_of(capture.page_id)):
+        return None
+    tasks = list(Task.objects.filter(pk__in=task_ids).select_related("campaign"))
+    turns = list(Turn.objects.filter(task__in=task_ids, user=draft.author).select_related("task__campaign"))
+    if any(map(_has_had_the_answer, turns)):
+        message = _("You have had the answer to this gold page, so your first blocks stand. Go to the next page.")
+        raise Refusal(Problem("gold_page_done", message, field="capture"))
+    could_see = _saw_earlier(capture, draft, tasks, turns) or _sees_now(draft.author, tasks, turns)
+    if not could_see or not _others_have_worked(capture, draft.author):
+        return None
+    message = _(
+        "You could see other people's blocks on this page, so these are kept but do not count. "
+        "Any blocks that you sent before then still count."
+    )
+    return Problem("not_blind", message)
+
+
+def _has_had_the_answer(turn: Turn) -> bool:
+    """A check can be corrected until then, as any page can."""
+    if turn.vote is None or turn.task.stage != Stage.GOLD or not turn.task.campaign.is_running:
+        return False
+    return turn.purpose == Purpose.TRAINING or (turn.purpose == Purpose.CHECK and turn.sight > Sight.BLIND)
+
+
+def _saw_earlier(capture: Capture, draft: Draft, tasks: Sequence[Task], turns: Sequence[Turn]) -> bool:
+    """Whoever merely could have looked may still do the page for a campaign at another granularity."""
+    if any(turn.sight == Sight.LOOKED for turn in turns):
+        return True
+    ended = [turn for turn in turns if turn.sight > Sight.BLIND or (turn.vote and not turn.task.campaign.is_running)]
+    if not ended:
+        return False
+    wanted = {task.campaign.granularity for task in tasks if task.campaign.is_running}
+    wanted -= {turn.task.campaign.granularity for turn in ended}
+    replaced = work_to_replace(capture, draft.author, draft.replaces) if draft.replaces else None
+    return draft.granularity not in wanted or (replaced is not None and replaced.granularity not in wanted)
+
+
+def _sees_now(user: User, tasks: Sequence[Task], turns: Sequence[Turn]) -> bool:
+    if not any(task.campaign.is_running for task in tasks):
+        # For everybody else it is an ordinary page again.
+        return Member.objects.filter(user=user, campaign__in=[task.campaign_id for task in tasks]).exists()
+    if not any(task.hides_blocks for task in tasks):
+        return True
+    # A reviewer can see a gold page, and is handed it like any member.
+    if not may(user, Action.REVIEW) or any(turn.task.stage == Stage.GOLD and turn.leased_at for turn in turns):
+        return False
+    hiding = hiding_tasks(user)
+    return hiding is None or not hiding.filter(page=tasks[0].page_id).exists()
+
+
+def _others_have_worked(capture: Capture, user: User) -> bool:
+    on_page = Segmentation.objects.filter(capture__page=capture.page_id)
+    return on_page.filter(Q(kind=Kind.REFERENCE) | (Q(kind=Kind.MANUAL) & ~Q(author=user))).exists()
