@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.geometry import Block
+from pageseg.box_pairs import near_each
+from pageseg.geometry import Block, edges_of
 from pageseg.layout import Layout, Node
 
 # Boxes are rounded to whole pixels, so a node may stick out of its own parent by this much.
@@ -62,8 +63,13 @@ def nodes_inside(layout: Layout, block: Block, others: Sequence[Block] = ()) -> 
     overflows its element, so give the segmentation's blocks as `others`, and only the first gets it. An inline
     element goes with its content. Any other element must lie in the block.
     """
-    anchors, area = layout.anchors, _Area(block)
-    near = np.flatnonzero(area.touches(layout.edges) | area.touches(anchors.edges))
+    area = _Area(block)
+    near = np.flatnonzero(area.touches(layout.edges) | area.touches(layout.anchors.edges))
+    return _held(layout, area, near, others)
+
+
+def _held(layout: Layout, area: "_Area", near: NDArray[np.intp], others: Sequence[Block]) -> NDArray[np.intp]:
+    anchors = layout.anchors
     is_held = np.zeros(len(layout.nodes), dtype=np.bool_)
     is_held[near] = area.covers(layout.edges[near])
     floats = [index for index in near[area.equals(layout.edges[near])].tolist() if _floats(layout.nodes[index])]
@@ -78,14 +84,19 @@ def nodes_inside(layout: Layout, block: Block, others: Sequence[Block] = ()) -> 
 
     inline = near[anchors.is_inline[near]]
     is_held[inline] = _inline_held(layout, area, inline, is_held)
-    return np.flatnonzero(is_held)
+    return near[is_held[near]]
 
 
 def holders(layout: Layout, blocks: Sequence[Block], order: Iterable[int] | None = None) -> NDArray[np.intp]:
     """For each node, the number of the smallest block that holds it (or the last in `order`), or -1."""
     found = np.full(len(layout.nodes), -1, dtype=np.intp)
-    for number in sorted(range(len(blocks)), key=lambda number: -blocks[number].area) if order is None else order:
-        found[nodes_inside(layout, blocks[number], blocks)] = number
+    numbers = sorted(range(len(blocks)), key=lambda number: -blocks[number].area) if order is None else list(order)
+    reaches = edges_of(blocks[number] for number in numbers) + np.multiply(_SLACK, (-1, -1, 1, 1))
+    boxes, anchors = layout.edges, layout.anchors.edges
+    spans = np.hstack([np.minimum(boxes[:, :2], anchors[:, :2]), np.maximum(boxes[:, 2:], anchors[:, 2:])])
+    for number, near in zip(numbers, near_each(reaches, spans), strict=True):
+        area = _Area(blocks[number])
+        found[_held(layout, area, near[area.touches(boxes[near]) | area.touches(anchors[near])], blocks)] = number
     return found
 
 

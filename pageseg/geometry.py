@@ -18,6 +18,8 @@ Ring = tuple[tuple[float, float], ...]
 Polygons = tuple[tuple[Ring, ...], ...]
 """The Webis form: polygons, each an outline and then its holes, each ring closed."""
 
+_MOST_STRIPS_EACH = 300
+
 
 def plain_number(value: float) -> float:
     """A whole number as an int, so that files say 120 and not 120.0."""
@@ -136,12 +138,38 @@ def hausdorff(a: Rect, b: Rect) -> float:
 
 def coverage(blocks: Sequence[Block], width: float, height: float) -> float:
     """The share of the page, from 0 to 1, that lies in at least one block."""
-    import shapely
-
     if not blocks:
         return 0.0
+    if not any(block.polygons or block.width < 0 or block.height < 0 for block in blocks):
+        area = _area_of_rectangles(edges_of(blocks).clip(0, (width, height, width, height)))
+        if area is not None:
+            return min(1.0, area / (width * height))
+    import shapely
+
     covered = shapely.union_all([block.to_shape() for block in blocks])
     return float(covered.intersection(shapely.box(0, 0, width, height)).area / (width * height))
+
+
+def _area_of_rectangles(edges: NDArray[np.float64]) -> float | None:
+    """Of their union, as the covered length of each strip between two of their edges, across or down the page.
+
+    None where each rectangle lies in so many strips that a union of shapes is quicker.
+    """
+    cuts = []
+    for axis in (0, 1):
+        lines, places = np.unique(edges[:, axis::2].ravel(), return_inverse=True)
+        cuts.append((np.diff(lines), places[::2], places[1::2] - places[::2], edges[:, 1 - axis :: 2]))
+    breadths, first, counts, spans = min(cuts, key=lambda cut: cut[2].sum())
+    if counts.sum() > _MOST_STRIPS_EACH * len(edges):
+        return None
+    strips = np.arange(counts.sum()) + np.repeat(first - counts.cumsum() + counts, counts)
+    # With the strips laid end to end, one running maximum tells how far each is covered so far.
+    stops, ranks = np.unique(spans.ravel(), return_inverse=True)
+    starts, ends = (np.repeat(ranks[side::2], counts) + strips * len(stops) for side in (0, 1))
+    order = np.argsort(starts)
+    reached = np.maximum.accumulate(ends[order])
+    begins = np.maximum(starts[order], np.concatenate([[0], reached[:-1]]))
+    return float(((stops[reached % len(stops)] - stops[begins % len(stops)]) * breadths[strips[order]]).sum())
 
 
 def _closed(ring: Iterable[Sequence[float]]) -> Ring:

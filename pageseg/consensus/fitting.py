@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from pageseg.box_pairs import near_each
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.metrics.segments import Segment, segments_of
@@ -26,15 +27,19 @@ def fit_all(
 ) -> list[tuple[Block, ...]]:
     """`fit_to_dom` for several segmentations of one page, which mostly choose the same nodes."""
     unions: dict[bytes, Block] = {}
+    people = [segments_of(blocks) for blocks in segmentations]
+    bounds = np.array([segment.bounds for segments in people for segment in segments]).reshape(-1, 4)
+    near = near_each(bounds, layout.edges)
     fitted = []
-    for blocks in segmentations:
+    for segments in people:
         kept = []
-        for segment in segments_of(blocks):
-            nodes = _outermost(layout, _nodes_mostly_inside(layout, segment, threshold))
+        for segment in segments:
+            nodes = _mostly_inside(layout, next(near), segment, threshold)
             if not len(nodes):
                 continue
+            nodes = _outermost(layout, nodes)
             if (key := nodes.tobytes()) not in unions:
-                unions[key] = Block.from_shape(shapely.union_all(shapely.box(*layout.edges[nodes].T)))
+                unions[key] = _union(layout.edges[nodes])
             kept.append(replace(unions[key], label=segment.label))
         fitted.append(_without_repeats(kept))
     return fitted
@@ -47,14 +52,13 @@ def fit_where_possible(segmentations: Sequence[Sequence[Block]], layout: Layout 
     return [fitted or drawn for fitted, drawn in zip(fit_all(segmentations, layout), segmentations, strict=True)]
 
 
-def _nodes_mostly_inside(layout: Layout, segment: Segment, threshold: float) -> NDArray[np.intp]:
+def _mostly_inside(layout: Layout, near: NDArray[np.intp], segment: Segment, threshold: float) -> NDArray[np.intp]:
     left, top, right, bottom = segment.bounds
-    nodes = np.flatnonzero((layout.edges[:, 1] < bottom) & (layout.edges[:, 3] > top))
-    x0, y0, x1, y1 = layout.edges[nodes].T
+    x0, y0, x1, y1 = layout.edges[near].T
     needed = threshold * (x1 - x0) * (y1 - y0)
     inside = (np.minimum(x1, right) - np.maximum(x0, left)) * (np.minimum(y1, bottom) - np.maximum(y0, top))
-    enough = (x0 < x1) & (y0 < y1) & (inside > 0) & (inside >= needed)
-    nodes, needed = nodes[enough], needed[enough]
+    enough = (x0 < x1) & (y0 < y1) & (y0 < bottom) & (y1 > top) & (inside > 0) & (inside >= needed)
+    nodes, needed = near[enough], needed[enough]
     if segment.polygon is None:
         return nodes
     return nodes[shapely.area(shapely.intersection(segment.polygon, shapely.box(*layout.edges[nodes].T))) >= needed]
@@ -65,7 +69,13 @@ def _outermost(layout: Layout, nodes: NDArray[np.intp]) -> NDArray[np.intp]:
     parents = layout.parents[nodes]
     own, above = layout.edges[nodes], layout.edges[parents]
     enclosed = (own[:, :2] >= above[:, :2]).all(axis=1) & (own[:, 2:] <= above[:, 2:]).all(axis=1)
-    return nodes[~(enclosed & np.isin(parents, nodes))]
+    return nodes[~(enclosed & (nodes.take(nodes.searchsorted(parents), mode="clip") == parents))]
+
+
+def _union(edges: NDArray[np.float64]) -> Block:
+    if len(edges) == 1:
+        return Block.from_edges(*edges[0].tolist())
+    return Block.from_shape(shapely.union_all(shapely.box(*edges.T)))
 
 
 def _without_repeats(blocks: Sequence[Block]) -> tuple[Block, ...]:

@@ -52,7 +52,7 @@ def fusion(
     if not len(kept):
         return ()
 
-    sizes = [np.dot(np.bincount(person.classes, regions.areas), person.signatures) for person in memberships]
+    sizes = [np.bincount(person.classes, regions.areas) @ person.signatures.to_scipy() for person in memberships]
     areas, memberships = regions.areas[kept], [membership.select(kept) for membership in memberships]
     groups = group_regions(areas, memberships, threshold)
     if not keep_crumbs:
@@ -103,7 +103,7 @@ def _counterparts(
 
     group_areas = np.bincount(groups, areas)
     by_class = sparse.csr_array((areas, (groups, membership.classes)), (len(group_areas), len(membership.signatures)))
-    overlaps = (by_class @ sparse.csr_array(membership.signatures)).tocoo()
+    overlaps = (by_class @ membership.signatures.to_scipy()).tocoo()
     holds = overlaps.data >= group_areas[overlaps.row] / 2
     group, segment, shared = overlaps.row[holds], overlaps.col[holds], overlaps.data[holds]
     likeness = shared / (group_areas[group] + sizes[segment] - shared)

@@ -13,6 +13,7 @@ EXACT_REGIONS = 1_500
 
 _ROUNDS = 8
 _DISTANCES_AT_ONCE = 2_000_000
+_ROWS_AT_ONCE = 128
 
 
 def group_regions(areas: NDArray[np.float64], memberships: Sequence[Membership], threshold: float) -> NDArray[np.intp]:
@@ -49,7 +50,7 @@ def closest_groups(
     # For each contributor and class, the share of each group that lies in one block with that class.
     together: list[Any] = []
     for membership in memberships:
-        signatures = sparse.csr_array(membership.signatures)
+        signatures = membership.signatures.to_scipy()
         held = sparse.csr_array((shares, (membership.classes[members], groups[members])), (signatures.shape[0], count))
         together.append((signatures @ signatures.T) @ held)
     offsets = np.cumsum([0, *(table.shape[0] for table in together)])
@@ -59,18 +60,33 @@ def closest_groups(
     for part in np.array_split(regions, len(regions) * max(count, len(memberships)) // _DISTANCES_AT_ONCE + 1):
         rows = (np.column_stack([membership.classes[part] for membership in memberships]) + offsets[:-1]).ravel()
         starts = np.arange(len(part) + 1) * len(memberships)
-        votes = (sparse.csr_array((np.ones(len(rows)), rows, starts), (len(part), offsets[-1])) @ table).toarray()
-        closest.append(votes.argmax(axis=1))
-        distances.append(1 - votes.max(axis=1) / len(memberships))
+        group, votes = _greatest(sparse.csr_array((np.ones(len(rows)), rows, starts), (len(part), offsets[-1])) @ table)
+        closest.append(group)
+        distances.append(1 - votes / len(memberships))
     return np.concatenate(closest), np.concatenate(distances)
+
+
+def _greatest(table: Any) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """The first column with each row's greatest value, and that value. SciPy's `argmax` loops in Python."""
+    columns, values = np.zeros(table.shape[0], dtype=np.intp), np.zeros(table.shape[0])
+    counts = np.diff(table.indptr)
+    filled = np.flatnonzero(counts)
+    values[filled] = np.maximum.reduceat(table.data, table.indptr[filled])
+    candidates = np.where(table.data == np.repeat(values, counts), table.indices, table.shape[1])
+    columns[filled] = np.minimum.reduceat(candidates, table.indptr[filled])
+    return columns, values
 
 
 def _distances(regions: NDArray[np.intp], memberships: Sequence[Membership]) -> NDArray[np.float64]:
     votes = np.zeros((len(regions), len(regions)), dtype=np.min_scalar_type(len(memberships)))
     for membership in memberships:
-        classes = membership.classes[regions]
-        _, first, rows = np.unique(classes, return_index=True, return_inverse=True)
-        votes += (membership.shared(regions[first]) > 0).take(classes, axis=1).take(rows, axis=0)
+        _, first, places = np.unique(membership.classes[regions], return_index=True, return_inverse=True)
+        classes = membership.select(regions[first])
+        together = np.zeros((len(first), len(first)), dtype=np.bool_)
+        for rows in np.array_split(np.arange(len(first)), len(first) // _ROWS_AT_ONCE + 1):
+            partners = np.flatnonzero(classes.partners(rows))
+            together[np.ix_(rows, partners)] = classes.shared(rows, partners) > 0
+        votes += together.take(places, axis=1).take(places, axis=0)
     return 1 - votes / len(memberships)
 
 

@@ -5,24 +5,30 @@ from dataclasses import replace
 
 import numpy as np
 
+from pageseg.box_pairs import near_each
 from pageseg.consensus.result import VotedBlock
-from pageseg.geometry import Block
+from pageseg.geometry import Block, edges_of
+
+# Trimming a fractional edge may move the opposite one by its rounding.
+_MARGINS = (-1e-6, -1e-6, 1e-6, 1e-6)
 
 
 def trim_overlaps(by_support: Sequence[VotedBlock]) -> tuple[VotedBlock, ...]:
     """Earlier blocks stay whole, and later ones keep their largest free rectangle. The result is in reading order."""
-    kept: list[VotedBlock] = []
-    edges = np.empty((len(by_support), 4))
-    for voted in by_support:
-        block = voted.block
-        left, top, right, bottom = edges[: len(kept)].T
-        hits = (left < block.right) & (right > block.x) & (top < block.bottom) & (bottom > block.y)
-        for index in np.flatnonzero(hits).tolist():
-            block = _largest_part_outside(block, kept[index].block)
+    kept: dict[int, VotedBlock] = {}
+    edges = edges_of(voted.block for voted in by_support)
+    is_kept = np.zeros(len(edges), dtype=np.bool_)
+    for index, (voted, near) in enumerate(zip(by_support, near_each(edges + _MARGINS, edges.copy()), strict=True)):
+        block, earlier = voted.block, near[is_kept[near]]
+        if len(earlier):
+            left, top, right, bottom = edges[earlier].T
+            hits = (left < block.right) & (right > block.x) & (top < block.bottom) & (bottom > block.y)
+            for other in earlier[hits].tolist():
+                block = _largest_part_outside(block, kept[other].block)
         if block.width > 0 and block.height > 0:
-            edges[len(kept)] = (block.x, block.y, block.right, block.bottom)
-            kept.append(replace(voted, block=block))
-    return tuple(sorted(kept, key=lambda voted: (voted.block.y, voted.block.x)))
+            edges[index], is_kept[index] = (block.x, block.y, block.right, block.bottom), True
+            kept[index] = voted if block is voted.block else replace(voted, block=block)
+    return tuple(sorted(kept.values(), key=lambda voted: (voted.block.y, voted.block.x)))
 
 
 def _largest_part_outside(block: Block, obstacle: Block) -> Block:

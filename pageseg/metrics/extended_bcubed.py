@@ -80,16 +80,26 @@ def atom_precisions(candidate: Membership, truth: Membership, weights: NDArray[n
     """p(i) in the shape of `weights`. It is 0 for an atom that the candidate does not cover."""
     covered = np.flatnonzero(candidate.covered)
     covered = covered[np.argsort(candidate.classes[covered], kind="stable")]
-    precisions = np.zeros_like(weights)
+    right = np.zeros_like(weights)
     for start in range(0, len(covered), _ROWS_AT_ONCE):
         rows = covered[start : start + _ROWS_AT_ONCE]
-        by_class = candidate.shared(rows)
-        partners = np.flatnonzero(np.take(by_class.any(axis=0), candidate.classes))
-        ours = by_class[:, candidate.classes[partners]].astype(np.float64)
-        theirs = truth.shared(rows)[:, truth.classes[partners]]
-        right = (np.minimum(ours, theirs) / np.maximum(ours, 1)) @ weights[partners]
-        precisions[rows] = share(right, (ours > 0) @ weights[partners])
-    return precisions
+        partners = np.flatnonzero(candidate.partners(rows) & truth.partners(rows))
+        ours = candidate.shared(rows, partners).astype(np.float64)
+        right[rows] = (np.minimum(ours, truth.shared(rows, partners)) / np.maximum(ours, 1)) @ weights[partners]
+    return share(right, _partners_weights(candidate, weights))
+
+
+def _partners_weights(membership: Membership, weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each atom, the weight of all that share a segment with it. One atom stands for each class."""
+    _, firsts, places = np.unique(membership.classes, return_index=True, return_inverse=True)
+    classes = membership.select(firsts)
+    class_weights = np.column_stack([np.bincount(places, column) for column in weights.T])
+    totals = np.zeros(class_weights.shape)
+    for start in range(0, len(firsts), _ROWS_AT_ONCE):
+        rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(firsts)))
+        partners = np.flatnonzero(classes.partners(rows))
+        totals[rows] = (classes.shared(rows, partners) > 0) @ class_weights[partners]
+    return totals[places]
 
 
 def share(part: NDArray[np.float64], whole: NDArray[np.float64]) -> NDArray[np.float64]:

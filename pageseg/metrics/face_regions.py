@@ -28,8 +28,8 @@ class FaceRegions:
         faces, points = faces[order], points[order]
 
         keys = np.zeros(len(faces), dtype=np.uint64)
-        for segment, fingerprint in zip(segments, fingerprints(len(segments)), strict=True):
-            keys[points_inside(segment, points)] += fingerprint
+        for inside, fingerprint in zip(points_inside(segments, points), fingerprints(len(segments)), strict=True):
+            keys[inside] += fingerprint
         covered = keys != 0
         _, first_faces, face_keys = np.unique(keys[covered], return_index=True, return_inverse=True)
         self._faces = faces[covered]
@@ -41,14 +41,18 @@ class FaceRegions:
         y, x = np.divmod(np.flatnonzero(image), image.shape[1])
         centres = np.array([x + 0.5, y + 0.5]).T
         counts = np.zeros(len(self.areas))
-        for region, shape in enumerate(self.unite(np.arange(len(counts)))):
-            grown = shape.buffer(_REACH)
-            shapely.prepare([shape, grown])
-            near = centres[points_inside(Segment(grown.bounds, grown, None), centres)]
+        shapes = self.unite(np.arange(len(counts)))
+        grown = [shape.buffer(_REACH) for shape in shapes]
+        shapely.prepare([*shapes, *grown])
+        within_reach = points_inside([Segment(shape.bounds, shape, None) for shape in grown], centres)
+        for region, (shape, inside) in enumerate(zip(shapes, within_reach, strict=True)):
+            near = centres[inside]
             outside = near[~shapely.intersects_xy(shape, *near.T)]
             counts[region] = len(near) - np.count_nonzero(~shapely.dwithin(shape, shapely.points(outside), 1))
         return counts
 
     def unite(self, groups: NDArray[np.intp]) -> list[Any]:
         face_groups = groups[self._face_regions]
-        return [shapely.union_all(self._faces[face_groups == group]) for group in range(groups.max(initial=-1) + 1)]
+        order = np.argsort(face_groups, kind="stable")
+        starts = face_groups[order].searchsorted(np.arange(groups.max(initial=-1) + 2))
+        return [shapely.union_all(part) for part in np.split(self._faces[order], starts)[1:-1]]

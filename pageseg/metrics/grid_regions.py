@@ -16,7 +16,10 @@ _RUNS_PER_REGION = 100
 
 def borders_of(segments: Sequence[Segment]) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
     """Rows of x0, y0, x1 and y1, with outlines and holes in opposite directions, and each row's segment."""
-    shapes = shapely.orient_polygons(np.array([segment.shape for segment in segments], dtype=object))
+    shapes = shapely.box(*np.array([segment.bounds for segment in segments]).reshape(-1, 4).T)
+    for index, segment in enumerate(segments):
+        if segment.polygon is not None:
+            shapes[index] = shapely.orient_polygons(segment.polygon)
     polygons, segment_of = shapely.get_parts(shapes, return_index=True)
     rings, polygon_of = shapely.get_rings(polygons, return_index=True)
     points, ring_of = shapely.get_coordinates(rings, return_index=True)
@@ -92,10 +95,11 @@ class GridRegions:
         self, borders: NDArray[np.float64], owners: NDArray[np.intp], most: int
     ) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
         starts, keys, count = [], [], 0
-        for first_row, band in self._fingerprint_bands(borders, owners):
+        for first_row, columns, band in self._fingerprint_bands(borders, owners):
             cells = band.ravel()
             changes = np.flatnonzero(np.concatenate([[True], cells[1:] != cells[:-1]]))
-            starts.append(changes + first_row * self._columns)
+            row, place = np.divmod(changes, len(columns))
+            starts.append((first_row + row) * self._columns + columns[place])
             keys.append(cells[changes])
             count += len(changes)
             if count > most:
@@ -104,8 +108,11 @@ class GridRegions:
 
     def _fingerprint_bands(
         self, borders: NDArray[np.float64], owners: NDArray[np.intp]
-    ) -> Iterator[tuple[int, NDArray[np.uint64]]]:
-        """Each cell's sum of the fingerprints of its segments, as running sums over the ends of vertical borders."""
+    ) -> Iterator[tuple[int, NDArray[np.intp], NDArray[np.uint64]]]:
+        """Each cell's sum of the fingerprints of its segments, as running sums over the ends of vertical borders.
+
+        A band of rows comes with its first row and its columns: the first, and those at which it has a border.
+        """
         vertical = borders[:, 1] != borders[:, 3]
         x, y0, _, y1 = borders[vertical].T
         values = fingerprints(owners.max(initial=-1) + 1)[owners[vertical]]
@@ -114,13 +121,16 @@ class GridRegions:
         above = np.zeros(self._columns, dtype=np.uint64)
         step = max(1, _CELLS_AT_ONCE // self._columns)
         for first in range(0, self._rows, step):
-            band = np.zeros((min(step, self._rows - first), self._columns), dtype=np.uint64)
-            band[0] = above
-            here = (rows >= first) & (rows < first + step)
-            np.add.at(band, (rows[here] - first, columns[here]), values[here])
+            here = np.flatnonzero((rows >= first) & (rows < first + step))
+            has_border = above != 0
+            has_border[0] = has_border[columns[here]] = True
+            used = np.flatnonzero(has_border)
+            band = np.zeros((min(step, self._rows - first), len(used)), dtype=np.uint64)
+            band[0] = above[used]
+            np.add.at(band, (rows[here] - first, used.searchsorted(columns[here])), values[here])
             np.cumsum(band, axis=0, out=band)
-            above = band[-1].copy()
-            yield first, np.cumsum(band, axis=1, out=band)
+            above[used] = band[-1]
+            yield first, used, np.cumsum(band, axis=1, out=band)
 
     def _boxes(self, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> tuple[NDArray[np.float64], ...]:
         row, column = np.divmod(starts, self._columns)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from pageseg.errors import InputError
 from pageseg.geometry import Block
+from pageseg.metrics.incidence import Incidence
 from pageseg.translation import gettext as _
 
 DECIMALS = 6
@@ -48,27 +48,30 @@ class Membership:
 
     classes: NDArray[np.int32]
     """Each atom's row of `signatures`."""
-    signatures: NDArray[np.bool_]
+    signatures: Incidence
     """The distinct sets of segments that hold an atom: one column for each segment."""
 
     @property
     def covered(self) -> NDArray[np.bool_]:
-        return np.take(self.signatures.any(axis=1), self.classes)
+        return np.take(self.signatures.counts > 0, self.classes)
 
     def select(self, atoms: NDArray[Any]) -> Membership:
         return Membership(self.classes[atoms], self.signatures)
 
-    def shared(self, atoms: NDArray[Any]) -> NDArray[np.float32]:
-        """For each of these atoms and each class, the number of segments that hold both."""
-        classes, rows = np.unique(self.classes[atoms], return_inverse=True)
-        own = np.unpackbits(self._packed_rows[classes], axis=1, count=self.signatures.shape[1])
-        used = own.any(axis=0)
-        return (own[:, used].astype(np.float32) @ self.signatures[:, used].T.astype(np.float32))[rows]
+    def partners(self, atoms: NDArray[Any]) -> NDArray[np.bool_]:
+        """For each atom, whether a segment holds both it and one of these."""
+        segments = self.signatures.in_any(self.classes[atoms])
+        is_partner = np.zeros(len(self.signatures), dtype=np.bool_)
+        is_partner[self.signatures.transposed.in_any(segments)] = True
+        return np.take(is_partner, self.classes)
 
-    @cached_property
-    def _packed_rows(self) -> NDArray[np.uint8]:
-        """`signatures` is stored by column, which makes its rows slow to read."""
-        return np.ascontiguousarray(np.packbits(self.signatures, axis=1))
+    def shared(self, atoms: NDArray[Any], others: NDArray[Any]) -> NDArray[np.float32]:
+        """For each of these atoms and each of the others, the number of segments that hold both."""
+        own, rows = np.unique(self.classes[atoms], return_inverse=True)
+        other, columns = np.unique(self.classes[others], return_inverse=True)
+        used = self.signatures.in_any(own)
+        counts = self.signatures.part(own, used) @ self.signatures.part(other, used).T
+        return counts.take(columns, axis=1).take(rows, axis=0)
 
 
 def segments_of(blocks: Iterable[Block]) -> list[Segment]:
@@ -92,33 +95,40 @@ def fingerprints(count: int) -> NDArray[np.uint64]:
 
 
 def holding_points(segments: Sequence[Segment], points: NDArray[np.float64]) -> Membership:
-    """`points` are rows of x and y, in order of y."""
-    return _membership([points_inside(segment, points) for segment in segments], len(points))
+    """`points` are rows of x and y."""
+    return _membership(list(points_inside(segments, points)), len(points))
 
 
 def holding_boxes(segments: Sequence[Segment], boxes: NDArray[np.float64]) -> Membership:
-    """`boxes` are rows of left, top, right and bottom, in order of top."""
-    held = []
-    for segment in segments:
-        inside = _within_bounds(segment, *boxes.T)
-        if segment.polygon is not None:
-            inside = inside[shapely.covers(segment.polygon, shapely.box(*boxes[inside].T))]
-        held.append(inside)
+    """`boxes` are rows of left, top, right and bottom."""
+    held = [
+        inside if each.polygon is None else inside[shapely.covers(each.polygon, shapely.box(*boxes[inside].T))]
+        for each, inside in zip(segments, _within_bounds(segments, *boxes.T), strict=True)
+    ]
     return _membership(held, len(boxes))
 
 
-def points_inside(segment: Segment, points: NDArray[np.float64]) -> NDArray[np.intp]:
+def points_inside(segments: Sequence[Segment], points: NDArray[np.float64]) -> Iterator[NDArray[np.intp]]:
     x, y = points.T
-    inside = _within_bounds(segment, x, y, x, y)
-    return inside if segment.polygon is None else inside[shapely.contains_xy(segment.polygon, x[inside], y[inside])]
+    for each, inside in zip(segments, _within_bounds(segments, x, y, x, y), strict=True):
+        yield inside if each.polygon is None else inside[shapely.contains_xy(each.polygon, x[inside], y[inside])]
 
 
-def _within_bounds(segment: Segment, *edges: NDArray[np.float64]) -> NDArray[np.intp]:
-    left, top, right, bottom = segment.bounds
-    band = slice(edges[1].searchsorted(top), edges[1].searchsorted(bottom, side="right"))
-    return band.start + np.flatnonzero(
-        (edges[0][band] >= left) & (edges[2][band] <= right) & (edges[3][band] <= bottom)
-    )
+def _within_bounds(segments: Sequence[Segment], *edges: NDArray[np.float64]) -> Iterator[NDArray[np.intp]]:
+    """Searches the page's row or its column through each segment, whichever has fewer atoms."""
+    bounds = np.array([segment.bounds for segment in segments]).reshape(-1, 4)
+    axes, bands = [], []
+    for axis in (0, 1):
+        order = np.argsort(edges[axis], kind="stable")
+        starts = edges[axis][order]
+        axes.append((order, edges[1 - axis][order], edges[2][order], edges[3][order]))
+        ends = starts.searchsorted(bounds[:, axis + 2], side="right")
+        bands.append(np.column_stack([starts.searchsorted(bounds[:, axis]), ends]).tolist())
+    for segment, column, row in zip(segments, *bands, strict=True):
+        axis = int(row[1] - row[0] <= column[1] - column[0])
+        (order, across, rights, bottoms), band = axes[axis], slice(*(column, row)[axis])
+        least, (right, bottom) = segment.bounds[1 - axis], segment.bounds[2:]
+        yield order[band][(across[band] >= least) & (rights[band] <= right) & (bottoms[band] <= bottom)]
 
 
 def _membership(held: Sequence[NDArray[np.intp]], atoms: int) -> Membership:
@@ -126,11 +136,12 @@ def _membership(held: Sequence[NDArray[np.intp]], atoms: int) -> Membership:
     for inside, fingerprint in zip(held, fingerprints(len(held)), strict=True):
         keys[inside] += fingerprint
     distinct, first_atoms, classes = np.unique(keys, return_index=True, return_inverse=True)
-    # In reading order, neighbouring classes share their segments, which keeps the products in `shared` small.
-    classes = np.argsort(np.argsort(first_atoms))[classes]
     if len(distinct) * len(held) > _MOST_SIGNATURE_BITS:
         raise TooIntricateError
-    signatures = np.zeros((len(distinct), len(held)), dtype=np.bool_, order="F")
-    for column, inside in enumerate(held):
-        signatures[classes[inside], column] = True
-    return Membership(classes.astype(np.int32), signatures)
+    # In reading order, neighbouring classes share their segments, which keeps the products in `shared` small.
+    classes = np.argsort(np.argsort(first_atoms))[classes].astype(np.int32)
+    is_first = np.zeros(atoms, dtype=np.bool_)
+    is_first[first_atoms] = True
+    rows = [classes[inside[is_first[inside]]] for inside in held]
+    by_segment = Incidence(np.cumsum([0, *map(len, rows)]), np.concatenate([classes[:0], *rows]), len(distinct))
+    return Membership(classes, by_segment.transposed)
