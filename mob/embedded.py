@@ -1,23 +1,29 @@
 """The Celery worker that runs inside the web process when there is no Redis."""
 
+import sys
 import threading
 
 from mob.celery import app
 from repository.jobs.dispatch import announce_embedded_worker
 from repository.jobs.kinds import Queue
+from repository.jobs.lanes import with_lanes
 from repository.jobs.sweep import start_sweeping
 
-# One thread for each queue of jobs leaves two that best segmentations never wait for.
-_THREADS = len(Queue) + 1
+_QUEUES = with_lanes(Queue)
+# One thread for each queue of jobs and each lane leaves two that small majorities never wait for.
+_THREADS = len(_QUEUES) + 1
+# After each query, a thread waits this long for one that computes. Python's 5 ms add up to seconds.
+_SWITCH_SECONDS = 0.0005
 
 
 def start_embedded_worker() -> None:
+    sys.setswitchinterval(_SWITCH_SECONDS)
     app.loader.import_default_modules()
     worker = app.WorkController(
         pool_cls="threads",
         concurrency=_THREADS,
-        queues=[queue.value for queue in Queue],
-        ready_callback=lambda _: start_sweeping(list(Queue)),
+        queues=_QUEUES,
+        ready_callback=lambda _: start_sweeping(_QUEUES),
         without_heartbeat=True,
         without_mingle=True,
         without_gossip=True,

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
+from repository.api.stored_message_field import StoredMessageField
 from repository.jobs import recovery
 from repository.jobs.failures import open_failures, pages_of
 from repository.jobs.models import Job
@@ -24,6 +25,8 @@ class JobPageSerializer(serializers.Serializer[Capture]):
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
+    message = StoredMessageField(required=False, allow_blank=True)
+    error = StoredMessageField(required=False, allow_blank=True)
     page = serializers.SerializerMethodField(help_text="Where it works on one page.")
 
     class Meta:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 class Queue(StrEnum):
     CONSENSUS = "consensus"
-    """Best segmentations and sweeps, which nothing slow may delay."""
+    """Small majorities and sweeps, which nothing slow may delay. Other best segmentations go to its `lanes`."""
     CAPTURES = "captures"
     JOBS = "jobs"
     """What a person starts and waits for."""

@@ -4,12 +4,10 @@ import logging
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,6 +15,7 @@ from django.utils.translation import gettext as _
 from pageseg.errors import InputError
 from repository.file_notices import holding_files
 from repository.jobs.failures import dismiss_earlier_tries
+from repository.jobs.heartbeat import heartbeat
 from repository.jobs.kinds import KINDS, Queue
 from repository.jobs.models import Job, State
 from repository.jobs.progress import Progress
@@ -80,7 +79,7 @@ def reload_job(job: Job) -> bool:
 
 def _attempt(job: Job, progress: Progress) -> None:
     try:
-        with _heartbeat(job), holding_files():
+        with heartbeat(lambda: _this_attempt(job).update(seen_at=timezone.now()), HEARTBEAT_SECONDS), holding_files():
             result = KINDS[job.kind].work(progress, **job.arguments)
     except InputError as error:
         _fail(job, str(error))
@@ -143,20 +142,3 @@ def _finish(job: Job, **outcome: Any) -> bool:
 
 def _this_attempt(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts)
-
-
-@contextmanager
-def _heartbeat(job: Job) -> Iterator[None]:
-    ended = threading.Event()
-
-    def beat() -> None:
-        while not ended.wait(HEARTBEAT_SECONDS):
-            with suppress(DatabaseError, InterfaceError):
-                _this_attempt(job).update(seen_at=timezone.now())
-            connection.close()
-
-    threading.Thread(target=beat, name="heartbeat", daemon=True).start()
-    try:
-        yield
-    finally:
-        ended.set()

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from django.db import InterfaceError, OperationalError, close_old_connections
@@ -10,23 +11,24 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 from repository.file_collector import start_collecting
 from repository.jobs.attendance import attend
 from repository.jobs.kinds import Queue
+from repository.jobs.lanes import Lane
 
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 2
 
 Sweeper = Callable[[], None]
-_SWEEPERS: list[Sweeper] = []
+_SWEEPERS: dict[str, list[Sweeper]] = defaultdict(list)
 
 
-def sweeper(function: Sweeper) -> Sweeper:
-    """Runs the function in every sweep, on any worker of `consensus`. It must be quick when there is nothing to do."""
-    _SWEEPERS.append(function)
+def sweeper(function: Sweeper, queue: str = Queue.CONSENSUS) -> Sweeper:
+    """Runs the function in every sweep, on any worker of `consensus` or of that lane. Only in a lane may it be slow."""
+    _SWEEPERS[queue].append(function)
     return function
 
 
-def run_sweepers() -> None:
-    for function in _SWEEPERS:
+def run_sweepers(queue: str = Queue.CONSENSUS) -> None:
+    for function in _SWEEPERS[queue]:
         try:
             function()
         except (OperationalError, InterfaceError) as error:
@@ -39,15 +41,18 @@ def run_sweepers() -> None:
 def start_sweeping(queues: Sequence[str]) -> None:
     """For a worker of these queues. It needs no message, so best segmentations stay current while Redis is down."""
 
-    def sweep_forever() -> None:
+    def sweep_forever(attended: Sequence[str], swept: str) -> None:
         while True:
             next_sweep = time.monotonic() + SWEEP_SECONDS
-            attend(queues)
-            if Queue.CONSENSUS in queues:
+            attend(attended)
+            if swept in queues:
                 close_old_connections()
-                run_sweepers()
+                run_sweepers(swept)
             time.sleep(max(0, next_sweep - time.monotonic()))
 
-    threading.Thread(target=sweep_forever, name="sweep", daemon=True).start()
+    threading.Thread(target=sweep_forever, args=(queues, Queue.CONSENSUS), name="sweep", daemon=True).start()
+    for lane in Lane:
+        if lane in queues:
+            threading.Thread(target=sweep_forever, args=((), lane), name=lane, daemon=True).start()
     if Queue.CONSENSUS in queues:
         start_collecting()

@@ -1,1 +1,1 @@
-"""The best segmentation: `scheduling` says when it is stale, and `computing` makes it current."""
+"""The best segmentation: `scheduling` marks it stale, `routing` picks its worker, `computing` makes it current."""

@@ -1,13 +1,13 @@
 """Making a stale best segmentation current. Safe to run twice, and on several workers at once."""
 
-import logging
+import json
 import time
-from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db import DatabaseError, InterfaceError, transaction
-from django.db.models import QuerySet
+from django.db import connection, transaction
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from accounts.prepared import Update, prepared_select, prepared_update
@@ -15,17 +15,21 @@ from pageseg.errors import InputError
 from pageseg.geometry import Block, coverage
 from repository.locks import lock_capture
 from repository.models import Page
+from segmentations.best.claims import RELEASED, unclaimed, with_claim
 from segmentations.best.methods import MAJORITY, METHODS, Ballot, Outcome
 from segmentations.best.scheduling import next_due, request_recomputation
 from segmentations.models import Best, Kind, Segmentation
 from segmentations.scores.recording import record_scores
 from segmentations.signals import best_computed
 
-logger = logging.getLogger(__name__)
+MOST_QUICK_CHARACTERS = 350_000
+"""Of all the votes on a page, as JSON. That is about 5,000 blocks."""
 
-# How long other sweeps leave a best segmentation to the one that claimed it.
-_LEASE = timedelta(seconds=10)
-_RESULT = ("blocks", "votes", "contributors", "coverage", "error", "computed", "computed_at")
+_WAITING_SECONDS = 0.1
+_RESULT = ("blocks", "votes", "contributors", "coverage", "error", "computed", "computed_at", "is_large")
+
+_Votes = list[tuple[UUID, int, str]]
+"""Each segmentation's id, author and blocks, which are not parsed yet."""
 
 
 def voting() -> QuerySet[Segmentation]:
@@ -36,12 +40,45 @@ def voting() -> QuerySet[Segmentation]:
 
 
 def recompute(best_id: int) -> None:
-    best = next(iter(_stale_with_id(best_id)), None)
-    if best is None:
+    """Here and now. Where a worker is at a slow one already, this waits for its result."""
+    if (slow := recompute_if_quick(best_id)) is None:
         return
-    # `requested` was read before the ballots, so they hold at least every upload that it counts.
-    rows = _ballots_on(best.capture_id, best.granularity)
-    ballots = [Ballot(pk, author, tuple(map(Block.from_json, blocks))) for pk, author, blocks in rows]
+    if connection.in_atomic_block:
+        # That worker might be waiting for this transaction's locks.
+        recompute_whatever_it_takes(best_id)
+        return
+    behind = Best.objects.filter(pk=best_id, computed__lt=slow.requested, due_at__isnull=False)
+    while behind.exists() and not with_claim(behind & unclaimed(), recompute_whatever_it_takes):
+        time.sleep(_WAITING_SECONDS)
+
+
+def recompute_if_quick(best_id: int) -> Best | None:
+    """Computes a small majority. Any other that is stale is given back."""
+    best = next(iter(_stale_with_id(best_id)), None)
+    if best is None or best.method != MAJORITY or best.is_large:
+        return best
+    votes = _ballots_on(best.capture_id, best.granularity)
+    if not _are_many(votes):
+        _compute(best, votes)
+        return None
+    as_read = Best.objects.filter(pk=best_id, is_large=False, due_at__isnull=False)
+    as_read.update(is_large=True, due_at=timezone.now(), **RELEASED)
+    return best
+
+
+def recompute_whatever_it_takes(best_id: int) -> None:
+    for best in _stale_with_id(best_id):
+        _compute(best, _ballots_on(best.capture_id, best.granularity))
+
+
+def _are_many(votes: _Votes) -> bool:
+    return sum(len(blocks) for _, _, blocks in votes) > MOST_QUICK_CHARACTERS
+
+
+def _compute(best: Best, votes: _Votes) -> None:
+    """Read `best` before the votes, so that they hold at least every upload that its `requested` counts."""
+    ballots = [Ballot(pk, author, tuple(map(Block.from_json, json.loads(blocks)))) for pk, author, blocks in votes]
+    best.is_large = _are_many(votes)
     try:
         outcome, best.error = METHODS[best.method].compute(best.capture, ballots) if ballots else Outcome(()), ""
     except InputError as error:
@@ -50,20 +87,6 @@ def recompute(best_id: int) -> None:
         # Not in the transaction below, because a page is locked before its captures.
         Page.objects.filter(pk=best.capture.page_id).update(has_work=bool(ballots))
     _save(best, len(ballots), outcome)
-
-
-def recompute_overdue(seconds: float) -> None:
-    """Takes up what no task has, for about this long."""
-    deadline = time.monotonic() + seconds
-    overdue = Best.objects.filter(due_at__lte=timezone.now())
-    while time.monotonic() < deadline and (best_id := overdue.order_by("due_at").values_list("pk", flat=True).first()):
-        if overdue.filter(pk=best_id).update(due_at=timezone.now() + _LEASE):
-            try:
-                recompute(best_id)
-            except (DatabaseError, InterfaceError):
-                raise
-            except Exception:
-                logger.exception("Best segmentation %s failed, and will be tried again", best_id)
 
 
 def recompute_now(bests: QuerySet[Best]) -> None:
@@ -83,7 +106,7 @@ def _save(best: Best, contributors: int, outcome: Outcome) -> None:
         if not lock_capture(capture.pk):
             return
         is_current = _write_if_current(best.pk, best.computed, *result.values())
-        if not is_current and not _older_than(best.pk, best.computed).update(**result, due_at=next_due()):
+        if not is_current and not _older_than(best.pk, best.computed).update(**result, **RELEASED, due_at=next_due()):
             return
         if best.method == MAJORITY:
             record_scores(capture, best.granularity, outcome.votes)
@@ -99,8 +122,9 @@ def _stale_with_id(best_id: int) -> QuerySet[Best]:
 
 
 @prepared_select
-def _ballots_on(capture_id: UUID, granularity: int) -> QuerySet[Segmentation, tuple[UUID, int, Any]]:
-    return voting().filter(capture=capture_id, granularity=granularity).values_list("pk", "author", "blocks")
+def _ballots_on(capture_id: UUID, granularity: int) -> QuerySet[Segmentation, tuple[UUID, int, str]]:
+    votes = voting().filter(capture=capture_id, granularity=granularity)
+    return votes.values_list("pk", "author", Cast("blocks", TextField()))
 
 
 def _older_than(best_id: int, computed: int) -> QuerySet[Best]:
@@ -111,4 +135,4 @@ def _older_than(best_id: int, computed: int) -> QuerySet[Best]:
 @prepared_update
 def _write_if_current(best_id: int, computed: int, *result: Any) -> Update:
     row = _older_than(best_id, computed).filter(requested=computed)
-    return row, {**dict(zip(_RESULT, result, strict=True)), "due_at": None}
+    return row, {**dict(zip(_RESULT, result, strict=True)), **RELEASED, "due_at": None}

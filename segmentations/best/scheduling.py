@@ -11,7 +11,7 @@ from uuid import UUID
 from celery import signature
 from django.db import transaction
 from django.db.models import F, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
 from accounts.prepared import Update, prepared_select, prepared_update
@@ -51,7 +51,8 @@ def mark_stale(bests: QuerySet[Best]) -> None:
 
 
 def _staleness(due_at: datetime) -> dict[str, Any]:
-    return {"requested": F("requested") + 1, "due_at": Coalesce("due_at", due_at)}
+    """It ends the pause after a failure, which the change may have cured."""
+    return {"requested": F("requested") + 1, "due_at": Least(Coalesce("due_at", due_at), due_at)}
 
 
 @prepared_select

@@ -16,6 +16,7 @@ def command(queues: str | None, concurrency: int | None) -> None:
 
     from mob.workers import supervise
     from repository.jobs.kinds import Queue
+    from repository.jobs.lanes import with_lanes
 
     if settings.MOB_EMBEDDED_WORKER:
         raise InputError("A separate worker needs REDIS_URL. Set it, or use `mob serve`, which has a worker inside.")
@@ -24,4 +25,4 @@ def command(queues: str | None, concurrency: int | None) -> None:
     if unknown := set(names) - set(known):
         raise InputError(f"There is no queue {min(unknown)!r}. Choose among {', '.join(known)}.")
     start_service(renders=Queue.CAPTURES in names or Queue.JOBS in names)
-    supervise([name for name in names for _ in range(concurrency or (2 if name == Queue.CONSENSUS else 1))])
+    supervise([name for name in with_lanes(names) for _ in range(concurrency or (2 if name == Queue.CONSENSUS else 1))])
