@@ -6,4 +6,7 @@ suspension_changed = Signal()
 """With `user`: their work stopped counting, or counts again."""
 
 account_closed = Signal()
-"""With `user`, who is anonymous by now, and `keep_work`. Without it, the receiver deletes the work and the user."""
+"""With `user`, who is anonymous by now, their `former_name`, and `keep_work`.
+
+Without that, the receiver deletes the work and the user.
+"""

@@ -2,24 +2,29 @@
 
 import io
 import itertools
+import math
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import IO, Any
 
 from pageseg.errors import InputError
-from pageseg.formats import fields, images
+from pageseg.formats import fields, folder, images
+from pageseg.formats.annotators import listing_name
 from pageseg.formats.destination import Destination, write_json_list
 from pageseg.formats.json_stream import JsonFile
 from pageseg.formats.json_text import is_number, json_bytes
+from pageseg.formats.picture_finder import PictureFinder
+from pageseg.formats.picture_names import first_names, page_name
 from pageseg.formats.records import (
+    Annotator,
     DataSet,
     DescribedBlock,
     Item,
     Notice,
     PageRecord,
+    Picture,
     SegmentationRecord,
     UniqueNames,
     attempt,
@@ -27,7 +32,6 @@ from pageseg.formats.records import (
 )
 from pageseg.formats.spool import Spool
 from pageseg.geometry import Block, plain_number
-from pageseg.limits import Limits
 from pageseg.translation import gettext as _
 
 _Numbered = tuple[int, dict[str, Any]]
@@ -45,13 +49,14 @@ def write_data_set(data_set: DataSet, destination: Destination) -> None:
         _write(data_set, file, destination.add)
 
 
-def read_items(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
+def read_items(file: JsonFile, name: str, pictures: PictureFinder) -> Iterator[Item]:
     """An image that is listed several times, as Label Studio does, is one page with several segmentations."""
     labels = {}
     for number, category in enumerate(file.members("categories"), 1):
         with fields.within(_("category %(number)s") % {"number": number}):
             category = fields.mapping(category)
             labels[fields.text(category, "id")] = None if category.get("unlabelled") else fields.text(category, "name")
+    reader = _Reader(name, labels, pictures)
     with Spool() as listings, Spool() as annotations:
         for spool, member, key, where in (
             (listings, "images", "file_name", _("%(name)s, image %(number)s")),
@@ -69,7 +74,8 @@ def read_items(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
         for group in listings.groups():
             place = _("%(name)s, image %(number)s") % {"name": name, "number": group[0][0]}
             drawn = [annotations.pop(str(image.get("id"))) for _, image in group]
-            yield from attempt(place, _read_image, group[0][1], drawn, labels, file.path, place, limits)
+            image = next((image for _, image in group if _has_size(image)), group[0][1])
+            yield from attempt(place, reader.read_image, image, drawn, place)
         for (number, annotation), *_others in annotations.groups():
             message = _('No image has the id %(id).40r. Correct "image_id", or list the image.') % {
                 "id": annotation["image_id"]
@@ -77,6 +83,7 @@ def read_items(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
             yield Notice(
                 _("%(name)s, annotation %(number)s") % {"name": name, "number": number}, message, is_error=True
             )
+    yield from pictures.notices(name)
 
 
 def _write(data_set: DataSet, file: IO[bytes], add_file: Callable[[str, bytes], None]) -> None:
@@ -135,31 +142,47 @@ def _outlines(block: Block) -> list[Any]:
     return [list(triangle.exterior.coords) for triangle in triangles]
 
 
-def _read_image(
-    image: dict[str, Any],
-    drawn: list[list[_Numbered]],
-    labels: dict[str, str | None],
-    document: Path,
-    place: str,
-    limits: Limits,
-) -> Iterator[Item]:
-    segmentations = []
-    for listing, annotations in enumerate(drawn, 1):
+class _Reader:
+    def __init__(self, document: str, labels: dict[str, str | None], pictures: PictureFinder) -> None:
+        self._document, self._labels, self._pictures = document, labels, pictures
+
+    def read_image(self, image: dict[str, Any], drawn: list[list[_Numbered]], place: str) -> Iterator[Item]:
+        segmentations = [work for listing, each in enumerate(drawn, 1) for work in self._read_listing(each, listing)]
+        reference = fields.text(image, "file_name")
+        picture = self._pictures.find(reference)
+        if picture and not _has_size(image):
+            width, height = folder.png_size(picture, reference)
+            image = {**image, "width": width, "height": height}
+        elif not (segmentations or _has_size(image)):
+            yield Notice(
+                place, _("It has no regions and its picture is missing, so its size is unknown. It is left out.")
+            )
+            return
+        screenshot = images.fitting(picture, fields.number(image, "width"), fields.number(image, "height"))
+        if "page" in image:
+            yield fields.page({**image, "id": fields.text(image, "page")}, segmentations, place, screenshot=screenshot)
+        else:
+            # Other tools' "url" is the picture's address and not the page's.
+            description = {"id": page_name(reference), "width": image["width"], "height": image["height"]}
+            page = fields.page(description, segmentations, place, screenshot=screenshot)
+            yield replace(page, picture=Picture(self._document, first_names(reference)))
+        if picture and not screenshot:
+            yield Notice(place, _("Its picture has another size than the file states, and is left out."))
+
+    def _read_listing(self, annotations: list[_Numbered], listing: int) -> list[SegmentationRecord]:
         by_author: dict[SegmentationRecord, list[Block]] = {}
         for number, annotation in annotations:
             with fields.within(_("annotation %(number)s") % {"number": number}):
-                author = fields.segmentation(annotation, [], f"coco-{listing}")
-                by_author.setdefault(author, []).append(_read_block(annotation, labels))
-        segmentations += [replace(author, blocks=tuple(blocks)) for author, blocks in by_author.items()]
-    reference = fields.text(image, "file_name")
-    picture = images.find_screenshot(document, reference, limits)
-    screenshot = images.fitting(picture, fields.number(image, "width"), fields.number(image, "height"))
-    # Other tools' "url" is the picture's address and not the page's.
-    description = image if "page" in image else {"width": image["width"], "height": image["height"]}
-    name = fields.text(image, "page") if "page" in image else images.image_name(reference)
-    yield fields.page({**description, "id": name}, segmentations, place, screenshot=screenshot)
-    if picture and not screenshot:
-        yield Notice(place, _("Its picture has another size than the file states, and is left out."))
+                author = fields.segmentation(annotation, [], listing_name(listing))
+                if not fields.text(annotation, "author"):
+                    author = replace(author, annotator=Annotator())
+                by_author.setdefault(author, []).append(_read_block(annotation, self._labels))
+        return [replace(author, blocks=tuple(blocks)) for author, blocks in by_author.items()]
+
+
+def _has_size(image: dict[str, Any]) -> bool:
+    """Label Studio gives none for a picture that it could not open."""
+    return image.get("width") is not None or image.get("height") is not None
 
 
 def _read_block(annotation: dict[str, Any], labels: dict[str, str | None]) -> Block:
@@ -178,9 +201,21 @@ def _read_block(annotation: dict[str, Any], labels: dict[str, str | None]) -> Bl
         return block
     # Other tools write pixels with the noise of their own arithmetic. A run-length mask keeps its box.
     outlines = annotation.get("segmentation")
-    if not outlines or not isinstance(outlines, list):
-        return Block.from_edges(round(block.x), round(block.y), round(block.right), round(block.bottom), label)
+    outlines = outlines if isinstance(outlines, list) else []
     if not all(isinstance(flat, list) and len(flat) % 2 == 0 and all(map(is_number, flat)) for flat in outlines):
         raise InputError(_('"segmentation" is malformed. Give lists of x, y, x, y… in pixels.'))
-    rings = [[(round(x), round(y)) for x, y in zip(flat[::2], flat[1::2], strict=True)] for flat in outlines]
-    return Block.from_polygons([[ring] for ring in rings], label)
+    rings = [list(zip(flat[::2], flat[1::2], strict=True)) for flat in outlines if len(flat) >= 6]
+    rings = rings or [_corners(block, annotation.get("attributes"))]
+    return Block.from_polygons([[[(round(x), round(y)) for x, y in ring]] for ring in rings], label)
+
+
+def _corners(box: Block, attributes: Any) -> list[tuple[float, float]]:
+    """CVAT gives a turned rectangle as it was before, with the degrees by which it turns clockwise about its centre."""
+    corners = [(box.x, box.y), (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)]
+    degrees = attributes.get("rotation") if isinstance(attributes, dict) else None
+    if not is_number(degrees) or not degrees:
+        return corners
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    centre_x, centre_y = box.x + box.width / 2, box.y + box.height / 2
+    offsets = ((x - centre_x, y - centre_y) for x, y in corners)
+    return [(centre_x + x * cos - y * sin, centre_y + x * sin + y * cos) for x, y in offsets]

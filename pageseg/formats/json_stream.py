@@ -1,6 +1,6 @@
 """Reading a JSON file of any length a record at a time."""
 
-import codecs
+import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +20,10 @@ _CHUNK = 1 << 16
 _SYNTAX_ERRORS = (ijson.JSONError, UnicodeError)
 
 
+class NotJson(InputError):
+    """The file as a whole has a syntax error. Some of its lines may be records all the same."""
+
+
 class JsonFile:
     """A file of one JSON value, or of several in a row. It is checked whole before any record is given."""
 
@@ -29,10 +33,11 @@ class JsonFile:
         self.keys: set[str] = set()
         """The keys of the first object, be it the document or its first item."""
         self._largest = [0, 0, 0]
+        self._parser: Any = ijson
         try:
-            self._survey()
+            self._choose_parser_and_survey()
         except _SYNTAX_ERRORS as error:
-            raise InputError(
+            raise NotJson(
                 _("It is not valid JSON %(place)s. Correct it there.") % {"place": self._place_of_error()}
             ) from error
 
@@ -51,23 +56,31 @@ class JsonFile:
                 % {"limit": grouped(MOST_RECORD_VALUES)}
             )
         with self._open() as stream:
-            yield from ijson.items(stream, prefix, use_float=True, multiple_values=True)
+            yield from self._parser.items(stream, prefix, use_float=True, multiple_values=True)
 
     @contextmanager
     def _open(self) -> Iterator[Any]:
+        """As UTF-8, which is all that the parser reads. A stray byte is handed on, for it to report in its place."""
         with self.path.open("rb") as file:
-            encoding = json.detect_encoding(file.read(4))
-            file.seek(0)
-            # Only `read` is handed on: the recoder's `readinto`, which ijson prefers, gives the raw bytes.
-            yield (
-                file if encoding == "utf-8" else SimpleNamespace(read=codecs.EncodedFile(file, "utf-8", encoding).read)
-            )
+            text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), "surrogateescape", newline="")
+            yield SimpleNamespace(read=lambda size: text.read(size).encode(errors="surrogateescape"))
+
+    def _choose_parser_and_survey(self) -> None:
+        try:
+            self._survey()
+        except ijson.JSONError as error:
+            if "integer overflow" not in str(error):
+                raise
+            # Only the slow parser holds whole numbers of over 63 bits, which some tools use as ids.
+            self._parser = ijson.get_backend("python")
+            self._survey()
 
     def _survey(self) -> None:
         starts: list[int] = []
         key_depth = None
         with self._open() as stream:
-            for count, (event, value) in enumerate(ijson.basic_parse(stream, use_float=True, multiple_values=True)):
+            events = self._parser.basic_parse(stream, use_float=True, multiple_values=True)
+            for count, (event, value) in enumerate(events):
                 if event == "map_key":
                     if len(starts) == key_depth and len(self.keys) < 1000:
                         self.keys.add(value)
@@ -99,7 +112,7 @@ class JsonFile:
 
     def _accepted(self, whole_chunks: int | None) -> Iterator[bytes]:
         events = ijson.sendable_list()
-        parser = ijson.basic_parse_coro(events, use_float=True, multiple_values=True)
+        parser = self._parser.basic_parse_coro(events, use_float=True, multiple_values=True)
         try:
             with self._open() as stream:
                 for index, chunk in enumerate(iter(lambda: stream.read(_CHUNK), b"")):

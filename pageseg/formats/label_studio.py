@@ -1,15 +1,20 @@
 """Label Studio's three JSON exports: the full one, the snapshot, and the short one (JSON-MIN)."""
 
 import itertools
+import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from typing import Any
 
 from pageseg.errors import InputError
 from pageseg.formats import fields, folder, images
 from pageseg.formats import label_studio_regions as regions
+from pageseg.formats.annotators import AnnotatorNames
 from pageseg.formats.destination import Destination, write_json_list
 from pageseg.formats.json_stream import JsonFile
+from pageseg.formats.picture_finder import PictureFinder
+from pageseg.formats.picture_names import PICTURE_ENDINGS, first_names, page_name
 from pageseg.formats.records import (
     ALGORITHM,
     MANUAL,
@@ -17,18 +22,17 @@ from pageseg.formats.records import (
     Item,
     Notice,
     PageRecord,
+    Picture,
     SegmentationRecord,
     UniqueNames,
     attempt,
     file_stem,
 )
 from pageseg.formats.spool import Spool
-from pageseg.limits import Limits
 from pageseg.translation import gettext as _
 
 FULL, SNAPSHOT, SHORT = "full", "snapshot", "short"
-_PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
-_Work = tuple[str, dict[str, Any], list[Any]]
+_Work = tuple[str, SegmentationRecord, list[Any]]
 """Where it is, whose it is, and its regions."""
 
 
@@ -72,20 +76,20 @@ def recognises(file: JsonFile) -> bool:
     return _has_tasks(file) or (file.is_list and bool(file.keys & {"annotator", "annotation_id"}))
 
 
-def read_items(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
-    reader = _Reader(file, limits)
+def read_items(file: JsonFile, name: str, pictures: PictureFinder) -> Iterator[Item]:
+    reader = _Reader(name, pictures)
     if _has_tasks(file):
         for number, task in enumerate(file.records(), 1):
             place = _("%(name)s, task %(number)s") % {"name": name, "number": number}
             yield from attempt(place, reader.read_task, task, place)
-        return
-    with Spool() as spool:
-        for number, row in enumerate(file.records(), 1):
-            spool.add(row.get("id", [number]) if isinstance(row, dict) else [number], (number, row))
-        for rows in spool.groups():
-            yield from attempt(
-                name, reader.read_rows, rows, _("%(name)s, row %(number)s") % {"name": name, "number": rows[0][0]}
-            )
+    else:
+        with Spool() as spool:
+            for number, row in enumerate(file.records(), 1):
+                spool.add(row.get("id", [number]) if isinstance(row, dict) else [number], (number, row))
+            for rows in spool.groups():
+                place = _("%(name)s, row %(number)s") % {"name": name, "number": rows[0][0]}
+                yield from attempt(name, reader.read_rows, rows, place)
+    yield from pictures.notices(name)
 
 
 def _has_tasks(file: JsonFile) -> bool:
@@ -100,10 +104,9 @@ def _shorten(work: dict[str, Any]) -> dict[str, Any]:
 
 
 class _Reader:
-    def __init__(self, file: JsonFile, limits: Limits) -> None:
-        self._document, self._limits = file.path, limits
-        self._names = UniqueNames()
-        self._people: dict[str, str] = {}
+    def __init__(self, document: str, pictures: PictureFinder) -> None:
+        self._document, self._pictures = document, pictures
+        self._people = AnnotatorNames()
 
     def read_task(self, task: Any, place: str) -> Iterator[Item]:
         task = fields.mapping(task, _("The task"))
@@ -118,38 +121,31 @@ class _Reader:
                     work = fields.mapping(work)
                     if not work.get("was_cancelled"):
                         drawn = regions.flatten(fields.items(work, "result"))
-                        works.append((where, self._identity(work, key == "predictions"), drawn))
+                        works.append((where, self._author(work, key == "predictions"), drawn))
         yield from self._read_page(fields.part(task, "data"), works, place)
 
     def read_rows(self, rows: list[tuple[int, Any]], place: str) -> Iterator[Item]:
-        works: list[tuple[float, _Work]] = []
+        works: list[_Work] = []
         for number, row in rows:
             where = _("row %(number)s") % {"number": number}
             with fields.within(where):
                 row = fields.mapping(row)
                 # The regions stand under the name of their control, which each project chooses.
-                drawn = [region for value in row.values() if isinstance(value, list) for region in value]
-                identity = self._identity({"completed_by": row.get("annotator"), "mob": row.get("mob")}, False)
-                works.append((fields.number(row, "annotation_id", 0), (where, identity, drawn)))
-        yield from self._read_page(rows[0][1], [work for _, work in sorted(works, key=lambda pair: pair[0])], place)
+                drawn = regions.join_controls(value for value in row.values() if isinstance(value, list))
+                work = {"id": row.get("annotation_id"), "completed_by": row.get("annotator"), "mob": row.get("mob")}
+                works.append((where, self._author(work, False), drawn))
+        yield from self._read_page(rows[0][1], works, place)
 
-    def _identity(self, work: dict[str, Any], is_prediction: bool) -> dict[str, Any]:
+    def _author(self, work: dict[str, Any], is_prediction: bool) -> SegmentationRecord:
         if work.get("mob"):
-            return fields.part(work, "mob")
+            return fields.segmentation(fields.part(work, "mob"), [], "annotator")
         if is_prediction:
-            return {"kind": ALGORITHM, "author": fields.text(work, "model_version") or "prediction"}
-        given = work.get("completed_by")
-        person = given if isinstance(given, dict) else {"email" if "@" in str(given) else "id": given}
-        user, email = fields.text(person, "id"), fields.text(person, "email")
-        key = user or email
-        if key not in self._people:
-            # Contributors' names are public, and their mail addresses are not.
-            self._people[key] = self._names.take(email.partition("@")[0] or f"annotator-{user}".rstrip("-"))
-        return {"author": self._people[key]}
+            return fields.segmentation({}, [], fields.text(work, "model_version") or "prediction", ALGORITHM)
+        return self._people.work_of(work.get("completed_by"), fields.text(work, "id"))
 
     def _read_page(self, data: dict[str, Any], works: list[_Work], place: str) -> Iterator[Item]:
-        reference = _picture_reference(data)
-        picture = images.find_screenshot(self._document, reference, self._limits)
+        reference, first_reference = _picture_references(data)
+        picture = self._pictures.find(reference)
         own = fields.part(data, "mob_page")
         drawn = [region for _, _, listed in works for region in listed if regions.is_drawn(region)]
         if sized := next((region for region in drawn if "original_width" in region), None):
@@ -166,7 +162,7 @@ class _Reader:
             )
             return
         segmentations = []
-        for where, identity, listed in works:
+        for where, author, listed in sorted(works, key=_oldest_first):
             blocks = []
             for number, region in enumerate(listed, 1):
                 if regions.is_drawn(region) and regions.is_block(region):
@@ -178,20 +174,30 @@ class _Reader:
                         _("Region %(number)s is no rectangle or polygon, and is left out.") % {"number": number},
                     )
             if blocks:
-                segmentations.append(fields.segmentation(identity, blocks, "annotator"))
-        description = {"id": images.image_name(reference), **own, "width": width, "height": height}
+                segmentations.append(replace(author, blocks=tuple(blocks)))
+        description = {"id": page_name(reference), **own, "width": width, "height": height}
         screenshot = images.fitting(picture, width, height)
-        yield fields.page(description, segmentations, place, screenshot=screenshot)
+        page = fields.page(description, segmentations, place, screenshot=screenshot)
+        yield page if own else replace(page, picture=Picture(self._document, first_names(first_reference)))
         if picture and not screenshot:
             yield Notice(place, _("Its picture has another size than the file states, and is left out."))
 
 
-def _picture_reference(data: dict[str, Any]) -> str:
-    texts = {key: value for key, value in data.items() if isinstance(value, str) and value.strip()}
-    named = (key for key, value in texts.items() if value.partition("?")[0].lower().endswith(_PICTURE_ENDINGS))
-    key = "image" if "image" in texts else next(named, next(iter(texts), None))
-    if key is None:
+def _oldest_first(work: _Work) -> tuple[int, str]:
+    """Ids count up. The short form lists the newest first, and MoB's own exports keep their order."""
+    annotator = work[1].annotator
+    return (len(annotator.annotation), annotator.annotation) if annotator else (sys.maxsize, "")
+
+
+def _picture_references(data: dict[str, Any]) -> tuple[str, str]:
+    """The picture, under a key that each project chooses, and the text that MoB 0.1.0 took for it."""
+    texts = {key: fields.text(data, key) for key, value in data.items() if isinstance(value, str) and value.strip()}
+    if not texts:
         raise InputError(_('It names no picture. Give its file or address as "image".'))
-    reference = fields.text(texts, key)
-    # A signed address has a new query in each export.
-    return reference.partition("?")[0] if "://" in reference else reference
+    given = list(texts.values())
+    files = [text for text in given if text.partition("?")[0].lower().endswith(PICTURE_ENDINGS)]
+    if plain := texts.get("image") or next(iter(files), None):
+        return plain, plain
+    queried = [text for text in given if page_name(text).lower().endswith(PICTURE_ENDINGS)]
+    addresses = [text for text in given if "://" in text]
+    return (queried or addresses or given)[0], given[0]

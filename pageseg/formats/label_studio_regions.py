@@ -1,6 +1,7 @@
 """Label Studio's regions, which are measured in percent of the picture."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from pageseg.errors import InputError
@@ -12,6 +13,7 @@ from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 
 _LABEL_KEYS = ("rectanglelabels", "polygonlabels", "labels")
+_SHAPE_KEYS = ("x", "y", "width", "height", "rotation", "points")
 
 
 def write(item: DescribedBlock, page: Snapshot) -> dict[str, Any]:
@@ -51,6 +53,26 @@ def flatten(results: list[Any]) -> list[dict[str, Any]]:
             place = (fields.text(result, "id") or number, *(str(region.get(key)) for key in ("x", "y", "points")))
             regions.setdefault(place, {}).update(region)
     return list(regions.values())
+
+
+def join_controls(controls: Iterable[list[Any]]) -> list[dict[str, Any]]:
+    """The short form has no ids, and lists a region under each control that describes it, with the same shape."""
+    joined: list[dict[str, Any]] = []
+    by_shape: dict[tuple[str, ...], list[dict[str, Any]]] = {}
+    for control in controls:
+        earlier = {shape: list(found) for shape, found in by_shape.items()}
+        for region in filter(is_drawn, control):
+            shape = tuple(str(region.get(key) or 0) for key in _SHAPE_KEYS)
+            # Two controls that each draw and label have drawn two regions.
+            own_keys = region.keys() & {"rectanglelabels", "polygonlabels"}
+            twins = earlier.get(shape, [])
+            index = next((index for index, twin in enumerate(twins) if not own_keys & twin.keys()), None)
+            if index is None:
+                joined.append(dict(region))
+                by_shape.setdefault(shape, []).append(joined[-1])
+            else:
+                twins.pop(index).update(region)
+    return joined
 
 
 def is_drawn(region: Any) -> bool:

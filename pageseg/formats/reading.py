@@ -6,18 +6,30 @@ import os
 import re
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pageseg.errors import InputError
-from pageseg.formats import block_table, coco, folder, label_studio, mob_json, original_upload, vprima, webis_pages
+from pageseg.formats import (
+    block_table,
+    coco,
+    folder,
+    json_lines,
+    label_studio,
+    mob_json,
+    original_upload,
+    vprima,
+    webis_pages,
+)
 from pageseg.formats.csv_table import HEADER_SEARCH_BYTES
-from pageseg.formats.json_stream import JsonFile
+from pageseg.formats.json_stream import JsonFile, NotJson
+from pageseg.formats.picture_finder import PictureFinder
 from pageseg.formats.records import DataSet, Item, LabelRecord, Notice, PageRecord, attempt
 from pageseg.formats.unpacking import unpacked
 from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.translation import gettext as _
 
-_DOCUMENT_ENDINGS = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".xml", ".zip")
+_DOCUMENT_ENDINGS = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".tsv", ".xml", ".zip")
 _PAGE_FILES = (folder.LAYOUT, folder.NODES, "ground-truth.json", "page.json")
 _OWN_DOCUMENT = "mob.json"
 
@@ -75,9 +87,10 @@ def read_items(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = N
     `name` is what the notices call `path`.
     """
     name = name or str(path)
-    walk = _Walk(limits)
+    is_folder = os.path.isdir(path)  # noqa: PTH112
+    walk = _Walk(path if is_folder else path.parent, limits)
     is_empty = True
-    for item in walk.folder(path, name) if os.path.isdir(path) else walk.file(path, name, is_named=True):  # noqa: PTH112
+    for item in walk.folder(path, name) if is_folder else walk.file(path, name, is_named=True):
         is_empty &= not (isinstance(item, PageRecord) or (isinstance(item, Notice) and item.is_error))
         yield item
     if is_empty:
@@ -85,8 +98,8 @@ def read_items(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = N
 
 
 class _Walk:
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
+    def __init__(self, root: Path, limits: Limits) -> None:
+        self._root, self._limits = root, limits
         self._visited: set[str] = set()
         self._is_in_zip = False
 
@@ -111,7 +124,7 @@ class _Walk:
             inner = f"{name.rstrip('/')}/{entry}"
             if entry != skipped and os.path.isdir(path / entry):  # noqa: PTH112
                 yield from self.folder(path / entry, inner)
-            elif entry.lower().endswith(_DOCUMENT_ENDINGS) and entry != "label-config.xml":
+            elif _is_document(path / entry):
                 yield from self.file(path / entry, inner, is_named=False)
 
     def file(self, path: Path, name: str, is_named: bool) -> Iterator[Item]:
@@ -127,20 +140,36 @@ class _Walk:
     def _file(self, path: Path, name: str) -> Iterator[Item]:
         if path.exists() and not path.is_file():
             raise _NotADataSet(_("It is not a plain file. Save the data to a file, and import that."))
-        with path.open("rb") as file:
-            start = file.read(HEADER_SEARCH_BYTES)
-        text = start.decode(json.detect_encoding(start), errors="replace").lstrip()
+        start, text = _start_of(path)
         if not text:
             raise InputError(_("The file is empty. Export or copy it again."))
         if start.startswith(b"PK"):
             yield from self._zip(path, name)
-        elif text.startswith(("{", "[")):
+        else:
+            try:
+                yield from self._text(path, name, text)
+            except (NotJson, _NotADataSet):
+                if (read := self._line_reader(path)) is None:
+                    raise
+                yield from json_lines.read_items(path, name, self._limits, read)
+
+    def _line_reader(self, path: Path) -> Callable[[object, str], Iterator[Item]] | None:
+        """For a file that has a record on each line, although it cannot be read as a whole."""
+        for keys in json_lines.first_keys(path, self._limits):
+            if "segmentations" in keys:
+                return lambda record, place: webis_pages.read(record, path, place, False, self._limits)
+            if {"page", "seg"} <= keys or {"url", "blocks", "gran"} <= keys:
+                return mob_json.read if "seg" in keys else original_upload.read
+        return None
+
+    def _text(self, path: Path, name: str, text: str) -> Iterator[Item]:
+        if text.startswith(("{", "[")):
             yield from self._json(JsonFile(path), name)
         elif "<Document " in text and text.startswith(("<XML", "<?xml")):
             if 'Version="test"' in text:
                 raise _NotADataSet(_("The original MoB's V-PRIMA holds no positions. Import its JSON export instead."))
             yield from vprima.read(folder.read_file(path, self._limits) or b"", name)
-        elif block_table.recognises(text.encode(errors="replace")):
+        elif block_table.recognises(text):
             yield from block_table.read_items(path, name)
         else:
             raise _NotADataSet(_with_remedy(_("Its format is not one that MoB imports.")))
@@ -149,7 +178,7 @@ class _Walk:
         if self._is_in_zip:
             raise InputError(_("A zip file inside another is not opened. Import it by itself."))
         with unpacked(path) as temporary:
-            inner = _Walk(self._limits)
+            inner = _Walk(temporary, self._limits)
             inner._is_in_zip = True
             yield from inner.folder(temporary, name)
 
@@ -157,9 +186,9 @@ class _Walk:
         if {"format", "pages"} <= file.keys:
             yield from mob_json.read_items(file, name, self._limits)
         elif {"images", "annotations"} <= file.keys and not file.is_list:
-            yield from coco.read_items(file, name, self._limits)
+            yield from coco.read_items(file, name, PictureFinder(file.path, self._root, self._limits))
         elif label_studio.recognises(file):
-            yield from label_studio.read_items(file, name, self._limits)
+            yield from label_studio.read_items(file, name, PictureFinder(file.path, self._root, self._limits))
         elif "segmentations" in file.keys:
             for record, place, is_alone in _numbered(file, name):
                 yield from attempt(place, webis_pages.read, record, file.path, place, is_alone, self._limits)
@@ -169,6 +198,21 @@ class _Walk:
                 yield from attempt(place, read, record, place)
         else:
             raise _NotADataSet(_with_remedy(_("It is JSON, but not of a format that MoB imports.")))
+
+
+def _is_document(path: Path) -> bool:
+    """Excel gives its Unicode tables the ending of a README."""
+    if path.suffix.lower() == ".txt":
+        with suppress(OSError):
+            return path.is_file() and block_table.recognises(_start_of(path)[1])
+    return path.name.lower().endswith(_DOCUMENT_ENDINGS) and path.name != "label-config.xml"
+
+
+def _start_of(path: Path) -> tuple[bytes, str]:
+    """Enough to tell its format by, which takes only ASCII."""
+    with path.open("rb") as file:
+        start = file.read(HEADER_SEARCH_BYTES)
+    return start, start.decode(json.detect_encoding(start), errors="replace").lstrip()
 
 
 def _with_numbers_padded(name: str) -> str:

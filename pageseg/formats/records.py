@@ -18,6 +18,26 @@ MANUAL, ALGORITHM, REFERENCE, BEST = KINDS = ("manual", "algorithm", "reference"
 
 
 @dataclass(frozen=True)
+class Annotator:
+    """What an annotation tool's export tells of who drew. Each form tells other things, and plain COCO nothing."""
+
+    id: str = ""
+    name: str = ""
+    """The part of their mail address before the `@`."""
+    annotation: str = ""
+    """The id of this piece of their work."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """How a page came by its id, in a file that knows only its picture."""
+
+    document: str
+    first_names: tuple[str, ...]
+    """The ids that MoB 0.1.0 gave it."""
+
+
+@dataclass(frozen=True)
 class SegmentationRecord:
     kind: str
     name: str
@@ -30,6 +50,8 @@ class SegmentationRecord:
     score: float | None = None
     created: str = ""
     """In ISO 8601."""
+    annotator: Annotator | None = field(default=None, compare=False, repr=False)
+    """Only where the reader made `name` up, so that another form of the export may give another."""
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
@@ -58,6 +80,7 @@ class PageRecord:
     """A Webis folder's own `edges-fine` and `edges-coarse`, as PNG."""
     place: str = field(default="", compare=False)
     """The file and record that it was read from."""
+    picture: Picture | None = field(default=None, compare=False, repr=False)
 
     def description(self) -> dict[str, Any]:
         page = self.snapshot

@@ -1,9 +1,8 @@
 """Storing data sets in a collection. Each page is stored whole or not at all, and repeating it adds nothing."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 from uuid import UUID
 
 from django.conf import settings
@@ -13,10 +12,8 @@ from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import User
-from accounts.users import imported_contributor
 from pageseg.capture import warc
 from pageseg.errors import InputError
-from pageseg.formats.fields import within
 from pageseg.formats.images import fitting
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, Item, LabelRecord, Notice, PageRecord, SegmentationRecord
 from repository import files
@@ -24,25 +21,26 @@ from repository.captures import PARTS, StoredSnapshot, add_capture, check_size, 
 from repository.capturing.ordering import lacks_parts, start_filling
 from repository.collections import get_or_add_category
 from repository.file_names import update_names
-from repository.locks import lock_capture, lock_collections
+from repository.locks import lock_capture, lock_collections, lock_pages
 from repository.models import Capture, Collection, Label, Origin, Page
 from repository.named_collections import audience_line, foreseen_collection, get_or_add_collection
 from repository.pages import complete_page, get_or_add_page
-from repository.rights import ensure_may_add, ensure_may_segment
+from repository.rights import ensure_may_add
 from segmentations.best.computing import recompute_now
 from segmentations.evaluation.agreements import measure_again
 from segmentations.evaluation.edge_images import keep_edge_images
-from segmentations.evaluation.truth_choice import unused_references
+from segmentations.evaluation.truth_choice import truth_question
 from segmentations.exchange.labelling import LabelTranslator
 from segmentations.exchange.matching import CaptureMatcher, fingerprint
 from segmentations.exchange.models import Stage
+from segmentations.exchange.page_aliases import PageAliases
 from segmentations.exchange.provenance import ImportStoppedError, PageChanges, Provenance
 from segmentations.exchange.report import ImportReport
+from segmentations.exchange.withdrawn_work import went_with_its_work, without_withdrawn
+from segmentations.exchange.work_import import Return, WorkImporter
 from segmentations.models import Best
-from segmentations.storing import Draft, store_segmentation
 
 _LONGEST_NAME = 100
-_Identity = tuple[str, str, int, str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,6 +76,7 @@ class Importer:
         # An algorithm's results often name a page by its id alone.
         named = Page.objects.filter(collection__slug=collection.slug).exclude(source_id="").exclude(url="")
         self._addresses = dict(named.values_list("source_id", "url"))
+        self._aliases, self._work = PageAliases(collection.slug), WorkImporter(options.actor, options.dry_run)
         self._foreseen: set[int] = set()
 
     def __enter__(self) -> Self:
@@ -107,9 +106,11 @@ class Importer:
 
     def finish(self) -> ImportReport:
         """Computes the best segmentations here, since no worker may be running."""
+        for capture_id, wishes in self._work.returns():
+            self._bring_back(capture_id, wishes)
         if self._collection and not self._options.dry_run:
             recompute_now(Best.objects.filter(capture__page__collection=self._collection))
-            self.report.hint = unused_references(self._collection)
+            self.report.hint = truth_question(self._collection)
         if source := self._provenance.end(Stage.DONE):
             self.report.import_id = str(source.pk)
             audit.record(source.actor, "collection.import", source.data_set, file=source, **self.report.counts)
@@ -123,19 +124,27 @@ class Importer:
         notices = self._checked_parts(record)
         names = dict.fromkeys(block.label for item in record.segmentations for block in item.blocks if block.label)
         slugs = {name: self._labels.slug(name) for name in (*self._labels.definitions, *names) if name}
-        segmentations = list(self._usable(record, slugs, notices))
         stored, source = self._store_files(record)
         changes = PageChanges()
         with transaction.atomic():
             collection = self._locked_collection(changes)
             self._add_labels(collection, slugs, changes)
-            page, is_new_page = self._page(collection, record, changes)
+            page, is_new_page = self._page(collection, record, changes, notices)
             changes.counts["pages"] = self._is_news(is_new_page, page.key)
             found = None if is_new_page else self._matcher.find(page, record)
             identity = (page.key, record.capture, snapshot.width, snapshot.height, stored.view, snapshot.screenshot)
             changes.counts["captures"] = self._is_news(found is None, identity)
             capture = self._add_or_fill(page, found, record, stored, source, changes)
-            self._add_segmentations(capture, segmentations, _stored_work(found) if found else {}, changes)
+            record, withdrawn = without_withdrawn(record)
+            if withdrawn and not found and went_with_its_work(record):
+                transaction.set_rollback(True)
+                self.report.counts.update(withdrawn_segmentations=withdrawn, pages=0)
+                return [Notice(record.place, _("The page was erased with its withdrawn work, and is left out."))]
+            if withdrawn:
+                changes.counts["withdrawn_segmentations"] = withdrawn
+                message = _("Segmentations that their authors have withdrawn, and that are left out: %(count)s.")
+                notices.append(Notice(record.place, message % {"count": withdrawn}))
+            work = self._work.add(record, capture, list(self._usable(record, slugs, notices)), changes)
             if not dry_run and keep_edge_images(capture, record.edge_images):
                 changes.gains["edge_images"] = True
                 measure_again(capture)
@@ -145,6 +154,7 @@ class Importer:
                 self._provenance.note_in_upload(capture, changes.added_segmentations + changes.found_segmentations)
             transaction.set_rollback(dry_run)
         self._matcher.claim(capture, record)
+        self._work.keep(work)
         if not dry_run:
             self._collection = collection
         elif found:
@@ -157,7 +167,26 @@ class Importer:
         self.report.counts.update(changes.counts)
         self.report.added_labels += [slug for slug in changes.labels if slug not in self.report.added_labels]
         self.report.mapped_labels |= {name: slug or "" for name, slug in slugs.items() if name.lower() != slug}
-        return notices
+        return notices + work.notices
+
+    def _bring_back(self, capture_id: UUID, wishes: list[Return]) -> None:
+        """Passes over a capture that has been erased or moved meanwhile."""
+        changes = PageChanges()
+        if not self._options.dry_run:
+            with transaction.atomic():
+                captures = Capture.objects.filter(pk=capture_id, page__collection=self._locked_collection(changes))
+                lock_pages(Page.objects.filter(pk__in=captures.values("page")))
+                lock_capture(capture_id)
+                if (capture := captures.select_related("page__collection").first()) is None:
+                    return
+                wishes = self._work.bring_back(capture, wishes, changes)
+                self._provenance.record(capture, changes)
+                self._provenance.note_in_upload(capture, changes.added_segmentations)
+        count = len(wishes)
+        self.report.counts.update(segmentations=count, restored_segmentations=count, known_segmentations=-count)
+        for wish in wishes:
+            message = _('The earlier blocks of "%(name)s" count again, in place of those imported since.')
+            self.report.add_notice(Notice(wish.place, message % {"name": wish.maker.name}))
 
     def _checked_parts(self, record: PageRecord) -> list[Notice]:
         """A stored part never changes, so a damaged one is refused now."""
@@ -230,10 +259,14 @@ class Importer:
             if self._labels.ensure(collection, name, slug):
                 changes.labels.append(slug)
 
-    def _page(self, collection: Collection, record: PageRecord, changes: PageChanges) -> tuple[Page, bool]:
+    def _page(
+        self, collection: Collection, record: PageRecord, changes: PageChanges, notices: list[Notice]
+    ) -> tuple[Page, bool]:
         """It is locked. Also tells whether it is new."""
         url = record.snapshot.url or self._addresses.get(record.id, "")
-        page = get_or_add_page(collection, url=url, source_id=record.id)
+        page = get_or_add_page(
+            collection, url=url, source_id=record.id if url else self._aliases.page_id(record, changes, notices)
+        )
         category = None
         if record.category and not page.category_id:
             known = set(collection.categories.values_list("pk", flat=True))
@@ -272,40 +305,6 @@ class Importer:
         capture.page = page
         return capture
 
-    def _add_segmentations(
-        self,
-        capture: Capture,
-        segmentations: Iterable[SegmentationRecord],
-        known: dict[_Identity, UUID],
-        changes: PageChanges,
-    ) -> None:
-        counts, actor = changes.counts, self._options.actor
-        seen_as = capture.width, capture.height, capture.view
-        for item in segmentations:
-            is_manual = item.kind == MANUAL
-            title = item.name if is_manual else f"{item.name} {item.version}".strip()
-            identity = _identity(item.kind, title, item.granularity, [block.to_json() for block in item.blocks])
-            if not self._is_news(identity not in known, (capture.page.key, seen_as, identity)):
-                counts["known_segmentations"] += 1
-                if identity in known:
-                    changes.found_segmentations.append(known[identity])
-                continue
-            if actor and not changes.added_segmentations:
-                ensure_may_segment(actor, capture.page.collection)
-            draft = Draft(
-                blocks=item.blocks,
-                granularity=item.granularity,
-                kind=item.kind,
-                author=imported_contributor(capture.page.collection.slug, item.name) if is_manual else None,
-                name="" if is_manual else item.name,
-                version="" if is_manual else item.version,
-                imported=True,
-            )
-            with within(_('segmentation "%(name)s"') % {"name": item.name}):
-                known[identity] = store_segmentation(capture, draft).pk
-            changes.added_segmentations.append(known[identity])
-            counts["segmentations"] += 1
-
     def _is_news(self, is_absent: bool, identity: object) -> bool:
         """A dry run undoes each page, so it must remember what it would have added."""
         if not is_absent or not self._options.dry_run:
@@ -313,13 +312,3 @@ class Importer:
         is_first = hash(identity) not in self._foreseen
         self._foreseen.add(hash(identity))
         return is_first
-
-
-def _stored_work(capture: Capture) -> dict[_Identity, UUID]:
-    """Earlier revisions count too: a file that holds two of them would otherwise add both on each import."""
-    stored = capture.segmentations.select_related("author").defer("warnings")
-    return {_identity(each.kind, each.title, each.granularity, each.blocks): each.pk for each in stored}
-
-
-def _identity(kind: str, title: str, granularity: int, blocks: Any) -> _Identity:
-    return kind, title, granularity, json.dumps(blocks, sort_keys=True)

@@ -15,6 +15,11 @@ def fingerprint(record: PageRecord) -> str:
     return hashlib.sha256(record.capture.encode()).hexdigest() if record.capture else ""
 
 
+def picture_hash(record: PageRecord) -> str:
+    """A stored file is named after the hash of its content."""
+    return hashlib.sha256(record.snapshot.screenshot).hexdigest() if record.snapshot.screenshot else ""
+
+
 class CaptureMatcher:
     """Of equally good captures it takes the oldest, so that repeating an import later chooses the same."""
 
@@ -33,7 +38,7 @@ class CaptureMatcher:
         view = StoredSnapshot.without_parts(snapshot).view
         # Another tool's boxes tell nothing of the view.
         is_view_known = snapshot.layout and (snapshot.layout.view != View() or not snapshot.layout.is_bare)
-        picture = hashlib.sha256(snapshot.screenshot).hexdigest() if snapshot.screenshot else ""
+        picture = picture_hash(record)
 
         def rank(capture: Capture) -> int | None:
             if mark and (capture.fingerprint == mark or str(capture.pk) == record.capture):
@@ -43,7 +48,6 @@ class CaptureMatcher:
             if mark and self._claims.get(capture.pk, mark) != mark:
                 return None
             if picture and capture.screenshot:
-                # A stored file is named after the hash of its content.
                 return 1 if picture in capture.screenshot else None
             if mark and capture.fingerprint:
                 return None

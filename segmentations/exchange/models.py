@@ -79,6 +79,7 @@ class ImportedCapture(NamesFiles):
     # For each part that it filled into a capture that was there: the file that this had before, or "".
     earlier_parts = models.JSONField(default=dict)
     # What else it gave: `edge_images`, `notes`, `capture_title`, and the page's `title` and `category`.
+    # `page_alias` is what its file called the page, where that is not the page's id.
     gains = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -95,12 +96,23 @@ class ImportedSegmentation(models.Model):
     source = models.ForeignKey(Import, models.CASCADE, related_name="segmentations", db_index=False)
     segmentation = models.ForeignKey(Segmentation, models.CASCADE, related_name="+")
     is_added = models.BooleanField(default=False)
+    # The fields of `Annotator`, where an annotation tool's file told who drew it.
+    annotator = models.JSONField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "segmentation"], name="segmentation_in_import")]
 
     def __str__(self) -> str:
         return f"{self.segmentation_id} in {self.source_id}"
+
+
+class WithdrawnWork(models.Model):
+    """All that is left of a withdrawn segmentation. It names no person, page or time."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.digest
 
 
 class JobFile(NamesFiles):

@@ -1,7 +1,7 @@
 """Recording what an import adds and finds, in the transaction of each page, so that it can be undone."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 from uuid import UUID
 
@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from pageseg.errors import InputError
+from pageseg.formats.records import Annotator
 from repository.captures import PARTS
 from repository.models import Capture, Category, Collection, Label
 from segmentations.exchange.models import HeldCapture, Import, ImportedCapture, ImportedSegmentation, JobFile, Stage
@@ -35,6 +36,7 @@ class PageChanges:
     gains: dict[str, Any] = field(default_factory=dict)
     added_segmentations: list[UUID] = field(default_factory=list)
     found_segmentations: list[UUID] = field(default_factory=list)
+    annotators: dict[UUID, Annotator] = field(default_factory=dict)
 
     def note_filling(self, before: Capture, after: Capture) -> None:
         """Whatever is missing will be rendered from a new source, and so is the import's too."""
@@ -66,10 +68,11 @@ class Provenance:
         link.earlier_parts, link.gains = changes.earlier_parts | link.earlier_parts, changes.gains | link.gains
         link.save()
         work = dict.fromkeys(changes.found_segmentations, False) | dict.fromkeys(changes.added_segmentations, True)
-        ImportedSegmentation.objects.bulk_create(
-            (ImportedSegmentation(source=source, segmentation_id=pk, is_added=added) for pk, added in work.items()),
-            ignore_conflicts=True,
-        )
+        marks = [ImportedSegmentation(source=source, segmentation_id=pk, is_added=added) for pk, added in work.items()]
+        for mark in marks:
+            if (annotator := changes.annotators.get(mark.segmentation_id, Annotator())) != Annotator():
+                mark.annotator = asdict(annotator)
+        ImportedSegmentation.objects.bulk_create(marks, ignore_conflicts=True)
         if changes.made_category:
             source.categories.add(changes.made_category)
         if changes.labels:

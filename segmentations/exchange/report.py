@@ -5,11 +5,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from pageseg.formats.fields import storable
 from pageseg.formats.records import Notice
 
 MOST_LISTED = 100
+# Segmentations that were not simply new or known.
+SPECIAL_COUNTS = {
+    "restored_segmentations": gettext_lazy("Earlier revisions that count again"),
+    "outdated_segmentations": gettext_lazy("Left out for newer work on the site"),
+    "withdrawn_segmentations": gettext_lazy("Left out as withdrawn"),
+}
 
 
 @dataclass
@@ -43,7 +50,7 @@ class ImportReport:
             listed.append(storable(str(notice))[:1000])
 
     def to_json(self) -> dict[str, Any]:
-        counted = ("pages", "captures", "segmentations", "known_segmentations", "errors", "notes")
+        counted = ("pages", "captures", "segmentations", "known_segmentations", *SPECIAL_COUNTS, "errors", "notes")
         return {**vars(self), "has_pages": self.has_pages, "counts": {name: self.counts[name] for name in counted}}
 
     def lines(self) -> list[str]:
@@ -67,6 +74,11 @@ class ImportReport:
             "Segmentations already there: %(known_segmentations)d. Bad records: %(errors)d."
         )
         lines.append(totals % {"collection": self.collection, **self.to_json()["counts"]})
+        lines += [
+            _("%(what)s: %(count)d.") % {"what": title, "count": self.counts[name]}
+            for name, title in SPECIAL_COUNTS.items()
+            if self.counts[name]
+        ]
         if self.import_id:
             lines.append(_("To take it back: mob imports undo %(id)s") % {"id": self.import_id})
         return [*lines, self.hint] if self.hint else lines

@@ -23,18 +23,10 @@ from segmentations.exchange.jobs import confirm_import, start_import
 from segmentations.exchange.models import UNDO, Import
 from segmentations.exchange.undo import imports_of, start_undo, undo_summary
 from segmentations.models import Best, Segmentation, Standing
-from tests.support.data_sets import URL, page, work
+from tests.support.data_sets import URL, page, undo, work
 from tests.support.files import collect_all_files, collect_noticed_files, stored_files
 from tests.support.generated_sites import laid_out
 from tests.support.site import ARTICLE, HEADER, api_as, make_capture, pages_as, png, segment, settle, supplied_capture
-
-
-def undo(report):
-    job = start_undo(None, Import.objects.get(pk=report.import_id))
-    settle()
-    job.refresh_from_db()
-    assert job.error == ""
-    return job.result
 
 
 def stored():
