@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -27,6 +27,12 @@ def history(segmentation: Segmentation) -> QuerySet[Segmentation]:
     latest = _last(segmentation.pk, successors)
     chain = Segmentation.objects.filter(pk__in=[pk for pk in successors if _last(pk, successors) == latest])
     return chain | same_line(chain.defer("blocks", "warnings").get(pk=latest)).filter(is_set_aside=True)
+
+
+def last_set_aside() -> Q:
+    """Matches a person's work that does not count, unless they have sent more on that capture and granularity."""
+    line = {field: OuterRef(field) for field in ("capture", "granularity", "author", "kind")}
+    return Q(~Exists(Segmentation.objects.filter(**line, revision__gt=OuterRef("revision"))), is_set_aside=True)
 
 
 def work_to_replace(capture: Capture, author: User | None, named_id: UUID) -> Segmentation | None:

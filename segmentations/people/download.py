@@ -33,7 +33,10 @@ def own_work(user: User) -> Iterator[PersonalFile]:
 def _segmentation_json(segmentation: Segmentation, unseen: set[UUID]) -> dict[str, Any]:
     """Their blocks are always theirs. Somebody else's page is named only while they may see it."""
     capture = segmentation.capture
-    fields = ("id", "kind", "name", "version", "granularity", "revision", "is_current", "seconds", "created_at")
+    fields = (
+        *("id", "kind", "name", "version", "granularity", "revision"),
+        *("is_current", "is_set_aside", "replaced_by", "seconds", "created_at"),
+    )
     return {
         **{field: getattr(segmentation, field) for field in fields},
         "capture": {"id": capture.pk} if capture.pk in unseen else _capture_json(capture),

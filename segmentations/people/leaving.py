@@ -16,7 +16,7 @@ from repository.models import Capture, Collection, Status
 from repository.removal import BATCH, ERASURE_PRIORITY, erase_everywhere
 from repository.rights import supplied_alone_by
 from segmentations.models import Kind, Segmentation
-from segmentations.people.recounting import mark_bests_stale, votes_of
+from segmentations.people.recounting import mark_bests_stale
 from segmentations.withdrawal import withdraw
 
 DELETE_WORK, DELETE_PRIVATE = "segmentations.delete_work", "segmentations.delete_private"
@@ -55,9 +55,10 @@ def delete_work(progress: Progress, user_id: int) -> None:
         return
     delete_private(progress, user_id)
     erase_everywhere(_uploads_of(user))
-    votes = list(votes_of(user_id).select_related("author", "capture").defer("blocks", "warnings"))
-    for vote in progress.track(votes, len(votes)):
-        withdraw(vote)
+    latest = user.segmentations.filter(Q(is_current=True) | Q(is_set_aside=True), kind=Kind.MANUAL)
+    work = list(latest.select_related("capture").defer("blocks", "warnings"))
+    for each in progress.track(work, len(work)):
+        withdraw(each)
     with transaction.atomic():
         # An algorithm's result whose upload was under way when the account closed.
         Segmentation.objects.filter(author=user_id).exclude(kind=Kind.MANUAL).update(author=None)

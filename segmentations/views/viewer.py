@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -52,9 +52,10 @@ class Pane:
 
 def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
     visible = visible_segmentations(request.user).filter(capture=capture).select_related("author")
-    levels = dict(
-        visible.filter(is_current=True).values_list("granularity").annotate(Count("pk")).order_by("granularity")
-    )
+    # What was replaced or set aside may be alone at its granularity.
+    offered = visible.filter(Q(is_current=True) | Q(pk=parse_id(request.GET.get("show", ""))))
+    counts = offered.values_list("granularity").annotate(count=Count("pk", filter=Q(is_current=True)))
+    levels = dict(counts.order_by("granularity"))
     context: dict[str, Any] = {"capture": capture, "levels": levels, "blind": is_blind(request.user, capture.page_id)}
     if not levels:
         return context
@@ -65,12 +66,12 @@ def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
     if granularity is None:
         granularity = leading.granularity if leading else max(levels, key=levels.__getitem__)
     at_level = visible.filter(granularity=granularity)
-    listed = list(at_level.filter(is_current=True).defer("blocks", "warnings")[:_MOST_LISTED])
+    listed = list(offered.filter(granularity=granularity).defer("blocks", "warnings")[:_MOST_LISTED])
     if not listed:
         # The last of them was withdrawn this moment.
         return {**context, "levels": {}}
     listed.sort(key=lambda each: (each.kind != Kind.REFERENCE, each.kind, -(each.score or 0), each.title))
-    has_votes = not context["blind"] and any(each.kind == Kind.MANUAL for each in listed)
+    has_votes = not context["blind"] and any(each.kind == Kind.MANUAL and each.is_current for each in listed)
     bests = {name: stored_best(capture, granularity, name) for name in METHODS} if has_votes else {}
     methods = {name: Consensus(str(METHODS[name].title), best, is_pending(best)) for name, best in bests.items()}
     labels = labels_by_slug()
@@ -100,7 +101,7 @@ def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
         "methods": methods,
         "truth_key": _key(truth) if truth else None,
         "is_left_out": sources.is_left_out,
-        "segmentations": listed,
+        "segmentations": [each for each in listed if each.is_current],
         "panes": panes,
         "revisions": revisions(capture, shown).defer("blocks").order_by("-revision")[:20] if shown else (),
         "pending": any(method.pending for method in methods.values()),

@@ -1,7 +1,12 @@
+import json
+from importlib import import_module
 from uuid import uuid4
 
 import pytest
+from django.apps import apps
 
+from accounts.closing import close_account
+from accounts.models import User
 from pageseg.rules import Problem, Refusal
 from pageseg.view import View
 from repository.models import Capture, Label
@@ -9,8 +14,9 @@ from repository.removal import erase_captures
 from segmentations import storing
 from segmentations.best.methods import MAJORITY
 from segmentations.models import Best, Kind, Segmentation
+from segmentations.people.download import own_work
 from segmentations.withdrawal import erase_segmentations, withdraw
-from tests.support.site import BLOCKS, api_as, make_capture, segment, settle
+from tests.support.site import BLOCKS, api_as, make_capture, pages_as, segment, settle
 
 
 def upload(user, capture, granularity, **more):
@@ -89,7 +95,8 @@ def test_what_cannot_be_replaced_is_refused_and_nothing_is_stored(capture, versi
     before = current()
     for words, named in cases.items():
         answer = upload(evaluator, capture, 3, replaces=named)
-        assert answer.status_code == 400 and words in answer.text and "replaces" in answer.text
+        assert (answer.status_code, answer.json()["errors"][0]["field"]) == (400, "replaces")
+        assert words in answer.text
     assert "cannot replace" in upload(evaluator, capture, 3, replaces=uuid4(), algorithm="vips").text
     assert set(Segmentation.objects.all()) == current() == before
 
@@ -144,3 +151,34 @@ def test_an_approval_keeps_a_retired_label_that_a_person_may_not_use(capture, ow
     assert segment(capture, owner, kind=Kind.REFERENCE, name="approved").blocks[0]["label"] == "header"
     with pytest.raises(Refusal):
         segment(capture, owner)
+
+
+def test_work_that_is_set_aside_is_its_authors_to_see_download_and_withdraw(capture, owner, teammate, set_aside):
+    set_aside(capture, owner)
+    late = set_aside(capture, owner)
+    assert pages_as(owner).get("/people/owner/").text.count("Not counted") == 1
+    assert "It came too late." in pages_as(owner).get(late.get_absolute_url()).text
+    assert "No segmentations yet" in pages_as(teammate).get("/people/owner/").text
+    lines = b"".join(dict(own_work(owner))["segmentations.jsonl"]).splitlines()
+    assert [json.loads(line)["is_set_aside"] for line in lines] == [True, True]
+    assert api_as(owner).delete(f"/api/v1/segmentations/{late.pk}").status_code == 204
+    assert not Segmentation.objects.exists()
+
+
+@pytest.mark.parametrize(("keep_work", "left"), [(True, 3), (False, 0)])
+def test_replaced_and_set_aside_work_follows_the_account(capture, version, owner, admin, set_aside, keep_work, left):
+    segment(version, owner, granularity=3, replaces=segment(capture, owner).pk)
+    set_aside(capture, owner, granularity=5)
+    close_account(owner, typed_name="owner", keep_work=keep_work)
+    settle()
+    assert (Segmentation.objects.count(), User.objects.filter(pk=owner.pk).exists()) == (left, keep_work)
+
+
+def test_an_upgrade_links_each_revision_to_the_next(capture, owner, teammate):
+    for _ in range(3):
+        for details in ({"author": owner}, {"author": teammate}, {"author": None, "kind": Kind.REFERENCE, "name": "a"}):
+            segment(capture, **details)
+    links = set(Segmentation.objects.values_list("pk", "replaced_by"))
+    Segmentation.objects.update(replaced_by=None)
+    import_module("segmentations.migrations.0003_replaced_by").link_revisions(apps, None)
+    assert set(Segmentation.objects.values_list("pk", "replaced_by")) == links

@@ -14,12 +14,12 @@ URL = "https://news.example/front"
 def send(db):
     """Uploads as the extension does. `parts` replaces some, or with None leaves them out."""
 
-    def upload(user, layout, tags=("HEADER", "FOOTER"), *, page=None, granularity=0, key="", parts=None, language="en"):
+    def upload(user, layout, tags=("HEADER", "FOOTER"), *, page=None, key="", parts=None, language="en", **body):
         named = {"url": URL, "title": "Front", "width": layout.width, "height": layout.height, **(page or {})}
         blocks = [block.to_json() for block in blocks_on(layout, *tags)]
         listed = {"url": "https://news.example/a b.css", "content_type": "text/css", "size": 4}
         given = {
-            "segmentation": {"page": named, "granularity": granularity, "blocks": blocks},
+            "segmentation": {"page": named, "granularity": 0, "blocks": blocks, **body},
             "layout": layout_json.write(layout),
             "screenshot": png(layout.width, layout.height),
             "html": b"<!doctype html><title>Front</title><p>Members only",

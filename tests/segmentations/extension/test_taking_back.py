@@ -65,3 +65,14 @@ def test_a_person_lists_only_their_own_work_on_an_address(send, owner, teammate)
     assert [work["id"] for work in listed["results"]] == [own]
     assert api_as(owner).get("/api/v1/me/segmentations", {"url": "nonsense"}).status_code == 400
     assert api_as().get("/api/v1/me/segmentations").status_code == 401
+
+
+def test_every_capture_that_was_sent_for_the_work_goes_with_its_last_revision(send, take_back, owner):
+    first = send(owner, LAYOUT).json()
+    second = send(owner, redesigned_layout(1280), ["HEADER"], granularity=5, replaces=first["id"])
+    assert second.json()["capture"] != first["capture"]
+    assert [each["id"] for each in api_as(owner).get("/api/v1/me/segmentations").json()["results"]] == [
+        second.json()["id"]
+    ]
+    take_back(owner, second)
+    assert not Page.objects.exists()
