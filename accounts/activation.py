@@ -6,8 +6,9 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from accounts.mailboxes import may_confirm
+from accounts.mailboxes import deleted_holders, may_confirm
 from accounts.models import User
+from accounts.signals import suspension_changed
 from pageseg.errors import InputError
 
 
@@ -17,13 +18,31 @@ def awaits_activation() -> Q:
 
 
 @transaction.atomic
-def activate(actor: User, user: User) -> bool:
-    """The admin vouches for their address. False if it needed no activation."""
+def activate(actor: User, user: User, *, seen: str = "", hide_earlier_work: bool = False) -> bool:
+    """The admin vouches for their address. False if it needed no activation.
+
+    `seen` is the address that the admin's page showed. The person may have corrected it since.
+    """
+    lock_addresses_of(user.pk)
+    user.refresh_from_db()
     if not User.objects.filter(awaits_activation(), pk=user.pk).exists():
         return False
+    if seen and seen != user.email:
+        raise InputError(_("Meanwhile, %(name)s has changed their address. Reload the list.") % {"name": user})
     address = EmailAddress.objects.get_or_create(user=user, email=user.email.lower())[0]
     if not (may_confirm(address) and address.set_verified()):
         raise InputError(_("Another account has confirmed this mailbox. Ask them to log in with that one."))
     address.set_as_primary()
+    for earlier in deleted_holders(address.email):
+        if not hide_earlier_work:
+            raise InputError(_("This mailbox had an account whose work still votes. Reload the list."))
+        earlier.suspended, earlier.mailbox_digest = True, ""
+        earlier.save(update_fields=["suspended", "mailbox_digest"])
+        suspension_changed.send(User, user=earlier)
     audit.record(actor, "user.activate", user)
     return True
+
+
+def lock_addresses_of(user_id: int) -> None:
+    """Keeps the correction of an address and its confirmation apart. Call in a transaction."""
+    User.objects.select_for_update(no_key=True).filter(pk=user_id).first()

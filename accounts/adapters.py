@@ -1,12 +1,15 @@
 """How django-allauth behaves on this site."""
 
 import json
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
+from allauth.account.utils import get_next_redirect_url, perform_login
 from allauth.core import ratelimit
 from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.headless.base.response import AuthenticationResponse
 from allauth.headless.tokens.strategies.sessions import SessionTokenStrategy
 from django import forms
 from django.conf import settings
@@ -14,17 +17,20 @@ from django.contrib import messages
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts import invitations
+from accounts.activation import lock_addresses_of
 from accounts.admission import ensure_admitted
-from accounts.mailboxes import mailbox_of, may_confirm, rival_of
+from accounts.mailboxes import deleted_holders, mailbox_of, may_confirm, rival_of
 from accounts.models import User
 from accounts.permissions import user_of
 from accounts.tokens import issue_session_token
 from accounts.users import set_password
+from accounts.waiting import begun_sign_up, correct_address
 from pageseg.errors import InputError
 
 _UNKNOWN_ACCOUNT = "account/email/unknown_account"
@@ -45,6 +51,8 @@ class AccountAdapter(DefaultAccountAdapter):
         self, request: HttpRequest, user: AbstractBaseUser, form: forms.BaseForm, commit: bool = True
     ) -> AbstractBaseUser:
         """Another sign-up may have taken the name, or the invitation's last place, since the form was checked."""
+        if begun := getattr(form, "begun", None):
+            self._resume_sign_up(begun, form)
         super().save_user(request, user, form, commit=False)
         try:
             with transaction.atomic():
@@ -52,10 +60,14 @@ class AccountAdapter(DefaultAccountAdapter):
                 if code := form.cleaned_data.get("invitation"):
                     invitations.use(code)
         except IntegrityError:
+            self._resume_double_click(form)
             self._refuse(self.validation_error("username_taken"))
         except ValidationError as error:
             self._refuse(error)
         return user
+
+    def respond_email_verification_sent(self, request: HttpRequest, user: AbstractBaseUser | None) -> HttpResponse:
+        return redirect("activation-mail")
 
     def should_send_confirmation_mail(self, request: HttpRequest, email_address: EmailAddress, signup: bool) -> bool:
         """The pause between mails is by address, so a stranger's claim could hold back the owner's mail for ever.
@@ -64,20 +76,32 @@ class AccountAdapter(DefaultAccountAdapter):
         """
         if signup and ratelimit.consume(request, action="signup_mail", key=mailbox_of(email_address.email)):
             ratelimit.clear(request, action="confirm_email", key=email_address.email)
+        elif signup and not self._is_headless:
+            messages.warning(request, _("Too many mails were asked for. Look in your spam folder, or try again later."))
         return True
 
     def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
         """Only the mailbox learns that it has an account."""
-        if rival := rival_of(emailconfirmation.email_address):
+        address = emailconfirmation.email_address
+        if rival := rival_of(address):
             self.send_account_already_exists_mail(rival.email)
+        elif deleted_holders(address.email).exists():
+            details = {"name": address.user.username, "refusal": _closed_mailbox()}
+            self.send_mail("account/email/closed_mailbox", address.email, details)
         else:
             super().send_confirmation_mail(request, emailconfirmation, signup)
 
     @transaction.atomic
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        lock_addresses_of(email_address.user_id)
+        if not EmailAddress.objects.filter(pk=email_address.pk).exists():
+            message = _("This account's address has been corrected. Follow the link in the newer mail.")
+            self._refuse(ValidationError(message, "invalid_or_expired_key"))
         if not may_confirm(email_address):
             message = _("This mailbox has an account already. Log in with that one, or reset its password.")
             self._refuse(ValidationError(message, "email_taken"))
+        if deleted_holders(email_address.email).exists():
+            self._refuse(ValidationError(_closed_mailbox(), "email_taken"))
         return bool(super().confirm_email(request, email_address))
 
     def set_password(self, user: AbstractBaseUser, password: str) -> None:
@@ -104,12 +128,30 @@ class AccountAdapter(DefaultAccountAdapter):
     def _is_headless(self) -> bool:
         return hasattr(self.request.allauth, "headless")
 
+    def _resume_sign_up(self, user: User, form: forms.BaseForm) -> NoReturn:
+        """Answers as a first sign-up does."""
+        correct_address(user, form.cleaned_data["email"])
+        response = perform_login(self.request, user, redirect_url=get_next_redirect_url(self.request), signup=True)
+        raise ImmediateHttpResponse(AuthenticationResponse(self.request) if self._is_headless else response)
+
+    def _resume_double_click(self, form: forms.BaseForm) -> None:
+        with suppress(ValidationError):
+            if begun := begun_sign_up(self.request, form.cleaned_data):
+                self._resume_sign_up(begun, form)
+
     def _refuse(self, error: ValidationError) -> NoReturn:
         """For a refusal that comes after the form has been accepted."""
         if not self._is_headless:
             raise InputError(error.messages[0])
         answer = {"status": 400, "errors": [{"code": error.code, "message": error.messages[0]}]}
         raise ImmediateHttpResponse(JsonResponse(answer, status=400))
+
+
+def _closed_mailbox() -> str:
+    return _(
+        "This mailbox had an account that was deleted with its work kept, and that work still votes. "
+        "To come back, sign up and ask an admin to activate the account, which hides the earlier work."
+    )
 
 
 class ApiTokenStrategy(SessionTokenStrategy):

@@ -1,12 +1,18 @@
-"""One mailbox is one account. An address holds its mailbox from when it is confirmed, and not before."""
+"""One mailbox is one account. An address holds its mailbox from when it is confirmed, and not before.
+
+A deleted account whose work stays still votes, so it goes on holding its mailbox, by a hash.
+"""
 
 from collections import defaultdict
 from contextlib import suppress
 
 from allauth.account.models import EmailAddress
 from django.db import connection
-from django.db.models import Func, Value
+from django.db.models import Func, QuerySet, Value
 from django.db.models.functions import Lower, Replace
+from django.utils.crypto import salted_hmac
+
+from accounts.models import User
 
 _QUOTING = ('"', "\\")
 
@@ -28,6 +34,17 @@ def mailbox_of(address: str) -> str:
     if domain in ("gmail.com", "googlemail.com"):
         name, domain = name.replace(".", ""), "gmail.com"
     return f"{name}@{domain}"
+
+
+def mailbox_digest(address: str) -> str:
+    """Keyed, so that a copy of the database cannot be tried against a list of addresses."""
+    return salted_hmac("accounts.mailboxes", mailbox_of(address), algorithm="sha256").hexdigest()
+
+
+def deleted_holders(address: str) -> QuerySet[User]:
+    """The deleted accounts of this mailbox that still have work."""
+    had_it = User.objects.filter(mailbox_digest=mailbox_digest(address))
+    return User.objects.filter(pk__in=had_it.filter(segmentations__isnull=False))
 
 
 def rival_of(address: EmailAddress) -> EmailAddress | None:

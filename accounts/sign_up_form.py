@@ -10,9 +10,13 @@ from django.utils.translation import gettext as _
 from accounts import invitations
 from accounts.admission import SignUp, domains_rule, sign_up_mode
 from accounts.models import User
+from accounts.waiting import begun_sign_up
 
 
 class AdmissionForm(forms.Form):
+    begun: User | None = None
+    """The waiting account whose name and password were given: the person signs up again, to correct the address."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if sign_up_mode() == SignUp.DOMAINS:
@@ -35,10 +39,21 @@ class AdmissionForm(forms.Form):
         # A known address makes a waiting account too, and only its mail differs. Otherwise the user name's staying
         # free would tell that the address is known, and an unconfirmed claim would keep the mailbox's owner out.
         self.account_already_exists = False
+        if self.has_error("username", "username_taken"):
+            self._resume_if_begun()
         return self.cleaned_data
 
     def signup(self, request: HttpRequest, user: User) -> None:
         """allauth demands it. The adapter takes the invitation, in one transaction with the account."""
+
+    def _resume_if_begun(self) -> None:
+        """Their own account has the name, and holds its place of the invitation."""
+        name = str(self["username"].data).strip()
+        self.begun = begun_sign_up(context.request, {**self.cleaned_data, "username": name})
+        if self.begun:
+            self.cleaned_data["username"] = self.begun.username
+            del self.errors["username"]
+            self.errors.pop("invitation", None)
 
     def _take_invitation_from(self, request: HttpRequest) -> None:
         """It is in the link, or in that of the campaign to which the person goes next."""
@@ -47,4 +62,5 @@ class AdmissionForm(forms.Form):
         if code and invitations.admits(code):
             field.initial, field.widget = code, forms.HiddenInput()
         elif request.GET.get("invitation"):
-            field.help_text = invitations.refusal().message
+            remedy = _("If you signed up with it and got no mail, log in to correct your address.")
+            field.help_text = f"{invitations.refusal().message} {remedy}"

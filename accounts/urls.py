@@ -3,9 +3,10 @@ from django.urls import path
 from accounts.api import me
 from accounts.api.own_data import MyData, MyDeletion
 from accounts.api.people import Suspension
-from accounts.views import account, audit_log, invitations, own_data, people, profile
+from accounts.views import account, activation_mail, audit_log, invitations, own_data, people, profile
 
 urlpatterns = [
+    path("accounts/activation/", activation_mail.activation_mail, name="activation-mail"),
     path("account/", account.account, name="account"),
     path("account/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke-token"),
     path("account/data/", own_data.download_data, name="download-data"),

@@ -102,6 +102,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "mob.operations.outages.ExplainOutages",
     "mob.middleware.RefuseBadInput",
+    "mob.middleware.refuse_another_person",
     "mob.middleware.hold_files",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -165,7 +166,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "accounts.permissions.permissions_context",
             ],
-            "builtins": ["mob.templatetags.slots"],
+            "builtins": ["mob.templatetags.slots", "mob.templatetags.stored_messages"],
         },
     }
 ]
@@ -173,7 +174,8 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Español"), ("fr", "Français")]
-LOCALE_PATHS = [ASSETS / "locale"]
+# The second rewords the texts of Django, allauth and DRF that say "usted".
+LOCALE_PATHS = [ASSETS / "locale", ASSETS / "locale" / "_libraries"]
 MOB_EXAMPLE_ONTOLOGIES = ASSETS / "examples" / "ontologies"
 TIME_ZONE = "UTC"
 
@@ -203,6 +205,8 @@ ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_USERNAME_VALIDATORS = "accounts.models.USERNAME_VALIDATORS"
 ACCOUNT_EMAIL_VERIFICATION = "mandatory"
+# Gives the waiting account of a known address its address row, as any other has.
+ACCOUNT_PREVENT_ENUMERATION = "strict"
 ACCOUNT_CONFIRM_EMAIL_ON_GET = True
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True

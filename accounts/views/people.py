@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import activation
 from accounts.admission import domains_rule, sign_up_mode
-from accounts.mailboxes import mailbox_sharers
+from accounts.mailboxes import deleted_holders, mailbox_sharers
 from accounts.models import Role
 from accounts.permissions import Action, requires, user_of
 from accounts.suspension import set_suspended
@@ -31,7 +31,10 @@ def people(request: HttpRequest) -> HttpResponse:
     shown = Paginator(found, 50).get_page(request.GET.get("page"))
     context = {
         "people": shown,
-        "rows": [(person, sharers.get(person.pk)) for person in shown],
+        "rows": [
+            (person, sharers.get(person.pk), person.awaits_activation and deleted_holders(person.email).exists())
+            for person in shown
+        ],
         "sharing": len(sharers),
         "roles": Role,
         "query": query,
@@ -73,7 +76,8 @@ def set_suspension(request: HttpRequest, username: str, suspended: bool) -> Http
 @require_POST
 def activate(request: HttpRequest, username: str) -> HttpResponse:
     person = get_object_or_404(accounts(), username=username)
-    if activation.activate(user_of(request), person):
+    seen, hides = request.POST.get("seen", ""), "hide_earlier_work" in request.POST
+    if activation.activate(user_of(request), person, seen=seen, hide_earlier_work=hides):
         messages.success(request, _("The account of %(name)s is activated.") % {"name": person})
     else:
         messages.info(request, _("The account of %(name)s is activated already.") % {"name": person})

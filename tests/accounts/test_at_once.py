@@ -48,4 +48,4 @@ def test_one_of_two_gets_the_mailbox_the_last_place_or_the_name(tmp_path, databa
     with ExitStack() as running:
         variables = {"DATABASE_URL": running.enter_context(Postgres()).url} if database == "postgresql" else {}
         printed = running.enter_context(Server(tmp_path, **variables)).python(_RACES)
-    assert printed.splitlines() == ["[400, 401] 1", "[400, 401] 1", "[400, 401] 1 []", "[400, 401] 1 [1]"]
+    assert printed.splitlines() == ["[400, 401] 1", "[400, 401] 1", "[400, 401] 1 []", "[401, 401] 1 [1]"]
