@@ -16,6 +16,7 @@ from repository.jobs.models import Job, State
 from repository.jobs.progress import Progress
 from repository.jobs.service import start_job
 from repository.models import Collection
+from repository.stored_messages import in_readers_language
 
 T = TypeVar("T")
 
@@ -56,7 +57,7 @@ class Backlog:
                     time.sleep(0.2)
                 runner.reload_job(job)
             if job.state == State.FAILED:
-                raise InputError(job.error)
+                raise InputError(in_readers_language(job.error))
 
     def _jobs(self, collection_id: int) -> QuerySet[Job]:
         return Job.objects.filter(kind=self.kind, subject=str(collection_id))

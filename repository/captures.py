@@ -21,6 +21,7 @@ from repository.models import Capture, Page, Status, Trust
 from repository.pages import LONGEST_TITLE, storable
 from repository.quota import charge, ensure_room
 from repository.signals import capture_changed
+from repository.stored_messages import in_readers_language
 from repository.versions import first_where, renew_cover, view_at
 
 SIZE_TOLERANCE = 30
@@ -132,7 +133,8 @@ def fill_capture(capture: Capture, stored: StoredSnapshot) -> Capture:
         capture.layout, capture.layout_is_bare = stored.parts["layout"], stored.layout_is_bare
     for part, name in stored.parts.items():
         setattr(capture, part, getattr(capture, part) or name)
-    capture.notes += [note for note in stored.notes if note not in capture.notes]
+    known = {in_readers_language(note) for note in capture.notes}
+    capture.notes += [note for note in stored.notes if in_readers_language(note) not in known]
     capture.changed_at = timezone.now()
     capture.save()
     _announce(capture)

@@ -15,6 +15,7 @@ from extraction.acquisition.models import AcquiredPage, Acquisition
 from extraction.runs.api import ExtractionRunSerializer, NewRun
 from extraction.runs.downloads import JSON_LINES, download, json_lines
 from extraction.runs.reading import changeable_or_404, run_or_404, runs_of
+from repository.api.stored_message_field import StoredMessageField
 from repository.visibility import collection_or_404
 
 _RDF_SUFFIXES = {"turtle": ".ttl", "json-ld": ".jsonld"}
@@ -43,6 +44,8 @@ class AcquisitionSerializer(ExtractionRunSerializer):
 
 
 class AcquiredPageSerializer(serializers.ModelSerializer[AcquiredPage]):
+    error = StoredMessageField(required=False, allow_blank=True)
+
     class Meta:
         model = AcquiredPage
         fields = ["capture", "url", "data", "evidence", "error"]

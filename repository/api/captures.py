@@ -15,6 +15,7 @@ from rest_framework.views import APIView
 from accounts.permissions import Action, user_of
 from pageseg.view import DEVICES
 from repository import files
+from repository.api.stored_message_field import StoredMessageField
 from repository.captures import PARTS
 from repository.models import Capture
 from repository.page_deletion import delete_capture
@@ -33,7 +34,8 @@ class CaptureSerializer(serializers.ModelSerializer[Capture]):
     supplier = serializers.CharField(source="supplier.name", allow_null=True)
     view = ViewSerializer(help_text="Only captures of the same view are versions of one another.")
     parts = serializers.SerializerMethodField(help_text="Those present of screenshot, layout, html and warc.")
-    notes = serializers.ListField(child=serializers.CharField())
+    reason = StoredMessageField(required=False, allow_blank=True)
+    notes = serializers.ListField(child=StoredMessageField())
 
     class Meta:
         model = Capture

@@ -15,6 +15,7 @@ from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES
 from repository.captures import load_layout
 from repository.models import Capture
+from repository.stored_messages import in_readers_language
 from segmentations.api.fields import BlockSerializer
 from segmentations.best.methods import MAJORITY, METHODS
 from segmentations.best.reading import is_pending, stored_best, usual_granularity
@@ -88,4 +89,4 @@ class BestDetail(APIView):
             "coverage": best.coverage,
             "blocks": with_content(request, capture, best.blocks),
         }
-        return Response({**answer, "error": best.error} if best.error else answer)
+        return Response({**answer, "error": in_readers_language(best.error)} if best.error else answer)

@@ -15,6 +15,7 @@ from rest_framework.views import APIView
 
 from accounts.permissions import Action, ensure, user_of
 from pageseg.granularity import GRANULARITIES
+from repository.api.stored_message_field import StoredMessageField
 from segmentations.api import fields
 from segmentations.extension.parts import UploadWithCaptureSerializer, read_capture, read_segmentation
 from segmentations.models import Kind, Segmentation
@@ -73,7 +74,7 @@ class UploadSerializer(serializers.Serializer[Any]):
 
 class WarningSerializer(serializers.Serializer[Any]):
     code = serializers.CharField()
-    message = serializers.CharField()
+    message = StoredMessageField()
     block = serializers.IntegerField(required=False)
 
 

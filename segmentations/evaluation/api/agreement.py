@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 
 from accounts.full_disk import unless_disk_full
 from repository import files
+from repository.api.stored_message_field import StoredMessageField
 from repository.visibility import collection_or_404
 from segmentations.api.best import GranularityQuery
 from segmentations.evaluation.agreements import agreement_to_show, draw_heat_map, heat_map_name
@@ -24,6 +25,7 @@ from segmentations.visibility import capture_with_blocks_or_404
 
 class AgreementSerializer(serializers.ModelSerializer[CaptureAgreement]):
     figures = serializers.DictField(help_text="`f1` and `max` by measure.")
+    error = StoredMessageField(required=False, allow_blank=True)
 
     class Meta:
         model = CaptureAgreement

@@ -1,0 +1,10 @@
+from rest_framework import serializers
+
+from repository.stored_messages import in_readers_language
+
+
+class StoredMessageField(serializers.CharField):
+    """Is given in the language of Accept-Language, whatever it was stored in."""
+
+    def to_representation(self, value: str) -> str:
+        return in_readers_language(value)
