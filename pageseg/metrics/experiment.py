@@ -16,7 +16,8 @@ from pageseg.geometry import Block
 from pageseg.metrics.page_files import read_page_files
 from pageseg.metrics.page_scores import PageScores, score_page
 from pageseg.metrics.summary import Summary, compare, summarise
-from pageseg.metrics.tables import TRAINED_MARK, Table, comparison_table, results_table
+from pageseg.metrics.table import Table
+from pageseg.metrics.tables import Entry, comparison_table, results_table
 from pageseg.segmenters.conformance import checked_blocks
 from pageseg.snapshot import Snapshot
 
@@ -55,9 +56,7 @@ class Results:
         return summarise(list(self.scores[self._known(segmenter)].values()))
 
     def table(self) -> Table:
-        return results_table(
-            (name + TRAINED_MARK if self.trained_on.get(name) else name, self.summary(name)) for name in self.scores
-        )
+        return results_table([Entry(name, self.summary(name), self.trained_on.get(name, 0)) for name in self.scores])
 
     def comparison(self, first: str, second: str) -> Table:
         return comparison_table(compare(self.scores[self._known(first)], self.scores[self._known(second)]))

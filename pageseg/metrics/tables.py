@@ -1,135 +1,112 @@
-"""Tables of results as text, CSV and LaTeX."""
+"""The tables of an evaluation."""
 
-import csv
-import io
-import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from pageseg.metrics.estimates import Estimate, PairedComparison
-from pageseg.metrics.page_scores import PageScores
+from pageseg.metrics.measure_names import measure_names
+from pageseg.metrics.page_scores import OVERALL, PageScores
 from pageseg.metrics.summary import FIGURES, MEASURES, OUTCOMES, Summary
-
-Cell = str | int | float | Estimate | None
-
-TRAINED_MARK = " (trained on these pages)"
-
-_LATEX = {
-    **{character: "\\" + character for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    # After the \\ that ends a row, these two would be read as its options.
-    "[": "{[}",
-    "*": "{*}",
-}
+from pageseg.metrics.table import Cell, Column, Name, Table
+from pageseg.translation import gettext as _
 
 
 @dataclass(frozen=True)
-class Table:
-    header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
-    brief: Collection[str] = ()
-    """The columns that text and LaTeX show without their intervals, so that the table fits on a page."""
+class Entry:
+    """An algorithm in a table of results."""
 
-    def __str__(self) -> str:
-        lines = [[_shown(cell) for cell in line] for line in self._printed()]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    name: str
+    summary: Summary
+    trained_on: int = 0
+    """How many of the pages it was trained on."""
+    is_outdated: bool = False
+    rank: int | None = None
+    owner: str | None = None
 
-    def to_json(self) -> list[dict[str, object]]:
-        return [
-            {
-                name: asdict(cell) if isinstance(cell, Estimate) else cell
-                for name, cell in zip(self.header, row, strict=True)
-            }
-            for row in self.rows
-        ]
-
-    def to_csv(self) -> str:
-        """Full precision. An estimate takes three columns: its mean, and the ends of its interval."""
-        wide = [any(isinstance(row[column], Estimate) for row in self.rows) for column in range(len(self.header))]
-        output = io.StringIO()
-        writer = csv.writer(output)
-        writer.writerow(
-            name + end
-            for name, is_wide in zip(self.header, wide, strict=True)
-            for end in (("", " low", " high") if is_wide else ("",))
-        )
-        for row in self.rows:
-            writer.writerow(value for cell, is_wide in zip(row, wide, strict=True) for value in _values(cell, is_wide))
-        return output.getvalue()
-
-    def to_latex(self) -> str:
-        """A `tabular` that needs no package."""
-        lines = self._printed()
-        columns = "".join(
-            "l" if any(isinstance(cell, str) for cell in column[1:]) else "r" for column in zip(*lines, strict=True)
-        )
-        header, *rows = (" & ".join(map(_latex, line)) + r" \\" for line in lines)
-        return "\n".join(
-            [rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""]
-        )
-
-    def _printed(self) -> list[tuple[Cell, ...]]:
-        """The header and the rows, without the columns that are empty."""
-        columns = [
-            [name, *(cell.mean if name in self.brief and isinstance(cell, Estimate) else cell for cell in cells)]
-            for name, *cells in zip(self.header, *self.rows, strict=True)
-            if not cells or any(cell is not None for cell in cells)
-        ]
-        return list(zip(*columns, strict=True))
+    @property
+    def marked_name(self) -> Name:
+        counts = {"total": self.summary.pages}
+        marks = []
+        if self.summary.left_out:
+            marks.append(_("Left out %(count)s of these %(total)s pages") % {**counts, "count": self.summary.left_out})
+        if self.trained_on:
+            marks.append(_("Trained on %(count)s of these %(total)s pages") % {**counts, "count": self.trained_on})
+        if self.is_outdated:
+            marks.append(_("Earlier ground truth"))
+        return Name(self.name, self.name, marks)
 
 
-def results_table(summaries: Iterable[tuple[str, Summary]]) -> Table:
-    """A row for each algorithm, with F1 by measure."""
-    named = list(summaries)
-    measures = [measure for measure in MEASURES if any(measure in summary.means for _, summary in named)]
-    figures = [*(f"{measure} F1" for measure in measures), "correspondence"]
-    return Table(
-        ["algorithm", "pages", "left out", *figures],
+def results_table(entries: Sequence[Entry], agreement: Mapping[str, Estimate] | None = None) -> Table:
+    """A row for each algorithm, with F1 by measure, and last the people's `agreement` with each other."""
+    names = measure_names()
+    measures = [measure for measure in MEASURES if any(measure in entry.summary.means for entry in entries)]
+    rows: list[list[Cell]] = [
         [
-            [
-                name,
-                summary.pages,
-                summary.left_out,
-                *(summary.means.get(measure, {}).get("f1") for measure in measures),
-                summary.correspondence,
-            ]
-            for name, summary in named
+            *(entry.marked_name, entry.summary.pages, entry.summary.left_out),
+            *(entry.summary.means.get(measure, {}).get("f1") for measure in measures),
+            *(entry.summary.correspondence, entry.rank, entry.owner),
+        ]
+        for entry in entries
+    ]
+    if agreement:
+        people = Name("people with each other", _("People with each other"))
+        rows.append([people, agreement[OVERALL].pages, None, *map(agreement.get, measures), None, None, None])
+    figures = [
+        Column(f"{measure} F1", _("Overall F1") if measure == OVERALL else names[measure], is_brief=measure != OVERALL)
+        for measure in measures
+    ]
+    return Table(
+        ["algorithm", "pages", "left out", *(column.key for column in figures), "correspondence", "rank", "owner"],
+        rows,
+        [
+            *(Column("rank", "#"), Column("algorithm", _("Algorithm")), *figures),
+            Column("correspondence", _("Correspondence"), is_brief=True),
+            *(Column("pages", _("Pages")), Column("owner", _("Started by"))),
         ],
-        brief=figures[1:],
     )
 
 
 def means_table(summary: Summary, agreement: Mapping[str, Estimate]) -> Table:
     """`agreement` is the people's own F1 by measure, where it is known."""
     rows: list[list[Cell]] = [
-        [measure, means["f1"].pages, *(means[figure] for figure in FIGURES), agreement.get(measure)]
+        [_measure(measure), means["f1"].pages, *(means[figure] for figure in FIGURES), agreement.get(measure)]
         for measure, means in summary.means.items()
     ]
     if summary.left_out:
-        rows.append(["left out, counted as 0", summary.left_out, None, None, None, None])
-    return Table(["measure", "pages", *FIGURES, "people's f1"], rows)
+        rows.append([Name("left out, counted as 0", _("Left out, counted as 0")), summary.left_out, *[None] * 4])
+    precision, recall, f1 = _figure_columns()
+    people = Column("people's f1", _("People"), is_brief=True)
+    columns = [Column("measure", _("Measure")), f1, people, precision, recall, Column("pages", _("Pages"))]
+    return Table(["measure", "pages", *FIGURES, people.key], rows, columns)
 
 
-def labels_table(summary: Summary) -> Table:
-    scores = [*summary.labels.items(), *([("all labels", summary.all_labels)] if summary.all_labels else [])]
-    return Table(["label", *FIGURES], [[label, score.precision, score.recall, score.f1] for label, score in scores])
+def labels_table(summary: Summary, titles: Mapping[str, str]) -> Table:
+    """`titles` are what readers call the labels."""
+    scores = [(Name(label, titles.get(label, label)), score) for label, score in summary.labels.items()]
+    if summary.all_labels:
+        scores.append((Name("all labels", _("All labels")), summary.all_labels))
+    return Table(
+        ["label", *FIGURES],
+        [[name, score.precision, score.recall, score.f1] for name, score in scores],
+        [Column("label", _("Label")), *_figure_columns()],
+    )
 
 
-def pages_table(pages: Iterable[tuple[str, PageScores]]) -> Table:
+def pages_table(pages: Iterable[tuple[str, str, PageScores]]) -> Table:
+    """Each page comes with its address and its title. Of its figures, only F1 is printed."""
     figures = [(measure, figure) for measure in MEASURES for figure in FIGURES]
     return Table(
         ["page", "left out", *(" ".join(pair) for pair in figures), "correspondence", *OUTCOMES],
         [
-            [name, int(page.left_out), *(page.figure(*pair) for pair in figures), page.correspondence.score]
-            + [getattr(page.correspondence, outcome) for outcome in OUTCOMES]
-            for name, page in pages
+            [
+                *(Name(address, title, [_("Left out")] if page.left_out else []), int(page.left_out)),
+                *(page.figure(*pair) for pair in figures),
+                page.correspondence.score,
+                *(getattr(page.correspondence, outcome) for outcome in OUTCOMES),
+            ]
+            for address, title, page in pages
         ],
+        [Column("page", _("Page")), *(Column(f"{measure} f1", title) for measure, title in measure_names().items())],
     )
 
 
@@ -137,30 +114,20 @@ def comparison_table(comparisons: Mapping[str, PairedComparison]) -> Table:
     return Table(
         ["measure", "pages", "F1 difference", "p", "wins", "ties", "losses"],
         [
-            [measure, pair.difference.pages, pair.difference, pair.p_value, pair.wins, pair.ties, pair.losses]
+            [_measure(measure), pair.difference.pages, pair.difference, pair.p_value, pair.wins, pair.ties, pair.losses]
             for measure, pair in comparisons.items()
+        ],
+        [
+            *(Column("measure", _("Measure")), Column("F1 difference", _("Difference in F1"))),
+            *(Column("p", "p", is_p_value=True), Column("wins", _("Wins")), Column("ties", _("Ties"))),
+            *(Column("losses", _("Losses")), Column("pages", _("Pages"))),
         ],
     )
 
 
-def _shown(cell: Cell) -> str:
-    if isinstance(cell, Estimate):
-        return f"{cell.mean:.3f} ({cell.low:.3f}, {cell.high:.3f})"
-    if isinstance(cell, float):
-        return "<0.001" if 0 < cell < 0.001 else f"{cell:.3f}"
-    return "" if cell is None else re.sub(r"[\s\x00-\x1f\x7f]+", " ", str(cell))
+def _measure(measure: str) -> Name:
+    return Name(measure, measure_names()[measure])
 
 
-def _latex(cell: Cell) -> str:
-    text = _shown(cell)
-    if isinstance(cell, str):
-        return "".join(_LATEX.get(letter, letter) for letter in text)
-    return re.sub("[-<]", r"$\g<0>$", text)
-
-
-def _values(cell: Cell, is_wide: bool) -> Sequence[object]:
-    if isinstance(cell, Estimate):
-        return cell.mean, cell.low, cell.high
-    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
-        cell = "'" + cell  # so that no spreadsheet runs it as a formula
-    return (cell, None, None) if is_wide else (cell,)
+def _figure_columns() -> list[Column]:
+    return [Column("precision", _("Precision")), Column("recall", _("Recall")), Column("f1", "F1")]

@@ -12,8 +12,8 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Floor
 
 from accounts.permissions import Viewer
+from pageseg.metrics.measure_names import measure_names
 from repository.models import Collection
-from segmentations.evaluation.measures import MEASURE_NAMES
 from segmentations.evaluation.models import CaptureAgreement
 from segmentations.evaluation.visibility import visible_agreements
 
@@ -55,14 +55,14 @@ def _kept_where_large(summarise: Callable[[Viewer, Collection], T]) -> Callable[
 @_kept_where_large
 def collection_agreement(viewer: Viewer, collection: Collection) -> CollectionAgreement:
     columns: dict[str, Aggregate] = {}
-    for number, measure in enumerate(MEASURE_NAMES):
+    for number, measure in enumerate(measure_names()):
         f1, greater = (Cast(KT(f"figures__{measure}__{figure}"), FloatField()) for figure in ("f1", "max"))
         columns |= {f"f1_{number}": Avg(f1), f"max_{number}": Avg(greater), f"captures_{number}": Count(f1)}
     rows = visible_agreements(viewer).filter(capture__page__collection=collection)
     totals = rows.aggregate(measured=Count("f1"), waiting=Count("pk", filter=Q(due_at__isnull=False)), **columns)
     figures = {
         measure: {name: totals[f"{name}_{number}"] for name in ("f1", "max", "captures")}
-        for number, measure in enumerate(MEASURE_NAMES)
+        for number, measure in enumerate(measure_names())
         if totals[f"captures_{number}"]
     }
     return CollectionAgreement(totals["measured"], totals["waiting"], figures)

@@ -5,14 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-MEASURE_NAMES = {
-    "overall": _("Overall"),
-    "pixels": _("Pixels"),
-    "nodes": _("Nodes"),
-    "chars": _("Characters"),
-    "edges-fine": _("Fine edges"),
-    "edges-coarse": _("Coarse edges"),
-}
+from pageseg.metrics.measure_names import measure_names
 
 OUTCOME_NAMES = {
     "correct": _("Correct"),
@@ -25,4 +18,4 @@ OUTCOME_NAMES = {
 
 def named(by_measure: Mapping[str, Any]) -> list[tuple[Any, Any]]:
     """Each measure's name and value, in the usual order."""
-    return [(name, by_measure[measure]) for measure, name in MEASURE_NAMES.items() if measure in by_measure]
+    return [(name, by_measure[measure]) for measure, name in measure_names().items() if measure in by_measure]

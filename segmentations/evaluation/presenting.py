@@ -1,22 +1,20 @@
 """Runs made ready for their templates: rows, bars and plots."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from itertools import zip_longest
+from typing import Any
 
 from django.db.models import QuerySet
 
-from segmentations.evaluation import charts
+from pageseg.metrics.page_scores import PageScores
+from pageseg.metrics.table import Table
+from segmentations.evaluation import charts, tables
 from segmentations.evaluation.leaderboard import Standing
-from segmentations.evaluation.measures import MEASURE_NAMES, OUTCOME_NAMES, named
+from segmentations.evaluation.measures import OUTCOME_NAMES, named
 from segmentations.evaluation.models import Run, RunPage
 from segmentations.evaluation.results import Pairing, page_scores
 from segmentations.overlays import labels_by_slug, shapes_of
-
-if TYPE_CHECKING:
-    from pageseg.metrics.page_scores import PageScores
 
 Context = dict[str, Any]
 
@@ -24,52 +22,50 @@ _MOST_PLOTTED_RUNS = 12
 _DIFFERENCES_SHOWN = 8
 
 
+def on_page(table: Table, extras: Sequence[Context] = (), bars_after: str = "") -> Context:
+    """For `table.html`. `extras` give the first rows what only a page has: a `link` and a `bar`."""
+    columns, (titles, *rows) = table.printed()
+    keys = [column.key for column in columns]
+    return {
+        "titles": titles,
+        "rows": [{"cells": cells, **(extra or {})} for cells, extra in zip_longest(rows, extras)],
+        "name_column": keys.index(table.header[0]),
+        "bar_column": keys.index(bars_after) if bars_after else None,
+        "notes": table.notes,
+    }
+
+
 def board_context(standings: Sequence[Standing]) -> Context:
     if not standings:
         return {}
-    summaries = [standing.run.summary for standing in standings]
-    measures = [name for name in MEASURE_NAMES if name != "overall" and any(name in each.means for each in summaries)]
-    ceiling = max((standing.run for standing in standings), key=lambda run: run.pk).ceiling
-    people = ceiling.get("overall", {}).get("mean")
-    rows = [
-        {
-            "standing": standing,
-            "summary": summary,
-            "bar": charts.bar(summary.means["overall"]["f1"], people),
-            "cells": [summary.means[name]["f1"].mean if name in summary.means else None for name in measures],
-        }
-        for standing, summary in zip(standings, summaries, strict=True)
+    overall = {standing.run: standing.run.summary.means["overall"] for standing in standings}
+    people = tables.board_ceiling(standings).get("overall")
+    extras: list[Context] = [
+        {"link": run.get_absolute_url(), "bar": charts.bar(means["f1"], people.mean if people else None)}
+        for run, means in overall.items()
     ]
-    plotted = [
-        (str(standing.run), summary.means["overall"]["recall"], summary.means["overall"]["precision"])
-        for standing, summary in zip(standings, summaries, strict=True)
-        if standing.rank
-    ]
+    if people:
+        extras.append({"is_people": True})
+    ranked = [standing.run for standing in standings if standing.rank][:_MOST_PLOTTED_RUNS]
+    plotted = [(str(run), overall[run]["recall"], overall[run]["precision"]) for run in ranked]
     return {
-        "rows": rows,
-        "measures": [MEASURE_NAMES[name] for name in measures],
-        "people": ceiling.get("overall"),
-        "people_cells": [ceiling.get(name, {}).get("mean") for name in measures],
-        "plot": charts.precision_recall_plot([], plotted[:_MOST_PLOTTED_RUNS]),
+        "standings": on_page(tables.leaderboard_table(standings), extras, bars_after="overall F1"),
+        "plot": charts.precision_recall_plot([], plotted),
     }
 
 
 def report_context(run: Run, pages: QuerySet[RunPage]) -> Context:
-    summary, labels = run.summary, labels_by_slug()
+    summary = run.summary
     people = {measure: estimate["mean"] for measure, estimate in run.ceiling.items()}
+    bars = [{"bar": charts.bar(means["f1"], people.get(measure))} for measure, means in summary.means.items()]
     overall = summary.means["overall"]
     dots = [(_overall(page, "recall"), _overall(page, "precision")) for page in page_scores(pages).values()]
     return {
         "summary": summary,
-        "measures": named(
-            {
-                measure: {**means, "people": people.get(measure), "bar": charts.bar(means["f1"], people.get(measure))}
-                for measure, means in summary.means.items()
-            }
-        ),
+        "means": on_page(tables.means_table(run), bars, bars_after="f1"),
         "plot": charts.precision_recall_plot(dots, [(str(run), overall["recall"], overall["precision"])]),
         "outcomes": [(OUTCOME_NAMES[name], count) for name, count in summary.outcomes.items()],
-        "labels": [(labels[slug].name if slug in labels else slug, score) for slug, score in summary.labels.items()],
+        "labels": on_page(tables.labels_table(run)),
     }
 
 
@@ -88,12 +84,8 @@ def side_by_side(pages: Iterable[RunPage]) -> list[Context]:
     ]
 
 
-def pages_context(run: Run, pages: Iterable[RunPage]) -> Context:
-    measures = [name for name in MEASURE_NAMES if name != "overall" and name in run.figures["means"]]
-    return {
-        "measures": [MEASURE_NAMES[name] for name in measures],
-        "rows": [(page, [page.scores.get(name, {}).get("f1") for name in measures]) for page in pages],
-    }
+def pages_context(run: Run, pages: Sequence[RunPage]) -> Context:
+    return {"scores": on_page(tables.pages_table(run, pages), [{"link": page.get_absolute_url()} for page in pages])}
 
 
 def page_context(page: RunPage) -> Context:
@@ -115,15 +107,11 @@ def comparison_context(pairing: Pairing) -> Context:
     pages = {
         page.capture_id: page for page in pairing.run.pages.filter(capture__in=widest).select_related("capture__page")
     }
+    bars = [{"bar": charts.bar(paired.difference, 0, signed=True)} for paired in pairing.comparisons.values()]
     return {
         "overall": pairing.comparisons["overall"],
         "winner": pairing.run if pairing.comparisons["overall"].difference.mean > 0 else pairing.other,
-        "measures": named(
-            {
-                measure: {"paired": paired, "bar": charts.bar(paired.difference, 0, signed=True)}
-                for measure, paired in pairing.comparisons.items()
-            }
-        ),
+        "differences": on_page(tables.comparison_table(pairing), bars, bars_after="F1 difference"),
         "plot": charts.paired_plot([(theirs, ours) for ours, theirs in shared.values()]),
         "widest": [(pages[capture], *shared[capture]) for capture in widest if capture in pages],
     }

@@ -76,7 +76,7 @@ def read_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentation
             raise InputError(_("No page of the results can be read. %(cause)s") % {"cause": upload.notices[0]})
         raise InputError(_("The results hold no page. Give at least one."))
     if errors > MOST_NOTICES:
-        upload.notices.append(_("Further faults in the results: %(count)s.") % {"count": errors - MOST_NOTICES})
+        upload.notices.insert(0, _("The results gave %(count)s notices. Only the first are kept.") % {"count": errors})
     return upload
 
 

@@ -24,5 +24,5 @@ def test_the_example_prints_a_results_table(tmp_path):
         (tmp_path / name / "ground-truth.json").write_bytes(webis.write(webis.WebisPage(name, 90, 90, thirds)))
     output = subprocess.check_output([sys.executable, EXAMPLE, tmp_path], env=mob_environment(tmp_path), text=True)
     rows = [line.split() for line in output.splitlines()]
-    assert rows[1][:4] == ["mine", "2", "0", "1.000"]
-    assert rows[2][:3] == ["vips", "2", "1"]
+    assert (rows[1][:2], rows[1][-1]) == (["mine", "1.000"], "2")
+    assert " ".join(rows[2]).startswith("vips (Left out 1 of these 2 pages)")

@@ -23,7 +23,7 @@ def command(
     from pageseg.errors import InputError
     from pageseg.metrics import agreement
     from pageseg.metrics.page_files import read_page_files
-    from pageseg.metrics.tables import Table
+    from pageseg.metrics.table import Table
 
     files = read_page_files(file)
     chosen = names or voters_of(files.page, file.read_bytes(), file)

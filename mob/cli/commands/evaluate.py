@@ -78,7 +78,7 @@ def _label_scores(candidate: Sequence[Block], truth: Sequence[Block], size: tupl
 
 
 def _print_tables(result: dict[str, Any]) -> None:
-    from pageseg.metrics.tables import Table
+    from pageseg.metrics.table import Table
 
     outcomes, labels = result.pop("correspondence"), result.pop("labels", None)
     for title, scores in (("element type", result), ("label", labels)):

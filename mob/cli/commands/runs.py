@@ -16,7 +16,7 @@ from pageseg.segmenters import DEFAULT_GRANULARITY
 if TYPE_CHECKING:
     from django.db.models import QuerySet
 
-    from pageseg.metrics.tables import Table
+    from pageseg.metrics.table import Table
     from repository.models import Collection
     from segmentations.evaluation.models import Run, RunPage
 
@@ -125,15 +125,15 @@ def show(run: str, table: str, edition: int | None, form: str) -> None:
 def compare(run: str, other: str, form: str) -> None:
     """Compare two runs page by page."""
     start_django()
-    from pageseg.metrics.tables import comparison_table
     from segmentations.evaluation.results import pair_pages
+    from segmentations.evaluation.tables import comparison_table
 
     first, second = _find(run), _find(other)
     if first.truth_digest != second.truth_digest:
         click.echo("Warning: the runs differ in their pages or ground truth. Shared pages are compared.", err=True)
     for trained in (each for each in (first, second) if each.trained_on):
         click.echo(f"Warning: {trained} was trained on pages that it is scored on, which flatters it.", err=True)
-    _print(comparison_table(pair_pages(first, second, _pages(first), _pages(second)).comparisons), form)
+    _print(comparison_table(pair_pages(first, second, _pages(first), _pages(second))), form)
 
 
 @command.command("delete")
@@ -156,12 +156,16 @@ def list_runs(collection: str, form: str) -> None:
     """List a collection's finished runs with their ids, the newest first."""
     start_django()
     from mob.cli.stored_work import collection_named
-    from pageseg.metrics.tables import Table
+    from pageseg.metrics.table import Table
     from segmentations.evaluation.leaderboard import board_of
-    from segmentations.evaluation.results import marked_name
+    from segmentations.evaluation.tables import entry_of
 
-    runs = _current_runs(collection_named(collection)).exclude(f1=None).select_related("release").order_by("-pk")
-    rows = [(str(run.pk), marked_name(run), str(board_of(run)), run.figures["left_out"], run.f1) for run in runs]
+    runs = (
+        _current_runs(collection_named(collection)).exclude(f1=None).select_related("release", "owner").order_by("-pk")
+    )
+    rows = [
+        (str(run.pk), entry_of(run).marked_name, str(board_of(run)), run.figures["left_out"], run.f1) for run in runs
+    ]
     _print(Table(["id", "algorithm", "scored against", "left out", "overall F1"], rows), form)
 
 
@@ -179,7 +183,7 @@ def leaderboard(
     start_django()
     from mob.cli.stored_work import collection_named
     from segmentations.evaluation.leaderboard import Board, newest_board, rank
-    from segmentations.evaluation.results import leaderboard_table
+    from segmentations.evaluation.tables import leaderboard_table
 
     if current and release:
         raise click.UsageError("--current is for runs without a release. Leave out --current or --release.")
@@ -211,8 +215,8 @@ def _score(run: Run, form: str) -> None:
 
 
 def _show(latest: Run, table: str, form: str, edition: int | None = None) -> None:
-    from segmentations.evaluation.results import run_table
     from segmentations.evaluation.run_figures import as_of
+    from segmentations.evaluation.tables import run_table
 
     run = as_of(latest, edition)
     if run.f1 is None:

@@ -16,9 +16,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
+from repository.api.stored_message_field import StoredMessageField
 from repository.jobs.models import Job
+from repository.stored_messages import in_readers_language
 from repository.visibility import collection_or_404
-from segmentations.evaluation import leaderboard, results, runs
+from segmentations.evaluation import leaderboard, results, runs, tables
 from segmentations.evaluation.models import Run, RunPage, Split
 from segmentations.evaluation.run_figures import as_of
 from segmentations.evaluation.uploads import on_disk
@@ -35,6 +37,8 @@ _TABLE = {(200, "text/csv"): OpenApiTypes.STR, (200, "application/x-tex"): OpenA
 
 
 class ProgressSerializer(serializers.ModelSerializer[Job]):
+    error = StoredMessageField(required=False, allow_blank=True)
+
     class Meta:
         model = Job
         fields = ["id", "state", "done", "total", "error"]
@@ -65,7 +69,8 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         ]
 
     def get_notices(self, run: Run) -> list[str]:
-        return run.shown_notices if is_in_charge(self.context["request"].user, run) else []
+        shown = run.shown_notices if is_in_charge(self.context["request"].user, run) else []
+        return [in_readers_language(notice) for notice in shown]
 
 
 class RunPageSerializer(serializers.ModelSerializer[RunPage]):
@@ -176,8 +181,8 @@ class RunTable(APIView):
     def get(self, request: Request, run_id: UUID, table: str, format_name: str) -> HttpResponse:
         """The table `means`, `labels` or `pages`, as `csv` or `tex`."""
         run = get_object_or_404(visible_runs(request.user), pk=run_id)
-        shown = results.run_table(run, table, visible_run_pages(request.user, run), _asked_edition(request))
-        return results.download(shown, table, format_name)
+        shown = tables.run_table(run, table, visible_run_pages(request.user, run), _asked_edition(request))
+        return tables.download(shown, table, format_name)
 
 
 class Comparison(APIView):
@@ -193,10 +198,8 @@ class ComparisonTable(APIView):
 
     @extend_schema(responses=_TABLE, operation_id="runs_comparison_table")
     def get(self, request: Request, run_id: UUID, other_id: UUID, format_name: str) -> HttpResponse:
-        from pageseg.metrics.tables import comparison_table
-
-        comparisons = results.pair_up(request.user, run_id, other_id).comparisons
-        return results.download(comparison_table(comparisons), "comparison", format_name)
+        table = tables.comparison_table(results.pair_up(request.user, run_id, other_id))
+        return tables.download(table, "comparison", format_name)
 
 
 def _asked_standings(request: Request, slug: str) -> tuple[leaderboard.Board, list[leaderboard.Standing]]:
@@ -225,4 +228,4 @@ class AlgorithmLeaderboardTable(APIView):
 
     @extend_schema(parameters=[BoardQuery], responses=_TABLE, operation_id="collections_algorithms_table")
     def get(self, request: Request, slug: str, format_name: str) -> HttpResponse:
-        return results.download(results.leaderboard_table(_asked_standings(request, slug)[1]), slug, format_name)
+        return tables.download(tables.leaderboard_table(_asked_standings(request, slug)[1]), slug, format_name)

@@ -10,10 +10,10 @@ from accounts.permissions import Action, requires
 from repository.ids import parse_id
 from segmentations.evaluation import presenting
 from segmentations.evaluation.leaderboard import board_of
-from segmentations.evaluation.results import pair_up
+from segmentations.evaluation.results import comparable_runs, pair_up
+from segmentations.evaluation.tables import worst_first
 from segmentations.evaluation.visibility import (
     finished_run_or_404,
-    finished_runs,
     is_in_charge,
     visible_run_pages,
     visible_runs,
@@ -38,7 +38,7 @@ def report(request: HttpRequest, run_id: UUID) -> HttpResponse:
     scored = shown.filter(left_out=False).select_related("capture__page").order_by("f1", "pk")
     context |= {
         "worst": presenting.side_by_side(scored[:_WORST_SHOWN]),
-        "others": finished_runs(request.user, run.collection).exclude(pk=run.pk).order_by("-pk")[:100],
+        "others": comparable_runs(request.user, run).order_by("-pk")[:100],
     }
     return render(request, "evaluation/report.html", context | presenting.report_context(run, shown))
 
@@ -46,10 +46,9 @@ def report(request: HttpRequest, run_id: UUID) -> HttpResponse:
 @requires(Action.READ)
 def pages(request: HttpRequest, run_id: UUID) -> HttpResponse:
     run = finished_run_or_404(request.user, run_id)
-    rows = visible_run_pages(request.user, run).select_related("capture__page").defer("truth", "candidate")
-    shown = Paginator(rows.order_by("-left_out", "f1", "pk"), 100).get_page(request.GET.get("page"))
+    shown = Paginator(worst_first(visible_run_pages(request.user, run)), 100).get_page(request.GET.get("page"))
     context = {"run": run, "collection": run.collection, "board": board_of(run), "shown": shown}
-    return render(request, "evaluation/run_pages.html", context | presenting.pages_context(run, shown))
+    return render(request, "evaluation/run_pages.html", context | presenting.pages_context(run, list(shown)))
 
 
 @requires(Action.READ)

@@ -50,6 +50,6 @@ def test_a_bad_file_names_its_page(data_set):
 
 def test_the_shipped_model_is_marked_on_its_training_pages_alone(data_set, shared_data):
     baselines = {"mob": Baseline("mob"), "vips": Baseline("vips")}
-    assert "trained" not in str(evaluate(baselines, data_set).table())
+    assert "Trained" not in str(evaluate(baselines, data_set).table())
     table = evaluate(baselines, shared_data / "segmentation" / "www-un-org", "fine").table()
-    assert [row[0] for row in table.rows] == ["mob (trained on these pages)", "vips"]
+    assert [row["marks"] for row in table.to_json()] == ["Trained on 1 of these 1 pages", ""]

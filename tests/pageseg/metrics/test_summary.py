@@ -7,7 +7,7 @@ import pytest
 from pageseg.geometry import Block
 from pageseg.metrics.page_scores import PageScores, score_page
 from pageseg.metrics.summary import Summary, compare, summarise
-from pageseg.metrics.tables import comparison_table, means_table, results_table
+from pageseg.metrics.tables import Entry, comparison_table, means_table, results_table
 from tests.support.shapes import layout_of
 
 TRUTH = [Block(0, 0, 10, 2, "nav"), Block(0, 2, 10, 8, "article")]
@@ -49,10 +49,11 @@ def test_a_comparison_takes_the_pages_that_both_have():
 
 
 def test_names_stay_text_in_csv_and_latex():
-    table = results_table([("=SUM(1) é", summarise([PERFECT])), ("[a]_b & 5%\n\\input{x}", summarise([LEFT_OUT]))])
+    names = {"=SUM(1) é": PERFECT, "[a]_b & 5%\n\\input{x}": LEFT_OUT}
+    table = results_table([Entry(name, summarise([page])) for name, page in names.items()])
     first, second = csv.DictReader(io.StringIO(table.to_csv()))
     assert (first["algorithm"], first["pixels F1 low"], second["left out"]) == ("'=SUM(1) é", "1.0", "1")
-    assert r"{[}a]\_b \& 5\% \textbackslash{}input\{x\} & 1 & 1 & 0.000 (0.000, 0.000)" in table.to_latex()
+    assert r"{[}a]\_b \& 5\% \textbackslash{}input\{x\}\textsuperscript{a} & 0.000 (0.000, 0.000)" in table.to_latex()
 
 
 def test_default_labels_meet_their_synonyms_unless_the_algorithm_has_its_own_names():
@@ -68,13 +69,13 @@ def test_default_labels_meet_their_synonyms_unless_the_algorithm_has_its_own_nam
 
 def test_printed_tables_keep_one_interval_and_no_empty_column():
     summary = summarise([PERFECT, LEFT_OUT])
-    table = results_table([("mine", summary)])
-    assert [text.count("(") for text in (str(table), table.to_latex())] == [1, 1]
+    table = results_table([Entry("mine", summary)])
+    assert [text.count("(0.") for text in (str(table), table.to_latex())] == [1, 1]
     assert "chars F1 high" in table.to_csv()
-    assert "people" not in str(means_table(summary, {})) + means_table(summary, {}).to_latex()
+    assert "People" not in str(means_table(summary, {})) + means_table(summary, {}).to_latex()
 
 
 def test_a_tiny_p_value_is_not_rounded_up():
     table = comparison_table(compare(dict.fromkeys(range(30), PERFECT), dict.fromkeys(range(30), LEFT_OUT)))
     assert "<0.001" in str(table)
-    assert "$<$0.001" in table.to_latex()
+    assert r"\textless{}0.001" in table.to_latex()

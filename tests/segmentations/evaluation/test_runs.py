@@ -37,14 +37,16 @@ def test_pages_left_out_count_against_it_visibly(evaluator, collection, captures
     run = scored(evaluator, collection, results_for(captures[:3]))
     assert (run["f1"], run["figures"]["left_out"]) == (0.75, 1)
     assert "left out 1 of 4 pages" in pages_as().get(f"/runs/{run['id']}/").text
-    assert "1 page left out" in pages_as().get("/collections/news/algorithms/").text
+    assert "Left out 1 of these 4 pages" in pages_as().get("/collections/news/algorithms/").text
     first, *_ = csv.DictReader(io.StringIO(api_as().get(f"/api/v1/runs/{run['id']}/tables/pages.csv").text))
     assert (first["page"], first["left out"], first["pixels f1"]) == ("https://c.example/", "1", "0.0")
 
 
 def test_the_table_of_means_says_how_many_pages_were_left_out(evaluator, collection, captures):
     run = scored(evaluator, collection, [result(captures[0].pk)])
-    assert "left out, counted as 0 & 3 &" in api_as().get(f"/api/v1/runs/{run['id']}/tables/means.tex").text
+    assert (
+        "Left out, counted as 0 & – & – & – & – & 3" in api_as().get(f"/api/v1/runs/{run['id']}/tables/means.tex").text
+    )
 
 
 def test_a_result_finds_its_page_by_any_of_its_names(evaluator, collection, captures):
@@ -134,7 +136,7 @@ def test_the_leaderboard_ranks_the_latest_runs_and_marks_trained_ones(evaluator,
     scored(evaluator, collection, results_for(captures, WHOLE), "better")
     assert board() == [("better", 1), ("worse", 2), ("learnt", None)]
     assert "Trained on 1 of these 4 pages" in pages_as().get("/collections/news/algorithms/").text
-    assert "learnt (trained on these pages) & 4" in api_as().get("/api/v1/collections/news/algorithms.tex").text
+    assert r"learnt\textsuperscript{a}" in api_as().get("/api/v1/collections/news/algorithms.tex").text
 
 
 def test_a_run_against_an_earlier_truth_loses_its_rank_until_it_is_scored_again(evaluator, collection, captures):
@@ -151,7 +153,7 @@ def test_two_runs_are_compared_page_by_page(evaluator, collection, captures):
     good, bad = (scored(evaluator, collection, results_for(captures, blocks))["id"] for blocks in (HALVES, WHOLE))
     overall = api_as().get(f"/api/v1/runs/{good}/comparison/{bad}").json()["overall"]
     assert (overall["difference"]["mean"], overall["wins"]) == (pytest.approx(1 / 3), 4)
-    assert "overall & 4 & $-$0.333" in api_as().get(f"/api/v1/runs/{bad}/comparison/{good}.tex").text
+    assert "Overall & $-$0.333" in api_as().get(f"/api/v1/runs/{bad}/comparison/{good}.tex").text
     assert "chance could explain" in pages_as().get(f"/runs/{good}/comparison/?with={bad}").text
     assert pages_as().get(f"/runs/{good}/comparison/?with=nonsense").status_code == 404
 

@@ -34,7 +34,7 @@ def test_from_a_release_to_its_leaderboard(captures, tmp_path):
     compared = json.loads(mob("runs", "compare", runs["halves"]["id"], again["id"], "--format", "json").stdout)
     assert compared[0]["wins"] == 2
     board = mob("runs", "leaderboard", "news", "--format", "csv").stdout
-    assert [line.partition(",")[0] for line in board.splitlines()] == ["algorithm", "halves", "whole"]
+    assert [line.partition(",")[0] for line in board.splitlines()[1:]] == ["halves", "whole", "people with each other"]
     assert "No run was scored" in mob("runs", "leaderboard", "news", "--current", status=2).stderr
 
 
