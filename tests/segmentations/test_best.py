@@ -126,7 +126,9 @@ def test_ground_truth_is_the_collections_choice_and_an_approved_reference_comes_
     segment(capture, None, [HEADER], kind=Kind.REFERENCE, name="published")
     assert ground_truth(capture).blocks == BLOCKS
     collection.ground_truth, collection.reference_name = "reference", "published"
+    collection.save()
     assert ground_truth(capture).blocks == (HEADER,)
     segment(capture, None, [FOOTER], kind=Kind.REFERENCE, name="approved")
     for collection.ground_truth in ("reference", "majority"):
+        collection.save()
         assert ground_truth(capture).blocks == (FOOTER,)

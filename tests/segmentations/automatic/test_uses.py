@@ -23,7 +23,7 @@ def test_the_best_segmentation_takes_over_from_the_segmenter(front, owner):
     answer = get(front, "importance").json()
     assert (answer["source"], len(answer["blocks"])) == ("majority", 1)
     assert "Opinion" not in get(front, "hide?label=ad").text
-    assert "Best segmentation (majority)" in pages_as().get(f"/captures/{front.pk}/importance/").text
+    assert "Ground truth (majority)" in pages_as().get(f"/captures/{front.pk}/importance/").text
 
 
 def test_a_version_is_compared_with_the_one_before(front, collection):
