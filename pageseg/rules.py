@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
+from pageseg.box_pairs import near_pairs
 from pageseg.errors import InputError
 from pageseg.geometry import Block, coverage, edges_of
-from pageseg.granularity import greatest_blocks, own_granularity
+from pageseg.granularity import greatest_blocks, is_too_large, is_too_small, own_granularity
 from pageseg.limits import DEFAULT_LIMITS
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 
 OVERLAP_TOLERANCE = 1
 LEAST_COVERAGE = 0.5
+LEAST_SIDE = 8
 # Fractional coordinates add up with rounding noise, which must not put a block off the page.
 _NOISE = 1e-6
-_BLOCKS_AT_ONCE = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,31 +136,37 @@ def _block_errors(index: int, block: Block, rules: Rules) -> Iterator[Problem]:
 def _block_warnings(index: int, block: Block, rules: Rules) -> Iterator[Problem]:
     if block.label is None:
         yield Problem("no_label", _("Block %(number)s has no label.") % {"number": index + 1}, index)
-    if rules.granularity == 0 or not _has_area(block):
+    if not _has_area(block):
         return
-    own = _own_granularity(block, rules)
-    if abs(own - rules.granularity) > 1:
-        message = _("Block %(number)s has the size of granularity %(own)s, far from %(granularity)s.") % {
-            "number": index + 1,
-            "own": own,
-            "granularity": rules.granularity,
-        }
-        yield Problem("granularity_mismatch", message, index)
+    page_area, values = rules.width * rules.height, {"number": index + 1, "granularity": rules.granularity}
+    if is_too_large(block.area, page_area, rules.granularity):
+        message = _(
+            "Block %(number)s is most of the page, too much for granularity %(granularity)s. Divide it into its parts."
+        )
+        yield Problem("granularity_mismatch", message % values, index)
+    elif is_too_small(block.area, page_area, rules.granularity):
+        message = _(
+            "Block %(number)s is tiny for granularity %(granularity)s. Widen it, merge it with another, or delete it."
+        )
+        yield Problem("granularity_mismatch", message % values, index)
+    elif min(block.width, block.height) < LEAST_SIDE:
+        yield Problem("sliver", _("Block %(number)s is only a sliver. Resize it, or delete it.") % values, index)
 
 
 def _overlaps(blocks: Sequence[Block]) -> Iterator[Problem]:
     """One error for each block that overlaps an earlier one, which keeps the list no longer than the blocks."""
     edges = edges_of(blocks)
-    for start in range(0, len(blocks), _BLOCKS_AT_ONCE):
-        some, earlier = edges[start : start + _BLOCKS_AT_ONCE, None], edges[: start + _BLOCKS_AT_ONCE]
-        depth = np.minimum(some[..., 2:], earlier[:, 2:]) - np.maximum(some[..., :2], earlier[:, :2])
-        deep = np.tril(np.minimum(depth[..., 0], depth[..., 1]) > OVERLAP_TOLERANCE + _NOISE, start - 1)
-        for row in np.flatnonzero(deep.any(axis=1)).tolist():
+    for own, other in near_pairs(edges, edges):
+        later, earlier = own[other < own], other[other < own]
+        depth = np.minimum(edges[later, 2:], edges[earlier, 2:]) - np.maximum(edges[later, :2], edges[earlier, :2])
+        deep = np.flatnonzero(np.minimum(depth[:, 0], depth[:, 1]) > OVERLAP_TOLERANCE + _NOISE)
+        firsts = deep[np.diff(later[deep], prepend=-1) != 0]
+        for index, overlapped in zip(later[firsts].tolist(), earlier[firsts].tolist(), strict=True):
             message = _("Block %(number)s overlaps block %(other)s. Cut, merge or resize one of them.") % {
-                "number": start + row + 1,
-                "other": deep[row].argmax() + 1,
+                "number": index + 1,
+                "other": overlapped + 1,
             }
-            yield Problem("overlap", message, start + row)
+            yield Problem("overlap", message, index)
 
 
 def _covered_share(blocks: Sequence[Block], rules: Rules, overlapping: bool) -> float:

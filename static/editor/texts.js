@@ -16,7 +16,6 @@ export function createTexts(messages, prefix = "editor_") {
  * @param {import("./types.js").Texts} texts
  */
 export function describeProblem({ code, block, other, values, message }, texts) {
-  const sizing = Number(values?.own) > Number(values?.granularity) ? "larger" : "smaller";
-  const key = `problem_${code === "granularity_mismatch" ? sizing : code}`;
+  const key = `problem_${code === "granularity_mismatch" ? values?.size : code}`;
   return message ?? texts(key, { block: (block ?? 0) + 1, other: (other ?? 0) + 1, ...values });
 }

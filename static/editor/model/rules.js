@@ -2,7 +2,7 @@
 
 /** @import { BlockState, PlainBlock, Problem } from "../types.js" */
 import { bottom, coverage, hasArea, overlapDepth, right } from "./geometry.js";
-import { GREATEST_BLOCKS, ownGranularity } from "./granularity.js";
+import { GREATEST_BLOCKS, misfit, ownGranularity } from "./granularity.js";
 
 /**
  * @typedef {object} Rules
@@ -18,6 +18,7 @@ import { GREATEST_BLOCKS, ownGranularity } from "./granularity.js";
 
 const OVERLAP_TOLERANCE = 1;
 const LEAST_COVERAGE = 0.5;
+const LEAST_SIDE = 8;
 const MOST_BLOCKS = 5000;
 const NOISE = 1e-6;
 
@@ -74,11 +75,11 @@ function* blockErrors(block, index, rules) {
 /** @type {(block: PlainBlock, index: number, rules: Rules) => Generator<Problem>} */
 function* blockWarnings(block, index, rules) {
   if (typeof block.label !== "string") yield { code: "no_label", block: index };
-  if (rules.granularity === 0 || !hasArea(block)) return;
-  const own = ownGranularity(block, rules);
-  if (Math.abs(own - rules.granularity) > 1) {
-    yield { code: "granularity_mismatch", block: index, values: { own, granularity: rules.granularity } };
-  }
+  if (!hasArea(block)) return;
+  const { granularity } = rules;
+  const size = misfit(block, rules, granularity);
+  if (size) yield { code: "granularity_mismatch", block: index, values: { size, granularity } };
+  else if (Math.min(block.width, block.height) < LEAST_SIDE) yield { code: "sliver", block: index };
 }
 
 /**

@@ -82,13 +82,24 @@ def test_an_alert_leads_to_its_block_and_the_inspector_edits_it(tab, capture):
 def test_the_fitting_granularity_is_suggested_and_a_fixed_one_cannot_change(tab, capture):
     blocks = [block(0, y, 1000, 400) for y in (0, 400, 800)]
     editor = open_core(tab, capture, blocks=blocks, granularity=3)
-    assert editor.states == ["warning"] * 3
-    expect(tab.locator(".mob-alerts")).to_contain_text("Block 1 is large for granularity 3.")
     editor.button("Use 9, which fits these blocks").click()
-    assert editor.states == ["ok"] * 3
+    assert tab.evaluate("editor.granularity") == 9
     open_core(tab, capture, blocks=blocks, granularity=3, fixedGranularity=True)
     expect(tab.get_by_role("slider")).to_have_count(0)
     expect(tab.locator(".mob-suggestion")).to_be_hidden()
+
+
+def test_ordinary_blocks_are_green_and_keep_the_granularity_of_the_others(tab, capture):
+    heights = {0: 100, 100: 30, 130: 900, 1030: 300, 1500: 100}
+    editor = open_core(tab, capture, blocks=[block(0, y, 1000, height) for y, height in heights.items()], granularity=5)
+    assert editor.states == ["ok"] * 5
+    expect(tab.locator(".mob-suggestion")).to_be_hidden()
+
+
+def test_a_size_warning_says_what_to_do(tab, capture):
+    blocks = [block(0, 0, 1000, 1500), block(0, 1500, 12, 12), block(0, 1550, 1000, 3)]
+    open_core(tab, capture, blocks=blocks, granularity=5)
+    expect(tab.locator(".mob-alert")).to_contain_text(["Divide it into its parts", "Widen it, merge it", "Resize it"])
 
 
 def test_the_toolbox_moves_by_mouse_and_by_keys_and_stays_in_the_window(editor, tab):
