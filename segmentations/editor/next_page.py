@@ -1,40 +1,97 @@
-"""Which page to offer a person next."""
+"""Which page to offer a person next: the one that needs work most, among those that they have not just passed over."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from collections.abc import Callable, Mapping
+from uuid import UUID
+
+from django.contrib.sessions.backends.base import SessionBase
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.urls import reverse
 
 from accounts.models import User
 from repository.models import Capture, Collection, Origin, Page, Status, Trust
 from repository.rights import collections_to_segment_in
 from repository.versions import in_main_view
-from repository.visibility import visible_captures
+from repository.visibility import visible_pages
 from segmentations.models import Kind, Segmentation
+from segmentations.truth import APPROVED
+from segmentations.visibility import blocks_filter
 from segmentations.worked_versions import HAS_PICTURE, captures_to_segment
 
+QUEUE_RULES: list[Callable[[User], Mapping[int, str]]] = []
+"""Each gives the address of a queue that hands the person their pages, by the id of its collection."""
 
-def first_capture(user: User, collection: Collection | None) -> Capture | None:
-    return _version_to_segment(_waiting(user, collection).first())
-
-
-def next_capture(user: User, after: Page) -> Capture | None:
-    """It goes round the collection, so that a page that was passed over comes again last."""
-    waiting = _waiting(user, after.collection)
-    return _version_to_segment(waiting.filter(page__gt=after.pk).first() or waiting.filter(page__lt=after.pk).first())
+# No index orders pages by their people, so only this many are compared.
+_MOST_COMPARED = 100
+_MOST_PASSED = 50
+_PASSED = "passed_pages"
 
 
-def _version_to_segment(found: Capture | None) -> Capture | None:
-    return captures_to_segment([found.page_id]).get(found.page_id) if found else None
+def first_address(user: User, session: SessionBase, collection: Collection | None) -> str | None:
+    queues = _queues(user)
+    if collection:
+        return queues.get(collection.pk) or _neediest(user, session, _waiting(user).filter(collection=collection))
+    allowed = collections_to_segment_in(user).filter(Q(owner=None) | Q(owner=user)).exclude(pk__in=queues)
+    waiting = _waiting(user).filter(collection__in=list(allowed.values_list("pk", flat=True)))
+    return _neediest(user, session, waiting) or next(iter(queues.values()), None)
 
 
-def _waiting(user: User, collection: Collection | None) -> QuerySet[Capture]:
-    """Captures with something to see, of pages that the person has not segmented in their main view."""
-    own = Segmentation.objects.filter(author=user, kind=Kind.MANUAL, capture__page=OuterRef("page"))
+def next_address(user: User, session: SessionBase, after: Page) -> str | None:
+    if queue := _queues(user).get(after.collection_id):
+        return queue
+    earlier = [each for each in session.get(_PASSED, []) if each != after.pk.hex]
+    session[_PASSED] = [*earlier, after.pk.hex][-_MOST_PASSED:]
+    waiting = _waiting(user).filter(collection=after.collection_id).exclude(pk=after.pk)
+    return _neediest(user, session, waiting, after.pk)
+
+
+def _queues(user: User) -> dict[int, str]:
+    return {collection: address for rule in QUEUE_RULES for collection, address in rule(user).items()}
+
+
+def _neediest(user: User, session: SessionBase, waiting: QuerySet[Page], after: UUID | None = None) -> str | None:
+    """Pages that were passed over come again once no other is left, in the same order."""
+    passed = [UUID(each) for each in session.get(_PASSED, [])]
+    fresh = waiting.exclude(pk__in=passed)
+    pages = _going_round(fresh, after)
+    needs = _needs(user, pages)
+    if len(pages) == _MOST_COMPARED and min(needs.values(), default=None) != (False, 0):
+        needs |= _needs(user, _ids(fresh.filter(has_work=False).order_by("collection_id", "pk")))
+    if needs:
+        chosen = min(needs, key=needs.__getitem__)
+    elif left := _ids(waiting.filter(pk__in=passed)):
+        chosen = min(left, key=passed.index)
+    else:
+        return None
+    capture = captures_to_segment([chosen]).get(chosen)
+    return reverse("edit", args=[capture.pk]) if capture else None
+
+
+def _going_round(pages: QuerySet[Page], after: UUID | None) -> list[UUID]:
+    pages = pages.order_by("pk")
+    if after is None:
+        return _ids(pages)
+    later = _ids(pages.filter(pk__gt=after))
+    return later + _ids(pages.filter(pk__lt=after), len(later))
+
+
+def _ids(pages: QuerySet[Page], taken: int = 0) -> list[UUID]:
+    return list(pages.values_list("pk", flat=True)[: _MOST_COMPARED - taken])
+
+
+def _needs(user: User, pages: list[UUID]) -> dict[UUID, tuple[bool, int]]:
+    """Whether each page is approved, and its people. A blind page counts as untouched, or its turn would tell."""
+    work = Segmentation.objects.filter(blocks_filter(user, "capture__page__"), in_main_view("capture__"))
+    work = work.filter(capture__page__in=pages, is_current=True)
+    approved = set(work.filter(kind=Kind.REFERENCE, name=APPROVED).values_list("capture__page", flat=True))
+    votes = work.filter(kind=Kind.MANUAL, author__suspended=False).values_list("capture__page")
+    people = dict(votes.annotate(Count("author", distinct=True)))
+    return {page: (page in approved, people.get(page, 0)) for page in pages}
+
+
+def _waiting(user: User) -> QuerySet[Page]:
+    """Pages with something to see, which the person has not segmented in their main view."""
+    own = Segmentation.objects.filter(author=user, kind=Kind.MANUAL, capture__page=OuterRef("pk"))
     # In the extension, their window chose the view.
     done = own.filter(in_main_view("capture__") | Q(capture__origin=Origin.EXTENSION))
-    captures = visible_captures(user).filter(~Exists(done), HAS_PICTURE, in_main_view(), status=Status.READY)
-    captures = captures.filter(trust__lt=Trust.HIDDEN)
-    if collection:
-        captures = captures.filter(page__collection=collection)
-    else:
-        allowed = collections_to_segment_in(user).filter(Q(owner=None) | Q(owner=user))
-        captures = captures.filter(page__collection__in=allowed.order_by().values("pk"))
-    return captures.order_by("page_id")
+    ready = Capture.objects.filter(page=OuterRef("pk"), status=Status.READY, trust__lt=Trust.HIDDEN)
+    return visible_pages(user).filter(Exists(ready.filter(HAS_PICTURE, in_main_view())), ~Exists(done))
