@@ -3,6 +3,8 @@
 /** @import { Tool } from "../actions.js" */
 /** @import { Parts } from "../editor.js" */
 /** @import { PointerInput } from "./pointer.js" */
+import { toggleFolding } from "../ui/folding.js";
+import { belongsToControl, endsField, focusedIn, isInField, reclaimKeysOnPointing } from "./controls.js";
 
 /** Each tool's key, with Shift. @type {Record<Tool, string>} */
 export const TOOL_KEYS = { add: "A", draw: "D", merge: "M", cut: "X", delete: "E", inspect: "I" };
@@ -26,9 +28,10 @@ export function listenToKeys(parts, pointer, isolates) {
       if (parts.root.hidden) return;
       if (isolates) event.stopImmediatePropagation();
       parts.delivery.stopwatch.noteInput();
-      const command = belongsToControl(event, parts) ? menuCommand(event, parts) : commandFor(event, parts, pointer);
+      const command = commandWithFocus(event, parts, pointer);
       if (!command) return;
       event.preventDefault();
+      if (isInField(parts.root)) parts.view.plane.focus({ preventScroll: true });
       command();
     },
     options,
@@ -42,18 +45,14 @@ export function listenToKeys(parts, pointer, isolates) {
     },
     options,
   );
+  reclaimKeysOnPointing(parts);
   if (isolates) host.addEventListener("keypress", (event) => event.stopImmediatePropagation(), options);
 }
 
-/** @type {(event: KeyboardEvent, parts: Parts) => boolean} */
-function belongsToControl(event, { root }) {
-  const scope = /** @type {Document | ShadowRoot} */ (root.getRootNode());
-  const focused = scope.activeElement;
-  if (event.isComposing || scope.querySelector("dialog[open]")) return true;
-  if (!focused || (event.key === "Enter" && (event.ctrlKey || event.metaKey))) return false;
-  if (focused.matches("input[type=range]")) return event.key in ARROWS;
-  if (focused.matches("input, select, textarea")) return true;
-  return focused.matches("button, a, summary") && (event.key === "Enter" || event.key === " ");
+/** @type {(event: KeyboardEvent, parts: Parts, pointer: PointerInput) => (() => void) | undefined} */
+function commandWithFocus(event, parts, pointer) {
+  if (endsField(event, parts.root)) return () => {};
+  return belongsToControl(event, parts.root) ? menuCommand(event, parts) : commandFor(event, parts, pointer);
 }
 
 /**
@@ -86,6 +85,7 @@ function commandFor(event, parts, pointer) {
     const tool = /** @type {Tool[]} */ (Object.keys(TOOL_KEYS)).find((name) => TOOL_KEYS[name].toLowerCase() === key);
     if (tool) return () => actions.useTool(tool);
     if (key === "p") return ui.togglePanel;
+    if (key === "h") return () => toggleFolding(parts.root);
     if (key === "enter") return () => actions.addRectangle();
   }
   const goToBlock = (/** @type {number} */ direction) => () => {
@@ -112,8 +112,7 @@ function commandFor(event, parts, pointer) {
 function arrowCommand(event, { actions, picker, view, root, ui }, pointer) {
   const [dx, dy] = ARROWS[event.key];
   const step = event.repeat ? HELD_KEY_PX : 1;
-  const focused = /** @type {Document | ShadowRoot} */ (root.getRootNode()).activeElement;
-  if (focused?.matches(".mob-grip")) return () => ui.moveToolbox(dx * 2 * HELD_KEY_PX, dy * 2 * HELD_KEY_PX);
+  if (focusedIn(root)?.matches(".mob-grip")) return () => ui.moveToolbox(dx * 2 * HELD_KEY_PX, dy * 2 * HELD_KEY_PX);
   if (event.shiftKey) return () => actions.nudge(dx * step, dy * step, event.ctrlKey || event.metaKey);
   if (event.ctrlKey || event.metaKey || !view.surface.childrenOf(null).length) return undefined;
   return () => {

@@ -134,8 +134,8 @@ export class PointerInput {
 
   /** @param {PointerEvent} event */
   #noteRest({ timeStamp }) {
-    const { steps, index } = this.#parts.picker;
-    if (this.#position && timeStamp - this.#movedAt > REST_MS) this.#rested = { steps, index };
+    const { steps, index, isHeld } = this.#parts.picker;
+    if (this.#position && (isHeld || timeStamp - this.#movedAt > REST_MS)) this.#rested = { steps, index };
     this.#movedAt = timeStamp;
   }
 

@@ -3,6 +3,7 @@
 /** @import { Work } from "./work.js" */
 import { childSteps, lineage, neighbour, stepsAt } from "./element-tree.js";
 import { area, centre, clamp, holdsPoint, rectOnly, sameRect } from "./geometry.js";
+import { Hold } from "./hold.js";
 import { Signal } from "./signal.js";
 
 /** What is highlighted: one of the steps from the smallest element under the pointer to the whole page. */
@@ -11,10 +12,12 @@ export class Picker {
   /** @type {Step[]} */
   steps = [];
   index = 0;
-  /** A step that the person widened or narrowed to stays until the pointer has been in it and left it. */
-  #hold = /** @type {"none" | "awaited" | "entered"} */ ("none");
+  /** @type {Hold | null} */
+  #hold = null;
   /** @type {Point | null} */
   #point = null;
+  /** Where the pointer last was. @type {Point | null} */
+  #pointer = null;
   #work;
 
   /** @param {Work} work */
@@ -33,16 +36,13 @@ export class Picker {
   }
 
   get isHeld() {
-    return this.#hold !== "none";
+    return this.#hold !== null;
   }
 
   /** @param {Point} point */
   hover(point) {
-    if (this.current && this.isHeld) {
-      if (holdsPoint(this.current.rect, point)) this.#hold = "entered";
-      else if (this.#hold === "entered") this.#hold = "none";
-      if (this.isHeld) return;
-    }
+    this.#pointer = point;
+    if (this.current && this.#hold?.lastsAt(point, this.current.rect, this.#work.surface.viewport())) return;
     const under = this.#work.blocks.filter((block) => holdsPoint(block, point));
     this.#showAt(point, under.sort((a, b) => area(a) - area(b))[0]);
   }
@@ -53,14 +53,14 @@ export class Picker {
   }
 
   clear() {
-    this.#hold = "none";
+    this.#hold = null;
     this.show([], 0);
   }
 
   /** @type {(index: number, byPointer?: boolean) => void} */
   choose(index, byPointer = true) {
     if (!this.current) return;
-    this.#hold = byPointer ? "entered" : "awaited";
+    this.#hold = new Hold(byPointer, byPointer ? this.#pointer : null);
     this.show(this.steps, clamp(index, 0, this.steps.length - 1));
   }
 
@@ -84,7 +84,7 @@ export class Picker {
   #goTo(target) {
     if (!target) return;
     const steps = lineage(this.#work.surface, target.element);
-    this.#hold = "entered";
+    this.#hold = new Hold(true, null);
     this.#point = null;
     this.show(this.#marked(steps), 0);
   }
@@ -101,7 +101,7 @@ export class Picker {
       }
       steps[index].blockId = block.id;
     }
-    this.#hold = "none";
+    this.#hold = null;
     this.#point = point;
     this.show(steps, index);
   }

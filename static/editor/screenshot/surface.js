@@ -64,6 +64,12 @@ export class ScreenshotSurface extends StoredLayout {
     this.#scroller.scrollBy((x - seen.x) * this.#scale, (y - seen.y) * this.#scale);
   }
 
+  /** @param {number} direction */
+  isAtEnd(direction) {
+    const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
+    return (direction < 0 ? scrollTop : scrollHeight - clientHeight - scrollTop) < 1;
+  }
+
   /** @type {(scale: number | "fit", around?: Point) => void} */
   zoom(scale, around) {
     const before = this.viewport();

@@ -43,6 +43,7 @@ export function showHelp({ root, texts, work }, startTour) {
     table(texts("toolbox"), [
       ...Object.entries(TOOL_KEYS).map(([tool, key]) => [texts(`tool_${tool}`), `${shift}+${key}`]),
       [texts("panel"), `${shift}+P`],
+      [texts("fold_toolbox"), `${shift}+H`],
       ...(work.surface.zoom ? zoom : []),
       [texts("keys_cancel"), "Esc"],
     ]),

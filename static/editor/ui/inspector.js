@@ -1,3 +1,4 @@
+/** @import { Block } from "../types.js" */
 /** @import { Parts } from "../editor.js" */
 import { area, hasArea, onPage } from "../model/geometry.js";
 import { ownGranularity } from "../model/granularity.js";
@@ -16,12 +17,21 @@ export function createInspector({ work, texts }) {
   const facts = element("dl", { class: "mob-facts" });
   const path = element("p", { class: "mob-path" });
   const excerpt = element("p", { class: "mob-excerpt" });
+  /** The field being typed in, and the block as it was before. @type {{side: string, block: Block, run: string} | null} */
+  let typing = null;
+  let runs = 0;
+  // Every keystroke counts at once, so that nothing typed is lost by sending or leaving.
   const inputs = SIDES.map((side) => {
     const input = element("input", { type: "number", min: "0" });
-    input.addEventListener("change", () => {
+    input.addEventListener("input", () => {
       const block = work.selected;
-      const rect = block && onPage({ ...block, [side]: input.valueAsNumber }, work.surface.size());
-      if (block && rect && hasArea(rect)) work.reshape(block, rect);
+      if (!block) return;
+      if (typing?.side !== side || typing.block.id !== block.id) typing = { side, block, run: `typing ${++runs}` };
+      const rect = onPage({ ...typing.block, [side]: input.valueAsNumber }, work.surface.size());
+      work.reshape(block, hasArea(rect) ? rect : typing.block, typing.run);
+    });
+    input.addEventListener("blur", () => {
+      typing = null;
       draw();
     });
     return input;
@@ -38,7 +48,9 @@ export function createInspector({ work, texts }) {
     const page = work.surface.size();
     const label = work.labelNamed(block.label)?.name ?? block.label ?? texts("no_label");
     title.textContent = texts("selected", { block: work.blocks.indexOf(block) + 1, label });
-    SIDES.forEach((side, index) => (inputs[index].value = String(block[side])));
+    SIDES.forEach((side, index) => {
+      if (typing?.side !== side || typing.block.id !== block.id) inputs[index].value = String(block[side]);
+    });
     const content = work.surface.contentOf?.(block);
     const values = {
       share: `${((area(block) / area(page)) * 100).toFixed(1)}%`,

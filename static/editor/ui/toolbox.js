@@ -3,7 +3,9 @@
 import { TOOL_KEYS, ZOOM_STEP } from "../input/keyboard.js";
 import { clamp } from "../model/geometry.js";
 import { createBreadcrumb } from "./breadcrumb.js";
+import { dodgeAtPageEnds } from "./dodging.js";
 import { button, element, iconButton } from "./dom.js";
+import { createFoldButton } from "./folding.js";
 import { icon } from "./icons.js";
 import { createPalette } from "./palette.js";
 
@@ -31,11 +33,14 @@ export class Toolbox {
     this.element = element(
       "section",
       { class: "mob-toolbox", "aria-label": texts("toolbox") },
-      element("div", { class: "mob-row" }, this.#grip(), createBreadcrumb(parts)),
+      element("div", { class: "mob-row" }, this.#grip(), createFoldButton(parts), createBreadcrumb(parts)),
       createPalette(parts),
       element("div", { class: "mob-tools" }, this.#tools(), this.#history(), ...this.#zoom(), windows, this.#send()),
     );
+    dodgeAtPageEnds(this.element, parts);
     window.addEventListener("resize", () => this.settle(), { signal: parts.closing });
+    // Unfolding makes it larger.
+    new ResizeObserver(() => this.settle()).observe(this.element);
   }
 
   /** Puts the box where the person left it, as far as the window allows. */
@@ -51,7 +56,14 @@ export class Toolbox {
   /** @type {(dx: number, dy: number) => void} */
   moveBy(dx, dy) {
     const { x, y } = this.element.getBoundingClientRect();
-    this.#parts.preferences.set({ toolbox: { x: x + dx, y: y + dy } });
+    this.#moveTo({ x: x + dx, y: y + dy });
+    this.#parts.preferences.set({});
+  }
+
+  /** @param {import("../types.js").Point} point */
+  #moveTo(point) {
+    delete this.element.dataset.dodge;
+    this.#parts.preferences.values.toolbox = point;
     this.settle();
   }
 
@@ -66,8 +78,7 @@ export class Toolbox {
     });
     grip.addEventListener("pointermove", (event) => {
       if (!grip.hasPointerCapture(event.pointerId)) return;
-      this.#parts.preferences.values.toolbox = { x: event.clientX - held.x, y: event.clientY - held.y };
-      this.settle();
+      this.#moveTo({ x: event.clientX - held.x, y: event.clientY - held.y });
     });
     grip.addEventListener("lostpointercapture", () => this.#parts.preferences.set({}));
     return grip;
