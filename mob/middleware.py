@@ -1,6 +1,7 @@
 """What holds for every request and answer."""
 
 from collections.abc import Callable
+from urllib.parse import unquote
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -32,6 +33,21 @@ def content_security_policy(get_response: Handler) -> Handler:
 def hold_files(get_response: Handler) -> Handler:
     """What a refused upload has stored goes again."""
     return holding_files()(get_response)
+
+
+def refuse_another_person(get_response: Handler) -> Handler:
+    """All tabs share one login, so an editor names the person who opened it. Its work is never another's."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        meant = unquote(request.META.get("HTTP_MOB_PERSON", ""))
+        if meant and request.user.is_authenticated and request.user.get_username() != meant:
+            message = _("This editor was opened by %(meant)s, but %(other)s is logged in now. Log in as %(meant)s.")
+            return refuse(
+                request, 409, "other_person", message % {"meant": meant, "other": request.user.get_username()}
+            )
+        return get_response(request)
+
+    return middleware
 
 
 class RefuseBadInput:

@@ -1,1 +1,1 @@
-"""The web editor's page."""
+"""The web editor's page, and the drafts that it keeps."""

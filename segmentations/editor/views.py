@@ -1,3 +1,5 @@
+import re
+from dataclasses import replace
 from uuid import UUID
 
 from django.contrib import messages
@@ -7,17 +9,19 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.permissions import Action, requires, user_of
 from pageseg.errors import InputError
 from pageseg.granularity import GRANULARITIES
+from repository.ids import parse_id
 from repository.models import Capture, Collection
 from repository.rights import ensure_may_segment
 from repository.visibility import capture_or_404, collection_or_404
 from segmentations.editor.assignments import Assignment, assignment_for
-from segmentations.editor.next_page import first_capture, next_capture
+from segmentations.editor.next_page import first_address, next_address
 from segmentations.editor.opening import editor_setup
+from segmentations.editor.serializers import NAME_PATTERN
 
 
 @requires(Action.SEGMENT)
@@ -33,7 +37,7 @@ def edit(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 def edit_next(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     page = capture_or_404(request.user, capture_id).page
     ensure_may_segment(user_of(request), page.collection)
-    return _offer(request, next_capture(user_of(request), page), page.collection)
+    return _offer(request, next_address(user_of(request), request.session, page), page.collection)
 
 
 @requires(Action.SEGMENT)
@@ -42,13 +46,27 @@ def edit_any(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     collection = collection_or_404(request.user, slug) if slug else None
     if collection:
         ensure_may_segment(user_of(request), collection)
-    return _offer(request, first_capture(user_of(request), collection), collection)
+    return _offer(request, first_address(user_of(request), request.session, collection), collection)
+
+
+@requires(Action.MANAGE_OWN_ACCOUNT)
+@require_POST
+def discard_draft(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    if user.drafts.filter(pk=parse_id(request.POST.get("draft", ""))).delete()[0]:
+        messages.success(request, _("The draft is discarded."))
+    else:
+        messages.info(request, _("That draft has changed or gone since you opened this page. Look at the list again."))
+    return redirect(user)
 
 
 def render_editor(request: HttpRequest, capture: Capture, assignment: Assignment) -> HttpResponse:
     """The editor's page, for a view that has checked that the person may see the capture."""
     if not capture.is_ready:
         return redirect(capture)
+    # My work names the draft, since the blocks that it was begun from may have changed.
+    if assignment.draft_name and re.match(NAME_PATTERN, name := request.GET.get("draft", "")):
+        assignment = replace(assignment, draft_name=name)
     # The script reads the token from its cookie, because logging in again changes it.
     get_token(request)
     context = {
@@ -71,8 +89,8 @@ def _wanted_granularity(request: HttpRequest) -> int | None:
     return int(text) if text else None
 
 
-def _offer(request: HttpRequest, capture: Capture | None, collection: Collection | None) -> HttpResponse:
-    if capture:
-        return redirect("edit", capture.pk)
+def _offer(request: HttpRequest, address: str | None, collection: Collection | None) -> HttpResponse:
+    if address:
+        return redirect(address)
     messages.info(request, _("No other page is waiting for you here. Capture a new one to go on."))
     return redirect(collection or "collections")

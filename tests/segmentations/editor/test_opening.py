@@ -26,7 +26,7 @@ def test_it_takes_the_usual_granularity_and_never_the_blocks_of_others(capture, 
     segment(capture, teammate, granularity=7)
     segment(capture, owner, kind=Kind.ALGORITHM, name="vips")
     setup = setup_for(owner, capture)
-    assert (setup["granularity"], setup["blocks"], setup["own"]) == (7, [], [])
+    assert (setup["granularity"], setup["blocks"], setup["kept"]["sent"]) == (7, [], [])
 
 
 def test_a_person_reopens_their_newest_work_or_the_one_that_the_address_names(capture, owner):
