@@ -1,7 +1,7 @@
 """What a block holds, derived from the page's layout."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +20,8 @@ _OVER_HALF = 0.5 + 1e-6
 
 _Edges = NDArray[np.float64]
 _Flags = NDArray[np.bool_]
+_Between = Callable[[float, float], Iterable[Block]]
+"""Gives the blocks of a segmentation that lie partly between two heights."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +67,12 @@ def nodes_inside(layout: Layout, block: Block, others: Sequence[Block] = ()) -> 
     """
     area = _Area(block)
     near = np.flatnonzero(area.touches(layout.edges) | area.touches(layout.anchors.edges))
-    return _held(layout, area, near, others)
+    return _held(
+        layout, area, near, lambda top, bottom: (each for each in others if each.y <= bottom and each.bottom >= top)
+    )
 
 
-def _held(layout: Layout, area: "_Area", near: NDArray[np.intp], others: Sequence[Block]) -> NDArray[np.intp]:
+def _held(layout: Layout, area: "_Area", near: NDArray[np.intp], others: _Between) -> NDArray[np.intp]:
     anchors = layout.anchors
     is_held = np.zeros(len(layout.nodes), dtype=np.bool_)
     is_held[near] = area.covers(layout.edges[near])
@@ -91,12 +95,17 @@ def holders(layout: Layout, blocks: Sequence[Block], order: Iterable[int] | None
     """For each node, the number of the smallest block that holds it (or the last in `order`), or -1."""
     found = np.full(len(layout.nodes), -1, dtype=np.intp)
     numbers = sorted(range(len(blocks)), key=lambda number: -blocks[number].area) if order is None else list(order)
-    reaches = edges_of(blocks[number] for number in numbers) + np.multiply(_SLACK, (-1, -1, 1, 1))
+    edges = edges_of(blocks)
+    reaches = edges[numbers] + np.multiply(_SLACK, (-1, -1, 1, 1))
+
+    def between(top: float, bottom: float) -> list[Block]:
+        return [blocks[number] for number in np.flatnonzero((edges[:, 1] <= bottom) & (edges[:, 3] >= top)).tolist()]
+
     boxes, anchors = layout.edges, layout.anchors.edges
     spans = np.hstack([np.minimum(boxes[:, :2], anchors[:, :2]), np.maximum(boxes[:, 2:], anchors[:, 2:])])
     for number, near in zip(numbers, near_each(reaches, spans), strict=True):
         area = _Area(blocks[number])
-        found[_held(layout, area, near[area.touches(boxes[near]) | area.touches(anchors[near])], blocks)] = number
+        found[_held(layout, area, near[area.touches(boxes[near]) | area.touches(anchors[near])], between)] = number
     return found
 
 
@@ -144,12 +153,12 @@ def _floats(node: Node) -> bool:
     return node.style.get("float", "none") != "none" or node.tag == "IMG"
 
 
-def _are_anchored_elsewhere(layout: Layout, texts: NDArray[np.intp], others: Sequence[Block]) -> _Flags:
+def _are_anchored_elsewhere(layout: Layout, texts: NDArray[np.intp], others: _Between) -> _Flags:
     """A block that also has most of the box lies around the asking one or in it, and is no rival."""
     anchors, boxes = layout.anchors.edges[texts], layout.edges[texts]
     top, bottom = anchors[:, 1].min(), anchors[:, 3].max()
     taken = np.zeros(len(texts), dtype=np.bool_)
-    for area in (_Area(other) for other in others if other.y <= bottom and other.bottom >= top):
+    for area in map(_Area, others(top, bottom)):
         taken |= area.anchors(anchors) & ~area.has_most_of(boxes)
     return taken
 
@@ -160,16 +169,19 @@ def _inline_held(layout: Layout, area: _Area, inline: NDArray[np.intp], is_held:
         return is_held[inline]
     anchors = layout.anchors
     by_element, by_box = area.anchors(anchors.edges[inline]), area.has_most_of(layout.edges[inline])
-    is_leaf = anchors.ends == np.arange(1, len(layout.nodes) + 1)
-    with_leaves = is_held.copy()
-    with_leaves[inline] |= by_element & by_box
+    # Only the stretch of the document that these elements span.
+    span = slice(inline[0], anchors.ends[inline].max())
+    own, ends = inline - span.start, anchors.ends[inline] - span.start
+    is_leaf = anchors.ends[span] == np.arange(span.start, span.stop) + 1
+    with_leaves = is_held[span].copy()
+    with_leaves[own] |= by_element & by_box
 
     def has_all(kind: _Flags) -> _Flags:
         left_out = np.concatenate([[0], np.cumsum(kind & ~with_leaves)])
-        return left_out[anchors.ends[inline]] == left_out[inline + 1]
+        return left_out[ends] == left_out[own + 1]
 
-    with_content = (by_element & has_all(anchors.is_text)) | (by_box & has_all(is_leaf))
-    return is_held[inline] | np.where(is_leaf[inline], with_leaves[inline], with_content)
+    with_content = (by_element & has_all(anchors.is_text[span])) | (by_box & has_all(is_leaf))
+    return is_held[inline] | np.where(is_leaf[own], with_leaves[own], with_content)
 
 
 def block_content(layout: Layout, block: Block, others: Sequence[Block] = ()) -> BlockContent:

@@ -23,7 +23,7 @@ _MOST_STRIPS_EACH = 300
 
 def plain_number(value: float) -> float:
     """A whole number as an int, so that files say 120 and not 120.0."""
-    return int(value) if float(value).is_integer() else float(value)
+    return int(value) if type(value) is int or float(value).is_integer() else float(value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ class Block(Rect):
 
     @staticmethod
     def from_edges(left: float, top: float, right: float, bottom: float, label: str | None = None) -> Block:
-        x, y, width, height = (plain_number(value) for value in (left, top, right - left, bottom - top))
+        x, y, width, height = map(plain_number, (left, top, right - left, bottom - top))
         return Block(x, y, width, height, label)
 
     @staticmethod
@@ -74,8 +74,10 @@ class Block(Rect):
     @staticmethod
     def from_shape(shape: BaseGeometry, label: str | None = None) -> Block:
         """The block of a Shapely geometry. Its points and lines are dropped."""
+        import shapely
+
         polygons = [polygon.simplify(0) for polygon in _polygons_of(shape)]
-        rings = ([ring.coords for ring in (polygon.exterior, *polygon.interiors)] for polygon in polygons)
+        rings = ([shapely.get_coordinates(ring).tolist() for ring in shapely.get_rings(each)] for each in polygons)
         return Block.from_polygons(rings, label)
 
     @staticmethod

@@ -20,8 +20,8 @@ Member = tuple[int, int]
 
 _Indices = NDArray[np.intp]
 _Edges = NDArray[np.float64]
-_Proposal = tuple[int, float, int, int, int]
-"""Minus the group's size, its summed distance, the seed's rank by position, the seed, and the groups taken before."""
+_Proposal = tuple[int, float, int, int]
+"""Minus the group's size, its summed distance, the seed's rank by position, and the seed."""
 _ROWS_AT_ONCE = 64
 
 
@@ -30,16 +30,19 @@ def group_blocks(segmentations: Sequence[Sequence[Block]], tolerance: float = DE
     members = _in_canonical_order(segmentations)
     edges = edges_of(segmentations[person][index] for person, index in members)
     people = np.array([person for person, _ in members], dtype=np.intp)
+    if not members:
+        return []
+    order, starts = _independent_clusters(edges, tolerance)
+    agreed = _all_agree(edges[order], people[order], starts, tolerance).tolist()
     groups: list[list[Member]] = []
-    for cluster in _independent_clusters(edges, tolerance):
-        if people[cluster[0]] == people[cluster[-1]]:
-            groups.extend([members[index]] for index in cluster.tolist())
-            continue
-        if _all_agree(edges[cluster], people[cluster], tolerance):
+    for cluster, is_agreed in zip(np.split(order, starts[1:]), agreed, strict=True):
+        if is_agreed:
             groups.append([members[index] for index in cluster.tolist()])
-            continue
-        for group in _Cluster(edges[cluster], people[cluster], tolerance).groups():
-            groups.append([members[index] for index in cluster[group].tolist()])
+        elif people[cluster[0]] == people[cluster[-1]]:
+            groups.extend([members[index]] for index in cluster.tolist())
+        else:
+            for group in _Cluster(edges[cluster], people[cluster], tolerance).groups():
+                groups.append([members[index] for index in cluster[group].tolist()])
     return groups
 
 
@@ -53,23 +56,24 @@ def _in_canonical_order(segmentations: Sequence[Sequence[Block]]) -> list[Member
     return [(person, index) for person in people for _, index in keyed[person]]
 
 
-def _independent_clusters(edges: _Edges, tolerance: float) -> list[_Indices]:
-    """Similar blocks differ by at most the tolerance on each edge, so a wider gap separates the work."""
-    if not len(edges):
-        return []
+def _independent_clusters(edges: _Edges, tolerance: float) -> tuple[_Indices, _Indices]:
+    """The blocks by cluster, and where each starts. A gap wider than the tolerance, on any edge, separates the work."""
     clusters = np.zeros(len(edges), dtype=np.intp)
     for side in (1, 0, 3, 2, 1, 0):
         order = np.lexsort((edges[:, side], clusters))
         starts = (np.diff(clusters[order]) != 0) | (np.diff(edges[order, side]) > tolerance)
         clusters[order] = np.concatenate(([0], np.cumsum(starts)))
     order = np.argsort(clusters, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(clusters[order])) + 1)
+    return order, np.flatnonzero(np.diff(clusters[order], prepend=-1))
 
 
-def _all_agree(edges: _Edges, people: _Indices, tolerance: float) -> bool:
-    """The usual case, which needs no search: one block of each contributor, and every two are similar."""
-    left, top, right, bottom = (edges.max(axis=0) - edges.min(axis=0)).tolist()
-    return max(left, right) ** 2 + max(top, bottom) ** 2 <= tolerance**2 and len(set(people.tolist())) == len(people)
+def _all_agree(edges: _Edges, people: _Indices, starts: _Indices, tolerance: float) -> NDArray[np.bool_]:
+    """The usual case, which needs no search: a cluster has one block of each contributor, and every two are similar."""
+    left, top, right, bottom = (np.maximum.reduceat(edges, starts) - np.minimum.reduceat(edges, starts)).T
+    is_second = np.diff(people, prepend=-1) == 0
+    is_second[starts] = False
+    are_similar = np.maximum(left, right) ** 2 + np.maximum(top, bottom) ** 2 <= tolerance**2
+    return are_similar & ~np.logical_or.reduceat(is_second, starts)
 
 
 class _Cluster:
@@ -83,67 +87,63 @@ class _Cluster:
         self.tiles = Tiles(edges[:, :2], tolerance)
         self.by_position = np.lexsort(edges.T[::-1])
         self.rank = np.argsort(self.by_position)
-        self.taken = 0
+        self.proposed: dict[int, NDArray[np.int32]] = {}
+        """Each seed's group when it was last worked out. -1 stands for a contributor with no similar block."""
 
-    def groups(self) -> Iterator[_Indices]:
+    def groups(self) -> Iterator[NDArray[np.int32]]:
         # Taking blocks away never improves a proposal, so an old one is a bound, and is redone only at the top.
         heap = self._proposals(self.by_position.tolist())
         heapq.heapify(heap)
         remaining, batch = len(self.edges), 1
         while remaining:
-            if batch > 1 and (outdated := self._pop_outdated(heap, batch)):
+            if outdated := self._pop_outdated(heap, batch):
                 for proposal in self._proposals(outdated):
                     heapq.heappush(heap, proposal)
                 batch *= 4
                 continue
-            minus_size, total, rank, seed, taken = heapq.heappop(heap)
-            if not self.free[seed]:
-                continue
-            group, now = self._group_of(seed)
-            if taken != self.taken and (-len(group), now) > (minus_size, total):
-                heapq.heappush(heap, (-len(group), now, rank, seed, self.taken))
-                batch = 4
-                continue
+            group = self._group_of(heapq.heappop(heap)[-1])
             self.free[group] = False
-            self.taken += 1
             remaining, batch = remaining - len(group), 1
             yield group
 
     def _pop_outdated(self, heap: list[_Proposal], most: int) -> list[int]:
-        """The seeds at the top that lie in one tile, and so can be redone together."""
+        """The seeds at the top that have lost a member and lie in one tile, and so can be redone together."""
         seeds: list[int] = []
         while heap and len(seeds) < most:
-            _, _, _, seed, taken = heap[0]
+            seed = heap[0][-1]
             if self.free[seed]:
-                if taken == self.taken or (seeds and self.tiles.of[seed] != self.tiles.of[seeds[0]]):
+                if (seeds and self.tiles.of[seed] != self.tiles.of[seeds[0]]) or self.free[self._group_of(seed)].all():
                     break
                 seeds.append(seed)
             heapq.heappop(heap)
         return seeds
 
+    def _group_of(self, seed: int) -> NDArray[np.int32]:
+        proposed = self.proposed[seed]
+        return proposed[proposed >= 0]
+
     def _proposals(self, seeds: list[int]) -> list[_Proposal]:
         proposals: list[_Proposal] = []
         for rows in self.tiles.batches(seeds, _ROWS_AT_ONCE):
-            columns, squares = self._squared_distances(rows)
-            people = self.people[columns]
-            starts = np.flatnonzero(np.concatenate(([True], people[1:] != people[:-1])))
-            nearest = squares if len(starts) == len(columns) else np.minimum.reduceat(squares, starts, axis=1)
-            similar = nearest <= self.tolerance**2
-            sums = (np.sqrt(nearest) * similar).sum(axis=1).round(6)
-            keys = zip(similar.sum(axis=1).tolist(), sums.tolist(), self.rank[rows].tolist(), rows, strict=True)
-            proposals.extend((-size, total, rank, seed, self.taken) for size, total, rank, seed in keys)
+            nearest, squares = self._nearest_of_each_person(rows)
+            similar = squares <= self.tolerance**2
+            self.proposed.update(zip(rows, np.where(similar, nearest, -1).astype(np.int32), strict=True))
+            sizes, sums = similar.sum(axis=1), (np.sqrt(squares) * similar).sum(axis=1).round(6)
+            proposals.extend(zip((-sizes).tolist(), sums.tolist(), self.rank[rows].tolist(), rows, strict=True))
         return proposals
 
-    def _group_of(self, seed: int) -> tuple[_Indices, float]:
-        """What the seed proposes now, and its summed distance."""
-        columns, (squares,) = self._squared_distances([seed])
-        similar = squares <= self.tolerance**2
-        columns, squares = columns[similar], squares[similar]
+    def _nearest_of_each_person(self, rows: list[int]) -> tuple[_Indices, _Edges]:
+        """Those blocks, and their squared distances. Of equally near ones it is the row itself, or else the first."""
+        columns, squares = self._squared_distances(rows)
         people = self.people[columns]
-        order = np.lexsort((columns != seed, squares, people))
-        people = people[order]
-        nearest = order[np.concatenate(([True], people[1:] != people[:-1]))]
-        return columns[nearest], float(np.sqrt(squares[nearest]).sum().round(6))
+        is_first = np.concatenate(([True], people[1:] != people[:-1]))
+        if is_first.all():
+            return columns, squares
+        starts, places = np.flatnonzero(is_first), is_first.cumsum() - 1
+        least = np.minimum.reduceat(squares, starts, axis=1)
+        nearest = np.minimum.reduceat(np.where(squares == least[:, places], columns, len(self.edges)), starts, axis=1)
+        nearest[np.arange(len(rows)), places[columns.searchsorted(rows)]] = rows
+        return nearest, least
 
     def _squared_distances(self, rows: list[int]) -> tuple[_Indices, _Edges]:
         """The free blocks within reach of rows of one tile, and the squared Hausdorff distances to them."""

@@ -1,5 +1,6 @@
 """Grouping regions by how many contributors put them in one block: average linkage, weighted by area."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,10 +22,11 @@ def group_regions(areas: NDArray[np.float64], memberships: Sequence[Membership],
 
     A crowd cuts a page into more slivers than can be compared in pairs. Then the largest regions are grouped,
     the others join the closest group within the threshold, and what is left over is grouped in the same way.
+    After some rounds, it is enough that one contributor puts a region with its closest group.
     """
     groups = np.full(len(areas), -1)
     waiting = np.argsort(-areas, kind="stable")
-    for round_ in range(1, _ROUNDS + 1):
+    for round_ in itertools.count(1):
         largest, waiting = np.sort(waiting[:EXACT_REGIONS]), waiting[EXACT_REGIONS:]
         groups[largest] = (
             groups.max(initial=-1) + 1 + _link(_distances(largest, memberships), areas[largest], threshold)
@@ -32,9 +34,11 @@ def group_regions(areas: NDArray[np.float64], memberships: Sequence[Membership],
         if not len(waiting):
             break
         closest, distance = closest_groups(waiting, groups, areas, memberships)
-        joins = distance.round(6) <= (threshold if round_ < _ROUNDS else np.inf)
+        joins = (distance.round(6) <= threshold) | ((round_ >= _ROUNDS) & (distance < 1))
         groups[waiting[joins]] = closest[joins]
         waiting = waiting[~joins]
+        if not len(waiting):
+            break
     return groups
 
 

@@ -82,9 +82,10 @@ def segments_of(blocks: Iterable[Block]) -> list[Segment]:
         if polygon is not None and not polygon.area:
             continue
         edges = (block.x, block.y, block.right, block.bottom) if polygon is None else polygon.bounds
-        left, top, right, bottom = (round(float(edge), DECIMALS) for edge in edges)
+        left, top, right, bottom = [float(edge) if edge % 1 == 0 else round(float(edge), DECIMALS) for edge in edges]
         if left < right and top < bottom:
-            shapely.prepare(polygon)
+            if polygon is not None:
+                shapely.prepare(polygon)
             segments.append(Segment((left, top, right, bottom), polygon, block.label))
     return segments
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.box_pairs import near_each
 from pageseg.consensus.result import VotedBlock
 from pageseg.consensus.trimming import trim_overlaps
 from pageseg.consensus.weighted.poll import RIVAL_SHARE
@@ -15,25 +16,29 @@ from pageseg.geometry import Block, edges_of
 
 def by_place(variants: Sequence[Variant]) -> list[list[Variant]]:
     """In reading order. A kept variant leads a place, and any other joins the leader that it is most like."""
-    places: list[list[Variant]] = []
-    for variant in sorted(variants, key=lambda variant: not variant.is_kept):
-        leaders = [place[0].block for place in places]
-        shared, areas = _shared_areas(variant.block, leaders)
+    ordered = sorted(variants, key=lambda variant: not variant.is_kept)
+    edges, leads = edges_of(variant.block for variant in ordered), np.zeros(len(ordered), dtype=np.bool_)
+    places: dict[int, list[Variant]] = {}
+    for index, (variant, near) in enumerate(zip(ordered, near_each(edges, edges), strict=True)):
+        leaders = near[leads[near]]
+        shared, areas = _shared_areas(variant.block, edges[leaders])
         likeness = shared / (areas + variant.block.area - shared) * _is_deep(variant.block, shared, areas)
         if variant.is_kept or not likeness.any():
-            places.append([variant])
+            places[index], leads[index] = [variant], True
         else:
-            places[likeness.argmax()].append(variant)
-    return sorted(places, key=lambda place: (place[0].block.y, place[0].block.x))
+            places[leaders[likeness.argmax()]].append(variant)
+    return sorted(places.values(), key=lambda place: (place[0].block.y, place[0].block.x))
 
 
 def assemble(chosen: dict[str, Block]) -> list[Block]:
     """From blocks by name. Slight overlaps are trimmed off the larger block, and a deep one is refused."""
     names, blocks = list(chosen), list(chosen.values())
-    for index, block in enumerate(blocks):
-        deep = _is_deep(block, *_shared_areas(block, blocks[:index]))
+    edges = edges_of(blocks)
+    for index, near in enumerate(near_each(edges, edges)):
+        earlier = near[near < index]
+        deep = _is_deep(blocks[index], *_shared_areas(blocks[index], edges[earlier]))
         if deep.any():
-            raise Clash(names[deep.argmax()], names[index])
+            raise Clash(names[earlier[deep.argmax()]], names[index])
     by_size = sorted(blocks, key=lambda block: block.area)
     return [voted.block for voted in trim_overlaps([VotedBlock(block, 1, 1) for block in by_size])]
 
@@ -44,9 +49,8 @@ class Clash(InputError):
         self.first, self.second = first, second
 
 
-def _shared_areas(block: Block, others: Sequence[Block]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """What each of the others shares with the block, and its own area."""
-    edges = edges_of(others)
+def _shared_areas(block: Block, edges: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """What each of these boxes shares with the block, and its own area."""
     sides = np.minimum(edges[:, 2:], (block.right, block.bottom)) - np.maximum(edges[:, :2], (block.x, block.y))
     return sides.clip(min=0).prod(axis=1), (edges[:, 2:] - edges[:, :2]).prod(axis=1)
 

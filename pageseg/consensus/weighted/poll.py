@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import median_low
 from typing import Any
 
 import numpy as np
@@ -81,12 +80,14 @@ def take_poll(
     groups = [[(person, work[person][index]) for person, index in group] for group in group_blocks(work, tolerance)]
     labels = sorted({block.label for blocks in (*work, reference or ()) for block in blocks if block.label})
     numbers: dict[str | None, int] = {label: number for number, label in enumerate(labels)}
-    votes = [
+    rows = [
         (candidate, person, numbers.get(block.label, NO_LABEL))
         for candidate, group in enumerate(groups)
         for person, block in group
     ]
-    boxes = [_median_box([block for _, block in group]) for group in groups]
+    votes, edges = np.array(rows, np.int32).reshape(-1, 3), edges_of(block for group in groups for _, block in group)
+    medians = median_edges(edges, votes[:, 0], np.ones(len(votes))).tolist()
+    boxes = [Block(left, top, right - left, bottom - top) for left, top, right, bottom in medians]
     answers = np.full(len(groups), UNKNOWN if reference is None else NO_BLOCK, np.int32)
     undrawn = 0
     if reference is not None:
@@ -97,18 +98,28 @@ def take_poll(
     return Poll(
         people,
         tuple(labels),
-        np.array(votes, np.int32).reshape(-1, 3),
-        edges_of(block for group in groups for _, block in group),
+        votes,
+        edges,
         _rivals(edges_of(boxes), [{person for person, _ in group} for group in groups]),
         answers,
         undrawn,
     )
 
 
-def _median_box(blocks: Sequence[Block]) -> Block:
-    sides = zip(*((block.x, block.y, block.right, block.bottom) for block in blocks), strict=True)
-    left, top, right, bottom = map(median_low, sides)
-    return Block(left, top, right - left, bottom - top)
+def median_edges(
+    edges: NDArray[np.float64], candidates: NDArray[np.int32], weights: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Each candidate's weighted median of each side, from rows in their order. With equal weights, the lower one."""
+    sizes = np.bincount(candidates)
+    starts, medians = sizes.cumsum() - sizes, np.empty((len(sizes), 4))
+    for size in set(sizes.tolist()):
+        alike = np.flatnonzero(sizes == size)
+        rows = starts[alike, None] + np.arange(size)
+        order = edges[rows].argsort(axis=1)
+        sums = np.take_along_axis(weights[rows, None], order, axis=1).cumsum(axis=1)
+        middle = (2 * sums >= sums[:, -1:] * (1 - 1e-9)).argmax(axis=1, keepdims=True)
+        medians[alike] = np.take_along_axis(edges[rows], np.take_along_axis(order, middle, axis=1), axis=1)[:, 0]
+    return medians
 
 
 def _rivals(edges: NDArray[np.float64], voters: Sequence[set[int]]) -> NDArray[np.int32]:
@@ -124,6 +135,7 @@ def _rivals(edges: NDArray[np.float64], voters: Sequence[set[int]]) -> NDArray[n
         own += start
         shared = np.minimum(edges[own, 2:], edges[other, 2:]) - np.maximum(edges[own, :2], edges[other, :2])
         deep = shared.prod(axis=1) > RIVAL_SHARE * np.minimum(areas[own], areas[other])
+        deep &= own != other
         own, other = own[deep], other[deep]
         order = np.lexsort((other, -sizes[other]))
         for candidate, rival in zip(own[order].tolist(), other[order].tolist(), strict=True):

@@ -1,8 +1,7 @@
 """The vote on one page, with what is known of its people."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from pageseg.consensus.weighted.block_model import BlockModel
 from pageseg.consensus.weighted.crowd import Crowd
 from pageseg.consensus.weighted.evidence import Evidence
 from pageseg.consensus.weighted.label_model import LabelModel, LabelOptions
-from pageseg.consensus.weighted.poll import NO_LABEL, Poll
+from pageseg.consensus.weighted.poll import NO_LABEL, Poll, median_edges
 from pageseg.geometry import Block
 
 _DIGITS = 9
@@ -65,14 +64,17 @@ def vote(poll: Poll, crowd: Crowd) -> Result:
     shares = evidence.by_candidate(evidence.vote_candidate, weights) / model.weights.sum()
     kept = (chances > 0.5) | (shares.round(_DIGITS) > 0.5)
     labels, label_chances = _likeliest_labels(evidence, crowd)
-    votes, edges, pulls = poll.votes.tolist(), poll.edges.tolist(), weights.tolist()
-    variants = []
-    for candidate, end in enumerate(np.cumsum(sizes).tolist()):
-        own = slice(end - sizes[candidate], end)
-        left, top, right, bottom = (_weighted_median(side, pulls[own]) for side in zip(*edges[own], strict=True))
-        given = {poll.people[who]: None if label == NO_LABEL else poll.labels[label] for _, who, label in votes[own]}
-        block = Block.from_edges(left, top, right, bottom, labels[candidate])
-        variants.append(Variant(block, given, float(chances[candidate]), bool(kept[candidate])))
+    medians = median_edges(poll.edges, poll.votes[:, 0], weights).tolist()
+    givers = [
+        (poll.people[who], None if label == NO_LABEL else poll.labels[label]) for _, who, label in poll.votes.tolist()
+    ]
+    spans = pairwise([0, *np.cumsum(sizes).tolist()])
+    variants = [
+        Variant(Block.from_edges(left, top, right, bottom, label), dict(givers[start:end]), chance, is_kept)
+        for (left, top, right, bottom), label, (start, end), chance, is_kept in zip(
+            medians, labels, spans, chances.tolist(), kept.tolist(), strict=True
+        )
+    ]
     unseen = model.unseen(evidence)[0]
     errors = np.where(kept, 1 - chances * label_chances, chances).sum()
     doubt = errors / max(chances.sum(), 1) * (1 - unseen) + unseen
@@ -89,13 +91,6 @@ def _likeliest_labels(evidence: Evidence, crowd: Crowd) -> tuple[list[str | None
         labels[options.candidate[option]] = evidence.labels[options.label[option]]
         label_chances[options.candidate[option]] = chances[option]
     return labels, label_chances
-
-
-def _weighted_median(values: Sequence[float], weights: Sequence[float]) -> float:
-    """With equal weights, the lower median."""
-    ordered = sorted(zip(values, weights, strict=True))
-    sums = list(accumulate(weight for _, weight in ordered))
-    return next(value for (value, _), below in zip(ordered, sums, strict=True) if 2 * below >= sums[-1] * (1 - 1e-9))
 
 
 def _by_support(variant: Variant) -> tuple[float | str, ...]:
