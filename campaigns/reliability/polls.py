@@ -67,7 +67,10 @@ def _stand_ins(reference: Segmentation) -> dict[str, list[Block]]:
     task = {"task__capture": reference.capture_id, "campaign__granularity": reference.granularity}
     withdrawn = Turn.objects.filter(**task, outcome=Outcome.WITHDRAWN, f1__isnull=False, user__suspended=False)
     truth = [replace(block, label=None) for block in reference.as_blocks()]
-    return {str(user): truth[: int(len(truth) * f1 / (2 - f1))] for user, f1 in withdrawn.values_list("user", "f1")}
+    # A page on which nothing is drawn would teach nothing.
+    stray = [Block(0, 0, 1, 1)]
+    scores = withdrawn.values_list("user", "f1")
+    return {str(user): truth[: int(len(truth) * f1 / (2 - f1))] or stray for user, f1 in scores}
 
 
 def _taken(

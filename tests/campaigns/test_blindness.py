@@ -25,16 +25,21 @@ def test_visitors_wait_for_the_page_to_close_and_members_for_their_own_blocks(co
     assert blind(capture, third) == [False]
 
 
-def test_only_blocks_at_the_campaigns_granularity_lift_it_and_only_while_they_stand(collection, capture, evaluator):
+def test_only_blocks_at_the_campaigns_granularity_let_them_look_and_only_while_they_stand(
+    collection, capture, evaluator
+):
     campaign = start(collection, evaluator, granularity=5)
     member, other = join(campaign, *"ab")
     segment(capture, other, granularity=5)
     own = segment(capture, member, granularity=6)
     assert list(visible_segmentations(member)) == [own]
     sent = segment(capture, member, unlike_anybody(0), granularity=5)
-    assert visible_segmentations(member).count() == 3
+    assert set(visible_segmentations(member)) == {own, sent}
     withdraw(sent)
-    assert list(visible_segmentations(member)) == [own]
+    assert blind(capture, member) == [True]
+    segment(capture, member, unlike_anybody(0), granularity=5)
+    assert blind(capture, member) == [False]
+    assert visible_segmentations(member).count() == 3
 
 
 def test_it_covers_every_capture_of_the_page(collection, capture, evaluator, owner):

@@ -1,7 +1,11 @@
 from dataclasses import replace
 
 import pytest
+from django.db import transaction
 
+from accounts.suspension import set_suspended
+from accounts.users import add_user
+from campaigns.dashboard.people import work_done
 from campaigns.models import Purpose, Reliability, Stage
 from pageseg.rules import Refusal
 from segmentations.withdrawal import withdraw
@@ -90,3 +94,42 @@ def test_a_gold_page_needs_a_reference(collection, capture, evaluator):
     make_gold(campaign, capture)
     withdraw(capture.segmentations.get())
     assert task_of(campaign, capture).stage == Stage.OPEN
+
+
+def test_a_check_can_be_corrected_only_until_they_ask_for_its_blocks(collection, evaluator, owner):
+    campaign = campaign_with_gold(collection, evaluator, 1, 0, training_pages=0, check_every=1)
+    capture = do_next(campaign, *join(campaign, owner), unlike_anybody(0)).task.capture
+    assert segment(capture, owner, BLOCKS[:2]).is_current
+    assert api_as(owner).get(f"/api/v1/captures/{capture.pk}/best").status_code == 403
+    with pytest.raises(Refusal, match="first blocks stand"), transaction.atomic():
+        segment(capture, owner, granularity=6)
+    assert campaign.turns.get().f1 == pytest.approx(2 / 3)
+
+
+def test_withdrawing_does_not_wipe_a_bad_score(collection, evaluator, owner):
+    campaign = campaign_with_gold(collection, evaluator, 3, 0, training_pages=0, check_every=1)
+    join(campaign, owner)
+    do_next(campaign, owner)
+    for _ in range(2):
+        capture = do_next(campaign, owner, unlike_anybody(0)).task.capture
+        withdraw(owner.segmentations.get(capture=capture))
+    settle()
+    work = work_done(campaign, owner)[0]
+    assert (work.check_f1, work.learnt.pages) == (pytest.approx(1 / 3), 3)
+    assert work.learnt.reliability < 0.7
+
+
+def test_a_suspended_reviewers_gold_is_an_ordinary_page_until_they_are_reinstated(collection, evaluator, owner):
+    campaign, admin = campaign_with_gold(collection, evaluator, 1, 0), add_user("boss", "admin")
+    newcomer, task = *join(campaign, "newcomer"), do_next(campaign, *join(campaign, owner), unlike_anybody(0)).task
+    settle()
+    against_gold = Reliability.objects.get().recall
+    set_suspended(admin, evaluator, True)
+    assert take(campaign, newcomer) is None
+    settle()
+    assert (campaign.tasks.get().stage, take(campaign, newcomer).purpose) == (Stage.OPEN, Purpose.WORK)
+    assert not Reliability.objects.filter(recall__lte=against_gold).exists()
+    set_suspended(admin, evaluator, False)
+    settle()
+    assert (campaign.tasks.get().stage, task.turns.get(user=owner).f1) == (Stage.GOLD, 0)
+    assert Reliability.objects.get().recall == pytest.approx(against_gold)

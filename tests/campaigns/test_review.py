@@ -148,6 +148,7 @@ def test_contributors_see_where_they_differ(collection, capture, evaluator):
     for user in others:
         do_next(campaign, user)
     mine = f"/campaigns/{campaign.pk}/mine/"
+    pages_as(others[0]).get(turn.feedback_url)
     assert turn.feedback_url in pages_as(odd).get(mine).text
     assert turn.feedback_url not in pages_as(others[0]).get(mine).text
     feedback = pages_as(odd).get(turn.feedback_url).context["feedback"]

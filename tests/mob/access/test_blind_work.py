@@ -11,7 +11,7 @@ from pageseg.formats import exports, writing
 from pageseg.geometry import Block
 from repository.models import Capture
 from tests.support import full_site
-from tests.support.campaigns import join, start
+from tests.support.campaigns import join, make_gold, start
 from tests.support.full_site import MARK, WORD
 from tests.support.routes import guarded_routes
 from tests.support.site import api_as, segment, settle
@@ -78,7 +78,27 @@ def test_no_route_shows_other_peoples_blocks_until_ones_own_are_sent(site, visit
     for capture in Capture.objects.all():
         segment(capture, member)
     settle()
+    assert data_sets_that_tell(member) == set()
+    for capture in Capture.objects.all():
+        api_as(member).get(f"/api/v1/captures/{capture.pk}/best")
     telling = " ".join(routes_that_tell(visit_as(member, site.values)))
     words = ("viewer", "/best", "/export/", "/collections/<slug:slug>/", "heat", "releases", "runs", "feedback")
     assert [word for word in words if word not in telling] == []
     assert data_sets_that_tell(member) >= {"csv", "coco", "webis"}
+
+
+@pytest.mark.slow
+def test_only_its_feedback_shows_a_gold_page_to_somebody_who_has_sent_it(site, visit_as):
+    campaign = site.collection.campaigns.latest("pk")
+    (member,) = join(campaign, "member")
+    for capture in Capture.objects.all():
+        make_gold(campaign, capture, DRAWN)
+        segment(capture, member)
+        api_as(member).get(f"/campaigns/{campaign.pk}/pages/{capture.pk}/feedback/")
+        api_as(member).get(f"/api/v1/captures/{capture.pk}/best")
+    site.values["segmentation_id"] = capture.segmentations.get(kind="reference").pk
+    settle()
+    assert [route.split("/")[-2] for route in routes_that_tell(visit_as(member, site.values))] == ["feedback"]
+    assert data_sets_that_tell(member) == set()
+    for user in (None, site.people["contributor"]):
+        assert all("feedback" in route for route in routes_that_tell(visit_as(user, site.values)))
