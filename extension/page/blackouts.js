@@ -19,6 +19,10 @@ export class Blackouts {
   #steps = [];
   #rows = element("ol", { class: "live-boxes" });
   #status = element("p", { role: "status", class: "mob-muted" });
+  #wanted = element("input", { name: "text", autocomplete: "off" });
+  /** The last text that the person was told is not on the page. */
+  #missed = "";
+  #frozen;
   #sheet;
   #size;
   #texts;
@@ -37,15 +41,12 @@ export class Blackouts {
     this.#texts = texts;
     this.#add = button("mob-button", () => this.#addInSight(), texts("blackout_add"));
     this.#undo = button("mob-button", () => this.#remove(this.#steps.at(-1) ?? []), texts("blackout_undo"));
-    const wanted = element("input", { name: "text", autocomplete: "off", "aria-label": texts("blackout_text") });
-    wanted.placeholder = texts("blackout_text");
-    const form = element("form", {}, wanted, element("button", { class: "mob-button" }, texts("blackout_find")));
+    this.#frozen = frozen;
+    this.#wanted.ariaLabel = this.#wanted.placeholder = texts("blackout_text");
+    const form = element("form", {}, this.#wanted, element("button", { class: "mob-button" }, texts("blackout_find")));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      const { count, rects } = placesOf(wanted.value, frozen);
-      this.#take(rects);
-      this.#status.textContent = count ? texts("blackout_found", { count }) : texts("blackout_not_found");
-      if (count) wanted.value = "";
+      this.#findText();
     });
     this.element = element(
       "div",
@@ -63,6 +64,26 @@ export class Blackouts {
 
   get rects() {
     return [...this.#boxes.keys()].map((rect) => onPage(rect, this.#size)).filter(hasArea);
+  }
+
+  /**
+   * Blacks out a text that was typed and left in its field.
+   * @returns {boolean} False where the page lacks it, and the person has yet to read that.
+   */
+  takeTyped() {
+    const { value } = this.#wanted;
+    if (!value.trim() || value === this.#missed || this.#findText()) return true;
+    this.#wanted.focus();
+    return false;
+  }
+
+  #findText() {
+    const { count, rects } = placesOf(this.#wanted.value, this.#frozen);
+    this.#take(rects);
+    this.#status.textContent = count ? this.#texts("blackout_found", { count }) : this.#texts("blackout_not_found");
+    if (count) this.#wanted.value = "";
+    else this.#missed = this.#wanted.value;
+    return count > 0;
   }
 
   /** @param {Rect[]} rects */

@@ -36,7 +36,11 @@ export function confirmSharing(editor, texts, { offer, capture, destination }) {
   const choices = () => ({ url: name.url ?? offer.url, title: name.title, blackouts: blackouts.rects });
   const { resources, unread } = capture.share(choices());
   const cancel = button("mob-button", () => dialog.close(), texts("cancel"));
-  const onConfirm = () => (name.url ? dialog.close("confirmed") : name.focusAddress());
+  const onConfirm = () => {
+    if (!blackouts.takeTyped()) return;
+    if (name.url) dialog.close("confirmed");
+    else name.focusAddress();
+  };
   const facts = element(
     "div",
     { class: "live-facts" },
@@ -58,6 +62,7 @@ export function confirmSharing(editor, texts, { offer, capture, destination }) {
   dialog.classList.add("mob-wide", "live-reviewing");
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
+      blackouts.takeTyped();
       home.replaceWith(destination);
       resolve({ isConfirmed: dialog.returnValue === "confirmed", choices: choices(), editedTitle: name.editedTitle });
     });

@@ -8,6 +8,9 @@ import { action, field, form, line, notice, texts } from "./controls.js";
 
 const AUTH = "_allauth/app/v1/auth";
 
+/** @param {object} problem As allauth words it. */
+const isOfInvitation = (problem) => "param" in problem && problem.param === "invitation";
+
 /**
  * @param {string} server
  * @param {Account | undefined} expired
@@ -25,8 +28,16 @@ export function entrance(server, expired, onLogin) {
     },
     sign_up() {
       const name = field(texts("username"), { name: "username", autocomplete: "username" });
-      return form("sign_up", [name, email(), password("new-password")], async (values) => {
-        await callAuth(server, "signup", values);
+      const secret = password("new-password");
+      const invitation = field(texts("invitation"), { name: "invitation", autocomplete: "off", maxlength: "500" });
+      return form("sign_up", [name, email(), secret], async (values) => {
+        await callAuth(server, "signup", values).catch((error) => {
+          // Only its refusal tells that a server wants one.
+          if (!(error instanceof Refused) || invitation.isConnected || !error.problems.some(isOfInvitation)) throw error;
+          secret.after(invitation);
+          invitation.querySelector("input")?.focus();
+          throw new Error(texts("invitation_needed"));
+        });
         show("log_in", notice("success", texts("signed_up", { email: values.email })));
       });
     },

@@ -37,7 +37,7 @@ export async function lookUp(caller, url) {
  * @param {() => void} redraw
  */
 export async function showStanding(pages, server, account, redraw) {
-  const names = await Promise.all(pages.map(({ collection }) => nameOf(collection, account)));
+  const names = await Promise.all(pages.map(({ collection }) => nameOf(collection, account?.token ? account : { server })));
   const shown = pages.map(({ captures, scores, own }, index) =>
     element(
       "div",
@@ -57,13 +57,10 @@ export async function showStanding(pages, server, account, redraw) {
   );
 }
 
-/**
- * A private place's slug is random, and means nothing to its owner.
- * @type {(slug: string, account: Account | undefined) => Promise<string>}
- */
-async function nameOf(slug, account) {
-  const collection = account?.token ? await callApi(account, `collections/${slug}`).catch(() => null) : null;
-  return collection?.is_own ? texts("own_place") : slug;
+/** @type {(slug: string, caller: Parameters<typeof callApi>[0]) => Promise<string>} */
+async function nameOf(slug, caller) {
+  const collection = await callApi(caller, `collections/${slug}`).catch(() => null);
+  return collection?.is_own ? texts("own_place") : (collection?.name ?? slug);
 }
 
 /** @param {Score[]} scores */

@@ -35,7 +35,7 @@ def test_blocks_reach_the_best_segmentation_and_lie_on_their_elements(person, si
         assert edge_error(box_of_block(block), painted_box(stored.pixels, COLOURS[block["label"]])) <= 1, block
 
     popup = person.click_toolbar()
-    popup.shows("In the repository, in “default”")
+    popup.shows("In the repository, in “Default”")
     (score,) = person.api.get(f"pages/{stored.capture['page']}/scores").json()["results"]
     popup.shows(f"0\t1\t{score['best']}\t{score['mine']}")
     popup.press("Take back")
