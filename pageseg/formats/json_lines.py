@@ -17,7 +17,7 @@ _LINES_SEARCHED = 100
 
 def first_keys(path: Path, limits: Limits) -> list[set[str]]:
     """The keys of each object that fills one of the first lines. Empty for one document that is spread over lines."""
-    keys, count = [], 0
+    keys, count, listed = [], 0, 0
     for count, (_number, line) in enumerate(itertools.islice(_lines(path, limits), _LINES_SEARCHED), 1):
         if count == 1 and (line in (b"[", b"{") or line.startswith(b"[{")):
             return []
@@ -25,11 +25,11 @@ def first_keys(path: Path, limits: Limits) -> list[set[str]]:
             record = parse_json(line.removesuffix(b","), "")
         except InputError:
             continue
-        if isinstance(record, dict):
-            if line.endswith(b","):
-                return []
+        if line.endswith(b","):
+            listed += 1
+        elif isinstance(record, dict):
             keys.append(set(record))
-    return keys if count > 1 else []
+    return keys if count > 1 and len(keys) > listed else []
 
 
 def read_items(path: Path, name: str, limits: Limits, read: Callable[[Any, str], Iterable[Item]]) -> Iterator[Item]:

@@ -94,7 +94,9 @@ def test_quotes_that_never_close_do_not_take_quadratic_time(monkeypatch):
 
 
 @pytest.mark.parametrize("place", range(4))
-@pytest.mark.parametrize("bad", [RECORDS[0][:30], "Loading…", "[INFO] done", '{"id": "caf\udcc3', '{"width": NaN}'])
+@pytest.mark.parametrize(
+    "bad", [RECORDS[0][:30], f"{RECORDS[0]},", "Loading…", "[INFO] done", '{"id": "caf\udcc3', '{"width": NaN}']
+)
 def test_a_malformed_line_of_json_costs_only_itself(read, tmp_path, place, bad):
     pages, (error,) = read(saved(tmp_path, ["", *RECORDS[:place], bad, *RECORDS[place:]]))
     assert [page.id for page in pages] == ["a", "b", "c"]
