@@ -83,9 +83,11 @@ def _compute(best: Best, votes: _Votes) -> None:
         outcome, best.error = METHODS[best.method].compute(best.capture, ballots) if ballots else Outcome(()), ""
     except InputError as error:
         outcome, best.error = Outcome(()), str(error)
-    if best.capture.page.has_work != bool(ballots):
+    # A revision may have taken the last vote to another granularity or version.
+    has_work = bool(ballots) or voting().filter(capture__page=best.capture.page_id).exists()
+    if best.capture.page.has_work != has_work:
         # Not in the transaction below, because a page is locked before its captures.
-        Page.objects.filter(pk=best.capture.page_id).update(has_work=bool(ballots))
+        Page.objects.filter(pk=best.capture.page_id).update(has_work=has_work)
     _save(best, len(ballots), outcome)
 
 

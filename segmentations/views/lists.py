@@ -11,9 +11,9 @@ def by_work_done(request: HttpRequest, pages: QuerySet[Page]) -> QuerySet[Page]:
     work = Segmentation.objects.filter(capture__page=OuterRef("pk"), kind=Kind.MANUAL)
     match request.GET.get("work"):
         case "some":
-            return pages.filter(Exists(work))
+            return pages.filter(Exists(work.filter(is_set_aside=False)))
         case "none":
-            return pages.filter(~Exists(work), has_work=False)
+            return pages.filter(~Exists(work.filter(is_set_aside=False)), has_work=False)
         case "mine" if request.user.is_authenticated:
             return pages.filter(Exists(work.filter(author=request.user)))
         case "not-mine" if request.user.is_authenticated:

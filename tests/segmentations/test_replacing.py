@@ -4,14 +4,16 @@ from uuid import uuid4
 
 import pytest
 from django.apps import apps
+from django.urls import reverse
 
 from accounts.closing import close_account
 from accounts.models import User
 from pageseg.rules import Problem, Refusal
 from pageseg.view import View
-from repository.models import Capture, Label
+from repository.models import Capture, Label, Page
 from repository.removal import erase_captures
 from segmentations import storing
+from segmentations.best.computing import recompute_now
 from segmentations.best.methods import MAJORITY
 from segmentations.models import Best, Kind, Segmentation
 from segmentations.people.download import own_work
@@ -66,6 +68,13 @@ def test_work_on_another_version_is_replaced(capture, version, owner):
     settle()
     assert upload(owner, version, 0, replaces=first.pk).status_code == 201
     assert voters() == {(version, 0): 1}
+
+
+def test_the_page_still_has_work_when_the_old_granularity_is_counted_last(capture, owner):
+    segment(capture, owner, granularity=3, replaces=segment(capture, owner).pk)
+    for granularity in (3, 0):
+        recompute_now(Best.objects.filter(granularity=granularity))
+    assert Page.objects.get().has_work
 
 
 def test_a_superseded_id_stands_for_what_is_current_in_its_line(capture, owner):
@@ -159,6 +168,7 @@ def test_work_that_is_set_aside_is_its_authors_to_see_download_and_withdraw(capt
     assert pages_as(owner).get("/people/owner/").text.count("Not counted") == 1
     assert "It came too late." in pages_as(owner).get(late.get_absolute_url()).text
     assert "No segmentations yet" in pages_as(teammate).get("/people/owner/").text
+    assert "A page" in pages_as(teammate).get(reverse("pages"), {"work": "none"}).text
     lines = b"".join(dict(own_work(owner))["segmentations.jsonl"]).splitlines()
     assert [json.loads(line)["is_set_aside"] for line in lines] == [True, True]
     assert api_as(owner).delete(f"/api/v1/segmentations/{late.pk}").status_code == 204
