@@ -1,32 +1,24 @@
 /** The background does what a page's script may not: it photographs the tab, and talks to the server. */
 
-import { callApi, LoginExpired } from "../shared/server.js";
-import { recall } from "../shared/storage.js";
+/** @import { Person } from "../shared/types.js" */
 import { takeNextPage } from "../shared/tasks.js";
 import { discard, RETRY_ALARM, sendElsewhere, sendWaiting, submit, takePiece } from "./delivery.js";
+import { accountOf, readSentWork, scoreOf } from "./own-work.js";
 import { photograph, showProgress } from "./tab.js";
 
-/** @type {(id: string) => Promise<number | null>} */
-async function scoreOf(id) {
-  const account = await recall("account");
-  return account ? (await callApi(account, `segmentations/${id}`)).score : null;
-}
-
 /**
- * @param {string} campaign
+ * @param {Person & {campaign: string}} given
  * @param {chrome.runtime.MessageSender} sender
  * @returns {Promise<boolean>} False where the campaign has no page left.
  */
-async function goToNextPage(campaign, sender) {
-  const account = await recall("account");
-  if (!account) throw new LoginExpired();
-  const url = await takeNextPage(account, campaign);
+async function goToNextPage({ campaign, ...meant }, sender) {
+  const url = await takeNextPage(await accountOf(meant), campaign);
   if (url) await chrome.tabs.update(sender.tab?.id, { url });
   return url !== null;
 }
 
 export const CALLS = {
-  ...{ photograph, showProgress, scoreOf, goToNextPage },
+  ...{ photograph, showProgress, scoreOf, readSentWork, goToNextPage },
   ...{ takePiece, submit, sendWaiting, sendElsewhere, discard },
 };
 

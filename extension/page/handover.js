@@ -6,7 +6,7 @@ import { toDataAddress } from "../shared/data-addresses.js";
 
 const PIECE_BYTES = 8 * 2 ** 20;
 
-/** @param {Pick<Parcel, "server" | "person" | "upload" | "parts">} parcel */
+/** @param {Pick<Parcel, "server" | "person" | "upload" | "replacing" | "parts">} parcel */
 export async function handOver({ parts, ...addressed }) {
   const transfer = String(Math.random());
   await Promise.all(

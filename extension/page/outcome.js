@@ -2,7 +2,7 @@
 
 /** @import { Editor } from "../../static/editor/editor.js" */
 /** @import { Problem, Texts } from "../../static/editor/types.js" */
-/** @import { Task } from "../shared/types.js" */
+/** @import { Person, Task } from "../shared/types.js" */
 import { awaitScore } from "../../static/editor/score.js";
 import { button, element } from "../../static/editor/ui/dom.js";
 import { callBackground } from "../shared/background-calls.js";
@@ -14,38 +14,48 @@ export const siteLink = (address, text, look = "") =>
 /**
  * @param {Editor} editor
  * @param {Texts} texts
- * @param {{id: string, capture: string, address: string, task?: Task}} sent
+ * @param {{id: string, capture: string, address: string, sender: Person, task?: Task, replacedLevel?: number,
+ *   notCounted: string | null}} sent
  * @param {() => void} onClose
  */
-export async function showSent(editor, texts, { id, capture, address, task }, onClose) {
+export function showSent(editor, texts, { id, capture, address, sender, task, replacedLevel, notCounted }, onClose) {
   const score = element("strong", {}, "…");
   const status = element("p", { role: "status" });
   const buttons = [
     siteLink(address, texts("view"), "mob-button"),
     button(task ? "mob-button" : "mob-button mob-primary", onClose, texts("close_editor")),
-    ...(task ? [button("mob-button mob-primary", () => goToNext(task, texts, status), texts("next_page"))] : []),
   ];
+  if (task) {
+    buttons.push(button("mob-button mob-primary", () => goToNext(sender, task, texts, status), texts("next_page")));
+  }
   buttons[buttons.length - 1].autofocus = true;
   const dialog = editor.dialog(
-    texts("sent_title"),
-    element("p", { class: "live-score", role: "status" }, `${texts("sent_score")} `, score),
+    notCounted ? texts("not_counted_title") : texts("sent_title"),
+    notCounted
+      ? element("p", { class: "mob-not-counted", role: "alert" }, notCounted)
+      : element("p", { class: "live-score", role: "status" }, `${texts("sent_score")} `, score),
+    ...(replacedLevel === undefined ? [] : [element("p", {}, texts("sent_replaced", { granularity: replacedLevel }))]),
     ...(task && task.capture !== capture ? [newVersionNote(task, texts)] : []),
     element("p", { class: "mob-muted" }, texts("review_take_back")),
     ...(task ? [status] : []),
     element("div", { class: "mob-buttons" }, ...buttons),
   );
-  score.textContent = String((await awaitScore(() => callBackground("scoreOf", id), dialog)) ?? texts("score_pending"));
+  if (notCounted) return;
+  const words = { late: texts("score_pending"), hidden: texts("score_hidden") };
+  const readWork = () => callBackground("scoreOf", { ...sender, id });
+  awaitScore(readWork, dialog, (shown) => (score.textContent = typeof shown === "number" ? `${shown}` : words[shown]));
 }
 
 /**
  * @param {Editor} editor
  * @param {Texts} texts
- * @param {{state: string, problems?: Problem[]}} outcome
+ * @param {{state: string, person: string, problems?: Problem[]}} outcome
  * @param {() => void} onClose
  */
-export function showKept(editor, texts, { state, problems }, onClose) {
+export function showKept(editor, texts, { state, person, problems }, onClose) {
   const reason = problems?.map(({ message }) => message).join(" ");
-  const waitsFor = state === "login" ? texts("kept_login") : texts("kept_offline");
+  const login = state === "login" ? texts("kept_login") : texts("kept_other_login", { person });
+  const waitsFor = state === "offline" ? texts("kept_offline") : login;
   editor.dialog(
     texts("kept_title"),
     element("p", {}, reason ? texts("kept_forbidden", { reason }) : waitsFor),
@@ -57,10 +67,10 @@ export function showKept(editor, texts, { state, problems }, onClose) {
 const newVersionNote = ({ editorUrl }, texts) =>
   element("p", { class: "live-caution" }, `${texts("task_new_version")} `, siteLink(editorUrl, texts("task_on_site")));
 
-/** @type {(task: Task, texts: Texts, status: HTMLElement) => Promise<void>} */
-async function goToNext({ campaign }, texts, status) {
+/** @type {(sender: Person, task: Task, texts: Texts, status: HTMLElement) => Promise<void>} */
+async function goToNext(sender, { campaign }, texts, status) {
   try {
-    const hasGone = await callBackground("goToNextPage", campaign);
+    const hasGone = await callBackground("goToNextPage", { ...sender, campaign });
     status.textContent = hasGone ? "" : texts("campaign_done");
   } catch {
     status.textContent = texts("next_page_failed");

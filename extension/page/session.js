@@ -7,16 +7,19 @@
 /** @import { Reading } from "./reading.js" */
 import { pageSize } from "../../static/capture/page-tree.js";
 import { createTexts, openEditor, SendError } from "../../static/editor/editor.js";
+import { timeOf } from "../../static/editor/kept.js";
 import { check } from "../../static/editor/model/rules.js";
 import { button, element } from "../../static/editor/ui/dom.js";
 import { workAddress } from "../shared/addresses.js";
+import { pageDrafts } from "../shared/drafts.js";
 import { cleanAddress } from "../shared/secrets.js";
-import { pageRecord, recall, remember } from "../shared/storage.js";
+import { recall, remember } from "../shared/storage.js";
 import { markSent } from "../shared/tasks.js";
 import { capturePage } from "./capture.js";
 import { Destination } from "./destination.js";
 import { Frame } from "./frame.js";
 import { handOver } from "./handover.js";
+import { KeptWork } from "./kept-work.js";
 import { showKept, showSent, siteLink } from "./outcome.js";
 import { currentAddress, PageView } from "./page-view.js";
 import { confirmSharing } from "./review.js";
@@ -61,11 +64,12 @@ export class Session {
       this.#frame.open(this.#setup.language, this.#setup.styles),
     ]);
     const [setup, record] = [{ ...this.#setup, task: view.task }, view.record];
-    const [preferences, sent, chosen, draft] = await Promise.all([
+    const drafts = new KeptWork(setup, view, this.#surface);
+    const [kept, preferences, sent, chosen] = await Promise.all([
+      drafts.load(),
       recall("preferences"),
       record.get("sent"),
       record.get("destination"),
-      record.get("draft"),
       // After a change of route, the page may still show the last view.
       departure ?? view.catchUp(this.#surface.reading),
     ]);
@@ -82,17 +86,13 @@ export class Session {
       blocks: sent?.blocks,
       granularity: (setup.task ? undefined : sent?.granularity) ?? setup.granularity,
       fixedGranularity: Boolean(setup.task),
-      drafts: {
-        load: () => draft,
-        // A draft with an attempt is saved for sending, and not for an edit.
-        save: (next) => Promise.all([record.set("draft", next), next.attempt ?? view.noteWork(this.#surface.reading)]),
-        clear: () => record.remove("draft"),
-      },
+      drafts,
+      kept,
       preferences: { panel: true, ...preferences },
       savePreferences: (values) => remember({ preferences: values }),
       send: (submission) => {
         this.#isSending = true;
-        return this.#send(editor, view, destination, submission).finally(() => (this.#isSending = false));
+        return this.#send(editor, view, drafts, destination, submission).finally(() => (this.#isSending = false));
       },
       onClose: this.#onClose,
     });
@@ -111,6 +111,7 @@ export class Session {
     if (departure?.wasSending) editor.notify(this.#texts("view_left_unsent"), "error");
     else if (departure?.hadBlocks) editor.notify(this.#texts("view_left"));
     this.#watchView(editor, view);
+    editor.lookAround(true);
     if (!editor.blocks.length) editor.slot.append(...(await this.#relativeDrafts(editor, view)));
   }
 
@@ -150,7 +151,7 @@ export class Session {
   async #relativeDrafts(editor, view) {
     const { server, person } = this.#setup;
     const offers = view.relatives.map(async (address) => {
-      const draft = await pageRecord(server, person, address).get("draft");
+      const [draft] = (await pageDrafts(server, person, address).all()).sort((a, b) => timeOf(b) - timeOf(a));
       const { pathname, search, hash } = new URL(address);
       const text = this.#texts("copy_draft", { address: pathname + search + hash });
       return draft?.blocks.length ? [button("mob-button live-relative", () => editor.load(draft.blocks), text)] : [];
@@ -176,10 +177,17 @@ export class Session {
       : [];
   }
 
-  /** @type {(editor: Editor, view: PageView, destination: Destination, submission: Submission) => Promise<boolean>} */
-  async #send(editor, view, destination, submission) {
+  /**
+   * @param {Editor} editor
+   * @param {PageView} view
+   * @param {KeptWork} kept
+   * @param {Destination} destination
+   * @param {Submission} submission
+   * @returns {Promise<boolean>}
+   */
+  async #send(editor, view, kept, destination, submission) {
     const [texts, { server, person }, { task, record }] = [this.#texts, this.#setup, view];
-    const { granularity, seconds } = submission;
+    const { granularity, seconds, mark, replaces: replacing } = submission;
     this.#surface.refresh();
     if (view.isLeft(this.#surface.reading)) return this.#leave(editor, true);
     const capture = await this.#capture(submission);
@@ -205,20 +213,23 @@ export class Session {
     ensureValid();
     const { url, title } = choices;
     const upload = { page: { url, title, ...size, ...destination.choice }, granularity, blocks, seconds };
-    const outcome = await handOver({ server, person, upload, parts: await capture.parts(choices) });
+    const outcome = await handOver({ server, person, upload, replacing, parts: await capture.parts(choices) });
     if (outcome.state === "refused") {
       throw new SendError(outcome.problems.map((problem) => ({ message: texts("too_large"), ...problem })));
     }
     const anchored = blocks.map((block, index) => ({ ...block, anchor: submission.anchors[index] }));
+    const id = outcome.state === "sent" ? outcome.id : undefined;
+    const sent = { id, blocks: anchored, granularity, mark, time: new Date().toISOString() };
     await Promise.all([
-      record.set("sent", { blocks: anchored, granularity }),
+      kept.noteSent(sent, replacing?.granularity),
       record.set("destination", destination.choice),
       task && outcome.state !== "forbidden" && markSent(task),
     ]);
     if (outcome.state === "sent") {
       const address = workAddress(server, { ...outcome, granularity });
-      showSent(editor, texts, { ...outcome, address, task }, this.#onClose);
-    } else showKept(editor, texts, outcome, this.#onClose);
+      const replacedLevel = outcome.hasReplaced && !outcome.notCounted ? replacing?.granularity : undefined;
+      showSent(editor, texts, { ...outcome, address, sender: { server, person }, task, replacedLevel }, this.#onClose);
+    } else showKept(editor, texts, { ...outcome, person }, this.#onClose);
     return true;
   }
 

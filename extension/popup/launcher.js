@@ -51,7 +51,8 @@ export async function fetchCollections(account) {
  * @param {number} tabId
  * @param {Account} account
  * @param {Collection[]} known
- * @param {{collection?: string, isOwnWork?: boolean, granularity?: number, task?: Task}} hints Where this page is.
+ * @param {{collection?: string, isOwnWork?: boolean, granularity?: number, task?: Task,
+ *   ownWork?: Setup["ownWork"]}} hints Where this page is.
  */
 export async function openEditorIn(tabId, account, known, { task, ...others }) {
   const collections = destinationsAmong(known, texts, task?.collection);
@@ -67,5 +68,6 @@ export async function openEditorIn(tabId, account, known, { task, ...others }) {
     collection: first.slug,
     granularity: task?.granularity ?? others.granularity ?? 0,
     task,
+    ownWork: others.ownWork,
   });
 }

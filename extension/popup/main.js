@@ -6,6 +6,7 @@ import { recall, remember } from "../shared/storage.js";
 import { accountLine, entrance } from "./account.js";
 import { campaignSection } from "./campaigns.js";
 import { language, texts } from "./controls.js";
+import { notCountedSection } from "./not-counted.js";
 import { currentServer, isAllowed, serverForm, serverLine } from "./server-choice.js";
 import { pageSection } from "./this-page.js";
 import { waitingSection } from "./waiting.js";
@@ -37,6 +38,7 @@ async function draw() {
     ...(account?.token ? [] : [entrance(server, account, draw)]),
     pageSection(tab, server, account, task, draw),
     waitingSection(account, draw),
+    notCountedSection(account, draw),
     ...(account?.token ? [campaignSection(tab, account, task, draw)] : []),
     element("footer", {}, ...(account ? [accountLine(account, draw)] : []), serverLine(server, changeServer)),
   );

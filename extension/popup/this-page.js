@@ -31,7 +31,7 @@ export function pageSection(tab, server, account, held, redraw) {
   const found = sharedAddress(url, account).then((shared) => lookUp(account ?? { server }, task?.url ?? shared));
   const [starter, standing] = [element("div"), element("div", { class: "repository muted" }, texts("asking"))];
   section.append(...(task ? [taskNote(task)] : []), starter, standing);
-  startControls(tab.id, task, account, found).then((controls) => {
+  startControls(tab.id, url, task, account, found).then((controls) => {
     starter.append(...controls);
     if (account?.token) starter.querySelector("button")?.focus();
   });
@@ -53,11 +53,12 @@ async function sharedAddress(url, account) {
 
 /**
  * @param {number} tabId
+ * @param {string} url
  * @param {Task | undefined} task
  * @param {Account | undefined} account
  * @param {ReturnType<typeof lookUp>} found
  */
-async function startControls(tabId, task, account, found) {
+async function startControls(tabId, url, task, account, found) {
   // An expired login would only be told of the public collections.
   const fresh = account?.token ? fetchCollections(account) : Promise.reject(new Error(texts("expired")));
   const answers = Promise.allSettled([fresh, found]);
@@ -75,7 +76,8 @@ async function startControls(tabId, task, account, found) {
     const page = pages.find(({ own }) => own.length) ?? pages.at(0);
     const busiest = page?.scores.toSorted((a, b) => b.contributors - a.contributors)[0];
     const granularity = (page?.own[0] ?? busiest)?.granularity;
-    const hints = { task, collection: page?.collection, isOwnWork: Boolean(page?.own.length), granularity };
+    const ownWork = { url, ids: page?.own.map(({ id }) => id) ?? [] };
+    const hints = { task, collection: page?.collection, isOwnWork: Boolean(page?.own.length), granularity, ownWork };
     await openEditorIn(tabId, account, (await recall("collections")) ?? (await fresh), hints);
     window.close();
   };

@@ -2,7 +2,7 @@
 
 /** @import { Preferences } from "../../static/editor/types.js" */
 /** @import { Recorded } from "../page/page-view.js" */
-/** @import { Account, Collection, PageRecord, Task } from "./types.js" */
+/** @import { Account, Collection, PageRecord, Person, Task } from "./types.js" */
 
 /**
  * @typedef {object} Stored
@@ -13,6 +13,7 @@
  * @property {string} collection The one last chosen.
  * @property {Task} task
  * @property {Preferences} preferences
+ * @property {(Person & {url: string, title: string, reason: string})[]} notCounted Until the person has read them.
  */
 
 /**
@@ -43,8 +44,6 @@ export function pageRecord(server, person, url) {
     get: async (field) => /** @type {any} */ ((await chrome.storage.local.get(keyOf(field)))[keyOf(field)]),
     /** @type {<Field extends keyof PageRecord>(field: Field, value: PageRecord[Field]) => Promise<void>} */
     set: (field, value) => chrome.storage.local.set({ [keyOf(field)]: value }),
-    /** @param {keyof PageRecord} field */
-    remove: (field) => chrome.storage.local.remove(keyOf(field)),
   };
 }
 

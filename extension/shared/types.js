@@ -1,6 +1,6 @@
 /** The shapes that the popup, the background and the page's scripts exchange. */
 
-/** @import { Draft, Label, PlainBlock, Problem, Rect } from "../../static/editor/types.js" */
+/** @import { Label, Problem, Rect, Replaced, SentWork } from "../../static/editor/types.js" */
 
 /**
  * @typedef {object} Account
@@ -41,8 +41,7 @@
 /**
  * What is kept of a person's work on one address.
  * @typedef {object} PageRecord
- * @property {Draft} [draft]
- * @property {{blocks: PlainBlock[], granularity: number}} [sent]
+ * @property {Omit<SentWork, "time"> & {time?: string | null}} [sent] The first release noted no time.
  * @property {{collection: string, category: string}} [destination]
  * @property {{url?: string, title?: string, blackouts: Rect[]}} [shared] What they changed in the last review.
  * @property {import("../page/page-view.js").Sighting} [view]
@@ -61,6 +60,7 @@
  * @property {string} collection The one to offer first.
  * @property {number} granularity
  * @property {Task} [task]
+ * @property {{url: string, ids: string[]}} [ownWork] What the repository has from the person, of the tab's address.
  */
 
 /**
@@ -70,6 +70,7 @@
  * @property {number} granularity
  * @property {(Rect & {label: string | null})[]} blocks
  * @property {number} seconds
+ * @property {string | null} [replaces] Settled before the first try, since every try must be the same.
  */
 
 /**
@@ -79,13 +80,15 @@
  * @property {string} server
  * @property {string} person
  * @property {Upload} upload
+ * @property {Replaced | null} [replacing]
  * @property {Record<string, Blob>} parts
  * @property {Problem[]} [refusal] Why the server will not take it as it is.
  */
 
 /**
- * @typedef {{state: "sent", id: string, capture: string} | {state: "offline" | "login"} |
- *   {state: "refused" | "forbidden", problems: Problem[]}} Outcome
+ * @typedef {{server: string, person: string}} Person Who opened an editor.
+ * @typedef {{state: "sent", id: string, capture: string, hasReplaced: boolean, notCounted: string | null} |
+ *   {state: "offline" | "login" | "other_login"} | {state: "refused" | "forbidden", problems: Problem[]}} Outcome
  */
 
 export {};

@@ -68,7 +68,7 @@ class DraftSerializer(serializers.Serializer[EditorDraft]):
     seconds = fields.Number(source="notes.seconds", min_value=0, default=0)
     attempt = AttemptSerializer(source="notes.attempt", default=None, allow_null=True)
     revises = fields.WholeNumber(source="notes.revises", **_LEVEL, default=None, allow_null=True)
-    addsLevel = serializers.BooleanField(source="notes.adds_level", default=False)  # noqa: N815
+    addsLevel = serializers.BooleanField(source="notes.adds_level", default=False)
     seen = serializers.ListField(source="notes.seen", child=Name(), max_length=MOST_DRAFTS, default=list)
     tried = Name(source="notes.tried", default=None, allow_null=True)
 

@@ -1,10 +1,13 @@
 /** The editor's entry point. It knows neither the server nor the browser's extension API: hosts inject those. */
 
 /** @import { EditorOptions, Label, PlainBlock, Preferences, Problem, Texts } from "./types.js" */
+/** @import { Sorted } from "./kept.js" */
 import { Actions } from "./actions.js";
-import { Delivery, loadDraft } from "./delivery.js";
+import { Delivery } from "./delivery.js";
+import { Drafts } from "./drafts.js";
 import { listenToKeys } from "./input/keyboard.js";
 import { PointerInput } from "./input/pointer.js";
+import { sortOut, startOf } from "./kept.js";
 import { Picker } from "./model/picker.js";
 import { Work } from "./model/work.js";
 import { describeProblem } from "./texts.js";
@@ -18,6 +21,7 @@ import { Overlay } from "./ui/overlay.js";
 import { createPanel } from "./ui/panel.js";
 import { Toolbox } from "./ui/toolbox.js";
 import { startTour } from "./ui/tour.js";
+import { createVersionControls, showChoices } from "./ui/versions.js";
 import { View } from "./view.js";
 
 export { SendError } from "./delivery.js";
@@ -31,6 +35,7 @@ export { createTexts } from "./texts.js";
  * @property {Picker} picker
  * @property {View} view
  * @property {Actions} actions
+ * @property {Drafts} drafts
  * @property {Delivery} delivery
  * @property {Texts} texts
  * @property {AbortSignal} closing
@@ -40,7 +45,7 @@ export { createTexts } from "./texts.js";
  */
 
 /** The style sheets that the container needs, by their paths from this folder. */
-export const STYLE_SHEETS = ["base", "page", "toolbox", "panel"].map((name) => `styles/${name}.css`);
+export const STYLE_SHEETS = ["base", "page", "toolbox", "panel", "versions"].map((name) => `styles/${name}.css`);
 
 const ROOMY_WINDOW_PX = 900;
 const POINTER_EVENTS = ["pointerdown", "pointermove", "pointerup", "wheel"];
@@ -49,7 +54,7 @@ const TOUCH_EVENTS = ["touchstart", "touchmove", "touchend"];
 
 /** @param {EditorOptions} options */
 export async function openEditor(options) {
-  return new Editor(options, await loadDraft(options.drafts));
+  return new Editor(options, sortOut(options.kept ?? { drafts: [], sent: [] }, options));
 }
 
 export class Editor {
@@ -63,9 +68,9 @@ export class Editor {
 
   /**
    * @param {EditorOptions} options
-   * @param {import("./types.js").Draft | null} draft
+   * @param {Sorted} kept
    */
-  constructor(options, draft) {
+  constructor(options, kept) {
     const stage = element("div", { class: "mob-stage" });
     this.root = element("div", { class: `mob-editor ${options.overlay ? "mob-floating" : "mob-docked"}` }, stage);
     options.container.append(this.root);
@@ -78,10 +83,11 @@ export class Editor {
       }
       parts.view.changed.emit();
     });
-    const parts = (this.#parts = this.#assemble(options, draft, plane));
+    const parts = (this.#parts = this.#assemble(options, kept, plane));
     const pointer = new PointerInput(parts, new Overlay(parts));
     this.#toolbox = new Toolbox(parts, options.onClose);
     this.#panel = createPanel(parts, this.slot, options.fixedGranularity ?? false);
+    this.slot.after(createVersionControls(parts));
     this.root.append(createMinimap(parts), this.#toolbox.element, this.#panel, ...this.#notices.elements);
     isMounted = true;
     listenToKeys(parts, pointer, options.overlay ?? false);
@@ -92,8 +98,9 @@ export class Editor {
     this.showPanel(innerWidth >= ROOMY_WINDOW_PX && (panel ?? !options.overlay));
     this.#toolbox.settle();
     if (!toured) startTour(parts);
-    if (draft?.blocks.length) this.notify(options.texts("draft_restored"));
     plane.focus({ preventScroll: true });
+    if (parts.drafts.choices.length) showChoices(parts);
+    else if (startOf(kept).draft?.blocks.length) this.notify(options.texts("draft_restored"));
   }
 
   get blocks() {
@@ -149,21 +156,35 @@ export class Editor {
     if (problems.length) this.#explain(problems, blocks);
   }
 
+  /**
+   * Tells the person of drafts and sent work that have come from elsewhere.
+   * @param {boolean} [isOpening] See `Drafts.look`.
+   */
+  async lookAround(isOpening) {
+    const { drafts, texts } = this.#parts;
+    const known = drafts.choices.length;
+    await drafts.look(isOpening);
+    if (drafts.choices.length > known) this.notify(texts("changed_elsewhere"), "error");
+  }
+
   destroy() {
     this.#closing.abort();
     this.#parts.view.surface.destroy();
     this.root.remove();
   }
 
-  /** @type {(options: EditorOptions, draft: import("./types.js").Draft | null, plane: HTMLElement) => Parts} */
-  #assemble(options, draft, plane) {
+  /** @type {(options: EditorOptions, kept: Sorted, plane: HTMLElement) => Parts} */
+  #assemble(options, kept, plane) {
     const { texts, surface } = options;
     plane.classList.add("mob-plane");
     plane.tabIndex = 0;
     plane.setAttribute("role", "application");
     plane.setAttribute("aria-label", texts("plane"));
-    const granularity = (options.fixedGranularity ? undefined : draft?.granularity) ?? options.granularity ?? 0;
-    const work = new Work(options, draft?.blocks ?? options.blocks ?? [], granularity);
+    const { draft, work: sentSince } = startOf(kept);
+    const start = draft ?? sentSince;
+    const granularity = (options.fixedGranularity ? undefined : start?.granularity) ?? options.granularity ?? 0;
+    const work = new Work(options, start?.blocks ?? options.blocks ?? [], granularity);
+    const drafts = new Drafts(work, options, kept);
     const core = { work, texts, picker: new Picker(work), view: new View(surface, plane) };
     const values = { ...options.preferences };
     /** @type {Parts["preferences"]} */
@@ -178,7 +199,8 @@ export class Editor {
       ...core,
       root: this.root,
       actions: new Actions(core, this.#notices),
-      delivery: new Delivery(work, options, draft),
+      drafts,
+      delivery: new Delivery(work, drafts, options, kept),
       closing: this.#closing.signal,
       preferences,
       ui: {
@@ -211,6 +233,9 @@ export class Editor {
     });
     work.edited.listen(() => this.isAtRisk || this.#notices.clear());
     delivery.changed.listen(() => this.isAtRisk && this.notify(texts("draft_failed"), "error"));
+    delivery.overtaken.listen(() => showChoices(this.#parts));
+    const { signal } = this.#closing;
+    document.addEventListener("visibilitychange", () => document.hidden || this.lookAround(), { signal });
     actions.inspected.listen(() => {
       this.showPanel(true);
       this.#panel.querySelector(".mob-inspector")?.scrollIntoView({ block: "nearest" });

@@ -1,15 +1,28 @@
 const FIRST_POLL_MS = 100;
 const LAST_POLL_MS = 15_000;
+const PATIENCE_MS = 5000;
 
 /**
- * Waits for sent work to be counted. It gives null where that takes too long, or the dialog that shows it has closed.
- * @type {(readScore: () => Promise<unknown>, dialog: HTMLDialogElement) => Promise<number | null>}
+ * Shows the score of sent work, or why there is none: it is "late", or "hidden" from somebody who works blind.
+ * @param {() => Promise<{score: number | null, score_hidden?: boolean}>} readWork
+ * @param {HTMLDialogElement} dialog The asking ends when it closes.
+ * @param {(score: number | "late" | "hidden") => void} show
  */
-export async function awaitScore(readScore, dialog) {
+export async function awaitScore(readWork, dialog, show) {
+  const patience = setTimeout(() => show("late"), PATIENCE_MS);
   for (let pause = FIRST_POLL_MS; pause < LAST_POLL_MS && dialog.open; pause *= 1.4) {
     await new Promise((resolve) => setTimeout(resolve, pause));
-    const score = await readScore().catch(() => null);
-    if (typeof score === "number") return score;
+    const work = await readWork().catch(() => null);
+    if (typeof work?.score !== "number" && !work?.score_hidden) continue;
+    clearTimeout(patience);
+    return show(work.score ?? "hidden");
   }
-  return null;
+}
+
+/**
+ * Why the server has kept the work without counting it. Null where it counts.
+ * @param {{warnings?: {code: string, message: string}[]}} receipt
+ */
+export function reasonNotCounted({ warnings }) {
+  return warnings?.[0]?.code === "not_blind" ? warnings[0].message : null;
 }

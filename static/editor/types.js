@@ -31,6 +31,7 @@
  * @property {() => Size} size
  * @property {() => Rect} viewport The part of the page that is in sight.
  * @property {(point: Point) => void} scrollTo Brings a point of the page to the viewport's top left, at once.
+ * @property {(direction: number) => boolean} [isAtEnd] Of scrolling up (-1) or down (1), where that goes beyond the page.
  * @property {(point: Point) => E[]} elementsAt Every element under a point. Of equal boxes, the first names the step.
  * @property {(element: E) => E | null} parentOf
  * @property {(element: E | null) => E[]} childrenOf In document order. The children of null are the roots.
@@ -47,18 +48,43 @@
  */
 
 /**
+ * @typedef {Record<string, number>} Versions A version for each of some sittings.
+ * @typedef {{id?: string, granularity: number}} Replaced Work that was sent a moment ago may have no id yet.
+ * @typedef {{key: string, seconds: number, replaces?: Replaced | null}} Attempt
+ * @typedef {{drafts: Draft[], sent: SentWork[]}} Kept
+ */
+
+/**
  * @typedef {object} Draft
+ * @property {string} sitting Names one editor, from opening to closing. No other writes its draft.
+ * @property {number} version
+ * @property {Versions} covers The drafts that this one goes on from.
+ * @property {string | null} time
  * @property {PlainBlock[]} blocks
  * @property {number} granularity
  * @property {number} seconds
- * @property {{key: string, seconds: number} | null} attempt The last try at sending these very blocks.
+ * @property {Attempt | null} attempt The last try at sending these very blocks.
+ * @property {number | null} revises The granularity of the sent work that it revises.
+ * @property {boolean} addsLevel Whether that work is to stay.
+ * @property {string[]} seen The marks of the sent work that the person knew of.
+ * @property {string | null} tried The mark of a try at sending that got no answer.
+ */
+
+/**
+ * The person's newest revision at one granularity.
+ * @typedef {object} SentWork
+ * @property {string} [id]
+ * @property {PlainBlock[]} blocks
+ * @property {number} granularity
+ * @property {string | null} time
+ * @property {string} [mark] The submission's, where the host has moved its blocks.
  */
 
 /**
  * @typedef {object} DraftStore
- * @property {() => Draft | null | undefined | Promise<Draft | null | undefined>} load
- * @property {(draft: Draft) => unknown} save It may throw or reject: the person is then told.
- * @property {() => unknown} clear
+ * @property {() => Promise<Kept>} look As things are now.
+ * @property {(draft: Draft) => Promise<unknown>} save Removes those that it covers. If it rejects, the person is told.
+ * @property {(versions: Versions) => Promise<unknown>} remove A draft with a later version stays.
  */
 
 /**
@@ -67,6 +93,8 @@
  * @property {unknown[]} anchors One for each block.
  * @property {number} granularity
  * @property {number} seconds The active time spent.
+ * @property {string} mark
+ * @property {Replaced | null} [replaces] The work at another granularity that stops counting.
  * @property {string} key An Idempotency-Key. It and `seconds` stay the same until the work changes.
  */
 
@@ -80,7 +108,8 @@
  * @property {Texts} texts
  * @property {(submission: Submission) => Promise<boolean>} send
  *   True once the work is safe elsewhere, false if the person backed out. It throws a `SendError` to refuse.
- * @property {DraftStore} [drafts] A draft wins over `blocks` and `granularity`.
+ * @property {DraftStore} [drafts]
+ * @property {Kept} [kept] What the store holds at the opening. Its newest draft wins over `blocks` and `granularity`.
  * @property {PlainBlock[]} [blocks]
  * @property {number} [granularity]
  * @property {boolean} [fixedGranularity]

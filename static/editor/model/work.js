@@ -4,7 +4,7 @@ import { suggestGranularity } from "./granularity.js";
 import { check, statesOf } from "./rules.js";
 import { Signal } from "./signal.js";
 
-/** @typedef {{blocks: Block[], granularity: number}} Version */
+/** @typedef {{blocks: Block[], granularity: number, revises: number | null}} Version */
 
 /** The segmentation being made: its blocks, its history, and what the rules say of it. */
 export class Work {
@@ -12,6 +12,8 @@ export class Work {
   edited = new Signal();
   /** Anything changed, also the selection, the labels or the page's flow. */
   changed = new Signal();
+  /** The granularity of the sent work that these blocks revise. @type {number | null} */
+  revises = null;
   /** @type {Version[]} */
   #past = [];
   /** @type {Version[]} */
@@ -56,7 +58,7 @@ export class Work {
   }
 
   get suggestedGranularity() {
-    return suggestGranularity(this.blocks, this.surface.size(), this.strictGranularity);
+    return suggestGranularity(this.blocks, this.surface.size(), this.strictGranularity, this.granularity);
   }
 
   /** @param {number | undefined} id */
@@ -152,7 +154,7 @@ export class Work {
    * @param {string} [run] Edits in a row with the same name are undone together.
    */
   commit(change, run = "") {
-    if (!run || run !== this.#run) this.#past.push({ blocks: this.blocks, granularity: this.granularity });
+    if (!run || run !== this.#run) this.#past.push(this.#version);
     this.#run = run;
     this.#future = [];
     Object.assign(this, change);
@@ -168,10 +170,20 @@ export class Work {
     this.#travel(this.#future, this.#past);
   }
 
+  /** @param {number | null} level What the blocks revise from now on, also after an undo. */
+  rebase(level) {
+    for (const version of [this, ...this.#past, ...this.#future]) version.revises = level;
+  }
+
   /** Moves the blocks to where their elements are now. */
   follow() {
     this.blocks = this.#located(this.blocks);
     this.#settle();
+  }
+
+  /** @returns {Version} */
+  get #version() {
+    return { blocks: this.blocks, granularity: this.granularity, revises: this.revises };
   }
 
   /** @type {(block: Block, run?: string) => void} */
@@ -183,7 +195,7 @@ export class Work {
   #travel(from, to) {
     const version = from.pop();
     if (!version) return;
-    to.push({ blocks: this.blocks, granularity: this.granularity });
+    to.push(this.#version);
     this.#run = "";
     Object.assign(this, version);
     this.follow();

@@ -1,28 +1,31 @@
-/** The editor on the site: a stored capture, drafts in the browser, and sending with the session. */
+/** The editor on the site: a stored capture, drafts on the server, and sending with the session. */
 
-/** @import { Label, PlainBlock, Submission } from "../types.js" */
+/** @import { Kept, Label, PlainBlock, Submission } from "../types.js" */
 /** @import { Editor } from "../editor.js" */
-import { createTexts, openEditor } from "../editor.js";
-import { awaitScore } from "../score.js";
+/** @import { Receipt } from "./server.js" */
+import { createTexts, openEditor, SendError } from "../editor.js";
+import { awaitScore, reasonNotCounted } from "../score.js";
 import { ScreenshotSurface } from "../screenshot/surface.js";
-import { LoginExpired, read, upload } from "./server.js";
-import { draftStore, preferenceStore } from "./storage.js";
+import { SiteDrafts } from "./draft-store.js";
+import { LoginExpired, OtherPerson, read, request, upload } from "./server.js";
+import { preferenceStore } from "./storage.js";
 
 /**
  * @typedef {object} Setup
  * @property {{id: string, width: number, height: number}} capture
  * @property {Label[]} labels
  * @property {PlainBlock[]} blocks
- * @property {{granularity: number, blocks: PlainBlock[]}[]} own
+ * @property {Kept} kept
  * @property {number} granularity
  * @property {boolean} fixedGranularity
  * @property {boolean} strictGranularity
  * @property {number} mostBlocks
  * @property {string} person
- * @property {string} draft
+ * @property {string} username
+ * @property {string} draftName
  * @property {string} csrfCookie
  * @property {{screenshot: string | null, layout: string | null, messages: string, send: string,
- *   segmentations: string}} addresses
+ *   segmentations: string, drafts: string}} addresses
  */
 
 /** @type {(selector: string, within?: ParentNode) => HTMLElement} */
@@ -33,6 +36,9 @@ const copyOf = (/** @type {HTMLElement} */ template) =>
 /** @type {Setup} */
 const setup = JSON.parse(find("#editor-setup").textContent ?? "");
 const waiting = find(".site-waiting");
+const drafts = new SiteDrafts(setup);
+/** @type {Receipt | undefined} */
+let lastReceipt;
 
 async function start() {
   const { addresses } = setup;
@@ -48,48 +54,74 @@ async function start() {
     container: find("#editor"),
     surface: new ScreenshotSurface({ ...setup.capture, screenshot: addresses.screenshot, layout }),
     texts: createTexts(messages),
-    drafts: draftStore(setup.person, setup.draft),
+    drafts,
+    kept: drafts.load(),
     send: (submission) => send(editor, submission),
   });
   addControls(editor);
   if (addresses.layout && !layout) editor.notify(find("#editor-controls").dataset.noLayout ?? "", "error");
-  addEventListener("beforeunload", (event) => editor.isAtRisk && event.preventDefault());
+  addEventListener("beforeunload", (event) => drafts.isOnlyInMemory && event.preventDefault());
 }
 
 /** @param {Editor} editor */
 function addControls(editor) {
   editor.slot.append(...copyOf(find("#editor-controls")).children);
-  setup.own.forEach(({ blocks, granularity }, index) => {
-    find(`[data-own="${index}"]`, editor.slot).addEventListener("click", () => editor.load(blocks, granularity));
-  });
   if (editor.slot.querySelector(".site-guidelines")) editor.showPanel(true);
+  const note = copyOf(find("#editor-draft-note")).children[0];
+  drafts.changed.listen(() => {
+    const { trouble } = drafts;
+    if (!trouble || drafts.isOnlyInMemory) return note.remove();
+    const reason = trouble instanceof SendError ? trouble.problems[0].message : trouble.message;
+    const isExpired = trouble instanceof LoginExpired;
+    find("span", note).textContent = (isExpired ? find("span", note).dataset.login : reason) ?? "";
+    if (note.isConnected) return;
+    editor.slot.prepend(note);
+    // The panel may be closed, and this will not pass by itself.
+    if (reason || isExpired) editor.notify(note.textContent ?? "", "error");
+  });
 }
 
 /** @type {(editor: Editor, submission: Submission) => Promise<boolean>} */
 async function send(editor, submission) {
+  const { replaces } = submission;
   try {
-    const receipt = await upload(setup, submission);
-    const { redirect } = receipt;
+    const replacedId = replaces ? (replaces.id ?? lastReceipt?.id) : undefined;
+    const receipt = (lastReceipt = await upload(setup, submission, replacedId));
+    const [{ redirect }, reason] = [receipt, reasonNotCounted(receipt)];
+    if (reason) showNotCounted(editor, receipt, reason);
     // The draft is cleared once this has returned, and only then is the page left.
-    if (redirect) setTimeout(() => location.assign(redirect));
-    else showScore(editor, receipt);
+    else if (redirect) setTimeout(() => drafts.idle.then(() => location.assign(redirect)));
+    else showScore(editor, receipt, replaces?.granularity);
     return true;
   } catch (error) {
-    if (!(error instanceof LoginExpired)) throw error;
-    const dialog = showDialog(editor, "#editor-login");
+    if (!(error instanceof LoginExpired || error instanceof OtherPerson)) throw error;
+    const dialog = showDialog(editor, error instanceof OtherPerson ? "#editor-other-person" : "#editor-login");
+    find("[data-reason]", dialog)?.append(error.message);
     // With no draft, this tab holds the only copy of the work.
-    if (editor.isAtRisk) find("a", dialog).setAttribute("target", "_blank");
+    if (drafts.isOnlyInMemory) find("a", dialog).setAttribute("target", "_blank");
     return false;
   }
 }
 
-/** @type {(editor: Editor, receipt: {id: string, granularity: number}) => Promise<void>} */
-async function showScore(editor, { id, granularity }) {
+/** @type {(editor: Editor, receipt: Receipt, replacedLevel: number | undefined) => void} */
+function showScore(editor, { id, granularity }, replacedLevel) {
   const dialog = showDialog(editor, "#editor-sent");
   /** @type {HTMLAnchorElement} */ (find("[data-result]", dialog)).search = `?granularity=${granularity}&show=${id}`;
-  const score = await awaitScore(async () => (await read(`${setup.addresses.segmentations}/${id}`)).score, dialog);
-  find("strong", dialog).textContent = String(score ?? find(".site-score", dialog).dataset.later);
-  find("strong", dialog).classList.toggle("site-counted", score !== null);
+  if (replacedLevel === undefined) find(".site-replaced", dialog).remove();
+  else find(".site-replaced span", dialog).textContent = String(replacedLevel);
+  const readWork = () => request(setup, `${setup.addresses.segmentations}/${id}`);
+  awaitScore(readWork, dialog, (score) => {
+    const isCounted = typeof score === "number";
+    find("strong", dialog).textContent = String(isCounted ? score : find(".site-score", dialog).dataset[score]);
+    find("strong", dialog).classList.toggle("site-counted", isCounted);
+  });
+}
+
+/** @type {(editor: Editor, receipt: Receipt, reason: string) => void} */
+function showNotCounted(editor, { redirect }, reason) {
+  const dialog = showDialog(editor, "#editor-not-counted");
+  find("[data-reason]", dialog).append(reason);
+  if (redirect) find("a", dialog).setAttribute("href", redirect);
 }
 
 /** @type {(editor: Editor, selector: string) => HTMLDialogElement} */

@@ -150,12 +150,16 @@ def test_a_label_retired_meanwhile_is_named_with_its_block_and_the_rest_stays(ed
     assert stored() == [["header", "nav", "article"]]
 
 
-def test_a_browser_that_stores_nothing_warns_and_still_sends(editor, tab, stored):
+def test_a_browser_that_stores_nothing_warns_only_while_the_server_is_away_too(editor, tab, stored):
     tab.add_init_script("Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }")
     add_rows(opened(tab, tab.url), "h")
+    expect(tab.get_by_text("Draft saved")).to_be_visible()
+    tab.context.set_offline(True)
+    editor.add(200, 75, "n")
     expect(tab.get_by_text("cannot save a draft")).to_be_visible()
+    tab.context.set_offline(False)
     send(editor)
-    assert stored() == [["header"]]
+    assert stored() == [["header", "nav"]]
 
 
 def test_an_answer_that_names_an_address_leads_there_and_ends_the_draft(editor, tab, server):
