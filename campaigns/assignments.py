@@ -6,17 +6,25 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from campaigns import training
 from campaigns.models import Outcome, Stage
+from campaigns.sight import is_too_late
 from campaigns.visibility import memberships, tasks_of
 from repository.models import Capture
 from segmentations.editor.assignments import Assignment
 
 
 def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
-    """For a page that the queue handed them, or that is open in a campaign of theirs. A check looks like any page."""
+    """For a page of their campaign that they were handed, that is open or that they come too late for.
+
+    A check looks like any page.
+    """
     joined = memberships(user).filter(campaign__is_running=True).values("campaign")
     tasks = tasks_of(capture).filter(campaign__in=joined).select_related("campaign").order_by("-pk")
     found = [(task, task.turns.filter(user=user).first()) for task in tasks]
-    found = [(task, turn) for task, turn in found if turn or task.stage in (Stage.OPEN, Stage.GOLD)]
+    found = [
+        (task, turn)
+        for task, turn in found
+        if turn or task.stage in (Stage.OPEN, Stage.GOLD) or is_too_late(user, task)
+    ]
     if not found:
         return None
     task, turn = max(found, key=lambda pair: bool(pair[1] and pair[1].outcome == Outcome.LEASED))
@@ -30,5 +38,10 @@ def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
         send_url=reverse("api:campaign-training", args=[campaign.pk, capture.pk]) if is_training else "",
         next_url=reverse("campaign-next", args=[campaign.pk]),
         controls="campaigns/editor_controls.html",
-        context={"campaign": campaign, "is_training": is_training, "may_decline": may_decline},
+        context={
+            "campaign": campaign,
+            "is_training": is_training,
+            "may_decline": may_decline,
+            "is_too_late": is_too_late(user, task),
+        },
     )

@@ -59,19 +59,36 @@ def blind_work_rule(capture: Capture, draft: Draft) -> Problem | None:
         return None
     if not (task_ids := task_ids_of(capture.page_id)):
         return None
-    tasks = list(Task.objects.filter(pk__in=task_ids).select_related("campaign"))
-    turns = list(Turn.objects.filter(task__in=task_ids, user=draft.author).select_related("task__campaign"))
+    tasks, turns = _tasks_and_turns(task_ids, draft.author)
     if any(map(_has_had_the_answer, turns)):
         message = _("You have had the answer to this gold page, so your first blocks stand. Go to the next page.")
         raise Refusal(Problem("gold_page_done", message, field="capture"))
-    could_see = _saw_earlier(capture, draft, tasks, turns) or _sees_now(draft.author, tasks, turns)
-    if not could_see or not _others_have_worked(capture, draft.author):
+    replaced = work_to_replace(capture, draft.author, draft.replaces) if draft.replaces else None
+    levels = {draft.granularity, (replaced or draft).granularity}
+    if not _could_see(draft.author, levels, tasks, turns):
         return None
     message = _(
         "You could see other people's blocks on this page, so these are kept but do not count. "
         "Any blocks that you sent before then still count."
     )
     return Problem("not_blind", message)
+
+
+def is_too_late(user: User, task: Task) -> bool:
+    """What they sent for it now would be set aside."""
+    return _could_see(user, {task.campaign.granularity}, *_tasks_and_turns(task_ids_of(task.page_id), user))
+
+
+def _tasks_and_turns(task_ids: Sequence[int], user: User) -> tuple[list[Task], list[Turn]]:
+    tasks = Task.objects.filter(pk__in=task_ids).select_related("campaign")
+    return list(tasks), list(Turn.objects.filter(task__in=task_ids, user=user).select_related("task__campaign"))
+
+
+def _could_see(user: User, granularities: set[int], tasks: Sequence[Task], turns: Sequence[Turn]) -> bool:
+    if not tasks or not (_saw_earlier(granularities, tasks, turns) or _sees_now(user, tasks, turns)):
+        return False
+    on_page = Segmentation.objects.filter(capture__page=tasks[0].page_id)
+    return on_page.filter(Q(kind=Kind.REFERENCE) | (Q(kind=Kind.MANUAL) & ~Q(author=user))).exists()
 
 
 def _has_had_the_answer(turn: Turn) -> bool:
@@ -81,7 +98,7 @@ def _has_had_the_answer(turn: Turn) -> bool:
     return turn.purpose == Purpose.TRAINING or (turn.purpose == Purpose.CHECK and turn.sight > Sight.BLIND)
 
 
-def _saw_earlier(capture: Capture, draft: Draft, tasks: Sequence[Task], turns: Sequence[Turn]) -> bool:
+def _saw_earlier(granularities: set[int], tasks: Sequence[Task], turns: Sequence[Turn]) -> bool:
     """Whoever merely could have looked may still do the page for a campaign at another granularity."""
     if any(turn.sight == Sight.LOOKED for turn in turns):
         return True
@@ -90,8 +107,7 @@ def _saw_earlier(capture: Capture, draft: Draft, tasks: Sequence[Task], turns: S
         return False
     wanted = {task.campaign.granularity for task in tasks if task.campaign.is_running}
     wanted -= {turn.task.campaign.granularity for turn in ended}
-    replaced = work_to_replace(capture, draft.author, draft.replaces) if draft.replaces else None
-    return draft.granularity not in wanted or (replaced is not None and replaced.granularity not in wanted)
+    return not granularities <= wanted
 
 
 def _sees_now(user: User, tasks: Sequence[Task], turns: Sequence[Turn]) -> bool:
@@ -105,8 +121,3 @@ def _sees_now(user: User, tasks: Sequence[Task], turns: Sequence[Turn]) -> bool:
         return False
     hiding = hiding_tasks(user)
     return hiding is None or not hiding.filter(page=tasks[0].page_id).exists()
-
-
-def _others_have_worked(capture: Capture, user: User) -> bool:
-    on_page = Segmentation.objects.filter(capture__page=capture.page_id)
-    return on_page.filter(Q(kind=Kind.REFERENCE) | (Q(kind=Kind.MANUAL) & ~Q(author=user))).exists()

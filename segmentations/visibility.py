@@ -81,8 +81,7 @@ def segmentation_or_404(viewer: Viewer, segmentation_id: UUID) -> Segmentation:
     """Asking for somebody else's is a look at its page."""
     if found := _loaded(viewer).filter(pk=segmentation_id).first():
         return found
-    on_visible_pages = Segmentation.objects.filter(capture_filter(viewer, "capture__"))
-    if is_blind(viewer, get_object_or_404(on_visible_pages.values_list("capture__page"), pk=segmentation_id)[0]):
+    if is_blind(viewer, get_object_or_404(visible_captures(viewer), segmentations=segmentation_id).page_id):
         raise Http404
     return get_object_or_404(_loaded(viewer), pk=segmentation_id)
 

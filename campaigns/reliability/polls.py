@@ -65,11 +65,11 @@ def _store(collection: Collection, polls: list[StoredPoll]) -> None:
 def _stand_ins(reference: Segmentation) -> dict[str, list[Block]]:
     """For each withdrawn training page or check, as many of the true blocks as give no more than its score."""
     task = {"task__capture": reference.capture_id, "campaign__granularity": reference.granularity}
-    withdrawn = Turn.objects.filter(**task, outcome=Outcome.WITHDRAWN, f1__isnull=False, user__suspended=False)
+    withdrawn = Turn.objects.filter(**task, outcome=Outcome.WITHDRAWN, user__suspended=False)
     truth = [replace(block, label=None) for block in reference.as_blocks()]
     # A page on which nothing is drawn would teach nothing.
     stray = [Block(0, 0, 1, 1)]
-    scores = withdrawn.values_list("user", "f1")
+    scores = ((user, f1) for user, f1 in withdrawn.values_list("user", "f1") if f1 is not None)
     return {str(user): truth[: int(len(truth) * f1 / (2 - f1))] or stray for user, f1 in scores}
 
 

@@ -2,13 +2,15 @@
 
 import json
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from accounts.users import add_user
 from campaigns import reviewing, running
 from campaigns.dashboard.people import work_done
-from campaigns.models import Reliability, Stage
+from campaigns.models import Outcome, Reliability, Stage
 from campaigns.personal_data import campaign_files
 from pageseg.geometry import Block
 from segmentations.models import Standing
@@ -122,7 +124,10 @@ def test_asking_for_the_pages_blocks_is_a_look(campaign, capture, honest, cheate
 
 
 def test_no_other_way_in_counts_after_a_look(campaign, capture, cheater, collection, evaluator):
+    browser, editor = pages_as(cheater), f"/captures/{capture.pk}/edit/"
+    assert "will not count" not in browser.get(editor).text
     read_best(cheater, capture)
+    assert "will not count" in browser.get(editor).text
     dot = cheater.segmentations.get()
     assert not counts(send(cheater, capture, granularity=6))
     assert not counts(send(cheater, capture, granularity=6, replaces=str(dot.pk)))
@@ -187,6 +192,15 @@ def test_a_look_at_a_page_with_nobody_elses_blocks_costs_nothing(campaign, captu
 def test_a_reviewer_votes_only_where_they_are_blind(campaign, capture, honest, evaluator):
     assert not counts(send(evaluator, capture))
     assert counts(send(*join(campaign, add_user("joined", "evaluator")), capture))
+
+
+def test_turns_from_before_looks_were_recorded_count_as_seen_and_keep_their_reports(campaign, capture, cheater):
+    turn = take(campaign, *join(campaign, "reporter"))
+    campaign.turns.filter(pk=turn.pk).update(outcome=Outcome.SKIPPED, reason="Blank", expires_at=None)
+    import_module("campaigns.migrations.0003_sight_and_reports").fill_turns(apps, None)
+    assert not counts(send(cheater, capture))
+    assert [(work.reported, work.skipped) for work in work_done(campaign, turn.user)] == [(1, 0)]
+    assert task_of(campaign, capture).reports == 0
 
 
 def test_what_was_set_aside_can_be_withdrawn_alone(capture, cheater):
