@@ -64,7 +64,7 @@ def close_gaps(gone: Mapping[UUID, UUID | None], staying: QuerySet[Segmentation]
         successor = each.replaced_by
         if successor not in gone:
             continue
-        while successor in gone:
+        while successor and successor in gone:
             successor = gone[successor]
         successor = successor or same_line(each).filter(is_current=True).values_list("pk", flat=True).first()
         Segmentation.objects.filter(pk=each.pk).update(replaced_by=successor, is_current=successor is None)

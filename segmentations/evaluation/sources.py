@@ -67,7 +67,7 @@ def _stored(run: Run) -> Results:
 def stored_results(algorithm: str, version: str, granularity: int | None, *, at_any_granularity: bool) -> Results:
     """What was made here, uploaded page by page or imported under the name. That granularity comes first."""
     stored = _algorithms_work().filter(name=algorithm, version=version).order_by("-pk")
-    if not at_any_granularity:
+    if granularity is not None and not at_any_granularity:
         stored = stored.filter(granularity=granularity)
     models, model = OwnModels(doubt_foreign=True), model_named(algorithm, version)
 
