@@ -1,7 +1,7 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
-CATALOGUES := $(wildcard locale/*/LC_MESSAGES/*.po)
+CATALOGUES := $(wildcard locale/*/LC_MESSAGES/*.po locale/_libraries/*/LC_MESSAGES/*.po)
 BENCHMARKS := $(basename $(notdir $(shell grep -l '__main__' benchmarks/*.py)))
 
 .PHONY: run install test test-services lint bench messages chromium

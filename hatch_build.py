@@ -16,7 +16,7 @@ ASSETS = {
 class AssetsHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root = Path(self.root)
-        for catalogue in root.glob("locale/*/LC_MESSAGES/*.po"):
+        for catalogue in root.glob("locale/**/LC_MESSAGES/*.po"):
             polib.pofile(str(catalogue)).save_as_mofile(str(catalogue.with_suffix(".mo")))
         if version != "editable":
             build_data["force_include"].update({str(root / name): place for name, place in ASSETS.items()})

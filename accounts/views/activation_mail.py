@@ -23,7 +23,7 @@ def activation_mail(request: HttpRequest) -> HttpResponse:
     """The session knows the account for some minutes after its password was given, at sign-up or at a login."""
     stage = get_pending_stage(request)
     user = waiting_accounts().filter(pk=stage.login.user.pk).first() if stage and stage.login.user else None
-    if user is None:
+    if stage is None or user is None:
         return render(request, "accounts/activation_mail.html")
     form = AddressForm(request.POST or None, initial={"email": user.email})
     if form.is_valid():

@@ -29,12 +29,11 @@ def people(request: HttpRequest) -> HttpResponse:
     if request.GET.get("shared"):
         found = found.filter(pk__in=list(sharers))
     shown = Paginator(found, 50).get_page(request.GET.get("page"))
+    waiting = found.filter(activation.awaits_activation(), pk__in=[person.pk for person in shown])
+    returning = {person.pk for person in waiting if deleted_holders(person.email).exists()}
     context = {
         "people": shown,
-        "rows": [
-            (person, sharers.get(person.pk), person.awaits_activation and deleted_holders(person.email).exists())
-            for person in shown
-        ],
+        "rows": [(person, sharers.get(person.pk), person.pk in returning) for person in shown],
         "sharing": len(sharers),
         "roles": Role,
         "query": query,

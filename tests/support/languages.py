@@ -8,7 +8,7 @@ from tests.support.data import ROOT
 
 
 def pytest_configure():
-    for catalogue in ROOT.glob("locale/*/LC_MESSAGES/*.po"):
+    for catalogue in ROOT.glob("locale/**/LC_MESSAGES/*.po"):
         compiled = catalogue.with_suffix(".mo")
         if not compiled.exists() or compiled.stat().st_mtime < catalogue.stat().st_mtime:
             polib.pofile(str(catalogue)).save_as_mofile(str(compiled))
