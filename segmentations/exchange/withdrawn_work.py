@@ -54,7 +54,7 @@ def without_withdrawn(record: PageRecord) -> tuple[PageRecord, int]:
 
 def went_with_its_work(record: PageRecord) -> bool:
     """For a record that has lost work. A capture that a person sent is erased with it, since it may be private."""
-    return not record.segmentations and not Capture.objects.filter(pk=_capture_id(record)).exists()
+    return not record.segmentations and not Capture.objects.filter(pk=UUID(record.capture)).exists()
 
 
 def unnumbered(name: str) -> str:

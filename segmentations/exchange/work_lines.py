@@ -84,5 +84,5 @@ def stored_lines(capture: Capture, *, with_annotators: bool) -> list[Line]:
     if with_annotators and homes:
         marks = ImportedSegmentation.objects.filter(segmentation__capture=capture, annotator__isnull=False)
         for pk, told in marks.values_list("segmentation", "annotator"):
-            homes[pk].annotators.add(Annotator(**told))
+            homes[pk].annotators.add(Annotator(**(told or {})))
     return list(lines.values())

@@ -8,7 +8,7 @@ from pageseg.geometry import Block
 from repository.models import Page
 from segmentations.exchange.models import Import
 from segmentations.models import Best, Segmentation
-from tests.support.annotation_tools import FORMS, save
+from tests.support.annotation_tools import FORMS, rows, save
 from tests.support.data_sets import page, undo, work
 from tests.support.site import ARTICLE, HEADER
 
@@ -59,6 +59,11 @@ def test_changed_work_in_another_form_is_a_revision(load, export, forms):
         load(export(form, PROJECT))
     load(export(forms[-1], {PICTURE: [(1, 1, [50]), *PROJECT[PICTURE][1:]]}))
     assert tops() == [[10, 20], [30], [50]]
+
+
+def test_ids_saved_with_a_point_are_the_same_people(load, export, tmp_path):
+    load(export("json", PROJECT))
+    assert load(save(tmp_path / "resaved.json", rows(PROJECT, float))).counts["segmentations"] == 0
 
 
 def test_a_person_keeps_their_name_on_the_pages_that_only_the_second_form_has(load, export):
