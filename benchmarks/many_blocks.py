@@ -1,0 +1,159 @@
+"""Five people's uploads of 500 and of 5,000 blocks to the embedded server, with all the work that they set off.
+
+Each page is in a campaign, and has its majority, fusion, weighted vote, agreement and search entry kept current.
+Name shapes as arguments to measure others than the usual three, or `all`.
+"""
+
+import contextlib
+import random
+import sqlite3
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import requests
+
+from benchmarks.many_block_pages import PEOPLE, SHAPES
+from benchmarks.reporting import report
+from benchmarks.site import Site, generated_blocks, running_site, upload
+
+_FEW, _MANY = 500, 5_000
+_USUAL = (("grid", True), ("thin rows", False), ("disagreement", False))
+_FUSIONS_AT_ONCE = 3
+_METHODS = ("majority", "fusion", "weighted")
+
+_ADD_PAGES = """
+from accounts.models import User
+from benchmarks.many_block_pages import HEIGHT, SHAPES, WIDTH, layout_under
+from campaigns.models import Campaign, Task
+from pageseg.snapshot import Snapshot
+from repository.captures import add_capture, store_snapshot
+from repository.named_collections import get_or_add_collection
+from repository.pages import get_or_add_page
+for number, (shape, has_layout, count, in_campaign) in enumerate({pages!r}):
+    collection = get_or_add_collection(f"pages-{{number}}", public=True)[0]
+    collection.members.set(User.objects.all())
+    layout = layout_under(SHAPES[shape], count) if has_layout else None
+    page = get_or_add_page(collection, url=f"https://example.org/{{number}}", title=shape)
+    capture = add_capture(page, store_snapshot(Snapshot(WIDTH, HEIGHT, layout=layout)), "import", None)
+    if in_campaign:
+        campaign = Campaign.objects.create(collection=collection, name=shape, granularity=0)
+        Task.objects.create(campaign=campaign, page=page, capture=capture, vacancies=2)
+    print(capture.pk)
+"""
+
+_UNFINISHED = """
+    SELECT 1 FROM segmentations_best WHERE due_at IS NOT NULL
+    UNION ALL SELECT 1 FROM evaluation_captureagreement WHERE due_at IS NOT NULL
+    UNION ALL SELECT 1 FROM campaigns_learning WHERE counted < requested
+    UNION ALL SELECT 1 FROM search_staleentry
+    UNION ALL SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')
+"""
+# Agreement and search gather changes for ten seconds, which would only make this benchmark long.
+_END_WAITS = """
+    UPDATE evaluation_captureagreement SET due_at = '2000-01-01' WHERE due_at > '2000-01-01';
+    UPDATE jobs_job SET not_before = '2000-01-01' WHERE state = 'queued';
+"""
+
+
+class Pages:
+    def __init__(self, site: Site, database: sqlite3.Connection) -> None:
+        self.site, self.database, self.tokens = site, database, site.tokens("person", PEOPLE)
+
+    def send(self, capture: str, shape: str, count: int) -> None:
+        for person, token in enumerate(self.tokens):
+            blocks = [block.to_json() for block in SHAPES[shape](count, person)]
+            body, headers = {"capture": capture, "granularity": 0, "blocks": blocks}, self.login(token)
+            url = f"{self.site.url}/api/v1/segmentations"
+            requests.post(url, json=body, headers=headers, timeout=300).raise_for_status()
+
+    def login(self, token: str) -> dict[str, str]:
+        return {"Authorization": f"Bearer {token}"}
+
+    def best(self, capture: str, method: str) -> requests.Response:
+        url = f"{self.site.url}/api/v1/captures/{capture}/best?method={method}"
+        return requests.get(url, headers=self.login(self.tokens[0]), timeout=300)
+
+    def has(self, query: str) -> bool:
+        return bool(self.database.execute(query).fetchall())
+
+    def settle(self) -> None:
+        while self.has(_UNFINISHED):
+            if not self.has("SELECT 1 FROM segmentations_best WHERE due_at IS NOT NULL"):
+                self.database.executescript(_END_WAITS)
+            time.sleep(0.2)
+
+    def cost(self, capture: str, shape: str, count: int) -> float:
+        before = self.site.cpu_seconds()
+        self.send(capture, shape, count)
+        for method in _METHODS:
+            self.best(capture, method).raise_for_status()
+        self.settle()
+        seconds = self.site.cpu_seconds() - before
+        for method in _METHODS:
+            best = self.best(capture, method).json()
+            assert (best["contributors"], best["pending"], best.get("error")) == (PEOPLE, False, None), method
+        return seconds
+
+    def small_majority_waits(self) -> Iterator[float]:
+        """From an upload's start until its page's majority counts it, over and over."""
+        chance, session = random.Random(1), requests.Session()
+        while True:
+            start = time.monotonic()
+            sent = upload(session, self.site, self.tokens[0], "https://small.example/", generated_blocks(chance))
+            while self.best(sent.json()["capture"], "majority").json()["pending"]:
+                time.sleep(0.05)
+            yield time.monotonic() - start
+            time.sleep(0.2)
+
+
+def measure_waiting(pages: Pages, captures: list[str]) -> None:
+    def fuse(capture: str) -> None:
+        pages.send(capture, "grid", _MANY)
+        pages.best(capture, "fusion").raise_for_status()
+
+    waits = []
+    with ThreadPoolExecutor(len(captures)) as pool:
+        senders = [pool.submit(fuse, capture) for capture in captures]
+        for wait in pages.small_majority_waits():
+            waits.append(wait)
+            is_sent = all(sender.done() and not sender.result() for sender in senders)
+            if is_sent and not pages.has("SELECT 1 FROM segmentations_best WHERE due_at IS NOT NULL"):
+                break
+    name = f"A small page's majority beside {len(captures)} such fusions"
+    report(f"{name}: median of {len(waits)}", sorted(waits)[len(waits) // 2], "s")
+    report(f"{name}: longest", max(waits), "s", at_most=2)
+
+
+def main(names: list[str]) -> None:
+    chosen = [(shape, layout) for shape in (SHAPES if names == ["all"] else names) for layout in (False, True)]
+    cases = chosen or _USUAL
+    wanted = [
+        ("grid", True, 50, True),
+        *((shape, has_layout, count, True) for shape, has_layout in cases for count in (_FEW, _MANY)),
+        *[("grid", False, _MANY, False)] * _FUSIONS_AT_ONCE,
+    ]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_site(folder) as site,
+        contextlib.closing(sqlite3.connect(Path(folder) / "mob.sqlite3", timeout=60)) as database,
+    ):
+        pages = Pages(site, database)
+        added = site.mob("manage", "shell", "--no-imports", "--command", _ADD_PAGES.format(pages=wanted))
+        captures = iter(added.split())
+        # The first page pays for the imports.
+        pages.cost(next(captures), "grid", 50)
+        for shape, has_layout in cases:
+            name = f"{shape}, {'with' if has_layout else 'without'} a layout"
+            few, many = (pages.cost(next(captures), shape, count) for count in (_FEW, _MANY))
+            report(f"{name}: {PEOPLE} × {_FEW:,} blocks", few, "CPU s")
+            report(f"{name}: {PEOPLE} × {_MANY:,} blocks", many, "CPU s")
+            report(f"{name}: ten times the blocks cost", many / few, "times", at_most=15)
+        measure_waiting(pages, list(captures))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
