@@ -6,7 +6,7 @@
 /** @import { Attempt, EditorOptions, PlainBlock, Versions } from "./types.js" */
 /** @import { MarkedDraft, MarkedWork, Sorted } from "./kept.js" */
 /** @import { Work } from "./model/work.js" */
-import { isAmong, sortOut, startOf, versionsOf } from "./kept.js";
+import { isAmong, sortOut, startOf, timeOf, versionsOf } from "./kept.js";
 import { markOf, randomKey } from "./model/marks.js";
 import { Signal } from "./model/signal.js";
 
@@ -75,8 +75,10 @@ export class Drafts {
 
   /** Work that has been sent from elsewhere, which sending now would bury unseen. */
   get unseen() {
-    const unknown = this.sent.filter(({ mark }) => !this.#seen.includes(mark));
-    return unknown.filter(({ mark }) => mark !== this.#mark);
+    // A level from before the last known sending is no news, even if the host tells of it only now.
+    const lastKnown = this.sent.find(({ mark }) => this.#seen.includes(mark));
+    const news = this.sent.filter((work) => !lastKnown || timeOf(work) > timeOf(lastKnown));
+    return news.filter(({ mark }) => mark !== this.#mark);
   }
 
   /** Whether the editor shows blocks that have been sent just so. */

@@ -47,6 +47,11 @@ def test_a_revision_replaces_unless_the_person_keeps_the_level(person, site):
     person.in_editor("document.querySelector('.mob-keep-level input').click()")
     person.send()
     assert levels(person.api, url) == [2, 3]
+    person.visit(url)
+    person.open_editor()
+    set_granularity(person, 4)
+    person.send()
+    assert levels(person.api, url) == [2, 4]
 
 
 def test_a_draft_of_another_tab_stays_until_the_person_chooses(person, site):

@@ -9,7 +9,7 @@ import { Signal } from "../model/signal.js";
 import { request } from "./server.js";
 import { draftShelf } from "./storage.js";
 
-const PUSH_DELAY_MS = 1000;
+const PUSH_INTERVAL_MS = 1000;
 const RETRY_MS = 15_000;
 
 /** @implements {DraftStore} */
@@ -25,6 +25,7 @@ export class SiteDrafts {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #timer = 0;
+  #pushedAt = -Infinity;
   #setup;
   #shelf;
 
@@ -71,7 +72,7 @@ export class SiteDrafts {
     this.#unpushed = this.#shelf.wrap(capture.id, draftName, { ...draft, path: location.pathname });
     this.#isShelved = this.#shelf.put(this.#unpushed);
     if (!this.#isShelved) return this.#inTurn(() => this.#sync());
-    this.#syncIn(PUSH_DELAY_MS);
+    this.#syncIn(Math.max(0, this.#pushedAt + PUSH_INTERVAL_MS - performance.now()));
   }
 
   /** @param {Versions} versions */
@@ -116,6 +117,7 @@ export class SiteDrafts {
     const [waiting, versions] = [this.#unpushed, this.#discarded];
     try {
       if (waiting) {
+        this.#pushedAt = performance.now();
         await this.#push(waiting, true);
         this.#unshelve(waiting.draft.covers);
         if (this.#unpushed === waiting) this.#unpushed = null;
