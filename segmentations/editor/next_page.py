@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from uuid import UUID
 
 from django.contrib.sessions.backends.base import SessionBase
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 from django.urls import reverse
 
 from accounts.models import User
@@ -12,8 +12,9 @@ from repository.models import Capture, Collection, Origin, Page, Status, Trust
 from repository.rights import collections_to_segment_in
 from repository.versions import in_main_view
 from repository.visibility import visible_pages
+from segmentations.best.computing import voting
 from segmentations.models import Kind, Segmentation
-from segmentations.truth import APPROVED
+from segmentations.truth import approved
 from segmentations.visibility import blocks_filter
 from segmentations.worked_versions import HAS_PICTURE, captures_to_segment
 
@@ -80,17 +81,18 @@ def _ids(pages: QuerySet[Page], taken: int = 0) -> list[UUID]:
 
 def _needs(user: User, pages: list[UUID]) -> dict[UUID, tuple[bool, int]]:
     """Whether each page is approved, and its people. A blind page counts as untouched, or its turn would tell."""
-    work = Segmentation.objects.filter(blocks_filter(user, "capture__page__"), in_main_view("capture__"))
-    work = work.filter(capture__page__in=pages, is_current=True)
-    approved = set(work.filter(kind=Kind.REFERENCE, name=APPROVED).values_list("capture__page", flat=True))
-    votes = work.filter(kind=Kind.MANUAL, author__suspended=False).values_list("capture__page")
+    seen = Q(capture__page__in=pages) & blocks_filter(user, "capture__page__") & in_main_view("capture__")
+    settled = set(approved().filter(seen).values_list("capture__page", flat=True))
+    votes = voting().filter(seen).values_list("capture__page")
     people = dict(votes.annotate(Count("author", distinct=True)))
-    return {page: (page in approved, people.get(page, 0)) for page in pages}
+    return {page: (page in settled, people.get(page, 0)) for page in pages}
 
 
 def _waiting(user: User) -> QuerySet[Page]:
     """Pages with something to see, which the person has not segmented in their main view."""
-    own = Segmentation.objects.filter(author=user, kind=Kind.MANUAL, capture__page=OuterRef("pk"))
+    # Asked as a whole, so that the database goes by the page, and never through all of the person's work.
+    work = Segmentation.objects.alias(is_own=Case(When(author=user, kind=Kind.MANUAL, then=1), default=0))
+    own = work.filter(capture__page=OuterRef("pk"), is_own=1)
     # In the extension, their window chose the view.
     done = own.filter(in_main_view("capture__") | Q(capture__origin=Origin.EXTENSION))
     ready = Capture.objects.filter(page=OuterRef("pk"), status=Status.READY, trust__lt=Trust.HIDDEN)
