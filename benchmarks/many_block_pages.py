@@ -4,6 +4,7 @@ import itertools
 import math
 import random
 from collections.abc import Callable
+from dataclasses import replace
 
 from pageseg.geometry import Block
 from pageseg.layout import TEXT, Layout, Node
@@ -31,10 +32,13 @@ def _drawn(
     chance = random.Random(person)
     return [
         Block.from_edges(
-            *(edge + inward * jitter(chance) for edge, inward in zip(cell, (1, 1, -1, -1), strict=True)),
+            left + jitter(chance),
+            top + jitter(chance),
+            right - jitter(chance),
+            bottom - jitter(chance),
             _LABELS[number % len(_LABELS)] if chance.random() < 0.9 else chance.choice(_LABELS),
         )
-        for number, cell in enumerate(cells)
+        for number, (left, top, right, bottom) in enumerate(cells)
     ]
 
 
@@ -60,12 +64,20 @@ def disagreement(count: int, person: int) -> list[Block]:
     return _drawn(_cells(count, 8 + person), person, lambda chance: chance.randint(0, 4))
 
 
+def one_large_block(count: int, person: int) -> list[Block]:
+    """Two of the people draw as one block the half of the page that the others cut up, and cut up the other half."""
+    blocks = _drawn(_cells(count - 1, 10, HEIGHT // 2), person, lambda chance: chance.randint(0, 4))
+    fine, coarse = (0, HEIGHT // 2) if person < 3 else (HEIGHT // 2, 0)
+    return [*(replace(block, y=block.y + fine) for block in blocks), Block(0, coarse, WIDTH, HEIGHT // 2, "section")]
+
+
 SHAPES: dict[str, Shape] = {
     "grid": grid,
     "dense grid": dense_grid,
     "fractional grid": fractional_grid,
     "thin rows": rows,
     "disagreement": disagreement,
+    "one large block": one_large_block,
 }
 
 

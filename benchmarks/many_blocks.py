@@ -7,6 +7,7 @@ Name shapes as arguments to measure others than the usual three, or `all`.
 import contextlib
 import random
 import sqlite3
+import statistics
 import sys
 import tempfile
 import time
@@ -52,10 +53,11 @@ _UNFINISHED = """
     UNION ALL SELECT 1 FROM search_staleentry
     UNION ALL SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')
 """
-# Agreement and search gather changes for ten seconds, which would only make this benchmark long.
+# Agreement, search and learning wait for further changes, which would only make this benchmark long.
 _END_WAITS = """
     UPDATE evaluation_captureagreement SET due_at = '2000-01-01' WHERE due_at > '2000-01-01';
     UPDATE jobs_job SET not_before = '2000-01-01' WHERE state = 'queued';
+    UPDATE campaigns_learning SET rests_until = NULL WHERE rests_until IS NOT NULL;
 """
 
 
@@ -98,15 +100,15 @@ class Pages:
             assert (best["contributors"], best["pending"], best.get("error")) == (PEOPLE, False, None), method
         return seconds
 
-    def small_majority_waits(self) -> Iterator[float]:
-        """From an upload's start until its page's majority counts it, over and over."""
+    def small_majority_waits(self) -> Iterator[tuple[float, float]]:
+        """From an upload's start until its page's majority counts it: by the clock, and by the server's CPU."""
         chance, session = random.Random(1), requests.Session()
         while True:
-            start = time.monotonic()
+            start, before = time.monotonic(), self.site.cpu_seconds()
             sent = upload(session, self.site, self.tokens[0], "https://small.example/", generated_blocks(chance))
             while self.best(sent.json()["capture"], "majority").json()["pending"]:
                 time.sleep(0.05)
-            yield time.monotonic() - start
+            yield time.monotonic() - start, self.site.cpu_seconds() - before
             time.sleep(0.2)
 
 
@@ -124,8 +126,10 @@ def measure_waiting(pages: Pages, captures: list[str]) -> None:
             if is_sent and not pages.has("SELECT 1 FROM segmentations_best WHERE due_at IS NOT NULL"):
                 break
     name = f"A small page's majority beside {len(captures)} such fusions"
-    report(f"{name}: median of {len(waits)}", sorted(waits)[len(waits) // 2], "s")
-    report(f"{name}: longest", max(waits), "s", at_most=2)
+    seconds, cpu_seconds = zip(*waits, strict=True)
+    report(f"{name}: median of {len(waits)}", statistics.median(seconds), "s")
+    report(f"{name}: longest", max(seconds), "s", at_most=2)
+    report(f"{name}: longest, in server time", max(cpu_seconds), "CPU s")
 
 
 def main(names: list[str]) -> None:

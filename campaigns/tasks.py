@@ -19,7 +19,7 @@ def enrol(progress: Progress, campaign_id: str) -> None:
         enrolment.enrol_all(campaign, progress)
 
 
-@job_kind(learning.LEARN, _("Learning how reliable people are"), Queue.UPKEEP)
+@job_kind(learning.LEARN, _("Learning how reliable people are"), Queue.UPKEEP, learning.rest_after_failure)
 def learn_reliability(progress: Progress, collection_id: int) -> None:
     learning.learn_collection(collection_id)
 

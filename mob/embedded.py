@@ -13,7 +13,7 @@ _QUEUES = with_lanes(Queue)
 # One thread for each queue of jobs and each lane leaves two that small majorities never wait for.
 _THREADS = len(_QUEUES) + 1
 # After each query, a thread waits this long for one that computes. Python's 5 ms add up to seconds.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.001
 
 
 def start_embedded_worker() -> None:

@@ -21,7 +21,7 @@ def near_pairs(boxes: NDArray[np.float64], others: NDArray[np.float64]) -> Itera
         return
     import shapely
 
-    tree, shapes = shapely.STRtree(shapely.box(*others.T)), shapely.box(*boxes.T)
+    tree, shapes = shapely.STRtree(np.asarray(shapely.box(*others.T))), np.asarray(shapely.box(*boxes.T))
     step = max(1, _PAIRS_AT_ONCE // len(others))
     for start in range(0, len(boxes), step):
         own, other = tree.query(shapes[start : start + step])

@@ -12,6 +12,7 @@ from campaigns.models import Learning, StoredPoll
 from campaigns.reliability.crowds import store_crowd
 from campaigns.reliability.polls import BATCH, majorities, stored_polls, update_polls
 from pageseg.consensus.weighted import Crowd, Poll, learn, vote
+from repository.jobs.models import Job
 from repository.models import Collection
 from repository.models.collections import GroundTruth
 from segmentations.best.computing import recompute_now
@@ -23,6 +24,7 @@ LEARN = "campaigns.learn_reliability"
 
 # Learning reads the whole collection, so while uploads keep coming it takes at most a quarter of a worker.
 _REST_PER_SECOND = 3
+_REST_AFTER_FAILURE = timedelta(minutes=10)
 
 
 @prepared_update
@@ -58,6 +60,10 @@ def learn_collection(collection_id: int) -> None:
         rest = timedelta(seconds=int((time.thread_time() - start) * _REST_PER_SECOND))
         not_later = Learning.objects.filter(pk=collection_id, counted__lt=learning.requested)
         not_later.update(counted=learning.requested, rests_until=timezone.now() + rest)
+
+
+def rest_after_failure(job: Job) -> None:
+    Learning.objects.filter(pk=job.arguments["collection_id"]).update(rests_until=timezone.now() + _REST_AFTER_FAILURE)
 
 
 def catch_up(collection: Collection) -> None:

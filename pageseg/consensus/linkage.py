@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.metrics.segments import Membership
+from pageseg.metrics.segments import Membership, fingerprints
 
 EXACT_REGIONS = 1_500
 """Up to this many regions, every pair is compared."""
@@ -15,6 +15,7 @@ EXACT_REGIONS = 1_500
 _ROUNDS = 8
 _DISTANCES_AT_ONCE = 2_000_000
 _ROWS_AT_ONCE = 128
+_GROUPS_OF_A_WIDE_ROW = 200
 
 
 def group_regions(areas: NDArray[np.float64], memberships: Sequence[Membership], threshold: float) -> NDArray[np.intp]:
@@ -58,16 +59,41 @@ def closest_groups(
         held = sparse.csr_array((shares, (membership.classes[members], groups[members])), (signatures.shape[0], count))
         together.append((signatures @ signatures.T) @ held)
     offsets = np.cumsum([0, *(table.shape[0] for table in together)])
-    table = sparse.csr_array(sparse.vstack(together))
+    table = sparse.csr_array(sparse.vstack([*together, sparse.csr_array((1, count))]))
+    is_wide, keys = np.diff(table.indptr) > _GROUPS_OF_A_WIDE_ROW, fingerprints(table.shape[0])
 
     closest, distances = [], []
     for part in np.array_split(regions, len(regions) * max(count, len(memberships)) // _DISTANCES_AT_ONCE + 1):
-        rows = (np.column_stack([membership.classes[part] for membership in memberships]) + offsets[:-1]).ravel()
-        starts = np.arange(len(part) + 1) * len(memberships)
-        group, votes = _greatest(sparse.csr_array((np.ones(len(rows)), rows, starts), (len(part), offsets[-1])) @ table)
+        rows = np.column_stack([membership.classes[part] for membership in memberships]) + offsets[:-1]
+        # The table's last row is empty.
+        narrow, wide = np.where(is_wide[rows], offsets[-1], rows), np.where(is_wide[rows], rows, offsets[-1])
+        _, distinct, places = np.unique(keys[wide].sum(axis=1), return_index=True, return_inverse=True)
+        group, votes = _most_voted(_sums(table, narrow), _sums(table, wide[distinct]).toarray(), places)
         closest.append(group)
         distances.append(1 - votes / len(memberships))
     return np.concatenate(closest), np.concatenate(distances)
+
+
+def _sums(table: Any, rows: NDArray[np.intp]) -> Any:
+    """For each row of `rows`, the sum of the table's rows that it names."""
+    from scipy import sparse
+
+    starts = np.arange(len(rows) + 1) * rows.shape[1]
+    return sparse.csr_array((np.ones(rows.size), rows.ravel(), starts), (len(rows), table.shape[0])) @ table
+
+
+def _most_voted(
+    own: Any, common: NDArray[np.float64], places: NDArray[np.intp]
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """`_greatest` of `own + common[places]`, without writing that out.
+
+    A block over thousands of groups gives all its regions the same votes for each of them.
+    """
+    own.data += common[np.repeat(places, np.diff(own.indptr)), own.indices]
+    groups, votes = _greatest(own)
+    common_groups, common_votes = common.argmax(axis=1)[places], common.max(axis=1)[places]
+    is_beaten = (common_votes > votes) | ((common_votes == votes) & (common_groups < groups))
+    return np.where(is_beaten, common_groups, groups), np.maximum(votes, common_votes)
 
 
 def _greatest(table: Any) -> tuple[NDArray[np.intp], NDArray[np.float64]]:

@@ -136,11 +136,11 @@ def _membership(held: Sequence[NDArray[np.intp]], atoms: int) -> Membership:
     keys = np.zeros(atoms, dtype=np.uint64)
     for inside, fingerprint in zip(held, fingerprints(len(held)), strict=True):
         keys[inside] += fingerprint
-    distinct, first_atoms, classes = np.unique(keys, return_index=True, return_inverse=True)
+    distinct, first_atoms, places = np.unique(keys, return_index=True, return_inverse=True)
     if len(distinct) * len(held) > _MOST_SIGNATURE_BITS:
         raise TooIntricateError
     # In reading order, neighbouring classes share their segments, which keeps the products in `shared` small.
-    classes = np.argsort(np.argsort(first_atoms))[classes].astype(np.int32)
+    classes = np.argsort(np.argsort(first_atoms))[places].astype(np.int32)
     is_first = np.zeros(atoms, dtype=np.bool_)
     is_first[first_atoms] = True
     rows = [classes[inside[is_first[inside]]] for inside in held]

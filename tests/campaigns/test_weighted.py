@@ -116,3 +116,11 @@ def test_a_data_set_has_the_weighted_blocks_of_pages_done_before_the_campaign(
     path = tmp_path / "blocks.csv"
     export_collection(collection, None, ExportOptions(format="csv", kinds=("best",)), path, lambda pages, _: pages)
     assert path.read_text().count(",weighted,") == 5 * len(BLOCKS)
+
+
+def test_learning_that_fails_is_not_started_again_at_every_sweep(outvoted, monkeypatch):
+    runs = []
+    monkeypatch.setattr("campaigns.reliability.learning.learn", lambda polls: runs.append(1) or 1 / 0)
+    best(outvoted)
+    settle()
+    assert runs == [1]

@@ -33,6 +33,7 @@ def chance(request, monkeypatch):
     monkeypatch.setattr(grid_regions, "_CELLS_AT_ONCE", 300)
     monkeypatch.setattr(extended_bcubed, "_ROWS_AT_ONCE", 7)
     monkeypatch.setattr(linkage, "_ROWS_AT_ONCE", 7)
+    monkeypatch.setattr(linkage, "_GROUPS_OF_A_WIDE_ROW", 3)
     return random.Random(request.param)
 
 
