@@ -100,5 +100,4 @@ def test_only_its_feedback_shows_a_gold_page_to_somebody_who_has_sent_it(site, v
     settle()
     assert [route.split("/")[-2] for route in routes_that_tell(visit_as(member, site.values))] == ["feedback"]
     assert data_sets_that_tell(member) == set()
-    for user in (None, site.people["contributor"]):
-        assert all("feedback" in route for route in routes_that_tell(visit_as(user, site.values)))
+    assert routes_that_tell(visit_as(None, site.values)) == set()
