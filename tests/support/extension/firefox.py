@@ -117,5 +117,5 @@ class Firefox(Person):
         actions.perform()
 
     def press(self, key):
-        key = Keys.ENTER if key == "Enter" else key
+        key = {"Enter": Keys.ENTER, "ArrowUp": Keys.ARROW_UP}.get(key, key)
         self._within_editor(lambda: webdriver.ActionChains(self.driver).send_keys(key).perform())
