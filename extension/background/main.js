@@ -34,3 +34,5 @@ chrome.runtime.onMessage.addListener(({ name, given }, sender, respond) => {
 chrome.alarms.onAlarm.addListener(({ name }) => name === RETRY_ALARM && sendWaiting());
 chrome.runtime.onStartup.addListener(() => sendWaiting());
 chrome.runtime.onInstalled.addListener(() => sendWaiting());
+// The popup may close too soon after a login to ask for this.
+chrome.storage.local.onChanged.addListener(({ account }) => account?.newValue && sendWaiting());

@@ -14,8 +14,8 @@ from segmentations.editor.models import EditorDraft
 from segmentations.models import Segmentation
 
 NAME_PATTERN = r"\A[A-Za-z0-9-]{1,64}\Z"
-_LEVEL = {"min_value": GRANULARITIES[0], "max_value": GRANULARITIES[-1]}
-_VERSION = {"min_value": 1, "max_value": 2**31 - 1}
+_LEVEL: dict[str, Any] = {"min_value": GRANULARITIES[0], "max_value": GRANULARITIES[-1]}
+_VERSION: dict[str, Any] = {"min_value": 1, "max_value": 2**31 - 1}
 
 
 class Name(serializers.RegexField):

@@ -52,8 +52,8 @@ def edit_any(request: HttpRequest, slug: str | None = None) -> HttpResponse:
 @requires(Action.MANAGE_OWN_ACCOUNT)
 @require_POST
 def discard_draft(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
-    if user.drafts.filter(pk=parse_id(request.POST.get("draft", ""))).delete()[0]:
+    user, draft_id = user_of(request), parse_id(request.POST.get("draft", ""))
+    if draft_id and user.drafts.filter(pk=draft_id).delete()[0]:
         messages.success(request, _("The draft is discarded."))
     else:
         messages.info(request, _("That draft has changed or gone since you opened this page. Look at the list again."))
