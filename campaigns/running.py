@@ -11,6 +11,7 @@ from campaigns.enrolment import start_enrolling
 from campaigns.locks import locked, locked_campaign
 from campaigns.models import Campaign, Learning
 from campaigns.models.campaigns import new_invitation
+from campaigns.sight import note_closing
 from pageseg.errors import InputError
 from repository.collections import save_collection
 from repository.locks import locked_collection
@@ -83,6 +84,8 @@ def set_running(actor: User, campaign: Campaign, is_running: bool) -> None:
     audit.record(actor, "campaign.reopen" if is_running else "campaign.close", campaign)
     if is_running:
         start_enrolling(current)
+    else:
+        note_closing(current)
 
 
 @transaction.atomic

@@ -55,15 +55,15 @@ def captures_with_visible_blocks(viewer: Viewer) -> QuerySet[Capture]:
     return visible_captures(viewer).filter(_not_blind(viewer, "page__"))
 
 
-def is_blind(viewer: Viewer, page_id: UUID) -> bool:
-    """For a view that shows this page's blocks, before it reads any. Who may look has then looked."""
-    if not is_still_blind(viewer, page_id):
-        return False
+def look_at_blocks(viewer: Viewer, page_id: UUID) -> bool:
+    """False where they stay blind. A view calls it before it reads the page's blocks, so that the look is recorded."""
+    if not is_blind(viewer, page_id):
+        return True
     looked = [look(viewer, page_id) for look in _BLIND_RULES.values()]
-    return not any(looked) or is_still_blind(viewer, page_id)
+    return any(looked) and not is_blind(viewer, page_id)
 
 
-def is_still_blind(viewer: Viewer, page_id: UUID) -> bool:
+def is_blind(viewer: Viewer, page_id: UUID) -> bool:
     """True where the viewer may see the page, and only their own blocks on it, with no score. Asking is no look."""
     not_blind = _not_blind(viewer, "")
     return bool(not_blind) and not Page.objects.filter(not_blind, pk=page_id).exists()
@@ -72,7 +72,7 @@ def is_still_blind(viewer: Viewer, page_id: UUID) -> bool:
 def capture_with_blocks_or_404(viewer: Viewer, capture_id: UUID) -> Capture:
     """For a view that shows other people's blocks, or anything made from them."""
     capture = capture_or_404(viewer, capture_id)
-    if is_blind(viewer, capture.page_id):
+    if not look_at_blocks(viewer, capture.page_id):
         raise PermissionDenied(BLIND_MESSAGE)
     return capture
 
@@ -81,7 +81,7 @@ def segmentation_or_404(viewer: Viewer, segmentation_id: UUID) -> Segmentation:
     """Asking for somebody else's is a look at its page."""
     if found := _loaded(viewer).filter(pk=segmentation_id).first():
         return found
-    if is_blind(viewer, get_object_or_404(visible_captures(viewer), segmentations=segmentation_id).page_id):
+    if not look_at_blocks(viewer, get_object_or_404(visible_captures(viewer), segmentations=segmentation_id).page_id):
         raise Http404
     return get_object_or_404(_loaded(viewer), pk=segmentation_id)
 

@@ -17,7 +17,7 @@ from accounts.permissions import Action, requires, user_of
 from campaigns import reviewing
 from campaigns.counting import count_votes, reference_of
 from campaigns.dashboard.progress import progress_of
-from campaigns.models import Outcome, Stage, Task
+from campaigns.models import Report, Stage, Task
 from campaigns.review_sheet import MOST_VARIANTS, assemble_picks, labels_for, places_of, read_picks
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404, standing_tasks, task_or_404, task_under_review
@@ -32,7 +32,7 @@ from segmentations.editor.views import render_editor
 from segmentations.models import Kind
 from segmentations.overlays import shapes_of
 from segmentations.previews import previews
-from segmentations.visibility import is_blind, visible_segmentations
+from segmentations.visibility import look_at_blocks, visible_segmentations
 
 _PICKS = "campaign_picks"
 _MOVES = {"gold": reviewing.make_gold, "leave-out": reviewing.leave_out, "put-back": reviewing.put_back}
@@ -135,7 +135,7 @@ def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] 
     count = count_votes(task)
     if count.capture_id != task.capture_id:
         return redirect("campaign-review", task.campaign_id, count.capture_id)
-    blind = is_blind(request.user, task.page_id)
+    blind = not look_at_blocks(request.user, task.page_id)
     reference = None if blind else reference_of(task)
     is_too_fine = sum(variant.is_kept for variant in count.result.variants) > MOST_VARIANTS
     shows_reference = reference and picks is None and "variants" not in request.GET
@@ -155,7 +155,7 @@ def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] 
         labels=labels_for(task.campaign.collection, places),
         no_label_colour=UNLABELLED_COLOUR,
         whole=whole.select_related("author").defer("blocks", "warnings").order_by("-kind", "pk")[:50],
-        reports=task.turns.filter(outcome=Outcome.REPORTED).select_related("user"),
+        reports=task.turns.filter(report=Report.OPEN).select_related("user"),
         following=reviewing.next_disputed(task),
     )
 
@@ -169,7 +169,7 @@ def _starting_blocks(request: HttpRequest, task: Task) -> Sequence[Block]:
     offered, source_id = visible_segmentations(request.user).filter(capture=task.capture_id), parse_id(source)
     if source_id and (chosen := offered.filter(pk=source_id).first()):
         return chosen.as_blocks()
-    if is_blind(request.user, task.page_id):
+    if not look_at_blocks(request.user, task.page_id):
         return ()
     if reference := reference_of(task):
         return reference.as_blocks()

@@ -21,7 +21,7 @@ from campaigns.sight import look, with_known_score
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404, member_or_403, task_or_404
 from repository.visibility import PageGone, page_filter
-from segmentations.visibility import BLIND_MESSAGE, is_still_blind
+from segmentations.visibility import BLIND_MESSAGE, is_blind
 
 
 @requires(Action.SEGMENT)
@@ -77,7 +77,7 @@ def feedback(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpR
     campaign = campaign_or_404(request.user, campaign_id)
     task = task_or_404(request.user, campaign, capture_id)
     # It is the one place that shows them a gold page's reference, on which they stay blind.
-    if is_still_blind(request.user, task.page_id) and not look(request.user, task.page_id):
+    if is_blind(request.user, task.page_id) and not look(request.user, task.page_id):
         raise PermissionDenied(BLIND_MESSAGE)
     own = work_of(task, user_of(request))
     if own is None:

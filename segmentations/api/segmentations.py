@@ -20,7 +20,7 @@ from segmentations.api.uploads import WarningSerializer
 from segmentations.models import Segmentation
 from segmentations.visibility import (
     is_blind,
-    is_still_blind,
+    look_at_blocks,
     own_segmentation_or_404,
     segmentation_or_404,
     visible_segmentations,
@@ -69,7 +69,7 @@ class SegmentationDetail(APIView):
     def get(self, request: Request, segmentation_id: UUID) -> Response:
         """One segmentation, with its author, score and blocks."""
         segmentation = segmentation_or_404(request.user, segmentation_id)
-        context = {"is_blind": is_still_blind(request.user, segmentation.capture.page_id)}
+        context = {"is_blind": is_blind(request.user, segmentation.capture.page_id)}
         data = SegmentationSerializer(segmentation, context=context).data
         return Response({**data, "blocks": with_content(request, segmentation.capture, segmentation.blocks)})
 
@@ -100,7 +100,7 @@ class CaptureSegmentations(generics.ListAPIView[Segmentation]):
         query = ListQuery(data=self.request.query_params)
         query.is_valid(raise_exception=True)
         capture = capture_or_404(self.request.user, self.kwargs["capture_id"])
-        self.is_blind = is_blind(self.request.user, capture.page_id)
+        self.is_blind = not look_at_blocks(self.request.user, capture.page_id)
         found = visible_segmentations(self.request.user).filter(capture=capture).select_related("author")
         if "granularity" in query.validated_data:
             found = found.filter(granularity=query.validated_data["granularity"])

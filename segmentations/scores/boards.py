@@ -13,7 +13,7 @@ from repository.versions import first_where, in_main_view
 from repository.visibility import collection_filter
 from segmentations.best.methods import MAJORITY
 from segmentations.models import Kind, Segmentation, Standing
-from segmentations.visibility import is_still_blind, visible_bests, visible_segmentations
+from segmentations.visibility import is_blind, visible_bests, visible_segmentations
 
 BOARD_SIZE = 100
 
@@ -42,7 +42,7 @@ def board(viewer: Viewer, collection: Collection | None = None, size: int = BOAR
 def page_scores(viewer: Viewer, page: Page) -> list[dict[str, Any]]:
     """For each granularity: the score of the best segmentation, the top score of a person, and the viewer's."""
     current = visible_segmentations(viewer).filter(capture__page=page, kind=Kind.MANUAL, is_current=True)
-    if is_still_blind(viewer, page.pk):
+    if is_blind(viewer, page.pk):
         return []
     bests = visible_bests(viewer).filter(capture__page=page, method=MAJORITY).select_related("capture").defer("votes")
     tops, mine = _top_scores(current), _top_scores(current.filter(author=viewer.pk))

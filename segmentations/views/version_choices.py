@@ -10,7 +10,7 @@ from accounts.permissions import Viewer
 from pageseg.view import View
 from repository.models import Capture
 from repository.visibility import visible_captures
-from segmentations.visibility import is_blind
+from segmentations.visibility import look_at_blocks
 from segmentations.worked_versions import worked_first
 
 _MOST_VERSIONS = 50
@@ -36,7 +36,7 @@ class VersionChoices:
 
 
 def version_choices(viewer: Viewer, capture: Capture) -> VersionChoices:
-    blind = is_blind(viewer, capture.page_id)
+    blind = not look_at_blocks(viewer, capture.page_id)
     lines: dict[View, list[Version]] = {}
     for each in worked_first(visible_captures(viewer).filter(page=capture.page_id)):
         lines.setdefault(each.view, []).append(Version(each, "" if blind else _work_on(each)))

@@ -23,7 +23,7 @@ from segmentations.models import Best, Kind, Segmentation
 from segmentations.overlays import Shape, labels_by_slug, shapes_of
 from segmentations.storing import revisions
 from segmentations.truth import Source, Sources, sources_of_one
-from segmentations.visibility import is_blind, visible_segmentations
+from segmentations.visibility import look_at_blocks, visible_segmentations
 
 _MOST_LISTED = 500
 
@@ -51,17 +51,18 @@ class Pane:
 
 
 def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
+    blind = not look_at_blocks(request.user, capture.page_id)
     visible = visible_segmentations(request.user).filter(capture=capture).select_related("author")
     # What was replaced or set aside may be alone at its granularity.
     offered = visible.filter(Q(is_current=True) | Q(pk=parse_id(request.GET.get("show", ""))))
     counts = offered.values_list("granularity").annotate(count=Count("pk", filter=Q(is_current=True)))
     levels = dict(counts.order_by("granularity"))
-    context: dict[str, Any] = {"capture": capture, "levels": levels, "blind": is_blind(request.user, capture.page_id)}
+    context: dict[str, Any] = {"capture": capture, "levels": levels, "blind": blind}
     if not levels:
         return context
     asked = request.GET.get("granularity", "")
     granularity = next((level for level in levels if str(level) == asked), None)
-    sources = Sources() if context["blind"] else sources_of_one(capture, granularity)
+    sources = Sources() if blind else sources_of_one(capture, granularity)
     leading = sources.truth or next(iter(sources.stand_ins), None)
     if granularity is None:
         granularity = leading.granularity if leading else max(levels, key=levels.__getitem__)
@@ -71,7 +72,7 @@ def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
         # The last of them was withdrawn this moment.
         return {**context, "levels": {}}
     listed.sort(key=lambda each: (each.kind != Kind.REFERENCE, each.kind, -(each.score or 0), each.title))
-    has_votes = not context["blind"] and any(each.kind == Kind.MANUAL and each.is_current for each in listed)
+    has_votes = not blind and any(each.kind == Kind.MANUAL and each.is_current for each in listed)
     bests = {name: stored_best(capture, granularity, name) for name in METHODS} if has_votes else {}
     methods = {name: Consensus(str(METHODS[name].title), best, is_pending(best)) for name, best in bests.items()}
     labels = labels_by_slug()

@@ -14,7 +14,7 @@ from campaigns.models import Outcome, Reliability, Stage
 from campaigns.personal_data import campaign_files
 from pageseg.geometry import Block
 from segmentations.models import Standing
-from segmentations.visibility import is_still_blind
+from segmentations.visibility import is_blind
 from segmentations.withdrawal import withdraw
 from tests.support.campaigns import join, start, take, task_of, unlike_anybody
 from tests.support.site import BLOCKS, api_as, make_capture, pages_as, segment, settle
@@ -119,7 +119,7 @@ def test_asking_for_the_pages_blocks_is_a_look(campaign, capture, honest, cheate
     settle()
     address = address.format(capture=capture.pk, other=honest.segmentations.get().pk, campaign=campaign.pk)
     assert pages_as(cheater).get(address).status_code == 200
-    assert not is_still_blind(cheater, capture.page_id)
+    assert not is_blind(cheater, capture.page_id)
     assert not counts(send(cheater, capture))
 
 

@@ -33,7 +33,8 @@ def worked(collection, owner, teammate):
 
 @pytest.fixture
 def blind(monkeypatch):
-    monkeypatch.setattr(visibility, "_BLIND_RULES", [lambda viewer, path: Q(**{f"{path}taken_down": False})])
+    rules = {lambda viewer, path: Q(**{f"{path}taken_down": False}): lambda viewer, page_id: False}
+    monkeypatch.setattr(visibility, "_BLIND_RULES", rules)
 
 
 def write(collection, path, viewer=None, **options):
