@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -39,12 +40,15 @@ def without_withdrawn(record: PageRecord) -> tuple[PageRecord, int]:
     marked = set(WithdrawnWork.objects.filter(pk__in=set().union(*digests)).values_list("pk", flat=True))
     if not marked:
         return record, 0
-    # The same blocks may have been sent again, or be somebody else's too.
-    standing = Segmentation.objects.filter(capture=capture_id).exclude(author__suspended=True)
-    for each in standing.select_related("author"):
-        names = (_name_of(each), _ANYBODY) if each.is_current else (_name_of(each),)
-        marked -= {_digest(capture_id, name, each.granularity, each.as_blocks()) for name in names}
-    gone = [item for item, own in zip(record.segmentations, digests, strict=True) if own & marked]
+    standing = _standing(capture_id)
+    gone = []
+    for item, own in zip(record.segmentations, digests, strict=True):
+        # The same blocks may have been sent again, or be somebody else's too. Each person answers for one copy.
+        telling = next((digest for digest in own if standing[digest] or digest in marked), None)
+        if telling and not standing[telling]:
+            gone.append(item)
+        elif telling and item.kind == MANUAL:
+            standing[telling].pop()
     # A best segmentation that has lost a source would be kept as a reference.
     voted = {item.granularity for item in gone if item.kind == MANUAL}
     kept = [item for item in record.segmentations if not (item.kind == BEST and item.granularity in voted)]
@@ -78,11 +82,24 @@ def _digests_to_keep(segmentations: QuerySet[Segmentation], author_name: str) ->
             yield _digest(best.capture_id, _ANYBODY, best.granularity, best.as_blocks())
 
 
-def _digests_of(capture_id: UUID, item: SegmentationRecord) -> set[str]:
-    names = {item.name, unnumbered(item.name) or item.name} if item.kind == MANUAL else {item.name}
-    if item.kind in (BEST, REFERENCE):
-        names.add(_ANYBODY)
-    return {_digest(capture_id, name, item.granularity, item.blocks) for name in names}
+def _standing(capture_id: UUID) -> defaultdict[str, set[int | None]]:
+    """The authors of the work that is still there, by its digest."""
+    authors: defaultdict[str, set[int | None]] = defaultdict(set)
+    stored = Segmentation.objects.filter(capture=capture_id).exclude(author__suspended=True)
+    for each in stored.select_related("author"):
+        for name in (_name_of(each), _ANYBODY) if each.is_current else (_name_of(each),):
+            authors[_digest(capture_id, name, each.granularity, each.as_blocks())].add(each.author_id)
+    return authors
+
+
+def _digests_of(capture_id: UUID, item: SegmentationRecord) -> list[str]:
+    """That of its own name comes first."""
+    names = [item.name]
+    if item.kind == MANUAL:
+        names.append(unnumbered(item.name) or item.name)
+    elif item.kind in (BEST, REFERENCE):
+        names.append(_ANYBODY)
+    return [_digest(capture_id, name, item.granularity, item.blocks) for name in dict.fromkeys(names)]
 
 
 def _digest(capture_id: UUID, name: str, granularity: int, blocks: Iterable[Block]) -> str:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from accounts.closing import close_account
+from accounts.users import imported_contributor
 from pageseg.geometry import Block
 from repository.models import Origin, Page
 from segmentations.exchange.exporting import ExportOptions, export_collection
@@ -104,3 +105,25 @@ def test_an_account_and_its_imported_namesake_stay_two(load, export, capture, ow
     load(path, collection="news")
     assert load(export(), collection="news").counts["segmentations"] == 0
     assert names() == ["owner", "owner"]
+
+
+@pytest.mark.parametrize("slug", ["news", "elsewhere"])
+def test_a_twin_whose_name_looks_numbered_is_not_withdrawn_too(load, export, capture, owner, teammate, slug):
+    teammate.username = "owner-2"
+    teammate.save()
+    own = segment(capture, owner)
+    segment(capture, teammate)
+    path = export(kinds=("manual",))
+    withdraw(own)
+    assert load(path, collection=slug).counts["withdrawn_segmentations"] == 1
+    assert names(slug) == ["owner-2"]
+
+
+@pytest.mark.parametrize("slug", ["news", "elsewhere"])
+def test_a_namesake_s_same_blocks_do_not_bring_withdrawn_work_back(load, export, capture, owner, slug):
+    own = segment(capture, owner)
+    segment(capture, imported_contributor("news", "owner"))
+    path = export(kinds=("manual",))
+    withdraw(own)
+    assert load(path, collection=slug).counts["withdrawn_segmentations"] == 1
+    assert names(slug) == ["owner"]
