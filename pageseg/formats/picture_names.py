@@ -5,7 +5,9 @@ from urllib.parse import unquote
 
 PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
 # Label Studio keeps an upload in its project's folder, and serves a file of its own disk by a query.
-_UPLOAD = re.compile(r"^[^?]*\bupload[/\\]\d+[/\\]")
+_UPLOAD = re.compile(
+    r"^([^?]*\b(data|media)[/\\]|[/\\])?upload[/\\]\d+[/\\]|^[^?]*\bupload[/\\]\d+[/\\](?=[0-9a-f]{8}-)"
+)
 _EXPORTED_UPLOAD = re.compile(r"^images[/\\](\d+[/\\])?(?=[0-9a-f]{8}-(?![0-9a-f]{4}-[0-9a-f]{4}-))")
 _LOCAL_FILE = re.compile(r"^[^?]*/data/local-files/?\?d=")
 # Its COCO export puts a downloaded picture in `images/`, under a hash of the address.

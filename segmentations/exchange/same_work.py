@@ -63,6 +63,13 @@ def is_earlier_annotation(arrival: Arrival, line: Line) -> bool:
     return is_told and arrival.is_nameless and _is_comparable(arrival, line) and _is_in_other_form(arrival, line)
 
 
+def holds_earlier_annotation(line: Line, arrival: Arrival) -> bool:
+    """The same, where COCO came first. `line` has no match."""
+    if line.annotators - {Annotator()} or not (line.is_nameless and line.current and _is_comparable(arrival, line)):
+        return False
+    return any(content.boxes == line.current.content.boxes for _item, content in arrival.items[:-1])
+
+
 def may_be_changed(arrival: Arrival, line: Line) -> bool:
     """Of two that have no match. Where only one of them names its maker, nothing tells if they are one person's."""
     is_open = arrival.is_nameless != line.is_nameless and not line.is_of_account

@@ -84,6 +84,12 @@ class WorkImporter:
             else:
                 line = self._new_line(work, arrival, unmatched)
             self._continue(work, arrival, line)
+            for other in (each for each in unmatched if same_work.holds_earlier_annotation(each, arrival)):
+                message = _(
+                    '"%(name)s" is an earlier annotation by %(person)s, which COCO gave as another person\'s. '
+                    "To count them once, undo the import of the COCO file."
+                )
+                work.note(message, other.maker, person=arrival.maker.name)
         return work
 
     def keep(self, work: PageWork) -> None:

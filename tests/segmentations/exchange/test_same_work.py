@@ -172,3 +172,25 @@ def test_named_people_of_other_formats_are_never_taken_for_each_other(load):
 def test_label_studio_s_own_four_forms_are_three_votes(load, shared_data):
     load(*(shared_data / "formats" / f"label-studio{form}.json" for form in ("-coco", "", "-snapshot", "-min")))
     assert Segmentation.objects.filter(kind="manual").count() == 3
+
+
+def test_an_earlier_annotation_that_coco_took_for_a_person_is_named_and_the_remedy_works(load, export):
+    project = {PICTURE: [(9, 1, [10]), (10, 1, [20])]}
+    first = load(export("coco", project))
+    assert any('"coco-2" is an earlier annotation' in note for note in load(export("json", project)).notes)
+    undo(first)
+    assert tops() == [[20]]
+
+
+def test_folders_of_a_website_that_are_called_upload_keep_pictures_apart(load, export):
+    load(export("json", {f"https://example.org/upload/{year}/a.png": [(year, 1, [10])] for year in (2023, 2024)}))
+    assert Page.objects.count() == 2
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_b_a_is_undone_in_any_order(load, order):
+    blocks = [HEADER, ARTICLE, HEADER]
+    standing = {number: load(page(work("a", block))) for number, block in enumerate(blocks)}
+    for number in order:
+        undo(standing.pop(number))
+        assert tops() == ([[blocks[max(standing)].y]] if standing else [])
