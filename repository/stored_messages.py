@@ -18,6 +18,7 @@ _SENTENCE_END = (".", "!", "?")
 _PART_START = re.compile(r"^|(?<=[.!?:] )")
 # Other placeholders hold people's own text, which is never translated. Nor is anything between quotation marks.
 _NESTING = {"advice", "cause", "error", "kind", "loss", "name", "place", "reason", "remedy", "where"}
+_NUMBERS = {"count", "line", "number"}
 _OPENING_QUOTES = ("“", "«", '"', "'", "`")
 _GROUP_MARK = ","
 # Bounds the work on a message that quotes a long input.
@@ -94,8 +95,18 @@ def _match(wording: _Wording, text: str, start: int) -> _Found | None:
     # With no first piece, nothing else would keep the first value from taking in earlier messages.
     if not first and (". " in values[0] or ": " in values[0]):
         return None
+    if not wording.pieces[-1].endswith(_SENTENCE_END) and _is_chance(wording, values, start == 0 and end == len(text)):
+        return None
     follower = " " if text[:end].endswith(_SENTENCE_END) else ": "
     return _Found(wording, start, end, values) if end == len(text) or text.startswith(follower, end) else None
+
+
+def _is_chance(phrase: _Wording, values: list[str], is_whole_text: bool) -> bool:
+    """A file or a page may be called "My work" or "Top 10 pages", which are no messages."""
+    if not values:
+        return not is_whole_text
+    numbers = (value for name, value in zip(phrase.names, values, strict=True) if name in _NUMBERS)
+    return not all(re.fullmatch(r"\d[\d.,\s]*", number) for number in numbers)
 
 
 def _open_end(name: str, text: str, start: int) -> int:

@@ -60,6 +60,12 @@ def test_digits_are_grouped_again_and_peoples_text_stays():
     assert "“Mi trabajo”" in read_in("en", "La colección «Mi trabajo» se ha eliminado. Elige otra.")
 
 
+@pytest.mark.parametrize("name", ["My work", "Shop: Sign up", "Top 10 pages", "news, page 3 of 4.json"])
+def test_a_name_that_looks_like_a_text_of_the_site_stays(name):
+    assert read_in("es", f"{name}: {ENGLISH}") == f"{name}: {SPANISH}"
+    assert read_in("es", f"{name}, line 3: {ENGLISH}") == f"{name}, línea 3: {SPANISH}"
+
+
 def test_a_message_that_quotes_a_repetitive_input_costs_little():
     read_in("en", SPANISH)
     start = time.process_time()
