@@ -7,6 +7,7 @@ from django.test import Client
 
 from accounts.invitations import invite
 from accounts.models import Invitation, User
+from accounts.sign_up_form import AdmissionForm
 from mob.mail import MailError
 from tests.support.sign_up import PASSWORD, call, confirmed, link_in, logs_in, sign_up
 from tests.support.site import pages_as
@@ -50,6 +51,17 @@ def test_a_registered_address_is_accepted_and_can_be_corrected(admission, settin
     Client().get(link_in(mailoutbox[1]))
     assert (logs_in("ann"), logs_in("bob"), address_of("bob")) == (True, True, "bob@example.org")
     assert not Invitation.objects.exists()
+
+
+@ROADS
+def test_allauth_s_own_answer_to_a_registered_address_is_no_500_either(db, monkeypatch, mailoutbox, road):
+    """A login with no user, which the sign-up form's `clean` normally forestalls."""
+    monkeypatch.setattr(
+        AdmissionForm, "clean", lambda form: vars(form).update(account_already_exists=True) or form.cleaned_data
+    )
+    confirmed("bob", "bob@example.org")
+    assert sign_up(road, "ann", "bob@example.org").status_code == ACCEPTED[road]
+    assert [each.to for each in mailoutbox] == [["bob@example.org"]]
 
 
 def test_the_page_after_sign_up_corrects_the_address_and_goes_on_to_where_they_wanted(admission, mailoutbox):
