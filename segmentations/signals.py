@@ -3,7 +3,7 @@
 from django.dispatch import Signal
 
 segmentation_stored = Signal()
-"""With `segmentation`. A receiver that raises InputError refuses the upload."""
+"""With `segmentation`, which is new, or is a reference that counts again after an erasure."""
 
 votes_changed = Signal()
 """With `capture` and `granularity`: a vote was added, replaced or taken away."""

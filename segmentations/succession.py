@@ -18,7 +18,10 @@ def same_line(segmentation: Segmentation) -> QuerySet[Segmentation]:
 
 
 def history(segmentation: Segmentation) -> QuerySet[Segmentation]:
-    """Every revision of the same work, earlier or later. What is set aside goes with its line, and has no past."""
+    """Its author's revisions of the same work, earlier or later. What is set aside goes with its line, and has no past.
+
+    Several people may have stored revisions under a reference's or an algorithm's name.
+    """
     if segmentation.is_set_aside:
         return same_line(segmentation).filter(is_set_aside=True)
     successors = _successors(segmentation)
@@ -26,7 +29,8 @@ def history(segmentation: Segmentation) -> QuerySet[Segmentation]:
         return Segmentation.objects.none()
     latest = _last(segmentation.pk, successors)
     chain = Segmentation.objects.filter(pk__in=[pk for pk in successors if _last(pk, successors) == latest])
-    return chain | same_line(chain.defer("blocks", "warnings").get(pk=latest)).filter(is_set_aside=True)
+    set_aside = same_line(chain.defer("blocks", "warnings").get(pk=latest)).filter(is_set_aside=True)
+    return (chain | set_aside).filter(author=segmentation.author_id)
 
 
 def last_set_aside() -> Q:
@@ -71,6 +75,17 @@ def close_gaps(gone: Mapping[UUID, UUID | None], staying: QuerySet[Segmentation]
         if successor is None:
             restored.append(each)
     return restored
+
+
+def elect_reference(reference: Segmentation) -> Segmentation | None:
+    """Makes current the newest of its line whose author is not suspended, if any. Call with its capture locked."""
+    line = same_line(reference).filter(is_set_aside=False).defer("blocks", "warnings")
+    newest = line.exclude(author__suspended=True).order_by("-revision").first()
+    if newest and not newest.is_current:
+        line.filter(is_current=True).update(is_current=False, replaced_by=newest.pk)
+        line.filter(pk=newest.pk).update(is_current=True, replaced_by=None)
+        newest.is_current, newest.replaced_by = True, None
+    return newest
 
 
 def _by_its_maker(segmentation: Segmentation) -> QuerySet[Segmentation]:

@@ -10,12 +10,12 @@ from segmentations.best.scheduling import mark_votes_changed
 from segmentations.models import Kind, Segmentation
 from segmentations.ownership import work
 from segmentations.scores.recording import remove_from_standings
-from segmentations.signals import segmentation_withdrawn, work_withdrawing
-from segmentations.succession import close_gaps, history
+from segmentations.signals import segmentation_stored, segmentation_withdrawn, work_withdrawing
+from segmentations.succession import close_gaps, elect_reference, history
 
 
 def withdraw(segmentation: Segmentation) -> None:
-    """Erases it with all its revisions. What the extension sent goes with the last work on it: it may be private."""
+    """Erases its author's revisions of it. What the extension sent goes with the last work on it: it may be private."""
     capture = segmentation.capture
     sent = Capture.objects.filter(page=capture.page_id, origin=Origin.EXTENSION)
     if not sent.exists():
@@ -59,8 +59,11 @@ def erase_segmentations(capture: Capture, segmentations: QuerySet[Segmentation])
     remove_from_standings(gone[0].capture.page.collection_id, rows)
     rows.delete()
     count_votes_again([*gone, *close_gaps({each.pk: each.replaced_by for each in gone}, on_page)])
+    elected = [elect_reference(each) for each in gone if each.kind == Kind.REFERENCE and each.is_current]
     for version, author in {(each.capture, each.author) for each in gone}:
         segmentation_withdrawn.send(Segmentation, capture=version, author=author)
+    for reference in filter(None, elected):
+        segmentation_stored.send(Segmentation, segmentation=reference)
 
 
 def count_votes_again(changed: list[Segmentation]) -> None:

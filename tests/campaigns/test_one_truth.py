@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import random
 
 import pytest
 
@@ -20,6 +21,7 @@ from segmentations.evaluation.truth_choice import choose_truth
 from segmentations.exchange.exporting import ExportOptions, export_collection
 from segmentations.models import Kind
 from segmentations.previews import previews
+from segmentations.truth import approved
 from segmentations.withdrawal import withdraw
 from tests.support.campaigns import start, task_of
 from tests.support.generated_sites import laid_out, prose
@@ -214,3 +216,41 @@ def test_starting_a_campaign_says_which_truth_it_replaces(collection, capture, e
     assert started("Again") is None
     choose_truth(None, collection, "fusion")
     assert [started("Kept", weighted_truth=False), started("Third")] == [None, "fusion"]
+
+
+@pytest.mark.parametrize(("withdrawn", "label"), [(0, "footer"), (1, "nav")])
+def test_withdrawing_an_approval_leaves_another_reviewers(campaign, story, evaluator, admin, answers, withdrawn, label):
+    made = [
+        reviewing.approve(reviewer, task_of(campaign, story), whole(given))
+        for reviewer, given in ((evaluator, "nav"), (admin, "footer"))
+    ]
+    pages_as(made[withdrawn].author).post(f"/segmentations/{made[withdrawn].pk}/withdraw/")
+    assert list(story.segmentations.filter(kind=Kind.REFERENCE)) == [made[1 - withdrawn]]
+    all_say(answers, label)
+
+
+def test_people_are_scored_against_the_approval_that_counts_again(campaign, story, evaluator, admin):
+    task = task_of(campaign, story)
+    reviewing.approve(evaluator, task, whole("article"))
+    mistake = reviewing.approve(admin, task, [Block(0, 0, 50, 50, "nav")])
+    assert set(task.turns.values_list("f1", flat=True)) == {0}
+    withdraw(mistake)
+    assert set(task.turns.values_list("f1", flat=True)) == {1}
+
+
+def test_the_newest_approval_that_counts_is_current_whatever_came_between(campaign, story, admin):
+    reviewers = [add_user(name, role=Role.EVALUATOR) for name in ("first", "second", "third")]
+    chance, task = random.Random(1), task_of(campaign, story)
+    approvals = story.segmentations.filter(kind=Kind.REFERENCE).order_by("-revision")
+    for _ in range(50):
+        reviewer, step = chance.choice(reviewers), chance.choice(["approve", "approve", "suspend", "withdraw"])
+        others = set(approvals.exclude(author=reviewer))
+        if step == "suspend" or reviewer.suspended:
+            set_suspended(admin, reviewer, not reviewer.suspended)
+        elif step == "approve":
+            reviewing.approve(reviewer, task, whole("nav"))
+        elif own := approvals.filter(author=reviewer).first():
+            withdraw(own)
+            assert set(approvals.all()) == others
+        assert approved().first() == approvals.filter(author__suspended=False).first()
+        assert list(approvals.filter(replaced_by=None)) == list(approvals.filter(is_current=True))
