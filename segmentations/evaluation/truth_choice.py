@@ -32,15 +32,16 @@ def truth_choices(collection: Collection) -> list[str]:
 
 @transaction.atomic
 def choose_truth(actor: User | None, collection: Collection, name: str) -> None:
-    """A method's name comes before a reference's. Only an admin changes a truth that pages have."""
+    """Only an admin changes a truth that pages have. A name that is also a method's means the reference until then."""
     locked_collection(collection)
     collection.refresh_from_db()
-    if name == chosen_truth(collection):
+    offered = references_to_choose(collection)
+    if name == chosen_truth(collection) and name not in offered:
         return
-    if actor and not may(actor, Action.MANAGE_REPOSITORY) and not references_to_choose(collection):
+    if actor and not may(actor, Action.MANAGE_REPOSITORY) and not offered:
         message = _("The collection's ground truth is “%(name)s”. Ask an admin to change it.")
         raise PermissionDenied(message % {"name": chosen_truth(collection)})
-    if name.lower() in METHODS:
+    if name.lower() in METHODS and name not in offered:
         collection.ground_truth, collection.reference_name = name.lower(), ""
     elif _references(collection).filter(name=storable(name)).exists():
         collection.ground_truth, collection.reference_name = GroundTruth.REFERENCE, name

@@ -108,3 +108,11 @@ def test_the_captures_with_a_source_are_those_that_the_rule_gives_one(collection
         collection.save()
         expected = {pk for pk, found in sources_of(Capture.objects.all(), level).items() if found.truth}
         assert set(with_a_source(collection, level).values_list("pk", flat=True)) == expected != set()
+
+
+def test_the_question_can_be_answered_with_a_reference_that_has_a_methods_name(evaluator, collection, capture):
+    reference = segment(capture, None, kind=Kind.REFERENCE, name="majority")
+    for _click in range(2):
+        answer = api_as(evaluator).post(f"/api/v1/collections/{collection.slug}/truth", {"name": "majority"})
+        assert answer.status_code == 200
+        assert sources_of(Capture.objects.all())[capture.pk].truth.reference_id == reference.pk
