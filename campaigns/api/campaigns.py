@@ -37,9 +37,10 @@ class CampaignDetailSerializer(CampaignSerializer):
     guidelines = serializers.SerializerMethodField(help_text="Null except for members and evaluators.")
     invitation_url = serializers.SerializerMethodField(help_text="Null except for evaluators.")
     pages = serializers.SerializerMethodField(help_text="The number of pages at each stage.")
+    replaced_truth = serializers.SerializerMethodField(help_text="Null, except where starting it just replaced one.")
 
     class Meta(CampaignSerializer.Meta):
-        fields = [*CampaignSerializer.Meta.fields, *_RULES, "guidelines", "invitation_url", "pages"]
+        fields = [*CampaignSerializer.Meta.fields, *_RULES, "guidelines", "invitation_url", "pages", "replaced_truth"]
 
     def get_guidelines(self, campaign: Campaign) -> str | None:
         return campaign.guidelines if may_read_guidelines(self.context["request"].user, campaign) else None
@@ -48,19 +49,12 @@ class CampaignDetailSerializer(CampaignSerializer):
         request = self.context["request"]
         return request.build_absolute_uri(campaign.invitation_path) if may(request.user, Action.RUN_CAMPAIGN) else None
 
+    def get_replaced_truth(self, campaign: Campaign) -> str | None:
+        return self.context.get("replaced_truth")
+
     @extend_schema_field(serializers.DictField(child=serializers.IntegerField()))
     def get_pages(self, campaign: Campaign) -> dict[str, int]:
         return {stage.value: count for stage, count in progress_of(campaign).pages.items()}
-
-
-class StartedCampaignSerializer(CampaignDetailSerializer):
-    replaced_truth = serializers.SerializerMethodField(help_text="The collection's ground truth until now, or null.")
-
-    class Meta(CampaignDetailSerializer.Meta):
-        fields = [*CampaignDetailSerializer.Meta.fields, "replaced_truth"]
-
-    def get_replaced_truth(self, campaign: Campaign) -> str | None:
-        return self.context["replaced_truth"]
 
 
 class NewCampaign(serializers.ModelSerializer[Campaign]):
@@ -122,7 +116,7 @@ class Campaigns(generics.ListAPIView[Campaign]):
         return found.filter(collection__slug=asked["collection"]) if "collection" in asked else found
 
     @extend_schema(
-        request={"application/json": NewCampaign}, responses=dict.fromkeys((200, 201), StartedCampaignSerializer)
+        request={"application/json": NewCampaign}, responses=dict.fromkeys((200, 201), CampaignDetailSerializer)
     )
     def post(self, request: Request) -> Response:
         """Starts a campaign on every page of a collection. 200 if the caller has the very same one running."""
@@ -131,7 +125,7 @@ class Campaigns(generics.ListAPIView[Campaign]):
         asked, weighted_truth = form.validated_data["campaign"], form.validated_data["weighted_truth"]
         context = {"request": request, "replaced_truth": running.truth_to_replace(asked.collection, weighted_truth)}
         campaign = running.start_campaign(user_of(request), asked, weighted_truth=weighted_truth)
-        return Response(StartedCampaignSerializer(campaign, context=context).data, 201 if campaign == asked else 200)
+        return Response(CampaignDetailSerializer(campaign, context=context).data, 201 if campaign == asked else 200)
 
 
 class CampaignDetail(APIView):
