@@ -132,7 +132,9 @@ def _folder_name(capture: Capture) -> str:
 
 def _authors(capture: Capture, source: Source) -> set[int]:
     """An approved reference credits its reviewer, and the people whose work was reviewed."""
-    authors = set(capture.segmentations.filter(pk=source.reference_id).values_list("author", flat=True))
+    authors = set()
+    if source.reference_id:
+        authors |= set(capture.segmentations.filter(pk=source.reference_id).values_list("author", flat=True))
     if source.reference_id is None or source.name == APPROVED:
         votes = voting().filter(capture=capture, granularity=source.granularity)
         authors |= set(votes.values_list("author", flat=True))

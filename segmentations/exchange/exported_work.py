@@ -120,7 +120,8 @@ class ExportedWork:
         for pk, source in truths.items():
             if source.reference_id is None:
                 is_counted |= Q(capture=pk, granularity=source.granularity)
-        references = Segmentation.objects.filter(pk__in=[source.reference_id for source in truths.values()])
+        chosen = [source.reference_id for source in truths.values() if source.reference_id]
+        references = Segmentation.objects.filter(pk__in=chosen)
         authors, named = set(), set()
         groups = ((self._segmentations, True), (voting().filter(is_counted), False), (references, False))
         for segmentations, is_written in groups:
