@@ -37,7 +37,7 @@ class CampaignsConfig(AppConfig):
         from segmentations import signals
         from segmentations.best.methods import METHODS
         from segmentations.editor.assignments import assignment_rule
-        from segmentations.editor.next_page import QUEUE_RULES
+        from segmentations.editor.next_page import QUEUE_RULES, TOO_LATE_RULES
         from segmentations.storing import STORE_RULES
         from segmentations.truth import LEFT_OUT_RULES
         from segmentations.visibility import blind_rule
@@ -49,7 +49,9 @@ class CampaignsConfig(AppConfig):
         LEFT_OUT_RULES.append(left_out.left_out_captures)
         GUEST_RULES.append(visibility.campaign_collections)
         QUEUE_RULES.append(member_queues)
+        TOO_LATE_RULES.append(sight.pages_too_late)
         assignment_rule(assignments.campaign_assignment)
+        assignment_rule(assignments.too_late_warning)
         personal_files(instead_of=personal_data.MODELS)(personal_data.campaign_files)
         account_closed.connect(membership.on_account_closed)
         suspension_changed.connect(reviewing.on_suspension_changed)

@@ -1,11 +1,11 @@
-"""What the editor asks of a campaign's member."""
+"""What the editor asks of a campaign's member, and tells others on a campaign's page."""
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from campaigns import training
-from campaigns.models import Outcome, Stage
+from campaigns.models import Outcome, Stage, Task
 from campaigns.sight import is_too_late
 from campaigns.visibility import memberships, tasks_of
 from repository.models import Capture
@@ -45,3 +45,11 @@ def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
             "is_too_late": is_too_late(user, task),
         },
     )
+
+
+def too_late_warning(user: User, capture: Capture) -> Assignment | None:
+    """For somebody whom no running campaign asks for the page."""
+    tasks = Task.objects.filter(page=capture.page_id).select_related("campaign")
+    if tasks and all(is_too_late(user, task) for task in tasks):
+        return Assignment(controls="campaigns/too_late.html")
+    return None

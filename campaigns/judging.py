@@ -73,15 +73,22 @@ def judge(task: Task, *, rescore: bool = False, is_joining: bool = False, moved_
         task.capture_id = count.capture_id
     _set_vacancies(task, max(0, _still_wanted(task, count) - outcomes[Outcome.LEASED]))
     task.save()
+    from_before = _sent_in_the_open(task, turns.keys() - stored.keys()) if is_joining else set()
     for user_id, turn in turns.items():
         if turn.outcome == Outcome.LEASED and not _is_still_wanted(task, turn):
             turn.outcome, turn.expires_at = Outcome.EXPIRED, None
-        if turn.vote and (not task.hides_blocks or (is_joining and user_id not in stored)):
+        if turn.vote and (not task.hides_blocks or user_id in from_before):
             turn.sight = max(turn.sight, Sight.COULD_SEE)
         if _values(turn) != stored.get(user_id):
             turn.save()
     if was_left_out != (task.stage in left_out.STAGES):
         left_out.announce(task)
+
+
+def _sent_in_the_open(task: Task, people: set[int]) -> set[int]:
+    """Without those whom another campaign has kept blind since they sent the page."""
+    blind = Turn.objects.filter(task__page=task.page_id, user__in=people, sight=Sight.BLIND, vote__isnull=False)
+    return people - set(blind.filter(campaign__granularity=task.campaign.granularity).values_list("user", flat=True))
 
 
 def _is_still_wanted(task: Task, leased: Turn) -> bool:

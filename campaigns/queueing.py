@@ -114,12 +114,12 @@ def _lease_new(member: Member) -> Turn | None:
 def _choose(member: Member) -> tuple[Task, Purpose] | None:
     campaign = member.campaign
     met = Turn.objects.filter(task=OuterRef("pk"), user=member.user_id).exclude(outcome=Outcome.EXPIRED)
-    new = unseen_by(member.user_id, standing_tasks(campaign)).filter(~Exists(met))
+    new = unseen_by(campaign, member.user_id, standing_tasks(campaign)).filter(~Exists(met))
     gold, main = gold_tasks(campaign), new.filter(lane=Lane.MAIN)
     choices = [(gold.filter(pk=pk), Purpose.TRAINING) for pk in due_training(campaign, member.user_id)]
     # The member's id shifts the rhythm, so that people cannot tell one another which page is the check.
     if campaign.check_every and (member.pages_handed + member.pk) % campaign.check_every == 0:
-        choices.append((unseen_by(member.user_id, gold).filter(~Exists(met)), Purpose.CHECK))
+        choices.append((unseen_by(campaign, member.user_id, gold).filter(~Exists(met)), Purpose.CHECK))
     # The last one goes round, for a task that was added behind their place.
     lanes = (new.filter(lane=Lane.FAST), main.filter(pk__gt=member.place), main.filter(pk__lte=member.place))
     for tasks, purpose in (*choices, *((lane, Purpose.WORK) for lane in lanes)):

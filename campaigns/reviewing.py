@@ -14,6 +14,7 @@ from campaigns.judging import judge, judge_page
 from campaigns.locks import lock_page_of, locked, locked_task
 from campaigns.models import Campaign, Outcome, Report, Stage, StoredPoll, Task
 from campaigns.reliability.learning import request_learning
+from campaigns.training import spent_turns
 from campaigns.visibility import standing_tasks, tasks_of
 from pageseg.errors import InputError
 from pageseg.geometry import Block
@@ -72,10 +73,11 @@ def after_approval(task: Task) -> Task:
 def stalled_tasks(campaign: Campaign) -> QuerySet[Task]:
     """The open ones that every member has had, so that only a newcomer or a reviewer can settle them."""
     members = campaign.members.filter(is_removed=False, user__suspended=False)
-    had = campaign.turns.filter(user__in=members.values("user"), task__stage=Stage.OPEN)
-    had = had.exclude(outcome__in=[Outcome.LEASED, Outcome.EXPIRED])
-    by_all = had.values("task").annotate(people=Count("pk")).filter(people=members.count())
-    return standing_tasks(campaign).filter(pk__in=by_all.values("task"))
+    still_open = standing_tasks(campaign).filter(stage=Stage.OPEN)
+    had = campaign.turns.exclude(outcome__in=[Outcome.LEASED, Outcome.EXPIRED]) | spent_turns(campaign)
+    had = had.filter(user__in=members.values("user"), task__page__in=still_open.values("page"))
+    by_all = had.values("task__page").annotate(people=Count("user", distinct=True)).filter(people=members.count())
+    return still_open.filter(page__in=by_all.values("task__page"))
 
 
 def reported_tasks(campaign: Campaign) -> QuerySet[Task]:

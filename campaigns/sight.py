@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
 from campaigns.locks import locked, task_ids_of
 from campaigns.models import Campaign, Member, Outcome, Purpose, Sight, Stage, Task, Turn
+from campaigns.models.tasks import HIDDEN_STAGES
 from campaigns.visibility import hiding_tasks
 from pageseg.rules import Problem, Refusal
 from repository.models import Capture
@@ -26,13 +27,18 @@ def look(viewer: Viewer, page_id: UUID) -> bool:
     """Records that they asked for the page's blocks, if they have sent theirs wherever a campaign waits for them.
 
     On a gold page too, so that nobody learns that it is a check while they can still change their blocks.
+    A training page's feedback waits for no other campaign, since they can send nothing more for that page.
     """
     if not viewer.is_authenticated:
         return False
     sent = Turn.objects.filter(_MAY_LOOK, user=viewer.pk, task__page=page_id)
     sights = dict(sent.values_list("task", "sight"))
+    if not sights:
+        return False
     hiding = hiding_tasks(viewer)
-    if not sights or (hiding is not None and hiding.filter(page=page_id).exclude(pk__in=sights).exists()):
+    is_awaited = hiding is not None and hiding.filter(page=page_id).exclude(pk__in=sights).exists()
+    trained = sent.filter(purpose=Purpose.TRAINING, task__stage=Stage.GOLD, campaign__is_running=True)
+    if is_awaited and not trained.exists():
         return False
     if min(sights.values()) < Sight.LOOKED:
         with transaction.atomic():
@@ -79,6 +85,23 @@ def is_too_late(user: User, task: Task) -> bool:
     return _could_see(user, {task.campaign.granularity}, *_tasks_and_turns(task_ids_of(task.page_id), user))
 
 
+def pages_too_late(user: User) -> Q:
+    """Pages on which `blind_work_rule` sets aside a first segmentation from outside the running campaigns' queues."""
+    tasks = Task.objects.filter(page=OuterRef("pk"))
+    running = tasks.filter(campaign__is_running=True)
+    sees = Q(Exists(running))
+    if not may(user, Action.REVIEW):
+        sees &= ~Q(Exists(running.filter(stage__in=HIDDEN_STAGES)))
+    was_member = ~Exists(running) & Exists(tasks.filter(campaign__members__user=user))
+    turns = Turn.objects.filter(task__page=OuterRef("pk"), user=user)
+    saw = Exists(turns.filter(sight=Sight.LOOKED)) | (Exists(running) & Exists(turns.filter(sight=Sight.COULD_SEE)))
+    return Q(sees | was_member | saw, Exists(_to_copy(user).filter(capture__page=OuterRef("pk"))))
+
+
+def _to_copy(user: User) -> QuerySet[Segmentation]:
+    return Segmentation.objects.filter(Q(kind=Kind.REFERENCE) | (Q(kind=Kind.MANUAL) & ~Q(author=user)))
+
+
 def _tasks_and_turns(task_ids: Sequence[int], user: User) -> tuple[list[Task], list[Turn]]:
     tasks = Task.objects.filter(pk__in=task_ids).select_related("campaign")
     return list(tasks), list(Turn.objects.filter(task__in=task_ids, user=user).select_related("task__campaign"))
@@ -87,8 +110,7 @@ def _tasks_and_turns(task_ids: Sequence[int], user: User) -> tuple[list[Task], l
 def _could_see(user: User, granularities: set[int], tasks: Sequence[Task], turns: Sequence[Turn]) -> bool:
     if not tasks or not (_saw_earlier(granularities, tasks, turns) or _sees_now(user, tasks, turns)):
         return False
-    on_page = Segmentation.objects.filter(capture__page=tasks[0].page_id)
-    return on_page.filter(Q(kind=Kind.REFERENCE) | (Q(kind=Kind.MANUAL) & ~Q(author=user))).exists()
+    return _to_copy(user).filter(capture__page=tasks[0].page_id).exists()
 
 
 def _has_had_the_answer(turn: Turn) -> bool:
@@ -99,13 +121,13 @@ def _has_had_the_answer(turn: Turn) -> bool:
 
 
 def _saw_earlier(granularities: set[int], tasks: Sequence[Task], turns: Sequence[Turn]) -> bool:
-    """Whoever merely could have looked may still do the page for a campaign at another granularity."""
+    """Having merely been able to look matters while a campaign runs, unless that wants another granularity."""
     if any(turn.sight == Sight.LOOKED for turn in turns):
         return True
     ended = [turn for turn in turns if turn.sight > Sight.BLIND or (turn.vote and not turn.task.campaign.is_running)]
-    if not ended:
-        return False
     wanted = {task.campaign.granularity for task in tasks if task.campaign.is_running}
+    if not ended or not wanted:
+        return False
     wanted -= {turn.task.campaign.granularity for turn in ended}
     return not granularities <= wanted
 

@@ -1,6 +1,6 @@
 """The gold pages that a member still has to train on."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaigns.models import Campaign, Outcome, Purpose, Report, Sight, Stage, Task, Turn
 from campaigns.visibility import standing_tasks
@@ -13,9 +13,16 @@ def gold_tasks(campaign: Campaign) -> QuerySet[Task]:
     return standing_tasks(campaign).filter(Exists(reference), stage=Stage.GOLD)
 
 
-def unseen_by(user_id: int, tasks: QuerySet[Task]) -> QuerySet[Task]:
-    """Their work on a page that they looked at, in whichever campaign, would not count."""
-    return tasks.filter(~Exists(Turn.objects.filter(task__page=OuterRef("page"), user=user_id, sight=Sight.LOOKED)))
+def spent_turns(campaign: Campaign) -> QuerySet[Turn]:
+    """Turns, in whichever campaign, after which the person's work on that page would not count for this one."""
+    could_see = Q(sight=Sight.COULD_SEE, campaign__granularity=campaign.granularity)
+    on_gold = Q(vote__isnull=False, task__stage=Stage.GOLD, campaign__is_running=True)
+    had_the_answer = on_gold & (Q(purpose=Purpose.TRAINING) | Q(purpose=Purpose.CHECK, sight=Sight.COULD_SEE))
+    return Turn.objects.filter(Q(sight=Sight.LOOKED) | could_see | had_the_answer)
+
+
+def unseen_by(campaign: Campaign, user_id: int, tasks: QuerySet[Task]) -> QuerySet[Task]:
+    return tasks.filter(~Exists(spent_turns(campaign).filter(task__page=OuterRef("page"), user=user_id)))
 
 
 def training_left(campaign: Campaign, user_id: int) -> int:
@@ -28,7 +35,7 @@ def due_training(campaign: Campaign, user_id: int) -> list[int]:
     if not (left := training_left(campaign, user_id)):
         return []
     turns = {turn.task_id: turn for turn in campaign.turns.filter(user=user_id, task__stage=Stage.GOLD)}
-    gold = unseen_by(user_id, gold_tasks(campaign)).order_by("pk").values_list("pk", flat=True)
+    gold = unseen_by(campaign, user_id, gold_tasks(campaign)).order_by("pk").values_list("pk", flat=True)
     due = (pk for pk in gold if pk not in turns or _may_train_on(turns[pk]))
     return sorted(due, key=lambda pk: _place(turns.get(pk)))[:left]
 
@@ -46,7 +53,7 @@ def is_training(task: Task, user_id: int, turn: Turn | None) -> bool:
 
 
 def _may_train_on(turn: Turn) -> bool:
-    return turn.vote is None and turn.sight == Sight.BLIND and turn.report != Report.OPEN
+    return turn.vote is None and turn.report != Report.OPEN
 
 
 def _place(turn: Turn | None) -> tuple[int, float]:

@@ -19,9 +19,9 @@ from campaigns.feedback import feedback_on, work_of
 from campaigns.models import Outcome, Purpose
 from campaigns.sight import look, with_known_score
 from campaigns.views.tabs import render_tab
-from campaigns.visibility import campaign_or_404, member_or_403, task_or_404
+from campaigns.visibility import campaign_or_404, has_joined, member_or_403, task_or_404
 from repository.visibility import PageGone, page_filter
-from segmentations.visibility import BLIND_MESSAGE, is_blind
+from segmentations.visibility import BLIND_MESSAGE, look_at_blocks
 
 
 @requires(Action.SEGMENT)
@@ -76,8 +76,9 @@ def report(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRes
 def feedback(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
     campaign = campaign_or_404(request.user, campaign_id)
     task = task_or_404(request.user, campaign, capture_id)
-    # It is the one place that shows them a gold page's reference, on which they stay blind.
-    if is_blind(request.user, task.page_id) and not look(request.user, task.page_id):
+    may_see = look_at_blocks(request.user, task.page_id)
+    # It is the one place that shows a member the reference of a gold page, on which they stay blind.
+    if not may_see and not (has_joined(request.user, campaign) and look(request.user, task.page_id)):
         raise PermissionDenied(BLIND_MESSAGE)
     own = work_of(task, user_of(request))
     if own is None:

@@ -21,6 +21,9 @@ from segmentations.worked_versions import HAS_PICTURE, captures_to_segment
 QUEUE_RULES: list[Callable[[User], Mapping[int, str]]] = []
 """Each gives the address of a queue that hands the person their pages, by the id of its collection."""
 
+TOO_LATE_RULES: list[Callable[[User], Q]] = []
+"""Each matches the pages on which the person's work would not count."""
+
 # No index orders pages by their people, so only this many are compared.
 _MOST_COMPARED = 100
 _MOST_PASSED = 50
@@ -89,11 +92,12 @@ def _needs(user: User, pages: list[UUID]) -> dict[UUID, tuple[bool, int]]:
 
 
 def _waiting(user: User) -> QuerySet[Page]:
-    """Pages with something to see, which the person has not segmented in their main view."""
+    """Pages with something to see, which the person has not segmented in their main view, and still may."""
     # Asked as a whole, so that the database goes by the page, and never through all of the person's work.
     work = Segmentation.objects.alias(is_own=Case(When(author=user, kind=Kind.MANUAL, then=1), default=0))
     own = work.filter(capture__page=OuterRef("pk"), is_own=1)
     # In the extension, their window chose the view.
     done = own.filter(in_main_view("capture__") | Q(capture__origin=Origin.EXTENSION))
     ready = Capture.objects.filter(page=OuterRef("pk"), status=Status.READY, trust__lt=Trust.HIDDEN)
-    return visible_pages(user).filter(Exists(ready.filter(HAS_PICTURE, in_main_view())), ~Exists(done))
+    counts = (~rule(user) for rule in TOO_LATE_RULES)
+    return visible_pages(user).filter(Exists(ready.filter(HAS_PICTURE, in_main_view())), ~Exists(done), *counts)

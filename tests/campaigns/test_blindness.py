@@ -3,14 +3,14 @@
 from django.contrib.auth.models import AnonymousUser
 
 from campaigns import running
-from segmentations.visibility import is_blind, visible_segmentations
+from segmentations.visibility import look_at_blocks, visible_segmentations
 from segmentations.withdrawal import withdraw
 from tests.support.campaigns import join, make_gold, start, unlike_anybody
 from tests.support.site import make_capture, segment
 
 
 def blind(capture, *viewers):
-    return [is_blind(viewer or AnonymousUser(), capture.page_id) for viewer in viewers]
+    return [not look_at_blocks(viewer or AnonymousUser(), capture.page_id) for viewer in viewers]
 
 
 def test_visitors_wait_for_the_page_to_close_and_members_for_their_own_blocks(collection, capture, evaluator, outsider):

@@ -11,7 +11,7 @@ from repository.models import Page
 from repository.page_deletion import delete_capture, delete_pages
 from repository.page_moves import move_pages
 from repository.takedown import set_taken_down
-from segmentations.visibility import is_blind
+from segmentations.visibility import look_at_blocks
 from tests.support.campaigns import join, make_gold, start, take, task_of
 from tests.support.site import BLOCKS, api_as, make_capture, open_collection, pages_as, png, segment, settle
 
@@ -93,7 +93,7 @@ def test_moved_pages_join_the_targets_campaign_with_their_work(collection, captu
     assert not source_campaign.tasks.exists()
     task = task_of(campaign, capture)
     assert (task.stage, task.done, task.vacancies, task_of(campaign, gold).stage) == (Stage.OPEN, 1, 1, Stage.APPROVED)
-    assert (is_blind(owner, capture.page_id), is_blind(teammate, capture.page_id)) == (False, True)
+    assert [look_at_blocks(user, capture.page_id) for user in (owner, teammate)] == [True, False]
     assert (take(campaign, owner), take(campaign, teammate).task) == (None, task)
 
 
