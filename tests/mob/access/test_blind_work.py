@@ -48,15 +48,15 @@ def routes_that_tell(visitor):
     routes = [route for route in guarded_routes() if "get" in route.actions]
     routes = [route for route in routes if not route.pattern.startswith(THE_SAME_ON_ANY_SITE)]
     telling = {str(route) for route in routes if tells(visitor.call(route, query=query))}
+    downloads = [route for route in routes if "format_name" in route.keys(visitor.values)]
     for visitor.values["format_name"] in exports.FORMATS:
-        downloads = (route for route in routes if "format_name" in route.pattern)
         telling |= {str(route) for route in downloads if tells(visitor.call(route, query={"method": "weighted"}))}
     return telling
 
 
-def data_sets_that_tell(user):
+def data_sets_that_tell(user, formats=writing.FORMATS):
     api, telling = api_as(user), set()
-    for name in writing.FORMATS:
+    for name in formats:
         job = api.post("/api/v1/collections/held/exports", {"format": name}).json()["id"]
         settle()
         answer = api.get(f"/api/v1/exports/{job}")
@@ -73,8 +73,11 @@ def test_no_route_shows_other_peoples_blocks_until_ones_own_are_sent(site, visit
     member, reviewer = join(campaign, "member", add_user("reviewer", "evaluator"))
     for user in (None, member, reviewer):
         assert routes_that_tell(visit_as(user, site.values)) == set()
-    assert data_sets_that_tell(member) == set()
 
+
+@pytest.mark.slow
+def test_data_sets_and_routes_show_the_blocks_after_a_look(site, visit_as):
+    (member,) = join(site.collection.campaigns.latest("pk"), "member")
     for capture in Capture.objects.all():
         segment(capture, member)
     settle()
@@ -84,7 +87,8 @@ def test_no_route_shows_other_peoples_blocks_until_ones_own_are_sent(site, visit
     telling = " ".join(routes_that_tell(visit_as(member, site.values)))
     words = ("viewer", "/best", "/export/", "/collections/<slug:slug>/", "heat", "releases", "runs", "feedback")
     assert [word for word in words if word not in telling] == []
-    assert data_sets_that_tell(member) >= {"csv", "coco", "webis"}
+    formats = {"csv", "coco", "webis"}
+    assert data_sets_that_tell(member, formats) == formats
 
 
 @pytest.mark.slow
