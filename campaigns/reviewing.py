@@ -134,7 +134,7 @@ def on_segmentation_withdrawn(capture: Capture, **_arguments: Any) -> None:
 
 
 def _approvals_by(user_id: int) -> QuerySet[Segmentation]:
-    return Segmentation.objects.filter(author=user_id, kind=Kind.REFERENCE, name=APPROVED, is_current=True)
+    return Segmentation.objects.filter(author=user_id, kind=Kind.REFERENCE, name=APPROVED)
 
 
 @transaction.atomic

@@ -157,6 +157,15 @@ def test_a_suspended_reviewers_approval_gives_way_to_the_one_before(campaign, st
         all_say(answers, label)
 
 
+def test_people_are_scored_against_the_approval_before_a_suspended_one(campaign, story, evaluator, admin):
+    task, vandal = task_of(campaign, story), add_user("vandal", role=Role.EVALUATOR)
+    reviewing.approve(evaluator, task, whole("article"))
+    reviewing.approve(vandal, task, [Block(0, 0, 50, 50, "nav")])
+    set_suspended(admin, vandal, True)
+    settle()
+    assert set(task.turns.values_list("f1", flat=True)) == {1}
+
+
 def test_an_export_of_the_best_says_where_the_truth_is_another(collection, campaign, story, evaluator, tmp_path):
     assert exported(collection, tmp_path, "best")[1].notice == ""
     reviewing.approve(evaluator, task_of(campaign, story), whole("nav"))
