@@ -20,7 +20,7 @@ _VERSION: dict[str, Any] = {"min_value": 1, "max_value": 2**31 - 1}
 
 class Name(serializers.RegexField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(NAME_PATTERN, **options)
+        super().__init__(NAME_PATTERN, trim_whitespace=False, **options)
 
 
 class Versions(serializers.DictField):
@@ -29,9 +29,10 @@ class Versions(serializers.DictField):
     child = fields.WholeNumber(**_VERSION)
 
     def to_internal_value(self, data: Any) -> dict[str, int]:
-        versions = super().to_internal_value(data)
-        serializers.ListField(child=Name(), max_length=MOST_DRAFTS).run_validation(list(versions))
-        return versions
+        # The keys come first, because an error in a value repeats its key.
+        if isinstance(data, dict):
+            serializers.ListField(child=Name(), max_length=MOST_DRAFTS).run_validation(list(data))
+        return super().to_internal_value(data)
 
 
 class DraftBlocks(fields.Blocks):

@@ -71,6 +71,7 @@ def test_at_the_limit_a_new_draft_is_refused_and_the_others_go_on(capture, owner
         {"sitting": "a\0"},
         {"version": 2**31},
         {"covers": {"a\0": 1}},
+        {"covers": {"a" + " " * 100: 1}},
         {"covers": []},
         {"blocks": [{**BLOCK, "label": "\0"}]},
         {"blocks": [BLOCK] * 5001},
@@ -84,6 +85,11 @@ def test_at_the_limit_a_new_draft_is_refused_and_the_others_go_on(capture, owner
 def test_bad_input_is_refused(capture, owner, wrong):
     assert keep(owner, capture, **wrong).status_code == 400
     assert kept(owner, capture) == {}
+
+
+def test_half_a_character_in_a_key_is_refused(capture, owner):
+    body = r'{"versions": {"\ud800": "x"}}'
+    assert pages_as(owner).post(f"{address(capture)}/discard", body, "application/json").status_code == 400
 
 
 def test_my_work_leads_to_each_draft_and_discards_it(capture, owner):
