@@ -5,7 +5,6 @@ from tests.support.accessibility import serious_faults
 from tests.support.site import BLOCKS, HEADER
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")

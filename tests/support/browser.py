@@ -1,7 +1,10 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from pageseg.chromium import launch_options
+
+# The default of five seconds is too short for a busy machine.
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
