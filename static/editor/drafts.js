@@ -115,10 +115,15 @@ export class Drafts {
     else work.commit({ blocks: work.adopt(blocks), revises, ...(!this.#options.fixedGranularity && { granularity }) });
   }
 
-  /** @param {MarkedWork} sent */
+  /** @param {MarkedWork} sent At another granularity it begins a new sitting, so that unsent blocks stay a draft. */
   reopen({ blocks, granularity }) {
+    if (granularity !== this.#work.granularity) {
+      this.#others = this.#rivals;
+      [this.#sitting, this.#version, this.#covers] = [randomKey(), 0, {}];
+    }
     this.addsLevel = false;
     this.#work.commit({ blocks: this.#work.adopt(blocks), granularity, revises: granularity });
+    this.look();
   }
 
   /** @param {boolean} addsLevel */

@@ -50,11 +50,16 @@ export class SiteDrafts {
     return this.#queue;
   }
 
-  /** What to open with. */
-  load() {
-    const kept = this.#withWaiting(this.#setup.kept, this.#waitingHere);
+  /**
+   * What to open with. The page's own list lacks a draft that has left the browser for the server since it was made,
+   * as at a reload just after an edit.
+   * @returns {Promise<Kept>}
+   */
+  async load() {
+    const { kept } = this.#setup;
+    const { drafts } = await this.look().catch(() => this.#withWaiting(kept, this.#waitingHere));
     this.#syncAll();
-    return kept;
+    return { drafts, sent: kept.sent };
   }
 
   look() {

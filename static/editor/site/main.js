@@ -42,9 +42,10 @@ let lastReceipt;
 
 async function start() {
   const { addresses } = setup;
-  const [messages, layout] = await Promise.all([
+  const [messages, layout, kept] = await Promise.all([
     read(addresses.messages),
     addresses.layout ? read(addresses.layout).catch(() => null) : null,
+    drafts.load(),
   ]);
   waiting.hidden = true;
   /** @type {Editor} */
@@ -55,7 +56,7 @@ async function start() {
     surface: new ScreenshotSurface({ ...setup.capture, screenshot: addresses.screenshot, layout }),
     texts: createTexts(messages),
     drafts,
-    kept: drafts.load(),
+    kept,
     send: (submission) => send(editor, submission),
   });
   addControls(editor);

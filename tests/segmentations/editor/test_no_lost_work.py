@@ -129,6 +129,17 @@ def test_a_draft_follows_the_person_from_a_tab_that_closed_at_once(work, here, e
     assert (tops(back), cards(back).count()) == ([0, 50], 0)
 
 
+def test_a_draft_that_reaches_the_server_while_the_editor_loads_is_shown(work, here):
+    def overtake(route):
+        page = route.fetch()
+        draft = {"sitting": "reloaded", "version": 1, "granularity": 0, "blocks": [FOOTER]}
+        assert work.api.post(f"captures/{work.capture_id}/drafts", json=draft).status_code == 204
+        route.fulfill(response=page)
+
+    here.route("**/edit/", overtake)
+    assert tops(work.open(here)) == [450]
+
+
 def test_edits_made_offline_reach_the_server_by_themselves(work, here):
     editor = work.open(here)
     here.set_offline(True)
@@ -218,6 +229,18 @@ def test_the_wish_to_add_a_level_is_kept_with_the_draft_and_ends_with_the_sendin
     set_granularity(editor, 3)
     send(editor)
     assert work.levels() == [1, 3]
+
+
+def test_reopening_another_level_keeps_the_unsent_blocks(work, here):
+    work.upload(granularity=1)
+    work.upload(granularity=2)
+    editor = work.open(here)
+    editor.add(200, 25, "h")
+    editor.button("Reopen what you sent at granularity 1").click()
+    editor.add(200, 75, "n")
+    wait_until(lambda: "footer nav" in work.drafts())
+    expect(editor.button("Compare the versions")).to_be_visible()
+    assert work.drafts() == ["footer header", "footer nav"]
 
 
 def test_work_whose_answer_was_lost_is_replaced_by_its_revision(work, here):
