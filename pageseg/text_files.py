@@ -1,11 +1,10 @@
 """The text of a file that names no encoding, as editors and spreadsheets save it."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
+from bs4 import UnicodeDammit
 
 from pageseg.errors import InputError
 from pageseg.translation import gettext as _
@@ -16,10 +15,6 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 def decode_text(data: bytes) -> str:
     """By its byte order mark, or else as UTF-8 if it is valid as that, or else as Windows-1252."""
-    content, marked = EncodingDetector.strip_byte_order_mark(data)
-    if encoding := marked or ("utf-8" if _is_utf_8_beyond_ascii(data) else None):
-        # One broken character must not make all the others Windows-1252.
-        return content.decode(encoding, errors="replace")
     # Latin-1 has the five bytes that Windows-1252 lacks, so the library never comes to guess.
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
 
@@ -40,11 +35,3 @@ def file_lines(path: Path) -> Iterator[str]:
     except UnicodeDecodeError as error:
         message = _("A table of over %(megabytes)s MB must be in UTF-8. Save it as CSV in UTF-8.")
         raise InputError(message % {"megabytes": MOST_HELD_BYTES // 2**20}) from error
-
-
-def _is_utf_8_beyond_ascii(data: bytes) -> bool:
-    """Its last character may be cut short."""
-    try:
-        return not codecs.getincrementaldecoder("utf-8")().decode(data).isascii()
-    except UnicodeDecodeError:
-        return False

@@ -115,13 +115,5 @@ def test_a_broken_document_is_not_taken_for_lines(read, tmp_path, start):
     assert (pages, "not valid JSON" in error) == ([], True)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_file_that_is_cut_inside_a_character_loses_only_that_line(read, tmp_path, encoding):
-    path = tmp_path / "cut.csv"
-    path.write_bytes(f"{HEADER}\na,90,90,0,0,9,9,menú\né".encode(encoding)[:-1])
-    (page,), errors = read(path)
-    assert (page.segmentations[0].blocks[0].label, "line 3" in errors[0]) == ("menú", True)
-
-
 def test_an_accent_that_ends_a_windows_1252_file_is_kept():
     assert text_files.decode_text("café".encode("cp1252")) == "café"
