@@ -32,6 +32,7 @@ def test_every_sentence_of_the_catalogues_is_recognised(stored_in, language):
 
     entries = polib.pofile(str(ROOT / "locale/es/LC_MESSAGES/django.po")).translated_entries()
     sentences = [each.msgid for each in entries if re.search(r" .*\.$", each.msgid) and not each.msgid_plural]
+    sentences = [each for each in sentences if re.search(r"[a-z]", re.sub(r"%\(\w+\)\w", "", each))]
     meanings = {}
     for english in sentences:
         meanings.setdefault(worded(english, stored_in), set()).add(worded(english, language))

@@ -52,10 +52,13 @@ def test_a_refused_address_fails_with_its_reason_and_can_be_retried(owner, site,
     assert (retried["status"], retried["reason"]) == ("ready", "")
 
 
-def test_a_failure_in_the_browsers_threads_is_told_in_the_persons_language(owner, site):
+def test_a_failure_in_the_browsers_threads_is_told_in_each_readers_language(owner, site):
     api = api_as(owner)
     answer = api.post("/api/v1/captures", {"url": site.page("Hello")}, headers={"Accept-Language": "es"})
-    assert "es privada o local" in finished(api, answer)["reason"]
+    failed = finished(api, answer)
+    assert "is private or local" in failed["reason"]
+    in_spanish = api.get(f"/api/v1/captures/{failed['id']}", headers={"Accept-Language": "es"})
+    assert "es privada o local" in in_spanish.json()["reason"]
 
 
 def test_an_archive_joins_the_page_that_it_names(owner):
