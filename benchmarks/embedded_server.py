@@ -13,6 +13,7 @@ from benchmarks.site import Site, generated_blocks, running_site, upload
 _FILL_COLLECTION = """
 import random
 from django.db import transaction
+from accounts.users import add_user
 from benchmarks.site import PAGE_SIZE, generated_blocks
 from repository.captures import StoredSnapshot, add_capture
 from repository.named_collections import get_or_add_collection
@@ -20,11 +21,13 @@ from repository.pages import get_or_add_page
 blocks = [block.to_json() for block in generated_blocks(random.Random(1))]
 size = StoredSnapshot(**PAGE_SIZE, title="", parts={}, layout_is_bare=False, notes=[])
 collection = get_or_add_collection("large", public=True)[0]
+author = add_user("generated")
 with transaction.atomic():
     for number in range(10_000):
         page = get_or_add_page(collection, url=f"https://example.org/{number}", title=f"Generated page {number}")
         capture = add_capture(page, size, "size", None)
-        capture.bests.create(granularity=5, method="majority", blocks=blocks, contributors=3, computed=1)
+        capture.bests.create(granularity=5, method="majority", blocks=blocks, contributors=1, computed=1)
+        capture.segmentations.create(author=author, granularity=5, blocks=blocks)
 """
 
 
