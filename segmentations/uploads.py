@@ -18,6 +18,7 @@ from repository.models import Collection, Origin, Page
 from repository.pages import get_or_add_page
 from repository.rights import ensure_may_segment
 from repository.visibility import find_capture
+from segmentations.large_uploads import leaving_a_gap
 from segmentations.models import Kind, Segmentation
 from segmentations.storing import Draft, lock_for, store_segmentation
 
@@ -41,7 +42,7 @@ def upload_once(draft: Draft, store: Callable[[], Segmentation]) -> Segmentation
     if earlier := _earlier_upload(draft):
         return earlier
     try:
-        with transaction.atomic():
+        with leaving_a_gap(len(draft.blocks)), transaction.atomic():
             return store()
     except IntegrityError:
         # The retry overtook the first attempt.
