@@ -1,6 +1,5 @@
 """Which method or reference a collection takes as its ground truth."""
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
@@ -40,7 +39,7 @@ def choose_truth(actor: User | None, collection: Collection, name: str) -> None:
         return
     if actor and not may(actor, Action.MANAGE_REPOSITORY) and not offered:
         message = _("The collection's ground truth is “%(name)s”. Ask an admin to change it.")
-        raise PermissionDenied(message % {"name": chosen_truth(collection)})
+        raise InputError(message % {"name": chosen_truth(collection)})
     if name.lower() in METHODS and name not in offered:
         collection.ground_truth, collection.reference_name = name.lower(), ""
     elif _references(collection).filter(name=storable(name)).exists():

@@ -89,7 +89,8 @@ def test_a_segmenter_does_not_run_before_the_question_is_answered(evaluator, adm
     settle()
     assert api.get(f"/api/v1/jobs/{job['id']}").json()["result"]["run"]
 
-    assert api.post(f"{base}/truth", {"name": "coarse"}).status_code == 403
+    refused = api.post(f"{base}/truth", {"name": "coarse"})
+    assert (refused.status_code, "Ask an admin to change it." in refused.text) == (400, True)
     assert api_as(admin).post(f"{base}/truth", {"name": "coarse"}).json()["name"] == "coarse"
 
 
