@@ -7,6 +7,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 from django.urls import reverse
 
+from accounts.full_disk import unless_disk_full
 from accounts.models import User
 from repository.models import Capture, Collection, Origin, Page, Status, Trust
 from repository.rights import collections_to_segment_in
@@ -42,10 +43,18 @@ def first_address(user: User, session: SessionBase, collection: Collection | Non
 def next_address(user: User, session: SessionBase, after: Page) -> str | None:
     if queue := _queues(user).get(after.collection_id):
         return queue
-    earlier = [each for each in session.get(_PASSED, []) if each != after.pk.hex]
-    session[_PASSED] = [*earlier, after.pk.hex][-_MOST_PASSED:]
+    _note_passed(session, after)
     waiting = _waiting(user).filter(collection=after.collection_id).exclude(pk=after.pk)
     return _neediest(user, session, waiting, after.pk)
+
+
+def _note_passed(session: SessionBase, page: Page) -> None:
+    earlier = [each for each in session.get(_PASSED, []) if each != page.pk.hex]
+    session[_PASSED] = [*earlier, page.pk.hex][-_MOST_PASSED:]
+    # Saved here, because the middleware would refuse the request on a full disk.
+    with unless_disk_full():
+        session.save()
+    session.modified = False
 
 
 def _queues(user: User) -> dict[int, str]:
