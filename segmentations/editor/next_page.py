@@ -1,13 +1,13 @@
 """Which page to offer a person next: the one that needs work most, among those that they have not just passed over."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from uuid import UUID
 
-from django.contrib.sessions.backends.base import SessionBase
+from django.contrib.sessions.backends.base import SessionBase, UpdateError
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 from django.urls import reverse
 
-from accounts.full_disk import unless_disk_full
 from accounts.models import User
 from repository.models import Capture, Collection, Origin, Page, Status, Trust
 from repository.rights import collections_to_segment_in
@@ -52,7 +52,7 @@ def _note_passed(session: SessionBase, page: Page) -> None:
     earlier = [each for each in session.get(_PASSED, []) if each != page.pk.hex]
     session[_PASSED] = [*earlier, page.pk.hex][-_MOST_PASSED:]
     # Saved here, because the middleware would refuse the request on a full disk.
-    with unless_disk_full():
+    with suppress(UpdateError):
         session.save()
     session.modified = False
 
