@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -93,7 +93,9 @@ def pages_too_late(user: User) -> Q:
     if not may(user, Action.REVIEW):
         sees &= ~Q(Exists(running.filter(stage__in=HIDDEN_STAGES)))
     was_member = ~Exists(running) & Exists(tasks.filter(campaign__members__user=user))
-    turns = Turn.objects.filter(task__page=OuterRef("pk"), user=user)
+    # Asked as a whole, so that the database goes by the page, and never through all of the person's turns.
+    turns = Turn.objects.alias(is_own=Case(When(user=user, then=1), default=0))
+    turns = turns.filter(task__page=OuterRef("pk"), is_own=1)
     saw = Exists(turns.filter(sight=Sight.LOOKED)) | (Exists(running) & Exists(turns.filter(sight=Sight.COULD_SEE)))
     return Q(sees | was_member | saw, Exists(_to_copy(user).filter(capture__page=OuterRef("pk"))))
 

@@ -1,6 +1,6 @@
 """The gold pages that a member still has to train on."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from campaigns.models import Campaign, Outcome, Purpose, Report, Sight, Stage, Task, Turn
 from campaigns.visibility import standing_tasks
@@ -22,7 +22,9 @@ def spent_turns(campaign: Campaign) -> QuerySet[Turn]:
 
 
 def unseen_by(campaign: Campaign, user_id: int, tasks: QuerySet[Task]) -> QuerySet[Task]:
-    return tasks.filter(~Exists(spent_turns(campaign).filter(task__page=OuterRef("page"), user=user_id)))
+    # Asked as a whole, so that the database goes by the page, and never through all of the person's turns.
+    spent = spent_turns(campaign).alias(is_own=Case(When(user=user_id, then=1), default=0))
+    return tasks.filter(~Exists(spent.filter(task__page=OuterRef("page"), is_own=1)))
 
 
 def training_left(campaign: Campaign, user_id: int) -> int:
