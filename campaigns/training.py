@@ -36,8 +36,8 @@ def due_training(campaign: Campaign, user_id: int) -> list[int]:
     """The ids of the tasks, the next first. What they skipped comes round again, and so does an answered report."""
     if not (left := training_left(campaign, user_id)):
         return []
-    turns = {turn.task_id: turn for turn in campaign.turns.filter(user=user_id, task__stage=Stage.GOLD)}
-    gold = unseen_by(campaign, user_id, gold_tasks(campaign)).order_by("pk").values_list("pk", flat=True)
+    gold = list(unseen_by(campaign, user_id, gold_tasks(campaign)).order_by("pk").values_list("pk", flat=True))
+    turns = {turn.task_id: turn for turn in Turn.objects.filter(user=user_id, task__in=gold)}
     due = (pk for pk in gold if pk not in turns or _may_train_on(turns[pk]))
     return sorted(due, key=lambda pk: _place(turns.get(pk)))[:left]
 
