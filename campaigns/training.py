@@ -28,7 +28,9 @@ def unseen_by(campaign: Campaign, user_id: int, tasks: QuerySet[Task]) -> QueryS
 
 
 def training_left(campaign: Campaign, user_id: int) -> int:
-    trained = campaign.turns.filter(user=user_id, purpose=Purpose.TRAINING, vote__isnull=False)
+    # Naming every outcome lets the index reach the purpose.
+    own = campaign.turns.filter(user=user_id, outcome__in=Outcome.values)
+    trained = own.filter(purpose=Purpose.TRAINING, vote__isnull=False)
     return max(0, campaign.training_pages - trained.count())
 
 
