@@ -29,8 +29,8 @@ from accounts.mailboxes import deleted_holders, mailbox_of, may_confirm, rival_o
 from accounts.models import User
 from accounts.permissions import user_of
 from accounts.tokens import issue_session_token
+from accounts.unactivated_account import begun_sign_up, correct_address
 from accounts.users import set_password
-from accounts.waiting import begun_sign_up, correct_address
 from pageseg.errors import InputError
 
 _UNKNOWN_ACCOUNT = "account/email/unknown_account"

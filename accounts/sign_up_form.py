@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from accounts import invitations
 from accounts.admission import SignUp, domains_rule, sign_up_mode
 from accounts.models import User
-from accounts.waiting import begun_sign_up
+from accounts.unactivated_account import begun_sign_up
 
 
 class AdmissionForm(forms.Form):

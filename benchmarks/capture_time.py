@@ -20,7 +20,7 @@ from benchmarks.process_tree import cpu_seconds
 from benchmarks.reporting import data_folder, report
 from pageseg.capture import mhtml
 from pageseg.capture.archive import Archive, Resource
-from pageseg.capture.rewriting import rewrite
+from pageseg.capture.replay_addresses import rewrite
 from pageseg.chromium import launch_options
 from pageseg.sources import Browser, load_source
 

@@ -27,8 +27,8 @@ from PIL import Image
 
 from benchmarks.reporting import report
 from mob.cli import main as mob
+from pageseg.formats.data_set_write import write_data_set
 from pageseg.formats.records import MANUAL, REFERENCE, DataSet, PageRecord, SegmentationRecord
-from pageseg.formats.writing import write_data_set
 from pageseg.geometry import Block
 from pageseg.layout import TEXT, Layout, Node
 from pageseg.snapshot import Snapshot

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.reporting import data_folder, report
 from pageseg.geometry import Block, edges_of
 from pageseg.layout import Layout
-from pageseg.matching.carrying import carry_over
+from pageseg.matching.block_carry import carry_over
 from pageseg.matching.structure import pair_nodes
 from pageseg.sources import Browser, load_source
 

@@ -12,9 +12,9 @@ from benchmarks.reporting import data_folder, report
 from pageseg.capture.origins import of_html
 from pageseg.snapshot import Snapshot
 from pageseg.sources import Browser, CaptureOptions, snapshot_of
-from pageseg.uses.comparing import renders_alike
 from pageseg.uses.html5 import migrate
 from pageseg.uses.regions import page_regions
+from pageseg.uses.render_compare import renders_alike
 
 AS_IT_IS = CaptureOptions(guard=None, hide_cookie_dialogs=False, unroll=False, timeout=180)
 

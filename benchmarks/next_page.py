@@ -22,8 +22,8 @@ from accounts.models import User
 from campaigns import enrolment, membership, running
 from campaigns.models import Campaign, Lane, Outcome, Stage, Turn
 from repository.named_collections import get_or_add_collection
-from repository.jobs.models import Job
-from repository.jobs.runner import run_job
+from jobs.models import Job
+from jobs.runner import run_job
 from repository.models import Capture, Page
 collection = get_or_add_collection("large", public=True)[0]
 with transaction.atomic():

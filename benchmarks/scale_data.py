@@ -8,11 +8,11 @@ from django.db.models import Model
 
 from accounts.models import User
 from benchmarks.site import PAGE_SIZE, generated_blocks
+from evaluation.models import CaptureAgreement
 from pageseg.consensus.majority import score, support, tally
 from repository.collections import get_or_add_category
 from repository.models import Capture, Page
 from repository.named_collections import get_or_add_collection
-from segmentations.evaluation.models import CaptureAgreement
 from segmentations.models import Best, Segmentation, Standing
 
 PEOPLE_A_CAPTURE = 10

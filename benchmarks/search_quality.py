@@ -20,10 +20,10 @@ from pageseg.mining.duplicates import terms_of
 from pageseg.mining.outline import Outline, outline_of_html, outline_of_layout
 from pageseg.mining.search.index import SearchIndex
 from pageseg.mining.search.passages import UNITS, SearchPage, passages_of
-from pageseg.mining.search.ranking import Search
+from pageseg.mining.search.ranked_pages import Search
 from pageseg.mining.site_templates import learn_template, own_text
-from pageseg.mining.site_templates.grouping import group_pages
-from pageseg.mining.site_templates.learning import sample
+from pageseg.mining.site_templates.page_groups import group_pages
+from pageseg.mining.site_templates.template_learn import sample
 
 ABSTRACTS_A_PAGE = 4
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.reporting import data_folder
 from pageseg.default_labels import default_label
 from pageseg.formats import layout_json
-from pageseg.formats.reading import read_items
+from pageseg.formats.data_set_read import read_items
 from pageseg.formats.records import PageRecord
 from pageseg.geometry import Block
 from pageseg.layout import Layout

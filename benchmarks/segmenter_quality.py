@@ -12,7 +12,7 @@ from pageseg.metrics.estimates import estimate
 from pageseg.segmenters import segment
 from pageseg.segmenters.learned.arrays import areas, shared_areas
 from pageseg.segmenters.learned.examples import TrainingPage, Truth, training_page
-from pageseg.segmenters.learned.training import train
+from pageseg.segmenters.learned.model_train import train
 
 FOLDS = 8
 OWN_TARGETS = {"coarse": 0.84, "fine": 0.70}

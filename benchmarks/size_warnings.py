@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.reporting import data_folder, report
 from pageseg.chromium import launch_options
-from pageseg.formats.reading import read_items
+from pageseg.formats.data_set_read import read_items
 from pageseg.formats.records import PageRecord
 from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES, greatest_blocks

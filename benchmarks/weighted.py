@@ -12,7 +12,7 @@ from pageseg.consensus.comparison import compare
 from pageseg.consensus.majority import majority
 from pageseg.consensus.result import VotedBlock
 from pageseg.consensus.weighted import Crowd, Poll, learn, take_poll, vote
-from pageseg.consensus.weighted.closing import Quota, Verdict
+from pageseg.consensus.weighted.enough_people import Quota, Verdict
 from pageseg.geometry import Block
 
 SEEDS = range(3)

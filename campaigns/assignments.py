@@ -4,7 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from campaigns import training
+from campaigns import training_pages
 from campaigns.models import Outcome, Stage, Task
 from campaigns.sight import is_too_late
 from campaigns.visibility import memberships, tasks_of
@@ -29,7 +29,7 @@ def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
         return None
     task, turn = max(found, key=lambda pair: bool(pair[1] and pair[1].outcome == Outcome.LEASED))
     campaign = task.campaign
-    is_training = training.is_training(task, user.pk, turn)
+    is_training = training_pages.is_training(task, user.pk, turn)
     may_decline = bool(turn and turn.vote is None and turn.outcome != Outcome.SET_ASIDE)
     return Assignment(
         name=_("%(campaign)s: training") % {"campaign": campaign} if is_training else campaign.name,

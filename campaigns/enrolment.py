@@ -7,11 +7,11 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from campaigns.judging import judge
 from campaigns.locks import locked
 from campaigns.models import Campaign, Lane, Stage, Task, Turn
-from repository.jobs.progress import Progress
-from repository.jobs.service import start_job
+from campaigns.task_stage import judge
+from jobs.progress import Progress
+from jobs.service import start_job
 from repository.locks import lock_collections
 from repository.models import Capture, Origin, Page, Status, Trust
 from segmentations.models import Segmentation

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from accounts.models import User
-from campaigns.counting import count_votes, reference_of, votes_on
 from campaigns.models import Task
+from campaigns.task_vote import count_votes, reference_of, votes_on
 from pageseg.consensus.comparison import compare
 from segmentations.models import Segmentation
 from segmentations.overlays import Shape, labels_by_slug, shapes_of

@@ -5,13 +5,13 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from accounts.permissions import Viewer
+from campaigns.campaign_lifecycle import SETTINGS
 from campaigns.models import Campaign
-from campaigns.running import SETTINGS
+from evaluation.truth_choice import chosen_truth
 from repository.ids import parse_id
 from repository.models import Collection
 from repository.views.change_form import ChangeForm
 from repository.visibility import visible_collections
-from segmentations.evaluation.truth_choice import chosen_truth
 
 _WIDGETS = {"guidelines": forms.Textarea(attrs={"rows": 6})}
 

@@ -11,7 +11,7 @@ from accounts import audit
 from accounts.models import User
 from campaigns.locks import locked_campaign
 from campaigns.models import Campaign, Exclusion, Member
-from campaigns.queueing import release_leases
+from campaigns.page_queue import release_leases
 from repository.models import Collection
 from repository.visibility import find_collection
 

@@ -6,10 +6,10 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from campaigns.enrolment import enrol
-from campaigns.judging import judge
 from campaigns.locks import locked
 from campaigns.models import Campaign, Example, Report, StoredPoll, Task
-from campaigns.reliability.learning import request_learning
+from campaigns.reliability.crowd_refresh import request_learning
+from campaigns.task_stage import judge
 from repository.models import Capture, Collection, Status, Trust
 from repository.versions import in_view, main_view_first
 

@@ -16,7 +16,7 @@ from campaigns.visibility import hiding_tasks
 from pageseg.rules import Problem, Refusal
 from repository.models import Capture
 from segmentations.models import Kind, Segmentation
-from segmentations.storing import Draft
+from segmentations.segmentation_store import Draft
 from segmentations.succession import work_to_replace
 from segmentations.visibility import blocks_filter
 

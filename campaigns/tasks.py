@@ -2,13 +2,13 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from campaigns import enrolment, queueing, reviewing
+from campaigns import enrolment, page_queue, review_decisions
 from campaigns.models import Campaign, Turn
-from campaigns.reliability import learning
-from repository.jobs.kinds import Queue, job_kind
-from repository.jobs.progress import Progress
-from repository.jobs.service import start_job
-from repository.jobs.sweep import sweeper
+from campaigns.reliability import crowd_refresh
+from jobs.kinds import Queue, job_kind
+from jobs.progress import Progress
+from jobs.service import start_job
+from jobs.sweep import sweeper
 
 _LEASES_PER_SWEEP = 100
 
@@ -19,23 +19,23 @@ def enrol(progress: Progress, campaign_id: str) -> None:
         enrolment.enrol_all(campaign, progress)
 
 
-@job_kind(learning.LEARN, _("Learning how reliable people are"), Queue.UPKEEP, learning.rest_after_failure)
+@job_kind(crowd_refresh.LEARN, _("Learning how reliable people are"), Queue.UPKEEP, crowd_refresh.rest_after_failure)
 def learn_reliability(progress: Progress, collection_id: int) -> None:
-    learning.learn_collection(collection_id)
+    crowd_refresh.learn_collection(collection_id)
 
 
-@job_kind(reviewing.JUDGE_APPROVALS, _("Judging a reviewer's pages again"))
+@job_kind(review_decisions.JUDGE_APPROVALS, _("Judging a reviewer's pages again"))
 def judge_approvals(progress: Progress, user_id: int) -> None:
-    reviewing.judge_approvals(user_id, progress)
+    review_decisions.judge_approvals(user_id, progress)
 
 
 @sweeper
 def start_learning() -> None:
-    rested = learning.behind().filter(Q(rests_until=None) | Q(rests_until__lte=timezone.now()))
+    rested = crowd_refresh.behind().filter(Q(rests_until=None) | Q(rests_until__lte=timezone.now()))
     for collection_id in rested.values_list("pk", flat=True):
-        start_job(learning.LEARN, {"collection_id": collection_id}, subject=collection_id, priority=1)
+        start_job(crowd_refresh.LEARN, {"collection_id": collection_id}, subject=collection_id, priority=1)
 
 
 @sweeper
 def expire_leases() -> None:
-    queueing.expire_leases(Turn.objects.all(), _LEASES_PER_SWEEP)
+    page_queue.expire_leases(Turn.objects.all(), _LEASES_PER_SWEEP)

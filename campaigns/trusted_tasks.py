@@ -4,9 +4,9 @@ from typing import Any
 from uuid import UUID
 
 from campaigns.enrolment import on_capture_changed
-from campaigns.judging import judge
 from campaigns.locks import locked
 from campaigns.models import Campaign, Stage, Task
+from campaigns.task_stage import judge
 from repository.models import Collection
 from segmentations.worked_versions import captures_to_segment
 

@@ -10,11 +10,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.notes import Note
+from jobs import runner
+from jobs.models import Job, State
+from jobs.progress import Progress
+from jobs.service import start_job
 from pageseg.errors import InputError
-from repository.jobs import runner
-from repository.jobs.models import Job, State
-from repository.jobs.progress import Progress
-from repository.jobs.service import start_job
 from repository.models import Collection
 from repository.stored_messages import in_readers_language
 

@@ -3,11 +3,11 @@
 import sys
 import threading
 
+from jobs.dispatch import announce_embedded_worker
+from jobs.kinds import Queue
+from jobs.lanes import with_lanes
+from jobs.sweep import start_sweeping
 from mob.celery import app
-from repository.jobs.dispatch import announce_embedded_worker
-from repository.jobs.kinds import Queue
-from repository.jobs.lanes import with_lanes
-from repository.jobs.sweep import start_sweeping
 
 _QUEUES = with_lanes(Queue)
 # One thread for each queue of jobs and each lane leaves two that small majorities never wait for.

@@ -58,14 +58,14 @@ if _is_https:
 MOB_APPS = [
     "accounts",
     "repository",
-    "repository.jobs",
+    "jobs",
     "repository.capturing",
     "segmentations",
     "segmentations.editor",
     "segmentations.exchange",
     "segmentations.extension",
-    "segmentations.evaluation",
-    "segmentations.automatic",
+    "evaluation",
+    "evaluation.automatic",
     "campaigns",
     "extraction.site_templates",
     "extraction.search",
@@ -75,6 +75,7 @@ MOB_APPS = [
 ]
 INSTALLED_APPS = [
     *MOB_APPS,
+    "mob",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -234,7 +235,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["mob.api.parsers.JsonParser", "rest_framework.parsers.MultiPartParser"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "mob.api.parsers.AnyAcceptHeader",
     "DEFAULT_PAGINATION_CLASS": "mob.api.pagination.Pagination",
-    "DEFAULT_THROTTLE_CLASSES": ["mob.api.throttling.WriteThrottle"],
+    "DEFAULT_THROTTLE_CLASSES": ["mob.api.write_rate.WriteThrottle"],
     "DEFAULT_SCHEMA_CLASS": "mob.api.schema.SchemaWithErrors",
     "EXCEPTION_HANDLER": "mob.api.errors.handle_exception",
     "NUM_PROXIES": MOB_PROXIES,
@@ -288,6 +289,6 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
         "mob": {"level": _log_level},
-        "repository.jobs": {"level": _log_level},
+        "jobs": {"level": _log_level},
     },
 }

@@ -12,10 +12,10 @@ from multiprocessing.process import BaseProcess
 
 from django.db import connections
 
+from jobs.sweep import start_sweeping
 from mob.celery import app
 from mob.lifeline import Lifeline
 from mob.presence import start_beating
-from repository.jobs.sweep import start_sweeping
 
 logger = logging.getLogger(__name__)
 

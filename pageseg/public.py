@@ -1,18 +1,18 @@
 """The names that `from pageseg import …` gives. docs/library.md lists them, and they keep working in later releases."""
 
 from pageseg.capture.browser import Browser
-from pageseg.consensus.fitting import fit_to_dom
-from pageseg.consensus.flattening import flatten
+from pageseg.consensus.dom_fit import fit_to_dom
+from pageseg.consensus.flat_blocks import flatten
 from pageseg.consensus.fusion import fusion
 from pageseg.consensus.majority import majority
 from pageseg.consensus.result import VotedBlock
 from pageseg.content import BlockContent, block_content
 from pageseg.errors import InputError
+from pageseg.formats.data_set_read import read_data_set
+from pageseg.formats.data_set_write import write_data_set
 from pageseg.formats.exports import export
 from pageseg.formats.folder import write_capture
-from pageseg.formats.reading import read_data_set
 from pageseg.formats.records import DataSet, LabelRecord, Notice, PageRecord, SegmentationRecord
-from pageseg.formats.writing import write_data_set
 from pageseg.geometry import Block, Rect, coverage, hausdorff
 from pageseg.layout import Layout, Node
 from pageseg.limits import Limits
@@ -26,8 +26,8 @@ from pageseg.segmenters import algorithms, segment
 from pageseg.segmenters.vips import VisualBlock, block_tree
 from pageseg.snapshot import Snapshot
 from pageseg.sources import load_source
+from pageseg.uses.block_hide import HiddenPage, hide
 from pageseg.uses.diff import Change, Diff, diff
-from pageseg.uses.hiding import HiddenPage, hide
 from pageseg.uses.html5 import Migration, migrate
 from pageseg.uses.importance import RankedBlock, rank_blocks
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from pageseg.addresses import web_address
-from pageseg.capture import filling
+from pageseg.capture import missing_parts
 from pageseg.capture.browser import Browser
 from pageseg.capture.files import origin_of
 from pageseg.capture.login import Login
@@ -112,7 +112,7 @@ def _load_folder(path: Path, browser: Browser, options: CaptureOptions) -> Snaps
     if is_whole or archive is None or stored.width < MIN_WIDTH:
         return stored
     try:
-        return filling.complete(stored, _file_origin(archive, options), browser, options)
+        return missing_parts.complete(stored, _file_origin(archive, options), browser, options)
     except CaptureError as error:
         return dataclasses.replace(
             stored, notes=(_("%(name)s was not rendered. %(error)s") % {"name": archive.name, "error": error},)

@@ -10,10 +10,10 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from jobs.kinds import job_kind
+from jobs.progress import Progress
+from jobs.service import start_job
 from repository.claims import IS_SENT
-from repository.jobs.kinds import job_kind
-from repository.jobs.progress import Progress
-from repository.jobs.service import start_job
 from repository.locks import lock_collections
 from repository.models import Capture, Page, Trust
 from repository.removal import BATCH, ERASURE_PRIORITY

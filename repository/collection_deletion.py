@@ -7,11 +7,11 @@ from django.utils.translation import gettext_lazy
 
 from accounts import audit
 from accounts.models import User
+from jobs.kinds import job_kind
+from jobs.models import Job
+from jobs.progress import Progress
+from jobs.service import start_job
 from pageseg.errors import InputError
-from repository.jobs.kinds import job_kind
-from repository.jobs.models import Job
-from repository.jobs.progress import Progress
-from repository.jobs.service import start_job
 from repository.locks import lock_collections
 from repository.models import Audience, Capture, Collection
 from repository.removal import BATCH, ERASURE_PRIORITY, erase_captures

@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from jobs.models import Job
+from jobs.progress import Progress
 from pageseg.errors import InputError
-from repository.jobs.models import Job
-from repository.jobs.progress import Progress
 from repository.locks import lock_captures, lock_collections, lock_pages
 from repository.models import Capture, Collection, Page
 from repository.removal import BATCH

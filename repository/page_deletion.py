@@ -13,10 +13,10 @@ from django.utils.translation import gettext_lazy
 
 from accounts import audit
 from accounts.models import User
-from repository.jobs.kinds import job_kind
-from repository.jobs.models import Job
-from repository.jobs.progress import Progress
-from repository.jobs.service import start_job
+from jobs.kinds import job_kind
+from jobs.models import Job
+from jobs.progress import Progress
+from jobs.service import start_job
 from repository.models import Capture, Page
 from repository.page_batches import actor_of, lock_removable, removable_ids, treat_at_once, treat_in_batches
 from repository.removal import BATCH, ERASURE_PRIORITY, erase_captures

@@ -11,13 +11,13 @@ from django.utils.translation import gettext_lazy
 from accounts import audit
 from accounts.models import User
 from accounts.permissions import Action, may
+from jobs.kinds import job_kind
+from jobs.models import Job
+from jobs.progress import Progress
+from jobs.service import start_job
 from pageseg.errors import InputError
 from repository.claims import HONEST_WORK_RULES
 from repository.collections import find_category, get_or_add_category
-from repository.jobs.kinds import job_kind
-from repository.jobs.models import Job
-from repository.jobs.progress import Progress
-from repository.jobs.service import start_job
 from repository.locks import locked_collection
 from repository.models import Capture, Category, Collection, Page, Status
 from repository.page_batches import actor_of, lock_removable, removable_ids, treat_at_once, treat_in_batches

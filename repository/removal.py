@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from accounts import audit
-from repository.jobs.models import Job
+from jobs.models import Job
 from repository.locks import lock_captures, lock_collections, lock_pages
 from repository.models import Capture, Collection, Page
 from repository.signals import captures_erasing

@@ -1,31 +1,31 @@
 from celery import shared_task
 
-from repository.jobs.lanes import Lane
-from repository.jobs.sweep import SWEEP_SECONDS, sweeper
-from segmentations.best import routing
+from jobs.lanes import Lane
+from jobs.sweep import SWEEP_SECONDS, sweeper
+from segmentations.best import lane_choice
 
 
 @shared_task
 def recompute_best(best_id: int) -> None:
-    routing.recompute_or_pass_on(best_id)
+    lane_choice.recompute_or_pass_on(best_id)
 
 
 @shared_task
 def drain_lane(lane: str) -> None:
-    routing.drain(Lane(lane))
+    lane_choice.drain(Lane(lane))
 
 
 @sweeper
 def recompute_overdue_bests() -> None:
-    routing.recompute_overdue(seconds=SWEEP_SECONDS * 0.9)
+    lane_choice.recompute_overdue(seconds=SWEEP_SECONDS * 0.9)
 
 
 def drain_large_pages() -> None:
-    routing.drain(Lane.LARGE)
+    lane_choice.drain(Lane.LARGE)
 
 
 def drain_other_methods() -> None:
-    routing.drain(Lane.METHODS)
+    lane_choice.drain(Lane.METHODS)
 
 
 sweeper(drain_large_pages, Lane.LARGE)

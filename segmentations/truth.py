@@ -10,9 +10,9 @@ from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 from pageseg.geometry import Block
 from repository.models import Capture, Collection
 from repository.models.collections import GroundTruth
-from segmentations.best.computing import voting
+from segmentations.best.best_compute import voting
+from segmentations.best.best_read import current_best
 from segmentations.best.methods import MAJORITY, METHODS
-from segmentations.best.reading import current_best
 from segmentations.models import Kind, Segmentation
 
 APPROVED = "approved"

@@ -20,7 +20,7 @@ from repository.rights import ensure_may_segment
 from repository.visibility import find_capture
 from segmentations.large_uploads import leaving_a_gap
 from segmentations.models import Kind, Segmentation
-from segmentations.storing import Draft, lock_for, store_segmentation
+from segmentations.segmentation_store import Draft, lock_for, store_segmentation
 
 
 class KeyReused(Exception):

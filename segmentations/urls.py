@@ -1,13 +1,13 @@
 from django.urls import path
 
 from segmentations.api import best, scores, segmentations, uploads
-from segmentations.views import boards, viewer, withdrawing
+from segmentations.views import boards, viewer, withdraw_form
 
 urlpatterns = [
     path("leaderboard/", boards.leaderboard, name="leaderboard"),
     path("captures/<uuid:capture_id>/viewer/", viewer.viewer, name="viewer"),
     path("captures/<uuid:capture_id>/viewer/content/", viewer.content, name="block-content"),
-    path("segmentations/<uuid:segmentation_id>/withdraw/", withdrawing.withdraw_segmentation, name="withdraw"),
+    path("segmentations/<uuid:segmentation_id>/withdraw/", withdraw_form.withdraw_segmentation, name="withdraw"),
 ]
 
 api_patterns = [

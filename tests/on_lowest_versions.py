@@ -25,20 +25,20 @@ TESTS = [
     "pageseg/capture/test_sources.py",
     "pageseg/capture/test_warc.py",
     "pageseg/formats/test_exports.py",
-    "pageseg/uses/test_embedding.py",
+    "pageseg/uses/test_standalone_page.py",
     "mob/cli/commands/test_wrapper.py",
     # selectolax, w3lib, ijson, urllib3 and brotli
     "pageseg/test_markup.py",
     "pageseg/test_html_files.py",
     "pageseg/mining/test_outline.py",
     "pageseg/uses/test_edited_pages.py::test_divisions_take_new_tags_and_look_the_same",
-    "pageseg/formats/test_reading.py",
+    "pageseg/formats/test_data_set_read.py",
     "pageseg/fetch/test_download.py",
     # NumPy, SciPy, Shapely, scikit-learn, threadpoolctl and publicsuffixlist
     "pageseg/consensus/test_fusion.py",
     "pageseg/metrics/test_edges.py",
     "pageseg/metrics/test_splits.py",
-    "pageseg/segmenters/learned/test_training.py",
+    "pageseg/segmenters/learned/test_model_train.py",
     # PyYAML, rdflib, regex, Protego, tantivy and PyStemmer
     "pageseg/mining/acquisition",
     "pageseg/mining/search",

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts import personal_data
-from accounts.closing import close_account
+from accounts.account_deletion import close_account
 from accounts.permissions import Action, user_of
 
 

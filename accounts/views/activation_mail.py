@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from accounts.admission import ensure_admitted
-from accounts.waiting import correct_address, waiting_accounts
+from accounts.unactivated_account import correct_address, waiting_accounts
 
 
 class AddressForm(forms.Form):

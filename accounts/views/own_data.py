@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts import personal_data
-from accounts.closing import close_account
+from accounts.account_deletion import close_account
 from accounts.permissions import Action, requires, user_of
 from pageseg.errors import InputError
 

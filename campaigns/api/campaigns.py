@@ -13,14 +13,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action, may, user_of
-from campaigns import membership, running
+from campaigns import campaign_lifecycle, membership
 from campaigns.dashboard.progress import progress_of
 from campaigns.models import Campaign
 from campaigns.visibility import campaign_or_404, joined_campaigns, may_read_guidelines, visible_campaigns
 from repository.models import Collection
 from repository.visibility import visible_collections
 
-_RULES = [name for name in running.SETTINGS if name not in ("name", "guidelines")]
+_RULES = [name for name in campaign_lifecycle.SETTINGS if name not in ("name", "guidelines")]
 
 
 class CampaignSerializer(serializers.ModelSerializer[Campaign]):
@@ -65,7 +65,7 @@ class NewCampaign(serializers.ModelSerializer[Campaign]):
 
     class Meta:
         model = Campaign
-        fields = ["collection", "granularity", *running.SETTINGS, "weighted_truth"]
+        fields = ["collection", "granularity", *campaign_lifecycle.SETTINGS, "weighted_truth"]
 
     def validate_collection(self, slug: str) -> Collection:
         collection = visible_collections(self.context["request"].user).filter(slug=slug).first()
@@ -123,8 +123,11 @@ class Campaigns(generics.ListAPIView[Campaign]):
         form = NewCampaign(data=request.data, context={"request": request})
         form.is_valid(raise_exception=True)
         asked, weighted_truth = form.validated_data["campaign"], form.validated_data["weighted_truth"]
-        context = {"request": request, "replaced_truth": running.truth_to_replace(asked.collection, weighted_truth)}
-        campaign = running.start_campaign(user_of(request), asked, weighted_truth=weighted_truth)
+        context = {
+            "request": request,
+            "replaced_truth": campaign_lifecycle.truth_to_replace(asked.collection, weighted_truth),
+        }
+        campaign = campaign_lifecycle.start_campaign(user_of(request), asked, weighted_truth=weighted_truth)
         return Response(CampaignDetailSerializer(campaign, context=context).data, 201 if campaign == asked else 200)
 
 

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
-from campaigns import queueing, reviewing
+from campaigns import page_queue, review_decisions
 from campaigns.models import Purpose
 from campaigns.visibility import member_or_403, task_or_404, task_under_review
 from segmentations.api import fields
@@ -50,7 +50,7 @@ class Next(APIView):
     def post(self, request: Request, campaign_id: UUID) -> Response:
         """Leases a page to the caller, or renews the one that they hold. 204 when no page needs them."""
         member = member_or_403(request.user, campaign_id)
-        turn = queueing.next_turn(member)
+        turn = page_queue.next_turn(member)
         if turn is None:
             return Response(status=204)
         answer = {
@@ -73,7 +73,7 @@ class Skip(APIView):
     def post(self, request: Request, campaign_id: UUID, capture_id: UUID) -> Response:
         """Gives a page back. The caller is not offered it again, unless their training needs it."""
         member = member_or_403(request.user, campaign_id)
-        queueing.skip(member, task_or_404(request.user, member.campaign, capture_id))
+        page_queue.skip(member, task_or_404(request.user, member.campaign, capture_id))
         return Response(status=204)
 
 
@@ -86,7 +86,7 @@ class ReportBroken(APIView):
         member, form = member_or_403(request.user, campaign_id), Report(data=request.data)
         form.is_valid(raise_exception=True)
         task = task_or_404(request.user, member.campaign, capture_id)
-        queueing.report_broken(member, task, form.validated_data["reason"])
+        page_queue.report_broken(member, task, form.validated_data["reason"])
         return Response(status=204)
 
 
@@ -109,7 +109,9 @@ class Approve(APIView):
         """Stores the blocks as the page's approved reference."""
         task, form = task_under_review(request.user, campaign_id, capture_id), Approval(data=request.data)
         form.is_valid(raise_exception=True)
-        reference = reviewing.approve(user_of(request), task, form.validated_data["blocks"])
+        reference = review_decisions.approve(user_of(request), task, form.validated_data["blocks"])
         if request.auth is None:
             messages.success(request, _("“%(page)s” is approved.") % {"page": task})
-        return Response({**receipt(reference), "redirect": reviewing.after_approval(task).get_absolute_url()}, 201)
+        return Response(
+            {**receipt(reference), "redirect": review_decisions.after_approval(task).get_absolute_url()}, 201
+        )

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from pageseg.consensus.weighted.closing import Quota
+from pageseg.consensus.weighted.enough_people import Quota
 from repository.ids import new_id
 from repository.models import Audience, Capture, Collection, NamesFiles
 from repository.models.tracked import Tracked

@@ -30,7 +30,7 @@ class Lane(models.IntegerChoices):
 
 
 class Task(models.Model):
-    """A page in a campaign. Its stage, counts and lane are derived by `campaigns.judging`."""
+    """A page in a campaign. Its stage, counts and lane are derived by `campaigns.task_stage`."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tasks", db_index=False)
     page = models.ForeignKey(Page, models.CASCADE, related_name="+", db_index=False)

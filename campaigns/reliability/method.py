@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext_lazy as _
 
+from campaigns.reliability.crowd_refresh import catch_up, is_behind
 from campaigns.reliability.crowds import stored_crowd
-from campaigns.reliability.learning import catch_up, is_behind
 from pageseg.consensus.weighted import take_poll, vote
 from repository.models import Capture
 from segmentations.best.methods import Ballot, Method, Outcome

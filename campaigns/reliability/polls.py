@@ -12,7 +12,7 @@ from pageseg.consensus.weighted import Poll, take_poll
 from pageseg.geometry import Block
 from repository.locks import lock_captures
 from repository.models import Capture, Collection
-from segmentations.best.computing import voting
+from segmentations.best.best_compute import voting
 from segmentations.best.methods import MAJORITY
 from segmentations.models import Best, Segmentation
 from segmentations.truth import approved

@@ -7,12 +7,12 @@ from django.utils.text import slugify
 from accounts.permissions import Action, requires
 from campaigns.dashboard import charts, people, progress
 from campaigns.enrolment import ENROL
-from campaigns.reliability.learning import is_behind
-from campaigns.reviewing import reported_tasks, stalled_tasks
+from campaigns.reliability.crowd_refresh import is_behind
+from campaigns.review_decisions import reported_tasks, stalled_tasks
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404
-from repository.jobs.service import latest_job
-from segmentations.evaluation.charts import histogram
+from evaluation.charts import histogram
+from jobs.service import latest_job
 
 
 @requires(Action.RUN_CAMPAIGN)

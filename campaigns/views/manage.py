@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
-from campaigns import examples, membership, running
+from campaigns import campaign_lifecycle, examples, membership
 from campaigns.forms import ExampleForm, NewCampaignForm, SettingsForm
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404
@@ -22,8 +22,8 @@ def add(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "campaigns/add.html", {"form": form})
     weighted_truth = form.cleaned_data["weighted_truth"]
-    replaced = running.truth_to_replace(form.instance.collection, weighted_truth)
-    campaign = running.start_campaign(user_of(request), form.instance, weighted_truth=weighted_truth)
+    replaced = campaign_lifecycle.truth_to_replace(form.instance.collection, weighted_truth)
+    campaign = campaign_lifecycle.start_campaign(user_of(request), form.instance, weighted_truth=weighted_truth)
     if replaced:
         message = _(
             "The weighted consensus replaces “%(name)s” as the collection's ground truth. An admin can change it back "
@@ -42,7 +42,7 @@ def settings(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     form = SettingsForm(request.POST or None, instance=campaign_or_404(request.user, campaign_id))
     if not form.is_valid():
         return render_tab(request, campaign, "settings", form=form, example_form=ExampleForm())
-    is_changed = running.change_campaign(user_of(request), form.instance)
+    is_changed = campaign_lifecycle.change_campaign(user_of(request), form.instance)
     messages.success(request, _("The settings are saved.") if is_changed else _("Nothing was changed."))
     return redirect("campaign-settings", campaign_id)
 
@@ -73,7 +73,7 @@ def remove_example(request: HttpRequest, campaign_id: UUID, example_id: int) -> 
 @requires(Action.RUN_CAMPAIGN)
 @require_POST
 def set_running(request: HttpRequest, campaign_id: UUID, is_running: bool) -> HttpResponse:
-    running.set_running(user_of(request), campaign_or_404(request.user, campaign_id), is_running)
+    campaign_lifecycle.set_running(user_of(request), campaign_or_404(request.user, campaign_id), is_running)
     messages.success(request, _("The campaign is running.") if is_running else _("The campaign is closed."))
     return redirect("campaign-dashboard", campaign_id)
 
@@ -81,7 +81,7 @@ def set_running(request: HttpRequest, campaign_id: UUID, is_running: bool) -> Ht
 @requires(Action.RUN_CAMPAIGN)
 @require_POST
 def renew_invitation(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    running.renew_invitation(user_of(request), campaign_or_404(request.user, campaign_id))
+    campaign_lifecycle.renew_invitation(user_of(request), campaign_or_404(request.user, campaign_id))
     messages.success(request, _("There is a new invitation link, and the old one no longer works."))
     return redirect("campaign-dashboard", campaign_id)
 
@@ -99,6 +99,6 @@ def set_removed(request: HttpRequest, campaign_id: UUID, member_id: int, is_remo
 @requires(Action.RUN_CAMPAIGN)
 @require_POST
 def delete(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    running.delete_campaign(user_of(request), campaign_or_404(request.user, campaign_id))
+    campaign_lifecycle.delete_campaign(user_of(request), campaign_or_404(request.user, campaign_id))
     messages.success(request, _("The campaign is deleted. Its segmentations stay in the collection."))
     return redirect("campaigns")

@@ -14,11 +14,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
-from campaigns import reviewing
-from campaigns.counting import count_votes, reference_of
+from campaigns import review_decisions
 from campaigns.dashboard.progress import progress_of
 from campaigns.models import Report, Stage, Task
 from campaigns.review_sheet import MOST_VARIANTS, assemble_picks, labels_for, places_of, read_picks
+from campaigns.task_vote import count_votes, reference_of
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404, standing_tasks, task_or_404, task_under_review
 from pageseg.errors import InputError
@@ -35,19 +35,23 @@ from segmentations.previews import previews
 from segmentations.visibility import look_at_blocks, visible_segmentations
 
 _PICKS = "campaign_picks"
-_MOVES = {"gold": reviewing.make_gold, "leave-out": reviewing.leave_out, "put-back": reviewing.put_back}
+_MOVES = {
+    "gold": review_decisions.make_gold,
+    "leave-out": review_decisions.leave_out,
+    "put-back": review_decisions.put_back,
+}
 
 
 @requires(Action.REVIEW)
 def pages(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     campaign = campaign_or_404(request.user, campaign_id)
-    counts, reported = progress_of(campaign).pages, reviewing.reported_tasks(campaign)
+    counts, reported = progress_of(campaign).pages, review_decisions.reported_tasks(campaign)
     counts[Stage.BROKEN] = reported.count()
     usual = next((stage for stage in (Stage.DISPUTED, Stage.OPEN, Stage.AGREED) if counts[stage]), Stage.APPROVED)
     stage = next((stage for stage in Stage if stage == request.GET.get("stage")), usual)
     tasks = reported if stage == Stage.BROKEN else standing_tasks(campaign).filter(stage=stage)
     if "stalled" in request.GET:
-        stage, tasks = Stage.OPEN, reviewing.stalled_tasks(campaign)
+        stage, tasks = Stage.OPEN, review_decisions.stalled_tasks(campaign)
     if query := request.GET.get("q", "").strip():
         tasks = tasks.filter(
             page__in=matching(visible_pages(request.user).filter(collection=campaign.collection), query)
@@ -92,7 +96,7 @@ def redraw(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRes
         granularity=task.campaign.granularity,
         blocks=blocks,
         send_url=reverse("api:campaign-approval", args=[campaign_id, capture_id]),
-        next_url=reviewing.after_approval(task).get_absolute_url(),
+        next_url=review_decisions.after_approval(task).get_absolute_url(),
         # Other picks must not bring back the draft that was begun from these.
         draft_name=f"review-{start}",
         controls="campaigns/redraw_controls.html",
@@ -126,9 +130,9 @@ def move(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRespo
 
 
 def _approve(request: HttpRequest, task: Task, blocks: Sequence[Block]) -> HttpResponse:
-    reviewing.approve(user_of(request), task, blocks)
+    review_decisions.approve(user_of(request), task, blocks)
     messages.success(request, _("“%(page)s” is approved.") % {"page": task})
-    return redirect(reviewing.after_approval(task))
+    return redirect(review_decisions.after_approval(task))
 
 
 def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] | None = None) -> HttpResponse:
@@ -156,7 +160,7 @@ def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] 
         no_label_colour=UNLABELLED_COLOUR,
         whole=whole.select_related("author").defer("blocks", "warnings").order_by("-kind", "pk")[:50],
         reports=task.turns.filter(report=Report.OPEN).select_related("user"),
-        following=reviewing.next_disputed(task),
+        following=review_decisions.next_disputed(task),
     )
 
 

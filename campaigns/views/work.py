@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.permissions import Action, requires, user_of
-from campaigns import queueing
+from campaigns import page_queue
 from campaigns.dashboard.charts import confusion_matrix
 from campaigns.dashboard.people import pooled_confusions, work_done
 from campaigns.feedback import feedback_on, work_of
@@ -37,9 +37,9 @@ def next_page(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
         return redirect("campaign-mine", campaign_id)
     given_back = member.campaign.turns.filter(user=member.user_id, purpose=Purpose.TRAINING, outcome=Outcome.SKIPPED)
     skipped = set(given_back.values_list("task", flat=True))
-    if turn := queueing.renew_lease(member):
+    if turn := page_queue.renew_lease(member):
         messages.info(request, _("This page is still yours. Send it or skip it to get another."))
-    elif not (turn := queueing.next_turn(member)):
+    elif not (turn := page_queue.next_turn(member)):
         messages.success(request, _("No page needs you now. Thank you! Disputed pages may come back later."))
         return redirect("campaign-mine", campaign_id)
     elif turn.purpose == Purpose.TRAINING and turn.task_id in skipped:
@@ -52,7 +52,7 @@ def next_page(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 def skip(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
     member = member_or_403(request.user, campaign_id)
     try:
-        queueing.skip(member, task_or_404(request.user, member.campaign, capture_id))
+        page_queue.skip(member, task_or_404(request.user, member.campaign, capture_id))
     except PageGone:
         messages.info(request, _("That page has been moved, taken down or deleted meanwhile."))
     return redirect("campaign-next", campaign_id)
@@ -64,7 +64,7 @@ def report(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRes
     member = member_or_403(request.user, campaign_id)
     try:
         task = task_or_404(request.user, member.campaign, capture_id)
-        queueing.report_broken(member, task, request.POST.get("reason", "").strip())
+        page_queue.report_broken(member, task, request.POST.get("reason", "").strip())
     except PageGone:
         messages.info(request, _("That page has been moved, taken down or deleted meanwhile."))
     else:

@@ -9,7 +9,7 @@ from extraction.acquisition.models import AcquiredPage, Acquisition
 from extraction.acquisition.starting import JOB
 from extraction.runs.lifecycle import start_run
 from extraction.runs.selection import selected_captures
-from extraction.site_templates.scheduling import PARTS_WITH_TEXT
+from extraction.site_templates.stale_templates import PARTS_WITH_TEXT
 from repository.models import Capture, Collection
 
 

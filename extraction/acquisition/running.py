@@ -12,13 +12,13 @@ from extraction.acquisition.reading import known_domain
 from extraction.runs.lifecycle import keep_row
 from extraction.runs.selection import selected_captures
 from extraction.stored_pages import html_of
+from jobs.progress import Progress
 from pageseg.errors import InputError
 from pageseg.mining.acquisition import Acquirer, Document, Ontology, read_ontology
+from pageseg.mining.acquisition.lazy_browser import Renderer
 from pageseg.mining.acquisition.navigation import Journey, navigate
-from pageseg.mining.acquisition.rendering import Renderer
 from repository.captures import load_layout
 from repository.capturing.guard import server_guard
-from repository.jobs.progress import Progress
 from repository.locks import lock_collections
 from repository.models import Capture
 from repository.pages import storable

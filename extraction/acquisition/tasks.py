@@ -2,8 +2,8 @@ from django.utils.translation import gettext_lazy as _
 
 from extraction.acquisition.models import Acquisition
 from extraction.acquisition.starting import JOB
-from repository.jobs.kinds import job_kind
-from repository.jobs.progress import Progress
+from jobs.kinds import job_kind
+from jobs.progress import Progress
 
 
 @job_kind(JOB, _("Acquiring with an ontology"))

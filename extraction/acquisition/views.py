@@ -12,7 +12,7 @@ from extraction.acquisition.models import Acquisition
 from extraction.runs.reading import changeable_or_404, run_or_404, runs_of
 from pageseg.errors import InputError
 from repository.ids import parse_id
-from repository.paging import slice_of
+from repository.list_pages import slice_of
 from repository.visibility import collection_or_404
 
 _PAGES_SHOWN = 20

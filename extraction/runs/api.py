@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from repository.jobs.api import JobSerializer
+from jobs.api import JobSerializer
 
 
 class NewRun(serializers.Serializer[Any]):

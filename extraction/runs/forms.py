@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from accounts.permissions import Viewer
-from extraction.site_templates.listing import visible_templates
+from extraction.site_templates.visible_templates import visible_templates
 from repository.models import Collection
 
 _MOST_TEMPLATES = 200

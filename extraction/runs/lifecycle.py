@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from extraction.runs.models import Run
+from jobs.double_clicks import just_made, under_way
+from jobs.service import start_job
 from pageseg.errors import InputError
-from repository.jobs.double_clicks import just_made, under_way
-from repository.jobs.service import start_job
 from repository.locks import locked_collection
 
 R = TypeVar("R", bound=Run)

@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
+from jobs.models import Job
 from repository.ids import new_id
-from repository.jobs.models import Job
 from repository.models import Collection
 
 

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from extraction.search.presenting import PATIENCE_SECONDS, SearchQuestionSerializer, result_json
+from extraction.search.wire_format import PATIENCE_SECONDS, SearchQuestionSerializer, result_json
 
 
 class MatchingBlockSerializer(serializers.Serializer[Any]):
@@ -45,7 +45,7 @@ class SearchResults(APIView):
 
     @extend_schema(parameters=[SearchQuestionSerializer], responses=SearchAnswerSerializer)
     def get(self, request: Request) -> Response:
-        from extraction.search.answering import Access, answer
+        from extraction.search.question_answer import Access, answer
 
         given = SearchQuestionSerializer(data=request.query_params)
         given.is_valid(raise_exception=True)

@@ -10,11 +10,11 @@ from django.db import transaction
 
 from extraction.backlog import batches
 from extraction.search.models import SearchEntry, StaleEntry
-from extraction.search.scheduling import note_new_version
+from extraction.search.stale_entries import note_new_version
 from extraction.site_templates.models import PageContent
 from extraction.stored_pages import read_capture
+from jobs.progress import Progress
 from pageseg.mining.search.passages import passages_of
-from repository.jobs.progress import Progress
 from repository.locks import lock_collections
 from repository.pages import storable
 from repository.races import unless_erased

@@ -6,7 +6,7 @@ import time
 
 from django.db import connection
 
-from extraction.search.scheduling import index_folder
+from extraction.search.stale_entries import index_folder
 
 logger = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from django.db import connection
 
 from accounts.full_disk import is_disk_full
 from extraction.search.models import EntriesVersion, SearchEntry
-from extraction.search.scheduling import index_folder
+from extraction.search.stale_entries import index_folder
 from pageseg.mining.search.index import SearchIndex
 from pageseg.mining.search.passages import Passage, SearchPage
 

@@ -1,10 +1,10 @@
 from django.utils.translation import gettext_lazy as _
 
 from extraction.search.index_watch import purge_search_index
-from extraction.search.scheduling import BACKLOG
-from repository.jobs.kinds import Queue, job_kind
-from repository.jobs.progress import Progress
-from repository.jobs.sweep import sweeper
+from extraction.search.stale_entries import BACKLOG
+from jobs.kinds import Queue, job_kind
+from jobs.progress import Progress
+from jobs.sweep import sweeper
 
 
 @job_kind(BACKLOG.kind, _("Preparing pages for search"), Queue.UPKEEP)

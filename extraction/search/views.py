@@ -7,7 +7,7 @@ from django.utils.cache import get_conditional_response
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Action, requires
-from extraction.search.presenting import PATIENCE_SECONDS, SearchQuestionSerializer, cutting_url
+from extraction.search.wire_format import PATIENCE_SECONDS, SearchQuestionSerializer, cutting_url
 from pageseg.errors import InputError
 from repository import files
 from repository.visibility import capture_or_404, listed_collections, visible_labels
@@ -18,7 +18,7 @@ def search(request: HttpRequest) -> HttpResponse:
     labels = {label.slug: label for label in visible_labels(request.user)}
     context: dict[str, Any] = {"collections": listed_collections(request.user), "labels": labels.values()}
     if request.GET.get("q", "").strip():
-        from extraction.search.answering import Access, answer
+        from extraction.search.question_answer import Access, answer
 
         try:
             given = SearchQuestionSerializer(data=request.GET)

@@ -1,16 +1,16 @@
 from django.utils.translation import gettext_lazy as _
 
-from extraction.site_templates.scheduling import BACKLOG
-from repository.jobs.kinds import Queue, job_kind
-from repository.jobs.progress import Progress
-from repository.jobs.sweep import sweeper
+from extraction.site_templates.stale_templates import BACKLOG
+from jobs.kinds import Queue, job_kind
+from jobs.progress import Progress
+from jobs.sweep import sweeper
 from repository.models import Collection
 from repository.races import unless_erased
 
 
 @job_kind(BACKLOG.kind, _("Finding site templates"), Queue.UPKEEP)
 def refresh_templates(progress: Progress, collection_id: int) -> None:
-    from extraction.site_templates.refreshing import refresh
+    from extraction.site_templates.template_refresh import refresh
 
     with unless_erased(Collection(pk=collection_id)):
         refresh(collection_id, progress)

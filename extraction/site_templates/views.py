@@ -5,10 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.permissions import Action, requires
-from extraction.site_templates.listing import template_or_404, visible_contents, visible_duplicates, visible_templates
-from extraction.site_templates.scheduling import BACKLOG
-from repository.jobs.service import latest_job
-from repository.paging import slice_of
+from extraction.site_templates.stale_templates import BACKLOG
+from extraction.site_templates.visible_templates import (
+    template_or_404,
+    visible_contents,
+    visible_duplicates,
+    visible_templates,
+)
+from jobs.service import latest_job
+from repository.list_pages import slice_of
 from repository.visibility import capture_or_404, collection_or_404
 
 _PREVIEWS = 4
@@ -60,7 +65,7 @@ def duplicate_pages(request: HttpRequest, slug: str) -> HttpResponse:
 
 @requires(Action.READ)
 def capture_content(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    from extraction.site_templates.stripping import content_of
+    from extraction.site_templates.page_strip import content_of
 
     capture = capture_or_404(request.user, capture_id)
     text, areas = content_of(capture)

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from extraction.runs.lifecycle import start_run
 from extraction.runs.selection import selected_captures
-from extraction.site_templates.scheduling import PARTS_WITH_TEXT
+from extraction.site_templates.stale_templates import PARTS_WITH_TEXT
 from extraction.wrappers.changing import JOB
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from repository.models import Capture, Collection, Page

@@ -13,6 +13,7 @@ from extraction.runs.selection import selected_captures
 from extraction.stored_pages import html_of
 from extraction.wrappers.kept_edits import EDITS, fitted_edits
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
+from jobs.progress import Progress
 from pageseg.errors import InputError
 from pageseg.layout import Layout
 from pageseg.mining.places import Locator
@@ -22,7 +23,6 @@ from pageseg.mining.wrappers.samples import learn_from_trees
 from pageseg.mining.wrappers.tree import PageNode, read_tree
 from pageseg.mining.wrappers.wrapper_json import read_wrapper, write_wrapper
 from repository.captures import load_layout
-from repository.jobs.progress import Progress
 from repository.locks import lock_collections
 from repository.models import Capture
 from repository.races import unless_erased

@@ -17,7 +17,7 @@ from extraction.wrappers.presenting import shown_table
 from pageseg.errors import InputError
 from pageseg.mining.wrappers import schema_tree
 from pageseg.mining.wrappers.table import PAGE, record_sets
-from repository.paging import slice_of
+from repository.list_pages import slice_of
 from repository.visibility import collection_or_404
 
 _PAGES_SHOWN = 10

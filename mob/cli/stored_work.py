@@ -6,10 +6,10 @@ from django.db.models import Q
 from django.utils.text import slugify
 from tqdm import tqdm
 
+from jobs.models import Job, State
+from jobs.progress import Progress
+from jobs.runner import reload_job, revive_silent_jobs, run_job
 from pageseg.errors import InputError
-from repository.jobs.models import Job, State
-from repository.jobs.progress import Progress
-from repository.jobs.runner import reload_job, revive_silent_jobs, run_job
 from repository.models import Collection
 from repository.names import is_called
 

@@ -14,14 +14,14 @@ def load_demo() -> None:
 
     if Collection.objects.filter(slug=SLUG).exists():
         return
+    from evaluation.releases import start_release
+    from evaluation.runs import submit_results
     from mob.demo.campaign import add_campaign
     from mob.demo.generated_work import ALGORITHMS, demo_records
     from pageseg.errors import InputError
     from pageseg.segmenters import algorithm_version
     from repository.collections import save_collection
-    from segmentations.evaluation.releases import start_release
-    from segmentations.evaluation.runs import submit_results
-    from segmentations.exchange.importing import Importer, ImportOptions
+    from segmentations.exchange.data_set_import import Importer, ImportOptions
 
     # One transaction, so that an interrupted start leaves no half of the demo to be taken for the whole.
     with transaction.atomic():

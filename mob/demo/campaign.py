@@ -2,8 +2,8 @@
 
 from django.db.models import F
 
+from campaigns.campaign_lifecycle import start_campaign
 from campaigns.models import Campaign
-from campaigns.running import start_campaign
 from mob.demo.catalogue import FINE
 from repository.models import Collection
 

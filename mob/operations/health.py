@@ -4,9 +4,9 @@ from django.conf import settings
 from django.core.cache import caches
 from django.db import DatabaseError, InterfaceError, connection
 
+from jobs.attendance import is_attended
+from jobs.kinds import Queue
 from repository.files import file_store
-from repository.jobs.attendance import is_attended
-from repository.jobs.kinds import Queue
 
 
 def states() -> dict[str, str]:

@@ -7,9 +7,9 @@ from typing import Any
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
-from repository.jobs.attendance import is_attended
-from repository.jobs.kinds import Queue
-from repository.jobs.models import Job, State
+from jobs.attendance import is_attended
+from jobs.kinds import Queue
+from jobs.models import Job, State
 from segmentations.models import Best
 
 

@@ -75,7 +75,7 @@ class Browser:
     async def _capture(self, origin: Origin, options: CaptureOptions, on_stage: OnStage) -> Snapshot:
         from playwright.async_api import Error
 
-        from pageseg.capture.rendering import render
+        from pageseg.capture.page_render import render
 
         chromium = await self._start(for_touch=options.view.has_touch)
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pageseg.consensus.grouping import DEFAULT_TOLERANCE, group_blocks
+from pageseg.consensus.similar_blocks import DEFAULT_TOLERANCE, group_blocks
 from pageseg.geometry import Block
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import median_low
 from typing import NamedTuple
 
-from pageseg.consensus.grouping import DEFAULT_TOLERANCE, group_blocks
+from pageseg.consensus.overlap_trim import trim_overlaps
 from pageseg.consensus.result import VotedBlock
-from pageseg.consensus.trimming import trim_overlaps
+from pageseg.consensus.similar_blocks import DEFAULT_TOLERANCE, group_blocks
 from pageseg.geometry import Block
 
 

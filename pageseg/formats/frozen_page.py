@@ -13,7 +13,7 @@ from pageseg.formats.css_window import Window
 from pageseg.layout import Layout, Node
 from pageseg.snapshot import Snapshot
 from pageseg.uses.document import Document, force_style
-from pageseg.uses.embedding import Embedder, SelectorRewriter, absolute_address, css_text
+from pageseg.uses.standalone_page import Embedder, SelectorRewriter, absolute_address, css_text
 
 MAX_BYTES = 64 * 2**20
 MAX_CSS_CHARACTERS = 12_000_000

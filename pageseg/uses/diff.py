@@ -14,7 +14,7 @@ from typing import Any, Literal
 from pageseg.default_labels import default_label
 from pageseg.geometry import Block
 from pageseg.layout import Layout
-from pageseg.uses.diff_matching import Counterparts, Unit, equal_pairs, moved_pairs, units_of
+from pageseg.uses.diff_counterparts import Counterparts, Unit, equal_pairs, moved_pairs, units_of
 from pageseg.uses.label_weights import label_weight
 from pageseg.uses.pieces import Piece
 

@@ -17,8 +17,8 @@ from pageseg.geometry import Block
 from pageseg.segmenters.content_tree import REPLACED_TAGS
 from pageseg.snapshot import Snapshot
 from pageseg.uses.document import PageDocument, children_of
-from pageseg.uses.embedding import embed_resources
 from pageseg.uses.selectors import MARK, NEW_TAGS, Selectors, matches
+from pageseg.uses.standalone_page import embed_resources
 
 Outcome = Literal["renamed", "wrapped", "present", "left"]
 

@@ -13,10 +13,10 @@ from rest_framework.views import APIView
 
 from accounts.models import User
 from accounts.permissions import Action, user_of
+from jobs.api import JobSerializer
+from jobs.models import Job
 from repository.collection_deletion import delete_collection
 from repository.destinations import find_destination
-from repository.jobs.api import JobSerializer
-from repository.jobs.models import Job
 from repository.models import Page
 from repository.models.collections import OWN_PLACE
 from repository.page_deletion import delete_pages

@@ -19,7 +19,7 @@ from pageseg.capture.options import MIN_WIDTH, CaptureOptions
 from pageseg.errors import InputError
 from pageseg.view import DEVICES
 from repository.api.captures import CaptureSerializer, serve_part
-from repository.capturing import ordering
+from repository.capturing import capture_order
 from repository.capturing.controls import Controls
 from repository.capturing.selectors import validate_selector
 from repository.collections import find_category
@@ -80,7 +80,7 @@ class NewCaptureSerializer(serializers.Serializer[Any]):
             raise serializers.ValidationError(str(error)) from error
         return width
 
-    def order(self, request: Request) -> ordering.Order:
+    def order(self, request: Request) -> capture_order.Order:
         asked = self.validated_data
         collection = find_destination(user_of(request), asked["collection"])
         if collection is None:
@@ -91,7 +91,7 @@ class NewCaptureSerializer(serializers.Serializer[Any]):
             message = _("The collection has no such category. Choose one of its own, or ask an admin to add it.")
             raise serializers.ValidationError({"category": message}, "not_found")
         controls = Controls.among({**asked, "hide_cookie_dialogs": not asked["keep_cookie_dialogs"]})
-        return ordering.Order(user_of(request), collection, category, controls)
+        return capture_order.Order(user_of(request), collection, category, controls)
 
 
 class Captures(APIView):
@@ -108,9 +108,9 @@ class Captures(APIView):
         url = asked.validated_data.get("url", "")
         file = asked.validated_data.get("file")
         if isinstance(file, UploadedFile):
-            capture = ordering.order_file(asked.order(request), file.read(), file.name or "", url)
+            capture = capture_order.order_file(asked.order(request), file.read(), file.name or "", url)
         elif url:
-            capture = ordering.order_address(asked.order(request), url)
+            capture = capture_order.order_address(asked.order(request), url)
         else:
             raise serializers.ValidationError({"url": _("Give a url, or send a file as multipart.")}, "required")
         return Response(CaptureSerializer(capture).data, status.HTTP_202_ACCEPTED)
@@ -123,7 +123,7 @@ class Retry(APIView):
     def post(self, request: Request, capture_id: UUID) -> Response:
         """Tries a failed capture again. Any other stays as it is."""
         capture = capture_or_404(request.user, capture_id)
-        ordering.retry(capture, user_of(request))
+        capture_order.retry(capture, user_of(request))
         return Response(CaptureSerializer(capture).data, status.HTTP_202_ACCEPTED)
 
 

@@ -39,7 +39,7 @@ def archive(request: HttpRequest, capture_id: UUID) -> HttpResponse:
 @xframe_options_exempt
 def archived_file(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     """The page, or with `url` one of its resources. A sandbox sends no cookies, so `key` says who is looking."""
-    from pageseg.capture.rewriting import rewrite
+    from pageseg.capture.replay_addresses import rewrite
 
     key, url = request.GET.get("key", ""), request.GET.get("url", "")
     capture = capture_or_404(_viewer(request, capture_id, key), capture_id)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from repository.jobs.sweep import sweeper
+from jobs.sweep import sweeper
 from repository.models import Capture, Status
 from repository.removal import BATCH, erase_everywhere
 

@@ -8,8 +8,8 @@ from accounts.models import User
 from pageseg.capture.options import MIN_WIDTH
 from pageseg.errors import InputError
 from repository.capturing.address_lists import AddressList, read_addresses
+from repository.capturing.capture_order import Order
 from repository.capturing.controls import Controls
-from repository.capturing.ordering import Order
 from repository.capturing.selectors import validate_selector
 from repository.destinations import own_place
 from repository.models import Category, Collection

@@ -13,15 +13,15 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts import audit
+from jobs.double_clicks import just_made, under_way
+from jobs.kinds import job_kind
+from jobs.models import Job
+from jobs.progress import Progress
+from jobs.service import start_job
 from pageseg.errors import InputError
 from repository.capturing.address_lists import AddressList, Skip
+from repository.capturing.capture_order import LIST_PRIORITY, Order, known_captures, order_address
 from repository.capturing.controls import Controls
-from repository.capturing.ordering import LIST_PRIORITY, Order, known_captures, order_address
-from repository.jobs.double_clicks import just_made, under_way
-from repository.jobs.kinds import job_kind
-from repository.jobs.models import Job
-from repository.jobs.progress import Progress
-from repository.jobs.service import start_job
 from repository.locks import locked_collection
 from repository.models import Capture
 from repository.page_batches import actor_of

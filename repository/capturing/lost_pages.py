@@ -3,8 +3,8 @@
 from typing import Any
 from uuid import UUID
 
+from jobs.models import Job, State
 from repository.capturing.list_jobs import LIST_JOB
-from repository.jobs.models import Job, State
 from repository.models import Collection, Page
 
 

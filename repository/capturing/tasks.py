@@ -4,12 +4,14 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from jobs.kinds import Queue, job_kind
+from jobs.models import Job
+from jobs.progress import Progress
 from pageseg.errors import InputError
-from repository.capturing import expiry, list_jobs, ordering  # noqa: F401 - workers learn of the first two here
+from repository.capturing import (
+    capture_order,
+)
 from repository.capturing.controls import Controls
-from repository.jobs.kinds import Queue, job_kind
-from repository.jobs.models import Job
-from repository.jobs.progress import Progress
 from repository.models import Capture, Status
 from repository.page_batches import actor_of
 from repository.rights import ensure_may_add, may_segment
@@ -28,9 +30,9 @@ def _mark_failed(job: Job) -> None:
     unready.update(status=Status.FAILED, reason=job.error, changed_at=timezone.now())
 
 
-@job_kind(ordering.CAPTURE_JOB, _("Capturing a page"), Queue.CAPTURES, on_failure=_mark_failed)
+@job_kind(capture_order.CAPTURE_JOB, _("Capturing a page"), Queue.CAPTURES, on_failure=_mark_failed)
 def capture_page(progress: Progress, capture_id: str, file_name: str = "page", **controls: Any) -> dict[str, str]:
-    from repository.capturing.making import make
+    from repository.capturing.capture_make import make
 
     def show(stage: str) -> None:
         progress.update(list(STAGES).index(stage), len(STAGES), str(STAGES[stage]))
@@ -56,10 +58,10 @@ def _ensure_may_retry(job: Job, capture: Capture) -> None:
         raise InputError(str(error)) from error
 
 
-@job_kind(ordering.FILL_JOB, _("Completing an imported page"), Queue.CAPTURES)
+@job_kind(capture_order.FILL_JOB, _("Completing an imported page"), Queue.CAPTURES)
 def fill_imported(progress: Progress, capture_id: str) -> None:
-    from repository.capturing.making import fill_from_source
+    from repository.capturing.capture_make import fill_from_source
 
     capture = Capture.objects.filter(pk=capture_id).first()
-    if capture and ordering.lacks_parts(capture):
+    if capture and capture_order.lacks_parts(capture):
         fill_from_source(capture)

@@ -11,15 +11,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
+from jobs.models import State
+from jobs.service import visible_jobs
 from pageseg.errors import InputError
-from repository.capturing import ordering
+from repository.capturing import capture_order
 from repository.capturing.forms import ListForm, PageForm
 from repository.capturing.list_jobs import LIST_JOB, order_list, report_of
 from repository.ids import parse_id
-from repository.jobs.models import State
-from repository.jobs.service import visible_jobs
+from repository.list_pages import slice_of
 from repository.models import Capture, Status
-from repository.paging import slice_of
 from repository.visibility import capture_or_404, listed_collections, visible_captures
 
 
@@ -34,10 +34,10 @@ def add_page(request: HttpRequest) -> HttpResponse:
         url, file, order = form.cleaned_data["url"], form.cleaned_data["file"], form.order()
         try:
             if file:
-                return _to_progress(request, ordering.order_file(order, file.read(), file.name, url))
-            known = None if "again" in request.POST else ordering.known_captures(order, [url]).first()
+                return _to_progress(request, capture_order.order_file(order, file.read(), file.name, url))
+            known = None if "again" in request.POST else capture_order.known_captures(order, [url]).first()
             if known is None:
-                return _to_progress(request, ordering.order_address(order, url))
+                return _to_progress(request, capture_order.order_address(order, url))
         except InputError as error:
             form.add_error(None, str(error))
     return render(request, "capturing/add_page.html", {"form": form, "known": known})
@@ -46,7 +46,7 @@ def add_page(request: HttpRequest) -> HttpResponse:
 @requires(Action.CAPTURE)
 @require_POST
 def capture_again(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    return _to_progress(request, ordering.order_again(capture_or_404(request.user, capture_id), user_of(request)))
+    return _to_progress(request, capture_order.order_again(capture_or_404(request.user, capture_id), user_of(request)))
 
 
 @requires(Action.CAPTURE)
@@ -55,7 +55,7 @@ def retry(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     capture = capture_or_404(request.user, capture_id)
     if capture.status != Status.FAILED:
         messages.info(request, _("This capture has not failed, or is being tried again already."))
-    ordering.retry(capture, user_of(request))
+    capture_order.retry(capture, user_of(request))
     return redirect(capture)
 
 
@@ -81,7 +81,7 @@ def retry_all(request: HttpRequest) -> HttpResponse:
     refusals: Counter[str] = Counter()
     for capture in _failed_captures(request):
         try:
-            ordering.retry(capture, user_of(request), ordering.LIST_PRIORITY)
+            capture_order.retry(capture, user_of(request), capture_order.LIST_PRIORITY)
         except (PermissionDenied, InputError) as error:
             refusals[str(error)] += 1
     for reason, count in refusals.items():
@@ -97,5 +97,5 @@ def _failed_captures(request: HttpRequest) -> QuerySet[Capture]:
 
 def _to_progress(request: HttpRequest, capture: Capture) -> HttpResponse:
     """The job's page, which leads on to the editor. Somebody else's job is followed on the capture's page."""
-    job = ordering.job_of(capture)
+    job = capture_order.job_of(capture)
     return redirect(job if job and visible_jobs(request.user).filter(pk=job.pk).exists() else capture)

@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.permissions import Action, Viewer, requires, user_of
+from repository.list_pages import slice_of
 from repository.models import Capture, Collection, Page
 from repository.pages import matching
-from repository.paging import slice_of
 from repository.versions import first_where
 from repository.visibility import collection_or_404, listed_collections, listed_pages, visible_pages
 

@@ -17,11 +17,11 @@ from pageseg.errors import InputError
 from repository import collection_deletion, page_deletion, page_moves
 from repository.destinations import destination_choices, find_destination
 from repository.ids import parse_id
+from repository.list_pages import slice_of
 from repository.models import Collection, Page
 from repository.models.collections import OWN_PLACE
 from repository.page_batches import removable_ids
 from repository.pages import matching
-from repository.paging import slice_of
 from repository.rights import known_pages, removable_pages
 from repository.visibility import capture_or_404, collection_or_404
 

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
+from repository.list_pages import slice_of
 from repository.models import Page
-from repository.paging import slice_of
 from repository.takedown import set_taken_down
 
 

@@ -19,7 +19,7 @@ from repository.api.stored_message_field import StoredMessageField
 from segmentations.api import fields
 from segmentations.extension.parts import UploadWithCaptureSerializer, read_capture, read_segmentation
 from segmentations.models import Kind, Segmentation
-from segmentations.storing import Draft
+from segmentations.segmentation_store import Draft
 from segmentations.uploads import KeyReused, NamedPage, store_on_capture, store_on_page, upload_once
 
 
@@ -130,7 +130,7 @@ class Uploads(APIView):
 
 
 def _upload_with_capture(request: Request, given: dict[str, Any], draft: Draft) -> Segmentation:
-    from segmentations.extension.joining import upload_with_capture
+    from segmentations.extension.capture_join import upload_with_capture
 
     if "page" not in given:
         raise serializers.ValidationError({"page": _("An upload that brings its capture needs “page”.")})

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from repository.jobs.heartbeat import heartbeat
+from jobs.heartbeat import heartbeat
 from segmentations.models import Best
 
 LEASE = timedelta(seconds=10)

@@ -12,8 +12,8 @@ from repository.visibility import capture_or_404
 from segmentations.editor.assignments import Assignment
 from segmentations.editor.drafts import discard_drafts, keep_draft
 from segmentations.editor.models import EditorDraft
-from segmentations.editor.opening import kept_work
 from segmentations.editor.serializers import DiscardSerializer, DraftQuery, DraftSerializer, KeptWorkSerializer
+from segmentations.editor.start_state import kept_work
 
 
 class Drafts(APIView):

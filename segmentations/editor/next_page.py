@@ -13,7 +13,7 @@ from repository.models import Capture, Collection, Origin, Page, Status, Trust
 from repository.rights import collections_to_segment_in
 from repository.versions import in_main_view
 from repository.visibility import visible_pages
-from segmentations.best.computing import voting
+from segmentations.best.best_compute import voting
 from segmentations.models import Kind, Segmentation
 from segmentations.truth import approved
 from segmentations.visibility import blocks_filter

@@ -20,8 +20,8 @@ from repository.rights import ensure_may_segment
 from repository.visibility import capture_or_404, collection_or_404
 from segmentations.editor.assignments import Assignment, assignment_for
 from segmentations.editor.next_page import first_address, next_address
-from segmentations.editor.opening import editor_setup
 from segmentations.editor.serializers import NAME_PATTERN
+from segmentations.editor.start_state import editor_setup
 
 
 @requires(Action.SEGMENT)

@@ -14,19 +14,19 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
+from jobs.api import JobSerializer
+from jobs.models import State
+from jobs.service import visible_jobs
 from pageseg.errors import InputError
-from pageseg.formats.writing import FORMATS
+from pageseg.formats.data_set_write import FORMATS
 from pageseg.granularity import GRANULARITIES
 from repository import files
-from repository.jobs.api import JobSerializer
-from repository.jobs.models import State
-from repository.jobs.service import visible_jobs
 from repository.visibility import collection_or_404
 from segmentations.exchange import jobs
+from segmentations.exchange.collection_export import ExportOptions
 from segmentations.exchange.export_contents import export_file
 from segmentations.exchange.exported_work import EXPORT_KINDS
-from segmentations.exchange.exporting import ExportOptions
-from segmentations.exchange.labelling import parse_label_map
+from segmentations.exchange.label_map import parse_label_map
 from segmentations.exchange.models import EXPORT, Import, Stage
 from segmentations.exchange.undo import imports_of, start_undo, undo_summary
 from segmentations.models import Kind

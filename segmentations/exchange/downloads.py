@@ -15,7 +15,7 @@ from pageseg.formats.exports import FORMATS
 from pageseg.formats.records import SegmentationRecord, file_stem
 from repository.models import Capture
 from segmentations.api.best import BestQuery, asked_best
-from segmentations.best.reading import current_best
+from segmentations.best.best_read import current_best
 from segmentations.exchange.records import best_record, page_record, segmentation_record
 from segmentations.previews import label_colours
 from segmentations.truth import catch_up_if_small

@@ -8,9 +8,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from jobs.models import Job
 from pageseg.errors import InputError
 from repository.file_names import update_names
-from repository.jobs.models import Job
 from repository.models import Capture
 from repository.visibility import visible_captures, visible_collections
 from segmentations.exchange.job_files import loss_of

@@ -11,9 +11,9 @@ from accounts.models import User
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, SegmentationRecord, UniqueNames
 from repository.models import Capture, Collection, Status, Trust
 from repository.visibility import visible_captures
-from segmentations.best.computing import recompute_now, voting
+from segmentations.best.best_compute import recompute_now, voting
+from segmentations.best.best_read import stored_best
 from segmentations.best.methods import MAJORITY, METHODS
-from segmentations.best.reading import stored_best
 from segmentations.exchange.export_contents import ExportContents, HeldWork
 from segmentations.exchange.records import best_record, segmentation_record
 from segmentations.models import Best, Kind, Segmentation

@@ -5,11 +5,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from pageseg.errors import InputError
+from pageseg.formats.data_set_write import FORMATS
 from pageseg.formats.records import BEST
-from pageseg.formats.writing import FORMATS
 from pageseg.granularity import GRANULARITIES
 from segmentations.exchange.exported_work import TRUTH
-from segmentations.exchange.labelling import parse_label_map
+from segmentations.exchange.label_map import parse_label_map
 from segmentations.models import Kind
 
 _LEVELS = [(level, level) for level in GRANULARITIES]

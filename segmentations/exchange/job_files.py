@@ -10,8 +10,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
+from jobs.models import Job
 from repository.file_names import update_names
-from repository.jobs.models import Job
 from repository.models import Capture
 from segmentations.exchange.models import EXPORT, FINISHED, IMPORT, Cause, HeldCapture, JobFile, Loss
 

@@ -15,23 +15,23 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Action, may
+from jobs.double_clicks import just_made, under_way
+from jobs.models import Job, State
+from jobs.progress import Progress
+from jobs.service import start_job
 from pageseg.errors import InputError
 from pageseg.formats.fields import storable
 from pageseg.formats.records import PageRecord
 from pageseg.formats.webis_pages import FILES as WEBIS_FILES
 from repository import files
 from repository.ids import new_id
-from repository.jobs.double_clicks import just_made, under_way
-from repository.jobs.models import Job, State
-from repository.jobs.progress import Progress
-from repository.jobs.service import start_job
 from repository.locks import locked_collection
 from repository.models import Collection
 from repository.page_batches import actor_of
 from repository.rights import ensure_may_add
+from segmentations.exchange.collection_export import ExportOptions, check_export, export_collection
+from segmentations.exchange.data_set_import import Importer, ImportOptions
 from segmentations.exchange.export_contents import ExportContents
-from segmentations.exchange.exporting import ExportOptions, check_export, export_collection
-from segmentations.exchange.importing import Importer, ImportOptions
 from segmentations.exchange.job_files import loss_of
 from segmentations.exchange.models import EXPORT, FINISHED, IMPORT, JobFile
 
@@ -93,7 +93,7 @@ def start_export(owner: User, collection: Collection, options: ExportOptions, *,
 
 
 def run_import(progress: Progress, name: str, options: dict[str, Any], **_unused: str) -> dict[str, Any]:
-    from pageseg.formats.reading import read_items
+    from pageseg.formats.data_set_read import read_items
 
     job = progress.job
     owner, collection = _owner_and_collection(job, Action.IMPORT_DATA_SET)

@@ -7,8 +7,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from jobs.models import Job, State
 from repository.ids import new_id
-from repository.jobs.models import Job, State
 from repository.models import Capture, Category, Collection, Label, NamesFiles
 from segmentations.models import Segmentation
 

@@ -11,7 +11,7 @@ from pageseg.formats.picture_names import path_parts
 from pageseg.formats.records import Notice, PageRecord
 from pageseg.geometry import Block
 from repository.models import Capture, Page
-from segmentations.exchange.matching import picture_hash
+from segmentations.exchange.capture_match import picture_hash
 from segmentations.exchange.models import ImportedCapture
 from segmentations.exchange.provenance import PageChanges
 

@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
-from repository.jobs.kinds import job_kind
-from repository.jobs.sweep import sweeper
+from jobs.kinds import job_kind
+from jobs.sweep import sweeper
 from segmentations.exchange import job_files, jobs, undo
 from segmentations.exchange.models import EXPORT, IMPORT, UNDO
 

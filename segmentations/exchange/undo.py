@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import User
+from jobs.models import Job, State
+from jobs.progress import Progress
+from jobs.service import latest_job, retry_jobs, start_job
 from pageseg.errors import InputError
-from repository.jobs.models import Job, State
-from repository.jobs.progress import Progress
-from repository.jobs.service import latest_job, retry_jobs, start_job
 from repository.locks import lock_collections
 from repository.models import Capture, Collection
 from repository.removal import BATCH, ERASURE_PRIORITY

@@ -7,7 +7,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from repository.capturing.ordering import start_filling
+from evaluation.agreements import measure_again
+from evaluation.models import EdgeImages
+from repository.capturing.capture_order import start_filling
 from repository.file_names import update_names
 from repository.locks import lock_captures, lock_collections, lock_pages
 from repository.models import Capture, Page
@@ -15,8 +17,6 @@ from repository.pages import forget_title
 from repository.removal import erase_captures
 from repository.signals import capture_changed, parts_erased
 from repository.versions import renew_cover
-from segmentations.evaluation.agreements import measure_again
-from segmentations.evaluation.models import EdgeImages
 from segmentations.exchange.job_files import lose_captures
 from segmentations.exchange.models import Cause, Import, ImportedCapture, ImportedSegmentation
 from segmentations.exchange.undo_plan import UndoPlan

@@ -8,9 +8,9 @@ from django.db.models import Exists, ForeignObjectRel, OuterRef, Q, QuerySet, Te
 from django.db.models.functions import Cast
 
 from accounts.models import User
+from jobs.double_clicks import under_way
+from jobs.models import Job, State
 from repository.collection_deletion import erase_collection
-from repository.jobs.double_clicks import under_way
-from repository.jobs.models import Job, State
 from repository.models import Collection, Label, Page
 from segmentations.exchange.models import EXPORT, IMPORT, Import, Stage
 from segmentations.models import Segmentation

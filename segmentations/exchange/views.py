@@ -10,16 +10,16 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.permissions import Action, requires, user_of
+from jobs.models import Job, State
+from jobs.service import latest_job, visible_jobs
 from pageseg.errors import InputError
 from repository import files
-from repository.jobs.models import Job, State
-from repository.jobs.service import latest_job, visible_jobs
+from repository.list_pages import slice_of
 from repository.models import Collection
-from repository.paging import slice_of
 from repository.visibility import collection_or_404, visible_captures
 from segmentations.exchange import jobs
+from segmentations.exchange.collection_export import ExportOptions
 from segmentations.exchange.export_contents import export_file
-from segmentations.exchange.exporting import ExportOptions
 from segmentations.exchange.forms import ExportForm, ImportForm
 from segmentations.exchange.job_files import loss_of
 from segmentations.exchange.models import EXPORT, IMPORT, UNDO, Import, Stage

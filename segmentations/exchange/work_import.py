@@ -19,7 +19,7 @@ from segmentations.exchange import same_work
 from segmentations.exchange.provenance import PageChanges
 from segmentations.exchange.same_work import Arrival
 from segmentations.exchange.work_lines import Content, Line, Maker, Revision, stored_lines
-from segmentations.storing import Draft, store_segmentation
+from segmentations.segmentation_store import Draft, store_segmentation
 
 
 @dataclass(frozen=True, slots=True)

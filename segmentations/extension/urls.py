@@ -1,7 +1,7 @@
 from django.urls import path
 
 from segmentations.extension import api, views
-from segmentations.extension.packaging import BROWSERS
+from segmentations.extension.browser_zip import BROWSERS
 
 urlpatterns = [
     path("extension/", views.install, name="extension"),

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.permissions import Action, requires
-from segmentations.extension.packaging import build_zip
+from segmentations.extension.browser_zip import build_zip
 
 _cached_zip = lru_cache(maxsize=8)(build_zip)
 

@@ -1,8 +1,8 @@
 from django import template
 
 from repository import rights
-from repository.asking import ask_once
 from repository.models import Audience, Collection
+from repository.viewer_memo import ask_once
 
 register = template.Library()
 

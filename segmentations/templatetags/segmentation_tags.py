@@ -8,9 +8,9 @@ from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models import User
-from repository.asking import ask_once
+from repository.list_pages import slice_of
 from repository.models import Capture, Page
-from repository.paging import slice_of
+from repository.viewer_memo import ask_once
 from repository.visibility import visible_captures
 from segmentations.previews import Preview, label_colours, previews, thumbnail_paths
 from segmentations.scores.boards import visible_standings

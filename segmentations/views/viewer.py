@@ -17,11 +17,11 @@ from repository.captures import load_layout
 from repository.ids import parse_id
 from repository.models import Capture
 from repository.visibility import capture_or_404
+from segmentations.best.best_read import is_pending, stored_best
 from segmentations.best.methods import MAJORITY, METHODS
-from segmentations.best.reading import is_pending, stored_best
 from segmentations.models import Best, Kind, Segmentation
 from segmentations.overlays import Shape, labels_by_slug, shapes_of
-from segmentations.storing import revisions
+from segmentations.segmentation_store import revisions
 from segmentations.truth import Source, Sources, sources_of_one
 from segmentations.visibility import look_at_blocks, visible_segmentations
 

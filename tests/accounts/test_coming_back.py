@@ -4,7 +4,7 @@ import pytest
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from django.test import Client
 
-from accounts.closing import close_account
+from accounts.account_deletion import close_account
 from accounts.models import User
 from tests.support.sign_up import call, confirmed, link_in, logs_in, sign_up
 from tests.support.site import BLOCKS, api_as, make_capture, pages_as, segment, settle

@@ -7,9 +7,9 @@ import pytest
 from django.utils.html import strip_tags
 
 from accounts import audit
+from accounts.account_deletion import close_account
 from accounts.audit_log import find_entries
 from accounts.audit_vocabulary import CHANGES, DETAILS
-from accounts.closing import close_account
 from accounts.models import AuditEntry
 from accounts.suspension import set_suspended
 from accounts.users import change_role
@@ -23,7 +23,7 @@ from tests.support.data import ROOT
 from tests.support.site import make_capture, pages_as, settle
 
 ADDRESS = "https://example.org/secret-plan"
-APPS = ("accounts", "repository", "segmentations", "campaigns", "extraction", "mob")
+APPS = ("accounts", "jobs", "repository", "segmentations", "evaluation", "campaigns", "extraction", "mob")
 
 
 def rows(admin, **query):

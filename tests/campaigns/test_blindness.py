@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import AnonymousUser
 
-from campaigns import running
+from campaigns import campaign_lifecycle
 from segmentations.visibility import look_at_blocks, visible_segmentations
 from segmentations.withdrawal import withdraw
 from tests.support.campaigns import join, make_gold, start, unlike_anybody
@@ -21,7 +21,7 @@ def test_visitors_wait_for_the_page_to_close_and_members_for_their_own_blocks(co
     assert blind(make_capture(), None, second) == [False, False]
     segment(capture, second)
     assert blind(capture, None, outsider, second, third) == [False, False, False, True]
-    running.set_running(evaluator, campaign, False)
+    campaign_lifecycle.set_running(evaluator, campaign, False)
     assert blind(capture, third) == [False]
 
 

@@ -8,7 +8,7 @@ import pytest
 from django.apps import apps
 
 from accounts.users import add_user
-from campaigns import reviewing, running
+from campaigns import campaign_lifecycle, review_decisions
 from campaigns.dashboard.people import work_done
 from campaigns.models import Outcome, Reliability, Stage
 from campaigns.personal_data import campaign_files
@@ -152,7 +152,7 @@ def test_a_second_campaign_keeps_them_blind_until_they_send_for_it(capture, chea
 
 def test_a_page_that_visitors_could_see_counts_as_seen(campaign, capture, honest, cheater, evaluator, outsider):
     late, later = join(campaign, "late", "later")
-    approval = reviewing.approve(evaluator, task_of(campaign, capture), BLOCKS)
+    approval = review_decisions.approve(evaluator, task_of(campaign, capture), BLOCKS)
     assert [counts(send(user, capture)) for user in (late, outsider)] == [False, False]
     assert read_best(late, capture).status_code == 200
     withdraw(approval)
@@ -162,15 +162,15 @@ def test_a_page_that_visitors_could_see_counts_as_seen(campaign, capture, honest
 
 def test_closing_the_campaign_frees_the_page_only_for_strangers(campaign, capture, cheater, evaluator, outsider):
     (idle,) = join(campaign, "idle")
-    running.set_running(evaluator, campaign, False)
+    campaign_lifecycle.set_running(evaluator, campaign, False)
     assert [counts(send(user, capture)) for user in (cheater, idle, outsider)] == [False, False, True]
     start(campaign.collection, evaluator, granularity=4)
     assert counts(send(cheater, capture, granularity=4))
 
 
 def test_reopening_does_not_make_them_blind_again(campaign, capture, cheater, evaluator):
-    running.set_running(evaluator, campaign, False)
-    running.set_running(evaluator, campaign, True)
+    campaign_lifecycle.set_running(evaluator, campaign, False)
+    campaign_lifecycle.set_running(evaluator, campaign, True)
     assert not counts(send(cheater, capture))
 
 

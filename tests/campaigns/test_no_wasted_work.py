@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaigns import reviewing, running
+from campaigns import campaign_lifecycle, review_decisions
 from campaigns.models import Purpose
 from segmentations.withdrawal import withdraw
 from tests.support.campaigns import do_next, join, make_gold, start, take, task_of, unlike_anybody
@@ -39,8 +39,8 @@ def test_the_offer_and_the_warning_agree_with_the_store(collection, capture, eva
     first, member = join(campaign, "first", "member")
     segment(capture, first)
     if then == "approved":
-        reviewing.approve(evaluator, task_of(campaign, capture), BLOCKS)
-    running.set_running(evaluator, campaign, then != "closed")
+        review_decisions.approve(evaluator, task_of(campaign, capture), BLOCKS)
+    campaign_lifecycle.set_running(evaluator, campaign, then != "closed")
     user = {"outsider": outsider, "evaluator": evaluator, "member": member}[who]
     assert (is_offered(user, capture), is_warned(user, capture)) == (counts, not counts)
     assert segment(capture, user).is_current == counts
@@ -60,7 +60,7 @@ def test_a_training_page_has_its_feedback_and_stalls_no_other_campaign(collectio
     browser = pages_as(member)
     assert browser.get(turn.feedback_url).context["feedback"].f1 == 1
     assert browser.get(f"/campaigns/{second.pk}/pages/{capture.pk}/feedback/").status_code == 404
-    assert [task.page for task in reviewing.stalled_tasks(second)] == [capture.page]
+    assert [task.page for task in review_decisions.stalled_tasks(second)] == [capture.page]
 
 
 def test_a_later_campaign_hands_out_only_what_would_count(collection, capture, evaluator):
@@ -68,7 +68,7 @@ def test_a_later_campaign_hands_out_only_what_would_count(collection, capture, e
     other, member = join(first, "other", "member")
     segment(capture, other)
     sent = segment(capture, member, unlike_anybody(0))
-    running.set_running(evaluator, first, False)
+    campaign_lifecycle.set_running(evaluator, first, False)
     withdraw(sent)
     again, finer = start(collection, evaluator), start(collection, evaluator, granularity=4)
     join(again, *join(finer, member))

@@ -9,16 +9,16 @@ import pytest
 from accounts.models import Role
 from accounts.suspension import set_suspended
 from accounts.users import add_user
-from campaigns import reviewing, running
+from campaigns import campaign_lifecycle, review_decisions
+from evaluation import targets
+from evaluation.automatic import model_train
+from evaluation.automatic.uses import segmented
+from evaluation.releases import start_release
+from evaluation.truth_choice import choose_truth
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from repository.models import Capture, Label
-from segmentations.automatic import training
-from segmentations.automatic.uses import segmented
-from segmentations.evaluation import targets
-from segmentations.evaluation.releases import start_release
-from segmentations.evaluation.truth_choice import choose_truth
-from segmentations.exchange.exporting import ExportOptions, export_collection
+from segmentations.exchange.collection_export import ExportOptions, export_collection
 from segmentations.models import Kind
 from segmentations.previews import previews
 from segmentations.truth import approved
@@ -94,7 +94,7 @@ def answers(collection, story, admin, tmp_path):
             "export": names[coco["annotations"][0]["category_id"]] if len(coco["images"]) == 2 else None,
             "release": next((label_of(page.truth) for page in release.pages.filter(capture=story)), None),
             "run": next((label_of(target.truth) for target in scored if target), None),
-            "training": next((label_of(truth.blocks) for truth in training._truths(capture)), None),
+            "training": next((label_of(truth.blocks) for truth in model_train._truths(capture)), None),
             "search": found["block"]["label"],
             "uses": label_of(use.blocks) if use.is_truth else None,
             "thumbnail": next((slug for colour, slug in colours.items() if colour in thumbnail), None),
@@ -110,7 +110,7 @@ def all_say(answers, label):
 
 def test_an_approval_is_everybodys_answer_until_it_is_withdrawn(campaign, story, evaluator, answers):
     all_say(answers, "article")
-    approval = reviewing.approve(evaluator, task_of(campaign, story), whole("nav"))
+    approval = review_decisions.approve(evaluator, task_of(campaign, story), whole("nav"))
     all_say(answers, "nav")
     withdraw(approval)
     all_say(answers, "article")
@@ -126,27 +126,27 @@ def test_an_approval_beats_a_chosen_reference_and_more_people_at_another_granula
         segment(story, add_user(name), whole("aside"), 10)
     choose_truth(None, collection, "fine")
     all_say(answers, "footer")
-    reviewing.approve(evaluator, task_of(campaign, story), whole("nav"))
+    review_decisions.approve(evaluator, task_of(campaign, story), whole("nav"))
     all_say(answers, "nav")
 
 
 def test_a_page_that_is_left_out_has_none_until_it_is_put_back(campaign, story, evaluator, answers):
     all_say(answers, "article")
-    reviewing.leave_out(evaluator, task_of(campaign, story))
-    running.set_running(evaluator, campaign, False)
+    review_decisions.leave_out(evaluator, task_of(campaign, story))
+    campaign_lifecycle.set_running(evaluator, campaign, False)
     settle()
     assert "no ground truth until" in pages_as().get(story.get_absolute_url()).text
     found = answers()
     assert found.pop("search") != "article"
     assert found == dict.fromkeys(found)
-    reviewing.put_back(evaluator, task_of(campaign, story))
+    review_decisions.put_back(evaluator, task_of(campaign, story))
     all_say(answers, "article")
 
 
 def test_a_suspended_reviewers_approval_gives_way_to_the_one_before(campaign, story, evaluator, admin, answers):
     vandal = add_user("vandal", role=Role.EVALUATOR)
-    reviewing.approve(evaluator, task_of(campaign, story), whole("nav"))
-    reviewing.approve(vandal, task_of(campaign, story), whole("footer"))
+    review_decisions.approve(evaluator, task_of(campaign, story), whole("nav"))
+    review_decisions.approve(vandal, task_of(campaign, story), whole("footer"))
     for person, suspended, label in (
         (vandal, True, "nav"),
         (evaluator, True, "article"),
@@ -159,8 +159,8 @@ def test_a_suspended_reviewers_approval_gives_way_to_the_one_before(campaign, st
 
 def test_people_are_scored_against_the_approval_before_a_suspended_one(campaign, story, evaluator, admin):
     task, vandal = task_of(campaign, story), add_user("vandal", role=Role.EVALUATOR)
-    reviewing.approve(evaluator, task, whole("article"))
-    reviewing.approve(vandal, task, [Block(0, 0, 50, 50, "nav")])
+    review_decisions.approve(evaluator, task, whole("article"))
+    review_decisions.approve(vandal, task, [Block(0, 0, 50, 50, "nav")])
     set_suspended(admin, vandal, True)
     settle()
     assert set(task.turns.values_list("f1", flat=True)) == {1}
@@ -168,9 +168,9 @@ def test_people_are_scored_against_the_approval_before_a_suspended_one(campaign,
 
 def test_an_export_of_the_best_says_where_the_truth_is_another(collection, campaign, story, evaluator, tmp_path):
     assert exported(collection, tmp_path, "best")[1].notice == ""
-    reviewing.approve(evaluator, task_of(campaign, story), whole("nav"))
+    review_decisions.approve(evaluator, task_of(campaign, story), whole("nav"))
     assert exported(collection, tmp_path, "best")[1].other_truths == 1
-    reviewing.leave_out(evaluator, task_of(campaign, story))
+    review_decisions.leave_out(evaluator, task_of(campaign, story))
     assert len(exported(collection, tmp_path, "best")[0]["annotations"]) == 1
 
 
@@ -188,8 +188,8 @@ def test_an_export_of_the_truth_holds_no_blind_page_and_goes_with_its_approval(
         settle()
         return api.get(f"/api/v1/jobs/{job['id']}").json()["result"]
 
-    approval = reviewing.approve(evaluator, task_of(campaign, story), whole("nav"))
-    reviewing.make_gold(evaluator, task_of(campaign, story))
+    approval = review_decisions.approve(evaluator, task_of(campaign, story), whole("nav"))
+    review_decisions.make_gold(evaluator, task_of(campaign, story))
     assert export_as(outsider)["captures"] == 1
     result = export_as(admin)
     assert (result["captures"], api_as(admin).get(result["download"]).status_code) == (2, 200)
@@ -230,7 +230,7 @@ def test_starting_a_campaign_says_which_truth_it_replaces(collection, capture, e
 @pytest.mark.parametrize(("withdrawn", "label"), [(0, "footer"), (1, "nav")])
 def test_withdrawing_an_approval_leaves_another_reviewers(campaign, story, evaluator, admin, answers, withdrawn, label):
     made = [
-        reviewing.approve(reviewer, task_of(campaign, story), whole(given))
+        review_decisions.approve(reviewer, task_of(campaign, story), whole(given))
         for reviewer, given in ((evaluator, "nav"), (admin, "footer"))
     ]
     pages_as(made[withdrawn].author).post(f"/segmentations/{made[withdrawn].pk}/withdraw/")
@@ -240,8 +240,8 @@ def test_withdrawing_an_approval_leaves_another_reviewers(campaign, story, evalu
 
 def test_people_are_scored_against_the_approval_that_counts_again(campaign, story, evaluator, admin):
     task = task_of(campaign, story)
-    reviewing.approve(evaluator, task, whole("article"))
-    mistake = reviewing.approve(admin, task, [Block(0, 0, 50, 50, "nav")])
+    review_decisions.approve(evaluator, task, whole("article"))
+    mistake = review_decisions.approve(admin, task, [Block(0, 0, 50, 50, "nav")])
     assert set(task.turns.values_list("f1", flat=True)) == {0}
     withdraw(mistake)
     assert set(task.turns.values_list("f1", flat=True)) == {1}
@@ -257,7 +257,7 @@ def test_the_newest_approval_that_counts_is_current_whatever_came_between(campai
         if step == "suspend" or reviewer.suspended:
             set_suspended(admin, reviewer, not reviewer.suspended)
         elif step == "approve":
-            reviewing.approve(reviewer, task, whole("nav"))
+            review_decisions.approve(reviewer, task, whole("nav"))
         elif own := approvals.filter(author=reviewer).first():
             withdraw(own)
             assert set(approvals.all()) == others

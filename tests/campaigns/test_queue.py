@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.closing import close_account
-from campaigns import enrolment, running
+from accounts.account_deletion import close_account
+from campaigns import campaign_lifecycle, enrolment
 from campaigns.models import Stage, Turn
 from repository.page_deletion import delete_capture
 from segmentations.withdrawal import withdraw
@@ -85,7 +85,7 @@ def test_a_dispute_gets_one_more_person_at_a_time_up_to_the_cap(collection, eval
     assert task_of(campaign, disputed).stage == Stage.DISPUTED
     assert take(campaign, last).task.capture == other
     campaign.most_people = 5
-    running.change_campaign(evaluator, campaign)
+    campaign_lifecycle.change_campaign(evaluator, campaign)
     assert take(campaign, *join(campaign, "f")).task.capture == disputed
 
 
@@ -171,12 +171,12 @@ def test_a_job_adds_the_pages_of_a_large_collection_and_later_ones_join(collecti
 def test_a_closed_campaign_and_a_page_taken_down_are_not_handed_out(collection, capture, evaluator, owner):
     campaign = start(collection, evaluator)
     take(campaign, *join(campaign, owner))
-    running.set_running(evaluator, campaign, False)
+    campaign_lifecycle.set_running(evaluator, campaign, False)
     assert take(campaign, owner) is None
     later = make_capture(collection)
     capture.page.taken_down = True
     capture.page.save()
-    running.set_running(evaluator, campaign, True)
+    campaign_lifecycle.set_running(evaluator, campaign, True)
     assert take(campaign, owner).task.capture == later
 
 
@@ -210,5 +210,5 @@ def test_the_dashboard_leads_to_the_open_pages_that_every_member_has_had(collect
 def test_a_closed_campaign_says_so_to_whoever_asks_for_a_page(collection, capture, evaluator, owner):
     campaign = start(collection, evaluator)
     join(campaign, owner)
-    running.set_running(evaluator, campaign, False)
+    campaign_lifecycle.set_running(evaluator, campaign, False)
     assert "This campaign is closed" in pages_as(owner).get(f"/campaigns/{campaign.pk}/next/", follow=True).text

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from campaigns.models import Stage
+from evaluation.releases import start_release
 from pageseg.errors import InputError
 from pageseg.geometry import Block
-from segmentations.evaluation.releases import start_release
 from segmentations.models import Kind
 from segmentations.truth import approved, ground_truth
 from tests.support.campaigns import do_next, join, start, take, task_of, unlike_anybody

@@ -1,6 +1,6 @@
 """Who segments in a campaign, and what removal from its collection ends."""
 
-from campaigns import running
+from campaigns import campaign_lifecycle
 from campaigns.models import Member, Outcome
 from repository.models import Collection
 from repository.named_collections import get_or_add_collection
@@ -24,7 +24,7 @@ def test_a_campaigns_members_segment_its_pages_and_no_others(admin, outsider):
     new_page = {"url": "https://example.org/new", "width": 1000, "height": 2000, "collection": "here"}
     assert (send(outsider, capture=other.pk), send(outsider, page=new_page)) == (403, 403)
     assert send(outsider, capture=capture.pk) == 201
-    running.set_running(admin, campaign, False)
+    campaign_lifecycle.set_running(admin, campaign, False)
     assert send(outsider, capture=capture.pk) == 403
 
 

@@ -7,8 +7,8 @@ from accounts.users import add_user
 from campaigns.models import Learning, Reliability
 from campaigns.reliability import crowds, polls
 from pageseg.consensus.weighted import Crowd
-from segmentations.best.computing import recompute_now
-from segmentations.exchange.exporting import ExportOptions, export_collection
+from segmentations.best.best_compute import recompute_now
+from segmentations.exchange.collection_export import ExportOptions, export_collection
 from segmentations.models import Best
 from tests.support.campaigns import start, unlike_anybody
 from tests.support.site import BLOCKS, api_as, make_capture, segment, settle
@@ -120,7 +120,7 @@ def test_a_data_set_has_the_weighted_blocks_of_pages_done_before_the_campaign(
 
 def test_learning_that_fails_is_not_started_again_at_every_sweep(outvoted, monkeypatch):
     runs = []
-    monkeypatch.setattr("campaigns.reliability.learning.learn", lambda polls: runs.append(1) or 1 / 0)
+    monkeypatch.setattr("campaigns.reliability.crowd_refresh.learn", lambda polls: runs.append(1) or 1 / 0)
     best(outvoted)
     settle()
     assert runs == [1]

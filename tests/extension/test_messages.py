@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from django.conf import settings
 
-from segmentations.extension.packaging import build_zip
+from segmentations.extension.browser_zip import build_zip
 from tests.support.data import ROOT
 
 PACKAGE = zipfile.ZipFile(io.BytesIO(build_zip(ROOT, "chromium", "https://mob.example")))

@@ -10,21 +10,21 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import AuditEntry
-from extraction.search.scheduling import index_folder
+from evaluation.models import CaptureAgreement, EdgeImages, ReleasePage
+from extraction.search.stale_entries import index_folder
 from extraction.site_templates.models import PageContent, SiteTemplate
 from extraction.wrappers.models import StoredWrapper
+from jobs.models import Job, State
 from pageseg.geometry import Block
 from pageseg.mining.search.analysis import terms
 from repository import files
 from repository.collection_deletion import delete_collection
 from repository.destinations import own_place
-from repository.jobs.models import Job, State
 from repository.models import Capture, Page
 from repository.page_moves import move_pages
 from repository.removal import erase_everywhere
 from repository.takedown import set_taken_down
-from segmentations.evaluation.models import CaptureAgreement, EdgeImages, ReleasePage
-from segmentations.exchange.importing import Importer, ImportOptions
+from segmentations.exchange.data_set_import import Importer, ImportOptions
 from segmentations.exchange.models import Import
 from segmentations.exchange.undo import start_undo
 from segmentations.withdrawal import withdraw
@@ -164,7 +164,7 @@ def test_a_hidden_page_is_at_once_in_nothing_of_its_old_collection(marked, admin
 def test_a_large_collection_s_template_is_learned_again_without_clustering(collection, monkeypatch):
     captures = [story(collection, [], word) for word in ("zzebra", "zzinc", "zzoo")]
     settle()
-    monkeypatch.setattr("extraction.site_templates.grouping.ALWAYS_CLUSTERED_UP_TO", 0)
+    monkeypatch.setattr("extraction.site_templates.template_assign.ALWAYS_CLUSTERED_UP_TO", 0)
     for capture, left in zip(captures, ([2], [], []), strict=True):
         erase_everywhere(Capture.objects.filter(pk=capture.pk))
         settle()

@@ -10,9 +10,9 @@ import subprocess
 import click
 import pytest
 
+from jobs.kinds import KINDS, Queue
 from mob.celery import app
 from mob.cli import main
-from repository.jobs.kinds import KINDS, Queue
 from tests.support.data import ROOT
 from tests.support.services import program
 

@@ -27,10 +27,10 @@ import hashlib, json, re
 from django.apps import apps
 from pageseg.geometry import Block
 from repository.files import file_store, read, source_of
-from repository.jobs.models import Job
+from jobs.models import Job
 from repository.models import Collection, FileNotice
 from repository.stray_files import marks_among
-from segmentations.best.computing import voting
+from segmentations.best.best_compute import voting
 from segmentations.best.methods import METHODS, Ballot
 from segmentations.models import Best, Segmentation, Standing
 

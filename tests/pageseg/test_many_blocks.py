@@ -8,8 +8,8 @@ import pytest
 import shapely
 
 from pageseg import box_pairs
-from pageseg.consensus import linkage, trimming
-from pageseg.consensus.fitting import fit_to_dom
+from pageseg.consensus import linkage, overlap_trim
+from pageseg.consensus.dom_fit import fit_to_dom
 from pageseg.consensus.fusion import fusion
 from pageseg.consensus.result import VotedBlock
 from pageseg.consensus.weighted.poll import median_edges
@@ -75,9 +75,9 @@ def test_trimming_cuts_each_block_by_every_earlier_one(chance):
     blocks, kept = scattered(chance), []
     for block in blocks:
         for earlier in kept:
-            block = trimming._largest_part_outside(block, earlier)
+            block = overlap_trim._largest_part_outside(block, earlier)
         kept += [block] if block.area else []
-    trimmed = trimming.trim_overlaps([VotedBlock(block, 1, 1) for block in blocks])
+    trimmed = overlap_trim.trim_overlaps([VotedBlock(block, 1, 1) for block in blocks])
     assert [voted.block for voted in trimmed] == sorted(kept, key=lambda block: (block.y, block.x))
 
 

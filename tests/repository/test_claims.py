@@ -133,7 +133,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from accounts.users import add_user
-from repository.jobs.runner import drain
+from jobs.runner import drain
 from repository import models
 
 forger = add_user("forger")

@@ -10,6 +10,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
+from evaluation.agreements import agreement_of, heat_map_name
 from pageseg.errors import InputError
 from repository import file_collector, files, thumbnails
 from repository.file_collector import collect_files
@@ -17,7 +18,6 @@ from repository.file_names import DECLARED, names_in, update_names
 from repository.file_notices import holding_files
 from repository.models import Capture, FileNotice
 from repository.removal import erase_everywhere
-from segmentations.evaluation.agreements import agreement_of, heat_map_name
 from tests.support import full_site
 from tests.support.files import collect_all_files, collect_noticed_files, named_files, stored_files
 from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
@@ -100,7 +100,7 @@ def test_a_refused_request_leaves_nothing(owner, collection, monkeypatch):
         assert stored_files()
         raise InputError("No.")
 
-    monkeypatch.setattr("repository.capturing.ordering.get_or_add_page", refuse)
+    monkeypatch.setattr("repository.capturing.capture_order.get_or_add_page", refuse)
     body = {"collection": collection.slug, "file": SimpleUploadedFile("page.html", b"<p>Secret</p>")}
     assert api_as(owner).post("/api/v1/captures", body, format="multipart").status_code == 400
     assert (collect_files(ahead=SOON), stored_files()) == (1, set())

@@ -4,7 +4,7 @@ import pytest
 
 from repository.labels import ensure_label
 from repository.models import Label
-from segmentations.exchange.labelling import LabelTranslator
+from segmentations.exchange.label_map import LabelTranslator
 from tests.support.forms import opened_form
 from tests.support.site import api_as, pages_as
 

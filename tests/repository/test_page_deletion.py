@@ -4,8 +4,8 @@ from django.core.exceptions import PermissionDenied
 from accounts.models import User
 from accounts.users import add_user, imported_contributor
 from campaigns.membership import join
+from jobs.models import Job
 from repository.destinations import own_place
-from repository.jobs.models import Job
 from repository.models import Capture, Collection, Origin, Page
 from repository.removal import BATCH
 from segmentations.models import Best, Kind, Segmentation, Standing
@@ -184,7 +184,7 @@ def test_what_goes_with_a_deleted_account(owner, teammate, collection, keep_work
 
 
 def test_a_deleted_accounts_uploads_wait_for_no_job(owner, collection, django_capture_on_commit_callbacks, monkeypatch):
-    monkeypatch.setattr("repository.jobs.service.send_on_commit", lambda *_, **__: None)
+    monkeypatch.setattr("jobs.service.send_on_commit", lambda *_, **__: None)
     supplied_capture(owner, collection)
     with django_capture_on_commit_callbacks(execute=True):
         api_as(owner).post("/api/v1/me/deletion", {"username": "owner", "keep_work": False})

@@ -3,12 +3,12 @@
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from repository.jobs.kinds import KINDS, Kind, Queue
-from repository.jobs.service import start_job
+from jobs.kinds import KINDS, Kind, Queue
+from jobs.service import start_job
 from repository.models import Capture, Collection
 from repository.races import is_overtaken
 from repository.removal import erase_everywhere
-from segmentations.best.reading import stored_best
+from segmentations.best.best_read import stored_best
 from segmentations.models import Best
 from tests.support.site import api_as, pages_as, segment, settle
 
@@ -56,5 +56,5 @@ def test_asking_for_a_method_on_an_erased_capture_stores_nothing(owner, capture,
         erase_everywhere(Capture.objects.all())
         return False
 
-    monkeypatch.setattr("segmentations.best.reading.lock_capture", erase_first)
+    monkeypatch.setattr("segmentations.best.best_read.lock_capture", erase_first)
     assert (stored_best(capture, 0, "fusion").blocks, Best.objects.count()) == ([], 0)

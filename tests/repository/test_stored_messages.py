@@ -8,7 +8,7 @@ import polib
 import pytest
 from django.utils import translation
 
-from repository.jobs.models import Job
+from jobs.models import Job
 from repository.models import Capture
 from repository.stored_messages import in_readers_language
 from tests.support.data import ROOT

@@ -5,10 +5,10 @@ import pytest
 from django.utils import timezone
 
 from accounts.users import add_user
+from jobs.sweep import run_sweepers
 from pageseg.geometry import Block
 from repository.collections import save_collection
-from repository.jobs.sweep import run_sweepers
-from segmentations.best import computing
+from segmentations.best import best_compute
 from segmentations.best.methods import METHODS
 from segmentations.models import Best, Kind
 from segmentations.truth import ground_truth
@@ -92,7 +92,7 @@ def test_an_older_result_never_overwrites_a_newer_one(capture, owner, teammate, 
         return method.compute(*arguments)
 
     monkeypatch.setitem(METHODS, "majority", replace(method, compute=overtaken))
-    computing.recompute(Best.objects.get(method="majority").pk)
+    best_compute.recompute(Best.objects.get(method="majority").pk)
     assert (best_of(capture)["contributors"], best_of(capture)["pending"]) == (2, False)
 
 
@@ -105,7 +105,7 @@ def test_an_upload_during_a_count_leaves_it_pending(capture, owner, teammate, mo
         return method.compute(*arguments)
 
     monkeypatch.setitem(METHODS, "majority", replace(method, compute=interrupted))
-    computing.recompute(Best.objects.get(method="majority").pk)
+    best_compute.recompute(Best.objects.get(method="majority").pk)
     assert (best_of(capture)["contributors"], best_of(capture)["pending"]) == (1, True)
 
 

@@ -8,13 +8,13 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from repository.jobs.lanes import Lane, with_lanes
-from repository.jobs.sweep import run_sweepers
+from jobs.lanes import Lane, with_lanes
+from jobs.sweep import run_sweepers
 from segmentations import tasks
-from segmentations.best import claims, computing, routing
+from segmentations.best import best_compute, claims, lane_choice
+from segmentations.best.best_read import current_best, stored_best
 from segmentations.best.methods import METHODS
-from segmentations.best.reading import current_best, stored_best
-from segmentations.best.scheduling import next_due
+from segmentations.best.stale_marks import next_due
 from segmentations.models import Best
 from tests.support.site import HEADER, make_capture, segment
 
@@ -22,14 +22,14 @@ from tests.support.site import HEADER, make_capture, segment
 @pytest.fixture
 def woken(monkeypatch):
     queues = []
-    monkeypatch.setattr(routing, "send", lambda _task, _lane, queue: queues.append(queue))
+    monkeypatch.setattr(lane_choice, "send", lambda _task, _lane, queue: queues.append(queue))
     return queues
 
 
 @pytest.fixture
 def bests(capture, collection, owner, monkeypatch):
     """A small page's majority and fusion, and a large page's majority. All are stale."""
-    monkeypatch.setattr(computing, "MOST_QUICK_CHARACTERS", 150)
+    monkeypatch.setattr(best_compute, "MOST_QUICK_CHARACTERS", 150)
     large = make_capture(collection)
     segment(capture, owner, [HEADER])
     segment(large, owner)
@@ -84,7 +84,7 @@ def test_a_page_that_has_shrunk_returns_to_the_queue(bests, owner, woken):
     for _ in range(2):
         segment(large.capture, owner, [HEADER])
         tasks.recompute_best(large.pk)
-        routing.drain(Lane.LARGE)
+        lane_choice.drain(Lane.LARGE)
     assert woken == ["consensus.large"]
 
 
@@ -95,10 +95,10 @@ def test_a_worker_of_consensus_serves_its_lanes_and_no_other_does():
 
 def test_a_claim_keeps_others_off_until_its_worker_has_died(bests):
     Best.objects.update(claimed_until=timezone.now() + claims.LEASE, attempts=1)
-    routing.drain(Lane.METHODS)
+    lane_choice.drain(Lane.METHODS)
     assert "fusion" in stale(bests)
     Best.objects.update(claimed_until=timezone.now())
-    routing.drain(Lane.METHODS)
+    lane_choice.drain(Lane.METHODS)
     assert Best.objects.filter(method="fusion", due_at=None, claimed_until=None, attempts=0).exists()
 
 
@@ -113,7 +113,7 @@ def test_a_claim_is_renewed_while_its_work_lasts(bests, monkeypatch):
         free.append(claims.unclaimed().filter(method="fusion").exists())
 
     before_each(monkeypatch, "fusion", outlast_the_lease)
-    routing.drain(Lane.METHODS)
+    lane_choice.drain(Lane.METHODS)
     assert free == [False]
 
 
@@ -121,13 +121,13 @@ def test_a_reader_waits_for_the_worker_that_has_begun(bests, monkeypatch):
     fusion, runs = bests["fusion"], []
     Best.objects.filter(pk=fusion.pk).update(claimed_until=timezone.now() + timedelta(hours=1))
     before_each(monkeypatch, "fusion", lambda: runs.append(1))
-    monkeypatch.setattr(computing, "connection", SimpleNamespace(in_atomic_block=False))
+    monkeypatch.setattr(best_compute, "connection", SimpleNamespace(in_atomic_block=False))
 
     def worker_finishes(_seconds):
         assert not runs
-        computing.recompute_whatever_it_takes(fusion.pk)
+        best_compute.recompute_whatever_it_takes(fusion.pk)
 
-    monkeypatch.setattr(computing, "time", SimpleNamespace(sleep=worker_finishes))
+    monkeypatch.setattr(best_compute, "time", SimpleNamespace(sleep=worker_finishes))
     assert (current_best(fusion.capture, 0, "fusion").is_stale, runs) == (False, [1])
 
 

@@ -6,14 +6,14 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from accounts.closing import close_account
+from accounts.account_deletion import close_account
 from accounts.models import User
 from pageseg.rules import Problem, Refusal
 from pageseg.view import View
 from repository.models import Capture, Label, Page
 from repository.removal import erase_captures
-from segmentations import storing
-from segmentations.best.computing import recompute_now
+from segmentations import segmentation_store
+from segmentations.best.best_compute import recompute_now
 from segmentations.best.methods import MAJORITY
 from segmentations.models import Best, Kind, Segmentation
 from segmentations.people.download import own_work
@@ -49,7 +49,9 @@ def version(capture):
 def set_aside(monkeypatch):
     def store(*arguments, **details):
         with monkeypatch.context() as patch:
-            patch.setattr(storing, "STORE_RULES", [lambda capture, draft: Problem("late", "It came too late.")])
+            patch.setattr(
+                segmentation_store, "STORE_RULES", [lambda capture, draft: Problem("late", "It came too late.")]
+            )
             return segment(*arguments, **details)
 
     return store

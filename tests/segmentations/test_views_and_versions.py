@@ -2,14 +2,14 @@ import re
 
 import pytest
 
+from evaluation.models import ReleasePage
 from extraction.runs.selection import selected_captures
 from extraction.site_templates.models import PageContent
-from pageseg.formats.reading import read_items
+from pageseg.formats.data_set_read import read_items
 from repository.collections import save_collection
 from repository.models import Capture, Page
-from segmentations.evaluation.models import ReleasePage
-from segmentations.exchange.exporting import ExportOptions, export_collection
-from segmentations.exchange.importing import Importer, ImportOptions
+from segmentations.exchange.collection_export import ExportOptions, export_collection
+from segmentations.exchange.data_set_import import Importer, ImportOptions
 from segmentations.withdrawal import withdraw
 from tests.support.evaluation import released
 from tests.support.page_views import DARK, DESKTOP, PHONE, URL, capture_in

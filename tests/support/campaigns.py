@@ -1,16 +1,16 @@
 """Campaigns and their people, for tests that use the database in this process."""
 
 from accounts.users import add_user
-from campaigns import membership, reviewing, running
+from campaigns import campaign_lifecycle, membership, review_decisions
 from campaigns.models import Campaign, Member
-from campaigns.queueing import next_turn
+from campaigns.page_queue import next_turn
 from pageseg.geometry import Block
 from tests.support.site import BLOCKS, segment
 
 
 def start(collection, owner, weighted_truth=True, **settings):
     campaign = Campaign(collection=collection, **{"name": "Front pages", "granularity": 0, **settings})
-    return running.start_campaign(owner, campaign, weighted_truth=weighted_truth)
+    return campaign_lifecycle.start_campaign(owner, campaign, weighted_truth=weighted_truth)
 
 
 def join(campaign, *people):
@@ -37,8 +37,8 @@ def task_of(campaign, capture):
 
 
 def make_gold(campaign, capture, blocks=BLOCKS):
-    reviewing.approve(campaign.owner, task_of(campaign, capture), blocks)
-    reviewing.make_gold(campaign.owner, task_of(campaign, capture))
+    review_decisions.approve(campaign.owner, task_of(campaign, capture), blocks)
+    review_decisions.make_gold(campaign.owner, task_of(campaign, capture))
 
 
 def unlike_anybody(number):

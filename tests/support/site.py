@@ -16,18 +16,18 @@ from rest_framework.test import APIClient
 
 from accounts.tokens import issue_token
 from accounts.users import add_user
+from jobs.models import Job, State
+from jobs.runner import drain
+from jobs.sweep import run_sweepers
 from pageseg.geometry import Block
 from pageseg.snapshot import Snapshot
 from repository.captures import add_capture, store_snapshot
-from repository.jobs.models import Job, State
-from repository.jobs.runner import drain
-from repository.jobs.sweep import run_sweepers
 from repository.models import Audience, Collection, Origin
 from repository.named_collections import get_or_add_collection
 from repository.pages import get_or_add_page
-from segmentations.best.computing import recompute_now
+from segmentations.best.best_compute import recompute_now
 from segmentations.models import Best
-from segmentations.storing import Draft, store_segmentation
+from segmentations.segmentation_store import Draft, store_segmentation
 from tests.support.files import collect_all_files
 
 HEADER = Block(0, 0, 1000, 200, "header")

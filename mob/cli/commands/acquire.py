@@ -102,8 +102,8 @@ def command(
     """
     from pageseg.mining.acquisition import Acquirer, read_ontology
     from pageseg.mining.acquisition.domain import Domain
+    from pageseg.mining.acquisition.lazy_browser import Renderer
     from pageseg.mining.acquisition.navigation import Journey, navigate
-    from pageseg.mining.acquisition.rendering import Renderer
 
     if bool(files) == bool(start):
         raise click.UsageError("Give either the pages as FILE..., or --start URL.")

@@ -19,7 +19,7 @@ def command(
 ) -> None:
     """Measure the agreement of the segmentations in a Webis JSON file."""
     from mob.cli.voters import voters_of
-    from pageseg.consensus.fitting import fit_all
+    from pageseg.consensus.dom_fit import fit_all
     from pageseg.errors import InputError
     from pageseg.metrics import agreement
     from pageseg.metrics.page_files import read_page_files

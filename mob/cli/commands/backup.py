@@ -16,7 +16,7 @@ def command(file: Path) -> None:
         raise InputError(f"{file} is not an ordinary file. Name one, and copy it afterwards.")
     ensure_site_exists()
     start_django()
-    from mob.backup.saving import back_up
+    from mob.backup.site_save import back_up
 
     with database_errors_explained():
         manifest = back_up(file)

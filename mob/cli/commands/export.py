@@ -35,12 +35,12 @@ def command(
 ) -> None:
     """Write a collection as a data set."""
     from mob.startup import start_django
-    from pageseg.formats.writing import format_name
+    from pageseg.formats.data_set_write import format_name
 
     chosen = format_name(format_)
     start_django()
     from mob.cli.stored_work import collection_named
-    from segmentations.exchange.exporting import ExportOptions, export_collection
+    from segmentations.exchange.collection_export import ExportOptions, export_collection
 
     found = collection_named(collection)
     options = ExportOptions(format=chosen, kinds=kinds, granularity=granularity, blocks_only=blocks_only)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mob.cli.capture_flags import network_options
-from mob.cli.segmenting import (
+from mob.cli.segmenter_flags import (
     blocks_to_use,
     level_option,
     load_model,
@@ -48,7 +48,7 @@ def command(
     SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The result is one HTML file that holds its
     styles and pictures.
     """
-    from pageseg.uses.hiding import check_labels, hide
+    from pageseg.uses.block_hide import check_labels, hide
 
     names = [name.strip() for given in (*labels, *more_labels) for name in given.split(",") if name.strip()]
     check_labels(names or [""], load_model(model_path).labels)

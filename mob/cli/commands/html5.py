@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mob.cli.capture_flags import network_options
-from mob.cli.segmenting import blocks_to_use, level_option, load_page, model_option, page_option, write_page
+from mob.cli.segmenter_flags import blocks_to_use, level_option, load_page, model_option, page_option, write_page
 
 if TYPE_CHECKING:
     from pageseg.fetch import Guard
@@ -32,8 +32,8 @@ def command(
     from functools import partial
 
     from pageseg.sources import Browser
-    from pageseg.uses.comparing import renders_alike
     from pageseg.uses.html5 import migrate
+    from pageseg.uses.render_compare import renders_alike
 
     with Browser() as browser:
         snapshot, layout = load_page(source, guard, browser, layout_only=False)

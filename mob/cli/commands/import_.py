@@ -43,10 +43,10 @@ def command(
     start_django()
     from django.conf import settings
 
+    from pageseg.formats.data_set_read import read_items
     from pageseg.formats.fields import storable
-    from pageseg.formats.reading import read_items
-    from segmentations.exchange.importing import Importer, ImportOptions
-    from segmentations.exchange.labelling import parse_label_map
+    from segmentations.exchange.data_set_import import Importer, ImportOptions
+    from segmentations.exchange.label_map import parse_label_map
 
     options = ImportOptions(
         collection=collection,
@@ -83,16 +83,16 @@ def _hold_saved_pages(paths: tuple[Path, ...]) -> bool:
 
 def _finish_filling(collection: str) -> None:
     """A page that cannot be rendered stays as it was imported."""
+    from jobs.models import Job
     from mob.cli.stored_work import finish_job
     from pageseg.errors import InputError
-    from repository.capturing.ordering import unfinished_fillings
-    from repository.jobs.models import Job
+    from repository.capturing.capture_order import unfinished_fillings
     from repository.models import Capture
 
     jobs = list(unfinished_fillings(collection))
     if not jobs:
         return
-    from repository.capturing.making import browser
+    from repository.capturing.capture_make import browser
 
     click.echo(f"Pages to complete from their page.mhtml: {len(jobs):,}. --no-wait leaves that to a server.", err=True)
     failures: dict[str, list[str]] = {}

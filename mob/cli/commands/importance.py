@@ -9,7 +9,7 @@ import click
 
 from mob.cli.batch import Batch, print_line, progress
 from mob.cli.capture_flags import network_options
-from mob.cli.segmenting import GRANULARITY, blocks_to_use, load_page, model_option
+from mob.cli.segmenter_flags import GRANULARITY, blocks_to_use, load_page, model_option
 
 if TYPE_CHECKING:
     from pageseg.fetch import Guard

@@ -24,8 +24,8 @@ def command() -> None:
 def add(collection: str, name: str, **options: Any) -> None:
     """Freeze the current ground truth under NAME, and print its checksum and splits."""
     start_django()
+    from evaluation.releases import start_release
     from mob.cli.stored_work import collection_named, finish_job
-    from segmentations.evaluation.releases import start_release
 
     release = start_release(None, collection_named(collection), name, **options)
     finish_job(release.job)
@@ -38,9 +38,9 @@ def add(collection: str, name: str, **options: Any) -> None:
 def list_releases(collection: str) -> None:
     """Print a line for each release, the oldest first."""
     start_django()
+    from evaluation.editions import renew_for_reader
+    from evaluation.targets import frozen_releases
     from mob.cli.stored_work import collection_named
-    from segmentations.evaluation.editions import renew_for_reader
-    from segmentations.evaluation.targets import frozen_releases
 
     releases = frozen_releases(collection_named(collection)).reverse()
     renew_for_reader(releases)
@@ -55,10 +55,10 @@ def list_releases(collection: str) -> None:
 def download(collection: str, name: str, out: Path) -> None:
     """Write a release as a zip file."""
     start_django()
+    from evaluation.release_archive import archive
+    from evaluation.runs import find_release
+    from evaluation.targets import released_pages
     from mob.cli.stored_work import collection_named
-    from segmentations.evaluation.release_archive import archive
-    from segmentations.evaluation.runs import find_release
-    from segmentations.evaluation.targets import released_pages
 
     release = find_release(collection_named(collection), name)
     if out.suffix.lower() != ".zip":

@@ -18,7 +18,7 @@ def command(file: Path, yes: bool, check: bool) -> None:
     with verified(file) as (archive, manifest):
         configure_django()
         from mob.backup.contents import faults_in
-        from mob.backup.restoring import ensure_restorable, ensure_site_is_stopped, has_data, restore
+        from mob.backup.site_restore import ensure_restorable, ensure_site_is_stopped, has_data, restore
 
         ensure_restorable(manifest)
         content = f"{manifest.rows:,} rows and {manifest.files:,} files of {manifest.made_at}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mob.cli.batch import print_line
-from mob.cli.segmenting import GRANULARITY
+from mob.cli.segmenter_flags import GRANULARITY
 from mob.startup import start_django
 from pageseg.errors import InputError
 from pageseg.segmenters import DEFAULT_GRANULARITY
@@ -16,9 +16,9 @@ from pageseg.segmenters import DEFAULT_GRANULARITY
 if TYPE_CHECKING:
     from django.db.models import QuerySet
 
+    from evaluation.models import Run, RunPage
     from pageseg.metrics.table import Table
     from repository.models import Collection
-    from segmentations.evaluation.models import Run, RunPage
 
 _release = click.option(
     "--release", default="", metavar="NAME", help="A release, in place of the current ground truth."
@@ -55,8 +55,8 @@ def command() -> None:
 def add(collection: str, paths: tuple[Path, ...], split: str | None, form: str, **options: Any) -> None:
     """Score the results in PATHS, or with none the algorithm's stored segmentations."""
     start_django()
+    from evaluation.runs import submit_results
     from mob.cli.stored_work import collection_named
-    from segmentations.evaluation.runs import submit_results
 
     named = [(path, str(path)) for path in paths]
     _score(submit_results(None, collection_named(collection), named, split=split or "", **options), form)
@@ -78,9 +78,9 @@ def segment(
 ) -> None:
     """Run a segmenter over a collection, store its blocks, and score them."""
     start_django()
+    from evaluation.automatic.choices import choose, model_with_version
+    from evaluation.automatic.segmenter_run import start_segmenting
     from mob.cli.stored_work import collection_named, finish_job
-    from segmentations.automatic.choices import choose, model_with_version
-    from segmentations.automatic.running import start_segmenting
 
     found, choice = (
         collection_named(collection),
@@ -101,7 +101,7 @@ def segment(
 def again(run: str, form: str) -> None:
     """Score a run's results once more, as a new run."""
     start_django()
-    from segmentations.evaluation.runs import score_again
+    from evaluation.runs import score_again
 
     earlier = _find(run)
     _score(score_again(earlier.owner, earlier), form)
@@ -125,8 +125,8 @@ def show(run: str, table: str, edition: int | None, form: str) -> None:
 def compare(run: str, other: str, form: str) -> None:
     """Compare two runs page by page."""
     start_django()
-    from segmentations.evaluation.results import pair_pages
-    from segmentations.evaluation.tables import comparison_table
+    from evaluation.results import pair_pages
+    from evaluation.tables import comparison_table
 
     first, second = _find(run), _find(other)
     if first.truth_digest != second.truth_digest:
@@ -142,7 +142,7 @@ def compare(run: str, other: str, form: str) -> None:
 def delete(run: str, yes: bool) -> None:
     """Delete a run and its report."""
     start_django()
-    from segmentations.evaluation.runs import delete_run
+    from evaluation.runs import delete_run
 
     found = _find(run)
     if yes or click.confirm(f"Delete the run of {found} and its report?", abort=True, err=True):
@@ -155,10 +155,10 @@ def delete(run: str, yes: bool) -> None:
 def list_runs(collection: str, form: str) -> None:
     """List a collection's finished runs with their ids, the newest first."""
     start_django()
+    from evaluation.leaderboard import board_of
+    from evaluation.tables import entry_of
     from mob.cli.stored_work import collection_named
     from pageseg.metrics.table import Table
-    from segmentations.evaluation.leaderboard import board_of
-    from segmentations.evaluation.tables import entry_of
 
     runs = (
         _current_runs(collection_named(collection)).exclude(f1=None).select_related("release", "owner").order_by("-pk")
@@ -181,9 +181,9 @@ def leaderboard(
 ) -> None:
     """Print the algorithms in order. With no options, on what the newest run was scored on."""
     start_django()
+    from evaluation.leaderboard import Board, newest_board, rank
+    from evaluation.tables import leaderboard_table
     from mob.cli.stored_work import collection_named
-    from segmentations.evaluation.leaderboard import Board, newest_board, rank
-    from segmentations.evaluation.tables import leaderboard_table
 
     if current and release:
         raise click.UsageError("--current is for runs without a release. Leave out --current or --release.")
@@ -215,8 +215,8 @@ def _score(run: Run, form: str) -> None:
 
 
 def _show(latest: Run, table: str, form: str, edition: int | None = None) -> None:
-    from segmentations.evaluation.run_figures import as_of
-    from segmentations.evaluation.tables import run_table
+    from evaluation.run_figures import as_of
+    from evaluation.tables import run_table
 
     run = as_of(latest, edition)
     if run.f1 is None:
@@ -243,14 +243,14 @@ def _show(latest: Run, table: str, form: str, edition: int | None = None) -> Non
 
 
 def _pages(run: Run) -> QuerySet[RunPage]:
-    from segmentations.evaluation.targets import counted_pages
+    from evaluation.targets import counted_pages
 
     return counted_pages(run)
 
 
 def _current_runs(collection: Collection) -> QuerySet[Run]:
     """With no server running, nobody else scores again those that have lost pages."""
-    from segmentations.evaluation.scoring import follow_pages
+    from evaluation.run_score import follow_pages
 
     if collection.runs.exclude(changed_at=None).exists():
         follow_pages(collection.pk)
@@ -266,8 +266,8 @@ def _print(table: Table, form: str) -> None:
 
 
 def _find(run_id: str) -> Run:
+    from evaluation.models import Run
     from repository.ids import parse_id
-    from segmentations.evaluation.models import Run
 
     if (pk := parse_id(run_id)) and (run := Run.objects.filter(pk=pk).first()) and run.is_finished:
         return _current_runs(run.collection).get(pk=pk)

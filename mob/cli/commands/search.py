@@ -24,10 +24,10 @@ def command(words: tuple[str, ...], collection: str, label: str, feedback: bool,
     if not (query := " ".join(words).strip()):
         raise InputError("The query is empty. Give one or more words.")
     start_django()
-    from extraction.search.answering import Access, answer
-    from extraction.search.presenting import result_json
+    from extraction.search.question_answer import Access, answer
     from extraction.search.questions import Question
     from extraction.search.tasks import BACKLOG as ENTRIES
+    from extraction.search.wire_format import result_json
     from extraction.site_templates.tasks import BACKLOG as TEMPLATES
 
     access = Access.of_operator()

@@ -9,7 +9,7 @@ import click
 
 from mob.cli.batch import Batch, print_line, progress
 from mob.cli.capture_flags import network_options
-from mob.cli.segmenting import GRANULARITY, load_model, load_page, model_option
+from mob.cli.segmenter_flags import GRANULARITY, load_model, load_page, model_option
 from pageseg.segmenters import DEFAULT_GRANULARITY, algorithm_version, load_segmenter, segment
 
 if TYPE_CHECKING:

@@ -55,7 +55,7 @@ def _train_on_files(sources: tuple[str, ...], keep_labels: bool, batch: Batch) -
     from pageseg.segmenters.learned import model_file
     from pageseg.segmenters.learned.data_sets import read_ground_truth
     from pageseg.segmenters.learned.examples import training_page
-    from pageseg.segmenters.learned.training import train
+    from pageseg.segmenters.learned.model_train import train
 
     def tell(notice: Notice) -> None:
         if notice.is_error:
@@ -76,9 +76,9 @@ def _train_on_collection(name: str, release: str) -> bytes:
     from mob.startup import start_django
 
     start_django()
+    from evaluation.automatic.model_train import start_training
     from mob.cli.stored_work import collection_named, finish_job
     from repository import files
-    from segmentations.automatic.training import start_training
 
     collection = collection_named(name)
     job = start_training(None, collection, release)

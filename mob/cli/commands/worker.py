@@ -14,9 +14,9 @@ def command(queues: str | None, concurrency: int | None) -> None:
     configure_django()
     from django.conf import settings
 
+    from jobs.kinds import Queue
+    from jobs.lanes import with_lanes
     from mob.workers import supervise
-    from repository.jobs.kinds import Queue
-    from repository.jobs.lanes import with_lanes
 
     if settings.MOB_EMBEDDED_WORKER:
         raise InputError("A separate worker needs REDIS_URL. Set it, or use `mob serve`, which has a worker inside.")

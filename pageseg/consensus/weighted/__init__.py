@@ -6,8 +6,8 @@ best = vote(polls[0], crowd).best
 """
 
 from pageseg.consensus.weighted.crowd import Crowd, Person
-from pageseg.consensus.weighted.learning import learn
+from pageseg.consensus.weighted.crowd_learn import learn
+from pageseg.consensus.weighted.page_vote import Result, Variant, vote
 from pageseg.consensus.weighted.poll import Poll, take_poll
-from pageseg.consensus.weighted.voting import Result, Variant, vote
 
 __all__ = ["Crowd", "Person", "Poll", "Result", "Variant", "learn", "take_poll", "vote"]

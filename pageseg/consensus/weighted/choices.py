@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pageseg.box_pairs import near_each
+from pageseg.consensus.overlap_trim import trim_overlaps
 from pageseg.consensus.result import VotedBlock
-from pageseg.consensus.trimming import trim_overlaps
+from pageseg.consensus.weighted.page_vote import Variant
 from pageseg.consensus.weighted.poll import RIVAL_SHARE
-from pageseg.consensus.weighted.voting import Variant
 from pageseg.errors import InputError
 from pageseg.geometry import Block, edges_of
 

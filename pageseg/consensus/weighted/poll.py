@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pageseg.consensus.comparison import matches
-from pageseg.consensus.grouping import DEFAULT_TOLERANCE, group_blocks
+from pageseg.consensus.similar_blocks import DEFAULT_TOLERANCE, group_blocks
 from pageseg.geometry import Block, edges_of
 
 NO_LABEL = -1

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pageseg.mining.acquisition.values import words_of
-from pageseg.mining.wording import title_parts
+from pageseg.mining.common_phrases import title_parts
 
 _REMARK = re.compile(r"\([^)]*\)|\[[^]]*\]")
 _LEAST_TITLES = 4

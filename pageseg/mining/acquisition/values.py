@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from datetime import date
 
-from pageseg.mining.wording import MONTHS
+from pageseg.mining.common_phrases import MONTHS
 
 Normalised = str | int | float
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pageseg.mining.clustering.merging import LEAST_RESEMBLANCE
+from pageseg.mining.clustering.greedy_merge import LEAST_RESEMBLANCE
 from pageseg.mining.clustering.minhash import signature
 from pageseg.mining.frequencies import Hashes
 

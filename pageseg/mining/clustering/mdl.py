@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pageseg.mining.clustering.merging import (
+from pageseg.mining.clustering.greedy_merge import (
     LEAST_RESEMBLANCE,
     Indices,
     Numbers,

@@ -14,10 +14,10 @@ from pageseg.mining.duplicates import terms_of
 from pageseg.mining.frequencies import Hashes
 from pageseg.mining.outline import outline_of_html
 from pageseg.mining.site_templates.content import main_content
-from pageseg.mining.site_templates.grouping import group_pages
-from pageseg.mining.site_templates.learning import learn_template, sample
-from pageseg.mining.site_templates.rendering import render
+from pageseg.mining.site_templates.content_render import render
+from pageseg.mining.site_templates.page_groups import group_pages
 from pageseg.mining.site_templates.template import NO_TEMPLATE, Template
+from pageseg.mining.site_templates.template_learn import learn_template, sample
 from pageseg.mining.site_templates.workers import Spool, Workers
 
 Progress = Callable[[Iterable[Any], str, int | None], Iterable[Any]]

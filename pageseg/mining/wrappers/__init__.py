@@ -4,8 +4,8 @@ wrapper = learn_wrapper([html_1, html_2, html_3])
 Extractor(wrapper).extract(html_4).data
 """
 
-from pageseg.mining.wrappers.editing import edit_fields
 from pageseg.mining.wrappers.extraction import Extraction, Extractor
+from pageseg.mining.wrappers.field_edit import edit_fields
 from pageseg.mining.wrappers.fit import MisfitError
 from pageseg.mining.wrappers.pattern import UNPLACED, Wrapper
 from pageseg.mining.wrappers.samples import learn_wrapper

@@ -9,10 +9,10 @@ from typing import Any
 from selectolax.lexbor import LexborNode
 
 from pageseg.mining.garbage import collector_paused
+from pageseg.mining.wrappers.field_names import without_label
 from pageseg.mining.wrappers.fit import Samples, check_fit
-from pageseg.mining.wrappers.matching import are_as_always, match_children
-from pageseg.mining.wrappers.naming import without_label
 from pageseg.mining.wrappers.pattern import UNPLACED, Part, Wrapper
+from pageseg.mining.wrappers.pattern_match import are_as_always, match_children
 from pageseg.mining.wrappers.places import Place
 from pageseg.mining.wrappers.repeats import rounds
 from pageseg.mining.wrappers.strays import Landmarks

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from pageseg.errors import InputError
-from pageseg.mining.wrappers.learning import merge_trees
 from pageseg.mining.wrappers.pattern import Wrapper
+from pageseg.mining.wrappers.pattern_learn import merge_trees
 from pageseg.mining.wrappers.similarity import Profile
 from pageseg.mining.wrappers.tree import PageNode, read_tree
 from pageseg.translation import gettext as _

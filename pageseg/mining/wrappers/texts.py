@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from pageseg.mining.wording import MONEY, MONTH
+from pageseg.mining.common_phrases import MONEY, MONTH
 
 LONGEST_LABEL = 60
 COLONS = (":", "：")

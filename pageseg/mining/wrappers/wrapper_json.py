@@ -6,7 +6,7 @@ from typing import Any
 from pageseg.errors import InputError
 from pageseg.formats.fields import storable
 from pageseg.formats.json_text import parse_json
-from pageseg.mining.wrappers.editing import check_names
+from pageseg.mining.wrappers.field_edit import check_names
 from pageseg.mining.wrappers.pattern import Kind, Part, Wrapper
 from pageseg.mining.wrappers.samples import MAX_PAGES
 from pageseg.mining.wrappers.tree import MAX_DEPTH

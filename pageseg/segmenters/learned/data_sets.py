@@ -4,11 +4,11 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from pageseg.capture import filling
+from pageseg.capture import missing_parts
 from pageseg.capture.files import origin_of
 from pageseg.default_labels import default_label
 from pageseg.errors import InputError
-from pageseg.formats.reading import read_items
+from pageseg.formats.data_set_read import read_items
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, Notice, PageRecord
 from pageseg.layout import Layout
 from pageseg.segmenters.learned.examples import Truth
@@ -53,7 +53,7 @@ def _layout(page: PageRecord, browser: Browser, on_notice: Callable[[Notice], No
     if page.mhtml is None or (stored.layout and not stored.layout.is_bare):
         return stored.layout
     try:
-        return filling.complete(
+        return missing_parts.complete(
             stored, origin_of(page.mhtml, "page.mhtml", None, _OFFLINE.limits), browser, _OFFLINE
         ).layout
     except InputError as error:

@@ -3,11 +3,11 @@ from datetime import datetime
 from django import template
 
 from accounts.permissions import Viewer
-from repository.asking import ask_once
+from repository.capturing.capture_order import job_of
 from repository.capturing.expiry import KEPT_FOR
-from repository.capturing.ordering import job_of
 from repository.models import Capture, Collection
 from repository.rights import may_add
+from repository.viewer_memo import ask_once
 
 register = template.Library()
 register.simple_tag(job_of, name="capture_job")

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.site_templates import grouping
+from extraction.site_templates import template_assign
 from extraction.site_templates.models import ChangedPage, PageContent, SiteTemplate
-from extraction.site_templates.scheduling import BACKLOG
-from repository.jobs.models import Job, State
-from repository.jobs.sweep import run_sweepers
+from extraction.site_templates.stale_templates import BACKLOG
+from jobs.models import Job, State
+from jobs.sweep import run_sweepers
 from repository.models import Capture, Page
 from repository.removal import erase_everywhere
 from tests.support.generated_sites import laid_out, site_page, story
@@ -88,7 +88,7 @@ def test_in_a_large_collection_a_new_page_joins_a_template_and_moves_no_other(co
         add_page(collection, "alpha", number)
     settle()
     learned = SiteTemplate.objects.get().learned
-    monkeypatch.setattr(grouping, "ALWAYS_CLUSTERED_UP_TO", 5)
+    monkeypatch.setattr(template_assign, "ALWAYS_CLUSTERED_UP_TO", 5)
     add_page(collection, "alpha", 12)
     settle()
     assert templates_of(collection) == [("alpha.test", 13, 0)]

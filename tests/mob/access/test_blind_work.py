@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from accounts.users import add_user
-from pageseg.formats import exports, writing
+from pageseg.formats import data_set_write, exports
 from pageseg.geometry import Block
 from repository.models import Capture
 from tests.support import full_site
@@ -54,7 +54,7 @@ def routes_that_tell(visitor):
     return telling
 
 
-def data_sets_that_tell(user, formats=writing.FORMATS):
+def data_sets_that_tell(user, formats=data_set_write.FORMATS):
     api, telling = api_as(user), set()
     for name in formats:
         job = api.post("/api/v1/collections/held/exports", {"format": name}).json()["id"]

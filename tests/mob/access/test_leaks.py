@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from accounts.closing import close_account
+from accounts.account_deletion import close_account
 from accounts.models import DELETED_ACCOUNTS
 from accounts.users import add_user
 from repository.models import Page

@@ -6,7 +6,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from mob.backup import tables
 from mob.backup.archive import Manifest, creating, verified, write_manifest
-from mob.backup.restoring import ensure_restorable
+from mob.backup.site_restore import ensure_restorable
 from pageseg.errors import InputError
 
 MANIFEST = Manifest("2026-01-01T00:00:00+00:00", [], {}, 0, 1, "")

@@ -4,11 +4,11 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from accounts.models import AuditEntry
+from jobs.attendance import attend
+from jobs.kinds import KINDS, job_kind
+from jobs.models import Job, State
+from jobs.service import start_job
 from pageseg.errors import InputError
-from repository.jobs.attendance import attend
-from repository.jobs.kinds import KINDS, job_kind
-from repository.jobs.models import Job, State
-from repository.jobs.service import start_job
 from tests.support.site import api_as, pages_as, segment, settle
 
 

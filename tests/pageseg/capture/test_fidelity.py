@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pageseg.capture import rendering
+from pageseg.capture import page_render
 from pageseg.fetch import Guard
 from pageseg.limits import Limits
 
@@ -55,7 +55,7 @@ def test_lazy_content_keeps_the_styles_that_select_it_as_lazy(site, capture, pix
 
 @pytest.mark.parametrize(("moves", "notes"), [(1, ()), (3, (MOVING,))])
 def test_boxes_that_move_during_the_screenshot_are_read_again(site, capture, pixels, monkeypatch, moves, notes):
-    take, taken = rendering.take_screenshot, []
+    take, taken = page_render.take_screenshot, []
 
     async def take_while_moving(camera, *arguments):
         taken.append(camera)
@@ -63,7 +63,7 @@ def test_boxes_that_move_during_the_screenshot_are_read_again(site, capture, pix
             await camera.world.evaluate(f"void (document.body.style.paddingTop = '{20 * len(taken)}px')")
         return await take(camera, *arguments)
 
-    monkeypatch.setattr(rendering, "take_screenshot", take_while_moving)
+    monkeypatch.setattr(page_render, "take_screenshot", take_while_moving)
     snapshot = capture(site.page("<div style='height:40px;background:red'></div>"))
     assert snapshot.notes == notes
     assert (rows_of(pixels(snapshot.screenshot), RED)[0] == snapshot.layout.nodes[1].y) == (not notes)

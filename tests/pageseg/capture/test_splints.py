@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from pageseg.capture.in_page import script
 from pageseg.geometry import Block
 from pageseg.markup import SPLINT, parse_html
+from pageseg.uses.block_hide import hide
 from pageseg.uses.document import Document, PageDocument, children_of
-from pageseg.uses.hiding import hide
 
 pytestmark = pytest.mark.browser
 

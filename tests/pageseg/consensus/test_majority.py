@@ -5,8 +5,8 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pageseg.consensus.grouping import group_blocks
 from pageseg.consensus.majority import majority, score, support, tally
+from pageseg.consensus.similar_blocks import group_blocks
 from pageseg.geometry import Block, hausdorff
 
 HEADER = Block(0, 0, 1000, 200, "header")

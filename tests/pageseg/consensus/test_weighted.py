@@ -12,7 +12,7 @@ from pageseg.consensus.comparison import compare
 from pageseg.consensus.majority import majority
 from pageseg.consensus.weighted import Crowd, Person, Poll, learn, take_poll, vote
 from pageseg.consensus.weighted.choices import Clash, assemble, by_place
-from pageseg.consensus.weighted.closing import Quota, Verdict
+from pageseg.consensus.weighted.enough_people import Quota, Verdict
 from pageseg.formats import webis
 from pageseg.geometry import Block
 

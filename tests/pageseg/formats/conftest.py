@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from pageseg.formats.reading import read_items
+from pageseg.formats.data_set_read import read_items
 from pageseg.formats.records import Notice, PageRecord, SegmentationRecord
 from pageseg.geometry import Block
 from pageseg.layout import TEXT, Layout, Node

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from pageseg.formats.data_set_read import read_items
 from pageseg.formats.picture_names import page_name
-from pageseg.formats.reading import read_items
 from pageseg.formats.records import Notice
 from pageseg.geometry import Block
 from tests.support.annotation_tools import FORMS, SIZE, coco, region, save

@@ -4,7 +4,7 @@ import pytest
 
 from pageseg.errors import InputError
 from pageseg.formats import folder, webis
-from pageseg.formats.reading import read_data_set
+from pageseg.formats.data_set_read import read_data_set
 from pageseg.geometry import Block
 from pageseg.metrics.experiment import Baseline, evaluate
 from pageseg.snapshot import Snapshot

@@ -4,7 +4,7 @@ import pytest
 
 from pageseg.errors import InputError
 from pageseg.html_files import read_pages
-from pageseg.mining.clustering import METHODS, cluster_pages, merging, paths_of
+from pageseg.mining.clustering import METHODS, cluster_pages, greedy_merge, paths_of
 from pageseg.mining.outline import outline_of_html
 from tests.support.generated_sites import site_page
 
@@ -60,7 +60,7 @@ def test_no_pages_and_blank_pages():
 
 
 def test_the_quadratic_methods_refuse_too_many_layouts(monkeypatch):
-    monkeypatch.setattr(merging, "MOST_LAYOUTS", 1)
+    monkeypatch.setattr(greedy_merge, "MOST_LAYOUTS", 1)
     pages = [(site, outline_of_html(site_page(site, n))) for site in ("alpha", "beta") for n in range(2)]
     with pytest.raises(InputError, match="Use lsh"):
         groups(pages, "mdl")

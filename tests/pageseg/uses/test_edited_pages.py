@@ -10,9 +10,9 @@ from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.snapshot import Snapshot
 from pageseg.sources import Browser, CaptureOptions
-from pageseg.uses.comparing import renders_alike
-from pageseg.uses.hiding import check_labels, hide
+from pageseg.uses.block_hide import check_labels, hide
 from pageseg.uses.html5 import migrate
+from pageseg.uses.render_compare import renders_alike
 
 pytestmark = pytest.mark.browser
 

@@ -1,6 +1,6 @@
 import pytest
 
-from repository.capturing import making
+from repository.capturing import capture_make
 from tests.support.adding import StandInBrowser
 from tests.support.loopback_site import site
 
@@ -10,13 +10,13 @@ __all__ = ["site"]
 @pytest.fixture(scope="module", autouse=True)
 def _close_the_browser():
     yield
-    making.browser.close()
+    capture_make.browser.close()
 
 
 @pytest.fixture
 def stand_in(monkeypatch):
     browser = StandInBrowser()
-    monkeypatch.setattr(making.browser, "capture", browser.capture)
+    monkeypatch.setattr(capture_make.browser, "capture", browser.capture)
     return browser
 
 

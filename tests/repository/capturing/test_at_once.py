@@ -11,7 +11,7 @@ from tests.support.services import Postgres
 _AT_ONCE = """
 from concurrent.futures import ThreadPoolExecutor
 from accounts.users import add_user
-from repository.jobs.models import Job
+from jobs.models import Job
 from tests.support.site import make_capture, pages_as
 boss, known = add_user("boss", "admin"), make_capture(url={url!r} + "known")
 listed = {{"addresses": {url!r} + "listed", "place": "~me", "again": "on"}}

@@ -1,13 +1,13 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from jobs.models import Job
+from jobs.service import start_job
 from pageseg.view import View
 from repository.captures import add_pending_capture, load_layout
-from repository.capturing import ordering
+from repository.capturing import capture_order
 from repository.capturing.controls import Controls
 from repository.capturing.list_jobs import LIST_JOB
-from repository.jobs.models import Job
-from repository.jobs.service import start_job
 from repository.models import Capture, Collection, Origin, Page
 from repository.pages import get_or_add_page
 from tests.support.site import api_as, pages_as, settle
@@ -41,7 +41,7 @@ def test_the_browser_follows_the_controls_also_in_a_retry(owner, site, settings)
 def test_jobs_that_were_queued_before_there_were_controls_run(collection, admin, site, loopback_allowed):
     page = get_or_add_page(collection, url=site.page(RESPONSIVE))
     capture = add_pending_capture(page, View(), Origin.SERVER, None)
-    start_job(ordering.CAPTURE_JOB, {"capture_id": str(capture.pk), "file_name": "", "hide_cookie_dialogs": True})
+    start_job(capture_order.CAPTURE_JOB, {"capture_id": str(capture.pk), "file_name": "", "hide_cookie_dialogs": True})
     settle()
     listed = {"addresses": [page.url], "category_id": None, "hide_cookie_dialogs": False}
     start_job(LIST_JOB, listed, owner=admin, collection=collection)

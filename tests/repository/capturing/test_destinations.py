@@ -3,9 +3,9 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from repository.capturing.ordering import job_of
+from jobs.models import Job
+from repository.capturing.capture_order import job_of
 from repository.destinations import own_place
-from repository.jobs.models import Job
 from repository.models import Audience, Capture, Collection, Page
 from repository.takedown import set_taken_down
 from tests.support.adding import URL, order, upload

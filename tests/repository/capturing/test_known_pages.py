@@ -3,9 +3,9 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from repository.capturing import ordering
-from repository.jobs.models import Job
-from repository.jobs.runner import drain
+from jobs.models import Job
+from jobs.runner import drain
+from repository.capturing import capture_order
 from repository.models import Capture, Status
 from tests.support.page_views import DARK, DESKTOP, PHONE, URL, capture_in
 from tests.support.site import api_as, pages_as, segment
@@ -32,7 +32,7 @@ def test_a_known_address_offers_the_version_with_work_and_is_captured_again_with
     )
     answers = [pages_as(owner).post("/captures/new/", again) for _ in range(2)]
     (capture,) = pending()
-    job = ordering.job_of(capture)
+    job = capture_order.job_of(capture)
     assert ({answer.url for answer in answers}, job.arguments["click"]) == ({job.get_absolute_url()}, ["#more"])
 
 
@@ -48,7 +48,7 @@ def test_a_view_that_the_page_lacks_is_captured_at_once(collection, owner, field
 def test_a_pending_capture_is_joined_unless_it_was_asked_for_otherwise(collection, owner):
     add(owner)
     (first,) = pending()
-    assert add(owner, device="desktop").url == ordering.job_of(first).get_absolute_url()
+    assert add(owner, device="desktop").url == capture_order.job_of(first).get_absolute_url()
     add(owner, wait_for="#late")
     for _ in range(2):
         add(owner, file=SimpleUploadedFile("a.html", b"<p>Saved"))
@@ -63,7 +63,7 @@ def test_capturing_again_keeps_the_view_and_the_controls_and_makes_one_capture(c
     for capture_id in (asked, asked, imported.pk):
         pages_as(owner).post(f"/captures/{capture_id}/again/")
     like_asked, like_imported = pending()
-    assert controls.items() <= ordering.job_of(like_asked).arguments.items()
+    assert controls.items() <= capture_order.job_of(like_asked).arguments.items()
     assert like_imported.view == PHONE
 
 
@@ -83,4 +83,4 @@ def test_a_page_at_the_end_of_a_list_moves_up_when_its_supplier_waits_for_it(col
     pages_as(admin).post("/manage/captures/", {"addresses": URL, "place": "news", "hide_cookie_dialogs": "on"})
     drain("jobs")
     add(admin)
-    assert Job.objects.get(kind=ordering.CAPTURE_JOB).priority == 0
+    assert Job.objects.get(kind=capture_order.CAPTURE_JOB).priority == 0

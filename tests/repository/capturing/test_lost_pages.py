@@ -1,6 +1,6 @@
 import pytest
 
-from repository.jobs.models import Job, State
+from jobs.models import Job, State
 from tests.support.site import api_as, make_capture, pages_as, settle
 
 GONE, KEPT = "https://example.org/gone", "https://example.org/kept"

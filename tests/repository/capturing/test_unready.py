@@ -6,8 +6,8 @@ import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from repository.capturing import ordering
-from repository.jobs.models import Job
+from jobs.models import Job
+from repository.capturing import capture_order
 from repository.models import Capture, Collection, Page
 from repository.page_deletion import delete_pages
 from repository.page_moves import move_pages
@@ -133,5 +133,5 @@ def test_a_page_may_change_while_its_job_runs(collection, private_collection, ow
 def test_capturing_again_follows_a_page_that_has_just_moved(collection, private_collection, owner, admin):
     read_before = make_capture(collection)
     move_pages(admin, Page.objects.all(), private_collection)
-    assert ordering.order_again(read_before, owner).page == Page.objects.get(collection=private_collection)
+    assert capture_order.order_again(read_before, owner).page == Page.objects.get(collection=private_collection)
     assert Page.objects.count() == 1

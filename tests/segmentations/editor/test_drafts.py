@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from accounts.closing import close_account
+from accounts.account_deletion import close_account
 from repository.models import Capture, Page
 from repository.removal import erase_captures
 from repository.rights import supplied_alone_by

@@ -1,7 +1,7 @@
 import pytest
 
-from pageseg.formats.reading import read_items
-from segmentations.exchange.importing import Importer, ImportOptions
+from pageseg.formats.data_set_read import read_items
+from segmentations.exchange.data_set_import import Importer, ImportOptions
 
 
 @pytest.fixture

@@ -3,15 +3,15 @@
 import pytest
 from django.core.files.storage import default_storage
 
-from accounts.closing import close_account
+from accounts.account_deletion import close_account
 from accounts.suspension import set_suspended
-from repository.jobs.models import Job
+from jobs.models import Job
 from repository.models import Collection, Page
 from repository.named_collections import get_or_add_collection
 from repository.page_deletion import delete_pages
 from repository.page_moves import move_pages
 from repository.takedown import set_taken_down
-from segmentations.exchange import exporting
+from segmentations.exchange import collection_export
 from segmentations.exchange.models import EXPORT, JobFile
 from segmentations.withdrawal import withdraw
 from tests.support.campaigns import join, start
@@ -112,7 +112,7 @@ def test_changes_to_what_it_does_not_hold_leave_it(vote, collection, owner, team
 
 
 def erase_while_written(monkeypatch, admin, capture):
-    page_record = exporting.page_record
+    page_record = collection_export.page_record
 
     def erase_first(*arguments):
         if Page.objects.filter(pk=capture.page_id).exists():
@@ -120,7 +120,7 @@ def erase_while_written(monkeypatch, admin, capture):
             default_storage.delete(capture.screenshot)
         return page_record(*arguments)
 
-    monkeypatch.setattr(exporting, "page_record", erase_first)
+    monkeypatch.setattr(collection_export, "page_record", erase_first)
 
 
 def test_one_that_is_being_written_is_dropped_and_a_retry_works(collection, owner, admin, monkeypatch):
@@ -136,6 +136,8 @@ def test_one_that_is_being_written_is_dropped_and_a_retry_works(collection, owne
 def test_a_command_leaves_out_a_page_that_is_erased_meanwhile(collection, admin, monkeypatch, tmp_path):
     make_capture(collection, url="https://example.org/stays")
     erase_while_written(monkeypatch, admin, make_capture(collection, screenshot=png(1000, 2000, "olive")))
-    options = exporting.ExportOptions(format="json")
-    written = exporting.export_collection(collection, None, options, tmp_path / "set.json", lambda pages, _: pages)
+    options = collection_export.ExportOptions(format="json")
+    written = collection_export.export_collection(
+        collection, None, options, tmp_path / "set.json", lambda pages, _: pages
+    )
     assert written.captures == 1

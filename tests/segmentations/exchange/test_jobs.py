@@ -8,7 +8,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from repository.jobs.models import Job
+from jobs.models import Job
 from repository.models import Collection, Page
 from repository.page_deletion import delete_pages
 from segmentations.exchange.models import EXPORT, IMPORT, Import, JobFile

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from accounts.closing import close_account
+from accounts.account_deletion import close_account
 from accounts.users import imported_contributor
 from pageseg.geometry import Block
 from repository.models import Origin, Page
-from segmentations.exchange.exporting import ExportOptions, export_collection
+from segmentations.exchange.collection_export import ExportOptions, export_collection
 from segmentations.exchange.models import WithdrawnWork
 from segmentations.models import Segmentation
 from segmentations.withdrawal import withdraw

@@ -10,15 +10,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from accounts.models import AuditEntry, User
+from evaluation.models import EdgeImages
+from jobs.models import Job
 from pageseg.errors import InputError
 from pageseg.formats import webis
-from repository.jobs.models import Job
 from repository.models import Capture, Category, Collection, Label, Page
 from repository.page_moves import move_pages
 from repository.takedown import set_taken_down
-from segmentations.evaluation.models import EdgeImages
 from segmentations.exchange import undo as undo_module
-from segmentations.exchange.importing import Importer, ImportOptions
+from segmentations.exchange.data_set_import import Importer, ImportOptions
 from segmentations.exchange.jobs import confirm_import, start_import
 from segmentations.exchange.models import UNDO, Import
 from segmentations.exchange.undo import imports_of, start_undo, undo_summary

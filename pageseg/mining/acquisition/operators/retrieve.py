@@ -12,7 +12,7 @@ from pageseg.mining.acquisition.ontology import Pattern, Piece
 from pageseg.mining.acquisition.operators import operator
 from pageseg.mining.acquisition.text import Fragment, Line
 from pageseg.mining.acquisition.values import words_of
-from pageseg.mining.wording import title_parts
+from pageseg.mining.common_phrases import title_parts
 
 ANY_NUMBER = Pattern(regex.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*"), "MoB's pattern of a number")
 _WORD = re.compile(r"[^\W_]+")

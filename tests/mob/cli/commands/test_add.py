@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from pageseg.formats.reading import read_data_set
+from pageseg.formats.data_set_read import read_data_set
 from tests.pageseg.test_html_files import warc
 from tests.support.generated_sites import site_page
 from tests.support.services import Postgres

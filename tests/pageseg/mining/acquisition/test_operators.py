@@ -2,7 +2,7 @@ import pytest
 
 from pageseg.errors import InputError
 from pageseg.mining.acquisition import Acquirer, Document, operator, read_ontology
-from pageseg.mining.acquisition.rendering import Renderer
+from pageseg.mining.acquisition.lazy_browser import Renderer
 from tests.support.data import ROOT
 
 NAME_AND_PRICE = """

@@ -12,7 +12,7 @@ from pageseg.mining.search.analysis import terms, tokens
 from pageseg.mining.search.cuttings import cut_out
 from pageseg.mining.search.index import SearchIndex
 from pageseg.mining.search.passages import Passage, SearchPage
-from pageseg.mining.search.ranking import Search
+from pageseg.mining.search.ranked_pages import Search
 
 
 class Shelf:

@@ -1,0 +1,62 @@
+from accounts.invitations import OTHER_INVITATIONS
+from accounts.personal_data import personal_files
+from accounts.signals import account_closed, suspension_changed
+from campaigns import (
+    assignments,
+    enrolment,
+    left_out,
+    membership,
+    page_changes,
+    personal_data,
+    review_decisions,
+    sight,
+    task_stage,
+    visibility,
+)
+from campaigns.member_queues import member_queues
+from campaigns.reliability import crowd_refresh, method
+from campaigns.trusted_tasks import on_trust_changed
+from repository.models.collections import GroundTruth
+from repository.rights import GUEST_RULES
+from repository.signals import (
+    capture_changed,
+    captures_erasing,
+    collection_closing,
+    member_added,
+    member_removed,
+    pages_moved,
+    trust_changed,
+)
+from segmentations import signals
+from segmentations.best.methods import METHODS
+from segmentations.editor.assignments import assignment_rule
+from segmentations.editor.next_page import QUEUE_RULES, TOO_LATE_RULES
+from segmentations.segmentation_store import STORE_RULES
+from segmentations.truth import LEFT_OUT_RULES
+from segmentations.visibility import blind_rule
+
+METHODS[GroundTruth.WEIGHTED.value] = method.WEIGHTED_METHOD
+OTHER_INVITATIONS.append(membership.admits_to_sign_up)
+blind_rule(visibility.blind_pages, sight.look)
+STORE_RULES.extend((sight.blind_work_rule, review_decisions.approved_name_rule))
+LEFT_OUT_RULES.append(left_out.left_out_captures)
+GUEST_RULES.append(visibility.campaign_collections)
+QUEUE_RULES.append(member_queues)
+TOO_LATE_RULES.append(sight.pages_too_late)
+assignment_rule(assignments.campaign_assignment)
+assignment_rule(assignments.too_late_warning)
+personal_files(instead_of=personal_data.MODELS)(personal_data.campaign_files)
+account_closed.connect(membership.on_account_closed)
+suspension_changed.connect(review_decisions.on_suspension_changed)
+capture_changed.connect(enrolment.on_capture_changed)
+captures_erasing.connect(page_changes.on_captures_erasing)
+collection_closing.connect(page_changes.on_collection_closing)
+pages_moved.connect(page_changes.on_pages_moved)
+member_added.connect(membership.on_member_added)
+member_removed.connect(membership.on_member_removed)
+trust_changed.connect(on_trust_changed)
+signals.votes_changed.connect(task_stage.judge_page)
+signals.best_computed.connect(crowd_refresh.on_best_computed)
+signals.segmentation_stored.connect(task_stage.on_segmentation_stored)
+signals.segmentation_stored.connect(review_decisions.on_segmentation_stored)
+signals.segmentation_withdrawn.connect(review_decisions.on_segmentation_withdrawn)

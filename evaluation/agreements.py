@@ -1,0 +1,169 @@
+"""Keeping each capture's agreement current. It follows the best segmentation, so uploads do no work for it."""
+
+import logging
+import time
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import DatabaseError, InterfaceError
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.full_disk import is_disk_full, unless_disk_full
+from accounts.prepared import Update, prepared_update
+from evaluation.edge_images import edge_files, load_edges
+from evaluation.models import CaptureAgreement
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from pageseg.layout import Layout
+from repository import files
+from repository.captures import load_layout
+from repository.file_names import unname, update_names
+from repository.models import Capture
+from repository.races import unless_erased
+from segmentations.best.best_compute import voting
+from segmentations.best.best_read import current_best, usual_granularity
+from segmentations.best.methods import MAJORITY
+from segmentations.models import Best
+
+logger = logging.getLogger(__name__)
+
+MOST_PEOPLE = 20
+"""Pairs grow with the square of the people, so on a crowded page the latest ones stand for all."""
+
+_WAIT_FOR_MORE = timedelta(seconds=10)
+_SECONDS_WHEN_QUIET = 10
+_SECONDS_WHEN_BUSY = 0.1
+
+
+def on_best_computed(best: Best, **_: Any) -> None:
+    if best.method != MAJORITY:
+        return
+    key = {"capture_id": best.capture_id, "granularity": best.granularity}
+    due_at = timezone.now() + _WAIT_FOR_MORE
+    if best.contributors < 2:
+        CaptureAgreement.objects.filter(**key).delete()
+        return
+    unname(CaptureAgreement.objects.filter(**key))
+    if not _mark_one_stale(best.capture_id, best.granularity, best.contributors, due_at):
+        CaptureAgreement.objects.create(**key, contributors=best.contributors, due_at=due_at)
+
+
+def measure_again(capture: Capture, **_: Any) -> None:
+    unname(CaptureAgreement.objects.filter(capture=capture))
+    _mark_all_stale(capture.pk, timezone.now() + _WAIT_FOR_MORE)
+
+
+def due_agreements() -> QuerySet[CaptureAgreement]:
+    return CaptureAgreement.objects.filter(due_at__lte=timezone.now())
+
+
+def measure_due_agreements() -> None:
+    """Works for a short while, and shorter still while uploads are arriving. The next sweep asks for more."""
+    start = time.monotonic()
+    while row := due_agreements().select_related("capture").order_by("due_at").first():
+        _measure(row)
+        is_busy = CaptureAgreement.objects.filter(due_at__gt=timezone.now()).exists()
+        if time.monotonic() - start > (_SECONDS_WHEN_BUSY if is_busy else _SECONDS_WHEN_QUIET):
+            return
+
+
+def agreement_of(capture: Capture, granularity: int | None) -> CaptureAgreement | None:
+    """With every upload so far counted, here and now if need be. None with fewer than two people.
+
+    With no granularity, at the one that most people chose.
+    """
+    granularity = usual_granularity(capture) if granularity is None else granularity
+    if granularity is None:
+        return None
+    current_best(capture, granularity)
+    row = capture.agreements.filter(granularity=granularity).first()
+    if row and row.due_at:
+        _measure(row)
+    return row
+
+
+def agreement_to_show(capture: Capture, granularity: int | None) -> CaptureAgreement | None:
+    """As `agreement_of`, or as it was last measured while the disk is full."""
+    with unless_disk_full():
+        return agreement_of(capture, granularity)
+    return capture.agreements.filter(
+        granularity=usual_granularity(capture) if granularity is None else granularity
+    ).first()
+
+
+def heat_map_name(row: CaptureAgreement) -> str:
+    """Its name in the file store. It is drawn on first use after each change."""
+    if row.heat_map:
+        return row.heat_map
+    name = files.store(draw_heat_map(row), ".png")
+    update_names(_unchanged(row), heat_map=name)
+    return name
+
+
+def draw_heat_map(row: CaptureAgreement) -> bytes:
+    from pageseg.metrics.agreement import heat_map
+
+    return heat_map(_people(row, load_layout(row.capture)), row.capture.width, row.capture.height)
+
+
+def _measure(row: CaptureAgreement) -> None:
+    try:
+        with unless_erased(row):
+            row.figures, row.error = _figures(row), ""
+    except InputError as error:
+        row.figures, row.error = {}, str(error)
+    except Exception as error:
+        # A full disk is no fault of the page's, which stays due.
+        if isinstance(error, DatabaseError | InterfaceError) or is_disk_full(error):
+            raise
+        # One capture must not hold up those that wait behind it.
+        logger.exception("The agreement on capture %s failed", row.capture_id)
+        row.figures, row.error = {}, _("MoB could not measure this page, and has logged why. Tell an admin.")
+    row.f1 = row.figures.get("overall", {}).get("f1")
+    values = {"figures": row.figures, "f1": row.f1, "error": row.error}
+    if not _unchanged(row).update(**values, due_at=None):
+        # More work came meanwhile. These figures are the best so far, unless another worker has finished newer ones.
+        stale = CaptureAgreement.objects.filter(pk=row.pk, due_at__isnull=False)
+        stale.update(**values, due_at=timezone.now() + _WAIT_FOR_MORE)
+
+
+def _figures(row: CaptureAgreement) -> dict[str, dict[str, float]]:
+    from pageseg.metrics.agreement import agreement
+    from pageseg.metrics.page_scores import OVERALL, overall
+
+    layout = load_layout(row.capture)
+    measured = agreement(_people(row, layout), layout, load_edges(edge_files(row.capture)))
+    figures = {name: each.to_json() for name, each in measured.items()}
+    means = {figure: overall({name: each[figure] for name, each in figures.items()}) for figure in ("f1", "max")}
+    return {OVERALL: means, **figures}
+
+
+def _people(row: CaptureAgreement, layout: Layout | None) -> Sequence[Sequence[Block]]:
+    from pageseg.consensus.dom_fit import fit_where_possible
+
+    latest = voting().filter(capture=row.capture_id, granularity=row.granularity).order_by("-pk")[:MOST_PEOPLE]
+    return fit_where_possible([segmentation.as_blocks() for segmentation in latest], layout)
+
+
+def _unchanged(row: CaptureAgreement) -> QuerySet[CaptureAgreement]:
+    return CaptureAgreement.objects.filter(pk=row.pk, requested=row.requested)
+
+
+@prepared_update
+def _mark_one_stale(capture_id: UUID, granularity: int, contributors: int, due_at: datetime) -> Update:
+    row = CaptureAgreement.objects.filter(capture=capture_id, granularity=granularity)
+    return row, {**_staleness(due_at), "contributors": contributors}
+
+
+@prepared_update
+def _mark_all_stale(capture_id: UUID, due_at: datetime) -> Update:
+    return CaptureAgreement.objects.filter(capture=capture_id), _staleness(due_at)
+
+
+def _staleness(due_at: datetime) -> dict[str, Any]:
+    return {"requested": F("requested") + 1, "due_at": Coalesce("due_at", due_at), "heat_map": ""}

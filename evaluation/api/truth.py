@@ -1,0 +1,67 @@
+"""A capture's ground truth, and a collection's choice of it."""
+
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.permissions import Action, user_of
+from evaluation.truth_choice import choose_truth, chosen_truth, truth_choices
+from repository.models import Collection
+from repository.visibility import collection_or_404
+from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_content
+from segmentations.api.fields import BlockSerializer
+from segmentations.truth import catch_up_if_small, ground_truth
+from segmentations.visibility import capture_with_blocks_or_404
+
+
+class TruthSerializer(serializers.Serializer[Any]):
+    source_name = serializers.CharField(help_text="A consensus method, or a reference's name such as `approved`.")
+    granularity = serializers.IntegerField()
+    blocks = BlockSerializer(many=True)
+
+
+class TruthChoice(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=100, help_text="A consensus method, or a reference's name.")
+    choices = serializers.ListField(child=serializers.CharField(), read_only=True)
+
+
+class CaptureTruth(APIView):
+    @extend_schema(responses=TruthSerializer, parameters=[GranularityQuery, CONTENT_PARAMETER])
+    def get(self, request: Request, capture_id: UUID) -> Response:
+        """The ground truth, as a release or a run would take it now."""
+        capture, query = capture_with_blocks_or_404(request.user, capture_id), GranularityQuery(data=request.GET)
+        query.is_valid(raise_exception=True)
+        catch_up_if_small(capture.page.collection, capture.page.collection.ground_truth)
+        truth = ground_truth(capture, query.validated_data.get("granularity"))
+        if truth is None:
+            raise NotFound(_("This capture has no ground truth. Its page shows what work it has."))
+        blocks = with_content(request, capture, [block.to_json() for block in truth.blocks])
+        return Response({"source_name": truth.source.name, "granularity": truth.source.granularity, "blocks": blocks})
+
+
+class CollectionTruth(APIView):
+    write_action = Action.EVALUATE
+
+    @extend_schema(responses=TruthChoice)
+    def get(self, request: Request, slug: str) -> Response:
+        """The method or reference that is the collection's ground truth."""
+        return _choice(collection_or_404(request.user, slug))
+
+    @extend_schema(request=TruthChoice, responses=TruthChoice)
+    def post(self, request: Request, slug: str) -> Response:
+        """Chooses it. Once pages have it, only an admin can change it."""
+        collection, asked = collection_or_404(request.user, slug), TruthChoice(data=request.data)
+        asked.is_valid(raise_exception=True)
+        choose_truth(user_of(request), collection, asked.validated_data["name"])
+        return _choice(collection)
+
+
+def _choice(collection: Collection) -> Response:
+    return Response({"name": chosen_truth(collection), "choices": truth_choices(collection)})

@@ -1,0 +1,78 @@
+"""A segmenter with its settings, in a form that jobs and runs can keep."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext as _
+
+from evaluation.automatic.models import TrainedModel
+from pageseg import segmenters
+from pageseg.default_labels import default_label
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from pageseg.layout import Layout
+from repository import files
+from repository.labels import offered_labels
+from repository.models import Collection
+from repository.pages import storable
+
+if TYPE_CHECKING:
+    from pageseg.segmenters.learned import Model
+
+
+class ModelDeleted(InputError):
+    pass
+
+
+@dataclass(frozen=True)
+class Choice:
+    algorithm: str
+    version: str
+    granularity: int
+    is_trained: bool = False
+    """Whether `version` is a trained model's, to use in place of the shipped one."""
+
+    def to_json(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    def segment(self, layout: Layout, collection: Collection) -> tuple[Block, ...]:
+        """The labels are in the collection's own terms. One that it has no term for is dropped."""
+        offered = list(offered_labels(collection).values_list("slug", flat=True))
+        terms = {default_label(slug): slug for slug in offered} | {slug: slug for slug in offered}
+        return tuple(
+            dataclasses.replace(block, label=terms.get(block.label) or terms.get(default_label(block.label)))
+            for block in segmenters.segment(layout, self.model or self.algorithm, self.granularity)
+        )
+
+    @cached_property
+    def model(self) -> Model | None:
+        """None for every segmenter but MoB's own."""
+        from pageseg.segmenters.learned import model_file, shipped_model
+
+        if not self.is_trained:
+            return shipped_model() if self.algorithm == segmenters.OWN else None
+        if trained := TrainedModel.objects.filter(version=self.version).first():
+            return model_file.read(files.read(trained.file))
+        raise ModelDeleted(_("The model has been deleted. Choose another, or train one."))
+
+
+def choose(algorithm: str, granularity: int, model: TrainedModel | None = None) -> Choice:
+    if model is None:
+        return Choice(algorithm, segmenters.algorithm_version(algorithm), granularity)
+    if algorithm != segmenters.OWN:
+        raise InputError(_("A trained model is for MoB's own segmenter. Choose that one, or no model."))
+    return Choice(algorithm, model.version, granularity, is_trained=True)
+
+
+def model_with_version(version: str) -> TrainedModel:
+    """For commands, which see every collection's models."""
+    if model := TrainedModel.objects.filter(version=storable(version)).first():
+        return model
+    known = ", ".join(map(str, TrainedModel.objects.select_related("collection").order_by("-pk")[:20])) or "none"
+    raise InputError(
+        f'No model has the version "{version}". Train one with `mob train COLLECTION`. There are: {known}.'
+    )

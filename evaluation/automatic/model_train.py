@@ -1,0 +1,113 @@
+"""Training MoB's segmenter on a collection's ground truth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.models import User
+from evaluation import runs, targets
+from evaluation.automatic.models import TrainedModel, TrainingRecord
+from evaluation.models import Release, Split
+from jobs.double_clicks import under_way
+from jobs.models import Job
+from jobs.progress import Progress
+from jobs.service import start_job
+from pageseg.layout import Layout
+from repository import files
+from repository.captures import load_layout
+from repository.locks import locked_collection
+from repository.models import Capture, Collection
+from repository.models.collections import GroundTruth
+from repository.races import unless_erased
+from segmentations.models import Kind
+from segmentations.truth import catch_up, read, sources_of_one
+
+if TYPE_CHECKING:
+    from pageseg.segmenters.learned.examples import TrainingPage, Truth
+
+TRAIN = "automatic.train"
+MOST_PAGES = 2_000
+"""Of a larger collection, the newest pages are taken."""
+
+
+@transaction.atomic
+def start_training(owner: User | None, collection: Collection, release: str = "") -> Job:
+    """With a release it learns from that one's training pages, so that it can be ranked on the test pages."""
+    frozen = runs.find_release(collection, release) if release else None
+    if frozen:
+        runs.check_pages(collection, frozen, Split.TRAIN, None)
+    elif not targets.segmented_captures(collection, None).exists():
+        raise targets.no_ground_truth(collection)
+    subject = frozen.pk if frozen else collection.pk
+    locked_collection(collection)
+    same = collection.jobs.filter(under_way(), kind=TRAIN, subject=str(subject), owner=owner).first()
+    return same or start_job(TRAIN, {"release": release}, owner=owner, collection=collection, subject=subject)
+
+
+def train_on(collection: Collection, release: str, owner: User | None, progress: Progress) -> TrainedModel:
+    from pageseg.segmenters.learned import model_file
+    from pageseg.segmenters.learned.model_train import train
+
+    pages = training_pages(collection, release, progress)
+    model = train(pages, lambda done, total: progress.update(done, total, _("Learning")))
+    data = model_file.write(model)
+    facts = {"pages": model.pages, "granularities": list(model.levels), "labels": list(model.labels)}
+    details = {"file": files.store(data, ".npz"), "release": release, "owner": owner, **facts}
+    version = model_file.version(data)
+    TrainingRecord.objects.update_or_create(version=version, defaults={"fingerprints": sorted(model.fingerprints)})
+    return TrainedModel.objects.get_or_create(collection=collection, version=version, defaults=details)[0]
+
+
+def training_pages(collection: Collection, release: str, progress: Progress) -> list[TrainingPage]:
+    from pageseg.segmenters.learned.examples import training_page
+
+    pages = _released(runs.find_release(collection, release), progress) if release else _current(collection, progress)
+    return [training_page(layout, truths) for layout, truths in pages if layout and truths]
+
+
+@transaction.atomic
+def delete_model(actor: User, model: TrainedModel) -> None:
+    """Its file goes. Its runs, its blocks and the record of its training pages stay."""
+    audit.record(actor, "model.delete", model.version, collection=model.collection.slug)
+    model.delete()
+
+
+def _released(release: Release, progress: Progress) -> Iterator[tuple[Layout | None, list[Truth]]]:
+    from pageseg.segmenters.learned.examples import Truth
+
+    pages = _newest(targets.released_pages(release, Split.TRAIN))
+    for target in progress.track(targets.released_targets(pages), pages.count(), _("Reading the pages")):
+        with unless_erased(target.capture):
+            yield target.layout(), [Truth(target.truth, release.granularity or 0)]
+
+
+def _current(collection: Collection, progress: Progress) -> Iterator[tuple[Layout | None, list[Truth]]]:
+    catch_up(collection)
+    captures = _newest(targets.segmented_captures(collection, None).exclude(layout=""))
+    for capture in progress.track(targets.in_batches(captures), captures.count(), _("Reading the pages")):
+        with unless_erased(capture):
+            yield load_layout(capture), _truths(capture)
+
+
+def _newest(rows: QuerySet[targets.Row]) -> QuerySet[targets.Row]:
+    first_left_out = rows.order_by("-pk")[MOST_PAGES:].first()
+    return rows.filter(pk__gt=first_left_out.pk) if first_left_out else rows
+
+
+def _truths(capture: Capture) -> list[Truth]:
+    """At each granularity. Where nobody has chosen a reference, a page without people's work gives all its own."""
+    from pageseg.segmenters.learned.examples import Truth
+
+    levels = capture.segmentations.filter(is_current=True).exclude(kind=Kind.ALGORITHM).values_list("granularity")
+    sources = [source for (level,) in sorted(set(levels)) if (source := sources_of_one(capture, level).truth)]
+    is_undecided = not sources and capture.page.collection.ground_truth != GroundTruth.REFERENCE
+    if is_undecided:
+        sources = sorted(sources_of_one(capture).stand_ins, key=lambda source: source.name)
+    found = filter(None, (read(capture, source) for source in sources))
+    return [Truth(each.blocks, each.source.granularity, each.source.name if is_undecided else "") for each in found]

@@ -1,0 +1,144 @@
+"""Running a segmenter on a capture, or over a collection and onto its leaderboard."""
+
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from evaluation import runs
+from evaluation.automatic.choices import Choice, ModelDeleted
+from evaluation.models import Run
+from evaluation.sources import Results, stored_results
+from evaluation.targets import in_batches
+from evaluation.truth_choice import references_to_choose
+from jobs.double_clicks import under_way
+from jobs.models import Job
+from jobs.progress import Progress
+from jobs.service import start_job
+from pageseg import segmenters
+from pageseg.errors import InputError
+from pageseg.layout import Layout
+from repository.captures import load_layout
+from repository.locks import locked_collection
+from repository.models import Capture, Collection, Status
+from repository.pages import storable
+from repository.races import unless_erased
+from segmentations.models import Kind, Segmentation
+from segmentations.segmentation_store import Draft, revisions, store_segmentation
+
+SEGMENT_COLLECTION = "automatic.segment_collection"
+SEGMENTER = "segmenter"
+"""The source of the runs that MoB makes itself."""
+_MOST_NOTICES = 20
+
+
+def layout_of(capture: Capture) -> Layout:
+    if (layout := load_layout(capture)) is None:
+        raise InputError(_("This capture has no layout. Capture the page from its address or from a file."))
+    return layout
+
+
+def segment_capture(capture: Capture, choice: Choice) -> Segmentation:
+    """Stores the blocks under the algorithm's name. The same blocks again make no new revision."""
+    blocks = choice.segment(layout_of(capture), capture.page.collection)
+    draft = Draft(
+        blocks=blocks,
+        granularity=choice.granularity,
+        kind=Kind.ALGORITHM,
+        name=choice.algorithm,
+        version=choice.version,
+    )
+    stored = revisions(capture, draft).filter(is_current=True).first()
+    return stored if stored and stored.as_blocks() == blocks else store_segmentation(capture, draft)
+
+
+@transaction.atomic
+def start_segmenting(
+    owner: User | None,
+    collection: Collection,
+    choice: Choice,
+    *,
+    release: str = "",
+    split: str = "",
+    truth_granularity: int | None = None,
+) -> Job:
+    """The keywords say what to score against. With none, a collection that has nothing to score on is not scored."""
+    if not _segmentable(collection).exists():
+        raise InputError(_("No page of this collection has a layout. Capture or import some pages first."))
+    if release or split or truth_granularity is not None or references_to_choose(collection):
+        frozen = runs.find_release(collection, release) if release else None
+        runs.check_pages(collection, frozen, split, truth_granularity)
+    board = {"release": release, "split": split, "granularity": truth_granularity}
+    arguments = {"choice": choice.to_json(), "board": board}
+    locked_collection(collection)
+    recent = collection.jobs.filter(under_way(), kind=SEGMENT_COLLECTION, owner=owner)
+    same = next((job for job in recent if job.arguments == arguments), None)
+    return same or start_job(SEGMENT_COLLECTION, arguments, owner=owner, collection=collection)
+
+
+def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, Any]) -> dict[str, Any]:
+    collection = progress.job.collection
+    assert collection is not None
+    captures, done, failures = _segmentable(collection), 0, dict[UUID, str]()
+    for capture in progress.track(in_batches(captures), captures.count()):
+        try:
+            with unless_erased(capture):
+                segment_capture(capture, choice)
+                done += 1
+        except ModelDeleted:
+            raise
+        except InputError as error:
+            if len(failures) < _MOST_NOTICES:
+                failures[capture.pk] = f"{capture.page}: {error}"
+    notices = [failures[pk] for pk in captures.filter(pk__in=failures).order_by("pk").values_list("pk", flat=True)]
+    if notices and not done:
+        raise InputError(notices[0])
+    result: dict[str, Any]
+    try:
+        run = _enter(progress.job, collection, choice, board)
+        result = {"url": run.get_absolute_url(), "run": str(run.pk)}
+    except InputError as error:
+        result = {"url": reverse("segmenters", args=[collection.slug]), "run": None}
+        notices.insert(0, str(error))
+    return {**result, "segmented": done, "notices": [storable(notice) for notice in notices[:_MOST_NOTICES]]}
+
+
+def results_of(run: Run) -> Results:
+    """Segments each page anew, because a release has its own layouts. A deleted model has only its stored blocks."""
+    choice = Choice(**run.arguments["choice"])
+    if not choice.is_trained and choice.version != segmenters.algorithm_version(choice.algorithm):
+        raise InputError(_("Another version of this segmenter is installed now. Start a new run with that one."))
+    try:
+        model = choice.model
+    except ModelDeleted:
+        return stored_results(choice.algorithm, choice.version, choice.granularity, at_any_granularity=False)
+
+    def trained_on(capture: Capture) -> bool:
+        return bool(model and capture.layout and model.was_trained_on(layout_of(capture)))
+
+    return Results(lambda capture, layout: choice.segment(layout, run.collection) if layout else None, trained_on)
+
+
+def _segmentable(collection: Collection) -> QuerySet[Capture]:
+    captures = Capture.objects.filter(page__collection=collection, page__taken_down=False, status=Status.READY)
+    return captures.exclude(layout="").select_related("page__collection")
+
+
+def _enter(job: Job, collection: Collection, choice: Choice, board: Mapping[str, Any]) -> Run:
+    # A job that runs twice enters one run.
+    return collection.runs.filter(source=SEGMENTER, arguments__job=str(job.pk)).first() or runs.start_run(
+        job.owner,
+        collection,
+        choice.algorithm,
+        version=f"{choice.version}, G = {choice.granularity}",
+        source=SEGMENTER,
+        release=runs.find_release(collection, board["release"]) if board["release"] else None,
+        split=board["split"],
+        granularity=board["granularity"],
+        arguments={"choice": choice.to_json(), "job": str(job.pk)},
+    )

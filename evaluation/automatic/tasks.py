@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from evaluation.automatic import model_train, segmenter_run
+from evaluation.automatic.choices import Choice
+from evaluation.sources import result_source
+from jobs.kinds import job_kind
+from jobs.progress import Progress
+
+result_source(segmenter_run.SEGMENTER)(segmenter_run.results_of)
+
+
+@job_kind(segmenter_run.SEGMENT_COLLECTION, _("Segmenting a collection"))
+def segment_collection(progress: Progress, choice: dict[str, Any], board: dict[str, Any]) -> dict[str, Any]:
+    return segmenter_run.segment_collection(progress, Choice(**choice), board)
+
+
+@job_kind(model_train.TRAIN, _("Training MoB's segmenter"))
+def train(progress: Progress, release: str) -> dict[str, Any]:
+    job = progress.job
+    assert job.collection is not None
+    model = model_train.train_on(job.collection, release, job.owner, progress)
+    return {"url": f"{reverse('segmenters', args=[job.collection.slug])}?segmenter={model.pk}", "model": str(model.pk)}

@@ -1,0 +1,109 @@
+"""The four uses, as tabs of a capture."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+
+from accounts.permissions import Action, requires
+from evaluation.automatic.side_by_side import change_rows
+from evaluation.automatic.uses import other_versions, segmented
+from pageseg.errors import InputError
+from repository.models import Capture
+from segmentations.overlays import labels_by_slug, shapes_of
+from segmentations.visibility import capture_with_blocks_or_404
+
+Context = dict[str, Any]
+
+_OUTCOMES = {
+    "renamed": _("Its div takes the tag"),
+    "wrapped": _("A new element holds it"),
+    "present": _("It has the element already"),
+    "left": _("Left as it is, to keep the look"),
+}
+
+
+@requires(Action.READ)
+def importance(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    return _show(request, capture_id, "automatic/importance.html", _importance)
+
+
+@requires(Action.READ)
+def changes(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    return _show(request, capture_id, "automatic/changes.html", _changes)
+
+
+@requires(Action.READ)
+def html5(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    return _show(request, capture_id, "automatic/html5.html", _html5)
+
+
+@requires(Action.READ)
+def hiding(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+    return _show(request, capture_id, "automatic/hiding.html", _hiding)
+
+
+def _show(
+    request: HttpRequest, capture_id: UUID, template: str, use: Callable[[HttpRequest, Capture], Context]
+) -> HttpResponse:
+    capture = capture_with_blocks_or_404(request.user, capture_id)
+    try:
+        context = use(request, capture)
+    except InputError as error:
+        context = {"problem": str(error)}
+    return render(request, template, {"capture": capture, "is_use": True, **context})
+
+
+def _importance(request: HttpRequest, capture: Capture) -> Context:
+    page = segmented(capture, nested=False)
+    ranked = page.ranked()
+    shapes = shapes_of(entry.block for entry in ranked)
+    return {"segmented": page, "shapes": shapes, "rows": list(zip(shapes, ranked, strict=True))}
+
+
+def _changes(request: HttpRequest, capture: Capture) -> Context:
+    if not (others := other_versions(capture)):
+        return {}
+    other = next((each for each in others if str(each.pk) == request.GET.get("with")), others[0])
+    pages = {each.pk: segmented(each) for each in (capture, other)}
+    old, new = (pages[key] for key in sorted(pages))
+    result = new.changes_since(old)
+    return {
+        "segmented": pages[capture.pk],
+        "others": sorted(others, key=lambda each: each.pk, reverse=True),
+        "other": other,
+        "old": old.capture,
+        "new": new.capture,
+        "diff": result,
+        "rows": change_rows(result, old.capture, new.capture),
+    }
+
+
+def _html5(request: HttpRequest, capture: Capture) -> Context:
+    page = segmented(capture)
+    migration = page.migrated()
+    drawn = zip(shapes_of(step.block for step in migration.steps), migration.steps, strict=True)
+    rows = [(replace(shape, label=f"<{step.tag}>"), step.outcome, _OUTCOMES[step.outcome]) for shape, step in drawn]
+    shapes = [shape for shape, outcome, _text in rows if outcome != "left"]
+    return {"segmented": page, "shapes": shapes, "rows": rows, "has_new_doctype": migration.has_new_doctype}
+
+
+def _hiding(request: HttpRequest, capture: Capture) -> Context:
+    page = segmented(capture)
+    page.check_editable()
+    counts, labels = Counter(block.label for block in page.blocks if block.label), labels_by_slug()
+    asked = request.GET.getlist("label") if "sent" in request.GET else ["ad"]
+    chosen, blank = [slug for slug in counts if slug in asked], "blank" in request.GET
+    return {
+        "segmented": page,
+        "options": [(slug, labels.get(slug, slug), count, slug in chosen) for slug, count in sorted(counts.items())],
+        "blank": blank,
+        "query": urlencode({"label": chosen, "blank": blank}, doseq=True) if chosen else "",
+        "shapes": shapes_of(page.blocks, labels),
+    }

@@ -1,0 +1,80 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from evaluation.models import Split
+from evaluation.releases import DEFAULT_TEST_PERCENT
+from evaluation.runs import LONGEST_NAME
+from evaluation.targets import frozen_releases
+from pageseg.granularity import GRANULARITIES
+from repository.models import Collection
+
+
+def granularity_field(label: Any) -> forms.Field:
+    return forms.TypedChoiceField(
+        label=label,
+        choices=[("", _("Each page's most used")), *((level, str(level)) for level in GRANULARITIES)],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+
+
+def offer_releases(form: forms.Form, collection: Collection, granularity: str) -> None:
+    """Fills in a form's `release` and `split`, or removes them. `granularity` names the truth's field."""
+    names = list(frozen_releases(collection).values_list("name", flat=True))
+    if not names:
+        del form.fields["release"], form.fields["split"]
+        return
+    choices = [*((name, _("Release %(name)s") % {"name": name}) for name in names), ("", _("Current ground truth"))]
+    form.fields["release"] = forms.ChoiceField(
+        label=_("Score against"), choices=choices, required=False, initial=names[0]
+    )
+    form.fields["split"] = forms.ChoiceField(
+        label=_("Pages of the release"), choices=[("", _("All pages")), *Split.choices], required=False
+    )
+    form.fields[granularity].help_text = _("Only for the current ground truth. A release has its own.")
+
+
+class RunForm(forms.Form):
+    algorithm = forms.CharField(label=_("Algorithm"), max_length=LONGEST_NAME)
+    version = forms.CharField(label=_("Version or settings"), max_length=LONGEST_NAME, required=False)
+    file = forms.FileField(
+        label=_("Results"),
+        required=False,
+        help_text=_(
+            "A line of Webis JSON for each page, or COCO, CSV or a zip file. Name each page by its address, its id "
+            "or its folder in the release. With no file, the segmentations stored under this name are scored."
+        ),
+    )
+    segmentation = forms.CharField(
+        label=_("Name in the file"), required=False, help_text=_("Only where the file has several for each page.")
+    )
+    release = forms.ChoiceField()
+    split = forms.ChoiceField()
+    granularity = granularity_field(_("Granularity"))
+    trained = forms.BooleanField(label=_("It was trained on some of these pages"), required=False)
+
+    def __init__(self, collection: Collection, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        offer_releases(self, collection, "granularity")
+
+
+class ReleaseForm(forms.Form):
+    name = forms.CharField(label=_("Version name"), max_length=50, help_text=_("Such as v1.0. It is never used again."))
+    description = forms.CharField(
+        label=_("Description"),
+        max_length=5000,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text=_("What is new, the licence, and how to cite it."),
+    )
+    test_percent = forms.IntegerField(
+        label=_("Test pages, in percent"),
+        min_value=0,
+        max_value=100,
+        initial=DEFAULT_TEST_PERCENT,
+        help_text=_("All pages of a site are on one side, so the share is met as closely as the sites allow."),
+    )
+    granularity = granularity_field(_("Granularity"))

@@ -1,0 +1,21 @@
+from evaluation import agreements, lost_pages, truth_choice
+from repository.collections import TRUTH_CHECKS
+from repository.signals import (
+    capture_changed,
+    captures_erasing,
+    pages_moved,
+    parts_erased,
+    takedown_changed,
+    trust_changed,
+)
+from segmentations.signals import best_computed, segmentation_withdrawn
+
+TRUTH_CHECKS.append(truth_choice.ensure_truth_exists)
+best_computed.connect(agreements.on_best_computed)
+capture_changed.connect(agreements.measure_again)
+segmentation_withdrawn.connect(agreements.measure_again)
+captures_erasing.connect(lost_pages.on_captures_erasing)
+parts_erased.connect(lost_pages.on_parts_erased)
+pages_moved.connect(lost_pages.on_pages_moved)
+takedown_changed.connect(lost_pages.on_takedown_changed)
+trust_changed.connect(lost_pages.on_trust_changed)

@@ -1,0 +1,168 @@
+"""Starting and deleting evaluation runs."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.models import User
+from evaluation.lost_pages import QUOTING_ARGUMENTS
+from evaluation.models import Release, Run, Split, UploadedResult
+from evaluation.sources import STORED, stored_version
+from evaluation.targets import ensure_ground_truth, frozen_releases, released_pages
+from evaluation.uploads import (
+    UPLOAD,
+    Matches,
+    has_lost_pages,
+    keep_results,
+    read_results,
+    take_over_upload,
+)
+from jobs.double_clicks import just_made, under_way
+from jobs.service import start_job
+from pageseg.errors import InputError
+from repository.locks import locked_collection
+from repository.models import Collection
+from repository.pages import storable
+
+SCORE_RUN = "evaluation.score_run"
+LONGEST_NAME = 100
+
+
+@transaction.atomic
+def start_run(
+    owner: User | None,
+    collection: Collection,
+    algorithm: str,
+    *,
+    source: str,
+    version: str = "",
+    release: Release | None = None,
+    split: str = "",
+    granularity: int | None = None,
+    arguments: Mapping[str, Any] | None = None,
+    add_results: Callable[[Run], None] | None = None,
+    clicked: bool = False,
+) -> Run:
+    """Queues the scoring. With no release it takes today's ground truth, and with no split a whole release.
+
+    It gives the same run for the same request while that is under way, and if `clicked` also just after.
+    """
+    algorithm, version = storable(algorithm).strip(), storable(version).strip()
+    if not algorithm or max(len(algorithm), len(version)) > LONGEST_NAME:
+        raise InputError(_("Give the algorithm a name, and keep name and version to 100 characters each."))
+    check_pages(collection, release, split, granularity)
+    asked = {
+        "collection": collection,
+        "release": release,
+        "split": split,
+        "granularity": None if release else granularity,
+        "algorithm": algorithm,
+        "version": version,
+        "owner": owner,
+        "source": source,
+    }
+    run = Run(**asked, arguments=dict(arguments or {}))
+    locked_collection(collection)
+    recent = Run.objects.filter(under_way("job__") | just_made() if clicked else under_way("job__"), **asked)
+    if same := next((each for each in recent if _unquoted(each) == _unquoted(run)), None):
+        return same
+    run.job = start_job(SCORE_RUN, {"run_id": str(run.pk)}, owner=owner, collection=collection, subject=run.pk)
+    run.save()
+    if add_results:
+        add_results(run)
+    return run
+
+
+def _unquoted(run: Run) -> dict[str, Any]:
+    return {name: value for name, value in run.arguments.items() if name not in QUOTING_ARGUMENTS}
+
+
+def submit_results(
+    owner: User | None,
+    collection: Collection,
+    paths: Iterable[tuple[Path, str]],
+    *,
+    algorithm: str,
+    version: str = "",
+    segmentation: str = "",
+    release: str = "",
+    split: str = "",
+    granularity: int | None = None,
+    trained: bool = False,
+    clicked: bool = False,
+) -> Run:
+    """What the page, the API and the command call. With no paths, it scores the algorithm's stored segmentations."""
+    frozen = find_release(collection, release) if release else None
+    check_pages(collection, frozen, split, granularity)
+    arguments: dict[str, Any] = {"trained": trained}
+    if paths := list(paths):
+        upload = read_results(paths, algorithm, segmentation)
+        matches = Matches(upload.lines, collection, frozen)
+        quoted = {"notices": upload.notices, "unmatched": [] if has_lost_pages(frozen) else matches.unmatched_titles()}
+        arguments |= {"given": len(upload.lines), "digest": upload.digest}
+        arguments |= {name: texts for name, texts in quoted.items() if texts}
+        source, add_results = UPLOAD, matches.keep
+    else:
+        source, add_results, version = STORED, None, stored_version(collection, algorithm, version)
+    return start_run(
+        owner,
+        collection,
+        algorithm,
+        version=version,
+        release=frozen,
+        split=split,
+        granularity=granularity,
+        source=source,
+        arguments=arguments,
+        add_results=add_results,
+        clicked=clicked,
+    )
+
+
+def score_again(owner: User | None, run: Run, *, clicked: bool = False) -> Run:
+    """A new run from the same results. On a release it gives the same figures, and otherwise today's."""
+    take_over_upload(run)
+
+    def copy_results(new: Run) -> None:
+        rows = run.results.order_by("capture").values("capture_id", "number", "title", "content")
+        keep_results([UploadedResult(run=new, **row) for row in rows])
+
+    same = {name: getattr(run, name) for name in ("version", "release", "split", "granularity", "source")}
+    arguments = {**run.arguments, "again": str(run.pk)}
+    return start_run(
+        owner, run.collection, run.algorithm, **same, arguments=arguments, add_results=copy_results, clicked=clicked
+    )
+
+
+@transaction.atomic
+def delete_run(actor: User | None, run: Run) -> None:
+    if run.job and not run.job.is_finished:
+        raise InputError(_("The run is still being scored. Wait until it ends."))
+    locked_collection(run.collection)
+    audit.record(actor, "run.delete", run.pk, algorithm=run, collection=run.collection.slug)
+    run.delete()
+
+
+def find_release(collection: Collection, name: str) -> Release:
+    frozen = frozen_releases(collection)
+    if release := frozen.filter(name=name).first():
+        return release
+    names = {"name": name[:100], "names": ", ".join(frozen.values_list("name", flat=True)[:20]) or "–"}
+    raise InputError(_("The collection has no release named “%(name)s”. Its releases are: %(names)s.") % names)
+
+
+def check_pages(collection: Collection, release: Release | None, split: str, granularity: int | None) -> None:
+    if release is None:
+        if split:
+            raise InputError(_("Only a release has splits. Name a release, or take all pages."))
+        ensure_ground_truth(collection, granularity)
+    elif granularity not in (None, release.granularity):
+        raise InputError(_("A release has its own granularity. Leave the granularity out."))
+    elif release.checksum and not released_pages(release, "").exists():
+        raise InputError(_("The release has lost all its pages. Choose another, or make a new one."))
+    elif split not in ("", *Split.values) or not release.checksum or not released_pages(release, split).exists():
+        raise InputError(_("The release has no pages in this split. Choose another, or take all pages."))

@@ -1,0 +1,136 @@
+"""The tables of runs, which the pages, the downloads and the commands share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from django.utils.formats import get_format
+from django.utils.http import content_disposition_header
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from evaluation.leaderboard import Standing
+from evaluation.models import Run, RunPage
+from evaluation.results import Pairing
+from evaluation.run_figures import as_of
+from pageseg.errors import InputError
+from pageseg.metrics import tables
+from pageseg.metrics.estimates import Estimate
+from pageseg.metrics.page_scores import OVERALL, PageScores
+from pageseg.metrics.table import Table
+from segmentations.overlays import labels_by_slug
+
+_LONGEST_TITLE = 70
+
+
+def run_table(run: Run, name: str, pages: QuerySet[RunPage], edition: int | None = None) -> Table:
+    """`pages` are those of the run's that the reader may see."""
+    if name == "pages" and edition not in (None, run.edition):
+        raise InputError(_("Only the means and the labels are kept of an earlier edition. Ask for one of those."))
+    run = as_of(run, edition)
+    if run.f1 is None or name not in ("means", "labels", "pages"):
+        raise Http404
+    if name == "pages":
+        return pages_table(run, worst_first(pages).iterator())
+    return means_table(run) if name == "means" else labels_table(run)
+
+
+def means_table(run: Run) -> Table:
+    ceiling = ceiling_of(run)
+    return _for_reader(tables.means_table(run.summary, ceiling), *_people_notes(ceiling), *_training_notes(run))
+
+
+def labels_table(run: Run) -> Table:
+    titles = {slug: label.name for slug, label in labels_by_slug().items()}
+    return _for_reader(tables.labels_table(run.summary, titles), *_training_notes(run))
+
+
+def worst_first(pages: QuerySet[RunPage]) -> QuerySet[RunPage]:
+    return pages.select_related("capture__page").defer("truth", "candidate").order_by("-left_out", "f1", "pk")
+
+
+def pages_table(run: Run, pages: Iterable[RunPage]) -> Table:
+    rows = (
+        (
+            page.capture.page.url or page.capture.page.source_id,
+            Truncator(str(page)).chars(_LONGEST_TITLE),
+            PageScores.from_json(page.scores),
+        )
+        for page in pages
+    )
+    return _for_reader(tables.pages_table(rows), *_training_notes(run))
+
+
+def comparison_table(pairing: Pairing) -> Table:
+    run, other = pairing.run, pairing.other
+    notes = [_("The F1 of %(run)s minus that of %(other)s, with its 95%% interval.") % {"run": run, "other": other}]
+    if run.truth_digest != other.truth_digest:
+        notes.append(
+            _(
+                "These runs differ in their pages or their ground truth. "
+                "Only the pages that both have are compared, each against its own run's truth."
+            )
+        )
+    notes += _training_notes(run) + _training_notes(other)
+    return _for_reader(tables.comparison_table(pairing.comparisons), *notes)
+
+
+def leaderboard_table(standings: Sequence[Standing]) -> Table:
+    entries = [replace(entry_of(each.run), is_outdated=each.outdated, rank=each.rank) for each in standings]
+    ceiling = board_ceiling(standings)
+    note = (
+        _(
+            "Overall F1 is the mean over pixels, nodes and characters, with its 95%% interval. "
+            "A run has no rank if it was trained on these pages, or scored against an earlier ground truth."
+        )
+        % {}
+    )
+    return _for_reader(tables.results_table(entries, ceiling), note, *_people_notes(ceiling))
+
+
+def entry_of(run: Run) -> tables.Entry:
+    return tables.Entry(str(run), run.summary, run.trained_on, owner=run.owner.name if run.owner else None)
+
+
+def board_ceiling(standings: Sequence[Standing]) -> dict[str, Estimate]:
+    """That of the newest run on the ground truth that the ranks are for."""
+    current = [standing.run for standing in standings if not standing.outdated]
+    return ceiling_of(max(current, key=lambda run: run.pk)) if current else {}
+
+
+def ceiling_of(run: Run) -> dict[str, Estimate]:
+    return {measure: Estimate(**each) for measure, each in run.ceiling.items()}
+
+
+def download(table: Table, stem: str, format_name: str) -> HttpResponse:
+    if format_name == "csv":
+        response = HttpResponse(table.to_csv(), content_type="text/csv; charset=utf-8")
+    elif format_name == "tex":
+        response = HttpResponse(table.to_latex(), content_type="application/x-tex; charset=utf-8")
+    else:
+        raise Http404
+    response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{format_name}") or ""
+    return response
+
+
+def _for_reader(table: Table, *notes: str) -> Table:
+    return replace(table, notes=notes, decimal_mark=get_format("DECIMAL_SEPARATOR"))
+
+
+def _people_notes(ceiling: dict[str, Estimate]) -> list[str]:
+    if not ceiling:
+        return []
+    count = ceiling[OVERALL].pages
+    note = ngettext(
+        "The people's figure is their agreement with each other on the %(count)s page that several segmented.",
+        "The people's figure is their agreement with each other on the %(count)s pages that several segmented.",
+        count,
+    )
+    return [note % {"count": count}]
+
+
+def _training_notes(run: Run) -> list[str]:
+    note = _("%(run)s was trained on %(count)s of its %(total)s pages, which flatters it.")
+    return [note % {"run": run, "count": run.trained_on, "total": run.figures["pages"]}] if run.trained_on else []

@@ -1,0 +1,8 @@
+from extraction.site_templates import stale_templates
+from repository.signals import capture_changed, captures_erasing, pages_moved, parts_erased, trust_changed
+
+capture_changed.connect(stale_templates.on_capture_changed)
+trust_changed.connect(stale_templates.on_trust_changed)
+captures_erasing.connect(stale_templates.on_captures_erasing)
+parts_erased.connect(stale_templates.on_parts_erased)
+pages_moved.connect(stale_templates.on_pages_moved)

@@ -1,0 +1,31 @@
+"""How a running job says how far it is."""
+
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from jobs.models import Job
+from repository.pages import storable
+
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_WRITES = 0.3
+
+
+class Progress:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._written_at = 0.0
+
+    def update(self, done: int, total: int, message: str = "") -> None:
+        is_news = message != self.job.message or done >= total > 0
+        self.job.done, self.job.total, self.job.message = done, total, storable(message)
+        if is_news or time.monotonic() - self._written_at > _SECONDS_BETWEEN_WRITES:
+            self._written_at = time.monotonic()
+            Job.objects.filter(pk=self.job.pk).update(done=done, total=total, message=self.job.message)
+
+    def track(self, items: Iterable[T], total: int, message: str = "") -> Iterator[T]:
+        self.update(0, total, message)
+        for done, item in enumerate(items, 1):
+            yield item
+            self.update(done, total, message)

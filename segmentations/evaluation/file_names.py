@@ -1,7 +1,0 @@
-from repository.file_names import names_files
-from segmentations.evaluation.models import CaptureAgreement, EdgeImages, ReleasePage, Run
-
-names_files(EdgeImages, "files")
-names_files(CaptureAgreement, "heat_map")
-names_files(ReleasePage, "files")
-names_files(Run, "upload")

@@ -1,0 +1,37 @@
+from django.db.models.signals import post_delete
+
+from accounts.signals import account_closed, suspension_changed
+from repository.claim_reviews import on_work_withdrawn
+from repository.claims import HONEST_WORK_RULES
+from repository.rights import OTHERS_WORK_RULES
+from repository.signals import (
+    capture_changed,
+    captures_erasing,
+    pages_moved,
+    takedown_changed,
+    tolerance_changed,
+)
+from repository.views.browse import PAGE_FILTERS
+from segmentations import ownership, page_changes
+from segmentations.best import stale_marks
+from segmentations.people import (
+    account_work,
+    approvals,
+    vote_recount,
+)
+from segmentations.signals import segmentation_withdrawn
+from segmentations.views.lists import by_work_done
+
+capture_changed.connect(stale_marks.on_capture_changed)
+tolerance_changed.connect(stale_marks.on_tolerance_changed)
+takedown_changed.connect(stale_marks.on_takedown_changed)
+captures_erasing.connect(page_changes.on_captures_erasing)
+pages_moved.connect(page_changes.on_pages_moved)
+post_delete.connect(page_changes.on_collection_deleted, "repository.Collection")
+suspension_changed.connect(approvals.on_suspension_changed)
+suspension_changed.connect(vote_recount.on_suspension_changed)
+account_closed.connect(account_work.on_account_closed)
+PAGE_FILTERS.append(by_work_done)
+segmentation_withdrawn.connect(on_work_withdrawn)
+HONEST_WORK_RULES.append(ownership.holds_honest_work)
+OTHERS_WORK_RULES.append(ownership.worked_on_by_others)

@@ -1,0 +1,178 @@
+"""The one way in which a segmentation is stored, from the editor, the API, an import or a segmenter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.prepared import Update, prepared_select, prepared_update
+from pageseg.geometry import Block
+from pageseg.rules import Problem, Refusal, Rules, check
+from repository.ids import new_id
+from repository.labels import adopt_labels
+from repository.locks import lock_capture, lock_versions
+from repository.models import Capture, Label
+from segmentations.best.stale_marks import mark_votes_changed
+from segmentations.models import Kind, Segmentation
+from segmentations.signals import segmentation_stored
+from segmentations.succession import work_to_replace
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """A segmentation that is not stored yet. A manual one needs an author, and the others a name."""
+
+    blocks: Sequence[Block]
+    granularity: int = 0
+    kind: str = Kind.MANUAL
+    author: User | None = None
+    name: str = ""
+    version: str = ""
+    seconds: float | None = None
+    imported: bool = False
+    """Published data is kept as it is: it may overlap, reach beyond the page and use retired labels."""
+    replaces: UUID | None = None
+    """The author's earlier work on the page, at any granularity. See `succession.work_to_replace`."""
+    idempotency_key: str = ""
+    request_digest: str = ""
+
+
+StoreRule = Callable[[Capture, Draft], Problem | None]
+"""Is called with the capture locked. It raises Refusal, or gives the reason why the work is kept and does not count."""
+
+STORE_RULES: list[StoreRule] = []
+
+
+@transaction.atomic(savepoint=False)
+def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float, float] | None = None) -> Segmentation:
+    """Checks the rules, supersedes the earlier revision and marks the best segmentation stale, or raises Refusal.
+
+    `drawn_on` is the size that the author saw, where that differs a little from the capture's.
+    """
+    if not capture.is_ready:
+        message = _("The capture is pending or has failed. Wait until it is ready, or capture the page again.")
+        raise Refusal(Problem("capture_not_ready", message, field="capture"))
+    blocks, warnings = _checked(capture, draft, drawn_on or (capture.width, capture.height))
+    if not lock_for(draft, capture.pk):
+        raise Refusal(Problem("not_found", _("The page has just been deleted. Choose another."), field="capture"))
+    replaced = work_to_replace(capture, draft.author, draft.replaces) if draft.replaces else None
+    set_aside = [reason for rule in STORE_RULES if (reason := rule(capture, draft))]
+    earlier = _earlier_revisions(capture, draft)
+    superseded = {pk for pk, _revision, is_current in earlier if is_current}
+    elsewhere = replaced if replaced and replaced.pk not in superseded else None
+    own_id = new_id()
+    if not set_aside:
+        for pk in superseded | ({elsewhere.pk} if elsewhere else set()):
+            _supersede(pk, own_id)
+    segmentation = Segmentation.objects.create(
+        id=own_id,
+        capture=capture,
+        kind=draft.kind,
+        author=draft.author,
+        name=draft.name,
+        version=draft.version,
+        granularity=draft.granularity,
+        blocks=[block.to_json() for block in blocks],
+        warnings=[warning.to_json() for warning in (*set_aside, *warnings)],
+        revision=max((revision for _pk, revision, _is_current in earlier), default=0) + 1,
+        is_current=not set_aside,
+        is_set_aside=bool(set_aside),
+        seconds=draft.seconds,
+        idempotency_key=draft.idempotency_key,
+        request_digest=draft.request_digest,
+    )
+    if draft.kind == Kind.MANUAL and not set_aside:
+        mark_votes_changed(capture, draft.granularity)
+        if elsewhere:
+            mark_votes_changed(elsewhere.capture, elsewhere.granularity)
+    segmentation_stored.send(Segmentation, segmentation=segmentation)
+    return segmentation
+
+
+def lock_for(draft: Draft, capture_id: UUID) -> bool:
+    """What it replaces may be on another version of the page. False if the capture has been erased."""
+    return lock_versions(capture_id) if draft.replaces else lock_capture(capture_id)
+
+
+def revisions(capture: Capture, like: Draft | Segmentation) -> QuerySet[Segmentation]:
+    """Every revision of the same person's, algorithm's or reference's work at that granularity."""
+    same = Segmentation.objects.filter(capture=capture, granularity=like.granularity, kind=like.kind)
+    return (
+        same.filter(author=like.author)
+        if like.kind == Kind.MANUAL
+        else same.filter(name=like.name, version=like.version)
+    )
+
+
+def _earlier_revisions(capture: Capture, draft: Draft) -> list[tuple[UUID, int, bool]]:
+    if draft.kind == Kind.MANUAL and draft.author:
+        return list(_of_a_person(capture.pk, draft.granularity, draft.author.pk))
+    return list(revisions(capture, draft).values_list("pk", "revision", "is_current"))
+
+
+@prepared_select
+def _of_a_person(capture_id: UUID, granularity: int, author_id: int) -> QuerySet[Segmentation, tuple[UUID, int, bool]]:
+    own = Segmentation.objects.filter(capture=capture_id, granularity=granularity, kind=Kind.MANUAL, author=author_id)
+    return own.values_list("pk", "revision", "is_current")
+
+
+@prepared_update
+def _supersede(segmentation_id: UUID, successor_id: UUID) -> Update:
+    return Segmentation.objects.filter(pk=segmentation_id), {"is_current": False, "replaced_by": successor_id}
+
+
+@prepared_select
+def _labels_of(collection_id: int) -> QuerySet[Label, tuple[str, bool]]:
+    return Label.objects.filter(collections=collection_id).order_by().values_list("slug", "retired")
+
+
+def _checked(capture: Capture, draft: Draft, size: tuple[float, float]) -> tuple[list[Block], Sequence[Problem]]:
+    collection = capture.page.collection
+    keeps_retired = draft.imported or draft.kind == Kind.REFERENCE
+    labels = {slug for slug, retired in _labels_of(collection.pk) if keeps_retired or not retired}
+    if unknown := {block.label.strip().lower() for block in draft.blocks if block.label} - labels:
+        labels |= adopt_labels(collection, unknown)
+    blocks = [_with_known_label(block, labels) for block in draft.blocks]
+    is_by_hand = draft.kind == Kind.MANUAL and not draft.imported
+    rules = Rules(
+        *size,
+        draft.granularity,
+        labels,
+        allow_overlap=not is_by_hand,
+        allow_off_page=draft.imported,
+        strict_granularity=collection.strict_granularity and is_by_hand,
+        most_blocks=settings.MOB_LIMITS.blocks,
+    )
+    verdict = check(blocks, rules)
+    if verdict.errors:
+        raise Refusal(*verdict.errors)
+    if size == (capture.width, capture.height):
+        return blocks, verdict.warnings
+    kept = [_clipped(block, capture) for block in blocks]
+    message = _("Block %(block)s is cut at the edge of the stored capture, which is a little smaller than your page.")
+    cuts = (
+        Problem("clipped", message % {"block": index + 1}, index)
+        for index, block in enumerate(blocks)
+        if kept[index] is not block
+    )
+    return kept, (*verdict.warnings, *cuts)
+
+
+def _with_known_label(block: Block, labels: set[str]) -> Block:
+    if block.label is None or block.label in labels:
+        return block
+    label = block.label.strip().lower()
+    return replace(block, label=label or None) if not label or label in labels else block
+
+
+def _clipped(block: Block, capture: Capture) -> Block:
+    """A page drawn on a little larger than its capture keeps every block, with at least a pixel of each."""
+    if block.polygons or (block.right <= capture.width and block.bottom <= capture.height):
+        return block
+    left, top = min(block.x, capture.width - 1), min(block.y, capture.height - 1)
+    return Block.from_edges(left, top, min(block.right, capture.width), min(block.bottom, capture.height), block.label)
