@@ -18,10 +18,10 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.process_tree import cpu_seconds
 from benchmarks.reporting import data_folder, report
-from pageseg.capture import mhtml
-from pageseg.capture.archive import Archive, Resource
 from pageseg.capture.replay_addresses import rewrite
 from pageseg.chromium import launch_options
+from pageseg.files import mhtml
+from pageseg.files.archive import Archive, Resource
 from pageseg.sources import Browser, load_source
 
 EVERY_NTH_PAGE = int(sys.argv[1]) if len(sys.argv) > 1 else 3

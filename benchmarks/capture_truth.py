@@ -19,10 +19,10 @@ from playwright.sync_api import Error, Route, sync_playwright
 
 from benchmarks.reporting import data_folder, report
 from pageseg import Block, Browser, InputError, Layout, load_source
-from pageseg.capture.archive import UTF8_HTML
 from pageseg.chromium import launch_options
 from pageseg.content import nodes_inside
-from pageseg.markup import decode_html
+from pageseg.files.archive import UTF8_HTML
+from pageseg.files.html_text import decode_html
 from pageseg.view import WINDOWS
 
 WIDTH, HEIGHT = WINDOWS["desktop"]

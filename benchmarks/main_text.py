@@ -11,7 +11,7 @@ import trafilatura
 
 from benchmarks.real_sites import Article, documentation_sites, news_sites
 from benchmarks.reporting import report
-from pageseg.html_files import HtmlPage
+from pageseg.files.page_read import HtmlPage
 from pageseg.mining.site_templates.batch import PageSet
 
 Extractor = Callable[[list[bytes]], list[str]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from benchmarks.reporting import data_folder
-from pageseg.markup import decode_html
+from pageseg.files.html_text import decode_html
 from tests.support import shops
 
 Tokens = tuple[str, ...]

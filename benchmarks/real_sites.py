@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.reporting import data_folder
-from pageseg.markup import decode_html, parse_html
+from pageseg.dom.parser import parse_html
+from pageseg.files.html_text import decode_html
 
 SHARE = Path(os.environ.get("MOB_DOCUMENTATION", "/usr/share"))
 # Debian's package, where it puts its pages, and the element that holds each page's content.

@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.cranfield import abstracts
 from benchmarks.real_sites import documentation_files
 from benchmarks.reporting import ROOT, data_folder, report
-from pageseg.html_files import find_files, read_pages
+from pageseg.files.page_read import find_files, read_pages
 from pageseg.mining.clustering import METHODS, PagePaths, cluster_pages, paths_of
 from pageseg.mining.outline import outline_of_html
 

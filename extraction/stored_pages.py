@@ -4,10 +4,10 @@ import logging
 from dataclasses import dataclass
 from functools import cached_property
 
-from pageseg.capture import mhtml, warc
 from pageseg.errors import InputError
+from pageseg.files import mhtml, warc
+from pageseg.files.html_text import decode_html
 from pageseg.layout import Layout
-from pageseg.markup import decode_html
 from pageseg.mining.outline import Outline, outline_of_html, outline_of_layout
 from pageseg.mining.outline.bare_layouts import with_texts
 from pageseg.mining.outline.boxes import Box, areas_around, chunk_boxes

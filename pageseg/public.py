@@ -8,6 +8,7 @@ from pageseg.consensus.majority import majority
 from pageseg.consensus.result import VotedBlock
 from pageseg.content import BlockContent, block_content
 from pageseg.errors import InputError
+from pageseg.files.html_text import decode_html
 from pageseg.formats.data_set_read import read_data_set
 from pageseg.formats.data_set_write import write_data_set
 from pageseg.formats.exports import export
@@ -16,7 +17,6 @@ from pageseg.formats.records import DataSet, LabelRecord, Notice, PageRecord, Se
 from pageseg.geometry import Block, Rect, coverage, hausdorff
 from pageseg.layout import Layout, Node
 from pageseg.limits import Limits
-from pageseg.markup import decode_html
 from pageseg.metrics import Score, bcubed
 from pageseg.metrics.agreement import Agreement, agreement
 from pageseg.metrics.correspondence import Correspondence, correspondence

@@ -23,13 +23,13 @@ TESTS = [
     "segmentations/test_upload.py",
     # Playwright, warcio, Pillow, tinycss2, click and tqdm
     "pageseg/capture/test_sources.py",
-    "pageseg/capture/test_warc.py",
+    "pageseg/files/test_warc.py",
     "pageseg/formats/test_exports.py",
     "pageseg/uses/test_standalone_page.py",
     "mob/cli/commands/test_wrapper.py",
     # selectolax, w3lib, ijson, urllib3 and brotli
-    "pageseg/test_markup.py",
-    "pageseg/test_html_files.py",
+    "pageseg/dom/test_parser.py",
+    "pageseg/files/test_page_read.py",
     "pageseg/mining/test_outline.py",
     "pageseg/uses/test_edited_pages.py::test_divisions_take_new_tags_and_look_the_same",
     "pageseg/formats/test_data_set_read.py",

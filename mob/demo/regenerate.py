@@ -9,7 +9,7 @@ from PIL import Image
 
 from mob.demo.catalogue import CAPTURES, DEMO_PAGES, PAGES, DemoPage
 from pageseg.capture import origins
-from pageseg.capture.archive import UTF8_HTML, Archive, Resource
+from pageseg.files.archive import UTF8_HTML, Archive, Resource
 from pageseg.formats import folder
 from pageseg.metrics.edges import make_edge_images, write_edge_image
 from pageseg.sources import Browser, CaptureOptions

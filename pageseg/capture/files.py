@@ -7,9 +7,10 @@ import zlib
 from pathlib import Path
 from typing import Literal
 
-from pageseg.capture import mhtml, origins, warc
+from pageseg.capture import origins
 from pageseg.capture.overlays import archive_without_overlay
 from pageseg.errors import InputError
+from pageseg.files import mhtml, warc
 from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.translation import gettext as _
 

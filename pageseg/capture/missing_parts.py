@@ -2,10 +2,10 @@
 
 import dataclasses
 
-from pageseg.capture import warc
 from pageseg.capture.browser import Browser
 from pageseg.capture.options import CaptureOptions
 from pageseg.capture.origins import Origin
+from pageseg.files import warc
 from pageseg.layout import Layout, Node
 from pageseg.snapshot import Snapshot
 

@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error, Page, Response
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
-from pageseg.capture.archive import HTML_TYPES
 from pageseg.capture.options import CaptureError
 from pageseg.capture.traffic import Traffic
 from pageseg.fetch.guard import FetchError
 from pageseg.fetch.proxy import GuardedProxy
+from pageseg.files.archive import HTML_TYPES
 from pageseg.translation import gettext as _
 
 

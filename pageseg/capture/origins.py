@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from pageseg.capture.archive import FILE_ORIGIN, UTF8_HTML, Archive, Resource, ascii_address
 from pageseg.capture.overlays import html_without_overlay
 from pageseg.errors import InputError
-from pageseg.markup import decode_html, xhtml_as_html
+from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Archive, Resource, ascii_address
+from pageseg.files.html_text import decode_html, xhtml_as_html
 from pageseg.translation import gettext as _
 
 _ASSET_TYPES = ("text/css", "text/javascript", "application/javascript", "image/", "font/", "video/", "audio/")

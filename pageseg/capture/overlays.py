@@ -2,8 +2,9 @@
 
 import dataclasses
 
-from pageseg.capture.archive import UTF8_HTML, Archive, Resource
-from pageseg.markup import decode_html, parse_html
+from pageseg.dom.parser import parse_html
+from pageseg.files.archive import UTF8_HTML, Archive, Resource
+from pageseg.files.html_text import decode_html
 
 _ATTRIBUTE = "data-mob-overlay"
 

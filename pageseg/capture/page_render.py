@@ -9,8 +9,6 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, CDPSession, Error, Page
 
-from pageseg.capture import warc
-from pageseg.capture.archive import FILE_ORIGIN, Archive, Resource
 from pageseg.capture.controls import Controls
 from pageseg.capture.in_page import World
 from pageseg.capture.login import Login
@@ -24,6 +22,8 @@ from pageseg.capture.traffic import Traffic
 from pageseg.capture.window import new_window, open_session
 from pageseg.fetch.guard import RefusedAddress
 from pageseg.fetch.proxy import GuardedProxy
+from pageseg.files import warc
+from pageseg.files.archive import FILE_ORIGIN, Archive, Resource
 from pageseg.formats import layout_json
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _

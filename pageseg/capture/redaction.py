@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
-from pageseg.capture.archive import Resource
 from pageseg.capture.login import Login
+from pageseg.files.archive import Resource
 
 _RUN = re.compile(r"[\w.~+/=%-]{8,}", re.ASCII)
 _LOOKS_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z]).{16}")

@@ -12,7 +12,7 @@ from urllib.parse import urldefrag, urljoin
 
 from w3lib.encoding import html_to_unicode
 
-from pageseg.capture.archive import HTML_TYPES, UTF8_HTML, Archive, Resource
+from pageseg.files.archive import HTML_TYPES, UTF8_HTML, Archive, Resource
 
 _CSS_ADDRESS = re.compile(
     r"""(?P<before>url\(\s*|@import\s*(?=["']))(?:"([^"\n]{0,8000})"|'([^'\n]{0,8000})'|([^\s"'()]{1,8000}))""", re.I

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from playwright.async_api import Error, Page, Request, Response
 
-from pageseg.capture.archive import HTML_TYPES, MAX_RESOURCES, Resource
+from pageseg.files.archive import HTML_TYPES, MAX_RESOURCES, Resource
 
 _NEVER_AWAITED = ("eventsource", "media", "websocket", "ping")
 _TEXT_TYPE = re.compile(r"text/|.*(javascript|json|xml)")

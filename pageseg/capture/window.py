@@ -7,11 +7,11 @@ from typing import Any, cast
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Page, Route, StorageState
 
-from pageseg.capture.archive import Resource
 from pageseg.capture.in_page import script
 from pageseg.capture.options import CaptureError, CaptureOptions
 from pageseg.capture.origins import Origin
 from pageseg.fetch.proxy import GuardedProxy
+from pageseg.files.archive import Resource
 from pageseg.translation import gettext as _
 from pageseg.view import Device
 

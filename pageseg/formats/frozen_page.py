@@ -8,7 +8,7 @@ from typing import Any
 import tinycss2
 from selectolax.lexbor import LexborNode
 
-from pageseg.capture.archive import FILE_ORIGIN, Archive, Resource
+from pageseg.files.archive import FILE_ORIGIN, Archive, Resource
 from pageseg.formats.css_window import Window
 from pageseg.layout import Layout, Node
 from pageseg.snapshot import Snapshot

@@ -6,14 +6,14 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pageseg.capture import mhtml, warc
-from pageseg.capture.archive import Archive
+from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
+from pageseg.files import mhtml, warc
+from pageseg.files.archive import Archive
 from pageseg.formats.frozen_page import STILL_STYLE, freeze, is_pinned
 from pageseg.formats.json_text import json_bytes
 from pageseg.formats.palette import Colours, colour_of
 from pageseg.formats.records import DescribedBlock, PageRecord, SegmentationRecord
-from pageseg.markup import parse_html
 from pageseg.segmenters.css_values import css_number
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _

@@ -5,11 +5,11 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
 from pageseg.formats import fields, images, mob_json
 from pageseg.formats.json_text import json_bytes
 from pageseg.formats.records import Item, Notice
-from pageseg.markup import parse_html
 from pageseg.translation import gettext as _
 
 _CONTROLS = ".MobBlock, .MoB-span, .MoB-tool, #loadscreen"

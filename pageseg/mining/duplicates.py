@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pageseg.mining.elements import HEADINGS
+from pageseg.dom.elements import HEADINGS
 from pageseg.mining.frequencies import Frequencies, Hashes
 from pageseg.mining.outline import Outline
 

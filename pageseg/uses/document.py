@@ -9,10 +9,10 @@ import numpy as np
 from selectolax.lexbor import LexborNode
 
 from pageseg.content import nodes_inside
+from pageseg.dom.parser import SPLINT, is_splint, parse_html
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
-from pageseg.markup import SPLINT, is_splint, parse_html
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 

@@ -10,10 +10,11 @@ import tinycss2
 from selectolax.lexbor import LexborNode
 from tinycss2.bytes import decode_stylesheet_bytes
 
-from pageseg.capture import warc
-from pageseg.capture.archive import FILE_ORIGIN, Archive, Resource, ascii_address
+from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
-from pageseg.markup import decode_html, parse_html
+from pageseg.files import warc
+from pageseg.files.archive import FILE_ORIGIN, Archive, Resource, ascii_address
+from pageseg.files.html_text import decode_html
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 from pageseg.uses.document import Document

@@ -21,7 +21,7 @@ from repository.capturing.idle import IdleTimer
 from repository.visibility import capture_or_404
 
 if TYPE_CHECKING:
-    from pageseg.capture.archive import Archive
+    from pageseg.files.archive import Archive
 
 KEY_SECONDS = 3600
 # Anything else goes out as plain bytes, so that no page of MoB can be made to run an archived script.
@@ -85,8 +85,8 @@ def _address(capture_id: UUID, key: str, url: str = "") -> str:
 @lru_cache(maxsize=2)
 def _load(warc_name: str, html_name: str, url: str) -> "Archive":
     """Kept for a short while, since a page asks for its resources one by one."""
-    from pageseg.capture import warc
-    from pageseg.capture.archive import FILE_ORIGIN, Archive
+    from pageseg.files import warc
+    from pageseg.files.archive import FILE_ORIGIN, Archive
 
     stored = warc.read(files.read(warc_name), settings.MOB_LIMITS) if warc_name else Archive(url or FILE_ORIGIN, ())
     if stored.rendered is None and html_name:

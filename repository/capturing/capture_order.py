@@ -174,8 +174,8 @@ def _unready_of(supplier: User) -> QuerySet[Capture]:
 
 
 def _archived_address(data: bytes, name: str) -> str:
-    from pageseg.capture.archive import FILE_ORIGIN
     from pageseg.capture.files import kind_of, origin_of
+    from pageseg.files.archive import FILE_ORIGIN
 
     try:
         if kind_of(data, name) == "html":

@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from pageseg.capture.archive import FILE_ORIGIN
 from pageseg.errors import InputError
 from pageseg.fetch.guard import ALLOWING_FLAG
+from pageseg.files.archive import FILE_ORIGIN
 from pageseg.snapshot import Snapshot
 from repository.captures import add_capture, store_snapshot
 from repository.locks import lock_collections

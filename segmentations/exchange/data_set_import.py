@@ -15,8 +15,8 @@ from accounts.models import User
 from evaluation.agreements import measure_again
 from evaluation.edge_images import keep_edge_images
 from evaluation.truth_choice import truth_question
-from pageseg.capture import warc
 from pageseg.errors import InputError
+from pageseg.files import warc
 from pageseg.formats.images import fitting
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, Item, LabelRecord, Notice, PageRecord, SegmentationRecord
 from repository import files

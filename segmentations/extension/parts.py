@@ -19,7 +19,7 @@ from segmentations.api import fields
 from segmentations.uploads import NamedPage
 
 if TYPE_CHECKING:
-    from pageseg.capture.archive import Resource
+    from pageseg.files.archive import Resource
 
 MOST_RESOURCES = 5_000
 MOST_PIXELS = 400_000_000
@@ -86,7 +86,7 @@ def read_segmentation(request: Request) -> Any:
 
 
 def read_capture(request: Request, page: NamedPage) -> SentCapture:
-    from pageseg.capture.archive import Resource
+    from pageseg.files.archive import Resource
 
     with _part(request, "layout", required=True) as data:
         layout = replace(layout_json.read(data, settings.MOB_LIMITS), url=page.url)

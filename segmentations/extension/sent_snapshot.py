@@ -5,8 +5,8 @@ import io
 from django.utils.translation import gettext as _
 from warcio.warcwriter import WARCWriter
 
-from pageseg.capture import warc
-from pageseg.capture.archive import UTF8_HTML, Archive, Resource, ascii_address
+from pageseg.files import warc
+from pageseg.files.archive import UTF8_HTML, Archive, Resource, ascii_address
 from pageseg.snapshot import Snapshot
 from pageseg.translation import grouped
 from segmentations.extension.parts import SentCapture

@@ -1,6 +1,6 @@
 /**
  * Scripts can nest elements in ways that an HTML parser takes apart, such as a `<div>` in a `<p>`. A splint is an
- * element with no box that is written around them, so that they stay in place. `pageseg/markup.py` knows splints too.
+ * element with no box that is written around them, so that they stay in place. `pageseg/dom/parser.py` knows splints too.
  */
 
 import { XHTML, allElements, domProperty, is, isElement } from "./page-tree.js";

@@ -10,9 +10,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from pageseg.capture import warc
-from pageseg.capture.archive import UTF8_HTML, Archive, Resource
 from pageseg.chromium import launch_options
+from pageseg.files import warc
+from pageseg.files.archive import UTF8_HTML, Archive, Resource
 from tests.support.data import ROOT
 from tests.support.server import Api, Server, wait_until
 from tests.support.services import Postgres, Redis, Worker

@@ -8,8 +8,8 @@ from accounts.tokens import issue_token
 from accounts.users import add_user, imported_contributor
 from campaigns.examples import add_example
 from extraction.site_templates.models import SiteTemplate
-from pageseg.capture import warc
-from pageseg.capture.archive import Archive
+from pageseg.files import warc
+from pageseg.files.archive import Archive
 from repository import files
 from repository.collections import get_or_add_category
 from repository.labels import ensure_label

@@ -39,7 +39,7 @@ def _register_operators(path: Path) -> None:
 
 
 def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batch: Batch) -> Iterator[Document]:
-    from pageseg.html_files import read_pages
+    from pageseg.files.page_read import read_pages
     from pageseg.mining.acquisition import Document
     from pageseg.mining.acquisition.fetching import Fetcher
     from pageseg.mining.acquisition.operators.execute import Request

@@ -20,7 +20,7 @@ from pageseg.view import Device
 
 if TYPE_CHECKING:
     from pageseg.fetch import Guard
-    from pageseg.html_files import HtmlPage
+    from pageseg.files.page_read import HtmlPage
     from pageseg.snapshot import Snapshot
     from pageseg.sources import Browser, CaptureOptions
 
@@ -91,7 +91,7 @@ def _fingerprint(page: HtmlPage, options: CaptureOptions | None) -> str:
 
 def _pages(paths: tuple[str, ...], batch: Batch) -> Iterator[tuple[HtmlPage, bool]]:
     """Each page, and whether it is the only one of its file."""
-    from pageseg.html_files import find_files, read_pages
+    from pageseg.files.page_read import find_files, read_pages
 
     for file in find_files(paths, batch.fail):
         pages = read_pages([file], batch.fail)
@@ -101,8 +101,8 @@ def _pages(paths: tuple[str, ...], batch: Batch) -> Iterator[tuple[HtmlPage, boo
 
 def _capture(page: HtmlPage, is_alone: bool, browser: Browser, options: CaptureOptions) -> Snapshot:
     """A crawl may be far too large to hold, so each of its pages is shown by itself."""
-    from pageseg.capture.archive import UTF8_HTML, Archive, Resource
     from pageseg.capture.origins import of_archive
+    from pageseg.files.archive import UTF8_HTML, Archive, Resource
     from pageseg.formats import folder
     from pageseg.sources import snapshot_of
 

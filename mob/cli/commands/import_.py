@@ -76,7 +76,7 @@ def command(
 
 
 def _hold_saved_pages(paths: tuple[Path, ...]) -> bool:
-    from pageseg.html_files import find_files, is_page_file
+    from pageseg.files.page_read import find_files, is_page_file
 
     return any(map(is_page_file, find_files(paths, lambda *_: None)))
 

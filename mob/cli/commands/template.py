@@ -99,7 +99,7 @@ def _progress() -> "Progress | None":
 
 
 def _read(pages: "PageSet", paths: tuple[str, ...], batch: Batch) -> None:
-    from pageseg.html_files import find_files, read_pages
+    from pageseg.files.page_read import find_files, read_pages
 
     files = list(find_files(paths, batch.fail))
     total = None if any(".warc" in file.lower() for file in files) else len(files)

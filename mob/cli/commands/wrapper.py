@@ -44,7 +44,7 @@ def learn(files: tuple[str, ...], out: Path, addresses: bool) -> None:
 
     FILE is an HTML, MHTML or WARC file, or a folder of them.
     """
-    from pageseg.html_files import read_pages
+    from pageseg.files.page_read import read_pages
     from pageseg.mining.wrappers.samples import learn_from_trees
     from pageseg.mining.wrappers.tree import PageNode, read_tree
 
@@ -79,7 +79,7 @@ def apply(wrapper_file: Path, files: tuple[str, ...], output: str, records: str 
 
     A page that does not fit the wrapper is reported, and its "data" is null.
     """
-    from pageseg.html_files import read_pages
+    from pageseg.files.page_read import read_pages
     from pageseg.mining.wrappers import Extractor, MisfitError
     from pageseg.mining.wrappers.table import Table, chosen_records
 

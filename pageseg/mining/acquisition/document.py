@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from selectolax.lexbor import LexborHTMLParser
 
 from pageseg.content import holders
+from pageseg.dom.parser import parse_html
 from pageseg.geometry import Block, Rect
 from pageseg.layout import Layout
-from pageseg.markup import parse_html
 from pageseg.mining.acquisition import language
 from pageseg.mining.acquisition.metadata import Metadata, read_metadata
 from pageseg.mining.acquisition.text import Fragment, Text, read_text

@@ -10,7 +10,7 @@ from pageseg.addresses import web_address
 from pageseg.errors import InputError
 from pageseg.fetch import Fetched, Guard, fetch
 from pageseg.fetch.download import MAX_REDIRECTS, REPOSTING_STATUSES, redirect_target
-from pageseg.markup import decode_html
+from pageseg.files.html_text import decode_html
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.operators.execute import Request
 from pageseg.translation import gettext as _

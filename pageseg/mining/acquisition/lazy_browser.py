@@ -44,10 +44,10 @@ class Renderer:
         return Document(snapshot.html, name=document.name, url=document.url, layout=snapshot.layout)
 
     def _capture(self, document: Document, loss: str) -> Snapshot | None:
-        from pageseg.capture.archive import FILE_ORIGIN, UTF8_HTML, Resource
         from pageseg.capture.browser import Browser
         from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissing
         from pageseg.capture.origins import Origin
+        from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Resource
 
         # A page that was fetched loads its styles and scripts. A file or an archived page stays off the network.
         url = document.url if document.guard else f"{FILE_ORIGIN}/page.html"

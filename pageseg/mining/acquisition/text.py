@@ -9,9 +9,9 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pageseg.dom.elements import HEADINGS, INLINE, STRUCK, UNSEEN, is_hidden, name_words
 from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS
-from pageseg.mining.elements import HEADINGS, INLINE, STRUCK, UNSEEN, is_hidden, name_words
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 

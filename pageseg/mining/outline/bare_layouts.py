@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborNode
 
+from pageseg.dom.parser import parse_html
 from pageseg.layout import Layout
-from pageseg.markup import parse_html
 
 _ATTRIBUTES = ("id", "class", "role", "href")
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from pageseg.mining.elements import HEADINGS, Attributes
+from pageseg.dom.elements import HEADINGS, Attributes
 from pageseg.mining.outline.cues import Cue, describe
 from pageseg.mining.outline.model import Outline, Run, fingerprint
 from pageseg.mining.outline.threads import mark_threads

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from pageseg.mining.elements import HEADINGS, name_words
+from pageseg.dom.elements import HEADINGS, name_words
 
 
 class Cue(IntEnum):

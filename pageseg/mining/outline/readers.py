@@ -2,9 +2,9 @@
 
 from selectolax.lexbor import LexborNode
 
+from pageseg.dom.elements import UNSEEN, Attributes, is_hidden
+from pageseg.dom.parser import parse_html
 from pageseg.layout import Layout, Node
-from pageseg.markup import parse_html
-from pageseg.mining.elements import UNSEEN, Attributes, is_hidden
 from pageseg.mining.outline.builder import OutlineBuilder
 from pageseg.mining.outline.model import Outline
 

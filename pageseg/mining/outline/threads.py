@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import takewhile
 
-from pageseg.mining.elements import HEADINGS
+from pageseg.dom.elements import HEADINGS
 from pageseg.mining.outline.cues import Cue
 from pageseg.mining.outline.model import Outline
 

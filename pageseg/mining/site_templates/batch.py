@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import Any, Self
 
 from pageseg.errors import InputError
-from pageseg.html_files import HtmlPage, OnError
+from pageseg.files.page_read import HtmlPage, OnError
 from pageseg.mining.clustering import PagePaths, paths_of
 from pageseg.mining.duplicates import terms_of
 from pageseg.mining.frequencies import Hashes

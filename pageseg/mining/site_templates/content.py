@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from pageseg.dom.elements import HEADINGS
 from pageseg.errors import InputError
-from pageseg.mining.elements import HEADINGS
 from pageseg.mining.outline import Cue, Outline, fingerprint
 from pageseg.mining.site_templates.evidence import PARAGRAPH, Evidence
 from pageseg.mining.site_templates.story import story_in

@@ -6,8 +6,8 @@ from html import escape
 from itertools import groupby
 from urllib.parse import quote, urljoin
 
+from pageseg.dom.elements import HEADINGS
 from pageseg.errors import InputError
-from pageseg.mining.elements import HEADINGS
 from pageseg.mining.outline import Chunk, Outline, Run
 
 FORMATS = ("text", "markdown", "html")

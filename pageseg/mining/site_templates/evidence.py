@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from itertools import accumulate
 
-from pageseg.mining.elements import HEADINGS
+from pageseg.dom.elements import HEADINGS
 from pageseg.mining.outline import Chunk, Cue, Outline, fingerprint
 from pageseg.mining.site_templates.template import Template, title_print
 

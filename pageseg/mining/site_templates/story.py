@@ -2,7 +2,7 @@
 
 import re
 
-from pageseg.mining.elements import HEADINGS
+from pageseg.dom.elements import HEADINGS
 from pageseg.mining.outline import Cue
 from pageseg.mining.site_templates.evidence import PARAGRAPH, Evidence
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from pageseg.dom.elements import STRUCK
 from pageseg.mining.common_phrases import title_parts
-from pageseg.mining.elements import STRUCK
 from pageseg.mining.wrappers.tree import PageNode, text_feature
 
 _STRUCK = frozenset(f"<{tag}>" for tag in STRUCK)

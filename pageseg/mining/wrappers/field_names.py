@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from pageseg.mining.elements import HEADINGS, name_words
+from pageseg.dom.elements import HEADINGS, name_words
 from pageseg.mining.wrappers.pattern import UNPLACED, Kind, Part
 from pageseg.mining.wrappers.texts import COLONS, PLAIN, label_key, split_prefix
 from pageseg.mining.wrappers.tree import TEXT

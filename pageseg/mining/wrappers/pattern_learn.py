@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from statistics import mean
 
+from pageseg.dom.elements import HEADINGS
 from pageseg.errors import InputError
-from pageseg.mining.elements import HEADINGS
 from pageseg.mining.wrappers.alignment import align, pillars
 from pageseg.mining.wrappers.corpus import Corpus
 from pageseg.mining.wrappers.field_names import name_parts

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property
 from statistics import mean
 
-from pageseg.mining.elements import HEADINGS
+from pageseg.dom.elements import HEADINGS
 from pageseg.mining.wrappers.corpus import Corpus
 from pageseg.mining.wrappers.peer_groups import Cell, Peers
 from pageseg.mining.wrappers.similarity import Profile

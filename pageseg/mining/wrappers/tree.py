@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from pageseg.dom.elements import EMPHASIS, INLINE, UNSEEN
+from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS
-from pageseg.markup import parse_html
-from pageseg.mining.elements import EMPHASIS, INLINE, UNSEEN
 from pageseg.mining.wrappers.texts import COLONS, label_key, shape_of, split_prefix
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from pageseg.capture import warc
 from pageseg.fetch import Guard
+from pageseg.files import warc
 from pageseg.limits import Limits
 
 pytestmark = pytest.mark.browser

@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from pageseg.capture import mhtml, warc
 from pageseg.capture.files import origin_of
 from pageseg.errors import InputError
+from pageseg.files import mhtml, warc
 from pageseg.formats import folder
 from pageseg.limits import Limits
 from pageseg.sources import load_source

@@ -5,8 +5,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from pageseg.capture.in_page import script
+from pageseg.dom.parser import SPLINT, parse_html
 from pageseg.geometry import Block
-from pageseg.markup import SPLINT, parse_html
 from pageseg.uses.block_hide import hide
 from pageseg.uses.document import Document, PageDocument, children_of
 

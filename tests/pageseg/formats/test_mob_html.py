@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from mob.demo.catalogue import CAPTURES
-from pageseg.capture import warc
-from pageseg.capture.archive import Archive, Resource
+from pageseg.files import warc
+from pageseg.files.archive import Archive, Resource
 from pageseg.formats import folder, frozen_page, layout_json
 from pageseg.formats.exports import export
 from pageseg.formats.records import PageRecord, SegmentationRecord

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from pageseg.errors import InputError
-from pageseg.html_files import read_pages
+from pageseg.files.page_read import read_pages
 from pageseg.mining.clustering import METHODS, cluster_pages, greedy_merge, paths_of
 from pageseg.mining.outline import outline_of_html
 from tests.support.generated_sites import site_page

@@ -1,5 +1,5 @@
-from pageseg.capture import warc
-from pageseg.capture.archive import Archive, Resource
+from pageseg.files import warc
+from pageseg.files.archive import Archive, Resource
 from pageseg.snapshot import Snapshot
 from pageseg.uses.document import Document
 from pageseg.uses.standalone_page import embed_resources

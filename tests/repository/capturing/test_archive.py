@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from pageseg.capture import warc
-from pageseg.capture.archive import Archive, Resource
+from pageseg.files import warc
+from pageseg.files.archive import Archive, Resource
 from tests.support.site import api_as, make_capture, pages_as
 
 PAGE = """<base href="http://site.test/a/"><link rel=stylesheet href=s.css><script src=s.js></script>

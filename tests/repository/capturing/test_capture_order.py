@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from jobs.models import Job, State
-from pageseg.capture import warc
-from pageseg.capture.archive import Archive, Resource
+from pageseg.files import warc
+from pageseg.files.archive import Archive, Resource
 from pageseg.formats import webis_nodes
 from repository import files
 from repository.captures import load_layout

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pageseg.capture import warc
+from pageseg.files import warc
 from pageseg.formats import folder
 from tests.support.site import png
 

@@ -4,8 +4,8 @@ import pytest
 from django.db.models import Q
 
 from evaluation.edge_images import edge_files, keep_edge_images
-from pageseg.capture import warc
-from pageseg.capture.archive import Archive
+from pageseg.files import warc
+from pageseg.files.archive import Archive
 from pageseg.formats.exports import FORMATS
 from pageseg.layout import TEXT, Layout, Node
 from repository.collections import get_or_add_category

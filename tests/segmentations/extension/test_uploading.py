@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from pageseg.capture import warc
+from pageseg.files import warc
 from pageseg.view import View
 from repository import files
 from repository.models import Capture, Page

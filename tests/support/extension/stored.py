@@ -5,7 +5,7 @@ from functools import cached_property
 
 from warcio.archiveiterator import ArchiveIterator
 
-from pageseg.capture import warc
+from pageseg.files import warc
 from tests.support.extension.pages import box_of_block, pixels_of
 
 

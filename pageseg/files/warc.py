@@ -22,8 +22,8 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParserException
 from warcio.warcwriter import WARCWriter
 
-from pageseg.capture.archive import MAX_RESOURCES, UTF8_HTML, Archive, Resource, ascii_address
 from pageseg.errors import InputError
+from pageseg.files.archive import MAX_RESOURCES, UTF8_HTML, Archive, Resource, ascii_address
 from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped

@@ -1,10 +1,9 @@
-"""HTML files as text and as trees, read the way browsers read them."""
+"""HTML as a tree, built the way browsers build it."""
 
 import re
 from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
-from w3lib.encoding import html_to_unicode
 
 from pageseg.errors import InputError
 from pageseg.translation import gettext as _
@@ -18,39 +17,14 @@ SPLINT = "data-mob-splint"
 _SPLINT_TAGS = frozenset({"applet", "table", "tbody", "tr", "td"})
 _MAX_REOPENED = 3_000_000
 _TAGS_ALWAYS_SAFE = 2_000
-_SNIFFED = 4096
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*)([^>]*)", re.DOTALL | re.IGNORECASE
 )
 _NEVER_PILE_UP = re.compile(
     "a|area|base|body|br|col|dd|dt|embed|head|hr|html|img|input|li|link|meta|optgroup|option|p|param|source|track|wbr"
 )
-_EMPTY_TAG = re.compile(r"<([a-z][\w:-]*+)[^<>]*/>", re.IGNORECASE)
-_VOID = frozenset(
-    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "wbr"}
-)
 _FORMATTING = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
 _FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/>]", re.IGNORECASE)
-
-
-def decode_html(data: bytes, content_type: str | None = None) -> str:
-    """The text of a page, by its byte order mark, its declared charset, or else a browser's guess."""
-    text = html_to_unicode(content_type, data)[1]
-    start = text[:_SNIFFED]
-    # Compressed data is a tenth control characters. A real page may hold a stray one.
-    if start.startswith("%PDF-") or len(_CONTROL.findall(start)) > 1 + len(start) // 50:
-        raise InputError(_("This is binary data, not HTML. Save the page as an HTML file."))
-    return text
-
-
-def xhtml_as_html(text: str) -> str:
-    """Gives `<script/>` and the like an end tag. An HTML parser would take the rest of the page for their content."""
-
-    def closed(tag: re.Match[str]) -> str:
-        return tag[0] if tag[1].lower() in _VOID else f"{tag[0][:-2]}></{tag[1]}>"
-
-    return _EMPTY_TAG.sub(closed, text)
 
 
 def parse_html(html: str, *, keep_splints: bool = False) -> LexborHTMLParser:

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
-from pageseg.markup import decode_html, parse_html
+from pageseg.files.html_text import decode_html
 
 SPANISH = "<p>El niño comió en la estación, y después pidió café con azúcar.</p>"
 RUSSIAN = "<p>Сегодня в городе прошёл сильный дождь, и многие улицы были затоплены.</p>"

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import IO, cast
 
 from pageseg.errors import InputError
+from pageseg.files.html_text import decode_html, xhtml_as_html
 from pageseg.limits import DEFAULT_LIMITS
-from pageseg.markup import decode_html, xhtml_as_html
 
 MAX_PAGE_BYTES = DEFAULT_LIMITS.upload_bytes
 _SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".warc")
@@ -119,7 +119,7 @@ def _read_bounded(stream: IO[bytes]) -> bytes:
 
 
 def _read_mhtml(file: str, data: bytes) -> HtmlPage:
-    from pageseg.capture import mhtml
+    from pageseg.files import mhtml
 
     page = mhtml.read_page(data)
     return HtmlPage(file, page.body, page.url, page.content_type)

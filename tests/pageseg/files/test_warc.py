@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from warcio.archiveiterator import ArchiveIterator
 
-from pageseg.capture import warc
-from pageseg.capture.archive import Archive, Resource
 from pageseg.errors import InputError
+from pageseg.files import warc
+from pageseg.files.archive import Archive, Resource
 from pageseg.limits import Limits
 
 PAGE = Resource("http://site.test/", b"<p>Page</p>", "text/html")

@@ -8,8 +8,8 @@ from email.message import Message
 from typing import cast
 from urllib.parse import urljoin
 
-from pageseg.capture.archive import FILE_ORIGIN, HTML_TYPES, MAX_RESOURCES, Archive, Resource
 from pageseg.errors import InputError
+from pageseg.files.archive import FILE_ORIGIN, HTML_TYPES, MAX_RESOURCES, Archive, Resource
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 

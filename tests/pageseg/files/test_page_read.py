@@ -7,12 +7,12 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from pageseg import html_files
-from pageseg.capture.archive import Archive, Resource
-from pageseg.capture.warc import write as write_warc
+from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
-from pageseg.html_files import HtmlPage, read_pages
-from pageseg.markup import parse_html
+from pageseg.files import page_read
+from pageseg.files.archive import Archive, Resource
+from pageseg.files.page_read import HtmlPage, read_pages
+from pageseg.files.warc import write as write_warc
 
 RESPONSES = [
     ("http://site.test/a", "200 OK", "text/html; charset=latin-1", "<p>café</p>".encode("latin-1")),
@@ -86,7 +86,7 @@ def test_mhtml_gives_its_page(tmp_path):
 
 
 def test_bad_paths_are_reported_and_the_rest_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(html_files, "MAX_PAGE_BYTES", 100)
+    monkeypatch.setattr(page_read, "MAX_PAGE_BYTES", 100)
     (tmp_path / "nothing").mkdir()
     (tmp_path / "huge.html").write_text("x" * 101)
     (tmp_path / "good.html").write_text("<p>good")
