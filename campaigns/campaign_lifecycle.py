@@ -12,12 +12,12 @@ from campaigns.locks import locked, locked_campaign
 from campaigns.models import Campaign, Learning
 from campaigns.models.campaigns import new_invitation
 from campaigns.sight import note_closing
-from evaluation.truth_choice import chosen_truth
 from pageseg.errors import InputError
 from repository.collections import save_collection
 from repository.locks import locked_collection
 from repository.models import Collection
 from repository.models.collections import GroundTruth
+from segmentations.truth_choice import chosen_truth
 
 SETTINGS = (
     *("name", "guidelines", "people_per_page", "most_people", "closes_early"),

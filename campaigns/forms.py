@@ -7,11 +7,11 @@ from django.utils.translation import gettext_lazy as _
 from accounts.permissions import Viewer
 from campaigns.campaign_lifecycle import SETTINGS
 from campaigns.models import Campaign
-from evaluation.truth_choice import chosen_truth
 from repository.ids import parse_id
 from repository.models import Collection
 from repository.views.change_form import ChangeForm
 from repository.visibility import visible_collections
+from segmentations.truth_choice import chosen_truth
 
 _WIDGETS = {"guidelines": forms.Textarea(attrs={"rows": 6})}
 

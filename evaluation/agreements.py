@@ -15,7 +15,6 @@ from django.utils.translation import gettext as _
 
 from accounts.full_disk import is_disk_full, unless_disk_full
 from accounts.prepared import Update, prepared_update
-from evaluation.edge_images import edge_files, load_edges
 from evaluation.models import CaptureAgreement
 from pageseg.errors import InputError
 from pageseg.geometry import Block
@@ -28,6 +27,7 @@ from repository.races import unless_erased
 from segmentations.best.best_compute import voting
 from segmentations.best.best_read import current_best, usual_granularity
 from segmentations.best.methods import MAJORITY
+from segmentations.edge_images import edge_files, load_edges
 from segmentations.models import Best
 
 logger = logging.getLogger(__name__)

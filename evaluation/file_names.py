@@ -1,5 +1,6 @@
-from evaluation.models import CaptureAgreement, EdgeImages, ReleasePage, Run
+from evaluation.models import CaptureAgreement, ReleasePage, Run
 from repository.file_names import names_files
+from segmentations.models import EdgeImages
 
 names_files(EdgeImages, "files")
 names_files(CaptureAgreement, "heat_map")

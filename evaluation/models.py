@@ -24,17 +24,6 @@ class Split(models.TextChoices):
     TRAIN = "train", _("Training pages")
 
 
-class EdgeImages(NamesFiles):
-    """A capture's edge images. Once stored they never change, so that its scores do not."""
-
-    capture = models.OneToOneField(Capture, models.CASCADE, primary_key=True, related_name="+")
-    # Names in the file store, by element type.
-    files = models.JSONField()
-
-    def __str__(self) -> str:
-        return f"Edges of {self.capture_id}"
-
-
 class CaptureAgreement(NamesFiles):
     """How far people agree on a capture. It exists where two or more have worked at one granularity."""
 

@@ -1,5 +1,4 @@
-from evaluation import agreements, lost_pages, truth_choice
-from repository.collections import TRUTH_CHECKS
+from evaluation import agreements, lost_pages
 from repository.signals import (
     capture_changed,
     captures_erasing,
@@ -10,7 +9,6 @@ from repository.signals import (
 )
 from segmentations.signals import best_computed, segmentation_withdrawn
 
-TRUTH_CHECKS.append(truth_choice.ensure_truth_exists)
 best_computed.connect(agreements.on_best_computed)
 capture_changed.connect(agreements.measure_again)
 segmentation_withdrawn.connect(agreements.measure_again)

@@ -26,6 +26,7 @@ from repository.pages import storable
 from repository.races import unless_erased
 from segmentations.best.best_compute import voting
 from segmentations.truth import APPROVED, TRUTH_NAME, Source, Truth, catch_up, ground_truth
+from segmentations.truth_captures import ensure_ground_truth, no_ground_truth, segmented_captures
 
 FREEZE_RELEASE = "evaluation.freeze_release"
 DEFAULT_TEST_PERCENT = 30
@@ -45,7 +46,7 @@ def start_release(
 ) -> Release:
     if not _NAME.fullmatch(name):
         raise InputError(_("Name the release with up to 50 letters and digits, and . _ - between them, such as v1.0."))
-    targets.ensure_ground_truth(collection, granularity)
+    ensure_ground_truth(collection, granularity)
     locked_collection(collection)
     namesakes = collection.releases.filter(name__iexact=name)
     namesakes.filter(checksum="").exclude(under_way("job__")).delete()
@@ -70,7 +71,7 @@ def freeze(release: Release, progress: Progress) -> None:
         return
     release.pages.all().delete()
     catch_up(release.collection)
-    captures = targets.segmented_captures(release.collection, release.granularity)
+    captures = segmented_captures(release.collection, release.granularity)
     folders = UniqueNames()
     for capture in progress.track(targets.in_batches(captures), captures.count()):
         with unless_erased(capture):
@@ -79,7 +80,7 @@ def freeze(release: Release, progress: Progress) -> None:
     with transaction.atomic():
         locked_collection(release.collection)
         if not targets.released_pages(release, "").exists():
-            raise targets.no_ground_truth(release.collection)
+            raise no_ground_truth(release.collection)
         _split(release)
         people = {person for authors in release.pages.values_list("authors", flat=True) for person in authors or ()}
         still_there = User.objects.filter(pk__in=people).values_list("pk", flat=True)

@@ -7,13 +7,14 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from evaluation import charts, tables
+from evaluation import tables
 from evaluation.leaderboard import Standing
 from evaluation.measures import OUTCOME_NAMES, named
 from evaluation.models import Run, RunPage
 from evaluation.results import Pairing, page_scores
 from pageseg.metrics.page_scores import PageScores
 from pageseg.metrics.table import Table
+from segmentations import charts
 from segmentations.overlays import labels_by_slug, shapes_of
 
 Context = dict[str, Any]

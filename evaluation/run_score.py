@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation import targets
-from evaluation.edge_images import load_edges
 from evaluation.editions import renew
 from evaluation.models import Release, ReleasePage, Run, RunPage
 from evaluation.run_figures import Figures, replace_figures, sum_up
@@ -24,7 +23,9 @@ from repository.locks import lock_captures, lock_collections
 from repository.models import Capture
 from repository.pages import storable
 from repository.races import unless_erased
+from segmentations.edge_images import load_edges
 from segmentations.truth import catch_up
+from segmentations.truth_captures import no_ground_truth, segmented_captures
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ def score_run(run: Run, progress: Progress) -> None:
         run.notices_erased = run.notices_erased and bool(notices)
         notices = [] if run.notices_erased else notices
         if figures["f1"] is None:
-            raise targets.no_ground_truth(run.collection)
+            raise no_ground_truth(run.collection)
         if figures["figures"]["left_out"] == figures["figures"]["pages"]:
             message = _("No page of this run has a result. Give each result its page's address, id or folder name.")
             raise InputError(" ".join([message, *notices[:2]]))
@@ -114,7 +115,7 @@ def _targets(run: Run, progress: Progress) -> Iterator[Target | None]:
     if run.release:
         pages = targets.released_pages(run.release, run.split)
         return progress.track(targets.released_targets(pages), pages.count())
-    captures = targets.segmented_captures(run.collection, run.granularity)
+    captures = segmented_captures(run.collection, run.granularity)
     catch_up(run.collection)
     return progress.track(targets.current_targets(captures, run.granularity), captures.count())
 

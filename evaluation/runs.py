@@ -12,7 +12,7 @@ from accounts.models import User
 from evaluation.lost_pages import QUOTING_ARGUMENTS
 from evaluation.models import Release, Run, Split, UploadedResult
 from evaluation.sources import STORED, stored_version
-from evaluation.targets import ensure_ground_truth, frozen_releases, released_pages
+from evaluation.targets import frozen_releases, released_pages
 from evaluation.uploads import (
     UPLOAD,
     Matches,
@@ -27,6 +27,7 @@ from pageseg.errors import InputError
 from repository.locks import locked_collection
 from repository.models import Collection
 from repository.pages import storable
+from segmentations.truth_captures import ensure_ground_truth
 
 SCORE_RUN = "evaluation.score_run"
 LONGEST_NAME = 100

@@ -5,22 +5,18 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
-from django.utils.translation import gettext as _
+from django.db.models import Model, Q, QuerySet
 
 from evaluation.agreements import agreement_of
-from evaluation.edge_images import edge_files
 from evaluation.models import Release, ReleasePage, Run, RunPage
-from evaluation.truth_choice import truth_question
-from pageseg.errors import InputError
 from pageseg.formats import folder, layout_json
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from repository import files
-from repository.models import Capture, Collection, Status, Trust
+from repository.models import Capture, Collection, Trust
 from repository.races import unless_erased
-from segmentations.models import Kind, Segmentation
-from segmentations.truth import Truth, ground_truth, with_a_source
+from segmentations.edge_images import edge_files
+from segmentations.truth import Truth, ground_truth
 
 Row = TypeVar("Row", bound=Model)
 
@@ -38,23 +34,6 @@ class Target:
 
     def layout(self) -> Layout | None:
         return layout_json.read(files.read(self.layout_file), settings.MOB_LIMITS) if self.layout_file else None
-
-
-def segmented_captures(collection: Collection, granularity: int | None) -> QuerySet[Capture]:
-    """Those that may have a ground truth."""
-    work = Segmentation.objects.filter(capture=OuterRef("pk"), is_current=True).exclude(kind=Kind.ALGORITHM)
-    if granularity is not None:
-        work = work.filter(granularity=granularity)
-    captures = Capture.objects.filter(Exists(work), page__collection=collection, page__taken_down=False)
-    return captures.filter(status=Status.READY, trust__lt=Trust.HIDDEN).select_related(
-        "page__collection", "page__category"
-    )
-
-
-def ensure_ground_truth(collection: Collection, granularity: int | None) -> None:
-    """Refuses at once what a job would find out page by page."""
-    if not segmented_captures(collection, granularity).filter(pk__in=with_a_source(collection, granularity)).exists():
-        raise no_ground_truth(collection)
 
 
 def frozen_releases(collection: Collection) -> QuerySet[Release]:
@@ -106,11 +85,3 @@ def in_batches(rows: QuerySet[Row]) -> Iterator[Row]:
     while batch:
         yield from batch
         batch = list(rows.filter(pk__gt=batch[-1].pk).order_by("pk")[:_BATCH])
-
-
-def no_ground_truth(collection: Collection) -> InputError:
-    message = _(
-        "No page of “%(collection)s” has a ground truth. Segment or import some pages, or choose another "
-        "granularity, or another ground truth in the collection's settings."
-    )
-    return InputError(truth_question(collection) or message % {"collection": collection.name})

@@ -8,6 +8,7 @@ from accounts.models import User
 from pageseg.geometry import Block
 from repository.ids import new_id
 from repository.models import Capture, Collection
+from repository.models.names_files import NamesFiles
 
 
 class Kind(models.TextChoices):
@@ -132,3 +133,18 @@ class Standing(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user}: {self.points}"
+
+
+class EdgeImages(NamesFiles):
+    """A capture's edge images. Once stored they never change, so that its scores do not."""
+
+    capture = models.OneToOneField(Capture, models.CASCADE, primary_key=True, related_name="+")
+    # Names in the file store, by element type.
+    files = models.JSONField()
+
+    class Meta:
+        # Its table and its migrations are that app's, but imports and exports need it too.
+        app_label = "evaluation"
+
+    def __str__(self) -> str:
+        return f"Edges of {self.capture_id}"

@@ -3,6 +3,7 @@ from django.db.models.signals import post_delete
 from accounts.signals import account_closed, suspension_changed
 from repository.claim_reviews import on_work_withdrawn
 from repository.claims import HONEST_WORK_RULES
+from repository.collections import TRUTH_CHECKS
 from repository.rights import OTHERS_WORK_RULES
 from repository.signals import (
     capture_changed,
@@ -20,6 +21,7 @@ from segmentations.people import (
     vote_recount,
 )
 from segmentations.signals import segmentation_withdrawn
+from segmentations.truth_choice import ensure_truth_exists
 from segmentations.views.lists import by_work_done
 
 capture_changed.connect(stale_marks.on_capture_changed)
@@ -35,3 +37,4 @@ PAGE_FILTERS.append(by_work_done)
 segmentation_withdrawn.connect(on_work_withdrawn)
 HONEST_WORK_RULES.append(ownership.holds_honest_work)
 OTHERS_WORK_RULES.append(ownership.worked_on_by_others)
+TRUTH_CHECKS.append(ensure_truth_exists)

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from campaigns.dashboard.progress import Progress
 from campaigns.models import Stage
-from evaluation.charts import SIDE
+from segmentations.charts import SIDE
 from segmentations.overlays import labels_by_slug
 
 _HEIGHT = SIDE / 2

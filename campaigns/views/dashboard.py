@@ -11,8 +11,8 @@ from campaigns.reliability.crowd_refresh import is_behind
 from campaigns.review_decisions import reported_tasks, stalled_tasks
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404
-from evaluation.charts import histogram
 from jobs.service import latest_job
+from segmentations.charts import histogram
 
 
 @requires(Action.RUN_CAMPAIGN)

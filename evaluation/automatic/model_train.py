@@ -27,6 +27,7 @@ from repository.models.collections import GroundTruth
 from repository.races import unless_erased
 from segmentations.models import Kind
 from segmentations.truth import catch_up, read, sources_of_one
+from segmentations.truth_captures import no_ground_truth, segmented_captures
 
 if TYPE_CHECKING:
     from pageseg.segmenters.learned.examples import TrainingPage, Truth
@@ -42,8 +43,8 @@ def start_training(owner: User | None, collection: Collection, release: str = ""
     frozen = runs.find_release(collection, release) if release else None
     if frozen:
         runs.check_pages(collection, frozen, Split.TRAIN, None)
-    elif not targets.segmented_captures(collection, None).exists():
-        raise targets.no_ground_truth(collection)
+    elif not segmented_captures(collection, None).exists():
+        raise no_ground_truth(collection)
     subject = frozen.pk if frozen else collection.pk
     locked_collection(collection)
     same = collection.jobs.filter(under_way(), kind=TRAIN, subject=str(subject), owner=owner).first()
@@ -89,7 +90,7 @@ def _released(release: Release, progress: Progress) -> Iterator[tuple[Layout | N
 
 def _current(collection: Collection, progress: Progress) -> Iterator[tuple[Layout | None, list[Truth]]]:
     catch_up(collection)
-    captures = _newest(targets.segmented_captures(collection, None).exclude(layout=""))
+    captures = _newest(segmented_captures(collection, None).exclude(layout=""))
     for capture in progress.track(targets.in_batches(captures), captures.count(), _("Reading the pages")):
         with unless_erased(capture):
             yield load_layout(capture), _truths(capture)

@@ -15,7 +15,6 @@ from evaluation.automatic.choices import Choice, ModelDeleted
 from evaluation.models import Run
 from evaluation.sources import Results, stored_results
 from evaluation.targets import in_batches
-from evaluation.truth_choice import references_to_choose
 from jobs.double_clicks import under_way
 from jobs.models import Job
 from jobs.progress import Progress
@@ -30,6 +29,7 @@ from repository.pages import storable
 from repository.races import unless_erased
 from segmentations.models import Kind, Segmentation
 from segmentations.segmentation_store import Draft, revisions, store_segmentation
+from segmentations.truth_choice import references_to_choose
 
 SEGMENT_COLLECTION = "automatic.segment_collection"
 SEGMENTER = "segmenter"

@@ -3,8 +3,8 @@ from typing import Any
 from django import template
 
 from accounts.permissions import Action, may
-from evaluation.truth_choice import references_to_choose
 from repository.models import Collection
+from segmentations.truth_choice import references_to_choose
 
 register = template.Library()
 

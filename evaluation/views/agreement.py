@@ -5,11 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.permissions import Action, requires
-from evaluation import charts
 from evaluation.agreements import MOST_PEOPLE, agreement_to_show
 from evaluation.collection_agreement import collection_agreement, distribution, most_disputed
 from evaluation.measures import named
 from repository.visibility import collection_or_404
+from segmentations import charts
 from segmentations.visibility import capture_with_blocks_or_404
 
 

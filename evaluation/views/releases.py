@@ -8,10 +8,10 @@ from evaluation.editions import renew_for_reader
 from evaluation.forms import ReleaseForm
 from evaluation.release_archive import credits_of, withheld
 from evaluation.releases import start_release
-from evaluation.truth_choice import chosen_truth
 from evaluation.visibility import visible_release_pages, visible_releases
 from pageseg.errors import InputError
 from repository.visibility import collection_or_404
+from segmentations.truth_choice import chosen_truth
 
 
 @requires(Action.READ)

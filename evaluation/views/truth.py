@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
-from evaluation.truth_choice import choose_truth, chosen_truth
 from repository.visibility import collection_or_404
+from segmentations.truth_choice import choose_truth, chosen_truth
 
 
 @requires(Action.EVALUATE)

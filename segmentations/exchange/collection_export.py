@@ -9,17 +9,17 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from evaluation.edge_images import stored_edge_files
-from evaluation.targets import ensure_ground_truth
 from pageseg.formats.data_set_write import EDGES, FORMATS, format_name, write_data_set
 from pageseg.formats.records import DataSet, PageRecord
 from repository import files
 from repository.locks import lock_captures
 from repository.models import Capture, Collection
+from segmentations.edge_images import stored_edge_files
 from segmentations.exchange.export_contents import ExportContents
 from segmentations.exchange.exported_work import TRUTH, Batch, ExportedWork
 from segmentations.exchange.label_map import label_record
 from segmentations.exchange.records import page_record
+from segmentations.truth_captures import ensure_ground_truth
 
 _BATCH = 50
 

@@ -13,8 +13,6 @@ from django.utils.translation import gettext as _
 from accounts import audit
 from accounts.models import User
 from evaluation.agreements import measure_again
-from evaluation.edge_images import keep_edge_images
-from evaluation.truth_choice import truth_question
 from pageseg.errors import InputError
 from pageseg.files import warc
 from pageseg.formats.images import fitting
@@ -30,6 +28,7 @@ from repository.named_collections import audience_line, foreseen_collection, get
 from repository.pages import complete_page, get_or_add_page
 from repository.rights import ensure_may_add
 from segmentations.best.best_compute import recompute_now
+from segmentations.edge_images import keep_edge_images
 from segmentations.exchange.capture_match import CaptureMatcher, fingerprint
 from segmentations.exchange.label_map import LabelTranslator
 from segmentations.exchange.models import Stage
@@ -39,6 +38,7 @@ from segmentations.exchange.report import ImportReport
 from segmentations.exchange.withdrawn_work import went_with_its_work, without_withdrawn
 from segmentations.exchange.work_import import Return, WorkImporter
 from segmentations.models import Best
+from segmentations.truth_choice import truth_question
 
 _LONGEST_NAME = 100
 

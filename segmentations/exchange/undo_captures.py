@@ -8,7 +8,6 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from evaluation.agreements import measure_again
-from evaluation.models import EdgeImages
 from repository.capturing.capture_order import start_filling
 from repository.file_names import update_names
 from repository.locks import lock_captures, lock_collections, lock_pages
@@ -20,6 +19,7 @@ from repository.versions import renew_cover
 from segmentations.exchange.job_files import lose_captures
 from segmentations.exchange.models import Cause, Import, ImportedCapture, ImportedSegmentation
 from segmentations.exchange.undo_plan import UndoPlan
+from segmentations.models import EdgeImages
 from segmentations.withdrawal import erase_segmentations
 
 MOST_NAMED = 20

@@ -14,7 +14,6 @@ from evaluation import targets
 from evaluation.automatic import model_train
 from evaluation.automatic.uses import segmented
 from evaluation.releases import start_release
-from evaluation.truth_choice import choose_truth
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from repository.models import Capture, Label
@@ -22,6 +21,8 @@ from segmentations.exchange.collection_export import ExportOptions, export_colle
 from segmentations.models import Kind
 from segmentations.previews import previews
 from segmentations.truth import approved
+from segmentations.truth_captures import segmented_captures
+from segmentations.truth_choice import choose_truth
 from segmentations.withdrawal import withdraw
 from tests.support.campaigns import start, task_of
 from tests.support.generated_sites import laid_out, prose
@@ -81,7 +82,7 @@ def answers(collection, story, admin, tmp_path):
         names = {category["id"]: category["name"] for category in coco["categories"]}
         release = start_release(admin, collection, f"v{next(_numbers)}")
         settle()
-        scored = targets.current_targets(targets.segmented_captures(collection, None).filter(pk=story.pk), None)
+        scored = targets.current_targets(segmented_captures(collection, None).filter(pk=story.pk), None)
         found = api_as(admin).get("/api/v1/search", {"q": "station"}).json()["results"][0]
         use = segmented(capture)
         colours = dict(Label.objects.values_list("colour", "slug"))

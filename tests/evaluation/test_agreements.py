@@ -9,9 +9,9 @@ from django.utils import timezone
 from PIL import Image
 
 from evaluation import agreements
-from evaluation.edge_images import keep_edge_images
 from evaluation.models import CaptureAgreement
 from pageseg.metrics.edges import write_edge_image
+from segmentations.edge_images import keep_edge_images
 from segmentations.withdrawal import withdraw
 from tests.support.evaluation import HALVES, WHOLE, drawn_capture
 from tests.support.site import api_as, make_capture, pages_as, segment, settle

@@ -10,7 +10,7 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import AuditEntry
-from evaluation.models import CaptureAgreement, EdgeImages, ReleasePage
+from evaluation.models import CaptureAgreement, ReleasePage
 from extraction.search.stale_entries import index_folder
 from extraction.site_templates.models import PageContent, SiteTemplate
 from extraction.wrappers.models import StoredWrapper
@@ -27,6 +27,7 @@ from repository.takedown import set_taken_down
 from segmentations.exchange.data_set_import import Importer, ImportOptions
 from segmentations.exchange.models import Import
 from segmentations.exchange.undo import start_undo
+from segmentations.models import EdgeImages
 from segmentations.withdrawal import withdraw
 from tests.support import data_sets
 from tests.support.data import ROOT

@@ -2,13 +2,12 @@ from django.contrib.auth.models import AnonymousUser
 
 from campaigns.models import Campaign
 from evaluation.leaderboard import Board, rank
-from evaluation.models import EdgeImages
 from extraction.site_templates.models import SiteTemplate
 from mob.demo import load_demo
 from mob.demo.generated_work import demo_records
 from pageseg.rules import Rules, check
 from repository.models import Capture, Collection
-from segmentations.models import Best, Segmentation
+from segmentations.models import Best, EdgeImages, Segmentation
 from segmentations.visibility import is_blind
 from tests.support.site import pages_as, settle
 

@@ -11,8 +11,8 @@ from mob.startup import start_django
 def command(collection: str, name: str | None) -> None:
     """Print a collection's ground truth, or make the method or reference NAME its ground truth."""
     start_django()
-    from evaluation.truth_choice import choose_truth, chosen_truth, truth_choices
     from mob.cli.stored_work import collection_named
+    from segmentations.truth_choice import choose_truth, chosen_truth, truth_choices
 
     found = collection_named(collection)
     if name is None:

@@ -2,13 +2,13 @@ import pytest
 from django.db import transaction
 from django.db.models import Q
 
-from evaluation.truth_choice import choose_truth
 from extraction.search.models import SearchEntry
 from pageseg.geometry import Block
 from repository.models import Page
 from repository.takedown import set_taken_down
 from segmentations import visibility
 from segmentations.models import Kind
+from segmentations.truth_choice import choose_truth
 from tests.support.generated_sites import laid_out, prose
 from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
 

@@ -3,7 +3,6 @@ import json
 import pytest
 from django.db.models import Q
 
-from evaluation.edge_images import edge_files, keep_edge_images
 from pageseg.files import warc
 from pageseg.files.archive import Archive
 from pageseg.formats.exports import FORMATS
@@ -12,6 +11,7 @@ from repository.collections import get_or_add_category
 from repository.labels import ensure_label
 from repository.models import Capture, Page
 from segmentations import visibility
+from segmentations.edge_images import edge_files, keep_edge_images
 from segmentations.exchange.collection_export import ExportOptions, export_collection
 from segmentations.models import Best
 from tests.support.site import BLOCKS, HEADER, api_as, make_capture, pages_as, png, segment

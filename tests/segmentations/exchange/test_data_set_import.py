@@ -4,12 +4,12 @@ import pytest
 
 from accounts.models import User
 from evaluation.agreements import agreement_of
-from evaluation.edge_images import edge_files
 from pageseg.errors import InputError
 from pageseg.formats.records import LabelRecord
 from pageseg.geometry import Block
 from repository import files
 from repository.models import Capture, Collection, Label, Page
+from segmentations.edge_images import edge_files
 from segmentations.exchange.label_map import parse_label_map
 from segmentations.models import Best, Segmentation
 from tests.support.data_sets import URL, page, work

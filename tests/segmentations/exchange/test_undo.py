@@ -10,7 +10,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from accounts.models import AuditEntry, User
-from evaluation.models import EdgeImages
 from jobs.models import Job
 from pageseg.errors import InputError
 from pageseg.formats import webis
@@ -22,7 +21,7 @@ from segmentations.exchange.data_set_import import Importer, ImportOptions
 from segmentations.exchange.jobs import confirm_import, start_import
 from segmentations.exchange.models import UNDO, Import
 from segmentations.exchange.undo import imports_of, start_undo, undo_summary
-from segmentations.models import Best, Segmentation, Standing
+from segmentations.models import Best, EdgeImages, Segmentation, Standing
 from tests.support.data_sets import URL, page, undo, work
 from tests.support.files import collect_all_files, collect_noticed_files, stored_files
 from tests.support.generated_sites import laid_out

@@ -4,12 +4,12 @@ import random
 import pytest
 
 from accounts.models import User
-from evaluation.truth_choice import choose_truth, chosen_truth, truth_question
 from pageseg.errors import InputError
 from repository.collections import save_collection
 from repository.models import Capture, Collection
 from segmentations.models import Kind
 from segmentations.truth import sources_of, with_a_source
+from segmentations.truth_choice import choose_truth, chosen_truth, truth_question
 from tests.support.evaluation import HALVES, WHOLE, drawn_capture, result, scored, submit
 from tests.support.site import api_as, make_capture, pages_as, segment, settle
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 from uuid import UUID
 
-from evaluation.models import EdgeImages
 from pageseg.errors import InputError
 from repository import files
 from repository.models import Capture
+from segmentations.models import EdgeImages
 
 if TYPE_CHECKING:
     import numpy as np

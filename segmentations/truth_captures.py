@@ -1,0 +1,35 @@
+"""The captures of a collection that may have a ground truth, and the refusal where none has."""
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from pageseg.errors import InputError
+from repository.models import Capture, Collection, Status, Trust
+from segmentations.models import Kind, Segmentation
+from segmentations.truth import with_a_source
+from segmentations.truth_choice import truth_question
+
+
+def segmented_captures(collection: Collection, granularity: int | None) -> QuerySet[Capture]:
+    """Those that may have a ground truth."""
+    work = Segmentation.objects.filter(capture=OuterRef("pk"), is_current=True).exclude(kind=Kind.ALGORITHM)
+    if granularity is not None:
+        work = work.filter(granularity=granularity)
+    captures = Capture.objects.filter(Exists(work), page__collection=collection, page__taken_down=False)
+    return captures.filter(status=Status.READY, trust__lt=Trust.HIDDEN).select_related(
+        "page__collection", "page__category"
+    )
+
+
+def ensure_ground_truth(collection: Collection, granularity: int | None) -> None:
+    """Refuses at once what a job would find out page by page."""
+    if not segmented_captures(collection, granularity).filter(pk__in=with_a_source(collection, granularity)).exists():
+        raise no_ground_truth(collection)
+
+
+def no_ground_truth(collection: Collection) -> InputError:
+    message = _(
+        "No page of “%(collection)s” has a ground truth. Segment or import some pages, or choose another "
+        "granularity, or another ground truth in the collection's settings."
+    )
+    return InputError(truth_question(collection) or message % {"collection": collection.name})
