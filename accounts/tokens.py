@@ -4,14 +4,12 @@ import hashlib
 import secrets
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.full_disk import unless_disk_full
 from accounts.models import Token, User
-from accounts.prepared import prepared_select
 
 _SESSION_KEY = "api_token"
 
@@ -23,7 +21,7 @@ def issue_token(user: User, name: str) -> tuple[Token, str]:
 
 
 def find_token(secret: str) -> Token | None:
-    token = next(iter(_with_digest(_digest(secret))), None)
+    token = Token.objects.select_related("user").filter(digest=_digest(secret)).first()
     if token is None or not token.user.is_active:
         return None
     today = timezone.now().date()
@@ -43,11 +41,6 @@ def issue_session_token(request: HttpRequest, user: User) -> str:
 def revoke_session_token(request: HttpRequest, **_: Any) -> None:
     if digest := request.session.get(_SESSION_KEY):
         Token.objects.filter(digest=digest).delete()
-
-
-@prepared_select
-def _with_digest(digest: str) -> QuerySet[Token]:
-    return Token.objects.select_related("user").filter(digest=digest).order_by()
 
 
 def _digest(secret: str) -> str:

@@ -5,7 +5,6 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from accounts.prepared import prepared_select
 from campaigns.models import Campaign, Task
 from pageseg.errors import InputError
 from repository.locks import lock_pages, locked_collection
@@ -24,10 +23,9 @@ def locked(tasks: QuerySet[Task]) -> QuerySet[Task]:
     return tasks.select_for_update(no_key=True, of=["self"]).select_related("campaign__collection").order_by("pk")
 
 
-@prepared_select
-def task_ids_of(page_id: UUID) -> QuerySet[Task, int]:
+def task_ids_of(page_id: UUID) -> list[int]:
     """Most uploads are to pages in no campaign, and this is the cheapest way to learn that."""
-    return Task.objects.filter(page=page_id).order_by().values_list("pk", flat=True)
+    return list(Task.objects.filter(page=page_id).order_by().values_list("pk", flat=True))
 
 
 def lock_page_of(task_id: int) -> bool:

@@ -14,7 +14,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.full_disk import is_disk_full, unless_disk_full
-from accounts.prepared import Update, prepared_update
 from evaluation.models import CaptureAgreement
 from pageseg.errors import InputError
 from pageseg.geometry import Block
@@ -154,15 +153,13 @@ def _unchanged(row: CaptureAgreement) -> QuerySet[CaptureAgreement]:
     return CaptureAgreement.objects.filter(pk=row.pk, requested=row.requested)
 
 
-@prepared_update
-def _mark_one_stale(capture_id: UUID, granularity: int, contributors: int, due_at: datetime) -> Update:
+def _mark_one_stale(capture_id: UUID, granularity: int, contributors: int, due_at: datetime) -> int:
     row = CaptureAgreement.objects.filter(capture=capture_id, granularity=granularity)
-    return row, {**_staleness(due_at), "contributors": contributors}
+    return row.update(**_staleness(due_at), contributors=contributors)
 
 
-@prepared_update
-def _mark_all_stale(capture_id: UUID, due_at: datetime) -> Update:
-    return CaptureAgreement.objects.filter(capture=capture_id), _staleness(due_at)
+def _mark_all_stale(capture_id: UUID, due_at: datetime) -> int:
+    return CaptureAgreement.objects.filter(capture=capture_id).update(**_staleness(due_at))
 
 
 def _staleness(due_at: datetime) -> dict[str, Any]:

@@ -1,16 +1,14 @@
 """Storing and loading the parts of a capture."""
 
 from dataclasses import dataclass, replace
-from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.prepared import prepared_select
 from pageseg.errors import InputError
 from pageseg.formats import layout_json
 from pageseg.layout import Layout
@@ -143,21 +141,13 @@ def fill_capture(capture: Capture, stored: StoredSnapshot) -> Capture:
 
 def capture_of_size(page: Page, width: float, height: float) -> Capture | None:
     """The page's capture whose width and height are within 30 px: the most trusted, in the plain view, the newest."""
-    capture = next(iter(_newest_of_size(page.pk, width, height, device_of_width(width))), None)
-    if capture:
-        capture.page = page
-    return capture
-
-
-@prepared_select
-def _newest_of_size(page_id: UUID, width: float, height: float, device: str) -> QuerySet[Capture]:
-    return Capture.objects.filter(
-        page=page_id,
+    near = page.captures.filter(
         status=Status.READY,
         trust__lt=Trust.HIDDEN,
         width__range=(width - SIZE_TOLERANCE, width + SIZE_TOLERANCE),
         height__range=(height - SIZE_TOLERANCE, height + SIZE_TOLERANCE),
-    ).order_by("trust", "dark", first_where(Q(device=device)), "-pk")[:1]
+    )
+    return near.order_by("trust", "dark", first_where(Q(device=device_of_width(width))), "-pk").first()
 
 
 def load_layout(capture: Capture) -> Layout | None:

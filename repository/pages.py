@@ -9,7 +9,6 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.prepared import prepared_select
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
 from repository.locks import locked_collection
@@ -37,12 +36,13 @@ def get_or_add_page(
     url, source_id, title = normalise_url(url) if url else "", storable(source_id), storable(title)[:LONGEST_TITLE]
     details = {"url": url, "source_id": source_id, "title": title, "category": category}
     key = _key(url or f"id:{source_id}")
-    page, created = next(iter(_locked_with_key(collection.pk, key)), None), False
+    locking = Page.objects.select_for_update(no_key=True)
+    page, created = locking.filter(collection=collection.pk, key=key).first(), False
     if page is None:
         current = locked_collection(collection)
         if adder:
             ensure_may_add(adder, current)
-        page, created = Page.objects.select_for_update(no_key=True).get_or_create(
+        page, created = locking.get_or_create(
             collection=collection, key=key, defaults={**details, "search_text": _fold(f"{title} {url} {source_id}")}
         )
     page.collection = collection
@@ -55,11 +55,6 @@ def get_or_add_page(
             ensure_may_add(adder, collection)
         complete_page(page, title="" if adder else title, category=category)
     return page
-
-
-@prepared_select
-def _locked_with_key(collection_id: int, key: str) -> QuerySet[Page]:
-    return Page.objects.select_for_update(no_key=True).filter(collection=collection_id, key=key).order_by()
 
 
 def complete_page(page: Page, *, title: str = "", category: Category | None = None) -> None:

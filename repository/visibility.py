@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
-from accounts.prepared import prepared_select
 from repository.models import Capture, Collection, Label, Page, Status, Trust
 from repository.models.collections import OWN_PLACE
 
@@ -70,16 +69,7 @@ def visible_labels(viewer: Viewer) -> QuerySet[Label]:
 def find_collection(viewer: Viewer, slug: str) -> Collection | None:
     if slug == OWN_PLACE and isinstance(viewer, User):
         return Collection.objects.filter(owner=viewer).first()
-    collection = next(iter(_with_slug(slug)), None)
-    # Every upload asks this, so memberships are looked at only where the collection is not public.
-    if collection and not collection.public:
-        return visible_collections(viewer).filter(pk=collection.pk).first()
-    return collection
-
-
-@prepared_select
-def _with_slug(slug: str) -> QuerySet[Collection]:
-    return Collection.objects.filter(slug=slug).order_by()
+    return visible_collections(viewer).filter(slug=slug).first()
 
 
 def collection_or_404(viewer: Viewer, slug: str) -> Collection:

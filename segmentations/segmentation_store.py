@@ -10,7 +10,6 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.prepared import Update, prepared_select, prepared_update
 from pageseg.geometry import Block
 from pageseg.rules import Problem, Refusal, Rules, check
 from repository.ids import new_id
@@ -62,13 +61,12 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
         raise Refusal(Problem("not_found", _("The page has just been deleted. Choose another."), field="capture"))
     replaced = work_to_replace(capture, draft.author, draft.replaces) if draft.replaces else None
     set_aside = [reason for rule in STORE_RULES if (reason := rule(capture, draft))]
-    earlier = _earlier_revisions(capture, draft)
+    earlier = list(revisions(capture, draft).values_list("pk", "revision", "is_current"))
     superseded = {pk for pk, _revision, is_current in earlier if is_current}
     elsewhere = replaced if replaced and replaced.pk not in superseded else None
     own_id = new_id()
-    if not set_aside:
-        for pk in superseded | ({elsewhere.pk} if elsewhere else set()):
-            _supersede(pk, own_id)
+    if not set_aside and (outdated := superseded | ({elsewhere.pk} if elsewhere else set())):
+        Segmentation.objects.filter(pk__in=outdated).update(is_current=False, replaced_by=own_id)
     segmentation = Segmentation.objects.create(
         id=own_id,
         capture=capture,
@@ -109,32 +107,11 @@ def revisions(capture: Capture, like: Draft | Segmentation) -> QuerySet[Segmenta
     )
 
 
-def _earlier_revisions(capture: Capture, draft: Draft) -> list[tuple[UUID, int, bool]]:
-    if draft.kind == Kind.MANUAL and draft.author:
-        return list(_of_a_person(capture.pk, draft.granularity, draft.author.pk))
-    return list(revisions(capture, draft).values_list("pk", "revision", "is_current"))
-
-
-@prepared_select
-def _of_a_person(capture_id: UUID, granularity: int, author_id: int) -> QuerySet[Segmentation, tuple[UUID, int, bool]]:
-    own = Segmentation.objects.filter(capture=capture_id, granularity=granularity, kind=Kind.MANUAL, author=author_id)
-    return own.values_list("pk", "revision", "is_current")
-
-
-@prepared_update
-def _supersede(segmentation_id: UUID, successor_id: UUID) -> Update:
-    return Segmentation.objects.filter(pk=segmentation_id), {"is_current": False, "replaced_by": successor_id}
-
-
-@prepared_select
-def _labels_of(collection_id: int) -> QuerySet[Label, tuple[str, bool]]:
-    return Label.objects.filter(collections=collection_id).order_by().values_list("slug", "retired")
-
-
 def _checked(capture: Capture, draft: Draft, size: tuple[float, float]) -> tuple[list[Block], Sequence[Problem]]:
     collection = capture.page.collection
     keeps_retired = draft.imported or draft.kind == Kind.REFERENCE
-    labels = {slug for slug, retired in _labels_of(collection.pk) if keeps_retired or not retired}
+    offered = Label.objects.filter(collections=collection.pk).order_by().values_list("slug", "retired")
+    labels = {slug for slug, retired in offered if keeps_retired or not retired}
     if unknown := {block.label.strip().lower() for block in draft.blocks if block.label} - labels:
         labels |= adopt_labels(collection, unknown)
     blocks = [_with_known_label(block, labels) for block in draft.blocks]

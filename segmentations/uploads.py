@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.prepared import prepared_select
 from pageseg.rules import Problem, Refusal
 from repository.captures import StoredSnapshot, add_capture, capture_of_size
 from repository.collections import find_category
@@ -93,13 +91,8 @@ def _ensure_may_send(user: User, collection: Collection, draft: Draft) -> None:
 def _earlier_upload(draft: Draft) -> Segmentation | None:
     if not (draft.idempotency_key and draft.author):
         return None
-    earlier = next(iter(_with_key(draft.author.pk, draft.idempotency_key)), None)
+    # The first condition is that of the index.
+    earlier = draft.author.segmentations.filter(idempotency_key__gt="", idempotency_key=draft.idempotency_key).first()
     if earlier and earlier.request_digest != draft.request_digest:
         raise KeyReused
     return earlier
-
-
-@prepared_select
-def _with_key(author_id: int, key: str) -> QuerySet[Segmentation]:
-    # The last condition is that of the index.
-    return Segmentation.objects.filter(author=author_id, idempotency_key=key, idempotency_key__gt="")

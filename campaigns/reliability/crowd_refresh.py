@@ -7,7 +7,6 @@ from typing import Any
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from accounts.prepared import Update, prepared_update
 from campaigns.models import Learning, StoredPoll
 from campaigns.reliability.crowds import store_crowd
 from campaigns.reliability.polls import BATCH, majorities, stored_polls, update_polls
@@ -27,9 +26,8 @@ _REST_PER_SECOND = 3
 _REST_AFTER_FAILURE = timedelta(minutes=10)
 
 
-@prepared_update
-def request_learning(collection_id: int) -> Update:
-    return Learning.objects.filter(pk=collection_id), {"requested": F("requested") + 1}
+def request_learning(collection_id: int) -> None:
+    Learning.objects.filter(pk=collection_id).update(requested=F("requested") + 1)
 
 
 def on_best_computed(best: Best, **_: Any) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import time
-from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -10,7 +9,6 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from accounts.prepared import Update, prepared_select, prepared_update
 from pageseg.errors import InputError
 from pageseg.geometry import Block, coverage
 from repository.locks import lock_capture
@@ -54,7 +52,7 @@ def recompute(best_id: int) -> None:
 
 def recompute_if_quick(best_id: int) -> Best | None:
     """Computes a small majority. Any other that is stale is given back."""
-    best = next(iter(_stale_with_id(best_id)), None)
+    best = _stale_with_id(best_id).first()
     if best is None or best.method != MAJORITY or best.is_large:
         return best
     votes = _ballots_on(best.capture_id, best.granularity)
@@ -103,12 +101,14 @@ def _save(best: Best, contributors: int, outcome: Outcome) -> None:
     best.coverage = round(coverage([voted.block for voted in outcome.blocks], capture.width, capture.height), 6)
     best.contributors, best.computed, best.computed_at = contributors, best.requested, timezone.now()
     best.votes = {str(pk): votes for pk, votes in outcome.votes.items()}
-    result = {name: getattr(best, name) for name in _RESULT}
+    result = {name: getattr(best, name) for name in _RESULT} | RELEASED
+    # An older result never overwrites a newer one.
+    older = Best.objects.filter(pk=best.pk, computed__lt=best.computed)
     with transaction.atomic():
         if not lock_capture(capture.pk):
             return
-        is_current = _write_if_current(best.pk, best.computed, *result.values())
-        if not is_current and not _older_than(best.pk, best.computed).update(**result, **RELEASED, due_at=next_due()):
+        is_current = older.filter(requested=best.computed).update(**result, due_at=None)
+        if not is_current and not older.update(**result, due_at=next_due()):
             return
         if best.method == MAJORITY:
             record_scores(capture, best.granularity, outcome.votes)
@@ -117,24 +117,11 @@ def _save(best: Best, contributors: int, outcome: Outcome) -> None:
             request_recomputation(best.pk, contributors)
 
 
-@prepared_select
 def _stale_with_id(best_id: int) -> QuerySet[Best]:
     stale = Best.objects.filter(pk=best_id, due_at__isnull=False)
     return stale.select_related("capture__page__collection").defer("blocks", "votes")
 
 
-@prepared_select
-def _ballots_on(capture_id: UUID, granularity: int) -> QuerySet[Segmentation, tuple[UUID, int, str]]:
+def _ballots_on(capture_id: UUID, granularity: int) -> _Votes:
     votes = voting().filter(capture=capture_id, granularity=granularity)
-    return votes.values_list("pk", "author", Cast("blocks", TextField()))
-
-
-def _older_than(best_id: int, computed: int) -> QuerySet[Best]:
-    """The condition keeps an older result from overwriting a newer one."""
-    return Best.objects.filter(pk=best_id, computed__lt=computed)
-
-
-@prepared_update
-def _write_if_current(best_id: int, computed: int, *result: Any) -> Update:
-    row = _older_than(best_id, computed).filter(requested=computed)
-    return row, {**dict(zip(_RESULT, result, strict=True)), **RELEASED, "due_at": None}
+    return list(votes.values_list("pk", "author", Cast("blocks", TextField())))

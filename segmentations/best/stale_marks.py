@@ -14,7 +14,6 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
-from accounts.prepared import Update, prepared_select, prepared_update
 from jobs.dispatch import send_on_commit
 from jobs.kinds import Queue
 from repository.locks import lock_captures
@@ -29,9 +28,9 @@ _GRACE = timedelta(seconds=2)
 
 def mark_votes_changed(capture: Capture, granularity: int) -> None:
     """Call with the capture locked."""
-    rows = _bests_of(capture.pk, granularity)
-    if rows:
-        _mark_all_methods_stale(capture.pk, granularity, next_due())
+    bests = Best.objects.filter(capture=capture.pk, granularity=granularity)
+    if rows := list(bests.values_list("pk", "method", "due_at", "contributors")):
+        _make_due(bests)
     for best_id, _, due_at, contributors in rows:
         # One that was stale already has a task on its way.
         if due_at is None:
@@ -47,28 +46,13 @@ def mark_votes_changed(capture: Capture, granularity: int) -> None:
 def mark_stale(bests: QuerySet[Best]) -> None:
     """The sweep recomputes them."""
     lock_captures(Capture.objects.filter(pk__in=bests.values("capture")))
-    bests.update(**_staleness(next_due()))
+    _make_due(bests)
 
 
-def _staleness(due_at: datetime) -> dict[str, Any]:
+def _make_due(bests: QuerySet[Best]) -> None:
     """It ends the pause after a failure, which the change may have cured."""
-    return {"requested": F("requested") + 1, "due_at": Least(Coalesce("due_at", due_at), due_at)}
-
-
-@prepared_select
-def _bests_of(capture_id: UUID, granularity: int) -> QuerySet[Best, tuple[int, str, datetime | None, int]]:
-    bests = Best.objects.filter(capture=capture_id, granularity=granularity)
-    return bests.values_list("pk", "method", "due_at", "contributors")
-
-
-@prepared_update
-def _mark_all_methods_stale(capture_id: UUID, granularity: int, due_at: datetime) -> Update:
-    return Best.objects.filter(capture=capture_id, granularity=granularity), _staleness(due_at)
-
-
-@prepared_update
-def _mark_fitting_methods_stale(capture_id: UUID, due_at: datetime) -> Update:
-    return Best.objects.filter(capture=capture_id).exclude(method=MAJORITY), _staleness(due_at)
+    due_at = next_due()
+    bests.update(requested=F("requested") + 1, due_at=Least(Coalesce("due_at", due_at), due_at))
 
 
 def request_recomputation(best_id: int, contributors: int) -> None:
@@ -84,7 +68,7 @@ def next_due() -> datetime:
 
 def on_capture_changed(capture: Capture, **_: Any) -> None:
     # Other methods may fit blocks to the layout that the capture has gained.
-    _mark_fitting_methods_stale(capture.pk, next_due())
+    _make_due(capture.bests.exclude(method=MAJORITY))
 
 
 def on_tolerance_changed(collection: Collection, **_: Any) -> None:

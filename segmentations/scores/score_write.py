@@ -5,13 +5,11 @@ A standing takes one segmentation of each page: the best supported, of any granu
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
 from uuid import UUID
 
 from django.db import connection
 from django.db.models import Max, Q, QuerySet
 
-from accounts.prepared import prepared_select
 from pageseg.consensus.majority import Votes, score, support
 from repository.models import Capture, Page
 from segmentations.models import Kind, Segmentation
@@ -32,7 +30,9 @@ def record_scores(capture: Capture, granularity: int, votes: Mapping[UUID, Seque
     scores = []
     before: dict[int, int] = {}
     after: dict[int, int] = {}
-    for pk, author, old_score, old_support in _scores_so_far(capture.pk, granularity):
+    here = Q(capture=capture.pk, granularity=granularity)
+    involved = Segmentation.objects.filter(here, Q(is_current=True) | Q(support__isnull=False), kind=Kind.MANUAL)
+    for pk, author, old_score, old_support in involved.values_list("pk", "author", "score", "support"):
         new_score, new_support = (score(votes[pk]), support(votes[pk])) if pk in votes else (None, None)
         if (new_score, new_support) != (old_score, old_support):
             scores.append((new_score, new_support, Segmentation._meta.pk.get_db_prep_value(pk, connection)))
@@ -48,7 +48,8 @@ def record_scores(capture: Capture, granularity: int, votes: Mapping[UUID, Seque
     # The page may have been moved while its votes were counted.
     collection_id = Page.objects.values_list("collection", flat=True).get(pk=capture.page_id)
     _lock_standings(collection_id, authors)
-    for author, other_support in _support_elsewhere(capture.page_id, capture.pk, granularity):
+    elsewhere = Segmentation.objects.filter(~here, capture__page=capture.page_id, support__isnull=False)
+    for author, other_support in elsewhere.values_list("author", "support"):
         _keep_highest(before, author, other_support)
         _keep_highest(after, author, other_support)
     _add_to_standings(
@@ -67,20 +68,6 @@ def record_scores(capture: Capture, granularity: int, votes: Mapping[UUID, Seque
 def _keep_highest(highest: dict[int, int], author: int, value: int | None) -> None:
     if value is not None:
         highest[author] = max(value, highest.get(author, value))
-
-
-@prepared_select
-def _scores_so_far(capture_id: UUID, granularity: int) -> QuerySet[Segmentation, tuple[UUID, int, Any, Any]]:
-    involved = Segmentation.objects.filter(
-        Q(is_current=True) | Q(support__isnull=False), capture=capture_id, granularity=granularity, kind=Kind.MANUAL
-    )
-    return involved.values_list("pk", "author", "score", "support")
-
-
-@prepared_select
-def _support_elsewhere(page_id: UUID, capture_id: UUID, granularity: int) -> QuerySet[Segmentation, tuple[int, Any]]:
-    counted = Segmentation.objects.filter(capture__page=page_id, support__isnull=False)
-    return counted.exclude(capture=capture_id, granularity=granularity).values_list("author", "support")
 
 
 def remove_from_standings(collection_id: int, segmentations: QuerySet[Segmentation]) -> None:
