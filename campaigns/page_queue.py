@@ -13,8 +13,8 @@ from campaigns.models import Campaign, Lane, Member, Outcome, Purpose, Report, T
 from campaigns.task_stage import judge
 from campaigns.training_pages import due_training, gold_tasks, unseen_by
 from campaigns.visibility import standing_tasks
+from jobs.stored_text import storable
 from pageseg.errors import InputError
-from repository.pages import storable
 from repository.rights import ensure_may_segment
 from repository.visibility import PageGone
 

@@ -7,6 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from jobs.stored_text import storable
 from pageseg.consensus.weighted import Result, Variant
 from pageseg.consensus.weighted.choices import Clash, assemble, by_place
 from pageseg.errors import InputError
@@ -14,7 +15,6 @@ from pageseg.formats.json_text import is_number
 from pageseg.geometry import Block
 from repository.labels import offered_labels
 from repository.models import Collection, Label
-from repository.pages import storable
 from segmentations.overlays import Shape, labels_by_slug, shapes_of
 
 MOST_VARIANTS = 400

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from accounts.full_disk import is_disk_full, unless_disk_full
 from evaluation.models import CaptureAgreement
+from jobs.races import unless_erased
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
@@ -22,7 +23,6 @@ from repository import files
 from repository.captures import load_layout
 from repository.file_names import unname, update_names
 from repository.models import Capture
-from repository.races import unless_erased
 from segmentations.best.best_compute import voting
 from segmentations.best.best_read import current_best, usual_granularity
 from segmentations.best.methods import MAJORITY

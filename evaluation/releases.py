@@ -14,7 +14,9 @@ from evaluation.editions import DESCRIBED, describe
 from evaluation.models import Credit, Release, ReleasePage, Split
 from jobs.double_clicks import under_way
 from jobs.progress import Progress
+from jobs.races import unless_erased
 from jobs.service import start_job
+from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.formats import folder, webis_pages
 from pageseg.formats.records import REFERENCE, PageRecord, SegmentationRecord, UniqueNames, file_stem
@@ -22,8 +24,6 @@ from repository import files
 from repository.captures import load_snapshot
 from repository.locks import lock_capture, locked_collection
 from repository.models import Capture, Collection
-from repository.pages import storable
-from repository.races import unless_erased
 from segmentations.best.best_compute import voting
 from segmentations.truth import APPROVED, TRUTH_NAME, Source, Truth, catch_up, ground_truth
 from segmentations.truth_captures import ensure_ground_truth, no_ground_truth, segmented_captures

@@ -16,13 +16,13 @@ from evaluation.targets import Target
 from evaluation.uploads import MOST_NOTICES, take_over_upload
 from jobs.models import State
 from jobs.progress import Progress
+from jobs.races import unless_erased
+from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.metrics.page_scores import OVERALL, PageScores, score_page
 from repository.locks import lock_captures, lock_collections
 from repository.models import Capture
-from repository.pages import storable
-from repository.races import unless_erased
 from segmentations.edge_images import load_edges
 from segmentations.truth import catch_up
 from segmentations.truth_captures import no_ground_truth, segmented_captures

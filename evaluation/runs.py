@@ -23,10 +23,10 @@ from evaluation.uploads import (
 )
 from jobs.double_clicks import just_made, under_way
 from jobs.service import start_job
+from jobs.stored_text import storable
 from pageseg.errors import InputError
 from repository.locks import locked_collection
 from repository.models import Collection
-from repository.pages import storable
 from segmentations.truth_captures import ensure_ground_truth
 
 SCORE_RUN = "evaluation.score_run"

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 
 from evaluation.models import Run
 from evaluation.own_models import OwnModels, model_named
+from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from repository.models import Capture, Collection
-from repository.pages import storable
 from segmentations.models import Kind, Segmentation
 
 STORED = "stored"

@@ -9,12 +9,12 @@ from django.db.models import Model, Q, QuerySet
 
 from evaluation.agreements import agreement_of
 from evaluation.models import Release, ReleasePage, Run, RunPage
+from jobs.races import unless_erased
 from pageseg.formats import folder, layout_json
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from repository import files
 from repository.models import Capture, Collection, Trust
-from repository.races import unless_erased
 from segmentations.edge_images import edge_files
 from segmentations.truth import Truth, ground_truth
 

@@ -21,6 +21,7 @@ from evaluation.models import Release, Run, UploadedResult
 from evaluation.own_models import OwnModels, model_named
 from evaluation.sources import Results, result_source
 from evaluation.targets import standing_in
+from jobs.stored_text import storable
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
 from pageseg.formats.data_set_read import read_items
@@ -31,7 +32,6 @@ from repository import files
 from repository.captures import SIZE_TOLERANCE
 from repository.locks import lock_captures, lock_collections
 from repository.models import Capture, Collection, Page
-from repository.pages import storable
 
 UPLOAD = "upload"
 MOST_NOTICES = 50

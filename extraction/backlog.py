@@ -14,9 +14,9 @@ from jobs import runner
 from jobs.models import Job, State
 from jobs.progress import Progress
 from jobs.service import start_job
+from jobs.stored_messages import in_readers_language
 from pageseg.errors import InputError
 from repository.models import Collection
-from repository.stored_messages import in_readers_language
 
 T = TypeVar("T")
 

@@ -4,11 +4,10 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.audit_vocabulary import CHANGES, Change, Name, unnamed
 from jobs.models import Job
-from repository.audit_names import ids_among
 
 
 def _jobs(ids: set[str]) -> dict[str, Name]:
-    found = Job.objects.filter(pk__in=ids_among(ids)).only("kind")
+    found = Job.objects.filter(pk__in=ids - {"all"}).only("kind")
     return unnamed(ids) | {str(job.pk): Name(job.title, job.get_absolute_url()) for job in found}
 
 

@@ -34,16 +34,22 @@ class Kind:
     queue: Queue
     work: Work
     on_failure: Callable[[Job], None] | None
+    same_subjects: Callable[[Job], list[str]] | None
+    """Other subjects under which the job's work may have been tried before."""
 
 
 KINDS: dict[str, Kind] = {}
 
 
 def job_kind(
-    name: str, title: StrOrPromise, queue: Queue = Queue.JOBS, on_failure: Callable[[Job], None] | None = None
+    name: str,
+    title: StrOrPromise,
+    queue: Queue = Queue.JOBS,
+    on_failure: Callable[[Job], None] | None = None,
+    same_subjects: Callable[[Job], list[str]] | None = None,
 ) -> Callable[[Work], Work]:
     def register(work: Work) -> Work:
-        KINDS[name] = Kind(name, title, queue, work, on_failure)
+        KINDS[name] = Kind(name, title, queue, work, on_failure, same_subjects)
         return work
 
     return register

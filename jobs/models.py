@@ -6,7 +6,6 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from jobs.kinds import KINDS
 from repository.ids import new_id
-from repository.models import Collection
 
 
 class State(models.TextChoices):
@@ -23,7 +22,7 @@ class Job(models.Model):
     # What it works on, such as a capture's id. One job of a kind waits for each subject.
     subject = models.CharField(max_length=100, blank=True)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="jobs")
-    collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="jobs")
+    collection = models.ForeignKey("repository.Collection", models.CASCADE, null=True, related_name="jobs")
     # Of the person who started it, who reads its messages.
     language = models.CharField(max_length=10, default="en")
     queue = models.CharField(max_length=20)

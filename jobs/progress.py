@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from jobs.models import Job
-from repository.pages import storable
+from jobs.stored_text import storable
 
 T = TypeVar("T")
 

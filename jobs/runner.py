@@ -14,14 +14,14 @@ from django.utils.translation import gettext as _
 
 from jobs.failures import dismiss_earlier_tries
 from jobs.heartbeat import heartbeat
+from jobs.held_files import holding_files
 from jobs.kinds import KINDS, Queue
+from jobs.languages import speaking
 from jobs.models import Job, State
 from jobs.progress import Progress
+from jobs.races import is_overtaken
+from jobs.stored_text import storable
 from pageseg.errors import InputError
-from repository.file_notices import holding_files
-from repository.languages import speaking
-from repository.pages import storable
-from repository.races import is_overtaken
 
 logger = logging.getLogger(__name__)
 

@@ -3,17 +3,14 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Model, QuerySet
 from django.utils import timezone, translation
 
 from accounts.models import User
-from accounts.permissions import Action, Viewer, may
 from jobs.dispatch import send_on_commit
 from jobs.kinds import KINDS
 from jobs.models import Job, State
 from jobs.tasks import run_queue
-from repository.models import Collection
-from repository.visibility import collection_filter
 
 
 def start_job(
@@ -21,7 +18,7 @@ def start_job(
     arguments: dict[str, Any] | None = None,
     *,
     owner: User | None = None,
-    collection: Collection | None = None,
+    collection: Model | None = None,
     subject: object = "",
     priority: int = 0,
     delay: float = 0,
@@ -34,7 +31,7 @@ def start_job(
         arguments=arguments or {},
         subject=str(subject),
         owner=owner,
-        collection=collection,
+        collection_id=collection.pk if collection else None,
         language=translation.get_language() or "en",
         queue=KINDS[kind].queue,
         priority=priority,
@@ -57,12 +54,3 @@ def retry_jobs(jobs: QuerySet[Job]) -> int:
 
 def latest_job(kind: str, subject: object) -> Job | None:
     return Job.objects.filter(kind=kind, subject=str(subject)).order_by("-pk").first()
-
-
-def visible_jobs(viewer: Viewer) -> QuerySet[Job]:
-    """People see the jobs that they started, and admins see all."""
-    if may(viewer, Action.OPERATE):
-        return Job.objects.all()
-    if not isinstance(viewer, User):
-        return Job.objects.none()
-    return Job.objects.filter(Q(collection=None) | collection_filter(viewer, "collection__"), owner=viewer)

@@ -11,7 +11,6 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 from jobs.attendance import attend
 from jobs.kinds import Queue
 from jobs.lanes import Lane
-from repository.file_collector import start_collecting
 
 logger = logging.getLogger(__name__)
 
@@ -54,5 +53,3 @@ def start_sweeping(queues: Sequence[str]) -> None:
     for lane in Lane:
         if lane in queues:
             threading.Thread(target=sweep_forever, args=((), lane), name=lane, daemon=True).start()
-    if Queue.CONSENSUS in queues:
-        start_collecting()

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 
 from django.db import DatabaseError, InterfaceError
 
+from jobs.held_files import holding_files
 from mob import presence
 from repository.file_collector import collect_files, empty_write_ahead_log
-from repository.file_notices import GRACE, holding_files
+from repository.file_notices import GRACE
 
 logger = logging.getLogger(__name__)
 

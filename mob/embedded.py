@@ -8,6 +8,7 @@ from jobs.kinds import Queue
 from jobs.lanes import with_lanes
 from jobs.sweep import start_sweeping
 from mob.celery import app
+from repository.file_collector import start_collecting
 
 _QUEUES = with_lanes(Queue)
 # One thread for each queue of jobs and each lane leaves two that small majorities never wait for.
@@ -29,4 +30,5 @@ def start_embedded_worker() -> None:
         without_gossip=True,
     )
     announce_embedded_worker()
+    start_collecting()
     threading.Thread(target=worker.start, name="celery", daemon=True).start()

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
+from jobs.held_files import holding_files
 from mob.error_pages import refuse
 from pageseg.errors import InputError
-from repository.file_notices import holding_files
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

@@ -1,13 +1,14 @@
 """The root of the routes. Each app has `urls.urlpatterns` for pages and `urls.api_patterns` for the API."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
 from django.conf import settings
 from django.urls import include, path
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 
-_APPS = [import_module(f"{name}.urls") for name in settings.MOB_APPS]
+_APPS = [import_module(f"{name}.urls") for name in settings.MOB_APPS if find_spec(f"{name}.urls")]
 
 _api_patterns = [
     path("schema", SpectacularJSONAPIView.as_view(), name="schema"),

@@ -12,10 +12,12 @@ from multiprocessing.process import BaseProcess
 
 from django.db import connections
 
+from jobs.kinds import Queue
 from jobs.sweep import start_sweeping
 from mob.celery import app
 from mob.lifeline import Lifeline
 from mob.presence import start_beating
+from repository.file_collector import start_collecting
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +59,8 @@ def _work(queue: str, lifeline: Lifeline) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     start_beating()
     start_sweeping([queue])
+    if queue == Queue.CONSENSUS:
+        start_collecting()
     app.Worker(
         hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue],

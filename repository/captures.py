@@ -9,6 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from jobs.stored_messages import in_readers_language
+from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.formats import layout_json
 from pageseg.layout import Layout
@@ -16,10 +18,9 @@ from pageseg.snapshot import Snapshot
 from pageseg.view import View, device_of_width
 from repository import files
 from repository.models import Capture, Page, Status, Trust
-from repository.pages import LONGEST_TITLE, storable
+from repository.pages import LONGEST_TITLE
 from repository.quota import charge, ensure_room
 from repository.signals import capture_changed
-from repository.stored_messages import in_readers_language
 from repository.versions import first_where, renew_cover, view_at
 
 SIZE_TOLERANCE = 30

@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import User
+from jobs.stored_text import storable
 from pageseg.errors import InputError
 from repository.labels import change_choice, default_labels
 from repository.locks import locked_collection
 from repository.models import Audience, Category, Collection, Label
 from repository.models.collections import GroundTruth
 from repository.names import numbered, plain
-from repository.pages import storable
 from repository.signals import tolerance_changed
 from repository.versions import renew_covers, with_several_captures
 

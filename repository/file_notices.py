@@ -1,19 +1,15 @@
 """Telling the collector which files to look at, and when. Writers only add notices, so none waits for another."""
 
-import logging
 import zlib
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from itertools import islice
 
-from django.db import DatabaseError, InterfaceError, connection, transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
+from jobs.held_files import release_at_end
 from repository.models import FileNotice
-
-logger = logging.getLogger(__name__)
 
 HOLD = timedelta(hours=6)
 """How long a stored file waits for its row, should its process die before letting it go."""
@@ -25,36 +21,18 @@ _LOCK_CLASS = 0x4D6F46
 # PostgreSQL has room for few locks, so files share them.
 _LOCKS = 64
 
-_held: ContextVar[set[str] | None] = ContextVar("held_files", default=None)
-
 
 def hold(names: Collection[str]) -> None:
     """Keeps the collector off these files. Only afterwards is it worth asking whether they exist."""
     with transaction.atomic(savepoint=False):
         _lock("pg_advisory_xact_lock_shared", names)
         add_notices(names, HOLD)
-    if (held := _held.get()) is not None:
-        held.update(names)
+    release_at_end(names, let_go)
 
 
 def let_go(names: Iterable[str]) -> None:
     """These files go shortly, unless a row names them."""
     add_notices(names, GRACE)
-
-
-@contextmanager
-def holding_files() -> Iterator[None]:
-    """Around a request, job or command. What it stores waits for its end, and then goes unless a row names it."""
-    held: set[str] = set()
-    token = _held.set(held)
-    try:
-        yield
-    finally:
-        _held.reset(token)
-        try:
-            let_go(held)
-        except (DatabaseError, InterfaceError) as error:
-            logger.warning("Unused files stay for some hours, as the database refuses (%s).", str(error).strip())
 
 
 def add_notices(names: Iterable[str], wait: timedelta) -> None:

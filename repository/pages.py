@@ -9,6 +9,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from jobs.stored_text import storable
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
 from repository.locks import locked_collection
@@ -90,11 +91,6 @@ def with_any_url(pages: QuerySet[Page], urls: Iterable[str]) -> QuerySet[Page]:
 def matching(pages: QuerySet[Page], query: str) -> QuerySet[Page]:
     """The pages whose title, address or id holds every word, in any case and with any accents."""
     return pages.filter(*(Q(search_text__contains=word) for word in _fold(query[:500]).split()[:20]))
-
-
-def storable(text: str) -> str:
-    """Without what databases refuse: NUL and lone surrogates."""
-    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def _key(identity: str) -> str:

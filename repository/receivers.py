@@ -2,11 +2,11 @@ from django.db.models.signals import m2m_changed
 
 from accounts.api.me import ACCOUNT_FIELDS
 from accounts.signals import suspension_changed
+from jobs.languages import translate
 from pageseg import translation
 from repository import claim_reviews, labels
 from repository.api.storage import StorageSerializer
 from repository.capturing import lost_pages
-from repository.languages import translate
 from repository.models import Collection
 from repository.signals import captures_erasing, pages_moved
 

@@ -2,9 +2,10 @@ from django.urls import path
 
 from repository.api import captures as capture_api
 from repository.api import categories, collections, labels, members, pages
+from repository.api import jobs as job_api
 from repository.api.page_removal import PagesDeletion, PagesMove
 from repository.api.takedown import Takedown
-from repository.views import browse, captures, manage_collections, manage_labels, page_removal, takedown
+from repository.views import browse, captures, jobs, manage_collections, manage_labels, page_removal, takedown
 
 urlpatterns = [
     path("", browse.home, name="home"),
@@ -47,6 +48,12 @@ urlpatterns = [
         manage_collections.remove_member,
         name="remove-member",
     ),
+    path("jobs/<uuid:job_id>/", jobs.job, name="job"),
+    path("jobs/<uuid:job_id>/retry/", jobs.retry, name="retry-job"),
+    path("manage/queues/retry/", jobs.retry_failed, name="retry-failed-jobs"),
+    path("manage/queues/retry/<uuid:job_id>/", jobs.retry_failed, name="retry-failed-job"),
+    path("manage/queues/dismiss/", jobs.dismiss_failed, name="dismiss-failed-jobs"),
+    path("manage/queues/dismiss/<uuid:job_id>/", jobs.dismiss_failed, name="dismiss-failed-job"),
 ]
 
 api_patterns = [
@@ -67,4 +74,10 @@ api_patterns = [
     path("captures/<uuid:capture_id>", capture_api.CaptureDetail.as_view(), name="capture"),
     path("captures/<uuid:capture_id>/screenshot", capture_api.Screenshot.as_view(), name="screenshot"),
     path("captures/<uuid:capture_id>/layout", capture_api.Layout.as_view(), name="layout"),
+    path("jobs/failed", job_api.FailedJobs.as_view(), name="failed-jobs"),
+    path("jobs/failed/retry", job_api.FailedJobsRetry.as_view(), name="retry-failed-jobs"),
+    path("jobs/failed/dismiss", job_api.FailedJobsDismissal.as_view(), name="dismiss-failed-jobs"),
+    path("jobs/<uuid:job_id>", job_api.JobDetail.as_view(), name="job"),
+    path("jobs/<uuid:job_id>/retry", job_api.JobRetry.as_view(), name="retry-job"),
+    path("jobs/<uuid:job_id>/dismiss", job_api.JobDismissal.as_view(), name="dismiss-job"),
 ]

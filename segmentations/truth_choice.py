@@ -6,12 +6,12 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Action, may
+from jobs.stored_text import storable
 from pageseg.errors import InputError
 from repository.collections import save_collection
 from repository.locks import locked_collection
 from repository.models import Collection
 from repository.models.collections import GroundTruth
-from repository.pages import storable
 from segmentations.best.best_compute import voting
 from segmentations.best.methods import METHODS
 from segmentations.models import Segmentation

@@ -29,8 +29,8 @@ from evaluation.visibility import (
     visible_runs,
 )
 from jobs.models import Job
+from jobs.stored_messages import in_readers_language
 from repository.api.stored_message_field import StoredMessageField
-from repository.stored_messages import in_readers_language
 from repository.visibility import collection_or_404
 
 _TABLE = {(200, "text/csv"): OpenApiTypes.STR, (200, "application/x-tex"): OpenApiTypes.STR}

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from django.utils.translation import gettext as _
 
 from evaluation.automatic.models import TrainedModel
+from jobs.stored_text import storable
 from pageseg import segmenters
 from pageseg.default_labels import default_label
 from pageseg.errors import InputError
@@ -18,7 +19,6 @@ from pageseg.layout import Layout
 from repository import files
 from repository.labels import offered_labels
 from repository.models import Collection
-from repository.pages import storable
 
 if TYPE_CHECKING:
     from pageseg.segmenters.learned import Model

@@ -17,6 +17,7 @@ from evaluation.models import Release, Split
 from jobs.double_clicks import under_way
 from jobs.models import Job
 from jobs.progress import Progress
+from jobs.races import unless_erased
 from jobs.service import start_job
 from pageseg.layout import Layout
 from repository import files
@@ -24,7 +25,6 @@ from repository.captures import load_layout
 from repository.locks import locked_collection
 from repository.models import Capture, Collection
 from repository.models.collections import GroundTruth
-from repository.races import unless_erased
 from segmentations.models import Kind
 from segmentations.truth import catch_up, read, sources_of_one
 from segmentations.truth_captures import no_ground_truth, segmented_captures

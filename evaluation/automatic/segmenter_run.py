@@ -18,15 +18,15 @@ from evaluation.targets import in_batches
 from jobs.double_clicks import under_way
 from jobs.models import Job
 from jobs.progress import Progress
+from jobs.races import unless_erased
 from jobs.service import start_job
+from jobs.stored_text import storable
 from pageseg import segmenters
 from pageseg.errors import InputError
 from pageseg.layout import Layout
 from repository.captures import load_layout
 from repository.locks import locked_collection
 from repository.models import Capture, Collection, Status
-from repository.pages import storable
-from repository.races import unless_erased
 from segmentations.models import Kind, Segmentation
 from segmentations.segmentation_store import Draft, revisions, store_segmentation
 from segmentations.truth_choice import references_to_choose

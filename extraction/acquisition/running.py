@@ -13,6 +13,7 @@ from extraction.runs.lifecycle import keep_row
 from extraction.runs.selection import selected_captures
 from extraction.stored_pages import html_of
 from jobs.progress import Progress
+from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.mining.acquisition import Acquirer, Document, Ontology, read_ontology
 from pageseg.mining.acquisition.lazy_browser import Renderer
@@ -21,7 +22,6 @@ from repository.captures import load_layout
 from repository.capturing.guard import server_guard
 from repository.locks import lock_collections
 from repository.models import Capture
-from repository.pages import storable
 
 _MOST_NOTES = 50
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from jobs.api import JobSerializer
+from repository.api.jobs import JobSerializer
 
 
 class NewRun(serializers.Serializer[Any]):

@@ -14,10 +14,10 @@ from extraction.search.stale_entries import note_new_version
 from extraction.site_templates.models import PageContent
 from extraction.stored_pages import read_capture
 from jobs.progress import Progress
+from jobs.races import unless_erased
+from jobs.stored_text import storable
 from pageseg.mining.search.passages import passages_of
 from repository.locks import lock_collections
-from repository.pages import storable
-from repository.races import unless_erased
 from segmentations.truth import truth_or_stand_in
 
 

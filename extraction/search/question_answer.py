@@ -12,12 +12,12 @@ from extraction.search.local_index import current_index, load_pages
 from extraction.search.models import SearchEntry, StaleEntry
 from extraction.search.questions import DEEPEST_RESULT, Question
 from extraction.site_templates.models import ChangedPage
+from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.mining.search.passages import SearchPage
 from pageseg.mining.search.ranked_pages import Match, Search
 from repository.models import Capture, Collection, Label
 from repository.models.collections import OWN_PLACE
-from repository.pages import storable
 from repository.visibility import find_collection, listed_collections, page_filter, visible_labels
 from segmentations.visibility import blocks_filter
 

@@ -3,9 +3,9 @@ from django.utils.translation import gettext_lazy as _
 from extraction.site_templates.stale_templates import BACKLOG
 from jobs.kinds import Queue, job_kind
 from jobs.progress import Progress
+from jobs.races import unless_erased
 from jobs.sweep import sweeper
 from repository.models import Collection
-from repository.races import unless_erased
 
 
 @job_kind(BACKLOG.kind, _("Finding site templates"), Queue.UPKEEP)

@@ -15,12 +15,12 @@ from extraction.site_templates.stale_templates import PARTS_WITH_TEXT
 from extraction.site_templates.template_assign import assign_templates, pack
 from extraction.stored_pages import read_capture
 from jobs.progress import Progress
+from jobs.stored_text import storable
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.duplicates import terms_of
 from pageseg.mining.site_templates import own_text
 from repository.locks import lock_collections
 from repository.models import Capture
-from repository.pages import storable
 from repository.versions import SPEAKS_FOR_PAGE, main_view_first
 
 

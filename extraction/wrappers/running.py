@@ -14,6 +14,7 @@ from extraction.stored_pages import html_of
 from extraction.wrappers.kept_edits import EDITS, fitted_edits
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from jobs.progress import Progress
+from jobs.races import unless_erased
 from pageseg.errors import InputError
 from pageseg.layout import Layout
 from pageseg.mining.places import Locator
@@ -25,7 +26,6 @@ from pageseg.mining.wrappers.wrapper_json import read_wrapper, write_wrapper
 from repository.captures import load_layout
 from repository.locks import lock_collections
 from repository.models import Capture
-from repository.races import unless_erased
 
 
 def learn_and_apply(stored: StoredWrapper, progress: Progress) -> None:

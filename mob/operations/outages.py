@@ -9,11 +9,11 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from accounts.full_disk import is_disk_full
+from jobs.races import is_overtaken
 from mob.error_pages import is_api, refuse
 from mob.mail import MailError
 from mob.storage import StoreUnreachable
 from repository.files import FileGone
-from repository.races import is_overtaken
 
 logger = logging.getLogger(__name__)
 

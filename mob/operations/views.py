@@ -5,11 +5,12 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from accounts.permissions import Action, requires
-from jobs.failures import open_failures, pages_of
+from jobs.failures import open_failures
 from jobs.kinds import Queue
 from mob.operations import health
 from mob.operations.queues import queue_states
 from repository.list_pages import slice_of
+from repository.visible_jobs import pages_of
 
 _PARTS = {"database": _("Database"), "files": _("File store"), "redis": "Redis", "workers": _("Workers")}
 _STATES = {"ok": _("Working"), "down": _("Down"), "full": _("Full"), "missing": _("Missing"), "unknown": _("Unknown")}

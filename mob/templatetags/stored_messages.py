@@ -2,7 +2,7 @@
 
 from django import template
 
-from repository.stored_messages import in_readers_language
+from jobs.stored_messages import in_readers_language
 
 register = template.Library()
 register.filter(in_readers_language)

@@ -13,8 +13,8 @@ from rest_framework.views import APIView
 
 from accounts.models import User
 from accounts.permissions import Action, user_of
-from jobs.api import JobSerializer
 from jobs.models import Job
+from repository.api.jobs import JobSerializer
 from repository.collection_deletion import delete_collection
 from repository.destinations import find_destination
 from repository.models import Page

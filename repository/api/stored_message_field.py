@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from repository.stored_messages import in_readers_language
+from jobs.stored_messages import in_readers_language
 
 
 class StoredMessageField(serializers.CharField):

@@ -8,10 +8,10 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from jobs.stored_text import storable
 from pageseg.addresses import normalise_url, web_address
 from pageseg.errors import InputError
 from pageseg.translation import grouped
-from repository.pages import storable
 
 MOST_LINES = 10_000
 _FULL = re.compile(r"https?://", re.IGNORECASE)

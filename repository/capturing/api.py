@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
+from jobs.stored_text import storable
 from pageseg.capture.options import MIN_WIDTH, CaptureOptions
 from pageseg.errors import InputError
 from pageseg.view import DEVICES
@@ -26,7 +27,6 @@ from repository.collections import find_category
 from repository.destinations import find_destination
 from repository.models import Collection
 from repository.models.collections import OWN_PLACE
-from repository.pages import storable
 from repository.visibility import capture_or_404
 
 _NO_SUCH_DEVICE = gettext_lazy("Choose desktop, tablet or phone.")

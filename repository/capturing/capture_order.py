@@ -12,6 +12,7 @@ from accounts.models import User
 from accounts.permissions import Action, may
 from jobs.models import Job, State
 from jobs.service import latest_job, start_job
+from jobs.stored_text import storable
 from pageseg.addresses import normalise_url, web_address
 from pageseg.errors import InputError
 from pageseg.rules import Refusal
@@ -20,7 +21,7 @@ from repository import files
 from repository.captures import add_pending_capture
 from repository.capturing.controls import Controls
 from repository.models import Capture, Category, Collection, Origin, Page, Status, Trust
-from repository.pages import get_or_add_page, storable, with_any_url
+from repository.pages import get_or_add_page, with_any_url
 from repository.quota import ensure_room
 from repository.rights import ensure_may_add
 from repository.versions import in_view

@@ -15,6 +15,7 @@ from repository.capturing.controls import Controls
 from repository.models import Capture, Status
 from repository.page_batches import actor_of
 from repository.rights import ensure_may_add, may_segment
+from repository.versions import in_view
 
 STAGES = {
     "starting": _("Starting the browser"),
@@ -30,7 +31,15 @@ def _mark_failed(job: Job) -> None:
     unready.update(status=Status.FAILED, reason=job.error, changed_at=timezone.now())
 
 
-@job_kind(capture_order.CAPTURE_JOB, _("Capturing a page"), Queue.CAPTURES, on_failure=_mark_failed)
+def _versions(job: Job) -> list[str]:
+    """Adding an address again makes another capture of its page."""
+    if (capture := Capture.objects.filter(pk=job.arguments["capture_id"]).first()) is None:
+        return []
+    versions = Capture.objects.filter(in_view(capture.view), page=capture.page_id, source=capture.source)
+    return [str(pk) for pk in versions.values_list("pk", flat=True)]
+
+
+@job_kind(capture_order.CAPTURE_JOB, _("Capturing a page"), Queue.CAPTURES, _mark_failed, _versions)
 def capture_page(progress: Progress, capture_id: str, file_name: str = "page", **controls: Any) -> dict[str, str]:
     from repository.capturing.capture_make import make
 
@@ -58,7 +67,7 @@ def _ensure_may_retry(job: Job, capture: Capture) -> None:
         raise InputError(str(error)) from error
 
 
-@job_kind(capture_order.FILL_JOB, _("Completing an imported page"), Queue.CAPTURES)
+@job_kind(capture_order.FILL_JOB, _("Completing an imported page"), Queue.CAPTURES, same_subjects=_versions)
 def fill_imported(progress: Progress, capture_id: str) -> None:
     from repository.capturing.capture_make import fill_from_source
 

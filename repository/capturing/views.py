@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
 from jobs.models import State
-from jobs.service import visible_jobs
 from pageseg.errors import InputError
 from repository.capturing import capture_order
 from repository.capturing.forms import ListForm, PageForm
@@ -21,6 +20,7 @@ from repository.ids import parse_id
 from repository.list_pages import slice_of
 from repository.models import Capture, Status
 from repository.visibility import capture_or_404, listed_collections, visible_captures
+from repository.visible_jobs import visible_jobs
 
 
 @requires(Action.CAPTURE)

@@ -10,12 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from jobs.stored_messages import in_readers_language
 from pageseg.content import block_content
 from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES
 from repository.captures import load_layout
 from repository.models import Capture
-from repository.stored_messages import in_readers_language
 from segmentations.api.fields import BlockSerializer
 from segmentations.best.best_read import is_pending, stored_best, usual_granularity
 from segmentations.best.methods import MAJORITY, METHODS

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from jobs.stored_text import storable
 from pageseg.addresses import normalise_url
 from pageseg.errors import InputError
 from pageseg.formats.json_text import is_number
@@ -14,7 +15,6 @@ from pageseg.formats.webis import is_segment
 from pageseg.geometry import Block
 from pageseg.rules import Problem, Refusal, block_name
 from pageseg.translation import grouped
-from repository.pages import storable
 
 _SIDES = ("x", "y", "width", "height")
 _MOST_POINTS = 200_000

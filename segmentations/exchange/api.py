@@ -14,14 +14,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
-from jobs.api import JobSerializer
 from jobs.models import State
-from jobs.service import visible_jobs
 from pageseg.errors import InputError
 from pageseg.formats.data_set_write import FORMATS
 from pageseg.granularity import GRANULARITIES
 from repository import files
+from repository.api.jobs import JobSerializer
 from repository.visibility import collection_or_404
+from repository.visible_jobs import visible_jobs
 from segmentations.exchange import jobs
 from segmentations.exchange.collection_export import ExportOptions
 from segmentations.exchange.export_contents import export_file

@@ -11,12 +11,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.permissions import Action, requires, user_of
 from jobs.models import Job, State
-from jobs.service import latest_job, visible_jobs
+from jobs.service import latest_job
 from pageseg.errors import InputError
 from repository import files
 from repository.list_pages import slice_of
 from repository.models import Collection
 from repository.visibility import collection_or_404, visible_captures
+from repository.visible_jobs import visible_jobs
 from segmentations.exchange import jobs
 from segmentations.exchange.collection_export import ExportOptions
 from segmentations.exchange.export_contents import export_file

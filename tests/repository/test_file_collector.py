@@ -11,11 +11,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
 from evaluation.agreements import agreement_of, heat_map_name
+from jobs.held_files import holding_files
 from pageseg.errors import InputError
 from repository import file_collector, files, thumbnails
 from repository.file_collector import collect_files
 from repository.file_names import DECLARED, names_in, update_names
-from repository.file_notices import holding_files
 from repository.models import Capture, FileNotice
 from repository.removal import erase_everywhere
 from tests.support import full_site

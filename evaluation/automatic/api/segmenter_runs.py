@@ -17,9 +17,9 @@ from evaluation.automatic.choices import Choice, choose
 from evaluation.automatic.models import TrainedModel
 from evaluation.automatic.visibility import ensure_may_delete, visible_models
 from evaluation.models import Split
-from jobs.api import JobSerializer
 from pageseg import segmenters
 from repository import files
+from repository.api.jobs import JobSerializer
 from repository.visibility import collection_or_404
 from segmentations.api.segmentations import SegmentationSerializer
 from segmentations.visibility import capture_with_blocks_or_404

@@ -12,11 +12,11 @@ from accounts.permissions import Action, requires, user_of
 from evaluation.automatic import model_train, segmenter_run
 from evaluation.automatic.forms import CollectionSegmenterForm, SegmenterForm, TrainingForm
 from evaluation.automatic.visibility import ensure_may_delete, visible_models
-from jobs.service import visible_jobs
 from pageseg.errors import InputError
 from repository.list_pages import slice_of
 from repository.models import Collection
 from repository.visibility import collection_or_404
+from repository.visible_jobs import visible_jobs
 from segmentations.visibility import capture_with_blocks_or_404
 
 

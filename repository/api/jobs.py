@@ -10,11 +10,11 @@ from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
 from jobs import recovery
-from jobs.failures import open_failures, pages_of
+from jobs.failures import open_failures
 from jobs.models import Job
-from jobs.service import visible_jobs
 from repository.api.stored_message_field import StoredMessageField
 from repository.models import Capture
+from repository.visible_jobs import pages_of, visible_jobs
 
 
 class JobPageSerializer(serializers.Serializer[Capture]):

@@ -9,8 +9,8 @@ import pytest
 from django.utils import translation
 
 from jobs.models import Job
+from jobs.stored_messages import in_readers_language
 from repository.models import Capture
-from repository.stored_messages import in_readers_language
 from tests.support.data import ROOT
 from tests.support.site import BLOCKS, api_as, make_capture, pages_as, segment
 

@@ -8,10 +8,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.permissions import Action, requires, user_of
 from jobs import recovery
-from jobs.failures import pages_of
 from jobs.models import Job, State
-from jobs.service import visible_jobs
 from pageseg.errors import InputError
+from repository.visible_jobs import pages_of, visible_jobs
 
 
 @requires(Action.MANAGE_OWN_ACCOUNT)

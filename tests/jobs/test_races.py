@@ -4,9 +4,9 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from jobs.kinds import KINDS, Kind, Queue
+from jobs.races import is_overtaken
 from jobs.service import start_job
 from repository.models import Capture, Collection
-from repository.races import is_overtaken
 from repository.removal import erase_everywhere
 from segmentations.best.best_read import stored_best
 from segmentations.models import Best
