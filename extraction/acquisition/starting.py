@@ -27,9 +27,9 @@ def example_ontologies() -> dict[str, str]:
 
 def add_acquisition(owner: User, collection: Collection, asked: Mapping[str, Any]) -> Acquisition:
     """`known` is bytes of Turtle or JSON-LD. A mistake is refused before anything is queued."""
+    from pageseg.fetch.polite import host_of
     from pageseg.mining.acquisition import Acquirer, read_ontology
     from pageseg.mining.acquisition.domain import Domain
-    from pageseg.mining.acquisition.fetching import host_of
     from pageseg.mining.acquisition.navigation import Journey
 
     ontology = read_ontology(asked["ontology"])

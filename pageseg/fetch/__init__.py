@@ -1,6 +1,5 @@
 """Reaching the network on somebody else's behalf. Every connection passes one guard."""
 
-from pageseg.fetch.download import Fetched, fetch
 from pageseg.fetch.guard import FetchError, Guard, RefusedAddress, owner_guard
 
-__all__ = ["FetchError", "Fetched", "Guard", "RefusedAddress", "fetch", "owner_guard"]
+__all__ = ["FetchError", "Guard", "RefusedAddress", "owner_guard"]

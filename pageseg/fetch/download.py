@@ -4,13 +4,14 @@ import contextlib
 import socket
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from http.client import HTTPException
 from urllib.parse import urljoin, urlsplit
 
 import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
+from w3lib.url import safe_url_string
 
 from pageseg.addresses import web_address
 from pageseg.fetch.guard import FetchError, Guard
@@ -19,7 +20,8 @@ from pageseg.translation import grouped
 
 USER_AGENT = "Mozilla/5.0 (compatible; MoB)"
 MAX_REDIRECTS = 10
-REPOSTING_STATUSES = (307, 308)
+LARGEST_PAGE = 10 * 2**20
+_REPOSTING_STATUSES = (307, 308)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,27 +38,25 @@ class Fetched:
         return self.headers.get("content-type", "")
 
 
-def fetch(
+def download(
     url: str,
-    guard: Guard | None = None,
+    guard: Guard,
     *,
     timeout: float = 30,
-    max_bytes: int = 20 * 2**20,
-    headers: Mapping[str, str] | None = None,
-    follow_redirects: bool = True,
-    posted: bytes | None = None,
+    max_bytes: int = LARGEST_PAGE,
+    form: str | None = None,
+    turn: Callable[[str], contextlib.AbstractContextManager[object]] = contextlib.nullcontext,
 ) -> Fetched:
-    """The answer, whatever its status. `timeout` is for the whole call, and `max_bytes` counts unpacked bytes.
+    """The answer, whatever its status. `max_bytes` counts unpacked bytes, and `form` has the encoded fields to post.
 
-    With `posted`, the request is a POST with that body.
+    The request, and that of each redirect, is made within `turn(address)` and has `timeout` seconds.
     """
-    deadline = time.monotonic() + timeout
     for _hop in range(MAX_REDIRECTS + 1):
         url = web_address(url)
         host = urlsplit(url).hostname
         try:
-            with _request(url, guard or Guard(), headers or {}, posted, deadline) as response:
-                location = follow_redirects and response.get_redirect_location()
+            with turn(url), _request(url, guard, form, deadline := time.monotonic() + timeout) as response:
+                location = response.get_redirect_location()
                 body = b"" if location else response.read(max_bytes + 1, decode_content=True)
             if time.monotonic() >= deadline:
                 raise TimeoutError
@@ -75,18 +75,18 @@ def fetch(
             )
         if not location:
             return Fetched(url, response.status, response.headers, body)
-        url = redirect_target(url, location)
-        posted = posted if response.status in REPOSTING_STATUSES else None
+        url = _redirect_target(url, location)
+        form = form if response.status in _REPOSTING_STATUSES else None
     raise FetchError(
         _("%(url)s redirects more than %(limit)s times. Give the address that it should end at.")
         % {"url": url, "limit": MAX_REDIRECTS}
     )
 
 
-def redirect_target(url: str, location: str) -> str:
+def _redirect_target(url: str, location: str) -> str:
     try:
-        # Headers arrive as Latin-1, and servers write addresses in UTF-8.
-        return urljoin(url, location.encode("latin-1").decode(errors="replace"))
+        # Latin-1 gives back the header's bytes, whatever encoding the server wrote the address in.
+        return urljoin(url, safe_url_string(location.encode("latin-1")))
     except ValueError as error:
         raise FetchError(
             _("%(url)s redirects to a malformed address. Give the address that it should end at.") % {"url": url}
@@ -94,9 +94,7 @@ def redirect_target(url: str, location: str) -> str:
 
 
 @contextlib.contextmanager
-def _request(
-    url: str, guard: Guard, headers: Mapping[str, str], posted: bytes | None, deadline: float
-) -> Iterator[urllib3.BaseHTTPResponse]:
+def _request(url: str, guard: Guard, form: str | None, deadline: float) -> Iterator[urllib3.BaseHTTPResponse]:
     parts = urlsplit(url)
     host, secure = parts.hostname or "", parts.scheme == "https"
     port = parts.port or (443 if secure else 80)
@@ -105,9 +103,12 @@ def _request(
     watchdog = threading.Timer(deadline - time.monotonic(), _hang_up, [connection.sock])
     watchdog.start()
     try:
-        sent = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip", **headers, "Host": parts.netloc.rpartition("@")[2]}
+        sent = urllib3.make_headers(accept_encoding=True, user_agent=USER_AGENT)
+        sent["Host"] = parts.netloc.rpartition("@")[2]
+        if form is not None:
+            sent["Content-Type"] = "application/x-www-form-urlencoded"
         target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
-        connection.request("GET" if posted is None else "POST", target, posted, headers=sent, preload_content=False)
+        connection.request("GET" if form is None else "POST", target, form, headers=sent, preload_content=False)
         with contextlib.closing(connection.getresponse()) as response:
             yield response
     finally:

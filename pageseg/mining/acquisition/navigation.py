@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pageseg.addresses import web_address
 from pageseg.errors import InputError
 from pageseg.fetch import Guard
+from pageseg.fetch.polite import Fetcher
+from pageseg.files.html_text import decode_html
 from pageseg.mining.acquisition.context import OnNote
 from pageseg.mining.acquisition.document import Document
-from pageseg.mining.acquisition.fetching import Fetcher
 from pageseg.mining.acquisition.ontology import DocumentKind, Ontology, PatternTimeoutError
 from pageseg.mining.acquisition.operators import operators
 from pageseg.mining.acquisition.operators.execute import Request, submit_form
@@ -56,6 +57,18 @@ def first_kind(ontology: Ontology, journey: Journey) -> DocumentKind:
     return kind
 
 
+def fetch_document(fetcher: Fetcher, request: Request, guard: Guard) -> Document:
+    answer = fetcher.fetch(request.url, guard, form=request.body)
+    if "html" not in (answer.content_type or "html").lower():
+        raise InputError(
+            _("It is %(media_type)s, not a web page. Give a page's address.")
+            % {"media_type": answer.content_type.partition(";")[0]}
+        )
+    document = Document(decode_html(answer.body, answer.content_type), url=answer.url)
+    document.guard = guard
+    return document
+
+
 def navigate(
     ontology: Ontology,
     journey: Journey,
@@ -75,7 +88,7 @@ def navigate(
         fetched += 1
         request, kind, depth = waiting.popleft()
         try:
-            document = fetcher.fetch_page(request, guard)
+            document = fetch_document(fetcher, request, guard)
             arrived = Request(document.url, request.body)
             if arrived != request and arrived in seen:
                 continue
