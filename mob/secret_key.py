@@ -7,6 +7,7 @@ from filelock import FileLock
 
 
 def stored_secret_key(folder: Path) -> str:
+    folder.mkdir(parents=True, exist_ok=True)
     path = folder / "secret-key"
     with FileLock(folder / "secret-key.lock"):
         if not path.exists() or not path.stat().st_size:

@@ -6,9 +6,11 @@ import socket
 import sys
 
 import click
+from django.conf import settings
 from waitress.server import create_server
 
-from mob.startup import configure_django, start_service
+from accounts.users import create_first_admin
+from mob.startup import start_service
 from pageseg.errors import InputError
 
 _THREADS = 8
@@ -16,11 +18,6 @@ _THREADS = 8
 
 def serve(host: str, port: int, demo: bool, processes: int | None) -> None:
     listener = _listen(host, port)
-    configure_django()
-    from django.conf import settings
-
-    from accounts.users import create_first_admin
-
     start_service(renders=settings.MOB_EMBEDDED_WORKER)
     if settings.MOB_EMBEDDED_WORKER and (processes or 1) > 1:
         raise InputError("Several processes share their work and rate limits through Redis. Set REDIS_URL.")
@@ -29,7 +26,7 @@ def serve(host: str, port: int, demo: bool, processes: int | None) -> None:
     if password := create_first_admin():
         click.echo(f"Log in as admin with the password {password} (shown only this once).")
     if demo:
-        from mob.demo import load_demo
+        from mob.demo.demo_load import load_demo
 
         load_demo()
     greeting = f"MoB is at http://{host}:{listener.getsockname()[1]}/ with its data in {settings.MOB_DATA}"
@@ -42,9 +39,7 @@ def serve(host: str, port: int, demo: bool, processes: int | None) -> None:
 
 
 def _serve_in_this_process(listener: socket.socket, greeting: str) -> None:
-    from django.conf import settings
-
-    from mob.wsgi import application
+    from mob.wsgi import application  # Importing it starts the worker, so the database must be ready.
 
     # Waitress takes twice the limit, so that a body just over it gets MoB's own clear refusal.
     server = create_server(

@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from django.utils.functional import lazy
 
 from mob import environment as env
 from mob.paths import ASSETS, data_folder
@@ -12,7 +13,6 @@ from mob.secret_key import stored_secret_key
 from pageseg.limits import DEFAULT_LIMITS, Limits
 
 MOB_DATA = data_folder()
-MOB_DATA.mkdir(parents=True, exist_ok=True)
 MOB_URL = env.site_address("MOB_URL")
 _redis = redis_address("REDIS_URL")
 REDIS_URL = _redis.url
@@ -28,13 +28,12 @@ MOB_LIMITS = Limits(
     blocks=env.number("MOB_MAX_BLOCKS", DEFAULT_LIMITS.blocks),
     width=env.number("MOB_MAX_WIDTH", DEFAULT_LIMITS.width),
     height=env.number("MOB_MAX_HEIGHT", DEFAULT_LIMITS.height),
-    nodes=env.number("MOB_MAX_NODES", DEFAULT_LIMITS.nodes),
     upload_bytes=env.number("MOB_MAX_UPLOAD_BYTES", DEFAULT_LIMITS.upload_bytes),
 )
 
 DEBUG = env.flag("MOB_DEBUG")
 MOB_GIVEN_SECRET_KEY = env.text("MOB_SECRET_KEY")
-SECRET_KEY = MOB_GIVEN_SECRET_KEY or stored_secret_key(MOB_DATA)
+SECRET_KEY = MOB_GIVEN_SECRET_KEY or lazy(stored_secret_key, str)(MOB_DATA)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(MOB_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [MOB_URL] if MOB_URL else []
 CSRF_FAILURE_VIEW = "mob.error_pages.csrf_failure"

@@ -1,29 +1,29 @@
-"""Starting Django for a command that uses the database."""
+"""Starting Django for a command that uses the database. Import this once Django is loaded."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
 
+from mob import presence
+from mob.command_scope import command_scope
+from mob.django_load import configure_django
+from mob.operations.checks import ensure_fit_to_serve, ensure_may_start_chromium
+from mob.postgresql.lock import advisory_lock
 from pageseg.errors import InputError
 
 _MIGRATION_LOCK = 0x4D6F42
 
 
-def configure_django() -> None:
-    import django
-
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mob.settings")
-    django.setup()
-    import mob.celery  # noqa: F401 (binds the tasks to MoB's broker)
-
-
 def start_django() -> None:
-    """Sets Django up and brings the database to this version."""
+    """Brings the database to this version."""
     configure_django()
-    from mob.command_scope import command_scope
-
     if context := click.get_current_context(silent=True):
         context.find_root().with_resource(command_scope())
     with database_errors_explained():
@@ -36,11 +36,6 @@ def start_service(*, renders: bool) -> None:
     `renders` tells whether this one's work may start Chromium.
     """
     configure_django()
-    from django.db import connection
-
-    from mob import presence
-    from mob.operations.checks import ensure_fit_to_serve, ensure_may_start_chromium
-
     ensure_fit_to_serve()
     if renders:
         ensure_may_start_chromium()
@@ -56,8 +51,6 @@ def start_service(*, renders: bool) -> None:
 def ensure_site_exists() -> None:
     """For a command that must not make a new, empty site because of a wrong setting."""
     configure_django()
-    from django.db import connection
-
     with database_errors_explained():
         if not connection.introspection.table_names():
             place = connection.settings_dict["NAME"]
@@ -66,9 +59,6 @@ def ensure_site_exists() -> None:
 
 @contextmanager
 def database_errors_explained() -> Iterator[None]:
-    from django.core.exceptions import ImproperlyConfigured
-    from django.db import DatabaseError, connection
-
     try:
         yield
     except (DatabaseError, ImproperlyConfigured) as error:
@@ -85,10 +75,6 @@ def migrate() -> None:
 
 
 def apply_migrations() -> None:
-    from django.core.management import call_command
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", verbosity=0, skip_checks=True)
@@ -96,12 +82,6 @@ def apply_migrations() -> None:
 
 @contextmanager
 def one_process_at_a_time() -> Iterator[None]:
-    from django.conf import settings
-    from django.db import connection
-    from filelock import FileLock
-
-    from mob.postgresql.lock import advisory_lock
-
     is_shared = connection.vendor == "postgresql"
     with advisory_lock(_MIGRATION_LOCK) if is_shared else FileLock(settings.MOB_DATA / "migration.lock"):
         yield

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
-from mob.startup import configure_django
+from mob.django_load import configure_django
 
 configure_django()
 application = WSGIHandler()

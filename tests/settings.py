@@ -11,6 +11,7 @@ atexit.register(shutil.rmtree, os.environ["MOB_DATA"], ignore_errors=True)
 
 from mob.settings import *  # noqa: E402, F403
 
+SECRET_KEY = str(SECRET_KEY)  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client would first read all the static files.
 WHITENOISE_AUTOREFRESH = True

@@ -1,24 +1,85 @@
-"""The `mob` command. Each module of `mob.cli.commands` is the subcommand of its name."""
+"""The `mob` command. Each module of `mob.cli.commands` is the subcommand of its name, and is imported only to run."""
 
 import gc
-import importlib
-import pkgutil
+import os
+from functools import cache
+from importlib import import_module
+from inspect import cleandoc
+from keyword import iskeyword
+from types import ModuleType
 from typing import Any
 
 import click
 
-from mob.cli import commands
 from pageseg.errors import InputError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
-_SECTIONS = {
-    "Run the site": ("serve", "worker", "user", "backup", "restore", "tidy", "manage"),
-    "Work on the site's collections": ("add", "import", "imports", "export", "truth", "releases", "runs", "search"),
-    "Capture and segment pages": ("capture", "segment", "train"),
-    "Compare segmentations in files": ("consensus", "agreement", "evaluate"),
-    "Use a page's blocks": ("diff", "hide", "html5", "importance"),
-    "Extract text and data from pages": ("template", "wrapper", "acquire"),
+_ON_THE_SITE = {
+    "Run the site": {
+        "serve": "Migrate the database and serve the site.",
+        "worker": "Run Celery workers on REDIS_URL.",
+        "user": "Manage accounts.",
+        "backup": "Write the database and the files that it names to FILE.",
+        "restore": "Replace the site's data with a backup.",
+        "tidy": "Delete the stored files that no row names, where the server does not dare to.",
+        "manage": "Run one of Django's management commands.",
+    },
+    "Work on the site's collections": {
+        "add": "Capture saved pages into a collection.",
+        "import": "Load data sets into a collection.",
+        "imports": "List the imports, and undo one.",
+        "export": "Write a collection as a data set.",
+        "truth": "Print a collection's ground truth, or make the method or reference NAME its ground truth.",
+        "releases": "Freeze a collection's ground truth.",
+        "runs": "Score algorithms on a collection.",
+        "search": "Print the best pages for QUERY, a line of JSON each, with the matching block.",
+    },
 }
+"""The commands that need Django, by section, each with the first sentence of its help."""
+_ON_FILES = {
+    "Capture and segment pages": {
+        "capture": "Freeze pages as capture folders.",
+        "segment": "Divide pages into blocks.",
+        "train": "Train MoB's segmenter on ground truth.",
+    },
+    "Compare segmentations in files": {
+        "consensus": "Compute the best segmentation of those in a Webis JSON file.",
+        "agreement": "Measure the agreement of the segmentations in a Webis JSON file.",
+        "evaluate": "Score a segmentation against the ground truth.",
+    },
+    "Use a page's blocks": {
+        "diff": "Compare two versions of a page, and advise on keeping the new one.",
+        "hide": "Take the blocks with given labels out of a page.",
+        "html5": "Give a page header, nav, main, article, aside and footer elements, with its look unchanged.",
+        "importance": "Rank a page's blocks by importance, with each one's share of the words and links.",
+    },
+    "Extract text and data from pages": {
+        "template": "Find the templates of sites, and remove them from pages.",
+        "wrapper": "Learn a site's template without labels, and extract its data.",
+        "acquire": "Find the pieces of an ontology in pages of any site.",
+    },
+}
+_SECTIONS = _ON_THE_SITE | _ON_FILES
+_SUMMARIES = {name: summary for section in _SECTIONS.values() for name, summary in section.items()}
+
+
+def import_after_django(module: str) -> ModuleType:
+    """The one door to Django, through which a module may import models at its top."""
+    from mob.django_load import load_django
+
+    load_django()
+    return import_module(module)
+
+
+@cache
+def _load_command(name: str) -> click.Command:
+    if name == "template":
+        # Its work is spread over processes. NumPy's own threads, which start with its import, would only spin.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    load = import_after_django if any(name in section for section in _ON_THE_SITE.values()) else import_module
+    command = load(f"mob.cli.commands.{name}{'_' * iskeyword(name)}").command
+    command.help = f"{_SUMMARIES[name]}\n\n{cleandoc(command.help or '')}"
+    return command
 
 
 class BadInput(click.ClickException):
@@ -27,24 +88,16 @@ class BadInput(click.ClickException):
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        # A trailing underscore lets a module have the name of a keyword, as `import_` does.
-        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(_SUMMARIES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module in pkgutil.iter_modules(commands.__path__):
-            if module.name.rstrip("_") == cmd_name:
-                return importlib.import_module(f"{commands.__name__}.{module.name}").command
-        return None
+        return _load_command(cmd_name) if cmd_name in _SUMMARIES else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """By job, and each with its whole first sentence."""
-        found = {name: command for name in self.list_commands(ctx) if (command := self.get_command(ctx, name))}
-        others = [name for name in found if not any(name in names for names in _SECTIONS.values())]
-        width = max(map(len, found))
-        for title, names in {**_SECTIONS, "Other commands": others}.items():
-            if rows := [(name.ljust(width), found[name].get_short_help_str(200)) for name in names if name in found]:
-                with formatter.section(title):
-                    formatter.write_dl(rows)
+        width = max(map(len, _SUMMARIES))
+        for title, section in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in section.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -1,12 +1,13 @@
 """Running a command over many inputs, where one bad input does not stop the rest."""
 
-import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
+from tqdm import tqdm
 
+from mob.cli.terminal import say
 from pageseg.errors import InputError
 
 T = TypeVar("T")
@@ -14,14 +15,7 @@ T = TypeVar("T")
 
 def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:
     """A progress bar on standard error, where that is a terminal. `unit` is in the singular."""
-    from tqdm import tqdm
-
     return tqdm(items, unit=f" {unit}s", total=total, disable=None, leave=False)
-
-
-def print_line(record: Any) -> None:
-    """One line of JSON on standard output."""
-    click.echo(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
 
 
 class Batch:
@@ -47,7 +41,7 @@ class Batch:
 
     def fail(self, name: object, reason: str) -> None:
         self.failures += 1
-        click.echo(f"Error: {name}: {reason}", err=True)
+        say(f"Error: {name}: {reason}")
 
     def finish(self) -> None:
         if self.failures:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from pageseg.fetch import owner_guard
 from pageseg.view import DEVICES
 
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -24,8 +25,6 @@ def network_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--allow-private-addresses", is_flag=True, help=_PRIVATE_HELP)
     @wraps(command)
     def with_guard(*, offline: bool, allow_private_addresses: bool, **arguments: Any) -> None:
-        from pageseg.fetch import owner_guard
-
         command(guard=owner_guard(offline=offline, allow_private_addresses=allow_private_addresses), **arguments)
 
     return with_guard

@@ -1,28 +1,26 @@
 """What the commands that segment a page share."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from mob.cli.terminal import say
+from mob.cli.value_types import EXISTING_FILE, FILE, GRANULARITY
 from pageseg.errors import InputError
+from pageseg.fetch import Guard
+from pageseg.geometry import Block
+from pageseg.layout import Layout
+from pageseg.segmenters import segment
+from pageseg.segmenters.learned import Model, model_file, shipped_model
+from pageseg.snapshot import Snapshot
+from pageseg.sources import Browser, CaptureOptions, snapshot_of
+from pageseg.uses.regions import page_regions
 from pageseg.view import View
 
-if TYPE_CHECKING:
-    from pageseg.fetch import Guard
-    from pageseg.geometry import Block
-    from pageseg.layout import Layout
-    from pageseg.segmenters.learned import Model
-    from pageseg.snapshot import Snapshot
-    from pageseg.sources import Browser
-
-GRANULARITY = click.IntRange(0, 10)
 model_option = click.option(
     "--model",
     "model_path",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=EXISTING_FILE,
     help="A model from `mob train`, in place of the shipped one.",
 )
 level_option = click.option(
@@ -32,14 +30,12 @@ level_option = click.option(
 )
 page_option = click.option(
     "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="The HTML file to write, in place of standard output.",
 )
 
 
 def load_model(path: Path | None) -> Model:
-    from pageseg.segmenters.learned import model_file, shipped_model
-
     if path is None:
         return shipped_model()
     with path.open("rb") as file:
@@ -54,14 +50,12 @@ def load_page(
     like: Layout | None = None,
 ) -> tuple[Snapshot, Layout]:
     """With `like`, a page that must be rendered gets that layout's view and width."""
-    from pageseg.sources import CaptureOptions, snapshot_of
-
     view = like.view if like else View()
     width = like.width if like else None
     options = CaptureOptions(width, layout_only=layout_only, guard=guard, device=view.device, dark=view.dark)
     snapshot = snapshot_of(source, options, browser)
     for note in snapshot.notes:
-        click.echo(f"Note: {source}: {note}", err=True)
+        say(f"Note: {source}: {note}")
     if snapshot.layout is None:
         raise InputError("The page has no layout. Give a folder with layout.json, nodes.csv or page.mhtml.")
     return snapshot, snapshot.layout
@@ -76,8 +70,5 @@ def write_page(html: str, out: Path | None) -> None:
 
 
 def blocks_to_use(layout: Layout, granularity: int | None, model_path: Path | None) -> tuple[Block, ...]:
-    from pageseg.segmenters import segment
-    from pageseg.uses.regions import page_regions
-
     model = load_model(model_path)
     return page_regions(layout, model) if granularity is None else segment(layout, model, granularity)

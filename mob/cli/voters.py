@@ -1,16 +1,24 @@
-"""Which segmentations of a Webis file the commands take as people's."""
+"""Which segmentations of a Webis file the commands take as people's, and what they are fitted to."""
 
 from pathlib import Path
 
-import click
-
+from mob.cli.terminal import say
+from pageseg.errors import InputError
 from pageseg.formats.webis import WebisPage
 from pageseg.formats.webis_pages import comparable_names
+from pageseg.layout import Layout
+from pageseg.metrics.page_files import PageFiles
 
 
 def voters_of(page: WebisPage, data: bytes, path: Path) -> list[str]:
     """MoB's own exports also hold best segmentations, algorithms and other granularities, which a note names."""
     names = comparable_names(data, path)
     if others := [name for name in page.segmentations if name not in names]:
-        click.echo(f"Note: {path}: left out, as no person's or of another granularity: {', '.join(others)}.", err=True)
+        say(f"Note: {path}: left out, as no person's or of another granularity: {', '.join(others)}.")
     return names
+
+
+def nodes_to_fit(files: PageFiles) -> Layout:
+    if (layout := files.layout()) is None:
+        raise InputError(f"--fit needs the page's nodes. Put nodes.csv beside {files.path}.")
+    return layout

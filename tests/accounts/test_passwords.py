@@ -56,7 +56,7 @@ def test_the_tokens_go_when_asked(outsider, mailoutbox, road, offer):
 
 @pytest.mark.parametrize(("flags", "said"), [([], "still work"), (["--revoke-tokens"], "are revoked")])
 def test_the_command_says_what_became_of_the_tokens(owner, monkeypatch, flags, said):
-    monkeypatch.setattr("mob.startup.start_django", lambda: None)
+    monkeypatch.setattr("mob.cli.commands.user.start_django", lambda: None)
     secret = issue_token(owner, "old")[1]
     assert said in CliRunner().invoke(set_password, ["owner", "--password", NEW, *flags]).output
     assert works(secret) == (not flags)

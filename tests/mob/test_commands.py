@@ -10,12 +10,31 @@ from pageseg.formats import webis
 from tests.support.command import mob_environment
 from tests.support.site import FOOTER, HEADER
 
+_EVERY_HELP = """
+import pkgutil, sys
+from mob.cli import _ON_FILES, commands, main
+names = [module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__)]
+assert sorted(names) == main.list_commands(None)
+on_files = [name for section in _ON_FILES.values() for name in section]
+for name in on_files + [name for name in names if name not in (*on_files, "manage")]:
+    for words in ([], *([each] for each in getattr(main.get_command(None, name), "commands", ()))):
+        main([name, *words, "--help"], standalone_mode=False)
+    assert name not in on_files or not {"django", "sklearn", "playwright"} & set(sys.modules), name
+"""
+
 
 def test_help_does_not_start_django(tmp_path):
     code = "import sys; from mob.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], env=mob_environment(tmp_path), capture_output=True, text=True)
     assert "consensus" in done.stdout
     assert not {"django", "numpy", "playwright"} & set(done.stdout.split())
+
+
+def test_no_help_makes_a_data_folder_and_no_file_command_loads_django(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-c", _EVERY_HELP], env=mob_environment(tmp_path / "data"), capture_output=True
+    )
+    assert (done.returncode, list(tmp_path.iterdir())) == (0, []), done.stderr
 
 
 def test_consensus_prints_one_segmentation_named_after_the_method(mob):

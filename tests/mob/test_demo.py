@@ -3,7 +3,7 @@ from django.contrib.auth.models import AnonymousUser
 from campaigns.models import Campaign
 from evaluation.leaderboard import Board, rank
 from extraction.site_templates.models import SiteTemplate
-from mob.demo import load_demo
+from mob.demo.demo_load import load_demo
 from mob.demo.generated_work import demo_records
 from pageseg.rules import Rules, check
 from repository.models import Capture, Collection

@@ -1,1 +1,1 @@
-"""One module for each subcommand, with a click `command`. Heavy imports go inside the command."""
+"""One module for each subcommand in the tables of `mob.cli`, with a click `command`."""

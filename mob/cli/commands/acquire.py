@@ -1,28 +1,28 @@
-"""`mob acquire`."""
-
-from __future__ import annotations
-
 import runpy
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from mob.cli.batch import Batch, print_line, progress
+from mob.cli.batch import Batch, progress
 from mob.cli.capture_flags import network_options
+from mob.cli.terminal import print_line, say
+from mob.cli.value_types import FILE
 from pageseg.errors import InputError
+from pageseg.fetch import Guard
+from pageseg.fetch.polite import Fetcher
+from pageseg.files.page_read import read_pages
+from pageseg.mining.acquisition import Acquirer, Document, read_ontology
+from pageseg.mining.acquisition.domain import Domain
+from pageseg.mining.acquisition.lazy_browser import Renderer
+from pageseg.mining.acquisition.navigation import Journey, fetch_document, navigate
+from pageseg.mining.acquisition.operators.execute import Request
 
-if TYPE_CHECKING:
-    from pageseg.fetch import Guard
-    from pageseg.mining.acquisition import Document
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _RDF_SUFFIXES = {".ttl": "turtle", ".jsonld": "json-ld", ".json": "json-ld"}
 
 
 def _note(message: str) -> None:
-    click.echo(f"Note: {message}", err=True)
+    say(f"Note: {message}")
 
 
 def _check_rdf_name(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
@@ -39,19 +39,13 @@ def _register_operators(path: Path) -> None:
 
 
 def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batch: Batch) -> Iterator[Document]:
-    from pageseg.files.page_read import read_pages
-    from pageseg.mining.acquisition import Document
-    from pageseg.mining.acquisition.fetching import Fetcher
-    from pageseg.mining.acquisition.operators.execute import Request
-
-    fetcher = Fetcher((), delay)
+    fetcher = Fetcher(delay=delay)
     for source in sources:
         if source.lower().startswith(("http://", "https://")):
             with batch.item(source):
                 if guard is None:
                     raise InputError("An address cannot be read offline. Give a saved file, or allow the network.")
-                fetcher.allow_host(source)
-                yield fetcher.fetch_page(Request(source), guard.for_source(source))
+                yield fetch_document(fetcher, Request(source), guard.for_source(source))
             continue
         for page in read_pages([source], batch.fail):
             with batch.item(page.name):
@@ -59,12 +53,12 @@ def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batc
 
 
 @click.command()
-@click.argument("ontology_file", metavar="ONTOLOGY", type=_FILE)
+@click.argument("ontology_file", metavar="ONTOLOGY", type=FILE)
 @click.argument("files", nargs=-1, metavar="FILE...")
 @click.option("--strategy", type=click.Choice(["beam", "greedy"]), default="beam", show_default=True)
-@click.option("--domain", "domain_file", type=_FILE, help="The known instances, as Turtle or JSON-LD.")
-@click.option("--out", type=_FILE, callback=_check_rdf_name, help="Write the filled domain: NAME.ttl or NAME.jsonld.")
-@click.option("--operators", multiple=True, type=_FILE, help="A Python file that registers operators of your own.")
+@click.option("--domain", "domain_file", type=FILE, help="The known instances, as Turtle or JSON-LD.")
+@click.option("--out", type=FILE, callback=_check_rdf_name, help="Write the filled domain: NAME.ttl or NAME.jsonld.")
+@click.option("--operators", multiple=True, type=FILE, help="A Python file that registers operators of your own.")
 @click.option("--render", is_flag=True, help="Lay out every page in Chromium, for the weighted visual relations too.")
 @click.option("--start", metavar="URL", help="Walk a site from this page, as the ontology's documents describe.")
 @click.option("--query", default="", help="What to type into the site's search form.")
@@ -95,16 +89,9 @@ def command(
     delay: float,
     guard: Guard | None,
 ) -> None:
-    """Find the pieces of an ontology in pages of any site.
-
-    Prints a line {"file", "data", "evidence"} for each page. FILE is an HTML, MHTML or WARC file, a folder of them, or
-    a URL. Pages of one site support each other, so give them in one call.
+    """Prints a line {"file", "data", "evidence"} for each page. FILE is an HTML, MHTML or WARC file, a folder of them,
+    or a URL. Pages of one site support each other, so give them in one call.
     """
-    from pageseg.mining.acquisition import Acquirer, read_ontology
-    from pageseg.mining.acquisition.domain import Domain
-    from pageseg.mining.acquisition.lazy_browser import Renderer
-    from pageseg.mining.acquisition.navigation import Journey, navigate
-
     if bool(files) == bool(start):
         raise click.UsageError("Give either the pages as FILE..., or --start URL.")
     if start and guard is None:
@@ -142,5 +129,5 @@ def command(
         out.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(domain.serialize(_RDF_SUFFIXES[out.suffix.lower()]))
         draft.replace(out)
-        click.echo(f"Wrote {out} (instances: {domain.size}, new: {domain.size - known}).", err=True)
+        say(f"Wrote {out} (instances: {domain.size}, new: {domain.size - known}).")
     batch.finish()

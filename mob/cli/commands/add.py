@@ -1,28 +1,32 @@
 """`mob add`: saved pages and crawls into a collection."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from mob.cli.batch import Batch, print_line, progress
+from mob.cli.batch import Batch, progress
 from mob.cli.capture_flags import network_options, view_options
 from mob.cli.collection_flags import collection_options
-from mob.startup import configure_django, start_django
+from mob.cli.terminal import print_line, say
+from mob.operations.checks import ensure_may_start_chromium
+from mob.startup import start_django
+from pageseg.capture.options import ChromiumMissing
+from pageseg.capture.origins import of_archive
+from pageseg.fetch import Guard
+from pageseg.files.archive import UTF8_HTML, Archive, Resource
+from pageseg.files.page_read import HtmlPage, find_files, read_pages
+from pageseg.formats import folder
+from pageseg.snapshot import Snapshot
+from pageseg.sources import Browser, CaptureOptions, snapshot_of
 from pageseg.view import Device
-
-if TYPE_CHECKING:
-    from pageseg.fetch import Guard
-    from pageseg.files.page_read import HtmlPage
-    from pageseg.snapshot import Snapshot
-    from pageseg.sources import Browser, CaptureOptions
+from repository.capturing.controls import Controls
+from repository.capturing.saved_pages import CONTENT_LENGTH, SavedPages
+from repository.named_collections import audience_line, foreseen_collection
 
 
 @click.command()
@@ -40,25 +44,15 @@ def command(
     wait_for: str,
     guard: Guard | None,
 ) -> None:
-    """Capture saved pages into a collection.
-
-    FILE is an HTML, MHTML or WARC file, or a folder of them. Each page gives a line of JSON. Repeating the command
+    """FILE is an HTML, MHTML or WARC file, or a folder of them. Each page gives a line of JSON. Repeating the command
     adds nothing. With another device, scheme, click or wait, it adds a capture to the same page. A new collection is
     for members only, unless --public is given.
     """
-    configure_django()
-    from mob.operations.checks import ensure_may_start_chromium
-    from pageseg.capture.options import ChromiumMissing
-    from pageseg.sources import Browser
-    from repository.capturing.controls import Controls
-    from repository.capturing.saved_pages import SavedPages
-    from repository.named_collections import audience_line, foreseen_collection
-
     ensure_may_start_chromium()
     start_django()
     target, batch = foreseen_collection(collection, public=public), Batch(fatal=(ChromiumMissing,))
     if target.pk:
-        click.echo(audience_line(target), err=True)
+        say(audience_line(target))
     saved = SavedPages(target, with_private_resources=guard is not None and guard.allow_private)
     options = replace(Controls(device=device, dark=dark, click=clicks, wait_for=wait_for).options(target), guard=guard)
     is_usual = options == replace(Controls().options(target), guard=guard)
@@ -70,18 +64,16 @@ def command(
                     snapshot = _capture(page, is_alone, browser, options)
                     capture = saved.add(snapshot, Path(page.file).name, fingerprint)
                     for note in snapshot.notes:
-                        click.echo(f"Note: {page.name}: {note}", err=True)
+                        say(f"Note: {page.name}: {note}")
                 address = {"url": page.url} if page.url else {}
                 print_line({"file": page.file, **address, "capture": str(capture)})
     if target.pk is None and saved.collection.pk:
-        click.echo(audience_line(saved.collection), err=True)
+        say(audience_line(saved.collection))
     batch.finish()
 
 
 def _fingerprint(page: HtmlPage, options: CaptureOptions | None) -> str:
     """Its start names a page that has no address, so it is the same in every view."""
-    from repository.capturing.saved_pages import CONTENT_LENGTH
-
     content = hashlib.sha256(page.url.encode(errors="replace") + page.data).hexdigest()
     if options is None:
         return content
@@ -91,8 +83,6 @@ def _fingerprint(page: HtmlPage, options: CaptureOptions | None) -> str:
 
 def _pages(paths: tuple[str, ...], batch: Batch) -> Iterator[tuple[HtmlPage, bool]]:
     """Each page, and whether it is the only one of its file."""
-    from pageseg.files.page_read import find_files, read_pages
-
     for file in find_files(paths, batch.fail):
         pages = read_pages([file], batch.fail)
         first = list(islice(pages, 2))
@@ -101,11 +91,6 @@ def _pages(paths: tuple[str, ...], batch: Batch) -> Iterator[tuple[HtmlPage, boo
 
 def _capture(page: HtmlPage, is_alone: bool, browser: Browser, options: CaptureOptions) -> Snapshot:
     """A crawl may be far too large to hold, so each of its pages is shown by itself."""
-    from pageseg.capture.origins import of_archive
-    from pageseg.files.archive import UTF8_HTML, Archive, Resource
-    from pageseg.formats import folder
-    from pageseg.sources import snapshot_of
-
     if is_alone:
         path = Path(page.file)
         is_capture = path.name == folder.HTML and folder.is_page_folder(path.parent)

@@ -1,22 +1,21 @@
-"""`mob capture`."""
-
-from __future__ import annotations
-
 import hashlib
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from mob.cli.batch import Batch, print_line, progress
+from mob.cli.batch import Batch, progress
 from mob.cli.capture_flags import network_options, view_options
+from mob.cli.terminal import print_line, say
+from mob.cli.value_types import FILE
+from pageseg.capture.login import Login
+from pageseg.capture.options import ChromiumMissing
+from pageseg.fetch import Guard
+from pageseg.formats.folder import write_capture
+from pageseg.formats.records import file_stem
+from pageseg.sources import Browser, CaptureOptions, snapshot_of
 from pageseg.view import Device
-
-if TYPE_CHECKING:
-    from pageseg.fetch import Guard
-    from pageseg.sources import CaptureOptions
 
 _SUFFIXES = re.compile(r"\.(x?html?|mht(ml)?|warc)(\.gz)?$", re.IGNORECASE)
 
@@ -35,11 +34,7 @@ _SUFFIXES = re.compile(r"\.(x?html?|mht(ml)?|warc)(\.gz)?$", re.IGNORECASE)
 )
 @click.option("--hide", multiple=True, metavar="SELECTOR", help="Hide the elements that match. May be repeated.")
 @click.option("--keep-cookie-dialogs", is_flag=True, help="Leave cookie dialogs in the capture.")
-@click.option(
-    "--login",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A saved login, as Playwright's storage state. It is never archived.",
-)
+@click.option("--login", type=FILE, help="A saved login, as Playwright's storage state. It is never archived.")
 @network_options
 def command(
     source: tuple[str, ...],
@@ -55,16 +50,10 @@ def command(
     login: Path | None,
     guard: Guard | None,
 ) -> None:
-    """Freeze pages as capture folders.
-
-    SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The folder gets screenshot.png, dom.html,
+    """SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The folder gets screenshot.png, dom.html,
     nodes.csv, nodes-texts.csv, layout.json and page.warc.gz. Several sources each get a folder in --out, and a line
     of JSON.
     """
-    from pageseg.capture.login import Login
-    from pageseg.formats.folder import write_capture
-    from pageseg.sources import CaptureOptions, snapshot_of
-
     options = CaptureOptions(
         width=width,
         guard=guard,
@@ -83,15 +72,11 @@ def command(
     snapshot = snapshot_of(source[0], options)
     write_capture(snapshot, out)
     for note in snapshot.notes:
-        click.echo(f"Note: {note}", err=True)
-    click.echo(f"Captured {snapshot.width:,} × {snapshot.height:,} px in {out}", err=True)
+        say(f"Note: {note}")
+    say(f"Captured {snapshot.width:,} × {snapshot.height:,} px in {out}")
 
 
 def _capture_all(sources: tuple[str, ...], options: CaptureOptions, out: Path) -> None:
-    from pageseg.capture.options import ChromiumMissing
-    from pageseg.formats.folder import write_capture
-    from pageseg.sources import Browser, snapshot_of
-
     folders = {out / _folder_name(source, options): source for source in sources}
     batch = Batch(fatal=(ChromiumMissing,))
     with Browser() as browser:
@@ -100,17 +85,15 @@ def _capture_all(sources: tuple[str, ...], options: CaptureOptions, out: Path) -
                 snapshot = snapshot_of(source, options, browser)
                 write_capture(snapshot, folder)
                 for note in snapshot.notes:
-                    click.echo(f"Note: {source}: {note}", err=True)
+                    say(f"Note: {source}: {note}")
                 facts = {"url": snapshot.url, "width": snapshot.width, "height": snapshot.height}
                 print_line({"file": source, "folder": str(folder), **facts, "notes": list(snapshot.notes)})
-    click.echo(f"Captured {len(folders) - batch.failures:,} of {len(folders):,} pages in {out}", err=True)
+    say(f"Captured {len(folders) - batch.failures:,} of {len(folders):,} pages in {out}")
     batch.finish()
 
 
 def _folder_name(source: str, options: CaptureOptions) -> str:
     """It depends on no other source, so a later run into the same place renews the same pages and spares the rest."""
-    from pageseg.formats.records import file_stem
-
     is_file = os.path.exists(source)  # noqa: PTH110
     place = str(Path(source).resolve()) if is_file else source.strip()
     # A query or a password may be a secret, and stays out of the name.

@@ -1,19 +1,19 @@
-"""`mob diff`."""
-
-from __future__ import annotations
-
+import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from mob.cli.batch import Batch, print_line
+from mob.cli.batch import Batch
 from mob.cli.capture_flags import network_options
 from mob.cli.segmenter_flags import blocks_to_use, level_option, load_page, model_option
-
-if TYPE_CHECKING:
-    from pageseg.fetch import Guard
-    from pageseg.layout import Layout
+from mob.cli.terminal import print_line, print_text, say
+from pageseg.capture.options import MIN_WIDTH
+from pageseg.fetch import Guard
+from pageseg.formats.folder import is_page_folder
+from pageseg.layout import Layout
+from pageseg.sources import Browser
+from pageseg.uses.diff import KEEP_FROM, diff
+from pageseg.uses.diff_columns import in_columns
 
 
 @click.command()
@@ -35,19 +35,10 @@ def command(
     model_path: Path | None,
     guard: Guard | None,
 ) -> None:
-    """Compare two versions of a page, and advise on keeping the new one.
-
-    OLD and NEW are each a URL, an HTML, MHTML or WARC file, or a capture folder. The answer has the importance, from
+    """OLD and NEW are each a URL, an HTML, MHTML or WARC file, or a capture folder. The answer has the importance, from
     0 to 1, and the inserted, deleted, updated and moved blocks. A page that is compared with a capture folder is
     shown in the folder's view.
     """
-    import shutil
-
-    from pageseg.capture.options import MIN_WIDTH
-    from pageseg.sources import Browser
-    from pageseg.uses.diff import KEEP_FROM, diff
-    from pageseg.uses.diff_columns import in_columns
-
     batch, loaded = Batch(), {}
     # A stored capture comes first, so that a page which is rendered now is shown in the same way.
     order = sorted(enumerate((old, new)), key=lambda entry: not _is_stored(entry[1]))
@@ -60,23 +51,20 @@ def command(
     batch.finish()
     layouts = [loaded[0], loaded[1]]
     if (views := [_view_in_words(layout) for layout in layouts])[0] != views[1]:
-        click.echo(
+        say(
             f"Note: these are different views, and not two versions: {old} is {views[0]}, and {new} is {views[1]}. "
-            "What differs may be the view alone. Capture both with the same --device, --width and --dark.",
-            err=True,
+            "What differs may be the view alone. Capture both with the same --device, --width and --dark."
         )
     old_blocks, new_blocks = (blocks_to_use(layout, granularity, model_path) for layout in layouts)
     result = diff(layouts[0], old_blocks, layouts[1], new_blocks)
     threshold = KEEP_FROM if threshold is None else threshold
     if side_by_side:
-        click.echo(in_columns(result, threshold, shutil.get_terminal_size().columns).encode(errors="replace"))
+        print_text(in_columns(result, threshold, shutil.get_terminal_size().columns))
     else:
         print_line(result.to_json(threshold))
 
 
 def _is_stored(source: str) -> bool:
-    from pageseg.formats.folder import is_page_folder
-
     return "://" not in source and Path(source).is_dir() and is_page_folder(Path(source))
 
 

@@ -1,25 +1,27 @@
 """`mob evaluate`: score one segmentation against another."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from mob.cli.batch import print_line
-
-if TYPE_CHECKING:
-    from pageseg.geometry import Block
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
+from mob.cli.terminal import print_line, say
+from mob.cli.value_types import FILE
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from pageseg.metrics import bcubed
+from pageseg.metrics.correspondence import correspondence
+from pageseg.metrics.page_files import read_page_files
+from pageseg.metrics.page_scores import score_page
+from pageseg.metrics.summary import comparable_labels
+from pageseg.metrics.table import Table
 
 
 @click.command()
-@click.option("--truth", "truth_path", type=_FILE, required=True, help="Webis JSON with the ground truth.")
+@click.option("--truth", "truth_path", type=FILE, required=True, help="Webis JSON with the ground truth.")
 @click.option("--truth-name", metavar="N", help="Its segmentation, if the file has several.")
-@click.option("--candidate", "candidate_path", type=_FILE, required=True, help="Webis JSON with the blocks to score.")
+@click.option("--candidate", "candidate_path", type=FILE, required=True, help="Webis JSON with the blocks to score.")
 @click.option("--candidate-name", metavar="N", help="Its segmentation, if the file has several.")
 @click.option("--make-edges", is_flag=True, help="Make missing edge images from screenshot.png.")
 @click.option("--labels", is_flag=True, help="Also score the labels.")
@@ -33,23 +35,15 @@ def command(
     labels: bool,
     as_json: bool,
 ) -> None:
-    """Score a segmentation against the ground truth.
-
-    Gives extended BCubed for the element types whose files lie beside the truth, and block correspondence.
-    """
-    from pageseg.metrics import bcubed
-    from pageseg.metrics.correspondence import correspondence
-    from pageseg.metrics.page_files import read_page_files
-
+    """Gives extended BCubed for the element types whose files lie beside the truth, and block correspondence."""
     files = read_page_files(truth_path, labelled=labels)
     other = files if candidate_path == truth_path else read_page_files(candidate_path, labelled=labels)
     truth, candidate = files.blocks(truth_name), other.blocks(candidate_name)
     size, layout = (files.page.width, files.page.height), files.layout()
     if (other.page.width, other.page.height) != size:
-        click.echo(
+        say(
             f"Warning: the candidate's page is {other.page.width} × {other.page.height} px and the truth's is "
-            f"{size[0]} × {size[1]}. Check that they are the same capture.",
-            err=True,
+            f"{size[0]} × {size[1]}. Check that they are the same capture."
         )
 
     scores = files.known_types(bcubed(candidate, truth, layout, files.edge_images(make=make_edges)))
@@ -64,10 +58,6 @@ def command(
 
 
 def _label_scores(candidate: Sequence[Block], truth: Sequence[Block], size: tuple[int, int]) -> dict[str, Any]:
-    from pageseg.errors import InputError
-    from pageseg.metrics.page_scores import score_page
-    from pageseg.metrics.summary import comparable_labels
-
     for side, blocks in (("truth", truth), ("candidate", candidate)):
         if blocks and not any(block.label for block in blocks):
             raise InputError(
@@ -78,8 +68,6 @@ def _label_scores(candidate: Sequence[Block], truth: Sequence[Block], size: tupl
 
 
 def _print_tables(result: dict[str, Any]) -> None:
-    from pageseg.metrics.table import Table
-
     outcomes, labels = result.pop("correspondence"), result.pop("labels", None)
     for title, scores in (("element type", result), ("label", labels)):
         if scores:

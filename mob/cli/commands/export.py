@@ -3,9 +3,15 @@ from pathlib import Path
 import click
 
 from mob.cli.batch import progress
+from mob.cli.stored_work import collection_named
+from mob.cli.terminal import say
+from mob.cli.value_types import GRANULARITY, one_of
+from mob.startup import start_django
+from pageseg.formats.data_set_write import format_name
+from segmentations.exchange.collection_export import ExportOptions, export_collection
 
 
-@click.command("export")
+@click.command()
 @click.argument("collection")
 @click.option(
     "--format",
@@ -25,27 +31,20 @@ from mob.cli.batch import progress
     "--kind",
     "kinds",
     multiple=True,
-    type=click.Choice(["manual", "algorithm", "reference", "best", "truth"], case_sensitive=False),
+    type=one_of("manual", "algorithm", "reference", "best", "truth"),
     help="Only segmentations of this kind. truth is each page's ground truth. May be repeated.",
 )
-@click.option("--granularity", type=click.IntRange(0, 10), help="Only segmentations of this granularity.")
+@click.option("--granularity", type=GRANULARITY, help="Only segmentations of this granularity.")
 @click.option("--blocks-only", is_flag=True, help="Leave out screenshots, archives and the blocks' content.")
 def command(
     collection: str, format_: str, out: Path, kinds: tuple[str, ...], granularity: int | None, blocks_only: bool
 ) -> None:
-    """Write a collection as a data set."""
-    from mob.startup import start_django
-    from pageseg.formats.data_set_write import format_name
-
     chosen = format_name(format_)
     start_django()
-    from mob.cli.stored_work import collection_named
-    from segmentations.exchange.collection_export import ExportOptions, export_collection
-
     found = collection_named(collection)
     options = ExportOptions(format=chosen, kinds=kinds, granularity=granularity, blocks_only=blocks_only)
     written = export_collection(found, None, options, out, lambda pages, total: progress(pages, "capture", total))
     count = written.captures
-    click.echo(f"Wrote {count:,} capture{'' if count == 1 else 's'} of {found.slug} to {out}.", err=True)
+    say(f"Wrote {count:,} capture{'' if count == 1 else 's'} of {found.slug} to {out}.")
     if written.notice:
-        click.echo(written.notice, err=True)
+        say(written.notice)

@@ -1,9 +1,4 @@
-"""`mob hide`."""
-
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -17,9 +12,9 @@ from mob.cli.segmenter_flags import (
     page_option,
     write_page,
 )
-
-if TYPE_CHECKING:
-    from pageseg.fetch import Guard
+from mob.cli.terminal import say
+from pageseg.fetch import Guard
+from pageseg.uses.block_hide import check_labels, hide
 
 
 @click.command()
@@ -43,16 +38,12 @@ def command(
     model_path: Path | None,
     guard: Guard | None,
 ) -> None:
-    """Take the blocks with given labels out of a page.
-
-    SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The result is one HTML file that holds its
+    """SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The result is one HTML file that holds its
     styles and pictures.
     """
-    from pageseg.uses.block_hide import check_labels, hide
-
     names = [name.strip() for given in (*labels, *more_labels) for name in given.split(",") if name.strip()]
     check_labels(names or [""], load_model(model_path).labels)
     snapshot, layout = load_page(source, guard, layout_only=False)
     page = hide(snapshot, blocks_to_use(layout, granularity, model_path), names, blank)
     write_page(page.html, out)
-    click.echo(f"Blocks hidden: {len(page.blocks)}.", err=True)
+    say(f"Blocks hidden: {len(page.blocks)}.")

@@ -1,17 +1,16 @@
-"""`mob html5`."""
-
-from __future__ import annotations
-
+from collections import Counter
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from mob.cli.capture_flags import network_options
 from mob.cli.segmenter_flags import blocks_to_use, level_option, load_page, model_option, page_option, write_page
-
-if TYPE_CHECKING:
-    from pageseg.fetch import Guard
+from mob.cli.terminal import say
+from pageseg.fetch import Guard
+from pageseg.sources import Browser
+from pageseg.uses.html5 import migrate
+from pageseg.uses.render_compare import renders_alike
 
 
 @click.command()
@@ -23,26 +22,17 @@ if TYPE_CHECKING:
 def command(
     source: str, out: Path | None, granularity: int | None, model_path: Path | None, guard: Guard | None
 ) -> None:
-    """Give a page header, nav, main, article, aside and footer elements, with its look unchanged.
-
-    SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The result is one HTML file that holds its
+    """SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The result is one HTML file that holds its
     styles and pictures.
     """
-    from collections import Counter
-    from functools import partial
-
-    from pageseg.sources import Browser
-    from pageseg.uses.html5 import migrate
-    from pageseg.uses.render_compare import renders_alike
-
     with Browser() as browser:
         snapshot, layout = load_page(source, guard, browser, layout_only=False)
         blocks = blocks_to_use(layout, granularity, model_path)
         migration = migrate(snapshot, blocks, partial(renders_alike, browser, layout.width))
     write_page(migration.html, out)
     made = Counter(step.tag for step in migration.steps if step.outcome in ("renamed", "wrapped"))
-    click.echo(f"New elements: {', '.join(f'{count} {tag}' for tag, count in made.items()) or 'none'}.", err=True)
+    say(f"New elements: {', '.join(f'{count} {tag}' for tag, count in made.items()) or 'none'}.")
     if left := sum(step.outcome == "left" for step in migration.steps):
-        click.echo(f"Note: blocks left as they were, where no element fits or the look would change: {left}.", err=True)
+        say(f"Note: blocks left as they were, where no element fits or the look would change: {left}.")
     if not migration.has_new_doctype:
-        click.echo("Note: the page is laid out differently under the HTML5 doctype, so it keeps its own.", err=True)
+        say("Note: the page is laid out differently under the HTML5 doctype, so it keeps its own.")

@@ -1,23 +1,38 @@
 from pathlib import Path
 
 import click
+from django.conf import settings
 
-from mob.cli.batch import print_line, progress
+from jobs.models import Job
+from mob.cli.batch import progress
 from mob.cli.capture_flags import always_offline_option
 from mob.cli.collection_flags import collection_options
+from mob.cli.stored_work import finish_job
+from mob.cli.terminal import print_line, say
+from mob.cli.value_types import GRANULARITY, one_of
+from mob.startup import start_django
+from pageseg.errors import InputError
+from pageseg.files.page_read import find_files, is_page_file
+from pageseg.formats.data_set_read import read_items
+from pageseg.formats.fields import storable
+from repository.capturing.capture_make import browser
+from repository.capturing.capture_order import unfinished_fillings
+from repository.models import Capture
+from segmentations.exchange.data_set_import import Importer, ImportOptions
+from segmentations.exchange.label_map import parse_label_map
 
 
-@click.command("import")
+@click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(path_type=Path))
 @collection_options
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and store nothing.")
 @click.option("--map-label", "labels", multiple=True, metavar="OLD=NEW", help="OLD= drops the label. May be repeated.")
 @click.option(
     "--kind",
-    type=click.Choice(["manual", "algorithm", "reference"], case_sensitive=False),
+    type=one_of("manual", "algorithm", "reference"),
     help="The kind of every segmentation, in place of what the data set says.",
 )
-@click.option("--granularity", type=click.IntRange(0, 10), help="The granularity of every segmentation.")
+@click.option("--granularity", type=GRANULARITY, help="The granularity of every segmentation.")
 @click.option("--no-wait", is_flag=True, help="Leave the rendering of each page.mhtml to a server or worker.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @always_offline_option
@@ -32,22 +47,11 @@ def command(
     no_wait: bool,
     as_json: bool,
 ) -> None:
-    """Load data sets into a collection.
-
-    PATH is a file, folder or zip file of Webis, COCO, Label Studio, the original MoB or MoB's own exports. The format
-    is recognised from the content. A bad record is reported and the rest go on. Repeating an import adds nothing.
-    What a folder lacks is filled from its page.mhtml. `mob imports undo` takes an import back.
+    """PATH is a file, folder or zip file of Webis, COCO, Label Studio, the original MoB or MoB's own exports. The
+    format is recognised from the content. A bad record is reported and the rest go on. Repeating an import adds
+    nothing. What a folder lacks is filled from its page.mhtml. `mob imports undo` takes an import back.
     """
-    from mob.startup import start_django
-
     start_django()
-    from django.conf import settings
-
-    from pageseg.formats.data_set_read import read_items
-    from pageseg.formats.fields import storable
-    from segmentations.exchange.data_set_import import Importer, ImportOptions
-    from segmentations.exchange.label_map import parse_label_map
-
     options = ImportOptions(
         collection=collection,
         public=public,
@@ -58,10 +62,10 @@ def command(
         file_name=storable(", ".join(path.resolve().name for path in paths))[:500],
     )
     with Importer(options) as importer:
-        click.echo(importer.audience, err=True)
+        say(importer.audience)
         for item in progress((item for path in paths for item in read_items(path, settings.MOB_LIMITS)), "record"):
             for notice in importer.add(item):
-                click.echo(f"{'Error' if notice.is_error else 'Note'}: {notice}", err=True)
+                say(f"{'Error' if notice.is_error else 'Note'}: {notice}")
         report = importer.finish()
     if as_json:
         print_line(report.to_json())
@@ -71,30 +75,20 @@ def command(
         _finish_filling(report.collection)
     if report.errors:
         if not report.has_pages and _hold_saved_pages(paths):
-            click.echo("For HTML, MHTML and WARC files, use `mob add`.", err=True)
+            say("For HTML, MHTML and WARC files, use `mob add`.")
         raise click.exceptions.Exit(2)
 
 
 def _hold_saved_pages(paths: tuple[Path, ...]) -> bool:
-    from pageseg.files.page_read import find_files, is_page_file
-
     return any(map(is_page_file, find_files(paths, lambda *_: None)))
 
 
 def _finish_filling(collection: str) -> None:
     """A page that cannot be rendered stays as it was imported."""
-    from jobs.models import Job
-    from mob.cli.stored_work import finish_job
-    from pageseg.errors import InputError
-    from repository.capturing.capture_order import unfinished_fillings
-    from repository.models import Capture
-
     jobs = list(unfinished_fillings(collection))
     if not jobs:
         return
-    from repository.capturing.capture_make import browser
-
-    click.echo(f"Pages to complete from their page.mhtml: {len(jobs):,}. --no-wait leaves that to a server.", err=True)
+    say(f"Pages to complete from their page.mhtml: {len(jobs):,}. --no-wait leaves that to a server.")
     failures: dict[str, list[str]] = {}
     with browser:
         for job in progress(jobs, "page"):
@@ -109,4 +103,4 @@ def _finish_filling(collection: str) -> None:
         if (first := Capture.objects.filter(pk__in=captures[:100]).first()) is None:
             continue
         others = f" and {len(captures) - 1:,} more" if captures[1:] else ""
-        click.echo(f"Note: {first.page}{others} could not be completed. {reason} Then import again.", err=True)
+        say(f"Note: {first.page}{others} could not be completed. {reason} Then import again.")

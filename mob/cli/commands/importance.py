@@ -1,18 +1,15 @@
-"""`mob importance`."""
-
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from mob.cli.batch import Batch, print_line, progress
+from mob.cli.batch import Batch, progress
 from mob.cli.capture_flags import network_options
-from mob.cli.segmenter_flags import GRANULARITY, blocks_to_use, load_page, model_option
-
-if TYPE_CHECKING:
-    from pageseg.fetch import Guard
+from mob.cli.segmenter_flags import blocks_to_use, load_page, model_option
+from mob.cli.terminal import print_line
+from mob.cli.value_types import GRANULARITY
+from pageseg.fetch import Guard
+from pageseg.sources import Browser
+from pageseg.uses.importance import rank_blocks
 
 
 @click.command()
@@ -21,13 +18,7 @@ if TYPE_CHECKING:
 @model_option
 @network_options
 def command(sources: tuple[str, ...], granularity: int, model_path: Path | None, guard: Guard | None) -> None:
-    """Rank a page's blocks by importance, with each one's share of the words and links.
-
-    SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. Each gives a line of JSON.
-    """
-    from pageseg.sources import Browser
-    from pageseg.uses.importance import rank_blocks
-
+    """SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. Each gives a line of JSON."""
     batch = Batch()
     with Browser() as browser:
         for source in progress(sources, "page"):

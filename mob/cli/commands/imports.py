@@ -5,14 +5,15 @@ from uuid import UUID
 
 import click
 
-from mob.cli.batch import print_line
+from mob.cli.stored_work import collection_named, finish_job
+from mob.cli.terminal import print_line, say
 from mob.startup import start_django
 from pageseg.errors import InputError
+from segmentations.exchange.api import ImportSerializer
+from segmentations.exchange.models import Import, Stage
+from segmentations.exchange.undo import imports_of, start_undo, undo_summary
 
-
-@click.group("imports")
-def command() -> None:
-    """List the imports, and undo one."""
+command = click.Group("imports")
 
 
 @command.command("list")
@@ -20,11 +21,6 @@ def command() -> None:
 def list_imports(collection: str | None) -> None:
     """Print a line for each import, or each one into COLLECTION, the oldest first."""
     start_django()
-    from mob.cli.stored_work import collection_named
-    from segmentations.exchange.api import ImportSerializer
-    from segmentations.exchange.models import Import
-    from segmentations.exchange.undo import imports_of
-
     imports = imports_of(collection_named(collection)) if collection else Import.objects.all()
     for source in imports.order_by("pk"):
         print_line(ImportSerializer(source).data)
@@ -39,21 +35,17 @@ def undo(import_id: UUID, yes: bool) -> None:
     `mob imports list` gives the ID. The command shows what will go and asks, then prints what went as JSON.
     """
     start_django()
-    from mob.cli.stored_work import finish_job
-    from segmentations.exchange.models import Import, Stage
-    from segmentations.exchange.undo import start_undo, undo_summary
-
     source = Import.objects.filter(pk=import_id).first()
     if source is None:
         raise InputError(f"There is no import {import_id}. `mob imports list` shows them all.")
     if not yes and source.state in (Stage.DONE, Stage.STOPPED):
-        click.echo(f"{source}, imported into {source.data_set} on {source.created_at:%Y-%m-%d %H:%M}.", err=True)
-        click.echo("\n".join(_lines(undo_summary(source), source.data_set)), err=True)
+        say(f"{source}, imported into {source.data_set} on {source.created_at:%Y-%m-%d %H:%M}.")
+        say("\n".join(_lines(undo_summary(source), source.data_set)))
         click.confirm("Undo this import?", abort=True, err=True)
     finish_job(start_undo(None, source), "capture")
     source.refresh_from_db()
     summary = undo_summary(source)
-    click.echo("\n".join(["The import is undone.", *_kept_lines(summary["counts"])]), err=True)
+    say("\n".join(["The import is undone.", *_kept_lines(summary["counts"])]))
     print_line(summary)
 
 

@@ -5,14 +5,18 @@ from typing import Any
 
 import click
 
-from mob.cli.batch import print_line
+from evaluation.editions import renew_for_reader
+from evaluation.release_archive import archive
+from evaluation.releases import start_release
+from evaluation.runs import find_release
+from evaluation.targets import frozen_releases, released_pages
+from mob.cli.stored_work import collection_named, finish_job
+from mob.cli.terminal import print_line, say
+from mob.cli.value_types import FILE, GRANULARITY
 from mob.startup import start_django
 from pageseg.errors import InputError
 
-
-@click.group("releases")
-def command() -> None:
-    """Freeze a collection's ground truth."""
+command = click.Group("releases")
 
 
 @command.command("add")
@@ -20,13 +24,10 @@ def command() -> None:
 @click.argument("name")
 @click.option("--description", default="", help="What is new, the licence, and how to cite it.")
 @click.option("--test-percent", type=click.IntRange(0, 100), default=30, show_default=True)
-@click.option("--granularity", type=click.IntRange(0, 10), help="By default, each page's most used.")
+@click.option("--granularity", type=GRANULARITY, help="By default, each page's most used.")
 def add(collection: str, name: str, **options: Any) -> None:
     """Freeze the current ground truth under NAME, and print its checksum and splits."""
     start_django()
-    from evaluation.releases import start_release
-    from mob.cli.stored_work import collection_named, finish_job
-
     release = start_release(None, collection_named(collection), name, **options)
     finish_job(release.job)
     release.refresh_from_db()
@@ -38,10 +39,6 @@ def add(collection: str, name: str, **options: Any) -> None:
 def list_releases(collection: str) -> None:
     """Print a line for each release, the oldest first."""
     start_django()
-    from evaluation.editions import renew_for_reader
-    from evaluation.targets import frozen_releases
-    from mob.cli.stored_work import collection_named
-
     releases = frozen_releases(collection_named(collection)).reverse()
     renew_for_reader(releases)
     for line in releases.values("name", "edition", "checksum", "splits", "earlier_editions"):
@@ -51,15 +48,10 @@ def list_releases(collection: str) -> None:
 @command.command("download")
 @click.argument("collection")
 @click.argument("name")
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True, help="The zip file to write.")
+@click.option("--out", type=FILE, required=True, help="The zip file to write.")
 def download(collection: str, name: str, out: Path) -> None:
     """Write a release as a zip file."""
     start_django()
-    from evaluation.release_archive import archive
-    from evaluation.runs import find_release
-    from evaluation.targets import released_pages
-    from mob.cli.stored_work import collection_named
-
     release = find_release(collection_named(collection), name)
     if out.suffix.lower() != ".zip":
         raise InputError(f"A release is written as a zip file. Name it {out.name}.zip.")
@@ -71,4 +63,4 @@ def download(collection: str, name: str, out: Path) -> None:
     finally:
         draft.unlink(missing_ok=True)
     if release.edition > 1:
-        click.echo(f"This is edition {release.edition}, with {release.page_count:,} pages.", err=True)
+        say(f"This is edition {release.edition}, with {release.page_count:,} pages.")

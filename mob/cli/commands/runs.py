@@ -1,44 +1,46 @@
 """`mob runs`: score algorithms on a stored collection, and print their tables."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from django.db.models import QuerySet
 
-from mob.cli.batch import print_line
-from mob.cli.segmenter_flags import GRANULARITY
+from evaluation.automatic.choices import choose, model_with_version
+from evaluation.automatic.segmenter_run import start_segmenting
+from evaluation.leaderboard import Board, board_of, newest_board, rank
+from evaluation.models import Run
+from evaluation.results import pair_pages
+from evaluation.run_figures import as_of
+from evaluation.run_score import follow_pages
+from evaluation.runs import delete_run, score_again, submit_results
+from evaluation.tables import comparison_table, entry_of, leaderboard_table, run_table
+from evaluation.targets import counted_pages
+from mob.cli.stored_work import collection_named, finish_job
+from mob.cli.terminal import print_line, say
+from mob.cli.value_types import GRANULARITY, one_of
 from mob.startup import start_django
 from pageseg.errors import InputError
+from pageseg.metrics.table import Table
 from pageseg.segmenters import DEFAULT_GRANULARITY
-
-if TYPE_CHECKING:
-    from django.db.models import QuerySet
-
-    from evaluation.models import Run, RunPage
-    from pageseg.metrics.table import Table
-    from repository.models import Collection
+from repository.ids import parse_id
+from repository.models import Collection
 
 _release = click.option(
     "--release", default="", metavar="NAME", help="A release, in place of the current ground truth."
 )
-_split = click.option(
-    "--split", type=click.Choice(["train", "test"], case_sensitive=False), help="Part of the release."
-)
+_split = click.option("--split", type=one_of("train", "test"), help="Part of the release.")
 _granularity = click.option("--granularity", type=GRANULARITY, help="By default, each page's most used.")
 _format = click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "csv", "latex", "json"], case_sensitive=False),
+    type=one_of("text", "csv", "latex", "json"),
     default="text",
     show_default=True,
 )
 
 
-@click.group("runs")
-def command() -> None:
-    """Score algorithms on a collection."""
+command = click.Group("runs")
 
 
 @command.command("add")
@@ -55,9 +57,6 @@ def command() -> None:
 def add(collection: str, paths: tuple[Path, ...], split: str | None, form: str, **options: Any) -> None:
     """Score the results in PATHS, or with none the algorithm's stored segmentations."""
     start_django()
-    from evaluation.runs import submit_results
-    from mob.cli.stored_work import collection_named
-
     named = [(path, str(path)) for path in paths]
     _score(submit_results(None, collection_named(collection), named, split=split or "", **options), form)
 
@@ -78,19 +77,13 @@ def segment(
 ) -> None:
     """Run a segmenter over a collection, store its blocks, and score them."""
     start_django()
-    from evaluation.automatic.choices import choose, model_with_version
-    from evaluation.automatic.segmenter_run import start_segmenting
-    from mob.cli.stored_work import collection_named, finish_job
-
-    found, choice = (
-        collection_named(collection),
-        choose(algorithm, granularity, model_with_version(model) if model else None),
-    )
+    found = collection_named(collection)
+    choice = choose(algorithm, granularity, model_with_version(model) if model else None)
     job = start_segmenting(None, found, choice, split=split or "", **board)
     finish_job(job)
-    click.echo(f"Captures segmented: {job.result['segmented']:,}.", err=True)
+    say(f"Captures segmented: {job.result['segmented']:,}.")
     for notice in job.result["notices"]:
-        click.echo(f"Warning: {notice}", err=True)
+        say(f"Warning: {notice}")
     if job.result["run"]:
         _score(found.runs.get(pk=job.result["run"]), form)
 
@@ -101,8 +94,6 @@ def segment(
 def again(run: str, form: str) -> None:
     """Score a run's results once more, as a new run."""
     start_django()
-    from evaluation.runs import score_again
-
     earlier = _find(run)
     _score(score_again(earlier.owner, earlier), form)
 
@@ -125,15 +116,12 @@ def show(run: str, table: str, edition: int | None, form: str) -> None:
 def compare(run: str, other: str, form: str) -> None:
     """Compare two runs page by page."""
     start_django()
-    from evaluation.results import pair_pages
-    from evaluation.tables import comparison_table
-
     first, second = _find(run), _find(other)
     if first.truth_digest != second.truth_digest:
-        click.echo("Warning: the runs differ in their pages or ground truth. Shared pages are compared.", err=True)
+        say("Warning: the runs differ in their pages or ground truth. Shared pages are compared.")
     for trained in (each for each in (first, second) if each.trained_on):
-        click.echo(f"Warning: {trained} was trained on pages that it is scored on, which flatters it.", err=True)
-    _print(comparison_table(pair_pages(first, second, _pages(first), _pages(second))), form)
+        say(f"Warning: {trained} was trained on pages that it is scored on, which flatters it.")
+    _print(comparison_table(pair_pages(first, second, counted_pages(first), counted_pages(second))), form)
 
 
 @command.command("delete")
@@ -142,8 +130,6 @@ def compare(run: str, other: str, form: str) -> None:
 def delete(run: str, yes: bool) -> None:
     """Delete a run and its report."""
     start_django()
-    from evaluation.runs import delete_run
-
     found = _find(run)
     if yes or click.confirm(f"Delete the run of {found} and its report?", abort=True, err=True):
         delete_run(None, found)
@@ -155,11 +141,6 @@ def delete(run: str, yes: bool) -> None:
 def list_runs(collection: str, form: str) -> None:
     """List a collection's finished runs with their ids, the newest first."""
     start_django()
-    from evaluation.leaderboard import board_of
-    from evaluation.tables import entry_of
-    from mob.cli.stored_work import collection_named
-    from pageseg.metrics.table import Table
-
     runs = (
         _current_runs(collection_named(collection)).exclude(f1=None).select_related("release", "owner").order_by("-pk")
     )
@@ -181,16 +162,12 @@ def leaderboard(
 ) -> None:
     """Print the algorithms in order. With no options, on what the newest run was scored on."""
     start_django()
-    from evaluation.leaderboard import Board, newest_board, rank
-    from evaluation.tables import leaderboard_table
-    from mob.cli.stored_work import collection_named
-
     if current and release:
         raise click.UsageError("--current is for runs without a release. Leave out --current or --release.")
     runs, board = _current_runs(collection_named(collection)), Board(release, split or "", granularity)
     if board == Board() and not current:
         board = newest_board(runs)
-        click.echo(board, err=True)
+        say(board)
     standings = rank(runs, board)
     if not standings:
         raise InputError(
@@ -200,8 +177,6 @@ def leaderboard(
 
 
 def _score(run: Run, form: str) -> None:
-    from mob.cli.stored_work import finish_job
-
     try:
         finish_job(run.job)
     except InputError:
@@ -209,49 +184,30 @@ def _score(run: Run, form: str) -> None:
         raise
     run.refresh_from_db()
     for notice in run.shown_notices:
-        click.echo(f"Warning: {notice}", err=True)
-    click.echo(f"The report is at {run.get_absolute_url()}", err=True)
+        say(f"Warning: {notice}")
+    say(f"The report is at {run.get_absolute_url()}")
     _show(run, "means", form)
 
 
 def _show(latest: Run, table: str, form: str, edition: int | None = None) -> None:
-    from evaluation.run_figures import as_of
-    from evaluation.tables import run_table
-
     run = as_of(latest, edition)
     if run.f1 is None:
         raise InputError("The run has lost all its pages, so it has no figures. Restore a page, or give --edition.")
     if run.edition and latest.earlier_figures:
-        click.echo(f"These are its figures on edition {run.edition} of the release.", err=True)
+        say(f"These are its figures on edition {run.edition} of the release.")
     if left_out := run.figures["left_out"]:
-        click.echo(f"Warning: {left_out} of {run.figures['pages']} pages are left out, and count as 0.", err=True)
+        say(f"Warning: {left_out} of {run.figures['pages']} pages are left out, and count as 0.")
     if run.trained_on:
-        click.echo(f"Warning: it was trained on {run.trained_on} of these pages, and gets no rank.", err=True)
+        say(f"Warning: it was trained on {run.trained_on} of these pages, and gets no rank.")
     if (table, form) == ("means", "json"):
-        print_line(
-            {
-                "id": str(run.pk),
-                "f1": run.f1,
-                "figures": run.figures,
-                "ceiling": run.ceiling,
-                "edition": run.edition,
-                "earlier_figures": run.earlier_figures,
-            }
-        )
+        fields = ("f1", "figures", "ceiling", "edition", "earlier_figures")
+        print_line({"id": str(run.pk)} | {name: getattr(run, name) for name in fields})
     else:
-        _print(run_table(latest, table, _pages(run), edition), form)
-
-
-def _pages(run: Run) -> QuerySet[RunPage]:
-    from evaluation.targets import counted_pages
-
-    return counted_pages(run)
+        _print(run_table(latest, table, counted_pages(run), edition), form)
 
 
 def _current_runs(collection: Collection) -> QuerySet[Run]:
     """With no server running, nobody else scores again those that have lost pages."""
-    from evaluation.run_score import follow_pages
-
     if collection.runs.exclude(changed_at=None).exists():
         follow_pages(collection.pk)
     return collection.runs.all()
@@ -266,9 +222,6 @@ def _print(table: Table, form: str) -> None:
 
 
 def _find(run_id: str) -> Run:
-    from evaluation.models import Run
-    from repository.ids import parse_id
-
     if (pk := parse_id(run_id)) and (run := Run.objects.filter(pk=pk).first()) and run.is_finished:
         return _current_runs(run.collection).get(pk=pk)
     raise InputError(f'There is no finished run "{run_id}". Take an id from `mob runs list`.')

@@ -1,19 +1,20 @@
-"""`mob segment`."""
-
-from __future__ import annotations
-
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from mob.cli.batch import Batch, print_line, progress
+from mob.cli.batch import Batch, progress
 from mob.cli.capture_flags import network_options
-from mob.cli.segmenter_flags import GRANULARITY, load_model, load_page, model_option
-from pageseg.segmenters import DEFAULT_GRANULARITY, algorithm_version, load_segmenter, segment
-
-if TYPE_CHECKING:
-    from pageseg.fetch import Guard
+from mob.cli.segmenter_flags import load_model, load_page, model_option
+from mob.cli.terminal import print_line
+from mob.cli.value_types import GRANULARITY
+from pageseg.fetch import Guard
+from pageseg.formats import folder, webis_pages
+from pageseg.formats.records import ALGORITHM, PageRecord, SegmentationRecord
+from pageseg.segmenters import DEFAULT_GRANULARITY, algorithm_version, load_segmenter, segment, vips
+from pageseg.segmenters.learned import model_file
+from pageseg.snapshot import Snapshot
+from pageseg.sources import Browser
 
 
 @click.command()
@@ -32,20 +33,9 @@ if TYPE_CHECKING:
 def command(
     sources: tuple[str, ...], algorithm: str, granularity: int, model_path: Path | None, tree: bool, guard: Guard | None
 ) -> None:
-    """Divide pages into blocks.
-
-    SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. Each gives a line of Webis JSON, with the
+    """SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. Each gives a line of Webis JSON, with the
     blocks' labels under "mob".
     """
-    import json
-
-    from pageseg.formats import webis_pages
-    from pageseg.formats.records import ALGORITHM, PageRecord, SegmentationRecord
-    from pageseg.segmenters import vips
-    from pageseg.segmenters.learned import model_file
-    from pageseg.snapshot import Snapshot
-    from pageseg.sources import Browser
-
     if model_path and algorithm != "mob":
         raise click.UsageError("--model is for --algorithm mob. Leave one of them out.")
     if tree and algorithm != "vips":
@@ -69,8 +59,6 @@ def command(
 
 def _page_id(source: str) -> str:
     """A folder's name, also for the page's file in it. Otherwise the file's stem, or the address."""
-    from pageseg.formats import folder
-
     if "://" in source or not Path(source).exists():
         return source
     path = Path(source).resolve()

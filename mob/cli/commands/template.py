@@ -1,22 +1,22 @@
 """`mob template`: site templates, learned and removed with no browser and no database."""
 
-import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from mob.cli.batch import Batch, print_line, progress
+from mob.cli.batch import Batch, progress
+from mob.cli.terminal import print_line, say
+from mob.cli.value_types import FILE, one_of
 from pageseg.errors import InputError
-
-if TYPE_CHECKING:
-    from pageseg.mining.site_templates.batch import PageSet, Progress
+from pageseg.files.page_read import find_files, read_pages
+from pageseg.mining.site_templates.batch import PageSet, Progress
+from pageseg.mining.site_templates.template_file import read_templates, write_templates
 
 _files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
 _clustering = click.option(
     "--clustering",
-    type=click.Choice(["lsh", "minhash", "mdl"], case_sensitive=False),
+    type=one_of("lsh", "minhash", "mdl"),
     default="lsh",
     show_default=True,
     help="How pages are grouped by template.",
@@ -24,11 +24,7 @@ _clustering = click.option(
 _jobs = click.option("--jobs", "-j", type=click.IntRange(1, 256), help="How many processes.  [default: one per core]")
 
 
-@click.group(name="template")
-def command() -> None:
-    """Find the templates of sites, and remove them from pages."""
-    # The work is spread over processes. NumPy's own threads would only spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+command = click.Group("template")
 
 
 @command.command()
@@ -36,14 +32,14 @@ def command() -> None:
 @click.option(
     "--format",
     "output",
-    type=click.Choice(["text", "markdown", "html"], case_sensitive=False),
+    type=one_of("text", "markdown", "html"),
     default="text",
     show_default=True,
     help='What "text" holds.',
 )
 @click.option(
     "--method",
-    type=click.Choice(["regions", "chunks"], case_sensitive=False),
+    type=one_of("regions", "chunks"),
     default="regions",
     show_default=True,
     help="Judge whole regions, or only drop the chunks that many pages repeat.",
@@ -58,9 +54,6 @@ def strip(
 
     FILE is an HTML, MHTML or WARC file, or a folder of them. Pages of many sites may be mixed.
     """
-    from pageseg.mining.site_templates.batch import PageSet
-    from pageseg.mining.site_templates.template_file import read_templates
-
     known = read_templates(saved.read_bytes(), str(saved)) if saved else []
     batch = Batch()
     with PageSet(output, jobs, _progress()) as pages:
@@ -74,14 +67,11 @@ def strip(
 
 @command.command()
 @_files
-@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
+@click.option("--out", required=True, type=FILE, help="The file to write.")
 @_clustering
 @_jobs
 def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None) -> None:
     """Save the pages' templates, for `strip --template`."""
-    from pageseg.mining.site_templates.batch import PageSet
-    from pageseg.mining.site_templates.template_file import write_templates
-
     batch = Batch()
     with PageSet(jobs=jobs, progress=_progress()) as pages:
         _read(pages, files, batch)
@@ -90,17 +80,15 @@ def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None) 
             raise InputError("No two of these pages share a template. Give two or more different pages of one site.")
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_bytes(write_templates(templates))
-        click.echo(f"Templates saved in {out}: {len(templates)}", err=True)
+        say(f"Templates saved in {out}: {len(templates)}")
     batch.finish()
 
 
-def _progress() -> "Progress | None":
+def _progress() -> Progress | None:
     return progress if sys.stderr.isatty() else None
 
 
-def _read(pages: "PageSet", paths: tuple[str, ...], batch: Batch) -> None:
-    from pageseg.files.page_read import find_files, read_pages
-
+def _read(pages: PageSet, paths: tuple[str, ...], batch: Batch) -> None:
     files = list(find_files(paths, batch.fail))
     total = None if any(".warc" in file.lower() for file in files) else len(files)
     pages.read(read_pages(files, batch.fail), batch.fail, total)

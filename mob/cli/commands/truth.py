@@ -2,21 +2,20 @@
 
 import click
 
+from mob.cli.stored_work import collection_named
+from mob.cli.terminal import say
 from mob.startup import start_django
+from segmentations.truth_choice import choose_truth, chosen_truth, truth_choices
 
 
-@click.command("truth")
+@click.command()
 @click.argument("collection")
 @click.argument("name", required=False)
 def command(collection: str, name: str | None) -> None:
-    """Print a collection's ground truth, or make the method or reference NAME its ground truth."""
     start_django()
-    from mob.cli.stored_work import collection_named
-    from segmentations.truth_choice import choose_truth, chosen_truth, truth_choices
-
     found = collection_named(collection)
     if name is None:
-        click.echo(f"The choices are: {', '.join(truth_choices(found))}.", err=True)
+        say(f"The choices are: {', '.join(truth_choices(found))}.")
     else:
         choose_truth(None, found, name)
     click.echo(chosen_truth(found))

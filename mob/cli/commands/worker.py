@@ -1,23 +1,19 @@
 import click
+from django.conf import settings
+
+from jobs.kinds import Queue
+from jobs.lanes import with_lanes
+from mob.startup import start_service
+from mob.workers import supervise
+from pageseg.errors import InputError
 
 
-@click.command("worker")
+@click.command()
 @click.option("--queues", help="Some of consensus, captures, jobs and upkeep, with commas.  [default: all]")
 @click.option(
     "--concurrency", type=click.IntRange(1, 256), help="Processes for each queue.  [default: 2 for consensus, else 1]"
 )
 def command(queues: str | None, concurrency: int | None) -> None:
-    """Run Celery workers on REDIS_URL."""
-    from mob.startup import configure_django, start_service
-    from pageseg.errors import InputError
-
-    configure_django()
-    from django.conf import settings
-
-    from jobs.kinds import Queue
-    from jobs.lanes import with_lanes
-    from mob.workers import supervise
-
     if settings.MOB_EMBEDDED_WORKER:
         raise InputError("A separate worker needs REDIS_URL. Set it, or use `mob serve`, which has a worker inside.")
     known = [queue.value for queue in Queue]

@@ -18,6 +18,8 @@ pytestmark = pytest.mark.timeout(900)
 EARLIER_BACKUP = ROOT / "tests/compatibility/stored/0.1.0/backup.zip"
 
 _START = """
+from mob.django_load import load_django
+load_django()
 from mob.startup import start_django
 start_django()
 from django.db import transaction
