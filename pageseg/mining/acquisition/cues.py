@@ -7,9 +7,8 @@ from functools import lru_cache
 
 from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.text import Element
-from pageseg.mining.acquisition.values import words_of
-
-Words = tuple[str, ...]
+from pageseg.mining.acquisition.values import Words, without_accents
+from pageseg.mining.phrases import label_words
 
 # "About the author" and "Sort by price" hold a cue, and announce no value.
 FUNCTION_WORDS = frozenset(
@@ -31,9 +30,7 @@ class Verdict(Enum):
 
 @lru_cache(maxsize=16_384)
 def stems(text: str) -> Words:
-    """`ISBN-13`, `ISBN13` and `isbn 13` are equal, and so are `Author(s)`, `Authors` and `author`."""
-    words = words_of(re.sub(r"(?<=[^\W\d])(?=\d)", " ", text.replace("(s)", "")))
-    return tuple(word[:-1] if len(word) > 3 and word.endswith("s") else word for word in words)
+    return label_words(without_accents(text))
 
 
 def holds(words: Words, phrase: Words) -> bool:

@@ -1,25 +1,21 @@
 """A page and its interpretations, each made only when an operator first asks for it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
 
 from pageseg.content import holders
 from pageseg.dom.parser import parse_html
+from pageseg.fetch import Guard
 from pageseg.geometry import Block, Rect
 from pageseg.layout import Layout
 from pageseg.mining.acquisition import language
 from pageseg.mining.acquisition.metadata import Metadata, read_metadata
+from pageseg.mining.acquisition.ontology import DocumentKind
 from pageseg.mining.acquisition.text import Fragment, Text, read_text
 from pageseg.mining.places import Locator
-
-if TYPE_CHECKING:
-    from pageseg.fetch import Guard
-    from pageseg.mining.acquisition.ontology import DocumentKind
+from pageseg.segmenters import segment
 
 Render = Callable[["Document"], Layout | None]
 
@@ -73,8 +69,6 @@ class Document:
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
-        from pageseg.segmenters import segment
-
         layout = self.lay_out()
         return segment(layout, "vips") if layout else ()
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from pageseg.mining.acquisition.text import Element, Fragment, Line, Text
+from pageseg.mining.phrases import COLONS, WORD
 
 _LONGEST = 45
 _PROSE = 250
@@ -20,7 +21,6 @@ _SEPARATOR = re.compile(r"[|•·;]|\s[-–—/]\s|,\s")
 _END_OF_VALUE = re.compile(r"\s?[|•·]")
 _PARTICIPLE = re.compile(r"\b(?:[A-Za-z]{2,}ed|[a-z]+|Sold|Shop|Sort|Browse|Search|More|Also|Read|Foreword)\s$")
 _VALUE_FOLLOWS = re.compile(r"\s?[#-]?\s?[^a-z\s]")
-_WORD = re.compile(r"[^\W_]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class Labels:
         if not any(start <= fragment.start and fragment.end <= end for start, end, _ in spans):
             return False
         # A title looks like a label where the next element opens its subtitle with a colon.
-        return fragment.line.text[fragment.runs[-1].end - 1] in ":：" or bool(self._cues.search(fragment.text))
+        return fragment.line.text[fragment.runs[-1].end - 1] in COLONS or bool(self._cues.search(fragment.text))
 
     def _add(self, label: Label) -> None:
         self.all.append(label)
@@ -91,13 +91,13 @@ class Labels:
         start = max([start, *(match.end() for match in _SEPARATOR.finditer(line.text, start, end))])
         text = line.text[start:end]
         # Straight after another label stands that label's value, and only the last words are the next label.
-        follows_value = not earliest or _WORD.search(line.text, earliest, start) or start == runs[0].start
+        follows_value = not earliest or WORD.search(line.text, earliest, start) or start == runs[0].start
         cue = next((cue for cue in self._cues.finditer(text) if cue.end() == len(text)), None)
         if runs[0].element.heading in (1, 2) and cue is None:
             return None
         ends_value = cue and (re.search(r"\d", text[: cue.start()]) or (earliest and line.text[:start].endswith(", ")))
         if follows_value and len(text) <= _LONGEST and not (cue and ends_value):
-            return start if _WORD.search(text) else None
+            return start if WORD.search(text) else None
         if cue:
             return start + cue.start()
         last_word = text.strip().rfind(" ")
@@ -108,12 +108,12 @@ class Labels:
         runs = line.fragment(*cue.span()).runs
         start, end = runs[0].start, runs[-1].end
         before = line.text[start : cue.start()]
-        ends_run = not _WORD.search(line.text, cue.end(), end)
+        ends_run = not WORD.search(line.text, cue.end(), end)
         if not ends_run and not _VALUE_FOLLOWS.match(line.text, cue.end()):
             return None
-        if runs[0].element.address and ends_run and not _WORD.search(line.text, cue.end()):
+        if runs[0].element.address and ends_run and not WORD.search(line.text, cue.end()):
             return None  # An item of a menu.
-        if not _WORD.search(before):
+        if not WORD.search(before):
             return cue.start(), cue.end(), ends_run
         if before.endswith("(") or (runs[0].element.address and ends_run):
             return None
@@ -133,7 +133,7 @@ class Labels:
             if separator := _END_OF_VALUE.search(value.text):
                 value = value.part(0, separator.start())
             source = line.fragment(start, end).trimmed()
-            if _WORD.search(value.text):
+            if WORD.search(value.text):
                 yield Label(self._wording(source, spans[:index]), (value,), is_set_off, source)
             elif stop == len(line.text) and is_set_off and (values := self._following(line)):
                 yield Label(source.text, values, True, source)
@@ -159,7 +159,7 @@ class Labels:
     def _following(self, label: Line) -> tuple[Fragment, ...]:
         """The lines after a label that stands alone: the next, and those that go on as items of its list."""
         box = label.runs[-1].element
-        while box.parent and not any(_WORD.search(line.text) for line in self._lines_after(label, box)[:2]):
+        while box.parent and not any(WORD.search(line.text) for line in self._lines_after(label, box)[:2]):
             box = box.parent
         # A row whose value is empty must not take the next row's.
         row = cell.parent if (cell := label.runs[-1].element.cell) else None
@@ -169,7 +169,7 @@ class Labels:
         for line in self._lines_after(label, box):
             spans = self._spans[line.number]
             value = line.fragment(0, spans[0][0] if spans else None).trimmed()
-            if not _WORD.search(line.text):
+            if not WORD.search(line.text):
                 continue
             # In the cell beside a term, a colon belongs to the value.
             if spans and not values and (not spans[0][2] or (box.tag == "tr" and box.line_count == 2)):
@@ -194,7 +194,7 @@ class Labels:
     def _column_heads(self, rows: list[Element]) -> Iterator[Label]:
         heads = rows[0].children if len(rows) > 1 else []
         lines = [self._lines[head.first_line] for head in heads if head.line_count == 1]
-        cued = [index for index, line in enumerate(lines) if self._cues.fullmatch(line.text.rstrip(": "))]
+        cued = [index for index, line in enumerate(lines) if self._cues.fullmatch(line.text.rstrip(":： "))]
         # Where labels and values take turns, only every other cell is a cue.
         are_cues = len(cued) > 1 and any(index % 2 for index in cued)
         if len(lines) < 2 or not (are_cues or all(head.tag == "th" for head in heads)):
@@ -208,7 +208,7 @@ class Labels:
     def _stacked(self, row: Element) -> Iterator[Label]:
         """One cell with a label on each line, beside one with a value on each."""
         cells = [self._lines[cell.first_line : cell.end_line] for cell in row.children if 1 < cell.line_count < 30]
-        if len(cells) == 2 and len(cells[0]) == len(cells[1]) and all(line.text.endswith(":") for line in cells[0]):
+        if len(cells) == 2 and len(cells[0]) == len(cells[1]) and all(line.text.endswith(COLONS) for line in cells[0]):
             for label, value in zip(*cells, strict=True):
                 source = label.fragment().trimmed()
                 yield Label(source.text, (value.fragment(),), True, source)

@@ -1,17 +1,16 @@
 """The browser, for the operators that need a layout or a page's scripts."""
 
-from __future__ import annotations
+from typing import Self
 
-from typing import TYPE_CHECKING, Self
-
+from pageseg.capture.browser import Browser
+from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissing
+from pageseg.capture.origins import Origin
+from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Resource
 from pageseg.layout import Layout
 from pageseg.mining.acquisition.context import OnNote
 from pageseg.mining.acquisition.document import Document
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
-
-if TYPE_CHECKING:
-    from pageseg.capture.browser import Browser
 
 
 class Renderer:
@@ -44,11 +43,6 @@ class Renderer:
         return Document(snapshot.html, name=document.name, url=document.url, layout=snapshot.layout)
 
     def _capture(self, document: Document, loss: str) -> Snapshot | None:
-        from pageseg.capture.browser import Browser
-        from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissing
-        from pageseg.capture.origins import Origin
-        from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Resource
-
         # A page that was fetched loads its styles and scripts. A file or an archived page stays off the network.
         url = document.url if document.guard else f"{FILE_ORIGIN}/page.html"
         page = Resource(url, document.html.encode(errors="replace"), UTF8_HTML)

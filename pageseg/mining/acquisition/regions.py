@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from pageseg.mining.acquisition.text import Element, Line, Run, Text
 from pageseg.mining.acquisition.values import words_of
-from pageseg.mining.common_phrases import MONEY
+from pageseg.mining.phrases import MONEY
 
 _FURNITURE_TAGS = {"nav", "footer", "aside"}
 _FURNITURE_ROLES = {"navigation", "contentinfo", "complementary", "banner"}

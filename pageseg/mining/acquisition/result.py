@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pageseg.dom.xpath import xpath_of
 from pageseg.mining.acquisition.candidates import Candidate
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.values import Normalised
-from pageseg.mining.places import xpath_of
 
 RUNNERS_UP = 3
 _LIST_SPREAD = 8

@@ -5,15 +5,13 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pageseg.mining.acquisition.values import words_of
-from pageseg.mining.common_phrases import title_parts
+from pageseg.mining.acquisition.values import Words, words_of
+from pageseg.mining.phrases import title_parts
 
 _REMARK = re.compile(r"\([^)]*\)|\[[^]]*\]")
 _LEAST_TITLES = 4
 _NEARLY_ALL = 0.9
 _LONGEST_NAME = 40
-
-Words = tuple[str, ...]
 
 
 class SiteWording:

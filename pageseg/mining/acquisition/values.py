@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Callable
 from datetime import date
 
-from pageseg.mining.common_phrases import MONTHS
+from pageseg.mining.phrases import MONTHS, WORD
 
 Normalised = str | int | float
+Words = tuple[str, ...]
 
-_WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"(?<![\w.,])([-−]?)[$€£¥₹]?(\d{1,18}(?:[.,'’ ]\d{3}(?!\d)){0,6})(?:[.,](\d{1,18}))?|(\d{1,18})")
 _COMPANY_FORMS = re.compile(
     r"(?:[\s,]+(?:inc|incorporated|corp|corporation|co|ltd|limited|llc|plc|gmbh|ag)\.?)+$", re.I
@@ -17,11 +17,15 @@ _COMPANY_FORMS = re.compile(
 _NAME_SUFFIX = re.compile(r"(?:jr|sr|ii|iii|ph\.?\s?d|m\.?d)\.?", re.IGNORECASE)
 
 
+def without_accents(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(char for char in unicodedata.normalize("NFD", text) if not unicodedata.combining(char))
+
+
 def words_of(text: str) -> tuple[str, ...]:
     """Lower-case words without accents: the form in which texts are compared."""
-    if not text.isascii():
-        text = "".join(char for char in unicodedata.normalize("NFD", text) if not unicodedata.combining(char))
-    return tuple(_WORD.findall(text.casefold()))
+    return tuple(WORD.findall(without_accents(text).casefold()))
 
 
 def parse_number(text: str) -> int | float | None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pageseg.mining.common_phrases import title_parts
 from pageseg.mining.frequencies import Frequencies, Hashes
 from pageseg.mining.outline import Outline
+from pageseg.mining.phrases import title_parts
 
 # A template opens and closes a page. Leaving out the middle of a long one bounds both noise and memory.
 _PATHS_AT_EACH_END = 150

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pageseg.dom.elements import STRUCK
-from pageseg.mining.common_phrases import title_parts
+from pageseg.mining.phrases import title_parts
 from pageseg.mining.wrappers.tree import PageNode, text_feature
 
 _STRUCK = frozenset(f"<{tag}>" for tag in STRUCK)

@@ -1,13 +1,13 @@
 """Names for fields and sets: from the text beside them, else from the page's own ids and classes."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from pageseg.dom.elements import HEADINGS, name_words
+from pageseg.mining.phrases import COLONS, WORD
 from pageseg.mining.wrappers.pattern import UNPLACED, Kind, Part
-from pageseg.mining.wrappers.texts import COLONS, PLAIN, label_key, split_prefix
+from pageseg.mining.wrappers.texts import PLAIN, label_key, split_prefix
 from pageseg.mining.wrappers.tree import TEXT
 
 RESERVED = ("file", "url", UNPLACED)
@@ -29,7 +29,7 @@ def name_parts(root: Part) -> None:
 
 
 def _slug(text: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", text.lower().replace("(s)", ""))[:5])[: LONGEST_NAME - 10]
+    return "_".join(WORD.findall(text.lower().replace("(s)", ""))[:5])[: LONGEST_NAME - 10]
 
 
 def _from_marks(marks: Iterable[str]) -> str:

@@ -3,21 +3,19 @@
 import re
 from functools import lru_cache
 
-from pageseg.mining.common_phrases import MONEY, MONTH
+from pageseg.mining.phrases import CURRENCY, MONEY, MONTH, label_words
 
 LONGEST_LABEL = 60
-COLONS = (":", "：")
 PLAIN = "text"
 
 _SHAPES = re.compile(
-    r"(?P<price>\D{0,4}[$€£¥₹]\s?\d[\d.,\s]*\D{0,4}|\d[\d.,\s]*(?:[$€£¥₹]|usd|eur|gbp))"
+    rf"(?P<price>\D{{0,4}}{CURRENCY}\s?\d[\d.,\s]*\D{{0,4}}|\d[\d.,\s]*(?:{CURRENCY}|usd|eur|gbp))"
     rf"|(?P<date>(?:\d\d?\w{{0,2}}\s)?{MONTH}\.?,?\s(?:\d\d?\w{{0,2}},?\s)?\d{{4}}"
     r"|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}[-/]\d\d?[-/]\d\d?)"
     r"|(?P<code>\d[\d-]{7,}[\dx])"
     r"|(?P<number>[-+(]?\d[\d.,]*\s?%?\)?)",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"\w+")
 _LETTER = re.compile(r"[^\W\d_]")
 _PREFIX = re.compile(r"([^:：]{2,40}?)\s?(?::\s|：|:(?=[$€£\d]{3}))\s*(?=\S)")
 
@@ -34,8 +32,7 @@ def label_key(text: str) -> str:
     """Equal for `Author`, `Authors:` and `AUTHOR(S)`. Empty where the text cannot be a label."""
     if len(text) > LONGEST_LABEL or not _LETTER.search(text) or shape_of(text) != PLAIN or MONEY.search(text):
         return ""
-    key = " ".join(_WORD.findall(text.casefold().replace("(s)", "")))
-    return key[:-1] if len(key) > 3 and key.endswith("s") else key
+    return " ".join(label_words(text))
 
 
 def split_prefix(text: str) -> tuple[str, str]:

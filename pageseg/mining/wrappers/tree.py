@@ -18,7 +18,8 @@ from pageseg.dom.elements import EMPHASIS, INLINE, UNSEEN
 from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
 from pageseg.limits import DEFAULT_LIMITS
-from pageseg.mining.wrappers.texts import COLONS, label_key, shape_of, split_prefix
+from pageseg.mining.phrases import COLONS
+from pageseg.mining.wrappers.texts import label_key, shape_of, split_prefix
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 

@@ -9,7 +9,7 @@ from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.operators import operator
 from pageseg.mining.acquisition.text import Fragment
 from pageseg.mining.acquisition.values import parse_number, words_of
-from pageseg.mining.common_phrases import MONTH
+from pageseg.mining.phrases import MONTH
 
 _HEADING_DEGREES = {1: 1.0, 2: 0.6, 3: 0.35, 4: 0.2}
 _ITSELF = 0.7

@@ -12,10 +12,9 @@ from pageseg.mining.acquisition.ontology import Pattern, Piece
 from pageseg.mining.acquisition.operators import operator
 from pageseg.mining.acquisition.text import Fragment, Line
 from pageseg.mining.acquisition.values import words_of
-from pageseg.mining.common_phrases import title_parts
+from pageseg.mining.phrases import WORD, title_parts
 
 ANY_NUMBER = Pattern(regex.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*"), "MoB's pattern of a number")
-_WORD = re.compile(r"[^\W_]+")
 _LONGEST_PHRASE = 5
 
 
@@ -124,7 +123,7 @@ def links(piece: Piece, context: Context) -> Iterator[Fragment]:
 
 def _phrases_of(fragment: Fragment) -> Iterator[list[Fragment]]:
     """From each word, the phrases that start there, the longest first."""
-    words = [word.span() for word in _WORD.finditer(fragment.text)]
+    words = [word.span() for word in WORD.finditer(fragment.text)]
     for index, (start, _) in enumerate(words):
         yield [fragment.part(start, end) for _, end in reversed(words[index : index + _LONGEST_PHRASE])]
 

@@ -1,0 +1,24 @@
+"""How pages of any site write a word, a label, a title, a month and a sum of money."""
+
+import re
+
+WORD = re.compile(r"[^\W_]+")
+COLONS = (":", "：")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}"
+CURRENCY = "[$€£¥₹]"
+MONEY = re.compile(rf"{CURRENCY}\s?\d|\d\s?[€£]")
+
+_TITLE_JOINT = re.compile(r"\s+(?:[-–—·•»]|::)\s+|\s*[|｜]\s*")
+_BEFORE_DIGIT = re.compile(r"(?<=[^\W\d])(?=\d)")
+
+
+def label_words(text: str) -> tuple[str, ...]:
+    """`ISBN-13:`, `ISBN13` and `isbn 13` are equal, and so are `Author(s)`, `Authors` and `author`."""
+    words = WORD.findall(_BEFORE_DIGIT.sub(" ", text.casefold().replace("(s)", "")))
+    return tuple([word[:-1] if len(word) > 3 and word.endswith("s") else word for word in words])
+
+
+def title_parts(title: str, *, at_colons: bool = False) -> list[str]:
+    """The stretches of a window's title, such as `Story - Section | Site`."""
+    return _TITLE_JOINT.split(title.replace(":", "|") if at_colons else title)
