@@ -1,4 +1,4 @@
-"""Everything that the site holds of a person, as a zip. Upper apps add their files with `@personal_files`."""
+"""Everything that the site holds of a person, as a zip. Upper apps add their files to PERSONAL_FILES."""
 
 import json
 import tempfile
@@ -15,21 +15,10 @@ from accounts.models import Token, User
 PersonalFile = tuple[str, Iterable[bytes]]
 """A path in the zip, and its content in pieces."""
 
-Source = Callable[[User], Iterable[PersonalFile]]
+PERSONAL_FILES: list[Callable[[User], Iterable[PersonalFile]]] = []
 
-_SOURCES: list[Source] = []
-_LEFT_OUT: set[type[Model]] = {Token}
-
-
-def personal_files(*, instead_of: Iterable[type[Model]] = ()) -> Callable[[Source], Source]:
-    """Adds a source of files. The rows of the models in `instead_of` are its to give, or to keep back."""
-
-    def register(source: Source) -> Source:
-        _SOURCES.append(source)
-        _LEFT_OUT.update(instead_of)
-        return source
-
-    return register
+COVERED_MODELS: list[type[Model]] = [Token]
+"""Their rows are for one of PERSONAL_FILES to give, or to keep back."""
 
 
 def json_lines(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
@@ -46,7 +35,7 @@ def download(user: User) -> FileResponse:
 def _archive(user: User) -> IO[bytes]:
     output = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for source in (_account, *_SOURCES, _other_records):
+        for source in (_account, *PERSONAL_FILES, _other_records):
             for path, pieces in source(user):
                 with archive.open(path, "w", force_zip64=True) as member:
                     member.writelines(pieces)
@@ -70,5 +59,5 @@ def _other_records(user: User) -> Iterator[PersonalFile]:
             continue
         model = relation.field.model
         rows = model._base_manager.filter(**{relation.field.name: user}).order_by("pk")
-        if model not in _LEFT_OUT and not model._meta.auto_created and rows.exists():
+        if model not in COVERED_MODELS and not model._meta.auto_created and rows.exists():
             yield f"records/{model._meta.label_lower}.{relation.field.name}.jsonl", json_lines(rows.values().iterator())

@@ -13,7 +13,6 @@ from campaigns.models import Campaign, Lane, Member, Outcome, Purpose, Report, T
 from campaigns.task_stage import judge
 from campaigns.training_pages import due_training, gold_tasks, unseen_by
 from campaigns.visibility import standing_tasks
-from jobs.stored_text import storable
 from pageseg.errors import InputError
 from repository.rights import ensure_may_segment
 from repository.visibility import PageGone
@@ -52,7 +51,7 @@ def skip(member: Member, task: Task) -> None:
 
 
 def report_broken(member: Member, task: Task, reason: str) -> None:
-    _decline(member, task, outcome=Outcome.REPORTED, report=Report.OPEN, reason=storable(reason)[:500])
+    _decline(member, task, outcome=Outcome.REPORTED, report=Report.OPEN, reason=reason[:500])
 
 
 def expire_leases(turns: QuerySet[Turn], most: int) -> None:

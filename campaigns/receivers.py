@@ -1,5 +1,5 @@
 from accounts.invitations import OTHER_INVITATIONS
-from accounts.personal_data import personal_files
+from accounts.personal_data import COVERED_MODELS, PERSONAL_FILES
 from accounts.signals import account_closed, suspension_changed
 from campaigns import (
     assignments,
@@ -29,23 +29,23 @@ from repository.signals import (
 )
 from segmentations import signals
 from segmentations.best.methods import METHODS
-from segmentations.editor.assignments import assignment_rule
+from segmentations.editor.assignments import ASSIGNMENT_RULES
 from segmentations.editor.next_page import QUEUE_RULES, TOO_LATE_RULES
 from segmentations.segmentation_store import STORE_RULES
 from segmentations.truth import LEFT_OUT_RULES
-from segmentations.visibility import blind_rule
+from segmentations.visibility import BLIND_RULES, BlindRule
 
 METHODS[GroundTruth.WEIGHTED.value] = method.WEIGHTED_METHOD
 OTHER_INVITATIONS.append(membership.admits_to_sign_up)
-blind_rule(visibility.blind_pages, sight.look)
+BLIND_RULES.append(BlindRule(visibility.blind_pages, sight.look))
 STORE_RULES.extend((sight.blind_work_rule, review_decisions.approved_name_rule))
 LEFT_OUT_RULES.append(left_out.left_out_captures)
 GUEST_RULES.append(visibility.campaign_collections)
 QUEUE_RULES.append(member_queues)
 TOO_LATE_RULES.append(sight.pages_too_late)
-assignment_rule(assignments.campaign_assignment)
-assignment_rule(assignments.too_late_warning)
-personal_files(instead_of=personal_data.MODELS)(personal_data.campaign_files)
+ASSIGNMENT_RULES.extend((assignments.campaign_assignment, assignments.too_late_warning))
+PERSONAL_FILES.append(personal_data.campaign_files)
+COVERED_MODELS.extend(personal_data.MODELS)
 account_closed.connect(membership.on_account_closed)
 suspension_changed.connect(review_decisions.on_suspension_changed)
 capture_changed.connect(enrolment.on_capture_changed)

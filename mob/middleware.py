@@ -1,6 +1,7 @@
 """What holds for every request and answer."""
 
 from collections.abc import Callable
+from typing import Any
 from urllib.parse import unquote
 
 from django.conf import settings
@@ -66,6 +67,14 @@ class RefuseBadInput:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return refuse(request, 400, "invalid", _("The address holds a NUL character. Remove it."))
         return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, view: Any, *_arguments: Any) -> HttpResponse | None:
+        """The API reads its bodies after it knows the caller, and its fields refuse NUL themselves."""
+        if request.method != "POST" or getattr(view, "csrf_exempt", False):
+            return None
+        if any("\0" in text for name, values in request.POST.lists() for text in (name, *values)):
+            return refuse(request, 400, "invalid", _("The form holds a NUL character. Remove it."))
+        return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         return refuse(request, 400, "invalid", str(exception)) if isinstance(exception, InputError) else None

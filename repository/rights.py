@@ -1,7 +1,6 @@
 """What a person may do in a collection that they see. What their role allows at all is in `accounts.permissions`."""
 
 from collections.abc import Callable
-from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -35,14 +34,10 @@ def collections_to_segment_in(viewer: Viewer) -> QuerySet[Collection]:
 
 
 def may_add(viewer: Viewer, collection: Collection) -> bool:
-    if _is_open(collection, collection.who_may_add):
-        return may(viewer, Action.CAPTURE)
     return collections_to_add_to(viewer).filter(pk=collection.pk).exists()
 
 
 def may_segment(viewer: Viewer, collection: Collection) -> bool:
-    if _is_open(collection, collection.who_may_segment):
-        return may(viewer, Action.SEGMENT)
     return collections_to_segment_in(viewer).filter(pk=collection.pk).exists()
 
 
@@ -71,6 +66,16 @@ def known_pages(viewer: Viewer) -> QuerySet[Page]:
     return Page.objects.all() if may(viewer, Action.MANAGE_REPOSITORY) else visible_pages(viewer)
 
 
+def pages_with_a_stake(user: User) -> QuerySet[Page]:
+    """For an admin all, and for others those that they supplied or keep in their private place."""
+    if may(user, Action.MANAGE_REPOSITORY):
+        return Page.objects.all()
+    # With an OR instead of the union, every page would be visited.
+    supplied = Capture.objects.filter(supplier=user).values("page")
+    own = supplied.union(Page.objects.filter(collection__owner=user).values("pk"), all=True)
+    return visible_pages(user).filter(pk__in=own)
+
+
 def removable_pages(viewer: Viewer) -> QuerySet[Page]:
     """Those that the viewer may move or delete: for an admin all, and for a supplier those that are theirs alone."""
     if may(viewer, Action.MANAGE_REPOSITORY):
@@ -80,14 +85,7 @@ def removable_pages(viewer: Viewer) -> QuerySet[Page]:
     # Somebody else's failed attempt at the same address is nothing that they could lose.
     captures = Capture.objects.filter(page=OuterRef("pk")).exclude(status=Status.FAILED)
     is_untouched = ~Exists(captures.exclude(supplied_alone_by(viewer)))
-    return visible_pages(viewer).filter(Q(collection__owner=viewer) | is_untouched, pk__in=_own_page_ids(viewer))
-
-
-def may_remove_capture(viewer: Viewer, capture: Capture) -> bool:
-    # Every capture's page asks this, and most viewers are none of these.
-    if may(viewer, Action.MANAGE_REPOSITORY) or viewer.pk in (capture.supplier_id, capture.page.collection.owner_id):
-        return removable_captures(viewer).filter(pk=capture.pk).exists()
-    return False
+    return pages_with_a_stake(viewer).filter(Q(collection__owner=viewer) | is_untouched)
 
 
 def removable_captures(viewer: Viewer) -> QuerySet[Capture]:
@@ -101,17 +99,6 @@ def removable_captures(viewer: Viewer) -> QuerySet[Capture]:
 def supplied_alone_by(user: User) -> Q:
     """The captures that they supplied, and on which nobody else has worked."""
     return Q(*(~rule(user) for rule in OTHERS_WORK_RULES), supplier=user)
-
-
-def _own_page_ids(user: User) -> QuerySet[Capture, tuple[UUID]]:
-    """Supplied, or in their private place. With an OR instead of the union, every page would be visited."""
-    supplied = Capture.objects.filter(supplier=user).values_list("page")
-    return supplied.union(Page.objects.filter(collection__owner=user).values_list("pk"), all=True)
-
-
-def _is_open(collection: Collection, audience: str) -> bool:
-    """Most uploads go to such a collection, and are spared a query."""
-    return collection.public and audience == Audience.ANYBODY
 
 
 def _admitting(user: User, setting: str, *guests: Q) -> Q:

@@ -3,7 +3,9 @@
 import io
 
 from django.http import HttpRequest, HttpResponseBase
+from PIL import Image
 
+from pageseg.formats.png_bands import bands
 from repository import files
 from repository.models import Capture
 
@@ -15,10 +17,6 @@ def serve_thumbnail(request: HttpRequest, capture: Capture) -> HttpResponseBase:
 
 
 def _draw(capture: Capture) -> bytes:
-    from PIL import Image
-
-    from pageseg.formats.png_bands import bands
-
     top = next(bands(files.read(capture.screenshot), max(1, capture.width * HEIGHT // WIDTH)))
     height = min(HEIGHT, max(1, round(top.height * WIDTH / top.width)))
     thumbnail = Image.new("RGB", (WIDTH, HEIGHT), "white")

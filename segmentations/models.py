@@ -81,6 +81,11 @@ class Segmentation(models.Model):
         return tuple(map(Block.from_json, self.blocks))
 
 
+def at_granularity(granularity: int | None) -> Q:
+    """None stands for any."""
+    return Q() if granularity is None else Q(granularity=granularity)
+
+
 class Best(models.Model):
     """The best segmentation by one method. It is current when `computed` has reached `requested`."""
 

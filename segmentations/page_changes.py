@@ -7,9 +7,9 @@ from django.db.models import Exists, OuterRef
 
 from accounts.models import User
 from repository.models import Capture, Collection, Label
+from segmentations.best.score_write import move_standings, remove_from_standings
 from segmentations.best.stale_marks import count_again
 from segmentations.models import Segmentation
-from segmentations.scores.score_write import move_standings, remove_from_standings
 from segmentations.succession import close_gaps
 from segmentations.withdrawal import count_votes_again
 

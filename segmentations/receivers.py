@@ -1,25 +1,18 @@
 from django.db.models.signals import post_delete
 
+from accounts.personal_data import COVERED_MODELS, PERSONAL_FILES
 from accounts.signals import account_closed, suspension_changed
 from repository.claim_reviews import on_work_withdrawn
 from repository.claims import HONEST_WORK_RULES
 from repository.collections import TRUTH_CHECKS
+from repository.models import Capture
 from repository.rights import OTHERS_WORK_RULES
-from repository.signals import (
-    capture_changed,
-    captures_erasing,
-    pages_moved,
-    takedown_changed,
-    tolerance_changed,
-)
+from repository.signals import capture_changed, captures_erasing, pages_moved, takedown_changed, tolerance_changed
 from repository.views.browse import PAGE_FILTERS
 from segmentations import ownership, page_changes
 from segmentations.best import stale_marks
-from segmentations.people import (
-    account_work,
-    approvals,
-    vote_recount,
-)
+from segmentations.models import Segmentation
+from segmentations.people import account_work, approvals, download, vote_recount
 from segmentations.signals import segmentation_withdrawn
 from segmentations.truth_choice import ensure_truth_exists
 from segmentations.views.lists import by_work_done
@@ -33,8 +26,10 @@ post_delete.connect(page_changes.on_collection_deleted, "repository.Collection")
 suspension_changed.connect(approvals.on_suspension_changed)
 suspension_changed.connect(vote_recount.on_suspension_changed)
 account_closed.connect(account_work.on_account_closed)
-PAGE_FILTERS.append(by_work_done)
 segmentation_withdrawn.connect(on_work_withdrawn)
+PAGE_FILTERS.append(by_work_done)
+PERSONAL_FILES.append(download.own_work)
+COVERED_MODELS.extend((Segmentation, Capture))
 HONEST_WORK_RULES.append(ownership.holds_honest_work)
 OTHERS_WORK_RULES.append(ownership.worked_on_by_others)
 TRUTH_CHECKS.append(ensure_truth_exists)

@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
 from pageseg.geometry import Block
 from repository.models import Capture, Collection
 from repository.models.collections import GroundTruth
 from segmentations.best.best_compute import voting
-from segmentations.best.best_read import current_best
+from segmentations.best.best_read import current_best, most_worked
 from segmentations.best.methods import MAJORITY, METHODS
-from segmentations.models import Kind, Segmentation
+from segmentations.models import Kind, Segmentation, at_granularity
 
 APPROVED = "approved"
 """The name of the reference that a reviewer approved."""
@@ -25,6 +25,12 @@ LEFT_OUT_RULES: list[Callable[[], Q]] = []
 """Each matches captures that have no ground truth, whatever work they hold."""
 
 _MOST_PAGES_TO_WAIT_FOR = 1000
+
+_BY_REFERENCE = Q(capture__page__collection__ground_truth=GroundTruth.REFERENCE)
+IS_CHOSEN = Q(_BY_REFERENCE, kind=Kind.REFERENCE, name=F("capture__page__collection__reference_name")) | Q(
+    ~_BY_REFERENCE, kind=Kind.MANUAL
+)
+"""Matches the work that its collection takes as ground truth: the reference that it names, or else people's."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,10 @@ def approved() -> QuerySet[Segmentation]:
     return references().filter(name=APPROVED)
 
 
+def chosen_work() -> QuerySet[Segmentation]:
+    return (references() | voting()).filter(IS_CHOSEN)
+
+
 def left_out() -> Q:
     """For captures."""
     return Q(*(rule() for rule in LEFT_OUT_RULES), Q(pk__in=[]), _connector=Q.OR)
@@ -72,25 +82,24 @@ def sources_of(captures: QuerySet[Capture], granularity: int | None = None) -> d
 
     With no granularity, the newest reference of that name, or the granularity at which most people worked.
     """
-    rows = captures.order_by().values_list(
-        "pk",
-        "page__collection__ground_truth",
-        "page__collection__reference_name",
-        Case(When(left_out(), then=True), default=False),
-    )
-    choices = {pk: (choice, name, is_left_out) for pk, choice, name, is_left_out in rows}
-    asked = Q(capture__in=list(choices)) & (Q() if granularity is None else Q(granularity=granularity))
+    rows = captures.order_by().values_list("pk", "page__collection__ground_truth", _holds(left_out()))
+    choices = {pk: (choice, is_left_out) for pk, choice, is_left_out in rows}
     named: dict[UUID, list[Source]] = defaultdict(list)
-    newest_first = references().filter(asked).order_by("-pk")
-    for capture_id, name, level, pk in newest_first.values_list("capture", "name", "granularity", "pk"):
-        named[capture_id].append(Source(name, level, pk))
-    votes = voting().filter(asked).values_list("capture", "granularity").annotate(people=Count("pk"))
-    usual = {capture_id: (level, people) for capture_id, level, people in votes.order_by("people", "-granularity")}
+    chosen: dict[UUID, Source] = {}
+    newest_first = references().filter(at_granularity(granularity), capture__in=list(choices)).order_by("-pk")
+    for capture_id, is_chosen, *source in newest_first.values_list(
+        "capture", _holds(IS_CHOSEN), "name", "granularity", "pk"
+    ):
+        named[capture_id].append(Source(*source))
+        if is_chosen:
+            chosen.setdefault(capture_id, Source(*source))
+    usual = most_worked(list(choices), granularity)
     found = {}
-    for pk, (choice, name, is_left_out) in choices.items():
+    for pk, (choice, is_left_out) in choices.items():
         level, people = usual.get(pk, (None, 0))
         stand_ins = named[pk] if level is None else [Source(MAJORITY, level), *named[pk]]
-        truth = _chosen(choice, name, named[pk], level)
+        voted = Source(choice, level) if choice != GroundTruth.REFERENCE and level is not None else None
+        truth = next((source for source in named[pk] if source.name == APPROVED), chosen.get(pk, voted))
         found[pk] = Sources(people=people, is_left_out=True) if is_left_out else Sources(truth, stand_ins, people)
     return found
 
@@ -126,12 +135,8 @@ def read(capture: Capture, source: Source | None) -> Truth | None:
 
 def with_a_source(collection: Collection, granularity: int | None = None) -> QuerySet[Capture]:
     """The collection's captures to which `sources_of` gives a truth."""
-    own = Q(capture=OuterRef("pk")) & (Q() if granularity is None else Q(granularity=granularity))
-    if collection.ground_truth == GroundTruth.REFERENCE:
-        chosen = references().filter(name=collection.reference_name)
-    else:
-        chosen = voting()
-    has_source = Exists(approved().filter(own)) | Exists(chosen.filter(own))
+    own = Q(at_granularity(granularity), capture=OuterRef("pk"))
+    has_source = Exists(approved().filter(own)) | Exists(chosen_work().filter(own))
     return Capture.objects.filter(has_source, page__collection=collection, page__taken_down=False).exclude(left_out())
 
 
@@ -147,9 +152,5 @@ def catch_up_if_small(collection: Collection, method: str) -> None:
         METHODS[method].catch_up(collection)
 
 
-def _chosen(choice: str, reference_name: str, named: list[Source], level: int | None) -> Source | None:
-    if approval := next((source for source in named if source.name == APPROVED), None):
-        return approval
-    if choice == GroundTruth.REFERENCE:
-        return next((source for source in named if source.name == reference_name), None)
-    return None if level is None else Source(choice, level)
+def _holds(condition: Q) -> Case:
+    return Case(When(condition, then=True), default=False)

@@ -5,16 +5,15 @@ from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
 from repository.models import Capture, Collection, Status, Trust
-from segmentations.models import Kind, Segmentation
+from segmentations.models import Kind, Segmentation, at_granularity
 from segmentations.truth import with_a_source
 from segmentations.truth_choice import truth_question
 
 
 def segmented_captures(collection: Collection, granularity: int | None) -> QuerySet[Capture]:
     """Those that may have a ground truth."""
-    work = Segmentation.objects.filter(capture=OuterRef("pk"), is_current=True).exclude(kind=Kind.ALGORITHM)
-    if granularity is not None:
-        work = work.filter(granularity=granularity)
+    own = Segmentation.objects.filter(at_granularity(granularity), capture=OuterRef("pk"), is_current=True)
+    work = own.exclude(kind=Kind.ALGORITHM)
     captures = Capture.objects.filter(Exists(work), page__collection=collection, page__taken_down=False)
     return captures.filter(status=Status.READY, trust__lt=Trust.HIDDEN).select_related(
         "page__collection", "page__category"

@@ -12,10 +12,9 @@ from repository.collections import save_collection
 from repository.locks import locked_collection
 from repository.models import Collection
 from repository.models.collections import GroundTruth
-from segmentations.best.best_compute import voting
 from segmentations.best.methods import METHODS
 from segmentations.models import Segmentation
-from segmentations.truth import APPROVED, references
+from segmentations.truth import APPROVED, chosen_work, references
 
 _MOST_LISTED = 20
 
@@ -68,11 +67,7 @@ def ensure_truth_exists(collection: Collection) -> None:
 
 def references_to_choose(collection: Collection) -> dict[str, int]:
     """Each with its number of captures, where the choice gives no page a ground truth and a reference would."""
-    if collection.ground_truth == GroundTruth.REFERENCE:
-        chosen = _references(collection).filter(name=collection.reference_name)
-    else:
-        chosen = voting().filter(capture__page__collection=collection)
-    if chosen.exists():
+    if chosen_work().filter(capture__page__collection=collection, capture__page__taken_down=False).exists():
         return {}
     return {name: pages for name, pages in _reference_pages(collection).items() if name != APPROVED}
 

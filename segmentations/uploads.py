@@ -1,7 +1,6 @@
-"""An upload: finding the capture that it joins, and making a retry safe."""
+"""An upload: finding the capture that it joins, storing it there, and making a retry safe."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -9,13 +8,15 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from pageseg.rules import Problem, Refusal
-from repository.captures import StoredSnapshot, add_capture, capture_of_size
+from repository.captures import StoredSnapshot, add_capture, capture_of_size, fill_capture, store_snapshot
 from repository.collections import find_category
 from repository.destinations import find_destination
 from repository.models import Collection, Origin, Page
 from repository.pages import get_or_add_page
 from repository.rights import ensure_may_segment
 from repository.visibility import find_capture
+from segmentations.extension.capture_join import CaptureSearch
+from segmentations.extension.parts import SentCapture
 from segmentations.large_uploads import leaving_a_gap
 from segmentations.models import Kind, Segmentation
 from segmentations.segmentation_store import Draft, lock_for, store_segmentation
@@ -35,21 +36,30 @@ class NamedPage:
     category: str = ""
 
 
-def upload_once(draft: Draft, store: Callable[[], Segmentation]) -> Segmentation:
-    """Runs `store` in one transaction, unless an upload with the draft's key is there already."""
-    if earlier := _earlier_upload(draft):
+def upload(user: User, draft: Draft, target: UUID | NamedPage, sent: SentCapture | None = None) -> Segmentation:
+    """To a capture, or to a page, which may bring its capture. It is stored whole, and once for each key."""
+    if earlier := _earlier_upload(user, draft):
         return earlier
+    search = None
+    if sent and isinstance(target, NamedPage):
+        search = CaptureSearch(draft, sent, target.title)
+        search.look_ahead(find_destination(user, target.collection))
     try:
         with leaving_a_gap(len(draft.blocks)), transaction.atomic():
-            return store()
+            if isinstance(target, UUID):
+                return _store_on_capture(user, target, draft)
+            page = _locked_page(user, target, draft)
+            if search:
+                return _store_by_structure(user, page, search, draft)
+            return _store_by_size(user, page, target, draft)
     except IntegrityError:
         # The retry overtook the first attempt.
-        if earlier := _earlier_upload(draft):
+        if earlier := _earlier_upload(user, draft):
             return earlier
         raise
 
 
-def store_on_capture(user: User, capture_id: UUID, draft: Draft) -> Segmentation:
+def _store_on_capture(user: User, capture_id: UUID, draft: Draft) -> Segmentation:
     # Locked first, so that the page is not moved between the check of the rights and the storing.
     lock_for(draft, capture_id)
     capture = find_capture(user, capture_id)
@@ -60,8 +70,7 @@ def store_on_capture(user: User, capture_id: UUID, draft: Draft) -> Segmentation
     return store_segmentation(capture, draft)
 
 
-def store_on_page(user: User, named: NamedPage, draft: Draft) -> Segmentation:
-    page = locked_page(user, named, draft)
+def _store_by_size(user: User, page: Page, named: NamedPage, draft: Draft) -> Segmentation:
     capture = capture_of_size(page, named.width, named.height)
     if capture is None:
         size_only = StoredSnapshot(round(named.width), round(named.height), named.title, {}, False, [])
@@ -69,7 +78,19 @@ def store_on_page(user: User, named: NamedPage, draft: Draft) -> Segmentation:
     return store_segmentation(capture, draft, drawn_on=(named.width, named.height))
 
 
-def locked_page(user: User, named: NamedPage, draft: Draft) -> Page:
+def _store_by_structure(user: User, page: Page, search: CaptureSearch, draft: Draft) -> Segmentation:
+    """On the most trusted capture of the same structure, or else on the one that was sent, as a new version."""
+    if found := search.among(page):
+        capture, blocks = found
+        return store_segmentation(capture, replace(draft, blocks=blocks))
+    capture = add_capture(page, StoredSnapshot.without_parts(search.snapshot()), Origin.EXTENSION, user)
+    segmentation = store_segmentation(capture, draft)
+    # Files are not rolled back, so they are written once nothing can refuse the upload.
+    fill_capture(capture, store_snapshot(search.snapshot(), user))
+    return segmentation
+
+
+def _locked_page(user: User, named: NamedPage, draft: Draft) -> Page:
     collection = find_destination(user, named.collection)
     if collection is None:
         message = _("There is no such collection that you may see. Check its slug, or ask to be made a member.")
@@ -88,11 +109,11 @@ def _ensure_may_send(user: User, collection: Collection, draft: Draft) -> None:
         ensure_may_segment(user, collection)
 
 
-def _earlier_upload(draft: Draft) -> Segmentation | None:
-    if not (draft.idempotency_key and draft.author):
+def _earlier_upload(user: User, draft: Draft) -> Segmentation | None:
+    if not draft.idempotency_key:
         return None
     # The first condition is that of the index.
-    earlier = draft.author.segmentations.filter(idempotency_key__gt="", idempotency_key=draft.idempotency_key).first()
+    earlier = user.segmentations.filter(idempotency_key__gt="", idempotency_key=draft.idempotency_key).first()
     if earlier and earlier.request_digest != draft.request_digest:
         raise KeyReused
     return earlier

@@ -4,6 +4,7 @@ Filters and querysets only ask. A function that serves one page's blocks also re
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -20,17 +21,15 @@ from segmentations.models import Best, Segmentation
 
 BLIND_MESSAGE = gettext_lazy("This page is being segmented blind. Send your own blocks first, or come back later.")
 
-BlindRule = Callable[[Viewer, str], Q]
-"""Takes a viewer and the path to a page, such as `"capture__page__"`. Matches where others' blocks stay hidden."""
 
-Look = Callable[[Viewer, UUID], bool]
-"""Takes a blind viewer who asks for a page's blocks. If they may look, it records that and gives true."""
+class BlindRule(NamedTuple):
+    hides: Callable[[Viewer, str], Q]
+    """Takes a viewer and the path to a page, such as `"capture__page__"`. Matches where others' blocks stay hidden."""
+    look: Callable[[Viewer, UUID], bool]
+    """Takes a blind viewer who asks for a page's blocks. If they may look, it records that and gives true."""
 
-_BLIND_RULES: dict[BlindRule, Look] = {}
 
-
-def blind_rule(rule: BlindRule, look: Look) -> None:
-    _BLIND_RULES[rule] = look
+BLIND_RULES: list[BlindRule] = []
 
 
 def blocks_filter(viewer: Viewer, path: str = "") -> Q:
@@ -59,7 +58,7 @@ def look_at_blocks(viewer: Viewer, page_id: UUID) -> bool:
     """False where they stay blind. A view calls it before it reads the page's blocks, so that the look is recorded."""
     if not is_blind(viewer, page_id):
         return True
-    looked = [look(viewer, page_id) for look in _BLIND_RULES.values()]
+    looked = [rule.look(viewer, page_id) for rule in BLIND_RULES]
     return any(looked) and not is_blind(viewer, page_id)
 
 
@@ -99,8 +98,4 @@ def _loaded(viewer: Viewer) -> QuerySet[Segmentation]:
 
 
 def _not_blind(viewer: Viewer, path: str) -> Q:
-    allowed = Q()
-    for rule in _BLIND_RULES:
-        if hidden := rule(viewer, path):
-            allowed &= ~hidden
-    return allowed
+    return Q(*(~hidden for rule in BLIND_RULES if (hidden := rule.hides(viewer, path))))

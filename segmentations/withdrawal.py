@@ -6,10 +6,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from repository.locks import lock_captures, lock_collections, lock_pages, lock_versions
 from repository.models import Capture, Origin, Page
 from repository.removal import erase_captures
+from segmentations.best.score_write import remove_from_standings
 from segmentations.best.stale_marks import mark_votes_changed
 from segmentations.models import Kind, Segmentation
 from segmentations.ownership import work
-from segmentations.scores.score_write import remove_from_standings
 from segmentations.signals import segmentation_stored, segmentation_withdrawn, work_withdrawing
 from segmentations.succession import close_gaps, elect_reference, history
 

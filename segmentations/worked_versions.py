@@ -7,10 +7,10 @@ from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subq
 from django.db.models.functions import Coalesce
 
 from repository.models import Capture, Status, Trust
-from repository.models.collections import GroundTruth
 from repository.versions import first_where, view_by_view
-from segmentations.models import Kind, Segmentation
-from segmentations.truth import APPROVED, references
+from segmentations.best.best_compute import voting
+from segmentations.models import at_granularity
+from segmentations.truth import APPROVED, IS_CHOSEN, references
 
 HAS_PICTURE = ~Q(screenshot="", layout="")
 
@@ -20,18 +20,12 @@ def worked_first(captures: QuerySet[Capture], granularity: int | None = None, *b
 
     Each capture gains `people`, their number, and `has_reference`.
     """
-    own = Q(capture=OuterRef("pk")) & (Q() if granularity is None else Q(granularity=granularity))
-    votes = Segmentation.objects.filter(own, is_current=True, kind=Kind.MANUAL, author__suspended=False)
-    people = votes.values("capture").annotate(count=Count("author", distinct=True))
+    own = Q(at_granularity(granularity), capture=OuterRef("pk"))
+    people = voting().filter(own).values("capture").annotate(count=Count("author", distinct=True))
     named = references().filter(own)
-    is_chosen = Q(page__collection__ground_truth=GroundTruth.REFERENCE) & Q(
-        Exists(named.filter(name=OuterRef("page__collection__reference_name")))
-    )
-    counted = captures.annotate(
-        people=Coalesce(Subquery(people.values("count")), 0),
-        has_reference=Exists(named),
-    )
-    standing = first_where(Q(Exists(named.filter(name=APPROVED))), is_chosen, Q(status=Status.READY))
+    counted = captures.annotate(people=Coalesce(Subquery(people.values("count")), 0), has_reference=Exists(named))
+    is_approved, is_chosen = Exists(named.filter(name=APPROVED)), Exists(named.filter(IS_CHOSEN))
+    standing = first_where(Q(is_approved), Q(is_chosen), Q(status=Status.READY))
     return view_by_view(counted, *before, standing, "trust", "-people", "-has_reference")
 
 

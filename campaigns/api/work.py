@@ -16,7 +16,7 @@ from accounts.permissions import Action, user_of
 from campaigns import page_queue, review_decisions
 from campaigns.models import Purpose
 from campaigns.visibility import member_or_403, task_or_404, task_under_review
-from segmentations.api import fields
+from segmentations import json_fields
 from segmentations.api.uploads import ReceiptSerializer, Uploads, UploadSerializer, receipt
 
 
@@ -32,11 +32,11 @@ class NextPage(serializers.Serializer[Any]):
 
 
 class Report(serializers.Serializer[Any]):
-    reason = fields.Text(max_length=500, allow_blank=True, default="")
+    reason = json_fields.Text(max_length=500, allow_blank=True, default="")
 
 
 class Approval(serializers.Serializer[Any]):
-    blocks = fields.Blocks()
+    blocks = json_fields.Blocks()
 
 
 class ReceiptWithRedirect(ReceiptSerializer):

@@ -15,7 +15,7 @@ from accounts.permissions import Action, user_of
 from repository.models import Collection
 from repository.visibility import collection_or_404
 from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_content
-from segmentations.api.fields import BlockSerializer
+from segmentations.json_fields import BlockSerializer
 from segmentations.truth import catch_up_if_small, ground_truth
 from segmentations.truth_choice import choose_truth, chosen_truth, truth_choices
 from segmentations.visibility import capture_with_blocks_or_404

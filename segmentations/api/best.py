@@ -16,9 +16,9 @@ from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES
 from repository.captures import load_layout
 from repository.models import Capture
-from segmentations.api.fields import BlockSerializer
 from segmentations.best.best_read import is_pending, stored_best, usual_granularity
 from segmentations.best.methods import MAJORITY, METHODS
+from segmentations.json_fields import BlockSerializer
 from segmentations.visibility import capture_with_blocks_or_404
 
 CONTENT_PARAMETER = OpenApiParameter("content", bool, description="Add each block's text, links, images and nodes.")

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from repository.visibility import collection_or_404, visible_pages
-from segmentations.scores.boards import board, page_scores
+from segmentations.score_boards import board, page_scores
 
 
 class PageScoreSerializer(serializers.Serializer[Any]):

@@ -15,8 +15,8 @@ from accounts.permissions import Action
 from pageseg.errors import InputError
 from repository.visibility import capture_or_404
 from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_content
-from segmentations.api.fields import BlockSerializer
 from segmentations.api.uploads import WarningSerializer
+from segmentations.json_fields import BlockSerializer
 from segmentations.models import Segmentation
 from segmentations.visibility import (
     is_blind,

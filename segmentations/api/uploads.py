@@ -16,11 +16,11 @@ from rest_framework.views import APIView
 from accounts.permissions import Action, ensure, user_of
 from pageseg.granularity import GRANULARITIES
 from repository.api.stored_message_field import StoredMessageField
-from segmentations.api import fields
+from segmentations import json_fields
 from segmentations.extension.parts import UploadWithCaptureSerializer, read_capture, read_segmentation
 from segmentations.models import Kind, Segmentation
 from segmentations.segmentation_store import Draft
-from segmentations.uploads import KeyReused, NamedPage, store_on_capture, store_on_page, upload_once
+from segmentations.uploads import KeyReused, NamedPage, upload
 
 
 class Conflict(APIException):
@@ -29,12 +29,12 @@ class Conflict(APIException):
 
 
 class NamedPageSerializer(serializers.Serializer[Any]):
-    url = fields.Address()
-    title = fields.Text(required=False, allow_blank=True, allow_null=True)
-    width = fields.Number(min_value=1, max_value=settings.MOB_LIMITS.width)
-    height = fields.Number(min_value=1, max_value=settings.MOB_LIMITS.height)
-    collection = fields.Text(required=False, allow_blank=True, allow_null=True, max_length=100)
-    category = fields.Text(required=False, allow_blank=True, allow_null=True, max_length=100)
+    url = json_fields.Address()
+    title = json_fields.Text(required=False, allow_blank=True, allow_null=True)
+    width = json_fields.Number(min_value=1, max_value=settings.MOB_LIMITS.width)
+    height = json_fields.Number(min_value=1, max_value=settings.MOB_LIMITS.height)
+    collection = json_fields.Text(required=False, allow_blank=True, allow_null=True, max_length=100)
+    category = json_fields.Text(required=False, allow_blank=True, allow_null=True, max_length=100)
 
     def validate(self, attrs: dict[str, Any]) -> NamedPage:
         return NamedPage(**{name: value for name, value in attrs.items() if value})
@@ -43,21 +43,21 @@ class NamedPageSerializer(serializers.Serializer[Any]):
 class AlgorithmSerializer(serializers.Serializer[Any]):
     """A plain string is taken as the name."""
 
-    name = fields.Text(max_length=100)
-    version = fields.Text(max_length=100, allow_blank=True, default="")
+    name = json_fields.Text(max_length=100)
+    version = json_fields.Text(max_length=100, allow_blank=True, default="")
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value({"name": data} if isinstance(data, str) else data)
 
 
 class UploadSerializer(serializers.Serializer[Any]):
-    capture = fields.Id(required=False)
+    capture = json_fields.Id(required=False)
     page = NamedPageSerializer(required=False)
-    granularity = fields.WholeNumber(min_value=GRANULARITIES[0], max_value=GRANULARITIES[-1])
-    blocks = fields.Blocks()
+    granularity = json_fields.WholeNumber(min_value=GRANULARITIES[0], max_value=GRANULARITIES[-1])
+    blocks = json_fields.Blocks()
     algorithm = AlgorithmSerializer(required=False, allow_null=True)
-    seconds = fields.Number(required=False, allow_null=True, min_value=0, help_text="The time spent on the work.")
-    replaces = fields.Id(
+    seconds = json_fields.Number(required=False, allow_null=True, min_value=0, help_text="The time spent on the work.")
+    replaces = json_fields.Id(
         required=False,
         allow_null=True,
         help_text="The caller's earlier segmentation of this page, at any granularity, which then stops counting.",
@@ -115,26 +115,17 @@ class Uploads(APIView):
         has_capture = request.content_type.lower().startswith("multipart/")
         form = UploadSerializer(data=read_segmentation(request) if has_capture else request.data)
         form.is_valid(raise_exception=True)
-        given, user = form.validated_data, user_of(request)
-        draft = _draft(request, given)
+        given, sent = form.validated_data, None
+        draft, page = _draft(request, given), given.get("page")
+        if has_capture:
+            if page is None:
+                raise serializers.ValidationError({"page": _("An upload that brings its capture needs “page”.")})
+            sent = read_capture(request, page.url, page.width, page.height)
         try:
-            if has_capture:
-                segmentation = _upload_with_capture(request, given, draft)
-            elif "capture" in given:
-                segmentation = upload_once(draft, lambda: store_on_capture(user, given["capture"], draft))
-            else:
-                segmentation = upload_once(draft, lambda: store_on_page(user, given["page"], draft))
+            segmentation = upload(user_of(request), draft, page or given["capture"], sent)
         except KeyReused as error:
             raise Conflict(_("This Idempotency-Key was used for another upload. Use a new key.")) from error
         return Response(receipt(segmentation), status=201)
-
-
-def _upload_with_capture(request: Request, given: dict[str, Any], draft: Draft) -> Segmentation:
-    from segmentations.extension.capture_join import upload_with_capture
-
-    if "page" not in given:
-        raise serializers.ValidationError({"page": _("An upload that brings its capture needs “page”.")})
-    return upload_with_capture(user_of(request), given["page"], draft, read_capture(request, given["page"]))
 
 
 def _draft(request: Request, given: dict[str, Any]) -> Draft:

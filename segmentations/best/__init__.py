@@ -1,1 +1,1 @@
-"""The best segmentation: `scheduling` marks it stale, `routing` picks its worker, `computing` makes it current."""
+"""The best segmentation: `stale_marks` asks for it, `lane_choice` picks its worker, `best_compute` makes it."""

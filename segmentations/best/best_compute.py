@@ -15,9 +15,9 @@ from repository.locks import lock_capture
 from repository.models import Page
 from segmentations.best.claims import RELEASED, unclaimed, with_claim
 from segmentations.best.methods import MAJORITY, METHODS, Ballot, Outcome
+from segmentations.best.score_write import record_scores
 from segmentations.best.stale_marks import next_due, request_recomputation
 from segmentations.models import Best, Kind, Segmentation
-from segmentations.scores.score_write import record_scores
 from segmentations.signals import best_computed
 
 MOST_QUICK_CHARACTERS = 350_000

@@ -1,5 +1,8 @@
 """Reading best segmentations. Callers check visibility first."""
 
+from collections.abc import Iterable
+from uuid import UUID
+
 from django.db import transaction
 from django.db.models import Count
 
@@ -9,7 +12,7 @@ from repository.models import Capture
 from segmentations.best.best_compute import recompute, voting
 from segmentations.best.methods import MAJORITY, METHODS
 from segmentations.best.stale_marks import next_due, request_recomputation
-from segmentations.models import Best
+from segmentations.models import Best, at_granularity
 
 
 def stored_best(capture: Capture, granularity: int, method: str = MAJORITY) -> Best:
@@ -44,5 +47,11 @@ def is_pending(best: Best) -> bool:
 
 def usual_granularity(capture: Capture) -> int | None:
     """The one at which most people worked, or None where nobody has."""
-    counts = voting().filter(capture=capture).values("granularity").annotate(people=Count("pk"))
-    return counts.order_by("-people", "granularity").values_list("granularity", flat=True).first()
+    return most_worked([capture.pk]).get(capture.pk, (None, 0))[0]
+
+
+def most_worked(capture_ids: Iterable[UUID], granularity: int | None = None) -> dict[UUID, tuple[int | None, int]]:
+    """For each capture with votes: the granularity with most people, the finer of two, and their number."""
+    votes = voting().filter(at_granularity(granularity), capture__in=capture_ids)
+    counts = votes.values_list("capture", "granularity").annotate(people=Count("pk"))
+    return {capture_id: (level, people) for capture_id, level, people in counts.order_by("people", "-granularity")}

@@ -30,16 +30,9 @@ class Assignment:
     context: Mapping[str, Any] = field(default_factory=dict)
 
 
-AssignmentRule = Callable[[User, Capture], Assignment | None]
-
-_RULES: list[AssignmentRule] = []
-
-
-def assignment_rule(rule: AssignmentRule) -> AssignmentRule:
-    """Registers a rule for the editor's own address. The first that gives an assignment wins."""
-    _RULES.append(rule)
-    return rule
+ASSIGNMENT_RULES: list[Callable[[User, Capture], Assignment | None]] = []
+"""For the editor's own address. The first that gives an assignment wins."""
 
 
 def assignment_for(user: User, capture: Capture) -> Assignment:
-    return next(filter(None, (rule(user, capture) for rule in _RULES)), Assignment())
+    return next(filter(None, (rule(user, capture) for rule in ASSIGNMENT_RULES)), Assignment())

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from pageseg.granularity import GRANULARITIES
-from segmentations.api import fields
+from segmentations import json_fields
 from segmentations.editor.drafts import MOST_DRAFTS
 from segmentations.editor.models import EditorDraft
 from segmentations.models import Segmentation
@@ -26,7 +26,7 @@ class Name(serializers.RegexField):
 class Versions(serializers.DictField):
     """A version for each of some sittings."""
 
-    child = fields.WholeNumber(**_VERSION)
+    child = json_fields.WholeNumber(**_VERSION)
 
     def to_internal_value(self, data: Any) -> dict[str, int]:
         # The keys come first, because an error in a value repeats its key.
@@ -35,7 +35,7 @@ class Versions(serializers.DictField):
         return super().to_internal_value(data)
 
 
-class DraftBlocks(fields.Blocks):
+class DraftBlocks(json_fields.Blocks):
     """They need not meet the rules yet. The editor draws only rectangles."""
 
     def to_internal_value(self, data: Any) -> Any:
@@ -48,27 +48,27 @@ class DraftBlocks(fields.Blocks):
 
 class ReplacedWorkSerializer(serializers.Serializer[Any]):
     id = Name(required=False)
-    granularity = fields.WholeNumber(**_LEVEL)
+    granularity = json_fields.WholeNumber(**_LEVEL)
 
 
 class AttemptSerializer(serializers.Serializer[Any]):
     key = Name()
-    seconds = fields.Number(min_value=0)
+    seconds = json_fields.Number(min_value=0)
     replaces = ReplacedWorkSerializer(required=False, allow_null=True)
 
 
 class DraftSerializer(serializers.Serializer[EditorDraft]):
     sitting = Name(help_text="Chosen by the editor each time that it opens.")
-    version = fields.WholeNumber(**_VERSION, help_text="Grows with each edit of the sitting.")
+    version = json_fields.WholeNumber(**_VERSION, help_text="Grows with each edit of the sitting.")
     covers = Versions(default=dict, help_text="The drafts that this one takes the place of: {SITTING: VERSION}.")
     name = Name(default="", allow_blank=True, help_text="Keeps a review's drafts apart from the person's own.")
-    path = fields.Text(default="", allow_blank=True, max_length=200, write_only=True)
-    granularity = fields.WholeNumber(**_LEVEL)
+    path = json_fields.Text(default="", allow_blank=True, max_length=200, write_only=True)
+    granularity = json_fields.WholeNumber(**_LEVEL)
     blocks = DraftBlocks()
     time = serializers.DateTimeField(source="edited_at", default=None, allow_null=True)
-    seconds = fields.Number(source="notes.seconds", min_value=0, default=0)
+    seconds = json_fields.Number(source="notes.seconds", min_value=0, default=0)
     attempt = AttemptSerializer(source="notes.attempt", default=None, allow_null=True)
-    revises = fields.WholeNumber(source="notes.revises", **_LEVEL, default=None, allow_null=True)
+    revises = json_fields.WholeNumber(source="notes.revises", **_LEVEL, default=None, allow_null=True)
     addsLevel = serializers.BooleanField(source="notes.adds_level", default=False)
     seen = serializers.ListField(source="notes.seen", child=Name(), max_length=MOST_DRAFTS, default=list)
     tried = Name(source="notes.tried", default=None, allow_null=True)

@@ -16,7 +16,7 @@ from segmentations.best.best_read import stored_best
 from segmentations.best.methods import MAJORITY, METHODS
 from segmentations.exchange.export_contents import ExportContents, HeldWork
 from segmentations.exchange.records import best_record, segmentation_record
-from segmentations.models import Best, Kind, Segmentation
+from segmentations.models import Best, Kind, Segmentation, at_granularity
 from segmentations.truth import TRUTH_NAME, Source, catch_up, left_out, read, sources_of, with_a_source
 from segmentations.visibility import captures_with_visible_blocks, visible_bests, visible_segmentations
 
@@ -43,13 +43,13 @@ class ExportedWork:
         else:
             captures = unblinded = Capture.objects.filter(page__taken_down=False)
             segmentations, bests = Segmentation.objects.exclude(author__suspended=True), Best.objects.all()
-        level = {} if granularity is None else {"granularity": granularity}
+        level = at_granularity(granularity)
         method = collection.ground_truth if collection.ground_truth in METHODS else MAJORITY
         self._unblinded = unblinded
         self._readable = captures.filter(status=Status.READY, trust__lt=Trust.HIDDEN)
-        self._segmentations = segmentations.filter(is_current=True, kind__in=kinds, **level)
+        self._segmentations = segmentations.filter(level, is_current=True, kind__in=kinds)
         is_left_out = Exists(Capture.objects.filter(left_out(), pk=OuterRef("capture")))
-        self._bests = bests.filter(~is_left_out, method=method, **level) if BEST in kinds else bests.none()
+        self._bests = bests.filter(~is_left_out, level, method=method) if BEST in kinds else bests.none()
 
     def captures(self) -> QuerySet[Capture]:
         captures = self._readable.filter(page__collection=self._collection)

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -103,3 +104,7 @@ class Provenance:
         }
         source.save()
         return source
+
+
+def added_by_an_import() -> Exists:
+    return Exists(ImportedSegmentation.objects.filter(segmentation=OuterRef("pk"), is_added=True))

@@ -1,69 +1,40 @@
 """Which capture an upload with a layout joins."""
 
-from dataclasses import replace
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from operator import or_
 from uuid import UUID
 
 from django.db.models import Q
 
-from accounts.models import User
 from pageseg.geometry import Block
 from pageseg.matching.block_carry import carry_over
 from pageseg.rules import Rules, check
-from pageseg.snapshot import Snapshot
-from repository.captures import StoredSnapshot, add_capture, fill_capture, load_layout, store_snapshot
+from repository.captures import load_layout
 from repository.claims import is_claim
-from repository.destinations import find_destination
 from repository.models import Capture, Collection, Origin, Page, Status, Trust
 from repository.pages import with_url
 from repository.versions import first_where, in_view, view_at
 from segmentations.extension.likeness import shows_the_same
 from segmentations.extension.parts import SentCapture
 from segmentations.extension.sent_snapshot import snapshot_of
-from segmentations.models import Segmentation
-from segmentations.segmentation_store import Draft, store_segmentation
-from segmentations.uploads import NamedPage, locked_page, upload_once
+from segmentations.segmentation_store import Draft
 
 VERSIONS_COMPARED = 20
 
 
-def upload_with_capture(user: User, named: NamedPage, draft: Draft, sent: SentCapture) -> Segmentation:
-    """Joins the most trusted capture of the same structure, or else stores the one that was sent as a new version."""
-    search = _Search(draft, sent)
+class CaptureSearch:
+    """It remembers its slow work, so that under the page's lock only the captures that came since are compared."""
 
-    @cache
-    def snapshot() -> Snapshot:
-        return snapshot_of(sent, named.title)
-
-    # The slow work comes before the page is locked. Under the lock, only captures that came since are compared.
-    collection = find_destination(user, named.collection)
-    page = collection and with_url(collection.pages.filter(taken_down=False), named.url).first()
-    if not (page and search.among(page)):
-        snapshot()
-
-    def store() -> Segmentation:
-        page = locked_page(user, named, draft)
-        if found := search.among(page):
-            capture, blocks = found
-            return store_segmentation(capture, replace(draft, blocks=blocks))
-        return _store_as_new_version(page, user, draft, snapshot())
-
-    return upload_once(draft, store)
-
-
-def _store_as_new_version(page: Page, user: User, draft: Draft, snapshot: Snapshot) -> Segmentation:
-    capture = add_capture(page, StoredSnapshot.without_parts(snapshot), Origin.EXTENSION, user)
-    segmentation = store_segmentation(capture, draft)
-    # Files are not rolled back, so they are written once nothing can refuse the upload.
-    fill_capture(capture, store_snapshot(snapshot, user))
-    return segmentation
-
-
-class _Search:
-    def __init__(self, draft: Draft, sent: SentCapture) -> None:
+    def __init__(self, draft: Draft, sent: SentCapture, title: str) -> None:
         self._draft, self._layout = draft, sent.layout
         self._carried: dict[UUID, tuple[Block, ...] | None] = {}
+        self.snapshot = cache(partial(snapshot_of, sent, title))
+
+    def look_ahead(self, collection: Collection | None) -> None:
+        """Call before the page is locked."""
+        page = collection and with_url(collection.pages.filter(taken_down=False), self._layout.url).first()
+        if not (page and self.among(page)):
+            self.snapshot()
 
     def among(self, page: Page) -> tuple[Capture, tuple[Block, ...]] | None:
         views = self._joinable(page.collection)

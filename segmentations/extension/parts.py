@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -11,15 +11,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from pageseg.errors import InputError
+from pageseg.files.archive import Resource
 from pageseg.formats import layout_json
+from pageseg.formats.folder import png_size
 from pageseg.formats.json_text import parse_json
+from pageseg.formats.png_bands import bands
 from pageseg.layout import Layout
 from pageseg.rules import Problem, Refusal
-from segmentations.api import fields
-from segmentations.uploads import NamedPage
-
-if TYPE_CHECKING:
-    from pageseg.files.archive import Resource
+from segmentations import json_fields
 
 MOST_RESOURCES = 5_000
 MOST_PIXELS = 400_000_000
@@ -29,16 +28,16 @@ _LONGEST_ADDRESS = 8_000
 
 class ListedResourceSerializer(serializers.Serializer[Any]):
     url = serializers.RegexField(r"^https?://[^/\s]", max_length=_LONGEST_ADDRESS)
-    content_type = fields.Text(max_length=200, allow_blank=True, default="")
-    size = fields.WholeNumber(min_value=0)
+    content_type = json_fields.Text(max_length=200, allow_blank=True, default="")
+    size = json_fields.WholeNumber(min_value=0)
 
 
 class ArchiveListSerializer(serializers.Serializer[Any]):
     resources = serializers.ListField(child=ListedResourceSerializer(), max_length=MOST_RESOURCES, default=list)
     unread = serializers.ListField(
-        child=fields.Text(max_length=_LONGEST_ADDRESS), max_length=MOST_RESOURCES, default=list
+        child=json_fields.Text(max_length=_LONGEST_ADDRESS), max_length=MOST_RESOURCES, default=list
     )
-    full_height = fields.WholeNumber(min_value=0, default=0)
+    full_height = json_fields.WholeNumber(min_value=0, default=0)
     truncated = serializers.BooleanField(default=False)
     endless = serializers.BooleanField(default=False)
     loading = serializers.BooleanField(default=False)
@@ -66,7 +65,7 @@ class SentCapture:
     layout: Layout
     screenshot: bytes | None
     html: str | None
-    resources: tuple["Resource", ...]
+    resources: tuple[Resource, ...]
     unread: tuple[str, ...]
     """The addresses that the extension could not read."""
     full_height: int
@@ -85,12 +84,10 @@ def read_segmentation(request: Request) -> Any:
         return parse_json(data, _("The part “segmentation”"))
 
 
-def read_capture(request: Request, page: NamedPage) -> SentCapture:
-    from pageseg.files.archive import Resource
-
+def read_capture(request: Request, url: str, width: float, height: float) -> SentCapture:
     with _part(request, "layout", required=True) as data:
-        layout = replace(layout_json.read(data, settings.MOB_LIMITS), url=page.url)
-        if (layout.width, layout.height) != (round(page.width), round(page.height)):
+        layout = replace(layout_json.read(data, settings.MOB_LIMITS), url=url)
+        if (layout.width, layout.height) != (round(width), round(height)):
             raise InputError(_("The layout and “page” differ in size. Give both the same width and height."))
     with _part(request, "screenshot") as screenshot:
         if screenshot:
@@ -112,19 +109,8 @@ def read_capture(request: Request, page: NamedPage) -> SentCapture:
         for item in listed["resources"]:
             resources.append(Resource(item["url"], data[start : start + item["size"]], item["content_type"]))
             start += item["size"]
-    return SentCapture(
-        layout,
-        screenshot or None,
-        html or None,
-        tuple(resources),
-        tuple(listed["unread"]),
-        listed["full_height"],
-        listed["truncated"],
-        listed["endless"],
-        listed["loading"],
-        listed["moving"],
-        listed["fleeting"],
-    )
+    told = {**listed, "resources": tuple(resources), "unread": tuple(listed["unread"])}
+    return SentCapture(layout, screenshot or None, html or None, **told)
 
 
 @contextmanager
@@ -142,9 +128,6 @@ def _part(request: Request, name: str, *, required: bool = False) -> Iterator[by
 
 
 def _check_screenshot(png: bytes, layout: Layout) -> None:
-    from pageseg.formats.folder import png_size
-    from pageseg.formats.png_bands import bands
-
     width, height = png_size(png, _("The screenshot"))
     if (width, height) != (layout.width, layout.height):
         sizes = {"width": width, "height": height, "page_width": layout.width, "page_height": layout.height}

@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from accounts.models import User
-from accounts.personal_data import PersonalFile, json_lines, personal_files
+from accounts.personal_data import PersonalFile, json_lines
 from repository import files
 from repository.captures import PARTS
 from repository.models import Capture, Origin
@@ -15,7 +15,6 @@ from repository.visibility import visible_captures
 from segmentations.models import Segmentation
 
 
-@personal_files(instead_of=[Segmentation, Capture])
 def own_work(user: User) -> Iterator[PersonalFile]:
     segmentations = user.segmentations.select_related("capture__page__collection").order_by("pk")
     on_unseen = user.segmentations.exclude(capture__in=visible_captures(user)).exclude(capture__supplier=user)

@@ -13,7 +13,7 @@ from repository.models import Capture, Page
 from repository.viewer_memo import ask_once
 from repository.visibility import visible_captures
 from segmentations.previews import Preview, label_colours, previews, thumbnail_paths
-from segmentations.scores.boards import visible_standings
+from segmentations.score_boards import visible_standings
 from segmentations.succession import last_set_aside
 from segmentations.views.version_choices import VersionChoices, version_choices
 from segmentations.views.viewer import viewer_context

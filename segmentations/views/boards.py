@@ -3,7 +3,7 @@ from django.shortcuts import render
 
 from accounts.permissions import Action, requires
 from repository.visibility import collection_or_404, listed_collections
-from segmentations.scores.boards import board
+from segmentations.score_boards import board
 
 
 @requires(Action.READ)

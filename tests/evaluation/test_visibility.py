@@ -57,8 +57,8 @@ def test_only_members_see_anything_of_a_private_collection(secret, owner, outsid
 def test_a_hidden_page_is_in_no_list_report_or_download(secret, owner, monkeypatch, reason):
     capture, run = secret
     if reason == "blind":
-        rules = {lambda viewer, path: Q(**{f"{path}pk": capture.page_id}): lambda viewer, page_id: False}
-        monkeypatch.setattr(visibility, "_BLIND_RULES", rules)
+        rule = visibility.BlindRule(lambda viewer, path: Q(**{f"{path}pk": capture.page_id}), lambda *_: False)
+        monkeypatch.setattr(visibility, "BLIND_RULES", [rule])
     else:
         Page.objects.filter(pk=capture.page_id).update(taken_down=True)
     client = pages_as(owner)

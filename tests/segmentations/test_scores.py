@@ -7,8 +7,8 @@ from django.db import connection
 from accounts.suspension import set_suspended
 from repository.models import Capture
 from repository.removal import erase_captures
+from segmentations.best.score_write import move_standings
 from segmentations.models import Segmentation, Standing
-from segmentations.scores.score_write import move_standings
 from segmentations.withdrawal import withdraw
 from tests.support.server import Server
 from tests.support.services import Postgres
@@ -137,7 +137,7 @@ from django.db import transaction
 from accounts.users import add_user
 from pageseg.consensus.majority import Votes
 from repository.locks import lock_capture
-from segmentations.scores.score_write import record_scores
+from segmentations.best.score_write import record_scores
 from tests.support.site import make_capture
 
 person, both_have_begun = add_user("person"), Barrier(2, timeout=20)

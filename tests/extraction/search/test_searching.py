@@ -74,8 +74,8 @@ def test_labels_come_from_a_reference_and_follow_the_choice_of_ground_truth(coll
 def test_a_blind_viewer_learns_no_label(collection, owner, monkeypatch):
     segment(add_story(collection, "Trains", "A station."), owner)
     settle()
-    rules = {lambda viewer, path: Q(**{f"{path}title": "Trains"}): lambda viewer, page_id: False}
-    monkeypatch.setattr(visibility, "_BLIND_RULES", rules)
+    rule = visibility.BlindRule(lambda viewer, path: Q(**{f"{path}title": "Trains"}), lambda *_: False)
+    monkeypatch.setattr(visibility, "BLIND_RULES", [rule])
     assert [result["block"]["label"] for result in search("station")["results"]] == [None]
     assert titles("station", label="article") == []
 

@@ -105,7 +105,8 @@ def test_my_work_leads_to_each_draft_and_discards_it(capture, owner):
 def test_a_reviews_draft_is_apart_and_opens_whatever_the_review_now_starts_from(capture, owner, monkeypatch):
     keep(owner, capture, name="review-old", path=f"/captures/{capture.pk}/edit/")
     assert kept(owner, capture) == {}
-    monkeypatch.setattr(assignments, "_RULES", [lambda *_: Assignment(blocks=[HEADER], draft_name="review-new")])
+    review = Assignment(blocks=[HEADER], draft_name="review-new")
+    monkeypatch.setattr(assignments, "ASSIGNMENT_RULES", [lambda *_: review])
     setup = pages_as(owner).get(EditorDraft.objects.get().get_absolute_url()).context["setup"]
     assert [draft["blocks"] for draft in setup["kept"]["drafts"]] == [[BLOCK]]
 

@@ -60,9 +60,8 @@ def test_a_capture_that_is_not_ready_leads_to_its_own_page(capture, owner):
 
 
 def test_an_assignment_sets_the_task(capture, owner, monkeypatch):
-    monkeypatch.setattr(assignments, "_RULES", [])
     task = Assignment(guidelines="No <b>ads</b>", granularity=4, blocks=[HEADER], send_url="/to/", next_url="/queue/")
-    assignments.assignment_rule(lambda _user, _capture: task)
+    monkeypatch.setattr(assignments, "ASSIGNMENT_RULES", [lambda _user, _capture: task])
     response = pages_as(owner).get(address(capture) + "?granularity=9")
     setup = response.context["setup"]
     assert (setup["granularity"], setup["fixedGranularity"], setup["blocks"]) == (4, True, [HEADER.to_json()])

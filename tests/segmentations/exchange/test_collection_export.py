@@ -33,8 +33,8 @@ def worked(collection, owner, teammate):
 
 @pytest.fixture
 def blind(monkeypatch):
-    rules = {lambda viewer, path: Q(**{f"{path}taken_down": False}): lambda viewer, page_id: False}
-    monkeypatch.setattr(visibility, "_BLIND_RULES", rules)
+    rule = visibility.BlindRule(lambda viewer, path: Q(**{f"{path}taken_down": False}), lambda *_: False)
+    monkeypatch.setattr(visibility, "BLIND_RULES", [rule])
 
 
 def write(collection, path, viewer=None, **options):

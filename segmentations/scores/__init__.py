@@ -1,1 +1,0 @@
-"""The scores of segmentations, and the boards that rank their authors."""
