@@ -19,6 +19,6 @@ def flatten(blocks: Sequence[Block]) -> tuple[Block, ...]:
         return ()
     regions = regions_of(segments)
     membership = holding_points(segments, regions.points)
-    smallest = membership.signatures.to_scipy().argmax(axis=1)[membership.classes]
+    smallest = membership.signatures.columns[membership.signatures.starts[membership.classes]]
     shapes = regions.unite(np.arange(len(smallest)))
     return tuple(Block.from_shape(shape, segments[index].label) for shape, index in zip(shapes, smallest, strict=True))

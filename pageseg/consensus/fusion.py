@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from pageseg.consensus.dom_fit import fit_where_possible
 from pageseg.consensus.linkage import EXACT_REGIONS, closest_groups, group_regions
 from pageseg.consensus.result import VotedBlock
+from pageseg.consensus.sparse_table import SparseTable
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
@@ -52,7 +53,7 @@ def fusion(
     if not len(kept):
         return ()
 
-    sizes = [np.bincount(person.classes, regions.areas) @ person.signatures.to_scipy() for person in memberships]
+    sizes = [_sizes(membership, regions.areas) for membership in memberships]
     areas, memberships = regions.areas[kept], [membership.select(kept) for membership in memberships]
     groups = group_regions(areas, memberships, threshold)
     if not keep_crumbs:
@@ -95,17 +96,20 @@ def _snapped(segment: Segment, step: int) -> Block:
     return Block.from_shape(shapely.set_precision(segment.polygon, step), segment.label)
 
 
+def _sizes(membership: Membership, areas: NDArray[np.float64]) -> NDArray[np.float64]:
+    held = membership.signatures
+    return np.bincount(held.columns, np.bincount(membership.classes, areas)[held.rows], held.width)
+
+
 def _counterparts(
     groups: NDArray[np.intp], areas: NDArray[np.float64], membership: Membership, sizes: NDArray[np.float64]
-) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.float64]]:
+) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]:
     """The groups that lie at least half in one of a person's segments, the most alike such segment, and how alike."""
-    from scipy import sparse
-
     group_areas = np.bincount(groups, areas)
-    by_class = sparse.csr_array((areas, (groups, membership.classes)), (len(group_areas), len(membership.signatures)))
-    overlaps = (by_class @ membership.signatures.to_scipy()).tocoo()
-    holds = overlaps.data >= group_areas[overlaps.row] / 2
-    group, segment, shared = overlaps.row[holds], overlaps.col[holds], overlaps.data[holds]
+    by_class = SparseTable.of_terms(groups, membership.classes, areas, len(group_areas), len(membership.signatures))
+    overlaps = by_class @ SparseTable.ones(membership.signatures)
+    holds = overlaps.values >= group_areas[overlaps.cells.rows] / 2
+    group, segment, shared = overlaps.cells.rows[holds], overlaps.cells.columns[holds], overlaps.values[holds]
     likeness = shared / (group_areas[group] + sizes[segment] - shared)
     order = np.lexsort((segment, -likeness, group))
     best = order[np.diff(group[order], prepend=-1) != 0]

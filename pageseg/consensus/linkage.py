@@ -2,11 +2,12 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.consensus.sparse_table import SparseTable
+from pageseg.metrics.incidence import Incidence
 from pageseg.metrics.segments import Membership, fingerprints
 
 EXACT_REGIONS = 1_500
@@ -47,64 +48,60 @@ def closest_groups(
     regions: NDArray[np.intp], groups: NDArray[np.intp], areas: NDArray[np.float64], memberships: Sequence[Membership]
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """For each of these regions, the closest group and its distance. Regions of group -1 are in no group."""
-    from scipy import sparse
-
     members = np.flatnonzero(groups >= 0)
     shares = areas[members] / np.bincount(groups[members], areas[members])[groups[members]]
     count = groups.max() + 1
     # For each contributor and class, the share of each group that lies in one block with that class.
-    together: list[Any] = []
+    together = []
     for membership in memberships:
-        signatures = membership.signatures.to_scipy()
-        held = sparse.csr_array((shares, (membership.classes[members], groups[members])), (signatures.shape[0], count))
-        together.append((signatures @ signatures.T) @ held)
-    offsets = np.cumsum([0, *(table.shape[0] for table in together)])
-    table = sparse.csr_array(sparse.vstack([*together, sparse.csr_array((1, count))]))
-    is_wide, keys = np.diff(table.indptr) > _GROUPS_OF_A_WIDE_ROW, fingerprints(table.shape[0])
+        signatures = membership.signatures
+        held = SparseTable.of_terms(membership.classes[members], groups[members], shares, len(signatures), count)
+        partners = SparseTable.ones(signatures) @ SparseTable.ones(signatures.transposed)
+        together.append(SparseTable.ones(partners.cells) @ held)
+    offsets = np.cumsum([0, *(len(table.cells) for table in together)])
+    table = SparseTable.stacked(together)
+    is_wide, keys = table.cells.counts > _GROUPS_OF_A_WIDE_ROW, fingerprints(len(table.cells))
 
     closest, distances = [], []
     for part in np.array_split(regions, len(regions) * max(count, len(memberships)) // _DISTANCES_AT_ONCE + 1):
         rows = np.column_stack([membership.classes[part] for membership in memberships]) + offsets[:-1]
-        # The table's last row is empty.
-        narrow, wide = np.where(is_wide[rows], offsets[-1], rows), np.where(is_wide[rows], rows, offsets[-1])
-        _, distinct, places = np.unique(keys[wide].sum(axis=1), return_index=True, return_inverse=True)
-        group, votes = _most_voted(_sums(table, narrow), _sums(table, wide[distinct]).toarray(), places)
+        wide = is_wide[rows]
+        _, distinct, places = np.unique((keys[rows] * wide).sum(axis=1), return_index=True, return_inverse=True)
+        group, votes = _most_voted(
+            _sums(table, rows, ~wide), _sums(table, rows[distinct], wide[distinct]).dense(), places
+        )
         closest.append(group)
         distances.append(1 - votes / len(memberships))
     return np.concatenate(closest), np.concatenate(distances)
 
 
-def _sums(table: Any, rows: NDArray[np.intp]) -> Any:
-    """For each row of `rows`, the sum of the table's rows that it names."""
-    from scipy import sparse
-
-    starts = np.arange(len(rows) + 1) * rows.shape[1]
-    return sparse.csr_array((np.ones(rows.size), rows.ravel(), starts), (len(rows), table.shape[0])) @ table
+def _sums(table: SparseTable, rows: NDArray[np.intp], counted: NDArray[np.bool_]) -> SparseTable:
+    """For each row of `rows`, the sum of the table's rows that it names where `counted` is true."""
+    starts = np.concatenate([[0], counted.sum(axis=1).cumsum()])
+    return SparseTable.ones(Incidence(starts, rows[counted].astype(np.int32), len(table.cells))) @ table
 
 
 def _most_voted(
-    own: Any, common: NDArray[np.float64], places: NDArray[np.intp]
+    own: SparseTable, common: NDArray[np.float64], places: NDArray[np.intp]
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """`_greatest` of `own + common[places]`, without writing that out.
 
     A block over thousands of groups gives all its regions the same votes for each of them.
     """
-    own.data += common[np.repeat(places, np.diff(own.indptr)), own.indices]
-    groups, votes = _greatest(own)
+    groups, votes = _greatest(own.cells, own.values + common[places[own.cells.rows], own.cells.columns])
     common_groups, common_votes = common.argmax(axis=1)[places], common.max(axis=1)[places]
     is_beaten = (common_votes > votes) | ((common_votes == votes) & (common_groups < groups))
     return np.where(is_beaten, common_groups, groups), np.maximum(votes, common_votes)
 
 
-def _greatest(table: Any) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """The first column with each row's greatest value, and that value. SciPy's `argmax` loops in Python."""
-    columns, values = np.zeros(table.shape[0], dtype=np.intp), np.zeros(table.shape[0])
-    counts = np.diff(table.indptr)
-    filled = np.flatnonzero(counts)
-    values[filled] = np.maximum.reduceat(table.data, table.indptr[filled])
-    candidates = np.where(table.data == np.repeat(values, counts), table.indices, table.shape[1])
-    columns[filled] = np.minimum.reduceat(candidates, table.indptr[filled])
-    return columns, values
+def _greatest(cells: Incidence, values: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """The first column with each row's greatest value, and that value."""
+    columns, greatest = np.zeros(len(cells), dtype=np.intp), np.zeros(len(cells))
+    filled = np.flatnonzero(cells.counts)
+    greatest[filled] = np.maximum.reduceat(values, cells.starts[filled])
+    candidates = np.where(values == greatest[cells.rows], cells.columns, cells.width)
+    columns[filled] = np.minimum.reduceat(candidates, cells.starts[filled])
+    return columns, greatest
 
 
 def _distances(regions: NDArray[np.intp], memberships: Sequence[Membership]) -> NDArray[np.float64]:

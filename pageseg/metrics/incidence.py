@@ -1,4 +1,4 @@
-"""A sparse table of true and false. Importing SciPy's takes longer than scoring a page."""
+"""A sparse table of true and false."""
 
 from __future__ import annotations
 
@@ -26,15 +26,19 @@ class Incidence:
         return np.diff(self.starts)
 
     @cached_property
+    def rows(self) -> NDArray[np.int32]:
+        """The row of each of `columns`."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.counts)
+
+    @cached_property
     def transposed(self) -> Incidence:
-        rows = np.repeat(np.arange(len(self), dtype=np.int32), self.counts)
         starts = np.concatenate([[0], np.bincount(self.columns, minlength=self.width).cumsum()])
-        return Incidence(starts, rows[np.argsort(self.columns, kind="stable")], len(self))
+        return Incidence(starts, self.rows[np.argsort(self.columns, kind="stable")], len(self))
 
     def in_any(self, rows: NDArray[Any]) -> NDArray[np.intp]:
         """The columns that are true in any of these rows, in rising order."""
         found = np.zeros(self.width, dtype=np.bool_)
-        found[self._columns_of(rows)] = True
+        found[self.columns[self.places_of(rows)]] = True
         return np.flatnonzero(found)
 
     def part(self, rows: NDArray[Any], columns: NDArray[np.intp]) -> NDArray[np.float32]:
@@ -42,16 +46,10 @@ class Incidence:
         places = np.full(self.width, len(columns))
         places[columns] = np.arange(len(columns))
         part = np.zeros((len(rows), len(columns) + 1), dtype=np.float32)
-        part[np.repeat(np.arange(len(rows)), self.counts[rows]), places[self._columns_of(rows)]] = 1
+        part[np.repeat(np.arange(len(rows)), self.counts[rows]), places[self.columns[self.places_of(rows)]]] = 1
         return part[:, :-1]
 
-    def to_scipy(self) -> Any:
-        from scipy import sparse
-
-        return sparse.csr_array(
-            (np.ones(len(self.columns), np.bool_), self.columns, self.starts), (len(self), self.width)
-        )
-
-    def _columns_of(self, rows: NDArray[Any]) -> NDArray[np.int32]:
+    def places_of(self, rows: NDArray[Any]) -> NDArray[np.intp]:
+        """Where these rows stand in `columns`, one after another."""
         counts = self.counts[rows]
-        return self.columns[np.arange(counts.sum()) + np.repeat(self.starts[rows] - counts.cumsum() + counts, counts)]
+        return np.arange(counts.sum()) + np.repeat(self.starts[rows] - counts.cumsum() + counts, counts)
