@@ -43,7 +43,7 @@ def main(names: list[str]) -> None:
             before = snapshot_of(file, AS_IT_IS, browser)
             blocks = page_regions(before.layout) if before.layout else ()
             migration = migrate(before, blocks, partial(renders_alike, browser, before.width))
-            after = browser.capture(of_html(migration.html.encode(), "page.html"), AS_IT_IS)
+            after = browser.capture(of_html(migration.html, "page.html"), AS_IT_IS)
             lost = (words(before) - words(after)).total()
             shares.append(unchanged_share(before, after))
             losses += lost > 0

@@ -11,7 +11,7 @@ import trafilatura
 
 from benchmarks.real_sites import Article, documentation_sites, news_sites
 from benchmarks.reporting import report
-from pageseg.files.page_read import HtmlPage
+from pageseg.files.page_read import FilePage
 from pageseg.mining.site_templates.batch import PageSet
 
 Extractor = Callable[[list[bytes]], list[str]]
@@ -26,7 +26,7 @@ def word_f1(text: str, gold: str) -> float:
 
 def by_mob(pages: list[bytes], method: str = "regions") -> list[str]:
     with PageSet(jobs=1) as page_set:
-        page_set.read([HtmlPage(str(number), page) for number, page in enumerate(pages)], print).learn()
+        page_set.read([FilePage(str(number), page) for number, page in enumerate(pages)], print).learn()
         return [page.text for page in page_set.strip(method)]
 
 

@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.cranfield import abstracts
 from benchmarks.real_sites import documentation_files
 from benchmarks.reporting import ROOT, data_folder, report
-from pageseg.files.page_read import find_files, read_pages
+from pageseg.files.page_read import read_pages
 from pageseg.mining.clustering import METHODS, PagePaths, cluster_pages, paths_of
 from pageseg.mining.outline import outline_of_html
 
@@ -33,7 +33,7 @@ def real_mix() -> list[tuple[str, PagePaths]]:
     """Paths alone: the addresses and titles, which would tell the sites apart, are withheld."""
     sites = {name: [str(file) for file in files] for name, files in documentation_files().items()}
     for folder in [*data_folder("articles").iterdir(), *data_folder("products").iterdir()]:
-        sites[folder.name] = list(find_files([folder], print))
+        sites[folder.name] = [page.file for page in read_pages([folder], print)]
     mix = [
         (site, PagePaths(paths_of(outline_of_html(page.text())).paths))
         for site, files in sorted(sites.items())

@@ -4,9 +4,11 @@ import logging
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.conf import settings
+
 from pageseg.errors import InputError
-from pageseg.files import mhtml, warc
 from pageseg.files.html_text import decode_html
+from pageseg.files.page_read import read_page
 from pageseg.layout import Layout
 from pageseg.mining.outline import Outline, outline_of_html, outline_of_layout
 from pageseg.mining.outline.bare_layouts import with_texts
@@ -59,10 +61,6 @@ def _read(capture: Capture) -> Reading:
 def html_of(capture: Capture) -> str:
     if capture.html:
         return files.read(capture.html).decode()
-    if capture.warc:
-        page = warc.read(files.read(capture.warc)).page()
-    elif capture.source.endswith((".mhtml", ".mht")):
-        page = mhtml.read(files.read(capture.source)).page()
-    else:
-        return decode_html(files.read(capture.source)) if capture.source else ""
+    name = capture.warc or capture.source
+    page = read_page(files.read(name), name, limits=settings.MOB_LIMITS).archive().page() if name else None
     return decode_html(page.body, page.content_type) if page else ""

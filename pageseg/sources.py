@@ -1,30 +1,26 @@
-"""Any source of a page as a snapshot: a URL, an HTML, MHTML or WARC file, or a capture folder."""
+"""Any source of a page as a snapshot: an address, a file of any form that `pageseg.files` reads, or a folder."""
 
 import contextlib
 import dataclasses
-import re
+import os
 from collections.abc import Iterable
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
-from pageseg.addresses import web_address
 from pageseg.capture import missing_parts
 from pageseg.capture.browser import Browser
-from pageseg.capture.files import origin_of
 from pageseg.capture.login import Login
 from pageseg.capture.options import DEFAULT_TIMEOUT, MIN_WIDTH, CaptureError, CaptureOptions
-from pageseg.capture.origins import Origin
+from pageseg.capture.origins import Origin, of_page
 from pageseg.errors import InputError
 from pageseg.fetch import owner_guard
+from pageseg.files.folder_walk import MHTML
+from pageseg.files.page_read import FilePage, first_page, path_of, read_pages
 from pageseg.formats import folder
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 from pageseg.view import Device, View
 
-__all__ = ["Browser", "CaptureOptions", "load_source", "snapshot_of"]
-
-_URL = re.compile(r"\s*[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
+__all__ = ["Browser", "CaptureOptions", "load_source", "snapshot_of", "snapshot_of_page"]
 
 
 def load_source(
@@ -65,18 +61,32 @@ def load_source(
 
 
 def snapshot_of(source: str | Path, options: CaptureOptions, browser: Browser | None = None) -> Snapshot:
-    text = str(source)
-    path = Path(url2pathname(urlsplit(text).path)) if text.startswith("file://") else Path(text)
+    """Of a source with several pages, the first."""
+    path = path_of(str(source))
+    if folder.is_page_folder(path) or any(os.path.isfile(path / name) for name in (folder.HTML, MHTML, folder.WARC)):
+        return snapshot_of_page(FilePage(str(source), b"", form="folder", folder=path), options, browser)
+    return snapshot_of_page(_first_page(source, options), options, browser)
+
+
+def snapshot_of_page(page: FilePage, options: CaptureOptions, browser: Browser | None = None) -> Snapshot:
+    """The page's notes come first in the snapshot's."""
     with contextlib.nullcontext(browser) if browser else Browser() as chromium:
-        if _URL.match(text) and not text.startswith("file://") and ("://" in text or not path.exists()):
-            if options.guard is None:
-                raise InputError(_("An address cannot be captured offline. Give a saved file, or allow the network."))
-            url = web_address(text)
-            return chromium.capture(Origin(url), dataclasses.replace(options, guard=options.guard.for_source(url)))
-        if path.is_dir():
-            return _load_folder(path, chromium, options)
-        origin = _file_origin(path, options)
-        return chromium.capture(origin, _as_archived(origin, options))
+        if page.form == "folder" and page.folder:
+            snapshot = _load_folder(page.folder, chromium, options)
+        else:
+            if page.form == "address" and options.guard:
+                options = dataclasses.replace(options, guard=options.guard.for_source(page.url))
+            origin = of_page(page)
+            snapshot = chromium.capture(origin, _as_archived(origin, options))
+    return dataclasses.replace(snapshot, notes=(*page.notes, *snapshot.notes))
+
+
+def _first_page(source: str | Path, options: CaptureOptions) -> FilePage:
+    skips: list[tuple[str, str]] = []
+    pages = read_pages(
+        [source], lambda *skip: skips.append(skip), limits=options.limits, guard=options.guard, fetch=False
+    )
+    return first_page(pages, skips)
 
 
 def _as_archived(origin: Origin, options: CaptureOptions) -> CaptureOptions:
@@ -87,20 +97,10 @@ def _as_archived(origin: Origin, options: CaptureOptions) -> CaptureOptions:
     return dataclasses.replace(options, width=origin.archive.width, device=view.device, dark=view.dark)
 
 
-def _file_origin(path: Path, options: CaptureOptions) -> Origin:
-    data = folder.read_file(path, options.limits)
-    if data is None:
-        raise InputError(
-            _("There is no file or folder %(path)r. Check the path, or start an address with https://.")
-            % {"path": str(path)}
-        )
-    return origin_of(data, path.name, path.parent, options.limits)
-
-
 def _load_folder(path: Path, browser: Browser, options: CaptureOptions) -> Snapshot:
-    archive = next((path / name for name in (folder.MHTML, folder.WARC) if (path / name).is_file()), None)
+    archive = next((path / name for name in (MHTML, folder.WARC) if (path / name).is_file()), None)
     if not folder.is_page_folder(path) and (archive or (path / folder.HTML).is_file()):
-        return browser.capture(_file_origin(archive or path / folder.HTML, options), options)
+        return browser.capture(of_page(_first_page(archive or path / folder.HTML, options)), options)
     stored = folder.read(path, options.limits)
     stored_view = stored.layout.view if stored.layout else View()
     if options.click or options.wait_for or options.view not in (View(), stored_view):
@@ -112,7 +112,7 @@ def _load_folder(path: Path, browser: Browser, options: CaptureOptions) -> Snaps
     if is_whole or archive is None or stored.width < MIN_WIDTH:
         return stored
     try:
-        return missing_parts.complete(stored, _file_origin(archive, options), browser, options)
+        return missing_parts.complete(stored, of_page(_first_page(archive, options)), browser, options)
     except CaptureError as error:
         return dataclasses.replace(
             stored, notes=(_("%(name)s was not rendered. %(error)s") % {"name": archive.name, "error": error},)

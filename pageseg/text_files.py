@@ -16,7 +16,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 def decode_text(data: bytes) -> str:
     """By its byte order mark, or else as UTF-8 if it is valid as that, or else as Windows-1252."""
     # Latin-1 has the five bytes that Windows-1252 lacks, so the library never comes to guess.
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+    return (data and UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup) or ""
 
 
 def text_lines(data: bytes) -> Iterator[str]:

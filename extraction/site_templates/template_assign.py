@@ -19,7 +19,7 @@ from pageseg.mining.frequencies import Hashes
 from pageseg.mining.site_templates.page_groups import group_pages
 from pageseg.mining.site_templates.template_file import match_template, template_to_json
 from pageseg.mining.site_templates.template_learn import learn_template, sample
-from pageseg.mining.site_templates.workers import Spool
+from pageseg.spool import Spool
 from repository.locks import lock_collections
 
 ALWAYS_CLUSTERED_UP_TO = 2_000

@@ -2,16 +2,14 @@
 
 import mimetypes
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from pageseg.capture.overlays import html_without_overlay
-from pageseg.errors import InputError
+from pageseg.capture.overlays import archive_without_overlay, html_without_overlay
 from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Archive, Resource, ascii_address
-from pageseg.files.html_text import decode_html, xhtml_as_html
-from pageseg.translation import gettext as _
+from pageseg.files.file_page import FilePage
 
 _ASSET_TYPES = ("text/css", "text/javascript", "application/javascript", "image/", "font/", "video/", "audio/")
 _CLIMB = re.compile(r"[\"'(=\s]((?:\.\./){1,8})")
@@ -26,19 +24,38 @@ class Origin:
     """A glob of the addresses that `serve` answers for."""
     archive: Archive | None = None
     """Set for a replay, which stays off the network and keeps these resources."""
+    borrowed: Sequence[Resource] = ()
+    """What the page's scripts have loaded so far from the rest of its crawl."""
+
+
+def of_page(page: FilePage) -> Origin:
+    if page.form == "address":
+        return Origin(page.url)
+    if page.form == "html":
+        return of_html(page.text(), Path(page.file).name, page.folder)
+    return of_archive(archive_without_overlay(page.archive()) if page.form == "mhtml" else page.archive())
 
 
 def of_archive(archive: Archive) -> Origin:
     page, address = archive.page(), ascii_address(archive.url)
-    return Origin(address, lambda url: page if ascii_address(url) == address else archive.find(url), archive=archive)
+    own = {resource.url for resource in archive.resources}
+    borrowed: list[Resource] = []
+
+    def serve(url: str) -> Resource | None:
+        if ascii_address(url) == address:
+            return page
+        if archive.elsewhere and (chain := archive.elsewhere(url)):
+            borrowed.extend(resource for resource in chain if resource.url not in own)
+            own.update(resource.url for resource in chain)
+            return None if chain[-1].redirect else chain[-1]
+        return archive.find(url)
+
+    return Origin(address, serve, archive=archive, borrowed=borrowed)
 
 
-def of_html(data: bytes, name: str, folder: Path | None = None) -> Origin:
+def of_html(html: str, name: str, folder: Path | None = None) -> Origin:
     """With a `folder`, the page also gets the styles, scripts, pictures and frames that lie around it."""
-    html = decode_html(data)
-    html = html_without_overlay(xhtml_as_html(html) if name.lower().endswith(".xhtml") else html)
-    if "<" not in html:
-        raise InputError(_("The file holds no HTML. Give an HTML, MHTML or WARC file."))
+    html = html_without_overlay(html)
     # The address shows only as much of the path as the page's own `../` needs.
     climb = max((len(steps) // 3 for steps in _CLIMB.findall(html)), default=0)
     folder = folder and folder.resolve()

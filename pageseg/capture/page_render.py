@@ -152,7 +152,9 @@ class _Capture:
 
     async def _resources(self) -> tuple[Resource, ...]:
         replayed = self._origin.archive
-        resources = replayed.resources if replayed else await self._traffic.resources(_BODY_SECONDS)
+        resources = (
+            (*replayed.resources, *self._origin.borrowed) if replayed else await self._traffic.resources(_BODY_SECONDS)
+        )
         return self._redactor.resources(resources) if self._redactor else resources
 
     def _network_notes(self) -> list[str]:

@@ -1,9 +1,12 @@
 """A page with the resources that it loads, whatever file they came from."""
 
+import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import quote, urldefrag, urljoin
 
 from w3lib.url import safe_url_string
 
@@ -14,7 +17,13 @@ UTF8_HTML = "text/html; charset=utf-8"
 FILE_ORIGIN = "http://file.invalid"
 """Where a page with no address of its own is shown and archived. No such host can exist (RFC 2606)."""
 MAX_RESOURCES = 20_000
-_MAX_REDIRECTS = 20
+MAX_REDIRECTS = 20
+# Bodies are stored unpacked, and cookies are nobody else's business.
+_DROPPED_HEADERS = frozenset(
+    ("content-type", "content-length", "content-encoding", "transfer-encoding", "set-cookie", "set-cookie2")
+)
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^`|~\w-]+", re.ASCII)
+_PRINTABLE = "".join(map(chr, range(32, 127)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +49,11 @@ class Resource:
 
     @property
     def redirect(self) -> str | None:
-        if not 300 <= self.status < 400:
-            return None
-        return next((value for name, value in self.headers if name.lower() == "location"), None)
+        """The whole address that it leads on to."""
+        location = next((value for name, value in self.headers if name.lower() == "location"), None)
+        with suppress(ValueError):
+            return urljoin(self.url, location) if location is not None and 300 <= self.status < 400 else None
+        return None
 
 
 @dataclass(frozen=True)
@@ -55,19 +66,18 @@ class Archive:
     view: View = View()  # noqa: RUF009
     width: int | None = None
     """With `view`, the window in which it was captured."""
+    elsewhere: Callable[[str], list[Resource]] | None = field(default=None, compare=False)
+    """What its crawl holds for an address that only a script names: any redirects, and then the answer."""
 
     def find(self, url: str) -> Resource | None:
         """What the address led to, after redirects."""
-        for _ in range(_MAX_REDIRECTS):
-            key = _key(url)
+        for _ in range(MAX_REDIRECTS):
+            key = address_key(url)
             # Scripts add the time or a random number to a query, to get past caches.
             resource = self._by_address.get(key) or self._by_path.get(key.partition("?")[0])
             if resource is None or resource.redirect is None:
                 return resource
-            try:
-                url = urljoin(resource.url, resource.redirect)
-            except ValueError:
-                break
+            url = resource.redirect
         return None
 
     def page(self) -> Resource | None:
@@ -79,7 +89,7 @@ class Archive:
     def _by_address(self) -> dict[str, Resource]:
         # Of several answers for one address, the first successful GET counts.
         ranked = sorted(self.resources, key=lambda resource: (resource.method != "GET", resource.status // 100))
-        return {_key(resource.url): resource for resource in reversed(ranked)}
+        return {address_key(resource.url): resource for resource in reversed(ranked)}
 
     @cached_property
     def _by_path(self) -> dict[str, Resource]:
@@ -94,7 +104,19 @@ def ascii_address(url: str) -> str:
         return url.encode("ascii", "ignore").decode().translate(dict.fromkeys(range(33)))
 
 
-def _key(url: str) -> str:
+def address_key(url: str) -> str:
     # Browsers turn http into https by themselves, so the scheme does not tell resources apart.
     host, _, path = ascii_address(url).partition("://")[2].partition("/")
     return f"{host.lower()}/{path}"
+
+
+def kept_headers(headers: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (name, ascii_value(value))
+        for name, value in headers
+        if name.lower() not in _DROPPED_HEADERS and _HEADER_NAME.fullmatch(name)
+    )
+
+
+def ascii_value(value: str) -> str:
+    return quote(value, safe=_PRINTABLE, errors="replace")

@@ -18,11 +18,19 @@ _VOID = frozenset(
 def decode_html(data: bytes, content_type: str | None = None) -> str:
     """The text of a page, by its byte order mark, its declared charset, or else a browser's guess."""
     text = html_to_unicode(content_type, data)[1]
-    start = text[:_SNIFFED]
-    # Compressed data is a tenth control characters. A real page may hold a stray one.
-    if start.startswith("%PDF-") or len(_CONTROL.findall(start)) > 1 + len(start) // 50:
+    if text.startswith("%PDF-") or is_binary(text):
         raise InputError(_("This is binary data, not HTML. Save the page as an HTML file."))
     return text
+
+
+def start_as_text(start: bytes) -> str:
+    """Enough to tell a format by, which takes only ASCII."""
+    return html_to_unicode("text/html; charset=latin-1", start)[1]
+
+
+def is_binary(text: str) -> bool:
+    # Compressed data is a tenth control characters. A real page may hold a stray one.
+    return len(_CONTROL.findall(text, 0, _SNIFFED)) > 1 + min(len(text), _SNIFFED) // 50
 
 
 def xhtml_as_html(text: str) -> str:

@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 
 from pageseg.errors import InputError
 from pageseg.files.archive import FILE_ORIGIN, HTML_TYPES, MAX_RESOURCES, Archive, Resource
+from pageseg.text_files import decode_text
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 
@@ -29,7 +30,7 @@ def read(data: bytes) -> Archive:
     parts.sort(key=lambda part: part is not page)
     bodies = [cast(bytes, part.get_payload(decode=True)) for part in parts]
     # An inline style sheet is saved as a part, and its relative addresses still count from the document.
-    base = match[1].decode(errors="replace") if (match := _BASE.search(bodies[0])) else page_url
+    base = decode_text(match[1]) if (match := _BASE.search(bodies[0])) else page_url
     urls: dict[str, None] = {}
     by_content_id: dict[bytes, bytes] = {}
     for number, part in enumerate(parts):
@@ -93,7 +94,7 @@ def _web_location(part: Message, base: str) -> str:
 
 def _header(part: Message, name: str) -> str:
     raw = next((value for key, value in part.raw_items() if key.lower() == name.lower()), "")
-    return re.sub(r"\r?\n\s*", "", raw.encode(errors="surrogateescape").decode(errors="replace")).strip()
+    return re.sub(r"\r?\n\s*", "", decode_text(raw.encode(errors="surrogateescape"))).strip()
 
 
 def _damaged() -> InputError:

@@ -1,158 +1,242 @@
-"""The pages in HTML, MHTML and WARC files, and in folders of them, read with no browser."""
+"""The one reader of pages: from files, folders, standard input and addresses, with no browser.
 
-import gzip
+A new form of file gets its signature in `kinds.py`, and a branch in `_pages_in`.
+"""
+
+import dataclasses
 import io
 import os
-import zlib
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+import re
+import sys
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
+from pageseg.addresses import web_address
 from pageseg.errors import InputError
-from pageseg.files.html_text import decode_html, xhtml_as_html
-from pageseg.limits import DEFAULT_LIMITS
+from pageseg.fetch.guard import Guard
+from pageseg.fetch.polite import Fetcher
+from pageseg.files import folder_walk, mhtml, wacz
+from pageseg.files.archive import HTML_TYPES, UTF8_HTML
+from pageseg.files.compression import DAMAGE, Allowance, joined, peeked, pieces_of, stream_of, unpacked
+from pageseg.files.crawl import Crawl, no_page
+from pageseg.files.file_page import FilePage, Form
+from pageseg.files.folder_walk import is_page_file, unreadable, walk_folder
+from pageseg.files.kinds import HTML_SUFFIXES, SNIFFED, NotAPage, Notice, OnSkip, PassedOver, kind_of, suffix_of
+from pageseg.files.warc_records import damaged
+from pageseg.limits import DEFAULT_LIMITS, Limits
+from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
-MAX_PAGE_BYTES = DEFAULT_LIMITS.upload_bytes
-_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".warc")
-_HTML_TYPES = ("text/html", "application/xhtml+xml")
-_DAMAGED = "The file is cut short or damaged. Copy it again."
+__all__ = [
+    "FilePage",
+    "Notice",
+    "OnSkip",
+    "first_page",
+    "is_address",
+    "path_of",
+    "read_page",
+    "read_pages",
+    "read_stream",
+]
 
-OnError = Callable[[str, str], None]
-"""Takes the name of what could not be read, and the reason."""
-
-
-@dataclass(frozen=True, slots=True)
-class HtmlPage:
-    file: str
-    """The path as it was given, or below the folder that was given."""
-    data: bytes
-    url: str = ""
-    """Known for the pages of WARC and MHTML files."""
-    content_type: str | None = None
-
-    @property
-    def name(self) -> str:
-        return f"{self.file} ({self.url})" if self.url else self.file
-
-    def text(self) -> str:
-        html = decode_html(self.data, self.content_type)
-        if not html.strip():
-            raise InputError("It is empty. Save the page again.")
-        return xhtml_as_html(html) if "xhtml" in (self.content_type or Path(self.file).suffix).lower() else html
-
-
-def read_pages(paths: Iterable[str | Path], on_error: OnError) -> Iterator[HtmlPage]:
-    """Each page in order, one in memory at a time. What cannot be read goes to `on_error`, and the rest goes on."""
-    for file in find_files(paths, on_error):
-        try:
-            yield from _read_file(file, on_error)
-        except InputError as error:
-            on_error(file, str(error))
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            on_error(file, _DAMAGED)
-        except OSError as error:
-            on_error(file, f"{error.strerror or error}. Check the path.")
+_OWNERS_GUARD = Guard(is_owners=True)
+_URL = re.compile(r"\s*[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
+_XHTML = re.compile(rb"\W*<\?xml\s|.*?/1999/xhtml.*?<(script|title|textarea|iframe)\b[^<>]*/>", re.DOTALL)
+_NAMED_OTHERS = 5
 
 
-def find_files(paths: Iterable[str | Path], on_error: OnError) -> Iterator[str]:
-    """The files themselves, and the page files at any depth in the folders, by name."""
-    for path in map(str, paths):
-        if not Path(path).is_dir():
-            yield path
-        elif files := list(_files_below(path, on_error)):
-            yield from files
-        else:
-            on_error(path, f"The folder holds no page. Name files, or a folder with {', '.join(_SUFFIXES)} files.")
+def read_pages(
+    sources: Iterable[str | Path],
+    on_skip: OnSkip,
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    guard: Guard | None = _OWNERS_GUARD,
+    fetch: bool = True,
+) -> Iterator[FilePage]:
+    """Each page in order, one in memory at a time. What is not read goes to `on_skip`, and the rest goes on.
+
+    No `guard` refuses addresses. Without `fetch`, a page's address is passed on with no data, for a browser to load.
+    """
+    fetcher = Fetcher()
+    for source in map(str, sources):
+        with _reported(source, on_skip):
+            if source == "-":
+                yield from _pages_in(sys.stdin.buffer, source, on_skip, limits)
+            elif is_address(source):
+                yield from _pages_at(source, on_skip, limits, guard, fetcher if fetch or _is_archive(source) else None)
+            elif (path := path_of(source)).is_dir():
+                yield from _pages_below(path, on_skip, limits)
+            else:
+                yield from _pages_of_file(path, source, on_skip, limits)
 
 
-def is_page_file(name: str) -> bool:
-    return name.lower().removesuffix(".gz").endswith(_SUFFIXES)
+def read_stream(
+    stream: IO[bytes], name: str, on_skip: OnSkip, *, limits: Limits = DEFAULT_LIMITS
+) -> Iterator[FilePage]:
+    """The pages of an upload or a stored file. It reads no other file, and nothing from the network."""
+    with _reported(name, on_skip):
+        yield from _pages_in(stream, name, on_skip, limits)
 
 
-def _files_below(root: str, on_error: OnError) -> Iterator[str]:
-    for folder, subfolders, names in os.walk(
-        root, onerror=lambda error: on_error(error.filename, f"{error.strerror}. Check the path.")
-    ):
-        # A browser saves a page's frames, which are no pages of their own, in a folder named after it.
-        belongings = {f"{Path(name).stem}_files" for name in names if is_page_file(name)}
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name not in belongings)
-        # A capture folder holds one page in several forms.
-        is_capture = "dom.html" in names and ("nodes.csv" in names or "layout.json" in names)
-        for name in ["dom.html"] if is_capture else sorted(names):
-            if is_page_file(name) and not name.startswith("."):
-                yield str(Path(folder, name))
+def read_page(data: bytes, name: str, *, limits: Limits = DEFAULT_LIMITS) -> FilePage:
+    """As `first_page`, of a file's content."""
+    skips: list[tuple[str, str]] = []
+    return first_page(read_stream(io.BytesIO(data), name, lambda *skip: skips.append(skip), limits=limits), skips)
 
 
-class _Unzipped(gzip.GzipFile):
-    """Gives all that comes before a cut, then reports the cut. warcio takes an EOFError for the proper end."""
+def first_page(pages: Iterator[FilePage], skips: list[tuple[str, str]]) -> FilePage:
+    """For those who take one page: the first that MoB captured, else the first. Its notes name the others.
 
-    def read(self, size: int | None = -1) -> bytes:
-        try:
-            return self.read1(-1 if size is None else size)
-        except EOFError as error:
-            raise InputError(_DAMAGED) from error
-
-
-def _read_file(file: str, on_error: OnError) -> Iterator[HtmlPage]:
-    with Path(file).open("rb") as raw:
-        stream = cast(io.BufferedReader, _Unzipped(fileobj=raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-        if stream.peek(5)[:5] == b"WARC/":
-            yield from _read_warc(file, stream, on_error)
-        elif file.lower().removesuffix(".gz").endswith((".mhtml", ".mht")):
-            yield _read_mhtml(file, _read_bounded(stream))
-        else:
-            yield HtmlPage(file, _read_bounded(stream))
-
-
-class _TooLarge(InputError):
-    pass
+    `skips` is where `pages` reports. Its failures become notes, or the error where there is no page.
+    """
+    chosen, names, count = None, [], 0
+    for count, page in enumerate(pages, 1):  # noqa: B007
+        other: FilePage | None = page
+        if chosen is None or (page.form == "capture" and chosen.form != "capture"):
+            chosen, other = page, chosen
+        if other and len(names) <= _NAMED_OTHERS:
+            names.append(other.url or other.file if len(names) < _NAMED_OTHERS else "…")
+    failures = [(name, reason) for name, reason in skips if not isinstance(reason, Notice)]
+    if chosen is None:
+        raise InputError(failures[0][1])
+    notes = [f"{name}: {reason}" for name, reason in failures[:_NAMED_OTHERS]]
+    if names:
+        note = _("Of its %(count)s pages, only %(page)s was taken. The others are %(others)s.")
+        notes.insert(0, note % {"count": grouped(count), "page": chosen.url or chosen.file, "others": ", ".join(names)})
+    return dataclasses.replace(chosen, notes=(*chosen.notes, *notes))
 
 
-def _read_bounded(stream: IO[bytes]) -> bytes:
-    data = bytearray()
-    while chunk := stream.read(1 << 18):
-        data += chunk
-        if len(data) > MAX_PAGE_BYTES:
-            raise _TooLarge(f"The page is larger than {MAX_PAGE_BYTES >> 20} MB. Split it.")
-    return bytes(data)
+def is_address(source: str) -> bool:
+    return (
+        bool(_URL.match(source))
+        and not source.startswith("file://")
+        and ("://" in source or not os.path.exists(source))
+    )
 
 
-def _read_mhtml(file: str, data: bytes) -> HtmlPage:
-    from pageseg.files import mhtml
-
-    page = mhtml.read_page(data)
-    return HtmlPage(file, page.body, page.url, page.content_type)
+def path_of(source: str) -> Path:
+    return Path(url2pathname(urlsplit(source).path) if source.startswith("file://") else source)
 
 
-def _read_warc(file: str, stream: IO[bytes], on_error: OnError) -> Iterator[HtmlPage]:
-    from warcio.archiveiterator import ArchiveIterator
-    from warcio.exceptions import ArchiveLoadFailed
-
-    found = has_original = False
+@contextmanager
+def _reported(name: str, on_skip: OnSkip) -> Iterator[None]:
     try:
-        for record in ArchiveIterator(stream):
-            has_original &= record.rec_type != "warcinfo"
-            headers = record.http_headers
-            content_type = (headers.get_header("Content-Type") if headers else record.content_type) or ""
-            if record.rec_type not in ("response", "resource") or not content_type.lower().startswith(_HTML_TYPES):
-                continue
-            # MoB's own archives hold a page a second time, as it was rendered. Each archive begins with a warcinfo.
-            is_repeat = has_original and record.rec_headers.get_header("MoB-Rendered")
-            if is_repeat or (headers and headers.get_statuscode() != "200"):
-                continue
-            found = has_original = True
-            url = record.rec_headers.get_header("WARC-Target-URI") or ""
+        yield
+    except InputError as error:
+        on_skip(name, str(error))
+    except (*DAMAGE, zipfile.BadZipFile):
+        on_skip(name, str(damaged()))
+    except OSError as error:
+        on_skip(name, unreadable(error))
+
+
+def _is_archive(source: str) -> bool:
+    """A browser would only download it."""
+    path = urlsplit(web_address(source)).path
+    return is_page_file(path) and not path.lower().endswith(HTML_SUFFIXES)
+
+
+def _pages_at(
+    source: str, on_skip: OnSkip, limits: Limits, guard: Guard | None, fetcher: Fetcher | None
+) -> Iterator[FilePage]:
+    if guard is None:
+        raise InputError(_("An address cannot be read offline. Give a saved file, or allow the network."))
+    url = web_address(source)
+    if fetcher is None:
+        yield FilePage(source, b"", url, form="address")
+        return
+    answer = fetcher.fetch(url, guard.for_source(url), max_bytes=limits.upload_bytes)
+    suffix = ".html" if answer.content_type.lower().startswith(HTML_TYPES) else suffix_of(urlsplit(answer.url).path)
+    for page in _pages_in(io.BytesIO(answer.body), source, on_skip, limits, suffix):
+        fetched = dataclasses.replace(page, url=answer.url, content_type=answer.content_type, form="address")
+        yield fetched if page.form == "html" else page
+
+
+def _pages_below(root: Path, on_skip: OnSkip, limits: Limits) -> Iterator[FilePage]:
+    passed, has_pages = PassedOver(), False
+    for path in walk_folder(str(root), on_skip, passed):
+        with _reported(str(path), on_skip):
             try:
-                data = _read_bounded(record.content_stream())
-            except _TooLarge as error:
-                on_error(f"{file} ({url})", str(error))
-                continue
-            if not record.raw_stream.read(1) and getattr(record.raw_stream, "limit", 0) > 0:
-                raise InputError(_DAMAGED)
-            yield HtmlPage(file, data, url, content_type)
-    # warcio raises AttributeError for a record that is cut inside its headers.
-    except (ArchiveLoadFailed, AttributeError) as error:
-        raise InputError(_DAMAGED) from error
-    if not found:
-        raise InputError("The WARC file holds no HTML page. Archive the pages again.")
+                read = _pages_of_capture if path.is_dir() else _pages_of_file
+                for page in read(path, str(path), on_skip, limits):
+                    has_pages = True
+                    yield page
+            except NotAPage as error:
+                # What is named like a page was meant to be one.
+                if is_page_file(path.name) or path.is_dir():
+                    raise
+                passed.add("belonging" if path.suffix in (".css", ".js") else error.kind, str(path.relative_to(root)))
+    passed.tell(str(root), on_skip)
+    if not has_pages:
+        raise InputError(_("The folder holds no page. Give one with HTML, MHTML, WARC, ARC or WACZ files."))
+
+
+def _pages_of_capture(folder: Path, name: str, on_skip: OnSkip, limits: Limits) -> Iterator[FilePage]:
+    def page_in(path: Path) -> FilePage:
+        with path.open("rb") as file:
+            return read_page(joined(pieces_of(file), limits.upload_bytes), str(path), limits=limits)
+
+    archive = next(filter(Path.is_file, (folder / folder_walk.WARC, folder / folder_walk.MHTML)), None)
+    if (path := folder / folder_walk.HTML).is_file():
+        # The DOM was serialised as UTF-8, whatever its own meta element says.
+        with path.open("rb") as file:
+            page = FilePage(str(path), joined(pieces_of(file), limits.upload_bytes), content_type=UTF8_HTML)
+    else:
+        page = page_in(archive) if archive else FilePage(name, b"")
+    load_archive = (lambda: page_in(archive).archive()) if archive else None
+    yield dataclasses.replace(page, form="folder", folder=folder, load_archive=load_archive)
+
+
+def _pages_of_file(path: Path, name: str, on_skip: OnSkip, limits: Limits) -> Iterator[FilePage]:
+    if not os.path.exists(path):
+        raise InputError(
+            _("There is no file or folder %(path)r. Check the path, or start an address with https://.")
+            % {"path": str(path)}
+        )
+    with path.open("rb") as file:
+        for page in _pages_in(file, name, on_skip, limits):
+            yield dataclasses.replace(page, folder=path.parent) if page.form == "html" else page
+
+
+def _pages_in(stream: IO[bytes], name: str, on_skip: OnSkip, limits: Limits, suffix: str = "") -> Iterator[FilePage]:
+    allowance, suffix = Allowance(limits), suffix or suffix_of(name)
+    packed_start, pieces = peeked(allowance.earning(pieces_of(stream)), 2)
+    start, pieces = peeked(unpacked(pieces, allowance), SNIFFED)
+    kind = kind_of(start, suffix)
+    if kind in ("crawl", "zip"):
+        crawl, failure = Crawl(name, on_skip, limits, allowance), None
+        try:
+            if kind == "crawl":
+                crawl.read(stream_of(pieces))
+            else:
+                file = stream if packed_start == b"PK" else None
+                wacz.read(file, pieces, crawl, allowance, lambda member: _reported(f"{name} ({member})", on_skip))
+        except InputError as error:
+            failure = error
+        # The pages before a cut are whole.
+        numbers = crawl.pages()
+        yield from (_page_of_crawl(crawl, number, name) for number in numbers)
+        if failure or not numbers:
+            raise failure or no_page()
+    elif kind == "mhtml":
+        data = joined(pieces, limits.upload_bytes)
+        page = mhtml.read_page(data)
+        yield FilePage(name, page.body, page.url, page.content_type, (), "mhtml", None, partial(mhtml.read, data))
+    elif kind == "html":
+        content_type = HTML_TYPES[1] if suffix == ".xhtml" or _XHTML.match(start) else ""
+        yield FilePage(name, joined(pieces, limits.upload_bytes), content_type=content_type)
+    else:
+        raise NotAPage(kind)
+
+
+def _page_of_crawl(crawl: Crawl, number: int, name: str) -> FilePage:
+    page = crawl.resource(number)
+    notes = () if crawl.is_whole(number) else (_("The page was cut short when it was archived. Its end is missing."),)
+    form: Form = "capture" if crawl.is_captured(number) else "crawl"
+    return FilePage(name, page.body, page.url, page.content_type, notes, form, None, partial(crawl.archive, number))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pageseg.errors import InputError
+from pageseg.files.folder_walk import HTML, LAYOUT, NODES, SCREENSHOT, WARC
 from pageseg.formats import layout_json, webis_nodes
 from pageseg.formats.json_text import is_number, json_bytes, parse_json
 from pageseg.layout import Layout
@@ -15,13 +16,7 @@ from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 
-SCREENSHOT = "screenshot.png"
-HTML = "dom.html"
-NODES = "nodes.csv"
 TEXTS = "nodes-texts.csv"
-LAYOUT = "layout.json"
-WARC = "page.warc.gz"
-MHTML = "page.mhtml"
 EDGE_IMAGES = {edge_type: f"screenshot-{edge_type}.png" for edge_type in ("edges-fine", "edges-coarse")}
 # Any of these may state the page's size, address and title. The first to state one decides.
 _DESCRIPTIONS = ("page.json", "blocks.json", "annotations.json", "ground-truth.json", "segmentations.json")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pageseg.errors import InputError
+from pageseg.files.folder_walk import MHTML
 from pageseg.formats import fields, folder, webis
 from pageseg.formats.destination import Destination
 from pageseg.formats.json_text import json_bytes, parse_json
@@ -173,7 +174,7 @@ def _in_folder(
     parts = {part: getattr(snapshot, part) for part in ("screenshot", "layout", "html", "warc")}
     page = fields.page(found, segmentations, place, **parts)
     edges = folder.read_edge_images(path, limits)
-    return dataclasses.replace(page, mhtml=folder.read_file(path / folder.MHTML, limits), edge_images=edges)
+    return dataclasses.replace(page, mhtml=folder.read_file(path / MHTML, limits), edge_images=edges)
 
 
 def _side_file(path: Path, limits: Limits) -> dict[str, Any]:

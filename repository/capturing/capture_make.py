@@ -5,9 +5,9 @@ from django.db import transaction
 
 from pageseg.capture import missing_parts
 from pageseg.capture.browser import Browser
-from pageseg.capture.files import origin_of
 from pageseg.capture.options import CaptureOptions, OnStage
-from pageseg.capture.origins import Origin
+from pageseg.capture.origins import Origin, of_page
+from pageseg.files.page_read import read_page
 from repository import files
 from repository.captures import fill_capture, load_snapshot, store_snapshot
 from repository.capturing.controls import Controls
@@ -43,4 +43,4 @@ def fill_from_source(capture: Capture) -> None:
 
 
 def _file_origin(capture: Capture, name: str) -> Origin:
-    return origin_of(files.read(capture.source), name, limits=settings.MOB_LIMITS)
+    return of_page(read_page(files.read(capture.source), name, limits=settings.MOB_LIMITS))

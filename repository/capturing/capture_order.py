@@ -175,13 +175,11 @@ def _unready_of(supplier: User) -> QuerySet[Capture]:
 
 
 def _archived_address(data: bytes, name: str) -> str:
-    from pageseg.capture.files import kind_of, origin_of
     from pageseg.files.archive import FILE_ORIGIN
+    from pageseg.files.page_read import read_page
 
     try:
-        if kind_of(data, name) == "html":
-            return ""
-        url = origin_of(data, name, limits=settings.MOB_LIMITS).url
+        url = read_page(data, name, limits=settings.MOB_LIMITS).archive().url
         return "" if url.startswith(FILE_ORIGIN) else normalise_url(url)
     except InputError:
         # The job meets the same fault, and the capture fails with it as its reason.

@@ -19,7 +19,7 @@ from pageseg.capture.options import ChromiumMissing
 from pageseg.capture.origins import of_archive
 from pageseg.fetch import Guard
 from pageseg.files.archive import UTF8_HTML, Archive, Resource
-from pageseg.files.page_read import HtmlPage, find_files, read_pages
+from pageseg.files.page_read import FilePage, read_pages
 from pageseg.formats import folder
 from pageseg.snapshot import Snapshot
 from pageseg.sources import Browser, CaptureOptions, snapshot_of
@@ -72,7 +72,7 @@ def command(
     batch.finish()
 
 
-def _fingerprint(page: HtmlPage, options: CaptureOptions | None) -> str:
+def _fingerprint(page: FilePage, options: CaptureOptions | None) -> str:
     """Its start names a page that has no address, so it is the same in every view."""
     content = hashlib.sha256(page.url.encode(errors="replace") + page.data).hexdigest()
     if options is None:
@@ -81,17 +81,17 @@ def _fingerprint(page: HtmlPage, options: CaptureOptions | None) -> str:
     return content[:CONTENT_LENGTH] + hashlib.sha256(controls.encode()).hexdigest()[:CONTENT_LENGTH]
 
 
-def _pages(paths: tuple[str, ...], batch: Batch) -> Iterator[tuple[HtmlPage, bool]]:
+def _pages(paths: tuple[str, ...], batch: Batch) -> Iterator[tuple[FilePage, bool]]:
     """Each page, and whether it is the only one of its file."""
-    for file in find_files(paths, batch.fail):
+    for file in paths:
         pages = read_pages([file], batch.fail)
         first = list(islice(pages, 2))
         yield from ((page, len(first) == 1) for page in chain(first, pages))
 
 
-def _capture(page: HtmlPage, is_alone: bool, browser: Browser, options: CaptureOptions) -> Snapshot:
+def _capture(page: FilePage, is_alone: bool, browser: Browser, options: CaptureOptions) -> Snapshot:
     """A crawl may be far too large to hold, so each of its pages is shown by itself."""
-    if is_alone:
+    if is_alone or page.form != "crawl":
         path = Path(page.file)
         is_capture = path.name == folder.HTML and folder.is_page_folder(path.parent)
         return snapshot_of(path.parent if is_capture else path, options, browser)

@@ -12,7 +12,7 @@ from mob.cli.terminal import print_line, say
 from mob.cli.value_types import GRANULARITY, one_of
 from mob.startup import start_django
 from pageseg.errors import InputError
-from pageseg.files.page_read import find_files, is_page_file
+from pageseg.files.page_read import read_pages
 from pageseg.formats.data_set_read import read_items
 from pageseg.formats.fields import storable
 from repository.capturing.capture_make import browser
@@ -80,7 +80,7 @@ def command(
 
 
 def _hold_saved_pages(paths: tuple[Path, ...]) -> bool:
-    return any(map(is_page_file, find_files(paths, lambda *_: None)))
+    return any(read_pages(paths, lambda *_: None, guard=None))
 
 
 def _finish_filling(collection: str) -> None:

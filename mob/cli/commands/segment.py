@@ -9,6 +9,7 @@ from mob.cli.segmenter_flags import load_model, load_page, model_option
 from mob.cli.terminal import print_line
 from mob.cli.value_types import GRANULARITY
 from pageseg.fetch import Guard
+from pageseg.files.folder_walk import MHTML
 from pageseg.formats import folder, webis_pages
 from pageseg.formats.records import ALGORITHM, PageRecord, SegmentationRecord
 from pageseg.segmenters import DEFAULT_GRANULARITY, algorithm_version, load_segmenter, segment, vips
@@ -64,4 +65,4 @@ def _page_id(source: str) -> str:
     path = Path(source).resolve()
     if path.is_dir():
         return path.name
-    return path.parent.name if path.name in (folder.MHTML, folder.WARC, folder.HTML) else path.stem
+    return path.parent.name if path.name in (MHTML, folder.WARC, folder.HTML) else path.stem

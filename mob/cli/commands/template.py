@@ -9,7 +9,7 @@ from mob.cli.batch import Batch, progress
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE, one_of
 from pageseg.errors import InputError
-from pageseg.files.page_read import find_files, read_pages
+from pageseg.files.page_read import read_pages
 from pageseg.mining.site_templates.batch import PageSet, Progress
 from pageseg.mining.site_templates.template_file import read_templates, write_templates
 
@@ -89,6 +89,4 @@ def _progress() -> Progress | None:
 
 
 def _read(pages: PageSet, paths: tuple[str, ...], batch: Batch) -> None:
-    files = list(find_files(paths, batch.fail))
-    total = None if any(".warc" in file.lower() for file in files) else len(files)
-    pages.read(read_pages(files, batch.fail), batch.fail, total)
+    pages.read(read_pages(paths, batch.fail), batch.fail)

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import Any, Self
 
 from pageseg.errors import InputError
-from pageseg.files.page_read import HtmlPage, OnError
+from pageseg.files.page_read import FilePage, OnSkip
 from pageseg.mining.clustering import PagePaths, paths_of
 from pageseg.mining.duplicates import terms_of
 from pageseg.mining.frequencies import Hashes
@@ -18,7 +18,8 @@ from pageseg.mining.site_templates.content_render import render
 from pageseg.mining.site_templates.page_groups import group_pages
 from pageseg.mining.site_templates.template import NO_TEMPLATE, Template
 from pageseg.mining.site_templates.template_learn import learn_template, sample
-from pageseg.mining.site_templates.workers import Spool, Workers
+from pageseg.mining.site_templates.workers import Workers
+from pageseg.spool import Spool
 
 Progress = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
 """Wraps a stage's items, given their unit and their number."""
@@ -58,7 +59,7 @@ class PageSet(ExitStack):
         self._names: list[tuple[str, str]] = []
         self._paths: list[PagePaths] = []
 
-    def read(self, pages: Iterable[HtmlPage], on_error: OnError, total: int | None = None) -> Self:
+    def read(self, pages: Iterable[FilePage], on_error: OnSkip, total: int | None = None) -> Self:
         parse = partial(_parse, formatting=self._output != "text")
         for page in self._progress(self._workers.map(parse, pages), "page", total):
             if isinstance(page, tuple):
@@ -99,14 +100,14 @@ class PageSet(ExitStack):
             )
 
 
-def strip_pages(pages: Iterable[HtmlPage], on_error: OnError, *, jobs: int | None = None) -> Iterator[StrippedPage]:
+def strip_pages(pages: Iterable[FilePage], on_error: OnSkip, *, jobs: int | None = None) -> Iterator[StrippedPage]:
     """The main text of each page, by the default methods."""
     with PageSet(jobs=jobs) as page_set:
         page_set.read(pages, on_error).learn()
         yield from page_set.strip()
 
 
-def _parse(page: HtmlPage, formatting: bool) -> _Parsed | tuple[str, str]:
+def _parse(page: FilePage, formatting: bool) -> _Parsed | tuple[str, str]:
     try:
         outline = outline_of_html(page.text(), page.url, formatting=formatting)
     except InputError as error:

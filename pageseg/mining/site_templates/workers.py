@@ -1,15 +1,12 @@
 """Work on more pages than memory holds, on every core."""
 
 import os
-import pickle
 import signal
-import tempfile
-from array import array
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pageseg.mining.garbage import collector_paused
 
@@ -18,28 +15,6 @@ R = TypeVar("R")
 
 _BATCH = 8
 _FEWEST_FOR_PROCESSES = 64
-
-
-class Spool(Sequence[T]):
-    """A list that lives in a temporary file."""
-
-    def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        self._offsets = array("q")
-
-    def append(self, item: T) -> None:
-        self._offsets.append(self._file.seek(0, os.SEEK_END))
-        pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
-
-    def __getitem__(self, index: Any) -> Any:
-        self._file.seek(self._offsets[index])
-        return pickle.load(self._file)
-
-    def __len__(self) -> int:
-        return len(self._offsets)
-
-    def close(self) -> None:
-        self._file.close()
 
 
 class Workers:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pageseg.capture import missing_parts
-from pageseg.capture.files import origin_of
+from pageseg.capture.origins import of_page
 from pageseg.default_labels import default_label
 from pageseg.errors import InputError
+from pageseg.files.page_read import read_page
 from pageseg.formats.data_set_read import read_items
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, Notice, PageRecord
 from pageseg.layout import Layout
@@ -54,7 +55,7 @@ def _layout(page: PageRecord, browser: Browser, on_notice: Callable[[Notice], No
         return stored.layout
     try:
         return missing_parts.complete(
-            stored, origin_of(page.mhtml, "page.mhtml", None, _OFFLINE.limits), browser, _OFFLINE
+            stored, of_page(read_page(page.mhtml, "page.mhtml", limits=_OFFLINE.limits)), browser, _OFFLINE
         ).layout
     except InputError as error:
         on_notice(Notice(page.place, f"Its archive was not rendered, so only its boxes count. {error}"))

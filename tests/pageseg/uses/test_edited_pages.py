@@ -40,7 +40,7 @@ def chromium():
 
 @pytest.fixture(scope="module")
 def render(chromium):
-    return lambda html: chromium.capture(of_html(html.encode(), "page.html"), CaptureOptions(guard=None))
+    return lambda html: chromium.capture(of_html(html, "page.html"), CaptureOptions(guard=None))
 
 
 @pytest.fixture(scope="module")

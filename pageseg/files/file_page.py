@@ -1,0 +1,51 @@
+"""A page as it was read from a file, whatever its form."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from pageseg.errors import InputError
+from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Archive, Resource
+from pageseg.files.html_text import decode_html, xhtml_as_html
+from pageseg.translation import gettext as _
+
+Form = Literal["html", "mhtml", "crawl", "capture", "folder", "address"]
+"""`capture` is a page of one of MoB's own WARCs, and `folder` a capture folder."""
+
+
+@dataclass(frozen=True)
+class FilePage:
+    file: str
+    """The source as it was given, or the path below the folder that was given."""
+    data: bytes
+    url: str = ""
+    """Known for addresses, and for the pages of crawls and MHTML files."""
+    content_type: str = ""
+    notes: tuple[str, ...] = ()
+    form: Form = "html"
+    folder: Path | None = None
+    """The capture folder, or where an HTML file's styles and pictures lie."""
+    load_archive: Callable[[], Archive] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def name(self) -> str:
+        return f"{self.file} ({self.url})" if self.url not in ("", self.file) else self.file
+
+    def text(self) -> str:
+        """The HTML as it was served or saved."""
+        html = decode_html(self.data, self.content_type)
+        if not html.strip():
+            raise InputError(_("Its HTML is empty or missing. Save the page again."))
+        return xhtml_as_html(html) if "xhtml" in self.content_type.lower() else html
+
+    def archive(self) -> Archive:
+        """The page with the styles, pictures and frames that its file holds for it."""
+        if self.load_archive:
+            return self.load_archive()
+        url = self.url or f"{FILE_ORIGIN}/page.html"
+        return Archive(url, (Resource(url, self.text().encode(errors="replace"), UTF8_HTML),))
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A worker process gets the page alone. The rest of its crawl stays with the reader.
+        return {**self.__dict__, "load_archive": None}

@@ -1,0 +1,46 @@
+"""The files and capture folders below a folder."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from pageseg.files.kinds import PAGE_SUFFIXES, OnSkip, PassedOver, suffix_of
+from pageseg.translation import gettext as _
+
+SCREENSHOT = "screenshot.png"
+HTML = "dom.html"
+NODES = "nodes.csv"
+LAYOUT = "layout.json"
+WARC = "page.warc.gz"
+MHTML = "page.mhtml"
+_PARTS = {SCREENSHOT, HTML, NODES, LAYOUT, WARC, MHTML, "page.json"}
+
+
+def is_page_file(name: str) -> bool:
+    return suffix_of(name) in PAGE_SUFFIXES
+
+
+def walk_folder(root: str, on_skip: OnSkip, passed: PassedOver) -> Iterator[Path]:
+    """By name, at any depth. A capture folder holds one page in several forms, so it is given in place of its files."""
+    for place, subfolders, names in os.walk(root, onerror=lambda error: on_skip(error.filename, unreadable(error))):
+        folder = Path(place)
+        # A browser saves a page's frames, which are no pages of their own, in a folder named after it.
+        belongings = {f"{Path(name).stem}_files" for name in names if is_page_file(name)}
+        if len(_PARTS.intersection(names)) > 1 or (names in ([NODES], [LAYOUT]) and place == root):
+            yield folder
+            belongings.update(names := [name for name in names if is_page_file(name) and name not in _PARTS])
+        entered = []
+        for path in (folder / name for name in [*sorted(names), *sorted(subfolders)]):
+            if path.name.startswith(".") or path.name in belongings:
+                passed.add("belonging" if path.name in belongings else "hidden", os.path.relpath(path, root))
+            elif path.is_dir() and not path.is_symlink():
+                entered.append(path.name)
+            elif path.is_file() or (is_page_file(path.name) and not path.exists()):
+                yield path
+            else:
+                passed.add("link", os.path.relpath(path, root))
+        subfolders[:] = entered
+
+
+def unreadable(error: OSError) -> str:
+    return _("%(cause)s. Check the path.") % {"cause": error.strerror or error}
