@@ -1,4 +1,4 @@
-"""What mining's readers of HTML know of elements: which are inline, which are hidden, and what their names say."""
+"""The one meaning of visible, inline and named."""
 
 import re
 from collections.abc import Mapping
@@ -13,19 +13,47 @@ INLINE = EMPHASIS | STRUCK | {
     "a", "abbr", "acronym", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "font", "ins", "kbd", "label", "nobr",
     "q", "samp", "small", "span", "time", "tt", "var", "wbr",
 }  # fmt: skip
+BLOCKS = HEADINGS | {
+    "address", "article", "aside", "blockquote", "body", "br", "button", "caption", "center", "col", "colgroup", "dd",
+    "details", "dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "frame",
+    "frameset", "header", "hgroup", "hr", "iframe", "legend", "li", "listing", "main", "marquee", "menu", "nav", "ol",
+    "optgroup", "option", "p", "plaintext", "pre", "search", "section", "select", "summary", "table", "tbody", "td",
+    "tfoot", "th", "thead", "tr", "ul", "xmp",
+}  # fmt: skip
+"""Each ends a line of text."""
 UNSEEN = frozenset({
-    "iframe", "noembed", "noframes", "noscript", "object", "script", "style", "svg", "template", "textarea", "title",
+    "annotation", "annotation-xml", "audio", "canvas", "datalist", "head", "noembed", "noframes", "noscript", "object",
+    "rp", "script", "style", "svg", "template", "textarea", "title", "video",
 })  # fmt: skip
-"""A reader of the page does not see their text."""
+"""What they hold is no text of the page."""
+ORDINAL_WORDS = frozenset({"first", "last", "odd", "even", "alt", "active", "selected"})
+"""In a class, they tell a row's place or state in its list, and nothing about what it holds."""
 
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_STYLE = re.compile(
+    r"(?:^|[;\s])(?:display\s*:\s*none|(?:content-)?visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE
+)
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_ORDINAL_CLASS = re.compile(rf"(?:^|[-_])(?:{'|'.join(sorted(ORDINAL_WORDS))})(?:$|[-_])|^clear", re.IGNORECASE)
 
 
 def is_hidden(attributes: Attributes) -> bool:
     """By its own attributes. No style sheet is read."""
     style = attributes.get("style")
     return attributes.get("hidden", "until-found") != "until-found" or bool(style and _HIDING_STYLE.search(style))
+
+
+def is_closed(tag: str, attributes: Attributes) -> bool:
+    """A dialog or popover that waits to be opened. A closed `details` is not: its text is there for the reader."""
+    return (tag == "dialog" or "popover" in attributes) and "open" not in attributes
+
+
+def is_inline(tag: str, *, is_beside_text: bool = False) -> bool:
+    """Whether it continues a line. A custom element does so within a sentence, and is a block elsewhere."""
+    return tag not in BLOCKS and (is_beside_text or "-" not in tag)
+
+
+def is_ordinal(class_name: str) -> bool:
+    return bool(_ORDINAL_CLASS.search(class_name))
 
 
 @lru_cache(maxsize=16_384)

@@ -1,84 +1,61 @@
 """HTML as a tree, built the way browsers build it."""
 
-import re
-from collections import Counter
+from contextlib import suppress
+from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pageseg.errors import InputError
-from pageseg.translation import gettext as _
-from pageseg.translation import grouped
+from pageseg.dom.node_limit import NodeBudget
 
-MAX_DEPTH = 10_000
-"""The parser's time grows with the square of the depth. Walk a tree with a loop, never by recursion."""
 SPLINT = "data-mob-splint"
 """Marks an element that a capture's HTML has only to keep a nesting together. See `static/capture/splints.js`."""
+FRAME_HTML = "data-mob-document"
+"""Holds the document of a same-origin frame that has an address, as `srcdoc` holds that of one that has none."""
+MAX_FRAME_DEPTH = 5
+SHADOW_ROOTS = "template[shadowrootmode], template[shadowmode]"
+"""Chromium's MHTML has the second spelling."""
 
 _SPLINT_TAGS = frozenset({"applet", "table", "tbody", "tr", "td"})
-_MAX_REOPENED = 3_000_000
-_TAGS_ALWAYS_SAFE = 2_000
-_MARKUP = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*)([^>]*)", re.DOTALL | re.IGNORECASE
-)
-_NEVER_PILE_UP = re.compile(
-    "a|area|base|body|br|col|dd|dt|embed|head|hr|html|img|input|li|link|meta|optgroup|option|p|param|source|track|wbr"
-)
-_FORMATTING = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
-_FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/>]", re.IGNORECASE)
+_FILLED_FRAMES = f"iframe[srcdoc], iframe[{FRAME_HTML}], frame[{FRAME_HTML}]"
 
 
 def parse_html(html: str, *, keep_splints: bool = False) -> LexborHTMLParser:
-    """A tree that is to be written out again must keep its splints."""
-    tags = html.count("<")
-    # These bounds on what the check counts spare it most pages.
-    if tags > MAX_DEPTH or (tags > _TAGS_ALWAYS_SAFE and tags * len(_FORMATTING_TAG.findall(html)) > _MAX_REOPENED):
-        _check_nesting(html)
-    tree = LexborHTMLParser(html)
-    if not keep_splints and SPLINT in html:
-        for splint in filter(is_splint, tree.css(f"[{SPLINT}]")):
-            splint.unwrap(delete_empty=True)
-    return tree
+    """A tree to read: a frame's `html` element is its child, and a shadow root's nodes are those of its `template`.
+
+    A tree that is to be written out again must keep its splints. Its frames and shadow roots stay as they were written.
+    """
+    return NodeBudget().build(html) if keep_splints else _tree_to_read(html, NodeBudget(), MAX_FRAME_DEPTH)
 
 
 def is_splint(node: LexborNode) -> bool:
     return node.tag in _SPLINT_TAGS and SPLINT in node.attrs
 
 
-def _check_nesting(html: str) -> None:
-    """Refuses, in linear time, the markup on which tree construction takes quadratic time or memory."""
-    stack: list[str] = []
-    opened: Counter[str] = Counter()
-    # The parser copies each distinct unclosed formatting element into every later paragraph.
-    unclosed: dict[str, dict[str, None]] = {}
-    unclosed_count = reopened = 0
-    for _raw_text_tag, closing, name, attributes in (match.groups() for match in _MARKUP.finditer(html)):
-        if not name:
-            continue
-        name = name.lower()
-        reopened += unclosed_count
-        if closing:
-            if unclosed.get(name):
-                unclosed[name].popitem()
-                unclosed_count -= 1
-            while opened[name]:
-                opened[innermost := stack.pop()] -= 1
-                if innermost == name:
-                    break
-        elif name in ("td", "th", "tr"):
-            while opened["table"] and stack[-1] != "table":
-                opened[stack.pop()] -= 1
-            unclosed, unclosed_count = {}, 0
-        elif name in _FORMATTING:
-            unclosed_count += attributes not in unclosed.setdefault(name, {})
-            unclosed[name][attributes] = None
-        elif not _NEVER_PILE_UP.fullmatch(name) and not (attributes.endswith("/") and opened["svg"]):
-            stack.append(name)
-            opened[name] += 1
-        if len(stack) > MAX_DEPTH or reopened > _MAX_REOPENED:
-            raise InputError(
-                _(
-                    "Its elements are nested too deeply (the limit is %(limit)s levels, and less for formatting "
-                    "tags). Close the tags that are left open."
-                )
-                % {"limit": grouped(MAX_DEPTH)}
-            )
+def _tree_to_read(html: str, budget: NodeBudget, frame_levels: int) -> LexborHTMLParser:
+    tree = budget.build(html)
+    templates = tree.css(SHADOW_ROOTS)
+    for template in templates:
+        for content in template.template_fragments()[:1]:
+            templates += content.css(SHADOW_ROOTS)
+            for child in content.iter(include_text=True):
+                template.insert_child(child, move=True)
+    if SPLINT in html:
+        for splint in filter(is_splint, tree.css(f"[{SPLINT}]")):
+            splint.unwrap(delete_empty=True)
+    for frame in tree.css(_FILLED_FRAMES) if frame_levels else ():
+        inner = _tree_to_read(frame.attrs.get(FRAME_HTML) or frame.attrs.get("srcdoc") or "", budget, frame_levels - 1)
+        if root := _as_part_of_a_page(inner):
+            frame.insert_child(root)
+    return tree
+
+
+def _as_part_of_a_page(frame: LexborHTMLParser) -> LexborNode | None:
+    """Its title and its base address must not be taken for the page's."""
+    if base := frame.css_first("base[href]"):
+        for name in ("href", "src", "action"):
+            for element in frame.css(f"body [{name}]"):
+                if not (address := element.attrs[name] or "").startswith("#"):
+                    with suppress(ValueError):
+                        element.attrs[name] = urljoin(base.attrs["href"] or "", address.strip())
+    frame.strip_tags(["base", "head"])
+    return frame.root

@@ -5,6 +5,8 @@ import { ownSheets } from "./own-sheets.js";
 import { CUT_ATTRIBUTE, OVERLAY_ATTRIBUTE, XHTML, domProperty, frameDocument, is, isElement } from "./page-tree.js";
 import { splinter } from "./splints.js";
 
+/** See `pageseg/dom/parser.py`. */
+const FRAME_HTML = "data-mob-document";
 const VOID_TAGS = new Set("area base br col embed frame hr img input link meta param source track wbr".split(" "));
 const RAW_TEXT_TAGS = new Set(["style", "script", "xmp", "noembed", "noframes"]);
 const EMPTIED_TAGS = new Set(["textarea", "iframe", "template", "canvas"]);
@@ -138,6 +140,12 @@ function archivedAttributes(element, standIns) {
   if (srcdoc || framed?.documentElement) {
     attributes.delete("src");
     attributes.set("srcdoc", srcdoc || serializeDom({ page: framed ?? undefined, standIns }));
+  } else {
+    const loaded = frameDocument(element);
+    // The archive has the frame as its server sent it. This is for those who read its text.
+    if (loaded?.documentElement && loaded.contentType.includes("html")) {
+      attributes.set(FRAME_HTML, serializeDom({ page: loaded, standIns }));
+    }
   }
   const picture = pictureAttributes(element, standIns.get(element));
   for (const [name, value] of Object.entries(picture)) attributes.set(name, value);

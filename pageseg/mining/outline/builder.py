@@ -3,16 +3,12 @@
 from functools import lru_cache
 from typing import Any
 
+from pageseg.dom.cues import Cue, describe
 from pageseg.dom.elements import HEADINGS, Attributes
-from pageseg.mining.outline.cues import Cue, describe
 from pageseg.mining.outline.model import Outline, Run, fingerprint
 from pageseg.mining.outline.threads import mark_threads
 
-_BLOCKS = HEADINGS | {
-    *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt"),
-    *("fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "li", "main", "menu"),
-    *("nav", "ol", "p", "pre", "search", "section", "summary", "table", "td", "th", "tr", "ul"),
-}
+_ROW_GROUPS = frozenset({"thead", "tbody", "tfoot"})
 _RUNNING_TEXT = HEADINGS | {"p", "pre", "li", "dt", "dd", "td", "th"}
 _STYLES = {"b": "strong", "strong": "strong", "i": "em", "em": "em", "code": "code", "tt": "code", "kbd": "code"}
 _BREAK = "\0"
@@ -46,7 +42,7 @@ class OutlineBuilder:
         self._nodes: list[int] = []
         self._linked = 0
 
-    def open(self, tag: str, attributes: Attributes) -> None:
+    def open(self, tag: str, attributes: Attributes, inline: bool) -> None:
         region, path, name, href, styles, preformatted = self._open[-1]
         if attributes:
             get = attributes.get
@@ -55,8 +51,9 @@ class OutlineBuilder:
             )
         else:
             path, named_path, slot, own_name, cue = _step(path, name, tag)
+        is_block = not inline and tag not in _ROW_GROUPS
         # A named span that starts a line, such as a byline or a caption, is a region in all but its tag.
-        if tag in _BLOCKS or (cue and not self.texts and self._regions[region][_TAG] not in _RUNNING_TEXT):
+        if is_block or (cue and not self.texts and self._regions[region][_TAG] not in _RUNNING_TEXT):
             if self.texts:
                 self._end_chunk()
             elif self._runs and tag in HEADINGS:
@@ -75,6 +72,8 @@ class OutlineBuilder:
         self._open.append((region, path, name, href, styles, preformatted))
 
     def close(self) -> None:
+        if len(self._open) == 1:
+            return  # The body's region is there from the start, and stays to the end.
         index = self._open[-1][0]
         if index != self._open[-2][0]:
             if self.texts:

@@ -1,67 +1,54 @@
 """The two sources of an outline: markup, and the layout of a capture."""
 
+from functools import partial
+
 from selectolax.lexbor import LexborNode
 
-from pageseg.dom.elements import UNSEEN, Attributes, is_hidden
+from pageseg.dom.elements import UNSEEN, Attributes, is_inline
 from pageseg.dom.parser import parse_html
+from pageseg.dom.walk import Reader, walk
 from pageseg.layout import Layout, Node
 from pageseg.mining.outline.builder import OutlineBuilder
 from pageseg.mining.outline.model import Outline
 
-_NOT_TEXT = (UNSEEN - {"script", "title"}) | {
-    "-comment", "-doctype", "annotation", "audio", "button", "canvas", "datalist", "embed", "input", "map", "option",
-    "rp", "select", "video",
-}  # fmt: skip
+_CONTROLS = frozenset({"button", "embed", "input", "option", "select"})
+"""They show, but are no part of what the page says."""
 _METADATA = frozenset({"title", "meta", "link", "script"})
-_SPECIAL = _NOT_TEXT | _METADATA | {"br"}
-_FRAME = frozenset({"html", "head", "body"})
+_SPECIAL = _CONTROLS | _METADATA | {"body", "br"}
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
-# A page that hides this much text shows it by script, once it has loaded.
-_MOST_HIDDEN = 0.6
 
 
 def outline_of_html(html: str, url: str = "", *, formatting: bool = False) -> Outline:
     """`formatting` also keeps links, emphasis and images, for Markdown and HTML."""
-    root = parse_html(html).root
-    outline, hidden = _walk(root, OutlineBuilder(formatting=formatting), skip_hidden=True)
-    if hidden > _MOST_HIDDEN * (hidden + sum(len(chunk.text) for chunk in outline.chunks)):
-        outline, _ = _walk(root, OutlineBuilder(formatting=formatting), skip_hidden=False)
+    outline = walk(parse_html(html), partial(_MarkupReader, formatting)).builder.finish()
     outline.url = url or outline.url
     return outline
 
 
-def _walk(root: LexborNode | None, builder: OutlineBuilder, *, skip_hidden: bool) -> tuple[Outline, int]:
-    """The outline, and the length of the paragraphs in the hidden elements that were passed over."""
-    hidden = 0
-    texts = builder.texts
-    # The children still to read of each open element, after those of the head and of the body.
-    levels = [part.iter(include_text=True) for part in reversed(list(root.iter()))] if root else []
-    outermost = len(levels)
-    while levels:
-        for node in levels[-1]:
-            tag = node.tag
-            if tag == "-text":
-                if (text := node.text_content) and (texts or not text.isspace()):
-                    builder.text(text)
-            elif tag not in _SPECIAL and tag:
-                attributes = node.attributes
-                if ("style" in attributes or "hidden" in attributes) and skip_hidden and is_hidden(attributes):
-                    hidden += sum(len(paragraph.text(strip=True)) for paragraph in node.css("p"))
-                elif tag != "a" or not _is_permalink(node, attributes):
-                    builder.open(tag, attributes)
-                    levels.append(node.iter(include_text=True))
-                    break
-            elif tag == "br":
-                builder.line_break()
-            elif tag in _METADATA:
-                _read_metadata(node, builder)
-        else:
-            levels.pop()
-            if len(levels) >= outermost:
-                builder.close()
-            else:
-                outermost -= 1
-    return builder.finish(), hidden
+class _MarkupReader(Reader):
+    def __init__(self, formatting: bool) -> None:
+        self.builder = OutlineBuilder(formatting=formatting)
+        self.close = self.builder.close  # type: ignore[method-assign]
+
+    def open(self, node: LexborNode, tag: str, attributes: Attributes, inline: bool) -> bool:
+        if tag in _SPECIAL:
+            if tag == "br":
+                self.builder.line_break()
+            self.unseen(node, tag)
+            return tag == "body"
+        if tag == "a" and _is_permalink(node, attributes):
+            return False
+        self.builder.open(tag, attributes, inline)
+        return True
+
+    def text(self, node: LexborNode, text: str) -> None:
+        if self.builder.texts or not text.isspace():
+            self.builder.text(text)
+
+    def unseen(self, node: LexborNode, tag: str) -> None:
+        for element in node.iter() if tag == "head" else (node,):
+            if element.tag in _METADATA:
+                _read_metadata(element, self.builder)
 
 
 def _is_permalink(node: LexborNode, attributes: Attributes) -> bool:
@@ -86,9 +73,10 @@ def outline_of_layout(layout: Layout) -> Outline:
     opened: list[int] = []
     skipped: set[int] = set()
     previous: Node | None = None
+    with_text = {node.parent for node in layout.nodes if node.is_text}
     for index, node in enumerate(layout.nodes):
         tag = node.tag.lower()
-        if node.parent in skipped or tag in _NOT_TEXT or tag in _METADATA:
+        if node.parent in skipped or tag in UNSEEN or tag in _CONTROLS:
             skipped.add(index)
             continue
         while opened and opened[-1] > node.parent:
@@ -102,9 +90,10 @@ def outline_of_layout(layout: Layout) -> Outline:
                 previous = node
         elif tag == "br":
             builder.line_break()
-        elif tag not in _FRAME:
+        elif tag not in ("html", "body"):
             # Some data sets keep no attributes, and their anchors are links all the same.
-            builder.open(tag, {"href": "?"} if tag == "a" and not node.attributes else node.attributes)
+            attributes = {"href": "?"} if tag == "a" and not node.attributes else node.attributes
+            builder.open(tag, attributes, is_inline(tag, is_beside_text=node.parent in with_text))
             opened.append(index)
     outline = builder.finish()
     outline.title, outline.url = layout.title, layout.url

@@ -49,8 +49,8 @@ def test_a_stray_control_character_is_not_binary():
 
 @pytest.mark.parametrize(
     "html",
-    ["<div>" * 200_000, "<ul><li>" * 50_000, "<div/>" * 50_000, "".join(f"<p><b id={n}>x" for n in range(5000))],
-    ids=["divs", "lists", "self-closing", "formatting"],
+    ["<div>" * 200_000, "<ul><li>" * 50_000, "<div/>" * 50_000],
+    ids=["divs", "lists", "self-closing"],
 )
 def test_markup_that_would_stall_the_parser_is_refused(html):
     with pytest.raises(InputError, match="nested too deeply"):
