@@ -23,6 +23,7 @@ from pageseg.metrics.correspondence import Correspondence, correspondence
 from pageseg.metrics.experiment import Baseline, Results, evaluate
 from pageseg.rules import Problem, Rules, Verdict, check
 from pageseg.segmenters import algorithms, segment
+from pageseg.segmenters.learned.own_model import load_model, train
 from pageseg.segmenters.vips import VisualBlock, block_tree
 from pageseg.snapshot import Snapshot
 from pageseg.sources import load_source
@@ -78,12 +79,14 @@ __all__ = [
     "fusion",
     "hausdorff",
     "hide",
+    "load_model",
     "load_source",
     "majority",
     "migrate",
     "rank_blocks",
     "read_data_set",
     "segment",
+    "train",
     "write_capture",
     "write_data_set",
 ]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissing, OnStage, Stage
 from pageseg.capture.origins import Origin
 from pageseg.chromium import explain_failed_launch, launch_options, launch_refusal
+from pageseg.extras import require_extra
 from pageseg.fetch.proxy import BROWSER_FLAGS
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
@@ -47,6 +48,7 @@ class Browser:
 
     def capture(self, origin: Origin, options: CaptureOptions, on_stage: OnStage | None = None) -> Snapshot:
         """`on_stage` is called in the caller's thread."""
+        require_extra("capture")
         with self._lock:
             if self._loop is None:
                 self._loop = asyncio.new_event_loop()

@@ -8,6 +8,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngImageFile
 
 from pageseg.errors import InputError
+from pageseg.extras import require_extra
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 
@@ -23,6 +24,7 @@ _TAN_22_5 = 2**0.5 - 1
 
 def make_edge_images(screenshot: bytes) -> dict[str, NDArray[np.bool_]]:
     """Both edge images of a screenshot. They are close to ImageMagick's, not equal: prefer a data set's own."""
+    require_extra("capture")
     image = _open(screenshot, _("The screenshot"), "RGB")
     return {edge_type: _canny(image, *parameters) for edge_type, parameters in EDGE_TYPES.items()}
 
