@@ -7,8 +7,8 @@ from functools import cached_property
 from django.conf import settings
 
 from pageseg.errors import InputError
-from pageseg.files.html_text import decode_html
-from pageseg.files.page_read import read_page
+from pageseg.files.frames import with_frames
+from pageseg.files.page_read import FilePage, read_page
 from pageseg.layout import Layout
 from pageseg.mining.outline import Outline, outline_of_html, outline_of_layout
 from pageseg.mining.outline.bare_layouts import with_texts
@@ -36,10 +36,15 @@ class Reading:
 def read_capture(capture: Capture) -> Reading | None:
     """None where it has no text, or cannot be read. One such capture must not stop a collection's work."""
     try:
-        reading = _read(capture)
+        return read_or_refuse(capture)
     except (InputError, FileNotFoundError) as error:
         logger.warning("Capture %s is left out of site templates and search: %s", capture.pk, error)
         return None
+
+
+def read_or_refuse(capture: Capture) -> Reading | None:
+    """None where it has no text."""
+    reading = _read(capture)
     reading.outline.url = capture.page.url or reading.outline.url
     reading.outline.title = reading.outline.title or capture.page.title
     return reading if reading.outline.chunks else None
@@ -59,8 +64,13 @@ def _read(capture: Capture) -> Reading:
 
 
 def html_of(capture: Capture) -> str:
-    if capture.html:
-        return files.read(capture.html).decode()
+    """With its same-origin frames."""
     name = capture.warc or capture.source
-    page = read_page(files.read(name), name, limits=settings.MOB_LIMITS).archive().page() if name else None
-    return decode_html(page.body, page.content_type) if page else ""
+
+    def archived() -> FilePage:
+        return read_page(files.read(name), name, limits=settings.MOB_LIMITS)
+
+    if not capture.html:
+        return archived().text() if name else ""
+    html = files.read(capture.html).decode()
+    return with_frames(html, "", lambda: archived().archive()) if name else html

@@ -20,6 +20,7 @@ from pageseg.capture.redaction import Redactor
 from pageseg.capture.screenshot import Box, Camera, photograph_canvases, take_screenshot
 from pageseg.capture.traffic import Traffic
 from pageseg.capture.window import new_window, open_session
+from pageseg.dom.node_limit import cut_to_limit
 from pageseg.fetch.guard import RefusedAddress
 from pageseg.fetch.proxy import GuardedProxy
 from pageseg.files import warc
@@ -146,8 +147,9 @@ class _Capture:
                 _("The page has too many nodes. Its layout stops after %(count)s.")
                 % {"count": grouped(len(layout.nodes))}
             )
+        html, cut_notes = cut_to_limit(read["html"], self._options.limits.nodes)
         return Snapshot(
-            layout.width, layout.height, url, layout.title, layout=layout, html=read["html"], notes=tuple(notes)
+            layout.width, layout.height, url, layout.title, layout=layout, html=html, notes=(*notes, *cut_notes)
         )
 
     async def _resources(self) -> tuple[Resource, ...]:

@@ -15,7 +15,7 @@ from pageseg.translation import grouped
 MAX_DEPTH = 10_000
 """The parser's time grows with the square of the depth. Walk a tree with a loop, never by recursion."""
 
-_SAFE_TO_BUILD = 600_000
+_SAFE_TO_BUILD = 400_000
 _SHORT_PAGE = 2_000_000
 _MARKUP = re.compile(
     r"""<(/?)([a-z][^\s/>]*)((?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+)"""
@@ -35,7 +35,10 @@ _NEVER_PILE_UP = frozenset({
 _FORMATTING = frozenset({
     "a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u",
 })  # fmt: skip
-_FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING - {'a'}))})(?:[\s/][^<>]*)?>", re.IGNORECASE)
+# Only one link is reopened, so it matters only if it is very long.
+_FORMATTING_TAG = re.compile(
+    rf"<(?:(?:{'|'.join(sorted(_FORMATTING - {'a'}))})(?:[\s/][^<>]*+)?|a\s[^<>]{{2000,}}+)>", re.IGNORECASE
+)
 
 
 class TooManyNodes(InputError):
@@ -55,15 +58,17 @@ def tags_of(html: str) -> Iterator[tuple[re.Match[str], str]]:
             position = end.start() if end else len(html)
 
 
-def cut_to_limit(html: str, limit: int) -> str:
-    """A capture's HTML, which has one tag for each element. Past the limit, a tenth stays free for what uses add."""
+def cut_to_limit(html: str, limit: int) -> tuple[str, list[str]]:
+    """A capture's HTML, which has one tag for each element, and the note on a cut. A tenth stays free for the uses."""
     if html.count("<") + html.count("lt;") <= limit:
-        return html
+        return html, []
     starts = list(islice(_element_starts(html), limit + 1))
     if len(starts) <= limit:
-        return html
+        return html, []
     kept = html[: starts[limit * 9 // 10]]
-    return kept if html[len(kept)] == "<" else f'{kept}">'
+    note = _("The page has over %(limit)s elements, so its HTML was cut. Raise MOB_MAX_NODES to keep it whole.")
+    # A cut within a frame's document lies in an attribute.
+    return kept if html[len(kept)] == "<" else f'{kept}">', [note % {"limit": grouped(limit)}]
 
 
 def _element_starts(html: str) -> Iterator[int]:
@@ -139,7 +144,7 @@ class NodeBudget:
             if at_most > next_trial:
                 # Only the parser knows how many elements it adds of its own, so it is tried on the page up to here.
                 self._counted(html[: match.start()])
-                next_trial = at_most + max(_SAFE_TO_BUILD, 3 * self._limit)
+                next_trial = at_most + max(_SAFE_TO_BUILD, 2 * self._limit)
 
     def _too_many_elements(self) -> TooManyNodes:
         return TooManyNodes(
@@ -153,7 +158,7 @@ def _is_plainly_small(html: str) -> bool:
     if len(html) > _SHORT_PAGE or (tags := html.count("<")) > MAX_DEPTH:
         return False
     # The parser reopens at most three formatting elements that are alike.
-    return tags < 1_000 or tags * sum(3 * _weight(tag) for tag in set(_FORMATTING_TAG.findall(html))) < 2_000_000
+    return tags * sum(3 * _weight(tag) for tag in set(_FORMATTING_TAG.findall(html))) < 3 * _SAFE_TO_BUILD
 
 
 def _weight(attributes: str) -> int:

@@ -1,17 +1,21 @@
 """A page as it was read from a file, whatever its form."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from pageseg.errors import InputError
 from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Archive, Resource
+from pageseg.files.frames import page_with_frames, with_frames
 from pageseg.files.html_text import decode_html, xhtml_as_html
 from pageseg.translation import gettext as _
 
 Form = Literal["html", "mhtml", "crawl", "capture", "folder", "address"]
 """`capture` is a page of one of MoB's own WARCs, and `folder` a capture folder."""
+
+_FRAME = re.compile(rb"<i?frame\s", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,21 @@ class FilePage:
         return f"{self.file} ({self.url})" if self.url not in ("", self.file) else self.file
 
     def text(self) -> str:
-        """The HTML as it was served or saved."""
+        """The HTML to read."""
+        return self.whole()._decoded()
+
+    def whole(self) -> "FilePage":
+        """With all of its text in `data`: as it was rendered, if MoB captured it, and with its same-origin frames."""
+        if self.load_archive is None or not (self.form == "capture" or _FRAME.search(self.data)):
+            return self
+        # MHTML names its frames by content ids, which the archive has made addresses.
+        if self.form in ("capture", "mhtml"):
+            html = page_with_frames(self.load_archive())
+        else:
+            html = with_frames(self._decoded(), self.url, self.load_archive)
+        return replace(self, data=html.encode(errors="replace"), content_type=UTF8_HTML, load_archive=None)
+
+    def _decoded(self) -> str:
         html = decode_html(self.data, self.content_type)
         if not html.strip():
             raise InputError(_("Its HTML is empty or missing. Save the page again."))

@@ -20,6 +20,11 @@ def with_frames(html: str, url: str, archive: Callable[[], Archive]) -> str:
     return _filled(html, url, cache(archive), {url}, MAX_FRAME_DEPTH)
 
 
+def page_with_frames(archive: Archive) -> str:
+    page = archive.page()
+    return with_frames(decode_html(page.body, page.content_type), archive.url, lambda: archive) if page else ""
+
+
 def _filled(html: str, url: str, archive: Callable[[], Archive], seen: set[str], levels: int) -> str:
     parts, done, base = [], 0, ""
     end = max((match.start() for match in _FRAME.finditer(html)), default=-1) if levels else -1
@@ -34,9 +39,12 @@ def _filled(html: str, url: str, archive: Callable[[], Archive], seen: set[str],
         elif FRAME_HTML in attributes:
             continue
         elif written := attributes.get("srcdoc"):
-            framed = _filled(written, url, archive, seen, levels - 1).removeprefix(written)
-        elif page := _archived(absolute_address(base, attributes.get("src") or "about:blank"), url, archive, seen):
-            framed = _filled(*page, archive, seen, levels - 1)
+            filled = _filled(written, url or base, archive, seen, levels - 1)
+            framed = "" if filled == written else filled
+        elif source := attributes.get("src"):
+            # A capture's HTML has its own address as its base.
+            page = _archived(absolute_address(base, source), url or base, archive, seen)
+            framed = _filled(*page, archive, seen, levels - 1) if page else ""
         if framed:
             parts += [html[done : match.end(2)], f' {FRAME_HTML}="{escape(framed)}"']
             done = match.end(2)
@@ -45,10 +53,9 @@ def _filled(html: str, url: str, archive: Callable[[], Archive], seen: set[str],
 
 def _archived(source: str, url: str, archive: Callable[[], Archive], seen: set[str]) -> tuple[str, str] | None:
     """The frame's HTML, with a base for its links, and its address."""
-    origin = _origin(url or FILE_ORIGIN)
-    if _origin(absolute_address(url or FILE_ORIGIN, source)) != origin:
-        return None
-    found = archive().find(absolute_address(url or archive().url, source))
+    url = url or archive().url
+    origin, address = _origin(url), absolute_address(url, source)
+    found = archive().find(address) if _origin(address) == origin else None
     if found is None or not found.is_page or _origin(found.url) != origin or found.url in seen:
         return None
     seen.add(found.url)

@@ -2,9 +2,11 @@
 
 import io
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 from warcio.warcwriter import WARCWriter
 
+from pageseg.dom.node_limit import cut_to_limit
 from pageseg.files import warc
 from pageseg.files.archive import UTF8_HTML, Archive, Resource, ascii_address
 from pageseg.snapshot import Snapshot
@@ -16,6 +18,7 @@ _NAMED_IN_NOTE = 3
 
 def snapshot_of(sent: SentCapture, title: str) -> Snapshot:
     layout = sent.layout
+    html, cut_notes = cut_to_limit(sent.html, settings.MOB_LIMITS.nodes) if sent.html else (sent.html, [])
     return Snapshot(
         layout.width,
         layout.height,
@@ -23,9 +26,9 @@ def snapshot_of(sent: SentCapture, title: str) -> Snapshot:
         title,
         screenshot=sent.screenshot,
         layout=layout,
-        html=sent.html,
-        warc=_archive(sent, sent.html) if sent.html else None,
-        notes=tuple(_notes(sent)),
+        html=html,
+        warc=_archive(sent, html) if html else None,
+        notes=(*_notes(sent), *cut_notes),
     )
 
 

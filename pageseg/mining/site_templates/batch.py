@@ -61,7 +61,7 @@ class PageSet(ExitStack):
 
     def read(self, pages: Iterable[FilePage], on_error: OnSkip, total: int | None = None) -> Self:
         parse = partial(_parse, formatting=self._output != "text")
-        for page in self._progress(self._workers.map(parse, pages), "page", total):
+        for page in self._progress(self._workers.map(parse, _whole(pages, on_error)), "page", total):
             if isinstance(page, tuple):
                 on_error(*page)
                 continue
@@ -105,6 +105,15 @@ def strip_pages(pages: Iterable[FilePage], on_error: OnSkip, *, jobs: int | None
     with PageSet(jobs=jobs) as page_set:
         page_set.read(pages, on_error).learn()
         yield from page_set.strip()
+
+
+def _whole(pages: Iterable[FilePage], on_error: OnSkip) -> Iterator[FilePage]:
+    """A worker gets no archive."""
+    for page in pages:
+        try:
+            yield page.whole()
+        except InputError as error:
+            on_error(page.name, str(error))
 
 
 def _parse(page: FilePage, formatting: bool) -> _Parsed | tuple[str, str]:
