@@ -74,6 +74,7 @@ MOB_APPS = [
 ]
 INSTALLED_APPS = [
     *MOB_APPS,
+    "extraction.runs",
     "mob",
     "django.contrib.auth",
     "django.contrib.contenttypes",

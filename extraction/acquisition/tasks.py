@@ -1,16 +1,10 @@
 from django.utils.translation import gettext_lazy as _
 
+from extraction.acquisition import domain_files
+from extraction.acquisition.acquisition_job import acquire
 from extraction.acquisition.models import Acquisition
-from extraction.acquisition.starting import JOB
+from extraction.runs.run_job import job_of
 from jobs.kinds import job_kind
-from jobs.progress import Progress
 
-
-@job_kind(JOB, _("Acquiring with an ontology"))
-def run_acquisition(progress: Progress, run_id: str) -> dict[str, str] | None:
-    from extraction.acquisition.running import Acquiring
-
-    if (acquisition := Acquisition.objects.filter(pk=run_id).first()) is None:
-        return None
-    Acquiring(acquisition, progress).run()
-    return {"url": acquisition.get_absolute_url()}
+job_kind(Acquisition.JOB, _("Acquiring with an ontology"))(job_of(Acquisition, acquire))
+job_kind(domain_files.JOB, _("Filling a domain ontology"))(domain_files.write_again)

@@ -1,21 +1,23 @@
-from django.urls import path
+from extraction.acquisition import api
+from extraction.acquisition.acquisition_setup import set_up_acquisition
+from extraction.acquisition.forms import AcquisitionForm
+from extraction.acquisition.models import Acquisition
+from extraction.acquisition.views import shown_results
+from extraction.runs.api import api_routes
+from extraction.runs.kinds import RunKind
+from extraction.runs.views import page_routes
 
-from extraction.acquisition import api, views
+_KIND = RunKind(
+    model=Acquisition,
+    set_up=set_up_acquisition,
+    form=AcquisitionForm,
+    shown_results=shown_results,
+    request_serializer=api.NewAcquisition,
+    started_serializer=api.AcquisitionSerializer,
+    detail_serializer=api.AcquisitionSerializer,
+    row_serializer=api.AcquiredPageSerializer,
+    downloads=api.DOWNLOADS,
+)
 
-urlpatterns = [
-    path("collections/<slug:slug>/acquisitions/", views.acquisitions, name="acquisitions"),
-    path("collections/<slug:slug>/acquisitions/new/", views.add_acquisition, name="add-acquisition"),
-    path("acquisitions/<uuid:acquisition_id>/", views.acquisition, name="acquisition"),
-    path("acquisitions/<uuid:acquisition_id>/delete/", views.delete_acquisition, name="delete-acquisition"),
-]
-
-api_patterns = [
-    path("collections/<slug:slug>/acquisitions", api.Acquisitions.as_view(), name="acquisitions"),
-    path("acquisitions/<uuid:acquisition_id>", api.AcquisitionDetail.as_view(), name="acquisition"),
-    path("acquisitions/<uuid:acquisition_id>/records", api.AcquisitionRecords.as_view(), name="acquisition-records"),
-    path(
-        "acquisitions/<uuid:acquisition_id>/export/<slug:format_name>",
-        api.AcquisitionExport.as_view(),
-        name="acquisition-export",
-    ),
-]
+urlpatterns = page_routes(_KIND)
+api_patterns = api_routes(_KIND)

@@ -1,10 +1,7 @@
-from typing import Any
-
 from django import forms
-from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.permissions import Viewer
 from extraction.site_templates.visible_templates import visible_templates
 from repository.models import Collection
 
@@ -17,9 +14,9 @@ class RunForm(forms.Form):
     category = forms.ChoiceField(label=_("Only pages of the category"), required=False)
     url = forms.CharField(label=_("Only pages whose address contains"), required=False, max_length=500)
 
-    def __init__(self, viewer: Viewer, collection: Collection, *args: Any) -> None:
-        super().__init__(*args)
-        templates: QuerySet[Any] = visible_templates(viewer).filter(collection=collection)
+    def __init__(self, request: HttpRequest, collection: Collection) -> None:
+        super().__init__(request.POST or None, request.FILES or None)
+        templates = visible_templates(request.user).filter(collection=collection)
         found = templates.order_by("-pages", "pk").values_list("pk", "site", "pages")[:_MOST_TEMPLATES]
         self._offer("template", [(str(pk), f"{site or _('Template')} ({pages})") for pk, site, pages in found])
         self._offer("category", list(collection.categories.values_list("slug", "name")))

@@ -1,18 +1,24 @@
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.permissions import Action, Viewer, may
 from jobs.models import Job
 from repository.ids import new_id
-from repository.models import Collection
+from repository.models import Capture, Collection
 
 
 class Run(models.Model):
+    NAME: ClassVar[str]
+    """Its word in routes."""
+    JOB: ClassVar[str]
     LARGE_FIELDS: ClassVar[tuple[str, ...]]
-    """Those that a list of runs leaves unread."""
+    """Those that are read only when they are used."""
+    QUOTED: ClassVar[str]
+    """The path to the captures of which it holds something outside their own rows."""
 
     id = models.UUIDField(primary_key=True, default=new_id)
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="+")
@@ -22,6 +28,7 @@ class Run(models.Model):
     selection = models.JSONField(default=dict)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    rows: Any
 
     class Meta:
         abstract = True
@@ -29,5 +36,41 @@ class Run(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse(self.NAME, args=[self.pk])
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.job is not None and not self.job.is_finished
+
+    @property
+    def reads_collection(self) -> bool:
+        return True
+
     def is_changeable_by(self, viewer: Viewer) -> bool:
         return may(viewer, Action.MANAGE_REPOSITORY) or (may(viewer, Action.EXTRACT) and viewer.pk == self.owner_id)
+
+    def options(self) -> object:
+        """What was asked besides the name and the selection, as JSON values. It tells a double click."""
+        raise NotImplementedError
+
+    def forget_quotes(self) -> bool:
+        """One of the `QUOTED` captures is lost. True if it must run again."""
+        raise NotImplementedError
+
+    def expect_new_page(self) -> None:
+        """It is about to run again, because its selection has gained a page."""
+
+    def add_row(self, capture: Capture | None, **fields: object) -> None:
+        self.rows.create(capture=capture, **fields)
+
+
+class Row(models.Model):
+    LARGE_FIELDS: ClassVar[tuple[str, ...]] = ()
+    """Those that no record has."""
+
+    id = models.UUIDField(primary_key=True, default=new_id)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True

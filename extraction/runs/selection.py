@@ -38,8 +38,12 @@ def checked_selection(collection: Collection, asked: Mapping[str, Any]) -> dict[
     selection = {name: str(asked[name]) for name in _FILTERS if asked.get(name)}
     count = selected_captures(collection, **selection).count()
     if not count:
-        raise InputError(_("No page with HTML is selected. Widen the selection, or capture some pages first."))
+        raise nothing_selected()
     if count > MAX_PAGES:
         message = _("%(count)d pages are selected, and the limit is %(limit)d. Narrow the selection.")
         raise InputError(message % {"count": count, "limit": MAX_PAGES})
     return selection
+
+
+def nothing_selected() -> InputError:
+    return InputError(_("No page with HTML is selected. Widen the selection, or capture some pages first."))

@@ -10,6 +10,7 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from jobs.stored_text import storable
 from mob.error_pages import is_followed_link, not_found, refuse
 from pageseg.errors import InputError
 from pageseg.rules import Refusal
@@ -52,5 +53,5 @@ def _flatten(detail: Any, path: tuple[str, ...]) -> Iterator[dict[str, str]]:
         for index, inner in enumerate(detail):
             yield from _flatten(inner, path if isinstance(inner, str) else (*path, str(index)))
     else:
-        error = {"code": getattr(detail, "code", None) or "invalid", "message": str(detail)}
-        yield {**error, "field": ".".join(path)} if path else error
+        error = {"code": getattr(detail, "code", None) or "invalid", "message": storable(str(detail))}
+        yield {**error, "field": storable(".".join(path))} if path else error

@@ -3,9 +3,11 @@ import contextlib
 import pytest
 from rdflib import RDF, Graph
 
+from extraction.acquisition import domain_files
 from extraction.acquisition.models import Acquisition
 from pageseg.mining.acquisition.rdf_text import SCHEMA
-from repository.models import Page
+from repository.models import Capture, Page
+from repository.removal import erase_everywhere
 from tests.support.data import ROOT
 from tests.support.loopback_site import Site
 from tests.support.shops.served import serve_bookshop
@@ -65,6 +67,34 @@ def test_a_collections_pages_fill_the_domain_without_duplicates(collection, eval
 def test_a_mistake_is_refused_before_anything_is_queued(collection, evaluator, asked, message):
     assert message in ask(evaluator, collection, **asked).json()["errors"][0]["message"]
     assert not Acquisition.objects.exists()
+
+
+def test_a_large_domain_is_written_by_a_job_and_never_outlives_a_page(collection, evaluator, admin, monkeypatch):
+    monkeypatch.setattr(domain_files, "_FEW_ROWS", 1)
+    books = store_shop(collection)
+    acquisition = acquire(evaluator, collection)
+
+    def instances_sent(form):
+        with monkeypatch.context() as in_request:
+            in_request.delattr(domain_files, "known_domain")
+            return instances(acquisition, form)
+
+    assert len(instances_sent("turtle")) == len(instances_sent("json-ld")) == 5
+    # Without a signal, as when a capture is hidden.
+    Page.objects.filter(pk=books[0][0].page_id).update(taken_down=True)
+    assert "being written" in api_as().get(f"{acquisition}/export/turtle").json()["errors"][0]["message"]
+    settle()
+    assert len(instances_sent("turtle")) == 4
+    assert books[1][1]["isbn_13"] in str(Acquisition.objects.get().domain_files)
+    erase_everywhere(Capture.objects.filter(pk=books[1][0].pk))
+    assert Acquisition.objects.get().domain_files == {}
+
+
+def test_a_mistake_in_many_known_instances_is_found_by_the_job(collection, evaluator):
+    store_shop(collection, pages=1)
+    acquisition = acquire(evaluator, collection, known="# A comment\n" * 5000 + "oops")
+    assert "line 5001 is not valid Turtle" in api_as().get(acquisition).json()["job"]["error"]
+    assert api_as().get(f"{acquisition}/export/jsonl").status_code == 400
 
 
 def test_a_walk_passes_the_servers_guard(collection, evaluator, settings):

@@ -64,6 +64,19 @@ def test_edits_reach_the_records_and_the_file(collection, books, evaluator):
     assert "isbn_13" in api.patch(copy, {"restore": ["isbn_13"]}).json()["schema"]["properties"]
 
 
+@pytest.mark.parametrize("change", [{"rename": {"\ud800": "a"}}, {"rename": {"\ud800": ""}}, {"drop": ["\ud800"]}])
+def test_half_a_character_is_no_fields_name(collection, books, evaluator, change):
+    answer = api_as(evaluator).patch(learn(evaluator, collection), json.dumps(change), content_type="application/json")
+    assert answer.status_code == 400
+
+
+def test_learning_is_no_repetition_of_an_upload(collection, books, evaluator):
+    file = SimpleUploadedFile("w.json", exported(learn(evaluator, collection, name="First"), "wrapper").encode())
+    address, api = f"/api/v1/collections/{collection.slug}/wrappers", api_as(evaluator)
+    uploaded = api.post(address, {"name": "Books", "file": file}, "multipart").json()["id"]
+    assert api.post(address, {"name": "Books"}).json()["id"] != uploaded
+
+
 def test_applying_again_takes_in_new_pages_of_the_selection(collection, books, evaluator):
     store_shop(collection, "camera-price_table", 3)
     settle()

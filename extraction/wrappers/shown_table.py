@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import compress, islice
 
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
-from extraction.wrappers.reading import as_edited
 from pageseg.mining.wrappers.table import Table
 from repository.models import Capture
 
@@ -30,7 +29,7 @@ def shown_table(stored: StoredWrapper, table: Table, rows: Iterable[ExtractedPag
     """Without the columns that are empty on all these pages."""
     lines, is_cut = [], False
     for row in rows:
-        texts, boxes = (table.rows(as_edited(stored, part)) for part in (row.data, row.boxes))
+        texts, boxes = (table.rows(stored.as_edited(part)) for part in (row.data, row.boxes))
         records = zip(texts, boxes, strict=True)
         for record in islice(records, MOST_RECORDS_OF_A_PAGE):
             lines.append(Line(row.capture, [list(zip(*cell, strict=True)) for cell in zip(*record, strict=True)]))

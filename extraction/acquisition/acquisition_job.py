@@ -1,0 +1,53 @@
+"""Acquiring an ontology's pieces from a collection's pages, or from a walk through a site."""
+
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+from django.db import transaction
+
+from extraction.acquisition.domain_files import known_domain, write_ahead
+from extraction.acquisition.models import Acquisition
+from extraction.runs.run_job import keep_row, may_quote, read_each
+from extraction.runs.selection import selected_captures
+from extraction.stored_pages import html_of
+from jobs.progress import Progress
+from jobs.stored_text import storable
+from pageseg.mining.acquisition import Acquirer, Document, read_ontology
+from pageseg.mining.acquisition.lazy_browser import Renderer
+from pageseg.mining.acquisition.navigation import Journey, navigate
+from repository.captures import load_layout
+from repository.capturing.guard import server_guard
+from repository.models import Capture
+
+_MOST_NOTES = 50
+
+
+def acquire(run: Acquisition, progress: Progress) -> None:
+    ontology, notes = read_ontology(run.ontology), list[str]()
+    captures = [] if run.journey else list(selected_captures(run.collection, **run.selection))
+    origins = WeakKeyDictionary[Document, Capture]()
+
+    def stored() -> Iterator[Document]:
+        for capture, document in read_each(run, progress.track(captures, len(captures)), _document):
+            origins[document] = capture
+            yield document
+
+    def keep(document: Document, error: object = "", **fields: object) -> None:
+        keep_row(run, origins.get(document), str(error), url=document.url, **fields)
+
+    with Renderer(notes.append) as renderer:
+        known = known_domain(run).known_values()
+        acquirer = Acquirer(ontology, strategy=run.strategy, known=known, render=renderer.layout, on_note=notes.append)
+        if run.journey:
+            journey = Journey(**run.journey)
+            pages = navigate(ontology, journey, server_guard(), run_scripts=renderer.run_scripts, on_note=notes.append)
+        for result in acquirer.acquire(progress.track(pages, journey.max_pages) if run.journey else stored(), keep):
+            keep(result.document, data=result.data, normalised=result.normalised, evidence=result.evidence)
+    with transaction.atomic():
+        kept = notes[-_MOST_NOTES:] if may_quote(run, captures) else []
+        Acquisition.objects.filter(pk=run.pk).update(notes=[storable(note) for note in kept], domain_files={})
+    write_ahead(run, run.owner)
+
+
+def _document(capture: Capture) -> Document:
+    return Document(html_of(capture), url=capture.page.url, layout=load_layout(capture))

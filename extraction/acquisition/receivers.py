@@ -1,6 +1,0 @@
-from extraction.acquisition import lost_pages
-from repository.signals import captures_erasing, pages_moved, parts_erased
-
-captures_erasing.connect(lost_pages.on_captures_erasing)
-parts_erased.connect(lost_pages.on_parts_erased)
-pages_moved.connect(lost_pages.on_pages_moved)
