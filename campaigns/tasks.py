@@ -1,13 +1,10 @@
-from django.db.models import Q
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from campaigns import enrolment, page_queue, review_decisions
 from campaigns.models import Campaign, Turn
 from campaigns.reliability import crowd_refresh
-from jobs.kinds import Queue, job_kind
+from jobs.kinds import job_kind
 from jobs.progress import Progress
-from jobs.service import start_job
 from jobs.sweep import sweeper
 
 _LEASES_PER_SWEEP = 100
@@ -19,7 +16,7 @@ def enrol(progress: Progress, campaign_id: str) -> None:
         enrolment.enrol_all(campaign, progress)
 
 
-@job_kind(crowd_refresh.LEARN, _("Learning how reliable people are"), Queue.UPKEEP, crowd_refresh.rest_after_failure)
+@crowd_refresh.LEARNING.job(_("Learning how reliable people are"))
 def learn_reliability(progress: Progress, collection_id: int) -> None:
     crowd_refresh.learn_collection(collection_id)
 
@@ -27,13 +24,6 @@ def learn_reliability(progress: Progress, collection_id: int) -> None:
 @job_kind(review_decisions.JUDGE_APPROVALS, _("Judging a reviewer's pages again"))
 def judge_approvals(progress: Progress, user_id: int) -> None:
     review_decisions.judge_approvals(user_id, progress)
-
-
-@sweeper
-def start_learning() -> None:
-    rested = crowd_refresh.behind().filter(Q(rests_until=None) | Q(rests_until__lte=timezone.now()))
-    for collection_id in rested.values_list("pk", flat=True):
-        start_job(crowd_refresh.LEARN, {"collection_id": collection_id}, subject=collection_id, priority=1)
 
 
 @sweeper

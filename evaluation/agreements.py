@@ -1,24 +1,29 @@
 """Keeping each capture's agreement current. It follows the best segmentation, so uploads do no work for it."""
 
-import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db import DatabaseError, InterfaceError
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.full_disk import is_disk_full, unless_disk_full
+from accounts.full_disk import unless_disk_full
 from evaluation.models import CaptureAgreement
+from jobs.derived import WHOLE_SITE, Derived
+from jobs.kinds import Queue
 from jobs.races import unless_erased
+from jobs.runner import due_jobs
+from jobs.set_aside import collecting_failures, set_aside_on_failure
+from pageseg.consensus.dom_fit import fit_where_possible
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
+from pageseg.metrics.agreement import agreement, heat_map
+from pageseg.metrics.page_scores import OVERALL, overall
 from repository import files
 from repository.captures import load_layout
 from repository.file_names import unname, update_names
@@ -28,8 +33,6 @@ from segmentations.best.best_read import current_best, usual_granularity
 from segmentations.best.methods import MAJORITY
 from segmentations.edge_images import edge_files, load_edges
 from segmentations.models import Best
-
-logger = logging.getLogger(__name__)
 
 MOST_PEOPLE = 20
 """Pairs grow with the square of the people, so on a crowded page the latest ones stand for all."""
@@ -61,13 +64,25 @@ def due_agreements() -> QuerySet[CaptureAgreement]:
     return CaptureAgreement.objects.filter(due_at__lte=timezone.now())
 
 
+def _mark_again(ids: Iterable[str]) -> None:
+    CaptureAgreement.objects.filter(pk__in=ids).update(due_at=timezone.now())
+
+
+AGREEMENT = Derived(
+    "evaluation.measure_agreement", lambda: [WHOLE_SITE] if due_agreements().exists() else [], _mark_again, priority=-1
+)
+
+
 def measure_due_agreements() -> None:
-    """Works for a short while, and shorter still while uploads are arriving. The next sweep asks for more."""
+    """Gives way to uploads at once, and to other jobs after a while. The next sweep asks for more."""
     start = time.monotonic()
     while row := due_agreements().select_related("capture").order_by("due_at").first():
         _measure(row)
-        is_busy = CaptureAgreement.objects.filter(due_at__gt=timezone.now()).exists()
-        if time.monotonic() - start > (_SECONDS_WHEN_BUSY if is_busy else _SECONDS_WHEN_QUIET):
+        _store(row)
+        seconds = time.monotonic() - start
+        if seconds > _SECONDS_WHEN_BUSY and CaptureAgreement.objects.filter(due_at__gt=timezone.now()).exists():
+            return
+        if seconds > _SECONDS_WHEN_QUIET and due_jobs().filter(queue=Queue.UPKEEP).exists():
             return
 
 
@@ -82,7 +97,11 @@ def agreement_of(capture: Capture, granularity: int | None) -> CaptureAgreement 
     current_best(capture, granularity)
     row = capture.agreements.filter(granularity=granularity).first()
     if row and row.due_at:
-        _measure(row)
+        with collecting_failures(failed := set[str]()):
+            _measure(row)
+        # A failure stays due for the job, which tries again and tells the admins.
+        if not failed:
+            _store(row)
     return row
 
 
@@ -105,25 +124,21 @@ def heat_map_name(row: CaptureAgreement) -> str:
 
 
 def draw_heat_map(row: CaptureAgreement) -> bytes:
-    from pageseg.metrics.agreement import heat_map
-
     return heat_map(_people(row, load_layout(row.capture)), row.capture.width, row.capture.height)
 
 
 def _measure(row: CaptureAgreement) -> None:
-    try:
-        with unless_erased(row):
-            row.figures, row.error = _figures(row), ""
-    except InputError as error:
-        row.figures, row.error = {}, str(error)
-    except Exception as error:
-        # A full disk is no fault of the page's, which stays due.
-        if isinstance(error, DatabaseError | InterfaceError) or is_disk_full(error):
-            raise
-        # One capture must not hold up those that wait behind it.
-        logger.exception("The agreement on capture %s failed", row.capture_id)
-        row.figures, row.error = {}, _("MoB could not measure this page, and has logged why. Tell an admin.")
-    row.f1 = row.figures.get("overall", {}).get("f1")
+    row.figures, row.error = {}, _("MoB could not measure this page, and has logged why. Tell an admin.")
+    with set_aside_on_failure(row.pk):
+        try:
+            with unless_erased(row):
+                row.figures, row.error = _figures(row), ""
+        except InputError as error:
+            row.error = str(error)
+    row.f1 = row.figures.get(OVERALL, {}).get("f1")
+
+
+def _store(row: CaptureAgreement) -> None:
     values = {"figures": row.figures, "f1": row.f1, "error": row.error}
     if not _unchanged(row).update(**values, due_at=None):
         # More work came meanwhile. These figures are the best so far, unless another worker has finished newer ones.
@@ -132,9 +147,6 @@ def _measure(row: CaptureAgreement) -> None:
 
 
 def _figures(row: CaptureAgreement) -> dict[str, dict[str, float]]:
-    from pageseg.metrics.agreement import agreement
-    from pageseg.metrics.page_scores import OVERALL, overall
-
     layout = load_layout(row.capture)
     measured = agreement(_people(row, layout), layout, load_edges(edge_files(row.capture)))
     figures = {name: each.to_json() for name, each in measured.items()}
@@ -143,8 +155,6 @@ def _figures(row: CaptureAgreement) -> dict[str, dict[str, float]]:
 
 
 def _people(row: CaptureAgreement, layout: Layout | None) -> Sequence[Sequence[Block]]:
-    from pageseg.consensus.dom_fit import fit_where_possible
-
     latest = voting().filter(capture=row.capture_id, granularity=row.granularity).order_by("-pk")[:MOST_PEOPLE]
     return fit_where_possible([segmentation.as_blocks() for segmentation in latest], layout)
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from evaluation.models import Release, ReleasePage, Run, RunPage
+from jobs.derived import Derived
 from jobs.double_clicks import under_way
 from jobs.models import Job, State
-from jobs.service import start_job
 from repository.models import Capture, Collection, Page
 
 FOLLOW_PAGES = "evaluation.follow_pages"
@@ -20,7 +20,6 @@ QUOTING_ARGUMENTS = ("notices", "unmatched")
 
 _QUIET = timedelta(seconds=8)
 _LONGEST_WAIT = timedelta(minutes=10)
-_PAUSE_AFTER_FAILURE = timedelta(minutes=10)
 
 
 def on_captures_erasing(collection: Collection, capture_ids: Sequence[UUID], **_: object) -> None:
@@ -52,14 +51,13 @@ def on_trust_changed(collection: Collection, page_ids: Sequence[UUID], **_: obje
     _note_change(collection.pk, Capture.objects.filter(page__in=page_ids))
 
 
-def start_forgotten_work() -> None:
-    """For what no job waits to do: after an upgrade, or after a failure."""
+def _collections_behind() -> set[int]:
     releases, runs = Release.objects.all(), Run.objects.exclude(job__state=State.RUNNING)
     due = (rows.filter(changed_at__isnull=False).values_list("collection", flat=True) for rows in (releases, runs))
-    failed = Q(state=State.FAILED, seen_at__gt=timezone.now() - _PAUSE_AFTER_FAILURE)
-    for collection_id in {pk for rows in due for pk in rows}:
-        if not Job.objects.filter(under_way() | failed, kind=FOLLOW_PAGES, subject=str(collection_id)).exists():
-            _start(collection_id)
+    return {pk for rows in due for pk in rows}
+
+
+EDITIONS = Derived(FOLLOW_PAGES, _collections_behind, gathering_seconds=_QUIET.total_seconds(), priority=1)
 
 
 def erase_error(jobs: QuerySet[Job]) -> None:
@@ -78,13 +76,9 @@ def _note_change(collection_id: int, captures: QuerySet[Capture]) -> None:
     runs = Run.objects.filter(Q(release__in=releases) | scored | under_way("job__"), collection=collection_id)
     if releases.update(changed_at=now) + runs.update(changed_at=now):
         # Each batch of a large removal puts the job off, so that they all make one edition.
-        waiting = Job.objects.filter(pk=_start(collection_id).pk, created_at__gt=now - _LONGEST_WAIT)
+        job = EDITIONS.queue(collection_id, _QUIET.total_seconds())
+        waiting = Job.objects.filter(pk=job.pk, created_at__gt=now - _LONGEST_WAIT)
         waiting.update(not_before=now + _QUIET)
-
-
-def _start(collection_id: int) -> Job:
-    arguments = {"collection_id": collection_id}
-    return start_job(FOLLOW_PAGES, arguments, subject=collection_id, priority=1, delay=_QUIET.total_seconds())
 
 
 def _erase_notices(collection: Collection) -> None:

@@ -7,10 +7,11 @@ from repository.signals import (
     takedown_changed,
     trust_changed,
 )
-from segmentations.signals import best_computed, segmentation_withdrawn
+from segmentations.signals import best_computed, edges_changed, segmentation_withdrawn
 
 best_computed.connect(agreements.on_best_computed)
 capture_changed.connect(agreements.measure_again)
+edges_changed.connect(agreements.measure_again)
 segmentation_withdrawn.connect(agreements.measure_again)
 captures_erasing.connect(lost_pages.on_captures_erasing)
 parts_erased.connect(lost_pages.on_parts_erased)

@@ -35,6 +35,9 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     # A failure that needs nobody's attention any more. The row stays, since a retry takes its arguments.
     dismissed = models.BooleanField(default=False)
+    # Of derived data: how often its work has failed in a row, and when it is tried again.
+    failures = models.IntegerField(default=0)
+    retry_at = models.DateTimeField(null=True)
     result = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
     not_before = models.DateTimeField(default=timezone.now)
@@ -60,3 +63,7 @@ class Job(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.state in (State.DONE, State.FAILED)
+
+    @property
+    def is_pausing(self) -> bool:
+        return self.retry_at is not None and self.retry_at > timezone.now()

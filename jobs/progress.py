@@ -1,7 +1,7 @@
 """How a running job says how far it is."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from jobs.models import Job
@@ -10,6 +10,7 @@ from jobs.stored_text import storable
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_WRITES = 0.3
+_BATCH = 100
 
 
 class Progress:
@@ -29,3 +30,11 @@ class Progress:
         for done, item in enumerate(items, 1):
             yield item
             self.update(done, total, message)
+
+
+def batches(items: Sequence[T], progress: Progress | None = None, message: str = "") -> Iterator[Sequence[T]]:
+    """Small enough for a short transaction."""
+    for start in range(0, len(items), _BATCH):
+        if progress:
+            progress.update(start, len(items), message)
+        yield items[start : start + _BATCH]

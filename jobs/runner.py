@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 3
 HEARTBEAT_SECONDS = 5
+POLL_SECONDS = 0.3
 SILENCE = timedelta(seconds=45)
 
 _draining: dict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -55,18 +57,28 @@ def run_job(job: Job, progress: Progress | None = None) -> bool:
     claim = Job.objects.filter(pk=job.pk, state=State.QUEUED, attempts=job.attempts)
     if not claim.update(state=State.RUNNING, attempts=F("attempts") + 1, seen_at=timezone.now()):
         return False
-    if not reload_job(job):
+    if not _reload(job):
         return False
     start = time.monotonic()
     with speaking(job.language):
         _attempt(job, progress or Progress(job))
-    reload_job(job)
+    _reload(job)
     details = {"job": str(job.pk), "kind": job.kind, "state": job.state, "seconds": round(time.monotonic() - start, 3)}
     logger.info("Job %s (%s) is %s", job.pk, job.kind, job.state, extra=details)
     return True
 
 
-def reload_job(job: Job) -> bool:
+def run_to_end(job: Job, progress: Progress | None = None, on_wait: Callable[[], object] = lambda: None) -> None:
+    """Runs the job here, or follows it if a worker was quicker."""
+    while not job.is_finished:
+        if not run_job(job, progress):
+            time.sleep(POLL_SECONDS)
+            revive_silent_jobs()
+            _reload(job)
+            on_wait()
+
+
+def _reload(job: Job) -> bool:
     """False if it was deleted, as a job is with its page or collection. It then reads as finished."""
     try:
         job.refresh_from_db()
@@ -95,7 +107,7 @@ def _attempt(job: Job, progress: Progress) -> None:
             _fail(job, _explained(error))
     else:
         job.state, job.result = State.DONE, result or {}
-        _finish(job, state=State.DONE, result=job.result, done=F("total"))
+        _finish(job, state=State.DONE, result=job.result, done=F("total"), failures=0, retry_at=None)
 
 
 def _explained(error: Exception) -> str:

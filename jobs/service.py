@@ -46,7 +46,9 @@ def retry_jobs(jobs: QuerySet[Job]) -> int:
     """Queues those of them that failed, and gives their number."""
     failed = jobs.filter(state=State.FAILED)
     queues = set(failed.values_list("queue", flat=True).distinct())
-    count = failed.update(state=State.QUEUED, attempts=0, error="", done=0, dismissed=False, not_before=timezone.now())
+    count = failed.update(
+        state=State.QUEUED, attempts=0, error="", done=0, dismissed=False, not_before=timezone.now(), retry_at=None
+    )
     for queue in queues:
         send_on_commit(run_queue, queue, queue=queue)
     return count

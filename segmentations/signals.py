@@ -17,5 +17,8 @@ work_withdrawing = Signal()
 segmentation_withdrawn = Signal()
 """With `capture` and `author`, after the segmentation is deleted."""
 
+edges_changed = Signal()
+"""With `capture`: an import gave it edge images, or an undo took them away."""
+
 truth_changed = Signal()
 """With `capture`: its ground truth may be another, though no segmentation came or went. It need not be locked."""

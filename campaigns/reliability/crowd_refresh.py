@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from campaigns.models import Learning, StoredPoll
 from campaigns.reliability.crowds import store_crowd
-from campaigns.reliability.polls import BATCH, majorities, stored_polls, update_polls
-from jobs.models import Job
+from campaigns.reliability.polls import majorities, stored_polls, update_polls
+from jobs.derived import Derived
+from jobs.progress import batches
 from pageseg.consensus.weighted import Crowd, Poll, learn, vote
 from repository.models import Collection
 from repository.models.collections import GroundTruth
@@ -19,11 +20,8 @@ from segmentations.best.methods import MAJORITY
 from segmentations.best.stale_marks import mark_stale
 from segmentations.models import Best
 
-LEARN = "campaigns.learn_reliability"
-
 # Learning reads the whole collection, so while uploads keep coming it takes at most a quarter of a worker.
 _REST_PER_SECOND = 3
-_REST_AFTER_FAILURE = timedelta(minutes=10)
 
 
 def request_learning(collection_id: int) -> None:
@@ -37,6 +35,16 @@ def on_best_computed(best: Best, **_: Any) -> None:
 
 def behind() -> QuerySet[Learning]:
     return Learning.objects.filter(counted__lt=F("requested"))
+
+
+def _rested() -> QuerySet[Learning, int]:
+    return behind().exclude(rests_until__gt=timezone.now()).values_list("pk", flat=True)
+
+
+# Each learning takes up every poll that is missing.
+LEARNING = Derived(
+    "campaigns.learn_reliability", _rested, lambda _, collection_id: request_learning(collection_id), priority=1
+)
 
 
 def is_behind(collection_id: int) -> bool:
@@ -60,10 +68,6 @@ def learn_collection(collection_id: int) -> None:
         not_later.update(counted=learning.requested, rests_until=timezone.now() + rest)
 
 
-def rest_after_failure(job: Job) -> None:
-    Learning.objects.filter(pk=job.arguments["collection_id"]).update(rests_until=timezone.now() + _REST_AFTER_FAILURE)
-
-
 def catch_up(collection: Collection) -> None:
     """Counts every upload so far, here and now."""
     Learning.objects.get_or_create(collection=collection)
@@ -75,10 +79,9 @@ def catch_up(collection: Collection) -> None:
 def _mark_changed_bests(collection_id: int, crowd: Crowd) -> None:
     """New weights change few pages, and voting in memory is far cheaper than recomputing each."""
     weighted = Best.objects.filter(capture__page__collection=collection_id, method=GroundTruth.WEIGHTED)
-    ids = list(weighted.values_list("pk", flat=True))
     poll = StoredPoll.objects.filter(capture=OuterRef("capture"), granularity=OuterRef("granularity")).values("poll")
-    for start in range(0, len(ids), BATCH):
-        rows = Best.objects.filter(pk__in=ids[start : start + BATCH])
+    for ids in batches(list(weighted.values_list("pk", flat=True))):
+        rows = Best.objects.filter(pk__in=ids)
         changed = [
             pk
             for pk, due_at, blocks, data in rows.values_list("pk", "due_at", "blocks", Subquery(poll))

@@ -8,6 +8,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from campaigns.models import Outcome, StoredPoll, Turn
+from jobs.progress import batches
+from jobs.set_aside import set_aside_on_failure
 from pageseg.consensus.weighted import Poll, take_poll
 from pageseg.geometry import Block
 from repository.locks import lock_captures
@@ -16,8 +18,6 @@ from segmentations.best.best_compute import voting
 from segmentations.best.methods import MAJORITY
 from segmentations.models import Best, Segmentation
 from segmentations.truth import approved
-
-BATCH = 200
 
 
 def majorities(collection_id: int) -> QuerySet[Best]:
@@ -37,15 +37,21 @@ def update_polls(collection: Collection) -> None:
         Subquery(stored.values("reference")),
     )
     outdated = [row[:4] for row in rows if not row[4] or row[3] != row[5]]
-    for start in range(0, len(outdated), BATCH):
-        _store(collection, [_taken(collection, *row) for row in outdated[start : start + BATCH]])
+    for batch in batches(outdated):
+        polls = []
+        for row in batch:
+            with set_aside_on_failure(row[0]):
+                polls.append(_taken(collection, *row))
+        _store(collection, polls)
+        # An outdated poll may hold votes that were withdrawn.
+        for capture_id, granularity in {row[:2] for row in batch} - {(p.capture_id, p.granularity) for p in polls}:
+            StoredPoll.objects.filter(capture=capture_id, granularity=granularity).delete()
 
 
 def stored_polls(collection_id: int) -> Iterator[Poll]:
     rows = StoredPoll.objects.filter(capture__page__collection=collection_id)
-    ids = list(rows.order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(ids), BATCH):
-        batch = StoredPoll.objects.filter(pk__in=ids[start : start + BATCH]).order_by("pk")
+    for ids in batches(list(rows.order_by("pk").values_list("pk", flat=True))):
+        batch = StoredPoll.objects.filter(pk__in=ids).order_by("pk")
         yield from map(Poll.from_json, batch.values_list("poll", flat=True))
 
 

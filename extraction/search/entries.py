@@ -8,20 +8,20 @@ from uuid import UUID
 
 from django.db import transaction
 
-from extraction.backlog import batches
 from extraction.search.models import SearchEntry, StaleEntry
 from extraction.search.stale_entries import note_new_version
 from extraction.site_templates.models import PageContent
-from extraction.stored_pages import read_capture
-from jobs.progress import Progress
+from extraction.site_templates.unread_captures import read_capture
+from jobs.progress import Progress, batches
 from jobs.races import unless_erased
+from jobs.set_aside import set_aside_on_failure
 from jobs.stored_text import storable
 from pageseg.mining.search.passages import passages_of
 from repository.locks import lock_collections
 from segmentations.truth import truth_or_stand_in
 
 
-def update_entries(collection_id: int, progress: Progress) -> None:
+def update_entries(progress: Progress, collection_id: int) -> None:
     notes: dict[UUID, list[int]] = defaultdict(list)
     for note_id, page_id in StaleEntry.objects.filter(collection_id=collection_id).values_list("pk", "page_id"):
         notes[page_id].append(note_id)
@@ -29,7 +29,7 @@ def update_entries(collection_id: int, progress: Progress) -> None:
         contents = PageContent.objects.filter(pk__in=page_ids, collection=collection_id, page__taken_down=False)
         entries: list[SearchEntry] = []
         for content in list(contents.select_related("capture__page__collection").defer("paths", "terms")):
-            with unless_erased(content.capture):
+            with set_aside_on_failure(content.pk), unless_erased(content.capture):
                 entries += filter(None, [_entry(content)])
         with transaction.atomic():
             lock_collections(collection_id)

@@ -7,11 +7,12 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Viewer
-from extraction.backlog import batches
 from extraction.search.local_index import current_index, load_pages
 from extraction.search.models import SearchEntry, StaleEntry
 from extraction.search.questions import DEEPEST_RESULT, Question
-from extraction.site_templates.models import ChangedPage
+from extraction.site_templates.models import ChangedPage, UnreadCapture
+from extraction.site_templates.unread_captures import unread_captures
+from jobs.progress import batches
 from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.mining.search.passages import SearchPage
@@ -85,6 +86,7 @@ class Answer:
     has_more: bool
     is_pending: bool
     """Some pages that were stored are not searched yet."""
+    unread: QuerySet[UnreadCapture]
 
 
 def answer(question: Question, access: Access, seconds: float = inf) -> Answer:
@@ -115,7 +117,8 @@ def answer(question: Question, access: Access, seconds: float = inf) -> Answer:
         for rank, hit in enumerate(hits, question.offset + 1)
         if hit.key in entries
     ]
-    return Answer(results, search.added_words, len(ranking) > end < DEEPEST_RESULT, is_behind or not is_whole)
+    unread = unread_captures(access.pages, scopes)
+    return Answer(results, search.added_words, len(ranking) > end < DEEPEST_RESULT, is_behind or not is_whole, unread)
 
 
 def _matching(keys: list[int], condition: Q) -> set[int]:

@@ -7,13 +7,12 @@ from uuid import UUID
 
 from django.conf import settings
 
-from extraction.backlog import Backlog
 from extraction.search.models import EntriesVersion, SearchEntry, StaleEntry
 from extraction.site_templates.stale_templates import PARTS_WITH_TEXT
 from repository.models import Capture, Collection, Page
 from segmentations.models import Best, Kind, Segmentation
 
-BACKLOG = Backlog("search.update_entries", StaleEntry)
+BACKLOG = StaleEntry.backlog("search.update_entries")
 
 
 def index_folder() -> Path:
@@ -21,7 +20,7 @@ def index_folder() -> Path:
 
 
 def on_content_changed(collection_id: int, page_ids: Sequence[UUID], **_: object) -> None:
-    StaleEntry.objects.bulk_create(StaleEntry(collection_id=collection_id, page_id=page_id) for page_id in page_ids)
+    StaleEntry.add(page_ids, collection_id)
     BACKLOG.start(collection_id)
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.permissions import Action, requires
 from extraction.search.wire_format import PATIENCE_SECONDS, SearchQuestionSerializer, cutting_url
 from pageseg.errors import InputError
+from pageseg.mining.search.cuttings import cut_out
 from repository import files
 from repository.visibility import capture_or_404, listed_collections, visible_labels
 
@@ -34,8 +35,6 @@ def search(request: HttpRequest) -> HttpResponse:
 
 @requires(Action.READ)
 def cutting(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    from pageseg.mining.search.cuttings import cut_out
-
     capture = capture_or_404(request.user, capture_id)
     if not capture.screenshot:
         raise Http404

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from extraction.site_templates.models import PageContent, SiteTemplate
+from extraction.site_templates.page_strip import content_of
 from extraction.site_templates.visible_templates import template_or_404, visible_contents, visible_templates
 from repository.visibility import capture_or_404, collection_or_404
 
@@ -74,7 +75,5 @@ class CaptureContent(APIView):
 
     @extend_schema(responses=CaptureContentSerializer)
     def get(self, request: Request, capture_id: UUID) -> Response:
-        from extraction.site_templates.page_strip import content_of
-
         text, areas = content_of(capture_or_404(request.user, capture_id))
         return Response({"text": text, "areas": [area_of(box) for box in areas]})

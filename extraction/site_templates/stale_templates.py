@@ -1,15 +1,14 @@
 """Noting the pages whose template may have changed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.db.models import QuerySet
 
-from extraction.backlog import Backlog
-from extraction.site_templates.models import ChangedPage, PageContent, SiteTemplate
+from extraction.site_templates.models import ChangedPage, PageContent, SiteTemplate, UnreadCapture
 from repository.models import Capture, Collection
 
-BACKLOG = Backlog("site_templates.refresh", ChangedPage)
+BACKLOG = ChangedPage.backlog("site_templates.refresh")
 
 PARTS_WITH_TEXT = ("layout", "html", "warc", "source")
 
@@ -20,20 +19,21 @@ def on_capture_changed(capture: Capture, **_: object) -> None:
 
 
 def on_trust_changed(collection: Collection, page_ids: list[UUID], **_: object) -> None:
-    _note(collection, page_ids)
+    ChangedPage.add(page_ids, collection.pk)
 
 
 def on_captures_erasing(collection: Collection, capture_ids: Sequence[UUID], **_: object) -> None:
     """An older version may have to take a capture's place."""
     contents = PageContent.objects.filter(capture__in=capture_ids)
     _learn_again(contents)
-    _note(collection, contents.values_list("pk", flat=True))
+    ChangedPage.add(contents.values_list("pk", flat=True), collection.pk)
 
 
 def on_parts_erased(capture: Capture, parts: set[str], **_: object) -> None:
     if parts.intersection(PARTS_WITH_TEXT):
         on_captures_erasing(capture.page.collection, [capture.pk])
         PageContent.objects.filter(capture=capture).delete()
+        UnreadCapture.objects.filter(capture=capture).delete()
 
 
 def on_pages_moved(page_ids: Sequence[UUID], source: Collection, target: Collection, **_: object) -> None:
@@ -41,13 +41,9 @@ def on_pages_moved(page_ids: Sequence[UUID], source: Collection, target: Collect
     _learn_again(contents)
     contents.update(collection=target, template=None, duplicate_of=None, is_clustered=False)
     PageContent.objects.filter(duplicate_of__in=page_ids).update(duplicate_of=None, is_clustered=False)
-    _note(source, page_ids)
-    _note(target, page_ids)
+    ChangedPage.add(page_ids, source.pk)
+    ChangedPage.add(page_ids, target.pk)
 
 
 def _learn_again(lost: QuerySet[PageContent]) -> None:
     SiteTemplate.objects.filter(pk__in=lost.values("template")).update(learned_at_size=0)
-
-
-def _note(collection: Collection, page_ids: Iterable[UUID]) -> None:
-    ChangedPage.objects.bulk_create(ChangedPage(collection_id=collection.pk, page_id=pk) for pk in page_ids)

@@ -10,10 +10,11 @@ import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 
-from extraction.backlog import batches
 from extraction.site_templates.models import PageContent, SiteTemplate
 from extraction.site_templates.page_strip import template_of
-from extraction.stored_pages import read_capture
+from extraction.site_templates.unread_captures import read_capture
+from jobs.progress import batches
+from jobs.set_aside import set_aside_on_failure
 from pageseg.mining.clustering import PagePaths
 from pageseg.mining.frequencies import Hashes
 from pageseg.mining.site_templates.page_groups import group_pages
@@ -115,7 +116,10 @@ def _template_for(collection_id: int, pages: list[_Standing], unclaimed: dict[UU
 
 def _learn(row: SiteTemplate, page_ids: list[UUID]) -> None:
     chosen = PageContent.objects.filter(pk__in=sample(page_ids), collection=row.collection_id)
-    readings = [read_capture(content.capture) for content in chosen.select_related("capture__page").order_by("pk")]
+    readings = []
+    for content in chosen.select_related("capture__page").order_by("pk"):
+        with set_aside_on_failure(content.pk):
+            readings.append(read_capture(content.capture))
     learned = template_to_json(learn_template([reading.outline for reading in readings if reading]))
     with transaction.atomic():
         lock_collections(row.collection_id)

@@ -7,14 +7,14 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from extraction.backlog import batches
-from extraction.site_templates.models import ChangedPage, PageContent, SiteTemplate
+from extraction.site_templates.models import ChangedPage, PageContent, SiteTemplate, UnreadCapture
 from extraction.site_templates.page_strip import template_of
 from extraction.site_templates.signals import content_changed
 from extraction.site_templates.stale_templates import PARTS_WITH_TEXT
 from extraction.site_templates.template_assign import assign_templates, pack
-from extraction.stored_pages import read_capture
-from jobs.progress import Progress
+from extraction.site_templates.unread_captures import read_capture
+from jobs.progress import Progress, batches
+from jobs.set_aside import set_aside_on_failure
 from jobs.stored_text import storable
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.duplicates import terms_of
@@ -44,19 +44,21 @@ def _describe(collection_id: int, page_ids: Sequence[UUID]) -> None:
     """Stores the paths and terms of each page's most trusted capture that has text, in its main view if it can."""
     captures = Capture.objects.filter(SPEAKS_FOR_PAGE, page__in=page_ids, page__collection=collection_id)
     captures = captures.select_related("page")
+    UnreadCapture.objects.filter(capture__page__in=page_ids).delete()
     contents: dict[UUID, PageContent] = {}
     for capture in list(main_view_first(captures.exclude(Q(**dict.fromkeys(PARTS_WITH_TEXT, ""))))):
-        if capture.page_id not in contents and (reading := read_capture(capture)):
-            paths = paths_of(reading.outline)
-            contents[capture.page_id] = PageContent(
-                page_id=capture.page_id,
-                collection_id=collection_id,
-                capture=capture,
-                paths=pack(paths.paths),
-                terms=pack(terms_of(reading.outline)),
-                domain=storable(paths.domain),
-                title_ends=[storable(end) for end in paths.title_ends],
-            )
+        with set_aside_on_failure(capture.page_id):
+            if capture.page_id not in contents and (reading := read_capture(capture)):
+                paths = paths_of(reading.outline)
+                contents[capture.page_id] = PageContent(
+                    page_id=capture.page_id,
+                    collection_id=collection_id,
+                    capture=capture,
+                    paths=pack(paths.paths),
+                    terms=pack(terms_of(reading.outline)),
+                    domain=storable(paths.domain),
+                    title_ends=[storable(end) for end in paths.title_ends],
+                )
     with transaction.atomic():
         lock_collections(collection_id)
         standing = set(captures.values_list("pk", flat=True))
@@ -77,11 +79,11 @@ def _strip(collection_id: int, page_ids: Sequence[UUID]) -> None:
     rows = SiteTemplate.objects.filter(pk__in={content.template_id for content in contents if content.template_id})
     templates = {None: template_of(None)} | {row.pk: template_of(row) for row in rows}
     for content in contents:
-        reading = read_capture(content.capture)
-        content.chunks = (
-            own_text(reading.outline, templates.get(content.template_id, templates[None])) if reading else []
-        )
-        content.areas = reading.areas(content.chunks) if reading else []
+        content.chunks, content.areas = [], []
+        with set_aside_on_failure(content.pk):
+            if reading := read_capture(content.capture):
+                content.chunks = own_text(reading.outline, templates.get(content.template_id, templates[None]))
+                content.areas = reading.areas(content.chunks)
     with transaction.atomic():
         lock_collections(collection_id)
         for content in contents:

@@ -5,7 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.permissions import Action, requires
+from extraction.site_templates.models import ChangedPage
+from extraction.site_templates.page_strip import content_of
 from extraction.site_templates.stale_templates import BACKLOG
+from extraction.site_templates.unread_captures import unread_captures
 from extraction.site_templates.visible_templates import (
     template_or_404,
     visible_contents,
@@ -14,7 +17,7 @@ from extraction.site_templates.visible_templates import (
 )
 from jobs.service import latest_job
 from repository.list_pages import slice_of
-from repository.visibility import capture_or_404, collection_or_404
+from repository.visibility import capture_or_404, collection_or_404, page_filter
 
 _PREVIEWS = 4
 
@@ -25,7 +28,7 @@ def collection_templates(request: HttpRequest, slug: str) -> HttpResponse:
     contents = visible_contents(request.user).filter(collection=collection)
     templates = visible_templates(request.user).filter(collection=collection)
     shown = Paginator(templates, 10).get_page(request.GET.get("page"))
-    is_behind = BACKLOG.notes.filter(collection_id=collection.pk).exists()
+    is_behind = ChangedPage.objects.filter(collection_id=collection.pk).exists()
     context = {
         "collection": collection,
         "shown": shown,
@@ -33,6 +36,7 @@ def collection_templates(request: HttpRequest, slug: str) -> HttpResponse:
         "lone": contents.filter(template=None).count(),
         "lone_previews": contents.filter(template=None).order_by("-pk")[:_PREVIEWS],
         "duplicates": visible_duplicates(request.user).filter(collection=collection).count(),
+        "unread": unread_captures(page_filter(request.user, "page__"), [collection.pk]),
         "is_behind": is_behind,
         "job": latest_job(BACKLOG.kind, collection.pk) if is_behind else None,
     }
@@ -65,8 +69,6 @@ def duplicate_pages(request: HttpRequest, slug: str) -> HttpResponse:
 
 @requires(Action.READ)
 def capture_content(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    from extraction.site_templates.page_strip import content_of
-
     capture = capture_or_404(request.user, capture_id)
     text, areas = content_of(capture)
     content = visible_contents(request.user).filter(page=capture.page).first()

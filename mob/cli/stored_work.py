@@ -1,19 +1,15 @@
 """For commands that work on a stored collection: finding it, and seeing a job through. Start Django first."""
 
-import time
-
 from django.db.models import Q
 from django.utils.text import slugify
 from tqdm import tqdm
 
 from jobs.models import Job, State
 from jobs.progress import Progress
-from jobs.runner import reload_job, revive_silent_jobs, run_job
+from jobs.runner import run_to_end
 from pageseg.errors import InputError
 from repository.models import Collection
 from repository.names import is_called
-
-_POLL_SECONDS = 0.3
 
 
 def collection_named(name: str) -> Collection:
@@ -41,11 +37,6 @@ def finish_job(job: Job | None, unit: str = "page", *, show_progress: bool = Tru
             bar.total = total
             bar.update(done - bar.n)
 
-        while not job.is_finished:
-            if not run_job(job, ShownProgress(job)):
-                time.sleep(_POLL_SECONDS)
-                revive_silent_jobs()
-                reload_job(job)
-                show(job.done, job.total)
+        run_to_end(job, ShownProgress(job), lambda: show(job.done, job.total))
     if job.state == State.FAILED:
         raise InputError(job.error)

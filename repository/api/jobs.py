@@ -31,7 +31,20 @@ class JobSerializer(serializers.ModelSerializer[Job]):
 
     class Meta:
         model = Job
-        fields = ["id", "kind", "state", "done", "total", "message", "error", "result", "page", "dismissed"]
+        fields = [
+            "id",
+            "kind",
+            "state",
+            "done",
+            "total",
+            "message",
+            "error",
+            "result",
+            "page",
+            "dismissed",
+            "failures",
+            "retry_at",
+        ]
 
     @extend_schema_field(JobPageSerializer(allow_null=True))
     def get_page(self, job: Job) -> dict[str, Any] | None:

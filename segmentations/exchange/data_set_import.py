@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import User
-from evaluation.agreements import measure_again
 from pageseg.errors import InputError
 from pageseg.files import warc
 from pageseg.formats.images import fitting
@@ -38,6 +37,7 @@ from segmentations.exchange.report import ImportReport
 from segmentations.exchange.withdrawn_work import went_with_its_work, without_withdrawn
 from segmentations.exchange.work_import import Return, WorkImporter
 from segmentations.models import Best
+from segmentations.signals import edges_changed
 from segmentations.truth_choice import truth_question
 
 _LONGEST_NAME = 100
@@ -147,7 +147,7 @@ class Importer:
             work = self._work.add(record, capture, list(self._usable(record, slugs, notices)), changes)
             if not dry_run and keep_edge_images(capture, record.edge_images):
                 changes.gains["edge_images"] = True
-                measure_again(capture)
+                edges_changed.send(Capture, capture=capture)
             start_filling(capture)
             if not dry_run:
                 self._provenance.record(capture, changes)

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from evaluation.agreements import measure_again
 from repository.capturing.capture_order import start_filling
 from repository.file_names import update_names
 from repository.locks import lock_captures, lock_collections, lock_pages
@@ -20,6 +19,7 @@ from segmentations.exchange.job_files import lose_captures
 from segmentations.exchange.models import Cause, Import, ImportedCapture, ImportedSegmentation
 from segmentations.exchange.undo_plan import UndoPlan
 from segmentations.models import EdgeImages
+from segmentations.signals import edges_changed
 from segmentations.withdrawal import erase_segmentations
 
 MOST_NAMED = 20
@@ -92,7 +92,7 @@ def _take_back_parts(link: ImportedCapture) -> None:
     lose_captures([capture.pk], Cause.UNDO)
     if has_edges:
         EdgeImages.objects.filter(capture=capture).delete()
-        measure_again(capture)
+        edges_changed.send(Capture, capture=capture)
     if earlier:
         # It is measured again for its supplier's quota.
         changes: dict[str, Any] = {**earlier, "stored_bytes": None, "changed_at": timezone.now()}

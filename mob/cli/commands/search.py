@@ -7,6 +7,7 @@ from extraction.search.questions import Question
 from extraction.search.tasks import BACKLOG as ENTRIES
 from extraction.search.wire_format import result_json
 from extraction.site_templates.tasks import BACKLOG as TEMPLATES
+from extraction.site_templates.unread_captures import retry_under_a_higher_limit
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import one_of
 from mob.startup import start_django
@@ -29,14 +30,17 @@ def command(words: tuple[str, ...], collection: str, label: str, feedback: bool,
         raise InputError("The query is empty. Give one or more words.")
     start_django()
     access = Access.of_operator()
-    collections = access.chosen_collections(collection)
-    if TEMPLATES.notes.filter(collection_id__in=collections.values("pk")).exists():
+    collection_ids = set(access.chosen_collections(collection).values_list("pk", flat=True))
+    retry_under_a_higher_limit()
+    if collection_ids.intersection(TEMPLATES.stale_subjects()):
         say("Indexing the new pages first.")
-    TEMPLATES.finish_now(collections)
-    ENTRIES.finish_now(collections)
+    TEMPLATES.finish_now(collection_ids)
+    ENTRIES.finish_now(collection_ids)
     found = answer(Question(query, collection, label, unit or ("vips" if feedback else None), limit=limit), access)
     if found.added_terms:
         say(f"Added terms: {', '.join(found.added_terms)}")
+    for unread in found.unread:
+        say(f"{unread.capture.page} is left out. {unread.reason}")
     if not found.results:
         say("No page matches.")
     for result in found.results:
