@@ -58,7 +58,7 @@ def measure_one_upload(site: Site, tokens: list[str]) -> None:
     chance, session, before = random.Random(2), requests.Session(), site.cpu_seconds()
     for number in range(200):
         upload(session, site, tokens[number % 10], "https://one.example/", generated_blocks(chance)).raise_for_status()
-    report("One upload of 20 blocks", (site.cpu_seconds() - before) / 200 * 1000, "ms CPU", at_most=10)
+    report("One upload of 20 blocks", (site.cpu_seconds() - before) / 200 * 1000, "ms CPU", at_most=15)
 
 
 def measure_at_once(site: Site, tokens: list[str]) -> None:

@@ -10,8 +10,9 @@ from campaigns.locks import locked
 from campaigns.models import Campaign, Example, Report, StoredPoll, Task
 from campaigns.reliability.crowd_refresh import request_learning
 from campaigns.task_stage import judge
-from repository.models import Capture, Collection, Status, Trust
+from repository.models import Capture, Collection
 from repository.versions import in_view, main_view_first
+from repository.visibility import is_shown
 
 
 def on_captures_erasing(collection: Collection, capture_ids: list[UUID], page_ids: list[UUID], **_: Any) -> None:
@@ -47,7 +48,7 @@ def _drop(tasks: QuerySet[Task]) -> None:
 def _keep_without(task: Task, erased: list[UUID]) -> None:
     """The page keeps its turns, and stays blind, as long as it has another capture."""
     if task.capture_id in erased:
-        others = Capture.objects.filter(page=task.page_id, status=Status.READY, trust__lt=Trust.HIDDEN)
+        others = Capture.objects.filter(is_shown(), page=task.page_id)
         others = main_view_first(others.exclude(pk__in=erased))
         newest = others.filter(in_view(task.capture.view)).first() or others.first()
         if newest is None:

@@ -17,11 +17,12 @@ from pageseg.layout import Layout
 from pageseg.snapshot import Snapshot
 from pageseg.view import View, device_of_width
 from repository import files
-from repository.models import Capture, Page, Status, Trust
+from repository.models import Capture, Page, Status
 from repository.pages import LONGEST_TITLE
 from repository.quota import charge, ensure_room
 from repository.signals import capture_changed
 from repository.versions import first_where, renew_cover, view_at
+from repository.visibility import is_shown
 
 SIZE_TOLERANCE = 30
 PARTS = ("screenshot", "layout", "html", "warc")
@@ -143,8 +144,7 @@ def fill_capture(capture: Capture, stored: StoredSnapshot) -> Capture:
 def capture_of_size(page: Page, width: float, height: float) -> Capture | None:
     """The page's capture whose width and height are within 30 px: the most trusted, in the plain view, the newest."""
     near = page.captures.filter(
-        status=Status.READY,
-        trust__lt=Trust.HIDDEN,
+        is_shown(),
         width__range=(width - SIZE_TOLERANCE, width + SIZE_TOLERANCE),
         height__range=(height - SIZE_TOLERANCE, height + SIZE_TOLERANCE),
     )

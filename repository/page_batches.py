@@ -11,10 +11,11 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from jobs.models import Job
 from jobs.progress import Progress
+from jobs.service import start_job
 from pageseg.errors import InputError
 from repository.locks import lock_captures, lock_collections, lock_pages
 from repository.models import Capture, Collection, Page
-from repository.removal import BATCH
+from repository.removal import BATCH, ERASURE_PRIORITY
 from repository.rights import removable_pages
 
 Treatment = Callable[[list[UUID]], int]
@@ -47,10 +48,16 @@ def actor_of(job: Job) -> User:
     return job.owner
 
 
-def treat_at_once(page_ids: list[UUID], treat: Treatment) -> None:
-    """All of them, or none."""
+def treat_or_start_job(
+    kind: str, actor: User, page_ids: list[UUID], treat: Treatment, collection: Collection | None = None
+) -> Job | None:
+    """A few are treated at once, all of them or none."""
+    if len(page_ids) > BATCH:
+        arguments = {"page_ids": [str(pk) for pk in page_ids]}
+        return start_job(kind, arguments, owner=actor, collection=collection, priority=ERASURE_PRIORITY)
     with transaction.atomic():
         _ensure_none_left(treat(page_ids))
+    return None
 
 
 def treat_in_batches(progress: Progress, page_ids: list[str], treat: Treatment) -> None:

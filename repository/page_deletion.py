@@ -16,10 +16,9 @@ from accounts.models import User
 from jobs.kinds import job_kind
 from jobs.models import Job
 from jobs.progress import Progress
-from jobs.service import start_job
 from repository.models import Capture, Page
-from repository.page_batches import actor_of, lock_removable, removable_ids, treat_at_once, treat_in_batches
-from repository.removal import BATCH, ERASURE_PRIORITY, erase_captures
+from repository.page_batches import actor_of, lock_removable, removable_ids, treat_in_batches, treat_or_start_job
+from repository.removal import erase_captures
 from repository.rights import removable_captures
 
 DELETE_PAGES = "repository.delete_pages"
@@ -27,12 +26,7 @@ DELETE_PAGES = "repository.delete_pages"
 
 def delete_pages(actor: User, pages: QuerySet[Page]) -> Job | None:
     """Gives the job where they are too many to delete at once."""
-    page_ids = removable_ids(actor, pages)
-    if len(page_ids) > BATCH:
-        arguments = {"page_ids": [str(pk) for pk in page_ids]}
-        return start_job(DELETE_PAGES, arguments, owner=actor, priority=ERASURE_PRIORITY)
-    treat_at_once(page_ids, partial(_delete_batch, actor))
-    return None
+    return treat_or_start_job(DELETE_PAGES, actor, removable_ids(actor, pages), partial(_delete_batch, actor))
 
 
 @transaction.atomic

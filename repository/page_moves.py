@@ -14,14 +14,13 @@ from accounts.permissions import Action, may
 from jobs.kinds import job_kind
 from jobs.models import Job
 from jobs.progress import Progress
-from jobs.service import start_job
 from pageseg.errors import InputError
 from repository.claims import HONEST_WORK_RULES
 from repository.collections import find_category, get_or_add_category
 from repository.locks import locked_collection
 from repository.models import Capture, Category, Collection, Page, Status
-from repository.page_batches import actor_of, lock_removable, removable_ids, treat_at_once, treat_in_batches
-from repository.removal import BATCH, ERASURE_PRIORITY, erase_captures
+from repository.page_batches import actor_of, lock_removable, removable_ids, treat_in_batches, treat_or_start_job
+from repository.removal import erase_captures
 from repository.rights import ensure_may_add, ensure_may_segment
 from repository.signals import pages_moved
 from repository.versions import renew_covers
@@ -36,11 +35,7 @@ def move_pages(actor: User, pages: QuerySet[Page], target: Collection) -> Job | 
     if not page_ids:
         return None
     _ensure_movable(actor, pages, target)
-    if len(page_ids) > BATCH:
-        arguments = {"page_ids": [str(pk) for pk in page_ids]}
-        return start_job(MOVE_PAGES, arguments, owner=actor, collection=target, priority=ERASURE_PRIORITY)
-    treat_at_once(page_ids, partial(_move_batch, actor, target))
-    return None
+    return treat_or_start_job(MOVE_PAGES, actor, page_ids, partial(_move_batch, actor, target), target)
 
 
 @transaction.atomic

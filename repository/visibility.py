@@ -111,8 +111,13 @@ def capture_filter(viewer: Viewer, path: str = "") -> Q:
     on_visible_page = page_filter(viewer, f"{path}page__")
     if may(viewer, Action.READ_ALL_COLLECTIONS):
         return on_visible_page
-    shown = Q(**{f"{path}status": Status.READY, f"{path}trust__lt": Trust.HIDDEN})
+    shown = is_shown(path)
     return on_visible_page & (shown | Q(**{f"{path}supplier": viewer.pk}) if isinstance(viewer, User) else shown)
+
+
+def is_shown(path: str = "") -> Q:
+    """The captures that are shown to all who see their page."""
+    return Q(**{f"{path}status": Status.READY, f"{path}trust__lt": Trust.HIDDEN})
 
 
 def _not_withheld(viewer: Viewer, path: str) -> Q:

@@ -6,20 +6,18 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from pageseg.geometry import Block
 from pageseg.rules import Problem, Refusal, Rules, check
-from repository.ids import new_id
 from repository.labels import adopt_labels
 from repository.locks import lock_capture, lock_versions
 from repository.models import Capture, Label
 from segmentations.best.stale_marks import mark_votes_changed
 from segmentations.models import Kind, Segmentation
 from segmentations.signals import segmentation_stored
-from segmentations.succession import work_to_replace
+from segmentations.succession import same_line, work_to_replace
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +37,11 @@ class Draft:
     """The author's earlier work on the page, at any granularity. See `succession.work_to_replace`."""
     idempotency_key: str = ""
     request_digest: str = ""
+
+    def as_row(self, capture: Capture) -> Segmentation:
+        """Unsaved, and without its blocks."""
+        names = ("kind", "author", "name", "version", "granularity", "seconds", "idempotency_key", "request_digest")
+        return Segmentation(capture=capture, **{name: getattr(self, name) for name in names})
 
 
 StoreRule = Callable[[Capture, Draft], Problem | None]
@@ -61,29 +64,17 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
         raise Refusal(Problem("not_found", _("The page has just been deleted. Choose another."), field="capture"))
     replaced = work_to_replace(capture, draft.author, draft.replaces) if draft.replaces else None
     set_aside = [reason for rule in STORE_RULES if (reason := rule(capture, draft))]
-    earlier = list(revisions(capture, draft).values_list("pk", "revision", "is_current"))
+    segmentation = draft.as_row(capture)
+    earlier = list(same_line(segmentation).values_list("pk", "revision", "is_current"))
     superseded = {pk for pk, _revision, is_current in earlier if is_current}
     elsewhere = replaced if replaced and replaced.pk not in superseded else None
-    own_id = new_id()
     if not set_aside and (outdated := superseded | ({elsewhere.pk} if elsewhere else set())):
-        Segmentation.objects.filter(pk__in=outdated).update(is_current=False, replaced_by=own_id)
-    segmentation = Segmentation.objects.create(
-        id=own_id,
-        capture=capture,
-        kind=draft.kind,
-        author=draft.author,
-        name=draft.name,
-        version=draft.version,
-        granularity=draft.granularity,
-        blocks=[block.to_json() for block in blocks],
-        warnings=[warning.to_json() for warning in (*set_aside, *warnings)],
-        revision=max((revision for _pk, revision, _is_current in earlier), default=0) + 1,
-        is_current=not set_aside,
-        is_set_aside=bool(set_aside),
-        seconds=draft.seconds,
-        idempotency_key=draft.idempotency_key,
-        request_digest=draft.request_digest,
-    )
+        Segmentation.objects.filter(pk__in=outdated).update(is_current=False, replaced_by=segmentation.pk)
+    segmentation.blocks = [block.to_json() for block in blocks]
+    segmentation.warnings = [warning.to_json() for warning in (*set_aside, *warnings)]
+    segmentation.revision = max((revision for _pk, revision, _is_current in earlier), default=0) + 1
+    segmentation.is_current, segmentation.is_set_aside = not set_aside, bool(set_aside)
+    segmentation.save(force_insert=True)
     if draft.kind == Kind.MANUAL and not set_aside:
         mark_votes_changed(capture, draft.granularity)
         if elsewhere:
@@ -95,16 +86,6 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
 def lock_for(draft: Draft, capture_id: UUID) -> bool:
     """What it replaces may be on another version of the page. False if the capture has been erased."""
     return lock_versions(capture_id) if draft.replaces else lock_capture(capture_id)
-
-
-def revisions(capture: Capture, like: Draft | Segmentation) -> QuerySet[Segmentation]:
-    """Every revision of the same person's, algorithm's or reference's work at that granularity."""
-    same = Segmentation.objects.filter(capture=capture, granularity=like.granularity, kind=like.kind)
-    return (
-        same.filter(author=like.author)
-        if like.kind == Kind.MANUAL
-        else same.filter(name=like.name, version=like.version)
-    )
 
 
 def _checked(capture: Capture, draft: Draft, size: tuple[float, float]) -> tuple[list[Block], Sequence[Problem]]:

@@ -14,7 +14,7 @@ from segmentations.models import Kind, Segmentation
 
 def same_line(segmentation: Segmentation) -> QuerySet[Segmentation]:
     """Its maker's work on that capture and granularity, of which at most one is current."""
-    return _by_its_maker(segmentation).filter(capture=segmentation.capture_id, granularity=segmentation.granularity)
+    return _by_its_maker(segmentation, capture=segmentation.capture_id, granularity=segmentation.granularity)
 
 
 def history(segmentation: Segmentation) -> QuerySet[Segmentation]:
@@ -88,15 +88,13 @@ def elect_reference(reference: Segmentation) -> Segmentation | None:
     return newest
 
 
-def _by_its_maker(segmentation: Segmentation) -> QuerySet[Segmentation]:
-    same_kind = Segmentation.objects.filter(kind=segmentation.kind)
-    if segmentation.kind == Kind.MANUAL:
-        return same_kind.filter(author=segmentation.author_id)
-    return same_kind.filter(name=segmentation.name, version=segmentation.version)
+def _by_its_maker(segmentation: Segmentation, **where: object) -> QuerySet[Segmentation]:
+    maker = ("author_id",) if segmentation.kind == Kind.MANUAL else ("name", "version")
+    return Segmentation.objects.filter(**where, **{name: getattr(segmentation, name) for name in ("kind", *maker)})
 
 
 def _successors(segmentation: Segmentation) -> dict[UUID, UUID | None]:
-    on_page = _by_its_maker(segmentation).filter(capture__page=segmentation.capture.page_id)
+    on_page = _by_its_maker(segmentation, capture__page=segmentation.capture.page_id)
     return dict(on_page.values_list("pk", "replaced_by"))
 
 

@@ -4,7 +4,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
-from repository.models import Capture, Collection, Status, Trust
+from repository.models import Capture, Collection
+from repository.visibility import is_shown
 from segmentations.models import Kind, Segmentation, at_granularity
 from segmentations.truth import with_a_source
 from segmentations.truth_choice import truth_question
@@ -14,10 +15,8 @@ def segmented_captures(collection: Collection, granularity: int | None) -> Query
     """Those that may have a ground truth."""
     own = Segmentation.objects.filter(at_granularity(granularity), capture=OuterRef("pk"), is_current=True)
     work = own.exclude(kind=Kind.ALGORITHM)
-    captures = Capture.objects.filter(Exists(work), page__collection=collection, page__taken_down=False)
-    return captures.filter(status=Status.READY, trust__lt=Trust.HIDDEN).select_related(
-        "page__collection", "page__category"
-    )
+    captures = Capture.objects.filter(is_shown(), Exists(work), page__collection=collection, page__taken_down=False)
+    return captures.select_related("page__collection", "page__category")
 
 
 def ensure_ground_truth(collection: Collection, granularity: int | None) -> None:

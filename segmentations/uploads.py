@@ -13,7 +13,7 @@ from repository.collections import find_category
 from repository.destinations import find_destination
 from repository.models import Collection, Origin, Page
 from repository.pages import get_or_add_page
-from repository.rights import ensure_may_segment
+from repository.rights import collections_to_segment_in, ensure_may_segment
 from repository.visibility import find_capture
 from segmentations.extension.capture_join import CaptureSearch
 from segmentations.extension.parts import SentCapture
@@ -91,16 +91,24 @@ def _store_by_structure(user: User, page: Page, search: CaptureSearch, draft: Dr
 
 
 def _locked_page(user: User, named: NamedPage, draft: Draft) -> Page:
-    collection = find_destination(user, named.collection)
-    if collection is None:
-        message = _("There is no such collection that you may see. Check its slug, or ask to be made a member.")
-        raise Refusal(Problem("not_found", message, field="page.collection"))
+    collection = _destination(user, named.collection, draft)
     category = find_category(collection, named.category) if named.category else None
     if named.category and category is None:
         message = _("The collection has no such category. Choose one of its own, or ask an admin to add it.")
         raise Refusal(Problem("not_found", message, field="page.category"))
-    _ensure_may_send(user, collection, draft)
     return get_or_add_page(collection, url=named.url, title=named.title, category=category, adder=user)
+
+
+def _destination(user: User, slug: str, draft: Draft) -> Collection:
+    # This answers most uploads in one query.
+    if allowed := collections_to_segment_in(user).filter(slug=slug).first():
+        return allowed
+    collection = find_destination(user, slug)
+    if collection is None:
+        message = _("There is no such collection that you may see. Check its slug, or ask to be made a member.")
+        raise Refusal(Problem("not_found", message, field="page.collection"))
+    _ensure_may_send(user, collection, draft)
+    return collection
 
 
 def _ensure_may_send(user: User, collection: Collection, draft: Draft) -> None:

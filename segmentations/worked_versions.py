@@ -6,8 +6,9 @@ from uuid import UUID
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from repository.models import Capture, Status, Trust
+from repository.models import Capture, Status
 from repository.versions import first_where, view_by_view
+from repository.visibility import is_shown
 from segmentations.best.best_compute import voting
 from segmentations.models import at_granularity
 from segmentations.truth import APPROVED, IS_CHOSEN, references
@@ -40,7 +41,7 @@ def opening_captures(page_ids: Iterable[UUID], among: QuerySet[Capture] | None =
 
 def captures_to_segment(page_ids: Iterable[UUID], granularity: int | None = None) -> dict[UUID, Capture]:
     """The version of each page on which new blocks join those that it has, if there is something to see on it."""
-    ready = Capture.objects.filter(page__in=list(page_ids), status=Status.READY, trust__lt=Trust.HIDDEN)
+    ready = Capture.objects.filter(is_shown(), page__in=list(page_ids))
     return _first_of_each_page(worked_first(ready, granularity, first_where(HAS_PICTURE)))
 
 

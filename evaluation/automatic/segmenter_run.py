@@ -1,7 +1,7 @@
 """Running a segmenter on a capture, or over a collection and onto its leaderboard."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 from django.db import transaction
@@ -27,20 +27,37 @@ from pageseg.layout import Layout
 from repository.captures import load_layout
 from repository.locks import locked_collection
 from repository.models import Capture, Collection, Status
+from repository.page_weight import is_heavy
 from segmentations.models import Kind, Segmentation
-from segmentations.segmentation_store import Draft, revisions, store_segmentation
+from segmentations.segmentation_store import Draft, store_segmentation
+from segmentations.succession import same_line
 from segmentations.truth_choice import references_to_choose
 
+SEGMENT_CAPTURE = "automatic.segment_capture"
 SEGMENT_COLLECTION = "automatic.segment_collection"
 SEGMENTER = "segmenter"
 """The source of the runs that MoB makes itself."""
 _MOST_NOTICES = 20
 
 
-def layout_of(capture: Capture) -> Layout:
-    if (layout := load_layout(capture)) is None:
+def check_layout(capture: Capture) -> None:
+    if not capture.layout:
         raise InputError(_("This capture has no layout. Capture the page from its address or from a file."))
-    return layout
+
+
+def layout_of(capture: Capture) -> Layout:
+    check_layout(capture)
+    return cast(Layout, load_layout(capture))
+
+
+def segment_or_queue(owner: User, capture: Capture, choice: Choice) -> Segmentation | Job:
+    """A large page is left to a job."""
+    if not is_heavy(capture, ("layout",)):
+        return segment_capture(capture, choice)
+    collection, arguments = capture.page.collection, {"capture": str(capture.pk), "choice": choice.to_json()}
+    with transaction.atomic():
+        locked_collection(collection)
+        return _start_once(SEGMENT_CAPTURE, arguments, owner, collection)
 
 
 def segment_capture(capture: Capture, choice: Choice) -> Segmentation:
@@ -53,7 +70,7 @@ def segment_capture(capture: Capture, choice: Choice) -> Segmentation:
         name=choice.algorithm,
         version=choice.version,
     )
-    stored = revisions(capture, draft).filter(is_current=True).first()
+    stored = same_line(draft.as_row(capture)).filter(is_current=True).first()
     return stored if stored and stored.as_blocks() == blocks else store_segmentation(capture, draft)
 
 
@@ -76,9 +93,7 @@ def start_segmenting(
     board = {"release": release, "split": split, "granularity": truth_granularity}
     arguments = {"choice": choice.to_json(), "board": board}
     locked_collection(collection)
-    recent = collection.jobs.filter(under_way(), kind=SEGMENT_COLLECTION, owner=owner)
-    same = next((job for job in recent if job.arguments == arguments), None)
-    return same or start_job(SEGMENT_COLLECTION, arguments, owner=owner, collection=collection)
+    return _start_once(SEGMENT_COLLECTION, arguments, owner, collection)
 
 
 def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, Any]) -> dict[str, Any]:
@@ -122,6 +137,12 @@ def results_of(run: Run) -> Results:
         return bool(model and capture.layout and model.was_trained_on(layout_of(capture)))
 
     return Results(lambda capture, layout: choice.segment(layout, run.collection) if layout else None, trained_on)
+
+
+def _start_once(kind: str, arguments: dict[str, Any], owner: User | None, collection: Collection) -> Job:
+    recent = collection.jobs.filter(under_way(), kind=kind, owner=owner)
+    same = next((job for job in recent if job.arguments == arguments), None)
+    return same or start_job(kind, arguments, owner=owner, collection=collection)
 
 
 def _segmentable(collection: Collection) -> QuerySet[Capture]:

@@ -1,5 +1,6 @@
 """Asking for captures. Each is pending until its job has run."""
 
+import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -15,16 +16,20 @@ from jobs.service import latest_job, start_job
 from jobs.stored_text import storable
 from pageseg.addresses import normalise_url, web_address
 from pageseg.errors import InputError
+from pageseg.files.archive import FILE_ORIGIN
+from pageseg.files.compression import DAMAGE, PIECE, Allowance, peeked, unpacked
+from pageseg.files.kinds import kind_of
 from pageseg.rules import Refusal
 from pageseg.view import View
 from repository import files
 from repository.captures import add_pending_capture
 from repository.capturing.controls import Controls
-from repository.models import Capture, Category, Collection, Origin, Page, Status, Trust
+from repository.models import Capture, Category, Collection, Origin, Page, Status
 from repository.pages import get_or_add_page, with_any_url
 from repository.quota import ensure_room
 from repository.rights import ensure_may_add
 from repository.versions import in_view
+from repository.visibility import is_shown
 
 CAPTURE_JOB, FILL_JOB = "capturing.capture", "capturing.fill"
 MOST_WAITING = 1_000
@@ -32,6 +37,19 @@ MOST_WAITING = 1_000
 
 # Somebody who has just added a page waits for it, so it goes before lists, and lists go before imports.
 LIST_PRIORITY, FILL_PRIORITY = -1, -2
+
+_ADDRESS_HEADERS = {
+    "mhtml": re.compile(rb"Content-Location: *(\S+)\r?\n(?![ \t])", re.IGNORECASE),
+    "crawl": re.compile(
+        rb"\nWARC-Target-URI: *<?([^\s>]+)>?\r\n(?:.+\r\n){0,40}+\r\n"
+        rb"HTTP/\S+ 200(?:[^\n]*\n(?!\r)){1,80}?Content-Type: *text/html",
+        re.IGNORECASE,
+    ),
+}
+
+
+class QueueFull(InputError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -56,7 +74,7 @@ class Order:
 def known_captures(order: Order, addresses: list[str]) -> QuerySet[Capture]:
     """The ready captures that these addresses have in the order's collection and view."""
     pages = with_any_url(order.collection.pages.filter(taken_down=False), map(web_address, addresses))
-    return Capture.objects.filter(in_view(order.view), page__in=pages, status=Status.READY, trust__lt=Trust.HIDDEN)
+    return Capture.objects.filter(in_view(order.view), is_shown(), page__in=pages)
 
 
 @transaction.atomic
@@ -65,10 +83,13 @@ def order_address(order: Order, address: str) -> Capture:
     return _queue(order, page, Origin.SERVER)
 
 
-def order_file(order: Order, data: bytes, name: str, address: str = "") -> Capture:
-    """The page is `address`, else the one that an archive names, else the file itself."""
+def order_file(order: Order, data: bytes, name: str, address: str = "", *, unpack: bool = True) -> Capture:
+    """The page is `address`, else the one that an archive names, else the file itself.
+
+    With `unpack`, the capture's job orders the file's other pages, and corrects the address that its start gave.
+    """
     name = storable(PurePosixPath(name).name) or "page.html"
-    url = web_address(address) if address else _archived_address(data, name)
+    url = web_address(address) if address else _sniffed_address(data)
     try:
         ensure_room(order.supplier, len(data))
     except Refusal:
@@ -81,7 +102,8 @@ def order_file(order: Order, data: bytes, name: str, address: str = "") -> Captu
         page = get_or_add_page(
             order.collection, url=url, source_id=source_id, category=order.category, adder=order.supplier
         )
-        return _queue(order, page, Origin.FILE, source, name)
+        upload = {"is_address_given": bool(address), "category_id": order.category and order.category.pk}
+        return _queue(order, page, Origin.FILE, source, file_name=name, **(upload if unpack else {}))
 
 
 @transaction.atomic
@@ -137,7 +159,7 @@ def _locked_page(capture: Capture) -> Page:
     return page
 
 
-def _queue(order: Order, page: Page, origin: str, source: str = "", file_name: str = "") -> Capture:
+def _queue(order: Order, page: Page, origin: str, source: str = "", **details: object) -> Capture:
     """Call with the page locked. Asking twice, as with a double click, gives one capture."""
     if same := _same_order(order, page, source):
         retry(same, order.supplier, order.priority)
@@ -145,14 +167,14 @@ def _queue(order: Order, page: Page, origin: str, source: str = "", file_name: s
     supplier = order.supplier
     waiting = Capture.objects.filter(supplier=supplier, status=Status.PENDING)
     if not may(supplier, Action.CAPTURE_IN_BULK) and waiting.count() >= MOST_WAITING:
-        raise InputError(
+        raise QueueFull(
             _("You have %(count)s captures waiting. Add more when they are done.") % {"count": MOST_WAITING}
         )
     if not source:
         # Its size is known only once it is made.
         ensure_room(supplier, 1)
     capture = add_pending_capture(page, order.view, origin, supplier, source=source)
-    arguments = {"capture_id": str(capture.pk), "file_name": file_name, **order.controls.to_json()}
+    arguments = {"capture_id": str(capture.pk), **details, **order.controls.to_json()}
     start_job(
         CAPTURE_JOB, arguments, owner=supplier, collection=order.collection, subject=capture.pk, priority=order.priority
     )
@@ -174,13 +196,20 @@ def _unready_of(supplier: User) -> QuerySet[Capture]:
     return Capture.objects.filter(supplier=supplier).exclude(status=Status.READY)
 
 
-def _archived_address(data: bytes, name: str) -> str:
-    from pageseg.files.archive import FILE_ORIGIN
-    from pageseg.files.page_read import read_page
-
+def page_address(url: str) -> str:
+    """As a collection has it. Empty for a page that is known only by its file."""
     try:
-        url = read_page(data, name, limits=settings.MOB_LIMITS).archive().url
         return "" if url.startswith(FILE_ORIGIN) else normalise_url(url)
     except InputError:
+        return ""
+
+
+def _sniffed_address(data: bytes) -> str:
+    """A guess from the headers at the file's start, since a request does no heavy work."""
+    try:
+        start = peeked(unpacked(iter([data[:PIECE]]), Allowance(settings.MOB_LIMITS)), PIECE)[0]
+    except (InputError, *DAMAGE):
         # The job meets the same fault, and the capture fails with it as its reason.
         return ""
+    header = _ADDRESS_HEADERS.get(kind_of(start))
+    return page_address(found[1].decode(errors="replace")) if header and (found := header.search(start)) else ""

@@ -17,7 +17,7 @@ from repository.visibility import capture_or_404
 from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_content
 from segmentations.api.uploads import WarningSerializer
 from segmentations.json_fields import BlockSerializer
-from segmentations.models import Segmentation
+from segmentations.models import Segmentation, at_granularity
 from segmentations.visibility import (
     is_blind,
     look_at_blocks,
@@ -102,6 +102,5 @@ class CaptureSegmentations(generics.ListAPIView[Segmentation]):
         capture = capture_or_404(self.request.user, self.kwargs["capture_id"])
         self.is_blind = not look_at_blocks(self.request.user, capture.page_id)
         found = visible_segmentations(self.request.user).filter(capture=capture).select_related("author")
-        if "granularity" in query.validated_data:
-            found = found.filter(granularity=query.validated_data["granularity"])
+        found = found.filter(at_granularity(query.validated_data.get("granularity")))
         return found if query.validated_data["revisions"] else found.filter(is_current=True)

@@ -5,14 +5,15 @@ from contextlib import suppress
 from uuid import UUID
 
 from django.contrib.sessions.backends.base import SessionBase, UpdateError
-from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from accounts.models import User
-from repository.models import Capture, Collection, Origin, Page, Status, Trust
+from repository.models import Capture, Collection, Origin, Page
+from repository.planner_hint import filter_without_index
 from repository.rights import collections_to_segment_in
 from repository.versions import in_main_view
-from repository.visibility import visible_pages
+from repository.visibility import is_shown, visible_pages
 from segmentations.best.best_compute import voting
 from segmentations.models import Kind, Segmentation
 from segmentations.truth import approved
@@ -102,11 +103,10 @@ def _needs(user: User, pages: list[UUID]) -> dict[UUID, tuple[bool, int]]:
 
 def _waiting(user: User) -> QuerySet[Page]:
     """Pages with something to see, which the person has not segmented in their main view, and still may."""
-    # Asked as a whole, so that the database goes by the page, and never through all of the person's work.
-    work = Segmentation.objects.alias(is_own=Case(When(author=user, kind=Kind.MANUAL, then=1), default=0))
-    own = work.filter(capture__page=OuterRef("pk"), is_own=1)
+    work = filter_without_index(Segmentation.objects.all(), Q(author=user, kind=Kind.MANUAL))
+    own = work.filter(capture__page=OuterRef("pk"))
     # In the extension, their window chose the view.
     done = own.filter(in_main_view("capture__") | Q(capture__origin=Origin.EXTENSION))
-    ready = Capture.objects.filter(page=OuterRef("pk"), status=Status.READY, trust__lt=Trust.HIDDEN)
+    ready = Capture.objects.filter(is_shown(), page=OuterRef("pk"))
     counts = (~rule(user) for rule in TOO_LATE_RULES)
     return visible_pages(user).filter(Exists(ready.filter(HAS_PICTURE, in_main_view())), ~Exists(done), *counts)

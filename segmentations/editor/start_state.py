@@ -15,20 +15,17 @@ from segmentations.best.best_read import usual_granularity
 from segmentations.editor.assignments import Assignment
 from segmentations.editor.drafts import drafts_of
 from segmentations.editor.serializers import KeptWorkSerializer
-from segmentations.models import Kind, Segmentation
+from segmentations.models import Kind, Segmentation, at_granularity
+from segmentations.succession import last_set_aside
 
 
 def own_work(user: User, capture: Capture, assignment: Assignment) -> list[Segmentation]:
     """What the person may reopen, newest first. Nobody else's blocks reach the editor: they would bias the truth."""
     if assignment.blocks is not None or assignment.draft_name:
         return []
-    own = Segmentation.objects.filter(capture=capture, author=user, kind=Kind.MANUAL)
-    if assignment.granularity is not None:
-        own = own.filter(granularity=assignment.granularity)
-    later = own.filter(granularity=OuterRef("granularity"), revision__gt=OuterRef("revision"))
-    set_aside_last = Q(is_set_aside=True) & ~Exists(later)
-    current_last = Q(is_current=True) & ~Exists(later.filter(is_set_aside=True))
-    return list(own.filter(set_aside_last | current_last).order_by("-created_at"))
+    own = user.segmentations.filter(at_granularity(assignment.granularity), capture=capture, kind=Kind.MANUAL)
+    later = own.filter(granularity=OuterRef("granularity"), revision__gt=OuterRef("revision"), is_set_aside=True)
+    return list(own.filter(last_set_aside() | Q(~Exists(later), is_current=True)).order_by("-created_at"))
 
 
 def kept_work(user: User, capture: Capture, assignment: Assignment) -> dict[str, Any]:

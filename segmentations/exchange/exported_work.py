@@ -9,8 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, SegmentationRecord, UniqueNames
-from repository.models import Capture, Collection, Status, Trust
-from repository.visibility import visible_captures
+from repository.models import Capture, Collection
+from repository.visibility import is_shown, visible_captures
 from segmentations.best.best_compute import recompute_now, voting
 from segmentations.best.best_read import stored_best
 from segmentations.best.methods import MAJORITY, METHODS
@@ -46,7 +46,7 @@ class ExportedWork:
         level = at_granularity(granularity)
         method = collection.ground_truth if collection.ground_truth in METHODS else MAJORITY
         self._unblinded = unblinded
-        self._readable = captures.filter(status=Status.READY, trust__lt=Trust.HIDDEN)
+        self._readable = captures.filter(is_shown())
         self._segmentations = segmentations.filter(level, is_current=True, kind__in=kinds)
         is_left_out = Exists(Capture.objects.filter(left_out(), pk=OuterRef("capture")))
         self._bests = bests.filter(~is_left_out, level, method=method) if BEST in kinds else bests.none()

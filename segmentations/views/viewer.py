@@ -10,18 +10,17 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Action, requires
-from pageseg.content import block_content
 from pageseg.errors import InputError
 from pageseg.geometry import Block
-from repository.captures import load_layout
 from repository.ids import parse_id
 from repository.models import Capture
 from repository.visibility import capture_or_404
 from segmentations.best.best_read import is_pending, stored_best
 from segmentations.best.methods import MAJORITY, METHODS
+from segmentations.block_contents import contents_of
 from segmentations.models import Best, Kind, Segmentation
 from segmentations.overlays import Shape, labels_by_slug, shapes_of
-from segmentations.segmentation_store import revisions
+from segmentations.succession import same_line
 from segmentations.truth import Source, Sources, sources_of_one
 from segmentations.visibility import look_at_blocks, visible_segmentations
 
@@ -104,7 +103,7 @@ def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
         "is_left_out": sources.is_left_out,
         "segmentations": [each for each in listed if each.is_current],
         "panes": panes,
-        "revisions": revisions(capture, shown).defer("blocks").order_by("-revision")[:20] if shown else (),
+        "revisions": same_line(shown).defer("blocks").order_by("-revision")[:20] if shown else (),
         "pending": any(method.pending for method in methods.values()),
     }
 
@@ -128,9 +127,8 @@ def content(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     }
     if request.GET.get("block") not in blocks:
         raise InputError(_("There is no such block. Reload the page."))
-    layout = load_layout(capture)
-    held = block_content(layout, blocks[request.GET["block"]], list(blocks.values())) if layout else None
-    return render(request, "segmentations/block_content.html", {"content": held})
+    held = contents_of(capture, list(blocks.values()), only=list(blocks).index(request.GET["block"]))
+    return render(request, "segmentations/block_content.html", {"content": held[0] if held else None})
 
 
 def _key(source: Source) -> str:
