@@ -20,6 +20,7 @@ from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.formats import folder, webis_pages
 from pageseg.formats.records import REFERENCE, PageRecord, SegmentationRecord, UniqueNames, file_stem
+from pageseg.metrics.splits import site_of, split_sites
 from repository import files
 from repository.captures import load_snapshot
 from repository.locks import lock_capture, locked_collection
@@ -90,8 +91,6 @@ def freeze(release: Release, progress: Progress) -> None:
 
 
 def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueNames) -> None:
-    from pageseg.metrics.splits import site_of
-
     page, target = capture.page, targets.current_target(capture, truth)
     name = folders.take(_folder_name(capture))
     segmentation = SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, truth.source.granularity)
@@ -143,8 +142,6 @@ def _authors(capture: Capture, source: Source) -> set[int]:
 
 
 def _split(release: Release) -> None:
-    from pageseg.metrics.splits import split_sites
-
     rows = list(release.pages.values_list("pk", "site"))
     pages = Counter(site for _pk, site in rows)
     alike = targets.frozen_releases(release.collection).filter(test_percent=release.test_percent)

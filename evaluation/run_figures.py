@@ -15,6 +15,9 @@ from evaluation.models import Run, RunPage
 from evaluation.targets import counted_pages, released_pages
 from pageseg.errors import InputError
 from pageseg.geometry import Block
+from pageseg.metrics.estimates import estimate
+from pageseg.metrics.page_scores import OVERALL, PageScores
+from pageseg.metrics.summary import summarise
 
 Figures = dict[str, Any]
 """Values for a run's fields."""
@@ -25,10 +28,6 @@ _BATCH = 100
 
 def sum_up(run: Run) -> Figures:
     """With no page left, it has no `f1`."""
-    from pageseg.metrics.estimates import estimate
-    from pageseg.metrics.page_scores import OVERALL, PageScores
-    from pageseg.metrics.summary import summarise
-
     scores, trained, sources, digest = [], Counter[bool | None](), Counter[str](), hashlib.sha256()
     agreements: dict[str, list[float]] = defaultdict(list)
     for page in _pages(run):

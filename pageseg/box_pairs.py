@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 # Comparing this many pairs is quicker than building a tree.
@@ -19,8 +20,6 @@ def near_pairs(boxes: NDArray[np.float64], others: NDArray[np.float64]) -> Itera
     if len(boxes) * len(others) <= _FEW_PAIRS:
         yield np.indices((len(boxes), len(others))).reshape(2, -1)
         return
-    import shapely
-
     tree, shapes = shapely.STRtree(np.asarray(shapely.box(*others.T))), np.asarray(shapely.box(*boxes.T))
     step = max(1, _PAIRS_AT_ONCE // len(others))
     for start in range(0, len(boxes), step):

@@ -6,13 +6,12 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from shapely.geometry.base import BaseGeometry
+from shapely.geometry.base import BaseGeometry
 
 Ring = tuple[tuple[float, float], ...]
 Polygons = tuple[tuple[Ring, ...], ...]
@@ -74,8 +73,6 @@ class Block(Rect):
     @staticmethod
     def from_shape(shape: BaseGeometry, label: str | None = None) -> Block:
         """The block of a Shapely geometry. Its points and lines are dropped."""
-        import shapely
-
         polygons = [polygon.simplify(0) for polygon in _polygons_of(shape)]
         rings = ([shapely.get_coordinates(ring).tolist() for ring in shapely.get_rings(each)] for each in polygons)
         return Block.from_polygons(rings, label)
@@ -108,8 +105,6 @@ class Block(Rect):
 
     def to_shape(self) -> BaseGeometry:
         """A valid Shapely geometry: invalid polygons are repaired, and overlapping ones united."""
-        import shapely
-
         if not self.polygons:
             return shapely.box(self.x, self.y, self.right, self.bottom)
         parts = [
@@ -146,8 +141,6 @@ def coverage(blocks: Sequence[Block], width: float, height: float) -> float:
         area = _area_of_rectangles(edges_of(blocks).clip(0, (width, height, width, height)))
         if area is not None:
             return min(1.0, area / (width * height))
-    import shapely
-
     covered = shapely.union_all([block.to_shape() for block in blocks])
     return float(covered.intersection(shapely.box(0, 0, width, height)).area / (width * height))
 

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from pageseg.metrics.estimates import Estimate
+from pageseg.metrics.estimates import Estimate
 
 SIDE = 300
 """A plot's width and height, from 0 to 1. The templates draw the axes around it."""

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 from uuid import UUID
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pageseg.errors import InputError
+from pageseg.metrics.edges import make_edge_images, read_edge_image, write_edge_image
 from repository import files
 from repository.models import Capture
 from segmentations.models import EdgeImages
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 logger = logging.getLogger(__name__)
 
@@ -34,8 +33,6 @@ def stored_edge_files(captures: Iterable[UUID]) -> dict[UUID, dict[str, str]]:
 
 def edge_files(capture: Capture) -> dict[str, str]:
     """Names in the file store by element type. Empty where there is no usable screenshot."""
-    from pageseg.metrics.edges import make_edge_images, write_edge_image
-
     stored = EdgeImages.objects.filter(capture=capture).values_list("files", flat=True)
     if capture.screenshot and not stored.exists():
         try:
@@ -48,8 +45,6 @@ def edge_files(capture: Capture) -> dict[str, str]:
 
 
 def load_edges(names: Mapping[str, str]) -> dict[str, NDArray[np.bool_]]:
-    from pageseg.metrics.edges import read_edge_image
-
     images = {}
     for edge_type, name in names.items():
         try:

@@ -19,6 +19,7 @@ from pageseg.metrics.summary import Summary, compare, summarise
 from pageseg.metrics.table import Table
 from pageseg.metrics.tables import Entry, comparison_table, results_table
 from pageseg.segmenters.conformance import checked_blocks
+from pageseg.segmenters.learned import shipped_model
 from pageseg.snapshot import Snapshot
 
 TRUTH_FILE = "ground-truth.json"
@@ -38,8 +39,6 @@ class Baseline:
         return segmenters.segment(page.layout, self.algorithm, self.granularity) if page.layout else None
 
     def was_trained_on(self, page: Snapshot) -> bool:
-        from pageseg.segmenters.learned import shipped_model
-
         return bool(self.algorithm == segmenters.OWN and page.layout and shipped_model().was_trained_on(page.layout))
 
 

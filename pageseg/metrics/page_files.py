@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from pageseg.errors import InputError
 from pageseg.formats import folder, layout_json, webis, webis_nodes
+from pageseg.formats.webis_pages import read_labelled
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.limits import DEFAULT_LIMITS
@@ -75,6 +76,4 @@ def read_page_files(path: Path, *, labelled: bool = False) -> PageFiles:
         raise InputError(f"{path} is over {DEFAULT_LIMITS.upload_bytes // 2**20} MB. Give the file of one page.")
     if not labelled:
         return PageFiles(path, webis.read(data, str(path)))
-    from pageseg.formats.webis_pages import read_labelled
-
     return PageFiles(path, read_labelled(data, path))

@@ -20,6 +20,7 @@ from jobs.models import Job, State
 from jobs.progress import Progress
 from jobs.service import start_job
 from pageseg.errors import InputError
+from pageseg.formats.data_set_read import read_items
 from pageseg.formats.fields import storable
 from pageseg.formats.records import PageRecord
 from pageseg.formats.webis_pages import FILES as WEBIS_FILES
@@ -93,8 +94,6 @@ def start_export(owner: User, collection: Collection, options: ExportOptions, *,
 
 
 def run_import(progress: Progress, name: str, options: dict[str, Any], **_unused: str) -> dict[str, Any]:
-    from pageseg.formats.data_set_read import read_items
-
     job = progress.job
     owner, collection = _owner_and_collection(job, Action.IMPORT_DATA_SET)
     chosen = ImportOptions(collection=collection.slug, actor=owner, file_name=name, subject=job.subject, **options)

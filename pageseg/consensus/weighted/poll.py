@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from pageseg.consensus.comparison import matches
@@ -124,8 +125,6 @@ def median_edges(
 
 def _rivals(edges: NDArray[np.float64], voters: Sequence[set[int]]) -> NDArray[np.int32]:
     """Each candidate's rivals with most votes."""
-    import shapely
-
     boxes = shapely.box(edges[:, 0], edges[:, 1], edges[:, 2], edges[:, 3])
     tree, areas = shapely.STRtree(boxes), shapely.area(boxes)
     sizes = np.array([len(people) for people in voters], np.intp)
