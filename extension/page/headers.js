@@ -2,7 +2,8 @@
 
 /** @import { Rect } from "../../static/editor/types.js" */
 /** @import { Reading } from "./reading.js" */
-import { is, isElement } from "../../static/capture/page-tree.js";
+import { attributesNow, setAttributes } from "../../static/capture/dom-state.js";
+import { is, isElement, withAncestors } from "../../static/capture/page-tree.js";
 import { area, overlapDepth } from "../../static/editor/model/geometry.js";
 import { finishTransitions } from "./transitions.js";
 
@@ -33,7 +34,7 @@ export class Headers {
       if (!node || !isElement(node)) continue;
       const known = this.#seen.get(node);
       if (known && (this.hasScrolled || area(box) <= area(known.box))) continue;
-      const lineage = lineageOf(node);
+      const lineage = withAncestors(node);
       if (lineage.some(isLifted)) this.#seen.set(node, { box, looks: lineage.map(lookOf), isOfTop: !this.hasScrolled });
     }
   }
@@ -92,20 +93,9 @@ function shows(header, box) {
   return isVisible && bottom - Math.max(0, top) > box.height / 2;
 }
 
-/** @param {Element} element */
-function lineageOf(element) {
-  const lineage = [element];
-  for (const link of lineage) {
-    const parent = link.parentElement ?? /** @type {ShadowRoot} */ (link.parentNode).host;
-    if (parent) lineage.push(parent);
-  }
-  return lineage;
-}
-
 /** @type {(element: Element) => Look} */
 function lookOf(element) {
-  const names = element.getAttributeNames().filter(isOfLook);
-  return { element, attributes: new Map(names.map((name) => [name, element.getAttribute(name) ?? ""])) };
+  return { element, attributes: new Map([...attributesNow(element)].filter(([name]) => isOfLook(name))) };
 }
 
 /** @param {string} name */
@@ -113,12 +103,7 @@ const isOfLook = (name) => /^(class|style|hidden|(data|aria)-[\w-]+)$/.test(name
 
 /** @param {Look} look */
 function wear({ element, attributes }) {
-  for (const name of lookOf(element).attributes.keys()) if (!attributes.has(name)) element.removeAttribute(name);
-  for (const [name, value] of attributes) {
-    if (element.getAttribute(name) === value) continue;
-    // A page's CSP may keep a style attribute from taking effect.
-    if (name === "style") /** @type {HTMLElement} */ (element).style.cssText = value;
-    else element.setAttribute(name, value);
-  }
+  const others = [...attributesNow(element)].filter(([name]) => !isOfLook(name));
+  setAttributes(element, new Map([...others, ...attributes]));
   finishTransitions();
 }

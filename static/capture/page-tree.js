@@ -121,3 +121,16 @@ export function pageSize(page) {
     height: Math.max(1, scroller.scrollHeight, scroller.clientHeight),
   };
 }
+
+/**
+ * The element and those in which it is drawn, through slots and shadow roots.
+ * @param {Element} element
+ */
+export function withAncestors(element) {
+  const chain = [/** @type {HTMLElement} */ (element)];
+  for (const link of chain) {
+    const parent = link.assignedSlot ?? link.parentElement ?? /** @type {ShadowRoot | null} */ (link.parentNode)?.host;
+    if (parent) chain.push(/** @type {HTMLElement} */ (parent));
+  }
+  return chain;
+}

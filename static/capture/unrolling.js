@@ -2,7 +2,7 @@
 
 import { scrollsViewport } from "./clipping.js";
 import { asksForConsent } from "./cookie-dialogs.js";
-import { allElements, is, rememberStyle } from "./page-tree.js";
+import { allElements, is, rememberStyle, withAncestors } from "./page-tree.js";
 
 // An inner scroller counts as the page's own when it takes at least this share of the window.
 const SCROLLER_WIDTH_SHARE = 0.3;
@@ -291,16 +291,6 @@ function clippersOf(element) {
     .slice(1)
     .filter((above) => getComputedStyle(above).overflowY !== "visible" && !scrollsViewport(above))
     .map((above) => above.getBoundingClientRect());
-}
-
-/** @param {HTMLElement} element */
-function withAncestors(element) {
-  const chain = [element];
-  for (const link of chain) {
-    const parent = link.assignedSlot ?? link.parentElement ?? /** @type {ShadowRoot} */ (link.parentNode).host;
-    if (parent) chain.push(/** @type {HTMLElement} */ (parent));
-  }
-  return chain;
 }
 
 /** Inline styles, which a serialized page keeps. They take effect at once, and can be taken back. */
