@@ -9,16 +9,18 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.anchors import Anchors, find_anchors
+from pageseg.anchors import Anchors, anchor_boxes
+from pageseg.dom.elements import is_inline
 from pageseg.geometry import Rect, edges_of
+from pageseg.subtrees import subtree_ends
 from pageseg.view import View
 
 TEXT = "#text"
-INLINE_TAGS = frozenset(
-    {TEXT, "A", "ABBR", "ACRONYM", "B", "BDI", "BDO", "BIG", "BR", "CITE", "CODE", "DEL", "DFN", "EM", "FONT", "I"}
-    | {"INS", "KBD", "LABEL", "MARK", "NOBR", "Q", "S", "SAMP", "SMALL", "SPAN", "STRIKE", "STRONG", "SUB", "SUP"}
-    | {"TIME", "TT", "U", "VAR", "WBR"}
-)
+
+
+def is_inline_tag(tag: str) -> bool:
+    """For a layout with no styles. A line break ends a line of text, but its box lies in that line."""
+    return tag in (TEXT, "BR") or (tag != "HTML" and is_inline(tag.lower()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ class Node(Rect):
     def is_on_a_line(self) -> bool:
         """Whether it is set in its parent's lines, as texts, links and inline pictures are."""
         display = self.style.get("display")
-        return display.startswith("inline") if display else self.tag in INLINE_TAGS or self.tag == "IMG"
+        return display.startswith("inline") if display else is_inline_tag(self.tag)
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,16 @@ class Layout:
 
     @cached_property
     def anchors(self) -> Anchors:
-        return find_anchors(self.nodes)
+        nodes, parents = self.nodes, self.parents.tolist()
+        boxes = [(node.x, node.y, node.x + node.width, node.y + node.height) for node in nodes]
+        anchors = anchor_boxes(boxes, parents, self._has_overflowed)
+        return Anchors(
+            np.array(anchors, dtype=np.float64).reshape(-1, 4),
+            np.array([anchor != box for anchor, box in zip(anchors, boxes, strict=True)], dtype=np.bool_),
+            np.array([node.is_text for node in nodes], dtype=np.bool_),
+            np.array([not node.is_text and (node.tag == "A" or node.is_on_a_line) for node in nodes], dtype=np.bool_),
+            subtree_ends(parents),
+        )
 
     @cached_property
     def parents(self) -> NDArray[np.int64]:
@@ -95,3 +106,10 @@ class Layout:
             if node.parent >= 0:
                 children[node.parent].append(index)
         return children
+
+    def _has_overflowed(self, index: int) -> bool:
+        """The body is often as tall as the first window alone, and a block over that must not get the whole page."""
+        node = self.nodes[index]
+        parent = self.nodes[node.parent]
+        is_child = node.xpath.rpartition("/")[0] == parent.xpath
+        return is_child and node.is_on_a_line and parent.tag not in ("BODY", "HTML")

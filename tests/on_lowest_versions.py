@@ -24,7 +24,7 @@ TESTS = [
     "pageseg/capture/test_sources.py",
     "pageseg/files/test_warc.py",
     "pageseg/formats/test_exports.py",
-    "pageseg/uses/test_standalone_page.py",
+    "pageseg/formats/test_standalone_page.py",
     "mob/cli/commands/test_wrapper.py",
     # selectolax, w3lib, ijson, urllib3 and brotli
     "pageseg/dom/test_parser.py",

@@ -5,22 +5,20 @@ This is about looks alone. What keeps the page harmless is the Content-Security-
 
 import dataclasses
 import html
-import re
 from collections.abc import Callable
 from html.parser import HTMLParser
-from urllib.parse import urldefrag, urljoin
 
 from w3lib.encoding import html_to_unicode
 
+from pageseg.dom.css import CssRewriter, decode_sheet, may_load
+from pageseg.dom.parser import FRAME_HTML, parse_html
+from pageseg.dom.resources import absolute_address, srcset_entries
 from pageseg.files.archive import HTML_TYPES, UTF8_HTML, Archive, Resource
 
-_CSS_ADDRESS = re.compile(
-    r"""(?P<before>url\(\s*|@import\s*(?=["']))(?:"([^"\n]{0,8000})"|'([^'\n]{0,8000})'|([^\s"'()]{1,8000}))""", re.I
-)
-_SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,*$|,+\s|\s+([^,]*),?)")
+_UTF8_CSS = "text/css; charset=utf-8"
 _LOADING_ATTRIBUTES = ("src", "poster", "background", "data", "href", "xlink:href")
 _LINK_TAGS = ("a", "area")
-_DROPPED_ATTRIBUTES = ("integrity", "crossorigin", "loading")
+_DROPPED_ATTRIBUTES = ("integrity", "crossorigin", "loading", FRAME_HTML)
 _MAX_SRCDOC_DEPTH = 5
 
 
@@ -28,12 +26,11 @@ def rewrite(resource: Resource, archive: Archive, locate: Callable[[str], str]) 
     """`locate` gives the address at which an archived address is served. Only HTML and CSS change."""
     if resource.media_type not in (*HTML_TYPES, "text/css"):
         return resource
-    text = html_to_unicode(resource.content_type, resource.body)[1]
     rewriter = _Rewriter(resource.url, archive, locate)
     if resource.media_type == "text/css":
-        text, content_type = rewriter.css(text), "text/css; charset=utf-8"
+        text, content_type = rewriter.sheet(decode_sheet(resource.body, resource.content_type)), _UTF8_CSS
     else:
-        text, content_type = rewriter.html(text), UTF8_HTML
+        text, content_type = rewriter.html(html_to_unicode(resource.content_type, resource.body)[1]), UTF8_HTML
     return dataclasses.replace(resource, body=text.encode(errors="replace"), content_type=content_type)
 
 
@@ -46,19 +43,17 @@ class _Rewriter(HTMLParser):
         self._depth = depth
         self._parts: list[str] = []
         self._raw_tag = ""
+        self._css = CssRewriter(self._local, self._local)
 
     def html(self, text: str) -> str:
+        # This refuses a page that is past the limit of elements.
+        parse_html(text, keep_splints=True)
         # The parser gives up on a marked section that it does not know, where browsers see a comment.
         self.feed(text.replace("<![", "<!-["))
         return "".join([*self._parts, html.escape(self.rawdata, quote=False)])
 
-    def css(self, text: str) -> str:
-        def replace(match: re.Match[str]) -> str:
-            address = match[2] or match[3] or match[4] or ""
-            local = self._local(address)
-            return match[0] if local == address else f'{match["before"]}"{local}"'
-
-        return _CSS_ADDRESS.sub(replace, text)
+    def sheet(self, css: str) -> str:
+        return self._css.sheet(css) if may_load(css) else css
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._raw_tag = tag if tag in ("style", "script") else ""
@@ -73,7 +68,7 @@ class _Rewriter(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._raw_tag != "script":
-            self._parts.append(self.css(data) if self._raw_tag else html.escape(data, quote=False))
+            self._parts.append(self.sheet(data) if self._raw_tag else html.escape(data, quote=False))
 
     def handle_decl(self, decl: str) -> None:
         self._parts.append(f"<!{decl}>")
@@ -81,7 +76,7 @@ class _Rewriter(HTMLParser):
     def _write_tag(self, tag: str, attrs: list[tuple[str, str | None]], end: str) -> None:
         values = {name: value or "" for name, value in reversed(attrs) if name not in _DROPPED_ATTRIBUTES}
         if tag == "base":
-            self._base = self._absolute(values.get("href", "")) or self._base
+            self._base = absolute_address(self._base, values.get("href", ""))
         is_hint = tag == "link" and "stylesheet" not in values.get("rel", "").lower()
         if tag in ("base", "script") or is_hint or (tag == "meta" and "http-equiv" in values):
             return
@@ -89,28 +84,22 @@ class _Rewriter(HTMLParser):
         self._parts.append(f"<{tag}{''.join(written)}{end}")
 
     def _attribute(self, tag: str, name: str, value: str) -> str:
-        if name == "style":
-            return self.css(value)
+        if name == "style" and may_load(value):
+            return self._css.declarations(value)
         if name == "srcdoc" and self._depth < _MAX_SRCDOC_DEPTH:
             return _Rewriter(self._base, self._archive, self._locate, self._depth + 1).html(value)
         if name == "srcset":
             # Only the candidate that the capture chose is in the archive, and another screen would choose another.
-            candidates = [match.groups("") for match in _SRCSET_CANDIDATE.finditer(value)]
-            kept = [(url, size) for url, size in candidates if self._archive.find(self._absolute(url))]
+            entries = ((absolute_address(self._base, url), size) for url, size in srcset_entries(value))
+            kept = [(url, size) for url, size in entries if self._archive.find(url)]
             return ", ".join(f"{self._local(url)} {size}" for url, size in kept)
         if name in _LOADING_ATTRIBUTES:
             return "#" if tag in _LINK_TAGS and not value.startswith("#") else self._local(value)
         return value
 
     def _local(self, address: str) -> str:
-        absolute = "" if address.startswith("#") or not address.strip() else self._absolute(address)
+        absolute = "" if address.startswith("#") or not address.strip() else absolute_address(self._base, address)
         if not absolute.startswith(("http://", "https://")):
             return address
-        url, fragment = urldefrag(absolute)
+        url, _mark, fragment = absolute.partition("#")
         return self._locate(url) + (f"#{fragment}" if fragment else "")
-
-    def _absolute(self, address: str) -> str:
-        try:
-            return urljoin(self._base, address.strip())
-        except ValueError:
-            return ""

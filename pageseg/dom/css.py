@@ -14,6 +14,7 @@ from pageseg.translation import gettext as _
 Tokens = Sequence[Any]
 
 _GROUPING_RULES = frozenset({"media", "supports", "layer", "container", "scope"})
+_STYLE_END = re.compile(r"</(?=style)", re.IGNORECASE)
 _BRACKETS = {"() block": "()", "[] block": "[]", "{} block": "{}"}
 
 
@@ -48,7 +49,8 @@ class CssRewriter:
     """A whole rule, after the other changes."""
 
     def sheet(self, css: str) -> str:
-        return _unless_too_deep(self._rules, tinycss2.parse_stylesheet(css))
+        """The result can stand in a `style` element."""
+        return _STYLE_END.sub(r"<\\/", _unless_too_deep(self._rules, tinycss2.parse_stylesheet(css)))
 
     def declarations(self, tokens: str | Tokens) -> str:
         """Such as a `style` attribute."""

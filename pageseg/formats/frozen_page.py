@@ -2,18 +2,18 @@
 
 import dataclasses
 import re
-from collections.abc import Sequence
-from typing import Any
 
 import tinycss2
 from selectolax.lexbor import LexborNode
 
+from pageseg.dom.css import CssRewriter
+from pageseg.dom.document import Document, force_style
+from pageseg.dom.resources import absolute_address
 from pageseg.files.archive import FILE_ORIGIN, Archive, Resource
 from pageseg.formats.css_window import Window
+from pageseg.formats.standalone_page import Embedder, SelectorRewriter
 from pageseg.layout import Layout, Node
 from pageseg.snapshot import Snapshot
-from pageseg.uses.document import Document, force_style
-from pageseg.uses.standalone_page import Embedder, SelectorRewriter, absolute_address, css_text
 
 MAX_BYTES = 64 * 2**20
 MAX_CSS_CHARACTERS = 12_000_000
@@ -43,9 +43,9 @@ def freeze(document: Document, snapshot: Snapshot, archive: Archive, elements: d
     window = Window(*size, dark=layout.view.dark, has_touch=layout.view.has_touch)
     freezer = _Freezer(archive, window)
     freezer.root_styles.append((document.tree.root and document.tree.root.attributes.get("style")) or "")
-    freezer.embed(document)
     for index, element in elements.items():
         _pin(element, layout.nodes[index])
+    freezer.embed(document)
     body = next((node for node in layout.nodes[:3] if node.tag == "BODY"), None)
     is_positioned = any(map(_POSITIONED.search, freezer.root_styles))
     force_style(document.tree.root, _root_style(snapshot, layout, body, window.height, is_positioned))
@@ -73,16 +73,15 @@ class _Freezer(Embedder):
         """The declarations of the rules for the root element, which has no node in a layout."""
 
     def _page(self, document: Document, url: str, rewrite: SelectorRewriter, depth: int) -> None:
-        tree = document.tree
+        tree, rewriter = document.tree, self._rewriter(url)
         for element in tree.css("img[srcset]:not([sizes]), source[srcset]:not([sizes])"):
             element.attrs["sizes"] = "100vw"
         for element in tree.css("[media], img[sizes], source[sizes]"):
             for name in element.attributes.keys() & {"media", "sizes"}:
                 tokens = tinycss2.parse_component_value_list(element.attributes[name] or "")
-                element.attrs[name] = self._values(self._window.answer_query(tokens), url)
+                element.attrs[name] = rewriter.declarations(self._window.answer_query(tokens))
         for element in tree.css("meta[name=color-scheme i][content]"):
-            tokens = tinycss2.parse_component_value_list(element.attributes["content"] or "")
-            element.attrs["content"] = self._values(tokens, url)
+            element.attrs["content"] = rewriter.declarations(element.attributes["content"] or "")
         for element in tree.css("[loading=lazy i]"):
             element.attrs[_LOADING_AS_WRITTEN], element.attrs["loading"] = "lazy", ""
         super()._page(document, url, rewrite, depth)
@@ -107,11 +106,11 @@ class _Freezer(Embedder):
     def _styled(self) -> str:
         return "[style]"
 
-    def _framed(self, html: str, url: str, depth: int) -> str:
+    def _framed(self, inner: Document, url: str, depth: int) -> str:
         outer = self._window
         self._window = dataclasses.replace(outer, in_frame=True)
         try:
-            return super()._framed(html, url, depth)
+            return super()._framed(inner, url, depth)
         finally:
             self._window = outer
 
@@ -121,18 +120,16 @@ class _Freezer(Embedder):
     def _missing(self, address: str) -> str:
         return address if address.strip().lower().startswith(("#", "data:")) else _NOTHING
 
-    def _style_rule(self, rule: Any, url: str, rewrite: SelectorRewriter) -> str:
-        written = _LAZY_SELECTOR.sub(_LOADING_AS_WRITTEN, super()._style_rule(rule, url, rewrite))
+    def _rewriter(self, url: str, rewrite: SelectorRewriter = tinycss2.serialize, depth: int = 0) -> CssRewriter:
+        plain, window = super()._rewriter(url, rewrite, depth), self._window
+        return dataclasses.replace(plain, media=window.answer_query, values=window.answer_values, style_rule=self._rule)
+
+    def _rule(self, rule: str) -> str:
+        written = _LAZY_SELECTOR.sub(_LOADING_AS_WRITTEN, rule)
         selectors, _, declarations = written.partition("{")
         if _ROOT_SELECTOR.search(selectors) and not self._window.in_frame:
             self.root_styles.append(declarations)
         return written
-
-    def _media(self, tokens: Sequence[Any]) -> str:
-        return css_text(self._window.answer_query(tokens))
-
-    def _values(self, tokens: Sequence[Any], url: str) -> str:
-        return super()._values(self._window.answer_values(tokens), url)
 
 
 def _pin(element: LexborNode, node: Node) -> None:

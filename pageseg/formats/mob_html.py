@@ -1,12 +1,14 @@
 """MoB HTML: the captured page with its blocks' elements marked, and a rectangle over each block."""
 
 import base64
-import re
 from html import escape
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from pageseg.css_values import css_number
+from pageseg.dom.document import Document
 from pageseg.dom.parser import parse_html
+from pageseg.dom.xpath import NodeFinder
 from pageseg.errors import InputError
 from pageseg.files import mhtml, warc
 from pageseg.files.archive import Archive
@@ -14,17 +16,14 @@ from pageseg.formats.frozen_page import STILL_STYLE, freeze, is_pinned
 from pageseg.formats.json_text import json_bytes
 from pageseg.formats.palette import Colours, colour_of
 from pageseg.formats.records import DescribedBlock, PageRecord, SegmentationRecord
-from pageseg.segmenters.css_values import css_number
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
-from pageseg.uses.document import Document, captured_children
 
 # A downloaded file runs with no sandbox around it, so it must bar the page's scripts and requests itself.
 _POLICY = (
     "default-src 'none'; script-src 'none'; form-action 'none'; style-src 'unsafe-inline' data:; "
     "img-src data:; font-src data:; frame-src data:"
 )
-_STEP = re.compile(r"([^\[\]]+)(?:\[(\d{1,9})\])?")
 # What is important in the first layer wins over every rule of the page.
 _BLOCK_STYLE = (
     "mob-blocks{all:initial!important;position:absolute!important;z-index:2147483647!important;"
@@ -67,9 +66,10 @@ def _marked_page(snapshot: Snapshot, items: list[DescribedBlock], archive: Archi
     if is_frameset := document.tree.css_first("frameset") is not None:
         # It has no body to hold the rectangles.
         document = Document(f"<!DOCTYPE html><title>{escape(snapshot.title)}</title>")
-    finder = _ElementFinder(document.tree)
+    finder = NodeFinder(document)
     for item in items:
-        for element in filter(None, map(finder.find, item.content.nodes if item.content else ())):
+        found = map(finder.find, item.content.nodes if item.content else ())
+        for element in (node for node in found if node and node.is_element_node):
             element.attrs["data-mobid"] = item.id
             element.attrs["data-mobdomtag"] = item.block.label or ""
     nodes = enumerate(snapshot.layout.nodes if snapshot.layout else ())
@@ -128,29 +128,3 @@ def _rectangle(item: DescribedBlock, colours: Colours | None) -> str:
         "style": style,
     }
     return "<div " + " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items()) + "></div>"
-
-
-class _ElementFinder:
-    """Resolves a layout's XPaths, and lists each element's children only once."""
-
-    def __init__(self, tree: LexborHTMLParser) -> None:
-        self._children: dict[int, dict[str, list[LexborNode]]] = {0: {"HTML": [tree.root] if tree.root else []}}
-
-    def find(self, xpath: str) -> LexborNode | None:
-        element = None
-        for step in xpath.strip("/").split("/"):
-            match = _STEP.fullmatch(step)
-            siblings = self._children_of(element).get(match[1].upper(), []) if match else []
-            position = int(match[2] or 1) if match else 0
-            if not 1 <= position <= len(siblings):
-                return None
-            element = siblings[position - 1]
-        return element
-
-    def _children_of(self, element: LexborNode | None) -> dict[str, list[LexborNode]]:
-        key = element.mem_id if element else 0
-        if element and key not in self._children:
-            self._children[key] = {}
-            for child in captured_children(element):
-                self._children[key].setdefault((child.tag or "").upper(), []).append(child)
-        return self._children[key]

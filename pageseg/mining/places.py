@@ -5,22 +5,9 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborNode
 
+from pageseg.dom.xpath import xpath_of
 from pageseg.geometry import Rect
 from pageseg.layout import Layout
-
-
-def xpath_of(node: LexborNode) -> str:
-    """The path of an element or text node, spelled as layouts spell it."""
-    steps = []
-    current: LexborNode | None = node
-    while current is not None and current.tag not in ("html", "-document"):
-        position, sibling = 1, current.prev
-        while sibling is not None:
-            position += sibling.tag_id == current.tag_id
-            sibling = sibling.prev
-        steps.append(f"{'text()' if current.is_text_node else (current.tag or '').upper()}[{position}]")
-        current = current.parent
-    return "/".join(["/HTML", *reversed(steps)])
 
 
 def _squeezed(text: str) -> str:

@@ -4,25 +4,22 @@ A segmenter is a function `(layout, granularity) -> blocks`. Other packages add 
 `pageseg.segmenters`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import TYPE_CHECKING
 
 from pageseg.errors import InputError
+from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES
+from pageseg.layout import Layout
+from pageseg.segmenters.conformance import conform
+from pageseg.segmenters.learned import shipped_version
 from pageseg.translation import gettext as _
-
-if TYPE_CHECKING:
-    from pageseg.geometry import Block
-    from pageseg.layout import Layout
 
 ENTRY_POINT_GROUP = "pageseg.segmenters"
 DEFAULT_GRANULARITY = 5
 OWN = "mob"
-Segmenter = Callable[["Layout", int], Iterable["Block"]]
+Segmenter = Callable[[Layout, int], Iterable[Block]]
 
 _BUILT_IN = {
     "vips": "pageseg.segmenters.vips:segment",
@@ -39,8 +36,6 @@ def algorithms() -> tuple[str, ...]:
 def algorithm_version(algorithm: str) -> str:
     """That of a plugged-in segmenter's package, or of the shipped model. The classics have version 1."""
     if algorithm == OWN:
-        from pageseg.segmenters.learned import shipped_version
-
         return shipped_version()
     package = _entry_point(algorithm).dist
     return package.version if package else "1"
@@ -61,8 +56,6 @@ def segment(
     layout: Layout, algorithm: str | Segmenter = OWN, granularity: int = DEFAULT_GRANULARITY
 ) -> tuple[Block, ...]:
     """At least one block and no more than the granularity allows, all on the page, from top to bottom."""
-    from pageseg.segmenters.conformance import conform
-
     if granularity not in GRANULARITIES:
         raise InputError(
             _("There is no granularity %(granularity)s. Choose a whole number from 0 to 10.")

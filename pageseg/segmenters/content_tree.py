@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pageseg.layout import INLINE_TAGS, TEXT, Layout
+from pageseg.layout import TEXT, Layout, is_inline_tag
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
@@ -36,8 +36,8 @@ class ContentTree:
         self._gather()
 
     def is_inline(self, index: int) -> bool:
-        display = self.style(index, "display")
-        return display == "inline" if display else self.tags[index] in INLINE_TAGS
+        display, tag = self.style(index, "display"), self.tags[index]
+        return display == "inline" if display else is_inline_tag(tag) and tag not in REPLACED_TAGS
 
     def style(self, index: int, name: str) -> str:
         return self.layout.nodes[index].style.get(name, "") if 0 <= index < self.root else ""

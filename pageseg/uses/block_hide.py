@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from pageseg.default_labels import DEFAULT_LABELS, default_label
+from pageseg.dom.document import children_of, force_style
 from pageseg.errors import InputError
+from pageseg.formats.standalone_page import embed_resources
 from pageseg.geometry import Block
 from pageseg.layout import Node
 from pageseg.segmenters.content_tree import REPLACED_TAGS
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
-from pageseg.uses.document import PageDocument, children_of, force_style
-from pageseg.uses.standalone_page import embed_resources
+from pageseg.uses.document import PageDocument
 
 _KEPT_ATTRIBUTES = ("id", "class", "style", "colspan", "rowspan", "align")
 _ROW_GROUPS = ("tbody", "thead", "tfoot")
@@ -33,14 +34,12 @@ def hide(snapshot: Snapshot, blocks: Sequence[Block], labels: Collection[str], b
     wanted = set(map(_meaning, labels))
     chosen = (block for block in blocks if block.label and _meaning(block.label) in wanted)
     targets = {block: indices for block in chosen if (indices := document.outermost(block, blocks))}
-    skip_to = 0
-    for index in sorted({index for indices in targets.values() for index in indices}):
-        node = document.nodes[index]
-        if index < skip_to or node is None:
+    # From the inside out, so that no node is touched after one around it has gone.
+    for index in sorted({index for indices in targets.values() for index in indices}, reverse=True):
+        if (node := document.nodes[index]) is None:
             continue
-        skip_to = document.ends[index]
         if blank and node.is_element_node:
-            _blank(document, node, document.layout.nodes[index])
+            _blank(node, document.layout.nodes[index])
         else:
             node.decompose()
     embed_resources(document, snapshot)
@@ -62,7 +61,7 @@ def _meaning(label: str) -> str:
     return (default_label(label) or "").casefold()
 
 
-def _blank(document: PageDocument, element: LexborNode, box: Node) -> None:
+def _blank(element: LexborNode, box: Node) -> None:
     for child in children_of(element):
         child.decompose()
     for name in element.attributes.keys() - set(_KEPT_ATTRIBUTES):
@@ -72,5 +71,5 @@ def _blank(document: PageDocument, element: LexborNode, box: Node) -> None:
     if box.style.get("display", "inline" if box.tag in REPLACED_TAGS else "") == "inline":
         size["display"] = "inline-block"
     if element.tag in _ROW_GROUPS:
-        element.insert_child(document.tree.create_node("tr"))
+        element.insert_child(element.parser.create_node("tr"))
     force_style(element, size)

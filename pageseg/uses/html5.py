@@ -13,12 +13,13 @@ import numpy as np
 from selectolax.lexbor import LexborNode
 
 from pageseg.default_labels import default_label
+from pageseg.dom.document import children_of
+from pageseg.formats.standalone_page import embed_resources
 from pageseg.geometry import Block
 from pageseg.segmenters.content_tree import REPLACED_TAGS
 from pageseg.snapshot import Snapshot
-from pageseg.uses.document import PageDocument, children_of
+from pageseg.uses.document import PageDocument
 from pageseg.uses.selectors import MARK, NEW_TAGS, Selectors, matches
-from pageseg.uses.standalone_page import embed_resources
 
 Outcome = Literal["renamed", "wrapped", "present", "left"]
 
@@ -65,7 +66,8 @@ def migrate(
     snapshot: Snapshot, blocks: Sequence[Block], renders_alike: Callable[[str, str], bool] | None = None
 ) -> Migration:
     """Blocks may nest. `renders_alike` compares two pages, so that a legacy doctype can go where it is idle."""
-    document, selectors = PageDocument(snapshot), Selectors()
+    # The sheets of frames and shadow roots are not rewritten, so their elements keep their tags.
+    document, selectors = PageDocument(snapshot, is_deep=False), Selectors()
     embed_resources(document, snapshot, selectors.rewrite)
     planner = _Planner(document)
     ordered = sorted((block for block in blocks if default_label(block.label) in _TAGS), key=lambda block: -block.area)

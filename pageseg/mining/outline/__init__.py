@@ -1,6 +1,6 @@
 """A page reduced to its regions and chunks of text, from HTML or from a captured layout."""
 
-from pageseg.mining.outline.cues import Cue
+from pageseg.dom.cues import Cue
 from pageseg.mining.outline.model import Chunk, Outline, Region, Run, fingerprint
 from pageseg.mining.outline.readers import outline_of_html, outline_of_layout
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from pageseg.mining.outline.cues import Cue
+from pageseg.dom.cues import Cue
 
 
 def fingerprint(text: str, seed: int = 0) -> int:

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from itertools import takewhile
 
+from pageseg.dom.cues import Cue
 from pageseg.dom.elements import HEADINGS
-from pageseg.mining.outline.cues import Cue
 from pageseg.mining.outline.model import Outline
 
 _LONGEST_LINE = 80

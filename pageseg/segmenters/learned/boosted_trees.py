@@ -25,8 +25,7 @@ class Settings:
 
 def boost(rows: NDArray[np.float32], targets: Floats, weights: Floats, settings: Settings, seed: int = 0) -> Forest:
     """Minimises the cross-entropy against `targets`, where each row holds its classes' probabilities."""
-    from sklearn import config_context
-    from sklearn.tree import ExtraTreeRegressor
+    import sklearn.tree
 
     random = np.random.RandomState(seed)
     scores = np.zeros(targets.shape)
@@ -40,11 +39,11 @@ def boost(rows: NDArray[np.float32], targets: Floats, weights: Floats, settings:
         chances = np.minimum(importance * _ROWS_PER_TREE / importance.sum(), _GREATEST_CHANCE)
         drawn = random.random_sample(len(rows)) < chances
         drawn[importance.argmax()] = True
-        learner = ExtraTreeRegressor(
+        learner = sklearn.tree.ExtraTreeRegressor(
             max_depth=settings.depth, max_features=settings.feature_share, min_samples_leaf=4, random_state=random
         )
         steps = np.clip(slopes[drawn] / row_curvatures[drawn, None], -20, 20)
-        with config_context(assume_finite=True, skip_parameter_validation=True):
+        with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
             tree = learner.fit(rows[drawn], steps, row_curvatures[drawn] / chances[drawn]).tree_
         reached = tree.apply(rows)
         sums = [

@@ -1,38 +1,15 @@
 """What class names, ids, roles and styles say about each candidate. Imported boxes have none of these."""
 
-import re
 from functools import lru_cache
 
 import numpy as np
 
+from pageseg.css_values import css_number, is_painted
+from pageseg.dom.cues import LONGEST_NAME, VOCABULARY, meanings
 from pageseg.layout import Layout, Node
-from pageseg.segmenters.css_values import css_number, is_painted
 from pageseg.segmenters.learned.box_features import Features, alike_siblings
 from pageseg.segmenters.learned.candidates import Candidates
-from pageseg.segmenters.markup_labels import words_of
 
-# Matched against each word of an element's tag, id, classes and role.
-_VOCABULARY = {
-    "header": r"header|masthead|\b(?:head|hd|hdr|top|topbar|banner|branding)\b",
-    "footer": r"foot|\b(?:ft|ftr|bottom|copyright|legal|colophon|credits?|contentinfo)\b",
-    "nav": r"nav|menu|\btabs?\b|breadcrumb|toolbar",
-    "content": r"content|main|\b(?:body|bd|primary|center|middle)\b",
-    "sidebar": r"side(?:bar|col|\b)|\b(?:rail|secondary|complementary)\b",
-    "ad": r"\b(?:ads?|adv|adsense|adsbygoogle|dfp|gpt|mpu|leaderboard|skyscraper)\b|advert|sponsor|doubleclick",
-    "logo": r"logo|brand",
-    "search": r"search|login|signup|subscribe|newsletter",
-    "wrapper": r"wrap|container|\b(?:page|outer|site|layout)\b",
-    "inner": r"inner|\b(?:inside|pad|padding)\b",
-    "module": r"widget|module|box|block|panel|portlet|section|promo|\b(?:mod|pod|card)\b",
-    "post": r"post|entry|article|story|teaser|\b(?:item|news)\b",
-    "list": r"list|links|categor|archive|related|\btags?\b",
-    "media": r"video|player|slide|carousel|gallery|photo|image|feature|hero|rotat|\bimg\b",
-    "comments": r"comment|disqus|\brepl(?:y|ies)\b",
-    "social": r"social|share|follow|twitter|facebook",
-    "column": r"column|\b(?:col|cols|left|right|grid|span|row)\b",
-    "title": r"title|heading|headline",
-}
-_PATTERNS = {meaning: re.compile(pattern) for meaning, pattern in _VOCABULARY.items()}
 _TELLING_TAGS = frozenset({"HEADER", "FOOTER", "NAV", "MAIN", "ASIDE", "ARTICLE", "SECTION"})
 _NESTED = (
     "header",
@@ -60,7 +37,6 @@ _STYLES = {
     **{f"border-{side}-width": "" for side in ("top", "right", "bottom", "left")},
 }
 _STYLE_CUES = ("painted", "pictured", "borders", "floats", "positioned", "inline", "clips", "font_size")
-_LONGEST_NAME = 200
 
 
 def has_cues(layout: Layout) -> bool:
@@ -70,7 +46,7 @@ def has_cues(layout: Layout) -> bool:
 def cue_features(candidates: Candidates) -> Features:
     own = np.flatnonzero(candidates.is_own)[1:]
     nodes = [candidates.items[index] for index in own.tolist()]
-    names = (*_VOCABULARY, "id", "class", *_STYLE_CUES)
+    names = (*VOCABULARY, "id", "class", *_STYLE_CUES)
     cues = np.zeros((len(candidates), len(names)))
     rows = np.array([(*_naming(node), *_styling(node)) for node in nodes]).reshape(-1, len(names))
     np.maximum.at(cues, candidates.owners[own], rows)
@@ -85,7 +61,7 @@ def cue_features(candidates: Candidates) -> Features:
     features["style_boxed_parent"] = columns["boxed"][parents]
     features["id_below"] = tree.sum_below(columns["id"]) - columns["id"]
     classes = [candidates.items[index].attributes.get("class", "") for index in candidates.nodes[1:]]
-    first_classes = np.array(["", *(name[:_LONGEST_NAME].strip().partition(" ")[0] for name in classes)])
+    first_classes = np.array(["", *(name[:LONGEST_NAME].strip().partition(" ")[0] for name in classes)])
     namesakes = alike_siblings(parents, first_classes) * (first_classes != "")
     features["namesakes"] = namesakes
     features["page_namesakes"] = alike_siblings(parents * 0, first_classes) * (first_classes != "")
@@ -99,18 +75,7 @@ def _naming(node: Node) -> tuple[bool, ...]:
     tag = node.tag.lower() if node.tag in _TELLING_TAGS else ""
     # The body's classes describe the whole page, as in "has-sidebar".
     name = "" if node.tag == "BODY" else f"{tag} {attributes.get('role', '')} {identifier} {classes}"
-    return (*_meanings(name[:_LONGEST_NAME]), bool(identifier), bool(classes))
-
-
-@lru_cache(maxsize=4096)
-def _meanings(name: str) -> tuple[bool, ...]:
-    found = set[str]().union(*map(_meanings_of_word, words_of(name).split()))
-    return tuple(map(found.__contains__, _VOCABULARY))
-
-
-@lru_cache(maxsize=4096)
-def _meanings_of_word(word: str) -> list[str]:
-    return [meaning for meaning, pattern in _PATTERNS.items() if pattern.search(word)]
+    return (*meanings(name[:LONGEST_NAME]), bool(identifier), bool(classes))
 
 
 def _styling(node: Node) -> tuple[float, ...]:

@@ -50,13 +50,11 @@ def _truths(page: PageRecord, keep_labels: bool) -> list[Truth]:
 
 
 def _layout(page: PageRecord, browser: Browser, on_notice: Callable[[Notice], None]) -> Layout | None:
-    stored = page.snapshot
-    if page.mhtml is None or (stored.layout and not stored.layout.is_bare):
+    stored, archive = page.snapshot, page.mhtml or page.snapshot.warc
+    if archive is None or (stored.layout and not stored.layout.is_bare):
         return stored.layout
     try:
-        return missing_parts.complete(
-            stored, of_page(read_page(page.mhtml, "page.mhtml", limits=_OFFLINE.limits)), browser, _OFFLINE
-        ).layout
+        return missing_parts.complete(stored, of_page(read_page(archive, "page")), browser, _OFFLINE).layout
     except InputError as error:
         on_notice(Notice(page.place, f"Its archive was not rendered, so only its boxes count. {error}"))
         return stored.layout

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pageseg.dom.cues import declared_label
 from pageseg.segmenters.learned.candidates import Candidates
-from pageseg.segmenters.markup_labels import declared_label
 
 # A wrapper around the whole page may well have a class such as "ad-skin" or "sidebar".
 _GREATEST_SHARE = {"ad": 0.3, "header": 0.6, "nav": 0.6, "footer": 0.6, "aside": 0.6, "form": 0.6}
@@ -16,7 +16,7 @@ def declarations(candidates: Candidates) -> dict[int, str]:
     shares = np.minimum(characters / max(characters[0], 1), candidates.shares).tolist()
     declared: dict[int, str] = {}
     for index, owner in zip(own.tolist(), candidates.owners[own].tolist(), strict=True):
-        label = declared_label(candidates.items[index])
+        label = declared_label(candidates.items[index].tag, candidates.items[index].attributes)
         if owner and label and shares[owner] <= _GREATEST_SHARE.get(label, 1):
             declared.setdefault(owner, label)
     # The header and footer of an article are not the page's.

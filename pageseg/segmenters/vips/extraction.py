@@ -1,8 +1,8 @@
 """Phase 1: dividing nodes into visual blocks by tag, colour, text and size."""
 
+from pageseg.css_values import css_number, is_painted
 from pageseg.layout import TEXT
 from pageseg.segmenters.content_tree import ContentTree
-from pageseg.segmenters.css_values import css_number, is_painted
 
 Font = tuple[float, float]
 """Size and weight."""

@@ -5,10 +5,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from pageseg.capture.in_page import script
+from pageseg.dom.document import Document, children_of
 from pageseg.dom.parser import SPLINT, parse_html
 from pageseg.geometry import Block
 from pageseg.uses.block_hide import hide
-from pageseg.uses.document import Document, PageDocument, children_of
+from pageseg.uses.document import PageDocument
 
 pytestmark = pytest.mark.browser
 

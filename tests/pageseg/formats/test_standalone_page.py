@@ -1,8 +1,8 @@
+from pageseg.dom.document import Document
 from pageseg.files import warc
 from pageseg.files.archive import Archive, Resource
+from pageseg.formats.standalone_page import embed_resources
 from pageseg.snapshot import Snapshot
-from pageseg.uses.document import Document
-from pageseg.uses.standalone_page import embed_resources
 
 URL = "https://example.org/"
 

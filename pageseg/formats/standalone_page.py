@@ -1,42 +1,29 @@
 """Making a page stand alone: its archived style sheets, pictures, fonts and frames go into the HTML itself."""
 
 import base64
-import re
-from collections.abc import Callable, Sequence
-from typing import Any
-from urllib.parse import urljoin
+from collections.abc import Callable
 
 import tinycss2
 from selectolax.lexbor import LexborNode
-from tinycss2.bytes import decode_stylesheet_bytes
 
-from pageseg.dom.parser import parse_html
+from pageseg.dom.css import CssRewriter, Tokens, decode_sheet
+from pageseg.dom.document import Document, framed_html
+from pageseg.dom.parser import FRAME_HTML, parse_html
+from pageseg.dom.resources import ADDRESS_ATTRIBUTES, SHEET_LINKS, absolute_address, base_address, srcset_entries
 from pageseg.errors import InputError
 from pageseg.files import warc
 from pageseg.files.archive import FILE_ORIGIN, Archive, Resource, ascii_address
 from pageseg.files.html_text import decode_html
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
-from pageseg.uses.document import Document
 
-SelectorRewriter = Callable[[Sequence[Any]], str]
+SelectorRewriter = Callable[[Tokens], str]
 """Takes the tokens of a rule's selectors."""
 
 MAX_EMBEDDED_BYTES = 200 * 2**20
 MAX_CSS_CHARACTERS = 50_000_000
 _MAX_NESTING = 4
 _MAX_SHADOW_NESTING = 40
-_GROUPING_RULES = frozenset({"media", "supports", "layer", "container", "scope"})
-_ADDRESS_ATTRIBUTES = (
-    ("img[src], input[src], embed[src]", "src"),
-    ("video[poster]", "poster"),
-    ("object[data]", "data"),
-    ("[background]", "background"),
-    ("image, feImage", "href"),
-    ("image, feImage", "xlink:href"),
-)
-_SRCSET_ENTRY = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|$)|\s+([^,]*)|$)")
-_BRACKETS = {"() block": "()", "[] block": "[]", "{} block": "{}"}
 
 
 def embed_resources(document: Document, snapshot: Snapshot, rewrite: SelectorRewriter = tinycss2.serialize) -> None:
@@ -54,10 +41,7 @@ class Embedder:
         self._sprites: dict[str, dict[str, LexborNode]] = {}
 
     def embed(self, document: Document, rewrite: SelectorRewriter = tinycss2.serialize) -> None:
-        try:
-            self._page(document, self._archive.url, rewrite, 0)
-        except RecursionError as error:
-            raise InputError(_("The page's style sheets are nested too deeply. Simplify them.")) from error
+        self._page(document, self._archive.url, rewrite, 0)
 
     def _styled(self) -> str:
         """The selector of the elements whose `style` may change."""
@@ -71,50 +55,65 @@ class Embedder:
         """What stands for an address that the archive lacks."""
         return address
 
-    def _media(self, tokens: Sequence[Any]) -> str:
-        return css_text(tokens)
+    def _rewriter(self, url: str, rewrite: SelectorRewriter = tinycss2.serialize, depth: int = 0) -> CssRewriter:
+        def address(written: str) -> str:
+            is_local = written.startswith(("#", "data:")) or url.startswith(FILE_ORIGIN)
+            fallback = written if is_local else absolute_address(url, written)
+            return self._embedded(url, written) or self._missing(fallback)
+
+        def imported(written: str) -> str | None:
+            if depth >= _MAX_NESTING:
+                return None
+            if (sheet := self._find_sheet(url, written)) is None:
+                return self._missing(absolute_address(url, written))
+            css = self._sheet(decode_sheet(sheet.body, sheet.content_type), sheet.url, rewrite, depth + 1)
+            return _data_address(css.encode(errors="replace"), "text/css;charset=utf-8")
+
+        return CssRewriter(address, imported, rewrite)
 
     def _page(self, document: Document, url: str, rewrite: SelectorRewriter, depth: int) -> None:
         tree = document.tree
-        base = tree.css_first("base[href]")
-        url = absolute_address(url, base.attributes["href"] or "") if base else url
-        if base and url.startswith(FILE_ORIGIN):
+        url = base_address(tree, url)
+        if url.startswith(FILE_ORIGIN) and (base := tree.css_first("base[href]")):
             base.decompose()
         for use in tree.css("use"):
             self._symbol(use, url)
         for style in tree.css("style"):
             _set_text(style, self._sheet(style.text(), url, rewrite, depth))
-        for link in tree.css("link[rel~=stylesheet i][href]:not([rel~=alternate i]):not([disabled])"):
+        for link in tree.css(SHEET_LINKS):
             if sheet := self._find_sheet(url, link.attributes["href"] or ""):
                 style = tree.create_node("style")
                 for name in sorted(link.attributes.keys() & {"media", "title"}):
                     style.attrs[name] = link.attributes[name]
-                _set_text(style, self._sheet(_decoded(sheet), sheet.url, rewrite, depth))
+                _set_text(style, self._sheet(decode_sheet(sheet.body, sheet.content_type), sheet.url, rewrite, depth))
                 link.replace_with(style)
+        rewriter = self._rewriter(url)
         for element in tree.css(self._styled()):
             self._count_css(css := element.attributes["style"] or "")
-            element.attrs["style"] = self._values(tinycss2.parse_component_value_list(css), url)
+            element.attrs["style"] = rewriter.declarations(css)
         for element in tree.css("[srcset]"):
             self._source_set(element, url)
-        for selector, name in _ADDRESS_ATTRIBUTES:
+        for selector, name in ADDRESS_ATTRIBUTES:
             for element in tree.css(selector):
                 if address := element.attributes.get(name):
                     element.attrs[name] = self._embedded(url, address) or self._missing(address)
         for frame in tree.css("iframe, frame"):
-            self._frame(frame, url, depth + 1)
+            self._frame(document, frame, url, depth + 1)
         for template in tree.css("template[shadowrootmode]"):
             self._shadow_root(document, template, url, depth)
 
-    def _frame(self, frame: LexborNode, url: str, depth: int) -> None:
-        written, address = frame.attributes.get("srcdoc"), frame.attributes.get("src")
-        if written and depth <= _MAX_NESTING:
-            frame.attrs["srcdoc"] = self._framed(written, url, depth)
-        elif written:
-            del frame.attrs["srcdoc"]
-        if not address:
-            return
-        frame.attrs["src"] = self._missing(address)
-        resource = self._find(url, address) if depth <= _MAX_NESTING and not written else None
+    def _frame(self, document: Document, frame: LexborNode, url: str, depth: int) -> None:
+        inner = document.inner(frame) if framed_html(frame) and depth <= _MAX_NESTING else None
+        is_written, address = bool(frame.attrs.get("srcdoc")), frame.attrs.get("src") or ""
+        for name in frame.attributes.keys() & {"srcdoc", FRAME_HTML}:
+            del frame.attrs[name]
+        if address:
+            frame.attrs["src"] = self._missing(address)
+        if inner and is_written:
+            frame.attrs["srcdoc"] = self._framed(inner, url, depth)
+        elif inner:
+            self._fill_frame(frame, self._framed(inner, absolute_address(url, address), depth))
+        resource = self._find(url, address) if depth <= _MAX_NESTING and not inner else None
         if resource is None or not resource.is_page:
             return
         try:
@@ -122,25 +121,22 @@ class Embedder:
         except InputError:
             # Tracking pixels are served as HTML.
             return
-        self._fill_frame(frame, self._framed(html, resource.url, depth))
+        self._fill_frame(frame, self._framed(Document(html), resource.url, depth))
 
     def _fill_frame(self, frame: LexborNode, html: str) -> None:
         frame.attrs["src"] = _data_address(html.encode(errors="replace"), "text/html;charset=utf-8")
 
-    def _framed(self, html: str, url: str, depth: int) -> str:
-        inner = Document(html)
+    def _framed(self, inner: Document, url: str, depth: int) -> str:
         inner.tree.strip_tags(["script"])
         self._page(inner, url, tinycss2.serialize, depth)
         return inner.html()
 
     def _shadow_root(self, document: Document, template: LexborNode, url: str, depth: int) -> None:
-        """The parser keeps a template's content out of reach, so it is parsed by itself."""
         if self._shadow_depth >= _MAX_SHADOW_NESTING:
             template.decompose()
             return
-        content = re.sub(r'^<template(?:"[^"]*"|[^">])*>|</template>$', "", template.html or "")
-        self._count(len(content))
-        inner = Document(f"<!DOCTYPE html><body>{content}")
+        self._count(len(template.html or ""))
+        inner = document.inner(template)
         self._shadow_depth += 1
         self._page(inner, url, tinycss2.serialize, depth)
         self._shadow_depth -= 1
@@ -167,7 +163,7 @@ class Embedder:
 
     def _source_set(self, element: LexborNode, url: str) -> None:
         """The archive has the one picture of the set that was shown."""
-        entries = _SRCSET_ENTRY.findall(element.attributes["srcset"] or "")
+        entries = srcset_entries(element.attributes["srcset"] or "")
         source = element.attributes.get("src") or ""
         # An address that differs only in its query is found too, but stands for another size.
         exact = [entry for entry in entries if self._is_archived(url, entry[0])]
@@ -187,60 +183,8 @@ class Embedder:
             self._count(len(self._sheets[key]))
         else:
             self._count_css(css)
-            self._sheets[key] = self._rules(tinycss2.parse_stylesheet(css), url, rewrite, depth)
+            self._sheets[key] = self._rewriter(url, rewrite, depth).sheet(css)
         return self._sheets[key]
-
-    def _rules(self, rules: Sequence[Any], url: str, rewrite: SelectorRewriter, depth: int) -> str:
-        parts = []
-        for rule in rules:
-            if rule.type == "qualified-rule":
-                parts.append(self._style_rule(rule, url, rewrite))
-            elif rule.type != "at-rule":
-                parts.append("" if rule.type == "error" else rule.serialize())
-            elif rule.lower_at_keyword == "import":
-                parts.append(self._import(rule, url, rewrite, depth + 1))
-            elif rule.content is None:
-                parts.append(f"@{rule.at_keyword}{css_text(rule.prelude)};")
-            elif rule.lower_at_keyword in _GROUPING_RULES:
-                condition = self._media(rule.prelude) if rule.lower_at_keyword == "media" else css_text(rule.prelude)
-                inner = self._rules(tinycss2.parse_rule_list(rule.content), url, rewrite, depth)
-                parts.append(f"@{rule.at_keyword}{condition}{{{inner}}}")
-            else:
-                parts.append(f"@{rule.at_keyword}{css_text(rule.prelude)}{{{self._values(rule.content, url)}}}")
-        return "".join(parts)
-
-    def _style_rule(self, rule: Any, url: str, rewrite: SelectorRewriter) -> str:
-        return f"{rewrite(rule.prelude)}{{{self._values(rule.content, url)}}}"
-
-    def _import(self, rule: Any, url: str, rewrite: SelectorRewriter, depth: int) -> str:
-        tokens = [token for token in rule.prelude if token.type != "comment"]
-        first = next((place for place, token in enumerate(tokens) if token.type != "whitespace"), None)
-        if first is None or depth > _MAX_NESTING:
-            return ""
-        written = tokens[first].value if tokens[first].type == "string" else _address_in(tokens[first]) or ""
-        address = self._missing(absolute_address(url, written))
-        if sheet := self._find_sheet(url, written):
-            css = self._sheet(_decoded(sheet), sheet.url, rewrite, depth)
-            address = _data_address(css.encode(errors="replace"), "text/css;charset=utf-8")
-        return f"@import {_url_token(address)}{self._media(tokens[first + 1 :])};"
-
-    def _values(self, tokens: Sequence[Any], url: str) -> str:
-        parts = []
-        for token in tokens:
-            if written := _address_in(token):
-                is_local = written.startswith(("#", "data:")) or url.startswith(FILE_ORIGIN)
-                fallback = self._missing(written if is_local else absolute_address(url, written))
-                parts.append(_url_token(self._embedded(url, written) or fallback))
-            elif token.type == "function":
-                arguments = token.arguments
-                if token.lower_name.endswith("image-set"):
-                    arguments = [_as_address(argument) for argument in arguments]
-                parts.append(f"{token.name}({self._values(arguments, url)})")
-            elif token.type in _BRACKETS:
-                parts.append(self._values(token.content, url).join(_BRACKETS[token.type]))
-            else:
-                parts.append(css_text([token]))
-        return "".join(parts)
 
     def _is_archived(self, url: str, address: str) -> bool:
         resource = self._archive.find(absolute_address(url, address)) if address else None
@@ -291,38 +235,7 @@ def _data_address(body: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(body).decode()}"
 
 
-def _as_address(token: Any) -> Any:
-    return tinycss2.parse_one_component_value(_url_token(token.value)) if token.type == "string" else token
-
-
-def absolute_address(base: str, address: str) -> str:
-    try:
-        return urljoin(base, address.strip())
-    except ValueError:
-        return address
-
-
-def _address_in(token: Any) -> str | None:
-    if token.type == "function" and token.lower_name == "url":
-        return next((argument.value for argument in token.arguments if argument.type == "string"), None)
-    return token.value if token.type == "url" else None
-
-
-def _url_token(address: str) -> str:
-    return 'url("{}")'.format(re.sub(r'["\\\n\r\f]', lambda match: f"\\{ord(match[0]):x} ", address))
-
-
-def css_text(tokens: Sequence[Any]) -> str:
-    # tinycss2 cannot write back the marks that it leaves for a string or an address that never ends.
-    return tinycss2.serialize(token for token in tokens if not (token.type == "error" and token.kind.startswith("eof")))
-
-
-def _decoded(sheet: Resource) -> str:
-    charset = sheet.content_type.partition("charset=")[2].strip("\"' ") or None
-    return decode_stylesheet_bytes(sheet.body, charset)[0]
-
-
 def _set_text(style: LexborNode, css: str) -> None:
     while style.first_child is not None:
         style.first_child.decompose()
-    style.insert_child(re.sub(r"</(?=style)", r"<\\/", css, flags=re.IGNORECASE))
+    style.insert_child(css)

@@ -1,7 +1,6 @@
 import pytest
 
-from pageseg.layout import Node
-from pageseg.segmenters.markup_labels import declared_label
+from pageseg.dom.cues import declared_label
 
 
 @pytest.mark.parametrize(
@@ -16,4 +15,4 @@ from pageseg.segmenters.markup_labels import declared_label
     ],
 )
 def test_markup_declares_a_label(tag, attributes, label):
-    assert declared_label(Node(0, 0, 9, 9, tag, "/", -1, attributes=attributes)) == label
+    assert declared_label(tag, attributes) == label
