@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -12,11 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from jobs.models import Job
 from pageseg.geometry import Block
+from pageseg.metrics.summary import Summary
 from repository.ids import new_id
 from repository.models import Capture, Collection, NamesFiles
-
-if TYPE_CHECKING:
-    from pageseg.metrics.summary import Summary
 
 
 class Split(models.TextChoices):
@@ -202,8 +198,6 @@ class Run(NamesFiles):
 
     @property
     def summary(self) -> Summary:
-        from pageseg.metrics.summary import Summary
-
         return Summary.from_json(self.figures)
 
 
@@ -248,3 +242,18 @@ class RunPage(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("run-page", args=[self.run_id, self.capture_id])
+
+
+class TrainingRecord(models.Model):
+    """Which pages a model learned from. It is never deleted, since the model's blocks may come back from an export."""
+
+    version = models.CharField(max_length=20, primary_key=True)
+    # Short hashes of the pages. None where MoB 0.1.0 deleted them with the model.
+    fingerprints = models.JSONField(null=True)
+
+    class Meta:
+        # That app made the table. It trains the models, and every run asks about them.
+        app_label = "automatic"
+
+    def __str__(self) -> str:
+        return self.version

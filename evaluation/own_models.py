@@ -4,8 +4,10 @@ import re
 
 from django.utils.translation import gettext as _
 
-from evaluation.automatic.models import TrainingRecord
+from evaluation.models import TrainingRecord
 from pageseg import segmenters
+from pageseg.segmenters.learned import shipped_model, shipped_version
+from pageseg.segmenters.learned.description import fingerprints
 from repository.captures import load_layout
 from repository.models import Capture
 
@@ -31,8 +33,6 @@ class OwnModels:
         self._learned: dict[str, frozenset[str] | None] = {}
 
     def was_trained_on(self, version: str | None, capture: Capture) -> bool:
-        from pageseg.segmenters.learned.description import fingerprints
-
         if version is None:
             return False
         if version not in self._learned:
@@ -51,8 +51,6 @@ class OwnModels:
         return [message % {"name": f"{segmenters.OWN} {version}".strip()} for version in doubted]
 
     def _fingerprints(self, version: str) -> frozenset[str] | None:
-        from pageseg.segmenters.learned import shipped_model, shipped_version
-
         if version == shipped_version():
             return shipped_model().fingerprints
         if record := TrainingRecord.objects.filter(version=version).first():

@@ -1,12 +1,10 @@
 """A capture as HTML or as an outline, from the best part that it has."""
 
-import logging
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.conf import settings
 
-from pageseg.errors import InputError
 from pageseg.files.frames import with_frames
 from pageseg.files.page_read import FilePage, read_page
 from pageseg.layout import Layout
@@ -16,8 +14,6 @@ from pageseg.mining.outline.boxes import Box, areas_around, chunk_boxes
 from repository import files
 from repository.captures import load_layout
 from repository.models import Capture
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,15 +27,6 @@ class Reading:
 
     def areas(self, kept: list[int]) -> list[Box]:
         return areas_around(self.boxes, kept) if self.boxes else []
-
-
-def read_capture(capture: Capture) -> Reading | None:
-    """None where it has no text, or cannot be read. One such capture must not stop a collection's work."""
-    try:
-        return read_or_refuse(capture)
-    except (InputError, FileNotFoundError) as error:
-        logger.warning("Capture %s is left out of site templates and search: %s", capture.pk, error)
-        return None
 
 
 def read_or_refuse(capture: Capture) -> Reading | None:

@@ -21,9 +21,17 @@ def is_followed_link(request: HttpRequest) -> bool:
 def refuse(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
     if is_api(request):
         return JsonResponse({"errors": [{"code": code, "message": message}]}, status=status)
-    titles = {403: _("Not allowed"), 404: _("Not found")}
+    titles = {202: _("Working on a large page"), 403: _("Not allowed"), 404: _("Not found")}
     context = {"title": titles.get(status, _("That did not work")), "message": message}
     return render(request, "error.html", context, status=status)
+
+
+def ask_to_wait(request: HttpRequest, message: str) -> HttpResponse:
+    """A browser asks again by itself."""
+    response = refuse(request, 202, "not_ready", message)
+    response["Retry-After"] = response["Refresh"] = "2"
+    response["Cache-Control"] = "no-store"
+    return response
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -9,8 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from jobs.held_files import holding_files
-from mob.error_pages import refuse
+from mob.error_pages import ask_to_wait, refuse
 from pageseg.errors import InputError
+from repository.page_work import NotReady
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -77,4 +78,6 @@ class RefuseBadInput:
         return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, NotReady):
+            return ask_to_wait(request, str(exception))
         return refuse(request, 400, "invalid", str(exception)) if isinstance(exception, InputError) else None

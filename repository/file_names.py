@@ -20,7 +20,7 @@ from django.utils.translation import gettext as _
 from pageseg.errors import InputError
 from repository.file_notices import hold, let_go
 from repository.files import is_file_name
-from repository.models import Capture, NamesFiles
+from repository.models import Capture, NamesFiles, PageAnswer
 
 DECLARED: dict[type[Model], dict[str, list[str]]] = {}
 """By model and field, the keys that lead to the names within its JSON."""
@@ -109,3 +109,4 @@ def _names_of_rows(rows: QuerySet[Any], fields: list[str]) -> Iterator[str]:
 
 
 names_files(Capture, "screenshot", "layout", "html", "warc", "source")
+names_files(PageAnswer, "file")

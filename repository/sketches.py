@@ -3,13 +3,14 @@
 import math
 from xml.etree.ElementTree import Element
 
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from pageseg.formats.xml_text import add, xml_bytes
 from pageseg.layout import Node
 from repository import files
 from repository.captures import load_layout
 from repository.models import Capture
+from repository.page_work import NotReady, PageWork
 
 # A browser draws more than this slowly.
 _MOST_NODES = 10_000
@@ -18,15 +19,27 @@ _PICTURES = {"IMG", "VIDEO", "IFRAME", "CANVAS", "SVG", "INPUT", "SELECT", "TEXT
 
 
 def serve_sketch(request: HttpRequest, capture: Capture) -> HttpResponseBase:
-    return files.serve_derived(request, capture.layout, lambda: _draw(capture), "image/svg+xml")
+    try:
+        return files.serve_derived(request, capture.layout, lambda: _draw.answer(("layout",), capture), "image/svg+xml")
+    except NotReady as notice:
+        # A picture is not asked for again, so it says why it is blank.
+        svg = _blank(capture)
+        add(svg, "text", {"x": 20, "y": 40, "font-family": "sans-serif"}, str(notice))
+        return HttpResponse(xml_bytes(svg), "image/svg+xml", status=202, headers={"Cache-Control": "no-store"})
 
 
-def _draw(capture: Capture) -> bytes:
-    layout, width, height = load_layout(capture), capture.width, capture.height
-    assert layout is not None
+def _blank(capture: Capture) -> Element:
+    width, height = capture.width, capture.height
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}")
     svg.attrib.update(width=str(width), height=str(height))
     add(svg, "rect", {"width": width, "height": height, "fill": "#fff"})
+    return svg
+
+
+@PageWork
+def _draw(capture: Capture) -> bytes:
+    layout, svg = load_layout(capture), _blank(capture)
+    assert layout is not None
     boxes = add(svg, "g", {"fill": "#e2e6ee"})
     texts = add(svg, "g", {"fill": "#334155", "font-family": "sans-serif", "font-size": _FONT_PX})
     drawn = [node for node in layout.nodes if (node.is_text or node.tag in _PICTURES) and node.area > 0]

@@ -1,11 +1,9 @@
 """A segmenter with its settings, in a form that jobs and runs can keep."""
 
-from __future__ import annotations
-
 import dataclasses
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -16,12 +14,10 @@ from pageseg.default_labels import default_label
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
+from pageseg.segmenters.learned import Model, model_file, shipped_model
 from repository import files
 from repository.labels import offered_labels
 from repository.models import Collection
-
-if TYPE_CHECKING:
-    from pageseg.segmenters.learned import Model
 
 
 class ModelDeleted(InputError):
@@ -51,8 +47,6 @@ class Choice:
     @cached_property
     def model(self) -> Model | None:
         """None for every segmenter but MoB's own."""
-        from pageseg.segmenters.learned import model_file, shipped_model
-
         if not self.is_trained:
             return shipped_model() if self.algorithm == segmenters.OWN else None
         if trained := TrainedModel.objects.filter(version=self.version).first():

@@ -9,8 +9,8 @@ _POLICY = (
 )
 
 
-def page_response(html: str, file_name: str, download: bool) -> HttpResponse:
-    response = HttpResponse(html.encode(errors="replace"), content_type="text/html; charset=utf-8")
+def page_response(html: bytes, file_name: str, download: bool) -> HttpResponse:
+    response = HttpResponse(html, content_type="text/html; charset=utf-8")
     response["Content-Security-Policy"] = _POLICY
     response["Content-Disposition"] = content_disposition_header(download, file_name) or ""
     response["X-Frame-Options"] = "SAMEORIGIN"

@@ -1,9 +1,6 @@
 """Training MoB's segmenter on a collection's ground truth."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,14 +9,17 @@ from django.utils.translation import gettext as _
 from accounts import audit
 from accounts.models import User
 from evaluation import runs, targets
-from evaluation.automatic.models import TrainedModel, TrainingRecord
-from evaluation.models import Release, Split
+from evaluation.automatic.models import TrainedModel
+from evaluation.models import Release, Split, TrainingRecord
 from jobs.double_clicks import under_way
 from jobs.models import Job
 from jobs.progress import Progress
 from jobs.races import unless_erased
 from jobs.service import start_job
 from pageseg.layout import Layout
+from pageseg.segmenters.learned import model_file
+from pageseg.segmenters.learned.examples import TrainingPage, Truth, training_page
+from pageseg.segmenters.learned.model_train import train
 from repository import files
 from repository.captures import load_layout
 from repository.locks import locked_collection
@@ -28,9 +28,6 @@ from repository.models.collections import GroundTruth
 from segmentations.models import Kind
 from segmentations.truth import catch_up, read, sources_of_one
 from segmentations.truth_captures import no_ground_truth, segmented_captures
-
-if TYPE_CHECKING:
-    from pageseg.segmenters.learned.examples import TrainingPage, Truth
 
 TRAIN = "automatic.train"
 MOST_PAGES = 2_000
@@ -52,9 +49,6 @@ def start_training(owner: User | None, collection: Collection, release: str = ""
 
 
 def train_on(collection: Collection, release: str, owner: User | None, progress: Progress) -> TrainedModel:
-    from pageseg.segmenters.learned import model_file
-    from pageseg.segmenters.learned.model_train import train
-
     pages = training_pages(collection, release, progress)
     model = train(pages, lambda done, total: progress.update(done, total, _("Learning")))
     data = model_file.write(model)
@@ -66,8 +60,6 @@ def train_on(collection: Collection, release: str, owner: User | None, progress:
 
 
 def training_pages(collection: Collection, release: str, progress: Progress) -> list[TrainingPage]:
-    from pageseg.segmenters.learned.examples import training_page
-
     pages = _released(runs.find_release(collection, release), progress) if release else _current(collection, progress)
     return [training_page(layout, truths) for layout, truths in pages if layout and truths]
 
@@ -80,8 +72,6 @@ def delete_model(actor: User, model: TrainedModel) -> None:
 
 
 def _released(release: Release, progress: Progress) -> Iterator[tuple[Layout | None, list[Truth]]]:
-    from pageseg.segmenters.learned.examples import Truth
-
     pages = _newest(targets.released_pages(release, Split.TRAIN))
     for target in progress.track(targets.released_targets(pages), pages.count(), _("Reading the pages")):
         with unless_erased(target.capture):
@@ -103,8 +93,6 @@ def _newest(rows: QuerySet[targets.Row]) -> QuerySet[targets.Row]:
 
 def _truths(capture: Capture) -> list[Truth]:
     """At each granularity. Where nobody has chosen a reference, a page without people's work gives all its own."""
-    from pageseg.segmenters.learned.examples import Truth
-
     levels = capture.segmentations.filter(is_current=True).exclude(kind=Kind.ALGORITHM).values_list("granularity")
     sources = [source for (level,) in sorted(set(levels)) if (source := sources_of_one(capture, level).truth)]
     is_undecided = not sources and capture.page.collection.ground_truth != GroundTruth.REFERENCE

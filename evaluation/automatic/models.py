@@ -27,14 +27,3 @@ class TrainedModel(NamesFiles):
 
     def __str__(self) -> str:
         return f"{self.collection.name} {self.version}"
-
-
-class TrainingRecord(models.Model):
-    """Which pages a model learned from. It is never deleted, since the model's blocks may come back from an export."""
-
-    version = models.CharField(max_length=20, primary_key=True)
-    # Short hashes of the pages. None where MoB 0.1.0 deleted them with the model.
-    fingerprints = models.JSONField(null=True)
-
-    def __str__(self) -> str:
-        return self.version

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext_lazy as _
 
 from pageseg.geometry import Rect
+from pageseg.uses.diff import Diff, Side
 from repository.models import Capture
 from segmentations.overlays import labels_by_slug
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
-
-    from pageseg.uses.diff import Diff, Side
 
 _KINDS = {"inserted": _("Inserted"), "deleted": _("Deleted"), "updated": _("Updated"), "moved": _("Moved")}
 _MOST_CHANGES = 50

@@ -8,8 +8,18 @@ from evaluation.automatic.choices import Choice
 from evaluation.sources import result_source
 from jobs.kinds import job_kind
 from jobs.progress import Progress
+from pageseg.errors import InputError
+from repository.models import Capture
 
 result_source(segmenter_run.SEGMENTER)(segmenter_run.results_of)
+
+
+@job_kind(segmenter_run.SEGMENT_CAPTURE, _("Working on a large page"))
+def segment_capture(_progress: Progress, capture: str, choice: dict[str, Any]) -> dict[str, Any]:
+    if (found := Capture.objects.filter(pk=capture).first()) is None:
+        raise InputError(_("What this job worked on has been deleted."))
+    segmentation = segmenter_run.segment_capture(found, Choice(**choice))
+    return {"url": segmentation.get_absolute_url(), "segmentation": str(segmentation.pk)}
 
 
 @job_kind(segmenter_run.SEGMENT_COLLECTION, _("Segmenting a collection"))

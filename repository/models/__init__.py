@@ -3,6 +3,7 @@ from repository.models.collections import Audience, Category, Collection
 from repository.models.file_notices import FileNotice
 from repository.models.labels import Label
 from repository.models.names_files import NamesFiles
+from repository.models.page_answers import PageAnswer
 
 __all__ = [
     "Audience",
@@ -14,6 +15,7 @@ __all__ = [
     "NamesFiles",
     "Origin",
     "Page",
+    "PageAnswer",
     "Status",
     "Trust",
 ]

@@ -11,13 +11,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from jobs.stored_messages import in_readers_language
-from pageseg.content import block_content
 from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES
-from repository.captures import load_layout
 from repository.models import Capture
 from segmentations.best.best_read import is_pending, stored_best, usual_granularity
 from segmentations.best.methods import MAJORITY, METHODS
+from segmentations.block_contents import contents_of
 from segmentations.json_fields import BlockSerializer
 from segmentations.visibility import capture_with_blocks_or_404
 
@@ -67,12 +66,10 @@ def asked_best(request: Request, capture_id: UUID) -> tuple[Capture, int, str]:
 
 def with_content(request: Request, capture: Capture, blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
     is_asked = request.query_params.get("content", "").lower() in ("1", "true")
-    layout = load_layout(capture) if is_asked else None
-    if layout is None:
+    if not is_asked or not capture.layout:
         return blocks
-    shapes = [Block.from_json(block) for block in blocks]
-    contents = (block_content(layout, shape, shapes) for shape in shapes)
-    return [{**block, **content.to_json()} for block, content in zip(blocks, contents, strict=True)]
+    contents = contents_of(capture, [Block.from_json(block) for block in blocks])
+    return [{**block, **content} for block, content in zip(blocks, contents, strict=True)]
 
 
 class BestDetail(APIView):

@@ -1,5 +1,7 @@
 """The API routes that export one segmentation, or a best segmentation."""
 
+from dataclasses import asdict, replace
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -12,8 +14,11 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from pageseg.formats.exports import FORMATS
+from pageseg.formats.palette import Colours
 from pageseg.formats.records import SegmentationRecord, file_stem
+from pageseg.geometry import Block
 from repository.models import Capture
+from repository.page_work import PageWork
 from segmentations.api.best import BestQuery, asked_best
 from segmentations.best.best_read import current_best
 from segmentations.exchange.records import best_record, page_record, segmentation_record
@@ -50,9 +55,17 @@ def _download(capture: Capture, segmentation: SegmentationRecord, format_name: s
     chosen = FORMATS.get(format_name.lower())
     if chosen is None:
         raise NotFound(_("There is no such format. Choose one of: %(formats)s.") % {"formats": ", ".join(FORMATS)})
-    page = page_record(capture, chosen.parts)
-    content = chosen.write(page, segmentation, label_colours() if chosen.is_coloured else None)
-    name = f"{file_stem(page.id or page.snapshot.url)}-{file_stem(segmentation.name)}-g{segmentation.granularity}"
+    fields = asdict(replace(segmentation, blocks=()))
+    content = _exported.answer(
+        chosen.parts,
+        capture,
+        format_name=format_name.lower(),
+        blocks=[block.to_json() for block in segmentation.blocks],
+        fields=fields,
+        colours=label_colours() if chosen.is_coloured else None,
+    )
+    page = capture.page
+    name = f"{file_stem(page.source_id or page.url)}-{file_stem(segmentation.name)}-g{segmentation.granularity}"
     headers = {
         "Content-Disposition": content_disposition_header(True, name + chosen.suffix),
         # It holds a captured page's content, which must never run with MoB's origin.
@@ -60,3 +73,12 @@ def _download(capture: Capture, segmentation: SegmentationRecord, format_name: s
         "Cache-Control": "private, no-cache",
     }
     return HttpResponse(content, content_type=chosen.media_type, headers=headers)
+
+
+@PageWork
+def _exported(
+    capture: Capture, format_name: str, blocks: list[dict[str, Any]], fields: dict[str, Any], colours: Colours | None
+) -> bytes:
+    chosen = FORMATS[format_name]
+    segmentation = replace(SegmentationRecord(**fields), blocks=tuple(map(Block.from_json, blocks)))
+    return chosen.write(page_record(capture, chosen.parts), segmentation, colours)

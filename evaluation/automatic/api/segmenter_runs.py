@@ -12,11 +12,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.permissions import Action, user_of
-from evaluation.automatic import model_train, segmenter_run
+from evaluation.automatic import model_train, page_works, segmenter_run
 from evaluation.automatic.choices import Choice, choose
 from evaluation.automatic.models import TrainedModel
 from evaluation.automatic.visibility import ensure_may_delete, visible_models
 from evaluation.models import Split
+from jobs.models import Job
 from pageseg import segmenters
 from repository import files
 from repository.api.jobs import JobSerializer
@@ -87,24 +88,23 @@ class Segmenters(APIView):
 class SegmentCapture(APIView):
     write_action = Action.SUBMIT_ALGORITHM
 
-    @extend_schema(request=SegmenterChoice, responses={201: SegmentationSerializer})
+    @extend_schema(request=SegmenterChoice, responses={201: SegmentationSerializer, 202: JobSerializer})
     def post(self, request: Request, capture_id: UUID) -> Response:
-        """Runs a segmenter now, and stores its blocks. They do not vote."""
+        """Runs a segmenter now, and stores its blocks. They do not vote. For a large page it queues a job."""
         capture = capture_with_blocks_or_404(request.user, capture_id)
-        segmentation = segmenter_run.segment_capture(capture, _asked(request, SegmenterChoice)[0])
-        return Response(SegmentationSerializer(segmentation).data, status=201)
+        made = segmenter_run.segment_or_queue(user_of(request), capture, _asked(request, SegmenterChoice)[0])
+        if isinstance(made, Job):
+            return Response(JobSerializer(made).data, status=202)
+        return Response(SegmentationSerializer(made).data, status=201)
 
 
 class VipsTree(APIView):
     @extend_schema(parameters=[TreeQuery], responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, capture_id: UUID) -> Response:
         """VIPS's block tree, with each block's degree of coherence."""
-        from pageseg.segmenters import vips
-
         capture, query = capture_with_blocks_or_404(request.user, capture_id), TreeQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
-        coherence = vips.permitted_coherence(query.validated_data["granularity"])
-        return Response({"tree": vips.block_tree(segmenter_run.layout_of(capture), coherence).to_json()})
+        return Response({"tree": page_works.vips_tree.answer(page_works.LAYOUT, capture, **query.validated_data)})
 
 
 class SegmentCollection(APIView):

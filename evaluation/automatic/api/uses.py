@@ -11,8 +11,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from evaluation.automatic.edited_pages import page_response
-from evaluation.automatic.uses import other_versions, segmented
+from evaluation.automatic.uses import editable, other_versions, segmented
 from pageseg.errors import InputError
+from pageseg.uses.block_hide import check_labels
+from pageseg.uses.diff import KEEP_FROM
 from segmentations.visibility import capture_with_blocks_or_404
 
 _PAGE = {(200, "text/html"): OpenApiTypes.STR}
@@ -51,8 +53,6 @@ class VersionDiff(APIView):
     @extend_schema(parameters=[DiffQuery], responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, capture_id: UUID) -> Response:
         """The `changes` since an older capture, their `importance` from 0 to 1, and whether to `keep` this one."""
-        from pageseg.uses.diff import KEEP_FROM
-
         new, query = capture_with_blocks_or_404(request.user, capture_id), _query(request, DiffQuery)
         old_id = query.get("old") or next((other.pk for other in other_versions(new) if other.pk < new.pk), None)
         if old_id is None:
@@ -65,17 +65,15 @@ class Html5(APIView):
     @extend_schema(responses=_PAGE)
     def get(self, request: Request, capture_id: UUID) -> HttpResponse:
         """The page with HTML5's structural elements, as one file."""
-        migration = segmented(capture_with_blocks_or_404(request.user, capture_id)).migrated()
-        return page_response(migration.html, f"{capture_id}-html5.html", download=True)
+        _report, html = editable(capture_with_blocks_or_404(request.user, capture_id)).migrated()
+        return page_response(html, f"{capture_id}-html5.html", download=True)
 
 
 class Hiding(APIView):
     @extend_schema(parameters=[HidingQuery], responses=_PAGE)
     def get(self, request: Request, capture_id: UUID) -> HttpResponse:
         """The page without the blocks that have these labels, as one file."""
-        from pageseg.uses.block_hide import check_labels
-
         capture, query = capture_with_blocks_or_404(request.user, capture_id), _query(request, HidingQuery)
         check_labels(query["label"], capture.page.collection.labels.values_list("slug", flat=True))
-        page = segmented(capture).without(query["label"], query["blank"])
-        return page_response(page.html, f"{capture_id}-filtered.html", query["download"])
+        html = editable(capture).without(query["label"], query["blank"])
+        return page_response(html, f"{capture_id}-filtered.html", query["download"])

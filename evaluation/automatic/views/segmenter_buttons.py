@@ -61,7 +61,7 @@ def segment_capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     form = SegmenterForm(request.user, request.POST or None)
     if form.is_valid():
         try:
-            return redirect(segmenter_run.segment_capture(capture, form.choice()))
+            return redirect(segmenter_run.segment_or_queue(user_of(request), capture, form.choice()))
         except InputError as error:
             form.add_error(None, str(error))
     return render(request, "automatic/segment_capture.html", {"capture": capture, "form": form})

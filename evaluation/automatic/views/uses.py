@@ -13,8 +13,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.permissions import Action, requires
 from evaluation.automatic.side_by_side import change_rows
-from evaluation.automatic.uses import other_versions, segmented
+from evaluation.automatic.uses import editable, other_versions, segmented
 from pageseg.errors import InputError
+from pageseg.geometry import Block
 from repository.models import Capture
 from segmentations.overlays import labels_by_slug, shapes_of
 from segmentations.visibility import capture_with_blocks_or_404
@@ -86,20 +87,24 @@ def _changes(request: HttpRequest, capture: Capture) -> Context:
 
 
 def _html5(request: HttpRequest, capture: Capture) -> Context:
-    page = segmented(capture)
-    migration = page.migrated()
-    drawn = zip(shapes_of(step.block for step in migration.steps), migration.steps, strict=True)
-    rows = [(replace(shape, label=f"<{step.tag}>"), step.outcome, _OUTCOMES[step.outcome]) for shape, step in drawn]
+    page = editable(capture)
+    report, _html = page.migrated()
+    drawn = zip(shapes_of(map(Block.from_json, report["steps"])), report["steps"], strict=True)
+    rows = [
+        (replace(shape, label=f"<{step['element']}>"), step["outcome"], _OUTCOMES[step["outcome"]])
+        for shape, step in drawn
+    ]
     shapes = [shape for shape, outcome, _text in rows if outcome != "left"]
-    return {"segmented": page, "shapes": shapes, "rows": rows, "has_new_doctype": migration.has_new_doctype}
+    return {"segmented": page, "shapes": shapes, "rows": rows, "has_new_doctype": report["has_new_doctype"]}
 
 
 def _hiding(request: HttpRequest, capture: Capture) -> Context:
-    page = segmented(capture)
-    page.check_editable()
+    page = editable(capture)
     counts, labels = Counter(block.label for block in page.blocks if block.label), labels_by_slug()
     asked = request.GET.getlist("label") if "sent" in request.GET else ["ad"]
     chosen, blank = [slug for slug in counts if slug in asked], "blank" in request.GET
+    if chosen:
+        page.prepare_without(chosen, blank)
     return {
         "segmented": page,
         "options": [(slug, labels.get(slug, slug), count, slug in chosen) for slug, count in sorted(counts.items())],

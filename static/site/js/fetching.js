@@ -6,7 +6,11 @@
  */
 export async function fetchDocument(address) {
   try {
-    const response = await fetch(address, { cache: "no-store" });
+    let response = await fetch(address, { cache: "no-store" });
+    while (response.status === 202) {
+      await pause(1000 * Number(response.headers.get("Retry-After") ?? 2));
+      response = await fetch(address, { cache: "no-store" });
+    }
     return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
   } catch {
     return null;

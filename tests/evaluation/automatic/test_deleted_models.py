@@ -6,10 +6,10 @@ from django.core.files.storage import default_storage
 
 from evaluation.automatic.choices import choose
 from evaluation.automatic.model_train import delete_model, start_training
-from evaluation.automatic.models import TrainedModel, TrainingRecord
+from evaluation.automatic.models import TrainedModel
 from evaluation.automatic.segmenter_run import segment_capture, start_segmenting
 from evaluation.leaderboard import Board, rank
-from evaluation.models import Run
+from evaluation.models import Run, TrainingRecord
 from evaluation.runs import score_again, submit_results
 from pageseg.segmenters.learned import shipped_version
 from repository.models import Capture
