@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,8 +12,8 @@ from pageseg.capture.options import DEFAULT_TIMEOUT, MIN_WIDTH, CaptureError, Ca
 from pageseg.capture.origins import Origin, of_page
 from pageseg.errors import InputError
 from pageseg.fetch import owner_guard
-from pageseg.files.folder_walk import MHTML
-from pageseg.files.page_read import FilePage, first_page, path_of, read_pages
+from pageseg.files.folder_walk import HTML, MHTML, WARC
+from pageseg.files.page_read import FilePage, first_page, is_address, path_of, read_pages
 from pageseg.formats import folder
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
@@ -63,7 +62,7 @@ def load_source(
 def snapshot_of(source: str | Path, options: CaptureOptions, browser: Browser | None = None) -> Snapshot:
     """Of a source with several pages, the first."""
     path = path_of(str(source))
-    if folder.is_page_folder(path) or any(os.path.isfile(path / name) for name in (folder.HTML, MHTML, folder.WARC)):
+    if not is_address(str(source)) and (folder.is_page_folder(path) or _saved_page(path)):
         return snapshot_of_page(FilePage(str(source), b"", form="folder", folder=path), options, browser)
     return snapshot_of_page(_first_page(source, options), options, browser)
 
@@ -97,10 +96,14 @@ def _as_archived(origin: Origin, options: CaptureOptions) -> CaptureOptions:
     return dataclasses.replace(options, width=origin.archive.width, device=view.device, dark=view.dark)
 
 
+def _saved_page(path: Path, names: tuple[str, ...] = (MHTML, WARC, HTML)) -> Path | None:
+    return next((path / name for name in names if (path / name).is_file()), None)
+
+
 def _load_folder(path: Path, browser: Browser, options: CaptureOptions) -> Snapshot:
-    archive = next((path / name for name in (MHTML, folder.WARC) if (path / name).is_file()), None)
-    if not folder.is_page_folder(path) and (archive or (path / folder.HTML).is_file()):
-        return browser.capture(of_page(_first_page(archive or path / folder.HTML, options)), options)
+    archive = _saved_page(path, (MHTML, WARC))
+    if not folder.is_page_folder(path) and (saved := _saved_page(path)):
+        return browser.capture(of_page(_first_page(saved, options)), options)
     stored = folder.read(path, options.limits)
     stored_view = stored.layout.view if stored.layout else View()
     if options.click or options.wait_for or options.view not in (View(), stored_view):

@@ -1,8 +1,10 @@
 """The text of a file that names no encoding, as editors and spreadsheets save it."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TextIO
 
 from bs4 import UnicodeDammit
 
@@ -17,6 +19,13 @@ def decode_text(data: bytes) -> str:
     """By its byte order mark, or else as UTF-8 if it is valid as that, or else as Windows-1252."""
     # Latin-1 has the five bytes that Windows-1252 lacks, so the library never comes to guess.
     return (data and UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup) or ""
+
+
+def open_text(path: Path) -> TextIO:
+    """In whichever UTF the file has. A byte that is not UTF-8 is kept, for a parser to report in its place."""
+    with path.open("rb") as file:
+        encoding = json.detect_encoding(file.read(4))
+    return path.open(encoding=encoding, errors="surrogateescape" if encoding.startswith("utf-8") else "replace")
 
 
 def text_lines(data: bytes) -> Iterator[str]:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from playwright.async_api import Error, Page, Request, Response
 
 from pageseg.files.archive import HTML_TYPES, MAX_RESOURCES, Resource
+from pageseg.text_files import decode_text
 
 _NEVER_AWAITED = ("eventsource", "media", "websocket", "ping")
 _TEXT_TYPE = re.compile(r"text/|.*(javascript|json|xml)")
@@ -111,18 +112,11 @@ class Traffic:
 
 def _as_sent(header: str) -> str:
     """Chromium reports a header's bytes as Latin-1, and servers write addresses in UTF-8."""
-    with contextlib.suppress(UnicodeError):
-        return header.encode("latin-1").decode()
-    return header
+    return decode_text(header.encode("latin-1", errors="replace"))
 
 
 def _as_decoded(content_type: str, body: bytes) -> str:
     """Chromium hands text over in UTF-8, whatever it was sent in, and the header must say so."""
     media_type = content_type.partition(";")[0].strip().lower()
-    if body.isascii() or not (_TEXT_TYPE.match(media_type) or media_type in HTML_TYPES):
-        return content_type
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        return content_type
-    return f"{media_type}; charset=utf-8"
+    is_utf8 = _TEXT_TYPE.match(media_type) and not body.isascii() and body.decode(errors="ignore").encode() == body
+    return f"{media_type}; charset=utf-8" if is_utf8 else content_type

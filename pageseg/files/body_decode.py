@@ -1,4 +1,4 @@
-"""An archived HTTP body as its content. Crawlers often store a body decoded and keep its headers, so the bytes decide."""
+"""An archived HTTP body as its content. Crawlers often decode a body and keep its headers, so the bytes decide."""
 
 import gzip
 import io
@@ -56,7 +56,7 @@ def _decoded(body: bytes, coding: str, max_bytes: int, allowance: Allowance) -> 
     if is_packed(body) and not is_cut:
         raise InputError(_("Its compressed content is damaged. Archive the page again."))
     # Brotli and bare deflate have no signature: only a failure tells that the body was decoded already.
-    if is_packed(body) or (is_cut and content and kind_of(body) == "binary"):
+    if is_packed(body) or (is_cut and content and coding in ("br", "deflate") and kind_of(body) == "binary"):
         return content, False
     return body, True
 
@@ -71,8 +71,10 @@ def _inflate(body: bytes) -> Iterator[bytes]:
     while not decoder.eof and (piece := decoder.decompress(body, PIECE)):
         yield piece
         body = decoder.unconsumed_tail
-    if not decoder.eof or (decoder.unused_data and not has_header):
+    if not decoder.eof:
         raise EOFError
+    if decoder.unused_data and not has_header:
+        raise zlib.error
 
 
 def _unbrotli(body: bytes) -> Iterator[bytes]:

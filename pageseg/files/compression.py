@@ -50,11 +50,11 @@ class Allowance:
 
     def spending(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
         for piece in pieces:
-            self._left -= len(piece)
-            self.check()
+            self.spend(len(piece))
             yield piece
 
-    def check(self) -> None:
+    def spend(self, size: int) -> None:
+        self._left -= size
         if self._left < 0:
             raise InputError(
                 _("The file unpacks to over %(megabytes)s MB and %(ratio)s times its size. Unpack it yourself.")

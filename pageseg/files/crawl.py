@@ -19,11 +19,13 @@ from pageseg.files.warc_records import Record, read_records
 from pageseg.limits import Limits
 from pageseg.spool import Spool
 from pageseg.translation import gettext as _
-from pageseg.translation import grouped
 from pageseg.view import DEVICES, Device, View
 
 RENDERED_HEADER = "MoB-Rendered"
 WINDOW_HEADER = "MoB-Window"
+_ANSWERS = ("response", "resource", "revisit")
+_RECORD_BYTES = 2**12
+"""What a record counts for besides its size, so that millions of empty ones are a bomb too."""
 _WINDOW = re.compile(rf"({'|'.join(DEVICES)}) (light|dark) ([0-9]{{1,5}})")
 _FRAME_TAG = re.compile(rb"<(?:i?frame|object|embed)\s", re.IGNORECASE)
 _DESTINATION = re.compile(rb"\nsec-fetch-dest: *(\w+)", re.IGNORECASE)
@@ -66,26 +68,21 @@ class Crawl:
         self._passed = PassedOver()
         self._pages: list[int] = []
 
-    def read(self, stream: IO[bytes], max_records: int | None = None) -> None:
+    def read(self, stream: IO[bytes]) -> None:
         first = len(self._entries)
-        for count, record in enumerate(read_records(stream, self._max_bytes)):
-            if count == max_records:
-                raise InputError(
-                    _("The WARC file has over %(limit)s records. Archive the page by itself.")
-                    % {"limit": grouped(count)}
-                )
+        for record in read_records(stream, self._limits.upload_bytes):
+            self._allowance.spend(_RECORD_BYTES)
             if record.type == "warcinfo":
                 first = len(self._entries)
             elif not record.url.lower().startswith(("http://", "https://")):
-                if _DECLARED_HTML.match(f"\ncontent-type:{record.fields.get('content-type')}".encode()):
+                if record.fields.get("content-type", "").startswith(HTML_TYPES):
                     self._on_skip(self._name_of(record.url), Notice(_("Passed over, as it has no web address.")))
             elif record.type == "request":
-                if destination := _DESTINATION.search(record.block or b""):
+                if destination := _DESTINATION.search(record.block):
                     (self.listed if destination[1] == b"document" else self._parts).add(address_key(record.url))
-            elif record.type in ("response", "resource", "revisit") and self._add(record):
-                if RENDERED_HEADER.lower() in record.fields:
-                    self._close_capture(range(first, len(self._entries)), record.fields.get(WINDOW_HEADER.lower(), ""))
-                    first = len(self._entries)
+            elif record.type in _ANSWERS and self._add(record) and RENDERED_HEADER.lower() in record.fields:
+                self._close_capture(range(first, len(self._entries)), record.fields.get(WINDOW_HEADER.lower(), ""))
+                first = len(self._entries)
 
     def pages(self) -> list[int]:
         """Tells `on_skip` of all the rest."""
@@ -110,12 +107,13 @@ class Crawl:
     def is_captured(self, number: int) -> bool:
         return self._entries[number].capture is not None
 
-    def archive(self, number: int) -> Archive:
+    def archive(self, number: int, *, with_all: bool = False) -> Archive:
+        """`with_all` takes every record, and not only the page's own."""
         entry = self._entries[number]
         if entry.capture is None:
             # The only page of a file owns all of it, also what its scripts load.
-            is_alone = len(self._pages) == 1 and len(self._entries) <= MAX_RESOURCES
-            own = dict.fromkeys([number, *range(len(self._entries))]) if is_alone else self._own(number)
+            with_all |= len(self._pages) == 1 and len(self._entries) <= MAX_RESOURCES
+            own = dict.fromkeys([number, *range(len(self._entries))]) if with_all else self._own(number)
             return Archive(entry.url, self._loaded(own), elsewhere=lambda url: self._find(url, number))
         *resources, rendered = self._loaded(entry.capture)
         archive = Archive(rendered.url, tuple(resources), rendered.body.decode(errors="replace"))
@@ -129,8 +127,8 @@ class Crawl:
             resource, is_whole = record.answer(self._limits.upload_bytes, self._allowance)
         except InputError as error:
             # A spent allowance ends the file. Anything else costs only this record.
-            self._allowance.check()
-            is_page = record.block is None or _DECLARED_HTML.search(record.block, 0, 2**14)
+            self._allowance.spend(0)
+            is_page = _DECLARED_HTML.search(record.block, 0, 2**14)
             self._on_skip(self._name_of(record.url), str(error) if is_page else Notice(error))
             return False
         number, kind = len(self._entries), _kind_of(resource)

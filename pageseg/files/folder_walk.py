@@ -13,6 +13,7 @@ NODES = "nodes.csv"
 LAYOUT = "layout.json"
 WARC = "page.warc.gz"
 MHTML = "page.mhtml"
+_SAVED_WITH = ("_files", "_archivos", "_fichiers", "-Dateien")
 _PARTS = {SCREENSHOT, HTML, NODES, LAYOUT, WARC, MHTML, "page.json"}
 
 
@@ -25,7 +26,7 @@ def walk_folder(root: str, on_skip: OnSkip, passed: PassedOver) -> Iterator[Path
     for place, subfolders, names in os.walk(root, onerror=lambda error: on_skip(error.filename, unreadable(error))):
         folder = Path(place)
         # A browser saves a page's frames, which are no pages of their own, in a folder named after it.
-        belongings = {f"{Path(name).stem}_files" for name in names if is_page_file(name)}
+        belongings = {Path(name).stem + ending for name in filter(is_page_file, names) for ending in _SAVED_WITH}
         if len(_PARTS.intersection(names)) > 1 or (names in ([NODES], [LAYOUT]) and place == root):
             yield folder
             belongings.update(names := [name for name in names if is_page_file(name) and name not in _PARTS])

@@ -25,7 +25,7 @@ def decode_html(data: bytes, content_type: str | None = None) -> str:
 
 def start_as_text(start: bytes) -> str:
     """Enough to tell a format by, which takes only ASCII."""
-    return html_to_unicode("text/html; charset=latin-1", start)[1]
+    return html_to_unicode("text/html; charset=utf-8", start)[1]
 
 
 def is_binary(text: str) -> bool:

@@ -23,7 +23,8 @@ _JSON = re.compile(r'\{\s*["}]|\[\s*[\[\]{"]|\[[-\d\s.,]+\]?$')
 _ROOT = re.compile(r"(?:\s+|<\?.*?>|<!--.*?-->|<!doctype (?!html)[^>]*>)*+<(?:\w+:)?([\w-]+)", re.I | re.S)
 _ROOTS = {"urlset": "sitemap", "sitemapindex": "sitemap", "rss": "feed", "feed": "feed", "rdf": "feed"}
 _HTML_TAG = re.compile(
-    r"<(!doctype\s+html|html|head|body|frameset|div|p|a|h[1-6]|span|table|ul|ol|main|article|section|meta|img|br)[\s/>]",
+    r"<(!doctype\s+html|html|head|body|frameset|div|p|a|b|h[1-6]|span|table|ul|ol|main|article|section|nav|form|pre|meta"
+    r"|img|br|script|style|button|iframe)[\s/>]",
     re.IGNORECASE,
 )
 _ANY_TAG = re.compile(r"<[a-z!]", re.IGNORECASE)
@@ -73,7 +74,7 @@ def kind_of(data: bytes, suffix: str = "") -> str:
     text = start_as_text(data[:SNIFFED]).lstrip()
     if not text:
         return "empty" if len(data) < SNIFFED else "html"
-    if _MIME.match(text):
+    if _MIME.match(text) or (suffix in (".mhtml", ".mht") and re.match(r"[\w-]+:", text)):
         return "mhtml"
     if is_binary(text):
         return "binary"
@@ -91,10 +92,10 @@ def _kind_of_markup(text: str, root: str, suffix: str) -> str:
         return _ROOTS[root]
     if root == "svg" and not _HTML_TAG.search(text.rpartition("</svg>")[2] if "</svg>" in text else ""):
         return "picture"
-    if suffix == ".md":
+    if suffix in (".md", ".txt", ".vue") and root != "html":
         return "text"
     if text.startswith("<?xml") or suffix == ".xml":
-        return "html" if _HTML_TAG.match(f"<{root}>") else "xml"
+        return "html" if root in ("html", "body", "div", "p") else "xml"
     return "html" if suffix in HTML_SUFFIXES or _HTML_TAG.search(text) else "xml"
 
 

@@ -5,7 +5,6 @@ A new form of file gets its signature in `kinds.py`, and a branch in `_pages_in`
 
 import dataclasses
 import io
-import os
 import re
 import sys
 import zipfile
@@ -47,7 +46,7 @@ __all__ = [
 
 _OWNERS_GUARD = Guard(is_owners=True)
 _URL = re.compile(r"\s*[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
-_XHTML = re.compile(rb"\W*<\?xml\s|.*?/1999/xhtml.*?<(script|title|textarea|iframe)\b[^<>]*/>", re.DOTALL)
+_XHTML = re.compile(rb"\W*<\?xml\s|(?>.*?/1999/xhtml).*?<(script|title|textarea|iframe)\b[^<>]*/>", re.DOTALL)
 _NAMED_OTHERS = 5
 
 
@@ -58,12 +57,14 @@ def read_pages(
     limits: Limits = DEFAULT_LIMITS,
     guard: Guard | None = _OWNERS_GUARD,
     fetch: bool = True,
+    delay: float = 1.0,
 ) -> Iterator[FilePage]:
     """Each page in order, one in memory at a time. What is not read goes to `on_skip`, and the rest goes on.
 
     No `guard` refuses addresses. Without `fetch`, a page's address is passed on with no data, for a browser to load.
+    `delay` is the seconds between two requests.
     """
-    fetcher = Fetcher()
+    fetcher = Fetcher(delay=delay)
     for source in map(str, sources):
         with _reported(source, on_skip):
             if source == "-":
@@ -103,9 +104,9 @@ def first_page(pages: Iterator[FilePage], skips: list[tuple[str, str]]) -> FileP
         if other and len(names) <= _NAMED_OTHERS:
             names.append(other.url or other.file if len(names) < _NAMED_OTHERS else "…")
     failures = [(name, reason) for name, reason in skips if not isinstance(reason, Notice)]
-    if chosen is None:
-        raise InputError(failures[0][1])
     notes = [f"{name}: {reason}" for name, reason in failures[:_NAMED_OTHERS]]
+    if chosen is None:
+        raise InputError(failures[0][1] if len(failures) == 1 else notes[0])
     if names:
         note = _("Of its %(count)s pages, only %(page)s was taken. The others are %(others)s.")
         notes.insert(0, note % {"count": grouped(count), "page": chosen.url or chosen.file, "others": ", ".join(names)})
@@ -114,9 +115,7 @@ def first_page(pages: Iterator[FilePage], skips: list[tuple[str, str]]) -> FileP
 
 def is_address(source: str) -> bool:
     return (
-        bool(_URL.match(source))
-        and not source.startswith("file://")
-        and ("://" in source or not os.path.exists(source))
+        bool(_URL.match(source)) and not source.startswith("file://") and ("://" in source or not Path(source).exists())
     )
 
 
@@ -194,7 +193,7 @@ def _pages_of_capture(folder: Path, name: str, on_skip: OnSkip, limits: Limits) 
 
 
 def _pages_of_file(path: Path, name: str, on_skip: OnSkip, limits: Limits) -> Iterator[FilePage]:
-    if not os.path.exists(path):
+    if not path.exists():
         raise InputError(
             _("There is no file or folder %(path)r. Check the path, or start an address with https://.")
             % {"path": str(path)}

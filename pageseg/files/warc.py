@@ -14,7 +14,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from pageseg.errors import InputError
-from pageseg.files.archive import MAX_RESOURCES, UTF8_HTML, Archive, Resource, ascii_address, ascii_value, kept_headers
+from pageseg.files.archive import UTF8_HTML, Archive, Resource, ascii_address, ascii_value, kept_headers
 from pageseg.files.compression import Allowance, stream_of, unpacked
 from pageseg.files.crawl import RENDERED_HEADER, WINDOW_HEADER, Crawl, no_page
 from pageseg.files.kinds import Notice
@@ -56,10 +56,10 @@ def read(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Archive:
     reasons: list[str] = []
     allowance = Allowance(limits)
     crawl = Crawl("", lambda _name, reason: reasons.append(reason), limits, allowance)
-    crawl.read(stream_of(unpacked(iter([data]), allowance)), 3 * MAX_RESOURCES)
+    crawl.read(stream_of(unpacked(iter([data]), allowance)))
     if not (pages := crawl.pages()):
         raise next((InputError(reason) for reason in reasons if not isinstance(reason, Notice)), no_page())
-    return crawl.archive(max(pages, key=crawl.is_captured))
+    return crawl.archive(max(pages, key=crawl.is_captured), with_all=True)
 
 
 def _response_record(writer: WARCWriter, resource: Resource) -> Any:

@@ -17,9 +17,10 @@ from pageseg.files.compression import DAMAGE, PIECE, Allowance, too_large
 from pageseg.translation import gettext as _
 
 _MAX_HEADER_BYTES = 2**18
+_MAX_HEADER_LINES = 500
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _STATUS = re.compile(rb"HTTP/[\d.]+ +(\d{3})", re.IGNORECASE)
-_ARC_LINE = re.compile(r"(.+?) \S+ (\d{8})(\d{4,6})\d* (\S+) (?:.* )?(\d+)\s*")
+_ARC_LINE = re.compile(r"(?>(.+?) \S++ (\d{8})(\d{4,6})\d* )(\S++) (?:.* )?(\d++)\s*")
 _PARSER = StatusAndHeadersParser([], verify=False)
 
 
@@ -27,8 +28,9 @@ _PARSER = StatusAndHeadersParser([], verify=False)
 class Record:
     fields: dict[str, str]
     """By names in lower case. An ARC record has those that it would have in a WARC."""
-    block: bytes | None
-    """None where it is too large to hold."""
+    block: bytes
+    is_too_large: bool = False
+    """Its block is then only the start."""
 
     @property
     def type(self) -> str:
@@ -40,7 +42,7 @@ class Record:
 
     def answer(self, max_bytes: int, allowance: Allowance) -> tuple[Resource, bool]:
         """The resource, and whether it is whole."""
-        if self.block is None:
+        if self.is_too_large:
             raise too_large(max_bytes)
         date = datetime.now(UTC)
         with suppress(ValueError, OverflowError):
@@ -63,40 +65,39 @@ class Record:
 def read_records(stream: IO[bytes], max_bytes: int) -> Iterator[Record]:
     """warcio's own iterator passes over a cut, and spends minutes on endless headers or blank lines."""
     try:
-        while fields := _next_fields(stream):
+        while (fields := _next_fields(stream)) is not None:
             length = fields.get("content-length", "")
             if not length.isdecimal() or len(length) > 18:
                 raise damaged()
-            left, block = int(length), None
-            if left <= max_bytes:
-                block = stream.read(left)
-                left -= len(block)
+            is_too_large = int(length) > max_bytes + _MAX_HEADER_BYTES
+            block = stream.read(_MAX_HEADER_BYTES if is_too_large else int(length))
+            left = int(length) - len(block)
             while left and (piece := stream.read(min(left, PIECE))):
                 left -= len(piece)
             if left:
                 raise damaged()
-            yield Record(fields, block)
+            yield Record(fields, block, is_too_large)
     except DAMAGE as error:
         raise damaged() from error
 
 
 def _next_fields(stream: IO[bytes]) -> dict[str, str] | None:
-    head, left = b"", _MAX_HEADER_BYTES
-    while line := stream.readline(left):
-        left -= len(line)
-        if not line.strip():
+    head = b""
+    for _line in range(_MAX_HEADER_LINES):
+        line = stream.readline(_MAX_HEADER_BYTES)
+        if not line and not head:
+            return None
+        if line.isspace():
             if head:
-                return {name.lower(): value for name, value in _PARSER.parse(io.BytesIO(head)).headers} or {"": ""}
-        elif head or line.startswith(b"WARC/"):
+                return {name.lower(): value for name, value in _PARSER.parse(io.BytesIO(head)).headers}
+        elif line and len(head) < _MAX_HEADER_BYTES and (head or line.startswith(b"WARC/")):
             head += line
-        elif len(line) < 2**13 and (arc := _ARC_LINE.fullmatch(line.decode(errors="replace"))):
+        elif not head and (arc := _ARC_LINE.fullmatch(line.decode(errors="replace"))):
             names = ("warc-type", "warc-target-uri", "warc-date", "content-type", "content-length")
             return dict(zip(names, ("response", arc[1], f"{arc[2]}T{arc[3]}Z", arc[4], arc[5]), strict=True))
         else:
-            raise damaged()
-    if head or not left:
-        raise damaged()
-    return None
+            break
+    raise damaged()
 
 
 def _values(headers: tuple[tuple[str, str], ...], name: str) -> list[str]:

@@ -1,7 +1,6 @@
 """Reading a data set in any format, recognised from its content, a page at a time."""
 
 import itertools
-import json
 import os
 import re
 import warnings
@@ -27,6 +26,7 @@ from pageseg.formats.picture_finder import PictureFinder
 from pageseg.formats.records import DataSet, Item, LabelRecord, Notice, PageRecord, attempt
 from pageseg.formats.zip_unpack import unpacked
 from pageseg.limits import DEFAULT_LIMITS, Limits
+from pageseg.text_files import open_text
 from pageseg.translation import gettext as _
 
 _DOCUMENT_ENDINGS = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".tsv", ".xml", ".zip")
@@ -140,10 +140,10 @@ class _Walk:
     def _file(self, path: Path, name: str) -> Iterator[Item]:
         if path.exists() and not path.is_file():
             raise _NotADataSet(_("It is not a plain file. Save the data to a file, and import that."))
-        start, text = _start_of(path)
+        text = _start_of(path)
         if not text:
             raise InputError(_("The file is empty. Export or copy it again."))
-        if start.startswith(b"PK"):
+        if text.startswith("PK"):
             yield from self._zip(path, name)
         else:
             try:
@@ -204,15 +204,13 @@ def _is_document(path: Path) -> bool:
     """Excel gives its Unicode tables the ending of a README."""
     if path.suffix.lower() == ".txt":
         with suppress(OSError):
-            return path.is_file() and block_table.recognises(_start_of(path)[1])
+            return path.is_file() and block_table.recognises(_start_of(path))
     return path.name.lower().endswith(_DOCUMENT_ENDINGS) and path.name != "label-config.xml"
 
 
-def _start_of(path: Path) -> tuple[bytes, str]:
-    """Enough to tell its format by, which takes only ASCII."""
-    with path.open("rb") as file:
-        start = file.read(HEADER_SEARCH_BYTES)
-    return start, start.decode(json.detect_encoding(start), errors="replace").lstrip()
+def _start_of(path: Path) -> str:
+    with open_text(path) as file:
+        return file.read(HEADER_SEARCH_BYTES).lstrip()
 
 
 def _with_numbers_padded(name: str) -> str:

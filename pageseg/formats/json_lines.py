@@ -10,6 +10,7 @@ from pageseg.errors import InputError
 from pageseg.formats.json_text import parse_json
 from pageseg.formats.records import Item, Notice, attempt
 from pageseg.limits import Limits
+from pageseg.text_files import open_text
 from pageseg.translation import gettext as _
 
 _LINES_SEARCHED = 100
@@ -47,14 +48,10 @@ def read_items(path: Path, name: str, limits: Limits, read: Callable[[Any, str],
 
 def _lines(path: Path, limits: Limits) -> Iterator[tuple[int, bytes]]:
     """Those that are not empty, with their numbers. One that is too long is cut, and so is malformed."""
-    with path.open("rb") as start:
-        encoding = json.detect_encoding(start.read(4))
-    # A byte that is not UTF-8 must reach its own line's parser.
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    with path.open(encoding=encoding, errors=errors) as file:
+    with open_text(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(limits.upload_bytes), ""), 1):
             rest = line
             while rest and not rest.endswith("\n"):
                 rest = file.readline(limits.upload_bytes)
             if content := line.lstrip("\ufeff").strip():
-                yield number, content.encode(errors=errors)
+                yield number, content.encode(errors="surrogateescape")

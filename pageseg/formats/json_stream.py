@@ -1,7 +1,5 @@
 """Reading a JSON file of any length a record at a time."""
 
-import io
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import Any
 import ijson
 
 from pageseg.errors import InputError
+from pageseg.text_files import open_text
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 
@@ -61,8 +60,7 @@ class JsonFile:
     @contextmanager
     def _open(self) -> Iterator[Any]:
         """As UTF-8, which is all that the parser reads. A stray byte is handed on, for it to report in its place."""
-        with self.path.open("rb") as file:
-            text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), "surrogateescape", newline="")
+        with open_text(self.path) as text:
             yield SimpleNamespace(read=lambda size: text.read(size).encode(errors="surrogateescape"))
 
     def _choose_parser_and_survey(self) -> None:

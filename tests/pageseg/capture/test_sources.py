@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from pageseg.capture.files import origin_of
 from pageseg.errors import InputError
 from pageseg.files import mhtml, warc
+from pageseg.files.page_read import read_page
 from pageseg.formats import folder
 from pageseg.limits import Limits
 from pageseg.sources import load_source
@@ -103,18 +103,18 @@ def test_without_chromium_a_folder_gives_what_it_has(webis_folder, monkeypatch):
     [
         ("a.html", b"", "empty"),
         ("a.html", b"%PDF-1.7", "PDF"),
-        ("a.html", png("red"), "binary"),
-        ("a.wacz", b"PK\x03\x04", "ZIP"),
+        ("a.html", png("red"), "a picture"),
+        ("a.wacz", b"PK\x03\x04", "cut short"),
         ("a.mhtml", MHTML[:500], "cut short"),
-        ("a.mhtml", b"some words", "no HTML page"),
-        ("a.warc", b"some words", "damaged"),
+        ("a.mhtml", b"Subject: some words", "no HTML page"),
+        ("a.warc", b"some words", "plain text"),
         ("a.html.gz", gzip.compress(b"<p>" * 2**20), "over 1 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_is_refused_before_any_browser_starts(name, data, cause):
     with pytest.raises(InputError, match=cause):
-        origin_of(data, name, limits=Limits(upload_bytes=2**20))
+        read_page(data, name, limits=Limits(upload_bytes=2**20))
 
 
 def test_an_mhtml_of_countless_parts_is_refused():

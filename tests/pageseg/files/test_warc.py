@@ -1,7 +1,5 @@
 import gzip
 import io
-import subprocess
-import sys
 
 import brotli
 import pytest
@@ -13,19 +11,10 @@ from pageseg.errors import InputError
 from pageseg.files import warc
 from pageseg.files.archive import Archive, Resource
 from pageseg.limits import Limits
+from tests.support.page_files import answer, record
 
 PAGE = Resource("http://site.test/", b"<p>Page</p>", "text/html")
 SMALL = Limits(upload_bytes=2**20)
-
-
-def record(block, kind="response", url="http://site.test/", fields=""):
-    head = f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\nWARC-Date: 2020-01-02T03:04:05Z\r\n{fields}"
-    head += f"Content-Type: application/http; msgtype=response\r\nContent-Length: {len(block)}\r\n\r\n"
-    return head.encode() + block + b"\r\n\r\n"
-
-
-def answer(body, headers=""):
-    return f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n{headers}\r\n".encode() + body
 
 
 @given(st.lists(st.tuples(st.text(), st.binary(), st.text()), max_size=4), st.none() | st.text())
@@ -78,37 +67,11 @@ def test_reads_what_crawlers_write(pack):
         (b"WARC/1.0\r\n" + b"A: b\r\n" * 100_000, "damaged"),
         (record(b"HTTP/1.1 404 Not Found\r\nContent-Type: text/html\r\n\r\n"), "no HTML page"),
         (gzip.compress(record(answer(bytes(4 * 2**20)))), "unpacks to over 3 MB"),
-        (record(answer(gzip.compress(bytes(4 * 2**20)), "Content-Encoding: gzip\r\n")), "unpacks to over"),
-        (record(answer(brotli.compress(bytes(4 * 2**20), quality=1), "Content-Encoding: br\r\n")), "unpacks to over"),
+        (record(answer(gzip.compress(bytes(4 * 2**20)), "Content-Encoding: gzip\r\n")), "over 1 MB"),
+        (record(answer(brotli.compress(bytes(4 * 2**20), quality=1), "Content-Encoding: br\r\n")), "over 1 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_broken_archives_and_bombs_are_refused(data, cause):
     with pytest.raises(InputError, match=cause):
         warc.read(data, SMALL)
-
-
-@pytest.mark.browser
-def test_odd_addresses_headers_and_encodings_give_a_valid_warc_that_replays(site, capture, pixels, texts, tmp_path):
-    site.picture("/año 画.png", "red")
-    site.redirect("/moved", "/año 画.png")
-    site.add("/s.css", "p::after {content: 'é'}".encode("latin-1"), "text/css; charset=iso-8859-1")
-    site.add(
-        "/pá gina",
-        "<meta charset=shift_jis><link rel=stylesheet href=s.css><p>日本語</p><img src=moved>".encode("shift_jis"),
-        "text/html",
-        headers={"X-Title": "año 画 x", "Set-Cookie": "session=secret"},
-    )
-    snapshot = capture(site.url("/pá gina#part"))
-    file = tmp_path / "page.warc.gz"
-    file.write_bytes(snapshot.warc)
-    site.close()
-    check = subprocess.run([sys.executable, "-m", "warcio.cli", "check", "-v", file], capture_output=True, text=True)
-    assert (check.returncode, "digest pass" in check.stdout) == (0, True)
-    assert b"session=secret" not in gzip.decompress(snapshot.warc)
-    replayed = capture(file)
-    assert texts(replayed) == ["日本語"]
-    assert (pixels(replayed.screenshot) == pixels(snapshot.screenshot)).all()
-    archive = warc.read(snapshot.warc)
-    file.write_bytes(warc.write(Archive(archive.url, archive.resources)))
-    assert (pixels(capture(file).screenshot) == pixels(snapshot.screenshot)).all()
