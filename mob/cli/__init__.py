@@ -25,7 +25,7 @@ _ON_THE_SITE = {
         "manage": "Run one of Django's management commands.",
     },
     "Work on the site's collections": {
-        "add": "Capture saved pages into a collection.",
+        "add": "Capture pages into a collection.",
         "import": "Load data sets into a collection.",
         "imports": "List the imports, and undo one.",
         "export": "Write a collection as a data set.",

@@ -1,33 +1,17 @@
 """The flags of the commands that show a page in Chromium."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
 
-from pageseg.fetch import owner_guard
 from pageseg.view import DEVICES
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
-_OFFLINE_HELP = "Load nothing from the network. A saved page goes without what it links to, and an address is refused."
-_PRIVATE_HELP = "Let pages reach loopback and private addresses. Without it, only a URL that is at one may."
 always_offline_option = click.option(
     "--offline", is_flag=True, expose_value=False, help="Load nothing from the network. Archives never do."
 )
-
-
-def network_options(command: Callable[..., None]) -> Callable[..., None]:
-    """`--offline` and `--allow-private-addresses`. The command takes `guard`, which is None offline."""
-
-    @click.option("--offline", is_flag=True, help=_OFFLINE_HELP)
-    @click.option("--allow-private-addresses", is_flag=True, help=_PRIVATE_HELP)
-    @wraps(command)
-    def with_guard(*, offline: bool, allow_private_addresses: bool, **arguments: Any) -> None:
-        command(guard=owner_guard(offline=offline, allow_private_addresses=allow_private_addresses), **arguments)
-
-    return with_guard
 
 
 def view_options(command: Command) -> Command:

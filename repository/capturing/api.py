@@ -44,7 +44,11 @@ class Selectors(serializers.ListField):
 
 class NewCaptureSerializer(serializers.Serializer[Any]):
     url = serializers.CharField(required=False, help_text="The page to capture. With a file, the file's address.")
-    file = serializers.FileField(required=False, allow_empty_file=True, help_text="An HTML, MHTML or WARC file.")
+    file = serializers.FileField(
+        required=False,
+        allow_empty_file=True,
+        help_text="An HTML, MHTML, WARC, ARC or WACZ file, plain or packed with gzip or zstd.",
+    )
     collection = serializers.CharField(
         default=Collection.DEFAULT_SLUG,
         help_text=f"A collection's slug, or `{OWN_PLACE}` for the caller's private place.",
@@ -101,7 +105,8 @@ class Captures(APIView):
     def post(self, request: Request) -> Response:
         """Captures a page in the background. Read the capture until its status is no longer `pending`.
 
-        Asking again for one that is pending or has failed gives the same capture.
+        Asking again for one that is pending or has failed gives the same capture. Of a file with several pages, this is
+        the first. The others are added too, and its `notes` say how many.
         """
         asked = NewCaptureSerializer(data=request.data)
         asked.is_valid(raise_exception=True)

@@ -123,7 +123,10 @@ class PageForm(OrderForm):
     file = forms.FileField(
         label=_("Or a saved page"),
         required=False,
-        help_text=_("An HTML, MHTML or WARC file. You can drop it anywhere on this page."),
+        help_text=_(
+            "An HTML, MHTML, WARC, ARC or WACZ file, plain or packed with gzip or zstd. "
+            "Every page in it is added. You can drop it anywhere on this page."
+        ),
     )
     field_order = ["url", "file"]
 

@@ -1,5 +1,6 @@
-"""Storing pages that the machine's owner has captured from files."""
+"""Storing pages that the machine's owner has captured with `mob add`."""
 
+from pathlib import PurePath
 from uuid import UUID
 
 from django.db import transaction
@@ -9,6 +10,7 @@ from django.utils.translation import gettext as _
 from pageseg.errors import InputError
 from pageseg.fetch.guard import ALLOWING_FLAG
 from pageseg.files.archive import FILE_ORIGIN
+from pageseg.files.file_page import FilePage
 from pageseg.snapshot import Snapshot
 from repository.captures import add_capture, store_snapshot
 from repository.locks import lock_collections
@@ -40,10 +42,11 @@ class SavedPages:
             raise InputError(_("An admin has taken this page down. Choose another page."))
         return self._known.get(fingerprint)
 
-    def add(self, snapshot: Snapshot, file_name: str, fingerprint: str) -> UUID:
+    def add(self, snapshot: Snapshot, source: FilePage, fingerprint: str) -> UUID:
         """The new capture, or the one that another command has added in the meantime."""
         stored = store_snapshot(snapshot)
         url = "" if snapshot.url.startswith(FILE_ORIGIN) else snapshot.url
+        file_name, origin = PurePath(source.file).name, Origin.SERVER if source.form == "address" else Origin.FILE
         with transaction.atomic():
             target = self.collection
             if target.pk is None:
@@ -53,7 +56,7 @@ class SavedPages:
             self._learn(_saved_in(target).filter(fingerprint__startswith=fingerprint[:CONTENT_LENGTH]))
             if (capture := self.find(fingerprint)) is None:
                 page = get_or_add_page(target, url=url, source_id="" if url else f"{file_name} ({fingerprint[:8]})")
-                capture = add_capture(page, stored, Origin.FILE, None, fingerprint=fingerprint).pk
+                capture = add_capture(page, stored, origin, None, fingerprint=fingerprint).pk
         self.collection, self._known[fingerprint] = target, capture
         return capture
 
@@ -67,4 +70,5 @@ class SavedPages:
 
 
 def _saved_in(collection: Collection) -> QuerySet[Capture]:
-    return Capture.objects.filter(page__collection__slug=collection.slug, origin=Origin.FILE).exclude(fingerprint="")
+    made = Capture.objects.filter(page__collection__slug=collection.slug, origin__in=(Origin.FILE, Origin.SERVER))
+    return made.exclude(fingerprint="")

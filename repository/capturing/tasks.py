@@ -8,10 +8,8 @@ from jobs.kinds import Queue, job_kind
 from jobs.models import Job
 from jobs.progress import Progress
 from pageseg.errors import InputError
-from repository.capturing import (
-    capture_order,
-)
-from repository.capturing.controls import Controls
+from repository.capturing import capture_order
+from repository.capturing.capture_make import fill_from_source, make
 from repository.models import Capture, Status
 from repository.page_batches import actor_of
 from repository.rights import ensure_may_add, may_segment
@@ -40,37 +38,31 @@ def _versions(job: Job) -> list[str]:
 
 
 @job_kind(capture_order.CAPTURE_JOB, _("Capturing a page"), Queue.CAPTURES, _mark_failed, _versions)
-def capture_page(progress: Progress, capture_id: str, file_name: str = "page", **controls: Any) -> dict[str, str]:
-    from repository.capturing.capture_make import make
-
+def capture_page(progress: Progress, capture_id: str, **_asked: Any) -> dict[str, str]:
     def show(stage: str) -> None:
         progress.update(list(STAGES).index(stage), len(STAGES), str(STAGES[stage]))
 
     capture = Capture.objects.filter(pk=capture_id, page__taken_down=False).select_related("page__collection").first()
     if capture is None:
         raise InputError(_("The page has been removed. Choose another page."))
-    if capture.status == Status.FAILED:
-        _ensure_may_retry(progress.job, capture)
-    if not capture.is_ready:
-        show("starting")
-        make(capture, file_name, Controls.among(controls), show)
+    try:
+        if capture.status == Status.FAILED:
+            # The job itself was queued again, which asks for no right to add.
+            ensure_may_add(actor_of(progress.job), capture.page.collection)
+        if not capture.is_ready:
+            show("starting")
+            if make(capture, progress.job, show):
+                # The capture's own page has the note on the file's other pages.
+                return {"url": capture.get_absolute_url()}
+    except PermissionDenied as error:
+        raise InputError(str(error)) from error
     owner = progress.job.owner
     opens_editor = owner and may_segment(owner, capture.page.collection)
     return {"url": capture.get_absolute_url() + ("edit/" if opens_editor else "")}
 
 
-def _ensure_may_retry(job: Job, capture: Capture) -> None:
-    """The job itself was queued again, which asks for no right to add."""
-    try:
-        ensure_may_add(actor_of(job), capture.page.collection)
-    except PermissionDenied as error:
-        raise InputError(str(error)) from error
-
-
 @job_kind(capture_order.FILL_JOB, _("Completing an imported page"), Queue.CAPTURES, same_subjects=_versions)
 def fill_imported(progress: Progress, capture_id: str) -> None:
-    from repository.capturing.capture_make import fill_from_source
-
     capture = Capture.objects.filter(pk=capture_id).first()
     if capture and capture_order.lacks_parts(capture):
         fill_from_source(capture)

@@ -4,19 +4,16 @@ from pathlib import Path
 
 import click
 
-from mob.cli.batch import Batch, progress
-from mob.cli.capture_flags import network_options
+from mob.cli.batch import progress
+from mob.cli.page_batch import PageBatch, place_of, takes_pages
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE
-from pageseg.errors import InputError
+from pageseg.addresses import web_address
 from pageseg.fetch import Guard
-from pageseg.fetch.polite import Fetcher
-from pageseg.files.page_read import read_pages
 from pageseg.mining.acquisition import Acquirer, Document, read_ontology
 from pageseg.mining.acquisition.domain import Domain
 from pageseg.mining.acquisition.lazy_browser import Renderer
-from pageseg.mining.acquisition.navigation import Journey, fetch_document, navigate
-from pageseg.mining.acquisition.operators.execute import Request
+from pageseg.mining.acquisition.navigation import Journey, navigate
 
 _RDF_SUFFIXES = {".ttl": "turtle", ".jsonld": "json-ld", ".json": "json-ld"}
 
@@ -38,23 +35,20 @@ def _register_operators(path: Path) -> None:
         raise click.BadParameter(f"{path} fails to load ({error}). Correct it.", param_hint="--operators") from error
 
 
-def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batch: Batch) -> Iterator[Document]:
-    fetcher = Fetcher(delay=delay)
-    for source in sources:
-        if source.lower().startswith(("http://", "https://")):
-            with batch.item(source):
-                if guard is None:
-                    raise InputError("An address cannot be read offline. Give a saved file, or allow the network.")
-                yield fetch_document(fetcher, Request(source), guard.for_source(source))
-            continue
-        for page in read_pages([source], batch.fail):
-            with batch.item(page.name):
-                yield Document(page.text(), name=page.file, url=page.url)
+def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batch: PageBatch) -> Iterator[Document]:
+    for page in batch.read(sources, guard, delay=delay):
+        with batch.item(page.name):
+            document = Document(page.text(), name=page.file, url=page.url)
+            if guard and page.form == "address":
+                document.guard = guard.for_source(web_address(page.file))
+            elif page.url:
+                document.load_archive = page.load_archive
+            yield document
 
 
 @click.command()
 @click.argument("ontology_file", metavar="ONTOLOGY", type=FILE)
-@click.argument("files", nargs=-1, metavar="FILE...")
+@takes_pages("files", required=False)
 @click.option("--strategy", type=click.Choice(["beam", "greedy"]), default="beam", show_default=True)
 @click.option("--domain", "domain_file", type=FILE, help="The known instances, as Turtle or JSON-LD.")
 @click.option("--out", type=FILE, callback=_check_rdf_name, help="Write the filled domain: NAME.ttl or NAME.jsonld.")
@@ -71,7 +65,6 @@ def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batc
 @click.option(
     "--delay", default=1.0, show_default=True, type=click.FloatRange(0, 600), help="Seconds between requests."
 )
-@network_options
 def command(
     ontology_file: Path,
     files: tuple[str, ...],
@@ -89,11 +82,11 @@ def command(
     delay: float,
     guard: Guard | None,
 ) -> None:
-    """Prints a line {"file", "data", "evidence"} for each page. FILE is an HTML, MHTML or WARC file, a folder of them,
-    or a URL. Pages of one site support each other, so give them in one call.
+    """Prints a line {"file", "data", "evidence"} for each page. Pages of one site support each other, so give them in
+    one call.
     """
     if bool(files) == bool(start):
-        raise click.UsageError("Give either the pages as FILE..., or --start URL.")
+        raise click.UsageError("Give either the pages as SOURCE..., or --start URL.")
     if start and guard is None:
         raise click.UsageError("--start walks a site on the network. Give saved pages, or leave --offline out.")
     for path in operators:
@@ -101,7 +94,7 @@ def command(
     ontology = read_ontology(ontology_file.read_bytes(), str(ontology_file))
     domain = Domain(ontology, domain_file.read_bytes() if domain_file else b"", str(domain_file))
     known = domain.size
-    batch = Batch()
+    batch = PageBatch()
     with Renderer(_note) as renderer:
         acquirer = Acquirer(
             ontology,
@@ -119,8 +112,7 @@ def command(
             progress(documents, "page"), lambda page, error: batch.fail(page.name, str(error))
         ):
             page = result.document
-            origin = {"file": page.name} | ({"url": page.url} if page.url else {})
-            print_line({**origin, "data": result.data, "evidence": result.evidence})
+            print_line({**place_of(page.name, page.url), "data": result.data, "evidence": result.evidence})
             if out:
                 domain.add(result.normalised, page.url or page.metadata.address)
     if out:

@@ -1,27 +1,31 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterable
+from itertools import chain, islice
 from pathlib import Path
 
 import click
 
-from mob.cli.batch import Batch, progress
-from mob.cli.capture_flags import network_options, view_options
+from mob.cli.batch import progress
+from mob.cli.capture_flags import view_options
+from mob.cli.page_batch import takes_pages, tell
+from mob.cli.render_batch import RenderBatch
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE
 from pageseg.capture.login import Login
-from pageseg.capture.options import ChromiumMissing
 from pageseg.fetch import Guard
+from pageseg.files.page_read import FilePage
 from pageseg.formats.folder import write_capture
 from pageseg.formats.records import file_stem
-from pageseg.sources import Browser, CaptureOptions, snapshot_of
+from pageseg.sources import CaptureOptions
 from pageseg.view import Device
 
-_SUFFIXES = re.compile(r"\.(x?html?|mht(ml)?|warc)(\.gz)?$", re.IGNORECASE)
+_SUFFIXES = re.compile(r"\.(x?html?|mht(ml)?|w?arc|wacz)(\.gz|\.zst)?$", re.IGNORECASE)
 
 
 @click.command()
-@click.argument("source", nargs=-1, required=True, metavar="SOURCE...")
+@takes_pages("source")
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write.")
 @view_options
 @click.option("--width", type=int, help="The window's width in pixels.  [default: the device's, 1366 on a desktop]")
@@ -35,7 +39,6 @@ _SUFFIXES = re.compile(r"\.(x?html?|mht(ml)?|warc)(\.gz)?$", re.IGNORECASE)
 @click.option("--hide", multiple=True, metavar="SELECTOR", help="Hide the elements that match. May be repeated.")
 @click.option("--keep-cookie-dialogs", is_flag=True, help="Leave cookie dialogs in the capture.")
 @click.option("--login", type=FILE, help="A saved login, as Playwright's storage state. It is never archived.")
-@network_options
 def command(
     source: tuple[str, ...],
     out: Path,
@@ -50,9 +53,8 @@ def command(
     login: Path | None,
     guard: Guard | None,
 ) -> None:
-    """SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The folder gets screenshot.png, dom.html,
-    nodes.csv, nodes-texts.csv, layout.json and page.warc.gz. Several sources each get a folder in --out, and a line
-    of JSON.
+    """The folder gets screenshot.png, dom.html, nodes.csv, nodes-texts.csv, layout.json and page.warc.gz. Several
+    pages each get a folder in --out, and a line of JSON.
     """
     options = CaptureOptions(
         width=width,
@@ -66,38 +68,41 @@ def command(
         wait_for=wait_for,
         login=Login.read(login) if login else None,
     )
-    if len(source) > 1:
-        _capture_all(source, options, out)
-        return
-    snapshot = snapshot_of(source[0], options)
-    write_capture(snapshot, out)
-    for note in snapshot.notes:
-        say(f"Note: {note}")
-    say(f"Captured {snapshot.width:,} × {snapshot.height:,} px in {out}")
-
-
-def _capture_all(sources: tuple[str, ...], options: CaptureOptions, out: Path) -> None:
-    folders = {out / _folder_name(source, options): source for source in sources}
-    batch = Batch(fatal=(ChromiumMissing,))
-    with Browser() as browser:
-        for folder, source in progress(folders.items(), "page"):
-            with batch.item(source):
-                snapshot = snapshot_of(source, options, browser)
-                write_capture(snapshot, folder)
-                for note in snapshot.notes:
-                    say(f"Note: {source}: {note}")
-                facts = {"url": snapshot.url, "width": snapshot.width, "height": snapshot.height}
-                print_line({"file": source, "folder": str(folder), **facts, "notes": list(snapshot.notes)})
-    say(f"Captured {len(folders) - batch.failures:,} of {len(folders):,} pages in {out}")
+    with RenderBatch(options) as batch:
+        pages = batch.every_page(source)
+        first = list(islice(pages, 2))
+        if len(source) > 1 or len(first) > 1:
+            _capture_all(chain(first, pages), batch, out)
+        elif first:
+            snapshot = batch.snapshot(first[0][0])
+            write_capture(snapshot, out)
+            say(f"Captured {snapshot.width:,} × {snapshot.height:,} px in {out}")
     batch.finish()
 
 
-def _folder_name(source: str, options: CaptureOptions) -> str:
+def _capture_all(pages: Iterable[tuple[FilePage, bool]], batch: RenderBatch, out: Path) -> None:
+    folders = set()
+    for page, is_alone in progress(pages, "page"):
+        if (folder := out / _folder_name(page, is_alone, batch.options)) in folders:
+            tell(page.name, ["It is given twice, and is captured once."])
+            continue
+        with batch.item(page.name):
+            snapshot = batch.snapshot(page)
+            write_capture(snapshot, folder)
+            folders.add(folder)
+            facts = {"url": snapshot.url, "width": snapshot.width, "height": snapshot.height}
+            print_line({"file": page.file, "folder": str(folder), **facts, "notes": list(snapshot.notes)})
+    say(f"Captured {len(folders):,} of {len(folders) + batch.failures:,} pages in {out}")
+
+
+def _folder_name(page: FilePage, is_alone: bool, options: CaptureOptions) -> str:
     """It depends on no other source, so a later run into the same place renews the same pages and spares the rest."""
+    source = page.file if is_alone else page.url
     is_file = os.path.exists(source)  # noqa: PTH110
     place = str(Path(source).resolve()) if is_file else source.strip()
     # A query or a password may be a secret, and stays out of the name.
     name = Path(place).name if is_file else re.sub(r"^\w+://([^/]*@)?|[?#].*", "", place)
-    digest = hashlib.sha256(place.encode(errors="backslashreplace")).hexdigest()[:8]
+    # A crawl may hold several versions of an address.
+    digest = hashlib.sha256(place.encode(errors="backslashreplace") + (b"" if is_alone else page.data)).hexdigest()[:8]
     view = [options.device] * (options.device != "desktop") + ["dark"] * options.dark
     return "-".join([file_stem(_SUFFIXES.sub("", name)), digest, *view])

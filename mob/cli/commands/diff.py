@@ -1,31 +1,31 @@
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from mob.cli.batch import Batch
-from mob.cli.capture_flags import network_options
-from mob.cli.segmenter_flags import blocks_to_use, level_option, load_page, model_option
+from mob.cli.page_batch import takes_pages
+from mob.cli.render_batch import RenderBatch
+from mob.cli.segmenter_flags import blocks_to_use, level_option, model_option
 from mob.cli.terminal import print_line, print_text, say
 from pageseg.capture.options import MIN_WIDTH
 from pageseg.fetch import Guard
+from pageseg.files.page_read import FilePage
 from pageseg.formats.folder import is_page_folder
 from pageseg.layout import Layout
-from pageseg.sources import Browser
+from pageseg.sources import CaptureOptions
 from pageseg.uses.diff import KEEP_FROM, diff
 from pageseg.uses.diff_columns import in_columns
 
 
 @click.command()
-@click.argument("old")
-@click.argument("new")
+@takes_pages("old", "new", many=False)
 @click.option(
     "--threshold", type=click.FloatRange(0, 1), help="The least importance that is worth keeping.  [default: 0.3]"
 )
 @click.option("--side-by-side", is_flag=True, help="Print the changed blocks in two columns, in place of JSON.")
 @level_option
 @model_option
-@network_options
 def command(
     old: str,
     new: str,
@@ -35,19 +35,22 @@ def command(
     model_path: Path | None,
     guard: Guard | None,
 ) -> None:
-    """OLD and NEW are each a URL, an HTML, MHTML or WARC file, or a capture folder. The answer has the importance, from
-    0 to 1, and the inserted, deleted, updated and moved blocks. A page that is compared with a capture folder is
-    shown in the folder's view.
+    """OLD and NEW are each a source. The answer has the importance, from 0 to 1, and the inserted, deleted, updated
+    and moved blocks. A page that is compared with a capture folder is shown in the folder's view.
     """
-    batch, loaded = Batch(), {}
-    # A stored capture comes first, so that a page which is rendered now is shown in the same way.
-    order = sorted(enumerate((old, new)), key=lambda entry: not _is_stored(entry[1]))
-    with Browser() as browser:
-        like = None
-        for place, source in order:
+    pages: dict[int, FilePage] = {}
+    loaded: dict[int, Layout] = {}
+    with RenderBatch(CaptureOptions(layout_only=True, guard=guard)) as batch:
+        for place, source in enumerate((old, new)):
             with batch.item(source):
-                loaded[place] = load_page(source, guard, browser, like=None if _is_stored(source) else like)[1]
-                like = loaded[place] if loaded[place].width >= MIN_WIDTH else None
+                pages[place] = batch.one_page(source)
+        batch.finish()
+        # A stored capture comes first, so that a page which is rendered now is shown in the same way.
+        for place, page in sorted(pages.items(), key=lambda entry: not _is_stored(entry[1])):
+            if loaded and not _is_stored(page) and (like := loaded[1 - place]).width >= MIN_WIDTH:
+                batch.options = replace(batch.options, width=like.width, device=like.view.device, dark=like.view.dark)
+            with batch.item(page.name):
+                loaded[place] = batch.laid_out(page)[1]
     batch.finish()
     layouts = [loaded[0], loaded[1]]
     if (views := [_view_in_words(layout) for layout in layouts])[0] != views[1]:
@@ -64,8 +67,8 @@ def command(
         print_line(result.to_json(threshold))
 
 
-def _is_stored(source: str) -> bool:
-    return "://" not in source and Path(source).is_dir() and is_page_folder(Path(source))
+def _is_stored(page: FilePage) -> bool:
+    return page.form == "folder" and page.folder is not None and is_page_folder(page.folder)
 
 
 def _view_in_words(layout: Layout) -> str:

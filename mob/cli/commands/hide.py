@@ -2,23 +2,24 @@ from pathlib import Path
 
 import click
 
-from mob.cli.capture_flags import network_options
+from mob.cli.page_batch import takes_pages
+from mob.cli.render_batch import RenderBatch
 from mob.cli.segmenter_flags import (
     blocks_to_use,
     level_option,
     load_model,
-    load_page,
     model_option,
     page_option,
     write_page,
 )
 from mob.cli.terminal import say
 from pageseg.fetch import Guard
+from pageseg.sources import CaptureOptions
 from pageseg.uses.block_hide import check_labels, hide
 
 
 @click.command()
-@click.argument("source")
+@takes_pages("source", many=False)
 @click.argument("more_labels", nargs=-1, metavar="")
 @click.option(
     "--label", "labels", multiple=True, required=True, metavar="L...", help="The labels to hide, such as ad nav."
@@ -27,7 +28,6 @@ from pageseg.uses.block_hide import check_labels, hide
 @page_option
 @level_option
 @model_option
-@network_options
 def command(
     source: str,
     more_labels: tuple[str, ...],
@@ -38,12 +38,11 @@ def command(
     model_path: Path | None,
     guard: Guard | None,
 ) -> None:
-    """SOURCE is a URL, an HTML, MHTML or WARC file, or a capture folder. The result is one HTML file that holds its
-    styles and pictures.
-    """
+    """The result is one HTML file that holds its styles and pictures."""
     names = [name.strip() for given in (*labels, *more_labels) for name in given.split(",") if name.strip()]
     check_labels(names or [""], load_model(model_path).labels)
-    snapshot, layout = load_page(source, guard, layout_only=False)
+    with RenderBatch(CaptureOptions(guard=guard)) as batch:
+        snapshot, layout = batch.laid_out(batch.one_page(source))
     page = hide(snapshot, blocks_to_use(layout, granularity, model_path), names, blank)
     write_page(page.html, out)
     say(f"Blocks hidden: {len(page.blocks)}.")

@@ -75,7 +75,7 @@ def command(
         _finish_filling(report.collection)
     if report.errors:
         if not report.has_pages and _hold_saved_pages(paths):
-            say("For HTML, MHTML and WARC files, use `mob add`.")
+            say("For saved pages and crawls, use `mob add`.")
         raise click.exceptions.Exit(2)
 
 

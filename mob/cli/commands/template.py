@@ -5,15 +5,15 @@ from pathlib import Path
 
 import click
 
-from mob.cli.batch import Batch, progress
+from mob.cli.batch import progress
+from mob.cli.page_batch import PageBatch, takes_pages
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE, one_of
 from pageseg.errors import InputError
-from pageseg.files.page_read import read_pages
+from pageseg.fetch import Guard
 from pageseg.mining.site_templates.batch import PageSet, Progress
 from pageseg.mining.site_templates.template_file import read_templates, write_templates
 
-_files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
 _clustering = click.option(
     "--clustering",
     type=one_of("lsh", "minhash", "mdl"),
@@ -28,7 +28,7 @@ command = click.Group("template")
 
 
 @command.command()
-@_files
+@takes_pages("files")
 @click.option(
     "--format",
     "output",
@@ -48,16 +48,22 @@ command = click.Group("template")
 @_clustering
 @_jobs
 def strip(
-    files: tuple[str, ...], output: str, method: str, saved: Path | None, clustering: str, jobs: int | None
+    files: tuple[str, ...],
+    output: str,
+    method: str,
+    saved: Path | None,
+    clustering: str,
+    jobs: int | None,
+    guard: Guard | None,
 ) -> None:
     """Print each page's content, as a line {"file", "cluster", "text"}.
 
-    FILE is an HTML, MHTML or WARC file, or a folder of them. Pages of many sites may be mixed.
+    Pages of many sites may be mixed.
     """
     known = read_templates(saved.read_bytes(), str(saved)) if saved else []
-    batch = Batch()
+    batch = PageBatch()
     with PageSet(output, jobs, _progress()) as pages:
-        _read(pages, files, batch)
+        _read(pages, files, guard, batch)
         pages.learn(clustering, known)
         for page in pages.strip(method):
             optional = {name: value for name in ("url", "duplicate_of") if (value := getattr(page, name))}
@@ -66,15 +72,15 @@ def strip(
 
 
 @command.command()
-@_files
+@takes_pages("files")
 @click.option("--out", required=True, type=FILE, help="The file to write.")
 @_clustering
 @_jobs
-def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None) -> None:
+def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None, guard: Guard | None) -> None:
     """Save the pages' templates, for `strip --template`."""
-    batch = Batch()
+    batch = PageBatch()
     with PageSet(jobs=jobs, progress=_progress()) as pages:
-        _read(pages, files, batch)
+        _read(pages, files, guard, batch)
         templates = pages.learn(clustering)
         if not templates:
             raise InputError("No two of these pages share a template. Give two or more different pages of one site.")
@@ -88,5 +94,6 @@ def _progress() -> Progress | None:
     return progress if sys.stderr.isatty() else None
 
 
-def _read(pages: PageSet, paths: tuple[str, ...], batch: Batch) -> None:
-    pages.read(read_pages(paths, batch.fail), batch.fail)
+def _read(pages: PageSet, sources: tuple[str, ...], guard: Guard | None, batch: PageBatch) -> None:
+    total = len(sources) if all(source.endswith(".html") for source in sources) else None
+    pages.read(batch.read(sources, guard), batch.fail, total)

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
-from mob.cli.batch import Batch, progress
+from mob.cli.batch import progress
+from mob.cli.page_batch import PageBatch, place_of, takes_pages
 from mob.cli.terminal import print_line, print_text, say
 from mob.cli.value_types import FILE, one_of
-from pageseg.files.page_read import read_pages
+from pageseg.fetch import Guard
 from pageseg.mining.wrappers import Extractor, MisfitError, Wrapper, edit_fields, json_schema, schema_tree
 from pageseg.mining.wrappers.samples import learn_from_trees
 from pageseg.mining.wrappers.table import Table, chosen_records
@@ -28,19 +29,16 @@ command = click.Group("wrapper")
 
 
 @command.command()
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@takes_pages("files")
 @click.option("--out", required=True, type=FILE, help="The wrapper to write, as JSON.")
 @click.option("--addresses", is_flag=True, help="Make fields of the targets of links and images too.")
-def learn(files: tuple[str, ...], out: Path, addresses: bool) -> None:
-    """Learn a wrapper from two or more pages of one template, or from one page with repeated records.
-
-    FILE is an HTML, MHTML or WARC file, or a folder of them.
-    """
-    batch = Batch()
+def learn(files: tuple[str, ...], out: Path, addresses: bool, guard: Guard | None) -> None:
+    """Learn a wrapper from two or more pages of one template, or from one page with repeated records."""
+    batch = PageBatch()
     names: list[str] = []
 
     def trees() -> Iterator[PageNode]:
-        for page in progress(read_pages(files, batch.fail), "page"):
+        for page in progress(batch.read(files, guard), "page"):
             with batch.item(page.name):
                 tree = read_tree(page.text(), page=len(names), addresses=addresses)
                 names.append(page.name)
@@ -58,11 +56,13 @@ def learn(files: tuple[str, ...], out: Path, addresses: bool) -> None:
 
 @command.command()
 @click.argument("wrapper_file", metavar="WRAPPER", type=FILE)
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@takes_pages("files")
 @click.option("--format", "output", type=one_of("jsonl", "csv"), default="jsonl")
 @click.option("--records", metavar="SET", help="In CSV, a row for each record of this set. 'page' gives one a page.")
 @click.option("--trim-labels", is_flag=True, help='Give "$5" where one piece of text says "Price: $5".')
-def apply(wrapper_file: Path, files: tuple[str, ...], output: str, records: str | None, trim_labels: bool) -> None:
+def apply(
+    wrapper_file: Path, files: tuple[str, ...], output: str, records: str | None, trim_labels: bool, guard: Guard | None
+) -> None:
     """Extract the data of each page, as a line {"file", "data"} or as CSV.
 
     A page that does not fit the wrapper is reported, and its "data" is null.
@@ -74,9 +74,9 @@ def apply(wrapper_file: Path, files: tuple[str, ...], output: str, records: str 
     extractor = Extractor(wrapper, trim_labels=trim_labels)
     if output == "csv":
         print_text(table.csv_header("file", "url"), end="")
-    batch = Batch()
-    for page in progress(read_pages(files, batch.fail), "page"):
-        origin = {"file": page.file} | ({"url": page.url} if page.url else {})
+    batch = PageBatch()
+    for page in progress(batch.read(files, guard), "page"):
+        origin = place_of(page.file, page.url)
         with batch.item(page.name):
             try:
                 data = extractor.extract(page.text()).data

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from pageseg.content import holders
 from pageseg.dom.parser import parse_html
 from pageseg.fetch import Guard
+from pageseg.files.archive import Archive
 from pageseg.geometry import Block, Rect
 from pageseg.layout import Layout
 from pageseg.mining.acquisition import language
@@ -27,6 +28,8 @@ class Document:
         self.url = url
         self.guard: Guard | None = None
         """Set if it was fetched just now: what it refers to may be fetched through the same guard."""
+        self.load_archive: Callable[[], Archive] | None = None
+        """Set if it was archived with its styles and pictures."""
         self.kind: DocumentKind | None = None
         """What navigation took it for."""
         self.render: Render | None = None

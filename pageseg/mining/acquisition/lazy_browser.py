@@ -5,7 +5,7 @@ from typing import Self
 from pageseg.capture.browser import Browser
 from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissing
 from pageseg.capture.origins import Origin
-from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Resource
+from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Resource, ascii_address
 from pageseg.layout import Layout
 from pageseg.mining.acquisition.context import OnNote
 from pageseg.mining.acquisition.document import Document
@@ -44,13 +44,15 @@ class Renderer:
 
     def _capture(self, document: Document, loss: str) -> Snapshot | None:
         # A page that was fetched loads its styles and scripts. A file or an archived page stays off the network.
-        url = document.url if document.guard else f"{FILE_ORIGIN}/page.html"
+        archive = document.load_archive and document.load_archive()
+        url = ascii_address(document.url) if document.guard or archive else f"{FILE_ORIGIN}/page.html"
         page = Resource(url, document.html.encode(errors="replace"), UTF8_HTML)
         options = CaptureOptions(layout_only=True, guard=document.guard)
         try:
             if not self._missing:
                 self._browser = self._browser or Browser()
-                origin = Origin(url, lambda asked: page if asked == url else None, url)
+                find = archive.find if archive else lambda _url: None
+                origin = Origin(url, lambda asked: page if asked == url else find(asked), "**" if archive else url)
                 snapshot = self._browser.capture(origin, options)
                 for note in snapshot.notes if document.guard else ():
                     self._on_note(f"{document.name}: {note}")

@@ -4,7 +4,7 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -35,8 +35,6 @@ class Workers:
                 for item in items:
                     yield from _apply(function, [item])
                 return
-            from concurrent.futures import ProcessPoolExecutor
-
             # Ctrl+C is left to the parent, which then stops its workers.
             self._pool = ProcessPoolExecutor(
                 self._count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
