@@ -19,7 +19,7 @@ _FILL = f"""
 import time
 from django.db import transaction
 from accounts.models import User
-from campaigns import enrolment, membership, running
+from campaigns import campaign_lifecycle, enrolment, membership
 from campaigns.models import Campaign, Lane, Outcome, Stage, Turn
 from repository.named_collections import get_or_add_collection
 from jobs.models import Job
@@ -35,7 +35,7 @@ with transaction.atomic():
     Capture.objects.bulk_create(captures, batch_size=2000)
 veteran, newcomer = User.objects.order_by("pk").filter(username__startswith="person")
 start, campaign = time.process_time(), Campaign(name="Large", collection=collection)
-running.start_campaign(veteran, campaign, weighted_truth=True)
+campaign_lifecycle.start_campaign(veteran, campaign, weighted_truth=True)
 run_job(Job.objects.get(kind=enrolment.ENROL))
 print(campaign.pk, time.process_time() - start)
 for person in (veteran, newcomer):

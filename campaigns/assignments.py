@@ -11,6 +11,8 @@ from campaigns.visibility import memberships, tasks_of
 from repository.models import Capture
 from segmentations.editor.assignments import Assignment
 
+_HANDED_OUT = (Stage.OPEN, Stage.GOLD)
+
 
 def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
     """For a page of their campaign that they were handed, that is open or that they come too late for.
@@ -19,15 +21,14 @@ def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
     """
     joined = memberships(user).filter(campaign__is_running=True).values("campaign")
     tasks = tasks_of(capture).filter(campaign__in=joined).select_related("campaign").order_by("-pk")
-    found = [(task, task.turns.filter(user=user).first()) for task in tasks]
-    found = [
-        (task, turn)
-        for task, turn in found
-        if turn or task.stage in (Stage.OPEN, Stage.GOLD) or is_too_late(user, task)
-    ]
+    met = (
+        (task, task.turns.filter(user=user).first(), is_too_late(user, task.page_id, [task.campaign.granularity]))
+        for task in tasks
+    )
+    found = [(task, turn, is_late) for task, turn, is_late in met if turn or is_late or task.stage in _HANDED_OUT]
     if not found:
         return None
-    task, turn = max(found, key=lambda pair: bool(pair[1] and pair[1].outcome == Outcome.LEASED))
+    task, turn, is_late = max(found, key=lambda each: bool(each[1] and each[1].outcome == Outcome.LEASED))
     campaign = task.campaign
     is_training = training_pages.is_training(task, user.pk, turn)
     may_decline = bool(turn and turn.vote is None and turn.outcome != Outcome.SET_ASIDE)
@@ -42,14 +43,14 @@ def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
             "campaign": campaign,
             "is_training": is_training,
             "may_decline": may_decline,
-            "is_too_late": is_too_late(user, task),
+            "is_too_late": is_late,
         },
     )
 
 
 def too_late_warning(user: User, capture: Capture) -> Assignment | None:
     """For somebody whom no running campaign asks for the page."""
-    tasks = Task.objects.filter(page=capture.page_id).select_related("campaign")
-    if tasks and all(is_too_late(user, task) for task in tasks):
+    levels = set(Task.objects.filter(page=capture.page_id).values_list("campaign__granularity", flat=True))
+    if levels and all(is_too_late(user, capture.page_id, [level]) for level in levels):
         return Assignment(controls="campaigns/too_late.html")
     return None

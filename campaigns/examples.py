@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from PIL import Image, ImageOps
 
 from campaigns.locks import locked_campaign
 from campaigns.models import Campaign, Example
@@ -39,8 +40,6 @@ def add_example(
 
 def _redrawn(picture: IO[bytes]) -> bytes:
     """As a PNG of a size that loads quickly, with nothing of the file but its pixels."""
-    from PIL import Image, ImageOps
-
     output = io.BytesIO()
     try:
         with Image.open(picture, formats=("PNG", "JPEG", "WEBP", "GIF", "BMP")) as image:

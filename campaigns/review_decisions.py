@@ -12,9 +12,9 @@ from accounts.models import User
 from campaigns.locks import lock_page_of, locked, locked_task
 from campaigns.models import Campaign, Outcome, Report, Stage, StoredPoll, Task
 from campaigns.reliability.crowd_refresh import request_learning
+from campaigns.sight import spent_turns
 from campaigns.task_stage import judge, judge_page
 from campaigns.task_vote import reference_of
-from campaigns.training_pages import spent_turns
 from campaigns.visibility import standing_tasks, tasks_of
 from jobs.progress import Progress
 from jobs.service import start_job

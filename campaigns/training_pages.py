@@ -1,9 +1,11 @@
 """The gold pages that a member still has to train on."""
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from campaigns.models import Campaign, Outcome, Purpose, Report, Sight, Stage, Task, Turn
+from campaigns.models import Campaign, Outcome, Purpose, Report, Stage, Task, Turn
+from campaigns.sight import spent_turns
 from campaigns.visibility import standing_tasks
+from repository.planner_hint import filter_without_index
 from segmentations.truth import approved
 
 
@@ -13,18 +15,9 @@ def gold_tasks(campaign: Campaign) -> QuerySet[Task]:
     return standing_tasks(campaign).filter(Exists(reference), stage=Stage.GOLD)
 
 
-def spent_turns(campaign: Campaign) -> QuerySet[Turn]:
-    """Turns, in whichever campaign, after which the person's work on that page would not count for this one."""
-    could_see = Q(sight=Sight.COULD_SEE, campaign__granularity=campaign.granularity)
-    on_gold = Q(vote__isnull=False, task__stage=Stage.GOLD, campaign__is_running=True)
-    had_the_answer = on_gold & (Q(purpose=Purpose.TRAINING) | Q(purpose=Purpose.CHECK, sight=Sight.COULD_SEE))
-    return Turn.objects.filter(Q(sight=Sight.LOOKED) | could_see | had_the_answer)
-
-
 def unseen_by(campaign: Campaign, user_id: int, tasks: QuerySet[Task]) -> QuerySet[Task]:
-    # Asked as a whole, so that the database goes by the page, and never through all of the person's turns.
-    spent = spent_turns(campaign).alias(is_own=Case(When(user=user_id, then=1), default=0))
-    return tasks.filter(~Exists(spent.filter(task__page=OuterRef("page"), is_own=1)))
+    spent = filter_without_index(spent_turns(campaign), Q(user=user_id))
+    return tasks.filter(~Exists(spent.filter(task__page=OuterRef("page"))))
 
 
 def training_left(campaign: Campaign, user_id: int) -> int:

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -12,6 +12,7 @@ from accounts.permissions import Action, Viewer, may
 from campaigns.models import Campaign, Member, Sight, Stage, Task, Turn
 from campaigns.models.tasks import HIDDEN_STAGES
 from repository.models import Capture
+from repository.planner_hint import filter_without_index
 from repository.versions import versions_of
 from repository.visibility import PageGone, capture_or_404, collection_filter
 
@@ -99,8 +100,7 @@ def hiding_tasks(viewer: Viewer) -> QuerySet[Task] | None:
         hidden = Q(campaign__in=joined, stage=Stage.OPEN)
     else:
         hidden = Q(campaign__in=joined) | Q(campaign__in=running, stage__in=HIDDEN_STAGES)
-    # Asked as a whole, so that the database finds the page's few tasks by the page, and never by the campaign.
-    return Task.objects.alias(is_hidden=Case(When(hidden, then=1), default=0)).filter(is_hidden=1)
+    return filter_without_index(Task.objects.all(), hidden)
 
 
 def blind_pages(viewer: Viewer, path: str) -> Q:
