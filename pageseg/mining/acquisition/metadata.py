@@ -1,12 +1,13 @@
-"""What a page says about itself: its titles, meta tags and JSON-LD."""
+"""What a page says about itself: its titles, meta tags, JSON-LD and the microdata that does not show."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pageseg.dom.elements import is_hidden
 from pageseg.formats.fields import storable
 
 _TITLE_KEYS = ("og:title", "twitter:title", "title")
@@ -40,6 +41,11 @@ def read_metadata(dom: LexborHTMLParser) -> Metadata:
         # A plain `author` or `publisher` tag is about the site.
         if content and (":" in key or "itemprop" in attributes) and key.lower() not in _TITLE_KEYS:
             statements.append((key, content))
+    for item in dom.css("[itemprop]:not(meta, [itemscope])"):
+        # What shows is judged where it stands, since it may belong to another item.
+        if item.first_child is None or _is_in_hidden(item):
+            content = " ".join((item.attrs.get("content") or item.text(deep=False)).split())
+            statements += [(item.attrs["itemprop"] or "", content)] if content else []
     for script in dom.css('script[type="application/ld+json"]'):
         try:
             statements += _statements(json.loads(script.text(), strict=False, parse_float=str), 0)
@@ -54,6 +60,12 @@ def read_metadata(dom: LexborHTMLParser) -> Metadata:
         site_name=tags.get("og:site_name", ""),
         statements=tuple(statements),
     )
+
+
+def _is_in_hidden(node: LexborNode | None, levels: int = 3) -> bool:
+    if node is None or not node.is_element_node or not levels:
+        return False
+    return is_hidden(node.attributes) or _is_in_hidden(node.parent, levels - 1)
 
 
 def _statements(node: Any, depth: int) -> Iterator[tuple[str, str]]:

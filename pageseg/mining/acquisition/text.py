@@ -9,32 +9,26 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pageseg.dom.elements import HEADINGS, INLINE, STRUCK, UNSEEN, is_hidden, name_words
-from pageseg.errors import InputError
-from pageseg.limits import DEFAULT_LIMITS
-from pageseg.translation import gettext as _
-from pageseg.translation import grouped
+from pageseg.dom.elements import HEADINGS, ORDINAL_WORDS, STRUCK, Attributes, is_hidden, name_words
+from pageseg.dom.walk import Reader, walk
 
-_UNSEEN = UNSEEN | {"select"}
-_INLINE = INLINE | {"img", "input", "link", "meta"}
 _LARGE_STYLE = re.compile(r"font-size\s*:\s*(?:(?:1[6-9]|[2-9]\d)px|(?:1[3-9]|[2-9]\d)pt|(?:x+-)?large)", re.IGNORECASE)
 _LARGE_SIZES = {"4", "5", "6", "7", "+1", "+2", "+3"}
-_ORDINALS = {"first", "last", "odd", "even", "alt"}
 _PATH_STEPS = 6
 
 
 @lru_cache(maxsize=16_384)
 def _name_words(names: str) -> tuple[str, ...]:
-    return tuple(word for word in name_words(names) if word not in _ORDINALS)
+    return tuple(word for word in name_words(names) if word not in ORDINAL_WORDS)
 
 
 class Element:
     """An element, with what it inherits from those around it."""
 
-    def __init__(self, node: LexborNode, parent: Element | None, first_line: int) -> None:
-        attributes = node.attributes
+    def __init__(self, tag: str, attributes: Attributes, inline: bool, parent: Element | None, first_line: int) -> None:
         style = attributes.get("style") or ""
-        self.tag = tag = node.tag or ""
+        self.tag = tag
+        self.inline = inline
         self.parent = parent
         self.children: list[Element] = []
         self.names = _name_words(f"{attributes.get('id') or ''} {attributes.get('class') or ''}")
@@ -49,7 +43,10 @@ class Element:
         """The target of the link that it is or lies in."""
         self.heading: int = parent.heading if parent else 0
         self.cell: Element | None = self if tag in ("td", "th") else parent and parent.cell
-        self.hidden: bool = is_hidden(attributes) or bool(parent and parent.hidden)
+        self.hidden: bool = is_hidden(attributes) or bool(
+            parent and parent.hidden
+        )
+        """It shows only once a tab is opened or a script has run."""
         self.struck: bool = tag in STRUCK or "line-through" in style or bool(parent and parent.struck)
         self.bold: bool = tag in ("b", "strong", "th", "dt", "big") or bool(parent and parent.bold)
         is_large = bool(_LARGE_STYLE.search(style)) or (tag == "font" and attributes.get("size") in _LARGE_SIZES)
@@ -129,63 +126,44 @@ class Fragment:
         return self.line is other.line and self.start < other.end and other.start < self.end
 
 
-@dataclass(frozen=True)
-class Text:
-    lines: list[Line]
-    elements: list[Element]
-    """In document order."""
-
-
 def read_text(dom: LexborHTMLParser) -> Text:
-    reader = _Reader()
-    if dom.body is not None:
-        reader.read(dom.body)
-    return Text(reader.lines, reader.elements)
+    return walk(dom, Text)
 
 
-class _Reader:
+class Text(Reader):
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.elements: list[Element] = []
+        """In document order."""
+        self._open: list[Element] = []
         self._parts: list[str] = []
         self._runs: list[Run] = []
         self._after_space = False
 
-    def read(self, body: LexborNode) -> None:
-        stack = [(self._open(body, None), body.iter(include_text=True))]
-        while stack:
-            element, children = stack[-1]
-            node = next(children, None)
-            if node is None:
-                self._close(stack.pop()[0])
-            elif node.is_text_node:
-                self._add(node, element)
-            elif node.is_element_node and node.tag not in _UNSEEN:
-                stack.append((self._open(node, element), node.iter(include_text=True)))
-
-    def _open(self, node: LexborNode, parent: Element | None) -> Element:
-        if len(self.elements) > DEFAULT_LIMITS.nodes:
-            raise InputError(
-                _("The page has over %(limit)s elements. Divide it into smaller pages.")
-                % {"limit": grouped(DEFAULT_LIMITS.nodes)}
-            )
-        if node.tag not in _INLINE:
+    def open(self, node: LexborNode, tag: str, attributes: Attributes, inline: bool) -> bool:
+        if tag == "select":
+            return False  # Its options are choices, and no facts.
+        if not inline:
             self._end_line()
-        element = Element(node, parent, len(self.lines))
+        parent = self._open[-1] if self._open else None
+        element = Element(tag, attributes, inline, parent, len(self.lines))
         self.elements.append(element)
+        self._open.append(element)
         if parent:
             parent.children.append(element)
-        return element
+        return True
 
-    def _close(self, element: Element) -> None:
-        if element.tag not in _INLINE:
+    def close(self) -> None:
+        element = self._open.pop()
+        if not element.inline:
             self._end_line()
         element.end_line = len(self.lines) + bool(self._runs)
         if element.parent and element.has_image:
             element.parent.has_image = True
 
-    def _add(self, node: LexborNode, element: Element) -> None:
-        raw = (node.text_content or "").replace("\ufeff", "").replace("\u200e", "").replace("\u200f", "")
+    def text(self, node: LexborNode, text: str) -> None:
+        element = self._open[-1]
+        raw = text.replace("\ufeff", "").replace("\u200e", "").replace("\u200f", "")
         text = " ".join(raw.split())
         if text:
             joint = self._joint(text, element, raw[0].isspace())

@@ -72,6 +72,7 @@ class Extractor:
         self._root = Place(wrapper.root)
         self._vocabulary = frozenset(self._root.profile.shares)
         parts = list(wrapper.root.walk())
+        self._first_version_tags = frozenset(part.tag for part in parts if wrapper.version == 1)
         self._template_texts = frozenset(text for part in parts for text in part.texts + part.stock)
         self._record_sets = {part for part in parts if part.holds_records()}
         self._dropped = {inner for part in parts if part.dropped for inner in part.walk()}
@@ -83,7 +84,8 @@ class Extractor:
         """Raises `MisfitError` for a page of another template."""
         record: Record = {}
         findings = _Findings()
-        self._fill(self._root, read_tree(html, addresses=self._addresses), record, False, False, findings)
+        tree = read_tree(html, addresses=self._addresses, first_version_tags=self._first_version_tags)
+        self._fill(self._root, tree, record, False, False, findings)
         strays = list(self._place_by_names(record, findings))
         fit = self._samples.fit(findings.found)
         unknown = sum(leaf.text not in self._template_texts for leaf in strays)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+VERSION = 2
 UNPLACED = "_unplaced"
 """The key of the texts for which a wrapper has no field."""
 
@@ -72,6 +73,8 @@ class Wrapper:
     """How many pages it was learned on."""
     addresses: bool = False
     """Whether the targets of links and images are fields."""
+    version: int = VERSION
+    """Of its file. It says how the samples were read, and so how pages must be: see `read_tree`."""
 
     def named_parts(self) -> dict[str, list[Part]]:
         parts: dict[str, list[Part]] = {}

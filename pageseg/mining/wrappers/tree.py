@@ -14,24 +14,20 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from pageseg.dom.elements import EMPHASIS, INLINE, UNSEEN
+from pageseg.dom.elements import EMPHASIS, Attributes, is_ordinal
 from pageseg.dom.parser import parse_html
+from pageseg.dom.walk import Reader, walk
 from pageseg.errors import InputError
-from pageseg.limits import DEFAULT_LIMITS
 from pageseg.mining.phrases import COLONS
 from pageseg.mining.wrappers.texts import label_key, shape_of, split_prefix
 from pageseg.translation import gettext as _
-from pageseg.translation import grouped
 
 TEXT = "#text"
 ADDRESS_TAGS = {"a": "href", "img": "src"}
 MAX_DEPTH = 100
 """Deeper elements lose their structure and keep their text."""
 
-_UNSEEN = UNSEEN | {"-comment", "base", "input", "link", "meta", "wbr"}
 _EMPHASIS_MARKS = frozenset(f"<{tag}>" for tag in EMPHASIS)
-# These classes tell a row's place in its list, and nothing about what it holds.
-_ORDINAL_CLASS = re.compile(r"(?:^|[-_])(?:first|last|odd|even|alt|active|selected)(?:$|[-_])|^clear", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 _WORD_CHARACTER = re.compile(r"[^\W_]|[★☆✓✔✗✘]")
 _NO_MARKS: frozenset[str] = frozenset()
@@ -141,26 +137,30 @@ def naming_marks(marks: frozenset[str]) -> frozenset[str]:
     return frozenset(mark for mark in marks if mark[0] != "<")
 
 
-def read_tree(html: str, *, page: int = 0, addresses: bool = False) -> PageNode:
-    """With `addresses`, the targets of links and images are leaves too."""
-    document = parse_html(html)
-    body = document.body
-    if body is None:
+def read_tree(
+    html: str, *, page: int = 0, addresses: bool = False, first_version_tags: frozenset[str] = frozenset()
+) -> PageNode:
+    """With `addresses`, the targets of links and images are leaves too.
+
+    A wrapper of version 1 gives the tags of its pattern, and gets the page as its samples were read: with all hidden
+    text, without frames and shadow roots, and with each of those tags as a block.
+    """
+    tree = parse_html(html)
+    if first_version_tags:
+        tree.strip_tags(["iframe", "template"])
+        for dialog in tree.css("dialog, [popover]"):
+            dialog.attrs["open"] = ""
+    blocks = first_version_tags - {"a", "span", "title"}
+    title = tree.css_first("title:not(svg > *)")
+    root = walk(tree, lambda: _TreeReader(title, page, addresses, blocks), with_hidden=bool(first_version_tags)).root
+    if tree.body is None and (root is None or all(child.tag == "title" for child in root.children)):
         raise InputError(_("The page has frames and no text of its own. Save the frame that holds the data."))
-    root = PageNode("body", _NO_MARKS, body, page)
-    reader = _Reader(page, addresses)
-    title = document.css_first("title")
-    if title is not None and title.parent is not None and title.parent.tag != "svg":
-        reader.add_block(title, "title", root.children, 1)
-    reader.add_children(body, root.children, 1)
-    root.size = sum(child.size for child in root.children)
-    if not root.children:
+    if root is None:
         raise InputError(_("The page has no text. If scripts write it, save it with `mob capture` first."))
     return root
 
 
-def _marks_of(element: LexborNode) -> frozenset[str]:
-    attributes = element.attributes
+def _marks_of(attributes: Attributes) -> frozenset[str]:
     return (
         _marks(attributes.get("id"), attributes.get("class"), attributes.get("itemprop")) if attributes else _NO_MARKS
     )
@@ -168,7 +168,7 @@ def _marks_of(element: LexborNode) -> frozenset[str]:
 
 @lru_cache(maxsize=16_384)
 def _marks(identifier: str | None, classes: str | None, item_property: str | None) -> frozenset[str]:
-    marks = [f".{name}" for name in (classes or "").split() if not _ORDINAL_CLASS.search(name)]
+    marks = [f".{name}" for name in (classes or "").split() if not is_ordinal(name)]
     marks += [f"{sign}{name}" for sign, name in (("#", identifier), ("@", item_property)) if name]
     return frozenset(stem for mark in marks if len(stem := _DIGITS.sub("", mark)) > 1)
 
@@ -178,94 +178,118 @@ def _with_tag(marks: frozenset[str], tag: str) -> frozenset[str]:
     return marks | {f"<{tag}>"}
 
 
-class _Reader:
-    def __init__(self, page: int, addresses: bool) -> None:
+_Siblings = dict[str, list[PageNode | None]]
+"""The blocks in one element by their tags, with None for each that is empty or hidden."""
+
+
+class _TreeReader(Reader):
+    def __init__(self, title: LexborNode | None, page: int, addresses: bool, blocks: frozenset[str]) -> None:
+        self.root: PageNode | None = None
+        self._title = title
         self._page = page
         self._addresses = addresses
+        self._blocks = blocks
+        self._open: list[tuple[LexborNode, str, Attributes, bool, int, int, _Siblings]] = []
+        self._nodes: list[PageNode] = []
+        """Those that wait for their block to end."""
+        self._siblings: _Siblings = {}
+        self._too_deep = 0
+        self._texts: list[str] = []
         self._last_leaf: PageNode | None = None
         self._line_is_new = True
         self._leaf_count = 0
 
-    def add_children(self, parent: LexborNode, into: list[PageNode], depth: int) -> None:
-        if depth > MAX_DEPTH:
-            for node in parent.traverse(include_text=True):
-                if node.is_text_node and node.parent is not None and node.parent.tag not in _UNSEEN:
-                    self._add_text(node, into)
-            return
-        counts: dict[str, int] = {}
-        blocks = []
-        for node in parent.iter(include_text=True, skip_empty=True):
-            tag = node.tag or ""
-            if tag == "-text":
-                self._add_text(node, into)
-            elif tag in _UNSEEN:
-                continue
-            elif tag == "br":
-                self._line_is_new = True
-            elif tag == "img":
-                if self._addresses:
-                    self._add_address(node, tag, into)
-            elif tag in INLINE:
-                self._add_inline(node, tag, into, depth)
-            else:
-                position = counts.get(tag, 0)
-                counts[tag] = position + 1
-                if block := self.add_block(node, tag, into, depth):
-                    block.position = position
-                    blocks.append(block)
-        for block in blocks:
-            block.siblings = counts[block.tag]
+    def open(self, node: LexborNode, tag: str, attributes: Attributes, inline: bool) -> bool:
+        if len(self._open) > MAX_DEPTH:
+            self._too_deep += 1
+            return True
+        if tag == "img":
+            self._add_address(node, tag)
+            return False
+        if not inline or tag in self._blocks:
+            inline, self._line_is_new = False, True
+        self._open.append((node, tag, attributes, inline, len(self._nodes), len(self._texts), self._siblings))
+        self._siblings = {}
+        if self._title is not None:
+            title, self._title = self._title, None
+            self._add_texts_of(title, "title")
+        return True
 
-    def add_block(self, source: LexborNode, tag: str, into: list[PageNode], depth: int) -> PageNode | None:
-        children: list[PageNode] = []
+    def unseen(self, node: LexborNode, tag: str) -> None:
+        if tag in self._blocks:
+            self._add_texts_of(node, tag)
+        else:
+            # A row that some pages hide must not shift the positions of the others.
+            self._siblings.setdefault(tag, []).append(None)
+
+    def _add_texts_of(self, source: LexborNode, tag: str) -> None:
+        self.open(source, tag, source.attributes, False)
+        for node in source.traverse(include_text=True):
+            self.text(node, node.text_content or "")
+        self.close()
+
+    def close(self) -> None:
+        if self._too_deep:
+            self._too_deep -= 1
+            return
+        source, tag, attributes, inline, first_node, first_text, outer = self._open.pop()
+        for alike in self._siblings.values():
+            for position, block in enumerate(alike):
+                if block:
+                    block.position, block.siblings = position, len(alike)
+        self._siblings = outer
+        if inline:
+            if tag == "a":
+                self._close_link(source, attributes, first_node, first_text)
+            if len(self._nodes) > first_node:
+                self._mark(source, tag, attributes, first_node)
+            return
         self._line_is_new = True
-        self.add_children(source, children, depth + 1)
-        self._line_is_new = True
-        if not children:
-            return None
+        block = self._enclose(source, tag, attributes, first_node) if len(self._nodes) > first_node else None
+        outer.setdefault(tag, []).append(block)
+        if block and not self._open:
+            block.tag, block.marks, self.root = "body", _NO_MARKS, block
+
+    def _enclose(self, source: LexborNode, tag: str, attributes: Attributes, first_node: int) -> PageNode:
+        element = PageNode(tag, _marks_of(attributes), source, self._page)
+        children = element.children = self._nodes[first_node:]
+        self._nodes[first_node:] = (element,)
+        element.size = children[0].size if len(children) == 1 else sum(map(_size, children))
+        element.starts_line = True
         if tag in ("title", "h1"):
             for child in children:
                 child.in_headline = True
         elif tag in ("dt", "th") and len(children) == 1 and "<a>" not in children[0].marks:
             children[0].announced = True
-        return self._add_element(source, tag, children, into)
-
-    def _add_element(self, source: LexborNode, tag: str, children: list[PageNode], into: list[PageNode]) -> PageNode:
-        element = PageNode(tag, _marks_of(source), source, self._page)
-        element.children = children
-        element.size = children[0].size if len(children) == 1 else sum(map(_size, children))
-        element.starts_line = True
-        into.append(element)
         return element
 
-    def _add_inline(self, source: LexborNode, tag: str, into: list[PageNode], depth: int) -> None:
-        inner: list[PageNode] = []
-        self.add_children(source, inner, depth + 1)
-        if tag == "a" and len(inner) > 1 and _is_one_phrase(inner, source):
+    def _close_link(self, source: LexborNode, attributes: Attributes, first_node: int, first_text: int) -> None:
+        inner = self._nodes[first_node:]
+        if len(inner) > 1 and "href" in attributes and _is_one_phrase(inner):
             # Search engines set the query's words in bold inside each result's title.
-            whole = PageNode(TEXT, _NO_MARKS, source, self._page, " ".join(source.text().split()))
+            text = " ".join("".join(self._texts[first_text:]).split())
+            whole = self._last_leaf = PageNode(TEXT, _NO_MARKS, source, self._page, text)
             whole.starts_line = inner[0].starts_line
-            self._last_leaf = whole
-            inner = [whole]
-        if self._addresses and tag == "a":
-            self._add_address(source, tag, inner)
-        if not inner:
+            self._nodes[first_node:] = [whole]
+        if self._addresses:
+            self._add_address(source, "a")
+
+    def _mark(self, source: LexborNode, tag: str, attributes: Attributes, first_node: int) -> None:
+        inner = self._nodes[first_node:]
+        if len(inner) > 1 and tag in ("a", "span") and any(node.children for node in inner):
+            self._enclose(source, tag, attributes, first_node)
             return
-        if tag in ("a", "span") and len(inner) > 1 and any(node.children for node in inner):
-            self._add_element(source, tag, inner, into)
-            return
-        marks = _marks_of(source)
+        marks = _marks_of(attributes)
         if tag != "span":
             marks = _with_tag(marks, tag)
         for node in inner:
             node.marks = node.marks | marks if node.marks else marks
-        into.extend(inner)
 
-    def _add_text(self, source: LexborNode, into: list[PageNode]) -> None:
-        raw = source.text_content
-        if not raw or raw.isspace():
+    def text(self, node: LexborNode, text: str) -> None:
+        self._texts.append(text)
+        if not text or text.isspace():
             return
-        text = " ".join(raw.split())
+        text = " ".join(text.split())
         if not (text[0].isalnum() and text[-1].isalnum()):
             if text.startswith(COLONS) and self._last_leaf is not None:
                 self._last_leaf.announced = True
@@ -273,25 +297,19 @@ class _Reader:
             if not _WORD_CHARACTER.search(text):
                 return
         self._leaf_count += 1
-        if self._leaf_count > DEFAULT_LIMITS.nodes:
-            raise InputError(
-                _("The page has over %(limit)s pieces of text. Divide it into smaller pages.")
-                % {"limit": grouped(DEFAULT_LIMITS.nodes)}
-            )
-        leaf = self._last_leaf = PageNode(TEXT, _NO_MARKS, source, self._page, text)
+        leaf = self._last_leaf = PageNode(TEXT, _NO_MARKS, node, self._page, text)
         leaf.number = self._leaf_count
         leaf.announced = text.endswith(COLONS)
         leaf.starts_line, self._line_is_new = self._line_is_new, False
-        into.append(leaf)
+        self._nodes.append(leaf)
 
-    def _add_address(self, source: LexborNode, tag: str, into: list[PageNode]) -> None:
-        address = (source.attributes.get(ADDRESS_TAGS[tag]) or "").strip()
+    def _add_address(self, source: LexborNode, tag: str) -> None:
+        address = (source.attrs.get(ADDRESS_TAGS[tag]) or "").strip() if self._addresses else ""
         if address and not address.lower().startswith(("#", "javascript:", "data:")):
-            into.append(PageNode(f"@{ADDRESS_TAGS[tag]}", _NO_MARKS, source, self._page, address))
+            self._nodes.append(PageNode(f"@{ADDRESS_TAGS[tag]}", _NO_MARKS, source, self._page, address))
 
 
-def _is_one_phrase(nodes: list[PageNode], link: LexborNode) -> bool:
+def _is_one_phrase(nodes: list[PageNode]) -> bool:
     if not all(node.tag == TEXT and node.marks <= _EMPHASIS_MARKS and not node.announced for node in nodes):
         return False
-    parted = any(not node.text[0].isalnum() or node.starts_line for node in nodes[1:])
-    return not parted and "href" in link.attributes
+    return not any(not node.text[0].isalnum() or node.starts_line for node in nodes[1:])

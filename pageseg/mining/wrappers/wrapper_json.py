@@ -7,13 +7,12 @@ from pageseg.errors import InputError
 from pageseg.formats.fields import storable
 from pageseg.formats.json_text import parse_json
 from pageseg.mining.wrappers.field_edit import check_names
-from pageseg.mining.wrappers.pattern import Kind, Part, Wrapper
+from pageseg.mining.wrappers.pattern import VERSION, Kind, Part, Wrapper
 from pageseg.mining.wrappers.samples import MAX_PAGES
 from pageseg.mining.wrappers.tree import MAX_DEPTH
 from pageseg.translation import gettext as _
 
 FORMAT = "mob-wrapper"
-VERSION = 1
 
 _DEEPEST = 2 * MAX_DEPTH + 50
 _TEXT_LISTS = ("marks", "labels", "after", "texts", "stock")
@@ -33,7 +32,7 @@ _DEFAULTS = Part(Kind.ELEMENT)
 def to_document(wrapper: Wrapper) -> dict[str, Any]:
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": wrapper.version,
         "pages": wrapper.pages,
         "addresses": wrapper.addresses,
         "pattern": _part_document(wrapper.root),
@@ -74,13 +73,13 @@ def read_wrapper(data: bytes | str, name: str = "The wrapper") -> Wrapper:
 def from_document(document: Any, name: str = "The wrapper") -> Wrapper:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(_("%(name)s is not a wrapper. Give a file that `mob wrapper learn` wrote.") % {"name": name})
-    if document.get("version") != VERSION:
+    if (version := document.get("version")) not in (1, VERSION):
         raise InputError(
             _(
                 "%(name)s is a wrapper of version %(given)r, and this MoB reads version %(version)s. "
                 "Learn it again, or update MoB."
             )
-            % {"name": name, "given": document.get("version"), "version": VERSION}
+            % {"name": name, "given": version, "version": VERSION}
         )
     pages, addresses = document.get("pages"), document.get("addresses", False)
     try:
@@ -94,7 +93,7 @@ def from_document(document: Any, name: str = "The wrapper") -> Wrapper:
         raise InputError(
             _("%(name)s is damaged. %(error)s Correct that, or learn it again.") % {"name": name, "error": error}
         ) from error
-    return Wrapper(root, pages, addresses)
+    return Wrapper(root, pages, addresses, int(version))
 
 
 def _read_part(document: Any, path: str, depth: int) -> Part:

@@ -94,7 +94,7 @@ def test_a_bad_name_is_refused(wrapper, rename, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"version": 1', b'"version": 9', "version 9"),
+        (b'"version": 2', b'"version": 9', "version 9"),
         (b"mob-wrapper", b"other", "not a wrapper"),
         (b'"field"', b'"feld"', 'needs a "kind"'),
         (b'"maker"', b'""', "name"),
