@@ -38,6 +38,7 @@ class SearchAnswerSerializer(serializers.Serializer[Any]):
     results = SearchResultSerializer(many=True)
     added_terms = serializers.ListField(child=serializers.CharField())
     pending = serializers.BooleanField(help_text="True while some stored pages are not searched yet.")
+    unread = serializers.IntegerField(help_text="How many captures cannot be read, and are left out.")
 
 
 class SearchResults(APIView):
@@ -58,5 +59,6 @@ class SearchResults(APIView):
                 "results": [result_json(result) for result in found.results],
                 "added_terms": found.added_terms,
                 "pending": found.is_pending,
+                "unread": found.unread.count(),
             }
         )

@@ -46,5 +46,16 @@ class PageContent(models.Model):
         return str(self.page)
 
 
+class UnreadCapture(models.Model):
+    """One that templates and search leave out, as for having too many elements."""
+
+    capture = models.OneToOneField(Capture, models.CASCADE, primary_key=True, related_name="unread")
+    reason = models.TextField()
+    node_limit = models.PositiveBigIntegerField()
+
+    def __str__(self) -> str:
+        return self.reason
+
+
 class ChangedPage(Note):
     """Its captures changed."""

@@ -9,10 +9,6 @@ Attributes = Mapping[str, str | None]
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "sup", "sub", "u"})
 STRUCK = frozenset({"s", "strike", "del"})
-INLINE = EMPHASIS | STRUCK | {
-    "a", "abbr", "acronym", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "font", "ins", "kbd", "label", "nobr",
-    "q", "samp", "small", "span", "time", "tt", "var", "wbr",
-}  # fmt: skip
 BLOCKS = HEADINGS | {
     "address", "article", "aside", "blockquote", "body", "br", "button", "caption", "center", "col", "colgroup", "dd",
     "details", "dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "frame",

@@ -157,6 +157,8 @@ def _is_plainly_small(html: str) -> bool:
     """This spares most pages the measuring."""
     if len(html) > _SHORT_PAGE or (tags := html.count("<")) > MAX_DEPTH:
         return False
+    if tags <= 2_000 and tags * len(html) < 300_000_000:
+        return True
     # The parser reopens at most three formatting elements that are alike.
     return tags * sum(3 * _weight(tag) for tag in set(_FORMATTING_TAG.findall(html))) < 3 * _SAFE_TO_BUILD
 

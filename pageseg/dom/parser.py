@@ -33,7 +33,8 @@ def is_splint(node: LexborNode) -> bool:
 
 def _tree_to_read(html: str, budget: NodeBudget, frame_levels: int) -> LexborHTMLParser:
     tree = budget.build(html)
-    templates = tree.css(SHADOW_ROOTS)
+    written = tree.raw_html.lower()
+    templates = tree.css(SHADOW_ROOTS) if b"<template" in written else []
     for template in templates:
         for content in template.template_fragments()[:1]:
             templates += content.css(SHADOW_ROOTS)
@@ -42,7 +43,7 @@ def _tree_to_read(html: str, budget: NodeBudget, frame_levels: int) -> LexborHTM
     if SPLINT in html:
         for splint in filter(is_splint, tree.css(f"[{SPLINT}]")):
             splint.unwrap(delete_empty=True)
-    for frame in tree.css(_FILLED_FRAMES) if frame_levels else ():
+    for frame in tree.css(_FILLED_FRAMES) if frame_levels and b"frame" in written else ():
         inner = _tree_to_read(frame.attrs.get(FRAME_HTML) or frame.attrs.get("srcdoc") or "", budget, frame_levels - 1)
         if root := _as_part_of_a_page(inner):
             frame.insert_child(root)

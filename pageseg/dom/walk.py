@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pageseg.dom.closed_tabs import is_closed_tab
 from pageseg.dom.elements import BLOCKS, UNSEEN, Attributes, is_closed, is_hidden, is_inline
 from pageseg.dom.parser import SHADOW_ROOTS
 
@@ -64,7 +65,8 @@ def _read(tree: LexborHTMLParser, drawn: _Drawn, reader: Reader, with_hidden: bo
             tag = node.tag or "-"
             if tag == "-text":
                 if text := node.text_content:
-                    shown += len(text.strip())
+                    if not text.isspace():
+                        shown += len(text.strip())
                     read_text(node, text)
             elif tag in UNSEEN:
                 reader.unseen(node, tag)
@@ -74,7 +76,7 @@ def _read(tree: LexborHTMLParser, drawn: _Drawn, reader: Reader, with_hidden: bo
                     reader.unseen(node, tag)
                     continue
                 may_be_hidden = ("style" in attributes or "hidden" in attributes) and not with_hidden and tag != "body"
-                if may_be_hidden and is_hidden(attributes):
+                if may_be_hidden and is_hidden(attributes) and not is_closed_tab(node):
                     hidden.append(node)
                     reader.unseen(node, tag)
                     continue

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from pageseg.metrics.splits import site_of
 from pageseg.mining.clustering.paths import PagePaths
 
 _FEWEST_NAMED = 3
@@ -24,8 +25,6 @@ def _sites(domains: list[str]) -> list[str]:
     """Subdomains are one site, unless they are let to different owners, as on a blog host."""
     if len(set(domains) - {""}) < 2:
         return domains
-    from pageseg.metrics.splits import site_of
-
     sites = {domain: site_of(f"//{domain}") for domain in set(domains)}
     return [sites[domain] for domain in domains]
 

@@ -32,6 +32,8 @@ class OutlineBuilder:
         self.outline = Outline()
         self.texts: list[str] = []
         """Those of the chunk in hand. White space matters only after some."""
+        self.nodes: list[int] = []
+        """The chunk's text nodes, where it comes from a layout."""
         self._formatting = formatting
         # The fields of each Region and Chunk, in plain sequences until the end.
         self._regions: list[list[Any]] = [[-1, "body", Cue.NONE, 0, 0, 0]]
@@ -39,7 +41,6 @@ class OutlineBuilder:
         # For each open element: its region, path, name, link, styles, and whether it is preformatted.
         self._open: list[tuple[int, int, str, str, tuple[str, ...], bool]] = [(0, 0, "", "", (), False)]
         self._runs: list[Run] = []
-        self._nodes: list[int] = []
         self._linked = 0
 
     def open(self, tag: str, attributes: Attributes, inline: bool) -> None:
@@ -87,7 +88,9 @@ class OutlineBuilder:
                     self._runs = []
         self._open.pop()
 
-    def text(self, text: str, node: int | None = None) -> None:
+    def text(self, node: object, text: str) -> None:
+        if not self.texts and text.isspace():
+            return
         self.texts.append(text)
         region, _, _, href, styles, _ = self._open[-1]
         # A heading's link to itself is not a way elsewhere.
@@ -95,14 +98,12 @@ class OutlineBuilder:
             self._linked += len(" ".join(text.split()))
         if self._formatting:
             self._runs.append(Run(text, styles, href))
-        if node is not None:
-            self._nodes.append(node)
 
     def line_break(self) -> None:
         if not self.texts:
             return
         if self._open[-1][-1]:
-            self.text("\n")
+            self.text(None, "\n")
         elif "".join(self.texts[-2:]).rstrip().endswith(_BREAK):
             self._end_chunk()
         else:
@@ -134,7 +135,7 @@ class OutlineBuilder:
         else:
             text = " ".join(text.split())
         if text:
-            self._chunks.append((region, text, min(self._linked, len(text)), tuple(self._runs), tuple(self._nodes)))
+            self._chunks.append((region, text, min(self._linked, len(text)), tuple(self._runs), tuple(self.nodes)))
             self.outline.paths.append(fingerprint(text, path))
         self.texts.clear()
-        self._runs, self._nodes, self._linked = [], [], 0
+        self._runs, self.nodes, self._linked = [], [], 0

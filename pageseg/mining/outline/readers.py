@@ -28,7 +28,8 @@ def outline_of_html(html: str, url: str = "", *, formatting: bool = False) -> Ou
 class _MarkupReader(Reader):
     def __init__(self, formatting: bool) -> None:
         self.builder = OutlineBuilder(formatting=formatting)
-        self.close = self.builder.close  # type: ignore[method-assign]
+        # With no call between, which the inner loop would feel.
+        self.text, self.close = self.builder.text, self.builder.close  # type: ignore[method-assign]
 
     def open(self, node: LexborNode, tag: str, attributes: Attributes, inline: bool) -> bool:
         if tag in _SPECIAL:
@@ -40,10 +41,6 @@ class _MarkupReader(Reader):
             return False
         self.builder.open(tag, attributes, inline)
         return True
-
-    def text(self, node: LexborNode, text: str) -> None:
-        if self.builder.texts or not text.isspace():
-            self.builder.text(text)
 
     def unseen(self, node: LexborNode, tag: str) -> None:
         for element in node.iter() if tag == "head" else (node,):
@@ -84,9 +81,9 @@ def outline_of_layout(layout: Layout) -> Outline:
             builder.close()
         if node.is_text:
             if node.text.strip() and node.text not in _PERMALINK_SIGNS:
-                builder.text(
-                    _space_between(previous if builder.texts else None, node) + node.text.replace("\0", ""), index
-                )
+                space = _space_between(previous if builder.texts else None, node)
+                builder.text(None, space + node.text.replace("\0", ""))
+                builder.nodes.append(index)
                 previous = node
         elif tag == "br":
             builder.line_break()
