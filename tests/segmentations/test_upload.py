@@ -166,3 +166,11 @@ def test_writes_past_the_rate_limit_are_told_when_to_retry(owner, settings):
     # Three, since the minute may turn between two.
     answers = [post(owner, body()) for _ in range(3)]
     assert any(answer.status_code == 429 and "Retry-After" in answer for answer in answers)
+
+
+def test_a_revision_takes_few_queries(owner, django_assert_max_num_queries):
+    """Writing them is most of an upload's time."""
+    client = api_as(owner)
+    client.post(URL, body(), format="json")
+    with django_assert_max_num_queries(15):
+        assert client.post(URL, body(), format="json").status_code == 201
