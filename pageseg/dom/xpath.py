@@ -83,7 +83,7 @@ def _children_by_step(parent: LexborNode) -> dict[str, LexborNode]:
             waiting += children_of(child)[::-1]
             continue
         name = "TEXT()" if child.is_text_node else (child.tag or "").upper()
-        if name == "TEMPLATE" and "shadowrootmode" in child.attrs:
+        if name == "TEMPLATE" and ("shadowrootmode" in child.attrs or "shadowmode" in child.attrs):
             name = "#SHADOW-ROOT"
         counts[name] += 1
         children[f"{name}[{counts[name]}]"] = child

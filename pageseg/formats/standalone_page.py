@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from pageseg.dom.css import CssRewriter, Tokens, decode_sheet
 from pageseg.dom.document import Document, framed_html
-from pageseg.dom.parser import FRAME_HTML, parse_html
+from pageseg.dom.parser import FRAME_HTML, SHADOW_ROOTS, parse_html
 from pageseg.dom.resources import ADDRESS_ATTRIBUTES, SHEET_LINKS, absolute_address, base_address, srcset_entries
 from pageseg.errors import InputError
 from pageseg.files import warc
@@ -99,7 +99,7 @@ class Embedder:
                     element.attrs[name] = self._embedded(url, address) or self._missing(address)
         for frame in tree.css("iframe, frame"):
             self._frame(document, frame, url, depth + 1)
-        for template in tree.css("template[shadowrootmode]"):
+        for template in tree.css(SHADOW_ROOTS):
             self._shadow_root(document, template, url, depth)
 
     def _frame(self, document: Document, frame: LexborNode, url: str, depth: int) -> None:
