@@ -2,9 +2,8 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
-from uuid import UUID
 
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
@@ -28,6 +27,8 @@ from repository import files
 from repository.captures import load_layout
 from repository.file_names import unname, update_names
 from repository.models import Capture
+from repository.page_weight import is_heavy
+from repository.page_work import NotReady, PageWork
 from segmentations.best.best_compute import voting
 from segmentations.best.best_read import current_best, usual_granularity
 from segmentations.best.methods import MAJORITY
@@ -46,18 +47,14 @@ def on_best_computed(best: Best, **_: Any) -> None:
     if best.method != MAJORITY:
         return
     key = {"capture_id": best.capture_id, "granularity": best.granularity}
-    due_at = timezone.now() + _WAIT_FOR_MORE
     if best.contributors < 2:
         CaptureAgreement.objects.filter(**key).delete()
-        return
-    unname(CaptureAgreement.objects.filter(**key))
-    if not _mark_one_stale(best.capture_id, best.granularity, best.contributors, due_at):
-        CaptureAgreement.objects.create(**key, contributors=best.contributors, due_at=due_at)
+    elif not _mark_stale(CaptureAgreement.objects.filter(**key), contributors=best.contributors):
+        CaptureAgreement.objects.create(**key, contributors=best.contributors, due_at=timezone.now() + _WAIT_FOR_MORE)
 
 
 def measure_again(capture: Capture, **_: Any) -> None:
-    unname(CaptureAgreement.objects.filter(capture=capture))
-    _mark_all_stale(capture.pk, timezone.now() + _WAIT_FOR_MORE)
+    _mark_stale(capture.agreements.all())
 
 
 def due_agreements() -> QuerySet[CaptureAgreement]:
@@ -77,6 +74,8 @@ def measure_due_agreements() -> None:
     """Gives way to uploads at once, and to other jobs after a while. The next sweep asks for more."""
     start = time.monotonic()
     while row := due_agreements().select_related("capture").order_by("due_at").first():
+        # To the back of the line, in case it takes its worker down with it.
+        due_agreements().filter(pk=row.pk).update(due_at=timezone.now())
         _measure(row)
         _store(row)
         seconds = time.monotonic() - start
@@ -86,17 +85,20 @@ def measure_due_agreements() -> None:
             return
 
 
-def agreement_of(capture: Capture, granularity: int | None) -> CaptureAgreement | None:
+def agreement_of(capture: Capture, granularity: int | None, *, may_wait: bool = False) -> CaptureAgreement | None:
     """With every upload so far counted, here and now if need be. None with fewer than two people.
 
-    With no granularity, at the one that most people chose.
+    With no granularity, at the one that most people chose. With `may_wait`, a large page is left to the job.
     """
     granularity = usual_granularity(capture) if granularity is None else granularity
     if granularity is None:
         return None
     current_best(capture, granularity)
     row = capture.agreements.filter(granularity=granularity).first()
-    if row and row.due_at:
+    if row and row.due_at and may_wait and is_heavy(capture, ("layout",)):
+        if not row.error:
+            raise NotReady
+    elif row and row.due_at:
         with collecting_failures(failed := set[str]()):
             _measure(row)
         # A failure stays due for the job, which tries again and tells the admins.
@@ -108,7 +110,7 @@ def agreement_of(capture: Capture, granularity: int | None) -> CaptureAgreement 
 def agreement_to_show(capture: Capture, granularity: int | None) -> CaptureAgreement | None:
     """As `agreement_of`, or as it was last measured while the disk is full."""
     with unless_disk_full():
-        return agreement_of(capture, granularity)
+        return agreement_of(capture, granularity, may_wait=True)
     return capture.agreements.filter(
         granularity=usual_granularity(capture) if granularity is None else granularity
     ).first()
@@ -124,7 +126,14 @@ def heat_map_name(row: CaptureAgreement) -> str:
 
 
 def draw_heat_map(row: CaptureAgreement) -> bytes:
-    return heat_map(_people(row, load_layout(row.capture)), row.capture.width, row.capture.height)
+    people = [[block.to_json() for block in blocks] for blocks in _people(row, None)]
+    return _heat_map.answer(("layout",), row.capture, people=people)
+
+
+@PageWork
+def _heat_map(capture: Capture, people: list[list[dict[str, Any]]]) -> bytes:
+    drawn = [tuple(map(Block.from_json, blocks)) for blocks in people]
+    return heat_map(fit_where_possible(drawn, load_layout(capture)), capture.width, capture.height)
 
 
 def _measure(row: CaptureAgreement) -> None:
@@ -163,14 +172,7 @@ def _unchanged(row: CaptureAgreement) -> QuerySet[CaptureAgreement]:
     return CaptureAgreement.objects.filter(pk=row.pk, requested=row.requested)
 
 
-def _mark_one_stale(capture_id: UUID, granularity: int, contributors: int, due_at: datetime) -> int:
-    row = CaptureAgreement.objects.filter(capture=capture_id, granularity=granularity)
-    return row.update(**_staleness(due_at), contributors=contributors)
-
-
-def _mark_all_stale(capture_id: UUID, due_at: datetime) -> int:
-    return CaptureAgreement.objects.filter(capture=capture_id).update(**_staleness(due_at))
-
-
-def _staleness(due_at: datetime) -> dict[str, Any]:
-    return {"requested": F("requested") + 1, "due_at": Coalesce("due_at", due_at), "heat_map": ""}
+def _mark_stale(rows: QuerySet[CaptureAgreement], **values: int) -> int:
+    unname(rows)
+    due_at = Coalesce("due_at", timezone.now() + _WAIT_FOR_MORE)
+    return rows.update(requested=F("requested") + 1, due_at=due_at, heat_map="", **values)

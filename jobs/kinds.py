@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-    from jobs.models import Job
-
 
 class Queue(StrEnum):
     CONSENSUS = "consensus"
@@ -33,9 +31,10 @@ class Kind:
     title: StrOrPromise
     queue: Queue
     work: Work
-    on_failure: Callable[[Job], None] | None
-    same_subjects: Callable[[Job], list[str]] | None
-    """Other subjects under which the job's work may have been tried before."""
+    on_failure: Callable[..., None] | None
+    """Takes the job."""
+    same_subjects: Callable[..., list[str]] | None
+    """Takes the job, and gives other subjects under which its work may have been tried before."""
 
 
 KINDS: dict[str, Kind] = {}
@@ -45,8 +44,8 @@ def job_kind(
     name: str,
     title: StrOrPromise,
     queue: Queue = Queue.JOBS,
-    on_failure: Callable[[Job], None] | None = None,
-    same_subjects: Callable[[Job], list[str]] | None = None,
+    on_failure: Callable[..., None] | None = None,
+    same_subjects: Callable[..., list[str]] | None = None,
 ) -> Callable[[Work], Work]:
     def register(work: Work) -> Work:
         KINDS[name] = Kind(name, title, queue, work, on_failure, same_subjects)

@@ -198,6 +198,17 @@ def test_a_job_that_kills_its_worker_backs_off_too(data, add_page, during_work):
     assert pause_of(data.failure()) == 10
 
 
+def test_a_page_that_kills_its_worker_lets_agreement_on_others_go_first(add_page, monkeypatch):
+    deadly, other = add_page(), add_page()
+    figures, stop = agreements._figures, raising(KeyboardInterrupt(), deadly)
+    monkeypatch.setattr(agreements, "_figures", lambda row: stop(row.capture_id) or figures(row))
+    CaptureAgreement.objects.update(due_at=F("due_at") - timedelta(minutes=1))
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt):
+            agreements.measure_due_agreements()
+    assert other.agreements.get().f1 == 1
+
+
 def test_a_bad_page_holds_up_no_other_and_is_tried_again(data, add_page, during_work):
     bad, good = add_page(), add_page()
     during_work(raising(ZeroDivisionError(), bad))
