@@ -15,7 +15,7 @@ always_offline_option = click.option(
 
 
 def view_options(command: Command) -> Command:
-    """`--device`, `--dark`, `--click` and `--wait-for`."""
+    """`--device`, `--dark`, `--click` and `--wait-for`. They come named as in `CaptureOptions`."""
     options = (
         click.option(
             "--device",
@@ -25,7 +25,6 @@ def view_options(command: Command) -> Command:
         click.option("--dark", is_flag=True, help="Ask the page for its dark colour scheme."),
         click.option(
             "--click",
-            "clicks",
             multiple=True,
             metavar="SELECTOR",
             help="Click the element that matches, once the page has loaded. May be repeated.",

@@ -14,7 +14,9 @@ LAYOUT = "layout.json"
 WARC = "page.warc.gz"
 MHTML = "page.mhtml"
 _SAVED_WITH = ("_files", "_archivos", "_fichiers", "-Dateien")
-_PARTS = {SCREENSHOT, HTML, NODES, LAYOUT, WARC, MHTML, "page.json"}
+# Any of these may state the page's size, address and title. The first to state one decides.
+DESCRIPTIONS = ("page.json", "blocks.json", "annotations.json", "ground-truth.json", "segmentations.json")
+_PARTS = {SCREENSHOT, HTML, NODES, LAYOUT, WARC, MHTML}
 
 
 def is_page_file(name: str) -> bool:
@@ -27,7 +29,8 @@ def walk_folder(root: str, on_skip: OnSkip, passed: PassedOver) -> Iterator[Path
         folder = Path(place)
         # A browser saves a page's frames, which are no pages of their own, in a folder named after it.
         belongings = {Path(name).stem + ending for name in filter(is_page_file, names) for ending in _SAVED_WITH}
-        if len(_PARTS.intersection(names)) > 1 or (names in ([NODES], [LAYOUT]) and place == root):
+        parts = len(_PARTS.intersection(names)) + any(name in names for name in DESCRIPTIONS)
+        if parts > 1 or (place == root and (NODES in names or names == [LAYOUT])):
             yield folder
             belongings.update(names := [name for name in names if is_page_file(name) and name not in _PARTS])
         entered = []

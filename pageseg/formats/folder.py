@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pageseg.errors import InputError
-from pageseg.files.folder_walk import HTML, LAYOUT, NODES, SCREENSHOT, WARC
+from pageseg.files.folder_walk import DESCRIPTIONS, HTML, LAYOUT, NODES, SCREENSHOT, WARC
 from pageseg.formats import layout_json, webis_nodes
 from pageseg.formats.json_text import is_number, json_bytes, parse_json
 from pageseg.layout import Layout
@@ -18,13 +18,11 @@ from pageseg.translation import grouped
 
 TEXTS = "nodes-texts.csv"
 EDGE_IMAGES = {edge_type: f"screenshot-{edge_type}.png" for edge_type in ("edges-fine", "edges-coarse")}
-# Any of these may state the page's size, address and title. The first to state one decides.
-_DESCRIPTIONS = ("page.json", "blocks.json", "annotations.json", "ground-truth.json", "segmentations.json")
 _PNG_START = b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"
 
 
 def is_page_folder(folder: Path) -> bool:
-    return any((folder / name).is_file() for name in (LAYOUT, NODES, SCREENSHOT, *_DESCRIPTIONS))
+    return any((folder / name).is_file() for name in (LAYOUT, NODES, SCREENSHOT, *DESCRIPTIONS))
 
 
 def read(folder: Path, limits: Limits = DEFAULT_LIMITS) -> Snapshot:
@@ -144,7 +142,7 @@ def check_size(width: float, height: float, limits: Limits) -> None:
 
 def _facts(folder: Path, limits: Limits) -> dict[str, Any]:
     facts: dict[str, Any] = {}
-    for name in _DESCRIPTIONS:
+    for name in DESCRIPTIONS:
         content = read_file(folder / name, limits)
         data = parse_json(content, name) if content is not None else None
         if not isinstance(data, dict):

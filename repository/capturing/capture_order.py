@@ -41,7 +41,7 @@ LIST_PRIORITY, FILL_PRIORITY = -1, -2
 _ADDRESS_HEADERS = {
     "mhtml": re.compile(rb"Content-Location: *(\S+)\r?\n(?![ \t])", re.IGNORECASE),
     "crawl": re.compile(
-        rb"\nWARC-Target-URI: *<?([^\s>]+)>?\r\n(?:.+\r\n){0,40}+\r\n"
+        rb"\nWARC-Target-URI: *<?([^\s>]++)(?<!/robots\.txt)>?\r\n(?:.+\r\n){0,40}+\r\n"
         rb"HTTP/\S+ 200(?:[^\n]*\n(?!\r)){1,80}?Content-Type: *text/html",
         re.IGNORECASE,
     ),

@@ -48,7 +48,9 @@ class Upload:
                 if other:
                     self._order(other)
         own = own or first_page(iter(()), skips)
-        notes = [*self._job.arguments.get("refused", ()), *(f"{name}: {reason}" for name, reason in skips)]
+        # Others read the notes too, so these name a record but not the file.
+        passed = (f"{place.removeprefix(name)} {reason}".lstrip() for place, reason in skips)
+        notes = [*self._job.arguments.get("refused", ()), *passed]
         if self.others:
             counts = {"count": self.others + 1, "added": self._job.arguments.get("added", 0) + 1}
             summary = _("Pages in the file: %(count)s. Added, each under its own address: %(added)s.") % counts

@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -20,7 +21,6 @@ from pageseg.files.page_read import FilePage
 from pageseg.formats import folder
 from pageseg.snapshot import Snapshot
 from pageseg.sources import CaptureOptions
-from pageseg.view import Device
 from repository.capturing.controls import Controls
 from repository.capturing.saved_pages import CONTENT_LENGTH, SavedPages
 from repository.named_collections import audience_line, foreseen_collection
@@ -30,16 +30,7 @@ from repository.named_collections import audience_line, foreseen_collection
 @takes_pages("paths")
 @collection_options
 @view_options
-def command(
-    paths: tuple[str, ...],
-    collection: str,
-    public: bool | None,
-    device: Device | None,
-    dark: bool,
-    clicks: tuple[str, ...],
-    wait_for: str,
-    guard: Guard | None,
-) -> None:
+def command(paths: tuple[str, ...], collection: str, public: bool | None, guard: Guard | None, **view: Any) -> None:
     """Each page gives a line of JSON. Repeating the command adds nothing, but for an address whose page has changed.
     With another device, scheme, click or wait, it adds a capture to the same page. A new collection is for members
     only, unless --public is given.
@@ -50,7 +41,7 @@ def command(
     if target.pk:
         say(audience_line(target))
     saved = SavedPages(target, with_private_resources=guard is not None and guard.allow_private)
-    options = replace(Controls(device=device, dark=dark, click=clicks, wait_for=wait_for).options(target), guard=guard)
+    options = replace(Controls(**view).options(target), guard=guard)
     is_usual = options == replace(Controls().options(target), guard=guard)
     with RenderBatch(options) as batch:
         for page, _is_alone in progress(batch.every_page(map(_whole_capture, paths)), "page"):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,7 +15,6 @@ from mob.cli.render_batch import RenderBatch
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE
 from pageseg.capture.login import Login
-from pageseg.fetch import Guard
 from pageseg.files.page_read import FilePage
 from pageseg.formats.folder import write_capture
 from pageseg.formats.records import file_stem
@@ -43,30 +43,16 @@ def command(
     source: tuple[str, ...],
     out: Path,
     device: Device | None,
-    dark: bool,
-    clicks: tuple[str, ...],
-    wait_for: str,
-    width: int | None,
-    timeout: float,
-    hide: tuple[str, ...],
     keep_cookie_dialogs: bool,
     login: Path | None,
-    guard: Guard | None,
+    **same: Any,
 ) -> None:
     """The folder gets screenshot.png, dom.html, nodes.csv, nodes-texts.csv, layout.json and page.warc.gz. Several
     pages each get a folder in --out, and a line of JSON.
     """
+    saved_login = Login.read(login) if login else None
     options = CaptureOptions(
-        width=width,
-        guard=guard,
-        hide_cookie_dialogs=not keep_cookie_dialogs,
-        hide=hide,
-        timeout=timeout,
-        device=device or "desktop",
-        dark=dark,
-        click=clicks,
-        wait_for=wait_for,
-        login=Login.read(login) if login else None,
+        hide_cookie_dialogs=not keep_cookie_dialogs, device=device or "desktop", login=saved_login, **same
     )
     with RenderBatch(options) as batch:
         pages = batch.every_page(source)
@@ -97,12 +83,13 @@ def _capture_all(pages: Iterable[tuple[FilePage, bool]], batch: RenderBatch, out
 
 def _folder_name(page: FilePage, is_alone: bool, options: CaptureOptions) -> str:
     """It depends on no other source, so a later run into the same place renews the same pages and spares the rest."""
-    source = page.file if is_alone else page.url
-    is_file = os.path.exists(source)  # noqa: PTH110
-    place = str(Path(source).resolve()) if is_file else source.strip()
+    is_file = os.path.exists(page.file)  # noqa: PTH110
+    place = str(Path(page.file).resolve()) if is_file else page.file.strip()
     # A query or a password may be a secret, and stays out of the name.
-    name = Path(place).name if is_file else re.sub(r"^\w+://([^/]*@)?|[?#].*", "", place)
+    address = re.sub(r"^\w+://([^/]*@)?|[?#].*", "", place if is_alone else page.url)
+    name = Path(place).name if is_file and is_alone else address
     # A crawl may hold several versions of an address.
-    digest = hashlib.sha256(place.encode(errors="backslashreplace") + (b"" if is_alone else page.data)).hexdigest()[:8]
+    within = b"" if is_alone else page.url.encode(errors="replace") + page.data
+    digest = hashlib.sha256(place.encode(errors="backslashreplace") + within).hexdigest()[:8]
     view = [options.device] * (options.device != "desktop") + ["dark"] * options.dark
     return "-".join([file_stem(_SUFFIXES.sub("", name)), digest, *view])

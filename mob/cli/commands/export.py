@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -36,13 +37,11 @@ from segmentations.exchange.collection_export import ExportOptions, export_colle
 )
 @click.option("--granularity", type=GRANULARITY, help="Only segmentations of this granularity.")
 @click.option("--blocks-only", is_flag=True, help="Leave out screenshots, archives and the blocks' content.")
-def command(
-    collection: str, format_: str, out: Path, kinds: tuple[str, ...], granularity: int | None, blocks_only: bool
-) -> None:
+def command(collection: str, format_: str, out: Path, **same: Any) -> None:
     chosen = format_name(format_)
     start_django()
     found = collection_named(collection)
-    options = ExportOptions(format=chosen, kinds=kinds, granularity=granularity, blocks_only=blocks_only)
+    options = ExportOptions(format=chosen, **same)
     written = export_collection(found, None, options, out, lambda pages, total: progress(pages, "capture", total))
     count = written.captures
     say(f"Wrote {count:,} capture{'' if count == 1 else 's'} of {found.slug} to {out}.")

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 from django.conf import settings
@@ -36,31 +37,14 @@ from segmentations.exchange.label_map import parse_label_map
 @click.option("--no-wait", is_flag=True, help="Leave the rendering of each page.mhtml to a server or worker.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @always_offline_option
-def command(
-    paths: tuple[Path, ...],
-    collection: str,
-    public: bool | None,
-    dry_run: bool,
-    labels: tuple[str, ...],
-    kind: str | None,
-    granularity: int | None,
-    no_wait: bool,
-    as_json: bool,
-) -> None:
+def command(paths: tuple[Path, ...], labels: tuple[str, ...], no_wait: bool, as_json: bool, **same: Any) -> None:
     """PATH is a file, folder or zip file of Webis, COCO, Label Studio, the original MoB or MoB's own exports. The
     format is recognised from the content. A bad record is reported and the rest go on. Repeating an import adds
     nothing. What a folder lacks is filled from its page.mhtml. `mob imports undo` takes an import back.
     """
     start_django()
-    options = ImportOptions(
-        collection=collection,
-        public=public,
-        dry_run=dry_run,
-        labels=parse_label_map(labels),
-        kind=kind,
-        granularity=granularity,
-        file_name=storable(", ".join(path.resolve().name for path in paths))[:500],
-    )
+    file_name = storable(", ".join(path.resolve().name for path in paths))[:500]
+    options = ImportOptions(labels=parse_label_map(labels), file_name=file_name, **same)
     with Importer(options) as importer:
         say(importer.audience)
         for item in progress((item for path in paths for item in read_items(path, settings.MOB_LIMITS)), "record"):
@@ -71,16 +55,12 @@ def command(
         print_line(report.to_json())
     elif report.has_pages or not report.errors:
         click.echo("\n".join(report.lines()))
-    if not (dry_run or no_wait):
+    if not (options.dry_run or no_wait):
         _finish_filling(report.collection)
     if report.errors:
-        if not report.has_pages and _hold_saved_pages(paths):
+        if not report.has_pages and any(read_pages(paths, lambda *_: None, guard=None)):
             say("For saved pages and crawls, use `mob add`.")
         raise click.exceptions.Exit(2)
-
-
-def _hold_saved_pages(paths: tuple[Path, ...]) -> bool:
-    return any(read_pages(paths, lambda *_: None, guard=None))
 
 
 def _finish_filling(collection: str) -> None:

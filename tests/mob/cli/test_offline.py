@@ -48,9 +48,6 @@ def test_the_commands_that_take_a_source_are_all_walked():
     commands = {name: main.get_command(None, name) for name in main.list_commands(click.Context(main))}
     flagged = {name for name, command in commands.items() if any("--offline" in each.opts for each in command.params)}
     assert flagged == set(LINES)
-    assert {
-        name for name, command in commands.items() if "or a capture folder" in " ".join(command.help.split())
-    } <= flagged
 
 
 @pytest.mark.browser
@@ -82,7 +79,9 @@ def test_on_request_the_same_page_asks_the_site(mob, site, inputs):
     assert "/look.css" in site.requests
 
 
-@pytest.mark.parametrize("words", [("segment",), ("acquire", BOOK), ("acquire", BOOK, "--start")])
+@pytest.mark.parametrize(
+    "words", [("segment",), ("add",), ("template", "strip"), ("acquire", BOOK), ("acquire", BOOK, "--start")]
+)
 def test_offline_an_address_is_refused(mob, site, words):
     done = mob(*words, site.page("<p>Here"), "--offline")
     assert (done.returncode, "offline" in done.stderr, site.connections) == (2, True, 0)

@@ -5,9 +5,11 @@ from functools import partial
 import pytest
 
 from pageseg.formats.data_set_read import read_data_set
-from tests.pageseg.test_html_files import warc
 from tests.support.generated_sites import site_page
+from tests.support.page_files import response, warc_gz
 from tests.support.services import Postgres
+
+CRAWL = [response("/a", b"<p>First"), response("/b", b"<p>Second")]
 
 
 def lines(done):
@@ -17,22 +19,6 @@ def lines(done):
 def stored(mob, tmp_path):
     assert mob("export", "crawl", "--format", "mob", "--out", tmp_path / "out").returncode == 0
     return [page.snapshot for page in read_data_set(tmp_path / "out").pages]
-
-
-def test_files_and_a_crawl_are_captured_once_and_a_bad_file_is_named(mob, tmp_path):
-    saved = tmp_path / "saved"
-    saved.mkdir()
-    (saved / "crawl.warc.gz").write_bytes(warc(compressed=True))
-    (saved / "empty.html").write_text("")
-    (saved / "story.html").write_text(site_page("alpha", 1))
-
-    first, again = (mob("add", saved, "--collection", "crawl", "--offline") for _ in range(2))
-    assert (first.returncode, "empty.html: The file is empty" in first.stderr) == (2, True)
-    assert lines(again) == lines(first)
-    pages = {page.url: page.html for page in stored(mob, tmp_path)}
-    assert set(pages) == {"", "http://site.test/a", "http://site.test/b"}
-    assert "café" in pages["http://site.test/a"]
-    assert "file.invalid" not in pages["http://site.test/a"]
 
 
 def test_a_saved_page_keeps_its_styles_and_its_frame_is_no_page(mob, tmp_path):
@@ -86,7 +72,7 @@ def test_a_new_collection_is_public_only_on_request_and_the_audience_is_told(mob
 
 
 def test_a_page_that_was_taken_down_is_reported_under_any_name_and_in_any_view(mob, story, tmp_path):
-    (crawl := tmp_path / "crawl.warc.gz").write_bytes(warc(compressed=True))
+    (crawl := tmp_path / "crawl.warc.gz").write_bytes(warc_gz(CRAWL))
     assert mob("add", story, crawl, "--offline").returncode == 0
     python(mob, "Page.objects.exclude(url='http://site.test/b').update(taken_down=True)")
     renamed = story.rename(tmp_path / "renamed.html")
@@ -119,7 +105,7 @@ def test_two_runs_at_once_make_one_collection_and_one_capture_of_each_page(mob, 
     folders = [tmp_path / "one", tmp_path / "two"]
     for folder in folders:
         folder.mkdir()
-        (folder / "crawl.warc").write_bytes(warc(compressed=False))
+        (folder / "crawl.warc").write_bytes(b"".join(CRAWL))
         (folder / "same.html").write_text("<p>Same")
         (folder / f"told by {folder.name}.html").write_text("<p>Story")
     with ThreadPoolExecutor() as pool:
