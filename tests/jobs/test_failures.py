@@ -6,7 +6,7 @@ from jobs.failures import open_failures
 from jobs.models import Job, State
 from mob.cli.stored_work import finish_job
 from pageseg.errors import InputError
-from repository.capturing import capture_make
+from repository.capturing import tasks
 from repository.capturing.capture_order import Order, order_address
 from repository.capturing.controls import Controls
 from repository.models import Capture, Status
@@ -19,8 +19,8 @@ ADDRESS = "https://example.org/flaky"
 class Browser:
     is_broken = True
 
-    def make(self, capture, file_name, controls, show):
-        self.controls = controls
+    def make(self, capture, job, show):
+        self.controls = Controls.among(job.arguments)
         if self.is_broken:
             raise InputError("The site is down.")
         Capture.objects.filter(pk=capture.pk).update(status=Status.READY, width=1000, height=2000)
@@ -29,7 +29,7 @@ class Browser:
 @pytest.fixture
 def browser(monkeypatch):
     stand_in = Browser()
-    monkeypatch.setattr(capture_make, "make", stand_in.make)
+    monkeypatch.setattr(tasks, "make", stand_in.make)
     return stand_in
 
 
@@ -105,7 +105,7 @@ def test_a_job_whose_page_is_erased_under_it_ends_quietly(owner, collection, mon
         if trips:
             capture.refresh_from_db()
 
-    monkeypatch.setattr(capture_make, "make", make)
+    monkeypatch.setattr(tasks, "make", make)
     job = Job.objects.get(subject=str(order_address(Order(owner, collection), ADDRESS).pk))
     if trips:
         with pytest.raises(InputError, match="has been deleted"):
