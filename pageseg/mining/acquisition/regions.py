@@ -3,14 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
+from pageseg.dom.cues import declared_label
 from pageseg.mining.acquisition.text import Element, Line, Run, Text
 from pageseg.mining.acquisition.values import words_of
 from pageseg.mining.phrases import MONEY
 
-_FURNITURE_TAGS = {"nav", "footer", "aside"}
-_FURNITURE_ROLES = {"navigation", "contentinfo", "complementary", "banner"}
-_FURNITURE_NAMES = {"nav", "navbar", "navigation", "menu", "footer", "logo", "masthead"}
 _LONGEST_RECORD = 14
 
 
@@ -56,7 +55,7 @@ def find_regions(text: Text, asides: Sequence[str]) -> list[str]:
     for element in text.elements:
         if element.tag in ("a", "span") and element.line_count <= 1:
             continue
-        if element.tag in _FURNITURE_TAGS or element.role in _FURNITURE_ROLES or _FURNITURE_NAMES & {*element.names}:
+        if _is_furniture(element.tag, element.role, element.names):
             mark(element.first_line, element.end_line, "a menu or a footer")
         elif aside and (match := aside.search(" ".join(element.names))):
             mark(element.first_line, element.end_line, f"a part named “{match[0]}”")
@@ -68,6 +67,16 @@ def find_regions(text: Text, asides: Sequence[str]) -> list[str]:
             for member in members:
                 mark(member.first_line, member.end_line, "a list of other items")
     return regions
+
+
+@lru_cache(maxsize=4096)
+def _is_furniture(tag: str, role: str, names: tuple[str, ...]) -> bool:
+    """A mere header is none, since a product's has its name, and a class `sidebar` is often on the box of its price."""
+    if declared_label(tag.upper(), {"role": role}) in ("nav", "footer", "aside") or role == "banner":
+        return True
+    return any(
+        name in ("logo", "masthead") or declared_label("", {"class": name}) in ("nav", "footer") for name in names
+    )
 
 
 def _is_list_of_items(text: Text, members: list[Element]) -> bool:

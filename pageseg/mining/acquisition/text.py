@@ -43,9 +43,7 @@ class Element:
         """The target of the link that it is or lies in."""
         self.heading: int = parent.heading if parent else 0
         self.cell: Element | None = self if tag in ("td", "th") else parent and parent.cell
-        self.hidden: bool = is_hidden(attributes) or bool(
-            parent and parent.hidden
-        )
+        self.hidden: bool = is_hidden(attributes) or bool(parent and parent.hidden)
         """It shows only once a tab is opened or a script has run."""
         self.struck: bool = tag in STRUCK or "line-through" in style or bool(parent and parent.struck)
         self.bold: bool = tag in ("b", "strong", "th", "dt", "big") or bool(parent and parent.bold)

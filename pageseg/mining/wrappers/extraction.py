@@ -141,7 +141,7 @@ class Extractor:
                 yield node
 
     def _moved_place(self, node: PageNode, record: Record, findings: _Findings) -> Place | None:
-        for place in self._landmarks.places_named_like(node):
+        for place in self._landmarks.places_named_like(node) if node.marks else ():
             if place not in findings.filled and not any(field.name in record for field in place.part.fields()):
                 return place
         return None

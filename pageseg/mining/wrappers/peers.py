@@ -120,7 +120,7 @@ def _by_position(group: Peers) -> list[list[Cell]]:
     are_records = mean(cell.node.size for cell in cells) >= 2 and (most >= 3 or group.tag == "li")
     if are_records and (group.tag != "td" or min(cell.node.size for cell in cells) >= 2):
         return [cells]
-    siblings = {cell.node.siblings for cell in cells}
+    siblings = {cell.node.counts.get(cell.node.tag, 0) for cell in cells}
     is_fixed = len(siblings) == 1 and 1 < min(siblings) <= _LONGEST_TUPLE and len(group.counts) > 1
     is_row = group.tag in ("td", "th") and (len(siblings) == 1 or not group.labels) and max(siblings) > 1
     if is_row or (is_fixed and group.repeats):

@@ -31,6 +31,7 @@ _EMPHASIS_MARKS = frozenset(f"<{tag}>" for tag in EMPHASIS)
 _DIGITS = re.compile(r"\d+")
 _WORD_CHARACTER = re.compile(r"[^\W_]|[★☆✓✔✗✘]")
 _NO_MARKS: frozenset[str] = frozenset()
+_NO_COUNTS: dict[str, int] = {}
 _size = attrgetter("size")
 
 
@@ -50,8 +51,8 @@ class PageNode:
     """An element, a piece of text (`TEXT`), or an address (`@href`, `@src`)."""
 
     __slots__ = (
-        "_features", "announced", "children", "in_headline", "is_label", "marks", "number", "page", "position",
-        "siblings", "size", "source", "starts_line", "tag", "text",
+        "_features", "announced", "children", "counts", "in_headline", "is_label", "marks", "number", "page",
+        "position", "size", "source", "starts_line", "tag", "text",
     )  # fmt: skip
 
     def __init__(self, tag: str, marks: frozenset[str], source: LexborNode, page: int, text: str = "") -> None:
@@ -67,8 +68,8 @@ class PageNode:
         self.number = 0
         """Of a piece of text among the page's, from 1."""
         self.position = 0
-        self.siblings = 0
-        """How many elements of its tag its parent has, the empty ones included. 0 for a leaf."""
+        self.counts = _NO_COUNTS
+        """How many blocks of each tag its parent has, the empty and the hidden ones included. A leaf has none."""
         self.announced = False
         self.starts_line = False
         self.in_headline = False
@@ -92,17 +93,19 @@ class PageNode:
         return node
 
     def texts(self) -> tuple[str, ...]:
-        return tuple([leaf.text for leaf in self.leaves()])
+        return (self.first_leaf().text,) if self.size == 1 else tuple([leaf.text for leaf in self.leaves()])
 
     def features(self) -> frozenset[str]:
         """What the subtree holds, however often: the basis of tree matching."""
         if self._features is None:
-            if self.children:
+            if not self.children:
+                self._features = _leaf_features(self.text, self.marks)
+            elif len(self.children) == self.size == 1:
+                self._features = _lone_features(self.tag, self.marks, self.children[0].tag, self.children[0].features())
+            else:
                 self._features = self.marks.union(
                     [f"{self.tag}>{child.tag}" for child in self.children], *map(PageNode.features, self.children)
                 )
-            else:
-                self._features = _leaf_features(self.text, self.marks)
         return self._features
 
     def lead(self) -> Lead | None:
@@ -125,6 +128,11 @@ class PageNode:
 @lru_cache(maxsize=8192)
 def _leaf_features(text: str, marks: frozenset[str]) -> frozenset[str]:
     return marks.union((f"~{shape_of(text)}", text_feature(split_prefix(text)[0] or text)))
+
+
+@lru_cache(maxsize=8192)
+def _lone_features(tag: str, marks: frozenset[str], child_tag: str, inner: frozenset[str]) -> frozenset[str]:
+    return inner.union(marks, (f"{tag}>{child_tag}",))
 
 
 def text_feature(text: str) -> str:
@@ -178,10 +186,6 @@ def _with_tag(marks: frozenset[str], tag: str) -> frozenset[str]:
     return marks | {f"<{tag}>"}
 
 
-_Siblings = dict[str, list[PageNode | None]]
-"""The blocks in one element by their tags, with None for each that is empty or hidden."""
-
-
 class _TreeReader(Reader):
     def __init__(self, title: LexborNode | None, page: int, addresses: bool, blocks: frozenset[str]) -> None:
         self.root: PageNode | None = None
@@ -189,10 +193,11 @@ class _TreeReader(Reader):
         self._page = page
         self._addresses = addresses
         self._blocks = blocks
-        self._open: list[tuple[LexborNode, str, Attributes, bool, int, int, _Siblings]] = []
+        self._open: list[tuple[LexborNode, str, Attributes, bool, int, int, dict[str, int]]] = []
         self._nodes: list[PageNode] = []
         """Those that wait for their block to end."""
-        self._siblings: _Siblings = {}
+        self._counts: dict[str, int] = {}
+        """The blocks so far in the innermost open element, by their tags."""
         self._too_deep = 0
         self._texts: list[str] = []
         self._last_leaf: PageNode | None = None
@@ -203,13 +208,14 @@ class _TreeReader(Reader):
         if len(self._open) > MAX_DEPTH:
             self._too_deep += 1
             return True
-        if tag == "img":
-            self._add_address(node, tag)
-            return False
         if not inline or tag in self._blocks:
             inline, self._line_is_new = False, True
-        self._open.append((node, tag, attributes, inline, len(self._nodes), len(self._texts), self._siblings))
-        self._siblings = {}
+        if tag in ("br", "img", "input"):
+            if self._addresses and tag == "img":
+                self._add_address(node, tag)
+            return False
+        self._open.append((node, tag, attributes, inline, len(self._nodes), len(self._texts), self._counts))
+        self._counts = {}
         if self._title is not None:
             title, self._title = self._title, None
             self._add_texts_of(title, "title")
@@ -220,7 +226,7 @@ class _TreeReader(Reader):
             self._add_texts_of(node, tag)
         else:
             # A row that some pages hide must not shift the positions of the others.
-            self._siblings.setdefault(tag, []).append(None)
+            self._counts[tag] = self._counts.get(tag, 0) + 1
 
     def _add_texts_of(self, source: LexborNode, tag: str) -> None:
         self.open(source, tag, source.attributes, False)
@@ -232,23 +238,22 @@ class _TreeReader(Reader):
         if self._too_deep:
             self._too_deep -= 1
             return
-        source, tag, attributes, inline, first_node, first_text, outer = self._open.pop()
-        for alike in self._siblings.values():
-            for position, block in enumerate(alike):
-                if block:
-                    block.position, block.siblings = position, len(alike)
-        self._siblings = outer
+        source, tag, attributes, inline, first_node, first_text, counts = self._open.pop()
+        self._counts = counts
         if inline:
-            if tag == "a":
+            if tag == "a" and (self._addresses or len(self._nodes) > first_node + 1):
                 self._close_link(source, attributes, first_node, first_text)
             if len(self._nodes) > first_node:
                 self._mark(source, tag, attributes, first_node)
             return
         self._line_is_new = True
-        block = self._enclose(source, tag, attributes, first_node) if len(self._nodes) > first_node else None
-        outer.setdefault(tag, []).append(block)
-        if block and not self._open:
-            block.tag, block.marks, self.root = "body", _NO_MARKS, block
+        position = counts.get(tag, 0)
+        counts[tag] = position + 1
+        if len(self._nodes) > first_node:
+            block = self._enclose(source, tag, attributes, first_node)
+            block.position, block.counts = position, counts
+            if not self._open:
+                block.tag, block.marks, self.root = "body", _NO_MARKS, block
 
     def _enclose(self, source: LexborNode, tag: str, attributes: Attributes, first_node: int) -> PageNode:
         element = PageNode(tag, _marks_of(attributes), source, self._page)
@@ -304,7 +309,7 @@ class _TreeReader(Reader):
         self._nodes.append(leaf)
 
     def _add_address(self, source: LexborNode, tag: str) -> None:
-        address = (source.attrs.get(ADDRESS_TAGS[tag]) or "").strip() if self._addresses else ""
+        address = (source.attrs.get(ADDRESS_TAGS[tag]) or "").strip()
         if address and not address.lower().startswith(("#", "javascript:", "data:")):
             self._nodes.append(PageNode(f"@{ADDRESS_TAGS[tag]}", _NO_MARKS, source, self._page, address))
 
