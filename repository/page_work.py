@@ -36,6 +36,9 @@ _PAUSE_AFTER_FAILURE = timedelta(minutes=10)
 class NotReady(Exception):
     """The request is answered with status 202, and is to be sent again."""
 
+    def __str__(self) -> str:
+        return str(_("This page is large, so MoB works on it in the background. Ask again in a few seconds."))
+
 
 @dataclass(frozen=True)
 class PageWork:
@@ -70,7 +73,7 @@ class PageWork:
             if answer.job.seen_at and answer.job.seen_at > timezone.now() - _PAUSE_AFTER_FAILURE:
                 raise InputError(in_readers_language(answer.job.error))
             answer.job.delete()
-        raise NotReady(_("This page is large, so MoB works on it in the background. Ask again in a few seconds."))
+        raise NotReady
 
 
 def _queue(answer: PageAnswer) -> None:

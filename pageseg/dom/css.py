@@ -91,7 +91,7 @@ class CssRewriter:
             elif token.type in _BRACKETS:
                 parts.append(self._values(token.content).join(_BRACKETS[token.type]))
             else:
-                parts.append(css_text([token]))
+                parts.append(css_text([token]) if token.type == "error" else token.serialize())
         return "".join(parts)
 
 

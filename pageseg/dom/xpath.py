@@ -45,12 +45,12 @@ class NodeFinder:
         is_frame = step == _FRAMED_PAGE and node.tag in ("iframe", "frame")
         child = node if is_frame else self._steps[node.mem_id].get(step)
         if child is None or not (is_frame or step == _SHADOW_ROOT):
-            return child and (document, child, nesting)
+            return (document, child, nesting) if child else None
         if nesting >= self._most_nesting or (is_frame and not framed_html(node)):
             return None
         inner = document.inner(child)
         top = inner.tree.root if is_frame else inner.tree.body
-        return top and (inner, top, nesting + 1)
+        return (inner, top, nesting + 1) if top else None
 
 
 def xpath_of(node: LexborNode) -> str:

@@ -18,9 +18,11 @@ from pageseg.formats.palette import Colours
 from pageseg.formats.records import SegmentationRecord, file_stem
 from pageseg.geometry import Block
 from repository.models import Capture
-from repository.page_work import PageWork
+from repository.page_weight import is_heavy
+from repository.page_work import NotReady, PageWork
 from segmentations.api.best import BestQuery, asked_best
-from segmentations.best.best_read import current_best
+from segmentations.best.best_read import current_best, stored_best
+from segmentations.best.methods import MAJORITY
 from segmentations.exchange.records import best_record, page_record, segmentation_record
 from segmentations.previews import label_colours
 from segmentations.truth import catch_up_if_small
@@ -47,6 +49,9 @@ class BestExport(APIView):
         capture, granularity, method = asked_best(request, capture_id)
         if not capture.is_ready:
             raise NotFound(_("The capture is not ready, so it has no best segmentation. Try again when it is."))
+        if method != MAJORITY and is_heavy(capture, ("layout",)) and stored_best(capture, granularity, method).is_stale:
+            # Its lane is at work on it.
+            raise NotReady
         catch_up_if_small(capture.page.collection, method)
         return _download(capture, best_record(current_best(capture, granularity, method)), format_name)
 

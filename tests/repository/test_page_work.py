@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from evaluation.automatic import page_works
+from evaluation.models import CaptureAgreement
 from jobs.models import Job, State
 from pageseg.files import warc
 from pageseg.files.archive import Archive, Resource
@@ -152,3 +153,12 @@ def test_a_large_sketch_says_that_it_is_being_drawn(ids, enlarge):
     enlarge()
     assert "in the background" in pages_as().get(address := f"/captures/{ids['capture']}/sketch").text
     assert b"Opinion" in when_ready(address).getvalue()
+
+
+@pytest.mark.parametrize("route", ["best/export/json?method=fusion", "agreement", "heat-map"])
+def test_a_large_pages_votes_are_not_fused_or_measured_in_a_request(route, ids, enlarge, teammate):
+    enlarge()
+    segment(Capture.objects.get(pk=ids["capture"]), teammate, [Block(0, 0, 1000, 200, "nav")])
+    assert pages_as().get(address := f"{_CAPTURE}/{route}".format(**ids)).status_code == 202
+    CaptureAgreement.objects.update(due_at=timezone.now())
+    assert when_ready(address).status_code == 200
