@@ -109,6 +109,8 @@ class NodeBudget:
         """Refuses in linear time what is too large, or would take the parser quadratic time or memory."""
         nesting = _Nesting()
         elements, at_most, next_trial = self._elements, 0, _SAFE_TO_BUILD
+        # A short page has no room for too many attributes, but in one tag.
+        uncounted = 1_000 if len(html) < _SHORT_PAGE and not self._elements else 0
         for match, name in tags_of(html):
             if not name:
                 self._comments += 1
@@ -118,7 +120,7 @@ class NodeBudget:
             else:
                 elements += name not in ("html", "head", "body")
                 nesting.open(name, attributes := match[3])
-                if attributes:
+                if len(attributes) > uncounted:
                     # The parser compares each attribute with all before it.
                     count = _ATTRIBUTE.subn("", attributes, count=self._scale)[1]
                     self._small_parts += count + count**2 // 200

@@ -15,9 +15,11 @@ def test_a_page_past_the_limit_is_named_until_the_limit_is_raised(collection, mo
     assert (len(search()["results"]), search()["unread"]) == (1, 1)
     for address in ("/search/?q=rye", f"/collections/{collection.slug}/templates/"):
         text = pages_as().get(address).text
-        assert "over 50 elements" in text and large.get_absolute_url() in text
+        assert "over 50 elements" in text
+        assert large.get_absolute_url() in text
     refusal = api_as().get(f"/api/v1/captures/{large.pk}/content")
-    assert refusal.status_code == 400 and "MOB_MAX_NODES" in refusal.text
+    assert refusal.status_code == 400
+    assert "MOB_MAX_NODES" in refusal.text
 
     monkeypatch.setenv("MOB_MAX_NODES", "100")
     settings.MOB_LIMITS = Limits()

@@ -39,7 +39,8 @@ def test_a_page_past_the_limit_is_refused_cheaply(markup, tmp_path):
     assert (done.returncode, done.stdout) == (2, "")
     assert "raise MOB_MAX_NODES" in said[0]
     seconds, mebibytes = map(float, measures.split())
-    assert seconds < 6 and mebibytes < 500, measures
+    assert seconds < 6  # Twice the promise, for a busy machine.
+    assert mebibytes < 500
 
 
 @pytest.mark.parametrize(
