@@ -45,12 +45,15 @@ def sheet_addresses(css: str, url: str) -> list[str]:
     return _on_the_web(url, _written_in(css))
 
 
-def page_addresses(html: str, url: str) -> list[str]:
-    """As `sheet_addresses`: its sheets, pictures and frames, and what its own styles load. Scripts are left out."""
+def page_addresses(html: str, url: str, also: tuple[tuple[str, str], ...] = ()) -> list[str]:
+    """As `sheet_addresses`: its sheets, pictures and frames, and what its own styles load.
+
+    Scripts are left out. `also` has more selectors, each with its attribute.
+    """
     tree = parse_html(html)
     written = [
         element.attributes.get(name) or ""
-        for selector, name in (*_OTHER_ATTRIBUTES, *ADDRESS_ATTRIBUTES)
+        for selector, name in (*_OTHER_ATTRIBUTES, *ADDRESS_ATTRIBUTES, *also)
         for element in tree.css(selector)
     ]
     for element in tree.css("[srcset]"):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import quote, urldefrag, urljoin
 
 from w3lib.url import safe_url_string
@@ -104,6 +104,7 @@ def ascii_address(url: str) -> str:
         return url.encode("ascii", "ignore").decode().translate(dict.fromkeys(range(33)))
 
 
+@lru_cache(maxsize=256)
 def address_key(url: str) -> str:
     # Browsers turn http into https by themselves, so the scheme does not tell resources apart.
     host, _, path = ascii_address(url).partition("://")[2].partition("/")

@@ -60,6 +60,8 @@ class Crawl:
         self._entries: list[_Entry] = []
         self._heads: Spool[Resource] = Spool()
         self._bodies: Spool[bytes] = Spool()
+        # The quick levels skip what is compressed already, as pictures are.
+        self._packer = zstd.ZstdCompressor(-1)
         self._by_address: dict[tuple[str, int], list[int]] = {}
         self._originals: dict[str, int] = {}
         self._revisits: list[tuple[int, list[str]]] = []
@@ -141,7 +143,7 @@ class Crawl:
         has_frames = kind == "html" and bool(_FRAME_TAG.search(resource.body))
         self._entries.append(_Entry(record.url, kind, len(self._bodies), is_whole, has_frames))
         self._heads.append(dataclasses.replace(resource, body=b""))
-        self._bodies.append(zstd.compress(resource.body, 1))
+        self._bodies.append(self._packer.compress(resource.body, self._packer.FLUSH_FRAME))
         key, digest = address_key(record.url), record.fields.get("warc-payload-digest", "")
         if record.type == "revisit" and resource.status in (200, 304):
             other = address_key(record.fields.get("warc-refers-to-target-uri", "").strip("<>"))

@@ -10,7 +10,6 @@ from urllib.parse import urljoin
 
 from pageseg.errors import InputError
 from pageseg.files.archive import FILE_ORIGIN, HTML_TYPES, MAX_RESOURCES, Archive, Resource
-from pageseg.text_files import decode_text
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 
@@ -30,7 +29,7 @@ def read(data: bytes) -> Archive:
     parts.sort(key=lambda part: part is not page)
     bodies = [cast(bytes, part.get_payload(decode=True)) for part in parts]
     # An inline style sheet is saved as a part, and its relative addresses still count from the document.
-    base = decode_text(match[1]) if (match := _BASE.search(bodies[0])) else page_url
+    base = match[1].decode(errors="replace") if (match := _BASE.search(bodies[0])) else page_url
     urls: dict[str, None] = {}
     by_content_id: dict[bytes, bytes] = {}
     for number, part in enumerate(parts):
@@ -65,6 +64,8 @@ def _parts(data: bytes) -> list[Message]:
             _("The MHTML file has over %(limit)s parts or %(lines)s lines. Use a smaller page.")
             % {"limit": grouped(MAX_RESOURCES), "lines": grouped(_MAX_LINES)}
         )
+    # The decoder would take all that follows a soft line break of a lone CR for a part of it.
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     try:
         message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
         parts = [part for part in message.walk() if not part.is_multipart()]
@@ -94,7 +95,7 @@ def _web_location(part: Message, base: str) -> str:
 
 def _header(part: Message, name: str) -> str:
     raw = next((value for key, value in part.raw_items() if key.lower() == name.lower()), "")
-    return re.sub(r"\r?\n\s*", "", decode_text(raw.encode(errors="surrogateescape"))).strip()
+    return re.sub(r"\r?\n\s*", "", raw.encode(errors="surrogateescape").decode(errors="replace")).strip()
 
 
 def _damaged() -> InputError:

@@ -46,7 +46,8 @@ __all__ = [
 
 _OWNERS_GUARD = Guard(is_owners=True)
 _URL = re.compile(r"\s*[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
-_XHTML = re.compile(rb"\W*<\?xml\s|(?>.*?/1999/xhtml).*?<(script|title|textarea|iframe)\b[^<>]*/>", re.DOTALL)
+_XML_START = re.compile(rb"\W*<\?xml\s")
+_EMPTY_TAG = re.compile(rb"<(script|title|textarea|iframe)\b[^<>]*/>")
 _NAMED_OTHERS = 5
 
 
@@ -96,7 +97,8 @@ def first_page(pages: Iterator[FilePage], skips: list[tuple[str, str]]) -> FileP
 
     `skips` is where `pages` reports. Its failures become notes, or the error where there is no page.
     """
-    chosen, names, count = None, [], 0
+    chosen, count = None, 0
+    names: list[str] = []
     for count, page in enumerate(pages, 1):  # noqa: B007
         other: FilePage | None = page
         if chosen is None or (page.form == "capture" and chosen.form != "capture"):
@@ -228,7 +230,8 @@ def _pages_in(stream: IO[bytes], name: str, on_skip: OnSkip, limits: Limits, suf
         page = mhtml.read_page(data)
         yield FilePage(name, page.body, page.url, page.content_type, (), "mhtml", None, partial(mhtml.read, data))
     elif kind == "html":
-        content_type = HTML_TYPES[1] if suffix == ".xhtml" or _XHTML.match(start) else ""
+        is_xhtml = suffix == ".xhtml" or _XML_START.match(start) or (b"/xhtml" in start and _EMPTY_TAG.search(start))
+        content_type = HTML_TYPES[1] if is_xhtml else ""
         yield FilePage(name, joined(pieces, limits.upload_bytes), content_type=content_type)
     else:
         raise NotAPage(kind)

@@ -1,64 +1,35 @@
-"""The addresses that a page or a style sheet may load. Naming too many is harmless: only archived ones count."""
+"""The addresses that an archived page or style sheet loads."""
 
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from urllib.parse import urljoin
 
-import tinycss2
-
+from pageseg.dom.css import decode_sheet
 from pageseg.dom.parser import parse_html
+from pageseg.dom.resources import absolute_address, base_address, page_addresses, sheet_addresses
 from pageseg.errors import InputError
 from pageseg.files.archive import Resource
 from pageseg.files.html_text import decode_html
 
+# A replay runs scripts, and lazy loaders keep addresses in attributes of their own.
+_REPLAYED = (
+    ("script, video, audio, source", "src"),
+    ("link[rel*=preload i]", "href"),
+    *((f"[{name}]", name) for name in ("data-src", "data-lazy-src", "data-original")),
+)
+
 
 def frames_of(page: Resource) -> list[str]:
-    return _named(page, "iframe, frame, object, embed")
+    # Whoever reads a page that cannot be parsed is told why.
+    with suppress(InputError):
+        tree = parse_html(decode_html(page.body, page.content_type))
+        base, frames = base_address(tree, page.url), tree.css("iframe, frame, object, embed")
+        written = (frame.attributes.get("data" if frame.tag == "object" else "src") for frame in frames)
+        return [absolute_address(base, address).partition("#")[0] for address in written if address]
+    return []
 
 
 def references_of(resource: Resource) -> list[str]:
-    if resource.media_type == "text/css":
-        return _absolute(resource.url, _in_css(resource.body.decode(errors="replace")))
-    return _named(resource, "*")
-
-
-def _named(page: Resource, selector: str) -> list[str]:
-    try:
-        tree = parse_html(decode_html(page.body, page.content_type))
-    except InputError:
-        # Whoever reads the page is told why it cannot be parsed.
-        return []
-    named: list[str] = []
-    for element in tree.css(selector):
-        if element.tag == "style":
-            named += _in_css(element.text())
-        for name, value in element.attributes.items():
-            if not value or (name == "href" and element.tag in ("a", "area", "base")):
-                continue
-            if name == "style":
-                named += _in_css(value)
-            elif name.endswith("srcset"):
-                named += [part for word in value.split() for part in (word.strip(","), *word.split(","))]
-            # Lazy loaders keep addresses in attributes of their own.
-            elif name.endswith(("src", "href")) or name.startswith(("data", "poster", "background")):
-                named.append(value)
-    base = tree.css_first("base[href]")
-    bases = _absolute(page.url, [base.attributes["href"] or ""] if base else [])
-    return _absolute(bases[0] if bases else page.url, named)
-
-
-def _in_css(css: str) -> Iterator[str]:
-    tokens = tinycss2.parse_component_value_list(css)
-    while tokens:
-        token = tokens.pop()
-        if token.type in ("url", "string"):
-            yield token.value
-        tokens += getattr(token, "content", None) or getattr(token, "arguments", [])
-
-
-def _absolute(base: str, addresses: Iterable[str]) -> list[str]:
-    urls = []
-    for address in dict.fromkeys(addresses):
-        with suppress(ValueError):
-            urls.append(urljoin(base, address.strip()))
-    return [url for url in urls if url.startswith(("http://", "https://"))]
+    with suppress(InputError):
+        if resource.media_type == "text/css":
+            return sheet_addresses(decode_sheet(resource.body, resource.content_type), resource.url)
+        return page_addresses(decode_html(resource.body, resource.content_type), resource.url, _REPLAYED)
+    return []

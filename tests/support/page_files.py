@@ -105,6 +105,7 @@ def every_form(body, url="http://site.test/"):
         "page.xhtml": b'<?xml version="1.0"?>' + body.replace(b"</head>", b"<script/></head>"),
         "page.mhtml": mhtml(body, url),
         "page.mhtml.gz": gzip.compress(mhtml(body, url)),
+        "lone-cr.mhtml": mhtml(body, url).replace(b"\n", b"\r"),
         "mhtml-named.html": mhtml(body, url),
         "crawl.warc": plain,
         "crawl.warc.gz": warc_gz([response("/robots.txt", b"<p>None"), plain]),
