@@ -101,15 +101,15 @@ def pages_too_late(user: User, granularities: Collection[int] = ()) -> Q:
     own = filter_without_index(Turn.objects.all(), Q(user=user)).filter(task__page=OuterRef("pk"))
     # Having merely been able to look matters while a campaign runs, unless that asks for another granularity.
     asked = Q(*(Exists(running.filter(campaign__granularity=level)) for level in granularities))
-    could_see = Exists(own.filter(_COULD_SEE))
+    could_see = Q(Exists(own.filter(_COULD_SEE)))
     if asked:
-        could_see &= ~asked | Exists(own.filter(_could_see_at(granularities)))
+        could_see &= ~asked | Q(Exists(own.filter(_could_see_at(granularities))))
     hidden = Q(Exists(running.filter(stage__in=HIDDEN_STAGES)))
     if may(user, Action.REVIEW):
         # A reviewer can see a gold page, and is handed it like any member.
         blind = Q(Exists(own.filter(task__stage=Stage.GOLD, leased_at__isnull=False)))
         if (hiding := hiding_tasks(user)) is not None:
-            blind |= Exists(hiding.filter(page=OuterRef("pk")))
+            blind |= Q(Exists(hiding.filter(page=OuterRef("pk"))))
         hidden &= blind
     # Once no campaign runs, it is an ordinary page again for everybody but their members.
     was_member = ~Exists(running) & Exists(tasks.filter(campaign__members__user=user))

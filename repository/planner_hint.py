@@ -1,4 +1,4 @@
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db.models import Case, Model, Q, QuerySet, When
 
@@ -10,4 +10,5 @@ def filter_without_index(rows: QuerySet[M], condition: Q) -> QuerySet[M]:
 
     In a subquery for each page, it would otherwise go through all of a person's or a campaign's rows each time.
     """
-    return rows.alias(is_wanted=Case(When(condition, then=1), default=0)).filter(is_wanted=1)
+    marked: QuerySet[Any] = rows.alias(is_wanted=Case(When(condition, then=1), default=0))
+    return marked.filter(is_wanted=1)

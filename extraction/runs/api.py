@@ -69,7 +69,8 @@ def api_routes(kind: RunKind, detail: type[RunDetail] = RunDetail) -> list[URLPa
     def view(base: type[RunView], schemas: dict[str, Any], **attributes: object) -> Any:
         """A subclass for this kind, because the schema is noted on a class's methods."""
         attributes |= {"kind": kind, "queryset": kind.model._default_manager.none(), "__doc__": base.__doc__}
-        return extend_schema_view(**schemas)(type(base.__name__, (base,), attributes)).as_view()
+        subclass: Any = type(base.__name__, (base,), attributes)
+        return extend_schema_view(**schemas)(subclass).as_view()
 
     name, asked = kind.model.NAME, kind.request_serializer
     start = extend_schema(description=asked.__doc__, request=asked, responses={202: kind.started_serializer})

@@ -1,4 +1,7 @@
+from typing import Any
+
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -16,7 +19,7 @@ class RunForm(forms.Form):
 
     def __init__(self, request: HttpRequest, collection: Collection) -> None:
         super().__init__(request.POST or None, request.FILES or None)
-        templates = visible_templates(request.user).filter(collection=collection)
+        templates: QuerySet[Any] = visible_templates(request.user).filter(collection=collection)
         found = templates.order_by("-pages", "pk").values_list("pk", "site", "pages")[:_MOST_TEMPLATES]
         self._offer("template", [(str(pk), f"{site or _('Template')} ({pages})") for pk, site, pages in found])
         self._offer("category", list(collection.categories.values_list("slug", "name")))
