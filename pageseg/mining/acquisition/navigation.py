@@ -57,7 +57,7 @@ def first_kind(ontology: Ontology, journey: Journey) -> DocumentKind:
     return kind
 
 
-def fetch_document(fetcher: Fetcher, request: Request, guard: Guard) -> Document:
+def _fetch_document(fetcher: Fetcher, request: Request, guard: Guard) -> Document:
     answer = fetcher.fetch(request.url, guard, form=request.body)
     if "html" not in (answer.content_type or "html").lower():
         raise InputError(
@@ -88,7 +88,7 @@ def navigate(
         fetched += 1
         request, kind, depth = waiting.popleft()
         try:
-            document = fetch_document(fetcher, request, guard)
+            document = _fetch_document(fetcher, request, guard)
             arrived = Request(document.url, request.body)
             if arrived != request and arrived in seen:
                 continue
