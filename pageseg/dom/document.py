@@ -54,7 +54,7 @@ class Document:
 
 def framed_html(frame: LexborNode) -> str:
     """The frame's document as it was captured, if the page holds it."""
-    return frame.attrs.get("srcdoc") or frame.attrs.get(FRAME_HTML) or ""
+    return frame.attrs.get(FRAME_HTML) or frame.attrs.get("srcdoc") or ""
 
 
 def force_style(element: LexborNode | None, style: dict[str, str]) -> None:

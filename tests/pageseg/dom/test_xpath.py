@@ -10,7 +10,7 @@ from pageseg.uses.block_hide import hide
 PAGE = (
     '<p>One<!-- -->Two</p><x-card><template shadowrootmode="open"><p>Kept</p><div>Shadowed<slot></slot></div>'
     '</template><b>Slotted</b></x-card><iframe srcdoc="<p>Stays</p><p>Written</p>"></iframe>'
-    '<iframe src="/a" data-mob-frame="<p>Loaded</p>"></iframe><iframe src="/b"></iframe>'
+    '<iframe src="/a" data-mob-document="<p>Loaded</p>"></iframe><iframe src="/b"></iframe>'
 )
 BODY = "/HTML/BODY[1]"
 SHADOW = f"{BODY}/X-CARD[1]/#shadow-root"
@@ -52,5 +52,5 @@ def test_a_block_is_hidden_within_a_shadow_root_and_a_frame():
     )
     snapshot = Snapshot(100, 400, layout=Layout(100, 400, nodes), html=PAGE)
     html = hide(snapshot, [Block(0, 100, 100, 100, "ad"), Block(0, 300, 100, 100, "ad")], ["ad"]).html
-    words = ("Kept", "Stays", "Shadowed", "Slotted", "Written", "data-mob-frame")
+    words = ("Kept", "Stays", "Shadowed", "Slotted", "Written", "data-mob-document")
     assert [word for word in words if word in html] == ["Kept", "Stays"]
