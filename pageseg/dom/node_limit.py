@@ -1,7 +1,7 @@
 """The one limit on a page's size, `MOB_MAX_NODES`. Markup is measured before the parser may spend memory on it."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
@@ -116,15 +116,18 @@ class NodeBudget:
                 self._comments += 1
             elif match[1]:
                 self._small_parts += 2
+                at_most += name in ("p", "br")  # The parser makes up a start tag for these.
                 nesting.close(name)
             else:
+                at_most += 1
                 elements += name not in ("html", "head", "body")
                 nesting.open(name, attributes := match[3])
                 if len(attributes) > uncounted:
                     # The parser compares each attribute with all before it.
                     count = _ATTRIBUTE.subn("", attributes, count=self._scale)[1]
                     self._small_parts += count + count**2 // 200
-            at_most += 1 if name in _FORMATTING else 2 + nesting.reopened
+            if name not in _FORMATTING:
+                at_most += nesting.reopened
             if elements > self._limit:
                 raise self._too_many_elements()
             if self._comments > self._scale or self._small_parts > 10 * self._scale:
@@ -177,14 +180,14 @@ class _Nesting:
         self.stack: list[str] = []
         self.reopened = 0
         """The parser copies each unclosed formatting element into every later paragraph. This is their weight."""
-        self._opened: Counter[str] = Counter()
+        self._opened: defaultdict[str, int] = defaultdict(int)
         # The attributes of those, with the number of tables around each.
         self._unclosed: dict[str, dict[str, int]] = {name: {} for name in _FORMATTING}
 
     def open(self, name: str, attributes: str) -> None:
         tables = self._opened["table"]
         if name in _FORMATTING:
-            if name == "a":
+            if name == "a" and self._unclosed[name]:
                 self.close(name)
             if attributes not in self._unclosed[name]:
                 self._unclosed[name][attributes] = tables
