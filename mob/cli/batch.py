@@ -1,11 +1,11 @@
 """Running a command over many inputs, where one bad input does not stop the rest."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
 import click
-from tqdm import tqdm
 
 from mob.cli.terminal import say
 from pageseg.errors import InputError
@@ -15,7 +15,11 @@ T = TypeVar("T")
 
 def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:
     """A progress bar on standard error, where that is a terminal. `unit` is in the singular."""
-    return tqdm(items, unit=f" {unit}s", total=total, disable=None, leave=False)
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm  # Its import takes a tenth of a short command's time.
+
+    return tqdm(items, unit=f" {unit}s", total=total, leave=False)
 
 
 class Batch:

@@ -7,7 +7,6 @@ from pageseg.errors import InputError
 from pageseg.formats.webis import WebisPage
 from pageseg.formats.webis_pages import comparable_names
 from pageseg.layout import Layout
-from pageseg.metrics.page_files import PageFiles
 
 
 def voters_of(page: WebisPage, data: bytes, path: Path) -> list[str]:
@@ -18,7 +17,7 @@ def voters_of(page: WebisPage, data: bytes, path: Path) -> list[str]:
     return names
 
 
-def nodes_to_fit(files: PageFiles) -> Layout:
-    if (layout := files.layout()) is None:
-        raise InputError(f"--fit needs the page's nodes. Put nodes.csv beside {files.path}.")
-    return layout
+def nodes_to_fit(nodes: Layout | None, path: Path) -> Layout:
+    if nodes is None:
+        raise InputError(f"--fit needs the page's nodes. Put nodes.csv beside {path}.")
+    return nodes

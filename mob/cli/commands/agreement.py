@@ -27,7 +27,7 @@ def command(
     chosen = names or voters_of(files.page, file.read_bytes(), file)
     segmentations, layout = [files.blocks(name) for name in chosen], files.layout()
     if fit:
-        segmentations = fit_all(segmentations, nodes_to_fit(files))
+        segmentations = fit_all(segmentations, nodes_to_fit(layout, file))
     result = files.known_types(agreement.agreement(segmentations, layout, files.edge_images(make=make_edges)))
     if heat_map:
         heat_map.write_bytes(agreement.heat_map(segmentations, files.page.width, files.page.height))

@@ -13,11 +13,11 @@ from pageseg.consensus.majority import majority
 from pageseg.consensus.result import VotedBlock
 from pageseg.consensus.weighted import learn, take_poll, vote
 from pageseg.errors import InputError
-from pageseg.formats import webis_pages
+from pageseg.formats import folder, webis_nodes, webis_pages
 from pageseg.formats.records import BEST, PageRecord, SegmentationRecord
 from pageseg.formats.webis import WebisPage
 from pageseg.formats.webis_pages import read_labelled
-from pageseg.metrics.page_files import PageFiles
+from pageseg.layout import Layout
 from pageseg.snapshot import Snapshot
 
 
@@ -55,7 +55,7 @@ def command(file: BinaryIO, method: str, tolerance: int, fit: bool, learn_from: 
     elif method == "weighted":
         best = _weighted(page, _other_pages(learn_from, path) if learn_from else (), tolerance)
     else:
-        best = fusion(segmentations, nodes_to_fit(PageFiles(path, page)) if fit else None)
+        best = fusion(segmentations, nodes_to_fit(_nodes_beside(path, page), path) if fit else None)
     if not best:
         say("Note: the people agree on no block. Try another --method, or a greater --tolerance.")
     votes = tuple((voted.geometric_score, voted.semantic_score) for voted in best)
@@ -68,6 +68,11 @@ def _read(data: bytes, path: Path) -> WebisPage:
     voters = voters_of(page, data, path)
     drawn = {name: [block for block in page.segmentations[name] if block.area > 0] for name in voters}
     return replace(page, segmentations=drawn)
+
+
+def _nodes_beside(path: Path, page: WebisPage) -> Layout | None:
+    nodes = folder.read_file(path.with_name(folder.NODES))
+    return None if nodes is None else webis_nodes.read(nodes, None, page.width, page.height)
 
 
 def _other_pages(folder: Path, own: Path) -> Iterable[WebisPage]:

@@ -1,6 +1,5 @@
 """`mob template`: site templates, learned and removed with no browser and no database."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -11,7 +10,7 @@ from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE, one_of
 from pageseg.errors import InputError
 from pageseg.fetch import Guard
-from pageseg.mining.site_templates.batch import PageSet, Progress
+from pageseg.mining.site_templates.batch import PageSet
 from pageseg.mining.site_templates.template_file import read_templates, write_templates
 
 _clustering = click.option(
@@ -62,7 +61,7 @@ def strip(
     """
     known = read_templates(saved.read_bytes(), str(saved)) if saved else []
     batch = PageBatch()
-    with PageSet(output, jobs, _progress()) as pages:
+    with PageSet(output, jobs, progress) as pages:
         _read(pages, files, guard, batch)
         pages.learn(clustering, known)
         for page in pages.strip(method):
@@ -79,7 +78,7 @@ def strip(
 def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None, guard: Guard | None) -> None:
     """Save the pages' templates, for `strip --template`."""
     batch = PageBatch()
-    with PageSet(jobs=jobs, progress=_progress()) as pages:
+    with PageSet(jobs=jobs, progress=progress) as pages:
         _read(pages, files, guard, batch)
         templates = pages.learn(clustering)
         if not templates:
@@ -88,10 +87,6 @@ def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None, 
         out.write_bytes(write_templates(templates))
         say(f"Templates saved in {out}: {len(templates)}")
     batch.finish()
-
-
-def _progress() -> Progress | None:
-    return progress if sys.stderr.isatty() else None
 
 
 def _read(pages: PageSet, sources: tuple[str, ...], guard: Guard | None, batch: PageBatch) -> None:

@@ -4,7 +4,7 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent import futures
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -23,7 +23,7 @@ class Workers:
     def __init__(self, count: int | None = None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._count = count or cores or 1
-        self._pool: Executor | None = None
+        self._pool: futures.Executor | None = None
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """Results in order. Items are read only a little ahead."""
@@ -36,10 +36,10 @@ class Workers:
                     yield from _apply(function, [item])
                 return
             # Ctrl+C is left to the parent, which then stops its workers.
-            self._pool = ProcessPoolExecutor(
+            self._pool = futures.ProcessPoolExecutor(
                 self._count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
             )
-        pending: deque[Future[list[R]]] = deque()
+        pending: deque[futures.Future[list[R]]] = deque()
         while batch := list(islice(items, _BATCH)):
             pending.append(self._pool.submit(_apply, function, batch))
             if len(pending) > 4 * self._count:
