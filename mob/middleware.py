@@ -9,7 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from jobs.held_files import holding_files
-from mob.error_pages import ask_to_wait, refuse
+from mob.error_pages import ask_to_wait, is_api, refuse
+from mob.large_page_wait import answer_when_ready
 from pageseg.errors import InputError
 from repository.page_work import NotReady
 
@@ -79,5 +80,5 @@ class RefuseBadInput:
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, NotReady):
-            return ask_to_wait(request, str(exception))
+            return (is_api(request) and answer_when_ready(request)) or ask_to_wait(request, str(exception))
         return refuse(request, 400, "invalid", str(exception)) if isinstance(exception, InputError) else None

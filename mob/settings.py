@@ -177,6 +177,8 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Español"), ("fr", "Français")]
 # The second rewords the texts of Django, allauth and DRF that say "usted".
 LOCALE_PATHS = [ASSETS / "locale", ASSETS / "locale" / "_libraries"]
+# Seconds, and less than the minute after which proxies give up.
+MOB_LARGE_PAGE_WAIT = 45
 MOB_EXAMPLE_ONTOLOGIES = ASSETS / "examples" / "ontologies"
 TIME_ZONE = "UTC"
 

@@ -15,3 +15,5 @@ SECRET_KEY = str(SECRET_KEY)  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client would first read all the static files.
 WHITENOISE_AUTOREFRESH = True
+# No worker runs beside a test client.
+MOB_LARGE_PAGE_WAIT = 0

@@ -1,6 +1,8 @@
 """A large page's answers come from a job, and are those that a small page gets at once."""
 
+import time
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
@@ -8,6 +10,7 @@ from django.utils import timezone
 from evaluation.automatic import page_works
 from evaluation.models import CaptureAgreement
 from jobs.models import Job, State
+from mob import large_page_wait
 from pageseg.files import warc
 from pageseg.files.archive import Archive, Resource
 from pageseg.geometry import Block
@@ -70,6 +73,16 @@ def test_a_large_page_gets_the_same_answer_from_one_job(route, ids, enlarge):
     assert [(each.status_code, each["Retry-After"]) for each in waiting] == [(202, "2")] * 2
     assert Job.objects.filter(kind=page_work.ANSWER).count() == 1
     assert when_ready(address).content == at_once.content
+
+
+def test_a_program_gets_a_large_page_s_file_from_its_first_request(ids, enlarge, settings, monkeypatch):
+    address = WITH_HTML[0].format(**ids)
+    at_once = pages_as().get(address)
+    enlarge()
+    settings.MOB_LARGE_PAGE_WAIT = 45
+    monkeypatch.setattr(large_page_wait, "time", SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: settle()))
+    answer = pages_as().get(address)
+    assert (answer.status_code, answer.content, PageAnswer.objects.count()) == (200, at_once.content, 1)
 
 
 @pytest.mark.parametrize("route", WITH_HTML)
