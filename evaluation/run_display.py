@@ -110,6 +110,7 @@ def comparison_context(pairing: Pairing) -> Context:
     }
     bars = [{"bar": charts.bar(paired.difference, 0, signed=True)} for paired in pairing.comparisons.values()]
     return {
+        "other": pairing.other,
         "overall": pairing.comparisons["overall"],
         "winner": pairing.run if pairing.comparisons["overall"].difference.mean > 0 else pairing.other,
         "differences": on_page(tables.comparison_table(pairing), bars, bars_after="F1 difference"),

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.models import Run, RunPage
 from evaluation.targets import counted_pages, released_pages
+from jobs.progress import batches
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.metrics.estimates import estimate
@@ -23,7 +24,6 @@ Figures = dict[str, Any]
 """Values for a run's fields."""
 
 _KEPT = ("edition", "f1", "figures", "ceiling", "trained_on", "truth_sources", "truth_digest")
-_BATCH = 100
 
 
 def sum_up(run: Run) -> Figures:
@@ -86,8 +86,7 @@ def _pages(run: Run) -> Iterator[RunPage]:
         rows = released_pages(run.release, run.split).order_by("pk").values_list("capture", "truth_source", "agreement")
         frozen = {capture_id: (source, agreement) for capture_id, source, agreement in rows}
     order = list(frozen if run.release else pages.order_by("capture").values_list("capture", flat=True))
-    for start in range(0, len(order), _BATCH):
-        batch = order[start : start + _BATCH]
+    for batch in batches(order):
         found = {page.capture_id: page for page in pages.filter(capture__in=batch)}
         for page in (found[capture_id] for capture_id in batch if capture_id in found):
             page.truth_source, page.agreement = frozen.get(page.capture_id, (page.truth_source, page.agreement))

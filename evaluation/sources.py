@@ -28,16 +28,9 @@ class Results:
     """Asked for once every page is scored."""
 
 
-Source = Callable[[Run], Results]
-SOURCES: dict[str, Source] = {}
-
-
-def result_source(name: str) -> Callable[[Source], Source]:
-    def register(source: Source) -> Source:
-        SOURCES[name] = source
-        return source
-
-    return register
+SOURCES: dict[str, Callable[[Run], Results]] = {
+    STORED: lambda run: stored_results(run.algorithm, run.version, run.granularity, at_any_granularity=True)
+}
 
 
 def stored_version(collection: Collection, algorithm: str, version: str) -> str:
@@ -57,11 +50,6 @@ def stored_version(collection: Collection, algorithm: str, version: str) -> str:
 
 def _algorithms_work() -> QuerySet[Segmentation]:
     return Segmentation.objects.filter(kind=Kind.ALGORITHM, is_current=True)
-
-
-@result_source(STORED)
-def _stored(run: Run) -> Results:
-    return stored_results(run.algorithm, run.version, run.granularity, at_any_granularity=True)
 
 
 def stored_results(algorithm: str, version: str, granularity: int | None, *, at_any_granularity: bool) -> Results:

@@ -105,14 +105,12 @@ def ceiling_of(run: Run) -> dict[str, Estimate]:
 
 
 def download(table: Table, stem: str, format_name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, f"{stem}.{format_name}")}
     if format_name == "csv":
-        response = HttpResponse(table.to_csv(), content_type="text/csv; charset=utf-8")
-    elif format_name == "tex":
-        response = HttpResponse(table.to_latex(), content_type="application/x-tex; charset=utf-8")
-    else:
-        raise Http404
-    response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{format_name}") or ""
-    return response
+        return HttpResponse(table.to_csv(), "text/csv; charset=utf-8", headers=headers)
+    if format_name == "tex":
+        return HttpResponse(table.to_latex(), "application/x-tex; charset=utf-8", headers=headers)
+    raise Http404
 
 
 def _for_reader(table: Table, *notes: str) -> Table:

@@ -13,13 +13,14 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.core.files import File
 from django.db import transaction
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from evaluation.models import Release, Run, UploadedResult
 from evaluation.own_models import OwnModels, model_named
-from evaluation.sources import Results, result_source
+from evaluation.sources import SOURCES, Results
 from evaluation.targets import standing_in
 from jobs.stored_text import storable
 from pageseg.addresses import normalise_url
@@ -51,12 +52,16 @@ class Upload:
 
 
 @contextmanager
-def on_disk(chunks: Iterable[bytes]) -> Iterator[Path]:
+def on_disk(sent: File | None) -> Iterator[list[tuple[Path, str]]]:
+    """The paths for `read_results`: a copy of the file that was sent, if one was."""
+    if sent is None:
+        yield []
+        return
     with tempfile.TemporaryDirectory(prefix="mob-results-") as temporary:
         path = Path(temporary) / "results"
         with path.open("wb") as file:
-            file.writelines(chunks)
-        yield path
+            file.writelines(sent.chunks())
+        yield [(path, str(sent.name))]
 
 
 def read_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentation: str = "") -> Upload:
@@ -185,11 +190,13 @@ def take_over_upload(run: Run) -> None:
             run.save(update_fields=["upload", "arguments"])
 
 
-@result_source(UPLOAD)
 def _uploaded(run: Run) -> Results:
     take_over_upload(run)
     entries = _Entries(run)
     return Results(entries.blocks_of, entries.trained_on, lambda: [*entries.models.notices(), *entries.notices()])
+
+
+SOURCES[UPLOAD] = _uploaded
 
 
 class _Entries:

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.full_disk import unless_disk_full
 from evaluation.agreements import agreement_to_show, draw_heat_map, heat_map_name
 from evaluation.collection_agreement import collection_agreement, most_disputed
@@ -40,9 +41,8 @@ class CollectionAgreementSerializer(serializers.Serializer[Any]):
 
 def _asked(request: Request, capture_id: UUID) -> CaptureAgreement:
     capture = capture_with_blocks_or_404(request.user, capture_id)
-    query = GranularityQuery(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    if row := agreement_to_show(capture, query.validated_data.get("granularity")):
+    query = validated(GranularityQuery(data=request.query_params))
+    if row := agreement_to_show(capture, query.get("granularity")):
         return row
     raise NotFound(_("Agreement needs two people's work at one granularity. Ask again when it has come."), "too_few")
 

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from evaluation import release_archive, releases
 from evaluation.api.runs import ProgressSerializer
@@ -71,9 +72,8 @@ class Releases(generics.ListAPIView[Release]):
     @extend_schema(request=NewRelease, responses={202: ReleaseSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Queues the freezing of today's ground truth."""
-        collection, asked = collection_or_404(request.user, slug), NewRelease(data=request.data)
-        asked.is_valid(raise_exception=True)
-        release = releases.start_release(user_of(request), collection, **asked.validated_data)
+        collection, asked = collection_or_404(request.user, slug), validated(NewRelease(data=request.data))
+        release = releases.start_release(user_of(request), collection, **asked)
         return Response(ReleaseSerializer(release).data, status=202)
 
 

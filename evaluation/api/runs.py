@@ -1,9 +1,9 @@
 import json
-from contextlib import ExitStack
 from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
+from django.core.files.base import ContentFile
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -15,6 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from evaluation import leaderboard, results, runs, tables
 from evaluation.models import Run, RunPage, Split
@@ -90,9 +91,7 @@ class EditionQuery(serializers.Serializer[Any]):
 
 
 def _asked_edition(request: Request) -> int | None:
-    query = EditionQuery(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    return query.validated_data["edition"]
+    return validated(EditionQuery(data=request.query_params))["edition"]
 
 
 class NewRun(BoardQuery):
@@ -133,14 +132,10 @@ class Runs(generics.ListAPIView[Run]):
     @extend_schema(request=NewRun, responses={202: RunSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Queues a run. With no results, it scores the segmentations stored under the algorithm's name."""
-        collection, asked = collection_or_404(request.user, slug), NewRun(data=request.data)
-        asked.is_valid(raise_exception=True)
-        options, paths = dict(asked.validated_data), []
-        with ExitStack() as stack:
-            if file := options.pop("file", None):
-                paths.append((stack.enter_context(on_disk(file.chunks())), file.name))
-            if "results" in options:
-                paths.append((stack.enter_context(on_disk([json.dumps(options.pop("results")).encode()])), "results"))
+        collection, options = collection_or_404(request.user, slug), validated(NewRun(data=request.data))
+        if "results" in options:
+            options["file"] = ContentFile(json.dumps(options.pop("results")).encode(), "results")
+        with on_disk(options.pop("file", None)) as paths:
             run = runs.submit_results(user_of(request), collection, paths, **options)
         return Response(self.get_serializer(run).data, status=202)
 
@@ -204,11 +199,8 @@ class ComparisonTable(APIView):
 
 def _asked_standings(request: Request, slug: str) -> tuple[leaderboard.Board, list[leaderboard.Standing]]:
     collection, query = collection_or_404(request.user, slug), BoardQuery(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    finished = finished_runs(request.user, collection)
-    if request.query_params.keys() & query.fields.keys():
-        board = leaderboard.Board(**query.validated_data)
-    else:
+    board, finished = leaderboard.Board(**validated(query)), finished_runs(request.user, collection)
+    if not request.query_params.keys() & query.fields.keys():
         board = leaderboard.newest_board(finished)
     if board.release:
         runs.find_release(collection, board.release)

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from repository.models import Collection
 from repository.visibility import collection_or_404
@@ -36,10 +37,10 @@ class CaptureTruth(APIView):
     @extend_schema(responses=TruthSerializer, parameters=[GranularityQuery, CONTENT_PARAMETER])
     def get(self, request: Request, capture_id: UUID) -> Response:
         """The ground truth, as a release or a run would take it now."""
-        capture, query = capture_with_blocks_or_404(request.user, capture_id), GranularityQuery(data=request.GET)
-        query.is_valid(raise_exception=True)
+        capture = capture_with_blocks_or_404(request.user, capture_id)
+        query = validated(GranularityQuery(data=request.GET))
         catch_up_if_small(capture.page.collection, capture.page.collection.ground_truth)
-        truth = ground_truth(capture, query.validated_data.get("granularity"))
+        truth = ground_truth(capture, query.get("granularity"))
         if truth is None:
             raise NotFound(_("This capture has no ground truth. Its page shows what work it has."))
         blocks = with_content(request, capture, [block.to_json() for block in truth.blocks])
@@ -57,9 +58,8 @@ class CollectionTruth(APIView):
     @extend_schema(request=TruthChoice, responses=TruthChoice)
     def post(self, request: Request, slug: str) -> Response:
         """Chooses it. Once pages have it, only an admin can change it."""
-        collection, asked = collection_or_404(request.user, slug), TruthChoice(data=request.data)
-        asked.is_valid(raise_exception=True)
-        choose_truth(user_of(request), collection, asked.validated_data["name"])
+        collection, asked = collection_or_404(request.user, slug), validated(TruthChoice(data=request.data))
+        choose_truth(user_of(request), collection, asked["name"])
         return _choice(collection)
 
 

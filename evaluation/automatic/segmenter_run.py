@@ -54,10 +54,8 @@ def segment_or_queue(owner: User, capture: Capture, choice: Choice) -> Segmentat
     """A large page is left to a job."""
     if not is_heavy(capture, ("layout",)):
         return segment_capture(capture, choice)
-    collection, arguments = capture.page.collection, {"capture": str(capture.pk), "choice": choice.to_json()}
-    with transaction.atomic():
-        locked_collection(collection)
-        return _start_once(SEGMENT_CAPTURE, arguments, owner, collection)
+    arguments = {"capture": str(capture.pk), "choice": choice.to_json()}
+    return _start_once(SEGMENT_CAPTURE, arguments, owner, capture.page.collection)
 
 
 def segment_capture(capture: Capture, choice: Choice) -> Segmentation:
@@ -91,9 +89,7 @@ def start_segmenting(
         frozen = runs.find_release(collection, release) if release else None
         runs.check_pages(collection, frozen, split, truth_granularity)
     board = {"release": release, "split": split, "granularity": truth_granularity}
-    arguments = {"choice": choice.to_json(), "board": board}
-    locked_collection(collection)
-    return _start_once(SEGMENT_COLLECTION, arguments, owner, collection)
+    return _start_once(SEGMENT_COLLECTION, {"choice": choice.to_json(), "board": board}, owner, collection)
 
 
 def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, Any]) -> dict[str, Any]:
@@ -139,7 +135,9 @@ def results_of(run: Run) -> Results:
     return Results(lambda capture, layout: choice.segment(layout, run.collection) if layout else None, trained_on)
 
 
+@transaction.atomic
 def _start_once(kind: str, arguments: dict[str, Any], owner: User | None, collection: Collection) -> Job:
+    locked_collection(collection)
     recent = collection.jobs.filter(under_way(), kind=kind, owner=owner)
     same = next((job for job in recent if job.arguments == arguments), None)
     return same or start_job(kind, arguments, owner=owner, collection=collection)

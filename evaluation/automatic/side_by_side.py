@@ -1,9 +1,6 @@
 """A diff's changes made ready for `automatic/changes.html`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext_lazy as _
 
@@ -11,9 +8,6 @@ from pageseg.geometry import Rect
 from pageseg.uses.diff import Diff, Side
 from repository.models import Capture
 from segmentations.overlays import labels_by_slug
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
 
 _KINDS = {"inserted": _("Inserted"), "deleted": _("Deleted"), "updated": _("Updated"), "moved": _("Moved")}
 _MOST_CHANGES = 50
@@ -34,7 +28,7 @@ class Cutting:
 
 @dataclass(frozen=True)
 class ChangeRow:
-    kind: StrOrPromise
+    kind: str
     label: str
     importance: float
     old: Cutting | None
@@ -46,7 +40,7 @@ def change_rows(diff: Diff, old: Capture, new: Capture) -> list[ChangeRow]:
     names = {slug: label.name for slug, label in labels_by_slug().items()}
     return [
         ChangeRow(
-            _KINDS[change.kind],
+            str(_KINDS[change.kind]),
             names.get(change.label or "", change.label or ""),
             change.importance,
             _cutting(old, change.old) if change.old else None,

@@ -5,13 +5,13 @@ from django.utils.translation import gettext_lazy as _
 
 from evaluation.automatic import model_train, segmenter_run
 from evaluation.automatic.choices import Choice
-from evaluation.sources import result_source
+from evaluation.sources import SOURCES
 from jobs.kinds import job_kind
 from jobs.progress import Progress
 from pageseg.errors import InputError
 from repository.models import Capture
 
-result_source(segmenter_run.SEGMENTER)(segmenter_run.results_of)
+SOURCES[segmenter_run.SEGMENTER] = segmenter_run.results_of
 
 
 @job_kind(segmenter_run.SEGMENT_CAPTURE, _("Working on a large page"))

@@ -1,6 +1,5 @@
 """A collection's leaderboard and runs, and starting and deleting a run."""
 
-from contextlib import ExitStack
 from uuid import UUID
 
 from django.contrib import messages
@@ -9,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from evaluation import runs as service
 from evaluation.forms import RunForm
@@ -16,7 +16,6 @@ from evaluation.leaderboard import Board, board_of, boards, rank
 from evaluation.run_display import board_context
 from evaluation.uploads import on_disk
 from evaluation.visibility import ensure_in_charge, finished_run_or_404, finished_runs, visible_runs
-from pageseg.errors import InputError
 from repository.list_pages import slice_of
 from repository.visibility import collection_or_404
 
@@ -59,13 +58,8 @@ def add_run(request: HttpRequest, slug: str) -> HttpResponse:
     form = RunForm(collection, request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
         options = dict(form.cleaned_data)
-        file = options.pop("file")
-        try:
-            with ExitStack() as stack:
-                paths = [(stack.enter_context(on_disk(file.chunks())), file.name)] if file else []
-                return redirect(service.submit_results(user_of(request), collection, paths, clicked=True, **options))
-        except InputError as error:
-            form.add_error(None, str(error))
+        with errors_shown_on(form), on_disk(options.pop("file")) as paths:
+            return redirect(service.submit_results(user_of(request), collection, paths, clicked=True, **options))
     return render(request, "evaluation/add_run.html", {"collection": collection, "form": form})
 
 

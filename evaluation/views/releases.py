@@ -3,13 +3,13 @@ from datetime import datetime
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from evaluation.editions import renew_for_reader
 from evaluation.forms import ReleaseForm
 from evaluation.release_archive import credits_of, withheld
 from evaluation.releases import start_release
 from evaluation.visibility import visible_release_pages, visible_releases
-from pageseg.errors import InputError
 from repository.visibility import collection_or_404
 from segmentations.truth_choice import chosen_truth
 
@@ -43,9 +43,7 @@ def release(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 def add_release(request: HttpRequest, slug: str) -> HttpResponse:
     collection, form = collection_or_404(request.user, slug), ReleaseForm(request.POST or None)
     if form.is_valid():
-        try:
+        with errors_shown_on(form):
             return redirect(start_release(user_of(request), collection, **form.cleaned_data))
-        except InputError as error:
-            form.add_error(None, str(error))
     context = {"collection": collection, "form": form, "truth": chosen_truth(collection)}
     return render(request, "evaluation/add_release.html", context)

@@ -3,6 +3,7 @@ import json
 
 import pytest
 from django.apps import apps
+from django.core.files.base import ContentFile
 
 from accounts.suspension import set_suspended
 from evaluation.lost_pages import FOLLOW_PAGES
@@ -219,8 +220,8 @@ def test_a_collection_is_deleted_with_its_releases_under_a_running_job(
 def test_a_release_of_the_first_version_that_had_lost_a_page(evaluator, collection, captures, results):
     first = released(evaluator, collection)
     run = scored(evaluator, collection, results, release="v1")
-    with on_disk([json.dumps(results).encode()]) as path:
-        upload = files.store(b"\n".join(read_results([(path, "results")], "mine").lines), ".jsonl")
+    with on_disk(ContentFile(json.dumps(results).encode(), "results")) as paths:
+        upload = files.store(b"\n".join(read_results(paths, "mine").lines), ".jsonl")
     UploadedResult.objects.all().delete()
     Run.objects.update(edition=None, upload=upload, arguments={"trained": False, "notices": []})
     RunPage.objects.update(truth_source="", agreement={}, trained_on=None)

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from evaluation.automatic import model_train, page_works, segmenter_run
 from evaluation.automatic.choices import Choice, choose
@@ -69,9 +70,7 @@ class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
 
 def _asked(request: Request, serializer: type[SegmenterChoice]) -> tuple[Choice, dict[str, Any]]:
     """The chosen segmenter, and the body's other fields."""
-    body = serializer(data=request.data)
-    body.is_valid(raise_exception=True)
-    fields = dict(body.validated_data)
+    fields = validated(serializer(data=request.data))
     model_id = fields.pop("model")
     model = get_object_or_404(visible_models(request.user), pk=model_id) if model_id else None
     return choose(fields.pop("algorithm"), fields.pop("granularity"), model), fields
@@ -102,9 +101,9 @@ class VipsTree(APIView):
     @extend_schema(parameters=[TreeQuery], responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, capture_id: UUID) -> Response:
         """VIPS's block tree, with each block's degree of coherence."""
-        capture, query = capture_with_blocks_or_404(request.user, capture_id), TreeQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        return Response({"tree": page_works.vips_tree.answer(page_works.LAYOUT, capture, **query.validated_data)})
+        capture = capture_with_blocks_or_404(request.user, capture_id)
+        query = validated(TreeQuery(data=request.query_params))
+        return Response({"tree": page_works.vips_tree.answer(page_works.LAYOUT, capture, **query)})
 
 
 class SegmentCollection(APIView):
@@ -133,9 +132,8 @@ class TrainedModels(generics.ListAPIView[TrainedModel]):
     @extend_schema(request=NewTrainedModel, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Queues the training of MoB's segmenter. The job's result names the `model`."""
-        collection, body = collection_or_404(request.user, slug), NewTrainedModel(data=request.data)
-        body.is_valid(raise_exception=True)
-        job = model_train.start_training(user_of(request), collection, body.validated_data["release"])
+        collection, body = collection_or_404(request.user, slug), validated(NewTrainedModel(data=request.data))
+        job = model_train.start_training(user_of(request), collection, body["release"])
         return Response(JobSerializer(job).data, status=202)
 
 

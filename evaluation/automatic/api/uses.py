@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from evaluation.automatic.edited_pages import page_response
 from evaluation.automatic.uses import editable, other_versions, segmented
 from pageseg.errors import InputError
@@ -35,12 +36,6 @@ class HidingQuery(serializers.Serializer[Any]):
     download = serializers.BooleanField(default=False)
 
 
-def _query(request: Request, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-    query = serializer(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    return dict(query.validated_data)
-
-
 class Importance(APIView):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, capture_id: UUID) -> Response:
@@ -53,7 +48,7 @@ class VersionDiff(APIView):
     @extend_schema(parameters=[DiffQuery], responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, capture_id: UUID) -> Response:
         """The `changes` since an older capture, their `importance` from 0 to 1, and whether to `keep` this one."""
-        new, query = capture_with_blocks_or_404(request.user, capture_id), _query(request, DiffQuery)
+        new, query = capture_with_blocks_or_404(request.user, capture_id), validated(DiffQuery(data=request.GET))
         old_id = query.get("old") or next((other.pk for other in other_versions(new) if other.pk < new.pk), None)
         if old_id is None:
             raise InputError(_("The page has no earlier version with a layout in this view. Name a capture in “old”."))
@@ -73,7 +68,7 @@ class Hiding(APIView):
     @extend_schema(parameters=[HidingQuery], responses=_PAGE)
     def get(self, request: Request, capture_id: UUID) -> HttpResponse:
         """The page without the blocks that have these labels, as one file."""
-        capture, query = capture_with_blocks_or_404(request.user, capture_id), _query(request, HidingQuery)
+        capture, query = capture_with_blocks_or_404(request.user, capture_id), validated(HidingQuery(data=request.GET))
         check_labels(query["label"], capture.page.collection.labels.values_list("slug", flat=True))
         html = editable(capture).without(query["label"], query["blank"])
         return page_response(html, f"{capture_id}-filtered.html", query["download"])

@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from evaluation.automatic import model_train, segmenter_run
 from evaluation.automatic.forms import CollectionSegmenterForm, SegmenterForm, TrainingForm
 from evaluation.automatic.visibility import ensure_may_delete, visible_models
-from pageseg.errors import InputError
 from repository.list_pages import slice_of
 from repository.models import Collection
 from repository.visibility import collection_or_404
@@ -25,10 +25,8 @@ def segmenters(request: HttpRequest, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
     form = CollectionSegmenterForm(collection, request.user, request.POST or None, initial=request.GET.dict())
     if form.is_valid():
-        try:
+        with errors_shown_on(form):
             return redirect(segmenter_run.start_segmenting(user_of(request), collection, form.choice(), **form.board()))
-        except InputError as error:
-            form.add_error(None, str(error))
     return _show(request, collection, form, TrainingForm(collection))
 
 
@@ -38,10 +36,8 @@ def train(request: HttpRequest, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
     form = TrainingForm(collection, request.POST)
     if form.is_valid():
-        try:
+        with errors_shown_on(form):
             return redirect(model_train.start_training(user_of(request), collection, form.cleaned_data["release"]))
-        except InputError as error:
-            form.add_error(None, str(error))
     return _show(request, collection, CollectionSegmenterForm(collection, request.user), form)
 
 
@@ -60,10 +56,8 @@ def segment_capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     capture = capture_with_blocks_or_404(request.user, capture_id)
     form = SegmenterForm(request.user, request.POST or None)
     if form.is_valid():
-        try:
+        with errors_shown_on(form):
             return redirect(segmenter_run.segment_or_queue(user_of(request), capture, form.choice()))
-        except InputError as error:
-            form.add_error(None, str(error))
     return render(request, "automatic/segment_capture.html", {"capture": capture, "form": form})
 
 

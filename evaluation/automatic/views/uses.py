@@ -30,45 +30,31 @@ _OUTCOMES = {
 }
 
 
-@requires(Action.READ)
-def importance(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    return _show(request, capture_id, "automatic/importance.html", _importance)
+def _tab(use: Callable[[HttpRequest, Capture], Context]) -> Callable[..., HttpResponse]:
+    """A view that shows the use's context, or its refusal, in the template of the same name."""
+
+    @requires(Action.READ)
+    def view(request: HttpRequest, capture_id: UUID) -> HttpResponse:
+        capture = capture_with_blocks_or_404(request.user, capture_id)
+        try:
+            context = use(request, capture)
+        except InputError as error:
+            context = {"problem": str(error)}
+        return render(request, f"automatic/{use.__name__}.html", {"capture": capture, "is_use": True, **context})
+
+    return view
 
 
-@requires(Action.READ)
-def changes(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    return _show(request, capture_id, "automatic/changes.html", _changes)
-
-
-@requires(Action.READ)
-def html5(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    return _show(request, capture_id, "automatic/html5.html", _html5)
-
-
-@requires(Action.READ)
-def hiding(request: HttpRequest, capture_id: UUID) -> HttpResponse:
-    return _show(request, capture_id, "automatic/hiding.html", _hiding)
-
-
-def _show(
-    request: HttpRequest, capture_id: UUID, template: str, use: Callable[[HttpRequest, Capture], Context]
-) -> HttpResponse:
-    capture = capture_with_blocks_or_404(request.user, capture_id)
-    try:
-        context = use(request, capture)
-    except InputError as error:
-        context = {"problem": str(error)}
-    return render(request, template, {"capture": capture, "is_use": True, **context})
-
-
-def _importance(request: HttpRequest, capture: Capture) -> Context:
+@_tab
+def importance(request: HttpRequest, capture: Capture) -> Context:
     page = segmented(capture, nested=False)
     ranked = page.ranked()
     shapes = shapes_of(entry.block for entry in ranked)
     return {"segmented": page, "shapes": shapes, "rows": list(zip(shapes, ranked, strict=True))}
 
 
-def _changes(request: HttpRequest, capture: Capture) -> Context:
+@_tab
+def changes(request: HttpRequest, capture: Capture) -> Context:
     if not (others := other_versions(capture)):
         return {}
     other = next((each for each in others if str(each.pk) == request.GET.get("with")), others[0])
@@ -86,7 +72,8 @@ def _changes(request: HttpRequest, capture: Capture) -> Context:
     }
 
 
-def _html5(request: HttpRequest, capture: Capture) -> Context:
+@_tab
+def html5(request: HttpRequest, capture: Capture) -> Context:
     page = editable(capture)
     report, _html = page.migrated()
     drawn = zip(shapes_of(map(Block.from_json, report["steps"])), report["steps"], strict=True)
@@ -98,7 +85,8 @@ def _html5(request: HttpRequest, capture: Capture) -> Context:
     return {"segmented": page, "shapes": shapes, "rows": rows, "has_new_doctype": report["has_new_doctype"]}
 
 
-def _hiding(request: HttpRequest, capture: Capture) -> Context:
+@_tab
+def hiding(request: HttpRequest, capture: Capture) -> Context:
     page = editable(capture)
     counts, labels = Counter(block.label for block in page.blocks if block.label), labels_by_slug()
     asked = request.GET.getlist("label") if "sent" in request.GET else ["ad"]
