@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from pageseg.box_pairs import near_each
@@ -126,8 +127,6 @@ class _Area:
     def covers(self, edges: _Edges) -> _Flags:
         inside = ((edges[:, :2] >= self._start - _SLACK) & (edges[:, 2:] <= self._end + _SLACK)).all(axis=1)
         if self._shape is not None:
-            import shapely
-
             shape = self._shape.buffer(_SLACK, join_style="mitre")
             shapely.prepare(shape)
             inside[inside] = shapely.covers(shape, shapely.box(*edges[inside].T))
@@ -138,8 +137,6 @@ class _Area:
         half = (ends - starts).prod(axis=1) * _OVER_HALF
         most = (np.minimum(ends, self._end) - np.maximum(starts, self._start)).clip(0).prod(axis=1) > half
         if self._shape is not None:
-            import shapely
-
             boxes = shapely.box(*starts[most].T, *ends[most].T)
             most[most] = shapely.area(shapely.intersection(self._shape, boxes)) > half[most]
         return most
@@ -212,11 +209,4 @@ def _is_image(node: Node) -> bool:
 
 
 def _text_below(layout: Layout, root: int) -> str:
-    texts = []
-    for index in range(root + 1, len(layout.nodes)):
-        node = layout.nodes[index]
-        if node.parent < root:
-            break
-        if node.text:
-            texts.append(node.text)
-    return " ".join(texts)
+    return " ".join(node.text for node in layout.nodes[root + 1 : layout.anchors.ends[root]] if node.text)

@@ -104,33 +104,20 @@ def block_name(index: int) -> str:
 
 
 def _block_errors(index: int, block: Block, rules: Rules) -> Iterator[Problem]:
+    def problem(code: str, message: str, **values: object) -> Problem:
+        return Problem(code, message % {"name": block_name(index), **values}, index)
+
     if not _has_area(block):
-        yield Problem(
-            "zero_area",
-            _("%(name)s has no area. Give it a positive width and height.") % {"name": block_name(index)},
-            index,
-        )
+        yield problem("zero_area", _("%(name)s has no area. Give it a positive width and height."))
     elif not rules.allow_off_page and not _is_on_page(block, rules):
-        message = _("%(name)s is off the page. Keep it within %(width)g × %(height)g px.") % {
-            "name": block_name(index),
-            "width": rules.width,
-            "height": rules.height,
-        }
-        yield Problem("off_page", message, index)
-    elif rules.strict_granularity and _own_granularity(block, rules) < rules.granularity - 1:
-        message = _("%(name)s is too small for granularity %(granularity)s. Merge it, or choose a lower one.") % {
-            "name": block_name(index),
-            "granularity": rules.granularity,
-        }
-        yield Problem("too_small", message, index)
+        message = _("%(name)s is off the page. Keep it within %(width)g × %(height)g px.")
+        yield problem("off_page", message, width=rules.width, height=rules.height)
+    elif rules.strict_granularity and own_granularity(block.area, rules.width * rules.height) < rules.granularity - 1:
+        message = _("%(name)s is too small for granularity %(granularity)s. Merge it, or choose a lower one.")
+        yield problem("too_small", message, granularity=rules.granularity)
     if block.label is not None and rules.labels is not None and block.label not in rules.labels:
-        offered = ", ".join(sorted(rules.labels))
-        message = _('%(name)s has the label "%(label)s", which is not on offer. Choose one of: %(choices)s.') % {
-            "name": block_name(index),
-            "label": block.label,
-            "choices": offered,
-        }
-        yield Problem("unknown_label", message, index)
+        message = _('%(name)s has the label "%(label)s", which is not on offer. Choose one of: %(choices)s.')
+        yield problem("unknown_label", message, label=block.label, choices=", ".join(sorted(rules.labels)))
 
 
 def _block_warnings(index: int, block: Block, rules: Rules) -> Iterator[Problem]:
@@ -185,7 +172,3 @@ def _has_area(block: Block) -> bool:
 
 def _is_on_page(block: Block, rules: Rules) -> bool:
     return min(block.x, block.y, rules.width - block.right, rules.height - block.bottom) >= -_NOISE
-
-
-def _own_granularity(block: Block, rules: Rules) -> int:
-    return own_granularity(block.area, rules.width * rules.height)

@@ -5,18 +5,20 @@ import itertools
 import math
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import IO, Any
 
+import shapely
+
 from pageseg.errors import InputError
-from pageseg.formats import fields, folder, images
+from pageseg.formats import fields, folder
 from pageseg.formats.annotators import listing_name
 from pageseg.formats.destination import Destination, write_json_list
 from pageseg.formats.json_stream import JsonFile
 from pageseg.formats.json_text import is_number, json_bytes
-from pageseg.formats.picture_finder import PictureFinder
-from pageseg.formats.picture_names import first_names, page_name
+from pageseg.formats.picture_finder import PictureFinder, size_unknown
+from pageseg.formats.picture_names import page_name
 from pageseg.formats.records import (
     Annotator,
     DataSet,
@@ -24,17 +26,16 @@ from pageseg.formats.records import (
     Item,
     Notice,
     PageRecord,
-    Picture,
     SegmentationRecord,
-    UniqueNames,
     attempt,
-    file_stem,
+    named_pages,
 )
 from pageseg.formats.spool import Spool
 from pageseg.geometry import Block, plain_number
 from pageseg.translation import gettext as _
 
 _Numbered = tuple[int, dict[str, Any]]
+_Labels = dict[str, str | None]
 
 
 def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
@@ -56,43 +57,37 @@ def read_items(file: JsonFile, name: str, pictures: PictureFinder) -> Iterator[I
         with fields.within(_("category %(number)s") % {"number": number}):
             category = fields.mapping(category)
             labels[fields.text(category, "id")] = None if category.get("unlabelled") else fields.text(category, "name")
-    reader = _Reader(name, labels, pictures)
+    image_place, annotation_place = _("%(name)s, image %(number)s"), _("%(name)s, annotation %(number)s")
     with Spool() as listings, Spool() as annotations:
         for spool, member, key, where in (
-            (listings, "images", "file_name", _("%(name)s, image %(number)s")),
-            (annotations, "annotations", "image_id", _("%(name)s, annotation %(number)s")),
+            (listings, "images", "file_name", image_place),
+            (annotations, "annotations", "image_id", annotation_place),
         ):
             for number, record in enumerate(file.members(member), 1):
                 if isinstance(record, dict) and isinstance(record.get(key), str | int | float):
                     spool.add(str(record[key]), (number, record))
                 else:
-                    yield Notice(
-                        where % {"name": name, "number": number},
-                        _('It has no "%(key)s". Give it one.') % {"key": key},
-                        is_error=True,
-                    )
+                    message = _('It has no "%(key)s". Give it one.') % {"key": key}
+                    yield Notice(where % {"name": name, "number": number}, message, is_error=True)
         for group in listings.groups():
-            place = _("%(name)s, image %(number)s") % {"name": name, "number": group[0][0]}
+            place = image_place % {"name": name, "number": group[0][0]}
             drawn = [annotations.pop(str(image.get("id"))) for _, image in group]
             image = next((image for _, image in group if _has_size(image)), group[0][1])
-            yield from attempt(place, reader.read_image, image, drawn, place)
+            yield from attempt(place, _read_image, image, drawn, place, labels, pictures)
         for (number, annotation), *_others in annotations.groups():
-            message = _('No image has the id %(id).40r. Correct "image_id", or list the image.') % {
-                "id": annotation["image_id"]
-            }
-            yield Notice(
-                _("%(name)s, annotation %(number)s") % {"name": name, "number": number}, message, is_error=True
-            )
-    yield from pictures.notices(name)
+            place = annotation_place % {"name": name, "number": number}
+            message = _('No image has the id %(id).40r. Correct "image_id", or list the image.')
+            yield Notice(place, message % {"id": annotation["image_id"]}, is_error=True)
+    yield from pictures.notices()
 
 
 def _write(data_set: DataSet, file: IO[bytes], add_file: Callable[[str, bytes], None]) -> None:
     categories: dict[str | None, int] = {label.name: number for number, label in enumerate(data_set.labels, 1)}
-    names, annotation_ids = UniqueNames(), itertools.count(1)
+    annotation_ids = itertools.count(1)
 
     def list_images(annotations: IO[bytes]) -> Iterator[dict[str, Any]]:
-        for image_id, page in enumerate(data_set.pages, 1):
-            file_name = f"{names.take(file_stem(page.id or page.snapshot.url))}.png"
+        for image_id, (name, page) in enumerate(named_pages(data_set.pages), 1):
+            file_name = f"{name}.png"
             if page.snapshot.screenshot:
                 add_file(f"images/{file_name}", page.snapshot.screenshot)
             for segmentation in page.segmentations:
@@ -136,48 +131,37 @@ def _outlines(block: Block) -> list[Any]:
     """COCO's polygons have no holes, so a shape with holes is cut into triangles."""
     if all(len(rings) == 1 and len(rings[0]) > 3 for rings in block.to_polygons()):
         return [rings[0] for rings in block.to_polygons()]
-    import shapely
-
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(block.to_shape()))
     return [list(triangle.exterior.coords) for triangle in triangles]
 
 
-class _Reader:
-    def __init__(self, document: str, labels: dict[str, str | None], pictures: PictureFinder) -> None:
-        self._document, self._labels, self._pictures = document, labels, pictures
+def _read_image(
+    image: dict[str, Any], drawn: list[list[_Numbered]], place: str, labels: _Labels, pictures: PictureFinder
+) -> Iterable[Item]:
+    segmentations = [work for listing, each in enumerate(drawn, 1) for work in _read_listing(each, listing, labels)]
+    reference = fields.text(image, "file_name")
+    picture = pictures.find(reference)
+    if picture and not _has_size(image):
+        width, height = folder.png_size(picture, reference)
+        image = {**image, "width": width, "height": height}
+    elif not (segmentations or _has_size(image)):
+        return [size_unknown(place)]
+    if "page" in image:
+        return pictures.page({**image, "id": fields.text(image, "page")}, segmentations, place, picture, None)
+    # Other tools' "url" is the picture's address and not the page's.
+    description = {"id": page_name(reference), "width": image.get("width"), "height": image.get("height")}
+    return pictures.page(description, segmentations, place, picture, reference)
 
-    def read_image(self, image: dict[str, Any], drawn: list[list[_Numbered]], place: str) -> Iterator[Item]:
-        segmentations = [work for listing, each in enumerate(drawn, 1) for work in self._read_listing(each, listing)]
-        reference = fields.text(image, "file_name")
-        picture = self._pictures.find(reference)
-        if picture and not _has_size(image):
-            width, height = folder.png_size(picture, reference)
-            image = {**image, "width": width, "height": height}
-        elif not (segmentations or _has_size(image)):
-            yield Notice(
-                place, _("It has no regions and its picture is missing, so its size is unknown. It is left out.")
-            )
-            return
-        screenshot = images.fitting(picture, fields.number(image, "width"), fields.number(image, "height"))
-        if "page" in image:
-            yield fields.page({**image, "id": fields.text(image, "page")}, segmentations, place, screenshot=screenshot)
-        else:
-            # Other tools' "url" is the picture's address and not the page's.
-            description = {"id": page_name(reference), "width": image["width"], "height": image["height"]}
-            page = fields.page(description, segmentations, place, screenshot=screenshot)
-            yield replace(page, picture=Picture(self._document, first_names(reference)))
-        if picture and not screenshot:
-            yield Notice(place, _("Its picture has another size than the file states, and is left out."))
 
-    def _read_listing(self, annotations: list[_Numbered], listing: int) -> list[SegmentationRecord]:
-        by_author: dict[SegmentationRecord, list[Block]] = {}
-        for number, annotation in annotations:
-            with fields.within(_("annotation %(number)s") % {"number": number}):
-                author = fields.segmentation(annotation, [], listing_name(listing))
-                if not fields.text(annotation, "author"):
-                    author = replace(author, annotator=Annotator())
-                by_author.setdefault(author, []).append(_read_block(annotation, self._labels))
-        return [replace(author, blocks=tuple(blocks)) for author, blocks in by_author.items()]
+def _read_listing(annotations: list[_Numbered], listing: int, labels: _Labels) -> list[SegmentationRecord]:
+    by_author: dict[SegmentationRecord, list[Block]] = {}
+    for number, annotation in annotations:
+        with fields.within(_("annotation %(number)s") % {"number": number}):
+            author = fields.segmentation(annotation, [], listing_name(listing))
+            if not fields.text(annotation, "author"):
+                author = replace(author, annotator=Annotator())
+            by_author.setdefault(author, []).append(_read_block(annotation, labels))
+    return [replace(author, blocks=tuple(blocks)) for author, blocks in by_author.items()]
 
 
 def _has_size(image: dict[str, Any]) -> bool:
@@ -185,7 +169,7 @@ def _has_size(image: dict[str, Any]) -> bool:
     return image.get("width") is not None or image.get("height") is not None
 
 
-def _read_block(annotation: dict[str, Any], labels: dict[str, str | None]) -> Block:
+def _read_block(annotation: dict[str, Any], labels: _Labels) -> Block:
     category = fields.text(annotation, "category_id")
     if category and category not in labels:
         raise InputError(

@@ -23,7 +23,7 @@ from pageseg.formats import (
 from pageseg.formats.csv_table import HEADER_SEARCH_BYTES
 from pageseg.formats.json_stream import JsonFile, NotJson
 from pageseg.formats.picture_finder import PictureFinder
-from pageseg.formats.records import DataSet, Item, LabelRecord, Notice, PageRecord, attempt
+from pageseg.formats.records import DataSet, Item, LabelRecord, Notice, PageRecord, attempt, unreadable
 from pageseg.formats.zip_unpack import unpacked
 from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.text_files import open_text
@@ -98,10 +98,9 @@ def read_items(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = N
 
 
 class _Walk:
-    def __init__(self, root: Path, limits: Limits) -> None:
-        self._root, self._limits = root, limits
+    def __init__(self, root: Path, limits: Limits, is_in_zip: bool = False) -> None:
+        self._root, self._limits, self._is_in_zip = root, limits, is_in_zip
         self._visited: set[str] = set()
-        self._is_in_zip = False
 
     def folder(self, path: Path, name: str) -> Iterator[Item]:
         # Links may lead in a circle.
@@ -113,7 +112,7 @@ class _Walk:
             entries = sorted(shown, key=_with_numbers_padded)
             is_page = _is_page_folder(path, entries)
         except OSError as error:
-            yield Notice(name, _("%(cause)s. Check that it can be read.") % {"cause": error.strerror}, is_error=True)
+            yield unreadable(name, error)
             return
         if is_page:
             yield from attempt(name, webis_pages.read_folder, path, name, self._limits)
@@ -149,17 +148,19 @@ class _Walk:
             try:
                 yield from self._text(path, name, text)
             except (NotJson, _NotADataSet):
-                if (read := self._line_reader(path)) is None:
+                # A file may have a record on each line, although it cannot be read as a whole.
+                readers = (self._record_reader(keys, path) for keys in json_lines.first_keys(path, self._limits))
+                if (read := next(filter(None, readers), None)) is None:
                     raise
                 yield from json_lines.read_items(path, name, self._limits, read)
 
-    def _line_reader(self, path: Path) -> Callable[[object, str], Iterator[Item]] | None:
-        """For a file that has a record on each line, although it cannot be read as a whole."""
-        for keys in json_lines.first_keys(path, self._limits):
-            if "segmentations" in keys:
-                return lambda record, place: webis_pages.read(record, path, place, False, self._limits)
-            if {"page", "seg"} <= keys or {"url", "blocks", "gran"} <= keys:
-                return mob_json.read if "seg" in keys else original_upload.read
+    def _record_reader(self, keys: set[str], path: Path) -> Callable[..., Iterator[Item]] | None:
+        """For the formats in which a page is one record. It takes the record, its place, and whether it is alone."""
+        if "segmentations" in keys:
+            return lambda record, place, is_alone=False: webis_pages.read(record, path, place, is_alone, self._limits)
+        if {"page", "seg"} <= keys or {"url", "blocks", "gran"} <= keys:
+            read = mob_json.read if "seg" in keys else original_upload.read
+            return lambda record, place, is_alone=False: read(record, place)
         return None
 
     def _text(self, path: Path, name: str, text: str) -> Iterator[Item]:
@@ -178,24 +179,22 @@ class _Walk:
         if self._is_in_zip:
             raise InputError(_("A zip file inside another is not opened. Import it by itself."))
         with unpacked(path) as temporary:
-            inner = _Walk(temporary, self._limits)
-            inner._is_in_zip = True
-            yield from inner.folder(temporary, name)
+            yield from _Walk(temporary, self._limits, is_in_zip=True).folder(temporary, name)
 
     def _json(self, file: JsonFile, name: str) -> Iterator[Item]:
         if {"format", "pages"} <= file.keys:
             yield from mob_json.read_items(file, name, self._limits)
         elif {"images", "annotations"} <= file.keys and not file.is_list:
-            yield from coco.read_items(file, name, PictureFinder(file.path, self._root, self._limits))
+            yield from coco.read_items(file, name, PictureFinder(file.path, name, self._root, self._limits))
         elif label_studio.recognises(file):
-            yield from label_studio.read_items(file, name, PictureFinder(file.path, self._root, self._limits))
-        elif "segmentations" in file.keys:
-            for record, place, is_alone in _numbered(file, name):
-                yield from attempt(place, webis_pages.read, record, file.path, place, is_alone, self._limits)
-        elif {"page", "seg"} <= file.keys or {"url", "blocks", "gran"} <= file.keys:
-            read = mob_json.read if "seg" in file.keys else original_upload.read
-            for record, place, _is_alone in _numbered(file, name):
-                yield from attempt(place, read, record, place)
+            yield from label_studio.read_items(file, name, PictureFinder(file.path, name, self._root, self._limits))
+        elif read := self._record_reader(file.keys, file.path):
+            records = file.records()
+            first = list(itertools.islice(records, 2))
+            is_alone = len(first) == 1
+            for number, record in enumerate(itertools.chain(first, records), 1):
+                place = name if is_alone else _("%(name)s, record %(number)s") % {"name": name, "number": number}
+                yield from attempt(place, read, record, place, is_alone)
         else:
             raise _NotADataSet(_with_remedy(_("It is JSON, but not of a format that MoB imports.")))
 
@@ -216,18 +215,6 @@ def _start_of(path: Path) -> str:
 def _with_numbers_padded(name: str) -> str:
     """Sorts a page's tenth version after its second."""
     return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
-
-
-def _numbered(file: JsonFile, name: str) -> Iterator[tuple[object, str, bool]]:
-    """Each record with its place, and whether it is the only one."""
-    records = file.records()
-    first = list(itertools.islice(records, 2))
-    for number, record in enumerate(itertools.chain(first, records), 1):
-        yield (
-            record,
-            name if len(first) == 1 else _("%(name)s, record %(number)s") % {"name": name, "number": number},
-            len(first) == 1,
-        )
 
 
 def _is_page_folder(path: Path, entries: list[str]) -> bool:

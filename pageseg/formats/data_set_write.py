@@ -8,21 +8,12 @@ from pathlib import Path
 from pageseg.errors import InputError
 from pageseg.formats import block_table, coco, exports, label_studio, mob_json, webis_pages
 from pageseg.formats.destination import Destination, open_destination
-from pageseg.formats.records import (
-    ALGORITHM,
-    KINDS,
-    MANUAL,
-    REFERENCE,
-    DataSet,
-    UniqueNames,
-    file_stem,
-    segmentation_names,
-)
+from pageseg.formats.records import BEST, KINDS, DataSet, UniqueNames, file_stem, named_pages, named_work
 from pageseg.translation import gettext as _
 
 EDGES = "edges"
 ALL_PARTS = ("layout", "screenshot", "html", "warc", EDGES)
-_STORED = (MANUAL, ALGORITHM, REFERENCE)
+_STORED = tuple(kind for kind in KINDS if kind != BEST)
 
 
 @dataclass(frozen=True)
@@ -38,15 +29,14 @@ class DataSetFormat:
 
 
 def _write_each(name: str, data_set: DataSet, destination: Destination) -> None:
-    export, folders = exports.FORMATS[name], UniqueNames()
+    export = exports.FORMATS[name]
     colours = {label.name: label.definition.get("colour", "") for label in data_set.labels}
     is_empty = True
-    for page in data_set.pages:
-        if "html" in export.parts and page.snapshot.html is None:
-            continue
+    usable = (page for page in data_set.pages if "html" not in export.parts or page.snapshot.html is not None)
+    for folder, page in named_pages(usable):
         is_empty &= not page.segmentations
-        folder, files = folders.take(file_stem(page.id or page.snapshot.url)), UniqueNames()
-        for title, segmentation in zip(segmentation_names(page.segmentations), page.segmentations, strict=True):
+        files = UniqueNames()
+        for title, segmentation in named_work(page):
             content = export.write(page, segmentation, colours)
             destination.add(f"{folder}/{files.take(file_stem(title))}{export.suffix}", content)
     if is_empty:

@@ -65,6 +65,8 @@ def is_pinned(node: Node) -> bool:
 
 
 class _Freezer(Embedder):
+    _STYLED = "[style]"
+
     def __init__(self, archive: Archive, window: Window) -> None:
         super().__init__(archive, MAX_BYTES, MAX_CSS_CHARACTERS)
         self._window = window
@@ -102,9 +104,6 @@ class _Freezer(Embedder):
         if address_in_full.startswith("http") and not self._window.in_frame:
             self.lacks_a_sheet |= self._archive.find(address_in_full) is None
         return super()._find_sheet(url, address)
-
-    def _styled(self) -> str:
-        return "[style]"
 
     def _framed(self, inner: Document, url: str, depth: int) -> str:
         outer = self._window

@@ -1,5 +1,6 @@
-"""Turning the pictures of a data set into screenshots."""
+"""Turning the pictures of a data set into screenshots, and putting pictures into other files."""
 
+import base64
 import io
 
 from pageseg.errors import InputError
@@ -26,6 +27,10 @@ def as_png(data: bytes, name: str) -> bytes:
             _("%(name)s is not a readable picture. Save it as PNG or JPEG, or remove it.") % {"name": name}
         ) from error
     return converted.getvalue()
+
+
+def data_address(body: bytes, media_type: str = "image/png") -> str:
+    return f"data:{media_type};base64,{base64.b64encode(body).decode()}"
 
 
 def fitting(screenshot: bytes | None, width: float, height: float) -> bytes | None:

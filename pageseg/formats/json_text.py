@@ -1,7 +1,6 @@
 """Reading JSON with errors that say where it is wrong."""
 
 import json
-import math
 from typing import Any, TypeGuard
 
 from pageseg.errors import InputError
@@ -34,7 +33,7 @@ def is_number(value: object) -> TypeGuard[float]:
     """True for a JSON number that can be a coordinate: no boolean, NaN or absurd size."""
     if isinstance(value, bool) or not isinstance(value, int | float):
         return False
-    return abs(value) <= 1e9 and math.isfinite(value)
+    return abs(value) <= 1e9
 
 
 def json_bytes(data: Any) -> bytes:

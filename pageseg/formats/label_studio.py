@@ -8,13 +8,13 @@ from html import escape
 from typing import Any
 
 from pageseg.errors import InputError
-from pageseg.formats import fields, folder, images
+from pageseg.formats import fields, folder
 from pageseg.formats import label_studio_regions as regions
 from pageseg.formats.annotators import AnnotatorNames
 from pageseg.formats.destination import Destination, write_json_list
 from pageseg.formats.json_stream import JsonFile
-from pageseg.formats.picture_finder import PictureFinder
-from pageseg.formats.picture_names import PICTURE_ENDINGS, first_names, page_name
+from pageseg.formats.picture_finder import PictureFinder, size_unknown
+from pageseg.formats.picture_names import PICTURE_ENDINGS, page_name
 from pageseg.formats.records import (
     ALGORITHM,
     MANUAL,
@@ -22,11 +22,9 @@ from pageseg.formats.records import (
     Item,
     Notice,
     PageRecord,
-    Picture,
     SegmentationRecord,
-    UniqueNames,
     attempt,
-    file_stem,
+    named_pages,
 )
 from pageseg.formats.spool import Spool
 from pageseg.translation import gettext as _
@@ -37,7 +35,7 @@ _Work = tuple[str, SegmentationRecord, list[Any]]
 
 
 def write_data_set(data_set: DataSet, destination: Destination, form: str = FULL) -> None:
-    names, users, work_ids = UniqueNames(), dict[str, int](), itertools.count(1)
+    users, work_ids = dict[str, int](), itertools.count(1)
     labels = dict.fromkeys(label.name for label in data_set.labels)
 
     def write_work(page: PageRecord, segmentation: SegmentationRecord) -> dict[str, Any]:
@@ -52,8 +50,8 @@ def write_data_set(data_set: DataSet, destination: Destination, form: str = FULL
         return {**work, "completed_by": author, "was_cancelled": False, "ground_truth": segmentation.kind != MANUAL}
 
     def write_records() -> Iterator[dict[str, Any]]:
-        for task_id, page in enumerate(data_set.pages, 1):
-            image = f"images/{names.take(file_stem(page.id or page.snapshot.url))}.png"
+        for task_id, (name, page) in enumerate(named_pages(data_set.pages), 1):
+            image = f"images/{name}.png"
             if page.snapshot.screenshot:
                 destination.add(image, page.snapshot.screenshot)
             data = {"image": image, "mob_page": page.description()}
@@ -77,7 +75,7 @@ def recognises(file: JsonFile) -> bool:
 
 
 def read_items(file: JsonFile, name: str, pictures: PictureFinder) -> Iterator[Item]:
-    reader = _Reader(name, pictures)
+    reader = _Reader(pictures)
     if _has_tasks(file):
         for number, task in enumerate(file.records(), 1):
             place = _("%(name)s, task %(number)s") % {"name": name, "number": number}
@@ -89,7 +87,7 @@ def read_items(file: JsonFile, name: str, pictures: PictureFinder) -> Iterator[I
             for rows in spool.groups():
                 place = _("%(name)s, row %(number)s") % {"name": name, "number": rows[0][0]}
                 yield from attempt(name, reader.read_rows, rows, place)
-    yield from pictures.notices(name)
+    yield from pictures.notices()
 
 
 def _has_tasks(file: JsonFile) -> bool:
@@ -104,8 +102,8 @@ def _shorten(work: dict[str, Any]) -> dict[str, Any]:
 
 
 class _Reader:
-    def __init__(self, document: str, pictures: PictureFinder) -> None:
-        self._document, self._pictures = document, pictures
+    def __init__(self, pictures: PictureFinder) -> None:
+        self._pictures = pictures
         self._people = AnnotatorNames()
 
     def read_task(self, task: Any, place: str) -> Iterator[Item]:
@@ -157,9 +155,7 @@ class _Reader:
         elif drawn:
             raise InputError(_('Its regions have no "original_width". Add it, or put the picture beside this file.'))
         else:
-            yield Notice(
-                place, _("It has no regions and its picture is missing, so its size is unknown. It is left out.")
-            )
+            yield size_unknown(place)
             return
         segmentations = []
         for where, author, listed in sorted(works, key=_oldest_first):
@@ -169,18 +165,12 @@ class _Reader:
                     with fields.within(_("%(where)s, region %(number)s") % {"where": where, "number": number}):
                         blocks.append(regions.read(region, width, height))
                 elif regions.is_drawn(region):
-                    yield Notice(
-                        f"{place}, {where}",
-                        _("Region %(number)s is no rectangle or polygon, and is left out.") % {"number": number},
-                    )
+                    message = _("Region %(number)s is no rectangle or polygon, and is left out.")
+                    yield Notice(f"{place}, {where}", message % {"number": number})
             if blocks:
                 segmentations.append(replace(author, blocks=tuple(blocks)))
         description = {"id": page_name(reference), **own, "width": width, "height": height}
-        screenshot = images.fitting(picture, width, height)
-        page = fields.page(description, segmentations, place, screenshot=screenshot)
-        yield page if own else replace(page, picture=Picture(self._document, first_names(first_reference)))
-        if picture and not screenshot:
-            yield Notice(place, _("Its picture has another size than the file states, and is left out."))
+        yield from self._pictures.page(description, segmentations, place, picture, None if own else first_reference)
 
 
 def _oldest_first(work: _Work) -> tuple[int, str]:

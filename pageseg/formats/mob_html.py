@@ -1,6 +1,5 @@
 """MoB HTML: the captured page with its blocks' elements marked, and a rectangle over each block."""
 
-import base64
 from html import escape
 
 from selectolax.lexbor import LexborNode
@@ -13,6 +12,7 @@ from pageseg.errors import InputError
 from pageseg.files import mhtml, warc
 from pageseg.files.archive import Archive
 from pageseg.formats.frozen_page import STILL_STYLE, freeze, is_pinned
+from pageseg.formats.images import data_address
 from pageseg.formats.json_text import json_bytes
 from pageseg.formats.palette import Colours, colour_of
 from pageseg.formats.records import DescribedBlock, PageRecord, SegmentationRecord
@@ -51,7 +51,7 @@ def write(page: PageRecord, segmentation: SegmentationRecord, colours: Colours |
         if not snapshot.screenshot:
             raise
         document, is_dressed = _marked_page(snapshot, items, None)
-    cover = _cover(snapshot.screenshot) if snapshot.screenshot and not is_dressed else ""
+    cover = f'<img alt="" src="{data_address(snapshot.screenshot)}">' if snapshot.screenshot and not is_dressed else ""
     left, top = _origin(snapshot)
     place = f"--mob-left:{-left}px;--mob-top:{-top}px;--mob-width:{snapshot.width}px"
     rectangles = "".join(_rectangle(item, colours) for item in items)
@@ -97,10 +97,6 @@ def _add(parent: LexborNode | None, markup: str, first: bool) -> None:
             parent.insert_child(element)
         else:
             follower.insert_before(element)
-
-
-def _cover(screenshot: bytes) -> str:
-    return f'<img alt="" src="data:image/png;base64,{base64.b64encode(screenshot).decode()}">'
 
 
 def _origin(snapshot: Snapshot) -> tuple[float, float]:

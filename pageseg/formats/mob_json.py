@@ -1,7 +1,6 @@
 """MoB's JSON: `{"page", "seg"}` for one segmentation, in the original MoB's shape, and `{"pages"}` for a data set."""
 
 import base64
-import binascii
 import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,9 +23,8 @@ from pageseg.formats.records import (
     LabelRecord,
     PageRecord,
     SegmentationRecord,
-    UniqueNames,
     attempt,
-    file_stem,
+    named_pages,
 )
 from pageseg.geometry import Block, plain_number
 from pageseg.granularity import own_granularity
@@ -56,22 +54,20 @@ def read(record: Any, place: str) -> Iterator[Item]:
 
 def write_data_set(data_set: DataSet, destination: Destination) -> None:
     """A capture's parts lie in a folder beside the document or, where that is the only file, inside it."""
-    names = UniqueNames()
 
-    def entry(page: PageRecord) -> dict[str, Any]:
+    def entry(name: str, page: PageRecord) -> dict[str, Any]:
         data = {"page": page.description(), "segs": [_write_seg(page, item) for item in page.segmentations]}
         if not destination.holds_files:
             return {**data, **_embed(page)}
-        name = f"captures/{names.take(file_stem(page.id or page.snapshot.url))}"
         for file_name, content in folder.files(page.snapshot, page.edge_images):
-            destination.add(f"{name}/{file_name}", content)
-        return {**data, "folder": name}
+            destination.add(f"captures/{name}/{file_name}", content)
+        return {**data, "folder": f"captures/{name}"}
 
     labels = [{"name": label.name, **label.definition} for label in data_set.labels]
     with destination.document("mob.json") as file:
         head = {"format": "mob", "version": 1, "collection": data_set.name, "labels": labels}
         file.write(json_bytes(head)[:-1] + b',"pages":')
-        write_json_list(file, map(entry, data_set.pages))
+        write_json_list(file, (entry(name, page) for name, page in named_pages(data_set.pages)))
         file.write(b"}\n")
 
 
@@ -198,5 +194,5 @@ def _embedded_png(entry: dict[str, Any], key: str, limits: Limits) -> bytes | No
 def _decoded(entry: dict[str, Any], key: str) -> bytes | None:
     try:
         return base64.b64decode(fields.text(entry, key), validate=True) or None
-    except (binascii.Error, ValueError) as error:
+    except ValueError as error:
         raise InputError(_('"%(key)s" is not Base64. Export the data set again.') % {"key": key}) from error

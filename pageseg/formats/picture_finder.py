@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qsl, unquote
 
+from pageseg.formats import fields
 from pageseg.formats.folder import read_file
-from pageseg.formats.images import as_png
-from pageseg.formats.picture_names import PICTURE_ENDINGS, page_name, path_parts
-from pageseg.formats.records import Notice
+from pageseg.formats.images import as_png, fitting
+from pageseg.formats.picture_names import PICTURE_ENDINGS, first_names, page_name, path_parts
+from pageseg.formats.records import Item, Notice, Picture, SegmentationRecord
 from pageseg.limits import Limits
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
@@ -20,10 +23,10 @@ _MOST_NAMED = 5
 
 
 class PictureFinder:
-    """For one document. `root` is the folder that was given, or that of the file that was."""
+    """For one document, called `name` in notices. `root` is the folder that was given, or that of the file that was."""
 
-    def __init__(self, document: Path, root: Path, limits: Limits) -> None:
-        self._limits = limits
+    def __init__(self, document: Path, name: str, root: Path, limits: Limits) -> None:
+        self._name, self._limits = name, limits
         self._missing: list[str] = []
         self._missing_count = 0
         own, root = document.parent.resolve(), root.resolve()
@@ -31,11 +34,11 @@ class PictureFinder:
         words = document.stem.split("_")
         subsets = [subset for start in range(1, len(words)) if (subset := "_".join(words[start:])).strip(".")]
         inner = [*(f"images/{subset}" for subset in subsets), "images", *subsets]
-        folders = [own, *(own / name for name in inner)]
+        folders = [own, *(own / each for each in inner)]
         self._bounds = [root, own]
         is_coco_layout = own.name.lower() == "annotations"
         if is_coco_layout or own.parent.is_relative_to(root):
-            beside = [own.parent / name for name in inner]
+            beside = [own.parent / each for each in inner]
             folders += [*beside, own.parent]
             self._bounds += beside if is_coco_layout else []
         self._folders = [folder for folder in folders if folder.is_dir()]
@@ -51,7 +54,17 @@ class PictureFinder:
             self._missing.append(page_name(reference)[:150])
         return None
 
-    def notices(self, place: str) -> Iterator[Notice]:
+    def page(
+        self, facts: dict[str, Any], work: list[SegmentationRecord], place: str, png: bytes | None, namesake: str | None
+    ) -> Iterator[Item]:
+        """With the picture that was found. `namesake` is the picture's reference, where the page is named after it."""
+        screenshot = fitting(png, fields.number(facts, "width"), fields.number(facts, "height"))
+        page = fields.page(facts, work, place, screenshot=screenshot)
+        yield page if namesake is None else replace(page, picture=Picture(self._name, first_names(namesake)))
+        if png and not screenshot:
+            yield Notice(place, _("Its picture has another size than the file states, and is left out."))
+
+    def notices(self) -> Iterator[Notice]:
         """One for the whole document, which would otherwise drown the other notes where it comes with no picture."""
         if self._missing:
             names = ", ".join(self._missing) + ("…" if self._missing_count > _MOST_NAMED else "")
@@ -59,13 +72,17 @@ class PictureFinder:
                 "Pictures that were not found: %(count)s (%(names)s). To add them as screenshots, put them beside this "
                 "file or in images/, and import the folder or a zip file of it."
             )
-            yield Notice(place, message % {"count": grouped(self._missing_count), "names": names})
+            yield Notice(self._name, message % {"count": grouped(self._missing_count), "names": names})
 
     def _is_readable(self, path: Path) -> bool:
         try:
             return path.is_file() and any(map(path.resolve().is_relative_to, self._bounds))
         except OSError:
             return False
+
+
+def size_unknown(place: str) -> Notice:
+    return Notice(place, _("It has no regions and its picture is missing, so its size is unknown. It is left out."))
 
 
 def _candidates(reference: str) -> Iterator[str]:

@@ -105,12 +105,10 @@ class DescribedBlock:
     def id(self) -> str:
         return f"MobBlockId{self.index}"
 
-    def scores(self) -> dict[str, int]:
-        return {"geometric_score": self.votes[0], "semantic_score": self.votes[1]} if self.votes else {}
-
     def details(self) -> dict[str, Any]:
         """The scores and the content, where there are any."""
-        return {**self.scores(), **(self.content.to_json() if self.content else {})}
+        scores = {"geometric_score": self.votes[0], "semantic_score": self.votes[1]} if self.votes else {}
+        return {**scores, **(self.content.to_json() if self.content else {})}
 
 
 @dataclass(frozen=True)
@@ -150,11 +148,11 @@ def attempt(place: str, read: Callable[..., Iterable[Item]], *arguments: Any) ->
     except InputError as error:
         return [Notice(place, str(error), is_error=True)]
     except OSError as error:
-        return [
-            Notice(
-                place, _("%(cause)s. Check that it can be read.") % {"cause": error.strerror or error}, is_error=True
-            )
-        ]
+        return [unreadable(place, error)]
+
+
+def unreadable(place: str, error: OSError) -> Notice:
+    return Notice(place, _("%(cause)s. Check that it can be read.") % {"cause": error.strerror or error}, is_error=True)
 
 
 class UniqueNames:
@@ -172,13 +170,18 @@ class UniqueNames:
         return unique
 
 
-def segmentation_names(segmentations: Sequence[SegmentationRecord]) -> list[str]:
-    """A different name for each. Version and granularity are added only where names clash."""
-    uses, names = Counter(segmentation.name for segmentation in segmentations), UniqueNames()
-    return [
-        names.take(".".join(filter(None, (s.name, s.version, f"g{s.granularity}"))) if uses[s.name] > 1 else s.name)
-        for s in segmentations
-    ]
+def named_pages(pages: Iterable[PageRecord]) -> Iterator[tuple[str, PageRecord]]:
+    """Each with a different name for its file or folder."""
+    names = UniqueNames()
+    return ((names.take(file_stem(page.id or page.snapshot.url)), page) for page in pages)
+
+
+def named_work(page: PageRecord) -> Iterator[tuple[str, SegmentationRecord]]:
+    """Each segmentation with a different name. Version and granularity are added only where names clash."""
+    uses, names = Counter(item.name for item in page.segmentations), UniqueNames()
+    for item in page.segmentations:
+        in_full = ".".join(filter(None, (item.name, item.version, f"g{item.granularity}")))
+        yield names.take(in_full if uses[item.name] > 1 else item.name), item
 
 
 def file_stem(name: str) -> str:

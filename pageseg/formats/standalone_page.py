@@ -1,6 +1,5 @@
 """Making a page stand alone: its archived style sheets, pictures, fonts and frames go into the HTML itself."""
 
-import base64
 from collections.abc import Callable
 
 import tinycss2
@@ -14,6 +13,7 @@ from pageseg.errors import InputError
 from pageseg.files import warc
 from pageseg.files.archive import FILE_ORIGIN, Archive, Resource, ascii_address
 from pageseg.files.html_text import decode_html
+from pageseg.formats.images import data_address
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 
@@ -33,6 +33,9 @@ def embed_resources(document: Document, snapshot: Snapshot, rewrite: SelectorRew
 
 
 class Embedder:
+    _STYLED = "[style*='url(' i], [style*='image-set(' i]"
+    """The elements whose `style` may change."""
+
     def __init__(self, archive: Archive, max_bytes: int, max_css_characters: int) -> None:
         self._archive = archive
         self._max_bytes, self._max_css_characters = max_bytes, max_css_characters
@@ -42,10 +45,6 @@ class Embedder:
 
     def embed(self, document: Document, rewrite: SelectorRewriter = tinycss2.serialize) -> None:
         self._page(document, self._archive.url, rewrite, 0)
-
-    def _styled(self) -> str:
-        """The selector of the elements whose `style` may change."""
-        return "[style*='url(' i], [style*='image-set(' i]"
 
     def _context(self) -> object:
         """What else the text of an embedded sheet depends on."""
@@ -67,7 +66,7 @@ class Embedder:
             if (sheet := self._find_sheet(url, written)) is None:
                 return self._missing(absolute_address(url, written))
             css = self._sheet(decode_sheet(sheet.body, sheet.content_type), sheet.url, rewrite, depth + 1)
-            return _data_address(css.encode(errors="replace"), "text/css;charset=utf-8")
+            return data_address(css.encode(errors="replace"), "text/css;charset=utf-8")
 
         return CssRewriter(address, imported, rewrite)
 
@@ -88,7 +87,7 @@ class Embedder:
                 _set_text(style, self._sheet(decode_sheet(sheet.body, sheet.content_type), sheet.url, rewrite, depth))
                 link.replace_with(style)
         rewriter = self._rewriter(url)
-        for element in tree.css(self._styled()):
+        for element in tree.css(self._STYLED):
             self._count_css(css := element.attributes["style"] or "")
             element.attrs["style"] = rewriter.declarations(css)
         for element in tree.css("[srcset]"):
@@ -124,7 +123,7 @@ class Embedder:
         self._fill_frame(frame, self._framed(Document(html), resource.url, depth))
 
     def _fill_frame(self, frame: LexborNode, html: str) -> None:
-        frame.attrs["src"] = _data_address(html.encode(errors="replace"), "text/html;charset=utf-8")
+        frame.attrs["src"] = data_address(html.encode(errors="replace"), "text/html;charset=utf-8")
 
     def _framed(self, inner: Document, url: str, depth: int) -> str:
         inner.tree.strip_tags(["script"])
@@ -199,7 +198,7 @@ class Embedder:
             return None
         # A fragment chooses a view of an SVG file.
         fragment = "".join(address.partition("#")[1:]) if "svg" in resource.media_type else ""
-        return _data_address(resource.body, resource.media_type) + fragment
+        return data_address(resource.body, resource.media_type) + fragment
 
     def _find_sheet(self, url: str, address: str) -> Resource | None:
         sheet = self._find(url, address)
@@ -229,10 +228,6 @@ def _too_large(megabytes: int) -> InputError:
     return InputError(
         _("The page and its resources take over %(megabytes)s MB. Use a smaller page.") % {"megabytes": megabytes}
     )
-
-
-def _data_address(body: bytes, media_type: str) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(body).decode()}"
 
 
 def _set_text(style: LexborNode, css: str) -> None:

@@ -1,8 +1,8 @@
 """SVG: the blocks over the screenshot, in one file."""
 
-import base64
 from xml.etree.ElementTree import Element
 
+from pageseg.formats.images import data_address
 from pageseg.formats.json_text import json_bytes
 from pageseg.formats.palette import Colours, colour_of
 from pageseg.formats.records import DescribedBlock, PageRecord, SegmentationRecord
@@ -17,8 +17,7 @@ def write(page: PageRecord, segmentation: SegmentationRecord, colours: Colours |
     add(root, "title", text=snapshot.title or snapshot.url or page.id)
     add(root, "metadata", text=json_bytes({"page": page.description(), **segmentation.identity()}).decode())
     if snapshot.screenshot:
-        address = f"data:image/png;base64,{base64.b64encode(snapshot.screenshot).decode()}"
-        add(root, "image", {**size, "preserveAspectRatio": "xMinYMin meet", "href": address})
+        add(root, "image", {**size, "preserveAspectRatio": "xMinYMin meet", "href": data_address(snapshot.screenshot)})
     for item in page.described_blocks(segmentation):
         _write_block(root, item, colour_of(item.block.label, colours))
     return xml_bytes(root)

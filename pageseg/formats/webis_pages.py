@@ -23,9 +23,8 @@ from pageseg.formats.records import (
     Item,
     PageRecord,
     SegmentationRecord,
-    UniqueNames,
-    file_stem,
-    segmentation_names,
+    named_pages,
+    named_work,
 )
 from pageseg.geometry import Block
 from pageseg.limits import DEFAULT_LIMITS, Limits
@@ -50,18 +49,16 @@ def write_data_set(data_set: DataSet, destination: Destination) -> None:
     if not destination.holds_files:
         with destination.document("webis.jsonl") as file:
             for page in data_set.pages:
-                file.write(_document(page, _named(page)))
+                file.write(_document(page, list(named_work(page))))
         return
-    names = UniqueNames()
-    for page in data_set.pages:
-        name = names.take(file_stem(page.id or page.snapshot.url))
+    for name, page in named_pages(data_set.pages):
         for file_name, content in folder_files(page):
             destination.add(f"{name}/{file_name}", content)
 
 
 def folder_files(page: PageRecord) -> Iterator[tuple[str, bytes]]:
     yield from folder.files(page.snapshot, page.edge_images)
-    named = _named(page)
+    named = list(named_work(page))
     for file_name in FILES[:3]:
         chosen = [pair for pair in named if pair[1].kind in _FILE_KINDS[file_name]]
         # Every folder has annotations.json, which also describes a page that nobody has segmented.
@@ -123,10 +120,6 @@ def _belongs_to_folder(path: Path, description: dict[str, Any], limits: Limits) 
             other = parse_json(content, name)
             return isinstance(other, dict) and str(other.get("id")) == description["id"]
     return False
-
-
-def _named(page: PageRecord) -> _Named:
-    return list(zip(segmentation_names(page.segmentations), page.segmentations, strict=True))
 
 
 def _document(page: PageRecord, named: _Named) -> bytes:

@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from jobs.models import State
 from pageseg.errors import InputError
@@ -91,9 +92,7 @@ class Imports(generics.ListAPIView[Import]):
     def post(self, request: Request, slug: str) -> Response:
         """Starts an import. The finished job's result is its report."""
         collection = collection_or_404(request.user, slug)
-        body = DataSetImportSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        options = dict(body.validated_data)
+        options = validated(DataSetImportSerializer(data=request.data))
         job = jobs.start_import(user_of(request), collection, options.pop("file"), options)
         return Response(JobSerializer(job).data, status=202)
 
@@ -120,9 +119,8 @@ class Exports(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """Starts an export of what the caller may see. The finished job's result has the `download` address."""
         collection = collection_or_404(request.user, slug)
-        body = DataSetExportSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        job = jobs.start_export(user_of(request), collection, ExportOptions(**body.validated_data))
+        options = ExportOptions(**validated(DataSetExportSerializer(data=request.data)))
+        job = jobs.start_export(user_of(request), collection, options)
         return Response(JobSerializer(job).data, status=202)
 
 

@@ -98,11 +98,11 @@ def _batch(work: ExportedWork, ids: list[UUID], contents: ExportContents | None)
 
 
 def _records(batch: Batch, parts: tuple[str, ...]) -> Iterator[PageRecord]:
-    edges = stored_edge_files(capture.pk for capture in batch.captures) if EDGES in parts else {}
-    for capture in batch.captures:
+    edges = stored_edge_files(capture.pk for capture in batch) if EDGES in parts else {}
+    for capture, work in batch.items():
         try:
             images = {edge_type: files.read(name) for edge_type, name in edges.get(capture.pk, {}).items()}
-            record = replace(page_record(capture, parts, batch.work[capture.pk]), edge_images=images)
+            record = replace(page_record(capture, parts, work), edge_images=images)
         except FileNotFoundError:
             if Capture.objects.filter(pk=capture.pk, changed_at=capture.changed_at).exists():
                 raise

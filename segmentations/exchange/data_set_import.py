@@ -121,15 +121,19 @@ class Importer:
     def _add_page(self, record: PageRecord) -> list[Notice]:
         snapshot, dry_run = record.snapshot, self._options.dry_run
         check_size(snapshot.width, snapshot.height)
-        notices = self._checked_parts(record)
+        # A stored part never changes, so a damaged one is refused now.
+        if snapshot.warc is not None:
+            warc.read(snapshot.warc, settings.MOB_LIMITS)
+        changes = PageChanges(record.place)
+        if snapshot.screenshot and not fitting(snapshot.screenshot, snapshot.width, snapshot.height):
+            changes.note(_("The screenshot has another size than the page, and is stretched to fit."))
         names = dict.fromkeys(block.label for item in record.segmentations for block in item.blocks if block.label)
         slugs = {name: self._labels.slug(name) for name in (*self._labels.definitions, *names) if name}
         stored, source = self._store_files(record)
-        changes = PageChanges()
         with transaction.atomic():
             collection = self._locked_collection(changes)
             self._add_labels(collection, slugs, changes)
-            page, is_new_page = self._page(collection, record, changes, notices)
+            page, is_new_page = self._page(collection, record, changes)
             changes.counts["pages"] = self._is_news(is_new_page, page.key)
             found = None if is_new_page else self._matcher.find(page, record)
             identity = (page.key, record.capture, snapshot.width, snapshot.height, stored.view, snapshot.screenshot)
@@ -143,8 +147,8 @@ class Importer:
             if withdrawn:
                 changes.counts["withdrawn_segmentations"] = withdrawn
                 message = _("Segmentations that their authors have withdrawn, and that are left out: %(count)s.")
-                notices.append(Notice(record.place, message % {"count": withdrawn}))
-            work = self._work.add(record, capture, list(self._usable(record, slugs, notices)), changes)
+                changes.note(message, count=withdrawn)
+            work = self._work.add(record, capture, list(self._usable(record, slugs, changes)), changes)
             if not dry_run and keep_edge_images(capture, record.edge_images):
                 changes.gains["edge_images"] = True
                 edges_changed.send(Capture, capture=capture)
@@ -167,7 +171,7 @@ class Importer:
         self.report.counts.update(changes.counts)
         self.report.added_labels += [slug for slug in changes.labels if slug not in self.report.added_labels]
         self.report.mapped_labels |= {name: slug or "" for name, slug in slugs.items() if name.lower() != slug}
-        return notices + work.notices
+        return changes.notices
 
     def _bring_back(self, capture_id: UUID, wishes: list[Return]) -> None:
         """Passes over a capture that has been erased or moved meanwhile."""
@@ -188,17 +192,8 @@ class Importer:
             message = _('The earlier blocks of "%(name)s" count again, in place of those imported since.')
             self.report.add_notice(Notice(wish.place, message % {"name": wish.maker.name}))
 
-    def _checked_parts(self, record: PageRecord) -> list[Notice]:
-        """A stored part never changes, so a damaged one is refused now."""
-        snapshot = record.snapshot
-        if snapshot.warc is not None:
-            warc.read(snapshot.warc, settings.MOB_LIMITS)
-        if snapshot.screenshot and not fitting(snapshot.screenshot, snapshot.width, snapshot.height):
-            return [Notice(record.place, _("The screenshot has another size than the page, and is stretched to fit."))]
-        return []
-
     def _usable(
-        self, record: PageRecord, slugs: Mapping[str, str | None], notices: list[Notice]
+        self, record: PageRecord, slugs: Mapping[str, str | None], changes: PageChanges
     ) -> Iterator[SegmentationRecord]:
         voted = {item.granularity for item in record.segmentations if item.kind == MANUAL}
         for item in record.segmentations:
@@ -207,18 +202,10 @@ class Importer:
                 continue
             drawn = [block for block in item.blocks if block.width > 0 and block.height > 0]
             if not drawn:
-                notices.append(
-                    Notice(
-                        record.place, _('"%(name)s" has no block with an area, and is left out.') % {"name": item.name}
-                    )
-                )
+                changes.note(_('"%(name)s" has no block with an area, and is left out.'), name=item.name)
                 continue
             if len(drawn) < len(item.blocks):
-                notices.append(
-                    Notice(
-                        record.place, _('Blocks of "%(name)s" that have no area are left out.') % {"name": item.name}
-                    )
-                )
+                changes.note(_('Blocks of "%(name)s" that have no area are left out.'), name=item.name)
             yield replace(
                 item,
                 kind=self._options.kind or (REFERENCE if item.kind == BEST else item.kind),
@@ -259,13 +246,11 @@ class Importer:
             if self._labels.ensure(collection, name, slug):
                 changes.labels.append(slug)
 
-    def _page(
-        self, collection: Collection, record: PageRecord, changes: PageChanges, notices: list[Notice]
-    ) -> tuple[Page, bool]:
+    def _page(self, collection: Collection, record: PageRecord, changes: PageChanges) -> tuple[Page, bool]:
         """It is locked. Also tells whether it is new."""
         url = record.snapshot.url or self._addresses.get(record.id, "")
         page = get_or_add_page(
-            collection, url=url, source_id=record.id if url else self._aliases.page_id(record, changes, notices)
+            collection, url=url, source_id=record.id if url else self._aliases.page_id(record, changes)
         )
         category = None
         if record.category and not page.category_id:

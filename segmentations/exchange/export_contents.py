@@ -1,7 +1,6 @@
 """What an export from the site holds. It downloads only while its owner may still see all of that."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -18,14 +17,6 @@ from segmentations.exchange.models import Cause, HeldCapture, JobFile
 from segmentations.visibility import captures_with_visible_blocks
 
 
-@dataclass
-class HeldWork:
-    """Of one capture."""
-
-    segmentations: set[UUID] = field(default_factory=set)
-    shows_others: bool = False
-
-
 class ExportContents:
     """Is told of each batch before that is written, so that an erasure finds an export that is under way."""
 
@@ -36,65 +27,62 @@ class ExportContents:
         self._authors: set[int] = set()
         self._named: set[int] = set()
 
-    def add(self, held: Mapping[UUID, HeldWork], authors: Iterable[int], named: Iterable[int]) -> None:
-        """Call with the captures locked. `authors` and `named` are accounts."""
+    def add(self, held: Mapping[UUID, set[str]], unblinded: set[UUID], authors: set[int], named: set[int]) -> None:
+        """Call with the captures locked. `held` has each one's segmentations. `authors` and `named` are accounts.
+
+        `unblinded` are the captures on which the viewer sees other people's work.
+        """
         self._authors.update(authors)
         self._named.update(named)
         self._update(authors=sorted(self._authors), named=sorted(self._named))
+        shown = {pk for pk in unblinded if held[pk]}
         HeldCapture.objects.bulk_create(
-            HeldCapture(
-                holder=self._row,
-                capture_id=pk,
-                segmentations=[str(each) for each in work.segmentations],
-                shows_others=work.shows_others,
-            )
+            HeldCapture(holder=self._row, capture_id=pk, segmentations=list(work), shows_others=pk in shown)
             for pk, work in held.items()
         )
 
     def keep(self, file: str) -> None:
         # An account may have been closed after its name was read, and before it was noted here.
         if _any_of(User.objects.exclude(data_set=""), self._named):
-            raise InputError(_refusal(str(Cause.ACCOUNT.label)))
+            raise _refusal(Cause.ACCOUNT.label)
         self._update(file=file)
 
     def _update(self, **changes: object) -> None:
         if loss := loss_of(self._subject):
-            raise InputError(_refusal(str(loss)))
+            raise _refusal(loss)
         if not update_names(JobFile.objects.filter(pk=self._row.pk), **changes):
-            raise InputError(_refusal(_("Its collection has been deleted.")))
+            raise _refusal(_("Its collection has been deleted."))
 
 
 def export_file(export: Job, viewer: User) -> str:
     """The name of a finished export's file. An admin who asks for somebody else's must see all of it too."""
     held = JobFile.objects.filter(subject=export.subject).first()
     if loss := loss_of(export.subject):
-        raise InputError(_refusal(str(loss)))
+        raise _refusal(loss)
     if held is None or not held.file or export.owner is None:
-        raise InputError(_refusal(_("Its file is no longer kept.")))
+        raise _refusal(_("Its file is no longer kept."))
     for person in {export.owner, viewer}:
-        if reason := _why_hidden(held, person):
-            raise InputError(_refusal(reason))
+        _ensure_visible(held, person)
     return held.file
 
 
-def _why_hidden(held: JobFile, person: User) -> str:
+def _ensure_visible(held: JobFile, person: User) -> None:
     def any_beyond(rows: QuerySet[HeldCapture], allowed: QuerySet[Capture]) -> bool:
         return rows.filter(~Exists(allowed.filter(pk=OuterRef("capture_id")))).exists()
 
     if not visible_collections(person).filter(pk=held.collection_id).exists():
-        return _("Its collection is now for members only.")
+        raise _refusal(_("Its collection is now for members only."))
     if any_beyond(held.captures.all(), visible_captures(person)):
-        return _("A page in it has been taken down, or moved out of your sight.")
+        raise _refusal(_("A page in it has been taken down, or moved out of your sight."))
     if any_beyond(held.captures.filter(shows_others=True), captures_with_visible_blocks(person)):
-        return _("A page in it is now being segmented blind.")
+        raise _refusal(_("A page in it is now being segmented blind."))
     if _any_of(User.objects.filter(suspended=True), held.authors):
-        return _("Somebody whose work is in it has been suspended.")
-    return ""
+        raise _refusal(_("Somebody whose work is in it has been suspended."))
 
 
 def _any_of(people: QuerySet[User], ids: Iterable[int]) -> bool:
     return people.filter(pk__in=list(ids)).exists()
 
 
-def _refusal(reason: str) -> str:
-    return _("This export cannot be downloaded. %(reason)s Start a new one.") % {"reason": reason}
+def _refusal(reason: object) -> InputError:
+    return InputError(_("This export cannot be downloaded. %(reason)s Start a new one.") % {"reason": reason})

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -14,7 +14,7 @@ from repository.visibility import is_shown, visible_captures
 from segmentations.best.best_compute import recompute_now, voting
 from segmentations.best.best_read import stored_best
 from segmentations.best.methods import MAJORITY, METHODS
-from segmentations.exchange.export_contents import ExportContents, HeldWork
+from segmentations.exchange.export_contents import ExportContents
 from segmentations.exchange.records import best_record, segmentation_record
 from segmentations.models import Best, Kind, Segmentation, at_granularity
 from segmentations.truth import TRUTH_NAME, Source, catch_up, left_out, read, sources_of, with_a_source
@@ -23,11 +23,7 @@ from segmentations.visibility import captures_with_visible_blocks, visible_bests
 TRUTH = "truth"
 EXPORT_KINDS = (*Kind.values, BEST, TRUTH)
 
-
-@dataclass
-class Batch:
-    captures: list[Capture]
-    work: dict[UUID, list[SegmentationRecord]] = field(default_factory=lambda: defaultdict(list))
+Batch = dict[Capture, list[SegmentationRecord]]
 
 
 class ExportedWork:
@@ -75,22 +71,20 @@ class ExportedWork:
         """With `contents`, call with the captures locked."""
         recompute_now(self._bests.filter(capture__in=ids))
         captures = self._readable.filter(pk__in=ids).select_related("page__category", "page__collection")
-        batch = Batch(list(captures.order_by("pk")))
-        ids = [capture.pk for capture in batch.captures]
+        batch: Batch = {capture: [] for capture in captures.order_by("pk")}
+        by_id = {capture.pk: work for capture, work in batch.items()}
+        ids = list(by_id)
         unblinded = set(self._unblinded.filter(pk__in=ids).values_list("pk", flat=True))
         truths = self._truth_sources(unblinded) if TRUTH in self.kinds else {}
         if contents:
             self._note_contents(contents, ids, unblinded, truths)
         for capture_id, record in self._stored(ids, unblinded):
-            batch.work[capture_id].append(record)
-        for capture in batch.captures:
+            by_id[capture_id].append(record)
+        for capture, work in batch.items():
             if truth := read(capture, truths.get(capture.pk)):
-                record = SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, truth.source.granularity)
-                batch.work[capture.pk].append(record)
-        if self.kinds == {TRUTH}:
-            # A detector would learn from a picture with no blocks that it has none.
-            batch.captures = [capture for capture in batch.captures if batch.work[capture.pk]]
-        return batch
+                work.append(SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, truth.source.granularity))
+        # A detector would learn from a picture with no blocks that it has none.
+        return {capture: work for capture, work in batch.items() if work or self.kinds != {TRUTH}}
 
     def count_other_truths(self, ids: list[UUID]) -> int:
         """Of those whose best segmentation is exported, the captures whose ground truth is not."""
@@ -115,7 +109,7 @@ class ExportedWork:
     def _note_contents(
         self, contents: ExportContents, ids: list[UUID], unblinded: set[UUID], truths: dict[UUID, Source]
     ) -> None:
-        held = {pk: HeldWork() for pk in ids}
+        held: dict[UUID, set[str]] = {pk: set() for pk in ids}
         is_counted = Q(Exists(self._bests.filter(capture=OuterRef("capture"), granularity=OuterRef("granularity"))))
         for pk, source in truths.items():
             if source.reference_id is None:
@@ -129,13 +123,12 @@ class ExportedWork:
             for pk, capture_id, kind, author, data_set in rows.values_list(
                 "pk", "capture", "kind", "author", "author__data_set"
             ):
-                held[capture_id].segmentations.add(pk)
-                held[capture_id].shows_others |= capture_id in unblinded
+                held[capture_id].add(str(pk))
                 if data_set == "":
                     authors.add(author)
                     if is_written and kind == Kind.MANUAL:
                         named.add(author)
-        contents.add(held, authors, named)
+        contents.add(held, unblinded, authors, named)
 
     def _stored(self, ids: list[UUID], unblinded: set[UUID]) -> Iterator[tuple[UUID, SegmentationRecord]]:
         people: dict[tuple[UUID, int], UniqueNames] = defaultdict(UniqueNames)

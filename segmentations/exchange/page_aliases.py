@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from pageseg.formats.picture_names import path_parts
-from pageseg.formats.records import Notice, PageRecord
+from pageseg.formats.records import PageRecord
 from pageseg.geometry import Block
 from repository.models import Capture, Page
 from segmentations.exchange.capture_match import picture_hash
@@ -32,7 +32,7 @@ class PageAliases:
         # What one document tells apart stays apart.
         self._used: set[tuple[str, str | UUID]] = set()
 
-    def page_id(self, record: PageRecord, changes: PageChanges, notices: list[Notice]) -> str:
+    def page_id(self, record: PageRecord, changes: PageChanges) -> str:
         if record.picture is None:
             return record.id
         self._load()
@@ -40,7 +40,7 @@ class PageAliases:
         if record.id not in self._ids and (capture := self._find(record, document, record.picture.first_names)):
             self._ids[record.id] = capture.page.source_id
             self._used.add((document, capture.pk))
-            notices.append(Notice(record.place, _explanation(record.id, capture.page.source_id)))
+            _explain(changes, record.id, capture.page.source_id)
         page_id = self._ids.get(record.id, record.id)
         if page_id == record.id:
             self._learn(page_id)
@@ -103,7 +103,7 @@ def _endings(parts: tuple[str, ...]) -> list[tuple[str, ...]]:
     return [parts[start:] for start in range(max(0, len(parts) - _DEEPEST_PATH), len(parts))]
 
 
-def _explanation(name: str, page_id: str) -> str:
+def _explain(changes: PageChanges, name: str, page_id: str) -> None:
     if path_parts(name)[-1:] == path_parts(page_id)[-1:] and "?" not in name:
         message = _("“%(name)s” joins the page “%(page)s”, which an earlier import made from the same picture.")
     else:
@@ -111,4 +111,4 @@ def _explanation(name: str, page_id: str) -> str:
             "“%(name)s” joins the page “%(page)s”, where an earlier import put it. If that page holds other pictures "
             "too, undo both imports and import this file again."
         )
-    return message % {"name": name[:200], "page": page_id[:200]}
+    changes.note(message, name=name[:200], page=page_id[:200])

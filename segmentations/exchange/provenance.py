@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from pageseg.errors import InputError
-from pageseg.formats.records import Annotator
+from pageseg.formats.records import Annotator, Notice
 from repository.captures import PARTS
 from repository.models import Capture, Category, Collection, Label
 from segmentations.exchange.models import HeldCapture, Import, ImportedCapture, ImportedSegmentation, JobFile, Stage
@@ -27,6 +27,8 @@ class ImportStoppedError(InputError):
 class PageChanges:
     """What one record of a data set did."""
 
+    place: str = ""
+    notices: list[Notice] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     made_collection: bool = False
     made_category: Category | None = None
@@ -38,6 +40,9 @@ class PageChanges:
     added_segmentations: list[UUID] = field(default_factory=list)
     found_segmentations: list[UUID] = field(default_factory=list)
     annotators: dict[UUID, Annotator] = field(default_factory=dict)
+
+    def note(self, message: str, **values: object) -> None:
+        self.notices.append(Notice(self.place, message % values))
 
     def note_filling(self, before: Capture, after: Capture) -> None:
         """Whatever is missing will be rendered from a new source, and so is the import's too."""

@@ -16,10 +16,15 @@ def page_record(
     return PageRecord(page.source_id, load_snapshot(capture, parts), tuple(segmentations), category, str(capture.pk))
 
 
+def maker_name(segmentation: Segmentation) -> str:
+    """As exports write it: an algorithm's version stands apart."""
+    return segmentation.title if segmentation.kind == Kind.MANUAL else segmentation.name
+
+
 def segmentation_record(segmentation: Segmentation, *, with_score: bool = True) -> SegmentationRecord:
     return SegmentationRecord(
         segmentation.kind,
-        segmentation.title if segmentation.kind == Kind.MANUAL else segmentation.name,
+        maker_name(segmentation),
         segmentation.as_blocks(),
         segmentation.granularity,
         segmentation.version,

@@ -60,7 +60,9 @@ def undo_captures(source: Import, collection_id: int, link_ids: list[int]) -> No
             _take_back_parts(link)
         else:
             _hand_over_capture(link)
-    _hand_over_segmentations(source, plan)
+    # The other imports that hold them take this one's place.
+    shared = ImportedSegmentation.objects.filter(segmentation__in=plan.kept_segmentations.values("pk"))
+    shared.exclude(source=source).update(is_added=True)
     erase_captures(collection_id, Capture.objects.filter(pk__in=erased))
     source.segmentations.filter(segmentation__capture__in=plan.links.values("capture")).delete()
     plan.links.delete()
@@ -121,11 +123,6 @@ def _hand_over_capture(link: ImportedCapture) -> None:
         if link.earlier_parts:
             heir.created_at = link.created_at
         heir.save()
-
-
-def _hand_over_segmentations(source: Import, plan: UndoPlan) -> None:
-    shared = ImportedSegmentation.objects.filter(segmentation__in=plan.kept_segmentations.values("pk"))
-    shared.exclude(source=source).update(is_added=True)
 
 
 def _add_to_outcome(source: Import, counts: dict[str, int], kept: list[str]) -> None:

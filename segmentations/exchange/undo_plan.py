@@ -15,14 +15,13 @@ class UndoPlan:
 
     def __init__(self, source: Import, links: QuerySet[ImportedCapture] | None = None) -> None:
         self.links = source.captures.all() if links is None else links
-        self.other_links = ImportedCapture.objects.exclude(source=source)
         marks = ImportedSegmentation.objects.filter(segmentation=OuterRef("pk"))
         is_own, is_shared = Exists(marks.filter(source=source, is_added=True)), Exists(marks.exclude(source=source))
         own = Segmentation.objects.filter(is_own, capture__in=self.links.values("capture"))
         self.segmentations, self.kept_segmentations = own.filter(~is_shared), own.filter(is_shared)
 
         others_work = work().filter(~is_own, capture=OuterRef("capture"))
-        others_links = self.other_links.filter(capture=OuterRef("capture"))
+        others_links = ImportedCapture.objects.exclude(source=source).filter(capture=OuterRef("capture"))
         is_used = Q(Exists(others_work)) | Q(Exists(others_links))
         later = {"created_at__gt": OuterRef("created_at")}
         is_used_since = Q(Exists(others_work.filter(**later))) | Q(Exists(others_links.filter(**later)))

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from jobs.models import Job, State
 from jobs.service import latest_job
@@ -86,12 +87,9 @@ def export_page(request: HttpRequest, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
     form = ExportForm(request.POST) if request.method == "POST" else ExportForm()
     if form.is_valid():
-        try:
-            return redirect(
-                jobs.start_export(user_of(request), collection, ExportOptions(**form.cleaned_data), clicked=True)
-            )
-        except InputError as error:
-            form.add_error(None, str(error))
+        with errors_shown_on(form):
+            options = ExportOptions(**form.cleaned_data)
+            return redirect(jobs.start_export(user_of(request), collection, options, clicked=True))
     exports = [(job, _refusal(request, job)) for job in _own_jobs(request, collection, EXPORT)]
     return render(request, "exchange/export.html", {"collection": collection, "form": form, "exports": exports})
 

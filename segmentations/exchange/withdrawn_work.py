@@ -16,6 +16,7 @@ from pageseg.formats.records import BEST, MANUAL, REFERENCE, PageRecord, Segment
 from pageseg.geometry import Block
 from repository.models import Capture
 from segmentations.exchange.models import WithdrawnWork
+from segmentations.exchange.records import maker_name
 from segmentations.models import Best, Kind, Segmentation
 
 # While somebody is alone on a capture, its best segmentation and its ground truth are their work under another name.
@@ -87,7 +88,7 @@ def _standing(capture_id: UUID) -> defaultdict[str, set[int | None]]:
     authors: defaultdict[str, set[int | None]] = defaultdict(set)
     stored = Segmentation.objects.filter(capture=capture_id).exclude(author__suspended=True)
     for each in stored.select_related("author"):
-        for name in (_name_of(each), _ANYBODY) if each.is_current else (_name_of(each),):
+        for name in (maker_name(each), _ANYBODY) if each.is_current else (maker_name(each),):
             authors[_digest(capture_id, name, each.granularity, each.as_blocks())].add(each.author_id)
     return authors
 
@@ -106,10 +107,6 @@ def _digest(capture_id: UUID, name: str, granularity: int, blocks: Iterable[Bloc
     """Of what every format keeps. It has no key, so that it outlasts a change of the site's secret."""
     boxes = sorted([f"{edge:z.6f}" for edge in (block.x, block.y, block.right, block.bottom)] for block in blocks)
     return hashlib.sha256(json.dumps([str(capture_id), name, granularity, boxes]).encode()).hexdigest()
-
-
-def _name_of(segmentation: Segmentation) -> str:
-    return segmentation.title if segmentation.kind == Kind.MANUAL else segmentation.name
 
 
 def _capture_id(record: PageRecord) -> UUID | None:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.users import imported_contributor
 from pageseg.formats.fields import within
-from pageseg.formats.records import MANUAL, Annotator, Notice, PageRecord, SegmentationRecord
+from pageseg.formats.records import MANUAL, Annotator, PageRecord, SegmentationRecord
 from pageseg.geometry import Block
 from repository.models import Capture
 from repository.rights import ensure_may_segment
@@ -42,15 +42,11 @@ class PageWork:
     key: Hashable
     """Stands for the capture, also in a dry run."""
     lines: list[Line]
-    notices: list[Notice] = field(default_factory=list)
     last_words: dict[Maker, tuple[Content, Return | None]] = field(default_factory=dict)
 
     @property
     def is_own_export(self) -> bool:
         return self.record.capture == str(self.capture.pk)
-
-    def note(self, message: str, maker: Maker, **details: str) -> None:
-        self.notices.append(Notice(self.record.place, message % {"name": maker.name, **details}))
 
 
 class WorkImporter:
@@ -89,7 +85,7 @@ class WorkImporter:
                     '"%(name)s" is an earlier annotation by %(person)s, which COCO gave as another person\'s. '
                     "To count them once, undo the import of the COCO file."
                 )
-                work.note(message, other.maker, person=arrival.maker.name)
+                changes.note(message, name=other.maker.name, person=arrival.maker.name)
         return work
 
     def keep(self, work: PageWork) -> None:
@@ -137,7 +133,7 @@ class WorkImporter:
                 '"%(name)s" is added beside %(others)s, whose blocks differ. COCO does not say who drew: if they are '
                 "one person, undo the import of the COCO file."
             )
-            work.note(message, maker, others=", ".join(others[:5]))
+            work.changes.note(message, name=maker.name, others=", ".join(others[:5]))
         work.lines.append(Line(maker))
         return work.lines[-1]
 
@@ -150,12 +146,13 @@ class WorkImporter:
         is_site_work = line.is_of_account or any(each and each.is_from_site for each in (line.current, wanted))
         if is_site_work and not is_settled and (wanted or work.is_own_export):
             counts["outdated_segmentations"] += 1
-            work.note(_('"%(name)s" has newer work on the site, which stays. The file\'s is left out.'), line.maker)
+            message = _('"%(name)s" has newer work on the site, which stays. The file\'s is left out.')
+            work.changes.note(message, name=line.maker.name)
             return
         said = self._said.get(hash((work.key, line.maker)), arrival.content.boxes)
         if len(arrival.items) > 1 or said != arrival.content.boxes:
             message = _('"%(name)s" has more than one segmentation of this page. Only the last counts.')
-            work.note(message, line.maker)
+            work.changes.note(message, name=line.maker.name)
         for item, content in arrival.items:
             if held := line.holding(content, exactly=exactly):
                 work.changes.found_segmentations.append(held.id)

@@ -12,6 +12,7 @@ from pageseg.formats.records import Annotator
 from pageseg.geometry import Block
 from repository.models import Capture
 from segmentations.exchange.models import ImportedSegmentation
+from segmentations.exchange.records import maker_name
 from segmentations.models import Kind
 
 
@@ -74,7 +75,7 @@ def stored_lines(capture: Capture, *, with_annotators: bool) -> list[Line]:
     for each in capture.segmentations.select_related("author").defer("warnings").order_by("pk"):
         is_manual, data_set = each.kind == Kind.MANUAL, each.author.data_set if each.author else None
         is_from_site = data_set in ("", DELETED_ACCOUNTS)
-        maker = Maker(each.kind, each.title if is_manual else each.name, each.version, each.granularity)
+        maker = Maker(each.kind, maker_name(each), each.version, each.granularity)
         author_id = each.author_id if is_manual else None
         first = Line(maker, author_id, is_manual and is_from_site, is_manual and data_set == DELETED_ACCOUNTS)
         line = homes[each.pk] = lines.setdefault((maker, author_id), first)
