@@ -9,6 +9,7 @@ from pageseg.consensus.result import VotedBlock
 from pageseg.content import BlockContent, block_content
 from pageseg.errors import InputError
 from pageseg.files.html_text import decode_html
+from pageseg.files.page_read import FilePage, read_pages
 from pageseg.formats.data_set_read import read_data_set
 from pageseg.formats.data_set_write import write_data_set
 from pageseg.formats.exports import export
@@ -42,6 +43,7 @@ __all__ = [
     "Correspondence",
     "DataSet",
     "Diff",
+    "FilePage",
     "HiddenPage",
     "InputError",
     "LabelRecord",
@@ -85,6 +87,7 @@ __all__ = [
     "migrate",
     "rank_blocks",
     "read_data_set",
+    "read_pages",
     "segment",
     "train",
     "write_capture",
