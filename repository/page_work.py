@@ -37,7 +37,7 @@ class NotReady(Exception):
     """The request is answered with status 202, and is to be sent again."""
 
     def __str__(self) -> str:
-        return str(_("This page is large, so MoB works on it in the background. Ask again in a few seconds."))
+        return str(_("This is large, so MoB works on it in the background. Ask again in a few seconds."))
 
 
 @dataclass(frozen=True)

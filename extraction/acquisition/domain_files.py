@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Viewer
@@ -14,9 +13,9 @@ from extraction.acquisition.models import AcquiredPage, Acquisition
 from extraction.runs.visibility import finished_rows, visible_rows
 from jobs.progress import Progress
 from jobs.service import start_job
-from pageseg.errors import InputError
 from pageseg.mining.acquisition import read_ontology
 from repository.locks import lock_collections
+from repository.page_work import NotReady
 
 if TYPE_CHECKING:
     from pageseg.mining.acquisition.domain import Domain
@@ -41,7 +40,7 @@ def domain_file(viewer: Viewer, run: Acquisition, format_name: str) -> str:
     if run.domain_files.get("rows") == _digest(rows):
         return run.domain_files[format_name]
     start_job(JOB, {"run_id": str(run.pk), "viewer_id": viewer.pk}, collection=run.collection, subject=run.pk)
-    raise InputError(_("The file is being written. Ask for it again in a minute."))
+    raise NotReady
 
 
 def write_again(progress: Progress, run_id: str, viewer_id: int | None) -> None:

@@ -82,7 +82,7 @@ def test_a_large_domain_is_written_by_a_job_and_never_outlives_a_page(collection
     assert len(instances_sent("turtle")) == len(instances_sent("json-ld")) == 5
     # Without a signal, as when a capture is hidden.
     Page.objects.filter(pk=books[0][0].page_id).update(taken_down=True)
-    assert "being written" in api_as().get(f"{acquisition}/export/turtle").json()["errors"][0]["message"]
+    assert api_as().get(f"{acquisition}/export/turtle").status_code == 202
     settle()
     assert len(instances_sent("turtle")) == 4
     assert books[1][1]["isbn_13"] in str(Acquisition.objects.get().domain_files)
