@@ -48,7 +48,7 @@ class Browser:
 
     def capture(self, origin: Origin, options: CaptureOptions, on_stage: OnStage | None = None) -> Snapshot:
         """`on_stage` is called in the caller's thread."""
-        require_extra("capture")
+        require_extra("capture", ChromiumMissing)
         with self._lock:
             if self._loop is None:
                 self._loop = asyncio.new_event_loop()
