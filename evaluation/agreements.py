@@ -17,7 +17,7 @@ from jobs.kinds import Queue
 from jobs.races import unless_erased
 from jobs.runner import due_jobs
 from jobs.set_aside import collecting_failures, set_aside_on_failure
-from pageseg.consensus.dom_fit import fit_where_possible
+from pageseg.consensus.fitting import fit_where_possible
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout

@@ -1,8 +1,8 @@
 """The names that `from pageseg import …` gives. docs/library.md lists them, and they keep working in later releases."""
 
 from pageseg.capture.browser import Browser
-from pageseg.consensus.dom_fit import fit_to_dom
-from pageseg.consensus.flat_blocks import flatten
+from pageseg.consensus.fitting import fit_to_dom
+from pageseg.consensus.flattening import flatten
 from pageseg.consensus.fusion import fusion
 from pageseg.consensus.majority import majority
 from pageseg.consensus.result import VotedBlock

@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from pageseg.consensus.dom_fit import fit_where_possible
+from pageseg.consensus.fitting import fit_where_possible
 from pageseg.consensus.linkage import EXACT_REGIONS, closest_groups, group_regions
 from pageseg.consensus.result import VotedBlock
 from pageseg.consensus.sparse_table import SparseTable

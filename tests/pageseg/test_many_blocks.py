@@ -9,7 +9,7 @@ import shapely
 
 from pageseg import box_pairs
 from pageseg.consensus import linkage, overlap_trim
-from pageseg.consensus.dom_fit import fit_to_dom
+from pageseg.consensus.fitting import fit_to_dom
 from pageseg.consensus.fusion import fusion
 from pageseg.consensus.result import VotedBlock
 from pageseg.consensus.weighted.poll import median_edges

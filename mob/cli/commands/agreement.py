@@ -7,7 +7,7 @@ import click
 from mob.cli.terminal import print_line
 from mob.cli.value_types import FILE
 from mob.cli.voters import nodes_to_fit, voters_of
-from pageseg.consensus.dom_fit import fit_all
+from pageseg.consensus.fitting import fit_all
 from pageseg.metrics import agreement
 from pageseg.metrics.page_files import read_page_files
 from pageseg.metrics.table import Table

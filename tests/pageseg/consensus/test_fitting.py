@@ -1,6 +1,6 @@
 from hypothesis import given
 
-from pageseg.consensus.dom_fit import fit_to_dom
+from pageseg.consensus.fitting import fit_to_dom
 from pageseg.geometry import Block
 from pageseg.metrics.page_files import read_page_files
 from tests.support.shapes import golden_cases, layout_of, layouts, segmentations, union

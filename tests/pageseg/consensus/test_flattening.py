@@ -1,6 +1,6 @@
 from hypothesis import given
 
-from pageseg.consensus.flat_blocks import flatten
+from pageseg.consensus.flattening import flatten
 from pageseg.geometry import Block
 from pageseg.metrics.page_files import read_page_files
 from tests.support.shapes import golden_cases, segmentations, union
