@@ -26,6 +26,13 @@ def refuse(request: HttpRequest, status: int, code: str, message: str) -> HttpRe
     return render(request, "error.html", context, status=status)
 
 
+def refuse_barely(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+    """Without the full page, which needs the request's host, and asks the database who is logged in."""
+    if is_api(request):
+        return refuse(request, status, code, message)
+    return HttpResponse(render_to_string("bare_error.html", {"message": message}), status=status)
+
+
 def ask_to_wait(request: HttpRequest, message: str) -> HttpResponse:
     """A browser asks again by itself."""
     response = refuse(request, 202, "not_ready", message)
@@ -36,10 +43,7 @@ def ask_to_wait(request: HttpRequest, message: str) -> HttpResponse:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = _("The request is malformed, or names a host other than MOB_URL. Check the address and the form.")
-    if is_api(request):
-        return refuse(request, 400, "bad_request", message)
-    # The host may be the fault, and the full page needs it.
-    return HttpResponse(render_to_string("bare_error.html", {"message": message}), status=400)
+    return refuse_barely(request, 400, "bad_request", message)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -56,7 +60,4 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    message = _("MoB failed, and has logged why. Try again in a moment.")
-    if is_api(request):
-        return refuse(request, 500, "server_error", message)
-    return HttpResponse(render_to_string("bare_error.html", {"message": message}), status=500)
+    return refuse_barely(request, 500, "server_error", _("MoB failed, and has logged why. Try again in a moment."))

@@ -5,8 +5,9 @@ import shutil
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
@@ -61,20 +62,27 @@ class AtomicFileStorage(FileSystemStorage):
         target, partials = Path(self.path(name)), Path(self.location, _PARTIAL)
         target.parent.mkdir(parents=True, exist_ok=True)
         partials.mkdir(exist_ok=True)
-        descriptor, partial = tempfile.mkstemp(dir=partials)
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.writelines(content.chunks())
-                file.flush()
-                os.fsync(file.fileno())
-            Path(partial).replace(target)
-        finally:
-            Path(partial).unlink(missing_ok=True)
-        sync_folder(target.parent)
+        with whole_file(target, partials) as file:
+            file.writelines(content.chunks())
         return name
 
 
-def sync_folder(folder: Path) -> None:
+@contextmanager
+def whole_file(target: Path, drafts: Path, prefix: str | None = None) -> Iterator[IO[bytes]]:
+    """It is written in `drafts`, and takes its name once it is all on the disk. Only its owner can read it."""
+    descriptor, partial = tempfile.mkstemp(_PARTIAL, prefix, drafts)
+    try:
+        with os.fdopen(descriptor, "w+b") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        Path(partial).replace(target)
+    finally:
+        Path(partial).unlink(missing_ok=True)
+    _sync_folder(target.parent)
+
+
+def _sync_folder(folder: Path) -> None:
     """Makes a file's new name outlast a power cut. Windows cannot open a folder, and has no need to."""
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from mob.storage import whole_file
 from pageseg.errors import InputError
 
 FORMAT = 1
@@ -42,18 +42,11 @@ def member_of(table: str) -> str:
 @contextmanager
 def creating(path: Path) -> Iterator[ZipFile]:
     """The file appears only once it is whole, and only its owner can read it."""
-    descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".partial")
-    try:
-        with os.fdopen(descriptor, "w+b") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                archive.comment = bytes(_SEAL_BYTES)
-                yield archive
-            file.write(_seal(file))
-            file.flush()
-            os.fsync(file.fileno())
-        Path(partial).replace(path)
-    finally:
-        Path(partial).unlink(missing_ok=True)
+    with whole_file(path, path.parent, f".{path.name}.") as file:
+        with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.comment = bytes(_SEAL_BYTES)
+            yield archive
+        file.write(_seal(file))
 
 
 def write_manifest(archive: ZipFile, manifest: Manifest) -> None:

@@ -18,7 +18,6 @@ from mob.backup import tables
 from mob.backup.archive import FILES, Manifest, creating, member_of, write_manifest
 from mob.backup.contents import Faults
 from mob.postgresql.lock import advisory_lock
-from mob.storage import sync_folder
 from pageseg.errors import InputError
 from repository.file_collector import DELETION_LOCK, deletion_file_lock
 from repository.file_names import all_names
@@ -57,7 +56,6 @@ def back_up(path: Path) -> Manifest:
             secret_key="" if settings.MOB_GIVEN_SECRET_KEY else settings.SECRET_KEY,
         )
         write_manifest(archive, manifest)
-    sync_folder(path.parent)
     if faults:
         raise IncompleteBackup(
             f"{path} is written and can be restored, but the file store is not whole. {faults}\n"

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import click
 
@@ -23,12 +23,19 @@ def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterabl
 
 
 class Batch:
-    """Reports each bad input on standard error. `finish` exits with 2 if there was one."""
+    """Reports each bad input on standard error. `finish`, and the end of `with`, exit with 2 if there was one."""
 
     def __init__(self, fatal: tuple[type[InputError], ...] = ()) -> None:
         """`fatal` are the errors that no input causes, and that every other one would meet too."""
         self._fatal = fatal
         self.failures = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if error is None:
+            self.finish()
 
     @contextmanager
     def item(self, name: object) -> Iterator[None]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby, islice
-from typing import Self
 
 from mob.cli.page_batch import PageBatch, tell
 from pageseg.capture.options import ChromiumMissing
@@ -22,11 +21,9 @@ class RenderBatch(PageBatch):
         self.options = options
         self.browser = Browser()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *details: object) -> None:
         self.browser.close()
+        super().__exit__(*details)
 
     def every_page(self, sources: Iterable[str]) -> Iterator[tuple[FilePage, bool]]:
         """Each page, and whether it is the only one of its file."""

@@ -4,13 +4,12 @@ import logging
 
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from accounts.full_disk import is_disk_full
 from jobs.races import is_overtaken
-from mob.error_pages import is_api, refuse
+from mob.error_pages import refuse, refuse_barely
 from mob.mail import MailError
 from mob.storage import StoreUnreachable
 from repository.files import FileGone
@@ -33,11 +32,7 @@ class ExplainOutages(MiddlewareMixin):
             return None
         status, code, message = outage
         logger.error("%s: %s", code, str(exception).strip())
-        if is_api(request):
-            response = refuse(request, status, code, message)
-        else:
-            # The full page would ask the database who is logged in.
-            response = HttpResponse(render_to_string("bare_error.html", {"message": message}), status=status)
+        response = refuse_barely(request, status, code, message)
         response["Retry-After"] = _RETRY_SECONDS
         return response
 

@@ -36,9 +36,7 @@ def queue_states() -> list[QueueState]:
         failed=Count("pk", filter=Q(state=State.FAILED)),
         due_since=Min("not_before", filter=queued),
     )
-    counts: dict[str, Any] = {
-        row["queue"]: {key: value for key, value in row.items() if key != "queue"} for row in rows
-    }
+    counts: dict[str, Any] = {str(row.pop("queue")): row for row in map(dict, rows)}
     # Stale best segmentations are that queue's work, and have no jobs.
     stale = Best.objects.filter(due_at__isnull=False)
     counts[Queue.CONSENSUS] = stale.aggregate(waiting=Count("pk"), due_since=Min("due_at"))

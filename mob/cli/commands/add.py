@@ -52,9 +52,8 @@ def command(paths: tuple[str, ...], collection: str, public: bool | None, guard:
                 if (capture := saved.find(fingerprint)) is None:
                     capture = saved.add(shown or batch.snapshot(page), page, fingerprint)
                 print_line({**place_of(page.file, page.url), "capture": str(capture)})
-    if target.pk is None and saved.collection.pk:
-        say(audience_line(saved.collection))
-    batch.finish()
+        if target.pk is None and saved.collection.pk:
+            say(audience_line(saved.collection))
 
 
 def _fingerprint(page: FilePage, shown: Snapshot | None, options: CaptureOptions | None) -> str:

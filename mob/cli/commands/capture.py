@@ -63,7 +63,6 @@ def command(
             snapshot = batch.snapshot(first[0][0])
             write_capture(snapshot, out)
             say(f"Captured {snapshot.width:,} × {snapshot.height:,} px in {out}")
-    batch.finish()
 
 
 def _capture_all(pages: Iterable[tuple[FilePage, bool]], batch: RenderBatch, out: Path) -> None:

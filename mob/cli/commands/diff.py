@@ -51,7 +51,6 @@ def command(
                 batch.options = replace(batch.options, width=like.width, device=like.view.device, dark=like.view.dark)
             with batch.item(page.name):
                 loaded[place] = batch.laid_out(page)[1]
-    batch.finish()
     layouts = [loaded[0], loaded[1]]
     if (views := [_view_in_words(layout) for layout in layouts])[0] != views[1]:
         say(

@@ -26,4 +26,3 @@ def command(sources: tuple[str, ...], granularity: int, model_path: Path | None,
                 ranked = rank_blocks(layout, blocks_to_use(layout, granularity, model_path))
                 place = place_of(page.file, "" if is_alone else page.url)
                 print_line({**place, "blocks": [entry.to_json() for entry in ranked]})
-    batch.finish()

@@ -53,7 +53,6 @@ def command(
                 if tree:
                     line["tree"] = vips.block_tree(layout, vips.permitted_coherence(granularity)).to_json()
                 print_line(line)
-    batch.finish()
 
 
 def _page_id(source: str) -> str:

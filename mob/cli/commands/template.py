@@ -60,14 +60,12 @@ def strip(
     Pages of many sites may be mixed.
     """
     known = read_templates(saved.read_bytes(), str(saved)) if saved else []
-    batch = PageBatch()
-    with PageSet(output, jobs, progress) as pages:
+    with PageBatch() as batch, PageSet(output, jobs, progress) as pages:
         _read(pages, files, guard, batch)
         pages.learn(clustering, known)
         for page in pages.strip(method):
             optional = {name: value for name in ("url", "duplicate_of") if (value := getattr(page, name))}
             print_line({"file": page.file, "cluster": page.cluster, "text": page.text, **optional})
-    batch.finish()
 
 
 @command.command()
@@ -77,8 +75,7 @@ def strip(
 @_jobs
 def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None, guard: Guard | None) -> None:
     """Save the pages' templates, for `strip --template`."""
-    batch = PageBatch()
-    with PageSet(jobs=jobs, progress=progress) as pages:
+    with PageBatch() as batch, PageSet(jobs=jobs, progress=progress) as pages:
         _read(pages, files, guard, batch)
         templates = pages.learn(clustering)
         if not templates:
@@ -86,7 +83,6 @@ def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None, 
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_bytes(write_templates(templates))
         say(f"Templates saved in {out}: {len(templates)}")
-    batch.finish()
 
 
 def _read(pages: PageSet, sources: tuple[str, ...], guard: Guard | None, batch: PageBatch) -> None:

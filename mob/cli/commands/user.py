@@ -17,11 +17,10 @@ command = click.Group("user")
 def add(names: tuple[str, ...], role: str) -> None:
     """Make active users with no password yet, and print NAME TOKEN for each."""
     start_django()
-    batch = Batch()
-    for name in names:
-        with batch.item(name):
-            click.echo(f"{name} {add_user_with_token(name, role)}")
-    batch.finish()
+    with Batch() as batch:
+        for name in names:
+            with batch.item(name):
+                click.echo(f"{name} {add_user_with_token(name, role)}")
 
 
 @command.command("password")
