@@ -17,7 +17,7 @@ from pageseg.capture.options import CaptureError, CaptureOptions, OnStage
 from pageseg.capture.origins import Origin
 from pageseg.capture.page_load import Loading
 from pageseg.capture.redaction import Redactor
-from pageseg.capture.screenshot import Box, Camera, photograph_canvases, take_screenshot
+from pageseg.capture.screenshot import Camera, photograph_canvases, take_screenshot
 from pageseg.capture.traffic import Traffic
 from pageseg.capture.window import new_window, open_session
 from pageseg.dom.node_limit import cut_to_limit
@@ -26,6 +26,7 @@ from pageseg.fetch.proxy import GuardedProxy
 from pageseg.files import warc
 from pageseg.files.archive import FILE_ORIGIN, Archive, Resource
 from pageseg.formats import layout_json
+from pageseg.geometry import Rect
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
@@ -123,14 +124,14 @@ class _Capture:
             )
         return dataclasses.replace(snapshot, screenshot=screenshot, warc=archive)
 
-    async def _read(self, world: World) -> tuple[Snapshot, list[Box]]:
+    async def _read(self, world: World) -> tuple[Snapshot, list[Rect]]:
         """The layout and the HTML, and the boxes of other origins' frames."""
         limits = self._options.limits
         text = await world.call("readPageAsJson", limits.nodes, limits.height, not self._options.layout_only)
         read = json.loads(text)
         if self._redactor:
             read = self._redactor.values(read)
-        return self._snapshot(read), [Box(*frame) for frame in read["foreignFrames"]]
+        return self._snapshot(read), [Rect(*frame) for frame in read["foreignFrames"]]
 
     def _snapshot(self, read: dict[str, Any]) -> Snapshot:
         url = "" if read["layout"]["url"].startswith(FILE_ORIGIN) else read["layout"]["url"]

@@ -9,14 +9,7 @@ from pageseg.segmenters.conformance import block_budget
 from pageseg.segmenters.content_tree import Box, ContentTree, area, enclosing
 
 _STOP_VALUES = (1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 11)
-_SECTIONING = {
-    "HEADER": "header",
-    "NAV": "nav",
-    "ARTICLE": "article",
-    "SECTION": "section",
-    "ASIDE": "aside",
-    "FOOTER": "footer",
-}
+_SECTIONING = {label.upper(): label for label in ("header", "nav", "article", "section", "aside", "footer")}
 _MERGE_DISTANCE = 50
 _ALIGNMENT = 10
 # Of the page's area.
@@ -40,13 +33,9 @@ class _LogicalBlock:
         )
 
 
-def stop_value(granularity: int) -> int:
-    return _STOP_VALUES[granularity]
-
-
 def segment(layout: Layout, granularity: int) -> list[Block]:
     """Divides the largest blocks first, so that the granularity's number of blocks is well spent."""
-    page = _Page(ContentTree(layout), stop_value(granularity))
+    page = _Page(ContentTree(layout), _STOP_VALUES[granularity])
     budget = block_budget(granularity)
     root = page.block_of(page.tree.root)
     waiting, serial = [(0.0, 0, root)], 0

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pageseg.segmenters.learned.arrays import Floats, Indices, Tree, shared_areas
 from pageseg.segmenters.learned.candidates import Candidates
+from pageseg.segmenters.learned.screen_tree import nearest_marked
 
 _SHORTLIST = 160
 _TRUTHS = 128
@@ -65,13 +66,8 @@ class _Expectation:
 
 
 def _subtree(tree: Tree, listed: Indices) -> Tree:
-    ends, ancestors, parents = tree.ends[listed].tolist(), [0], [-1]
-    for place, index in enumerate(listed.tolist()[1:], 1):
-        while ends[ancestors[-1]] <= index:
-            ancestors.pop()
-        parents.append(ancestors[-1])
-        ancestors.append(place)
-    return Tree(np.array(parents))
+    above = nearest_marked(tree.parents, np.isin(np.arange(len(tree.parents)), listed))[tree.parents[listed[1:]]]
+    return Tree(np.concatenate([[-1], listed.searchsorted(above)]))
 
 
 def shared_content(candidates: Candidates, listed: Indices) -> Floats:
