@@ -68,8 +68,8 @@ def _marked_page(snapshot: Snapshot, items: list[DescribedBlock], archive: Archi
         document = Document(f"<!DOCTYPE html><title>{escape(snapshot.title)}</title>")
     finder = NodeFinder(document)
     for item in items:
-        found = map(finder.find, item.content.nodes if item.content else ())
-        for element in (node for node in found if node and node.is_element_node):
+        held = map(finder.find, item.content.nodes if item.content else ())
+        for element in (node for node in held if node and node.is_element_node):
             element.attrs["data-mobid"] = item.id
             element.attrs["data-mobdomtag"] = item.block.label or ""
     nodes = enumerate(snapshot.layout.nodes if snapshot.layout else ())
