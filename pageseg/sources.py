@@ -74,7 +74,7 @@ def snapshot_of_page(page: FilePage, options: CaptureOptions, browser: Browser |
             snapshot = _load_folder(page.folder, chromium, options)
         else:
             if page.form == "address" and options.guard:
-                options = dataclasses.replace(options, guard=options.guard.for_source(page.url))
+                options = dataclasses.replace(options, guard=page.guard or options.guard.for_source(page.url))
             origin = of_page(page)
             snapshot = chromium.capture(origin, _as_archived(origin, options))
     return dataclasses.replace(snapshot, notes=(*page.notes, *snapshot.notes))

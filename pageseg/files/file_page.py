@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pageseg.errors import InputError
+from pageseg.fetch.guard import Guard
 from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Archive, Resource
 from pageseg.files.frames import page_with_frames, with_frames
 from pageseg.files.html_text import decode_html, xhtml_as_html
@@ -32,6 +33,8 @@ class FilePage:
     folder: Path | None = None
     """The capture folder, or where an HTML file's styles and pictures lie."""
     load_archive: Callable[[], Archive] | None = field(default=None, repr=False, compare=False)
+    guard: Guard | None = None
+    """The one that fetched it. What it refers to passes the same: asked again, its host may have another address."""
 
     @property
     def name(self) -> str:

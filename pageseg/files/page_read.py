@@ -152,10 +152,13 @@ def _pages_at(
     if fetcher is None:
         yield FilePage(source, b"", url, form="address")
         return
-    answer = fetcher.fetch(url, guard.for_source(url), max_bytes=limits.upload_bytes)
+    guard = guard.for_source(url)
+    answer = fetcher.fetch(url, guard, max_bytes=limits.upload_bytes)
     suffix = ".html" if answer.content_type.lower().startswith(HTML_TYPES) else suffix_of(urlsplit(answer.url).path)
     for page in _pages_in(io.BytesIO(answer.body), source, on_skip, limits, suffix):
-        fetched = dataclasses.replace(page, url=answer.url, content_type=answer.content_type, form="address")
+        fetched = dataclasses.replace(
+            page, url=answer.url, content_type=answer.content_type, form="address", guard=guard
+        )
         yield fetched if page.form == "html" else page
 
 

@@ -8,7 +8,6 @@ from mob.cli.batch import progress
 from mob.cli.page_batch import PageBatch, place_of, takes_pages
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE
-from pageseg.addresses import web_address
 from pageseg.fetch import Guard
 from pageseg.mining.acquisition import Acquirer, Document, read_ontology
 from pageseg.mining.acquisition.domain import Domain
@@ -39,9 +38,8 @@ def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batc
     for page in batch.read(sources, guard, delay=delay):
         with batch.item(page.name):
             document = Document(page.text(), name=page.file, url=page.url)
-            if guard and page.form == "address":
-                document.guard = guard.for_source(web_address(page.file))
-            elif page.url:
+            document.guard = page.guard
+            if page.url:
                 document.load_archive = page.load_archive
             yield document
 

@@ -1,6 +1,11 @@
 import contextlib
 import json
 
+import pytest
+
+from mob.cli.commands.acquire import _documents
+from mob.cli.page_batch import PageBatch
+from pageseg.fetch import RefusedAddress, guard, owner_guard
 from tests.support.data import ROOT
 from tests.support.loopback_site import Site
 from tests.support.shops import shop
@@ -25,6 +30,19 @@ def test_walking_a_site(mob):
         books = serve_bookshop(site)
         done = mob("acquire", BOOK, "--start", site.url(), "--query", "río", "--delay", 0)
     assert [json.loads(line)["data"]["title"] for line in done.stdout.splitlines()] == [b["title"] for b in books]
+
+
+@pytest.mark.parametrize("is_public", [True, False])
+def test_a_fetched_page_keeps_the_guard_that_fetched_it(monkeypatch, public_host, is_public):
+    look_up = guard.look_up
+    with contextlib.closing(Site()) as site:
+        site.page("<p>Book")
+        first, later = (public_host, "inner.test") if is_public else ("inner.test", public_host)
+        monkeypatch.setattr(guard, "look_up", lambda _, port: look_up(later if "/" in site.requests else first, port))
+        (document,) = _documents((site.url("/", "changing.test"),), 0, owner_guard(), PageBatch())
+    monkeypatch.setattr(guard, "look_up", look_up)
+    with pytest.raises(RefusedAddress) if is_public else contextlib.nullcontext():
+        assert document.guard.resolve("inner.test", site.port) == ["127.0.0.1"]
 
 
 def test_operators_of_ones_own_and_a_mistake_without_them(mob, tmp_path):
