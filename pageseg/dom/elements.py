@@ -25,17 +25,17 @@ UNSEEN = frozenset({
 ORDINAL_WORDS = frozenset({"first", "last", "odd", "even", "alt", "active", "selected"})
 """In a class, they tell a row's place or state in its list, and nothing about what it holds."""
 
-_HIDING_STYLE = re.compile(
-    r"(?:^|[;\s])(?:display\s*:\s*none|(?:content-)?visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE
-)
+_HIDING_STYLE = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|(?:content-)?visibility\s*:\s*(?:hidden|collapse))")
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ORDINAL_CLASS = re.compile(rf"(?:^|[-_])(?:{'|'.join(sorted(ORDINAL_WORDS))})(?:$|[-_])|^clear", re.IGNORECASE)
 
 
 def is_hidden(attributes: Attributes) -> bool:
     """By its own attributes. No style sheet is read."""
-    style = attributes.get("style")
-    return attributes.get("hidden", "until-found") != "until-found" or bool(style and _HIDING_STYLE.search(style))
+    if attributes.get("hidden", "until-found") != "until-found":
+        return True
+    style = (attributes.get("style") or "").lower()
+    return ("display" in style or "visibility" in style) and bool(_HIDING_STYLE.search(style))
 
 
 def is_closed(tag: str, attributes: Attributes) -> bool:

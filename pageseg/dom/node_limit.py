@@ -35,9 +35,11 @@ _NEVER_PILE_UP = frozenset({
 _FORMATTING = frozenset({
     "a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u",
 })  # fmt: skip
-# Only one link is reopened, so it matters only if it is very long.
+# Only one link is reopened, so it matters only if it is very long. The lookaheads pass over most tags at once.
 _FORMATTING_TAG = re.compile(
-    rf"<(?:(?:{'|'.join(sorted(_FORMATTING - {'a'}))})(?:[\s/][^<>]*+)?|a\s[^<>]{{2000,}}+)>", re.IGNORECASE
+    rf"<(?=[{''.join(sorted({name[0] for name in _FORMATTING}))}])"
+    rf"(?:(?:{'|'.join(sorted(_FORMATTING - {'a'}))})(?:[\s/][^<>]*+)?|a\s(?=[^>]{{2000}})[^<>]*+)>",
+    re.IGNORECASE,
 )
 
 

@@ -43,7 +43,8 @@ def _tree_to_read(html: str, budget: NodeBudget, frame_levels: int) -> LexborHTM
     if SPLINT in html:
         for splint in filter(is_splint, tree.css(f"[{SPLINT}]")):
             splint.unwrap(delete_empty=True)
-    for frame in tree.css(_FILLED_FRAMES) if frame_levels and b"frame" in written else ():
+    may_have_frames = b"srcdoc" in written or FRAME_HTML.encode() in written
+    for frame in tree.css(_FILLED_FRAMES) if frame_levels and may_have_frames else ():
         inner = _tree_to_read(frame.attrs.get(FRAME_HTML) or frame.attrs.get("srcdoc") or "", budget, frame_levels - 1)
         if root := _as_part_of_a_page(inner):
             frame.insert_child(root)

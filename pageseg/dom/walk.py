@@ -20,6 +20,9 @@ _Drawn = dict[int, list[LexborNode]]
 class Reader:
     """A feature builds its model of a page by overriding these."""
 
+    wants_spaces = True
+    """Asked after each `open`. False spares the reader most of the element's texts that are white space alone."""
+
     def open(self, node: LexborNode, tag: str, attributes: Attributes, inline: bool) -> bool:
         """False leaves the element out, with all that it holds and with no `close`."""
         return True
@@ -65,8 +68,7 @@ def _read(tree: LexborHTMLParser, drawn: _Drawn, reader: Reader, with_hidden: bo
             tag = node.tag or "-"
             if tag == "-text":
                 if text := node.text_content:
-                    if not text.isspace():
-                        shown += len(text.strip())
+                    shown += len(text.strip())
                     read_text(node, text)
             elif tag in UNSEEN:
                 reader.unseen(node, tag)
@@ -82,8 +84,10 @@ def _read(tree: LexborHTMLParser, drawn: _Drawn, reader: Reader, with_hidden: bo
                     continue
                 inline = tag not in BLOCKS and ("-" not in tag or is_inline(tag, is_beside_text=_is_beside_text(node)))
                 if open_element(node, tag, attributes, inline):
-                    children = drawn.get(node.mem_id) if drawn else None
-                    levels.append(node.iter(include_text=True) if children is None else iter(children))
+                    if drawn and node.mem_id in drawn:
+                        levels.append(iter(drawn[node.mem_id]))
+                    else:
+                        levels.append(node.iter(True, not reader.wants_spaces))  # With texts. Keywords take longer.
                     break
         else:
             levels.pop()

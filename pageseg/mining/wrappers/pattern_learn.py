@@ -208,7 +208,7 @@ class _Merger:
 
     def _is_prose(self, nodes: Sequence[PageNode]) -> bool:
         """Whether this is free text, whose paragraphs and emphasis come from its writer and not from the template."""
-        contents = [list(node.leaves()) for node in nodes]
+        contents = [node.leaves() for node in nodes]
         if nodes[0].tag in _NEVER_PROSE or max(map(len, contents)) == 1 or self._corpus.pages == len(nodes) == 1:
             return False
         if mean(max(len(leaf.text) for leaf in leaves) for leaves in contents) < 60:

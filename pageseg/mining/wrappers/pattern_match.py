@@ -141,14 +141,10 @@ class _Scorer:
             named = sorted({index for name in marks for index in parent.by_id.get(name, ()) if index in indexes})
             if matches := [match for index in named if (match := self._match(index, node, marks, label, after))]:
                 return matches
-        if len(indexes) == 1 and self._is_unrivalled(parent.children[indexes[0]], marks, label):
+        if len(indexes) == 1 and parent.is_plain_list and not label and parent.children[0].marks == marks:
+            # An item with the marks of the list's items. What lies inside need not be read.
             return [Match(indexes[0], _LIKELY, self._reworded)]
         return [match for index in indexes if (match := self._match(index, node, marks, label, after))]
-
-    def _is_unrivalled(self, place: Place, marks: frozenset[str], label: Lead | None) -> bool:
-        """An item of a plain list, with the marks of its items. What lies inside need not be read."""
-        is_plain = not (label or place.labels or place.after or place.is_template)
-        return is_plain and len(self._parent.children) == 1 and bool(place.sets) and place.marks == marks
 
     def _match(
         self, index: int, node: PageNode, marks: frozenset[str], label: Lead | None, after: Lead | None
@@ -165,15 +161,14 @@ class _Scorer:
         own_names = place.own_names & marks
         score = 0.0
         reworded = False
-        for expected, is_own in ((place.labels, True), (place.after, False)):
-            if expected:
-                found = node.lead() if is_own else after
-                if found and found.key in expected:
-                    score += _ANCHORED
-                elif self._is_reworded(place, node, own_names, found, expected):
-                    reworded = True
-                else:
-                    return None
+        for expected, is_own in place.anchors:
+            found = node.lead() if is_own else after
+            if found and found.key in expected:
+                score += _ANCHORED
+            elif self._is_reworded(place, node, own_names, found, expected):
+                reworded = True
+            else:
+                return None
         if label and label.key in self._parent.by_label and not place.labels and not own_names:
             return None
         # An id or a label settles it, and saves reading all that lies inside.

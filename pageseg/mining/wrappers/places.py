@@ -31,6 +31,7 @@ class Place:
         """Those that none of its siblings has."""
         self.labels = frozenset(map(label_key, part.labels))
         self.after = frozenset(map(label_key, part.after))
+        self.anchors = [(keys, is_own) for keys, is_own in ((self.labels, True), (self.after, False)) if keys]
         self.texts = frozenset(part.texts)
         self.content = part.name or self.texts
 
@@ -39,6 +40,8 @@ class Place:
         self.has_sets = any(self.paths)
         self.is_fixed = all(child.share == 1 and not child.sets for child in self.children)
         self.known_labels = frozenset().union(*(child.labels | child.after for child in self.children))
+        is_lone_set = self.has_sets and len(self.children) == 1
+        self.is_plain_list = is_lone_set and not (self.known_labels or self.children[0].is_template)
         self.by_label: defaultdict[str, list[int]] = defaultdict(list)
         self.by_tag: defaultdict[str, list[int]] = defaultdict(list)
         self.by_id: defaultdict[str, list[int]] = defaultdict(list)

@@ -7,7 +7,6 @@ They stay as marks on the leaves.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -77,14 +76,15 @@ class PageNode:
         """Set by learning, once other pages confirm it."""
         self._features: frozenset[str] | None = None
 
-    def leaves(self) -> Iterator[PageNode]:
-        stack = [self]
+    def leaves(self) -> list[PageNode]:
+        leaves, stack = [], [self]
         while stack:
             node = stack.pop()
             if node.children:
-                stack.extend(reversed(node.children))
+                stack += node.children[::-1]
             else:
-                yield node
+                leaves.append(node)
+        return leaves
 
     def first_leaf(self) -> PageNode:
         node = self
@@ -168,22 +168,13 @@ def read_tree(
     return root
 
 
-def _marks_of(attributes: Attributes) -> frozenset[str]:
-    return (
-        _marks(attributes.get("id"), attributes.get("class"), attributes.get("itemprop")) if attributes else _NO_MARKS
-    )
-
-
 @lru_cache(maxsize=16_384)
-def _marks(identifier: str | None, classes: str | None, item_property: str | None) -> frozenset[str]:
+def _marks(identifier: str | None, classes: str | None, item_property: str | None, tag: str = "span") -> frozenset[str]:
+    """An inline element's `tag` is a mark too, but for `span`, which says nothing."""
     marks = [f".{name}" for name in (classes or "").split() if not is_ordinal(name)]
     marks += [f"{sign}{name}" for sign, name in (("#", identifier), ("@", item_property)) if name]
-    return frozenset(stem for mark in marks if len(stem := _DIGITS.sub("", mark)) > 1)
-
-
-@lru_cache(maxsize=16_384)
-def _with_tag(marks: frozenset[str], tag: str) -> frozenset[str]:
-    return marks | {f"<{tag}>"}
+    stems = frozenset(stem for mark in marks if len(stem := _DIGITS.sub("", mark)) > 1)
+    return stems if tag == "span" else stems | {f"<{tag}>"}
 
 
 class _TreeReader(Reader):
@@ -193,13 +184,16 @@ class _TreeReader(Reader):
         self._page = page
         self._addresses = addresses
         self._blocks = blocks
-        self._open: list[tuple[LexborNode, str, Attributes, bool, int, int, dict[str, int]]] = []
+        self._open: list[tuple[LexborNode, str, Attributes, bool, int, dict[str, int]]] = []
         self._nodes: list[PageNode] = []
         """Those that wait for their block to end."""
         self._counts: dict[str, int] = {}
         """The blocks so far in the innermost open element, by their tags."""
         self._too_deep = 0
-        self._texts: list[str] = []
+        self._link_texts: list[str] = []
+        self._links: list[int] = []
+        """Where each open link starts in those texts. Only within a link does white space matter."""
+        self.wants_spaces = False
         self._last_leaf: PageNode | None = None
         self._line_is_new = True
         self._leaf_count = 0
@@ -214,8 +208,11 @@ class _TreeReader(Reader):
             if self._addresses and tag == "img":
                 self._add_address(node, tag)
             return False
-        self._open.append((node, tag, attributes, inline, len(self._nodes), len(self._texts), self._counts))
+        self._open.append((node, tag, attributes, inline, len(self._nodes), self._counts))
         self._counts = {}
+        if tag == "a":
+            self._links.append(len(self._link_texts))
+            self.wants_spaces = True
         if self._title is not None:
             title, self._title = self._title, None
             self._add_texts_of(title, "title")
@@ -238,11 +235,13 @@ class _TreeReader(Reader):
         if self._too_deep:
             self._too_deep -= 1
             return
-        source, tag, attributes, inline, first_node, first_text, counts = self._open.pop()
+        source, tag, attributes, inline, first_node, counts = self._open.pop()
         self._counts = counts
-        if inline:
-            if tag == "a" and (self._addresses or len(self._nodes) > first_node + 1):
+        if tag == "a":
+            first_text, self.wants_spaces = self._links.pop(), bool(self._links)
+            if inline and (self._addresses or len(self._nodes) > first_node + 1):
                 self._close_link(source, attributes, first_node, first_text)
+        if inline:
             if len(self._nodes) > first_node:
                 self._mark(source, tag, attributes, first_node)
             return
@@ -256,9 +255,10 @@ class _TreeReader(Reader):
                 block.tag, block.marks, self.root = "body", _NO_MARKS, block
 
     def _enclose(self, source: LexborNode, tag: str, attributes: Attributes, first_node: int) -> PageNode:
-        element = PageNode(tag, _marks_of(attributes), source, self._page)
+        marks = _marks(attributes.get("id"), attributes.get("class"), attributes.get("itemprop"))
+        element = PageNode(tag, marks, source, self._page)
         children = element.children = self._nodes[first_node:]
-        self._nodes[first_node:] = (element,)
+        self._nodes[first_node:] = [element]
         element.size = children[0].size if len(children) == 1 else sum(map(_size, children))
         element.starts_line = True
         if tag in ("title", "h1"):
@@ -272,7 +272,7 @@ class _TreeReader(Reader):
         inner = self._nodes[first_node:]
         if len(inner) > 1 and "href" in attributes and _is_one_phrase(inner):
             # Search engines set the query's words in bold inside each result's title.
-            text = " ".join("".join(self._texts[first_text:]).split())
+            text = " ".join("".join(self._link_texts[first_text:]).split())
             whole = self._last_leaf = PageNode(TEXT, _NO_MARKS, source, self._page, text)
             whole.starts_line = inner[0].starts_line
             self._nodes[first_node:] = [whole]
@@ -284,17 +284,15 @@ class _TreeReader(Reader):
         if len(inner) > 1 and tag in ("a", "span") and any(node.children for node in inner):
             self._enclose(source, tag, attributes, first_node)
             return
-        marks = _marks_of(attributes)
-        if tag != "span":
-            marks = _with_tag(marks, tag)
+        marks = _marks(attributes.get("id"), attributes.get("class"), attributes.get("itemprop"), tag)
         for node in inner:
             node.marks = node.marks | marks if node.marks else marks
 
     def text(self, node: LexborNode, text: str) -> None:
-        self._texts.append(text)
-        if not text or text.isspace():
+        if self._links:
+            self._link_texts.append(text)
+        if not (text := " ".join(text.split())):
             return
-        text = " ".join(text.split())
         if not (text[0].isalnum() and text[-1].isalnum()):
             if text.startswith(COLONS) and self._last_leaf is not None:
                 self._last_leaf.announced = True
