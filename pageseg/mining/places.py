@@ -25,26 +25,17 @@ class Locator:
             if node.text:
                 self._by_text[_squeezed(node.text)].append(index)
 
-    def box(self, xpath: str, text: str) -> Rect | None:
-        """None for what is not rendered. `text` is the node's whole text."""
-        index = self._index(xpath, text)
-        return None if index is None else self._box(index)
-
     def boxes(self, nodes: Iterable[LexborNode]) -> list[Rect]:
-        return [self._box(index) for index in self.indices(nodes)]
+        return [self._nodes[index] for index in self.indices(nodes)]
 
     def indices(self, nodes: Iterable[LexborNode]) -> list[int]:
         """In the layout, of those that are rendered."""
-        return [index for node in nodes if (index := self._index(xpath_of(node), node.text())) is not None]
+        return [index for node in nodes if (index := self._index(node)) is not None]
 
-    def _index(self, xpath: str, text: str) -> int | None:
-        text = _squeezed(text)
-        index = self._by_path.get(xpath)
+    def _index(self, node: LexborNode) -> int | None:
+        text = _squeezed(node.text())
+        index = self._by_path.get(xpath_of(node))
         if index is None or (self._nodes[index].text and _squeezed(self._nodes[index].text) != text):
             alike = self._by_text.get(text, [])
             return alike[0] if len(alike) == 1 else None
         return index
-
-    def _box(self, index: int) -> Rect:
-        node = self._nodes[index]
-        return Rect(node.x, node.y, node.width, node.height)

@@ -18,7 +18,7 @@ from pageseg.mining.acquisition.context import Context
 from pageseg.mining.acquisition.cues import FUNCTION_WORDS, Verdict
 from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.operators import operators
-from pageseg.mining.acquisition.operators.retrieve import ANY_NUMBER, default_retrievers, with_meaning
+from pageseg.mining.acquisition.operators.retrieve import ANY_NUMBER, retrievers_of, with_meaning
 from pageseg.mining.acquisition.text import Fragment
 from pageseg.mining.acquisition.values import Normalised, words_of
 
@@ -75,7 +75,7 @@ class Candidate:
 
 def find_candidates(piece: Piece, context: Context) -> list[Candidate]:
     fragments: dict[Fragment, None] = {}
-    for name in piece.retrieve or default_retrievers(piece):
+    for name in retrievers_of(piece):
         retrieved = islice(operators("retrieve")[name].run(piece, context), MAX_FRAGMENTS)
         # A match stays as it is: its pattern may look at the text around it.
         fragments.update(dict.fromkeys(retrieved if name == "pattern_matches" else narrowed(retrieved, piece, context)))
@@ -145,13 +145,12 @@ def crowds(candidates: list[Candidate]) -> dict[Hashable, int]:
 def _compared(candidates: list[Candidate], piece: Piece) -> list[Candidate]:
     """Adds what only the other candidates show."""
     is_sole = len({candidate.key for candidate in candidates}) == 1 and (piece.pattern or piece.meaning)
+    is_sole_match = is_sole and "pattern_matches" in (piece.retrieve or ["pattern_matches"])
     crowd = crowds(candidates)
     is_listed = bool(piece.cues)
     return [
         candidate.adding(
-            Evidence(
-                "sole_match", 1.5 * bool(is_sole and "pattern_matches" in (piece.retrieve or ["pattern_matches"]))
-            ),
+            Evidence("sole_match", 1.5 * bool(is_sole_match)),
             Evidence("one_of_many", -1.5 * (is_listed and crowd[candidate.position] > 2)),
         )
         for candidate in candidates
@@ -174,7 +173,7 @@ class _Weigher:
             yield Evidence("type", 3.5)  # The ontology offers nothing else to go by.
         elif piece.meaning or piece.type == "number" or piece.format in ("isbn", "date"):
             yield Evidence("type", 1.0)
-        elif piece.pattern and "pattern_matches" in (piece.retrieve or default_retrievers(piece)):
+        elif piece.pattern and "pattern_matches" in retrievers_of(piece):
             yield Evidence("type", 1.75)
         if (words_of(normalised) if isinstance(normalised, str) else normalised) in self._stated:
             yield Evidence("metadata", 3.5)
@@ -187,10 +186,10 @@ class _Weigher:
         after = fragment.line.text[fragment.end : fragment.end + 40]
         if role := _ROLE.match(after):
             verdict = self._cues.judge_label(role[1])
-            if verdict in (Verdict.CUE, Verdict.AGAINST) and (label is None or verdict is Verdict.AGAINST):
-                yield Evidence(
-                    "cue" if verdict is Verdict.CUE else "other_label", 4.0 if verdict is Verdict.CUE else -1.0, role[1]
-                )
+            if verdict is Verdict.AGAINST:
+                yield Evidence("other_label", -1.0, role[1])
+            elif verdict is Verdict.CUE and label is None:
+                yield Evidence("cue", 4.0, role[1])
         if label is None:
             around = fragment.line.text[fragment.runs[0].start : fragment.runs[-1].end]
             is_opposed = self._piece.type == "number" and self._cues.is_opposed(around[:_SENTENCE])
@@ -220,11 +219,10 @@ class _Weigher:
 
     def _markup(self, fragment: Fragment) -> Iterator[Evidence]:
         verdict, named = self._cues.judge_elements(fragment.element)
-        if named and verdict is Verdict.CUE:
-            is_declared = self._cues.is_property(named.property)
-            yield Evidence(
-                "markup", 3.5 if is_declared else 2.2, named.property if is_declared else " ".join(named.names)
-            )
+        if named and self._cues.is_property(named.property):
+            yield Evidence("markup", 3.5, named.property)
+        elif named and verdict is Verdict.CUE:
+            yield Evidence("markup", 2.2, " ".join(named.names))
         elif named:
             yield Evidence("other_markup", -2.0, " ".join(named.names))
         element = fragment.element

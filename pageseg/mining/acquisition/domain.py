@@ -17,8 +17,6 @@ from pageseg.mining.acquisition.rdf_text import SCHEMA, read_triples
 from pageseg.mining.acquisition.values import FORMATS, Normalised, parse_number, words_of
 from pageseg.translation import gettext as _
 
-RDF_FORMATS = {"turtle": "text/turtle", "json-ld": "application/ld+json"}
-
 _DATE_TYPES = {4: XSD.gYear, 7: XSD.gYearMonth, 10: XSD.date}
 
 Identity = Mapping[str, frozenset[str]]
@@ -88,7 +86,7 @@ class Domain:
         return is_new
 
     def serialize(self, format_name: str) -> bytes:
-        """`format_name` is a key of `RDF_FORMATS`."""
+        """`format_name` is `turtle` or `json-ld`."""
         context = {"schema": str(SCHEMA), "own": str(self._own), "rdfs": str(RDFS), "xsd": str(XSD)}
         options: dict[str, Any] = {"context": context} if format_name == "json-ld" else {}
         return self.graph.serialize(format=format_name, encoding="utf-8", **options)

@@ -86,7 +86,7 @@ class Acquirer:
     def _searches(self, context: Context, page: Candidates) -> Iterator[tuple[Sequence[Piece], Search]]:
         for part in self._parts:
             pieces = [piece for piece in part if piece in page]
-            yield pieces, Search(pieces, context, page.__getitem__)
+            yield pieces, Search(pieces, context, page)
 
     def _winners(self, context: Context, page: Candidates) -> dict[Piece, Candidate]:
         hypotheses = (search.run(self._strategy) for _, search in self._searches(context, page))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -69,10 +69,10 @@ STRATEGIES = {"beam": Strategy(8), "greedy": Strategy(1)}
 
 
 class Search:
-    def __init__(self, pieces: Sequence[Piece], context: Context, retrieve: Callable[[Piece], list[Candidate]]) -> None:
+    def __init__(self, pieces: Sequence[Piece], context: Context, page: Mapping[Piece, list[Candidate]]) -> None:
         self._pieces = {piece.name: piece for piece in pieces}
         self._context = context
-        self._retrieve = retrieve
+        self._page = page
         self._relations = [
             relation
             for relation in context.knowledge.ontology.relations
@@ -94,7 +94,7 @@ class Search:
                 case CheckRelation(relation):
                     hypotheses = [checked for known in hypotheses if (checked := self._checked(known, relation))]
                 case InsertHypotheses(keep):
-                    plausible = [known for known in hypotheses if self._is_plausible(known)]
+                    plausible = [known for known in hypotheses if all(each.odds > 0 for each in known.chosen.values())]
                     hypotheses = sorted(plausible, key=lambda known: -round(known.score, 6))[:keep]
         return max(hypotheses, key=lambda known: round(known.score, 6), default=Hypothesis({}))
 
@@ -113,7 +113,7 @@ class Search:
 
     def _shortlist(self, piece: Piece) -> list[Candidate]:
         is_constrained = any(relation.weight is None for relation in self._relations) or piece.most != 1
-        ranked = sorted(self._retrieve(piece), key=lambda item: (-round(item.odds, 6), *item.order))
+        ranked = sorted(self._page[piece], key=lambda item: (-round(item.odds, 6), *item.order))
         return ranked[: _MOST_CONSTRAINED if is_constrained else _MOST_CANDIDATES]
 
     def _extended(self, hypothesis: Hypothesis, piece: Piece, candidates: list[Candidate]) -> Iterator[Hypothesis]:
@@ -142,6 +142,3 @@ class Search:
         weight = _REQUIRED if relation.weight is None else relation.weight
         supported = candidate.adding(Evidence(relation.operator, weight * degree, relation.other))
         return Hypothesis({**hypothesis.chosen, piece: supported})
-
-    def _is_plausible(self, hypothesis: Hypothesis) -> bool:
-        return all(candidate.odds > 0 for candidate in hypothesis.chosen.values())

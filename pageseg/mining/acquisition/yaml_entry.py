@@ -16,20 +16,6 @@ MAX_BYTES = 1_000_000
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def suggestion(word: str, choices: Collection[str]) -> str:
-    near = get_close_matches(word, choices, n=1)
-    return (
-        _('Did you mean "%(word)s"?') % {"word": near[0]}
-        if near
-        else _("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}
-    )
-
-
-def fold_key(text: str) -> str:
-    """`Weak cues`, `weak-cues` and `weak_cues` are one key."""
-    return text.strip().lower().replace("-", "_").replace(" ", "_")
-
-
 class Entry:
     """A node of a YAML file. Scalars stay text until asked for as something else, so `no` can be a cue."""
 
@@ -115,9 +101,8 @@ class Entry:
     def items(self) -> list[Entry]:
         """A lone value counts as a list of one."""
         if isinstance(self._node, yaml.SequenceNode):
-            return [
-                Entry(node, self._file, _("An item of %(name)s") % {"name": self.name}) for node in self._node.value
-            ]
+            name = _("An item of %(name)s") % {"name": self.name}
+            return [Entry(node, self._file, name) for node in self._node.value]
         return [self]
 
     def text(self) -> str:
@@ -132,12 +117,17 @@ class Entry:
         return tuple(item.text() for item in self.items())
 
     def choice(self, choices: Collection[str], noun: str) -> str:
-        for spelling in (self.text(), fold_key(self.text())):
+        """`Weak cues`, `weak-cues` and `weak_cues` are one choice."""
+        text = self.text()
+        for spelling in (text, text.lower().replace("-", "_").replace(" ", "_")):
             if spelling in choices:
                 return spelling
+        if near := get_close_matches(text, choices, n=1):
+            advice = _('Did you mean "%(word)s"?') % {"word": near[0]}
+        else:
+            advice = _("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}
         raise self.error(
-            _('there is no %(noun)s "%(text)s". %(advice)s')
-            % {"noun": noun, "text": self.text(), "advice": suggestion(self.text(), choices)}
+            _('there is no %(noun)s "%(text)s". %(advice)s') % {"noun": noun, "text": text, "advice": advice}
         )
 
     def number(self) -> float:

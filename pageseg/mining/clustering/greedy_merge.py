@@ -1,11 +1,13 @@
 """Greedy merging by description length, which `mdl` computes and `minhash` estimates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pageseg.errors import InputError
+from pageseg.mining.frequencies import Hashes
 
 Numbers = NDArray[np.float32]
 Indices = NDArray[np.intp]
@@ -23,27 +25,31 @@ def path_costs(holders: Numbers, pages: Numbers) -> Numbers:
     return np.minimum(holders, 1 + pages - holders)
 
 
-def check_size(method: str, count: int) -> None:
-    if count > MOST_LAYOUTS:
+class Clusters(Protocol):
+    def savings(self, one: int, others: Indices) -> Numbers: ...
+
+    def merge(self, kept: int, gone: int) -> None: ...
+
+
+def merge_greedily(
+    method: str, sets: Sequence[Hashes], make: Callable[[Sequence[Hashes]], Clusters]
+) -> list[list[int]]:
+    """Merges the pair that saves most until no pair saves anything."""
+    if (count := len(sets)) > MOST_LAYOUTS:
         raise InputError(
             f"{method} compares every pair of pages, and takes at most {MOST_LAYOUTS:,} that differ in layout."
             f" These have {count:,}. Use lsh."
         )
-
-
-def merge_greedily(
-    count: int, savings: Callable[[int, Indices], Numbers], merge: Callable[[int, int], None]
-) -> list[list[int]]:
-    """Merges the pair that saves most until no pair saves anything."""
+    clusters = make(sets)
     groups = {index: [index] for index in range(count)}
     table = np.zeros((count, count), dtype=np.float32)
     for index in range(1, count):
-        table[index, :index] = table[:index, index] = savings(index, np.arange(index))
+        table[index, :index] = table[:index, index] = clusters.savings(index, np.arange(index))
     while table.flat[best := int(table.argmax())] > 0:
         kept, gone = divmod(best, count)
-        merge(kept, gone)
+        clusters.merge(kept, gone)
         groups[kept] += groups.pop(gone)
         table[gone] = table[:, gone] = 0
         others = np.array([index for index in groups if index != kept], dtype=np.intp)
-        table[kept, others] = table[others, kept] = savings(kept, others)
+        table[kept, others] = table[others, kept] = clusters.savings(kept, others)
     return list(groups.values())

@@ -4,21 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pageseg.mining.clustering.greedy_merge import (
-    LEAST_RESEMBLANCE,
-    Indices,
-    Numbers,
-    check_size,
-    merge_greedily,
-    path_costs,
-)
+from pageseg.mining.clustering.greedy_merge import LEAST_RESEMBLANCE, Indices, Numbers, merge_greedily, path_costs
 from pageseg.mining.frequencies import Hashes
 
 
 def cluster(sets: Sequence[Hashes], weights: Sequence[int]) -> list[list[int]]:
-    check_size("mdl", len(sets))
-    clusters = _Clusters(sets)
-    return merge_greedily(len(sets), clusters.savings, clusters.merge)
+    return merge_greedily("mdl", sets, _Clusters)
 
 
 class _Clusters:

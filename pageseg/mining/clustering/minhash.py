@@ -4,14 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pageseg.mining.clustering.greedy_merge import (
-    LEAST_RESEMBLANCE,
-    Indices,
-    Numbers,
-    check_size,
-    merge_greedily,
-    path_costs,
-)
+from pageseg.mining.clustering.greedy_merge import LEAST_RESEMBLANCE, Indices, Numbers, merge_greedily, path_costs
 from pageseg.mining.frequencies import Hashes
 
 SIGNATURE_LENGTH = 128
@@ -24,9 +17,7 @@ def signature(paths: Hashes) -> Hashes:
 
 
 def cluster(sets: Sequence[Hashes], weights: Sequence[int]) -> list[list[int]]:
-    check_size("minhash", len(sets))
-    clusters = _Clusters(sets)
-    return merge_greedily(len(sets), clusters.savings, clusters.merge)
+    return merge_greedily("minhash", sets, _Clusters)
 
 
 class _Clusters:

@@ -21,14 +21,10 @@ def bounds(boxes: Iterable[Sequence[int]]) -> Box:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def centres(boxes: Sequence[Box]) -> np.ndarray:
-    """A row of x and a row of y."""
-    return np.array(boxes).reshape(-1, 2, 2).mean(axis=1).T
-
-
 def areas_around(boxes: Sequence[Box], kept: Sequence[int]) -> list[Box]:
     """A few rectangles that cover the kept chunks and the pictures between them, and no other chunk."""
-    x, y = centres([boxes[index] for index in sorted(set(range(len(boxes))) - set(kept))])
+    others = [boxes[index] for index in sorted(set(range(len(boxes))) - set(kept))]
+    x, y = np.array(others).reshape(-1, 2, 2).mean(axis=1).T  # Their centres.
     areas: list[Box] = []
     for index in kept:
         if areas:

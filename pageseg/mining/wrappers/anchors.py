@@ -54,14 +54,12 @@ def _continues(label: Lead, first: PageNode, later: PageNode) -> bool:
 def find_anchors(columns: Sequence[Sequence[PageNode]]) -> list[list[Anchor]]:
     """`columns` holds the children of each instance of one node."""
     judge = _Judge(columns)
-    anchors = []
-    for column in columns:
-        row = []
-        for label, after in follow_labels(column, judge.label_of):
-            lead = label or after
-            row.append(Anchor(label, after, lead is not None and lead.leaf.is_label))
-        anchors.append(row)
-    return anchors
+
+    def anchor(label: Lead | None, after: Lead | None) -> Anchor:
+        lead = label or after
+        return Anchor(label, after, lead is not None and lead.leaf.is_label)
+
+    return [[anchor(*leads) for leads in follow_labels(column, judge.label_of)] for column in columns]
 
 
 class _Judge:
@@ -101,9 +99,7 @@ class _Judge:
 
     def _kind(self, child: PageNode) -> object:
         lead = self._leads.get(child)
-        if lead is None:
-            return child.tag, child.marks, child.size == 1, False
-        return child.tag, child.marks, child.size == 1, lead.announced
+        return child.tag, child.marks, child.size == 1, lead is not None and lead.announced
 
     def _recurs(self, lead: Lead) -> bool:
         is_prefix = lead.text != lead.leaf.text

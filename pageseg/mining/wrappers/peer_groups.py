@@ -38,7 +38,7 @@ class Peers:
 
     @cached_property
     def profile(self) -> Profile:
-        return Profile.of(self._corpus.features(cell.node) for cell in self.cells)
+        return Profile.of([self._corpus.features(cell.node) for cell in self.cells])
 
     def joined(self, other: "Peers") -> "Peers":
         return Peers(sorted(self.cells + other.cells, key=lambda cell: (cell.column, cell.index)), self._corpus)

@@ -5,8 +5,9 @@ against a list of twenty.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 _WEIGHTS = {"#": 3.0, "@": 3.0, "=": 2.0, ".": 2.0}
 _REMEMBERED = 64
@@ -32,30 +33,20 @@ class Profile:
         self._matches: dict[frozenset[str], float] = {}
 
     @classmethod
-    def of(cls, members: Iterable[frozenset[str]]) -> "Profile":
-        counts: Counter[str] = Counter()
-        total = 0
-        for features in members:
-            counts.update(features)
-            total += 1
-        return cls({feature: count / total for feature, count in counts.items()})
+    def of(cls, members: Sequence[frozenset[str]]) -> "Profile":
+        counts = Counter(chain.from_iterable(members))
+        return cls({feature: count / len(members) for feature, count in counts.items()})
 
     def match(self, features: frozenset[str]) -> float:
         """From 0 to 1: the mean of how much of the subtree is known here, and how much of what is expected it has."""
-        score = self._matches.get(features)
-        if score is None:
-            score = self._new_match(features)
+        if (score := self._matches.get(features)) is None:
+            known = features & self._names
+            found = sum(map(self._weighted.__getitem__, known))
+            score = (_total_weight(known) / _total_weight(features) + found / self._expected) / 2 if known else 0.0
             # The pages of one template show the same few subtrees again and again.
             if len(self._matches) < _REMEMBERED:
                 self._matches[features] = score
         return score
-
-    def _new_match(self, features: frozenset[str]) -> float:
-        known = features & self._names
-        if not known:
-            return 0.0
-        found = sum(map(self._weighted.__getitem__, known))
-        return (_total_weight(known) / _total_weight(features) + found / self._expected) / 2
 
     def overlap(self, other: "Profile") -> float:
         """From 0 to 1, and the same both ways."""

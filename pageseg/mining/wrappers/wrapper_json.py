@@ -29,48 +29,26 @@ _SCALARS: dict[str, type | tuple[type, ...]] = {
 _DEFAULTS = Part(Kind.ELEMENT)
 
 
-def to_document(wrapper: Wrapper) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "version": wrapper.version,
-        "pages": wrapper.pages,
-        "addresses": wrapper.addresses,
-        "pattern": _part_document(wrapper.root),
-    }
+def write_wrapper(wrapper: Wrapper) -> bytes:
+    """One line for each part, indented by its depth."""
+    head = {"format": FORMAT, "version": wrapper.version, "pages": wrapper.pages, "addresses": wrapper.addresses}
+    return f'{json.dumps(head)[:-1]}, "pattern":\n{_lines(wrapper.root, "")}}}\n'.encode(errors="backslashreplace")
 
 
-def _part_document(part: Part) -> dict[str, Any]:
+def _lines(part: Part, indent: str) -> str:
     document: dict[str, Any] = {"kind": part.kind.value}
     for key in (*_SCALARS, *_TEXT_LISTS):
         if (value := getattr(part, key)) != getattr(_DEFAULTS, key):
-            document[key] = list(value) if key in _TEXT_LISTS else value
+            document[key] = value
     if part.kind is Kind.OPTIONAL:
         document["seen_on"] = sorted(part.seen_on)
-    if part.children:
-        document["children"] = [_part_document(child) for child in part.children]
-    return document
-
-
-def write_wrapper(wrapper: Wrapper) -> bytes:
-    """One line for each part, indented by its depth."""
-
-    def lines(part: dict[str, Any], indent: str) -> str:
-        own = json.dumps({key: value for key, value in part.items() if key != "children"}, ensure_ascii=False)
-        if "children" not in part:
-            return indent + own
-        children = ",\n".join(lines(child, indent + " ") for child in part["children"])
-        return f'{indent}{own[:-1]}, "children": [\n{children}]}}'
-
-    document = to_document(wrapper)
-    pattern = document.pop("pattern")
-    return f'{json.dumps(document)[:-1]}, "pattern":\n{lines(pattern, "")}}}\n'.encode(errors="backslashreplace")
+    own = json.dumps(document, ensure_ascii=False)
+    children = ",\n".join(_lines(child, indent + " ") for child in part.children)
+    return f'{indent}{own[:-1]}, "children": [\n{children}]}}' if children else indent + own
 
 
 def read_wrapper(data: bytes | str, name: str = "The wrapper") -> Wrapper:
-    return from_document(parse_json(data, name), name)
-
-
-def from_document(document: Any, name: str = "The wrapper") -> Wrapper:
+    document = parse_json(data, name)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(_("%(name)s is not a wrapper. Give a file that `mob wrapper learn` wrote.") % {"name": name})
     if (version := document.get("version")) not in (1, VERSION):

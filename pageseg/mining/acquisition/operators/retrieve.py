@@ -18,7 +18,8 @@ ANY_NUMBER = Pattern(regex.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*"), "MoB's patt
 _LONGEST_PHRASE = 5
 
 
-def default_retrievers(piece: Piece) -> tuple[str, ...]:
+def retrievers_of(piece: Piece) -> tuple[str, ...]:
+    """Those that it names, or else those that suit its type and its checks."""
     by_type = "meanings" if piece.meaning else "pattern_matches" if piece.pattern or piece.type == "number" else ""
     by_check = {
         "is_proper_name": "proper_names",
@@ -27,7 +28,7 @@ def default_retrievers(piece: Piece) -> tuple[str, ...]:
         "is_heading": "headings",
     }
     wanted = [name for check, name in by_check.items() if check in piece.require or piece.prefer.get(check, 0) > 0]
-    return ("beside_cue", "named_elements", "metadata", *filter(None, [by_type]), *wanted)
+    return piece.retrieve or ("beside_cue", "named_elements", "metadata", *filter(None, [by_type]), *wanted)
 
 
 @operator("retrieve")
@@ -42,12 +43,10 @@ def beside_cue(piece: Piece, context: Context) -> Iterator[Fragment]:
     for label in context.labels.all:
         if cues.announces(label.text):
             for value in label.values[: piece.most]:
-                is_name = piece.type == "string" and (piece.pattern is None or "pattern_matches" not in _used(piece))
+                is_name = piece.type == "string" and (
+                    piece.pattern is None or "pattern_matches" not in retrievers_of(piece)
+                )
                 yield from value.by_runs()[: piece.most] if is_name else [value]
-
-
-def _used(piece: Piece) -> tuple[str, ...]:
-    return piece.retrieve or default_retrievers(piece)
 
 
 @operator("retrieve")
