@@ -8,6 +8,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -93,7 +94,7 @@ def _attempt(job: Job, progress: Progress) -> None:
     try:
         with heartbeat(lambda: _this_attempt(job).update(seen_at=timezone.now()), HEARTBEAT_SECONDS), holding_files():
             result = KINDS[job.kind].work(progress, **job.arguments)
-    except InputError as error:
+    except (InputError, PermissionDenied) as error:
         _fail(job, str(error))
     except (OperationalError, InterfaceError):
         # The database went away. The job falls silent, and a sweep queues it again.

@@ -5,9 +5,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlencode
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -72,18 +70,15 @@ def add_list(progress: Progress, addresses: list[str], category_id: int | None, 
     category = job.collection.categories.filter(pk=category_id).first() if category_id else None
     lines = asked.get("lines") or range(1, len(addresses) + 1)
     skipped, added = list(asked.get("skipped", [])), 0
-    try:
-        for line, address in progress.track(zip(lines, addresses, strict=True), len(addresses)):
-            # Anew for each address, since the right to add may end while a long list runs.
-            order = Order(actor_of(job), job.collection, category, Controls.among(asked), LIST_PRIORITY)
-            if reason := _add(order, address, job, again=asked.get("again", True)):
-                skipped.append((line, address, reason))
-            else:
-                added += 1
-    except PermissionDenied as error:
-        raise InputError(str(error)) from error
-    query = urlencode({"collection": job.collection.slug, "list": job.pk})
-    return {"url": f"{reverse('manage-captures')}?{query}", "added": added, "skipped": skipped}
+    for line, address in progress.track(zip(lines, addresses, strict=True), len(addresses)):
+        # Anew for each address, since the right to add may end while a long list runs.
+        order = Order(actor_of(job), job.collection, category, Controls.among(asked), LIST_PRIORITY)
+        if reason := _add(order, address, job, again=asked.get("again", True)):
+            skipped.append((line, address, reason))
+        else:
+            added += 1
+    url = reverse("manage-captures", query={"collection": job.collection.slug, "list": str(job.pk)})
+    return {"url": url, "added": added, "skipped": skipped}
 
 
 def _add(order: Order, address: str, job: Job, *, again: bool) -> Skip | None:

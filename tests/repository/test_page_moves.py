@@ -151,3 +151,13 @@ def test_a_supplier_who_moves_a_page_back_finds_its_category(owner, admin, colle
     ]
     assert list(map(len, listed)) == [1, 0]
     assert move(owner, capture, "news").json()["category"] == "sport"
+
+
+def test_a_move_whose_target_closes_before_its_job_runs_fails_with_the_reason(admin, collection, private_collection):
+    pages = [make_capture(collection).page_id for _ in range(BATCH + 1)]
+    job = api_as(admin).post("/api/v1/pages/move", {"pages": pages, "collection": "secret"}).json()
+    Collection.objects.filter(pk=private_collection.pk).update(who_may_add="nobody")
+    settle()
+
+    assert "takes no new pages" in api_as(admin).get(f"/api/v1/jobs/{job['id']}").json()["error"]
+    assert page_counts() == {"news": BATCH + 1}
