@@ -74,7 +74,7 @@ def source_of(name: str) -> str:
 
 def store(data: bytes, suffix: str) -> str:
     """Stores the content and gives its name. Call it before the transaction that records the name."""
-    return _store(ContentFile(data), hashlib.sha256(data).hexdigest(), suffix)
+    return _store(ContentFile(data), name_of(data, suffix))
 
 
 def name_of(data: bytes, suffix: str) -> str:
@@ -88,7 +88,7 @@ def store_file(file: IO[bytes], suffix: str) -> str:
     for chunk in content.chunks():
         digest.update(chunk)
     content.seek(0)
-    return _store(content, digest.hexdigest(), suffix)
+    return _store(content, _name(digest.hexdigest(), suffix))
 
 
 def read(name: str) -> bytes:
@@ -150,8 +150,7 @@ def _name(digest: str, suffix: str) -> str:
     return f"{digest[:2]}/{digest}{suffix}"
 
 
-def _store(content: File, digest: str, suffix: str) -> str:
-    name = _name(digest, suffix)
+def _store(content: File, name: str) -> str:
     hold([name])
     if not default_storage.exists(name):
         default_storage.save(name, content)

@@ -18,7 +18,7 @@ def foreseen_collection(name: str, *, public: bool | None = None) -> Collection:
     """
     if stored := Collection.objects.filter(slug=name).first():
         return _as_wished(stored, public)
-    slug = _slug(name)
+    slug = slugify(name)[:50]
     if not slug:
         raise InputError(_("The collection's name needs a Latin letter or a digit. Choose another."))
     stored = Collection.objects.filter(slug=slug).first()
@@ -69,7 +69,3 @@ def _as_wished(collection: Collection, public: bool | None) -> Collection:
     else:
         message = _("The collection %(name)s is members-only. Name a new collection, or make this one public first.")
     raise InputError(message % {"name": collection.slug})
-
-
-def _slug(name: str) -> str:
-    return slugify(name)[:50]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from jobs.models import Job
-from jobs.progress import Progress
+from jobs.progress import Progress, batches
 from jobs.service import start_job
 from pageseg.errors import InputError
 from repository.locks import lock_captures, lock_collections, lock_pages
@@ -62,11 +62,10 @@ def treat_or_start_job(
 
 def treat_in_batches(progress: Progress, page_ids: list[str], treat: Treatment) -> None:
     left = 0
-    progress.update(0, len(page_ids))
-    for start in range(0, len(page_ids), BATCH):
+    for batch in batches(page_ids, progress):
         with transaction.atomic():
-            left += treat([UUID(each) for each in page_ids[start : start + BATCH]])
-        progress.update(min(start + BATCH, len(page_ids)), len(page_ids))
+            left += treat([UUID(each) for each in batch])
+    progress.update(len(page_ids), len(page_ids))
     _ensure_none_left(left)
 
 

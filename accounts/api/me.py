@@ -9,6 +9,7 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.api.validation import validated
 from accounts.models import Token, User
 from accounts.permissions import Action, user_of
 from accounts.tokens import issue_token
@@ -66,9 +67,7 @@ class Tokens(_OwnTokens, generics.ListAPIView[Token]):
 
     @extend_schema(responses={201: NewTokenSerializer})
     def post(self, request: Request, **_: Any) -> Response:
-        form = TokenSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        token, secret = issue_token(user_of(request), form.validated_data["name"])
+        token, secret = issue_token(user_of(request), validated(TokenSerializer(data=request.data))["name"])
         return Response({**TokenSerializer(token).data, "token": secret}, status=201)
 
 

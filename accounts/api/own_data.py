@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 
 from accounts import personal_data
 from accounts.account_deletion import close_account
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 
 
@@ -35,8 +36,6 @@ class MyDeletion(APIView):
     @extend_schema(request=DeletionSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         """Deletes the caller's account. This cannot be undone."""
-        form = DeletionSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        given = form.validated_data
+        given = validated(DeletionSerializer(data=request.data))
         close_account(user_of(request), typed_name=given["username"], keep_work=given["keep_work"])
         return Response(status=204)

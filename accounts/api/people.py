@@ -15,13 +15,11 @@ class Suspension(APIView):
     @extend_schema(request=None, responses={204: None})
     def put(self, request: Request, username: str) -> Response:
         """Suspends a person. They cannot log in, and their work is hidden and does not vote."""
-        return self._set(username, True)
+        set_suspended(user_of(request), get_object_or_404(accounts(), username=username), True)
+        return Response(status=204)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, username: str) -> Response:
         """Reinstates a person, and their work."""
-        return self._set(username, False)
-
-    def _set(self, username: str, suspended: bool) -> Response:
-        set_suspended(user_of(self.request), get_object_or_404(accounts(), username=username), suspended)
+        set_suspended(user_of(request), get_object_or_404(accounts(), username=username), False)
         return Response(status=204)

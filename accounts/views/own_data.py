@@ -10,8 +10,8 @@ from django.utils.translation import gettext_lazy
 
 from accounts import personal_data
 from accounts.account_deletion import close_account
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
-from pageseg.errors import InputError
 
 
 class DeletionForm(forms.Form):
@@ -36,11 +36,8 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     form = DeletionForm(request.POST or None)
     if form.is_valid():
         given = form.cleaned_data
-        try:
+        with errors_shown_on(form):
             close_account(user_of(request), typed_name=given["username"], keep_work=given["work"] == "keep")
-        except InputError as error:
-            form.add_error(None, str(error))
-        else:
             logout(request)
             messages.success(request, _("Your account is deleted."))
             return redirect("home")

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.models import User
 from accounts.permissions import Action, user_of
 from accounts.users import accounts
@@ -35,9 +36,8 @@ class Members(generics.ListAPIView[User]):
     @extend_schema(responses={200: MemberSerializer, 201: MemberSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Adds a member. 200 if they are one already."""
-        collection, form = collection_or_404(request.user, slug), MemberSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        person = person_named(form.validated_data["username"])
+        collection = collection_or_404(request.user, slug)
+        person = person_named(validated(MemberSerializer(data=request.data))["username"])
         is_new = add_member(user_of(request), collection, person)
         return Response(MemberSerializer(person).data, status=201 if is_new else 200)
 

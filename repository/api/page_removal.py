@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.models import User
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from jobs.models import Job
 from repository.api.jobs import JobSerializer
@@ -63,8 +63,8 @@ class PagesDeletion(APIView):
     @extend_schema(request=ChosenPagesSerializer, responses=_DONE_OR_JOB)
     def post(self, request: Request) -> Response:
         """Deletes pages with all work on them, for good. More than 100 are deleted by a job."""
-        actor, given = _validated(ChosenPagesSerializer, request)
-        return _done_or_job(delete_pages(actor, given["pages"]))
+        given = validated(ChosenPagesSerializer(data=request.data, context={"request": request}))
+        return _done_or_job(delete_pages(user_of(request), given["pages"]))
 
 
 class PagesMove(APIView):
@@ -73,8 +73,8 @@ class PagesMove(APIView):
     @extend_schema(request=MoveSerializer, responses=_DONE_OR_JOB)
     def post(self, request: Request) -> Response:
         """Moves pages with all work on them. More than 100 are moved by a job."""
-        actor, given = _validated(MoveSerializer, request)
-        return _done_or_job(move_pages(actor, given["pages"], given["collection"]))
+        given = validated(MoveSerializer(data=request.data, context={"request": request}))
+        return _done_or_job(move_pages(user_of(request), given["pages"], given["collection"]))
 
 
 class CollectionDeletion:
@@ -92,12 +92,6 @@ class CollectionDeletion:
             message = _("This deletes all that the collection holds. Add ?confirm= and its name to the address.")
             raise serializers.ValidationError({"confirm": message}, "required")
         return _done_or_job(delete_collection(actor, collection_or_404(actor, slug), typed_name))
-
-
-def _validated(serializer: type[ChosenPagesSerializer], request: Request) -> tuple[User, dict[str, Any]]:
-    form = serializer(data=request.data, context={"request": request})
-    form.is_valid(raise_exception=True)
-    return user_of(request), form.validated_data
 
 
 def _done_or_job(job: Job | None) -> Response:

@@ -13,6 +13,7 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, Viewer, ensure, user_of
 from pageseg.errors import InputError
 from pageseg.view import View
@@ -102,9 +103,7 @@ class PageDetail(_VisiblePages, generics.RetrieveAPIView[Page]):
     def patch(self, request: Request, page_id: UUID) -> Response:
         """Moves the page with all work on it. An admin also sets its category."""
         actor, page = user_of(request), self.get_object()
-        form = PageChangeSerializer(data=request.data, context={"request": request})
-        form.is_valid(raise_exception=True)
-        given = form.validated_data
+        given = validated(PageChangeSerializer(data=request.data, context={"request": request}))
         with transaction.atomic():
             if "collection" in given:
                 move_pages(actor, Page.objects.filter(pk=page.pk), given["collection"])

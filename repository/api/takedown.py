@@ -17,13 +17,11 @@ class Takedown(APIView):
     @extend_schema(request=None, responses={204: None})
     def put(self, request: Request, page_id: UUID) -> Response:
         """Takes a page down. Nobody sees it or its work, and it cannot be added again."""
-        return self._set(page_id, True)
+        set_taken_down(user_of(request), get_object_or_404(Page, pk=page_id), True)
+        return Response(status=204)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, page_id: UUID) -> Response:
         """Restores a page, and its work."""
-        return self._set(page_id, False)
-
-    def _set(self, page_id: UUID, taken_down: bool) -> Response:
-        set_taken_down(user_of(self.request), get_object_or_404(Page, pk=page_id), taken_down)
+        set_taken_down(user_of(request), get_object_or_404(Page, pk=page_id), False)
         return Response(status=204)

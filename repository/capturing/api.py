@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from jobs.stored_text import storable
 from pageseg.capture.options import MIN_WIDTH, CaptureOptions
@@ -109,9 +110,8 @@ class Captures(APIView):
         the first. The others are added too, and its `notes` say how many.
         """
         asked = NewCaptureSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        url = asked.validated_data.get("url", "")
-        file = asked.validated_data.get("file")
+        given = validated(asked)
+        url, file = given.get("url", ""), given.get("file")
         if isinstance(file, UploadedFile):
             capture = capture_order.order_file(asked.order(request), file.read(), file.name or "", url)
         elif url:

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.permissions import Action, may
-from jobs.models import Job, State
+from jobs.double_clicks import under_way
+from jobs.models import Job
 from jobs.service import latest_job, start_job
 from jobs.stored_text import storable
 from pageseg.addresses import normalise_url, web_address
@@ -126,8 +127,7 @@ def start_filling(capture: Capture) -> Job | None:
 
 def unfinished_fillings(collection_slug: str) -> QuerySet[Job]:
     """Newest first, because workers start from the oldest."""
-    jobs = Job.objects.filter(kind=FILL_JOB, collection__slug=collection_slug)
-    return jobs.filter(state__in=(State.QUEUED, State.RUNNING)).order_by("-pk")
+    return Job.objects.filter(under_way(), kind=FILL_JOB, collection__slug=collection_slug).order_by("-pk")
 
 
 def lacks_parts(capture: Capture) -> bool:

@@ -8,16 +8,12 @@ from repository.capturing.list_jobs import LIST_JOB
 from repository.models import Collection, Page
 
 
-def on_captures_erasing(collection: Collection, page_ids: list[UUID], **_: Any) -> None:
-    _forget_lists(collection, page_ids)
-
-
 def on_pages_moved(source: Collection, page_ids: list[UUID], **_: Any) -> None:
-    _forget_lists(source, page_ids)
+    on_captures_erasing(source, page_ids)
 
 
-def _forget_lists(collection: Collection, page_ids: list[UUID]) -> None:
-    """One that failed is kept for its retry, with the other addresses."""
+def on_captures_erasing(collection: Collection, page_ids: list[UUID], **_: Any) -> None:
+    """A list that failed is kept for its retry, with the other addresses."""
     lost = set(Page.objects.filter(pk__in=page_ids).values_list("url", flat=True)) - {""}
     if not lost:
         return

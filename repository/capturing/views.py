@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from jobs.models import State
 from pageseg.errors import InputError
@@ -32,14 +33,12 @@ def add_page(request: HttpRequest) -> HttpResponse:
     known = None
     if form.is_valid():
         url, file, order = form.cleaned_data["url"], form.cleaned_data["file"], form.order()
-        try:
+        with errors_shown_on(form):
             if file:
                 return _to_progress(request, capture_order.order_file(order, file.read(), file.name, url))
             known = None if "again" in request.POST else capture_order.known_captures(order, [url]).first()
             if known is None:
                 return _to_progress(request, capture_order.order_address(order, url))
-        except InputError as error:
-            form.add_error(None, str(error))
     return render(request, "capturing/add_page.html", {"form": form, "known": known})
 
 
@@ -86,8 +85,7 @@ def retry_all(request: HttpRequest) -> HttpResponse:
             refusals[str(error)] += 1
     for reason, count in refusals.items():
         messages.warning(request, _("Not tried again: %(count)s. %(reason)s") % {"count": count, "reason": reason})
-    query = request.GET.urlencode()
-    return redirect(reverse("manage-captures") + (f"?{query}" if query else ""))
+    return redirect(reverse("manage-captures", query=request.GET))
 
 
 def _failed_captures(request: HttpRequest) -> QuerySet[Capture]:

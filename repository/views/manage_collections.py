@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
+from functools import wraps
 from typing import Any
 
 from django import forms
@@ -12,6 +13,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from accounts.users import accounts
 from pageseg.errors import InputError
@@ -86,80 +88,64 @@ def edit_collection(request: HttpRequest, slug: str | None = None) -> HttpRespon
     form = CollectionForm(request.POST or None, instance=copy(collection))
     if form.is_valid():
         labels, before = form.cleaned_data["labels"], form.ticked_before("labels")
-        try:
+        with errors_shown_on(form):
             is_changed = service.save_collection(user_of(request), form.instance, labels, instead_of=before)
-        except InputError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(request, _("The collection is saved.") if is_changed else _("Nothing was changed."))
             return redirect("manage-collection", form.instance.slug)
     context = {"form": form, "collection": collection}
     return render(request, "repository/manage/collection.html", context)
 
 
-@requires(Action.MANAGE_REPOSITORY)
-@require_POST
-def add_category(request: HttpRequest, slug: str) -> HttpResponse:
-    def add(collection: Collection) -> str:
-        added = service.add_category(user_of(request), collection, _posted_name(request))
-        return _("The category “%(name)s” is added.") % {"name": added}
+def _told_on_settings(change: Callable[..., str]) -> Callable[..., HttpResponse]:
+    """Makes a view of a change to a collection. Its settings then show what the change answers, or its refusal."""
 
-    return _tell(request, slug, add)
+    @requires(Action.MANAGE_REPOSITORY)
+    @require_POST
+    @wraps(change)
+    def view(request: HttpRequest, slug: str, **named: str) -> HttpResponse:
+        try:
+            messages.success(request, change(request, get_object_or_404(Collection, slug=slug), **named))
+        except InputError as error:
+            messages.error(request, str(error))
+        return redirect("manage-collection", slug)
 
-
-@requires(Action.MANAGE_REPOSITORY)
-@require_POST
-def rename_category(request: HttpRequest, slug: str, category: str) -> HttpResponse:
-    def rename(collection: Collection) -> str:
-        found, name = _category(collection, category), _posted_name(request)
-        if name == request.POST.get("shown") or not service.rename_category(user_of(request), found, name):
-            return _("Nothing was changed.")
-        return _("The category is now called “%(name)s”. Links and uploads that name it still work.") % {"name": found}
-
-    return _tell(request, slug, rename)
+    return view
 
 
-@requires(Action.MANAGE_REPOSITORY)
-@require_POST
-def remove_category(request: HttpRequest, slug: str, category: str) -> HttpResponse:
-    def remove(collection: Collection) -> str:
-        found = _category(collection, category)
-        service.remove_category(user_of(request), found)
-        return _("The category “%(name)s” is removed. Its pages stay.") % {"name": found}
-
-    return _tell(request, slug, remove)
+@_told_on_settings
+def add_category(request: HttpRequest, collection: Collection) -> str:
+    added = service.add_category(user_of(request), collection, _posted_name(request))
+    return _("The category “%(name)s” is added.") % {"name": added}
 
 
-@requires(Action.MANAGE_REPOSITORY)
-@require_POST
-def add_member(request: HttpRequest, slug: str) -> HttpResponse:
-    def add(collection: Collection) -> str:
-        person = members.person_named(_posted_name(request))
-        is_new = members.add_member(user_of(request), collection, person)
-        return (_("%(name)s is now a member.") if is_new else _("%(name)s is a member already.")) % {"name": person}
-
-    return _tell(request, slug, add)
+@_told_on_settings
+def rename_category(request: HttpRequest, collection: Collection, category: str) -> str:
+    found, name = _category(collection, category), _posted_name(request)
+    if name == request.POST.get("shown") or not service.rename_category(user_of(request), found, name):
+        return _("Nothing was changed.")
+    return _("The category is now called “%(name)s”. Links and uploads that name it still work.") % {"name": found}
 
 
-@requires(Action.MANAGE_REPOSITORY)
-@require_POST
-def remove_member(request: HttpRequest, slug: str, username: str) -> HttpResponse:
-    def remove(collection: Collection) -> str:
-        person = get_object_or_404(accounts(), username=username)
-        if not members.remove_member(user_of(request), collection, person):
-            return _("%(name)s is not a member.") % {"name": person}
-        return _("%(name)s is removed from the collection and its campaigns.") % {"name": person}
-
-    return _tell(request, slug, remove)
+@_told_on_settings
+def remove_category(request: HttpRequest, collection: Collection, category: str) -> str:
+    found = _category(collection, category)
+    service.remove_category(user_of(request), found)
+    return _("The category “%(name)s” is removed. Its pages stay.") % {"name": found}
 
 
-def _tell(request: HttpRequest, slug: str, change: Callable[[Collection], str]) -> HttpResponse:
-    """Makes a change, and shows its outcome on the collection's settings."""
-    try:
-        messages.success(request, change(get_object_or_404(Collection, slug=slug)))
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("manage-collection", slug)
+@_told_on_settings
+def add_member(request: HttpRequest, collection: Collection) -> str:
+    person = members.person_named(_posted_name(request))
+    is_new = members.add_member(user_of(request), collection, person)
+    return (_("%(name)s is now a member.") if is_new else _("%(name)s is a member already.")) % {"name": person}
+
+
+@_told_on_settings
+def remove_member(request: HttpRequest, collection: Collection, username: str) -> str:
+    person = get_object_or_404(accounts(), username=username)
+    if not members.remove_member(user_of(request), collection, person):
+        return _("%(name)s is not a member.") % {"name": person}
+    return _("%(name)s is removed from the collection and its campaigns.") % {"name": person}
 
 
 def _category(collection: Collection, slug: str) -> Category:

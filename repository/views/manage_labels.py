@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
-from pageseg.errors import InputError
 from repository.labels import save_label, spare_colour
 from repository.models import Collection, Label
 from repository.views.slug_form import SlugForm
@@ -65,11 +65,8 @@ def edit_label(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     form = LabelForm(request.POST or None, instance=label, initial={"collections": [origin] if origin else []})
     if form.is_valid():
         chosen, before = form.cleaned_data["collections"], form.ticked_before("collections") if slug else []
-        try:
+        with errors_shown_on(form):
             is_changed = save_label(user_of(request), label, chosen, instead_of=before)
-        except InputError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(request, _("The label is saved.") if is_changed else _("Nothing was changed."))
             if not label.collections.exists():
                 messages.info(request, _("No collection offers it yet. Tick it in a collection's settings."))

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from pageseg.errors import InputError
 from repository import collection_deletion, page_deletion, page_moves
@@ -75,11 +76,8 @@ def move_pages(request: HttpRequest, slug: str) -> HttpResponse:
         return _nothing_chosen(request, collection)
     form = MoveForm(request, collection, count)
     if form.is_valid() and (target := find_destination(user, form.cleaned_data["target"])):
-        try:
+        with errors_shown_on(form):
             job = page_moves.move_pages(user, pages, target)
-        except InputError as error:
-            form.add_error(None, str(error))
-        else:
             if job is None:
                 told = ngettext("%(count)s page is moved here.", "%(count)s pages are moved here.", count)
                 messages.success(request, told % {"count": count})

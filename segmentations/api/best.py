@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from jobs.stored_messages import in_readers_language
 from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES
@@ -56,12 +57,11 @@ class BestSerializer(serializers.Serializer[Any]):
 def asked_best(request: Request, capture_id: UUID) -> tuple[Capture, int, str]:
     """The capture, granularity and method of a request. With no granularity, the one at which most people worked."""
     capture = capture_with_blocks_or_404(request.user, capture_id)
-    query = BestQuery(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    granularity = query.validated_data.get("granularity")
+    query = validated(BestQuery(data=request.query_params))
+    granularity = query.get("granularity")
     if granularity is None:
         granularity = usual_granularity(capture) or 0
-    return capture, granularity, query.validated_data["method"]
+    return capture, granularity, query["method"]
 
 
 def with_content(request: Request, capture: Capture, blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:

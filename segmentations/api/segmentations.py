@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action
 from pageseg.errors import InputError
 from repository.visibility import capture_or_404
@@ -97,10 +98,9 @@ class CaptureSegmentations(generics.ListAPIView[Segmentation]):
         return {**super().get_serializer_context(), "is_blind": self.is_blind}
 
     def get_queryset(self) -> QuerySet[Segmentation]:
-        query = ListQuery(data=self.request.query_params)
-        query.is_valid(raise_exception=True)
+        query = validated(ListQuery(data=self.request.query_params))
         capture = capture_or_404(self.request.user, self.kwargs["capture_id"])
         self.is_blind = not look_at_blocks(self.request.user, capture.page_id)
         found = visible_segmentations(self.request.user).filter(capture=capture).select_related("author")
-        found = found.filter(at_granularity(query.validated_data.get("granularity")))
-        return found if query.validated_data["revisions"] else found.filter(is_current=True)
+        found = found.filter(at_granularity(query.get("granularity")))
+        return found if query["revisions"] else found.filter(is_current=True)

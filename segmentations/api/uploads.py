@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, ensure, user_of
 from pageseg.granularity import GRANULARITIES
 from repository.api.stored_message_field import StoredMessageField
@@ -113,10 +114,8 @@ class Uploads(APIView):
     def post(self, request: Request) -> Response:
         """Stores a segmentation. It supersedes the caller's one of that capture and granularity, and `replaces`."""
         has_capture = request.content_type.lower().startswith("multipart/")
-        form = UploadSerializer(data=read_segmentation(request) if has_capture else request.data)
-        form.is_valid(raise_exception=True)
-        given, sent = form.validated_data, None
-        draft, page = _draft(request, given), given.get("page")
+        given = validated(UploadSerializer(data=read_segmentation(request) if has_capture else request.data))
+        draft, page, sent = _draft(request, given), given.get("page"), None
         if has_capture:
             if page is None:
                 raise serializers.ValidationError({"page": _("An upload that brings its capture needs “page”.")})
