@@ -23,6 +23,7 @@ _MARKUP = re.compile(
     re.DOTALL | re.IGNORECASE | re.ASCII,
 )
 _ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
+_LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{40000}")
 _ESCAPED_TAG = re.compile(r"&(?:amp;)*lt;(?:[a-z]|!--)", re.IGNORECASE)
 _END_OF_RAW_TEXT = {
     tag: re.compile(rf"</{tag}[\s/>]", re.IGNORECASE)
@@ -162,7 +163,7 @@ class NodeBudget:
 
 def _is_plainly_small(html: str) -> bool:
     """This spares most pages the measuring."""
-    if len(html) > _SHORT_PAGE or (tags := html.count("<")) > MAX_DEPTH:
+    if len(html) > _SHORT_PAGE or (tags := html.count("<")) > MAX_DEPTH or _LONG_TAG.search(html):
         return False
     if tags <= 2_000 and tags * len(html) < 300_000_000:
         return True

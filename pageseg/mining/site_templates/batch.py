@@ -43,6 +43,7 @@ class _Parsed:
     """Pickled in the worker, since the parent only passes it on."""
     paths: PagePaths
     terms: Hashes
+    is_cut: bool
 
 
 class PageSet(ExitStack):
@@ -58,6 +59,7 @@ class PageSet(ExitStack):
         self._templates: Spool[Template] = self.enter_context(closing(Spool()))
         self._names: list[tuple[str, str]] = []
         self._paths: list[PagePaths] = []
+        self._cut: set[int] = set()
 
     def read(self, pages: Iterable[FilePage], on_error: OnSkip, total: int | None = None) -> Self:
         parse = partial(_parse, formatting=self._output != "text")
@@ -65,6 +67,8 @@ class PageSet(ExitStack):
             if isinstance(page, tuple):
                 on_error(*page)
                 continue
+            if page.is_cut:
+                self._cut.add(len(self._names))
             self._names.append((page.file, page.url))
             self._paths.append(page.paths)
             self._terms.append(page.terms)
@@ -74,7 +78,10 @@ class PageSet(ExitStack):
     def learn(self, clustering: str = "lsh", known: Sequence[Template] = ()) -> Sequence[Template]:
         """The known templates, then those of the new clusters of two or more pages."""
         self._grouping = group_pages(self._paths, self._terms, clustering, known)
-        shared = {cluster: members for cluster, members in self._grouping.members.items() if len(members) > 1}
+        # All that a cut copy of a page has in common with the whole one would pass for their template.
+        groups = self._grouping.members.items()
+        whole = ((cluster, [index for index in members if index not in self._cut]) for cluster, members in groups)
+        shared = {cluster: members for cluster, members in whole if len(members) > 1}
         self._places = {cluster: place for place, cluster in enumerate([*range(len(known)), *shared])}
         samples = ([self._outlines[index] for index in sample(members)] for members in shared.values())
         for template in known:
@@ -123,7 +130,7 @@ def _parse(page: FilePage, formatting: bool) -> _Parsed | tuple[str, str]:
         return page.name, str(error)
     paths = paths_of(outline)
     outline.paths = paths.paths.tolist()
-    return _Parsed(page.file, page.url, pickle.dumps(outline), paths, terms_of(outline))
+    return _Parsed(page.file, page.url, pickle.dumps(outline), paths, terms_of(outline), bool(page.notes))
 
 
 def _learn(outlines: list[bytes]) -> Template:
