@@ -79,4 +79,4 @@ export class Arrangement {
   }
 }
 
-const extent = () => `${pageSize(document).height} ${document.body.scrollHeight}`;
+const extent = () => `${pageSize().height} ${document.body.scrollHeight}`;

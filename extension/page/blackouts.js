@@ -4,7 +4,7 @@
 /** @import { FrozenPage } from "./share/frozen-page.js" */
 import { between, bottom, fromEdges, hasArea, onPage, right } from "../../static/editor/model/geometry.js";
 import { Signal } from "../../static/editor/model/signal.js";
-import { button, element, iconButton, place } from "../../static/editor/ui/dom.js";
+import { button, element, iconButton, place, pointOn } from "../../static/editor/ui/dom.js";
 
 const SIDES = /** @type {const} */ (["x", "y", "width", "height"]);
 const NEW_BOX = { width: 300, height: 60 };
@@ -91,9 +91,8 @@ export class Blackouts {
     const added = rects.map((rect) => onPage(rect, this.#size)).filter(hasArea);
     if (!added.length) return;
     for (const rect of added) {
-      const mark = element("div", { class: "live-blackout" });
+      const mark = place(element("div", { class: "live-blackout" }), rect, this.#size);
       const row = this.#row(rect, mark);
-      place(mark, rect, this.#size);
       this.#sheet.append(mark);
       this.#rows.append(row);
       this.#boxes.set(rect, { mark, row });
@@ -147,11 +146,7 @@ export class Blackouts {
 
   #listenForDrags() {
     const sheet = this.#sheet;
-    /** @param {PointerEvent} event */
-    const pointOf = ({ clientX, clientY }) => {
-      const { x, y, width, height } = sheet.getBoundingClientRect();
-      return { x: ((clientX - x) / width) * this.#size.width, y: ((clientY - y) / height) * this.#size.height };
-    };
+    const pointOf = (/** @type {PointerEvent} */ event) => pointOn(sheet, event, this.#size);
     sheet.addEventListener("pointerdown", (down) => {
       if (down.button) return;
       const [start, drag] = [pointOf(down), new AbortController()];

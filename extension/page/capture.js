@@ -74,7 +74,7 @@ export async function capturePage({ arrangement, headers }, overlay, submission,
     const { blocks, misfits } = placeBlocks(readings[0], submission);
     const lacksFrom = fleeting.missingFrom(readings[0]);
     const found = await resourcesRead;
-    const fullHeight = pageSize(document).height;
+    const fullHeight = pageSize().height;
     const notes = {
       ...{ truncated: readings[0].truncated, endless, loading, full_height: fullHeight, moving: hasMoved },
       fleeting: lacksFrom !== null || misfits.some(({ isMissing }) => isMissing),

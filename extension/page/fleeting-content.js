@@ -19,7 +19,7 @@ export class FleetingContent {
   #changes = new MutationObserver(() => (this.#hasChanged = true));
 
   constructor() {
-    for (const root of [document, ...allElements(document).flatMap(({ shadowRoot }) => shadowRoot ?? [])]) {
+    for (const root of [document, ...allElements().flatMap(({ shadowRoot }) => shadowRoot ?? [])]) {
       this.#changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     }
   }

@@ -4,10 +4,8 @@
  */
 
 /** @import { Point } from "../../static/editor/types.js" */
+import { withAncestors } from "../../static/capture/page-tree.js";
 import { impose } from "./imposing.js";
-
-/** @param {string} position */
-export const follows = (position) => position === "fixed" || position === "sticky";
 
 export class Followers {
   /** @type {Animation[]} */
@@ -38,12 +36,8 @@ export class Followers {
 
 /** @param {Element[]} elements */
 function outermost(elements) {
-  const all = new Set(/** @type {Node[]} */ (elements));
-  /** @type {(node: Node) => Node | null} */
-  const parentOf = (node) =>
-    /** @type {Element} */ (node).assignedSlot ?? node.parentNode ?? /** @type {ShadowRoot} */ (node).host ?? null;
-  return elements.filter((element) => {
-    for (let above = parentOf(element); above; above = parentOf(above)) if (all.has(above)) return false;
-    return element.ownerDocument === document;
-  });
+  const all = new Set(elements);
+  /** @param {Element} element */
+  const isInner = (element) => withAncestors(element).some((above) => above !== element && all.has(above));
+  return elements.filter((element) => element.ownerDocument === document && !isInner(element));
 }

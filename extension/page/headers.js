@@ -3,7 +3,7 @@
 /** @import { Rect } from "../../static/editor/types.js" */
 /** @import { Reading } from "./reading.js" */
 import { attributesNow, setAttributes } from "../../static/capture/dom-state.js";
-import { is, isElement, withAncestors } from "../../static/capture/page-tree.js";
+import { is, isElement, isFollower, isSeen, withAncestors } from "../../static/capture/page-tree.js";
 import { area, overlapDepth } from "../../static/editor/model/geometry.js";
 import { finishTransitions } from "./transitions.js";
 
@@ -35,7 +35,8 @@ export class Headers {
       const known = this.#seen.get(node);
       if (known && (this.hasScrolled || area(box) <= area(known.box))) continue;
       const lineage = withAncestors(node);
-      if (lineage.some(isLifted)) this.#seen.set(node, { box, looks: lineage.map(lookOf), isOfTop: !this.hasScrolled });
+      if (!lineage.some(isFollower)) continue;
+      this.#seen.set(node, { box, looks: lineage.map(lookOf), isOfTop: !this.hasScrolled });
     }
   }
 
@@ -44,7 +45,7 @@ export class Headers {
     const unseen = [...document.querySelectorAll(HEADERS)].filter((header) => !this.#seen.has(header));
     const isTuckedAway = (/** @type {Element} */ header) => {
       const box = header.getBoundingClientRect();
-      return isAtHead(box) && isLifted(header) && !shows(header, box);
+      return isAtHead(box) && isFollower(header) && !shows(header, box);
     };
     return this.#hidden().length > 0 || unseen.some(isTuckedAway);
   }
@@ -81,16 +82,10 @@ function isAtHead({ y, width, height }) {
   return y + height <= innerHeight * HEAD_SHARE && width >= innerWidth * HEAD_SHARE;
 }
 
-/** @param {Element} element */
-function isLifted(element) {
-  return ["fixed", "sticky"].includes(getComputedStyle(element).position);
-}
-
 /** @type {(header: Element, box: Rect) => boolean} */
 function shows(header, box) {
   const { top, bottom } = header.getBoundingClientRect();
-  const isVisible = header.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-  return isVisible && bottom - Math.max(0, top) > box.height / 2;
+  return isSeen(header) && bottom - Math.max(0, top) > box.height / 2;
 }
 
 /** @type {(element: Element) => Look} */

@@ -1,10 +1,9 @@
 /** @import { Point } from "../../static/editor/types.js" */
 /** @import { LayoutNode } from "../../static/editor/screenshot/stored-layout.js" */
 import { readLayout } from "../../static/capture/layout-reader.js";
-import { pageSize } from "../../static/capture/page-tree.js";
+import { follows, pageSize } from "../../static/capture/page-tree.js";
 import { sameRect } from "../../static/editor/model/geometry.js";
 import { StoredLayout } from "../../static/editor/screenshot/stored-layout.js";
-import { follows } from "./followers.js";
 
 // What a canvas can hold.
 const MOST_HEIGHT = 32_000;
@@ -25,7 +24,7 @@ export class Reading {
   constructor(scrolled = scrollY) {
     /** The part of the page that was in the window. */
     this.sight = { top: scrolled, bottom: scrolled + innerHeight };
-    const maxHeight = Math.min(MOST_HEIGHT, Math.floor(MOST_PIXELS / pageSize(document).width));
+    const maxHeight = Math.min(MOST_HEIGHT, Math.floor(MOST_PIXELS / pageSize().width));
     const { layout, domNodes, truncated } = readLayout({ maxHeight });
     this.layout = layout;
     this.domNodes = domNodes;

@@ -27,7 +27,7 @@ export function surveyResources() {
     const url = address && !address.startsWith("#") ? URL.parse(address, base)?.href.split("#")[0] : null;
     if (url && isWebAddress(url) && url.length <= LONGEST_ADDRESS) found.set(url, { ...found.get(url), ...shown });
   };
-  const elements = allElements(document);
+  const elements = allElements();
   for (const element of elements) {
     const { sheet } = /** @type {HTMLLinkElement} */ (element);
     if (sheet && is(element, "link, style")) noteSheet(sheet, element.ownerDocument, note);

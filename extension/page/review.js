@@ -81,8 +81,7 @@ function preview(texts, { screenshot, size, blocks, misfits }) {
     const isMisfit = misfits.some((misfit) => misfit.index === index);
     const mark = element("div", { class: isMisfit ? "live-mark live-misfit" : "live-mark" });
     if (isMisfit) mark.append(element("span", {}, String(index + 1)));
-    place(mark, block, size);
-    return mark;
+    return place(mark, block, size);
   });
   return element("div", {}, picture, ...marks);
 }

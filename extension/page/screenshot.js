@@ -3,11 +3,11 @@
 /** @import { Rect } from "../../static/editor/types.js" */
 /** @import { Reading } from "./reading.js" */
 import { nextFrame } from "../../static/capture/page-preparation.js";
-import { allElements } from "../../static/capture/page-tree.js";
+import { allElements, isFollower, rootScroller } from "../../static/capture/page-tree.js";
 import { element } from "../../static/editor/ui/dom.js";
 import { callBackground } from "../shared/background-calls.js";
 import { fromDataAddress } from "../shared/data-addresses.js";
-import { Followers, follows } from "./followers.js";
+import { Followers } from "./followers.js";
 import { scrollWindow } from "./scrolling.js";
 import { Stamp, STAMP_HEIGHT } from "./stamp.js";
 import { watchTiles } from "./tile-watch.js";
@@ -97,7 +97,7 @@ class WindowByWindow {
   async tileAt(done) {
     const { layout } = this.#reading;
     scrollWindow({ x: 0, y: done && done - STAMP_HEIGHT - 1 });
-    const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+    const { clientWidth, clientHeight } = rootScroller();
     const top = scrollY;
     let end = done ? top + clientHeight : clientHeight - STAMP_HEIGHT - 1;
     // At a fractional device scale, the window can end a part of a pixel short of the page's end.
@@ -137,8 +137,7 @@ class WindowByWindow {
 
   /** Scrolling makes some elements follow that did not at the top. Those that did not show there are hidden. */
   #holdFollowers() {
-    const now = allElements(document).filter((element) => follows(getComputedStyle(element).position));
-    this.#followers.hold(now, (element) => {
+    this.#followers.hold(allElements().filter(isFollower), (element) => {
       const home = this.#reading.followers.get(element) ?? this.#reading.boxOf(element);
       return home && { x: home.x, y: home.y - scrollY };
     });

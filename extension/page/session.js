@@ -105,7 +105,7 @@ export class Session {
     editor.slot.append(...this.#guidelines(view), destination.element, ...this.#cookieSwitch());
     if (setup.task?.guidelines) editor.showPanel(true);
     const size = this.#surface.size();
-    if (pageSize(document).height > size.height) editor.notify(this.#texts("review_cut", size), "error");
+    if (pageSize().height > size.height) editor.notify(this.#texts("review_cut", size), "error");
     const { signal } = this.#ended;
     window.addEventListener("beforeunload", (event) => editor.isAtRisk && event.preventDefault(), { signal });
     if (departure?.wasSending) editor.notify(this.#texts("view_left_unsent"), "error");

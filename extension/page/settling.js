@@ -7,6 +7,7 @@ import {
   contentLoaded,
   loadLazyContent,
   nextFrame,
+  pause,
   scrollThrough,
   stopMotion,
 } from "../../static/capture/page-preparation.js";
@@ -23,9 +24,6 @@ const ANSWER_MS = 200;
 const HEADER_MS = 1500;
 /** A header that goes by direction wants to see the page move up, and by more than a few pixels. */
 const LAST_STEPS_UP = [200, 100, 0];
-
-/** @param {number} milliseconds */
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /**
  * Loads what waits to be scrolled to.
@@ -48,7 +46,7 @@ export async function loadWholePage(arrangement, fleeting, onUndo) {
     scroller.scrollTo({ top: 0, behavior: "instant" });
     await nextFrame();
   });
-  const height = () => pageSize(document).height;
+  const height = () => pageSize().height;
   let [seen, scrolled] = [0, 0];
   const end = performance.now() + LOAD_MS;
   for (let round = 0; round < SCROLL_ROUNDS && height() > scrolled; round++) {
@@ -85,7 +83,7 @@ export async function returnToTop(headers) {
  * @param {(step: () => void) => void} onUndo
  */
 export function holdStill(onUndo) {
-  const elements = allElements(document);
+  const elements = allElements();
   const running = [document, ...elements.flatMap((element) => element.shadowRoot ?? [])]
     .flatMap((root) => root.getAnimations())
     .filter((animation) => animation.playState === "running");

@@ -38,7 +38,7 @@ export class LiveSurface {
 
   /** @param {Reading} [readAhead] It serves until the first refresh, which follows the mounting at once. */
   constructor(readAhead) {
-    const { width, height } = pageSize(document);
+    const { width, height } = pageSize();
     const fits = readAhead?.layout.width === width && readAhead.layout.height === height;
     const isCurrent = fits && readAhead.layout.url === document.URL && this.arrangement.changedNothing;
     this.reading = isCurrent ? readAhead : this.#read();

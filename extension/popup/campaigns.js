@@ -49,11 +49,8 @@ export function campaignSection(tab, account, task, redraw) {
 }
 
 /** @param {Task} task */
-function elsewhereNote({ url, editorUrl }) {
-  const note = notice("warning", `${texts("task_elsewhere", { address: url })} `);
-  note.append(link(editorUrl, texts("task_on_site")));
-  return note;
-}
+const elsewhereNote = ({ url, editorUrl }) =>
+  notice("warning", `${texts("task_elsewhere", { address: url })} `, link(editorUrl, texts("task_on_site")));
 
 /** @type {(decline: (reason?: string) => Promise<void>, redraw: () => void) => HTMLElement} */
 function waysOut(decline, redraw) {

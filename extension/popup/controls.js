@@ -9,8 +9,8 @@ export const language = await currentLanguage();
 export const messages = await loadMessages(language);
 export const texts = createTexts(messages, "mob_");
 
-/** @type {(kind: "error" | "warning" | "success" | "", text: string) => HTMLElement} */
-export const notice = (kind, text) => element("p", { class: `notice ${kind}` }, text);
+/** @type {(kind: "error" | "warning" | "success" | "", ...content: (Node | string)[]) => HTMLElement} */
+export const notice = (kind, ...content) => element("p", { class: `notice ${kind}` }, ...content);
 
 /** @type {(address: string, text: string) => HTMLElement} */
 export const link = (address, text) => element("a", { href: address, target: "_blank" }, text);

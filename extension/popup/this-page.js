@@ -86,7 +86,6 @@ async function startControls(tabId, url, task, account, found) {
 
 /** @param {Task} task */
 function taskNote({ name, granularity, editorUrl }) {
-  const note = notice("", `${texts("task", { campaign: name, granularity })} ${texts("task_if_changed")} `);
-  note.append(link(editorUrl, texts("task_on_site")));
-  return note;
+  const text = `${texts("task", { campaign: name, granularity })} ${texts("task_if_changed")} `;
+  return notice("", text, link(editorUrl, texts("task_on_site")));
 }

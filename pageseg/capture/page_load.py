@@ -95,7 +95,7 @@ class Loading:
         # Every later step is slow on a huge page. The margin is for what may still shrink.
         if await world.call("cutPage", 2 * self._options.limits.height):
             # Chromium would keep the boxes of what is cut, which are most of its memory, until the capture is over.
-            await world.evaluate("void pageSize(document)")
+            await world.evaluate("void pageSize()")
             await self._session.send("HeapProfiler.collectGarbage")
         if is_scripted:
             await self._controls.hide(world)

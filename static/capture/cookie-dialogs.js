@@ -1,7 +1,7 @@
 /** Finds and hides what asks for consent to cookies. It answers nothing on anybody's behalf. */
 
 import { countTextsAround } from "./layers.js";
-import { allElements, is, rememberStyle } from "./page-tree.js";
+import { DIALOGS, allElements, follows, is, rememberStyle } from "./page-tree.js";
 import { dropVeilingClass, isVeil, veiledParts } from "./veils.js";
 
 const CONSENT_NAME = /cookie|consent|gdpr|rgpd|\bcmp\b|onetrust|didomi|usercentrics|sp_message|truste/i;
@@ -9,18 +9,16 @@ const CONSENT_TEXT = /cookie|consent|traceurs|témoins|privacy|privacidad|datens
 const ANSWER =
   /^\W*(ok|okay|yes|i |got it|ac+ept|agree|allow|reject|decline|understood|tout |j.accepte|refuser|d.accord|rechazar|entendido|de acuerdo|alle |akzept|zustimm|einverstanden|accett|aceit|akkoord|принять|同意|接受|동의)/i;
 const CONTROLS = "button, a, [role=button], input[type=button], input[type=submit]";
-const DIALOGS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 const PAGE_PARTS = "main, article, nav, [role=main], [role=navigation]";
 const MAX_DIALOG_CHARACTERS = 6000;
 
 /**
  * Hides the cookie dialogs with their backdrops and blur, and lets the page scroll again.
- * @param {Document} [page]
  * @param {Set<Element>} [spared] What the person has opened on purpose.
  * @returns {{count: number, restore: () => void}}
  */
-export function hideCookieDialogs(page = document, spared = new Set()) {
-  const elements = allElements(page).filter((element) => element.ownerDocument === page && !spared.has(element));
+export function hideCookieDialogs(spared = new Set()) {
+  const elements = allElements().filter((element) => element.ownerDocument === document && !spared.has(element));
   const floating = elements.filter(floats);
   const dialogs = floating.filter(asksForConsent);
   /** @type {(() => void)[]} */
@@ -32,15 +30,16 @@ export function hideCookieDialogs(page = document, spared = new Set()) {
   };
   if (dialogs.length) {
     for (const element of dialogs) force(element, "display", "none");
-    const shades = elements.filter((element) => isOutermost(element) && isVeil(getComputedStyle(element)));
+    const outermost = elements.filter((element) => element.parentElement === document.body);
+    const shades = outermost.filter((element) => isVeil(getComputedStyle(element)));
     for (const element of new Set([...floating, ...shades])) if (isBackdrop(element)) force(element, "display", "none");
-    for (const root of [page.documentElement, page.body]) {
+    for (const root of [document.documentElement, document.body]) {
       const { overflowY, position } = getComputedStyle(root);
       if (overflowY === "hidden") force(root, "overflow", "visible");
       if (position === "fixed") force(root, "position", "static");
     }
-    for (const { element, property, clear } of veiledParts(elements, page)) force(element, property, clear);
-    for (const element of [page.documentElement, page.body, ...elements.filter(isOutermost)]) {
+    for (const { element, property, clear } of veiledParts(elements)) force(element, property, clear);
+    for (const element of [document.documentElement, document.body, ...outermost]) {
       const putBack = dropVeilingClass(element);
       if (putBack) undo.unshift(putBack);
     }
@@ -49,14 +48,9 @@ export function hideCookieDialogs(page = document, spared = new Set()) {
 }
 
 /** @param {HTMLElement} element */
-function isOutermost(element) {
-  return element.parentElement === element.ownerDocument.body;
-}
-
-/** @param {HTMLElement} element */
 export function floats(element) {
   const { position } = getComputedStyle(element);
-  const isLifted = position === "fixed" || position === "sticky" || (position === "absolute" && is(element, DIALOGS));
+  const isLifted = follows(position) || (position === "absolute" && is(element, DIALOGS));
   return isLifted && element !== element.ownerDocument.body && element.checkVisibility();
 }
 
@@ -92,9 +86,8 @@ function isBackdrop(element) {
 /**
  * Hides what the person who captures has named.
  * @param {string} selector
- * @param {Document} [page]
  */
-export function hideMatching(selector, page = document) {
-  const matching = allElements(page).filter((element) => is(element, selector));
+export function hideMatching(selector) {
+  const matching = allElements().filter((element) => is(element, selector));
   for (const element of matching) element.style.setProperty("display", "none", "important");
 }

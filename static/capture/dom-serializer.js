@@ -1,5 +1,6 @@
 /** Writes a page as it now stands, as HTML that shows the same with no script. */
 
+import { attributesNow } from "./dom-state.js";
 import { pictureAttributes } from "./drawn-pictures.js";
 import { ownSheets } from "./own-sheets.js";
 import { CUT_ATTRIBUTE, OVERLAY_ATTRIBUTE, XHTML, domProperty, frameDocument, is, isElement } from "./page-tree.js";
@@ -114,12 +115,8 @@ export function domPieces(page, writer) {
  * @param {Element} element
  */
 export function inertAttributes(element) {
-  return new Map(
-    element
-      .getAttributeNames()
-      .filter((name) => !LEFT_OUT_ATTRIBUTE.test(name) && name !== CUT_ATTRIBUTE)
-      .map((name) => [name, element.getAttribute(name) ?? ""]),
-  );
+  const isInert = (/** @type {string} */ name) => !LEFT_OUT_ATTRIBUTE.test(name) && name !== CUT_ATTRIBUTE;
+  return new Map([...attributesNow(element)].filter(([name]) => isInert(name)));
 }
 
 /** @param {Map<string, string>} attributes */

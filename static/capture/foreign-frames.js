@@ -1,6 +1,6 @@
 /** Chromium draws another origin's frame only while it is in the window, so each is photographed by itself. */
 
-import { allElements, frameDocument } from "./page-tree.js";
+import { allElements, frameDocument, isFollower } from "./page-tree.js";
 
 const MAX_FRAMES = 30;
 const MIN_SIDE = 16;
@@ -26,9 +26,7 @@ export function foreignFrames(nodes, domNodes) {
  * @returns {() => void} Shows it again.
  */
 export function hideFollowers() {
-  const followers = allElements(document).filter(
-    (element) => ["fixed", "sticky"].includes(getComputedStyle(element).position) && !element.querySelector("iframe"),
-  );
+  const followers = allElements().filter((element) => isFollower(element) && !element.querySelector("iframe"));
   const hiding = followers.map((element) => element.animate({ opacity: 0 }, { fill: "forwards" }));
   return () => hiding.forEach((animation) => animation.cancel());
 }

@@ -5,9 +5,8 @@ import { allElements, hasOwnText } from "./page-tree.js";
 const TEXTLESS_TAGS = /^(script|style|noscript|title|option|textarea|iframe)$/;
 const MOST_SAMPLES = 60;
 
-/** @param {Document} page */
-export function* textHolders(page) {
-  for (const element of allElements(page)) {
+export function* textHolders() {
+  for (const element of allElements()) {
     if (!TEXTLESS_TAGS.test(element.localName) && hasOwnText(element)) yield element;
   }
 }
@@ -17,10 +16,9 @@ export function* textHolders(page) {
  * @param {Element[]} layers
  */
 export function countTextsAround(layers) {
-  const page = layers[0].ownerDocument;
   const root = /** @type {Document | ShadowRoot} */ (layers[0].getRootNode());
   let [over, beneath] = [0, 0];
-  for (const element of textHolders(page)) {
+  for (const element of textHolders()) {
     const { left, top, width, height } = element.getBoundingClientRect();
     const [x, y] = [left + width / 2, top + height / 2];
     if (!width || y < 0 || y >= innerHeight || layers.some((layer) => layer.contains(element))) continue;

@@ -60,26 +60,25 @@ const MAX_PATH_CHARACTERS = 60_000_000;
  * Every rendered element and text node from the body down, with boxes in whole CSS pixels, cut to what shows.
  * Fixed and sticky elements are read where they are now, so scroll to the top for a layout to store.
  * @param {object} [options]
- * @param {Document} [options.page]
  * @param {number} [options.maxNodes]
  * @param {number} [options.maxHeight]
  * @returns {{layout: PageLayout, domNodes: Node[], truncated: boolean}} `domNodes[i]` is `layout.nodes[i]`.
  */
-export function readLayout({ page = document, maxNodes = 200_000, maxHeight = 100_000 } = {}) {
-  const { width, height: fullHeight } = pageSize(page);
+export function readLayout({ maxNodes = 200_000, maxHeight = 100_000 } = {}) {
+  const { width, height: fullHeight } = pageSize();
   const height = Math.min(fullHeight, maxHeight);
-  const window = [page.defaultView?.innerWidth || width, page.defaultView?.innerHeight || height];
+  const window = [innerWidth || width, innerHeight || height];
   /** @type {PageLayout} */
-  const layout = { version: 1, url: page.URL, title: page.title, width, height, window, styles: [], nodes: [] };
+  const layout = { version: 1, url: document.URL, title: document.title, width, height, window, styles: [], nodes: [] };
   /** @type {Node[]} */
   const domNodes = [];
   const styleIndex = styleTable(layout.styles);
   const childrenOf = childFinder();
   const wholePage = { left: 0, top: 0, right: width, bottom: height };
-  const pageSpace = newSpace(page.defaultView?.scrollX ?? 0, page.defaultView?.scrollY ?? 0, wholePage);
+  const pageSpace = newSpace(scrollX, scrollY, wholePage);
   /** @type {Visit[]} */
-  const stack = [{ node: page.documentElement, xpath: "/HTML", parent: -1, space: pageSpace, visible: true }];
-  const range = page.createRange();
+  const stack = [{ node: document.documentElement, xpath: "/HTML", parent: -1, space: pageSpace, visible: true }];
+  const range = document.createRange();
   let pathCharacters = 0;
 
   /** @type {(visit: Visit, tag: string, box: Edges) => LayoutNode} */
@@ -178,21 +177,11 @@ function attributesOf(element) {
     if (value) attributes[name] = value.slice(0, MAX_ATTRIBUTE_LENGTH);
   }
   const shown = element.localName === "img" ? /** @type {HTMLImageElement} */ (element).currentSrc : "";
-  for (const [name, value] of [
-    ["href", element.getAttribute("href")],
-    ["src", shown || element.getAttribute("src")],
-  ]) {
-    if (name && value) attributes[name] = absolute(value, element.baseURI).slice(0, MAX_ATTRIBUTE_LENGTH);
+  const addresses = { href: element.getAttribute("href"), src: shown || element.getAttribute("src") };
+  for (const [name, value] of Object.entries(addresses)) {
+    if (value) attributes[name] = (URL.parse(value, element.baseURI)?.href ?? value).slice(0, MAX_ATTRIBUTE_LENGTH);
   }
   return Object.keys(attributes).length ? { attributes } : {};
-}
-
-/**
- * @param {string} address
- * @param {string} base
- */
-function absolute(address, base) {
-  return URL.canParse(address, base) ? new URL(address, base).href : address;
 }
 
 /**

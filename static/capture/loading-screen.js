@@ -1,7 +1,7 @@
 /** Tells a page that is still behind its preloader. */
 
 import { countTextsAround, textHolders } from "./layers.js";
-import { domProperty } from "./page-tree.js";
+import { domProperty, isSeen } from "./page-tree.js";
 
 /** A preloader says little, and a page says more. */
 const FEW_CHARACTERS = 120;
@@ -49,17 +49,15 @@ function hasTextUnder(covers) {
     const { position, zIndex } = getComputedStyle(cover);
     return position === "fixed" && Number(zIndex) > 1;
   };
-  return (
-    covers.some(isInFront) && [...textHolders(document)].some((text) => !covers.some((cover) => cover.contains(text)))
-  );
+  return covers.some(isInFront) && [...textHolders()].some((text) => !covers.some((cover) => cover.contains(text)));
 }
 
 function countCharacters() {
   let [shown, hidden] = [0, 0];
-  for (const element of textHolders(document)) {
+  for (const element of textHolders()) {
     const texts = [...domProperty(element, "childNodes")].filter((node) => node.nodeType === Node.TEXT_NODE);
     const length = texts.reduce((sum, node) => sum + (node.nodeValue?.trim().length ?? 0), 0);
-    if (element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) shown += length;
+    if (isSeen(element)) shown += length;
     else hidden += length;
     if (shown >= FEW_CHARACTERS) break;
   }

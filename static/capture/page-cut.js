@@ -9,7 +9,7 @@ import { childElements } from "./places.js";
  * @param {number} limit
  */
 export function cutBelow(limit) {
-  if (pageSize(document).height <= limit + innerHeight) return;
+  if (pageSize().height <= limit + innerHeight) return;
   /** @type {Element[]} */
   const below = [];
   /** @type {[Element, Record<string, string>][]} */

@@ -3,17 +3,17 @@
 import { OVERLAY_ATTRIBUTE, allElements } from "./page-tree.js";
 import { mainScroller } from "./unrolling.js";
 
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
 /** Resolves once a frame is drawn and the scroll and intersection handlers have seen it. */
 export function nextFrame() {
   return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
 
-/**
- * Starts loading the images and frames that wait to be scrolled to.
- * @param {Document} [page]
- */
-export function loadLazyContent(page = document) {
-  for (const element of allElements(page)) {
+/** Starts loading the images and frames that wait to be scrolled to. */
+export function loadLazyContent() {
+  for (const element of allElements()) {
     const loading = element.getAttribute("loading");
     // Touching a picture that has loaded would count as a change of the page.
     if (loading?.toLowerCase() !== "lazy" || /** @type {HTMLImageElement} */ (element).complete) continue;
@@ -26,14 +26,13 @@ export function loadLazyContent(page = document) {
 /**
  * Resolves when the fonts and images have loaded or failed, or when the time is up.
  * @param {number} milliseconds
- * @param {Document} [page]
  */
-export async function contentLoaded(milliseconds, page = document) {
-  const images = /** @type {HTMLImageElement[]} */ (allElements(page).filter(({ localName }) => localName === "img"));
+export async function contentLoaded(milliseconds) {
+  const images = /** @type {HTMLImageElement[]} */ (allElements().filter(({ localName }) => localName === "img"));
   // Laying the page out is what makes it ask for its fonts.
-  page.documentElement.getBoundingClientRect();
-  const waits = [page.fonts.ready, ...images.filter((image) => !image.complete).map((image) => image.decode())];
-  await Promise.race([Promise.allSettled(waits), new Promise((resolve) => setTimeout(resolve, milliseconds))]);
+  document.documentElement.getBoundingClientRect();
+  const waits = [document.fonts.ready, ...images.filter((image) => !image.complete).map((image) => image.decode())];
+  await Promise.race([Promise.allSettled(waits), pause(milliseconds)]);
 }
 
 /**
@@ -57,12 +56,9 @@ export async function scrollThrough(from, to, milliseconds, onStop) {
   return Math.min(seen, to);
 }
 
-/**
- * Goes back to the top, and lets the page react.
- * @param {Document} [page]
- */
-export async function scrollToTop(page = document) {
-  const scrolled = [mainScroller(page), page.scrollingElement].filter((scroller) => scroller?.scrollTop);
+/** Goes back to the top, and lets the page react. */
+export async function scrollToTop() {
+  const scrolled = [mainScroller(), document.scrollingElement].filter((scroller) => scroller?.scrollTop);
   for (const scroller of scrolled) scroller?.scrollTo({ top: 0, left: 0, behavior: "instant" });
   if (scrolled.length) await nextFrame();
 }
@@ -72,17 +68,14 @@ export function removeOverlays() {
   for (const overlay of document.querySelectorAll(`[${OVERLAY_ATTRIBUTE}]`)) overlay.remove();
 }
 
-/**
- * Ends the animations that end, and stops the rest, so that the screenshot and the layout show one moment.
- * @param {Document} [page]
- */
-export function stopMotion(page = document) {
-  for (const element of allElements(page)) {
+/** Ends the animations that end, and stops the rest, so that the screenshot and the layout show one moment. */
+export function stopMotion() {
+  for (const element of allElements()) {
     if (element.localName === "video") /** @type {HTMLVideoElement} */ (element).pause?.();
     if (element.localName === "marquee") /** @type {HTMLMarqueeElement} */ (element).stop?.();
     element.shadowRoot?.getAnimations().forEach(stopAnimation);
   }
-  page.getAnimations().forEach(stopAnimation);
+  document.getAnimations().forEach(stopAnimation);
 }
 
 /** @param {Animation} animation */

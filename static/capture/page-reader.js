@@ -28,7 +28,7 @@ let uncutHeight = 0;
 let movedSinceReading = () => [];
 
 export function hideDialogs() {
-  dialogRestorers.unshift(hideCookieDialogs(document, openedByClicks).restore);
+  dialogRestorers.unshift(hideCookieDialogs(openedByClicks).restore);
 }
 
 export function showDialogs() {
@@ -36,12 +36,12 @@ export function showDialogs() {
 }
 
 export function noteFloating() {
-  floatingBeforeClick = new Set(allElements(document).filter(floats));
+  floatingBeforeClick = new Set(allElements().filter(floats));
 }
 
 /** What a click has opened is wanted, though it may speak of privacy and have a button to agree. */
 export function spareOpened() {
-  for (const element of allElements(document).filter(floats)) {
+  for (const element of allElements().filter(floats)) {
     if (!floatingBeforeClick.has(element)) openedByClicks.add(element);
   }
 }
@@ -66,7 +66,7 @@ export const finishFades = () => untilStill(pageSightings, (element) => getCompu
  * @returns {boolean} Whether the page is taller.
  */
 export function cutPage(height) {
-  uncutHeight = Math.max(uncutHeight, pageSize(document).height);
+  uncutHeight = Math.max(uncutHeight, pageSize().height);
   cutBelow(height);
   return uncutHeight > height;
 }
@@ -102,7 +102,7 @@ export function readPageAsJson(maxNodes, maxHeight, isPhotographed) {
     layout,
     truncated,
     html: serializeDom({ standIns: pageStandIns }),
-    fullHeight: Math.max(pageSize(document).height, uncutHeight > maxHeight ? uncutHeight : 0),
+    fullHeight: Math.max(pageSize().height, uncutHeight > maxHeight ? uncutHeight : 0),
     foreignFrames: foreignFrames(layout.nodes, domNodes),
   });
   // JSON escapes only the surrogates that lack their other half, and UTF-8 has no form for those.

@@ -5,6 +5,18 @@ export const XHTML = "http://www.w3.org/1999/xhtml";
 export const OVERLAY_ATTRIBUTE = "data-mob-overlay";
 /** Marks what lies below the height at which a capture is cut. */
 export const CUT_ATTRIBUTE = "data-mob-cut";
+export const DIALOGS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
+
+/** Whether an element of this `position` follows the window as that scrolls. */
+export const follows = (/** @type {string} */ position) => position === "fixed" || position === "sticky";
+
+/** @param {Element} element */
+export const isFollower = (element) => follows(getComputedStyle(element).position);
+
+/** @param {Element} element */
+export const isSeen = (element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+
+export const rootScroller = () => document.scrollingElement ?? document.documentElement;
 
 /**
  * @param {Node} node
@@ -60,15 +72,14 @@ export function frameDocument(element) {
 }
 
 /**
- * Every element of a document, of its open shadow roots and of its same-origin frames, down to where it is cut.
- * @param {Document} page
+ * Every element of the document, of its open shadow roots and of its same-origin frames, down to where it is cut.
  * @returns {HTMLElement[]}
  */
-export function allElements(page) {
+export function allElements() {
   /** @type {HTMLElement[]} */
   const elements = [];
   /** @type {(Document | ShadowRoot)[]} */
-  const roots = [page];
+  const roots = [document];
   for (const root of roots) {
     for (const element of root.querySelectorAll(`:not([${CUT_ATTRIBUTE}], [${CUT_ATTRIBUTE}] *)`)) {
       if (element.hasAttribute(OVERLAY_ATTRIBUTE)) continue;
@@ -96,12 +107,9 @@ export function rememberStyle(element) {
   };
 }
 
-/**
- * How much of the document lies left of the window. A right-to-left page overflows on that side.
- * @param {Document} [page]
- */
-export function hiddenOnTheLeft(page = document) {
-  const scroller = page.scrollingElement ?? page.documentElement;
+/** How much of the document lies left of the window. A right-to-left page overflows on that side. */
+export function hiddenOnTheLeft() {
+  const scroller = rootScroller();
   const start = scroller.scrollLeft;
   scroller.scrollTo({ left: -scroller.scrollWidth, behavior: "instant" });
   const hidden = Math.abs(scroller.scrollLeft);
@@ -111,11 +119,10 @@ export function hiddenOnTheLeft(page = document) {
 
 /**
  * The size of the whole document in CSS pixels.
- * @param {Document} page
  * @returns {{width: number, height: number}}
  */
-export function pageSize(page) {
-  const scroller = page.scrollingElement ?? page.documentElement;
+export function pageSize() {
+  const scroller = rootScroller();
   return {
     width: Math.max(1, scroller.clientWidth),
     height: Math.max(1, scroller.scrollHeight, scroller.clientHeight),

@@ -1,7 +1,7 @@
 /** Notes what each part of a page shows while it is in the window, since many pages show it only then. */
 
 import { attributesNow, stateOf } from "./dom-state.js";
-import { hasOwnText, isElement } from "./page-tree.js";
+import { follows, hasOwnText, isElement } from "./page-tree.js";
 import { childElements, fits, groundInside, groundOfScroller, newPlace, occupantOf, stillHolds } from "./places.js";
 import { showsMore, showsTheSame } from "./shown-content.js";
 
@@ -217,7 +217,7 @@ function kindOf(element, sight) {
   if (isOutOfSight && (height || !element.childElementCount)) return null;
   const { display, position } = getComputedStyle(element);
   if (display === "contents") return "tall";
-  if (isOutOfSight || display === "none" || position === "fixed" || position === "sticky") return null;
+  if (isOutOfSight || display === "none" || follows(position)) return null;
   if (isEmptyShell(element)) return "row";
   const windows = (bottom - top) / (sight.bottom - sight.top);
   // What shows in the first window must stay as it is, so a large element on the fold is taken apart.

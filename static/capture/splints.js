@@ -75,7 +75,7 @@ export function splinter() {
 /** Gives a page that is replayed the very tree that was captured. */
 export function removeSplints() {
   const splints = `:is(${BLIND_SPLINT}, ${TABLE_STEPS.join()})[${SPLINT_ATTRIBUTE}]`;
-  for (const splint of allElements(document).filter((element) => is(element, splints))) {
+  for (const splint of allElements().filter((element) => is(element, splints))) {
     while (splint.firstChild) splint.before(splint.firstChild);
     splint.remove();
   }

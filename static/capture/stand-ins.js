@@ -18,7 +18,7 @@ let photographedCanvases = [];
  * @returns {number}
  */
 export function numberOpaqueFrames() {
-  const frames = allElements(document).filter((element) => is(element, "iframe[srcdoc], iframe[src^='blob:']"));
+  const frames = allElements().filter((element) => is(element, "iframe[srcdoc], iframe[src^='blob:']"));
   opaqueFrames = frames.filter((frame) => !frameDocument(frame));
   opaqueFrames.forEach((frame, number) => frame.setAttribute(FRAME_NUMBER, String(number)));
   return opaqueFrames.length;
@@ -36,8 +36,8 @@ export function setFrameDocuments(documents) {
  * @returns {number[][]}
  */
 export function canvasesToPhotograph(maxHeight) {
-  const { width } = pageSize(document);
-  const canvases = allElements(document).filter((element) => {
+  const { width } = pageSize();
+  const canvases = allElements().filter((element) => {
     if (element.localName !== "canvas" || element.ownerDocument !== document) return false;
     const box = element.getBoundingClientRect();
     const isOnPage = box.width >= 1 && box.height >= 1 && box.left < width && box.top < maxHeight && box.right > 0;

@@ -15,7 +15,7 @@ const SAMPLED_PROGRESS = [1, 0.5, 0.25, 0.75];
 
 export function holdForGood() {
   stopMotion();
-  const elements = allElements(document);
+  const elements = allElements();
   for (const element of elements) if (element instanceof SVGSVGElement) element.pauseAnimations();
   const inner = elements.flatMap((element) => element.shadowRoot ?? frameDocument(element) ?? []);
   const roots = [document, ...inner];

@@ -2,7 +2,7 @@
 
 import { scrollsViewport } from "./clipping.js";
 import { asksForConsent } from "./cookie-dialogs.js";
-import { allElements, is, rememberStyle, withAncestors } from "./page-tree.js";
+import { DIALOGS, allElements, follows, is, isSeen, rememberStyle, rootScroller, withAncestors } from "./page-tree.js";
 
 // An inner scroller counts as the page's own when it takes at least this share of the window.
 const SCROLLER_WIDTH_SHARE = 0.3;
@@ -11,7 +11,6 @@ const SCROLLER_HEIGHT_SHARE = 0.4;
 const SIDEBAR_WIDTH_SHARE = 0.5;
 // A bar starts below this share of the window's height, and a sidebar that does not follow the window ends below it.
 const WINDOW_FOOT_SHARE = 0.7;
-const LAID_OVER_THE_PAGE = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 
 /**
  * @typedef {object} Sidebar
@@ -19,37 +18,33 @@ const LAID_OVER_THE_PAGE = "dialog, [role=dialog], [role=alertdialog], [aria-mod
  * @property {number[]} heights What each needs to show all of it.
  */
 
-/**
- * What scrolls the page's main content.
- * @param {Document} [page]
- */
-export function mainScroller(page = document) {
-  return innerScrollers(tallOverflowing(allElements(page), page), page)[0] ?? windowScroller(page);
+/** What scrolls the page's main content. */
+export function mainScroller() {
+  return innerScrollers(tallOverflowing(allElements()))[0] ?? rootScroller();
 }
 
 /**
  * Makes the content of inner scrollers and sidebars, and content that is drawn only on sight, part of one long page.
  * Bars that follow the window's foot go to that page's end. Call it with the window at the page's top.
- * @param {Document} [page]
  * @returns {() => void} Puts the page back as it was.
  */
-export function unroll(page = document) {
+export function unroll() {
   const styles = new ForcedStyles();
-  const elements = allElements(page);
+  const elements = allElements();
   const followers = [];
   const deferred = [];
   for (const element of elements) {
     const { contentVisibility, position } = getComputedStyle(element);
     if (contentVisibility === "auto") deferred.push(element);
-    if (position === "fixed" || position === "sticky") followers.push(element);
+    if (follows(position)) followers.push(element);
   }
   for (const element of deferred) styles.force(element, { "content-visibility": "visible", contain: "content" });
 
-  const overflowing = tallOverflowing(elements, page);
+  const overflowing = tallOverflowing(elements);
   const scrolled = overflowing.map((element) => ({ element, top: element.scrollTop })).filter(({ top }) => top);
-  const scrollers = innerScrollers(overflowing, page);
+  const scrollers = innerScrollers(overflowing);
   const sidebars = overflowing.flatMap((element) => (scrollers.includes(element) ? [] : (sidebarOf(element) ?? [])));
-  const bars = followers.filter((element) => element.ownerDocument === page && isFootBar(element));
+  const bars = followers.filter((element) => element.ownerDocument === document && isFootBar(element));
   for (const scroller of scrollers) unrollScroller(scroller, styles);
   // The innermost comes first, since it may be all that the others hide.
   for (const sidebar of sidebars.reverse()) unrollSidebar(sidebar, styles, elements, bars);
@@ -60,25 +55,17 @@ export function unroll(page = document) {
   };
 }
 
-/** @param {Document} page */
-function windowScroller(page) {
-  return page.scrollingElement ?? page.documentElement;
-}
-
-/**
- * @param {HTMLElement[]} elements
- * @param {Document} page
- */
-function tallOverflowing(elements, page) {
+/** @param {HTMLElement[]} elements */
+function tallOverflowing(elements) {
   const leastHeight = innerHeight * SCROLLER_HEIGHT_SHARE;
   return elements.filter(
     (element) =>
       element.clientHeight >= leastHeight &&
       element.scrollHeight > element.clientHeight + 1 &&
-      element.ownerDocument === page &&
+      element.ownerDocument === document &&
       element.localName !== "textarea" &&
       ["auto", "scroll", "hidden"].includes(getComputedStyle(element).overflowY) &&
-      element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
+      isSeen(element) &&
       !scrollsViewport(element),
   );
 }
@@ -86,13 +73,12 @@ function tallOverflowing(elements, page) {
 /**
  * The large elements that scroll, and hold more than the document itself does. The largest comes first.
  * @param {HTMLElement[]} overflowing
- * @param {Document} page
  */
-function innerScrollers(overflowing, page) {
+function innerScrollers(overflowing) {
   return overflowing
     .filter(
       (element) =>
-        element.scrollHeight > windowScroller(page).scrollHeight &&
+        element.scrollHeight > rootScroller().scrollHeight &&
         element.clientWidth >= innerWidth * SCROLLER_WIDTH_SHARE &&
         getComputedStyle(element).overflowY !== "hidden",
     )
@@ -104,7 +90,7 @@ function unrollScroller(scroller, styles) {
   const growth = scroller.scrollHeight - scroller.clientHeight;
   const chain = withAncestors(scroller).map((element) => ({ element, height: element.offsetHeight }));
   for (const { element, height } of growth > 0 ? chain : []) {
-    const isRoot = element === element.ownerDocument.documentElement;
+    const isRoot = element === document.documentElement;
     if (getComputedStyle(element).position === "fixed") styles.force(element, { position: "absolute" });
     styles.force(element, {
       "box-sizing": "border-box",
@@ -126,15 +112,15 @@ function sidebarOf(scroller) {
   const chain = withAncestors(scroller);
   const wide = chain.findIndex((element) => element.offsetWidth > innerWidth * SIDEBAR_WIDTH_SHARE);
   const narrow = chain.slice(0, Math.max(0, wide));
-  const follower = narrow.findIndex((element) => ["fixed", "sticky"].includes(getComputedStyle(element).position));
+  const follower = narrow.findIndex((element) => follows(getComputedStyle(element).position));
   const { left, right, bottom } = scroller.getBoundingClientRect();
   const isInSight = (left + right) / 2 > 0 && (left + right) / 2 < innerWidth;
-  if (!narrow.length || !isInSight || chain.some((element) => is(element, LAID_OVER_THE_PAGE))) return null;
+  if (!narrow.length || !isInSight || chain.some((element) => is(element, DIALOGS))) return null;
   const reachesFoot = bottom > innerHeight * WINDOW_FOOT_SHARE && bottom < innerHeight + 1;
   // Scripts that draw their own scroll bar hide the overflow. So do pictures that are cropped.
   const isScrolledByScript = follower >= 0 && reachesFoot && Boolean(scroller.querySelector("a, button"));
   if (getComputedStyle(scroller).overflowY === "hidden" && !isScrolledByScript) return null;
-  const isInShell = reachesFoot && windowScroller(scroller.ownerDocument).scrollHeight <= innerHeight;
+  const isInShell = reachesFoot && rootScroller().scrollHeight <= innerHeight;
   if (follower < 0 && !isInShell) return null;
   const column = follower < 0 ? narrow : narrow.slice(0, follower + 1);
   return { column, heights: column.map((element) => styledHeight(element) + hiddenHeight(scroller)) };
@@ -162,7 +148,7 @@ function unrollSidebar({ column, heights }, styles, elements, bars) {
       heighten(element, styledHeight(element) + lacking, styles);
     });
   }
-  lengthenPage(sidebar.ownerDocument, sidebar.getBoundingClientRect().bottom, styles);
+  lengthenPage(sidebar.getBoundingClientRect().bottom, styles);
 }
 
 /** @param {HTMLElement} element */
@@ -175,8 +161,8 @@ function isFootBar(element) {
     top > innerHeight * WINDOW_FOOT_SHARE &&
     top < Math.min(bottom, innerHeight - 1) &&
     (isStuck || isFixedToWindow(element)) &&
-    element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
-    !is(element, LAID_OVER_THE_PAGE) &&
+    isSeen(element) &&
+    !is(element, DIALOGS) &&
     !asksForConsent(element)
   );
 }
@@ -184,8 +170,7 @@ function isFootBar(element) {
 /** @type {(bars: HTMLElement[], styles: ForcedStyles, elements: HTMLElement[]) => void} */
 function moveBarsToEnd(bars, styles, elements) {
   if (!bars.length) return;
-  const page = bars[0].ownerDocument;
-  const { scrollHeight, clientHeight } = windowScroller(page);
+  const { scrollHeight, clientHeight } = rootScroller();
   if (scrollHeight <= clientHeight) return;
   for (const bar of bars) if (getComputedStyle(bar).position === "sticky") styles.force(bar, { bottom: "auto" });
   const fixed = bars.filter(isFixedToWindow).map((bar) => ({ bar, box: bar.getBoundingClientRect() }));
@@ -197,7 +182,7 @@ function moveBarsToEnd(bars, styles, elements) {
   const drop = lacksRoom ? scrollHeight - Math.min(...fixed.map(({ box }) => box.top)) : toEnd;
   for (const { bar, box } of fixed) {
     pinToPage(bar, lowered(box, drop), styles);
-    lengthenPage(page, box.bottom + drop, styles);
+    lengthenPage(box.bottom + drop, styles);
   }
 }
 
@@ -244,14 +229,14 @@ function pinToPage(element, place, styles) {
 
 /**
  * Lets the window scroll down to a height.
- * @type {(page: Document, height: number, styles: ForcedStyles) => void}
+ * @type {(height: number, styles: ForcedStyles) => void}
  */
-function lengthenPage(page, height, styles) {
-  const root = page.documentElement;
-  if (height > windowScroller(page).scrollHeight + 1) {
+function lengthenPage(height, styles) {
+  const root = document.documentElement;
+  if (height > rootScroller().scrollHeight + 1) {
     styles.force(root, { "min-height": `${height / root.currentCSSZoom}px` });
   }
-  const locked = [root, page.body].find((it) => scrollsViewport(it) && getComputedStyle(it).overflowY === "hidden");
+  const locked = [root, document.body].find((it) => scrollsViewport(it) && getComputedStyle(it).overflowY === "hidden");
   if (locked && height > innerHeight) styles.force(locked, { "overflow-y": "auto" });
 }
 
@@ -273,10 +258,10 @@ function hasTextIn(area, elements, apart) {
   };
   return elements.some(
     (element) =>
-      element.ownerDocument === apart[0].ownerDocument &&
+      element.ownerDocument === document &&
       meets(element.getBoundingClientRect()) &&
       Array.from(element.childNodes).some(isTextThere) &&
-      element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
+      isSeen(element) &&
       !withAncestors(element).some((above) => apart.includes(above)) &&
       clippersOf(element).every(meets),
   );

@@ -7,10 +7,9 @@ const TRANSLUCENT = /^rgba\(.*, 0\.\d+\)$|\/ 0\.\d+\)$/;
  * The elements that hold most of the page's text from its top down, and are all blurred or dimmed alike.
  * A decoration holds no text, and a paywall starts further down.
  * @param {HTMLElement[]} elements
- * @param {Document} page
  * @returns {{element: HTMLElement, property: string, clear: string}[]}
  */
-export function veiledParts(elements, page) {
+export function veiledParts(elements) {
   /** @type {Map<string, {element: HTMLElement, property: string, clear: string}[]>} */
   const groups = new Map();
   /** @type {(key: string, element: HTMLElement, property: string, clear: string) => void} */
@@ -24,7 +23,7 @@ export function veiledParts(elements, page) {
     if (opacity !== "0" && opacity !== "1" && element.offsetWidth > innerWidth / 3)
       add(opacity, element, "opacity", "1");
   }
-  const characters = groups.size ? page.body.innerText.length : 0;
+  const characters = groups.size ? document.body.innerText.length : 0;
   return [...groups.values()]
     .filter((group) => {
       const holding = group.map(({ element }) => element).filter((element) => element.innerText?.trim());

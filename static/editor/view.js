@@ -1,6 +1,7 @@
 /** @import { Point, Rect, Surface } from "./types.js" */
 import { bottom, centre, clamp, overlapDepth, right } from "./model/geometry.js";
 import { Signal } from "./model/signal.js";
+import { pointOn } from "./ui/dom.js";
 
 const LEAST_SCALE = 0.05;
 const GREATEST_SCALE = 8;
@@ -25,10 +26,8 @@ export class View {
   }
 
   /** @type {(event: {clientX: number, clientY: number}) => Point} */
-  toPage({ clientX, clientY }) {
-    const box = this.plane.getBoundingClientRect();
-    const page = this.surface.size();
-    return { x: ((clientX - box.left) * page.width) / box.width, y: ((clientY - box.top) * page.height) / box.height };
+  toPage(event) {
+    return pointOn(this.plane, event, this.surface.size());
   }
 
   /** @type {(factor: number, around?: Point) => void} */

@@ -2,7 +2,7 @@
 
 /** @import { Rect } from "../../../static/editor/types.js" */
 /** @import { Reading } from "../reading.js" */
-import { OVERLAY_ATTRIBUTE, XHTML, frameDocument, is } from "../../../static/capture/page-tree.js";
+import { OVERLAY_ATTRIBUTE, XHTML, frameDocument, is, isSeen } from "../../../static/capture/page-tree.js";
 
 const COVER = "#d9dce6";
 export const BUTTONS = "[type=button i], [type=submit i], [type=reset i], [type=image i]";
@@ -44,8 +44,7 @@ export function filledFields(root = document, isClosed = false) {
 export function fieldBoxes(reading) {
   return filledFields().flatMap(({ field, isClosed }) => {
     if (!isClosed) return reading.boxOf(field) ?? [];
-    const isShown = field.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-    return isShown ? [pageRect(field.getBoundingClientRect(), field.ownerDocument)] : [];
+    return isSeen(field) ? [pageRect(field.getBoundingClientRect(), field.ownerDocument)] : [];
   });
 }
 

@@ -8,7 +8,7 @@
 /** @import { SharedPage } from "./shared-page.js" */
 import { domPieces, escapeHtml, inertAttributes, rawText } from "../../../static/capture/dom-serializer.js";
 import { pictureAttributes } from "../../../static/capture/drawn-pictures.js";
-import { OVERLAY_ATTRIBUTE, XHTML, frameDocument, is, isElement } from "../../../static/capture/page-tree.js";
+import { OVERLAY_ATTRIBUTE, XHTML, frameDocument, is, isElement, isSeen } from "../../../static/capture/page-tree.js";
 import { bounding, holds, overlapDepth, rectOnly, sameRect } from "../../../static/editor/model/geometry.js";
 import { literalsIn, parseCss } from "./css-text.js";
 import { BUTTONS, closedRoot, filledFields, pageRect, showsValue, typedIn } from "./fields.js";
@@ -44,7 +44,6 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}`;
 const WORD = new RegExp(String.raw`[${UNSPACED}]|[^\s${UNSPACED}]+`, "gu");
 /** So many pixels of a letter cannot be read. */
 const SLIVER = 2;
-const SEEN = { opacityProperty: true, visibilityProperty: true };
 /** A space as wide as a digit, at which no line breaks. It keeps the room of a text that is left out. */
 export const BLANK = "\u2007";
 
@@ -235,7 +234,7 @@ export class FrozenPage {
   #drawing(element) {
     const outer = element.parentElement && this.elements.get(element.parentElement)?.drawing;
     const box = outer ? outer.box : this.#boxOf(element);
-    const isDrawn = getComputedStyle(element).display === "contents" || element.checkVisibility(SEEN);
+    const isDrawn = getComputedStyle(element).display === "contents" || isSeen(element);
     return { box: isDrawn ? box : undefined, ids: [...(outer?.ids ?? []), ...(element.id ? [element.id] : [])] };
   }
 
@@ -246,7 +245,7 @@ export class FrozenPage {
   #noteLooks(element, { box, base, attributes, labels }) {
     // The background of these two fills the window.
     const isGround = is(element, "html, body") && !box;
-    if (!box && !isGround && (this.#clipped.has(element) || !element.checkVisibility(SEEN))) return;
+    if (!box && !isGround && (this.#clipped.has(element) || !isSeen(element))) return;
     const rect = box ?? pageRect(element.getBoundingClientRect(), element.ownerDocument);
     // An element with no area may still place its `::before` in sight, and a rule may be one pixel high.
     const isThin = Math.min(rect.width, rect.height) <= 1 && rect.x + rect.width >= 0 && rect.y + rect.height >= 0;

@@ -8,6 +8,12 @@ export class Signal {
     this.#listeners.add(listener);
   }
 
+  /** @param {() => void} draw It is called now, and at every change. */
+  keepDrawn(draw) {
+    this.listen(draw);
+    draw();
+  }
+
   emit() {
     for (const listener of this.#listeners) listener();
   }

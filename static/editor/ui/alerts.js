@@ -41,7 +41,6 @@ export function createAlerts({ work, actions, texts }) {
   }
 
   const section = element("section", {}, element("h2", {}, texts("alerts"), count), list);
-  work.changed.listen(draw);
-  draw();
+  work.changed.keepDrawn(draw);
   return section;
 }

@@ -33,8 +33,7 @@ export function createBreadcrumb({ picker, actions, work, texts }) {
   }
 
   picker.changed.listen(draw);
-  actions.toolChanged.listen(draw);
+  actions.toolChanged.keepDrawn(draw);
   actions.toolChanged.listen(() => actions.notices.announce(hint()));
-  draw();
   return element("div", { class: "mob-breadcrumb" }, trail, widen, narrow);
 }

@@ -1,6 +1,6 @@
 /** Builds elements without markup or style attributes, which a page's Content-Security-Policy may forbid. */
 
-/** @import { Rect, Size } from "../types.js" */
+/** @import { Point, Rect, Size } from "../types.js" */
 import { icon } from "./icons.js";
 
 /**
@@ -38,13 +38,24 @@ export const isTouchScreen = () => matchMedia("(hover: none) and (pointer: coars
 
 /**
  * Lays an element over a part of the page. Percentages hold at every zoom.
- * @type {(target: HTMLElement, rect: Rect, page: Size) => void}
+ * @type {(target: HTMLElement, rect: Rect, page: Size) => HTMLElement}
  */
-export function place({ style }, rect, page) {
+export function place(target, rect, page) {
+  const { style } = target;
   style.left = `${(rect.x / page.width) * 100}%`;
   style.top = `${(rect.y / page.height) * 100}%`;
   style.width = `${(rect.width / page.width) * 100}%`;
   style.height = `${(rect.height / page.height) * 100}%`;
+  return target;
+}
+
+/**
+ * Where on the page a pointer is, over an element that shows the whole page at any size.
+ * @type {(picture: Element, event: {clientX: number, clientY: number}, page: Size) => Point}
+ */
+export function pointOn(picture, { clientX, clientY }, page) {
+  const box = picture.getBoundingClientRect();
+  return { x: ((clientX - box.left) * page.width) / box.width, y: ((clientY - box.top) * page.height) / box.height };
 }
 
 /**

@@ -26,7 +26,6 @@ export function createGranularityControl({ work, texts }, isFixed) {
     suggestion.textContent = texts("granularity_suggested", { granularity: suggestedGranularity });
   }
 
-  work.changed.listen(draw);
-  draw();
+  work.changed.keepDrawn(draw);
   return element("section", {}, element("h2", {}, texts("granularity"), value), slider, meaning, suggestion);
 }

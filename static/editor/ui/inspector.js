@@ -71,7 +71,6 @@ export function createInspector({ work, texts }) {
     excerpt.textContent = content?.text.slice(0, EXCERPT_LENGTH) ?? "";
   }
 
-  work.changed.listen(draw);
-  draw();
+  work.changed.keepDrawn(draw);
   return section;
 }

@@ -1,6 +1,6 @@
 /** @import { Parts } from "../editor.js" */
 import { onPage } from "../model/geometry.js";
-import { element, place } from "./dom.js";
+import { element, place, pointOn } from "./dom.js";
 
 /**
  * The whole page in small, with the blocks and the part in sight. Keys have their own ways to get about.
@@ -16,23 +16,15 @@ export function createMinimap({ work, view }) {
   function drawBlocks() {
     const page = surface.size();
     map.style.aspectRatio = `${page.width} / ${page.height}`;
-    const marks = work.blocks.map((block, index) => {
-      const mark = element("div", { class: "mob-minimap-block", "data-state": work.states[index] });
-      place(mark, block, page);
-      return mark;
-    });
+    const marks = work.blocks.map((block, index) =>
+      place(element("div", { class: "mob-minimap-block", "data-state": work.states[index] }), block, page),
+    );
     blocks.replaceChildren(...marks);
   }
 
   /** @param {PointerEvent} event */
   function goTo(event) {
-    if (!map.hasPointerCapture(event.pointerId)) return;
-    const box = map.getBoundingClientRect();
-    const page = surface.size();
-    view.centreOn({
-      x: ((event.clientX - box.left) / box.width) * page.width,
-      y: ((event.clientY - box.top) / box.height) * page.height,
-    });
+    if (map.hasPointerCapture(event.pointerId)) view.centreOn(pointOn(map, event, surface.size()));
   }
 
   const drawSeen = () => place(seen, onPage(surface.viewport(), surface.size()), surface.size());
@@ -41,9 +33,7 @@ export function createMinimap({ work, view }) {
     goTo(event);
   });
   map.addEventListener("pointermove", goTo);
-  work.changed.listen(drawBlocks);
-  view.changed.listen(drawSeen);
-  drawBlocks();
-  drawSeen();
+  work.changed.keepDrawn(drawBlocks);
+  view.changed.keepDrawn(drawSeen);
   return element("div", { class: "mob-minimap", "aria-hidden": "true" }, map);
 }

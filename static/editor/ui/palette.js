@@ -30,7 +30,6 @@ export function createPalette({ work, actions, texts }) {
     shown.forEach(({ slug }, index) => palette.children[index].setAttribute("aria-pressed", String(slug === chosen)));
   }
 
-  work.changed.listen(draw);
-  draw();
+  work.changed.keepDrawn(draw);
   return palette;
 }

@@ -42,8 +42,7 @@ function createSummary({ work, delivery, texts }, close) {
   }
 
   work.changed.listen(draw);
-  delivery.changed.listen(draw);
-  draw();
+  delivery.changed.keepDrawn(draw);
   return element(
     "section",
     {},

@@ -94,8 +94,7 @@ export class Toolbox {
       root.dataset.tool = actions.tool;
       tools.forEach((tool, index) => buttons[index].setAttribute("aria-pressed", String(tool === actions.tool)));
     };
-    actions.toolChanged.listen(draw);
-    draw();
+    actions.toolChanged.keepDrawn(draw);
     return group(...buttons);
   }
 
@@ -107,8 +106,7 @@ export class Toolbox {
       undo.disabled = !work.canUndo;
       redo.disabled = !work.canRedo;
     };
-    work.changed.listen(draw);
-    draw();
+    work.changed.keepDrawn(draw);
     return group(undo, redo);
   }
 
@@ -123,8 +121,7 @@ export class Toolbox {
       fit.textContent = text;
       fit.setAttribute("aria-label", `${text}, ${texts("zoom_fit")}`);
     };
-    view.changed.listen(draw);
-    draw();
+    view.changed.keepDrawn(draw);
     const out = iconButton("minus", texts("zoom_out"), () => view.zoomBy(1 / ZOOM_STEP), "-");
     const closer = iconButton("plus", texts("zoom_in"), () => view.zoomBy(ZOOM_STEP), "+");
     return [group(out, fit, closer)];
@@ -142,8 +139,7 @@ export class Toolbox {
       this.panelButton.dataset.errors = String(work.blocks.length ? errors.length : 0);
     };
     delivery.changed.listen(draw);
-    work.changed.listen(draw);
-    draw();
+    work.changed.keepDrawn(draw);
     return send;
   }
 }

@@ -57,9 +57,8 @@ function createPicture({ work, view: { surface } }, { blocks }) {
   picture.style.aspectRatio = `${page.width} / ${page.height}`;
   if (surface.picture) picture.append(element("img", { src: surface.picture, alt: "", decoding: "async" }));
   for (const block of blocks) {
-    const mark = picture.appendChild(element("div"));
+    const mark = picture.appendChild(place(element("div"), block, page));
     mark.style.color = work.labelNamed(block.label ?? null)?.colour ?? "";
-    place(mark, block, page);
   }
   return picture;
 }
@@ -100,7 +99,6 @@ export function createVersionControls(parts) {
   }
 
   work.edited.listen(draw);
-  drafts.changed.listen(draw);
-  draw();
+  drafts.changed.keepDrawn(draw);
   return section;
 }
