@@ -34,7 +34,9 @@ def start_enrolling(campaign: Campaign) -> None:
         start_job(ENROL, arguments, owner=campaign.owner, collection=campaign.collection, subject=campaign.pk)
 
 
-def enrol_all(campaign: Campaign, progress: Progress) -> None:
+def enrol_all(progress: Progress, campaign_id: str) -> None:
+    if not (campaign := Campaign.objects.filter(pk=campaign_id).first()):
+        return
     pages = list(_ready_pages(campaign))
     for start in range(0, len(pages), _BATCH):
         with transaction.atomic():

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts import audit
@@ -18,10 +18,7 @@ from repository.visibility import find_collection
 
 def invited_to(invitation: str) -> Campaign:
     """Whoever has the link may learn the campaign's name, even in a members-only collection."""
-    campaign = Campaign.objects.select_related("collection").filter(invitation=invitation).first()
-    if campaign is None:
-        raise Http404
-    return campaign
+    return get_object_or_404(Campaign.objects.select_related("collection"), invitation=invitation)
 
 
 def admits_to_sign_up(invitation: str) -> bool:

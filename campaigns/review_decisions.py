@@ -100,7 +100,7 @@ def on_suspension_changed(user: User, **_arguments: Any) -> None:
         start_job(JUDGE_APPROVALS, {"user_id": user.pk}, subject=user.pk)
 
 
-def judge_approvals(user_id: int, progress: Progress) -> None:
+def judge_approvals(progress: Progress, user_id: int) -> None:
     """They count only while their reviewer is not suspended."""
     approvals = _approvals_by(user_id)
     task_ids = list(Task.objects.filter(page__in=approvals.values("capture__page")).values_list("pk", flat=True))

@@ -3,15 +3,15 @@
 from typing import Any
 from uuid import UUID
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, may, user_of
 from campaigns import campaign_lifecycle, membership
 from campaigns.dashboard.progress import progress_of
@@ -77,10 +77,7 @@ class NewCampaign(serializers.ModelSerializer[Campaign]):
         weighted_truth, campaign = attrs.pop("weighted_truth"), Campaign(**attrs)
         if "most_people" not in attrs:
             campaign.most_people = max(campaign.most_people, campaign.people_per_page)
-        try:
-            campaign.clean()
-        except ValidationError as error:
-            raise serializers.ValidationError(error.message_dict) from error
+        campaign.clean()
         return {"campaign": campaign, "weighted_truth": weighted_truth}
 
 
@@ -93,10 +90,12 @@ class Invitation(serializers.Serializer[Any]):
     invitation = serializers.CharField(max_length=500, help_text="The invitation link, or its last part.")
 
 
-def _detail(request: Request, campaign: Campaign) -> Response:
-    return Response(CampaignDetailSerializer(campaign, context={"request": request}).data)
+def _detail(request: Request, campaign: Campaign, status: int = 200, replaced_truth: str | None = None) -> Response:
+    context = {"request": request, "replaced_truth": replaced_truth}
+    return Response(CampaignDetailSerializer(campaign, context=context).data, status)
 
 
+@extend_schema_view(get=extend_schema(parameters=[CampaignQuery]))
 class Campaigns(generics.ListAPIView[Campaign]):
     """The campaigns that the caller may see."""
 
@@ -104,14 +103,8 @@ class Campaigns(generics.ListAPIView[Campaign]):
     queryset = Campaign.objects.none()
     write_action = Action.RUN_CAMPAIGN
 
-    @extend_schema(parameters=[CampaignQuery])
-    def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        return super().get(request, *args, **kwargs)
-
     def get_queryset(self) -> QuerySet[Campaign]:
-        query, viewer = CampaignQuery(data=self.request.query_params), self.request.user
-        query.is_valid(raise_exception=True)
-        asked = query.validated_data
+        asked, viewer = validated(CampaignQuery(data=self.request.query_params)), self.request.user
         found = joined_campaigns(viewer).filter(is_running=True) if asked["joined"] else visible_campaigns(viewer)
         return found.filter(collection__slug=asked["collection"]) if "collection" in asked else found
 
@@ -120,15 +113,11 @@ class Campaigns(generics.ListAPIView[Campaign]):
     )
     def post(self, request: Request) -> Response:
         """Starts a campaign on every page of a collection. 200 if the caller has the very same one running."""
-        form = NewCampaign(data=request.data, context={"request": request})
-        form.is_valid(raise_exception=True)
-        asked, weighted_truth = form.validated_data["campaign"], form.validated_data["weighted_truth"]
-        context = {
-            "request": request,
-            "replaced_truth": campaign_lifecycle.truth_to_replace(asked.collection, weighted_truth),
-        }
+        given = validated(NewCampaign(data=request.data, context={"request": request}))
+        asked, weighted_truth = given["campaign"], given["weighted_truth"]
+        replaced = campaign_lifecycle.truth_to_replace(asked.collection, weighted_truth)
         campaign = campaign_lifecycle.start_campaign(user_of(request), asked, weighted_truth=weighted_truth)
-        return Response(CampaignDetailSerializer(campaign, context=context).data, 201 if campaign == asked else 200)
+        return _detail(request, campaign, 201 if campaign == asked else 200, replaced)
 
 
 class CampaignDetail(APIView):
@@ -146,8 +135,7 @@ class Join(APIView):
 
     @extend_schema(request={"application/json": Invitation}, responses=CampaignDetailSerializer)
     def post(self, request: Request) -> Response:
-        form = Invitation(data=request.data)
-        form.is_valid(raise_exception=True)
-        campaign = membership.invited_to(form.validated_data["invitation"].rstrip("/").rpartition("/")[2])
+        link = validated(Invitation(data=request.data))["invitation"]
+        campaign = membership.invited_to(link.rstrip("/").rpartition("/")[2])
         membership.join(user_of(request), campaign)
         return _detail(request, campaign)

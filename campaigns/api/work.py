@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from campaigns import page_queue, review_decisions
 from campaigns.models import Purpose
@@ -83,10 +84,8 @@ class ReportBroken(APIView):
     @extend_schema(request={"application/json": Report}, responses={204: None})
     def post(self, request: Request, campaign_id: UUID, capture_id: UUID) -> Response:
         """Gives a page back as broken. A second person's report takes it out of the queue."""
-        member, form = member_or_403(request.user, campaign_id), Report(data=request.data)
-        form.is_valid(raise_exception=True)
-        task = task_or_404(request.user, member.campaign, capture_id)
-        page_queue.report_broken(member, task, form.validated_data["reason"])
+        member, asked = member_or_403(request.user, campaign_id), validated(Report(data=request.data))
+        page_queue.report_broken(member, task_or_404(request.user, member.campaign, capture_id), asked["reason"])
         return Response(status=204)
 
 
@@ -107,9 +106,8 @@ class Approve(APIView):
     @extend_schema(request={"application/json": Approval}, responses={201: ReceiptWithRedirect})
     def post(self, request: Request, campaign_id: UUID, capture_id: UUID) -> Response:
         """Stores the blocks as the page's approved reference."""
-        task, form = task_under_review(request.user, campaign_id, capture_id), Approval(data=request.data)
-        form.is_valid(raise_exception=True)
-        reference = review_decisions.approve(user_of(request), task, form.validated_data["blocks"])
+        task = task_under_review(request.user, campaign_id, capture_id)
+        reference = review_decisions.approve(user_of(request), task, validated(Approval(data=request.data))["blocks"])
         if request.auth is None:
             messages.success(request, _("“%(page)s” is approved.") % {"page": task})
         return Response(

@@ -8,12 +8,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from campaigns import campaign_lifecycle, examples, membership
 from campaigns.forms import ExampleForm, NewCampaignForm, SettingsForm
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404
-from pageseg.errors import InputError
 
 
 @requires(Action.RUN_CAMPAIGN)
@@ -52,11 +52,8 @@ def settings(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 def add_example(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     campaign, form = campaign_or_404(request.user, campaign_id), ExampleForm(request.POST, request.FILES)
     if form.is_valid():
-        try:
+        with errors_shown_on(form):
             examples.add_example(campaign, **form.cleaned_data)
-        except InputError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(request, _("The example is added."))
             return redirect("campaign-settings", campaign_id)
     return render_tab(request, campaign, "settings", form=SettingsForm(instance=campaign), example_form=form)

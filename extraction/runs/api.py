@@ -9,6 +9,7 @@ from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from extraction.runs.downloads import Download, json_lines
 from extraction.runs.kinds import RunKind
@@ -35,9 +36,9 @@ class Runs(RunView, generics.ListAPIView[Any]):
         return visible_runs(self.kind.model, self.request.user).filter(collection=collection)
 
     def post(self, request: Request, slug: str) -> Response:
-        collection, asked = collection_or_404(request.user, slug), self.kind.request_serializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        run = add_run(self.kind, user_of(request), collection, asked.validated_data)
+        collection = collection_or_404(request.user, slug)
+        asked = validated(self.kind.request_serializer(data=request.data))
+        run = add_run(self.kind, user_of(request), collection, asked)
         return Response(self.kind.started_serializer(run).data, status=202)
 
 

@@ -5,11 +5,11 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
+from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from extraction.runs.kinds import RunKind
 from extraction.runs.run_start import add_run
 from extraction.runs.visibility import changeable_or_404, run_or_404, visible_runs
-from pageseg.errors import InputError
 from repository.list_pages import slice_of
 from repository.visibility import collection_or_404
 
@@ -26,10 +26,8 @@ def add_page(request: HttpRequest, kind: RunKind, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
     form = kind.form(request, collection)
     if form.is_valid():
-        try:
+        with errors_shown_on(form):
             return redirect(add_run(kind, user_of(request), collection, form.cleaned_data))
-        except InputError as error:
-            form.add_error(None, str(error))
     return _page(request, kind, "add", collection=collection, form=form)
 
 

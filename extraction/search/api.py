@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from extraction.search.wire_format import PATIENCE_SECONDS, SearchQuestionSerializer, result_json
+from extraction.search.wire_format import SearchQuestionSerializer, result_json
 
 
 class MatchingBlockSerializer(serializers.Serializer[Any]):
@@ -46,11 +46,9 @@ class SearchResults(APIView):
 
     @extend_schema(parameters=[SearchQuestionSerializer], responses=SearchAnswerSerializer)
     def get(self, request: Request) -> Response:
-        from extraction.search.question_answer import Access, answer
-
         given = SearchQuestionSerializer(data=request.query_params)
         given.is_valid(raise_exception=True)
-        found = answer(given.question(), Access.of(request.user), PATIENCE_SECONDS)
+        found = given.answer_for(request.user)
         address, page = request.build_absolute_uri(), given.validated_data["page"]
         return Response(
             {

@@ -60,18 +60,14 @@ def on_collection_saving(instance: Collection, raw: bool, **_: object) -> None:
 
 
 def on_best_computed(best: Best, **_: object) -> None:
-    _note_new_labels(best.capture)
+    on_truth_changed(best.capture)
 
 
 def on_segmentation_stored(segmentation: Segmentation, **_: object) -> None:
     if segmentation.kind == Kind.REFERENCE:
-        _note_new_labels(segmentation.capture)
+        on_truth_changed(segmentation.capture)
 
 
 def on_truth_changed(capture: Capture, **_: object) -> None:
-    _note_new_labels(capture)
-
-
-def _note_new_labels(capture: Capture) -> None:
     if capture.layout:
         StaleEntry.objects.create(collection_id=capture.page.collection_id, page_id=capture.page_id)

@@ -7,7 +7,7 @@ from django.utils.cache import get_conditional_response
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Action, requires
-from extraction.search.wire_format import PATIENCE_SECONDS, SearchQuestionSerializer, cutting_url
+from extraction.search.wire_format import SearchQuestionSerializer, cutting_url
 from pageseg.errors import InputError
 from pageseg.mining.search.cuttings import cut_out
 from repository import files
@@ -19,13 +19,11 @@ def search(request: HttpRequest) -> HttpResponse:
     labels = {label.slug: label for label in visible_labels(request.user)}
     context: dict[str, Any] = {"collections": listed_collections(request.user), "labels": labels.values()}
     if request.GET.get("q", "").strip():
-        from extraction.search.question_answer import Access, answer
-
         try:
             given = SearchQuestionSerializer(data=request.GET)
             if not given.is_valid():
                 raise InputError(_("This address is not that of a search. Send the form again."))
-            found = answer(given.question(), Access.of(request.user), PATIENCE_SECONDS)
+            found = given.answer_for(request.user)
         except InputError as error:
             return render(request, "search/search.html", {**context, "error": str(error)}, status=400)
         results = [(result, cutting_url(result), labels.get(result.match.label)) for result in found.results]

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 from django.urls import reverse
 from rest_framework import serializers
 
+from accounts.permissions import Viewer
 from extraction.search.questions import DEEPEST_RESULT, Question
 from extraction.site_templates.api import area_of
 
 if TYPE_CHECKING:
-    from extraction.search.question_answer import Result
+    from extraction.search.question_answer import Answer, Result
 
-PATIENCE_SECONDS = 3
+_PATIENCE_SECONDS = 3
 _SWITCHES = {"true": "vips", "1": "vips", "on": "vips", "false": "", "0": "", "off": ""}
 
 
@@ -25,11 +26,14 @@ class SearchQuestionSerializer(serializers.Serializer[Any]):
     page = serializers.IntegerField(default=1, min_value=1, max_value=DEEPEST_RESULT)
     page_size = serializers.IntegerField(default=10, min_value=1, max_value=100)
 
-    def question(self) -> Question:
+    def answer_for(self, viewer: Viewer) -> "Answer":
+        from extraction.search.question_answer import Access, answer  # The door to tantivy.
+
         given = self.validated_data
         feedback = _SWITCHES.get(given["feedback"].lower(), given["feedback"].lower())
         offset = (given["page"] - 1) * given["page_size"]
-        return Question(given["q"], given["collection"], given["label"], feedback or None, offset, given["page_size"])
+        asked = Question(given["q"], given["collection"], given["label"], feedback or None, offset, given["page_size"])
+        return answer(asked, Access.of(viewer), _PATIENCE_SECONDS)
 
 
 def cutting_url(result: "Result") -> str | None:

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from extraction.runs.api import RunDetail
 from extraction.runs.downloads import Download
@@ -65,9 +66,8 @@ class WrapperDetail(RunDetail):
     @extend_schema(request=FieldChanges)
     def patch(self, request: Request, wrapper_id: UUID) -> Response:
         """Renames, drops and restores fields, by the names that they have now."""
-        stored, asked = self.get_object(), FieldChanges(data=request.data)
-        asked.is_valid(raise_exception=True)
-        return Response(WrapperSerializer(edit_wrapper(stored, **asked.validated_data)).data)
+        edited = edit_wrapper(self.get_object(), **validated(FieldChanges(data=request.data)))
+        return Response(WrapperSerializer(edited).data)
 
 
 class ApplyWrapper(APIView):
