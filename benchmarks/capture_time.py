@@ -6,13 +6,12 @@ The real pages are served from their archives on loopback, so that no network de
 import os
 import statistics
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import closing, contextmanager
+from http.server import ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from playwright.sync_api import sync_playwright
 
@@ -21,8 +20,9 @@ from benchmarks.reporting import data_folder, report
 from pageseg.capture.replay_addresses import rewrite
 from pageseg.chromium import launch_options
 from pageseg.files import mhtml
-from pageseg.files.archive import Archive, Resource
+from pageseg.files.archive import Archive
 from pageseg.sources import Browser, load_source
+from tests.support.loopback_site import Site
 
 EVERY_NTH_PAGE = int(sys.argv[1]) if len(sys.argv) > 1 else 3
 # The data's pages have no scripts. With one, a page is scrolled through as pages in the wild are.
@@ -31,28 +31,21 @@ SCRIPT = b"<script>addEventListener('scroll', () => document.title = scrollY)</s
 
 @contextmanager
 def served(archive: Archive, suffix: bytes) -> Iterator[str]:
-    def local(resource: Resource) -> Resource:
-        return rewrite(resource, archive, lambda url: f"/{quote(url, safe='')}")
+    addresses = set()
 
-    ready = {resource.url: local(resource) for resource in archive.resources}
+    def locate(url: str) -> str:
+        addresses.add(url)
+        return f"/{quote(url, safe='')}"
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            found = archive.find(unquote(self.path[1:]))
-            self.send_response(200 if found else 404)
-            self.send_header("Content-Type", ready[found.url].content_type if found else "text/plain")
-            self.end_headers()
-            if found:
-                self.wfile.write(ready[found.url].body + (suffix if found.url == archive.url else b""))
-
-        def log_message(self, *_: object) -> None:
-            pass
-
+    start = locate(archive.url)
+    ready = {resource.url: rewrite(resource, archive, locate) for resource in archive.resources}
     ThreadingHTTPServer.request_queue_size = 64
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{quote(archive.url, safe='')}"
-        server.shutdown()
+    with closing(Site()) as site:
+        for url in addresses:
+            if found := archive.find(url):
+                local = ready[found.url]
+                site.add(f"/{url}", local.body + (suffix if found.url == archive.url else b""), local.content_type)
+        yield site.url(start)
 
 
 def seconds(work: Callable[[str], object], url: str) -> tuple[float, float]:

@@ -8,27 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import requests
 
 from benchmarks.reporting import report
-from benchmarks.site import Site, generated_blocks, running_site, upload
-
-_FILL_COLLECTION = """
-import random
-from django.db import transaction
-from accounts.users import add_user
-from benchmarks.site import PAGE_SIZE, generated_blocks
-from repository.captures import StoredSnapshot, add_capture
-from repository.named_collections import get_or_add_collection
-from repository.pages import get_or_add_page
-blocks = [block.to_json() for block in generated_blocks(random.Random(1))]
-size = StoredSnapshot(**PAGE_SIZE, title="", parts={}, layout_is_bare=False, notes=[])
-collection = get_or_add_collection("large", public=True)[0]
-author = add_user("generated")
-with transaction.atomic():
-    for number in range(10_000):
-        page = get_or_add_page(collection, url=f"https://example.org/{number}", title=f"Generated page {number}")
-        capture = add_capture(page, size, "size", None)
-        capture.bests.create(granularity=5, method="majority", blocks=blocks, contributors=1, computed=1)
-        capture.segmentations.create(author=author, granularity=5, blocks=blocks)
-"""
+from benchmarks.site import Site, generated_blocks, upload
 
 
 def measure_start(site: Site, which: str) -> None:
@@ -40,7 +20,7 @@ def measure_idle(site: Site) -> None:
     time.sleep(5)
     before = site.cpu_seconds()
     time.sleep(10)
-    report("Idle memory", site.process.memory_info().rss / 2**20, "MiB", at_most=150)
+    report("Idle memory", site.mebibytes(), "MiB", at_most=150)
     report("Idle CPU", (site.cpu_seconds() - before) * 10, "%")
 
 
@@ -79,26 +59,22 @@ def measure_at_once(site: Site, tokens: list[str]) -> None:
 def measure_lists(site: Site) -> None:
     session = requests.Session()
     for path in ("/collections/large/", "/collections/large/?q=page+77", "/api/v1/pages?collection=large"):
-        session.get(site.url + path).raise_for_status()
-        before = site.cpu_seconds()
-        for _ in range(50):
-            session.get(site.url + path).raise_for_status()
-        report(f"{path}, of 10,000 pages", (site.cpu_seconds() - before) / 50 * 1000, "ms CPU", at_most=30)
+        report(f"{path}, of 10,000 pages", site.visit_milliseconds(path, 50, session.get), "ms CPU", at_most=30)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        with running_site(folder) as site:
+        with Site(folder) as site:
             measure_start(site, "The very first start, which makes the database")
-        with running_site(folder) as site:
+        with Site(folder) as site:
             measure_start(site, "A later start")
             measure_idle(site)
             tokens = site.tokens("person", 200)
             measure_crowd(site, tokens)
             measure_one_upload(site, tokens)
             measure_at_once(site, tokens)
-        site.mob("manage", "shell", "--no-imports", "--command", _FILL_COLLECTION)
-        with running_site(folder) as site:
+        site.call("site_contents.pages_to_list", 10_000)
+        with Site(folder) as site:
             measure_lists(site)
 
 

@@ -52,18 +52,18 @@ def compare(title: str, sites: dict[str, list[Article]], rounds: int) -> None:
     mix = [(site, article) for site, articles in sites.items() for article in articles]
     random.Random(0).shuffle(mix)
     pages = [article.html.encode() for _, article in mix]
-    f1, f1_of_articles = {}, {}
+    f1 = {}
     for name, extract in EXTRACTORS.items():
         texts = extract(pages)
         scored = [(site, gold.text, word_f1(text, gold.text)) for (site, gold), text in zip(mix, texts, strict=True)]
         by_site = {site: mean(score for each, _, score in scored if each == site) for site in sites}
         f1[name] = mean(by_site.values())
-        f1_of_articles[name] = mean(
+        f1_of_articles = mean(
             mean(score for each, gold, score in scored if each == site and gold.strip()) for site in sites
         )
         report(f"{title}, {name}: mean word F1", f1[name])
         print("    " + ", ".join(f"{site} {score:.3f}" for site, score in by_site.items()))
-        report(f"{title}, {name}: the same, on the pages that have a text", f1_of_articles[name])
+        report(f"{title}, {name}: the same, on the pages that have a text", f1_of_articles)
     speed = speeds(pages, rounds)
     for name in speed:
         report(f"{title}, {name}: speed", speed[name], "pages/s")

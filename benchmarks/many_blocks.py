@@ -19,32 +19,13 @@ import requests
 
 from benchmarks.many_block_pages import PEOPLE, SHAPES
 from benchmarks.reporting import report
-from benchmarks.site import Site, generated_blocks, running_site, upload
+from benchmarks.site import Site, generated_blocks, upload
+from tests.support.server import Api
 
 _FEW, _MANY = 500, 5_000
 _USUAL = (("grid", True), ("thin rows", False), ("disagreement", False))
 _FUSIONS_AT_ONCE = 3
 _METHODS = ("majority", "fusion", "weighted")
-
-_ADD_PAGES = """
-from accounts.models import User
-from benchmarks.many_block_pages import HEIGHT, SHAPES, WIDTH, layout_under
-from campaigns.models import Campaign, Task
-from pageseg.snapshot import Snapshot
-from repository.captures import add_capture, store_snapshot
-from repository.named_collections import get_or_add_collection
-from repository.pages import get_or_add_page
-for number, (shape, has_layout, count, in_campaign) in enumerate({pages!r}):
-    collection = get_or_add_collection(f"pages-{{number}}", public=True)[0]
-    collection.members.set(User.objects.all())
-    layout = layout_under(SHAPES[shape], count) if has_layout else None
-    page = get_or_add_page(collection, url=f"https://example.org/{{number}}", title=shape)
-    capture = add_capture(page, store_snapshot(Snapshot(WIDTH, HEIGHT, layout=layout)), "import", None)
-    if in_campaign:
-        campaign = Campaign.objects.create(collection=collection, name=shape, granularity=0)
-        Task.objects.create(campaign=campaign, page=page, capture=capture, vacancies=2)
-    print(capture.pk)
-"""
 
 _UNFINISHED = """
     SELECT 1 FROM segmentations_best WHERE due_at IS NOT NULL
@@ -68,16 +49,11 @@ class Pages:
     def send(self, capture: str, shape: str, count: int) -> None:
         for person, token in enumerate(self.tokens):
             blocks = [block.to_json() for block in SHAPES[shape](count, person)]
-            body, headers = {"capture": capture, "granularity": 0, "blocks": blocks}, self.login(token)
-            url = f"{self.site.url}/api/v1/segmentations"
-            requests.post(url, json=body, headers=headers, timeout=300).raise_for_status()
-
-    def login(self, token: str) -> dict[str, str]:
-        return {"Authorization": f"Bearer {token}"}
+            body = {"capture": capture, "granularity": 0, "blocks": blocks}
+            Api(self.site, token).post("segmentations", json=body, timeout=300).raise_for_status()
 
     def best(self, capture: str, method: str) -> requests.Response:
-        url = f"{self.site.url}/api/v1/captures/{capture}/best?method={method}"
-        return requests.get(url, headers=self.login(self.tokens[0]), timeout=300)
+        return Api(self.site, self.tokens[0]).get(f"captures/{capture}/best?method={method}", timeout=300)
 
     def has(self, query: str) -> bool:
         return bool(self.database.execute(query).fetchall())
@@ -142,12 +118,11 @@ def main(names: list[str]) -> None:
     ]
     with (
         tempfile.TemporaryDirectory() as folder,
-        running_site(folder) as site,
-        contextlib.closing(sqlite3.connect(Path(folder) / "mob.sqlite3", timeout=60)) as database,
+        Site(folder) as site,
+        contextlib.closing(sqlite3.connect(Path(folder, "data", "mob.sqlite3"), timeout=60)) as database,
     ):
         pages = Pages(site, database)
-        added = site.mob("manage", "shell", "--no-imports", "--command", _ADD_PAGES.format(pages=wanted))
-        captures = iter(added.split())
+        captures = iter(site.call("site_contents.pages_of_many_blocks", wanted))
         # The first page pays for the imports.
         pages.cost(next(captures), "grid", 50)
         for shape, has_layout in cases:

@@ -2,7 +2,26 @@
 
 import contextlib
 import os
+import subprocess
+import sys
+from collections.abc import Mapping
 from pathlib import Path
+
+from benchmarks.reporting import ROOT
+
+# A small process stands between, because a child's peak memory starts at its parent's.
+_MEASURE = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+    "usage = resource.getrusage(resource.RUSAGE_CHILDREN); print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)"
+)
+
+
+def measure_mob(*arguments: str, environment: Mapping[str, str] | None = None) -> tuple[list[bytes], float, float]:
+    """The command's lines of output, its CPU seconds, and its peak memory in MiB."""
+    command = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "mob", *arguments]
+    *lines, usage = subprocess.check_output(command, cwd=ROOT, env=environment).splitlines()
+    seconds, kilobytes = map(float, usage.split())
+    return lines, seconds, kilobytes / 1024
 
 
 def family(pid: int) -> list[int]:

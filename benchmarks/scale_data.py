@@ -5,6 +5,7 @@ import random
 
 from django.db import connection
 from django.db.models import Model
+from django.test import Client
 
 from accounts.models import User
 from benchmarks.site import PAGE_SIZE, generated_blocks
@@ -23,8 +24,11 @@ _SLUGS = ("large", "one", "two", "three", "four", "closed")
 _CATEGORIES = 5
 
 
-def fill(captures: int) -> None:
-    """Half the pages are in `large`, and a tenth in each other collection. `closed` is for members only."""
+def fill(captures: int) -> str | None:
+    """Half the pages are in `large`, and a tenth in each other collection. `closed` is for members only.
+
+    Gives the key of a contributor's session.
+    """
     collections = [get_or_add_collection(slug, public=slug != "closed")[0] for slug in _SLUGS]
     categories = [get_or_add_category(each, f"Kind {n}").pk for each in collections for n in range(_CATEGORIES)]
     people = captures // CAPTURES_A_PERSON
@@ -98,6 +102,9 @@ def fill(captures: int) -> None:
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
         cursor.execute("CHECKPOINT")
+    client = Client()
+    client.force_login(User.objects.get(username="generated3"))
+    return client.session.session_key
 
 
 def _id(number: str) -> str:

@@ -10,6 +10,7 @@ import requests
 
 from benchmarks.reporting import report
 from benchmarks.scale_site import ScaleSite
+from tests.support.server import Api
 
 _WARM_UP = 3
 
@@ -52,8 +53,7 @@ def measure_reads(tenth: ScaleSite, full: ScaleSite, rounds: int) -> None:
 
 def _logged_in(site: ScaleSite) -> requests.Session:
     """A contributor, whose reads cost most, because they must be checked against memberships."""
-    session = requests.Session()
-    session.trust_env = False
+    session = Api(site.web)
     session.cookies["sessionid"] = site.session_key
     return session
 

@@ -7,18 +7,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.site import Site, running_site
+from benchmarks.site import Site
 from tests.support.services import Postgres, Redis
-
-_FILL = """
-from django.test import Client
-from accounts.models import User
-from benchmarks.scale_data import fill
-fill({captures})
-client = Client()
-client.force_login(User.objects.get(username="generated3"))
-print(client.session.session_key)
-"""
 
 
 @dataclass(frozen=True)
@@ -52,8 +42,8 @@ def scale_site(captures: int) -> Iterator[ScaleSite]:
         Postgres(*(f"--{option}" for option in options)) as postgres,
         Redis() as redis,
         tempfile.TemporaryDirectory() as folder,
-        running_site(folder, DATABASE_URL=postgres.url, REDIS_URL=redis.url, MOB_LOG_LEVEL="warning") as web,
+        Site(folder, DATABASE_URL=postgres.url, REDIS_URL=redis.url, MOB_LOG_LEVEL="warning") as web,
     ):
-        session_key = web.mob("manage", "shell", "--no-imports", "--command", _FILL.format(captures=captures)).strip()
+        session_key = web.call("scale_data.fill", captures)
         parts = {"web": web.process.pid, "postgres": postgres.process.pid, "redis": redis.process.pid}
         yield ScaleSite(captures, web, postgres.url, session_key, parts)

@@ -13,6 +13,7 @@ import requests
 from benchmarks.reporting import report
 from benchmarks.scale_site import ScaleSite
 from benchmarks.site import generated_blocks, upload
+from tests.support.server import Api
 from tests.support.services import Worker
 
 _PEOPLE = 100
@@ -92,8 +93,7 @@ def _stream(site: ScaleSite, tokens: list[str], name: str, rate: int, count: int
     start = time.monotonic()
 
     def connect() -> None:
-        local.session = requests.Session()
-        local.session.trust_env = False
+        local.session = Api(site.web)
 
     def send(number: int) -> tuple[str | None, float]:
         group, within = divmod(number, _CAPTURES_AT_ONCE * _PEOPLE_A_CAPTURE)

@@ -1,43 +1,52 @@
 """A real MoB server for a benchmark, and a generated crowd to upload to it."""
 
-import os
+import json
 import random
-import re
 import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import psutil
 import requests
 
-from benchmarks.reporting import ROOT
 from pageseg.geometry import Block
+from tests.support.server import Server
 
-MOB = (sys.executable, "-m", "mob")
 PAGE_SIZE = {"width": 1366, "height": 4000}
 _LABELS = ("header", "nav", "article", "section", "aside", "footer")
 
 
-@dataclass(frozen=True)
-class Site:
-    url: str
-    process: psutil.Process
-    environment: dict[str, str]
+class Site(Server):
+    """It runs inside `with`. For another start, make another in the same folder."""
+
+    start_seconds = 3600
+
+    @cached_property
+    def _usage(self) -> psutil.Process:
+        return psutil.Process(self.process.pid)
 
     def cpu_seconds(self) -> float:
-        times = self.process.cpu_times()
-        return times.user + times.system
+        return sum(self._usage.cpu_times()[:2])
 
-    def mob(self, *arguments: str) -> str:
-        return subprocess.run(
-            [*MOB, *arguments], env=self.environment, check=True, capture_output=True, text=True
-        ).stdout
+    def mebibytes(self) -> float:
+        return self._usage.memory_info().rss / 2**20
+
+    def visit_milliseconds(self, path: str, visits: int, get: Callable[[str], requests.Response]) -> float:
+        """The server's mean CPU time, after a first visit that does not count."""
+        get(self.url + path).raise_for_status()
+        before = self.cpu_seconds()
+        for _ in range(visits):
+            get(self.url + path).raise_for_status()
+        return (self.cpu_seconds() - before) / visits * 1000
+
+    def call(self, function: str, *arguments: object) -> Any:
+        """Runs `module.function` of the benchmarks with Django set up, for however long it takes."""
+        module, name = function.split(".")
+        code = f"import json; from benchmarks.{module} import {name}; print(json.dumps({name}(*{arguments!r})))"
+        shell = [*self.command, "manage", "shell", "--no-imports", "--command", code]
+        return json.loads(subprocess.check_output(shell, env=self.environment))
 
     def tokens(self, prefix: str, count: int) -> list[str]:
         return self.mob("user", "add", *(f"{prefix}{number}" for number in range(count))).split()[1::2]
@@ -46,25 +55,6 @@ class Site:
         while (best := requests.get(f"{self.url}/api/v1/captures/{capture}/best", timeout=60).json())["pending"]:
             time.sleep(0.2)
         return best
-
-
-@contextmanager
-def running_site(data_folder: str, *arguments: str, **variables: str) -> Iterator[Site]:
-    inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
-    environment = {**inherited, "PYTHONPATH": str(ROOT), "MOB_DATA": data_folder, **variables}
-    with tempfile.NamedTemporaryFile("r") as log, Path(log.name).open("w") as output:
-        server = subprocess.Popen([*MOB, "serve", "--port", "0", *arguments], env=environment, stdout=output)
-        try:
-            printed = ""
-            while not (address := re.search(r"MoB is at (\S+)/ ", printed)):
-                if server.poll() is not None:
-                    sys.exit("The server did not start.")
-                time.sleep(0.05)
-                printed += log.read()
-            yield Site(address[1], psutil.Process(server.pid), environment)
-        finally:
-            server.terminate()
-            server.wait()
 
 
 def generated_blocks(chance: random.Random, jitter: int = 8) -> list[Block]:

@@ -2,8 +2,6 @@
 
 import json
 import random
-import subprocess
-import sys
 import tempfile
 import time
 import tracemalloc
@@ -15,18 +13,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.cranfield import abstracts
+from benchmarks.process_tree import measure_mob
 from benchmarks.real_sites import documentation_files
-from benchmarks.reporting import ROOT, data_folder, report
+from benchmarks.reporting import data_folder, report
 from pageseg.files.page_read import read_pages
 from pageseg.mining.clustering import METHODS, PagePaths, cluster_pages, paths_of
 from pageseg.mining.outline import outline_of_html
 
 PAGES_A_SITE = 200
-# Prints the CPU seconds and the peak resident kilobytes of a command.
-_MEASURE = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-    "usage = resource.getrusage(resource.RUSAGE_CHILDREN); print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)"
-)
 
 
 def real_mix() -> list[tuple[str, PagePaths]]:
@@ -86,12 +80,10 @@ def whole_command(count: int) -> None:
             story = "".join(f"<p>{paper.text} {number}" for paper in chance.sample(papers, 3))
             page = f"<ul class={site}>{menu}</ul><div class=story>{story}</div><div>All about {site}</div>"
             Path(folder, f"{chance.random():.12f}-{site}.html").write_text(page)
-        command = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "mob", "template", "strip", "-j1", folder]
-        *lines, usage = subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout.splitlines()
-    seconds, kilobytes = map(float, usage.split())
+        lines, seconds, memory = measure_mob("template", "strip", "-j1", folder)
     name = f"mob template strip, {count:,} files"
     report(f"{name}: CPU time", seconds, "s")
-    report(f"{name}: peak resident memory", kilobytes / 1024, "MiB", at_most=1024)
+    report(f"{name}: peak resident memory", memory, "MiB", at_most=1024)
     found = [json.loads(line) for line in lines]
     report_quality(name, [line["file"].rpartition("-")[2] for line in found], [line["cluster"] for line in found])
 

@@ -54,6 +54,8 @@ class Api(requests.Session):
 
 
 class Server:
+    start_seconds = 90
+
     def __init__(self, folder, *arguments, command=MOB, **variables):
         self.folder, self.arguments, self.command = Path(folder), arguments, command
         self.environment = mob_environment(self.folder / "data", **variables)
@@ -71,7 +73,7 @@ class Server:
             assert self.process.poll() is None, self.output()
             return re.search(r"MoB is at (http://\S+:(\d+))/", self.output())
 
-        found = wait_until(announced, what="the server")
+        found = wait_until(announced, self.start_seconds, what="the server")
         self.url, self.port = found[1], int(found[2])
         return self
 
