@@ -41,7 +41,7 @@ class Resource:
 
     @property
     def media_type(self) -> str:
-        return self.content_type.partition(";")[0].strip().lower()
+        return re.split("[;,]", self.content_type)[0].strip().lower()
 
     @property
     def is_page(self) -> bool:

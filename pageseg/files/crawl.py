@@ -29,7 +29,6 @@ _RECORD_BYTES = 2**12
 _WINDOW = re.compile(rf"({'|'.join(DEVICES)}) (light|dark) ([0-9]{{1,5}})")
 _FRAME_TAG = re.compile(rb"<(?:i?frame|object|embed)\s", re.IGNORECASE)
 _DESTINATION = re.compile(rb"\nsec-fetch-dest: *(\w+)", re.IGNORECASE)
-_DECLARED_HTML = re.compile(rb"\ncontent-type: *(text/html|application/xhtml)", re.IGNORECASE)
 _UNTYPED = ("", "application/octet-stream", "application/xml", "text/xml", "no-type")
 _BELONGING = re.compile(r"css|script|font")
 
@@ -77,7 +76,7 @@ class Crawl:
             if record.type == "warcinfo":
                 first = len(self._entries)
             elif not record.url.lower().startswith(("http://", "https://")):
-                if record.fields.get("content-type", "").startswith(HTML_TYPES):
+                if record.declares_html:
                     self._on_skip(self._name_of(record.url), Notice(_("Passed over, as it has no web address.")))
             elif record.type == "request":
                 if destination := _DESTINATION.search(record.block):
@@ -130,8 +129,7 @@ class Crawl:
         except InputError as error:
             # A spent allowance ends the file. Anything else costs only this record.
             self._allowance.spend(0)
-            is_page = _DECLARED_HTML.search(record.block, 0, 2**14)
-            self._on_skip(self._name_of(record.url), str(error) if is_page else Notice(error))
+            self._on_skip(self._name_of(record.url), str(error) if record.declares_html else Notice(error))
             return False
         number, kind = len(self._entries), _kind_of(resource)
         if kind == "html" and resource.media_type not in HTML_TYPES:
@@ -156,12 +154,10 @@ class Crawl:
         return True
 
     def _close_capture(self, records: range, window: str) -> None:
-        """MoB's archives hold one page each: as it was served, if it was, and at their end as it was rendered."""
-        entries = [self._entries[number] for number in records]
-        served = (entry for entry in entries if address_key(entry.url) == address_key(entries[-1].url))
-        page = next((entry for entry in served if entry.kind == "html"), entries[-1])
-        for entry in entries:
-            entry.kind = ""
+        """MoB's archives hold one page each: their last record, which has what a capture folder's HTML has."""
+        for number in records:
+            self._entries[number].kind = ""
+        page = self._entries[records[-1]]
         page.kind, page.capture, page.window, page.has_frames = "html", records, window, False
 
     def _resolve(self, number: int, names: list[str]) -> None:

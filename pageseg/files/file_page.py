@@ -17,7 +17,6 @@ Form = Literal["html", "mhtml", "crawl", "capture", "folder", "address"]
 """`capture` is a page of one of MoB's own WARCs, and `folder` a capture folder."""
 
 _FRAME = re.compile(rb"<i?frame\s", re.IGNORECASE)
-_RENDERED_PART = re.compile(r"<i?frame\s|<template\s[^<>]*shadowrootmode=")
 
 
 @dataclass(frozen=True)
@@ -45,15 +44,12 @@ class FilePage:
         return self.whole()._decoded()
 
     def whole(self) -> "FilePage":
-        """With all of its text in `data`: with its same-origin frames, and the shadow roots that MoB captured."""
-        if self.load_archive is None or not (self.form == "capture" or _FRAME.search(self.data)):
+        """With all of its text in `data`, that of its same-origin frames too."""
+        if self.load_archive is None or not _FRAME.search(self.data):
             return self
         # MHTML names its frames by content ids, which the archive has made addresses.
-        if self.form in ("capture", "mhtml"):
-            archive = self.load_archive()
-            if archive.rendered is not None and not _RENDERED_PART.search(archive.rendered):
-                return self
-            html = page_with_frames(archive)
+        if self.form == "mhtml":
+            html = page_with_frames(self.load_archive())
         else:
             html = with_frames(self._decoded(), self.url, self.load_archive)
         return replace(self, data=html.encode(errors="replace"), content_type=UTF8_HTML, load_archive=None)

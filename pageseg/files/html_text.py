@@ -1,5 +1,6 @@
 """An HTML file as text, read the way browsers read it."""
 
+import codecs
 import re
 
 from w3lib.encoding import html_to_unicode
@@ -17,7 +18,7 @@ _VOID = frozenset(
 
 def decode_html(data: bytes, content_type: str | None = None) -> str:
     """The text of a page, by its byte order mark, its declared charset, or else a browser's guess."""
-    text = html_to_unicode(content_type, data)[1]
+    text = html_to_unicode(content_type, _marked(data))[1]
     if text.startswith("%PDF-") or is_binary(text):
         raise InputError(_("This is binary data, not HTML. Save the page as an HTML file."))
     return text
@@ -25,7 +26,12 @@ def decode_html(data: bytes, content_type: str | None = None) -> str:
 
 def start_as_text(start: bytes) -> str:
     """Enough to tell a format by, which takes only ASCII."""
-    return html_to_unicode("text/html; charset=utf-8", start)[1]
+    return html_to_unicode("text/html; charset=utf-8", _marked(start))[1]
+
+
+def _marked(data: bytes) -> bytes:
+    """UTF-16 that is served with its charset needs no byte order mark. Its first `<` tells the order."""
+    return {b"<\0": codecs.BOM_UTF16_LE, b"\0<": codecs.BOM_UTF16_BE}.get(data[:2], b"") + data
 
 
 def is_binary(text: str) -> bool:

@@ -24,7 +24,7 @@ _ROOT = re.compile(r"(?:\s+|<\?.*?>|<!--.*?-->|<!doctype (?!html)[^>]*>)*+<(?:\w
 _ROOTS = {"urlset": "sitemap", "sitemapindex": "sitemap", "rss": "feed", "feed": "feed", "rdf": "feed"}
 _HTML_TAG = re.compile(
     r"<(!doctype\s+html|html|head|body|frameset|div|p|a|b|h[1-6]|span|table|ul|ol|main|article|section|nav|form|pre|meta"
-    r"|img|br|script|style|button|iframe)[\s/>]",
+    r"|img|br|script|style|button|iframe|header|footer|aside|figure|blockquote|li|dl|tr|td|em|strong)[\s/>]",
     re.IGNORECASE,
 )
 _ANY_TAG = re.compile(r"<[a-z!]", re.IGNORECASE)
@@ -90,8 +90,11 @@ def kind_of(data: bytes, suffix: str = "") -> str:
 def _kind_of_markup(text: str, root: str, suffix: str) -> str:
     if root in _ROOTS:
         return _ROOTS[root]
-    if root == "svg" and not _HTML_TAG.search(text.rpartition("</svg>")[2] if "</svg>" in text else ""):
-        return "picture"
+    if root == "svg":
+        # A page may begin with its icons, and they may be longer than what is sniffed.
+        _icons, end, rest = text.rpartition("</svg>")
+        if not (_HTML_TAG.search(rest) if end else suffix in HTML_SUFFIXES and len(text) > SNIFFED // 2):
+            return "picture"
     if suffix in (".md", ".txt", ".vue") and root != "html":
         return "text"
     if text.startswith("<?xml") or suffix == ".xml":

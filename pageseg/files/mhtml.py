@@ -2,6 +2,7 @@
 
 import email
 import hashlib
+import quopri
 import re
 from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
@@ -17,6 +18,7 @@ _MAX_LINES = 3_000_000
 _LOCAL_ROOT = re.compile(rb"file:///?")
 _CONTENT_ID = re.compile(rb"cid:[^\s\"'<>()]+")
 _SHADOW_MODE = re.compile(rb"(<template\b[^<>]*?\sshadow)(mode=)")
+_PADDED_SOFT_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
 _BASE = re.compile(rb"<base\s[^<>]*?href=\"(https?://[^\"<>\[\]]+)\"")
 # A browser runs no script in MHTML. This keeps it so in a replay.
 _HEADERS = (("Content-Security-Policy", "script-src 'none'"), ("Access-Control-Allow-Origin", "*"))
@@ -27,7 +29,7 @@ def read(data: bytes) -> Archive:
     page = _page_of(parts)
     page_url = _web_location(page, FILE_ORIGIN) or f"{FILE_ORIGIN}/page.html"
     parts.sort(key=lambda part: part is not page)
-    bodies = [cast(bytes, part.get_payload(decode=True)) for part in parts]
+    bodies = list(map(_body, parts))
     # An inline style sheet is saved as a part, and its relative addresses still count from the document.
     base = match[1].decode(errors="replace") if (match := _BASE.search(bodies[0])) else page_url
     urls: dict[str, None] = {}
@@ -46,8 +48,7 @@ def read(data: bytes) -> Archive:
 def read_page(data: bytes) -> Resource:
     """The page alone, exactly as it was saved."""
     page = _page_of(_parts(data))
-    body = cast(bytes, page.get_payload(decode=True))
-    return Resource(_header(page, "Content-Location"), body, _header(page, "Content-Type"))
+    return Resource(_header(page, "Content-Location"), _body(page), _header(page, "Content-Type"))
 
 
 def _page_of(parts: list[Message]) -> Message:
@@ -74,6 +75,14 @@ def _parts(data: bytes) -> list[Message]:
     if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects):
         raise _damaged()
     return parts
+
+
+def _body(part: Message) -> bytes:
+    if _header(part, "Content-Transfer-Encoding").lower() != "quoted-printable":
+        return cast(bytes, part.get_payload(decode=True))
+    # RFC 2045 allows spaces after a soft line break, which Python's decoder takes for text.
+    del part["Content-Transfer-Encoding"]
+    return quopri.decodestring(_PADDED_SOFT_BREAK.sub(b"=", cast(bytes, part.get_payload(decode=True))))
 
 
 def _resource(part: Message, url: str, body: bytes, by_content_id: dict[bytes, bytes]) -> Resource:

@@ -11,7 +11,7 @@ from typing import IO
 from warcio.statusandheaders import StatusAndHeadersParser
 
 from pageseg.errors import InputError
-from pageseg.files.archive import Resource, kept_headers
+from pageseg.files.archive import HTML_TYPES, Resource, kept_headers
 from pageseg.files.body_decode import decode_body
 from pageseg.files.compression import DAMAGE, PIECE, Allowance, too_large
 from pageseg.translation import gettext as _
@@ -21,6 +21,7 @@ _MAX_HEADER_LINES = 500
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _STATUS = re.compile(rb"HTTP/[\d.]+ +(\d{3})", re.IGNORECASE)
 _ARC_LINE = re.compile(r"(?>(.+?) \S++ (\d{8})(\d{4,6})\d* )(\S++) (?:.* )?(\d++)\s*")
+_DECLARED_HTML = re.compile(rb"\ncontent-type: *(text/html|application/xhtml)", re.IGNORECASE)
 _PARSER = StatusAndHeadersParser([], verify=False)
 
 
@@ -39,6 +40,11 @@ class Record:
     @property
     def url(self) -> str:
         return self.fields.get("warc-target-uri", "").strip("<>")
+
+    @property
+    def declares_html(self) -> bool:
+        is_html = self.fields.get("content-type", "").lower().startswith(HTML_TYPES)
+        return is_html or bool(_DECLARED_HTML.search(self.block, 0, 2**14))
 
     def answer(self, max_bytes: int, allowance: Allowance) -> tuple[Resource, bool]:
         """The resource, and whether it is whole."""

@@ -74,12 +74,12 @@ def test_a_cut_warc_gives_its_whole_pages_and_is_reported(tmp_path, compressed):
     assert "cut.warc" in errors[0]
 
 
-def test_a_rendered_record_counts_only_where_its_archive_has_no_other_page(tmp_path):
+def test_a_capture_is_one_page_as_it_was_rendered(tmp_path):
     served = Resource("http://site.test/a", b"<p>served", "text/html")
     archives = [Archive(served.url, (served,), "<p>rendered"), Archive("http://site.test/b", (), "<p>only rendered")]
     (tmp_path / "joined.warc.gz").write_bytes(b"".join(map(write_warc, archives)))
     pages, errors = read(tmp_path / "joined.warc.gz")
-    assert ([page.text() for page in pages], errors) == (["<p>served", "<p>only rendered"], [])
+    assert ([page.text() for page in pages], errors) == (["<p>rendered", "<p>only rendered"], [])
 
 
 def test_a_capture_with_a_shadow_root_is_read_as_it_was_rendered():
@@ -257,3 +257,39 @@ def test_a_bomb_is_refused_in_little_memory(coding):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 16 * 2**20
+
+
+def resource_record(url, content_type, body):
+    head = f"WARC/1.0\r\nWARC-Type: resource\r\nWARC-Target-URI: <{url}>\r\nContent-Type: {content_type}\r\n"
+    return f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body + b"\r\n\r\n"
+
+
+def test_spaces_after_a_soft_line_break_are_no_text():
+    head = b"MIME-Version: 1.0\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: %s\r\n\r\n"
+    page = read_page(head % b"Quoted-Printable " + b"<p>Caf=C3= \t\r\n=A9 =3D \r\nau", "page.mhtml")
+    assert page.text() == page.archive().page().body.decode() == "<p>Café = \r\nau"
+    assert read_page(head % b"8bit" + b"<p>a = \r\nb", "page.mhtml").text() == "<p>a = \r\nb"
+
+
+@pytest.mark.parametrize(
+    ("html", "charset", "content_type"),
+    [
+        ("<p>Café</p>", "utf-16-le", "text/html; charset=utf-16le"),
+        ("<p>Café</p>", "utf-16-be", "text/html; charset=utf-16be"),
+        ("<p>Café</p>", "utf-8", "text/html, text/html"),
+        ("<li>Café</li>", "utf-8", ""),
+        ("<svg>" + "<path/>" * 3000 + "</svg><p>Café</p>", "utf-8", "text/html"),
+    ],
+    ids=["little end", "big end", "type twice", "fragment", "icons first"],
+)
+def test_an_odd_page_is_read_from_a_file_and_from_a_crawl(html, charset, content_type):
+    data = html.encode(charset)
+    assert read_page(data, "page.html" if content_type else "-").text() == html
+    assert read_page(resource_record("http://site.test/", content_type, data), "crawl").text() == html
+
+
+def test_a_page_with_no_web_address_is_named_whatever_the_case_of_its_type():
+    skips = []
+    crawl = io.BytesIO(resource_record("file:///a.html", "TEXT/HTML", b"<p>a"))
+    assert not list(read_stream(crawl, "crawl", lambda *skip: skips.append(skip)))
+    assert skips[0] == ("crawl (file:///a.html)", "Passed over, as it has no web address.")
