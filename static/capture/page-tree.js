@@ -136,6 +136,8 @@ export function pageSize() {
 export function withAncestors(element) {
   const chain = [/** @type {HTMLElement} */ (element)];
   for (const link of chain) {
+    // In Firefox, a form named `host` is the document's `host`, and would lead round in a circle.
+    if (link.parentNode?.nodeType === Node.DOCUMENT_NODE) break;
     const parent = link.assignedSlot ?? link.parentElement ?? /** @type {ShadowRoot | null} */ (link.parentNode)?.host;
     if (parent) chain.push(/** @type {HTMLElement} */ (parent));
   }

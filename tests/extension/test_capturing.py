@@ -62,6 +62,11 @@ def test_what_follows_the_window_shows_once(person, site):
     assert [block[1::2] for block in stored.blocks] == [[0, 60], [1400, 200]]
 
 
+def test_a_form_named_host_does_not_hang_the_editor(person, site):
+    body = """<header style="position:fixed;top:0;width:100%;height:60px">Hosts</header><form name="host"></form>"""
+    assert [block[1::2] for block in captured(person, site.page(body)).blocks] == [[0, 60]]
+
+
 def test_content_that_scrolls_inside_an_element_is_whole(person, site):
     body = f"""<div style="position:fixed;inset:0;overflow:auto"><header style="height:2000px">Inbox</header>
       <footer style="height:100px;background:{GREEN}"></footer></div>"""
