@@ -146,6 +146,7 @@ def test_a_job_that_stopped_half_way_gives_the_same_records(start, books, monkey
     Job.objects.filter(pk=run.job_id).update(state=State.QUEUED)
     interrupt(monkeypatch, lambda: 1 / 0)
     settle()
+    assert api_as().get(f"{address(run)}/export/jsonl").status_code == 400
     assert retry_jobs(Job.objects.filter(pk=run.job_id)) == 1
     assert records(run) == whole
 
