@@ -15,11 +15,12 @@ from django.utils.translation import gettext_lazy as _
 
 from jobs.double_clicks import under_way
 from jobs.kinds import job_kind
-from jobs.models import State
+from jobs.models import Job, State
 from jobs.progress import Progress
 from jobs.service import start_job
 from jobs.stored_messages import in_readers_language
 from jobs.stored_text import storable
+from jobs.sweep import sweeper
 from pageseg.errors import InputError
 from pageseg.limits import max_nodes
 from repository import files
@@ -57,7 +58,13 @@ class PageWork:
             return None
         work = f"{self.function.__module__}.{self.function.__name__}"
         read = [
-            [str(each.pk), each.page.url, each.page.title, *(getattr(each, part) for part in parts)]
+            [
+                str(each.pk),
+                each.page.url,
+                each.page.title,
+                str(each.page.category),
+                *(getattr(each, part) for part in parts),
+            ]
             for each in captures
         ]
         key = hashlib.sha256(json.dumps([work, read, arguments, max_nodes()]).encode()).hexdigest()
@@ -70,10 +77,15 @@ class PageWork:
         elif answer.refusal:
             raise InputError(in_readers_language(answer.refusal))
         elif answer.job.state == State.FAILED:
-            if answer.job.seen_at and answer.job.seen_at > timezone.now() - _PAUSE_AFTER_FAILURE:
-                raise InputError(in_readers_language(answer.job.error))
+            refuse_if_just_failed(answer.job)
             answer.job.delete()
         raise NotReady
+
+
+def refuse_if_just_failed(job: Job | None) -> None:
+    """A request that waits is sent again and again, and must not start the failing work each time."""
+    if job and job.state == State.FAILED and job.seen_at and job.seen_at > timezone.now() - _PAUSE_AFTER_FAILURE:
+        raise InputError(in_readers_language(job.error))
 
 
 def _queue(answer: PageAnswer) -> None:
@@ -85,6 +97,14 @@ def _queue(answer: PageAnswer) -> None:
         answer.save(force_insert=True)
     oldest = PageAnswer.objects.order_by("-job").values_list("pk", flat=True)[MOST_KEPT:]
     PageAnswer.objects.filter(pk__in=list(oldest)).delete()
+
+
+@sweeper
+def forget_failed_answers() -> None:
+    """A failed job stays for the admins, but what it was asked holds people's names and blocks."""
+    old = PageAnswer.objects.filter(job__state=State.FAILED, job__seen_at__lt=timezone.now() - timedelta(hours=1))
+    if old.exists():
+        old.delete()
 
 
 @job_kind(ANSWER, _("Working on a large page"))

@@ -12,10 +12,10 @@ from accounts.permissions import Viewer
 from extraction.acquisition.models import AcquiredPage, Acquisition
 from extraction.runs.visibility import finished_rows, visible_rows
 from jobs.progress import Progress
-from jobs.service import start_job
+from jobs.service import latest_job, start_job
 from pageseg.mining.acquisition import read_ontology
 from repository.locks import lock_collections
-from repository.page_work import NotReady
+from repository.page_work import NotReady, refuse_if_just_failed
 
 if TYPE_CHECKING:
     from pageseg.mining.acquisition.domain import Domain
@@ -39,7 +39,10 @@ def domain_file(viewer: Viewer, run: Acquisition, format_name: str) -> str:
         return _filled(run, rows).serialize(format_name).decode()
     if run.domain_files.get("rows") == _digest(rows):
         return run.domain_files[format_name]
-    start_job(JOB, {"run_id": str(run.pk), "viewer_id": viewer.pk}, collection=run.collection, subject=run.pk)
+    last = latest_job(JOB, run.pk)
+    refuse_if_just_failed(last)
+    if last is None or last.is_finished:
+        start_job(JOB, {"run_id": str(run.pk), "viewer_id": viewer.pk}, collection=run.collection, subject=run.pk)
     raise NotReady
 
 

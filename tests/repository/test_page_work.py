@@ -15,7 +15,7 @@ from pageseg.files import warc
 from pageseg.files.archive import Archive, Resource
 from pageseg.geometry import Block
 from repository import files, page_weight, page_work
-from repository.models import Capture, PageAnswer
+from repository.models import Capture, Page, PageAnswer
 from repository.removal import erase_everywhere
 from tests.support.drawn_pages import demo_page
 from tests.support.site import api_as, make_capture, pages_as, segment, settle
@@ -125,6 +125,23 @@ def test_new_blocks_get_a_new_answer(ids, enlarge, owner):
     segment(Capture.objects.get(pk=ids["capture"]), owner, [Block(0, 0, 1000, 200, "nav")])
     settle()
     assert len(when_ready(address).json()["blocks"]) == 1
+
+
+def test_an_export_follows_the_page_s_category(ids, enlarge, collection):
+    enlarge()
+    assert "Gazettes" not in when_ready(address := WITH_LAYOUT[3].format(**ids)).text
+    Page.objects.update(category=collection.categories.create(name="Gazettes"))
+    assert "Gazettes" in when_ready(address).text
+
+
+def test_a_failed_export_keeps_its_author_and_blocks_for_no_more_than_an_hour(ids, enlarge, monkeypatch):
+    enlarge()
+    monkeypatch.setattr("segmentations.exchange.downloads.page_record", None)
+    assert "MoB failed" in when_ready(WITH_LAYOUT[3].format(**ids)).text
+    assert PageAnswer.objects.exists()
+    Job.objects.update(seen_at=timezone.now() - timedelta(minutes=61))
+    settle()
+    assert not PageAnswer.objects.exists()
 
 
 def test_a_diff_goes_with_either_capture(ids, enlarge):

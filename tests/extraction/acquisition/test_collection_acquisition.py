@@ -90,6 +90,16 @@ def test_a_large_domain_is_written_by_a_job_and_never_outlives_a_page(collection
     assert Acquisition.objects.get().domain_files == {}
 
 
+def test_a_domain_whose_job_fails_says_so_and_is_not_written_at_each_request(collection, evaluator, monkeypatch):
+    store_shop(collection, pages=1)
+    address = f"{acquire(evaluator, collection)}/export/turtle"
+    monkeypatch.setattr(domain_files, "_FEW_ROWS", 0)
+    monkeypatch.delattr(domain_files, "known_domain")
+    assert api_as().get(address).status_code == 202
+    settle()
+    assert "MoB failed" in api_as().get(address).text
+
+
 def test_a_mistake_in_many_known_instances_is_found_by_the_job(collection, evaluator):
     store_shop(collection, pages=1)
     acquisition = acquire(evaluator, collection, known="# A comment\n" * 5000 + "oops")
