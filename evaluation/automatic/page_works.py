@@ -31,7 +31,7 @@ def own_blocks(capture: Capture, nested: bool) -> list[Json]:
 
 
 @PageWork
-def vips_tree(capture: Capture, granularity: int) -> Json:
+def vips_tree(capture: Capture, granularity: int) -> list[Json]:
     return vips.block_tree(layout_of(capture), vips.permitted_coherence(granularity)).to_json()
 
 

@@ -98,7 +98,7 @@ def _snapped(segment: Segment, step: int) -> Block:
 
 def _sizes(membership: Membership, areas: NDArray[np.float64]) -> NDArray[np.float64]:
     held = membership.signatures
-    return np.bincount(held.columns, np.bincount(membership.classes, areas)[held.rows], held.width)
+    return np.bincount(held.columns, np.bincount(membership.classes, areas)[held.rows], held.width).astype(float)
 
 
 def _counterparts(

@@ -40,7 +40,7 @@ class SparseTable:
             filled, places = np.unique(keys, return_inverse=True)
             sums = np.bincount(places, terms)
         starts = filled.searchsorted(np.arange(height + 1) * width)
-        return cls(Incidence(starts, (filled % width).astype(np.int32), width), sums)
+        return cls(Incidence(starts, (filled % width).astype(np.int32), width), sums.astype(float, copy=False))
 
     @classmethod
     def stacked(cls, tables: Sequence[SparseTable]) -> SparseTable:

@@ -3,6 +3,8 @@
 import base64
 import io
 
+from PIL import Image
+
 from pageseg.errors import InputError
 from pageseg.formats.folder import png_size
 from pageseg.translation import gettext as _
@@ -14,8 +16,6 @@ def as_png(data: bytes, name: str) -> bytes:
     if data.startswith(b"\x89PNG"):
         png_size(data, name)
         return data
-    from PIL import Image
-
     try:
         with Image.open(io.BytesIO(data), formats=("JPEG", "WEBP", "GIF", "BMP")) as image:
             if image.width * image.height > _MOST_CONVERTED_PIXELS:

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext_lazy as _
 
+from pageseg.consensus.fusion import fusion
 from pageseg.consensus.majority import Votes, tally
 from pageseg.consensus.result import VotedBlock
 from pageseg.geometry import Block
@@ -52,8 +53,6 @@ def _majority(capture: Capture, ballots: Sequence[Ballot]) -> Outcome:
 
 
 def _fusion(capture: Capture, ballots: Sequence[Ballot]) -> Outcome:
-    from pageseg.consensus.fusion import fusion
-
     return Outcome(fusion([ballot.blocks for ballot in ballots], load_layout(capture)))
 
 

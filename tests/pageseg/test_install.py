@@ -80,7 +80,8 @@ def test_it_works_without_extras(alone):
 people = [segment(shop.layout, name, 8) for name in ("mob", "mob", "vips", "bom")]
 assert fusion(people, shop.layout) and flatten([*people[0], *people[2]]) and agreement(people, shop.layout)
 assert len(majority(people[:3])) == len(people[0])
-assert export(PageRecord("shop", shop), SegmentationRecord("algorithm", "mob", people[0]), "png").startswith(b"\\x89PNG")
+picture = export(PageRecord("shop", shop), SegmentationRecord("algorithm", "mob", people[0]), "png")
+assert picture.startswith(b"\\x89PNG")
 outline = outline_of_html(open("page.html").read())
 print(bcubed(people[0], people[1], shop.layout)["pixels"].f1, [outline.chunks[i].text for i in main_content(outline)])
 """

@@ -73,7 +73,11 @@ class Server:
             assert self.process.poll() is None, self.output()
             return re.search(r"MoB is at (http://\S+:(\d+))/", self.output())
 
-        found = wait_until(announced, self.start_seconds, what="the server")
+        try:
+            found = wait_until(announced, self.start_seconds, what="the server")
+        except BaseException:
+            self.stop()
+            raise
         self.url, self.port = found[1], int(found[2])
         return self
 
