@@ -91,7 +91,9 @@ class Upload:
         except (Refusal, QueueFull) as error:
             self._stop = str(error)
         except InputError as error:
-            self._record(refused=[*state.get("refused", ()), storable(f"{page.url[:200]}: {error}")][:_MOST_NOTES])
+            # Others read the note, and the address may be one that was taken down.
+            note = _("Page %(number)s of the file: %(error)s") % {"number": self.others + 1, "error": error}
+            self._record(refused=[*state.get("refused", ()), storable(note)][:_MOST_NOTES])
 
     def _record(self, **changes: object) -> None:
         self._job.arguments |= {"tried": self.others, **changes}

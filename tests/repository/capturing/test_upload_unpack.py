@@ -80,11 +80,12 @@ def test_a_retry_adds_no_page_twice(owner, stand_in):
     assert (capture.page.url, Capture.objects.count(), Page.objects.count()) == (URLS[0], 3, 3)
 
 
-def test_a_page_that_was_taken_down_is_named_and_the_rest_are_added(owner, collection):
+def test_a_page_that_was_taken_down_is_told_by_its_number_and_the_rest_are_added(owner, collection):
     Page.objects.filter(pk=make_capture(collection, url=URLS[1]).page_id).update(taken_down=True)
     notes = finished(upload(owner, CRAWL)).notes
     assert notes[0].endswith("address: 2.")
-    assert notes[1].startswith(f"{URLS[1]}: An admin has taken this page down")
+    assert notes[1].startswith("Page 2 of the file: An admin has taken this page down")
+    assert URLS[1] not in str(notes)
 
 
 @pytest.mark.parametrize("limit", ["queue", "quota"])
