@@ -33,14 +33,14 @@ from tests.support.site import make_capture
 _PAUSED_BACKUP = """
 import sys
 from pathlib import Path
-from mob.backup import saving
-add_file = saving._add_file
+from mob.backup import site_save
+add_file = site_save._add_file
 def add_after_a_pause(*arguments):
     print("rows saved", flush=True)
     sys.stdin.read()
     add_file(*arguments)
-saving._add_file = add_after_a_pause
-saving.back_up(Path({path!r}))
+site_save._add_file = add_after_a_pause
+site_save.back_up(Path({path!r}))
 """
 
 # Each writer makes and erases pages with the same three files, while two collectors grant no time at all.
@@ -147,7 +147,7 @@ def test_no_file_goes_under_a_backup_and_the_next_one_holds_nothing_erased(eithe
 def test_a_killed_backup_holds_up_no_deletion(either_site, tmp_path):
     add_page(either_site, "<p>Secret</p>")
     with start(either_site, _PAUSED_BACKUP.format(path=str(tmp_path / "site.zip"))) as paused:
-        paused.stdout.readline()
+        assert paused.stdout.readline() == "rows saved\n"
         paused.kill()
     assert run(either_site, "erase_everywhere(Capture.objects.all()); print(collect_noticed_files())") == ["1"]
 
