@@ -42,7 +42,7 @@ def test_a_job_that_is_overtaken_starts_again(db, monkeypatch, lost_races, state
         if progress.job.attempts <= lost_races:
             raise Capture.DoesNotExist
 
-    monkeypatch.setitem(KINDS, "racing", Kind("racing", "Racing", Queue.JOBS, work, None))
+    monkeypatch.setitem(KINDS, "racing", Kind("racing", "Racing", Queue.JOBS, work, None, None))
     job = start_job("racing")
     settle()
     job.refresh_from_db()
