@@ -15,8 +15,9 @@ test: .venv/dev-installed chromium
 	$(BIN)/pytest -m "not services and not slow" --numprocesses 2 --dist loadfile
 
 # The slow tests, and those that need PostgreSQL, Redis or another program that .ci/install provides.
+# Those that use the database in their own process run in tests.on_postgresql.
 test-services: .venv/dev-installed chromium
-	$(BIN)/pytest -m "services or slow" --numprocesses 2 --dist loadfile
+	$(BIN)/pytest -m "(services or slow) and not database" --numprocesses 2 --dist loadfile
 
 lint: .venv/dev-installed node_modules/.package-lock.json
 	$(BIN)/ruff check .

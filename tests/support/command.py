@@ -1,6 +1,9 @@
 import os
 import subprocess
 import sys
+import tempfile
+from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -19,7 +22,26 @@ def mob_environment(data_folder, **variables):
     return {**inherited, "PYTHONPATH": str(ROOT), "MOB_DATA": str(data_folder), **variables}
 
 
+@cache
+def _new_database():
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([*MOB, "manage", "migrate"], env=mob_environment(folder), check=True, capture_output=True)
+        assert not Path(folder, "mob.sqlite3-wal").exists()
+        return Path(folder, "mob.sqlite3").read_bytes()
+
+
+def spare_the_migrations(environment):
+    """Gives a test's new site a migrated database, which takes seconds to make. An installed MoB makes its own."""
+    folder = Path(environment["MOB_DATA"])
+    is_from_checkout = environment.get("PYTHONPATH") == str(ROOT) and "PYTEST_CURRENT_TEST" in os.environ
+    if is_from_checkout and "DATABASE_URL" not in environment and folder.parent.is_dir() and not folder.exists():
+        folder.mkdir(0o700)
+        (folder / "mob.sqlite3").write_bytes(_new_database())
+
+
 def run_mob(*arguments, environment, stdin=None, command=MOB):
+    if arguments[:1] in (("add",), ("import",), ("manage",), ("user",)) and "--help" not in arguments:
+        spare_the_migrations(environment)
     line = [*command, *map(str, arguments)]
     return subprocess.run(line, env=environment, input=stdin, capture_output=True, text=True, timeout=280)
 

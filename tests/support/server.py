@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import requests
 
-from tests.support.command import MOB, mob_environment, run_mob
+from tests.support.command import MOB, mob_environment, run_mob, spare_the_migrations
 
 PASSWORD = "a long test password"
 
@@ -65,6 +65,7 @@ class Server:
     def start(self):
         """Again on the same port, after a stop."""
         self.folder.mkdir(parents=True, exist_ok=True)
+        spare_the_migrations(self.environment)
         with self.log.open("w") as log:
             command = [*self.command, "serve", "--port", str(self.port), *self.arguments]
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log, cwd=self.folder)
