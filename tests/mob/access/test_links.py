@@ -22,7 +22,7 @@ def kind_of(address):
         found = resolve(parts.path)
     except Resolver404:
         return address
-    named = [value for name, value in found.kwargs.items() if not name.endswith("_id")]
+    named = [value for name, value in found.captured_kwargs.items() if not name.endswith("_id")]
     return found.route, *named, *sorted(re.findall(r"(\w+)=", parts.query))[:2]
 
 
