@@ -140,6 +140,8 @@ def imports_at_run_time(node):
     """Those inside functions too, which no start-up would reach."""
     if isinstance(node, ast.Import | ast.ImportFrom):
         yield ast.unparse(node)
+    elif isinstance(node, ast.If) and ast.unparse(node.test).startswith("sys.version_info"):
+        yield f"import sys\n{ast.unparse(node)}"
     elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
         for child in ast.iter_child_nodes(node):
             yield from imports_at_run_time(child)
