@@ -4,9 +4,9 @@ from typing import Any
 
 from extraction.site_templates.models import PageContent, SiteTemplate
 from extraction.stored_pages import read_or_refuse
+from pageseg.mining.main_text.template import NO_TEMPLATE
 from pageseg.mining.outline.boxes import Box
 from pageseg.mining.site_templates import Template, own_text, render
-from pageseg.mining.site_templates.template import NO_TEMPLATE
 from pageseg.mining.site_templates.template_file import template_from_json
 from repository.models import Capture
 from repository.page_work import PageWork

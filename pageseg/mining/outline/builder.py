@@ -19,12 +19,13 @@ _TAG, _CUE, _FIRST, _END = 1, 2, 4, 5
 @lru_cache(maxsize=1 << 15)
 def _step(
     path: int, outer_name: str, tag: str, identifier: str = "", classes: str = "", role: str = ""
-) -> tuple[int, int, int, str, Cue]:
-    """An element's path, its path with its name or else 0, its slot, its name and its cue. A site repeats them."""
+) -> tuple[int, int, int, str, Cue, str]:
+    """An element's path, its path with its name or else 0, its slot, name, cue and all names. A site repeats them."""
     name, cue = describe(tag, identifier, classes, role)
     path = fingerprint(tag, path)
     named_path = fingerprint(f".{name}", path) if name else 0
-    return path, named_path, fingerprint(f"{outer_name}>{name}", path), name or outer_name, cue
+    slot = fingerprint(f"{outer_name}>{name}", path)
+    return path, named_path, slot, name or outer_name, cue, f"{classes} {identifier} {role}".strip()
 
 
 class OutlineBuilder:
@@ -36,7 +37,7 @@ class OutlineBuilder:
         """The chunk's text nodes, where it comes from a layout."""
         self._formatting = formatting
         # The fields of each Region and Chunk, in plain sequences until the end.
-        self._regions: list[list[Any]] = [[-1, "body", Cue.NONE, 0, 0, 0]]
+        self._regions: list[list[Any]] = [[-1, "body", Cue.NONE, 0, 0, 0, ""]]
         self._chunks: list[tuple[Any, ...]] = []
         # For each open element: its region, path, name, link, styles, and whether it is preformatted.
         self._open: list[tuple[int, int, str, str, tuple[str, ...], bool]] = [(0, 0, "", "", (), False)]
@@ -47,11 +48,11 @@ class OutlineBuilder:
         region, path, name, href, styles, preformatted = self._open[-1]
         if attributes:
             get = attributes.get
-            path, named_path, slot, own_name, cue = _step(
+            path, named_path, slot, own_name, cue, names = _step(
                 path, name, tag, get("id") or "", get("class") or "", get("role") or get("itemprop") or ""
             )
         else:
-            path, named_path, slot, own_name, cue = _step(path, name, tag)
+            path, named_path, slot, own_name, cue, names = _step(path, name, tag)
         is_block = not inline and tag not in _ROW_GROUPS
         # A named span that starts a line, such as a byline or a caption, is a region in all but its tag.
         if is_block or (cue and not self.texts and self._regions[region][_TAG] not in _RUNNING_TEXT):
@@ -59,7 +60,7 @@ class OutlineBuilder:
                 self._end_chunk()
             elif self._runs and tag in HEADINGS:
                 self._runs = []
-            self._regions.append([region, tag, Cue.NONE if preformatted else cue, slot, len(self._chunks), 0])
+            self._regions.append([region, tag, Cue.NONE if preformatted else cue, slot, len(self._chunks), 0, names])
             region, name, preformatted = len(self._regions) - 1, own_name, preformatted or tag == "pre"
         if named_path and not preformatted:
             self.outline.paths.append(named_path)

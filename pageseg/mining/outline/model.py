@@ -25,6 +25,8 @@ class Region(NamedTuple):
     first: int
     end: int
     """It holds `chunks[first:end]`."""
+    names: str = ""
+    """Its classes, id and role, with spaces between."""
 
 
 class Run(NamedTuple):

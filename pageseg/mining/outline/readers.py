@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pageseg.dom.elements import UNSEEN, Attributes, is_inline
 from pageseg.dom.parser import parse_html
@@ -20,7 +20,11 @@ _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
 
 def outline_of_html(html: str, url: str = "", *, formatting: bool = False) -> Outline:
     """`formatting` also keeps links, emphasis and images, for Markdown and HTML."""
-    outline = walk(parse_html(html), partial(_MarkupReader, formatting)).builder.finish()
+    return outline_of_tree(parse_html(html), url, formatting=formatting)
+
+
+def outline_of_tree(tree: LexborHTMLParser, url: str = "", *, formatting: bool = False) -> Outline:
+    outline = walk(tree, partial(_MarkupReader, formatting)).builder.finish()
     outline.url = url or outline.url
     return outline
 

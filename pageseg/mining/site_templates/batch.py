@@ -12,11 +12,11 @@ from pageseg.files.page_read import FilePage, OnSkip
 from pageseg.mining.clustering import PagePaths, paths_of
 from pageseg.mining.duplicates import terms_of
 from pageseg.mining.frequencies import Hashes
+from pageseg.mining.main_text.content import main_content
+from pageseg.mining.main_text.render import render
+from pageseg.mining.main_text.template import NO_TEMPLATE, Template
 from pageseg.mining.outline import outline_of_html
-from pageseg.mining.site_templates.content import main_content
-from pageseg.mining.site_templates.content_render import render
 from pageseg.mining.site_templates.page_groups import group_pages
-from pageseg.mining.site_templates.template import NO_TEMPLATE, Template
 from pageseg.mining.site_templates.template_learn import learn_template, sample
 from pageseg.mining.site_templates.workers import Workers
 from pageseg.spool import Spool

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pageseg.mining.clustering import PagePaths, cluster_pages
 from pageseg.mining.duplicates import find_duplicates
 from pageseg.mining.frequencies import Hashes
-from pageseg.mining.site_templates.template import Template
+from pageseg.mining.main_text.template import Template
 from pageseg.mining.site_templates.template_file import match_template
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from pageseg.errors import InputError
 from pageseg.formats.json_text import parse_json
 from pageseg.mining.frequencies import Hashes
-from pageseg.mining.site_templates.template import Template
+from pageseg.mining.main_text.template import Template
 
 _FORMAT = "mob-site-templates-1"
 _SETS = ("paths", "frequent", "constant", "recurring", "furniture", "bodies")

@@ -7,9 +7,9 @@ from itertools import chain
 from typing import TypeVar
 
 from pageseg.mining.clustering import paths_of
+from pageseg.mining.main_text.evidence import PARAGRAPH, Evidence
+from pageseg.mining.main_text.template import Template, title_print
 from pageseg.mining.outline import Cue, Outline, fingerprint
-from pageseg.mining.site_templates.evidence import PARAGRAPH, Evidence
-from pageseg.mining.site_templates.template import Template, title_print
 
 T = TypeVar("T")
 

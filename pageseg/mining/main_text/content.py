@@ -1,18 +1,29 @@
 """Choosing the chunks of a page that are its content."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pageseg.dom.elements import HEADINGS
 from pageseg.errors import InputError
+from pageseg.mining.main_text.evidence import PARAGRAPH, Evidence
+from pageseg.mining.main_text.story import story_in
+from pageseg.mining.main_text.template import NO_TEMPLATE, Template
 from pageseg.mining.outline import Cue, Outline, fingerprint
-from pageseg.mining.site_templates.evidence import PARAGRAPH, Evidence
-from pageseg.mining.site_templates.story import story_in
-from pageseg.mining.site_templates.template import NO_TEMPLATE, Template
 
 METHODS = ("regions", "chunks")
 
 _FEWEST_TEASERS_OF_A_FRONT = 6
 _FEW_PAGES = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    kept: list[int]
+    """The indices of the chunks that are the page's content, in order."""
+    page_type: str | None
+
+
+def judge(outline: Outline, template: Template = NO_TEMPLATE, method: str = "regions") -> Verdict:
+    return Verdict(main_content(outline, template, method), None)
 
 
 def main_content(outline: Outline, template: Template = NO_TEMPLATE, method: str = "regions") -> list[int]:

@@ -3,8 +3,8 @@
 import re
 
 from pageseg.dom.elements import HEADINGS
+from pageseg.mining.main_text.evidence import PARAGRAPH, Evidence
 from pageseg.mining.outline import Cue
-from pageseg.mining.site_templates.evidence import PARAGRAPH, Evidence
 
 _DATA = frozenset({"th", "td", "dt", "dd", "pre", "caption"})
 _TEXT = HEADINGS | _DATA | {"p", "li", "blockquote", "summary"}

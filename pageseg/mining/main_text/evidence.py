@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from pageseg.dom.elements import HEADINGS
+from pageseg.mining.main_text.headline import find_headline
+from pageseg.mining.main_text.template import Template, title_print
 from pageseg.mining.outline import Chunk, Cue, Outline, fingerprint
-from pageseg.mining.site_templates.template import Template, title_print
 
 PARAGRAPH = 80
 """The length from which text reads as prose."""
@@ -14,7 +15,6 @@ PARAGRAPH = 80
 _LINK_IS_NAME = frozenset({"pre", "dt", "th"})
 _DATA = frozenset({"pre", "td", "th", "dt", "dd"})
 _IDEOGRAPH = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-_WORD = re.compile(r"\w+")
 _CHUNK_COST = 25
 _NARROWED_SHARE = 0.8
 _TEASER_CHUNKS, _TEASER_LENGTH = 6, 600
@@ -40,7 +40,7 @@ class Evidence:
             self._clear_own_headline()
         self.values = [self._value(index) for index in range(len(chunks))]
         self._lengths_before = [0, *accumulate(self.lengths)]
-        self.headline = self._find_headline()
+        self.headline = find_headline(outline, _places(self.is_frequent), _places(self.is_constant))
         self.teasers = self._find_teasers()
         self.in_teasers = {
             n for box in self.teasers for n in range(outline.regions[box].first, outline.regions[box].end)
@@ -100,23 +100,6 @@ class Evidence:
             return max(own - _CHUNK_COST, own / 4) if tag in _DATA else 0
         return max(own - _CHUNK_COST, -5 if tag != "p" else 1)
 
-    def _find_headline(self) -> int | None:
-        """The heading that is most like the page's title, else its first h1."""
-        title = set(_WORD.findall(self.outline.title.lower()))
-        best, best_score = None, 0.45
-        for index, chunk in enumerate(self.outline.chunks):
-            tag = self.tags[index]
-            if self.is_constant[index] or len(chunk.text) > 300:
-                continue
-            if tag in HEADINGS or (len(chunk.text) > 15 and chunk.text in self.outline.title):
-                words = set(_WORD.findall(chunk.text.lower()))
-                shared = len(words & title)
-                score = shared / (len(words | title) or 1) + (0.5 if tag == "h1" else 0.1 * (tag in HEADINGS))
-                score -= 0.1 * self.is_link[index] + 0.3 * self.is_frequent[index]
-                if score > best_score:
-                    best, best_score = index, score
-        return best
-
     def _find_teasers(self) -> set[int]:
         """Boxes that open with a link and say a few words about it: siblings of one kind, or under a heading."""
         regions = self.outline.regions
@@ -128,7 +111,7 @@ class Evidence:
         }
         found = [
             index
-            for index, (_, tag, _, _, first, end) in enumerate(regions)
+            for index, (_, tag, _, _, first, end, *_) in enumerate(regions)
             if (1 < end - first <= _TEASER_CHUNKS or (first in one_piece and end - first == 1))
             and tag not in ("tr", "dl", "ul", "ol", "section")
             and self.length(index) < _TEASER_LENGTH
@@ -181,6 +164,10 @@ class Evidence:
             if doubts[parents[index]] < doubts[index]:
                 doubts[index] = doubts[parents[index]]
         return [total * doubt * _FAVOUR.get(cue, 1) for total, doubt, cue in zip(sums, doubts, self.cues, strict=True)]
+
+
+def _places(flags: list[bool]) -> set[int]:
+    return set(compress(range(len(flags)), flags))
 
 
 def _is_link(chunk: Chunk) -> bool:
