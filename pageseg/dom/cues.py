@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 
 from pageseg.dom.elements import HEADINGS, name_words
 
@@ -47,7 +48,7 @@ _BY_ROLE = {
 
 
 def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})\b", re.VERBOSE)
+    return re.compile(pattern, re.VERBOSE)
 
 
 _BY_NAME = (
@@ -89,9 +90,21 @@ def describe(tag: str, identifier: str, classes: str, role: str) -> tuple[str, C
     name = _DIGITS.sub("", names[0]) if names else ""
     if (role := role.lower()) in _BY_ROLE:
         return name, _BY_ROLE[role]
-    words = " | ".join(" ".join(name_words(each)) for each in names if not _DESCRIPTIVE.search(each))
-    named = next((cue for cue, pattern in _BY_NAME if pattern.search(words)), Cue.NONE) if words else Cue.NONE
+    named = max(map(_cue_of_name, names), default=Cue.NONE)
     return name, Cue.MAIN if tag == "main" else max(named, _BY_TAG.get(tag, Cue.NONE))
+
+
+@lru_cache(maxsize=1 << 15)
+def _cue_of_name(name: str) -> Cue:
+    words = name_words(name)
+    cues = [*map(_cue_of_phrase, words), *map(_cue_of_phrase, map(" ".join, pairwise(words)))]
+    cue = max(cues, default=Cue.NONE)
+    return Cue.NONE if cue and _DESCRIPTIVE.search(name) else cue
+
+
+@lru_cache(maxsize=1 << 15)
+def _cue_of_phrase(phrase: str) -> Cue:
+    return next((cue for cue, pattern in _BY_NAME if pattern.fullmatch(phrase)), Cue.NONE)
 
 
 # What follows is part of the format of stored models, which learned from these very words.

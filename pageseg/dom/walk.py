@@ -13,6 +13,10 @@ from pageseg.dom.parser import SHADOW_ROOTS
 # A page that hides this many times the text that it shows, in paragraphs or in all, reveals it by script.
 _HIDDEN_PARAGRAPHS = 1.5
 _HIDDEN_TEXT = 9
+# Less text for browsers without scripts than this only asks to turn them on.
+_LEAST_WITHOUT_SCRIPTS = 400
+
+_UNSEEN_WITHOUT_SCRIPTS = UNSEEN - {"noscript"}
 
 _Drawn = dict[int, list[LexborNode]]
 
@@ -44,20 +48,35 @@ def walk(tree: LexborHTMLParser, new_reader: Callable[[], _Reader], *, with_hidd
     """A reader that has read the page from its body down. A page that hides most of its text is read anew, whole."""
     drawn, reader = _drawn_children(tree), new_reader()
     shown, hidden = _read(tree, drawn, reader, with_hidden)
-    # The first test is cheap, and the second does not depend on what the reader leaves out.
-    if sum(len(node.text(strip=True)) for node in hidden) > _HIDDEN_PARAGRAPHS * shown and _hides_most(tree, drawn):
+    # The first tests are cheap, and the second ones do not depend on what the reader leaves out.
+    if _length(tree.css("noscript")) > max(_LEAST_WITHOUT_SCRIPTS, shown) and _is_written_by_scripts(tree, drawn):
+        _read(tree, drawn, reader := new_reader(), with_hidden, _UNSEEN_WITHOUT_SCRIPTS)
+    elif _length(hidden) > _HIDDEN_PARAGRAPHS * shown and _hides_most(tree, drawn):
         _read(tree, drawn, reader := new_reader(), with_hidden=True)
     return reader
 
 
+def _length(nodes: list[LexborNode]) -> int:
+    return sum(len(node.text(strip=True)) for node in nodes)
+
+
+def _is_written_by_scripts(tree: LexborHTMLParser, drawn: _Drawn) -> bool:
+    """Whether most of the text is in `noscript`, for those who cannot run the scripts that would show it."""
+    shown = _read(tree, drawn, Reader(), with_hidden=False)[0]
+    added = _read(tree, drawn, Reader(), False, _UNSEEN_WITHOUT_SCRIPTS)[0] - shown
+    return added > max(_LEAST_WITHOUT_SCRIPTS, _HIDDEN_PARAGRAPHS * shown)
+
+
 def _hides_most(tree: LexborHTMLParser, drawn: _Drawn) -> bool:
     shown, hidden = _read(tree, drawn, Reader(), with_hidden=False)
-    paragraphs = sum(len(paragraph.text(strip=True)) for node in hidden for paragraph in node.css("p"))
+    paragraphs = sum(_length(node.css("p")) for node in hidden)
     whole = _read(tree, drawn, Reader(), with_hidden=True)[0]
     return paragraphs > _HIDDEN_PARAGRAPHS * shown or whole - shown > _HIDDEN_TEXT * shown
 
 
-def _read(tree: LexborHTMLParser, drawn: _Drawn, reader: Reader, with_hidden: bool) -> tuple[int, list[LexborNode]]:
+def _read(
+    tree: LexborHTMLParser, drawn: _Drawn, reader: Reader, with_hidden: bool, unseen: frozenset[str] = UNSEEN
+) -> tuple[int, list[LexborNode]]:
     """The length of the text that was read, and the hidden elements that were passed over."""
     shown, hidden = 0, []
     open_element, read_text, close_element = reader.open, reader.text, reader.close
@@ -70,7 +89,7 @@ def _read(tree: LexborHTMLParser, drawn: _Drawn, reader: Reader, with_hidden: bo
                 if text := node.text_content:
                     shown += len(text.strip())
                     read_text(node, text)
-            elif tag in UNSEEN:
+            elif tag in unseen:
                 reader.unseen(node, tag)
             elif tag[0] != "-":
                 attributes = node.attributes

@@ -5,7 +5,8 @@ from collections import Counter
 import numpy as np
 
 from pageseg.layout import TEXT
-from pageseg.segmenters.learned.arrays import Floats, Indices, areas
+from pageseg.learners.arrays import Floats, Indices
+from pageseg.segmenters.learned.arrays import areas
 from pageseg.segmenters.learned.candidates import Candidates
 
 Features = dict[str, Floats]

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from pageseg.geometry import Block
 from pageseg.layout import TEXT, Layout, Node
-from pageseg.segmenters.learned.arrays import Floats, Indices, Tree, areas
+from pageseg.learners.arrays import Floats, Indices
+from pageseg.segmenters.learned.arrays import Tree, areas
 from pageseg.segmenters.learned.screen_tree import nearest_marked, preorder, visible_parents
 
 MOST_CANDIDATES = 2_000

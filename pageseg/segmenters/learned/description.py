@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pageseg.layout import Layout
-from pageseg.segmenters.learned.arrays import Indices
+from pageseg.learners.arrays import Indices
 from pageseg.segmenters.learned.box_features import Features, box_features
 from pageseg.segmenters.learned.candidates import Candidates, find_candidates
 from pageseg.segmenters.learned.cue_features import cue_features, has_cues

@@ -8,7 +8,8 @@ import numpy as np
 from pageseg.geometry import Block, edges_of
 from pageseg.granularity import greatest_blocks
 from pageseg.layout import Layout
-from pageseg.segmenters.learned.arrays import Floats, areas, shared_areas
+from pageseg.learners.arrays import Floats
+from pageseg.segmenters.learned.arrays import areas, shared_areas
 from pageseg.segmenters.learned.candidates import Candidates
 from pageseg.segmenters.learned.description import Views, describe, fingerprints
 

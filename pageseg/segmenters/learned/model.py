@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from pageseg.default_labels import default_label
 from pageseg.geometry import Block
 from pageseg.layout import Layout
+from pageseg.learners.arrays import Floats, Indices
+from pageseg.learners.forest import Forest
+from pageseg.learners.network import Network
+from pageseg.learners.threads import one_thread
 from pageseg.segmenters.conformance import block_budget
-from pageseg.segmenters.learned.arrays import Floats, Indices
 from pageseg.segmenters.learned.candidates import Candidates
 from pageseg.segmenters.learned.declarations import declarations
 from pageseg.segmenters.learned.description import Rows, Views, describe, fingerprints
-from pageseg.segmenters.learned.forest import Forest
-from pageseg.segmenters.learned.network import Network
 from pageseg.segmenters.learned.selection import select
-from pageseg.segmenters.learned.threads import one_thread
 
 IS_BLOCK, IS_INSIDE, IS_OUTSIDE = PLACES = range(3)
 """What a level's classifier tells of a candidate: it is a block, it lies in one, or neither."""

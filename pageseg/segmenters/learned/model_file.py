@@ -13,10 +13,10 @@ import numpy as np
 
 from pageseg.errors import InputError
 from pageseg.granularity import GRANULARITIES
+from pageseg.learners.forest import Forest
+from pageseg.learners.network import Network
 from pageseg.segmenters.learned.description import feature_names
-from pageseg.segmenters.learned.forest import Forest
 from pageseg.segmenters.learned.model import PLACES, Classifier, Judges, Model
-from pageseg.segmenters.learned.network import Network
 
 MAX_BYTES = 64 * 2**20
 _FORMAT = 1

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pageseg.errors import InputError
-from pageseg.segmenters.learned.arrays import Floats
-from pageseg.segmenters.learned.boosted_trees import Settings, boost
+from pageseg.learners.arrays import Floats
+from pageseg.learners.boosted_trees import Settings, boost
+from pageseg.learners.network import fit_network
+from pageseg.learners.threads import one_thread
 from pageseg.segmenters.learned.description import Views
 from pageseg.segmenters.learned.examples import Example, TrainingPage, levels_of
 from pageseg.segmenters.learned.model import IS_BLOCK, Classifier, Judges, Model
-from pageseg.segmenters.learned.network import fit_network
-from pageseg.segmenters.learned.threads import one_thread
 from pageseg.translation import gettext as _
 
 LEAST_PAGES = 2

@@ -6,7 +6,8 @@ The DOM misleads where content leaves its element's box, as around floats, and p
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.segmenters.learned.arrays import Floats, Indices, Tree, areas, shared_areas
+from pageseg.learners.arrays import Floats, Indices
+from pageseg.segmenters.learned.arrays import Tree, areas, shared_areas
 
 # A box holds another if it covers this share of it. The DOM's own parent needs less.
 _HELD, _HELD_BY_PARENT = 0.95, 0.75

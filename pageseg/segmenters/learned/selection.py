@@ -8,7 +8,8 @@ that sum, and the gains are then worked out again around the new choice.
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.segmenters.learned.arrays import Floats, Indices, Tree, shared_areas
+from pageseg.learners.arrays import Floats, Indices
+from pageseg.segmenters.learned.arrays import Tree, shared_areas
 from pageseg.segmenters.learned.candidates import Candidates
 from pageseg.segmenters.learned.screen_tree import nearest_marked
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.segmenters.learned.arrays import Floats
+from pageseg.learners.arrays import Floats
 
 
 @dataclass(frozen=True)

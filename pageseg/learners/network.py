@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.segmenters.learned.arrays import Floats
-from pageseg.segmenters.learned.forest import softmax
+from pageseg.learners.arrays import Floats
+from pageseg.learners.forest import softmax
 
 Weights = NDArray[np.float32]
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.segmenters.learned.arrays import Floats
-from pageseg.segmenters.learned.forest import Forest, softmax
+from pageseg.learners.arrays import Floats
+from pageseg.learners.forest import Forest, softmax
 
 # Each tree is grown on about this many rows, drawn where the loss is steep. Its leaves are set from all rows.
 _ROWS_PER_TREE = 2_500
