@@ -22,6 +22,8 @@ from pageseg.metrics import Score, bcubed
 from pageseg.metrics.agreement import Agreement, agreement
 from pageseg.metrics.correspondence import Correspondence, correspondence
 from pageseg.metrics.experiment import Baseline, Results, evaluate
+from pageseg.mining.main_text.chunks import TextChunk
+from pageseg.mining.main_text.extract import MainText, extract
 from pageseg.rules import Problem, Rules, Verdict, check
 from pageseg.segmenters import algorithms, segment
 from pageseg.segmenters.learned.own_model import load_model, train
@@ -49,6 +51,7 @@ __all__ = [
     "LabelRecord",
     "Layout",
     "Limits",
+    "MainText",
     "Migration",
     "Node",
     "Notice",
@@ -61,6 +64,7 @@ __all__ = [
     "Score",
     "SegmentationRecord",
     "Snapshot",
+    "TextChunk",
     "Verdict",
     "VisualBlock",
     "VotedBlock",
@@ -76,6 +80,7 @@ __all__ = [
     "diff",
     "evaluate",
     "export",
+    "extract",
     "fit_to_dom",
     "flatten",
     "fusion",

@@ -1,6 +1,8 @@
 """The paths by which a layout names nodes, such as `/HTML/BODY[1]/MY-CARD[2]/#shadow-root/P[1]/text()[1]`."""
 
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
@@ -62,12 +64,71 @@ def xpath_of(node: LexborNode) -> str:
         while sibling is not None:
             position += sibling.tag_id == current.tag_id
             sibling = sibling.prev
-        if current.tag in ("html", "template"):
-            steps.append("HTML" if current.tag == "html" else "#shadow-root")
-        else:
-            steps.append(f"{'text()' if current.is_text_node else (current.tag or '').upper()}[{position}]")
+        steps.append(_step_to(current, position))
         current = current.parent
     return "/".join(["", *reversed(steps)])
+
+
+@dataclass(slots=True)
+class PathTree:
+    """The paths of many nodes, in time and space that grow with the page alone. Each node and ancestor has a number."""
+
+    parents: list[int] = field(default_factory=list)
+    """The root's is -1."""
+    steps: list[str] = field(default_factory=list)
+
+    def add_nodes(self, nodes: Iterable[LexborNode]) -> list[int]:
+        """Their numbers."""
+        numbers: dict[int, int] = {}
+        positions: dict[int, int] = {}
+        added = []
+        for node in nodes:
+            missing = []
+            current: LexborNode | None = node
+            while current is not None and not current.is_document_node and current.mem_id not in numbers:
+                missing.append(current)
+                current = current.parent
+            number = -1 if current is None else numbers.get(current.mem_id, -1)
+            for each in reversed(missing):
+                if each.mem_id not in positions and each.parent is not None:
+                    counts: Counter[int] = Counter()
+                    for sibling in children_of(each.parent):
+                        counts[sibling.tag_id] += 1
+                        positions[sibling.mem_id] = counts[sibling.tag_id]
+                number = numbers[each.mem_id] = self._add(number, _step_to(each, positions.get(each.mem_id, 1)))
+            added.append(number)
+        return added
+
+    def add_xpaths(self, xpaths: Iterable[str]) -> list[int]:
+        """Their numbers."""
+        numbers: dict[tuple[int, str], int] = {}
+        added = []
+        for xpath in xpaths:
+            number = -1
+            for step in xpath.strip("/").split("/"):
+                if (number, step) not in numbers:
+                    numbers[number, step] = self._add(number, step)
+                number = numbers[number, step]
+            added.append(number)
+        return added
+
+    def xpath(self, number: int) -> str:
+        steps = []
+        while number >= 0:
+            steps.append(self.steps[number])
+            number = self.parents[number]
+        return "/".join(["", *reversed(steps)])
+
+    def _add(self, parent: int, step: str) -> int:
+        self.parents.append(parent)
+        self.steps.append(step)
+        return len(self.steps) - 1
+
+
+def _step_to(node: LexborNode, position: int) -> str:
+    if node.tag in ("html", "template"):
+        return "HTML" if node.tag == "html" else "#shadow-root"
+    return f"{'text()' if node.is_text_node else (node.tag or '').upper()}[{position}]"
 
 
 def _spelled(step: str) -> str:

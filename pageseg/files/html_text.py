@@ -11,6 +11,8 @@ from pageseg.translation import gettext as _
 _SNIFFED = 4096
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _EMPTY_TAG = re.compile(r"<([a-z][\w:-]*+)[^<>]*/>", re.IGNORECASE)
+_XML_START = re.compile(rb"\W*<\?xml\s")
+_EMPTY_RAW_TAG = re.compile(rb"<(script|title|textarea|iframe)\b[^<>]*/>")
 _VOID = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "wbr"}
 )
@@ -37,6 +39,10 @@ def _marked(data: bytes) -> bytes:
 def is_binary(text: str) -> bool:
     # Compressed data is a tenth control characters. A real page may hold a stray one.
     return len(_CONTROL.findall(text, 0, _SNIFFED)) > 1 + min(len(text), _SNIFFED) // 50
+
+
+def is_xhtml(start: bytes) -> bool:
+    return bool(_XML_START.match(start) or (b"/xhtml" in start and _EMPTY_RAW_TAG.search(start)))
 
 
 def xhtml_as_html(text: str) -> str:

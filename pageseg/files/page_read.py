@@ -26,6 +26,7 @@ from pageseg.files.compression import DAMAGE, Allowance, joined, peeked, pieces_
 from pageseg.files.crawl import Crawl, no_page
 from pageseg.files.file_page import FilePage, Form
 from pageseg.files.folder_walk import is_page_file, unreadable, walk_folder
+from pageseg.files.html_text import is_xhtml
 from pageseg.files.kinds import HTML_SUFFIXES, SNIFFED, NotAPage, Notice, OnSkip, PassedOver, kind_of, suffix_of
 from pageseg.files.warc_records import damaged
 from pageseg.limits import DEFAULT_LIMITS, Limits
@@ -46,8 +47,6 @@ __all__ = [
 
 _OWNERS_GUARD = Guard(is_owners=True)
 _URL = re.compile(r"\s*[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
-_XML_START = re.compile(rb"\W*<\?xml\s")
-_EMPTY_TAG = re.compile(rb"<(script|title|textarea|iframe)\b[^<>]*/>")
 _NAMED_OTHERS = 5
 
 
@@ -233,8 +232,7 @@ def _pages_in(stream: IO[bytes], name: str, on_skip: OnSkip, limits: Limits, suf
         page = mhtml.read_page(data)
         yield FilePage(name, page.body, page.url, page.content_type, (), "mhtml", None, partial(mhtml.read, data))
     elif kind == "html":
-        is_xhtml = suffix == ".xhtml" or _XML_START.match(start) or (b"/xhtml" in start and _EMPTY_TAG.search(start))
-        content_type = HTML_TYPES[1] if is_xhtml else ""
+        content_type = HTML_TYPES[1] if suffix == ".xhtml" or is_xhtml(start) else ""
         yield FilePage(name, joined(pieces, limits.upload_bytes), content_type=content_type)
     else:
         raise NotAPage(kind)

@@ -30,11 +30,12 @@ class Locator:
 
     def indices(self, nodes: Iterable[LexborNode]) -> list[int]:
         """In the layout, of those that are rendered."""
-        return [index for node in nodes if (index := self._index(node)) is not None]
+        return [index for node in nodes if (index := self.index(xpath_of(node), node.text())) is not None]
 
-    def _index(self, node: LexborNode) -> int | None:
-        text = _squeezed(node.text())
-        index = self._by_path.get(xpath_of(node))
+    def index(self, xpath: str, text: str) -> int | None:
+        """In the layout, of the DOM's node that has this path and text."""
+        text = _squeezed(text)
+        index = self._by_path.get(xpath)
         if index is None or (self._nodes[index].text and _squeezed(self._nodes[index].text) != text):
             alike = self._by_text.get(text, [])
             return alike[0] if len(alike) == 1 else None

@@ -1,26 +1,52 @@
 """From a page's HTML to its main text and metadata, in two steps. A site's template is learned between them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
+from numbers import Integral
+from typing import Any
+
+from selectolax.lexbor import LexborNode
 
 from pageseg.dom.parser import parse_html
+from pageseg.errors import InputError
+from pageseg.layout import Layout
+from pageseg.mining.main_text.chunk_places import Places, places_in_layout, places_in_tree
+from pageseg.mining.main_text.chunks import SMALLEST_MAXIMUM, TextChunk, split_into_chunks
 from pageseg.mining.main_text.content import judge
+from pageseg.mining.main_text.given_page import given_html, given_url
 from pageseg.mining.main_text.metadata import Metadata, read_metadata
-from pageseg.mining.main_text.render import render
+from pageseg.mining.main_text.render import FORMATS, render
 from pageseg.mining.main_text.template import NO_TEMPLATE, Template
 from pageseg.mining.outline import Outline
-from pageseg.mining.outline.readers import outline_of_tree
+from pageseg.mining.outline.readers import outline_of_layout, outline_of_tree
+from pageseg.translation import gettext as _
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
     format: str = "text"
     method: str = "regions"
+    chunks: int | None = None
+    """The most characters of a chunk's Markdown. None makes no chunks."""
+
+    def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            raise InputError(
+                _("There is no format %(format)r. Choose from %(formats)s.")
+                % {"format": self.format, "formats": ", ".join(FORMATS)}
+            )
+        if self.chunks is not None and not (isinstance(self.chunks, Integral) and self.chunks >= SMALLEST_MAXIMUM):
+            raise InputError(
+                _("%(given)r cannot be the most characters of a chunk. Give a whole number of %(least)s or more.")
+                % {"given": self.chunks, "least": SMALLEST_MAXIMUM}
+            )
 
 
 @dataclass(frozen=True, slots=True)
 class ParsedPage:
     outline: Outline
     metadata: Metadata
+    places: Places | None = None
+    """Only where chunks were asked for."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,20 +54,51 @@ class MainText(Metadata):
     text: str
     type: str | None = None
     """One of `PAGE_TYPES`."""
+    chunks: tuple[TextChunk, ...] | None = None
+    """None unless they were asked for."""
+
+    def as_row(self) -> dict[str, Any]:
+        """The fields that are known, as JSON has them."""
+        names = (*(each.name for each in fields(Metadata)), "type", "text")
+        row = {name: value for name in names if (value := getattr(self, name)) is not None}
+        return row if self.chunks is None else row | {"chunks": [chunk.as_row() for chunk in self.chunks]}
 
 
-def extract(html: str, url: str | None = None, *, format: str = "text") -> MainText:
-    options = Options(format)
-    return main_text_of(parse_page(html, url or "", options), NO_TEMPLATE, options)
+def extract(html: str | bytes, url: str | None = None, *, format: str = "text", chunks: int | None = None) -> MainText:
+    """A page's main text and metadata. Nothing is fetched: `url` makes links absolute, and may tell the site and date.
+
+    `format` is text, markdown or html. `chunks` is the most characters of a chunk, and None makes no chunks.
+    """
+    options = Options(format, chunks=chunks)
+    return main_text_of(parse_page(given_html(html), given_url(url), options), NO_TEMPLATE, options)
 
 
-def parse_page(html: str, url: str, options: Options) -> ParsedPage:
+def parse_page(html: str, url: str, options: Options, layout: Layout | None = None) -> ParsedPage:
+    """`layout` is that of the capture whose HTML this is. It gives the chunks their boxes, and changes no text."""
     tree = parse_html(html)
-    outline = outline_of_tree(tree, url, formatting=options.format != "text")
-    return ParsedPage(outline, read_metadata(tree, outline))
+    if options.chunks is None:
+        outline = outline_of_tree(tree, url, formatting=options.format != "text")
+        return ParsedPage(outline, read_metadata(tree, outline))
+    text_nodes: list[LexborNode] = []
+    outline = outline_of_tree(tree, url, formatting=True, text_nodes=text_nodes)
+    places = places_in_tree(text_nodes, layout)
+    return ParsedPage(outline, read_metadata(tree, outline), places)
+
+
+def parse_layout(layout: Layout, options: Options) -> ParsedPage:
+    """For a capture that has no HTML."""
+    outline = outline_of_layout(layout)
+    places = None if options.chunks is None else places_in_layout(layout)
+    return ParsedPage(outline, read_metadata(parse_html(""), outline), places)
 
 
 def main_text_of(page: ParsedPage, template: Template, options: Options) -> MainText:
+    """`options` are those with which the page was parsed."""
     verdict = judge(page.outline, template, options.method)
     text = render(page.outline, verdict.kept, options.format)
-    return MainText(**asdict(page.metadata), text=text, type=verdict.page_type)
+    chunks = None
+    if options.chunks is not None:
+        if page.places is None:
+            raise ValueError("The page was parsed without chunks in its options.")
+        chunks = split_into_chunks(page.outline, verdict.kept, page.places, int(options.chunks))
+    return MainText(**asdict(page.metadata), text=text, type=verdict.page_type, chunks=chunks)

@@ -12,8 +12,12 @@ Box = tuple[int, int, int, int]
 
 
 def chunk_boxes(outline: Outline, layout: Layout) -> list[Box]:
-    edges = layout.edges.round().astype(int).tolist()
-    return [bounds(edges[node] for node in chunk.nodes) for chunk in outline.chunks]
+    boxes = node_boxes(layout)
+    return [bounds(boxes[node] for node in chunk.nodes) for chunk in outline.chunks]
+
+
+def node_boxes(layout: Layout) -> list[Box]:
+    return list(map(tuple, layout.edges.round().astype(int).tolist()))
 
 
 def bounds(boxes: Iterable[Sequence[int]]) -> Box:

@@ -49,7 +49,7 @@ class Chunk(NamedTuple):
     runs: tuple[Run, ...] = ()
     """Its inline formatting, where that was asked for."""
     nodes: tuple[int, ...] = ()
-    """Its text nodes, where it comes from a layout."""
+    """Its text nodes, where it comes from a layout or where they were asked for."""
 
 
 @dataclass(slots=True)

@@ -23,8 +23,14 @@ def outline_of_html(html: str, url: str = "", *, formatting: bool = False) -> Ou
     return outline_of_tree(parse_html(html), url, formatting=formatting)
 
 
-def outline_of_tree(tree: LexborHTMLParser, url: str = "", *, formatting: bool = False) -> Outline:
-    outline = walk(tree, partial(_MarkupReader, formatting)).builder.finish()
+def outline_of_tree(
+    tree: LexborHTMLParser, url: str = "", *, formatting: bool = False, text_nodes: list[LexborNode] | None = None
+) -> Outline:
+    """A list given as `text_nodes` is filled with them, and each chunk's `nodes` are then indices into it."""
+    new_reader = (
+        partial(_MarkupReader, formatting) if text_nodes is None else partial(_NodeReader, formatting, text_nodes)
+    )
+    outline = walk(tree, new_reader).builder.finish()
     outline.url = url or outline.url
     return outline
 
@@ -50,6 +56,23 @@ class _MarkupReader(Reader):
         for element in node.iter() if tag == "head" else (node,):
             if element.tag in _METADATA:
                 _read_metadata(element, self.builder)
+
+
+class _NodeReader(_MarkupReader):
+    """Also notes where each text comes from."""
+
+    def __init__(self, formatting: bool, text_nodes: list[LexborNode]) -> None:
+        super().__init__(formatting)
+        text_nodes.clear()  # A page may be read anew.
+        builder, add_text = self.builder, self.builder.text
+
+        def text(node: object, text: str) -> None:
+            add_text(node, text)
+            if isinstance(node, LexborNode) and text.strip():
+                builder.nodes.append(len(text_nodes))
+                text_nodes.append(node)
+
+        self.text = builder.text = text  # type: ignore[method-assign]
 
 
 def _is_permalink(node: LexborNode, attributes: Attributes) -> bool:

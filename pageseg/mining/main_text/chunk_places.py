@@ -1,0 +1,79 @@
+"""Where the texts of an outline stand in their page and on its screenshot. It outlives the tree, and pickles."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from selectolax.lexbor import LexborNode
+
+from pageseg.dom.elements import BLOCKS
+from pageseg.dom.xpath import PathTree
+from pageseg.geometry import Rect
+from pageseg.layout import Layout
+from pageseg.mining.outline.boxes import Box, bounds, node_boxes
+from pageseg.mining.places import Locator
+
+_WHOLE_BLOCKS = BLOCKS - {"thead", "tbody", "tfoot"}
+_ROOTS = ("HTML", "#shadow-root")
+"""The element around one of these does not have its text."""
+
+
+class Places:
+    """Its methods take the numbers that are in `Chunk.nodes`."""
+
+    def __init__(self, paths: PathTree, numbers: Sequence[int], texts: list[str], boxes: Sequence[Box | None]) -> None:
+        self.texts = texts
+        self._paths, self._numbers, self._boxes = paths, numbers, boxes
+        self._children = Counter(paths.parents)
+
+    def xpaths(self, nodes: Iterable[int]) -> list[str]:
+        """An element stands for its texts where it has no other, so a paragraph or a table has one path."""
+        parents, steps = self._paths.parents, self._paths.steps
+        # For each node that is covered, the place of its first text.
+        covered = {self._numbers[node]: place for place, node in enumerate(nodes)}
+        waiting = list(covered)
+        children: dict[int, list[int]] = {}
+        while waiting:
+            number = waiting.pop()
+            parent = parents[number]
+            if parent < 0 or steps[parent] in _ROOTS:
+                continue
+            (found := children.setdefault(parent, [])).append(number)
+            is_wrapper = self._children[parent] == 1 and steps[number].partition("[")[0].lower() in _WHOLE_BLOCKS
+            if len(found) == self._children[parent] and not is_wrapper and parent not in covered:
+                covered[parent] = min(map(covered.pop, found))
+                waiting.append(parent)
+        return [self._paths.xpath(number) for number in sorted(covered, key=covered.__getitem__)]
+
+    def box(self, nodes: Iterable[int]) -> Rect | None:
+        """None where there is no layout, or where none of them shows."""
+        boxes = [box for node in nodes if (box := self._boxes[node])] if self._boxes else []
+        if not boxes:
+            return None
+        left, top, right, bottom = bounds(boxes)
+        return Rect(left, top, right - left, bottom - top)
+
+
+def places_in_tree(nodes: Sequence[LexborNode], layout: Layout | None) -> Places:
+    paths = PathTree()
+    numbers, texts = paths.add_nodes(nodes), [node.text() for node in nodes]
+    if layout is None:
+        return Places(paths, numbers, texts, ())
+    locator, boxes = Locator(layout), node_boxes(layout)
+    xpaths = list(map(paths.xpath, numbers))
+    found = list(map(locator.index, xpaths, texts))
+    # A text that a style sheet hides must not take the box of its twin that shows.
+    claims = Counter(found)
+    is_own = [
+        index is not None and (claims[index] == 1 or layout.nodes[index].xpath == xpath)
+        for index, xpath in zip(found, xpaths, strict=True)
+    ]
+    own_boxes = [boxes[index or 0] if own else None for index, own in zip(found, is_own, strict=True)]
+    return Places(paths, numbers, texts, own_boxes)
+
+
+def places_in_layout(layout: Layout) -> Places:
+    """For the layout's own outline."""
+    paths = PathTree()
+    with_text = iter(paths.add_xpaths(node.xpath for node in layout.nodes if node.text.strip()))
+    numbers = [next(with_text) if node.text.strip() else -1 for node in layout.nodes]
+    return Places(paths, numbers, [node.text for node in layout.nodes], node_boxes(layout))
