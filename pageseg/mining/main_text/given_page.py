@@ -49,9 +49,7 @@ def _refuse_other_kinds(kind: str, text: str) -> None:
             raise _path_error(line)
         if is_address:
             raise InputError(
-                _(
-                    "%(address)r is an address, not HTML. Fetch the page, and pass its HTML first and its address second."
-                )
+                _("%(address)r is an address, not HTML. Fetch the page, and pass its HTML and then its address.")
                 % {"address": line[:200]}
             )
     elif kind in ("mhtml", "crawl", "zip"):
