@@ -9,7 +9,8 @@ from pageseg.dom.elements import BLOCKS
 from pageseg.dom.xpath import PathTree
 from pageseg.geometry import Rect
 from pageseg.layout import Layout
-from pageseg.mining.outline.boxes import Box, bounds, node_boxes
+from pageseg.mining.outline import Outline
+from pageseg.mining.outline.boxes import Box, areas_around, bounds, node_boxes
 from pageseg.mining.places import Locator
 
 _WHOLE_BLOCKS = BLOCKS - {"thead", "tbody", "tfoot"}
@@ -46,11 +47,20 @@ class Places:
 
     def box(self, nodes: Iterable[int]) -> Rect | None:
         """None where there is no layout, or where none of them shows."""
-        boxes = [box for node in nodes if (box := self._boxes[node])] if self._boxes else []
-        if not boxes:
+        if (edges := self._edges(nodes)) is None:
             return None
-        left, top, right, bottom = bounds(boxes)
+        left, top, right, bottom = edges
         return Rect(left, top, right - left, bottom - top)
+
+    def areas(self, outline: Outline, kept: Iterable[int]) -> list[Box]:
+        """As `areas_around`, of the outline's chunks that show."""
+        shown = {index: edges for index, chunk in enumerate(outline.chunks) if (edges := self._edges(chunk.nodes))}
+        ranks = {index: rank for rank, index in enumerate(shown)}
+        return areas_around(list(shown.values()), [ranks[index] for index in kept if index in shown])
+
+    def _edges(self, nodes: Iterable[int]) -> Box | None:
+        boxes = [box for node in nodes if (box := self._boxes[node])] if self._boxes else []
+        return bounds(boxes) if boxes else None
 
 
 def places_in_tree(nodes: Sequence[LexborNode], layout: Layout | None) -> Places:

@@ -11,12 +11,13 @@ from pageseg.errors import InputError
 from pageseg.layout import Layout
 from pageseg.mining.main_text.chunk_places import Places, places_in_layout, places_in_tree
 from pageseg.mining.main_text.chunks import SMALLEST_MAXIMUM, TextChunk, split_into_chunks
-from pageseg.mining.main_text.content import judge
+from pageseg.mining.main_text.content import Verdict, judge
 from pageseg.mining.main_text.given_page import given_html, given_url
 from pageseg.mining.main_text.metadata import Metadata, read_metadata
 from pageseg.mining.main_text.render import FORMATS, render
 from pageseg.mining.main_text.template import NO_TEMPLATE, Template
 from pageseg.mining.outline import Outline
+from pageseg.mining.outline.boxes import Box
 from pageseg.mining.outline.readers import outline_of_layout, outline_of_tree
 from pageseg.translation import gettext as _
 
@@ -46,7 +47,7 @@ class ParsedPage:
     outline: Outline
     metadata: Metadata
     places: Places | None = None
-    """Only where chunks were asked for."""
+    """Only where chunks were asked for, or a layout was given."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -76,25 +77,40 @@ def extract(html: str | bytes, url: str | None = None, *, format: str = "text", 
 def parse_page(html: str, url: str, options: Options, layout: Layout | None = None) -> ParsedPage:
     """`layout` is that of the capture whose HTML this is. It gives the chunks their boxes, and changes no text."""
     tree = parse_html(html)
-    if options.chunks is None:
-        outline = outline_of_tree(tree, url, formatting=options.format != "text")
+    formatting = options.format != "text" or options.chunks is not None
+    if options.chunks is None and layout is None:
+        outline = outline_of_tree(tree, url, formatting=formatting)
         return ParsedPage(outline, read_metadata(tree, outline))
     text_nodes: list[LexborNode] = []
-    outline = outline_of_tree(tree, url, formatting=True, text_nodes=text_nodes)
+    outline = outline_of_tree(tree, url, formatting=formatting, text_nodes=text_nodes)
     places = places_in_tree(text_nodes, layout)
     return ParsedPage(outline, read_metadata(tree, outline), places)
 
 
-def parse_layout(layout: Layout, options: Options) -> ParsedPage:
+def parse_layout(layout: Layout, url: str = "") -> ParsedPage:
     """For a capture that has no HTML."""
     outline = outline_of_layout(layout)
-    places = None if options.chunks is None else places_in_layout(layout)
-    return ParsedPage(outline, read_metadata(parse_html(""), outline), places)
+    outline.url = url or outline.url
+    return ParsedPage(outline, read_metadata(parse_html(""), outline), places_in_layout(layout))
 
 
 def main_text_of(page: ParsedPage, template: Template, options: Options) -> MainText:
     """`options` are those with which the page was parsed."""
-    verdict = judge(page.outline, template, options.method)
+    return _main_text(page, _verdict(page, template, options), options)
+
+
+def main_text_and_areas(page: ParsedPage, template: Template, options: Options) -> tuple[MainText, list[Box]]:
+    """Also a few rectangles that cover the text on the screenshot. A page that was parsed with no layout has none."""
+    verdict = _verdict(page, template, options)
+    areas = page.places.areas(page.outline, verdict.kept) if page.places else []
+    return _main_text(page, verdict, options), areas
+
+
+def _verdict(page: ParsedPage, template: Template, options: Options) -> Verdict:
+    return judge(page.outline, template, options.method)
+
+
+def _main_text(page: ParsedPage, verdict: Verdict, options: Options) -> MainText:
     text = render(page.outline, verdict.kept, options.format)
     chunks = None
     if options.chunks is not None:
