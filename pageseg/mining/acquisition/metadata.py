@@ -1,6 +1,5 @@
 """What a page says about itself: its titles, meta tags, JSON-LD and the microdata that does not show."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pageseg.dom.elements import is_hidden
 from pageseg.formats.fields import storable
+from pageseg.mining.json_ld import json_ld
 
 _TITLE_KEYS = ("og:title", "twitter:title", "title")
 _SUMMARY_KEYS = ("description", "og:description", "keywords")
@@ -46,11 +46,8 @@ def read_metadata(dom: LexborHTMLParser) -> Metadata:
         if item.first_child is None or _is_in_hidden(item):
             content = " ".join((item.attrs.get("content") or item.text(deep=False)).split())
             statements += [(item.attrs["itemprop"] or "", content)] if content else []
-    for script in dom.css('script[type="application/ld+json"]'):
-        try:
-            statements += _statements(json.loads(script.text(), strict=False, parse_float=str), 0)
-        except (ValueError, RecursionError):
-            continue
+    for value in json_ld(dom):
+        statements += _statements(value, 0)
     title, address = dom.css_first("title"), dom.css_first(_ADDRESS)
     titles = [" ".join(title.text().split()) if title else "", *(tags.get(key, "") for key in _TITLE_KEYS)]
     return Metadata(
