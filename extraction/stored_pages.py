@@ -1,16 +1,16 @@
-"""A capture as HTML or as an outline, from the best part that it has."""
+"""A capture as HTML, as a parsed page or as the outline of what it shows, from the best part that it has."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.conf import settings
 
+from pageseg.errors import InputError
 from pageseg.files.frames import with_frames
 from pageseg.files.page_read import FilePage, read_page
 from pageseg.layout import Layout
+from pageseg.mining.main_text.extract import Options, ParsedPage, parse_layout, parse_page
 from pageseg.mining.outline import Outline, outline_of_html, outline_of_layout
 from pageseg.mining.outline.bare_layouts import with_texts
-from pageseg.mining.outline.boxes import Box, areas_around, chunk_boxes
 from repository import files
 from repository.captures import load_layout
 from repository.models import Capture
@@ -21,16 +21,25 @@ class Reading:
     outline: Outline
     layout: Layout | None = None
 
-    @cached_property
-    def boxes(self) -> list[Box]:
-        return chunk_boxes(self.outline, self.layout) if self.layout else []
 
-    def areas(self, kept: list[int]) -> list[Box]:
-        return areas_around(self.boxes, kept) if self.boxes else []
+def parse_capture(capture: Capture, options: Options, *, boxes: bool = False) -> ParsedPage | None:
+    """Its HTML, as `mob template strip` reads it, or failing that its layout. None where it has no text."""
+    layout, refusal = load_layout(capture) if boxes else None, None
+    try:
+        html = html_of(capture)
+        if html and (page := parse_page(html, capture.page.url, options, layout)).outline.chunks:
+            return page
+    except InputError as error:
+        refusal = error
+    if (layout := layout or load_layout(capture)) and (page := parse_layout(layout, capture.page.url)).outline.chunks:
+        return page
+    if refusal:
+        raise refusal
+    return None
 
 
 def read_or_refuse(capture: Capture) -> Reading | None:
-    """None where it has no text."""
+    """For search: from its layout if it can, so that each passage has a place. None where it has no text."""
     reading = _read(capture)
     reading.outline.url = capture.page.url or reading.outline.url
     reading.outline.title = reading.outline.title or capture.page.title

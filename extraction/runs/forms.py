@@ -1,10 +1,10 @@
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from extraction.site_templates.template_names import name_templates
 from extraction.site_templates.visible_templates import visible_templates
 from repository.models import Collection
 
@@ -19,9 +19,9 @@ class RunForm(forms.Form):
 
     def __init__(self, request: HttpRequest, collection: Collection) -> None:
         super().__init__(request.POST or None, request.FILES or None)
-        templates: QuerySet[Any] = visible_templates(request.user).filter(collection=collection)
-        found = templates.order_by("-pages", "pk").values_list("pk", "site", "pages")[:_MOST_TEMPLATES]
-        self._offer("template", [(str(pk), f"{site or _('Template')} ({pages})") for pk, site, pages in found])
+        templates: list[Any] = list(visible_templates(request.user).filter(collection=collection)[:_MOST_TEMPLATES])
+        name_templates(request.user, templates)
+        self._offer("template", [(str(each.pk), f"{each.name}: {each.pages}") for each in templates])
         self._offer("category", list(collection.categories.values_list("slug", "name")))
 
     def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:

@@ -10,12 +10,16 @@ from django.db import transaction
 
 from extraction.search.models import SearchEntry, StaleEntry
 from extraction.search.stale_entries import note_new_version
-from extraction.site_templates.models import PageContent
+from extraction.site_templates.models import PageContent, SiteTemplate
+from extraction.site_templates.page_strip import template_of
 from extraction.site_templates.unread_captures import read_capture
+from extraction.stored_pages import read_or_refuse
 from jobs.progress import Progress, batches
 from jobs.races import unless_erased
 from jobs.set_aside import set_aside_on_failure
 from jobs.stored_text import storable
+from pageseg.mining.main_text.content import own_text
+from pageseg.mining.main_text.template import NO_TEMPLATE, Template
 from pageseg.mining.search.passages import passages_of
 from repository.locks import lock_collections
 from segmentations.truth import truth_or_stand_in
@@ -27,10 +31,12 @@ def update_entries(progress: Progress, collection_id: int) -> None:
         notes[page_id].append(note_id)
     for page_ids in batches(list(notes), progress):
         contents = PageContent.objects.filter(pk__in=page_ids, collection=collection_id, page__taken_down=False)
+        rows = SiteTemplate.objects.filter(pk__in=contents.values("template"))
+        templates: dict[UUID | None, Template] = {row.pk: template_of(row) for row in rows}
         entries: list[SearchEntry] = []
         for content in list(contents.select_related("capture__page__collection").defer("paths", "terms")):
             with set_aside_on_failure(content.pk), unless_erased(content.capture):
-                entries += filter(None, [_entry(content)])
+                entries += filter(None, [_entry(content, templates.get(content.template_id, NO_TEMPLATE))])
         with transaction.atomic():
             lock_collections(collection_id)
             standing = set(contents.values_list("capture", flat=True))
@@ -49,12 +55,13 @@ def replace_entries(collection_id: int, page_ids: Sequence[UUID], entries: Seque
         note_new_version(collection_id)
 
 
-def _entry(content: PageContent) -> SearchEntry | None:
+def _entry(content: PageContent, template: Template) -> SearchEntry | None:
     capture = content.capture
-    if (reading := read_capture(capture)) is None:
+    if (reading := read_capture(capture, read_or_refuse)) is None:
         return None
     labelled = truth_or_stand_in(capture)[0] if reading.layout else None
-    found = passages_of(reading.outline, content.chunks, reading.layout, labelled.blocks if labelled else ())
+    kept = own_text(reading.outline, template)
+    found = passages_of(reading.outline, kept, reading.layout, labelled.blocks if labelled else ())
     title = storable(reading.outline.title)
     passages = [passage._replace(text=storable(passage.text)) for passage in found]
     digest = hashlib.sha256(json.dumps([str(capture.pk), title, passages]).encode()).digest()

@@ -39,7 +39,7 @@ class PageContent(models.Model):
     is_clustered = models.BooleanField(default=False)
     # False while the next two wait to be computed.
     is_stripped = models.BooleanField(default=False)
-    chunks = models.JSONField(default=list)
+    page_type = models.CharField(max_length=20, blank=True)
     areas = models.JSONField(default=list)
 
     def __str__(self) -> str:

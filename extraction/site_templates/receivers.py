@@ -1,8 +1,10 @@
-from extraction.site_templates import stale_templates
+from extraction.site_templates import stale_templates, text_export
 from extraction.site_templates.unread_captures import retry_under_a_higher_limit
 from jobs.sweep import sweeper
 from repository.signals import capture_changed, captures_erasing, pages_moved, parts_erased, trust_changed
+from segmentations.exchange.collection_export import TEXT_FORMATS
 
+TEXT_FORMATS.update(text_export.FORMATS)
 capture_changed.connect(stale_templates.on_capture_changed)
 trust_changed.connect(stale_templates.on_trust_changed)
 captures_erasing.connect(stale_templates.on_captures_erasing)

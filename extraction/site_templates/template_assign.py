@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from extraction.site_templates.models import PageContent, SiteTemplate
-from extraction.site_templates.page_strip import template_of
+from extraction.site_templates.page_strip import outline_to_learn, template_of
 from extraction.site_templates.unread_captures import read_capture
 from jobs.progress import batches
 from jobs.set_aside import set_aside_on_failure
@@ -116,15 +116,15 @@ def _template_for(collection_id: int, pages: list[_Standing], unclaimed: dict[UU
 
 def _learn(row: SiteTemplate, page_ids: list[UUID]) -> None:
     chosen = PageContent.objects.filter(pk__in=sample(page_ids), collection=row.collection_id)
-    readings = []
+    outlines = []
     for content in chosen.select_related("capture__page").order_by("pk"):
         with set_aside_on_failure(content.pk):
-            readings.append(read_capture(content.capture))
-    learned = template_to_json(learn_template([reading.outline for reading in readings if reading]))
+            outlines.append(read_capture(content.capture, outline_to_learn))
+    learned = template_to_json(learn_template([outline for outline in outlines if outline]))
     with transaction.atomic():
         lock_collections(row.collection_id)
         has_changed = row._state.adding or learned != row.learned
-        has_lost_one = chosen.count() < len(readings)
+        has_lost_one = chosen.count() < len(outlines)
         row.learned, row.learned_at_size = learned, 0 if has_lost_one else len(page_ids)
         row.save()
         if has_changed:

@@ -1,6 +1,7 @@
 """Bringing a collection's templates up to date. Each step commits as it goes, so a job that dies is resumed."""
 
 from collections.abc import Sequence
+from functools import partial
 from uuid import UUID
 
 from django.db import transaction
@@ -8,7 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from extraction.site_templates.models import ChangedPage, PageContent, SiteTemplate, UnreadCapture
-from extraction.site_templates.page_strip import template_of
+from extraction.site_templates.page_strip import outline_to_learn, strip_capture, template_of
 from extraction.site_templates.signals import content_changed
 from extraction.site_templates.stale_templates import PARTS_WITH_TEXT
 from extraction.site_templates.template_assign import assign_templates, pack
@@ -18,7 +19,7 @@ from jobs.set_aside import set_aside_on_failure
 from jobs.stored_text import storable
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.duplicates import terms_of
-from pageseg.mining.site_templates import own_text
+from pageseg.mining.main_text.extract import Options
 from repository.locks import lock_collections
 from repository.models import Capture
 from repository.versions import SPEAKS_FOR_PAGE, main_view_first
@@ -48,14 +49,14 @@ def _describe(collection_id: int, page_ids: Sequence[UUID]) -> None:
     contents: dict[UUID, PageContent] = {}
     for capture in list(main_view_first(captures.exclude(Q(**dict.fromkeys(PARTS_WITH_TEXT, ""))))):
         with set_aside_on_failure(capture.page_id):
-            if capture.page_id not in contents and (reading := read_capture(capture)):
-                paths = paths_of(reading.outline)
+            if capture.page_id not in contents and (outline := read_capture(capture, outline_to_learn)):
+                paths = paths_of(outline)
                 contents[capture.page_id] = PageContent(
                     page_id=capture.page_id,
                     collection_id=collection_id,
                     capture=capture,
                     paths=pack(paths.paths),
-                    terms=pack(terms_of(reading.outline)),
+                    terms=pack(terms_of(outline)),
                     domain=storable(paths.domain),
                     title_ends=[storable(end) for end in paths.title_ends],
                 )
@@ -79,15 +80,15 @@ def _strip(collection_id: int, page_ids: Sequence[UUID]) -> None:
     rows = SiteTemplate.objects.filter(pk__in={content.template_id for content in contents if content.template_id})
     templates = {None: template_of(None)} | {row.pk: template_of(row) for row in rows}
     for content in contents:
-        content.chunks, content.areas = [], []
+        content.page_type, content.areas = "", []
+        template = templates.get(content.template_id, templates[None])
         with set_aside_on_failure(content.pk):
-            if reading := read_capture(content.capture):
-                content.chunks = own_text(reading.outline, templates.get(content.template_id, templates[None]))
-                content.areas = reading.areas(content.chunks)
+            if found := read_capture(content.capture, partial(strip_capture, template=template, options=Options())):
+                content.page_type, content.areas = found[0].type or "", found[1]
     with transaction.atomic():
         lock_collections(collection_id)
         for content in contents:
             PageContent.objects.filter(pk=content.pk, collection=collection_id).update(
-                chunks=content.chunks, areas=content.areas, is_stripped=True
+                page_type=content.page_type, areas=content.areas, is_stripped=True
             )
         content_changed.send(PageContent, collection_id=collection_id, page_ids=page_ids)

@@ -1,22 +1,26 @@
 """The captures that templates and search leave out, because they cannot be read."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from extraction.site_templates.models import ChangedPage, UnreadCapture
-from extraction.stored_pages import Reading, read_or_refuse
 from jobs.races import unless_erased
 from jobs.stored_text import storable
 from pageseg.errors import InputError
 from repository.models import Capture
 
+T = TypeVar("T")
 
-def read_capture(capture: Capture) -> Reading | None:
+
+def read_capture(capture: Capture, read: Callable[[Capture], T | None]) -> T | None:
     """None where it has no text, or cannot be read. One such capture must not stop a collection's work."""
     try:
-        return read_or_refuse(capture)
+        return read(capture)
     except InputError as error:
         reason = storable(str(error))
     except FileNotFoundError:

@@ -14,4 +14,5 @@ api_patterns = [
     path("collections/<slug:slug>/templates", api.CollectionTemplates.as_view(), name="site-templates"),
     path("templates/<uuid:template_id>/pages", api.TemplatePages.as_view(), name="site-template-pages"),
     path("captures/<uuid:capture_id>/content", api.CaptureContent.as_view(), name="capture-content"),
+    path("captures/<uuid:capture_id>/content/file", api.CaptureContentFile.as_view(), name="capture-content-file"),
 ]

@@ -12,7 +12,7 @@ from repository.visibility import collection_filter, page_filter
 
 def visible_templates(viewer: Viewer) -> QuerySet[SiteTemplate]:
     """Each with its `pages`, `duplicates` and `site`, the largest first."""
-    shown = Q(contents__page__taken_down=False)
+    shown = Q(contents__page__taken_down=False, contents__page__is_withheld=False)
     return (
         SiteTemplate.objects.filter(collection_filter(viewer, "collection__"))
         .defer("learned")
@@ -32,7 +32,7 @@ def template_or_404(viewer: Viewer, template_id: UUID) -> SiteTemplate:
 
 def visible_contents(viewer: Viewer) -> QuerySet[PageContent]:
     contents = PageContent.objects.filter(page_filter(viewer, "page__"))
-    return contents.select_related("page", "capture", "duplicate_of").defer("paths", "terms", "chunks")
+    return contents.select_related("page", "capture", "duplicate_of").defer("paths", "terms")
 
 
 def visible_duplicates(viewer: Viewer) -> QuerySet[PageContent]:

@@ -1,6 +1,6 @@
 """Writing a data set in any format, a page at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -71,13 +71,13 @@ FORMATS = {
 _ALIASES = {"mob": "json", "labelstudio": "label-studio", "original": "original-mob"}
 
 
-def format_name(name: str) -> str:
-    """The key in `FORMATS` for a name as somebody typed it."""
+def format_name(name: str, choices: Collection[str] = FORMATS) -> str:
+    """The one of the choices that somebody meant by a name."""
     typed = name.strip().lower().replace("_", "-")
-    if (key := _ALIASES.get(typed, typed)) not in FORMATS:
+    if (key := _ALIASES.get(typed, typed)) not in choices:
         raise InputError(
             _('"%(name).40s" is not a data set format. Choose one of: %(choices)s.')
-            % {"name": name, "choices": ", ".join(FORMATS)}
+            % {"name": name, "choices": ", ".join(choices)}
         )
     return key
 

@@ -158,14 +158,15 @@ def unreadable(place: str, error: OSError) -> Notice:
 class UniqueNames:
     """Hands out each name once, in any letter case, and numbers the repeats."""
 
-    def __init__(self) -> None:
+    def __init__(self, repeat: str = "{name}-{number}") -> None:
+        self._repeat = repeat
         self._uses: Counter[str] = Counter()
 
     def take(self, name: str) -> str:
         unique = name
         while self._uses[unique.casefold()]:
             self._uses[name.casefold()] += 1
-            unique = f"{name}-{self._uses[name.casefold()]}"
+            unique = self._repeat.format(name=name, number=self._uses[name.casefold()])
         self._uses[unique.casefold()] += 1
         return unique
 

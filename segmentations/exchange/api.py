@@ -17,14 +17,13 @@ from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from jobs.models import State
 from pageseg.errors import InputError
-from pageseg.formats.data_set_write import FORMATS
 from pageseg.granularity import GRANULARITIES
 from repository import files
 from repository.api.jobs import JobSerializer
 from repository.visibility import collection_or_404
 from repository.visible_jobs import visible_jobs
 from segmentations.exchange import jobs
-from segmentations.exchange.collection_export import ExportOptions
+from segmentations.exchange.collection_export import ExportOptions, export_formats
 from segmentations.exchange.export_contents import export_file
 from segmentations.exchange.exported_work import EXPORT_KINDS
 from segmentations.exchange.label_map import parse_label_map
@@ -50,12 +49,15 @@ class DataSetImportSerializer(serializers.Serializer[Any]):
 
 
 class DataSetExportSerializer(serializers.Serializer[Any]):
-    format = serializers.ChoiceField(list(FORMATS))
     kinds = serializers.ListField(
         child=serializers.ChoiceField(EXPORT_KINDS), default=list, max_length=len(EXPORT_KINDS)
     )
     granularity = serializers.IntegerField(required=False, **_LEVELS)
     blocks_only = serializers.BooleanField(default=False)
+    chunks = serializers.IntegerField(required=False, help_text="For the main text: the most characters in a chunk.")
+
+    def get_fields(self) -> dict[str, Any]:
+        return {"format": serializers.ChoiceField(export_formats()), **super().get_fields()}
 
 
 class ImportSerializer(serializers.ModelSerializer[Import]):

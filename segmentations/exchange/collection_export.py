@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from pageseg.errors import InputError
 from pageseg.formats.data_set_write import EDGES, FORMATS, format_name, write_data_set
 from pageseg.formats.records import DataSet, PageRecord
 from repository import files
@@ -21,9 +23,12 @@ from segmentations.exchange.label_map import label_record
 from segmentations.exchange.records import page_record
 from segmentations.truth_captures import ensure_ground_truth
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 _BATCH = 50
 
-Track = Callable[[Iterable[PageRecord], int], Iterable[PageRecord]]
+Track = Callable[[Iterable[Any], int], Iterable[Any]]
 """Takes the pages and their number, and shows the progress through them."""
 
 
@@ -35,6 +40,8 @@ class ExportOptions:
     granularity: int | None = None
     blocks_only: bool = False
     """Leaves out screenshots, layouts, HTML and archives, and with them the blocks' content."""
+    chunks: int | None = None
+    """For `TEXT_FORMATS`: the most characters in a chunk."""
 
 
 @dataclass
@@ -42,9 +49,14 @@ class Written:
     captures: int = 0
     other_truths: int = 0
     """Captures that are written with their best segmentation, where the ground truth is a reference."""
+    without_text: int = 0
+    """Pages that one of `TEXT_FORMATS` leaves out."""
 
     @property
     def notice(self) -> str:
+        if self.without_text:
+            message = _("Pages that are left out, because they have no text or cannot be read: %(count)s.")
+            return message % {"count": self.without_text}
         message = _(
             "Captures whose ground truth is an approved or chosen reference, and not their best segmentation: "
             "%(count)s. Export the kind “truth” to get it."
@@ -52,8 +64,33 @@ class Written:
         return message % {"count": self.other_truths} if self.other_truths else ""
 
 
+@dataclass(frozen=True)
+class TextFormat:
+    """One that holds the pages' text, and no blocks."""
+
+    title: "StrOrPromise"
+    check: Callable[[Collection, ExportOptions], None]
+    write: Callable[[Collection, User | None, ExportOptions, Path, Track, ExportContents | None], Written]
+    """As `export_collection`."""
+
+
+TEXT_FORMATS: dict[str, TextFormat] = {}
+"""By name. The app that finds a page's main text adds them."""
+
+
+def export_formats() -> list[str]:
+    return [*FORMATS, *TEXT_FORMATS]
+
+
 def check_export(collection: Collection, options: ExportOptions) -> None:
-    if TRUTH in options.kinds:
+    if options.format in TEXT_FORMATS:
+        if options.kinds or options.granularity is not None or options.blocks_only:
+            raise InputError(_("This format holds no blocks. Leave out the kinds, the granularity and “blocks only”."))
+        TEXT_FORMATS[options.format].check(collection, options)
+    elif options.chunks is not None:
+        message = _("This format has no chunks. Leave out their size, or choose one of: %(formats)s.")
+        raise InputError(message % {"formats": ", ".join(TEXT_FORMATS)})
+    elif TRUTH in options.kinds:
         ensure_ground_truth(collection, options.granularity)
 
 
@@ -67,6 +104,8 @@ def export_collection(
 ) -> Written:
     """Writes what the viewer may see. No viewer means the machine's owner."""
     check_export(collection, options)
+    if options.format in TEXT_FORMATS:
+        return TEXT_FORMATS[options.format].write(collection, viewer, options, path, track, contents)
     chosen, written = FORMATS[format_name(options.format)], Written()
     work = ExportedWork(collection, viewer, options.kinds or chosen.kinds, options.granularity)
     work.catch_up()

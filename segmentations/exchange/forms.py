@@ -8,6 +8,7 @@ from pageseg.errors import InputError
 from pageseg.formats.data_set_write import FORMATS
 from pageseg.formats.records import BEST
 from pageseg.granularity import GRANULARITIES
+from segmentations.exchange.collection_export import TEXT_FORMATS
 from segmentations.exchange.exported_work import TRUTH
 from segmentations.exchange.label_map import parse_label_map
 from segmentations.models import Kind
@@ -70,4 +71,15 @@ class ExportForm(forms.Form):
     )
     blocks_only = forms.BooleanField(
         label=_("Blocks only"), required=False, help_text=_("Leaves out screenshots, archives and the blocks' content.")
+    )
+
+
+class TextExportForm(forms.Form):
+    format = forms.ChoiceField(
+        label=_("Format"), choices=lambda: [(name, each.title) for name, each in TEXT_FORMATS.items()]
+    )
+    chunks = forms.IntegerField(
+        label=_("Most characters in a chunk"),
+        required=False,
+        help_text=_("Adds chunks to any format. Left empty, only the format “Chunks” has them, of 2,000 characters."),
     )

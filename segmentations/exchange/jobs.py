@@ -125,6 +125,7 @@ def run_export(progress: Progress, options: dict[str, Any]) -> dict[str, Any]:
         "name": f"{collection.slug}-{chosen.format}.zip",
         "captures": written.captures,
         "other_truths": written.other_truths,
+        "without_text": written.without_text,
         "bytes": size,
         "download": reverse("api:export-file", args=[job.pk]),
         "url": reverse("export", args=[collection.slug]),

@@ -20,9 +20,9 @@ from repository.models import Collection
 from repository.visibility import collection_or_404, visible_captures
 from repository.visible_jobs import visible_jobs
 from segmentations.exchange import jobs
-from segmentations.exchange.collection_export import ExportOptions
+from segmentations.exchange.collection_export import TEXT_FORMATS, ExportOptions
 from segmentations.exchange.export_contents import export_file
-from segmentations.exchange.forms import ExportForm, ImportForm
+from segmentations.exchange.forms import ExportForm, ImportForm, TextExportForm
 from segmentations.exchange.job_files import loss_of
 from segmentations.exchange.models import EXPORT, IMPORT, UNDO, Import, Stage
 from segmentations.exchange.undo import imports_of, start_undo, undo_summary
@@ -85,13 +85,17 @@ def undo_import(request: HttpRequest, import_id: UUID) -> HttpResponse:
 @requires(Action.EXPORT_DATA_SET)
 def export_page(request: HttpRequest, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
-    form = ExportForm(request.POST) if request.method == "POST" else ExportForm()
-    if form.is_valid():
-        with errors_shown_on(form):
-            options = ExportOptions(**form.cleaned_data)
+    is_text = request.POST.get("format") in TEXT_FORMATS
+    form = ExportForm(request.POST if request.method == "POST" and not is_text else None)
+    text_form = TextExportForm(request.POST if is_text else None, auto_id="text_%s")
+    sent = text_form if is_text else form
+    if sent.is_valid():
+        with errors_shown_on(sent):
+            options = ExportOptions(**sent.cleaned_data)
             return redirect(jobs.start_export(user_of(request), collection, options, clicked=True))
     exports = [(job, _refusal(request, job)) for job in _own_jobs(request, collection, EXPORT)]
-    return render(request, "exchange/export.html", {"collection": collection, "form": form, "exports": exports})
+    context = {"collection": collection, "form": form, "text_form": text_form, "exports": exports}
+    return render(request, "exchange/export.html", context)
 
 
 @requires(Action.EXPORT_DATA_SET)

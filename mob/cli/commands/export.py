@@ -9,7 +9,7 @@ from mob.cli.terminal import say
 from mob.cli.value_types import GRANULARITY, one_of
 from mob.startup import start_django
 from pageseg.formats.data_set_write import format_name
-from segmentations.exchange.collection_export import ExportOptions, export_collection
+from segmentations.exchange.collection_export import ExportOptions, export_collection, export_formats
 
 
 @click.command()
@@ -20,7 +20,7 @@ from segmentations.exchange.collection_export import ExportOptions, export_colle
     default="json",
     show_default=True,
     help="json, webis, coco, label-studio, label-studio-snapshot, label-studio-min, csv, original-mob, vprima, html, "
-    "svg or png.",
+    "svg or png. For each page's main text: text, markdown or chunks.",
 )
 @click.option(
     "--out",
@@ -37,8 +37,14 @@ from segmentations.exchange.collection_export import ExportOptions, export_colle
 )
 @click.option("--granularity", type=GRANULARITY, help="Only segmentations of this granularity.")
 @click.option("--blocks-only", is_flag=True, help="Leave out screenshots, archives and the blocks' content.")
+@click.option(
+    "--chunks",
+    type=int,
+    metavar="MAX_CHARACTERS",
+    help="Also cut the main text into chunks.  [default: 2000, for --format chunks]",
+)
 def command(collection: str, format_: str, out: Path, **same: Any) -> None:
-    chosen = format_name(format_)
+    chosen = format_name(format_, export_formats())
     start_django()
     found = collection_named(collection)
     options = ExportOptions(format=chosen, **same)

@@ -5,13 +5,22 @@
  * @returns {Promise<Document | null>} Null while the server cannot be reached or refuses.
  */
 export async function fetchDocument(address) {
+  const text = await fetchText(address);
+  return text === null ? null : new DOMParser().parseFromString(text, "text/html");
+}
+
+/**
+ * @param {string} address
+ * @returns {Promise<string | null>} As `fetchDocument`. It waits for a large page.
+ */
+export async function fetchText(address) {
   try {
     let response = await fetch(address, { cache: "no-store" });
     while (response.status === 202) {
       await pause(1000 * Number(response.headers.get("Retry-After") ?? 2));
       response = await fetch(address, { cache: "no-store" });
     }
-    return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
+    return response.ok ? await response.text() : null;
   } catch {
     return null;
   }
