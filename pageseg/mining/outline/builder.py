@@ -4,16 +4,36 @@ from functools import lru_cache
 from typing import Any
 
 from pageseg.dom.cues import Cue, describe
-from pageseg.dom.elements import HEADINGS, Attributes
-from pageseg.mining.outline.model import Outline, Run, fingerprint
+from pageseg.dom.elements import EMPHASIS, HEADINGS, STRUCK, Attributes
+from pageseg.mining.outline.hints import Hint
+from pageseg.mining.outline.listings import LINE_END, LINE_START, listing_text
+from pageseg.mining.outline.model import Outline, Picture, Run, fingerprint
+from pageseg.mining.outline.scripts import SCRIPTS, plain_text
+from pageseg.mining.outline.seams import is_gap
 from pageseg.mining.outline.threads import mark_threads
 
 _ROW_GROUPS = frozenset({"thead", "tbody", "tfoot"})
 _RUNNING_TEXT = HEADINGS | {"p", "pre", "li", "dt", "dd", "td", "th"}
-_STYLES = {"b": "strong", "strong": "strong", "i": "em", "em": "em", "code": "code", "tt": "code", "kbd": "code"}
+_CODE_TAGS = frozenset({"code", "tt", "kbd", "samp"})
+_MEANINGS = {**dict.fromkeys(STRUCK, "del"), "sup": "sup", "sub": "sub"}
+"""The styles that change what a text says, and so matter to plain text too."""
+_STYLES = {**_MEANINGS, **dict.fromkeys(_CODE_TAGS, "code"), "b": "strong", "strong": "strong", "i": "em", "em": "em"}
+_HINTED_STYLES = {Hint.STRUCK: "del", Hint.OLD_PRICE: "del", Hint.RAISED: "sup", Hint.CENTS: "sup", Hint.LOWERED: "sub"}
+_DEEPEST_SCRIPT = 4
+_FACTS = {
+    "td": ("colspan", "rowspan"),
+    "th": ("colspan", "rowspan"),
+    "ol": ("start", "reversed", "type"),
+    "li": ("value",),
+}
+_WITHIN_WORDS = EMPHASIS | {"font", "wbr"}
+_NOTABLE = frozenset({"a", *_STYLES, *_ROW_GROUPS})
 _BREAK = "\0"
 """Stands for <br> until white space is collapsed. A parsed text never holds it."""
-_TAG, _CUE, _FIRST, _END = 1, 2, 4, 5
+_LINE_BREAK = Run("\n", ("br",))
+_TAG, _FIRST, _END = 1, 4, 5
+_PROSE, _CODE, _LISTING = range(3)
+_PLAIN: tuple[tuple[str, ...], str] = ((), "")
 
 
 @lru_cache(maxsize=1 << 15)
@@ -39,78 +59,135 @@ class OutlineBuilder:
         # The fields of each Region and Chunk, in plain sequences until the end.
         self._regions: list[list[Any]] = [[-1, "body", Cue.NONE, 0, 0, 0, ""]]
         self._chunks: list[tuple[Any, ...]] = []
-        # For each open element: its region, path, name, link, styles, and whether it is preformatted.
-        self._open: list[tuple[int, int, str, str, tuple[str, ...], bool]] = [(0, 0, "", "", (), False)]
-        self._runs: list[Run] = []
+        # For each open element: its region, path, name, link, styles, kind of text, names, and the text that ends it.
+        self._open: list[tuple[int, int, str, str, tuple[str, ...], int, str, str]] = [
+            (0, 0, "", "", (), _PROSE, "", "")
+        ]
+        self._styles = _STYLES if formatting else _MEANINGS
         self._linked = 0
+        # By place in `texts`: the styles and link, the images before it, and whether unlike elements touch there.
+        self._looks: dict[int, tuple[tuple[str, ...], str]] = {}
+        self._images: dict[int, list[Run]] = {}
+        self._seams: dict[int, bool] = {}
+        # The inline element that ended last, and how many texts there were then.
+        self._closed, self._closed_at = self._open[0], 0
 
-    def open(self, tag: str, attributes: Attributes, inline: bool) -> None:
-        region, path, name, href, styles, preformatted = self._open[-1]
-        if attributes:
-            get = attributes.get
-            path, named_path, slot, own_name, cue, names = _step(
-                path, name, tag, get("id") or "", get("class") or "", get("role") or get("itemprop") or ""
-            )
+    @property
+    def in_listing(self) -> bool:
+        return self._open[-1][5] == _LISTING
+
+    def open(self, tag: str, attributes: Attributes, inline: bool, hint: Hint | None = None) -> None:
+        region, path, name, href, styles, kind, _, _ = self._open[-1]
+        texts, names, ending = self.texts, "", ""
+        if kind == _LISTING:
+            if not inline or hint is Hint.LINE:
+                texts.append(LINE_START)
+                ending = LINE_END
         else:
-            path, named_path, slot, own_name, cue, names = _step(path, name, tag)
-        is_block = not inline and tag not in _ROW_GROUPS
-        # A named span that starts a line, such as a byline or a caption, is a region in all but its tag.
-        if is_block or (cue and not self.texts and self._regions[region][_TAG] not in _RUNNING_TEXT):
-            if self.texts:
-                self._end_chunk()
-            elif self._runs and tag in HEADINGS:
-                self._runs = []
-            self._regions.append([region, tag, Cue.NONE if preformatted else cue, slot, len(self._chunks), 0, names])
-            region, name, preformatted = len(self._regions) - 1, own_name, preformatted or tag == "pre"
-        if named_path and not preformatted:
-            self.outline.paths.append(named_path)
-        if tag == "a":
-            href = attributes.get("href") or ""
-        elif self._formatting:
-            if (style := _STYLES.get(tag)) and style not in styles:
-                styles = (*styles, style)
-            elif tag == "img" and (source := attributes.get("src")):
-                self._runs.append(Run(attributes.get("alt") or "", image=source))
-        self._open.append((region, path, name, href, styles, preformatted))
+            if attributes:
+                get = attributes.get
+                path, named_path, slot, own_name, cue, names = _step(
+                    path, name, tag, get("id") or "", get("class") or "", get("role") or get("itemprop") or ""
+                )
+            else:
+                path, named_path, slot, own_name, cue, names = _step(path, name, tag)
+            is_block = not inline and tag not in _ROW_GROUPS
+            # A named span that starts a line, such as a byline or a caption, is a region in all but its tag.
+            if is_block or (cue and not texts and self._regions[region][_TAG] not in _RUNNING_TEXT):
+                if texts or self._images:
+                    self._end_chunk()
+                self._regions.append([region, tag, cue, slot, len(self._chunks), 0, names])
+                region, name = len(self._regions) - 1, own_name
+                if tag == "pre" or hint is Hint.LISTING:
+                    self._regions[region][_TAG], kind = "pre", _LISTING
+                    texts.append(LINE_START)
+                elif attributes and tag in _FACTS:
+                    for fact in _FACTS[tag]:
+                        if fact in attributes:
+                            self.note(fact, attributes[fact] or "")
+            elif hint is Hint.APART:
+                self.text(None, ending := " ")
+            elif texts and self._closed_at == len(texts) and kind == _PROSE and tag not in _WITHIN_WORDS:
+                self._note_seam(tag, attributes, names)
+            if named_path and kind != _LISTING:
+                self.outline.paths.append(named_path)
+        if tag in _NOTABLE:
+            if tag == "a":
+                href = attributes.get("href") or ""
+            elif tag in _ROW_GROUPS:
+                if kind != _LISTING:
+                    self.outline.facts[len(self._regions)] = {"group": tag}
+            else:
+                styles = _with(styles, self._styles.get(tag))
+                kind = kind or (_CODE if tag in _CODE_TAGS else _PROSE)
+        if hint and (inline or hint is Hint.STRUCK) and tag not in SCRIPTS:
+            style = _HINTED_STYLES.get(hint)
+            styles = styles if style in styles else _with(styles, style)
+        self._open.append((region, path, name, href, styles, kind, names, ending))
 
     def close(self) -> None:
-        if len(self._open) == 1:
+        opened = self._open
+        if len(opened) == 1:
             return  # The body's region is there from the start, and stays to the end.
-        index = self._open[-1][0]
-        if index != self._open[-2][0]:
-            if self.texts:
+        index = opened[-1][0]
+        if index != opened[-2][0]:
+            if self.texts or self._images:
                 self._end_chunk()
             region = self._regions[index]
-            region[_END] = len(self._chunks)
-            # Empty cells stay, or the columns after them would shift.
-            if region[_FIRST] == region[_END] and index == len(self._regions) - 1 and region[_TAG] not in ("td", "th"):
-                self._regions.pop()
-                if self._runs and region[_CUE] >= Cue.ASIDE:
-                    self._runs = []
-        self._open.pop()
+            region[_END] = end = len(self._chunks)
+            if region[_FIRST] == end and index == len(self._regions) - 1:
+                self._drop_empty(index)
+            opened.pop()
+        elif self.texts:
+            self._closed = closed = opened.pop()
+            if closed[7]:
+                self.texts.append(closed[7])
+            self._closed_at = len(self.texts)
+        else:
+            opened.pop()
 
     def text(self, node: object, text: str) -> None:
-        if not self.texts and text.isspace():
+        texts = self.texts
+        if not texts and text.isspace():
             return
-        self.texts.append(text)
-        region, _, _, href, styles, _ = self._open[-1]
-        # A heading's link to itself is not a way elsewhere.
-        if href and not ("#" in href and self._regions[region][_TAG] in HEADINGS):
-            self._linked += len(" ".join(text.split()))
-        if self._formatting:
-            self._runs.append(Run(text, styles, href))
+        region, _, _, href, styles, _, _, _ = self._open[-1]
+        if href:
+            # A heading's link to itself is not a way elsewhere.
+            if not ("#" in href and self._regions[region][_TAG] in HEADINGS):
+                self._linked += len(" ".join(text.split()))
+            if styles or self._formatting:
+                self._looks[len(texts)] = styles, href
+        elif styles:
+            self._looks[len(texts)] = styles, href
+        texts.append(text)
+
+    def formula(self, node: object, tex: str) -> None:
+        _, _, _, href, styles, _, _, _ = self._open[-1]
+        # Two that touch would read as the sign of a displayed one.
+        if tex.startswith("$$") or (self.texts and self.texts[-1].endswith("$")):
+            self.text(None, " ")
+        self.text(node, tex)
+        self._looks[len(self.texts) - 1] = (*(style for style in styles if style == "del"), "math"), href
+        if tex.startswith("$$"):
+            self.text(None, " ")
+
+    def image(self, address: str, description: str) -> None:
+        _, _, _, href, styles, _, _, _ = self._open[-1]
+        self._images.setdefault(len(self.texts), []).append(Run(description, styles, href, address))
 
     def line_break(self) -> None:
         if not self.texts:
             return
-        if self._open[-1][-1]:
+        if self.in_listing:
             self.text(None, "\n")
         elif "".join(self.texts[-2:]).rstrip().endswith(_BREAK):
             self._end_chunk()
         else:
             self.texts.append(_BREAK)
-            if self._formatting:
-                self._runs.append(Run("\n", ("br",)))
+
+    def note(self, fact: str, value: str) -> None:
+        """Of the region that has just begun."""
+        self.outline.facts.setdefault(len(self._regions) - 1, {})[fact] = value
 
     def resource(self, address: str) -> None:
         """A style sheet, script or icon. Its folder is left out, which relative addresses spell differently."""
@@ -126,17 +203,76 @@ class OutlineBuilder:
         mark_threads(self.outline)
         return self.outline
 
+    def _note_seam(self, tag: str, attributes: Attributes, names: str) -> None:
+        _, _, _, href, _, kind, other_names, _ = self._closed
+        if tag == "a" and href and href != attributes.get("href") and self.texts[-1][-1].isalnum():
+            self.texts.append(" ")
+        elif kind == _PROSE:
+            self._seams[len(self.texts)] = bool(names and other_names) and names != other_names
+
+    def _drop_empty(self, index: int) -> None:
+        parent, tag, cue = self._regions[index][:3]
+        # Without these, the cells and the numbers after them would shift.
+        if tag in ("td", "th", "tr") or (tag == "li" and self._regions[parent][_TAG] == "ol"):
+            return
+        self._regions.pop()
+        self.outline.facts.pop(index, None)
+        pictures = self.outline.pictures
+        if pictures and pictures[-1].region == index:
+            inside = []
+            while pictures and pictures[-1].region == index:
+                inside.append(pictures.pop())
+            if cue < Cue.ASIDE:
+                pictures += [picture._replace(region=parent) for picture in reversed(inside)]
+
     def _end_chunk(self) -> None:
-        region, path, _, _, _, preformatted = self._open[-1]
-        text = "".join(self.texts)
-        if preformatted:
-            text = text.strip("\n").rstrip()
+        region, path, _, _, _, kind, _, _ = self._open[-1]
+        texts, looks = self.texts, self._looks
+        if self._seams:
+            self._open_seams()
+        runs: tuple[Run, ...] = ()
+        if looks or self._images:
+            runs = self._runs()
+        if looks and any(style in ("del", "sup", "sub") for styles, _ in looks.values() for style in styles):
+            text = plain_text([run for run in runs if not run.image])
+        else:
+            text = "".join(texts)
+        if kind == _LISTING:
+            text, runs = listing_text(text), ()
         elif _BREAK in text:
             text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split(_BREAK))))
         else:
             text = " ".join(text.split())
         if text:
-            self._chunks.append((region, text, min(self._linked, len(text)), tuple(self._runs), tuple(self.nodes)))
+            if runs:
+                runs = tuple(_LINE_BREAK if run.text == _BREAK else run for run in runs) if self._formatting else ()
+            self._chunks.append((region, text, min(self._linked, len(text)), runs, tuple(self.nodes)))
             self.outline.paths.append(fingerprint(text, path))
-        self.texts.clear()
-        self._runs, self.nodes, self._linked = [], [], 0
+        elif images := tuple(run for run in runs if run.image):
+            self.outline.pictures.append(Picture(region, len(self._chunks), images))
+        texts.clear()
+        if looks or self._images:
+            self._looks, self._images = {}, {}
+        self.nodes, self._linked, self._closed_at = [], 0, 0
+
+    def _open_seams(self) -> None:
+        texts = self.texts
+        for place, are_unlike in self._seams.items():
+            if place < len(texts) and is_gap(texts[place - 1], texts[place], are_unlike=are_unlike):
+                styles = (style for near in (place - 1, place) for style in self._looks.get(near, _PLAIN)[0])
+                if not any(style in ("sup", "sub", "math") for style in styles):
+                    texts[place] = f" {texts[place]}"
+        self._seams = {}
+
+    def _runs(self) -> tuple[Run, ...]:
+        runs: list[Run] = []
+        for place, text in enumerate(self.texts):
+            runs += self._images.get(place, ())
+            runs.append(Run(text, *self._looks.get(place, _PLAIN)))
+        return (*runs, *self._images.get(len(self.texts), ()))
+
+
+def _with(styles: tuple[str, ...], style: str | None) -> tuple[str, ...]:
+    """A script within a script is raised twice. Other styles count once."""
+    is_new = style and (sum(map(styles.count, SCRIPTS)) < _DEEPEST_SCRIPT if style in SCRIPTS else style not in styles)
+    return (*styles, style) if style and is_new else styles

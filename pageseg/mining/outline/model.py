@@ -34,9 +34,18 @@ class Run(NamedTuple):
 
     text: str
     styles: tuple[str, ...] = ()
-    """Of strong, em and code."""
+    """Of strong, em, code, del, sup, sub and math, outermost first. A line break has br."""
     href: str = ""
     image: str = ""
+
+
+class Picture(NamedTuple):
+    """Images that share no line with any text."""
+
+    region: int
+    before: int
+    """The chunk that follows them."""
+    runs: tuple[Run, ...]
 
 
 class Chunk(NamedTuple):
@@ -61,6 +70,12 @@ class Outline:
     chunks: list[Chunk] = field(default_factory=list)
     paths: list[int] = field(default_factory=list)
     """Hashes of the root-to-node paths of named elements, text leaves and linked resources, in document order."""
+    base: str = ""
+    """The address in the page's `base` element."""
+    facts: dict[int, dict[str, str]] = field(default_factory=dict)
+    """By region: a cell's spans, a list's numbering, a listing's `language`, and the `group` that a row begins."""
+    pictures: list[Picture] = field(default_factory=list)
+    """Where formatting was asked for."""
 
     def fill(self, regions: Iterable[Iterable[Any]], chunks: Iterable[Iterable[Any]]) -> None:
         """From plain sequences of fields. A named tuple's own constructor takes several times as long."""
@@ -68,8 +83,9 @@ class Outline:
         self.chunks = list(map(tuple.__new__, repeat(Chunk), chunks))
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.title, self.url, self.paths, list(map(tuple, self.regions)), list(map(tuple, self.chunks))
+        regions, chunks = list(map(tuple, self.regions)), list(map(tuple, self.chunks))
+        return self.title, self.url, self.paths, self.base, self.facts, self.pictures, regions, chunks
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.title, self.url, self.paths, regions, chunks = state
+        self.title, self.url, self.paths, self.base, self.facts, self.pictures, regions, chunks = state
         self.fill(regions, chunks)

@@ -9,12 +9,18 @@ from pageseg.dom.parser import parse_html
 from pageseg.dom.walk import Reader, walk
 from pageseg.layout import Layout, Node
 from pageseg.mining.outline.builder import OutlineBuilder
+from pageseg.mining.outline.buttons import is_in_sentence, is_in_title, is_question
+from pageseg.mining.outline.formulas import formula_of, is_formula_source
+from pageseg.mining.outline.hints import Hint, hint_of
+from pageseg.mining.outline.listings import is_copy_button, is_line_numbers, language_of
 from pageseg.mining.outline.model import Outline
+from pageseg.mining.outline.pictures import picture_address
 
 _CONTROLS = frozenset({"button", "embed", "input", "option", "select"})
 """They show, but are no part of what the page says."""
-_METADATA = frozenset({"title", "meta", "link", "script"})
-_SPECIAL = _CONTROLS | _METADATA | {"body", "br"}
+_METADATA = frozenset({"title", "meta", "link", "script", "base"})
+_TEXTLESS = _CONTROLS | _METADATA | {"body", "br"}
+_SPECIAL = _TEXTLESS | {"img", "math", "mjx-container", "pre"}
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
 
 
@@ -38,41 +44,67 @@ def outline_of_tree(
 class _MarkupReader(Reader):
     def __init__(self, formatting: bool) -> None:
         self.builder = OutlineBuilder(formatting=formatting)
+        self._formatting = formatting
         # With no call between, which the inner loop would feel.
         self.text, self.close = self.builder.text, self.builder.close  # type: ignore[method-assign]
 
     def open(self, node: LexborNode, tag: str, attributes: Attributes, inline: bool) -> bool:
-        if tag in _SPECIAL:
-            if tag == "br":
-                self.builder.line_break()
-            self.unseen(node, tag)
-            return tag == "body"
+        hint = hint_of(attributes.get("class"), attributes.get("style")) if attributes else None
+        if hint or tag in _SPECIAL:
+            return self._open_special(node, tag, attributes, inline, hint)
         if tag == "a" and _is_permalink(node, attributes):
             return False
         self.builder.open(tag, attributes, inline)
         return True
 
     def unseen(self, node: LexborNode, tag: str) -> None:
+        if tag == "script" and is_formula_source(node):
+            self._read_formula(node)
         for element in node.iter() if tag == "head" else (node,):
             if element.tag in _METADATA:
                 _read_metadata(element, self.builder)
 
+    def _open_special(
+        self, node: LexborNode, tag: str, attributes: Attributes, inline: bool, hint: Hint | None
+    ) -> bool:
+        builder = self.builder
+        if tag == "button" and not builder.in_listing:
+            inline = is_in_title(node) or is_in_sentence(node)
+            if not inline and not is_question(node):
+                return False
+        elif tag in _TEXTLESS:
+            if tag == "br":
+                builder.line_break()
+            self.unseen(node, tag)
+            return tag == "body"
+        if (hint is Hint.FORMULA or tag in ("math", "mjx-container")) and self._read_formula(node):
+            return False
+        if _is_ornament(node, attributes, hint, in_listing=builder.in_listing):
+            return False
+        begins_listing = (tag == "pre" or (hint is Hint.LISTING and not inline)) and not builder.in_listing
+        builder.open(tag, attributes, inline, hint if begins_listing or hint is not Hint.LISTING else None)
+        if begins_listing and self._formatting:
+            builder.note("language", language_of(node))
+        elif tag == "img":
+            description = attributes.get("alt") or ""
+            if hint is Hint.EMOJI and description and not description.isascii():
+                builder.text(node, description)
+            elif self._formatting and (address := picture_address(node, attributes)):
+                builder.image(address, description)
+        return True
 
-class _NodeReader(_MarkupReader):
-    """Also notes where each text comes from."""
+    def _read_formula(self, node: LexborNode) -> bool:
+        if tex := formula_of(node):
+            self.builder.formula(node, tex)
+        return tex is not None
 
-    def __init__(self, formatting: bool, text_nodes: list[LexborNode]) -> None:
-        super().__init__(formatting)
-        text_nodes.clear()  # A page may be read anew.
-        builder, add_text = self.builder, self.builder.text
 
-        def text(node: object, text: str) -> None:
-            add_text(node, text)
-            if isinstance(node, LexborNode) and text.strip():
-                builder.nodes.append(len(text_nodes))
-                text_nodes.append(node)
-
-        self.text = builder.text = text  # type: ignore[method-assign]
+def _is_ornament(node: LexborNode, attributes: Attributes, hint: Hint | None, *, in_listing: bool) -> bool:
+    if hint is Hint.LINE_NUMBER:
+        return is_line_numbers(node, in_listing=in_listing)
+    if hint is Hint.COPY_BUTTON:
+        return is_copy_button(node)
+    return node.tag == "a" and _is_permalink(node, attributes)
 
 
 def _is_permalink(node: LexborNode, attributes: Attributes) -> bool:
@@ -83,6 +115,8 @@ def _read_metadata(node: LexborNode, builder: OutlineBuilder) -> None:
     outline, attributes = builder.outline, node.attributes
     if node.tag == "title":
         outline.title = outline.title or " ".join(node.text().split())
+    elif node.tag == "base":
+        outline.base = outline.base or attributes.get("href") or ""
     elif attributes.get("rel") == "canonical":
         outline.url = attributes.get("href") or outline.url
     elif attributes.get("property") == "og:url":

@@ -1,0 +1,33 @@
+"""The buttons that are part of what a page says: an accordion's questions, and terms in a sentence."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from pageseg.dom.elements import HEADINGS
+
+_TITLES = HEADINGS | {"dt", "summary"}
+_ANY_HEADING = ", ".join(sorted(HEADINGS))
+_ACCORDION = re.compile(r"accordion|faq|question|collapsible", re.IGNORECASE)
+_SHORTEST_QUESTION = 15
+
+
+def is_in_title(button: LexborNode) -> bool:
+    """Whether it is most of a heading, and no tool beside the heading's text."""
+    title = button.parent
+    if title is not None and title.tag in ("span", "div"):
+        title = title.parent
+    return title is not None and title.tag in _TITLES and 2 * len(button.text(strip=True)) > len(title.text(strip=True))
+
+
+def is_in_sentence(button: LexborNode) -> bool:
+    return all(node is not None and (node.text_content or "").strip() for node in (button.prev, button.next))
+
+
+def is_question(button: LexborNode) -> bool:
+    """Whether it is the title of the text that it unfolds."""
+    if not (text := button.text(strip=True)):
+        return False
+    if len(text) >= _SHORTEST_QUESTION and text.rstrip("+-−–▼▾›> ").endswith(("?", "？")):
+        return True
+    return bool(_ACCORDION.search(button.attributes.get("class") or "")) or button.css_first(_ANY_HEADING) is not None
