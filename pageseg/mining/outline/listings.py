@@ -34,7 +34,7 @@ def listing_text(text: str) -> str:
 
 def language_of(listing: LexborNode) -> str:
     """As the listing names it, or its `code`, or the wrappers that begin with it."""
-    nodes = [child for child in listing.iter() if child.tag == "code"][:1] + [listing]
+    nodes = [*[child for child in listing.iter() if child.tag == "code"][:1], listing]
     while len(nodes) < _LEVELS_UP and (parent := nodes[-1].parent) is not None and parent.tag in ("div", "figure"):
         nodes.append(parent)
     for node in nodes:

@@ -99,6 +99,23 @@ class _MarkupReader(Reader):
         return tex is not None
 
 
+class _NodeReader(_MarkupReader):
+    """Also notes where each text comes from."""
+
+    def __init__(self, formatting: bool, text_nodes: list[LexborNode]) -> None:
+        super().__init__(formatting)
+        text_nodes.clear()  # A page may be read anew.
+        builder, add_text = self.builder, self.builder.text
+
+        def text(node: object, text: str) -> None:
+            add_text(node, text)
+            if isinstance(node, LexborNode) and text.strip():
+                builder.nodes.append(len(text_nodes))
+                text_nodes.append(node)
+
+        self.text = builder.text = text  # type: ignore[method-assign]
+
+
 def _is_ornament(node: LexborNode, attributes: Attributes, hint: Hint | None, *, in_listing: bool) -> bool:
     if hint is Hint.LINE_NUMBER:
         return is_line_numbers(node, in_listing=in_listing)
