@@ -7,7 +7,7 @@ from pageseg.dom.cues import Cue, describe
 from pageseg.dom.elements import EMPHASIS, HEADINGS, STRUCK, Attributes
 from pageseg.mining.outline.hints import Hint
 from pageseg.mining.outline.listings import LINE_END, LINE_START, listing_text
-from pageseg.mining.outline.model import Outline, Picture, Run, fingerprint
+from pageseg.mining.outline.model import LINE_BREAK, Outline, Picture, Run, fingerprint
 from pageseg.mining.outline.scripts import SCRIPTS, plain_text
 from pageseg.mining.outline.seams import is_gap
 from pageseg.mining.outline.threads import mark_threads
@@ -30,7 +30,6 @@ _WITHIN_WORDS = EMPHASIS | {"font", "wbr"}
 _NOTABLE = frozenset({"a", *_STYLES, *_ROW_GROUPS})
 _BREAK = "\0"
 """Stands for <br> until white space is collapsed. A parsed text never holds it."""
-_LINE_BREAK = Run("\n", ("br",))
 _TAG, _FIRST, _END = 1, 4, 5
 _PROSE, _CODE, _LISTING = range(3)
 _PLAIN: tuple[tuple[str, ...], str] = ((), "")
@@ -245,7 +244,7 @@ class OutlineBuilder:
             text = " ".join(text.split())
         if text:
             if runs:
-                runs = tuple(_LINE_BREAK if run.text == _BREAK else run for run in runs) if self._formatting else ()
+                runs = tuple(LINE_BREAK if run.text == _BREAK else run for run in runs) if self._formatting else ()
             self._chunks.append((region, text, min(self._linked, len(text)), runs, tuple(self.nodes)))
             self.outline.paths.append(fingerprint(text, path))
         elif images := tuple(run for run in runs if run.image):

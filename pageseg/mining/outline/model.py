@@ -34,9 +34,12 @@ class Run(NamedTuple):
 
     text: str
     styles: tuple[str, ...] = ()
-    """Of strong, em, code, del, sup, sub and math, outermost first. A line break has br."""
+    """Of strong, em, code, del, sup, sub and math, outermost first."""
     href: str = ""
     image: str = ""
+
+
+LINE_BREAK = Run("\n", ("br",))
 
 
 class Picture(NamedTuple):

@@ -17,8 +17,8 @@ def whole(html, output):
 def test_markdown():
     assert whole(PAGE, "markdown").split("\n\n") == [
         "## A *title*",
-        "See [the](https://site.test/b%20c) [**rest**](https://site.test/b%20c). ![A cat](https://site.test/a/i.png)",
-        "1. one\n   - inner\n1. two",
+        "See [the **rest**](https://site.test/b%20c). ![A cat](https://site.test/a/i.png)",
+        "1. one\n   - inner\n2. two",
         "> said",
         "```\na < b\n  c\n```",
         "|  | B |  |\n| --- | --- | --- |\n| 1 | `x\\|y` | 3 |",
