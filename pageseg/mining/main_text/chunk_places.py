@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from selectolax.lexbor import LexborNode
-
 from pageseg.dom.elements import BLOCKS
 from pageseg.dom.xpath import PathTree
 from pageseg.geometry import Rect
 from pageseg.layout import Layout
 from pageseg.mining.outline import Outline
 from pageseg.mining.outline.boxes import Box, areas_around, bounds, node_boxes
+from pageseg.mining.outline.readers import TextNodes
 from pageseg.mining.places import Locator
 
 _WHOLE_BLOCKS = BLOCKS - {"thead", "tbody", "tfoot"}
@@ -63,9 +62,9 @@ class Places:
         return bounds(boxes) if boxes else None
 
 
-def places_in_tree(nodes: Sequence[LexborNode], layout: Layout | None) -> Places:
+def places_in_tree(nodes: TextNodes, layout: Layout | None) -> Places:
     paths = PathTree()
-    numbers, texts = paths.add_nodes(nodes), [node.text() for node in nodes]
+    numbers, texts = paths.add_nodes(node for node, _ in nodes), [text for _, text in nodes]
     if layout is None:
         return Places(paths, numbers, texts, ())
     locator, boxes = Locator(layout), node_boxes(layout)

@@ -4,8 +4,6 @@ from dataclasses import asdict, dataclass, fields
 from numbers import Integral
 from typing import Any
 
-from selectolax.lexbor import LexborNode
-
 from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
 from pageseg.layout import Layout
@@ -18,7 +16,7 @@ from pageseg.mining.main_text.render import FORMATS, render
 from pageseg.mining.main_text.template import NO_TEMPLATE, Template
 from pageseg.mining.outline import Outline
 from pageseg.mining.outline.boxes import Box
-from pageseg.mining.outline.readers import outline_of_layout, outline_of_tree
+from pageseg.mining.outline.readers import TextNodes, outline_of_layout, outline_of_tree
 from pageseg.translation import gettext as _
 
 
@@ -81,7 +79,7 @@ def parse_page(html: str, url: str, options: Options, layout: Layout | None = No
     if options.chunks is None and layout is None:
         outline = outline_of_tree(tree, url, formatting=formatting)
         return ParsedPage(outline, read_metadata(tree, outline))
-    text_nodes: list[LexborNode] = []
+    text_nodes: TextNodes = []
     outline = outline_of_tree(tree, url, formatting=formatting, text_nodes=text_nodes)
     places = places_in_tree(text_nodes, layout)
     return ParsedPage(outline, read_metadata(tree, outline), places)

@@ -170,7 +170,7 @@ class OutlineBuilder:
         if tex.startswith("$$"):
             self.text(None, " ")
 
-    def image(self, address: str, description: str) -> None:
+    def image(self, node: object, address: str, description: str) -> None:
         _, _, _, href, styles, _, _, _ = self._open[-1]
         self._images.setdefault(len(self.texts), []).append(Run(description, styles, href, address))
 
@@ -248,7 +248,7 @@ class OutlineBuilder:
             self._chunks.append((region, text, min(self._linked, len(text)), runs, tuple(self.nodes)))
             self.outline.paths.append(fingerprint(text, path))
         elif images := tuple(run for run in runs if run.image):
-            self.outline.pictures.append(Picture(region, len(self._chunks), images))
+            self.outline.pictures.append(Picture(region, len(self._chunks), images, tuple(self.nodes)))
         texts.clear()
         if looks or self._images:
             self._looks, self._images = {}, {}

@@ -49,6 +49,8 @@ class Picture(NamedTuple):
     before: int
     """The chunk that follows them."""
     runs: tuple[Run, ...]
+    nodes: tuple[int, ...] = ()
+    """As a chunk's."""
 
 
 class Chunk(NamedTuple):

@@ -23,6 +23,9 @@ _TEXTLESS = _CONTROLS | _METADATA | {"body", "br"}
 _SPECIAL = _TEXTLESS | {"img", "math", "mjx-container", "pre"}
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
 
+TextNodes = list[tuple[LexborNode, str]]
+"""Text nodes, formulas and images, each with the text that was read from it."""
+
 
 def outline_of_html(html: str, url: str = "", *, formatting: bool = False) -> Outline:
     """`formatting` also keeps links, emphasis and images, for Markdown and HTML."""
@@ -30,7 +33,7 @@ def outline_of_html(html: str, url: str = "", *, formatting: bool = False) -> Ou
 
 
 def outline_of_tree(
-    tree: LexborHTMLParser, url: str = "", *, formatting: bool = False, text_nodes: list[LexborNode] | None = None
+    tree: LexborHTMLParser, url: str = "", *, formatting: bool = False, text_nodes: TextNodes | None = None
 ) -> Outline:
     """A list given as `text_nodes` is filled with them, and each chunk's `nodes` are then indices into it."""
     new_reader = (
@@ -90,7 +93,7 @@ class _MarkupReader(Reader):
             if hint is Hint.EMOJI and description and not description.isascii():
                 builder.text(node, description)
             elif self._formatting and (address := picture_address(node, attributes)):
-                builder.image(address, description)
+                builder.image(node, address, description)
         return True
 
     def _read_formula(self, node: LexborNode) -> bool:
@@ -100,20 +103,29 @@ class _MarkupReader(Reader):
 
 
 class _NodeReader(_MarkupReader):
-    """Also notes where each text comes from."""
+    """Also notes where each text and image comes from."""
 
-    def __init__(self, formatting: bool, text_nodes: list[LexborNode]) -> None:
+    def __init__(self, formatting: bool, text_nodes: TextNodes) -> None:
         super().__init__(formatting)
         text_nodes.clear()  # A page may be read anew.
-        builder, add_text = self.builder, self.builder.text
+        builder, add_text, add_image = self.builder, self.builder.text, self.builder.image
+
+        def note(node: object, text: str) -> None:
+            if isinstance(node, LexborNode):
+                builder.nodes.append(len(text_nodes))
+                text_nodes.append((node, text))
 
         def text(node: object, text: str) -> None:
             add_text(node, text)
-            if isinstance(node, LexborNode) and text.strip():
-                builder.nodes.append(len(text_nodes))
-                text_nodes.append(node)
+            if text.strip():
+                note(node, text)
+
+        def image(node: object, address: str, description: str) -> None:
+            add_image(node, address, description)
+            note(node, "")
 
         self.text = builder.text = text  # type: ignore[method-assign]
+        builder.image = image  # type: ignore[method-assign]
 
 
 def _is_ornament(node: LexborNode, attributes: Attributes, hint: Hint | None, *, in_listing: bool) -> bool:

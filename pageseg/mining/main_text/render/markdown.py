@@ -31,6 +31,8 @@ class Block(NamedTuple):
     """What stands between it and the block before."""
     level: int = 0
     """Of a heading."""
+    nodes: tuple[int, ...] = ()
+    """Of a picture, which has no chunk to name them."""
 
 
 def markdown_blocks(outline: Outline, kept: Sequence[int]) -> Iterator[Block]:
@@ -39,6 +41,11 @@ def markdown_blocks(outline: Outline, kept: Sequence[int]) -> Iterator[Block]:
 
 def joined(blocks: Iterable[Block]) -> str:
     return "".join(block.gap + block.text if place else block.text for place, block in enumerate(blocks))
+
+
+def as_paragraph(inline: str) -> str:
+    """With no line that would begin another kind of block."""
+    return _BLOCK_START.sub(r"\1\\", inline)
 
 
 class _Writer:
@@ -88,8 +95,8 @@ class _Writer:
         if isinstance(child, Leaf):
             runs = runs_of(child)
             if text := inline_markdown(map(_strong, runs) if parent.tag == "dt" else runs, self._base):
-                text = _BLOCK_START.sub(r"\1\\", text).replace("\n", "  \n")
-                yield Block("paragraph" if child.chunks else "picture", child.chunks, text)
+                text = as_paragraph(text).replace("\n", "  \n")
+                yield Block("paragraph" if child.chunks else "picture", child.chunks, text, nodes=child.nodes)
         elif child.tag == "blockquote":
             yield from _indented(self.blocks(child), "> ", "> ")
         elif child.tag == "pre":

@@ -24,6 +24,8 @@ class Leaf(NamedTuple):
     """Its chunk, or none for a picture."""
     text: str
     runs: tuple[Run, ...]
+    nodes: tuple[int, ...] = ()
+    """Of a picture."""
 
 
 @dataclass(slots=True)
@@ -49,7 +51,7 @@ def tree_of(outline: Outline, kept: Sequence[int], *, with_pictures: bool = True
     chunks, nesting = outline.chunks, _Nesting(outline)
     texts = [(n, chunks[n].region, Leaf((n,), chunks[n].text, chunks[n].runs)) for n in kept]
     shown = _shown_pictures(outline, set(kept)) if with_pictures else ()
-    pictures = [(picture.before, picture.region, Leaf((), "", picture.runs)) for picture in shown]
+    pictures = [(picture.before, picture.region, Leaf((), "", picture.runs, picture.nodes)) for picture in shown]
     opened = [Branch("body", 0)]
     for _, region, leaf in merge(pictures, texts, key=lambda each: each[0]):
         around = nesting.around(region)
