@@ -16,10 +16,10 @@ test: .venv/dev-installed chromium
 
 # The slow tests, and those that need PostgreSQL, Redis or another program that .ci/install provides.
 # Those that use the database in their own process run in tests.on_postgresql.
-test-services: .venv/dev-installed chromium
+test-services: .venv/datatrove-installed chromium
 	$(BIN)/pytest -m "(services or slow) and not database" --numprocesses 2 --dist loadfile
 
-lint: .venv/dev-installed node_modules/.package-lock.json
+lint: .venv/datatrove-installed node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	MOB_DATA=.venv/lint-data $(BIN)/mypy
@@ -50,6 +50,11 @@ $(BIN)/python:
 
 .venv/dev-installed: .venv/installed requirements-dev.txt
 	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
+	@touch $@
+
+.venv/datatrove-installed: .venv/dev-installed requirements-datatrove.txt
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt --requirement requirements-dev.txt \
+		--requirement requirements-datatrove.txt
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -12,6 +12,7 @@ import trafilatura
 from benchmarks.real_sites import Article, documentation_sites, news_sites
 from benchmarks.reporting import report
 from pageseg.files.page_read import FilePage
+from pageseg.mining.main_text.extract import Options
 from pageseg.mining.site_templates.batch import PageSet
 
 Extractor = Callable[[list[bytes]], list[str]]
@@ -25,9 +26,9 @@ def word_f1(text: str, gold: str) -> float:
 
 
 def by_mob(pages: list[bytes], method: str = "regions") -> list[str]:
-    with PageSet(jobs=1) as page_set:
+    with PageSet(Options(method=method), jobs=1) as page_set:
         page_set.read([FilePage(str(number), page) for number, page in enumerate(pages)], print).learn()
-        return [page.text for page in page_set.strip(method)]
+        return [page.text for page in page_set.strip()]
 
 
 EXTRACTORS: dict[str, Extractor] = {

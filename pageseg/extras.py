@@ -2,7 +2,13 @@
 
 from importlib.util import find_spec
 
-_MODULES = {"capture": ("playwright", "scipy"), "training": ("sklearn",), "search": ("tantivy", "Stemmer", "filelock")}
+_MODULES = {
+    "capture": ("playwright", "scipy"),
+    "training": ("sklearn",),
+    "search": ("tantivy", "Stemmer", "filelock"),
+    "parquet": ("pyarrow",),
+    "datatrove": ("datatrove",),
+}
 
 
 def require_extra(extra: str, error: type[Exception] = ImportError) -> None:

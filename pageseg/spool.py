@@ -1,15 +1,15 @@
-"""A list that is too long for memory."""
+"""Lists that are too long for memory."""
 
 import os
 import pickle
 import tempfile
 import weakref
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-_HELD_BYTES = 2**20
+_HELD_BYTES = 2**18
 
 
 class Spool(Sequence[T]):
@@ -34,3 +34,16 @@ class Spool(Sequence[T]):
 
     def __len__(self) -> int:
         return len(self._offsets)
+
+
+class Lookup(Sequence[T]):
+    """Finds each item when it is asked for, from its key."""
+
+    def __init__(self, find: Callable[[int], T], keys: Sequence[int]) -> None:
+        self._find, self._keys = find, keys
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._find(self._keys[index])
+
+    def __len__(self) -> int:
+        return len(self._keys)

@@ -26,6 +26,8 @@ TESTS = [
     "pageseg/formats/test_exports.py",
     "pageseg/formats/test_standalone_page.py",
     "mob/cli/commands/test_wrapper.py",
+    # PyArrow
+    "pageseg/corpus/test_row_files.py",
     # selectolax, w3lib, ijson, urllib3, brotli and backports.zstd
     "pageseg/files/test_body_decode.py",
     "pageseg/dom/test_parser.py",

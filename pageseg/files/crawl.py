@@ -5,14 +5,14 @@ A page's styles, its frames and the original of a revisit may stand anywhere, so
 
 import dataclasses
 import re
-from bisect import bisect, insort
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import IO, cast
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import IO, NamedTuple, cast
 
 from pageseg.errors import InputError
 from pageseg.files.archive import HTML_TYPES, MAX_REDIRECTS, MAX_RESOURCES, Archive, Resource, address_key
 from pageseg.files.compression import UNPACKED_FACTOR, Allowance, zstd
+from pageseg.files.crawl_index import CrawlIndex
 from pageseg.files.kinds import Notice, OnSkip, PassedOver, kind_of
 from pageseg.files.references import frames_of, references_of
 from pageseg.files.warc_records import Record, read_records
@@ -33,10 +33,7 @@ _UNTYPED = ("", "application/octet-stream", "application/xml", "text/xml", "no-t
 _BELONGING = re.compile(r"css|script|font")
 
 
-@dataclass(slots=True)
-class _Entry:
-    """What stays in memory of a record."""
-
+class _Entry(NamedTuple):
     url: str
     kind: str
     body: int
@@ -52,22 +49,22 @@ class Crawl:
     """`read` its files, then ask for its `pages`. A record is known by its number."""
 
     def __init__(self, name: str, on_skip: OnSkip, limits: Limits, allowance: Allowance) -> None:
-        self.listed: set[str] = set()
-        """The keys of addresses that were opened as pages, whoever may frame them."""
         self._name, self._on_skip, self._limits, self._allowance = name, on_skip, limits, allowance
         self._max_bytes = limits.upload_bytes * UNPACKED_FACTOR
-        self._entries: list[_Entry] = []
+        self._entries: Spool[_Entry] = Spool()
         self._heads: Spool[Resource] = Spool()
         self._bodies: Spool[bytes] = Spool()
         # The quick levels skip what is compressed already, as pictures are.
         self._packer = zstd.ZstdCompressor(-1)
-        self._by_address: dict[tuple[str, int], list[int]] = {}
-        self._originals: dict[str, int] = {}
-        self._revisits: list[tuple[int, list[str]]] = []
-        self._parts: set[str] = set()
+        self._index = CrawlIndex()
+        self._revisits: Spool[tuple[int, list[str]]] = Spool()
         self._references: dict[int, list[str]] = {}
         self._passed = PassedOver()
-        self._pages: list[int] = []
+        self._pages = array("i")
+
+    def list_pages(self, keys: Iterable[str]) -> None:
+        """The keys of addresses that were opened as pages, whoever may frame them."""
+        self._index.add("listed", keys)
 
     def read(self, stream: IO[bytes]) -> None:
         first = len(self._entries)
@@ -80,16 +77,16 @@ class Crawl:
                     self._on_skip(self._name_of(record.url), Notice(_("Passed over, as it has no web address.")))
             elif record.type == "request":
                 if destination := _DESTINATION.search(record.block):
-                    (self.listed if destination[1] == b"document" else self._parts).add(address_key(record.url))
+                    self._index.add("listed" if destination[1] == b"document" else "part", [address_key(record.url)])
             elif record.type in _ANSWERS and self._add(record) and RENDERED_HEADER.lower() in record.fields:
                 self._close_capture(range(first, len(self._entries)), record.fields.get(WINDOW_HEADER.lower(), ""))
                 first = len(self._entries)
 
-    def pages(self) -> list[int]:
+    def pages(self) -> Sequence[int]:
         """Tells `on_skip` of all the rest."""
         for number, names in self._revisits:
             self._resolve(number, names)
-        documents = [number for number, entry in enumerate(self._entries) if entry.kind == "html"]
+        documents = array("i", (number for number, entry in enumerate(self._entries) if entry.kind == "html"))
         frames = self._frames(documents) if len(documents) > 1 else set()
         for number, entry in enumerate(self._entries):
             if entry.kind == "html" and number not in frames:
@@ -148,25 +145,25 @@ class Crawl:
             is_same = resource.status == 304 or not digest
             self._revisits.append((number, [record.fields.get("warc-refers-to", ""), digest, other, key * is_same]))
             return True
-        self._by_address.setdefault((key, resource.status // 100), []).append(number)
-        for name in filter(None, (record.fields.get("warc-record-id"), digest, key * (resource.status == 200))):
-            self._originals.setdefault(name, number)
+        self._index.add(f"{resource.status // 100}xx", [key], number)
+        names = (record.fields.get("warc-record-id"), digest, key * (resource.status == 200))
+        self._index.add("original", filter(None, names), number)
         return True
 
     def _close_capture(self, records: range, window: str) -> None:
         """MoB's archives hold one page each: their last record, which has what a capture folder's HTML has."""
         for number in records:
-            self._entries[number].kind = ""
+            self._entries[number] = self._entries[number]._replace(kind="")
         page = self._entries[records[-1]]
-        page.kind, page.capture, page.window, page.has_frames = "html", records, window, False
+        self._entries[records[-1]] = page._replace(kind="html", capture=records, window=window, has_frames=False)
 
     def _resolve(self, number: int, names: list[str]) -> None:
         entry, head = self._entries[number], self._heads[number]
-        found = next((self._originals[name] for name in names if name in self._originals), None)
+        found = next((self._index.first("original", name) for name in names if self._index.has("original", name)), None)
         if found is None:
             reason = _("It repeats a record of another file. Join the crawl's files into one, with cat.")
             self._on_skip(self._name_of(entry.url), reason if head.media_type in HTML_TYPES else Notice(reason))
-            entry.kind = ""
+            self._entries[number] = entry._replace(kind="")
             return
         original, key = self._entries[found], address_key(entry.url)
         if head.status == 304 or not head.content_type:
@@ -174,23 +171,30 @@ class Crawl:
         kind = "repeat" if original.url == entry.url else _kind_of(dataclasses.replace(head, url=entry.url), original)
         self._heads[number] = dataclasses.replace(head, url=entry.url)
         self._entries[number] = _Entry(entry.url, kind, original.body, original.is_whole, original.has_frames)
-        insort(self._by_address.setdefault((key, 2), []), number)
+        self._index.add("2xx", [key], number)
 
-    def _frames(self, documents: list[int]) -> set[int]:
+    def _frames(self, documents: Sequence[int]) -> set[int]:
         """Those that another page shows, or that a browser asked for as a part of one."""
-        keys = {number: address_key(self._entries[number].url) for number in documents}
-        framed = set(self._parts)
-        shown: set[tuple[str, str]] = set()
+        index = self._index
         for number in (number for number in documents if self._entries[number].has_frames):
             for url in frames_of(self.resource(number)):
-                key = keys.get(next(reversed(self._chain(url, number)), -1))
+                if not (chain := self._chain(url, number)) or self._entries[chain[-1]].kind != "html":
+                    continue
+                outer, inner = self._key(number), self._key(chain[-1])
                 # Of two pages that show each other, the first is the page.
-                if key and key != keys[number] and (key, keys[number]) not in shown:
-                    shown.add((keys[number], key))
-                    framed.add(key)
-        framed -= self.listed
-        frames = {number for number, key in keys.items() if key in framed and not self.is_captured(number)}
+                if inner != outer and not index.has("shown", f"{inner}\n{outer}"):
+                    index.add("shown", [f"{outer}\n{inner}"])
+                    index.add("part", [inner])
+        frames = {
+            number
+            for number in documents
+            if index.has("part", key := self._key(number))
+            and not (index.has("listed", key) or self.is_captured(number))
+        }
         return frames if len(frames) < len(documents) else frames - {documents[0]}
+
+    def _key(self, number: int) -> str:
+        return address_key(self._entries[number].url)
 
     def _own(self, page: int) -> dict[int, None]:
         own, unread = {page: None}, [page]
@@ -218,11 +222,10 @@ class Crawl:
         chain: list[int] = []
         while len(chain) < MAX_REDIRECTS:
             key = address_key(url)
-            numbers = next(filter(None, (self._by_address.get((key, status)) for status in (2, 3, 4, 5))), None)
-            if numbers is None:
+            answers = (self._index.nearest(status, key, near) for status in ("2xx", "3xx", "4xx", "5xx"))
+            if (found := next((number for number in answers if number is not None), None)) is None:
                 break
-            place = bisect(numbers, near)
-            chain.append(min(numbers[max(0, place - 1) : place + 1][::-1], key=lambda number: abs(number - near)))
+            chain.append(found)
             if self._entries[chain[-1]].kind != "redirect" or not (url := self._heads[chain[-1]].redirect or ""):
                 break
         return chain

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from pageseg.files.kinds import PAGE_SUFFIXES, OnSkip, PassedOver, suffix_of
@@ -28,13 +29,15 @@ def walk_folder(root: str, on_skip: OnSkip, passed: PassedOver) -> Iterator[Path
     for place, subfolders, names in os.walk(root, onerror=lambda error: on_skip(error.filename, unreadable(error))):
         folder = Path(place)
         # A browser saves a page's frames, which are no pages of their own, in a folder named after it.
-        belongings = {Path(name).stem + ending for name in filter(is_page_file, names) for ending in _SAVED_WITH}
+        belongings = {name for name in chain(names, subfolders) if name.endswith(_SAVED_WITH)}
+        stems = (Path(name).stem for name in names if belongings and is_page_file(name))
+        belongings.intersection_update(stem + ending for stem in stems for ending in _SAVED_WITH)
         parts = len(_PARTS.intersection(names)) + any(name in names for name in DESCRIPTIONS)
         if parts > 1 or (place == root and (NODES in names or names == [LAYOUT])):
             yield folder
             belongings.update(names := [name for name in names if is_page_file(name) and name not in _PARTS])
         entered = []
-        for path in (folder / name for name in [*sorted(names), *sorted(subfolders)]):
+        for path in (folder / name for name in chain(sorted(names), sorted(subfolders))):
             if path.name.startswith(".") or path.name in belongings:
                 passed.add("belonging" if path.name in belongings else "hidden", os.path.relpath(path, root))
             elif path.is_dir() and not path.is_symlink():

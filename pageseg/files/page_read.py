@@ -8,15 +8,17 @@ import io
 import re
 import sys
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from pageseg.addresses import web_address
+from pageseg.database import NO_ROOM
 from pageseg.errors import InputError
 from pageseg.fetch.guard import Guard
 from pageseg.fetch.polite import Fetcher
@@ -58,21 +60,23 @@ def read_pages(
     guard: Guard | None = _OWNERS_GUARD,
     fetch: bool = True,
     delay: float = 1.0,
+    is_read: Callable[[str], bool] = lambda name: False,
 ) -> Iterator[FilePage]:
     """Each page in order, one in memory at a time. What is not read goes to `on_skip`, and the rest goes on.
 
     No `guard` refuses addresses. Without `fetch`, a page's address is passed on with no data, for a browser to load.
-    `delay` is the seconds between two requests.
+    `delay` is the seconds between two requests. `is_read` is asked in turn of each source, and of each file or capture
+    folder below one. What it says was read before is not opened.
     """
     fetcher = Fetcher(delay=delay)
-    for source in map(str, sources):
+    for source in filterfalse(is_read, map(str, sources)):
         with _reported(source, on_skip):
             if source == "-":
                 yield from _pages_in(sys.stdin.buffer, source, on_skip, limits)
             elif is_address(source):
                 yield from _pages_at(source, on_skip, limits, guard, fetcher if fetch or _is_archive(source) else None)
             elif (path := path_of(source)).is_dir():
-                yield from _pages_below(path, on_skip, limits)
+                yield from _pages_below(path, on_skip, limits, is_read)
             else:
                 yield from _pages_of_file(path, source, on_skip, limits)
 
@@ -133,6 +137,9 @@ def _reported(name: str, on_skip: OnSkip) -> Iterator[None]:
     except (*DAMAGE, zipfile.BadZipFile):
         on_skip(name, str(damaged()))
     except OSError as error:
+        # A full disk is no fault of this file, and would cost every later one too.
+        if error.errno in NO_ROOM:
+            raise
         on_skip(name, unreadable(error))
 
 
@@ -161,9 +168,12 @@ def _pages_at(
         yield fetched if page.form == "html" else page
 
 
-def _pages_below(root: Path, on_skip: OnSkip, limits: Limits) -> Iterator[FilePage]:
+def _pages_below(root: Path, on_skip: OnSkip, limits: Limits, is_read: Callable[[str], bool]) -> Iterator[FilePage]:
     passed, has_pages = PassedOver(), False
     for path in walk_folder(str(root), on_skip, passed):
+        if is_read(str(path)):
+            has_pages = True
+            continue
         with _reported(str(path), on_skip):
             try:
                 read = _pages_of_capture if path.is_dir() else _pages_of_file

@@ -45,7 +45,7 @@ def read(
                 if _RECORDS.fullmatch(name):
                     crawl.read(stream_of(unpacked(_content(wacz, name, allowance), allowance)))
                 elif _PAGE_LIST.fullmatch(name):
-                    crawl.listed.update(_listed(stream_of(_content(wacz, name, allowance))))
+                    crawl.list_pages(_listed(stream_of(_content(wacz, name, allowance))))
 
 
 def _content(wacz: zipfile.ZipFile, name: str, allowance: Allowance) -> Iterator[bytes]:

@@ -5,11 +5,13 @@ import re
 import string
 import zlib
 from collections.abc import Sequence
+from contextlib import closing
 
 import numpy as np
 
+from pageseg.database import Database
 from pageseg.dom.elements import HEADINGS
-from pageseg.mining.frequencies import Frequencies, Hashes
+from pageseg.mining.frequencies import Hashes, with_frequencies
 from pageseg.mining.outline import Outline
 
 _IDEOGRAPH = re.compile(r"[\u3000-\u30ff\u3400-\u9fff]")
@@ -36,16 +38,18 @@ def terms_of(outline: Outline) -> Hashes:
 
 def find_duplicates(pages: Sequence[Hashes]) -> list[int]:
     """For each page's terms, the first page with the same terms of middling frequency: itself, for an original."""
-    frequencies = Frequencies(pages)
     most = max(_FEWEST_PAGES_FOR_COMMON, _COMMON_SHARE * len(pages))
-    first: dict[bytes, int] = {}
     originals = []
-    for index, terms in enumerate(pages):
-        counts = frequencies.of(terms)
-        middling = terms[(counts > 1) & (counts <= most)]
-        # A few words of its own are a time stamp or a counter. More of them are what the page is about.
-        rare = np.count_nonzero(counts == 1)
-        signed = middling if len(middling) and rare <= min(_MOST_RARE, _MOST_RARE_SHARE * len(middling)) else terms
-        digest = hashlib.blake2b(signed.tobytes(), digest_size=16).digest()
-        originals.append(first.setdefault(digest, index) if len(terms) else index)
+    with closing(Database()) as seen:
+        seen.execute("CREATE TABLE firsts (digest PRIMARY KEY, page) WITHOUT ROWID")
+        for index, (terms, counts) in enumerate(with_frequencies(pages)):
+            middling = terms[(counts > 1) & (counts <= most)]
+            # A few words of its own are a time stamp or a counter. More of them are what the page is about.
+            rare = np.count_nonzero(counts == 1)
+            signed = middling if len(middling) and rare <= min(_MOST_RARE, _MOST_RARE_SHARE * len(middling)) else terms
+            digest = hashlib.blake2b(signed.tobytes(), digest_size=16).digest()
+            is_new = (
+                not len(terms) or seen.execute("INSERT OR IGNORE INTO firsts VALUES (?, ?)", (digest, index)).rowcount
+            )
+            originals.append(index if is_new else seen.value("SELECT page FROM firsts WHERE digest = ?", digest))
     return originals

@@ -34,13 +34,25 @@ from pageseg.mining.search.page_search import search
 [hits] = search([outline_of_html(f"<p>The {thing} runs at noon.</p>") for thing in ("mill", "ferry")], "ferries")
 print([(hit.key, hit.match.text) for hit in hits])
 """,
+    "parquet": """
+from pathlib import Path
+from pageseg.corpus.row_files import line_of, writer_for
+with open("rows.parquet", "wb") as file:
+    writer_for(Path(file.name))([line_of({"file": "page.html", "cluster": 0, "text": "Rye"})], file)
+print(Path(file.name).read_bytes()[-4:].decode())
+""",
+    "datatrove": """
+from pageseg.corpus.datatrove_steps import MainTextExtractor, PageReader
+print([document.text for document in MainTextExtractor()(PageReader(".", glob_pattern="page.html")())])
+""",
 }
 
 
 def test_its_requirements_are_those_of_mob():
     """Only there are the lower bounds tested."""
     own = {*PROJECT["dependencies"], *(line for extra in PROJECT["optional-dependencies"].values() for line in extra)}
-    assert own - set((ROOT / "requirements.txt").read_text().splitlines()) == set()
+    listed = "".join((ROOT / name).read_text() for name in ("requirements.txt", "requirements-datatrove.txt"))
+    assert own - set(listed.splitlines()) == set()
     assert PROJECT["version"] == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
 
 
@@ -98,12 +110,14 @@ def test_a_missing_extra_is_named_with_its_remedy(alone, extra):
 def test_its_extras_work_from_a_git_url(tmp_path):
     environment = tmp_path / "environment"
     venv.create(environment)
-    wanted = f"pageseg[capture,training,search] @ git+{ROOT.as_uri()}#subdirectory=pageseg"
+    wanted = f"pageseg[{','.join(USES_OF_EXTRAS)}] @ git+{ROOT.as_uri()}#subdirectory=pageseg"
     subprocess.run([sys.executable, "-m", "uv", "-q", "pip", "install", "--python", environment, wanted], check=True)
     assert {extra: output(environment, code) for extra, code in USES_OF_EXTRAS.items()} == {
         "capture": "The mill",
         "training": "True",
         "search": "[(1, 'The ferry runs at noon.')]",
+        "parquet": "PAR1",
+        "datatrove": "['It grinds rye.']",
     }
 
 

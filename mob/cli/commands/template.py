@@ -1,5 +1,8 @@
 """`mob template`: site templates, learned and removed with no browser and no database."""
 
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -8,8 +11,11 @@ from mob.cli.batch import progress
 from mob.cli.page_batch import PageBatch, takes_pages
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE, one_of
+from pageseg.corpus.corpus_write import Recipe, write_corpus
 from pageseg.errors import InputError
 from pageseg.fetch import Guard
+from pageseg.mining.main_text.chunks import SMALLEST_MAXIMUM
+from pageseg.mining.main_text.extract import Options
 from pageseg.mining.site_templates.batch import PageSet
 from pageseg.mining.site_templates.template_file import read_templates, write_templates
 
@@ -24,6 +30,16 @@ _jobs = click.option("--jobs", "-j", type=click.IntRange(1, 256), help="How many
 
 
 command = click.Group("template")
+
+
+@contextmanager
+def _naming_dead_workers() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor as error:
+        raise click.ClickException(
+            "A worker process was killed, perhaps for want of memory. Run the command again, with fewer --jobs."
+        ) from error
 
 
 @command.command()
@@ -43,29 +59,49 @@ command = click.Group("template")
     show_default=True,
     help="Judge whole regions, or only drop the chunks that many pages repeat.",
 )
+@click.option(
+    "--chunks",
+    type=click.IntRange(SMALLEST_MAXIMUM),
+    metavar="MAX_CHARACTERS",
+    help='Add "chunks": the text in pieces of Markdown, each with its headings and XPaths.',
+)
 @click.option("--template", "saved", type=click.Path(path_type=Path), help="Templates from `mob template learn`.")
+@click.option("--out", type=FILE, help="Write a .jsonl, .jsonl.gz or .parquet file. A run that was stopped resumes.")
+@click.option("--overwrite", is_flag=True, help="Replace that file, and the unfinished work of another command on it.")
 @_clustering
 @_jobs
+@_naming_dead_workers()
 def strip(
     files: tuple[str, ...],
     output: str,
     method: str,
+    chunks: int | None,
     saved: Path | None,
+    out: Path | None,
+    overwrite: bool,
     clustering: str,
     jobs: int | None,
     guard: Guard | None,
 ) -> None:
-    """Print each page's content, as a line {"file", "cluster", "text"}.
+    """Print each page's content, as a line {"file", "cluster", "title", "date", "text", ...}.
 
     Pages of many sites may be mixed.
     """
     known = read_templates(saved.read_bytes(), str(saved)) if saved else []
-    with PageBatch() as batch, PageSet(output, jobs, progress) as pages:
+    options = Options(output, method, chunks)
+    if out:
+        recipe = Recipe(files, guard, options, clustering, known)
+        with PageBatch() as batch:
+            count = write_corpus(recipe, out, batch.skip, overwrite=overwrite, jobs=jobs, progress=progress)
+            say(f"Pages written to {out}: {count:,}")
+        return
+    if overwrite:
+        raise click.UsageError("--overwrite needs --out.")
+    with PageBatch() as batch, PageSet(options, jobs, progress) as pages:
         _read(pages, files, guard, batch)
         pages.learn(clustering, known)
-        for page in pages.strip(method):
-            optional = {name: value for name in ("url", "duplicate_of") if (value := getattr(page, name))}
-            print_line({"file": page.file, "cluster": page.cluster, "text": page.text, **optional})
+        for page in pages.strip():
+            print_line(page.as_row())
 
 
 @command.command()
@@ -73,6 +109,7 @@ def strip(
 @click.option("--out", required=True, type=FILE, help="The file to write.")
 @_clustering
 @_jobs
+@_naming_dead_workers()
 def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None, guard: Guard | None) -> None:
     """Save the pages' templates, for `strip --template`."""
     with PageBatch() as batch, PageSet(jobs=jobs, progress=progress) as pages:

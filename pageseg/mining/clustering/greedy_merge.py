@@ -40,7 +40,7 @@ def merge_greedily(
             f"{method} compares every pair of pages, and takes at most {MOST_LAYOUTS:,} that differ in layout."
             f" These have {count:,}. Use lsh."
         )
-    clusters = make(sets)
+    clusters = make(list(sets))
     groups = {index: [index] for index in range(count)}
     table = np.zeros((count, count), dtype=np.float32)
     for index in range(1, count):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pageseg.mining.frequencies import Frequencies, Hashes
+from pageseg.mining.frequencies import Hashes, with_frequencies
 from pageseg.mining.outline import Outline
 from pageseg.mining.phrases import title_parts
 
@@ -43,9 +43,7 @@ def essential_paths(pages: Sequence[Hashes]) -> Iterator[Hashes]:
     The threshold is the mode of the supports, over the paths that some other page holds too. Supports within a
     factor of two count as one value, since a real template's paths are each missing from a few pages.
     """
-    frequencies = Frequencies(pages)
-    for paths in pages:
-        supports = frequencies.of(paths)
+    for paths, supports in with_frequencies(pages):
         shared = np.sort(supports[supports > 1])
         if len(shared) < max(_FEWEST_ESSENTIAL, _LEAST_SHARED * len(paths)):
             yield paths[:0]

@@ -1,142 +1,184 @@
 """Removing the templates from any mix of pages. Each page is parsed once, and waits on disk."""
 
-import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import lru_cache, partial
 from typing import Any, Self
 
+from pageseg.database import Database
 from pageseg.errors import InputError
 from pageseg.files.page_read import FilePage, OnSkip
-from pageseg.mining.clustering import PagePaths, paths_of
+from pageseg.mining.clustering import paths_of
 from pageseg.mining.duplicates import terms_of
-from pageseg.mining.frequencies import Hashes
-from pageseg.mining.main_text.content import main_content
-from pageseg.mining.main_text.render import render
+from pageseg.mining.main_text.chunk_layout import layout_of
+from pageseg.mining.main_text.chunks import TextChunk
+from pageseg.mining.main_text.extract import MainText, Options, main_text_of, parse_page
 from pageseg.mining.main_text.template import NO_TEMPLATE, Template
-from pageseg.mining.outline import outline_of_html
 from pageseg.mining.site_templates.page_groups import group_pages
-from pageseg.mining.site_templates.template_learn import learn_template, sample
+from pageseg.mining.site_templates.page_pack import pack, unpack
+from pageseg.mining.site_templates.page_store import Message, PageStore, Position, ReadPage
+from pageseg.mining.site_templates.template_learn import learn_template
 from pageseg.mining.site_templates.workers import Workers
-from pageseg.spool import Spool
+from pageseg.spool import Lookup
 
 Progress = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
 """Wraps a stage's items, given their unit and their number."""
 
+Entry = tuple[Position, FilePage | Message]
+
+_MAIN_FIELDS = [each.name for each in fields(MainText)]
+
 
 @dataclass(frozen=True, slots=True)
 class StrippedPage:
+    """With the fields of `MainText`."""
+
     file: str
     url: str
     cluster: int
     text: str
     duplicate_of: str = ""
     """The address or the file of the first page that it duplicates."""
+    _: KW_ONLY
+    title: str | None = None
+    author: str | None = None
+    date: str | None = None
+    language: str | None = None
+    site: str | None = None
+    type: str | None = None
+    chunks: tuple[TextChunk, ...] | None = None
 
-
-@dataclass(frozen=True, slots=True)
-class _Parsed:
-    file: str
-    url: str
-    outline: bytes
-    """Pickled in the worker, since the parent only passes it on."""
-    paths: PagePaths
-    terms: Hashes
-    is_cut: bool
+    def as_row(self) -> dict[str, Any]:
+        """The fields that are known, as JSON has them."""
+        names = {name: value for name in ("url", "duplicate_of") if (value := getattr(self, name))}
+        main = MainText(**{name: getattr(self, name) for name in _MAIN_FIELDS})
+        return {"file": self.file, "cluster": self.cluster, **names, **main.as_row()}
 
 
 class PageSet(ExitStack):
-    """A context manager: `read` the pages, `learn` their templates, then `strip` them."""
+    """A context manager: `read` the pages, `learn` their templates, then `strip` them.
 
-    def __init__(self, output: str = "text", jobs: int | None = None, progress: Progress | None = None) -> None:
+    Given the `store` of an earlier run, each step does only what that run left undone.
+    """
+
+    def __init__(
+        self,
+        options: Options | None = None,
+        jobs: int | None = None,
+        progress: Progress | None = None,
+        store: PageStore | None = None,
+    ) -> None:
         super().__init__()
-        self._output = output
+        self._options = options or Options()
         self._progress: Progress = progress or (lambda items, unit, total: items)
+        self._store = store or PageStore(self.enter_context(closing(Database())))
         self._workers = self.enter_context(closing(Workers(jobs)))
-        self._outlines: Spool[bytes] = self.enter_context(closing(Spool()))
-        self._terms: Spool[Hashes] = self.enter_context(closing(Spool()))
-        self._templates: Spool[Template] = self.enter_context(closing(Spool()))
-        self._names: list[tuple[str, str]] = []
-        self._paths: list[PagePaths] = []
-        self._cut: set[int] = set()
 
     def read(self, pages: Iterable[FilePage], on_error: OnSkip, total: int | None = None) -> Self:
-        parse = partial(_parse, formatting=self._output != "text")
-        for page in self._progress(self._workers.map(parse, _whole(pages, on_error)), "page", total):
-            if isinstance(page, tuple):
-                on_error(*page)
-                continue
-            if page.is_cut:
-                self._cut.add(len(self._names))
-            self._names.append((page.file, page.url))
-            self._paths.append(page.paths)
-            self._terms.append(page.terms)
-            self._outlines.append(page.outline)
+        return self.read_entries((((0, place), page) for place, page in enumerate(pages)), on_error, total)
+
+    def read_entries(self, entries: Iterable[Entry], on_error: OnSkip, total: int | None = None) -> Self:
+        """Messages keep their place among the pages, so that one position tells what is done."""
+        self._on_error = on_error
+        if self._store.fact("read"):
+            return self
+        results = self._workers.map(partial(_read, options=self._options), map(_whole, entries))
+        for position, result in self._progress(results, "page", total):
+            self._store.add(position, result)
+            if isinstance(result, Message):
+                on_error(*result)
+        self._store.record("read")
         return self
 
     def learn(self, clustering: str = "lsh", known: Sequence[Template] = ()) -> Sequence[Template]:
         """The known templates, then those of the new clusters of two or more pages."""
-        self._grouping = group_pages(self._paths, self._terms, clustering, known)
-        # All that a cut copy of a page has in common with the whole one would pass for their template.
-        groups = self._grouping.members.items()
-        whole = ((cluster, [index for index in members if index not in self._cut]) for cluster, members in groups)
-        shared = {cluster: members for cluster, members in whole if len(members) > 1}
-        self._places = {cluster: place for place, cluster in enumerate([*range(len(known)), *shared])}
-        samples = ([self._outlines[index] for index in sample(members)] for members in shared.values())
-        for template in known:
-            self._templates.append(template)
-        for template in self._progress(self._workers.map(_learn, samples), "template", len(shared)):
-            self._templates.append(template)
-        return self._templates
+        store, self._known = self._store, known
+        if not store.fact("grouped"):
+            store.set_grouping(group_pages(store.paths(), store.terms(), clustering, known))
+        samples = ((cluster, list(map(store.packed, pages))) for cluster, pages in store.samples_to_learn(len(known)))
+        for cluster, template in self._progress(self._workers.map(_learn, samples, batch_size=1), "template", None):
+            store.add_template(cluster, template)
+        store.record("learned")
+        return Lookup(self._template_of, [*range(len(known)), *store.templated_clusters()])
 
-    def strip(self, method: str = "regions") -> Iterator[StrippedPage]:
+    def strip(self) -> Iterator[StrippedPage]:
         """Each page that could be read, in order."""
-        clusters, originals = self._grouping.clusters, self._grouping.originals
+        return (result for _, result in self.results() if isinstance(result, StrippedPage))
 
-        @lru_cache(maxsize=256)
-        def template_of(cluster: int) -> Template:
-            return self._templates[self._places[cluster]] if cluster in self._places else NO_TEMPLATE
+    def results(self) -> Iterator[tuple[int, StrippedPage | Message]]:
+        """By number, for the pages whose rows the store lacks."""
+        store, pages = self._store, self._store.pages_without_row()
+        template_of = lru_cache(maxsize=32)(self._template_of)
+        work = ((store.packed(page), template_of(store.group_of(page)[0])) for page in pages)
+        results = self._workers.map(partial(_strip, options=self._options), work)
+        for page, main in zip(pages, self._progress(results, "page", len(pages)), strict=True):
+            (file, url), (cluster, original) = store.names(page), store.group_of(page)
+            if isinstance(main, str):
+                message = Message(FilePage(file, b"", url).name, main)
+                self._on_error(*message)
+                yield page, message
+                continue
+            first_file, first_url = ("", "") if original == page else store.names(original)
+            found = {name: getattr(main, name) for name in _MAIN_FIELDS}
+            yield page, StrippedPage(file, url, cluster, duplicate_of=first_url or first_file, **found)
 
-        work = zip(self._outlines, map(template_of, clusters), strict=True)
-        texts = self._workers.map(partial(_strip, method=method, output=self._output), work)
-        for index, text in enumerate(self._progress(texts, "page", len(clusters))):
-            file, url = self._names[originals[index]]
-            yield StrippedPage(
-                *self._names[index], clusters[index], text, "" if originals[index] == index else url or file
-            )
+    def _template_of(self, cluster: int) -> Template:
+        return self._known[cluster] if cluster < len(self._known) else self._store.template(cluster) or NO_TEMPLATE
 
 
-def strip_pages(pages: Iterable[FilePage], on_error: OnSkip, *, jobs: int | None = None) -> Iterator[StrippedPage]:
-    """The main text of each page, by the default methods."""
-    with PageSet(jobs=jobs) as page_set:
+def strip_pages(
+    pages: Iterable[FilePage],
+    on_error: OnSkip,
+    *,
+    jobs: int | None = None,
+    format: str = "text",
+    chunks: int | None = None,
+) -> Iterator[StrippedPage]:
+    """The main text and metadata of each page, by the default methods. `format` and `chunks` are as in `extract`."""
+    with PageSet(Options(format, chunks=chunks), jobs) as page_set:
         page_set.read(pages, on_error).learn()
         yield from page_set.strip()
 
 
-def _whole(pages: Iterable[FilePage], on_error: OnSkip) -> Iterator[FilePage]:
+def _whole(entry: Entry) -> Entry:
     """A worker gets no archive."""
-    for page in pages:
-        try:
-            yield page.whole()
-        except InputError as error:
-            on_error(page.name, str(error))
-
-
-def _parse(page: FilePage, formatting: bool) -> _Parsed | tuple[str, str]:
+    position, page = entry
     try:
-        outline = outline_of_html(page.text(), page.url, formatting=formatting)
+        return entry if isinstance(page, Message) else (position, page.whole())
     except InputError as error:
-        return page.name, str(error)
-    paths = paths_of(outline)
-    outline.paths = paths.paths.tolist()
-    return _Parsed(page.file, page.url, pickle.dumps(outline), paths, terms_of(outline), bool(page.notes))
+        return position, Message(page.name, str(error))
 
 
-def _learn(outlines: list[bytes]) -> Template:
-    return learn_template([pickle.loads(outline) for outline in outlines])
+def _read(entry: Entry, options: Options) -> tuple[Position, ReadPage | Message]:
+    position, page = entry
+    if isinstance(page, Message):
+        return position, page
+    try:
+        parsed = parse_page(page.text(), page.url, options, layout_of(page) if options.chunks else None)
+        paths = paths_of(parsed.outline)
+        parsed.outline.paths = paths.paths.tolist()
+        return position, ReadPage(page.file, page.url, pack(parsed), paths, terms_of(parsed.outline), bool(page.notes))
+    except Exception as error:
+        return position, Message(page.name, _reason(error))
 
 
-def _strip(work: tuple[bytes, Template], method: str, output: str) -> str:
-    outline = pickle.loads(work[0])
-    return render(outline, main_content(outline, work[1], method), output)
+def _learn(work: tuple[int, list[bytes]]) -> tuple[int, Template]:
+    return work[0], learn_template([unpack(packed).outline for packed in work[1]])
+
+
+def _strip(work: tuple[bytes, Template], options: Options) -> MainText | str:
+    page = unpack(work[0])
+    try:
+        return main_text_of(page, work[1], options)
+    except Exception as error:
+        return _reason(error)
+
+
+def _reason(error: Exception) -> str:
+    """One page in millions that meets a fault must not end the run, and every resumed run after it."""
+    if isinstance(error, MemoryError):
+        raise error
+    if isinstance(error, InputError | OSError):
+        return str(error)
+    return f"MoB failed on this page, with {error!r}. Please report it, with the page."

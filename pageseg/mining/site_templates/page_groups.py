@@ -1,37 +1,45 @@
 """Sorting a mix of pages into duplicates and clusters."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from pageseg.mining.clustering import PagePaths, cluster_pages
 from pageseg.mining.duplicates import find_duplicates
 from pageseg.mining.frequencies import Hashes
 from pageseg.mining.main_text.template import Template
 from pageseg.mining.site_templates.template_file import match_template
+from pageseg.spool import Lookup
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Grouping:
-    originals: list[int]
+    originals: Sequence[int]
     """For each page, the first page that it duplicates, or itself."""
-    clusters: list[int]
+    clusters: Sequence[int]
     """For each page. The known templates have the first numbers."""
-    members: dict[int, list[int]]
-    """The pages of each new cluster, less the duplicates."""
+
+    @cached_property
+    def members(self) -> dict[int, list[int]]:
+        """The pages of each cluster, less the duplicates."""
+        members: dict[int, list[int]] = {}
+        for index, original in enumerate(self.originals):
+            if index == original:
+                members.setdefault(self.clusters[index], []).append(index)
+        return members
 
 
 def group_pages(
     paths: Sequence[PagePaths], terms: Sequence[Hashes], method: str = "lsh", known: Sequence[Template] = ()
 ) -> Grouping:
-    originals = find_duplicates(terms)
-    clusters = {
-        index: match_template(paths[index].paths, known) if known else None
-        for index, original in enumerate(originals)
-        if index == original
-    }
-    unknown = [index for index, cluster in clusters.items() if cluster is None]
-    members: dict[int, list[int]] = {}
-    for index, number in zip(unknown, cluster_pages([paths[index] for index in unknown], method), strict=True):
+    originals = array("i", find_duplicates(terms))
+    clusters, unknown = array("i", [0]) * len(originals), array("i")
+    for index in (index for index, original in enumerate(originals) if index == original):
+        if known and (match := match_template(paths[index].paths, known)) is not None:
+            clusters[index] = match
+        else:
+            unknown.append(index)
+    for index, number in zip(unknown, cluster_pages(Lookup(paths.__getitem__, unknown), method), strict=True):
         clusters[index] = len(known) + number
-        members.setdefault(len(known) + number, []).append(index)
-    return Grouping(originals, [clusters[original] or 0 for original in originals], members)
+    return Grouping(originals, array("i", (clusters[original] for original in originals)))

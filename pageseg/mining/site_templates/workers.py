@@ -1,7 +1,9 @@
 """Work on more pages than memory holds, on every core."""
 
+import multiprocessing
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
@@ -13,8 +15,7 @@ from pageseg.mining.garbage import collector_paused
 T = TypeVar("T")
 R = TypeVar("R")
 
-_BATCH = 8
-_FEWEST_FOR_PROCESSES = 64
+_FEWEST_BATCHES_FOR_PROCESSES = 8
 
 
 class Workers:
@@ -25,22 +26,20 @@ class Workers:
         self._count = count or cores or 1
         self._pool: futures.Executor | None = None
 
-    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def map(self, function: Callable[[T], R], items: Iterable[T], batch_size: int = 8) -> Iterator[R]:
         """Results in order. Items are read only a little ahead."""
         items = iter(items)
         if self._pool is None:
-            first = list(islice(items, _FEWEST_FOR_PROCESSES if self._count > 1 else 0))
+            fewest = _FEWEST_BATCHES_FOR_PROCESSES * batch_size
+            first = list(islice(items, fewest if self._count > 1 else 0))
             items = chain(first, items)
-            if len(first) < _FEWEST_FOR_PROCESSES:
+            if len(first) < fewest:
                 for item in items:
                     yield from _apply(function, [item])
                 return
-            # Ctrl+C is left to the parent, which then stops its workers.
-            self._pool = futures.ProcessPoolExecutor(
-                self._count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-            )
+            self._pool = futures.ProcessPoolExecutor(self._count, initializer=_follow_parent)
         pending: deque[futures.Future[list[R]]] = deque()
-        while batch := list(islice(items, _BATCH)):
+        while batch := list(islice(items, batch_size)):
             pending.append(self._pool.submit(_apply, function, batch))
             if len(pending) > 4 * self._count:
                 yield from pending.popleft().result()
@@ -50,6 +49,18 @@ class Workers:
     def close(self) -> None:
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Ctrl+C is left to the parent, which then stops its workers. One that is killed cannot, so they watch it."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 @collector_paused()

@@ -31,9 +31,9 @@ def test_chinese_pages_are_told_apart():
     assert originals("<p>网页分割", "<p>信息检索", "<div>网页分割") == [0, 1, 0]
 
 
-@given(st.lists(st.sets(st.integers(0, 30)), max_size=12))
+@given(st.lists(st.sets(st.integers(0, 31).map(lambda number: number * (2**32 - 1) // 31)), max_size=12))
 def test_frequencies_are_exact_across_batches(sets):
     pages = [np.array(sorted(each), dtype=np.uint32) for each in sets]
     expected = Counter(number for each in sets for number in each)
-    counted = frequencies.Frequencies(pages, batch_size=5)
-    assert all(counted.of(page).tolist() == [expected[n] for n in page.tolist()] for page in pages)
+    counted = [(page.tolist(), counts.tolist()) for page, counts in frequencies.with_frequencies(pages, batch_size=5)]
+    assert counted == [(sorted(each), [expected[number] for number in sorted(each)]) for each in sets]

@@ -3,6 +3,8 @@ import random
 
 import pytest
 
+from pageseg import extract
+from tests.support.data import ROOT
 from tests.support.generated_sites import prose, site_page, story
 
 
@@ -22,8 +24,8 @@ def test_a_large_mix_comes_out_in_order_from_several_processes(mob, tmp_path):
     write_site(tmp_path / "pages", "lone", [0])
     done = mob("template", "strip", "--jobs", 2, tmp_path / "pages")
     assert (done.returncode, done.stderr) == (0, "")
-    assert lines(done)[:80] == [
-        {"file": str(tmp_path / "pages" / f"{site}-{n:03}.html"), "cluster": cluster, "text": "\n".join(story(site, n))}
+    assert [(line["file"], line["cluster"], line["title"], line["text"]) for line in lines(done)[:80]] == [
+        (str(tmp_path / "pages" / f"{site}-{n:03}.html"), cluster, story(site, n)[0], "\n".join(story(site, n)))
         for cluster, site in enumerate(("alpha", "beta"))
         for n in range(40)
     ]
@@ -67,3 +69,17 @@ def test_a_file_that_holds_no_templates_is_refused(mob, tmp_path, saved):
     done = mob("template", "strip", tmp_path, "--template", tmp_path / "saved.json")
     assert done.returncode == 2
     assert "saved.json is not" in done.stderr
+
+
+def test_a_row_has_the_metadata_and_chunks_that_the_library_gives(mob, tmp_path):
+    head = '<html lang="fr"><meta name="author" content="Ana Roy"><meta property="og:site_name" content="Le Moulin">'
+    (tmp_path / "page.html").write_text(html := head + site_page("daily", 0))
+    [row] = lines(mob("template", "strip", tmp_path / "page.html", "--chunks", 400))
+    assert row == {"file": str(tmp_path / "page.html"), "cluster": 0, **extract(html, chunks=400).as_row()}
+    assert row["title"] == story("daily", 0)[0]
+    assert len(row["chunks"]) > 1
+
+
+def test_the_chunks_of_a_capture_folder_have_boxes(mob):
+    [row] = lines(mob("template", "strip", ROOT / "mob/demo/captures/kitchen", "--chunks", 500))
+    assert row["chunks"][0]["box"]["width"] > 0
