@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from pageseg.dom.elements import HEADINGS
 from pageseg.mining.outline import Outline
 from pageseg.mining.phrases import WORD, title_parts
 
-LONGEST_HEADLINE = 300
+_LONGEST = 300
 
 _LEAST_SCORE = 0.45
 _LOGO = re.compile(r"(?<![a-z])(?:logo|(?:site|menu|navbar)[-_]*(?:title|name|brand(?:ing)?))(?![a-z_-]*(?:page|post))")
@@ -20,15 +21,21 @@ def find_headline(outline: Outline, frequent: Container[int] = (), constant: Con
 
     The site repeats the given chunks.
     """
-    title, regions, host = outline.title[: 2 * LONGEST_HEADLINE], outline.regions, host_of(outline.url)
+    title, regions, host = outline.title[: 2 * _LONGEST], outline.regions, host_of(outline.url)
     parts = [part for part in title_parts(title) if part]
     subjects = [part for part in parts if not spells_host(part, host)] or parts
     words = set(WORD.findall(" ".join(subjects).lower()))
     scores: dict[int, float] = {}
-    for index, chunk in enumerate(outline.chunks):
+    # Few chunks are headings or stand in the title. This one pass over all of them is most of the cost.
+    candidates = [
+        (index, chunk)
+        for index, chunk in enumerate(outline.chunks)
+        if regions[chunk.region].tag in HEADINGS or chunk.text in title
+    ]
+    for index, chunk in candidates:
         tag, text = regions[chunk.region].tag, chunk.text
         is_heading = tag in HEADINGS
-        if (is_heading or (len(text) > 15 and text in title)) and len(text) <= LONGEST_HEADLINE:
+        if (is_heading or len(text) > 15) and len(text) <= _LONGEST:
             own = set(WORD.findall(text.lower()))
             likeness = len(own & words) / (len(own | words) or 1)
             if is_heading and subjects and (text == subjects[0] or title.endswith(f": {text}")):
@@ -48,6 +55,7 @@ def host_of(url: str) -> str:
         return ""
 
 
+@lru_cache(maxsize=256)
 def spells_host(name: str, host: str) -> bool:
     """As `The Daily Post` spells `news.dailypost.co.uk`."""
     letters = "".join(WORD.findall(name.lower())).removeprefix("www")

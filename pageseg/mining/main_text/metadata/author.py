@@ -14,15 +14,17 @@ from pageseg.mining.main_text.metadata.bylines import (
     without_days,
 )
 from pageseg.mining.main_text.metadata.days import days_in
-from pageseg.mining.main_text.metadata.own_lines import Line, OwnLines
+from pageseg.mining.main_text.metadata.own_lines import Line, OwnLines, only
 from pageseg.mining.main_text.metadata.statements import Statements, clean
 
 _TAGS = (
     "citation_author", "author", "article:author", "og:article:author", "parsely-author", "sailthru.author",
     "dc.creator", "dcterms.creator", "byl",
 )  # fmt: skip
-_MARKED = '[rel~=author], [class*=uthor], [class*=byline], .username, a[href*="/author"], img[class*=avatar]'
+_MARKED = '[rel~=author], [class*=uthor], .username, a[href*="/author"]'
 _AUTHOR_NAMES = re.compile(r"author(?!i[tz])|by-?line|autor|auteur|writer|contributor|creator")
+_OTHER_PART = re.compile(r"(?:review|edit|check|photo|illustrat|translat)\w* by|reviewer", re.IGNORECASE)
+_TOPIC = re.compile(r"categor|tag|topic|crumb|kicker|title|location")
 _MOST_MARKED = 40
 _NEAREST = 8
 
@@ -32,23 +34,39 @@ def find_author(
 ) -> str | None:
     """A byline goes before a stated name that the reader is not shown, which is often the account that uploaded it."""
     stated = [names for values in _stated(statements) if (names := _names(values))]
+    stated = stated or list(filter(None, [_names([next(statements.microdata("author"), "")])]))
     people = [names for names in stated if names[0].lower() != (site or "").lower()]
-    near = " ".join([line.text for line in lines.near]).lower()
-    for names in people:
-        if names[0].lower() in near:
-            return ", ".join(names)
     is_story = is_dated or bool(statements.works)
-    if shown := next(filter(None, _labelled(lines, locale, is_story=is_story)), None):
-        return shown
-    if shown := next(filter(None, _marked(tree, lines, locale)), None):
-        return shown
-    if people and (is_story or "article" in statements.tag("og:type")):
-        return ", ".join(people[0])
-    if shown := next(filter(None, _below(lines, locale, is_story=is_story)), None):
-        return shown
-    if stated and is_story:
-        return ", ".join(stated[0])
-    return next(filter(None, _beside_date(lines, locale)), None)
+
+    def candidates() -> Iterator[str | None]:
+        for names in people:
+            yield _as_shown(names, lines)
+        if people and statements.is_thread:
+            yield ", ".join(people[0])
+        yield from _labelled(lines, locale, is_story=is_story)
+        if is_story:
+            yield from _marked(tree, lines, locale)
+            yield from _with_role(lines)
+        elif lines.has_story:
+            yield _full_name(next(filter(None, _marked(tree, lines, locale)), ""))
+        if people and (is_story or statements.is_article):
+            yield ", ".join(people[0])
+        yield only(_after_label(line, lines, locale) for line in lines.far(LABEL))
+        if is_story:
+            yield only(_in_author_box(lines, locale))
+            yield from (", ".join(names) for names in stated)
+            yield from _beside_date(lines, locale)
+
+    return next(filter(None, candidates()), None)
+
+
+def _as_shown(names: list[str], lines: OwnLines) -> str | None:
+    """The stated names, if the byline has them, and joined as they are there."""
+    for line in lines.within(_NEAREST):
+        if (start := line.text.find(names[0])) >= 0:
+            shown = shown_names(line.text[start:]) or ""
+            return shown if len(names) > 1 and all(name in shown for name in names) else ", ".join(names)
+    return None
 
 
 def _stated(statements: Statements) -> Iterator[list[str]]:
@@ -57,7 +75,6 @@ def _stated(statements: Statements) -> Iterator[list[str]]:
     yield from map(statements.tag_values, _TAGS)
     if "Written by" in statements.tag("twitter:label1"):
         yield statements.tag_values("twitter:data1")
-    yield [next(statements.microdata("author"), "")]
     for page in statements.pages:
         yield statements.values(page, "author")
 
@@ -73,37 +90,47 @@ def _labelled(lines: OwnLines, locale: str, *, is_story: bool) -> Iterator[str |
 
 
 def _after_label(line: Line, lines: OwnLines, locale: str) -> str | None:
+    if line.text.endswith((".", ":", "?", "!")) and sum(map(str.islower, line.text.split())) > 5:
+        return None
     rest = after_label(line.text, locale)
     if rest == "" and (below := lines.line(line.chunk + 1)):
         rest = without_days(below.text, locale)
-    return shown_names(rest, may_be_handle=True) if rest else None
+    # In `By focusing on the basics` it is no handle.
+    return shown_names(rest, may_be_handle=sum(map(str.islower, rest.split()[:5])) < 3) if rest else None
 
 
 def _marked(tree: LexborHTMLParser, lines: OwnLines, locale: str) -> Iterator[str | None]:
     """Names beside the headline whose element says that they are an author's."""
     if not lines.near:
         return
-    texts = [clean(node.attrs.get("alt") or node.text()) for node in tree.css(_MARKED)[:_MOST_MARKED]]
+    texts = [clean(node.text()) for node in tree.css(_MARKED)[:_MOST_MARKED]]
     for line in lines.near:
-        above = lines.line(line.chunk - 1)
-        if _OTHER_PART.search(line.text) or (above and len(above.text) < 30 and _OTHER_PART.search(above.text)):
-            continue
         inside = [text for text in texts if text and text in line.text]
+        if not (inside or _AUTHOR_NAMES.search(line.names)) or _OTHER_PART.search(line.text):
+            continue
+        if "categor" in line.names.partition(" ")[0]:
+            continue
+        if (above := lines.line(line.chunk - 1)) and len(above.text) < 30 and _OTHER_PART.search(above.text):
+            continue
         for text in sorted(inside, key=lambda text: (line.text.index(text), len(text))):
-            if name := shown_names(without_days(text, locale), may_be_handle=True):
+            if (name := shown_names(without_days(text, locale), may_be_handle=True)) and not _is_job(name):
                 whole = shown_names(without_days(line.text[line.text.index(text) :], locale)) or ""
                 yield whole if whole.startswith((f"{name},", f"{name} and ", f"{name} & ")) else name
         if _AUTHOR_NAMES.search(line.names):
-            yield shown_names(without_days(line.text, locale))
+            yield None if _is_job(line.text) else shown_names(without_days(line.text, locale))
 
 
-def _below(lines: OwnLines, locale: str, *, is_story: bool) -> Iterator[str | None]:
-    """A signature, or a box about the author."""
-    for line in lines.far(LABEL):
-        yield _after_label(line, lines, locale)
-    for line in lines.named("author") if is_story else ():
-        if _AUTHOR_NAMES.search(line.names):
+def _in_author_box(lines: OwnLines, locale: str) -> Iterator[str | None]:
+    for line in lines.named("author"):
+        if _AUTHOR_NAMES.search(line.names) and not _OTHER_PART.search(line.text):
             yield _after_label(line, lines, locale) or _full_name(line.text.removeprefix("About "))
+
+
+def _with_role(lines: OwnLines) -> Iterator[str | None]:
+    """A bare name above a job title."""
+    for line in lines.within(3):
+        if (below := lines.line(line.chunk + 1)) and len(below.text) < 60 and is_role(below.text):
+            yield _full_name(line.text) if not _TOPIC.search(line.names) else None
 
 
 def _beside_date(lines: OwnLines, locale: str) -> Iterator[str | None]:
@@ -115,10 +142,10 @@ def _beside_date(lines: OwnLines, locale: str) -> Iterator[str | None]:
             yield _full_name(without_days(line.text, locale))
 
 
+def _is_job(text: str) -> bool:
+    return is_role(text.partition(",")[0])
+
+
 def _full_name(text: str) -> str | None:
     name = shown_names(text)
     return name if name and 2 <= len(name.split()) <= 3 and not is_role(name) and not name.isupper() else None
-
-
-_OTHER_PART = re.compile(r"(?:review|edit|check|photo|illustrat|translat)\w* by|reviewer", re.IGNORECASE)
-_TOPIC = re.compile(r"categor|tag|topic|crumb|kicker|title|location")

@@ -26,6 +26,8 @@ _DAY = re.compile(
 # A month may be glued to the text of the element before it, as in `PublishedMarch 8, 2026`.
 _MONTH_BEFORE = re.compile(r"([A-Z]?[^\W\d_A-Z]{2,12}|[A-Z]{3,9})\.?\s?$")
 _COMPACT = re.compile(rf"({_YEAR})(\d\d)(\d\d)(?:T?\d{{4,6}}\b|Z?$)")
+_TIME_BEFORE_YEAR = re.compile(r"(?<=\d) \d\d:\d\d:\d\d(?: [A-Z]{3,4})?(?= \d{4}$)")
+_PLACEHOLDERS = frozenset({"1970-01-01", "1969-12-31", "1900-01-01"})
 _YEAR_FIRST_LANGUAGES = frozenset({"zh", "ja", "ko", "hu", "lt"})
 _DAY_FIRST_ENGLISH = frozenset({"gb", "uk", "au", "nz", "ie", "in"})
 
@@ -63,10 +65,9 @@ def stated_day(value: str, locale: str) -> str | None:
     """The day of a value that is meant to be a date, in the time zone in which it is written."""
     if compact := _COMPACT.match(value):
         return iso_day(*map(int, compact.groups()))
-    # A program's format need not be that of the page's language, and `Sun Mar 08 10:00:00 UTC 2026` has its time inside.
-    value = re.sub(r"(?<=\d) \d\d:\d\d:\d\d(?: [A-Z]{3,4})?(?= \d{4}$)", "", value)
+    value = _TIME_BEFORE_YEAR.sub("", value)
     iso = next((day.iso for day in days_in(value, locale)), None)
-    return None if iso in ("1970-01-01", "1969-12-31", "1900-01-01") else iso
+    return None if iso in _PLACEHOLDERS else iso
 
 
 def iso_day(year: int, month: int, day: int) -> str | None:

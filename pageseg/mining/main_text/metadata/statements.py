@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -14,10 +15,13 @@ Thing = dict[str, Any]
 
 _LONGEST_VALUE = 1000
 _MOST_THINGS = 200
+_MOST_OWN = 3
+_MOST_VALUES = 50
 _DEEPEST = 4
 _MOST_LEVELS_TO_SCOPE = 30
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _WORK = re.compile(r"Article|Posting|Recipe|HowTo\b|Report|Question\b|Episode|CreativeWork\b", re.IGNORECASE)
+_THREAD = re.compile(r"(?:DiscussionForumPosting|Question)\b")
 _PAGE = re.compile(r"Page\b", re.IGNORECASE)
 _ITEM_PROPERTIES = "[itemprop~=datePublished], [itemprop~=dateCreated], [itemprop~=author]"
 
@@ -26,7 +30,7 @@ def clean(value: object) -> str:
     """One line that a database can hold. Empty for what is no text, or is too long to be a name or a date."""
     if not isinstance(value, str) or len(value) > _LONGEST_VALUE:
         return ""
-    return " ".join(_INVISIBLE.sub("", value).split())
+    return " ".join((value if value.isprintable() else _INVISIBLE.sub("", value)).split())
 
 
 class Statements:
@@ -43,22 +47,28 @@ class Statements:
         self._by_id = {
             each["@id"]: each for each in self._things if isinstance(each.get("@id"), str) and "name" in each
         }
-        self.works = _own_works(self._things, title)
+        self.works = _own_works(self._things, title)[:_MOST_OWN]
         """The JSON-LD of the article, post or recipe that the page holds."""
-        self.pages = [each for each in self._things if _PAGE.search(_type_of(each))]
-        self._items = tree.css(_ITEM_PROPERTIES)[:_MOST_THINGS]
+        self.pages = [each for each in self._things if _PAGE.search(_type_of(each))][:_MOST_OWN]
+        self.is_article = bool(self.works) or "article" in self.tag("og:type")
+        self.is_thread = any(_THREAD.search(_type_of(work)) for work in self.works)
+        self._tree = tree
+
+    @cached_property
+    def _items(self) -> list[LexborNode]:
+        return self._tree.css(_ITEM_PROPERTIES)[:_MOST_VALUES]
 
     def tag(self, *keys: str) -> Iterator[str]:
         """The first value of each of these meta tags."""
         return filter(None, (_unescaped(self._tags[key][0]) for key in keys if key in self._tags))
 
     def tag_values(self, key: str) -> list[str]:
-        return list(filter(None, map(_unescaped, self._tags.get(key, ())[:_MOST_THINGS])))
+        return list(filter(None, map(_unescaped, self._tags.get(key, ())[:_MOST_VALUES])))
 
     def values(self, thing: Thing, key: str) -> list[str]:
         """A property's texts. A thing, given in place or by its id, stands for its name."""
         value = thing.get(key)
-        return list(filter(None, map(self._name, value[:_MOST_THINGS] if isinstance(value, list) else [value])))
+        return list(filter(None, map(self._name, value[:_MOST_VALUES] if isinstance(value, list) else [value])))
 
     def site_names(self) -> Iterator[str]:
         for thing in self._things:
@@ -131,7 +141,7 @@ def _is_of_own_item(node: LexborNode) -> bool:
             return True
         if "itemscope" in scope.attrs:
             kind = clean(scope.attrs.get("itemtype"))
-            is_thread = kind.endswith(("DiscussionForumPosting", "/Question"))
+            is_thread = bool(_THREAD.search(kind))
             return is_thread or (bool(_WORK.search(kind)) and scope.tag != "body" and scope.css_first("h1") is not None)
         scope = scope.parent
     return False

@@ -23,6 +23,7 @@ def find_site(statements: Statements, window_title: str, headline: str, host: st
     for name in names:
         own = title_parts(name)
         name = next((part for part in own if spells_host(part, host)), name)
+        name = name.rstrip(" -–|")
         if len(name) <= _LONGEST_SITE and WORD.search(name) and "://" not in name and "{{" not in name:
             return name
     return host or None
@@ -30,11 +31,11 @@ def find_site(statements: Statements, window_title: str, headline: str, host: st
 
 def find_title(statements: Statements, window_title: str, headline: str, site: str | None, host: str) -> str | None:
     """The headline, or else a stated title without the site's name."""
+    if headline:
+        return _without_site(headline, site or "", host, is_headline=True)
     stated = [name for work in statements.works for name in statements.values(work, "headline")]
     stated += [*statements.tag("citation_title", "og:title", "twitter:title"), window_title]
     titles = [_without_site(title, site or "", host) for title in stated if title]
-    if headline:
-        return _without_site(headline, site or "", host, is_headline=True)
     return next((title for title in titles if title != site), titles[0] if titles else None)
 
 
