@@ -8,6 +8,7 @@ MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", 
 MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}"
 CURRENCY = "[$€£¥₹]"
 MONEY = re.compile(rf"{CURRENCY}\s?\d|\d\s?[€£]")
+ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Sr|Inc|Co|Corp|Ltd|No|Pub|Prof|vs))\.$")
 
 _TITLE_JOINT = re.compile(r"\s+(?:[-–—·•»]|::)\s+|\s*[|｜]\s*")
 _BEFORE_DIGIT = re.compile(r"(?<=[^\W\d])(?=\d)")

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import regex
 
 from pageseg.mining.acquisition.text import Fragment
+from pageseg.mining.phrases import ABBREVIATION
 
 _PARTICLES = "de|del|della|der|den|di|da|dos|du|la|le|van|von|bin|al|el|y|of|and|the|&"
 _CAPITALISED = r"(?:\p{Ll}{1,2}['’-])?[\p{Lu}\p{Lo}][\p{L}\p{M}'’&-]*\.?"
 _NAME = regex.compile(rf"(?<![\p{{L}}\d]){_CAPITALISED}(?:(?:(?<=\.)| (?:(?:{_PARTICLES}) ){{0,2}}){_CAPITALISED})*+")
-_ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Sr|Inc|Co|Corp|Ltd|No|Pub|Prof|vs))\.$")
 _SENTENCE_END = regex.compile(r"[.!?]['’\"”)]?\s+(?=[\p{Lu}\"“])")
 _PHRASE_END = re.compile(r"[,;]\s|[()|•]|\s[-–—]\s")
 _LIST_JOINT = re.compile(r"\s*[;/]\s*|,?\s+(?:and|with|&)\s+|^(?:and|with|&)\s+|\s*\([^)]*\)?,?\s*")
@@ -26,7 +26,7 @@ def _divided(fragment: Fragment, joints: list[tuple[int, int]]) -> list[Fragment
 
 def sentences(fragment: Fragment) -> list[Fragment]:
     text = fragment.text
-    ends = [end for end in _SENTENCE_END.finditer(text) if not _ABBREVIATION.search(text[: end.start() + 1][-6:])]
+    ends = [end for end in _SENTENCE_END.finditer(text) if not ABBREVIATION.search(text[: end.start() + 1][-6:])]
     return _divided(fragment, [(end.start() + 1, end.end()) for end in ends])
 
 
@@ -45,7 +45,7 @@ def proper_names(fragment: Fragment) -> Iterator[Fragment]:
             name = sentence.part(*match.span())
             if opener := match.start() == 0 and _SENTENCE_OPENERS.match(name.text):
                 name = name.part(opener.end(), len(name.text))
-            if name.text.endswith(".") and not _ABBREVIATION.search(name.text):
+            if name.text.endswith(".") and not ABBREVIATION.search(name.text):
                 name = name.part(0, len(name.text) - 1)
             if len(name.text) > 1:
                 yield name
