@@ -16,7 +16,8 @@ from pageseg.mining.main_text.render import FORMATS, render
 from pageseg.mining.main_text.template import NO_TEMPLATE, Template
 from pageseg.mining.outline import Outline
 from pageseg.mining.outline.boxes import Box
-from pageseg.mining.outline.readers import TextNodes, outline_of_layout, outline_of_tree
+from pageseg.mining.outline.layout_read import outline_of_layout
+from pageseg.mining.outline.readers import TextNodes, outline_of_tree
 from pageseg.translation import gettext as _
 
 

@@ -8,7 +8,7 @@ from pageseg.dom.elements import EMPHASIS, HEADINGS, STRUCK, Attributes
 from pageseg.mining.outline.hints import Hint
 from pageseg.mining.outline.listings import LINE_END, LINE_START, listing_text
 from pageseg.mining.outline.model import LINE_BREAK, Outline, Picture, Run, fingerprint
-from pageseg.mining.outline.scripts import SCRIPTS, plain_text
+from pageseg.mining.outline.scripts import SCRIPTS, plain_text, spelled_out
 from pageseg.mining.outline.seams import is_gap
 from pageseg.mining.outline.threads import mark_threads
 
@@ -17,6 +17,7 @@ _RUNNING_TEXT = HEADINGS | {"p", "pre", "li", "dt", "dd", "td", "th"}
 _CODE_TAGS = frozenset({"code", "tt", "kbd", "samp"})
 _MEANINGS = {**dict.fromkeys(STRUCK, "del"), "sup": "sup", "sub": "sub"}
 """The styles that change what a text says, and so matter to plain text too."""
+_MARKS = frozenset(_MEANINGS.values())
 _STYLES = {**_MEANINGS, **dict.fromkeys(_CODE_TAGS, "code"), "b": "strong", "strong": "strong", "i": "em", "em": "em"}
 _HINTED_STYLES = {Hint.STRUCK: "del", Hint.OLD_PRICE: "del", Hint.RAISED: "sup", Hint.CENTS: "sup", Hint.LOWERED: "sub"}
 _DEEPEST_SCRIPT = 4
@@ -64,6 +65,7 @@ class OutlineBuilder:
         ]
         self._styles = _STYLES if formatting else _MEANINGS
         self._linked = 0
+        self._is_marked = False
         # By place in `texts`: the styles and link, the images before it, and whether unlike elements touch there.
         self._looks: dict[int, tuple[tuple[str, ...], str]] = {}
         self._images: dict[int, list[Run]] = {}
@@ -97,7 +99,7 @@ class OutlineBuilder:
                     self._end_chunk()
                 self._regions.append([region, tag, cue, slot, len(self._chunks), 0, names])
                 region, name = len(self._regions) - 1, own_name
-                if tag == "pre" or hint is Hint.LISTING:
+                if tag == "pre" or (hint is Hint.LISTING and is_block):
                     self._regions[region][_TAG], kind = "pre", _LISTING
                     texts.append(LINE_START)
                 elif attributes and tag in _FACTS:
@@ -154,10 +156,10 @@ class OutlineBuilder:
             # A heading's link to itself is not a way elsewhere.
             if not ("#" in href and self._regions[region][_TAG] in HEADINGS):
                 self._linked += len(" ".join(text.split()))
-            if styles or self._formatting:
-                self._looks[len(texts)] = styles, href
-        elif styles:
             self._looks[len(texts)] = styles, href
+        if styles:
+            self._looks[len(texts)] = styles, href
+            self._is_marked = self._is_marked or not _MARKS.isdisjoint(styles)
         texts.append(text)
 
     def formula(self, node: object, tex: str) -> None:
@@ -230,12 +232,9 @@ class OutlineBuilder:
         if self._seams:
             self._open_seams()
         runs: tuple[Run, ...] = ()
-        if looks or self._images:
+        if self._is_marked or (self._formatting and (looks or self._images)):
             runs = self._runs()
-        if looks and any(style in ("del", "sup", "sub") for styles, _ in looks.values() for style in styles):
-            text = plain_text([run for run in runs if not run.image])
-        else:
-            text = "".join(texts)
+        text = plain_text([run for run in runs if not run.image]) if self._is_marked else "".join(texts)
         if kind == _LISTING:
             text, runs = listing_text(text), ()
         elif _BREAK in text:
@@ -244,14 +243,16 @@ class OutlineBuilder:
             text = " ".join(text.split())
         if text:
             if runs:
-                runs = tuple(LINE_BREAK if run.text == _BREAK else run for run in runs) if self._formatting else ()
+                runs = tuple(LINE_BREAK if run.text == _BREAK else run for run in runs)
+                if not self._formatting:
+                    runs = tuple(run._replace(href="") for run in spelled_out(runs))
             self._chunks.append((region, text, min(self._linked, len(text)), runs, tuple(self.nodes)))
             self.outline.paths.append(fingerprint(text, path))
         elif images := tuple(run for run in runs if run.image):
             self.outline.pictures.append(Picture(region, len(self._chunks), images, tuple(self.nodes)))
         texts.clear()
         if looks or self._images:
-            self._looks, self._images = {}, {}
+            self._looks, self._images, self._is_marked = {}, {}, False
         self.nodes, self._linked, self._closed_at = [], 0, 0
 
     def _open_seams(self) -> None:

@@ -1,10 +1,14 @@
-"""The buttons that are part of what a page says: an accordion's questions, and terms in a sentence."""
+"""Controls, and the buttons that are text all the same: an accordion's questions, and terms in a sentence."""
 
 import re
 
 from selectolax.lexbor import LexborNode
 
 from pageseg.dom.elements import HEADINGS
+
+CONTROLS = frozenset({"button", "embed", "input", "option", "select"})
+"""They show, but as a rule are no part of what the page says."""
+PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
 
 _TITLES = HEADINGS | {"dt", "summary"}
 _ANY_HEADING = ", ".join(sorted(HEADINGS))

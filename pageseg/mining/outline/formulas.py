@@ -5,7 +5,13 @@ import unicodedata
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+FORMULA_TAGS = frozenset({"math", "mjx-container"})
+
 _DEEPEST = 60
+_PROSE_NAMES = frozenset({"tex", "latex", "mathjax", "LaTeX", "TeX"})
+"""On a picture they name one formula, and elsewhere a text that may have some."""
+_KATEX_HEIGHT = re.compile(r"top:\s*-(\d+(?:\.\d+)?)em")
+_KATEX_BASELINE = 2.7
 _TEX_SOURCE = 'annotation[encoding="application/x-tex"], annotation[encoding="TeX"], annotation[encoding="LaTeX"]'
 _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
 _COMMENT = re.compile(r"(?<!\\)%.*\n")
@@ -40,14 +46,17 @@ def formula_of(node: LexborNode) -> str | None:
         source = node.css_first(_TEX_SOURCE)
         tex = (source.text() if source else attributes.get("alttext")) or _tex(node, 0)
         return _delimited(tex, attributes.get("display") == "block")
-    names = (attributes.get("class") or "").lower().split()
-    if "tex" in names or "latex" in names:
-        return None  # Only a picture of that name is one formula.
+    names = (attributes.get("class") or "").split()
+    if _PROSE_NAMES.intersection(names):
+        return None
     if _has_source_after(node):
         return ""
+    if node.text(deep=False).strip() or len(node.css("math, p")) > 1:
+        return None
     if (math := node.css_first("math")) is not None:
-        # An article about MathJax may well have its name as a class.
-        return formula_of(math) if node.css_first("p") is None else None
+        return formula_of(math)
+    if (drawn := node.css_first(".katex-html")) is not None:
+        return _delimited(_tex_of_katex(drawn, 0), False)
     if markup := attributes.get("data-mathml"):
         return _of_markup(markup)
     if (drawn := node.css_first("mjx-math, [data-mml-node=math]")) is not None:
@@ -120,6 +129,28 @@ def _tex(node: LexborNode, depth: int) -> str:
         return " & ".join(parts)
     # A space keeps the 3 of x^2 3 out of the exponent.
     return "".join(f"{part} " if part[-2:-1] in ("^", "_") else part for part in parts).strip() or node.text(deep=False)
+
+
+def _tex_of_katex(node: LexborNode, depth: int) -> str:
+    """Of KaTeX's drawing, where it has no MathML. It stacks parts from the bottom up."""
+    if node.is_text_node or depth > _DEEPEST:
+        return node.text().replace("\u200b", "").translate(_ESCAPED)
+    names = (node.attributes.get("class") or "").split()
+    stack = node.css_first(".vlist") if {"msupsub", "mfrac", "op-limits"}.intersection(names) else None
+    if stack is None:
+        tex = "".join(_tex_of_katex(child, depth + 1) for child in node.iter(include_text=True))
+        return f"\\sqrt{{{tex}}}" if "sqrt" in names else tex
+    layers = [(layer, tex) for layer in stack.iter() if (tex := _tex_of_katex(layer, depth + 1))]
+    if "mfrac" in names and len(layers) == 2:
+        return f"\\frac{{{layers[1][1]}}}{{{layers[0][1]}}}"
+    base = scripts = ""
+    for layer, tex in layers:
+        height = _KATEX_HEIGHT.search(layer.attributes.get("style") or "")
+        if "op-limits" in names and layer.css_first(".sizing") is None:
+            base += tex
+        else:
+            scripts += f"{'_' if height and float(height[1]) < _KATEX_BASELINE else '^'}{{{tex}}}"
+    return base + scripts
 
 
 def _parts(node: LexborNode, name: str) -> list[LexborNode]:

@@ -61,7 +61,7 @@ class Chunk(NamedTuple):
     linked: int
     """How many of its characters are in links."""
     runs: tuple[Run, ...] = ()
-    """Its inline formatting, where that was asked for."""
+    """Its inline formatting, where that was asked for or where it changes the meaning. Else it has none."""
     nodes: tuple[int, ...] = ()
     """Its text nodes, where it comes from a layout or where they were asked for."""
 
@@ -78,7 +78,7 @@ class Outline:
     base: str = ""
     """The address in the page's `base` element."""
     facts: dict[int, dict[str, str]] = field(default_factory=dict)
-    """By region: a cell's spans, a list's numbering, a listing's `language`, and the `group` that a row begins."""
+    """By region: a cell's spans, a list's numbering or `uncounted`, a listing's `language`, and the `group` that a row begins."""
     pictures: list[Picture] = field(default_factory=list)
     """Where formatting was asked for."""
 

@@ -1,27 +1,23 @@
-"""The two sources of an outline: markup, and the layout of a capture."""
+"""The outline of a page's markup."""
 
 from functools import partial
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pageseg.dom.elements import UNSEEN, Attributes, is_inline
+from pageseg.dom.elements import Attributes
 from pageseg.dom.parser import parse_html
 from pageseg.dom.walk import Reader, walk
-from pageseg.layout import Layout, Node
 from pageseg.mining.outline.builder import OutlineBuilder
-from pageseg.mining.outline.buttons import is_in_sentence, is_in_title, is_question
-from pageseg.mining.outline.formulas import formula_of, is_formula_source
+from pageseg.mining.outline.buttons import CONTROLS, PERMALINK_SIGNS, is_in_sentence, is_in_title, is_question
+from pageseg.mining.outline.formulas import FORMULA_TAGS, formula_of, is_formula_source
 from pageseg.mining.outline.hints import Hint, hint_of
 from pageseg.mining.outline.listings import is_copy_button, is_line_numbers, language_of
 from pageseg.mining.outline.model import Outline
 from pageseg.mining.outline.pictures import picture_address
 
-_CONTROLS = frozenset({"button", "embed", "input", "option", "select"})
-"""They show, but are no part of what the page says."""
 _METADATA = frozenset({"title", "meta", "link", "script", "base"})
-_TEXTLESS = _CONTROLS | _METADATA | {"body", "br"}
-_SPECIAL = _TEXTLESS | {"img", "math", "mjx-container", "pre"}
-_PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
+_TEXTLESS = CONTROLS | _METADATA | {"body", "br"}
+_SPECIAL = _TEXTLESS | FORMULA_TAGS | {"img", "pre"}
 
 TextNodes = list[tuple[LexborNode, str]]
 """Text nodes, formulas and images, each with the text that was read from it."""
@@ -80,12 +76,12 @@ class _MarkupReader(Reader):
                 builder.line_break()
             self.unseen(node, tag)
             return tag == "body"
-        if (hint is Hint.FORMULA or tag in ("math", "mjx-container")) and self._read_formula(node):
+        if (hint is Hint.FORMULA or tag in FORMULA_TAGS) and self._read_formula(node):
             return False
         if _is_ornament(node, attributes, hint, in_listing=builder.in_listing):
             return False
         begins_listing = (tag == "pre" or (hint is Hint.LISTING and not inline)) and not builder.in_listing
-        builder.open(tag, attributes, inline, hint if begins_listing or hint is not Hint.LISTING else None)
+        builder.open(tag, attributes, inline, hint)
         if begins_listing and self._formatting:
             builder.note("language", language_of(node))
         elif tag == "img":
@@ -137,7 +133,7 @@ def _is_ornament(node: LexborNode, attributes: Attributes, hint: Hint | None, *,
 
 
 def _is_permalink(node: LexborNode, attributes: Attributes) -> bool:
-    return (attributes.get("href") or "")[:1] == "#" and node.text(deep=False) in _PERMALINK_SIGNS
+    return (attributes.get("href") or "")[:1] == "#" and node.text(deep=False) in PERMALINK_SIGNS
 
 
 def _read_metadata(node: LexborNode, builder: OutlineBuilder) -> None:
@@ -152,41 +148,3 @@ def _read_metadata(node: LexborNode, builder: OutlineBuilder) -> None:
         outline.url = outline.url or attributes.get("content") or ""
     elif node.tag == "script" or attributes.get("rel") in ("stylesheet", "icon", "shortcut icon"):
         builder.resource(attributes.get("src") or attributes.get("href") or "")
-
-
-def outline_of_layout(layout: Layout) -> Outline:
-    """The visible text alone. Each chunk knows its nodes, and so its place in the screenshot."""
-    builder = OutlineBuilder()
-    opened: list[int] = []
-    skipped: set[int] = set()
-    previous: Node | None = None
-    with_text = {node.parent for node in layout.nodes if node.is_text}
-    for index, node in enumerate(layout.nodes):
-        tag = node.tag.lower()
-        if node.parent in skipped or tag in UNSEEN or tag in _CONTROLS:
-            skipped.add(index)
-            continue
-        while opened and opened[-1] > node.parent:
-            opened.pop()
-            builder.close()
-        if node.is_text:
-            if node.text.strip() and node.text not in _PERMALINK_SIGNS:
-                space = _space_between(previous if builder.texts else None, node)
-                builder.text(None, space + node.text.replace("\0", ""))
-                builder.nodes.append(index)
-                previous = node
-        elif tag == "br":
-            builder.line_break()
-        elif tag not in ("html", "body"):
-            # Some data sets keep no attributes, and their anchors are links all the same.
-            attributes = {"href": "?"} if tag == "a" and not node.attributes else node.attributes
-            builder.open(tag, attributes, is_inline(tag, is_beside_text=node.parent in with_text))
-            opened.append(index)
-    outline = builder.finish()
-    outline.title, outline.url = layout.title, layout.url
-    return outline
-
-
-def _space_between(previous: Node | None, node: Node) -> str:
-    """A layout's texts are trimmed, so the space between two of them has to be put back."""
-    return "" if previous is None or node.text[0] in ".,;:!?)]’" or previous.text[-1] in "([" else " "

@@ -50,14 +50,26 @@ def spelled_out(runs: Sequence[Run]) -> list[Run]:
         links = [run.href for run in inner if run.href]
         # A link that began before the script is not a note's.
         is_note = bool(links) and not (spelled and spelled[-1].href == links[0])
-        core = text.strip()
-        written = text.replace(core, _spelling(script, core, before, after, is_note=is_note), 1) if core else text
-        if written == text:
-            spelled += inner
-        else:
-            first = next(run for run in inner if run.text.strip() and not run.image)
-            spelled.append(first._replace(text=written, href=links[0] if links else ""))
+        if core := text.strip():
+            inner = _respelled(inner, core, _spelling(script, core, before, after, is_note=is_note))
+        spelled += inner
     return spelled
+
+
+def _respelled(runs: list[Run], old: str, new: str) -> list[Run]:
+    """Each sign keeps its link and its styles. `new` is `old` with signs around it, or in other signs."""
+    places = [place for place, run in enumerate(runs) if run.text.strip() and not run.image]
+    texts = [run.text for run in runs]
+    if old in new:
+        opening, _, closing = new.partition(old)
+        first, last = places[0], places[-1]
+        texts[first] = texts[first].replace(core := texts[first].lstrip(), opening + core, 1)
+        texts[last] = texts[last].replace(core := texts[last].rstrip(), core + closing, 1)
+    else:
+        signs = iter(new)
+        for place in places:
+            texts[place] = re.sub(r"\S", lambda _: next(signs, ""), texts[place])
+    return [run._replace(text=text) for run, text in zip(runs, texts, strict=True)]
 
 
 def _outer_script(run: Run) -> str:
@@ -74,10 +86,10 @@ def _spelling(script: str, text: str, before: str, after: str, *, is_note: bool)
     if text[0] == "[" or not (any(map(str.isalnum, text)) or text[0] in "+-−–"):
         return text
     if script == "sup":
-        if is_note and len(text) < _CONTEXT:
-            return f"[{text}]"
         if text in _TRADE_MARKS or (last.isalnum() and _WORD_ENDING.fullmatch(text)):
             return _TRADE_MARKS.get(text, text)
+        if is_note and len(text) < _CONTEXT:
+            return f"[{text}]"
     if (cents := _cents(text, before, after)) is not None:
         return cents
     if all(sign in small for sign in text):
@@ -87,7 +99,7 @@ def _spelling(script: str, text: str, before: str, after: str, *, is_note: bool)
         if script == "sup" and before.strip() and _NOTE_NUMBERS.fullmatch(text):
             return f"[{text}]"
         return f" {text}" if is_attached else text  # Small print.
-    is_whole = text.isalnum() and not after[:1].isalnum()
+    is_whole = text.isalnum() and (text.isascii() or len(text) == 1) and not after[:1].isalnum()
     return _SIGNS[script] + (text if is_whole else f"({text})")
 
 
@@ -102,4 +114,6 @@ def _cents(text: str, before: str, after: str) -> str | None:
     whole = re.search(r"\d[\d.,]*$", before)
     if not is_price or not whole or re.search(r"[.,]\d\d[.,]?$", whole[0]):
         return None
+    if whole[0] == "10" and "10" <= text[:2] <= "24":
+        return None  # It may as well be a power.
     return text if whole[0][-1] in ".," else ("," if "." in whole[0] else ".") + text

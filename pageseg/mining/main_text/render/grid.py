@@ -69,11 +69,14 @@ def grid_of(outline: Outline, table: Table) -> Grid | None:
     if len(starts) * len(placed) > most:
         return None
     columns = sorted(starts)
+    has_head = any(cells and kind == "thead" for _, cells, kind in placed)
     grid: list[Row] = []
     for line, cells, kind in placed:
         if cells:
-            is_header = (not grid or grid[-1].is_header) and (kind == "thead" or _are_titles(outline, cells))
-            grid.append(Row([line.get(column, 0) for column in columns], cells, is_header))
+            row = Row([line.get(column, 0) for column in columns], cells, kind == "thead")
+            if not has_head and (not grid or (grid[-1].is_header and not row.is_title)):
+                row = row._replace(is_header=_are_titles(outline, cells))
+            grid.append(row)
     if all(row.is_header for row in grid):
         grid[1:] = [row._replace(is_header=False) for row in grid[1:]]
     return Grid(grid)
@@ -97,16 +100,16 @@ def row_texts(rows: list[Row], texts: Mapping[int, str]) -> Iterator[list[str]]:
 
 
 def _row_groups(outline: Outline, table: Table) -> list[tuple[str, list[list[int]]]]:
-    """No span leaves its group. The foot is drawn last, wherever it is written."""
+    """No span leaves its group. The first head is drawn first and the first foot last, wherever they are written."""
     groups: list[tuple[str, list[list[int]]]] = []
     for row, cells in table.rows.items():
         if (kind := outline.facts.get(row, {}).get("group")) or not groups:
             groups.append((kind or "tbody", []))
         groups[-1][1].append(cells)
     kinds = [kind for kind, _ in groups]
-    if "tfoot" in kinds:
-        groups.append(groups.pop(kinds.index("tfoot")))
-    return groups
+    head, foot = (kinds.index(kind) if kind in kinds else -1 for kind in ("thead", "tfoot"))
+    order = sorted(range(len(groups)), key=lambda place: (place != head, place == foot))
+    return [(kinds[place] if place == head else "tbody", groups[place][1]) for place in order]
 
 
 def _are_titles(outline: Outline, cells: list[int]) -> bool:

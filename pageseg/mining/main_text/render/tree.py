@@ -96,6 +96,8 @@ class _Nesting:
 
     def add_branch(self, parent: Branch, index: int) -> Branch:
         branch = Branch(self._outline.regions[index].tag, index, grid=self._grids.get(index))
+        if "uncounted" in self._outline.facts.get(index, {}):
+            branch.tag = "ul"
         last = parent.children[-1] if parent.children else None
         if branch.tag == "li" and parent.tag == "ol":
             if parent.region not in self._numbers:
