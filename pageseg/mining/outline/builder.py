@@ -28,6 +28,7 @@ _FACTS = {
     "li": ("value",),
 }
 _WITHIN_WORDS = EMPHASIS | {"font", "wbr"}
+_UNSPACED = frozenset({*SCRIPTS, "math"})
 _NOTABLE = frozenset({"a", *_STYLES, *_ROW_GROUPS})
 _BREAK = "\0"
 """Stands for <br> until white space is collapsed. A parsed text never holds it."""
@@ -109,7 +110,9 @@ class OutlineBuilder:
             elif hint is Hint.APART:
                 self.text(None, ending := " ")
             elif texts and self._closed_at == len(texts) and kind == _PROSE and tag not in _WITHIN_WORDS:
-                self._note_seam(tag, attributes, names)
+                _, _, _, _, _, other_kind, other_names, _ = self._closed
+                if other_kind == _PROSE:
+                    self._seams.setdefault(len(texts), names != other_names)
             if named_path and kind != _LISTING:
                 self.outline.paths.append(named_path)
         if tag in _NOTABLE:
@@ -204,13 +207,6 @@ class OutlineBuilder:
         mark_threads(self.outline)
         return self.outline
 
-    def _note_seam(self, tag: str, attributes: Attributes, names: str) -> None:
-        _, _, _, href, _, kind, other_names, _ = self._closed
-        if tag == "a" and href and href != attributes.get("href") and self.texts[-1][-1].isalnum():
-            self.texts.append(" ")
-        elif kind == _PROSE:
-            self._seams[len(self.texts)] = bool(names and other_names) and names != other_names
-
     def _drop_empty(self, index: int) -> None:
         parent, tag, cue = self._regions[index][:3]
         # Without these, the cells and the numbers after them would shift.
@@ -258,10 +254,12 @@ class OutlineBuilder:
     def _open_seams(self) -> None:
         texts = self.texts
         for place, are_unlike in self._seams.items():
-            if place < len(texts) and is_gap(texts[place - 1], texts[place], are_unlike=are_unlike):
-                styles = (style for near in (place - 1, place) for style in self._looks.get(near, _PLAIN)[0])
-                if not any(style in ("sup", "sub", "math") for style in styles):
-                    texts[place] = f" {texts[place]}"
+            (styles, href), (next_styles, next_href) = (self._looks.get(near, _PLAIN) for near in (place - 1, place))
+            if place == len(texts) or not _UNSPACED.isdisjoint(styles + next_styles):
+                continue
+            are_two_links = bool(href and next_href) and href != next_href
+            if is_gap(texts[place - 1], texts[place], are_unlike=are_unlike, are_two_links=are_two_links):
+                texts[place] = f" {texts[place]}"
         self._seams = {}
 
     def _runs(self) -> tuple[Run, ...]:

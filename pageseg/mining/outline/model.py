@@ -78,7 +78,7 @@ class Outline:
     base: str = ""
     """The address in the page's `base` element."""
     facts: dict[int, dict[str, str]] = field(default_factory=dict)
-    """By region: a cell's spans, a list's numbering or `uncounted`, a listing's `language`, and the `group` that a row begins."""
+    """By region: a cell's spans, how a list is numbered, a listing's `language`, and the `group` that a row begins."""
     pictures: list[Picture] = field(default_factory=list)
     """Where formatting was asked for."""
 

@@ -22,6 +22,7 @@ IN_A_LINE = {
     "the 1<sup>st</sup> Acme<sup>®</sup> Pro<sup>TM</sup>": "the 1st Acme® Pro™",
     "$19<sup>99</sup>, <sup>$</sup>5.<sup>50</sup>, 1.299<sup>00</sup> €": "$19.99, $5.50, 1.299,00 €",
     "<span class=whole>£7</span><span class=cents>25</span>": "£7.25",
+    "<span>4.6</span><span>3308 votes</span>": "4.6 3308 votes",
     "10<sup>12</sup> USD": "10¹² USD",
     "Free<sup>for the first month</sup>": "Free for the first month",
     "on <s>Monday </s>Friday for <del>£40</del> <ins>£25</ins>": "on ~~Monday~~ Friday for ~~£40~~ £25",
@@ -57,6 +58,10 @@ def test_struck_blocks_are_marked_each():
     assert written("<del><p>one<p>two</p></del><p>three", "text") == "~~one~~\n~~two~~\nthree"
 
 
+def test_links_that_touch_are_two_words():
+    assert written("<span><a href=1>bar</a></span><span><a href=2>pie</a></span><span>s</span>", "text") == "bar pies"
+
+
 def test_code_is_not_taken_apart():
     assert written("<code><span>get</span><span>Name</span></code>") == "`getName`"
 
@@ -79,8 +84,10 @@ ANNOTATED = '<math><semantics><mi>x</mi><annotation encoding="application/x-tex"
 FORMULAS = {
     "MathML": MATHML,
     "KaTeX": f"<span class=katex><span class=katex-mathml>{ANNOTATED}</span><span class=katex-html>kh2</span></span>",
-    "MathJax 2": '<span class=MathJax_Preview>kh2</span><span class=MathJax>kh2</span><script type="math/tex">kh^2</script>',
-    "MathJax 3": f"<mjx-container><mjx-math>kh2</mjx-math><mjx-assistive-mml>{MATHML}</mjx-assistive-mml></mjx-container>",
+    "MathJax 2": "<span class=MathJax_Preview>kh2</span><span class=MathJax>kh2</span>"
+    '<script type="math/tex">kh^2</script>',
+    "MathJax 3": f"<mjx-container><mjx-math>kh2</mjx-math>"
+    f"<mjx-assistive-mml>{MATHML}</mjx-assistive-mml></mjx-container>",
     "MathJax 3, glyphs": "<mjx-container><mjx-math><mjx-mi><mjx-c class='mjx-c1D458 TEX-I'></mjx-c></mjx-mi><mjx-msup>"
     "<mjx-mi><mjx-c class=mjx-c210E></mjx-c></mjx-mi><mjx-script><mjx-mn><mjx-c class=mjx-c32></mjx-container>",
     "MathJax 3, SVG": "<mjx-container><svg><g data-mml-node=math><g data-mml-node=mi><use data-c=1D458 /></g>"
@@ -128,8 +135,10 @@ LISTINGS = {
     "blocks": "<pre data-lang=py><div>  if x:</div>\n<div><br></div>\n<div>    y<br></div><button>Copy</button></pre>",
     "spans": "<pre class=lang-py><span class=line><span class=ln>1</span>  if x:</span><span class=line></span>"
     '<span class=line><span style="user-select: none">3</span>    y</span><span class=copy>Copy code</span></pre>',
-    "gutter": "<table><tr><td class=linenos><pre>1\n2\n3</pre><td><div class=highlight-py><pre>  if x:\n\n    y</table>",
-    "rows": '<table class="js-file-line-container" data-language=py><tr><td class=blob-num>1</td>\n<td>  if x:</td></tr>\n'
+    "gutter": "<table><tr><td class=linenos><pre>1\n2\n3</pre>"
+    "<td><div class=highlight-py><pre>  if x:\n\n    y</table>",
+    "rows": '<table class="js-file-line-container" data-language=py>'
+    "<tr><td class=blob-num>1</td>\n<td>  if x:</td></tr>\n"
     "<tr><td class=blob-num>2</td><td>\n</td></tr><tr><td class=blob-num>3</td><td>&nbsp;&nbsp;  y</td></table>",
 }
 
