@@ -1,11 +1,15 @@
 """Turns a stream of tags and texts into an outline. This is the inner loop of template removal."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
+from zlib import crc32
 
 from pageseg.dom.cues import Cue, describe
 from pageseg.dom.elements import EMPHASIS, HEADINGS, STRUCK, Attributes
-from pageseg.mining.outline.hints import Hint
+from pageseg.mining.outline.buttons import CONTROLS
+from pageseg.mining.outline.formulas import FORMULA_TAGS
+from pageseg.mining.outline.hints import HINTING_CLASSES, Hint, hint_of
 from pageseg.mining.outline.listings import LINE_END, LINE_START, listing_text
 from pageseg.mining.outline.model import LINE_BREAK, Outline, Picture, Run, fingerprint
 from pageseg.mining.outline.scripts import SCRIPTS, plain_text, spelled_out
@@ -29,7 +33,8 @@ _FACTS = {
 }
 _WITHIN_WORDS = EMPHASIS | {"font", "wbr"}
 _UNSPACED = frozenset({*SCRIPTS, "math"})
-_NOTABLE = frozenset({"a", *_STYLES, *_ROW_GROUPS})
+_NOTABLE = frozenset({*_STYLES, *_ROW_GROUPS})
+_UNUSUAL = CONTROLS | FORMULA_TAGS | {"base", "body", "br", "img", "link", "meta", "pre"}
 _BREAK = "\0"
 """Stands for <br> until white space is collapsed. A parsed text never holds it."""
 _TAG, _FIRST, _END = 1, 4, 5
@@ -39,18 +44,30 @@ _PLAIN: tuple[tuple[str, ...], str] = ((), "")
 
 @lru_cache(maxsize=1 << 15)
 def _step(
-    path: int, outer_name: str, tag: str, identifier: str = "", classes: str = "", role: str = ""
-) -> tuple[int, int, int, str, Cue, str]:
-    """An element's path, its path with its name or else 0, its slot, name, cue and all names. A site repeats them."""
+    path: int,
+    outer_name: str,
+    tag: str,
+    identifier: str | None = None,
+    classes: str | None = None,
+    role: str | None = None,
+) -> tuple[int, int, int, str, Cue, str, bool]:
+    """An element's path, its path with its name or else 0, its slot, name, cue, all names, and whether it is unusual.
+
+    A site repeats them. The hashes are those of `fingerprint`, without its call.
+    """
+    identifier, classes, role = identifier or "", classes or "", role or ""
     name, cue = describe(tag, identifier, classes, role)
-    path = fingerprint(tag, path)
-    named_path = fingerprint(f".{name}", path) if name else 0
-    slot = fingerprint(f"{outer_name}>{name}", path)
-    return path, named_path, slot, name or outer_name, cue, f"{classes} {identifier} {role}".strip()
+    path = crc32(tag.encode("utf-8", "replace"), path)
+    named_path = crc32(f".{name}".encode("utf-8", "replace"), path) if name else 0
+    slot = crc32(f"{outer_name}>{name}".encode("utf-8", "replace"), path)
+    is_unusual = tag in _UNUSUAL or not HINTING_CLASSES.isdisjoint(classes.lower().split())
+    return path, named_path, slot, name or outer_name, cue, f"{classes} {identifier} {role}".strip(), is_unusual
 
 
 class OutlineBuilder:
-    def __init__(self, *, formatting: bool = False) -> None:
+    def __init__(self, open_unusual: Callable[[Any, str, Attributes, bool], bool], *, formatting: bool = False) -> None:
+        """`open_unusual` gets the elements that need a closer look. It leaves one out, or opens it as `is_seen`."""
+        self._open_unusual = open_unusual
         self.outline = Outline()
         self.texts: list[str] = []
         """Those of the chunk in hand. White space matters only after some."""
@@ -78,56 +95,73 @@ class OutlineBuilder:
     def in_listing(self) -> bool:
         return self._open[-1][5] == _LISTING
 
-    def open(self, tag: str, attributes: Attributes, inline: bool, hint: Hint | None = None) -> None:
+    def open(
+        self,
+        node: object,
+        tag: str,
+        attributes: Attributes,
+        inline: bool,
+        hint: Hint | None = None,
+        is_seen: bool = False,
+    ) -> bool:
+        """False for an element that is left out."""
         region, path, name, href, styles, kind, _, _ = self._open[-1]
-        texts, names, ending = self.texts, "", ""
+        if attributes:
+            get = attributes.get
+            own_path, named_path, slot, own_name, cue, names, is_unusual = _step(
+                path, name, tag, get("id"), get("class"), get("role") or get("itemprop")
+            )
+            if tag == "a":
+                href = get("href") or ""
+                is_unusual = is_unusual or href[:1] == "#"
+            if "style" in attributes and hint_of(None, attributes["style"]):
+                is_unusual = True
+        else:
+            own_path, named_path, slot, own_name, cue, names, is_unusual = _step(path, name, tag)
+        if is_unusual and not is_seen:
+            return self._open_unusual(node, tag, attributes, inline)
+        texts, ending = self.texts, ""
         if kind == _LISTING:
+            own_path, named_path = path, 0
             if not inline or hint is Hint.LINE:
                 texts.append(LINE_START)
                 ending = LINE_END
-        else:
-            if attributes:
-                get = attributes.get
-                path, named_path, slot, own_name, cue, names = _step(
-                    path, name, tag, get("id") or "", get("class") or "", get("role") or get("itemprop") or ""
-                )
-            else:
-                path, named_path, slot, own_name, cue, names = _step(path, name, tag)
-            is_block = not inline and tag not in _ROW_GROUPS
-            # A named span that starts a line, such as a byline or a caption, is a region in all but its tag.
-            if is_block or (cue and not texts and self._regions[region][_TAG] not in _RUNNING_TEXT):
-                if texts or self._images:
-                    self._end_chunk()
-                self._regions.append([region, tag, cue, slot, len(self._chunks), 0, names])
-                region, name = len(self._regions) - 1, own_name
-                if tag == "pre" or (hint is Hint.LISTING and is_block):
-                    self._regions[region][_TAG], kind = "pre", _LISTING
-                    texts.append(LINE_START)
-                elif attributes and tag in _FACTS:
-                    for fact in _FACTS[tag]:
-                        if fact in attributes:
-                            self.note(fact, attributes[fact] or "")
-            elif hint is Hint.APART:
-                self.text(None, ending := " ")
-            elif texts and self._closed_at == len(texts) and kind == _PROSE and tag not in _WITHIN_WORDS:
-                _, _, _, _, _, other_kind, other_names, _ = self._closed
-                if other_kind == _PROSE:
-                    self._seams.setdefault(len(texts), names != other_names)
-            if named_path and kind != _LISTING:
-                self.outline.paths.append(named_path)
+        # A named span that starts a line, such as a byline or a caption, is a region in all but its tag.
+        elif (not inline and tag not in _ROW_GROUPS) or (
+            cue and not texts and self._regions[region][_TAG] not in _RUNNING_TEXT
+        ):
+            if texts or self._images:
+                self._end_chunk()
+            self._regions.append([region, tag, cue, slot, len(self._chunks), 0, names])
+            region, name = len(self._regions) - 1, own_name
+            if is_unusual and (tag == "pre" or (hint is Hint.LISTING and not inline)):
+                self._regions[region][_TAG], kind, named_path = "pre", _LISTING, 0
+                texts.append(LINE_START)
+            elif tag in _FACTS and attributes:
+                for fact in _FACTS[tag]:
+                    if fact in attributes:
+                        self.note(fact, attributes[fact] or "")
+        elif texts and self._closed_at == len(texts) and kind == _PROSE and tag not in _WITHIN_WORDS:
+            _, _, _, _, _, other_kind, other_names, _ = self._closed
+            if other_kind == _PROSE:
+                self._seams.setdefault(len(texts), names != other_names)
+        if named_path:
+            self.outline.paths.append(named_path)
         if tag in _NOTABLE:
-            if tag == "a":
-                href = attributes.get("href") or ""
-            elif tag in _ROW_GROUPS:
+            if tag in _ROW_GROUPS:
                 if kind != _LISTING:
                     self.outline.facts[len(self._regions)] = {"group": tag}
-            else:
-                styles = _with(styles, self._styles.get(tag))
-                kind = kind or (_CODE if tag in _CODE_TAGS else _PROSE)
-        if hint and (inline or hint is Hint.STRUCK) and tag not in SCRIPTS:
-            style = _HINTED_STYLES.get(hint)
-            styles = styles if style in styles else _with(styles, style)
-        self._open.append((region, path, name, href, styles, kind, names, ending))
+            elif tag in self._styles:
+                styles = _with(styles, self._styles[tag])
+            if tag in _CODE_TAGS and kind == _PROSE:
+                kind = _CODE
+        if hint:
+            if hint is Hint.APART and inline and kind != _LISTING:
+                self.text(None, ending := " ")
+            elif (inline or hint is Hint.STRUCK) and (style := _HINTED_STYLES.get(hint)) not in styles:
+                styles = styles if tag in SCRIPTS and style in SCRIPTS else _with(styles, style)
+        self._open.append((region, own_path, name, href, styles, kind, names, ending))
+        return True
 
     def close(self) -> None:
         opened = self._open
@@ -242,14 +276,18 @@ class OutlineBuilder:
                 runs = tuple(LINE_BREAK if run.text == _BREAK else run for run in runs)
                 if not self._formatting:
                     runs = tuple(run._replace(href="") for run in spelled_out(runs))
-            self._chunks.append((region, text, min(self._linked, len(text)), runs, tuple(self.nodes)))
-            self.outline.paths.append(fingerprint(text, path))
+            linked = min(self._linked, len(text)) if looks else 0
+            self._chunks.append((region, text, linked, runs, tuple(self.nodes)))
+            self.outline.paths.append(crc32(text.encode("utf-8", "replace"), path))
         elif images := tuple(run for run in runs if run.image):
             self.outline.pictures.append(Picture(region, len(self._chunks), images, tuple(self.nodes)))
         texts.clear()
         if looks or self._images:
-            self._looks, self._images, self._is_marked = {}, {}, False
-        self.nodes, self._linked, self._closed_at = [], 0, 0
+            looks.clear()
+            self._images.clear()
+            self._is_marked, self._linked = False, 0
+        self.nodes.clear()
+        self._closed_at = 0
 
     def _open_seams(self) -> None:
         texts = self.texts

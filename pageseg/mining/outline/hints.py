@@ -42,6 +42,7 @@ _CLASSES = {
     Hint.APART: "block d-block",
 }
 _BY_CLASS = {name: hint for hint, names in _CLASSES.items() for name in names.split()}
+HINTING_CLASSES = frozenset(_BY_CLASS)
 _STYLES = {
     Hint.STRUCK: r"text-decoration(?:-line)?\s*:[^;]*line-through",
     Hint.RAISED: r"vertical-align\s*:\s*super",

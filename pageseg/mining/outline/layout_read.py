@@ -5,7 +5,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pageseg.dom.elements import UNSEEN, is_inline
+from pageseg.dom.elements import UNSEEN, Attributes, is_inline
 from pageseg.layout import Layout, Node
 from pageseg.mining.outline.builder import OutlineBuilder
 from pageseg.mining.outline.buttons import CONTROLS, PERMALINK_SIGNS, is_in_sentence, is_in_title, is_question
@@ -29,7 +29,7 @@ def outline_of_layout(layout: Layout) -> Outline:
 
 class _LayoutReader:
     def __init__(self, layout: Layout) -> None:
-        self._nodes, self._builder = layout.nodes, OutlineBuilder()
+        self._nodes, self._builder = layout.nodes, OutlineBuilder(self._open)
         self._ends = subtree_ends([node.parent for node in layout.nodes]).tolist()
         self._with_text = {node.parent for node in layout.nodes if node.is_text}
         self._spans: dict[int, dict[str, str]] = {}
@@ -49,7 +49,7 @@ class _LayoutReader:
             elif node.tag == "BR":
                 self._builder.line_break()
             elif node.tag not in ("HTML", "BODY"):
-                if self._open(index, node):
+                if self._open(index, node.tag.lower(), node.attributes, self._is_inline(node)):
                     opened.append(index)
                 else:
                     skipped_to = self._ends[index]
@@ -63,10 +63,11 @@ class _LayoutReader:
             self._builder.nodes.append(index)
             self._previous = node
 
-    def _open(self, index: int, node: Node) -> bool:
-        builder, tag = self._builder, node.tag.lower()
-        hint = hint_of(node.attributes.get("class"), None)
-        inline = is_inline(tag, is_beside_text=node.parent in self._with_text)
+    def _is_inline(self, node: Node) -> bool:
+        return is_inline(node.tag.lower(), is_beside_text=node.parent in self._with_text)
+
+    def _open(self, index: int, tag: str, attributes: Attributes, inline: bool) -> bool:
+        builder, hint = self._builder, hint_of(attributes.get("class"), None)
         if tag == "button" and not builder.in_listing:
             if (button := self._as_markup(index)) is None:
                 return False
@@ -80,7 +81,7 @@ class _LayoutReader:
                 builder.text(None, " ")
                 builder.formula(None, tex)
                 builder.nodes.append(index)
-                self._previous = node
+                self._previous = self._nodes[index]
                 return False
         elif hint in (Hint.LINE_NUMBER, Hint.COPY_BUTTON) and (markup := self._as_markup(index)) is not None:
             if is_copy_button(markup) or is_line_numbers(markup, in_listing=builder.in_listing):
@@ -88,8 +89,11 @@ class _LayoutReader:
         elif tag == "table":
             self._measure_spans(index)
         # Some data sets keep no attributes, and their anchors are links all the same.
-        attributes = {"href": "?"} if tag == "a" and not node.attributes else node.attributes
-        builder.open(tag, {**attributes, **self._spans[index]} if index in self._spans else attributes, inline, hint)
+        if tag == "a" and not attributes:
+            attributes = {"href": "?"}
+        elif index in self._spans:
+            attributes = {**attributes, **self._spans[index]}
+        builder.open(index, tag, attributes, inline, hint, is_seen=True)
         if tag == "ol" and not builder.in_listing:
             builder.note("uncounted", "")  # A layout does not say where the numbers start.
         return True

@@ -17,7 +17,6 @@ from pageseg.mining.outline.pictures import picture_address
 
 _METADATA = frozenset({"title", "meta", "link", "script", "base"})
 _TEXTLESS = CONTROLS | _METADATA | {"body", "br"}
-_SPECIAL = _TEXTLESS | FORMULA_TAGS | {"img", "pre"}
 
 TextNodes = list[tuple[LexborNode, str]]
 """Text nodes, formulas and images, each with the text that was read from it."""
@@ -42,19 +41,10 @@ def outline_of_tree(
 
 class _MarkupReader(Reader):
     def __init__(self, formatting: bool) -> None:
-        self.builder = OutlineBuilder(formatting=formatting)
+        self.builder = builder = OutlineBuilder(self._open_unusual, formatting=formatting)
         self._formatting = formatting
         # With no call between, which the inner loop would feel.
-        self.text, self.close = self.builder.text, self.builder.close  # type: ignore[method-assign]
-
-    def open(self, node: LexborNode, tag: str, attributes: Attributes, inline: bool) -> bool:
-        hint = hint_of(attributes.get("class"), attributes.get("style")) if attributes else None
-        if hint or tag in _SPECIAL:
-            return self._open_special(node, tag, attributes, inline, hint)
-        if tag == "a" and _is_permalink(node, attributes):
-            return False
-        self.builder.open(tag, attributes, inline)
-        return True
+        self.open, self.text, self.close = builder.open, builder.text, builder.close  # type: ignore[method-assign]
 
     def unseen(self, node: LexborNode, tag: str) -> None:
         if tag == "script" and is_formula_source(node):
@@ -63,10 +53,8 @@ class _MarkupReader(Reader):
             if element.tag in _METADATA:
                 _read_metadata(element, self.builder)
 
-    def _open_special(
-        self, node: LexborNode, tag: str, attributes: Attributes, inline: bool, hint: Hint | None
-    ) -> bool:
-        builder = self.builder
+    def _open_unusual(self, node: LexborNode, tag: str, attributes: Attributes, inline: bool) -> bool:
+        builder, hint = self.builder, hint_of(attributes.get("class"), attributes.get("style"))
         if tag == "button" and not builder.in_listing:
             inline = is_in_title(node) or is_in_sentence(node)
             if not inline and not is_question(node):
@@ -81,7 +69,7 @@ class _MarkupReader(Reader):
         if _is_ornament(node, attributes, hint, in_listing=builder.in_listing):
             return False
         begins_listing = (tag == "pre" or (hint is Hint.LISTING and not inline)) and not builder.in_listing
-        builder.open(tag, attributes, inline, hint)
+        builder.open(node, tag, attributes, inline, hint, is_seen=True)
         if begins_listing and self._formatting:
             builder.note("language", language_of(node))
         elif tag == "img":
