@@ -21,9 +21,11 @@ class Metadata:
     title: str | None = None
     author: str | None = None
     date: str | None = None
-    """The day of publication, as 2026-03-08."""
+    """The day of publication, as 2026-03-08. Where a page shows only the day of its last update, that one."""
     language: str | None = None
+    """A primary tag, such as `pt`."""
     site: str | None = None
+    """Its name, or failing that its host."""
 
 
 def read_metadata(tree: LexborHTMLParser, outline: Outline) -> Metadata:

@@ -42,7 +42,8 @@ _ROLE = re.compile(
 )
 _DEGREE = re.compile(r"Ph\.?D\.?|MSc|Esq\.?|[JS]r\.?|(?!CEO|C[TMFO]O|S?VP)(?:[A-Z]\.?){2,5}")
 _NO_NAME = re.compile(
-    r"https?:|www\.|[@{}<>=_]{2}|[{}<>/?!:]|\w@\w|^[^\w(]|^[\d\W]+$|^\w+\.\w+\.\w+|^(?:(?:\w+ )?admin(?:istrat\w+|\d*)|authors?|unknown|anonymous"
+    r"https?:|www\.|[@{}<>=_]{2}|[{}<>/?!:]|\w@\w|^[^\w(]|^[\d\W]+$|^\w+\.\w+\.\w+"
+    r"|^(?:(?:\w+ )?admin(?:istrat\w+|\d*)|authors?|unknown|anonymous"
     r"|guest|user|null|none|undefined|default|name|by|super user|webmaster)$",
     re.IGNORECASE,
 )

@@ -130,7 +130,8 @@ class OwnLines:
             return None
         if self._lies_apart(chunks[index].region, _MOST_LEVELS):
             return None
-        region, names = regions[chunks[index].region], []
+        region = regions[chunks[index].region]
+        names: list[str] = []
         while region.end - region.first <= 4 and len(names) < 4 and region.parent >= 0:
             names.append(region.names[:200])
             region = regions[region.parent]
