@@ -31,13 +31,14 @@ _FACTS = {
     "ol": ("start", "reversed", "type"),
     "li": ("value",),
 }
+_PLACEHOLDERS = frozenset({"td", "th", "tr", "li"})
 _WITHIN_WORDS = EMPHASIS | {"font", "wbr"}
 _UNSPACED = frozenset({*SCRIPTS, "math"})
 _NOTABLE = frozenset({*_STYLES, *_ROW_GROUPS})
 _UNUSUAL = CONTROLS | FORMULA_TAGS | {"base", "body", "br", "img", "link", "meta", "pre"}
 _BREAK = "\0"
 """Stands for <br> until white space is collapsed. A parsed text never holds it."""
-_TAG, _FIRST, _END = 1, 4, 5
+_PARENT, _TAG, _CUE, _FIRST, _END = 0, 1, 2, 4, 5
 _PROSE, _CODE, _LISTING = range(3)
 _PLAIN: tuple[tuple[str, ...], str] = ((), "")
 
@@ -174,7 +175,12 @@ class OutlineBuilder:
             region = self._regions[index]
             region[_END] = end = len(self._chunks)
             if region[_FIRST] == end and index == len(self._regions) - 1:
-                self._drop_empty(index)
+                # Without empty cells and items, the cells and the numbers after them would shift.
+                tag = region[_TAG]
+                if tag not in _PLACEHOLDERS or (tag == "li" and self._regions[region[_PARENT]][_TAG] != "ol"):
+                    self._regions.pop()
+                    if self._formatting or self.outline.facts:
+                        self._forget(index, region[_PARENT], region[_CUE])
             opened.pop()
         elif self.texts:
             self._closed = closed = opened.pop()
@@ -241,12 +247,8 @@ class OutlineBuilder:
         mark_threads(self.outline)
         return self.outline
 
-    def _drop_empty(self, index: int) -> None:
-        parent, tag, cue = self._regions[index][:3]
-        # Without these, the cells and the numbers after them would shift.
-        if tag in ("td", "th", "tr") or (tag == "li" and self._regions[parent][_TAG] == "ol"):
-            return
-        self._regions.pop()
+    def _forget(self, index: int, parent: int, cue: Cue) -> None:
+        """A region that has no text. Its pictures go to its parent, unless it is an advertisement or the like."""
         self.outline.facts.pop(index, None)
         pictures = self.outline.pictures
         if pictures and pictures[-1].region == index:

@@ -11,7 +11,6 @@ CONTROLS = frozenset({"button", "embed", "input", "option", "select"})
 PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
 
 _TITLES = HEADINGS | {"dt", "summary"}
-_ANY_HEADING = ", ".join(sorted(HEADINGS))
 _ACCORDION = re.compile(r"accordion|faq|question|collapsible", re.IGNORECASE)
 _SHORTEST_QUESTION = 15
 
@@ -25,7 +24,9 @@ def is_in_title(button: LexborNode) -> bool:
 
 
 def is_in_sentence(button: LexborNode) -> bool:
-    return all(node is not None and (node.text_content or "").strip() for node in (button.prev, button.next))
+    if (before := button.prev) is None or not (before.text_content or "").strip():
+        return False
+    return (after := button.next) is not None and bool((after.text_content or "").strip())
 
 
 def is_question(button: LexborNode) -> bool:
@@ -34,4 +35,5 @@ def is_question(button: LexborNode) -> bool:
         return False
     if len(text) >= _SHORTEST_QUESTION and text.rstrip("+-−–▼▾›> ").endswith(("?", "？")):
         return True
-    return bool(_ACCORDION.search(button.attributes.get("class") or "")) or button.css_first(_ANY_HEADING) is not None
+    is_named = bool(_ACCORDION.search(button.attrs.get("class") or ""))
+    return is_named or any(node.tag in HEADINGS for node in button.traverse())

@@ -68,7 +68,7 @@ def formula_of(node: LexborNode) -> str | None:
 
 
 def is_formula_source(node: LexborNode) -> bool:
-    return node.tag == "script" and (node.attributes.get("type") or "").startswith("math/")
+    return node.tag == "script" and (node.attrs.get("type") or "").startswith("math/")
 
 
 def _has_source_after(node: LexborNode) -> bool:

@@ -47,11 +47,14 @@ class _MarkupReader(Reader):
         self.open, self.text, self.close = builder.open, builder.text, builder.close  # type: ignore[method-assign]
 
     def unseen(self, node: LexborNode, tag: str) -> None:
-        if tag == "script" and is_formula_source(node):
+        if tag == "head":
+            for element in node.iter():
+                if (name := element.tag) in _METADATA:
+                    _read_metadata(element, name, self.builder)
+        elif tag == "script" and is_formula_source(node):
             self._read_formula(node)
-        for element in node.iter() if tag == "head" else (node,):
-            if element.tag in _METADATA:
-                _read_metadata(element, self.builder)
+        elif tag in _METADATA:
+            _read_metadata(node, tag, self.builder)
 
     def _open_unusual(self, node: LexborNode, tag: str, attributes: Attributes, inline: bool) -> bool:
         builder, hint = self.builder, hint_of(attributes.get("class"), attributes.get("style"))
@@ -64,6 +67,8 @@ class _MarkupReader(Reader):
                 builder.line_break()
             self.unseen(node, tag)
             return tag == "body"
+        if not hint and tag == "img" and not self._formatting:
+            return builder.open(node, tag, attributes, inline, is_seen=True)
         if (hint is Hint.FORMULA or tag in FORMULA_TAGS) and self._read_formula(node):
             return False
         if _is_ornament(node, attributes, hint, in_listing=builder.in_listing):
@@ -124,15 +129,16 @@ def _is_permalink(node: LexborNode, attributes: Attributes) -> bool:
     return (attributes.get("href") or "")[:1] == "#" and node.text(deep=False) in PERMALINK_SIGNS
 
 
-def _read_metadata(node: LexborNode, builder: OutlineBuilder) -> None:
-    outline, attributes = builder.outline, node.attributes
-    if node.tag == "title":
+def _read_metadata(node: LexborNode, tag: str, builder: OutlineBuilder) -> None:
+    outline, get = builder.outline, node.attrs.get
+    if tag == "meta":
+        if get("property") == "og:url":
+            outline.url = outline.url or get("content") or ""
+    elif tag == "title":
         outline.title = outline.title or " ".join(node.text().split())
-    elif node.tag == "base":
-        outline.base = outline.base or attributes.get("href") or ""
-    elif attributes.get("rel") == "canonical":
-        outline.url = attributes.get("href") or outline.url
-    elif attributes.get("property") == "og:url":
-        outline.url = outline.url or attributes.get("content") or ""
-    elif node.tag == "script" or attributes.get("rel") in ("stylesheet", "icon", "shortcut icon"):
-        builder.resource(attributes.get("src") or attributes.get("href") or "")
+    elif tag == "base":
+        outline.base = outline.base or get("href") or ""
+    elif tag == "script" or (relation := get("rel")) in ("stylesheet", "icon", "shortcut icon"):
+        builder.resource(get("src") or get("href") or "")
+    elif relation == "canonical":
+        outline.url = get("href") or outline.url
