@@ -134,7 +134,7 @@ def _row(cells: Sequence[str]) -> str:
 
 
 def _shared_out(nodes: Sequence[int], node_texts: Sequence[str], contents: list[str]) -> list[tuple[int, ...]]:
-    """The nodes of each piece, found by their letters. One with none, such as a comma, goes to the pieces it touches."""
+    """The nodes of each piece, found by their letters. One with none, such as a comma, goes to all it touches."""
     letters = list(map(_letters, contents))
     whole, ends = "".join(letters), list(accumulate(map(len, letters)))
     starts = [0, *ends[:-1]]

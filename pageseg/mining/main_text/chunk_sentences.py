@@ -96,10 +96,13 @@ def _parts(word: str, solid: str, room: int, first_room: int) -> Iterator[_Word]
 
 def _opened_up(span: str, room: int, first_room: int) -> Iterator[_Word]:
     opening, inner, closing = _unwrapped(span)
+    if opening == "![" and room - len(opening + closing) < _LEAST_ROOM:
+        closing = "]()"  # Its description must not pass for the page's text.
     is_code, signs = opening.startswith("`"), len(opening) + len(closing)
+    crowds_picture = opening == "[" and "![" in inner and len(span) > room
     if span[0] in "$\\":
         yield from _words(span, room, first_room, is_literal=True)
-    elif opening == "![" or room - signs < min(_LEAST_ROOM, len(inner)):
+    elif crowds_picture or room - signs < min(_LEAST_ROOM, len(inner)):
         yield from _words(inline_markdown([Run(inner)], "") if is_code else inner, room, first_room)
     else:
         pieces = cut_inline(inner, room - signs, first_room - signs, is_literal=is_code)

@@ -63,7 +63,11 @@ class _Packer:
             return
         # A paragraph is cut rather than parted from its heading.
         pieces = cut_text(passage, self._maximum, self._room_for(passage), self._node_texts)
-        if pieces and not self._fits(pieces[:1]) and whole[:1] == [passage]:
+        if not self._fits(pieces[:1]) and len(self._draft.passages) > 1 and not passage.level:
+            self._part_last_heading()
+            self.add_text(passage)
+            return
+        if not self._fits(pieces[:1]) and whole[:1] == [passage]:
             pieces = [passage]
         for place, piece in enumerate(pieces):
             if place:
@@ -133,16 +137,22 @@ class _Packer:
         return self._maximum - self._draft.length_with([passage._replace(text="")]) + passage.indent
 
     def _add_whole(self, passages: list[Passage]) -> None:
-        """They fit a chunk of their own. They take along as many of the headings before them as fit there too."""
+        """They fit a chunk of their own, and take along the heading before them if that fits there too."""
         if self._add(passages):
             return
-        if self._awaits_text:
-            headings, self._draft = self._draft.passages, Draft()
-            while not passages[-1].level and self._fits_alone([headings[-1], *passages]):
-                passages = [headings.pop(), *passages]
-            self._draft.add(headings)
-        self._close()
+        if self._awaits_text and self._fits_alone([self._draft.passages[-1], *passages]) and not passages[0].level:
+            self._part_last_heading()
+        else:
+            self._close()
         self._draft.add(passages)
+
+    def _part_last_heading(self) -> None:
+        """From the headings before it, which have filled its chunk."""
+        *others, last = self._draft.passages
+        self._draft = Draft()
+        self._draft.add(others)
+        self._close()
+        self._draft.add([last])
 
     def _add(self, passages: list[Passage]) -> bool:
         """If they fit."""

@@ -21,7 +21,7 @@ PAGE = """<style>body {font: bold 30px sans-serif} .narrow {display: none}</styl
 </iframe><div style="color: rgb(0 0 200)"><h2>Fares</h2>
 <table style="color: inherit; font: inherit"><tr><th>Port<th>Fare<tr><td>Oban<td>12<tr><td>Mull<td>14<tr><td>Iona<td>19
 </table></div><h2 class="narrow">Unseen</h2><p class="narrow">On phones</p><script>
-document.querySelector("x-card").attachShadow({mode: "open"}).innerHTML = "<p>In the shadow of the card</p><slot></slot>"
+document.querySelector("x-card").attachShadow({mode: "open"}).innerHTML = "<p>In the card's shadow</p><slot></slot>"
 </script>"""
 
 

@@ -69,6 +69,11 @@ def test_a_heading_keeps_the_start_of_its_text():
     ]
 
 
+def test_the_last_of_many_headings_goes_with_its_text():
+    html = f"<h2>{FIRST}</h2><h2>The next one</h2><p>{FIRST} {SECOND}"
+    assert markdown_of(html, 60) == [f"## {FIRST}", f"## The next one\n\n{FIRST}", SECOND]
+
+
 def test_a_last_heading_with_no_text_is_no_chunk_of_its_own():
     assert markdown_of("<p>Text<h2>Comments</h2>", 50) == ["Text\n\n## Comments"]
 
@@ -87,6 +92,8 @@ def test_a_last_heading_with_no_text_is_no_chunk_of_its_own():
         (f"{'a' * 50} $x_1 + y_1 = z$", ["a" * 50, "$x_1 + y_1 = z$"]),
         (f'{"a" * 40} <a href="/b">two words</a>', ["a" * 40, "[two words](https://a.test/b)"]),
         (f'See <a href="/{"b" * 99}">this</a>.', ["See this."]),
+        (f'See <img alt="a map" src="/{"b" * 99}">.', ["See ![a map]()."]),
+        (f'See <a href="/{"b" * 20}"><img alt="a map" src="/c"></a>.', ["See ![a map](https://a.test/c)."]),
     ],
 )
 def test_a_long_paragraph_is_cut_at_sentences_and_then_at_words(text, pieces):
