@@ -25,9 +25,9 @@ SIZES = (5_000, 50_000)
 MOST_GROWTH = 1.15
 # The form of the input, the pages of a site (0 for one site in all), and the output.
 CASES = {
-    "files": ("files", 100, "rows.jsonl"),
+    "files": ("files", 100, "rows.parquet"),
     "crawl": ("one WARC file", 0, "rows.jsonl.gz"),
-    "small-sites": ("files", 5, "rows.parquet"),
+    "small-sites": ("files", 5, "rows.jsonl"),
 }
 
 
@@ -56,7 +56,7 @@ def write_input(folder: Path, form: str, count: int, pages_a_site: int) -> None:
 
 
 def peak_of(*arguments: str | Path) -> tuple[float, float]:
-    """The greatest sum of the processes' resident memory in MiB, and their CPU seconds. What they share counts in each."""
+    """The greatest sum of the resident memory of its processes in MiB, and their CPU seconds."""
     before, peak = resource.getrusage(resource.RUSAGE_CHILDREN), 0
     with subprocess.Popen([sys.executable, "-m", "mob", *arguments], cwd=ROOT) as process:
         while process.poll() is None:

@@ -4,14 +4,14 @@ from pageseg.extras import require_extra
 
 require_extra("datatrove")
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from functools import partial
-from os import PathLike
+from os import PathLike, fspath
 from typing import Any
 
 from datatrove.data import Document, DocumentsPipeline
-from datatrove.io import DataFileLike, open_file
+from datatrove.io import open_file
 from datatrove.pipeline.base import PipelineStep
 from datatrove.pipeline.extractors.base import BaseExtractor, ExtractorSandbox
 from datatrove.pipeline.readers.base import BaseDiskReader
@@ -36,7 +36,7 @@ class PageReader(BaseDiskReader):
 
     name = "📄 MoB pages"
 
-    def read_file(self, filepath: str) -> Iterator[Document]:
+    def read_file(self, filepath: str) -> Any:
         with self.data_folder.open(filepath, "rb") as file:
             for number, page in enumerate(read_stream(file, filepath, self._skip)):
                 try:
@@ -69,18 +69,18 @@ class MainTextExtractor(PipelineStep):
         *,
         format: str = "text",
         chunks: int | None = None,
-        templates: DataFileLike | None = None,
+        templates: str | PathLike[str] | None = None,
         timeout: float = 60,
     ) -> None:
         super().__init__()
         if not timeout > 0:
             raise InputError(f"The timeout is {timeout!r}. Give a number of seconds above 0.")
         self.options, self.timeout = Options(format, chunks=chunks), timeout
-        self.templates = str(templates) if isinstance(templates, PathLike) else templates
+        self.templates = None if templates is None else fspath(templates)
         # A wrong file is refused here, and not on every machine.
         self._known()
 
-    def run(self, data: DocumentsPipeline, rank: int = 0, world_size: int = 1) -> DocumentsPipeline:
+    def run(self, data: DocumentsPipeline, rank: int = 0, world_size: int = 1) -> Any:
         work = partial(_row_of, options=self.options, known=self._known())
         with ExtractorSandbox(self.timeout, warmup_text=("<p>Rye", "")) as sandbox:
             for document in data or ():
@@ -110,7 +110,7 @@ class MainTextExtractor(PipelineStep):
         if self.templates is None:
             return ()
         with open_file(self.templates, "rb") as file:
-            return read_templates(file.read(), str(self.templates))
+            return read_templates(file.read(), self.templates)
 
 
 def _in_sandbox(sandbox: ExtractorSandbox, work: object, document: Document) -> dict[str, Any] | str:

@@ -33,7 +33,7 @@ class _Unpacker(pickle.Unpickler):
         found = vars(sys.modules[module]).get(name) if module.startswith(_HOMES_OF_RECORDS) else None
         is_own = isinstance(found, type) and found.__module__ == module
         if found and is_own and (dataclasses.is_dataclass(found) or issubclass(found, tuple | Enum)):
-            return found  # type: ignore[return-value]
+            return found
         raise pickle.UnpicklingError(f"{module}.{name} is no part of a page")
 
 

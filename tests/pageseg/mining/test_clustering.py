@@ -1,10 +1,11 @@
 import random
 
+import numpy as np
 import pytest
 
 from pageseg.errors import InputError
 from pageseg.files.page_read import read_pages
-from pageseg.mining.clustering import METHODS, cluster_pages, greedy_merge, paths_of
+from pageseg.mining.clustering import METHODS, cluster_pages, greedy_merge, lsh, paths_of
 from pageseg.mining.outline import outline_of_html
 from tests.support.generated_sites import site_page
 
@@ -81,3 +82,9 @@ def test_subdomains_are_one_site_unless_they_have_different_owners():
     hosts = ["www.daily.org", "sport.daily.org", "one.github.io", "two.github.io"]
     pages = [paths_of(outline_of_html(site_page("theme", n), f"https://{host}/")) for n, host in enumerate(hosts)]
     assert cluster_pages(pages) == [0, 0, 1, 2]
+
+
+def test_lsh_finds_neighbours_in_other_blocks_of_its_table(monkeypatch):
+    monkeypatch.setattr(lsh, "_BLOCK", 4)
+    sets = [np.array([*range(1000 * (n % 5), 1000 * (n % 5) + 50), 9000 + n], dtype=np.uint32) for n in range(23)]
+    assert sorted(map(sorted, lsh.cluster(sets, [1] * 23))) == [list(range(site, 23, 5)) for site in range(5)]
