@@ -1,6 +1,7 @@
 """Controls, and the buttons that are text all the same: an accordion's questions, and terms in a sentence."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -13,14 +14,21 @@ PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
 _TITLES = HEADINGS | {"dt", "summary"}
 _ACCORDION = re.compile(r"accordion|faq|question|collapsible", re.IGNORECASE)
 _SHORTEST_QUESTION = 15
+_FEW_CHILDREN = 6
 
 
 def is_in_title(button: LexborNode) -> bool:
     """Whether it is most of a heading, and no tool beside the heading's text."""
     title = button.parent
-    if title is not None and title.tag in ("span", "div"):
+    if title is not None and title.tag in ("span", "div") and _has_few_children(title):
         title = title.parent
-    return title is not None and title.tag in _TITLES and 2 * len(button.text(strip=True)) > len(title.text(strip=True))
+    if title is None or title.tag not in _TITLES or not _has_few_children(title):
+        return False
+    return 2 * len(button.text(strip=True)) > len(title.text(strip=True))
+
+
+def _has_few_children(node: LexborNode) -> bool:
+    return next(islice(node.iter(), _FEW_CHILDREN, None), None) is None
 
 
 def is_in_sentence(button: LexborNode) -> bool:

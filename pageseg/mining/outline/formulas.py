@@ -110,7 +110,7 @@ def _tex(node: LexborNode, depth: int) -> str:
     if name == "mfrac" and re.fullmatch(r"0(?:px|pt|em)?", attributes.get("linethickness") or ""):
         return "{" + " \\atop ".join(parts) + "}"
     if name in _PATTERNS:
-        base, *others = [*parts, "", "", ""]
+        base, others = "".join(parts[:1]), [*parts[1:], "", ""]
         is_grouped = name.startswith("msu") and len(base) > 1 and not base.isdigit()
         return re.sub(
             r"([_^])\{(\w)\}$", r"\1\2", _PATTERNS[name].format(f"{{{base}}}" if is_grouped else base, *others)

@@ -77,10 +77,11 @@ class _LayoutReader:
         elif tag in UNSEEN or tag in CONTROLS:
             return False
         elif hint is Hint.FORMULA or tag in FORMULA_TAGS:
-            if (markup := self._as_markup(index)) is not None and (tex := formula_of(markup)):
+            texts = [each for each in range(index, self._ends[index]) if self._nodes[each].text.strip()]
+            if texts and (markup := self._as_markup(index)) is not None and (tex := formula_of(markup)):
                 builder.text(None, " ")
                 builder.formula(None, tex)
-                builder.nodes.append(index)
+                builder.nodes += texts
                 self._previous = self._nodes[index]
                 return False
         elif hint in (Hint.LINE_NUMBER, Hint.COPY_BUTTON) and (markup := self._as_markup(index)) is not None:

@@ -90,7 +90,7 @@ def _first_number(branch: Branch) -> int:
 
 
 def _styled(runs: list[Run], depth: int) -> str:
-    parts = []
+    parts: list[str] = []
     for styles, alike in groupby(runs, key=lambda run: run.styles[depth : depth + 1]):
         if styles in ((), ("br",), ("math",)):
             parts += map(_unstyled, alike)

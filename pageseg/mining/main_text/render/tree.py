@@ -109,8 +109,8 @@ class _Nesting:
             parent = last
         elif branch.tag in LISTS and parent.tag in LISTS and isinstance(last, Branch) and last.tag == "li":
             # A list directly in a list belongs to the item before it, and to no earlier one.
-            regions = self._outline.regions
-            end = max([regions[last.region].end, *(regions[n].end for n in list(last.branches())[-1:] if n > 0)])
+            regions, tail = self._outline.regions, last.children[-1]
+            end = max(regions[each.region].end for each in (last, tail) if isinstance(each, Branch) and each.region > 0)
             parent = last if end == regions[index].first else parent
         parent.children.append(branch)
         return branch
