@@ -65,7 +65,7 @@ def test_teasers_of_one_paragraph_each_beside_a_story_are_dropped():
 
 def test_the_labels_of_a_table_stay_though_every_page_has_them():
     pages = [site_page("shop", n, f"<table><tr><th>Weight<td>{n} kg</table>") for n in range(6)]
-    assert stripped(pages)[4][-2:] == ["Weight", "4 kg"]
+    assert stripped(pages)[4][-1] == "Weight\t4 kg"
 
 
 def test_a_story_that_a_few_pages_carry_is_not_template():
