@@ -1,6 +1,7 @@
 """A capture as HTML, as a parsed page or as the outline of what it shows, from the best part that it has."""
 
 from dataclasses import dataclass
+from heapq import nlargest
 
 from django.conf import settings
 
@@ -15,6 +16,9 @@ from repository import files
 from repository.captures import load_layout
 from repository.models import Capture
 
+_COMPARED_TEXTS, _COMPARED_CHARACTERS = 50, 30
+_LEAST_HELD = 0.75
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -23,19 +27,31 @@ class Reading:
 
 
 def parse_capture(capture: Capture, options: Options, *, boxes: bool = False) -> ParsedPage | None:
-    """Its HTML, as `mob template strip` reads it, or failing that its layout. None where it has no text."""
-    layout, refusal = load_layout(capture) if boxes else None, None
+    """Its HTML, as `mob template strip` reads it, or its layout where that says more. None where it has no text."""
+    layout, url = load_layout(capture), capture.page.url
+    shown = outline_of_layout(layout) if layout else Outline()
     try:
-        html = html_of(capture)
-        if html and (page := parse_page(html, capture.page.url, options, layout)).outline.chunks:
+        page = parse_page(html_of(capture), url, options, layout if boxes else None)
+    except InputError:
+        if not shown.chunks:
+            raise
+    else:
+        if page.outline.chunks and _holds_most(page.outline, shown):
             return page
-    except InputError as error:
-        refusal = error
-    if (layout := layout or load_layout(capture)) and (page := parse_layout(layout, capture.page.url)).outline.chunks:
-        return page
-    if refusal:
-        raise refusal
-    return None
+    return parse_layout(layout, url) if layout and shown.chunks else None
+
+
+def _holds_most(written: Outline, shown: Outline) -> bool:
+    """False for HTML that is not of the screenshot, such as the shell of a page that scripts fill."""
+    everything = _squeezed(" ".join(chunk.text for chunk in written.chunks))
+    longest = nlargest(_COMPARED_TEXTS, (chunk.text for chunk in shown.chunks), key=len)
+    held = (text for text in longest if _squeezed(text)[:_COMPARED_CHARACTERS] in everything)
+    return sum(map(len, held)) >= _LEAST_HELD * sum(map(len, longest))
+
+
+def _squeezed(text: str) -> str:
+    """A layout does not know where the spaces are."""
+    return "".join(text.casefold().split())
 
 
 def read_or_refuse(capture: Capture) -> Reading | None:

@@ -41,7 +41,7 @@ def outline_to_learn(capture: Capture) -> Outline | None:
 def strip_capture(
     capture: Capture, template: Template, options: Options, *, boxes: bool = True
 ) -> tuple[MainText, list[Box]] | None:
-    """With the areas that hold the text, or None where it has none. `boxes` costs the reading of its layout."""
+    """With the areas that hold the text, or None where it has none. Areas and boxes need `boxes`."""
     page = parse_capture(capture, options, boxes=boxes)
     return main_text_and_areas(page, template, options) if page else None
 

@@ -69,10 +69,10 @@ DATA = [
         "site_templates.refresh",
         template_refresh,
         "read_capture",
-        lambda capture: capture.pk,
+        lambda capture, _: capture.pk,
         lambda: PageContent.objects.filter(is_stripped=True),
     ),
-    Data("search.update_entries", entries, "read_capture", lambda capture: capture.pk, SearchEntry.objects.all),
+    Data("search.update_entries", entries, "read_capture", lambda capture, _: capture.pk, SearchEntry.objects.all),
 ]
 
 
@@ -274,10 +274,10 @@ def test_what_0_1_0_left_gets_done_and_its_failures_go(data, add_page, collectio
 def test_a_command_finishes_a_backlog_past_a_bad_page_but_not_past_an_outage(add_page, collection, monkeypatch):
     bad, good = add_page(), add_page()
     read = template_refresh.read_capture
-    monkeypatch.setattr(template_refresh, "read_capture", raising(OUTAGE))
+    monkeypatch.setattr(template_refresh, "read_capture", lambda each, _: raising(OUTAGE)(each))
     with pytest.raises(InputError, match="The store is down"):
         BACKLOG.finish_now([collection.pk])
-    monkeypatch.setattr(template_refresh, "read_capture", lambda capture: 1 / 0 if capture == bad else read(capture))
+    monkeypatch.setattr(template_refresh, "read_capture", lambda each, how: 1 / 0 if each == bad else read(each, how))
     BACKLOG.finish_now([collection.pk])
     assert PageContent.objects.get().capture == good
 
