@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 from uuid import UUID
 
-from django.db.models import F, TextField, Window
+from django.db.models import F, QuerySet, TextField, Window
 from django.db.models.functions import Cast, Right, RowNumber
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -41,7 +41,7 @@ def name_templates(viewer: Viewer, templates: Sequence[Any]) -> None:
         return
     # Only those of one site can come to the same name.
     sites = {_site(each.site) for each in templates}
-    in_collection = visible_templates(viewer).filter(collection=templates[0].collection_id).order_by("pk")
+    in_collection: QuerySet[Any] = visible_templates(viewer).filter(collection=templates[0].collection_id).order_by()
     domains = {each.pk: each.site for each in templates} | dict(in_collection.values_list("pk", "site"))
     rivals = {pk: site for pk in sorted(domains) if (site := _site(domains[pk])) in sites}
     samples, unique = _samples(viewer, list(rivals)), UniqueNames("{name} ({number})")

@@ -1,6 +1,6 @@
 """A collection's main text as JSON Lines, a page at a time. `segmentations/exchange/` runs it, and keeps the file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ from pageseg.formats.json_text import json_bytes
 from pageseg.mining.main_text.extract import Options
 from pageseg.mining.main_text.template import Template
 from repository.locks import lock_captures
-from repository.models import Capture, Collection, Page
+from repository.models import Capture, Collection
 from repository.versions import SPEAKS_FOR_PAGE
 from repository.visibility import is_shown, visible_captures
 from segmentations.exchange.collection_export import ExportOptions, TextFormat, Track, Written
@@ -51,7 +51,7 @@ def export_text(
         captures, written = _captures(collection, viewer), Written()
         ids = list(PageContent.objects.filter(capture__in=captures).order_by("pk").values_list("capture", flat=True))
         pages = (content for batch in batches(ids) for content in _held(captures, batch, contents))
-        for row in _rows(iter(track(pages, len(ids))), options_for(options.format, options.chunks)):
+        for row in _rows(track(pages, len(ids)), options_for(options.format, options.chunks)):
             file.write(json_bytes(row) + b"\n")
             written.captures += 1
         if not written.captures:
@@ -71,13 +71,13 @@ def _held(captures: QuerySet[Capture], ids: Sequence[UUID], contents: ExportCont
     """Under the locks, an erasure either came before and leaves no trace, or finds the contents that it spoils."""
     lock_captures(Capture.objects.filter(pk__in=ids))
     standing = PageContent.objects.filter(capture__in=captures.filter(pk__in=ids)).order_by("pk")
-    found = list(standing.select_related("capture__page").defer("paths", "terms", "areas"))
+    found = list(standing.select_related("capture__page", "duplicate_of").defer("paths", "terms", "areas"))
     if contents:
         contents.add({content.capture_id: set() for content in found}, set(), set(), set())
     return found
 
 
-def _rows(pages: Iterator[PageContent], options: Options) -> Iterator[dict[str, Any]]:
+def _rows(pages: Iterable[PageContent], options: Options) -> Iterator[dict[str, Any]]:
     @lru_cache(maxsize=256)
     def template(template_id: UUID | None) -> Template:
         return template_of(SiteTemplate.objects.filter(pk=template_id).first() if template_id else None)
@@ -90,15 +90,10 @@ def _rows(pages: Iterator[PageContent], options: Options) -> Iterator[dict[str, 
             row: dict[str, Any] = identity_of(content.capture)
             row |= {"template": str(content.template_id)} if content.template_id else {}
             row |= found[0].as_row()
-            if content.duplicate_of_id in in_file and (original := _name_of(content.duplicate_of_id)):
-                row["duplicate_of"] = original
+            if content.duplicate_of_id in in_file and (original := content.duplicate_of):
+                row["duplicate_of"] = original.url or original.source_id or str(original.pk)
             in_file.add(content.pk)
             yield row
-
-
-def _name_of(page_id: UUID | None) -> str:
-    page = Page.objects.filter(pk=page_id).first()
-    return page.url or page.source_id or str(page.pk) if page else ""
 
 
 def _no_text() -> InputError:

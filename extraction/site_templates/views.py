@@ -79,7 +79,8 @@ def capture_content(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     capture = capture_or_404(request.user, capture_id)
     row, areas = content_of(capture, Options())
     content = visible_contents(request.user).filter(page=capture.page).first()
-    templates = list(visible_templates(request.user).filter(pk=content.template_id)) if content else []
+    template_id = content.template_id if content else None
+    templates = list(visible_templates(request.user).filter(pk=template_id)) if template_id else []
     name_templates(request.user, templates)
     context = {
         "capture": capture,
