@@ -1,6 +1,7 @@
 """The files and capture folders below a folder."""
 
 import os
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -36,8 +37,10 @@ def walk_folder(root: str, on_skip: OnSkip, passed: PassedOver) -> Iterator[Path
         if parts > 1 or (place == root and (NODES in names or names == [LAYOUT])):
             yield folder
             belongings.update(names := [name for name in names if is_page_file(name) and name not in _PARTS])
-        entered = []
-        for path in (folder / name for name in chain(sorted(names), sorted(subfolders))):
+        # One string takes a fraction of the memory of a large folder's list.
+        listing, entered = "/".join(chain(sorted(names), sorted(subfolders))), []
+        names.clear()
+        for path in (folder / name[0] for name in re.finditer("[^/]+", listing)):
             if path.name.startswith(".") or path.name in belongings:
                 passed.add("belonging" if path.name in belongings else "hidden", os.path.relpath(path, root))
             elif path.is_dir() and not path.is_symlink():
