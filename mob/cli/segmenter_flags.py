@@ -27,7 +27,7 @@ def load_model(path: Path | None) -> Model:
     if path is None:
         return shipped_model()
     with path.open("rb") as file:
-        return model_file.read(file.read(model_file.MAX_BYTES))
+        return model_file.read(file.read(MAX_BYTES))
 
 
 def write_page(html: str, out: Path | None) -> None:

@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 from pageseg.learners.arrays import Floats
 from pageseg.learners.forest import Forest, softmax
 
-# Each tree is grown on about this many rows, drawn where the loss is steep. Its leaves are set from all rows.
-_ROWS_PER_TREE = 2_500
 _GREATEST_CHANCE = 0.7
 
 
@@ -21,6 +19,8 @@ class Settings:
     depth: int = 6
     feature_share: float = 0.2
     damping: float = 5.0
+    rows_per_tree: int = 2_500
+    """A tree is grown on about this many rows, drawn where the loss is steep. Its leaves are set from all rows."""
 
 
 def boost(rows: NDArray[np.float32], targets: Floats, weights: Floats, settings: Settings, seed: int = 0) -> Forest:
@@ -36,7 +36,7 @@ def boost(rows: NDArray[np.float32], targets: Floats, weights: Floats, settings:
         curvatures = weights[:, None] * predicted * (1 - predicted) + 1e-9
         row_curvatures = curvatures.sum(axis=1)
         importance = np.hypot(np.abs(slopes).sum(axis=1), row_curvatures)
-        chances = np.minimum(importance * _ROWS_PER_TREE / importance.sum(), _GREATEST_CHANCE)
+        chances = np.minimum(importance * settings.rows_per_tree / importance.sum(), _GREATEST_CHANCE)
         drawn = random.random_sample(len(rows)) < chances
         drawn[importance.argmax()] = True
         learner = sklearn.tree.ExtraTreeRegressor(

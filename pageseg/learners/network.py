@@ -13,7 +13,7 @@ Weights = NDArray[np.float32]
 _HIDDEN = 64
 _BATCH = 256
 _PASSES, _LEAST_STEPS, _MOST_STEPS = 12, 200, 5_000
-_RATE, _DECAY, _DROPOUT = 3e-3, 3e-3, 0.2
+_RATE, _DROPOUT = 3e-3, 0.2
 # In standard deviations. A page unlike any in training must not get extreme answers.
 _REACH = 5
 
@@ -40,7 +40,9 @@ class Network:
         )
 
 
-def fit_network(rows: NDArray[np.float32], targets: Floats, weights: Floats, seed: int = 0) -> Network:
+def fit_network(
+    rows: NDArray[np.float32], targets: Floats, weights: Floats, seed: int = 0, decay: float = 3e-3
+) -> Network:
     """Adam on the cross-entropy. scikit-learn's network takes neither uncertain targets nor dropout."""
     random = np.random.default_rng(seed)
     scaling = np.stack([rows.mean(axis=0), rows.std(axis=0) + 0.05])
@@ -53,7 +55,10 @@ def fit_network(rows: NDArray[np.float32], targets: Floats, weights: Floats, see
         inputs = rows[batch] * (random.random((_BATCH, rows.shape[1]), dtype=np.float32) > _DROPOUT) / (1 - _DROPOUT)
         units = np.maximum(_layer(inputs, hidden), 0)
         errors = ((softmax(_layer(units, output).astype(np.float64)) - targets[batch]) / _BATCH).astype(np.float32)
-        slopes = _slope(inputs, errors @ output[:-1].T * (units > 0), hidden), _slope(units, errors, output)
+        slopes = (
+            _slope(inputs, errors @ output[:-1].T * (units > 0), hidden, decay),
+            _slope(units, errors, output, decay),
+        )
         for layer, slope, mean, square in zip(layers, slopes, means, squares, strict=True):
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
@@ -69,5 +74,5 @@ def _layer(inputs: Weights, layer: Weights) -> Weights:
     return inputs @ layer[:-1] + layer[-1]
 
 
-def _slope(inputs: Weights, errors: Weights, layer: Weights) -> Weights:
-    return np.vstack([inputs.T @ errors + _DECAY * layer[:-1], errors.sum(axis=0)])
+def _slope(inputs: Weights, errors: Weights, layer: Weights, decay: float) -> Weights:
+    return np.vstack([inputs.T @ errors + decay * layer[:-1], errors.sum(axis=0)])

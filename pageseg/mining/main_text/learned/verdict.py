@@ -1,0 +1,55 @@
+"""From the model's odds, and what the site repeats, to the chunks that are kept."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pageseg.learners.arrays import Floats
+from pageseg.mining.main_text.evidence import Evidence
+from pageseg.mining.main_text.learned.features import Description, describe_page
+from pageseg.mining.main_text.learned.model import PAGE_TYPES, TextModel
+
+_TRUST_IN_RULES = 1.0
+"""In log odds, on an article: the rules know the furniture of news better than the training pages teach it."""
+_TRUST_WITH_TEMPLATE = 2.0
+_AGAINST_COMMENTS = 3.0
+_AGAINST_REPEATED = 6.0
+
+
+def choose(page: Evidence, guess: list[int], model: TextModel) -> tuple[list[int], str]:
+    """The content's chunks, and the page's type. `guess` is what the rules would keep."""
+    described = describe_page(page, guess)
+    log_odds, types = _predict(model, described)
+    if page.template.pages > 1:
+        log_odds += _site_evidence(page, described, types[0])
+    if model.correction:
+        log_odds += model.correction.scores(described)
+    is_kept = best_cut(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))), described.sizes)
+    return np.flatnonzero(is_kept[described.units.of_chunk]).tolist(), PAGE_TYPES[types.argmax()]
+
+
+def lone_log_odds(model: TextModel, page: Description) -> Floats:
+    """Before a template and a correction have their say."""
+    return _predict(model, page)[0]
+
+
+def best_cut(chances: Floats, sizes: Floats) -> NDArray[np.bool_]:
+    """The likeliest units, as many as give the best expected F1 over their words."""
+    order = np.argsort(-chances, kind="stable")
+    hits = np.cumsum((sizes * chances)[order])
+    last = np.argmax(hits / (np.cumsum(sizes[order]) + hits[-1]))
+    return chances >= chances[order[last]]
+
+
+def _predict(model: TextModel, page: Description) -> tuple[Floats, Floats]:
+    log_odds, types = model.predict(page)
+    lean = _TRUST_IN_RULES * (2 * page.guessed - 1) - _AGAINST_COMMENTS * page.in_comments * (1 - page.guessed)
+    return log_odds + types[0] * lean, types
+
+
+def _site_evidence(page: Evidence, described: Description, is_article: float) -> Floats:
+    """Against what the site repeats, unless the rules keep it, as they do a table's labels."""
+    units, lengths = described.units, np.array(page.lengths)
+    is_repeated = np.logical_or(page.is_constant, page.is_recurring)
+    repeated = units.sum_chunks(lengths * is_repeated) / units.sum_chunks(lengths)
+    trust = _TRUST_WITH_TEMPLATE * is_article * bool(page.template.bodies)
+    return trust * (2 * described.guessed - 1) - _AGAINST_REPEATED * repeated * (1 - described.guessed)
