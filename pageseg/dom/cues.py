@@ -80,7 +80,7 @@ _DIGITS = re.compile(r"\d+")
 _ANCHORED = HEADINGS | {"section", "dl", "dt", "p", "span", "table"}
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=4096)
 def describe(tag: str, identifier: str, classes: str, role: str) -> tuple[str, Cue]:
     """The name by which the element is known across a site's pages, and its cue."""
     names = classes.split()
@@ -94,7 +94,7 @@ def describe(tag: str, identifier: str, classes: str, role: str) -> tuple[str, C
     return name, Cue.MAIN if tag == "main" else max(named, _BY_TAG.get(tag, Cue.NONE))
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=4096)
 def _cue_of_name(name: str) -> Cue:
     words = name_words(name)
     cues = [*map(_cue_of_phrase, words), *map(_cue_of_phrase, map(" ".join, pairwise(words)))]
@@ -102,7 +102,7 @@ def _cue_of_name(name: str) -> Cue:
     return Cue.NONE if cue and _DESCRIPTIVE.search(name) else cue
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=4096)
 def _cue_of_phrase(phrase: str) -> Cue:
     return next((cue for cue, pattern in _BY_NAME if pattern.fullmatch(phrase)), Cue.NONE)
 

@@ -52,7 +52,7 @@ def is_ordinal(class_name: str) -> bool:
     return bool(_ORDINAL_CLASS.search(class_name))
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=4096)
 def name_words(names: str) -> tuple[str, ...]:
     """The words of ids and classes: `lblListPrice2` and `lbl-list_price` are the same three."""
     return tuple(map(str.lower, _NAME_WORD.findall(names)))

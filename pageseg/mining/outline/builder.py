@@ -43,7 +43,7 @@ _PROSE, _CODE, _LISTING = range(3)
 _PLAIN: tuple[tuple[str, ...], str] = ((), "")
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=4096)
 def _step(
     path: int,
     outer_name: str,

@@ -53,7 +53,7 @@ _STYLES = {
 _BY_STYLE = [(hint, re.compile(rf"(?<![\w-]){pattern}")) for hint, pattern in _STYLES.items()]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=4096)
 def hint_of(classes: str | None, style: str | None) -> Hint | None:
     """Of several, the one that `Hint` names first."""
     hints = [_BY_CLASS[name] for name in _BY_CLASS.keys() & classes.lower().split()] if classes else []
