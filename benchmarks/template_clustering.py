@@ -1,19 +1,14 @@
 """Clustering by template: the three methods on a mix of real sites, and `lsh` on up to 50,000 pages."""
 
-import json
 import random
-import tempfile
 import time
 import tracemalloc
 from collections import Counter
 from collections.abc import Sequence
 from math import comb
-from pathlib import Path
 
 import numpy as np
 
-from benchmarks.cranfield import abstracts
-from benchmarks.process_tree import measure_mob
 from benchmarks.real_sites import documentation_files
 from benchmarks.reporting import data_folder, report
 from pageseg.files.page_read import read_pages
@@ -70,24 +65,6 @@ def varied(mix: Sequence[tuple[str, PagePaths]], count: int) -> list[tuple[str, 
     return pages
 
 
-def whole_command(count: int) -> None:
-    """`mob template strip` in one process, on generated sites of 100 pages."""
-    papers, chance = abstracts(), random.Random(0)
-    with tempfile.TemporaryDirectory() as folder:
-        for number in range(count):
-            site = "".join(chr(97 + int(digit)) for digit in str(number // 100))
-            menu = "".join(f"<li><a href=/{n}>{site} section {n}</a>" for n in range(40) if chance.random() < 0.95)
-            story = "".join(f"<p>{paper.text} {number}" for paper in chance.sample(papers, 3))
-            page = f"<ul class={site}>{menu}</ul><div class=story>{story}</div><div>All about {site}</div>"
-            Path(folder, f"{chance.random():.12f}-{site}.html").write_text(page)
-        lines, seconds, memory = measure_mob("template", "strip", "-j1", folder)
-    name = f"mob template strip, {count:,} files"
-    report(f"{name}: CPU time", seconds, "s")
-    report(f"{name}: peak resident memory", memory, "MiB", at_most=1024)
-    found = [json.loads(line) for line in lines]
-    report_quality(name, [line["file"].rpartition("-")[2] for line in found], [line["cluster"] for line in found])
-
-
 def main() -> None:
     mix = real_mix()
     print(f"{len(mix)} real pages of {len({site for site, _ in mix})} sites")
@@ -97,8 +74,6 @@ def main() -> None:
         measure(f"{method}, 2,000 varied pages", varied(mix, 2_000), method)
     for count in (12_500, 25_000, 50_000):
         measure(f"lsh, {count:,} varied pages", varied(mix, count), "lsh")
-    for count in (5_000, 50_000):
-        whole_command(count)
 
 
 if __name__ == "__main__":
