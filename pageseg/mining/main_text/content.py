@@ -17,7 +17,7 @@ METHODS = ("regions", "chunks")
 @dataclass(frozen=True, slots=True)
 class Verdict:
     kept: list[int]
-    """The indices of the chunks that are the page's content, in order."""
+    """The indices of the chunks that are the page's content: its headline, then the others in order."""
     page_type: str | None
 
 

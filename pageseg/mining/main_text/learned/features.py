@@ -25,6 +25,7 @@ _TAGS_ABOVE = np.array([place for place in range(len(_TAG_GROUPS)) if place >= _
 _PROSE_WORDS = 15
 _SECTION_WORDS = (60, 400)
 _OPENING_WORDS = 12
+FEWEST_ITEMS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,11 @@ class Description:
     """Each unit's words."""
     guessed: Floats
     """The share of each that the rules would keep."""
-    in_comments: NDArray[np.generic]
+    linked: Floats
+    cues: NDArray[np.generic]
+    """Units × cues: whether a region around it has the cue."""
+    items: Indices
+    """The card or post that each is in: the innermost region with several like siblings. Else 0."""
     rows: NDArray[np.float32]
     """Units × measures."""
     page: Floats
@@ -50,7 +55,10 @@ class Description:
     words: Bags
     """A row for each unit."""
     vocabulary: Bags
-    """One row, for the page's type."""
+    """A row each for the page's names, words, address and title."""
+
+    def has_cue(self, cue: Cue) -> NDArray[np.bool_]:
+        return self.cues[:, cue - 1].astype(bool)
 
 
 def describe_page(page: Evidence, story: list[int]) -> Description:
@@ -68,13 +76,17 @@ def describe_page(page: Evidence, story: list[int]) -> Description:
     sections = np.cumsum(is_heading)
     kinds = np.unique(units.slots[units.regions], return_inverse=True)[1]
     levels = _levels(units, below[:, 0])
-    boxes = _boxes(page, units, below)
+    _, twin_kinds, twin_counts = np.unique(units.parents << 32 | units.slots, return_inverse=True, return_counts=True)
+    twins, spans = twin_counts[twin_kinds], units.ends - units.firsts
+    boxes = _boxes(page, units, below, twins)
+    around = _surroundings(page, units, groups)
+    cues = around[:, len(_TAGS_ABOVE) : -1]
     own = _profile(amounts)
     columns = [
         own,
         _signs(units, words),
         own_groups[:, None] == np.arange(_OWN_TAGS),
-        _surroundings(page, units, groups),
+        around,
         _place(page, units, amounts),
         *(boxes.take(level, axis=0) for level in levels),
         *(_profile(group_sums(each, amounts[:, :5])) for each in (kinds, sections)),
@@ -86,7 +98,9 @@ def describe_page(page: Evidence, story: list[int]) -> Description:
         units,
         sizes,
         own[:, 3],
-        units.max_above(np.array(page.cues) == Cue.COMMENTS),
+        own[:, 2],
+        cues,
+        units.innermost_above((twins >= FEWEST_ITEMS) & (spans > 1) & (spans * 3 < units.count)),
         np.concatenate(columns, axis=1, dtype=np.float32),
         _whole_page(page, below[0], own_groups, words, kinds, sizes),
         levels,
@@ -149,14 +163,13 @@ def _levels(units: Units, sizes: Floats) -> list[Indices]:
     return [parent, units.wider[parent], *(units.innermost_above(sizes >= least) for least in _SECTION_WORDS)]
 
 
-def _boxes(page: Evidence, units: Units, below: Floats) -> Floats:
-    """The measures of each region."""
-    twins = np.unique(units.parents << 32 | units.slots, return_inverse=True, return_counts=True)
+def _boxes(page: Evidence, units: Units, below: Floats, twins: Indices) -> Floats:
+    """The measures of each region. `twins` counts it with the siblings in its slot."""
     headline = -1 if page.headline is None else units.of_chunk[page.headline]
     scores = np.array(page.scores)
     measures = [
         below[:, 4] / (below[0, 4] + 1),
-        np.log(twins[2][twins[1]][units.outermost]),
+        np.log(twins[units.outermost]),
         (units.firsts <= headline) & (headline < units.ends),
         np.maximum(scores / max(scores.max(), 1), -0.5),
     ]

@@ -5,9 +5,14 @@ from numpy.typing import NDArray
 
 from pageseg.learners.arrays import Floats
 from pageseg.mining.main_text.evidence import Evidence
-from pageseg.mining.main_text.learned.features import Description, describe_page
+from pageseg.mining.main_text.learned.coherence import under_headline, with_products, without_gaps
+from pageseg.mining.main_text.learned.features import Description, describe_page, group_sums
 from pageseg.mining.main_text.learned.model import PAGE_TYPES, TextModel
+from pageseg.mining.outline import Cue
 
+_ARTICLE = PAGE_TYPES.index("article")
+_TEXTS = [_ARTICLE, PAGE_TYPES.index("documentation")]
+_LISTS = [PAGE_TYPES.index("listing"), PAGE_TYPES.index("collection")]
 _TRUST_IN_RULES = 1.0
 """In log odds, on an article: the rules know the furniture of news better than the training pages teach it."""
 _TRUST_WITH_TEMPLATE = 2.0
@@ -20,11 +25,15 @@ def choose(page: Evidence, guess: list[int], model: TextModel) -> tuple[list[int
     described = describe_page(page, guess)
     log_odds, types = _predict(model, described)
     if page.template.pages > 1:
-        log_odds += _site_evidence(page, described, types[0])
+        log_odds += _site_evidence(page, described, types[_ARTICLE])
     if model.correction:
         log_odds += model.correction.scores(described)
     is_kept = best_cut(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))), described.sizes)
-    return np.flatnonzero(is_kept[described.units.of_chunk]).tolist(), PAGE_TYPES[types.argmax()]
+    is_kept = without_gaps(page, described, log_odds, is_kept)
+    if types[_LISTS].sum() > 0.5:
+        is_kept = with_products(page, described, log_odds, is_kept)
+    kept = np.flatnonzero(is_kept[described.units.of_chunk]).tolist()
+    return under_headline(page, described, kept), PAGE_TYPES[types.argmax()]
 
 
 def lone_log_odds(model: TextModel, page: Description) -> Floats:
@@ -42,8 +51,13 @@ def best_cut(chances: Floats, sizes: Floats) -> NDArray[np.bool_]:
 
 def _predict(model: TextModel, page: Description) -> tuple[Floats, Floats]:
     log_odds, types = model.predict(page)
-    lean = _TRUST_IN_RULES * (2 * page.guessed - 1) - _AGAINST_COMMENTS * page.in_comments * (1 - page.guessed)
-    return log_odds + types[0] * lean, types
+    lean = _TRUST_IN_RULES * (2 * page.guessed - 1) - _AGAINST_COMMENTS * page.has_cue(Cue.COMMENTS) * (
+        1 - page.guessed
+    )
+    log_odds += types[_ARTICLE] * lean
+    # Cards and posts of one kind should fare alike, so each moves halfway to the mean of its slot.
+    counts, sums = group_sums(page.kinds, np.column_stack([np.ones(len(log_odds)), log_odds])).T
+    return log_odds + (1 - types[_TEXTS].sum()) * (page.items > 0) * (sums / counts - log_odds) / 2, types
 
 
 def _site_evidence(page: Evidence, described: Description, is_article: float) -> Floats:

@@ -50,6 +50,8 @@ class Branch:
 def tree_of(outline: Outline, kept: Sequence[int], *, with_pictures: bool = True) -> Branch:
     chunks, nesting = outline.chunks, _Nesting(outline)
     texts = [(n, chunks[n].region, Leaf((n,), chunks[n].text, chunks[n].runs)) for n in kept]
+    if len(kept) > 1 and kept[0] > kept[1]:
+        texts[0] = (-1, *texts[0][1:])  # A headline that was moved up also goes above the pictures.
     shown = _shown_pictures(outline, set(kept)) if with_pictures else ()
     pictures = [(picture.before, picture.region, Leaf((), "", picture.runs, picture.nodes)) for picture in shown]
     opened = [Branch("body", 0)]

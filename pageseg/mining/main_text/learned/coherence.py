@@ -1,0 +1,68 @@
+"""Mending a choice so that it reads as one text. A word too many costs a reader less than a fact that is gone."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pageseg.dom.elements import HEADINGS
+from pageseg.learners.arrays import Floats
+from pageseg.mining.main_text.evidence import Evidence
+from pageseg.mining.main_text.learned.features import FEWEST_ITEMS, Description, shifted
+from pageseg.mining.outline import Cue
+from pageseg.mining.phrases import MONEY
+
+Flags = NDArray[np.bool_]
+
+_WHOLES = frozenset({"ul", "ol", "dl", "table", "pre"})
+_PARAGRAPHS = frozenset({"p", "blockquote"})
+_SENTENCE_WORDS = 12
+# Below these log odds the model is too sure to be overruled.
+_DOUBTFUL, _DOUBTFUL_UNDER_A_HEADING = -2.25, -3.0
+
+
+def without_gaps(page: Evidence, described: Description, log_odds: Floats, is_kept: Flags) -> Flags:
+    """Adds the doubtful paragraphs, lists and tables within the story, and joins headings with what they head."""
+    regions, units = page.outline.regions, described.units
+    tags = [regions[region].tag for region in units.regions.tolist()]
+    is_heading, is_whole, is_paragraph = (
+        np.array([tag in group for tag in tags]) for group in (HEADINGS, _WHOLES, _PARAGRAPHS)
+    )
+    order, is_body = np.arange(units.count), is_kept & ~is_heading
+    before = np.maximum.accumulate(np.where(is_body, order, -1))
+    after = np.minimum.accumulate(np.where(is_body, order, units.count)[::-1])[::-1]
+    is_between = (before >= 0) & (after < units.count)
+    parents = described.levels[0]
+    in_story = is_between & (parents.take(before, mode="clip") == parents.take(after, mode="clip"))
+    is_sentence = is_paragraph & (described.sizes >= _SENTENCE_WORDS)
+    is_plain = (is_whole | is_sentence) & (described.linked < 0.2) & ~described.has_cue(Cue.CAPTION)
+    is_kept = is_kept | (in_story & is_plain & (log_odds > _DOUBTFUL))
+    may_join = is_between & (log_odds > _DOUBTFUL_UNDER_A_HEADING)
+    is_kept |= may_join & is_whole & shifted(is_kept & is_heading, -1)
+    return is_kept | (may_join & is_heading & shifted(is_kept & ~is_heading, 1))
+
+
+def with_products(page: Evidence, described: Description, log_odds: Floats, is_kept: Flags) -> Flags:
+    """On a page that lists things, adds the names and prices of its largest grid of things for sale."""
+    units, items = described.units, described.items
+    is_priced = units.sum_chunks(np.array([bool(MONEY.search(chunk.text)) for chunk in page.outline.chunks])) > 0
+    priced = np.unique(items[is_priced & (items > 0)])
+    for grid, count in Counter(units.parents[priced].tolist()).most_common(1):
+        if count >= FEWEST_ITEMS:
+            in_grid = (items > 0) & (units.parents[items] == grid)
+            is_name = (described.linked > 0.7) & (described.sizes > 1)
+            return is_kept | (in_grid & (is_priced | is_name) & (log_odds > _DOUBTFUL_UNDER_A_HEADING))
+    return is_kept
+
+
+def under_headline(page: Evidence, described: Description, kept: list[int]) -> list[int]:
+    """The headline comes first, and what stood above it, such as a section's name, follows it."""
+    if (headline := page.headline) is None:
+        return kept
+    above, below = [n for n in kept if n < headline], [n for n in kept if n > headline]
+    if above and described.units.of_chunk[above[-1]] == described.units.of_chunk[headline]:
+        return kept  # It is a part of a table or a list.
+    # A heading after most of the text, which the title does not name, heads something else.
+    if len(above) > len(below) and page.outline.chunks[headline].text not in page.outline.title:
+        return kept
+    return [headline, *above, *below]
