@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import product
 
 from pageseg.dom.elements import HEADINGS, name_words
 
@@ -47,30 +47,41 @@ _BY_ROLE = {
 }
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.VERBOSE)
-
-
-_BY_NAME = (
-    (Cue.COMMENTS, _words(r"\w*comment(?!ar(?:y|ies)|ed|ator)\w*|disqus|respond|replies|kommentar\w*|comentarios?")),
-    (
-        Cue.FURNITURE,
-        _words(r"""
-            \w*nav|nav(?:bar|box|header|footer|links?)|navigation|\w*menu|menubar|\w*breadcrumbs?|crumbs?|masthead
-            |\w*footer|copyright|pagination|pager|skip|toolbar|toolbox|tools|(?:left|right)\ ?rail|rail
-            |share\w*|sharing|social\w*|addthis|follow|subscribe|subscription|newsletters?|signup|login|donate
-            |related\w*|recommend\w*|popular|trending|recirc\w*|outbrain|taboola|teasers?|(?:read|see)\ ?more
-            |more\ (?:stories|from|on|news|links)|most\ (?:read|viewed)|up\ next|next\ up
-            |ads?|advert\w*|adsense|sponsor\w*|promo\w*|banner|cta
-            |cookies?|consent|gdpr|modal|popup|tooltip|sr\ only|screen\ reader|visually\ ?hidden|noprint
-            |by\ ?line|dateline|timestamp|date|pubdate|posted|meta|metadata|postmeta|authors?|bio|credits?
-            |tags|taglist|tag\ (?:list|cloud)|categories|disclaimer
-        """),
-    ),
-    (Cue.CAPTION, _words(r"\w*caption\w*|cutline")),
-    (Cue.ASIDE, _words(r"\w*sidebar\w*|side\ bar|aside|widgets?|pull\ ?quote")),
-    (Cue.MAIN, _words(r"(?:article|entry|post|story|blog)\ ?(?:body|content|text)|main\ ?content")),
+_BY_WORD = re.compile(
+    r"""
+    (?P<COMMENTS>\w*comment(?!ar(?:y|ies)|ed|ator)\w*|disqus|respond|replies|kommentar\w*|comentarios?)
+    |(?P<FURNITURE>
+        \w*nav|nav(?:bar|box|header|footer|links?)|navigation|\w*menu|menubar|\w*breadcrumbs?|crumbs?|masthead
+        |\w*footer|copyright|pagination|pager|skip|toolbar|toolbox|tools|(?:left|right)?rail
+        |share\w*|sharing|social\w*|addthis|follow|subscribe|subscription|newsletters?|signup|login|donate
+        |related\w*|recommend\w*|popular|trending|recirc\w*|outbrain|taboola|teasers?|(?:read|see)more
+        |ads?|advert\w*|adsense|sponsor\w*|promo\w*|banner|cta
+        |cookies?|consent|gdpr|modal|popup|tooltip|visuallyhidden|noprint
+        |byline|dateline|timestamp|date|pubdate|posted|meta|metadata|postmeta|authors?|bio|credits?
+        |tags|taglist|categories|disclaimer
+    )
+    |(?P<CAPTION>\w*caption\w*|cutline)
+    |(?P<ASIDE>\w*sidebar\w*|aside|widgets?|pullquote)
+    |(?P<MAIN>(?:article|entry|post|story|blog)(?:body|content|text)|maincontent)
+    """,
+    re.VERBOSE,
 )
+_BY_PAIR = {
+    pair: cue
+    for cue, firsts, seconds in (
+        (Cue.FURNITURE, "read see", "more"),
+        (Cue.FURNITURE, "more", "stories from on news links"),
+        (Cue.FURNITURE, "most", "read viewed"),
+        (Cue.FURNITURE, "up next", "next up"),
+        (Cue.FURNITURE, "sr screen visually", "only reader hidden"),
+        (Cue.FURNITURE, "by", "line"),
+        (Cue.FURNITURE, "tag", "list cloud"),
+        (Cue.ASIDE, "side pull", "bar quote"),
+        (Cue.MAIN, "article entry post story blog", "body content text"),
+        (Cue.MAIN, "main", "content"),
+    )
+    for pair in product(firsts.split(), seconds.split())
+}
 # Such classes describe the page or its layout: "has-sidebar", "tag-social-media", "comments-open".
 _DESCRIPTIVE = re.compile(
     r"(?:^|[-_])(?:has|with|no|is|not|without)[-_]|^(?:tag|category|author|section|topic)-(?!bio|box|info|list|name)"
@@ -88,23 +99,26 @@ def describe(tag: str, identifier: str, classes: str, role: str) -> tuple[str, C
     if identifier and not (names[:1] == ["section"] or (tag in _ANCHORED and identifier != "comments")):
         names.append(identifier)
     name = _DIGITS.sub("", names[0]) if names else ""
-    if (role := role.lower()) in _BY_ROLE:
+    if role and (role := role.lower()) in _BY_ROLE:
         return name, _BY_ROLE[role]
-    named = max(map(_cue_of_name, names), default=Cue.NONE)
-    return name, Cue.MAIN if tag == "main" else max(named, _BY_TAG.get(tag, Cue.NONE))
+    cue = _BY_TAG.get(tag, Cue.NONE)
+    return name, max(cue, *map(_cue_of_name, names)) if names and tag != "main" else cue
 
 
 @lru_cache(maxsize=4096)
 def _cue_of_name(name: str) -> Cue:
-    words = name_words(name)
-    cues = [*map(_cue_of_phrase, words), *map(_cue_of_phrase, map(" ".join, pairwise(words)))]
-    cue = max(cues, default=Cue.NONE)
+    cue, before = Cue.NONE, ""
+    for word in name_words(name):
+        if (found := _cue_of_word(word) or _BY_PAIR.get((before, word))) and found > cue:
+            cue = found
+        before = word
     return Cue.NONE if cue and _DESCRIPTIVE.search(name) else cue
 
 
-@lru_cache(maxsize=4096)
-def _cue_of_phrase(phrase: str) -> Cue:
-    return next((cue for cue, pattern in _BY_NAME if pattern.fullmatch(phrase)), Cue.NONE)
+@lru_cache(maxsize=1 << 15)
+def _cue_of_word(word: str) -> Cue:
+    match = _BY_WORD.fullmatch(word)
+    return Cue[match.lastgroup or "NONE"] if match else Cue.NONE
 
 
 # What follows is part of the format of stored models, which learned from these very words.

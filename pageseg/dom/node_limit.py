@@ -23,7 +23,8 @@ _MARKUP = re.compile(
     re.DOTALL | re.IGNORECASE | re.ASCII,
 )
 _ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
-_LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{40000}")
+_LONG = 40_000
+_LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{_LONG}}}")
 _ESCAPED_TAG = re.compile(r"&(?:amp;)*lt;(?:[a-z]|!--)", re.IGNORECASE)
 _END_OF_RAW_TEXT = {
     tag: re.compile(rf"</{tag}[\s/>]", re.IGNORECASE)
@@ -161,9 +162,15 @@ class NodeBudget:
         )
 
 
+def _has_long_tag(html: str) -> bool:
+    """One would reach over a multiple of its length, so only the last tag before each of those is looked at."""
+    starts = {html.rfind("<", 0, place) for place in range(_LONG, len(html), _LONG)}
+    return any(start >= 0 and _LONG_TAG.match(html, start) for start in starts)
+
+
 def _is_plainly_small(html: str) -> bool:
     """This spares most pages the measuring."""
-    if len(html) > _SHORT_PAGE or (tags := html.count("<")) > MAX_DEPTH or _LONG_TAG.search(html):
+    if len(html) > _SHORT_PAGE or (tags := html.count("<")) > MAX_DEPTH or _has_long_tag(html):
         return False
     if tags <= 2_000 and tags * len(html) < 300_000_000:
         return True

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import cached_property
 from itertools import accumulate, compress
 
 from pageseg.dom.elements import HEADINGS
@@ -32,10 +33,10 @@ class Evidence:
         self.tags = [outline.regions[chunk.region].tag for chunk in chunks]
         self.lengths = [_length(chunk.text) for chunk in chunks]
         self.is_link = [chunk.linked > 0 and _is_link(chunk) for chunk in chunks]
-        prints = [fingerprint(chunk.text) for chunk in chunks]
-        self.is_frequent = [each in template.frequent for each in prints]
-        self.is_constant = [each in template.constant for each in prints]
-        self.is_recurring = [each in template.recurring for each in prints]
+        prints = [fingerprint(chunk.text) for chunk in chunks] if template.pages > 1 else [None] * len(chunks)
+        self.is_frequent = list(map(template.frequent.__contains__, prints))
+        self.is_constant = list(map(template.constant.__contains__, prints))
+        self.is_recurring = list(map(template.recurring.__contains__, prints))
         if template.frequent and title_print(outline) not in template.frequent:
             self._clear_own_headline()
         self.values = [self._value(index) for index in range(len(chunks))]
@@ -69,6 +70,7 @@ class Evidence:
         one, other = self.outline.regions[outer], self.outline.regions[inner]
         return one.first <= other.first and other.end <= one.end
 
+    @cached_property
     def best_region(self) -> int:
         """The region with the most prose and the least else, narrowed to the story where that holds most of it."""
         regions = self.outline.regions

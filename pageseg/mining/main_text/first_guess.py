@@ -22,7 +22,7 @@ def evidence_of(outline: Outline, template: Template) -> Evidence:
 def first_guess(page: Evidence) -> list[int]:
     if (body := _site_body(page)) is not None:
         return story_in(page, body) or all_but_furniture(page)
-    best = page.best_region()
+    best = page.best_region
     story = story_in(page, best) if page.scores[best] > 0 else []
     return story if story and not _is_front_page(page, story) else all_but_furniture(page)
 
@@ -33,7 +33,7 @@ def _is_near_copy(page: Evidence) -> bool:
     if own > 3 * PARAGRAPH:
         return False
     alone = Evidence(page.outline, NO_TEMPLATE)
-    repeated = [n for n in story_in(alone, alone.best_region()) if page.is_frequent[n]]
+    repeated = [n for n in story_in(alone, alone.best_region) if page.is_frequent[n]]
     if page.template.pages > _FEW_PAGES:
         repeated = [n for n in repeated if not page.is_constant[n]]
     elif alone.headline is None or not page.is_frequent[alone.headline]:
@@ -49,7 +49,7 @@ def _site_body(page: Evidence) -> int | None:
         return None
     innermost = min(reversed(found), key=lambda index: (page.scores[index] <= 0, page.length(index)))
     found = [index for index in found if regions[index].slot == regions[innermost].slot]
-    body, best = max(found, key=page.scores.__getitem__), page.best_region()
+    body, best = max(found, key=page.scores.__getitem__), page.best_region
     return best if len(found) > 1 and page.holds(best, body) else body
 
 

@@ -40,7 +40,7 @@ def learn_template(pages: Sequence[Outline]) -> Template:
     constant = frozenset(each for each in frequent if 2 * chunks[each] >= len(pages))
     template = replace(template, frequent=frequent, constant=constant)
     evidence = [Evidence(page, template) for page in pages]
-    best = [page.best_region() for page in evidence]
+    best = [page.best_region for page in evidence]
     return replace(
         template,
         recurring=_closing_sentences(evidence, best, chunks),

@@ -148,7 +148,7 @@ def _profile(amounts: Floats) -> Floats:
 
 
 def _signs(units: Units, words: Words) -> Floats:
-    counts = units.sum_chunks(words.signs())
+    counts = units.sum_chunks(words.signs)
     first, last = (kinds[units.starts] for kinds in words.ends())
     shares = np.sqrt(
         counts[:, [n for n, sign in enumerate(SIGNS) if sign != "ideograph"]] / counts.sum(axis=1)[:, None]
@@ -182,7 +182,7 @@ def _surroundings(page: Evidence, units: Units, groups: Indices) -> NDArray[np.g
     marks = [
         groups[:, None] == _TAGS_ABOVE,
         cues[:, None] == np.arange(1, len(Cue)),
-        np.arange(len(cues))[:, None] == page.best_region(),
+        np.arange(len(cues))[:, None] == page.best_region,
     ]
     return units.max_above(np.concatenate(marks, axis=1))
 
@@ -204,7 +204,7 @@ def _place(page: Evidence, units: Units, amounts: Floats) -> Floats:
 
 def _whole_page(page: Evidence, total: Floats, groups: Indices, words: Words, kinds: Indices, sizes: Floats) -> Floats:
     cues = Counter(page.cues)
-    signs = words.signs().sum(axis=0)
+    signs = words.signs.sum(axis=0)
     return np.concatenate([
         _profile(total[None])[0],
         np.log1p([total[3], total[4], len(page.teasers), cues[Cue.COMMENTS], cues[Cue.MAIN]]),
@@ -226,6 +226,5 @@ def _unit_words(units: Units, words: Words) -> Bags:
 
 def _vocabulary(page: Evidence, words: Words, names: Words) -> Bags:
     path = page.outline.url.partition("//")[2]
-    parts = [names.hashes, words.hashes, Words([path]).hashes, Words([page.outline.title]).hashes]
-    distinct = map(np.unique, parts)
-    return Bags(len(parts), *((hashes, np.full(len(hashes), row)) for row, hashes in enumerate(distinct)))
+    parts = [each.distinct() for each in (names, words, Words([path]), Words([page.outline.title]))]
+    return Bags(len(parts), *((hashes, np.full(len(hashes), row)) for row, hashes in enumerate(parts)))

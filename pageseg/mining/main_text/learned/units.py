@@ -23,7 +23,7 @@ class Units:
         chunk_firsts, chunk_ends = np.array(firsts), np.array(ends)
         owners = np.array([chunk.region for chunk in outline.chunks])
         opens, reached = np.ones(len(owners) + 1, dtype=bool), 0
-        for whole in _wholes(outline, tags, chunk_ends - chunk_firsts):
+        for whole in _wholes(outline, tags, chunk_firsts, chunk_ends):
             if ends[whole] > firsts[whole] >= reached:
                 reached = ends[whole]
                 opens[firsts[whole] + 1 : reached], owners[firsts[whole]] = False, whole
@@ -78,10 +78,9 @@ def running_sums(values: Floats) -> Floats:
     return running
 
 
-def _wholes(outline: Outline, tags: tuple[str, ...], sizes: Indices) -> list[int]:
+def _wholes(outline: Outline, tags: tuple[str, ...], firsts: Indices, ends: Indices) -> list[int]:
     items_before = running_sums(np.array([tag in _ITEMS for tag in tags]))
     lists = np.array([index for index, tag in enumerate(tags) if tag in _LISTS], dtype=np.int64)
-    firsts = np.array([region.first for region in outline.regions]) if len(lists) else lists
-    items = items_before[np.searchsorted(firsts, firsts[lists] + sizes[lists])] - items_before[lists]
-    simple = lists[sizes[lists] <= _MOST_CHUNKS_PER_ITEM * items].tolist()
+    items = items_before[np.searchsorted(firsts, ends[lists])] - items_before[lists]
+    simple = lists[(ends - firsts)[lists] <= _MOST_CHUNKS_PER_ITEM * items].tolist()
     return sorted({*simple, *data_tables(outline), *(index for index, tag in enumerate(tags) if tag == "pre")})

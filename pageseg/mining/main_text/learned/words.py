@@ -40,17 +40,21 @@ class Words:
         places = np.arange(len(letters)) - np.repeat(firsts, np.diff(firsts, append=len(letters)))
         terms = letter_table.take(codes.take(letters)) * _FACTORS.take(places, mode="clip")
         self.hashes: NDArray[np.uint64] = np.add.reduceat(terms, firsts) if len(firsts) else terms
-        self.owners: Indices = np.searchsorted(self._starts, letters.take(firsts), side="right") - 1
+        self.counts: Indices = np.diff(np.searchsorted(letters.take(firsts), self._starts), append=len(firsts))
+        """How many words each text has."""
+        self.owners: Indices = np.repeat(np.arange(self._count), self.counts)
         """For each word, the text that it is in."""
 
     @cached_property
-    def counts(self) -> Indices:
-        return np.bincount(self.owners, minlength=self._count)
-
     def signs(self) -> Indices:
         """Texts × `SIGNS`."""
         rows = np.repeat(np.arange(self._count) * len(SIGNS), self.lengths + 1)
         return np.bincount(rows + self._kinds[1:], minlength=self._count * len(SIGNS)).reshape(-1, len(SIGNS))
+
+    def distinct(self) -> NDArray[np.uint64]:
+        """`np.unique` takes several times as long."""
+        hashes = np.sort(self.hashes)
+        return np.concatenate([hashes[:1], hashes[1:][hashes[1:] != hashes[:-1]]])
 
     def ends(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
         """The kind of each text's first sign and of its last."""
