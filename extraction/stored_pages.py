@@ -1,7 +1,6 @@
 """A capture as HTML, as a parsed page or as the outline of what it shows, from the best part that it has."""
 
 from dataclasses import dataclass
-from heapq import nlargest
 
 from django.conf import settings
 
@@ -12,12 +11,10 @@ from pageseg.layout import Layout
 from pageseg.mining.main_text.extract import Options, ParsedPage, parse_layout, parse_page
 from pageseg.mining.outline import Outline, outline_of_html, outline_of_layout
 from pageseg.mining.outline.bare_layouts import with_texts
+from pageseg.mining.outline.layout_match import holds_most
 from repository import files
 from repository.captures import load_layout
 from repository.models import Capture
-
-_COMPARED_TEXTS, _COMPARED_CHARACTERS = 50, 30
-_LEAST_HELD = 0.75
 
 
 @dataclass(frozen=True)
@@ -36,22 +33,9 @@ def parse_capture(capture: Capture, options: Options, *, boxes: bool = False) ->
         if not shown.chunks:
             raise
     else:
-        if page.outline.chunks and _holds_most(page.outline, shown):
+        if page.outline.chunks and holds_most(page.outline, shown):
             return page
     return parse_layout(layout, url) if layout and shown.chunks else None
-
-
-def _holds_most(written: Outline, shown: Outline) -> bool:
-    """False for HTML that is not of the screenshot, such as the shell of a page that scripts fill."""
-    everything = _squeezed(" ".join(chunk.text for chunk in written.chunks))
-    longest = nlargest(_COMPARED_TEXTS, (chunk.text for chunk in shown.chunks), key=len)
-    held = (text for text in longest if _squeezed(text)[:_COMPARED_CHARACTERS] in everything)
-    return sum(map(len, held)) >= _LEAST_HELD * sum(map(len, longest))
-
-
-def _squeezed(text: str) -> str:
-    """A layout does not know where the spaces are."""
-    return "".join(text.casefold().split())
 
 
 def read_or_refuse(capture: Capture) -> Reading | None:

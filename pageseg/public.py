@@ -24,6 +24,7 @@ from pageseg.metrics.correspondence import Correspondence, correspondence
 from pageseg.metrics.experiment import Baseline, Results, evaluate
 from pageseg.mining.main_text.chunks import TextChunk
 from pageseg.mining.main_text.extract import MainText, extract
+from pageseg.mining.main_text.learned.given_model import load_text_model
 from pageseg.rules import Problem, Rules, Verdict, check
 from pageseg.segmenters import algorithms, segment
 from pageseg.segmenters.learned.own_model import load_model, train
@@ -88,6 +89,7 @@ __all__ = [
     "hide",
     "load_model",
     "load_source",
+    "load_text_model",
     "majority",
     "migrate",
     "rank_blocks",

@@ -1,6 +1,7 @@
 """Training MoB's segmenter on a collection's ground truth."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -33,15 +34,15 @@ TRAIN = "automatic.train"
 MOST_PAGES = 2_000
 """Of a larger collection, the newest pages are taken."""
 
+Track = Callable[[Iterable[Any], int], Iterable[Any]]
+"""Shows progress over rows, given their number."""
+TruePage = tuple[Capture, Layout, list[Truth]]
+
 
 @transaction.atomic
 def start_training(owner: User | None, collection: Collection, release: str = "") -> Job:
     """With a release it learns from that one's training pages, so that it can be ranked on the test pages."""
-    frozen = runs.find_release(collection, release) if release else None
-    if frozen:
-        runs.check_pages(collection, frozen, Split.TRAIN, None)
-    elif not segmented_captures(collection, None).exists():
-        raise no_ground_truth(collection)
+    frozen = _checked_release(collection, release)
     subject = frozen.pk if frozen else collection.pk
     locked_collection(collection)
     same = collection.jobs.filter(under_way(), kind=TRAIN, subject=str(subject), owner=owner).first()
@@ -60,8 +61,14 @@ def train_on(collection: Collection, release: str, owner: User | None, progress:
 
 
 def training_pages(collection: Collection, release: str, progress: Progress) -> list[TrainingPage]:
-    pages = _released(runs.find_release(collection, release), progress) if release else _current(collection, progress)
-    return [training_page(layout, truths) for layout, truths in pages if layout and truths]
+    frozen = runs.find_release(collection, release) if release else None
+    pages = _true_pages(collection, frozen, lambda rows, total: progress.track(rows, total, _("Reading the pages")))
+    return [training_page(layout, truths) for _capture, layout, truths in pages]
+
+
+def ground_truth(collection: Collection, release: str, track: Track) -> Iterator[TruePage]:
+    """The pages that `start_training` would learn from, with no job."""
+    return _true_pages(collection, _checked_release(collection, release), track)
 
 
 @transaction.atomic
@@ -71,19 +78,33 @@ def delete_model(actor: User, model: TrainedModel) -> None:
     model.delete()
 
 
-def _released(release: Release, progress: Progress) -> Iterator[tuple[Layout | None, list[Truth]]]:
+def _checked_release(collection: Collection, release: str) -> Release | None:
+    frozen = runs.find_release(collection, release) if release else None
+    if frozen:
+        runs.check_pages(collection, frozen, Split.TRAIN, None)
+    elif not segmented_captures(collection, None).exists():
+        raise no_ground_truth(collection)
+    return frozen
+
+
+def _true_pages(collection: Collection, release: Release | None, track: Track) -> Iterator[TruePage]:
+    pages = _released(release, track) if release else _current(collection, track)
+    return ((capture, layout, truths) for capture, layout, truths in pages if layout and truths)
+
+
+def _released(release: Release, track: Track) -> Iterator[tuple[Capture, Layout | None, list[Truth]]]:
     pages = _newest(targets.released_pages(release, Split.TRAIN))
-    for target in progress.track(targets.released_targets(pages), pages.count(), _("Reading the pages")):
+    for target in track(targets.released_targets(pages), pages.count()):
         with unless_erased(target.capture):
-            yield target.layout(), [Truth(target.truth, release.granularity or 0)]
+            yield target.capture, target.layout(), [Truth(target.truth, release.granularity or 0)]
 
 
-def _current(collection: Collection, progress: Progress) -> Iterator[tuple[Layout | None, list[Truth]]]:
+def _current(collection: Collection, track: Track) -> Iterator[tuple[Capture, Layout | None, list[Truth]]]:
     catch_up(collection)
     captures = _newest(segmented_captures(collection, None).exclude(layout=""))
-    for capture in progress.track(targets.in_batches(captures), captures.count(), _("Reading the pages")):
+    for capture in track(targets.in_batches(captures), captures.count()):
         with unless_erased(capture):
-            yield load_layout(capture), _truths(capture)
+            yield capture, load_layout(capture), _truths(capture)
 
 
 def _newest(rows: QuerySet[targets.Row]) -> QuerySet[targets.Row]:

@@ -40,7 +40,7 @@ _ON_FILES = {
     "Capture and segment pages": {
         "capture": "Freeze pages as capture folders.",
         "segment": "Divide pages into blocks.",
-        "train": "Train MoB's segmenter on ground truth.",
+        "train": "Train MoB's segmenter, or its main-text model, on ground truth.",
     },
     "Compare segmentations in files": {
         "consensus": "Compute the best segmentation of those in a Webis JSON file.",

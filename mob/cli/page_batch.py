@@ -11,6 +11,7 @@ from mob.cli.batch import Batch
 from mob.cli.terminal import say
 from pageseg.fetch import Guard, owner_guard
 from pageseg.files.page_read import FilePage, Notice, read_pages
+from pageseg.formats import records
 
 _SOURCES_HELP = (
     "A source of pages is an HTML, MHTML, WARC, ARC or WACZ file, plain or packed with gzip or zstd; a folder of them; "
@@ -56,6 +57,13 @@ class PageBatch(Batch):
             tell(name, [reason])
         else:
             self.fail(name, reason)
+
+    def notice(self, notice: records.Notice) -> None:
+        """From the reader of a data set."""
+        if notice.is_error:
+            self.fail(notice.place, notice.message)
+        else:
+            say(f"Note: {notice}")
 
     def read(self, sources: Iterable[str], guard: Guard | None, **options: Any) -> Iterator[FilePage]:
         """For a command that works on the HTML alone. `options` are those of `read_pages`."""

@@ -8,6 +8,7 @@ from mob.cli.terminal import print_text
 from mob.cli.value_types import EXISTING_FILE, FILE, GRANULARITY
 from pageseg.geometry import Block
 from pageseg.layout import Layout
+from pageseg.learners.array_file import MAX_BYTES
 from pageseg.segmenters import segment
 from pageseg.segmenters.learned import Model, model_file, shipped_model
 from pageseg.uses.regions import page_regions

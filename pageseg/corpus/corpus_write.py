@@ -16,6 +16,8 @@ from pageseg.fetch import Guard
 from pageseg.files.kinds import Notice, OnSkip
 from pageseg.limits import max_nodes
 from pageseg.mining.main_text.extract import Options
+from pageseg.mining.main_text.learned.model import TextModel
+from pageseg.mining.main_text.learned.model_file import write_text_model
 from pageseg.mining.main_text.template import Template
 from pageseg.mining.site_templates.batch import PageSet, Progress
 from pageseg.mining.site_templates.page_store import Message, PageStore
@@ -103,7 +105,7 @@ def _marks(recipe: Recipe, sources: Sources) -> dict[str, str]:
 
 
 def _mark(value: object) -> str:
-    return _digest([value.read_bytes() if isinstance(value, Path) else pickle.dumps(value, 5)])
+    return _digest([write_text_model(value) if isinstance(value, TextModel) else pickle.dumps(value, 5)])
 
 
 def _digest(parts: Iterable[bytes]) -> str:

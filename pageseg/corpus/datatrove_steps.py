@@ -5,7 +5,7 @@ from pageseg.extras import require_extra
 require_extra("datatrove")
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from os import PathLike, fspath
 from typing import Any
@@ -19,11 +19,15 @@ from datatrove.utils.logging import logger
 from datatrove.utils.typeshelper import StatHints
 
 from pageseg.errors import InputError
+from pageseg.files.folder_walk import unreadable
 from pageseg.files.kinds import Notice
 from pageseg.files.page_read import read_stream
+from pageseg.learners.array_file import MAX_BYTES
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.main_text.extract import Options, main_text_of, parse_page
 from pageseg.mining.main_text.given_page import given_html, given_url
+from pageseg.mining.main_text.learned.model import TextModel
+from pageseg.mining.main_text.learned.model_file import read_text_model
 from pageseg.mining.main_text.metadata import Metadata
 from pageseg.mining.main_text.template import NO_TEMPLATE, Template
 from pageseg.mining.site_templates.template_file import match_template, read_templates
@@ -57,8 +61,9 @@ class PageReader(BaseDiskReader):
 class MainTextExtractor(PipelineStep):
     """Replaces each document's HTML with its main text, and adds its metadata.
 
-    `format` and `chunks` are as in `pageseg.extract`. `templates` is a file from `mob template learn`, which every
-    machine must reach. A page that takes over `timeout` seconds, or ends its process, is dropped.
+    `format` and `chunks` are as in `pageseg.extract`. `templates` is a file from `mob template learn`, and `model` one
+    from `mob train --main-text`. Every machine must reach them. A page that takes over `timeout` seconds, or ends its
+    process, is dropped.
     """
 
     name = "⛏ MoB main text"
@@ -70,6 +75,7 @@ class MainTextExtractor(PipelineStep):
         format: str = "text",
         chunks: int | None = None,
         templates: str | PathLike[str] | None = None,
+        model: str | PathLike[str] | None = None,
         timeout: float = 60,
     ) -> None:
         super().__init__()
@@ -77,11 +83,15 @@ class MainTextExtractor(PipelineStep):
             raise InputError(f"The timeout is {timeout!r}. Give a number of seconds above 0.")
         self.options, self.timeout = Options(format, chunks=chunks), timeout
         self.templates = None if templates is None else fspath(templates)
+        if not isinstance(model, str | PathLike | None):
+            raise InputError(f"The model must be a path, not {type(model).__name__}. Each machine reads the file.")
+        self.model = None if model is None else fspath(model)
         # A wrong file is refused here, and not on every machine.
         self._known()
+        self._model()
 
     def run(self, data: DocumentsPipeline, rank: int = 0, world_size: int = 1) -> Any:
-        work = partial(_row_of, options=self.options, known=self._known())
+        work = partial(_row_of, options=replace(self.options, model=self._model()), known=self._known())
         with ExtractorSandbox(self.timeout, warmup_text=("<p>Rye", "")) as sandbox:
             for document in data or ():
                 self.stat_update(StatHints.total)
@@ -111,6 +121,17 @@ class MainTextExtractor(PipelineStep):
             return ()
         with open_file(self.templates, "rb") as file:
             return read_templates(file.read(), self.templates)
+
+    def _model(self) -> TextModel | None:
+        if self.model is None:
+            return None
+        try:
+            with open_file(self.model, "rb") as file:
+                return read_text_model(file.read(MAX_BYTES))
+        except OSError as error:
+            raise InputError(f"{self.model}: {unreadable(error)}") from error
+        except InputError as error:
+            raise InputError(f"{self.model}: {error}") from error
 
 
 def _in_sandbox(sandbox: ExtractorSandbox, work: object, document: Document) -> dict[str, Any] | str:

@@ -19,7 +19,7 @@ class Locator:
 
     def __init__(self, layout: Layout) -> None:
         self._nodes = layout.nodes
-        self._by_path = {node.xpath: index for index, node in enumerate(layout.nodes)}
+        self._by_path = {node.xpath.replace("/HTML[1]/", "/HTML/"): index for index, node in enumerate(layout.nodes)}
         self._by_text: defaultdict[str, list[int]] = defaultdict(list)
         for index, node in enumerate(layout.nodes):
             if node.text:

@@ -10,12 +10,13 @@ import click
 from mob.cli.batch import progress
 from mob.cli.page_batch import PageBatch, takes_pages
 from mob.cli.terminal import print_line, say
-from mob.cli.value_types import FILE, one_of
+from mob.cli.value_types import EXISTING_FILE, FILE, one_of
 from pageseg.corpus.corpus_write import Recipe, write_corpus
 from pageseg.errors import InputError
 from pageseg.fetch import Guard
 from pageseg.mining.main_text.chunks import SMALLEST_MAXIMUM
 from pageseg.mining.main_text.extract import Options
+from pageseg.mining.main_text.learned.given_model import given_model
 from pageseg.mining.site_templates.batch import PageSet
 from pageseg.mining.site_templates.template_file import read_templates, write_templates
 
@@ -66,6 +67,7 @@ def _naming_dead_workers() -> Iterator[None]:
     help='Add "chunks": the text in pieces of Markdown, each with its headings and XPaths.',
 )
 @click.option("--template", "saved", type=click.Path(path_type=Path), help="Templates from `mob template learn`.")
+@click.option("--model", type=EXISTING_FILE, help="A model from `mob train --main-text`, in place of the shipped one.")
 @click.option("--out", type=FILE, help="Write a .jsonl, .jsonl.gz or .parquet file. A run that was stopped resumes.")
 @click.option("--overwrite", is_flag=True, help="Replace that file, and the unfinished work of another command on it.")
 @_clustering
@@ -77,6 +79,7 @@ def strip(
     method: str,
     chunks: int | None,
     saved: Path | None,
+    model: Path | None,
     out: Path | None,
     overwrite: bool,
     clustering: str,
@@ -88,7 +91,7 @@ def strip(
     Pages of many sites may be mixed.
     """
     known = read_templates(saved.read_bytes(), str(saved)) if saved else []
-    options = Options(output, method, chunks)
+    options = Options(output, method, chunks, given_model(model))
     if out:
         recipe = Recipe(files, guard, options, clustering, known)
         with PageBatch() as batch:

@@ -3,11 +3,14 @@ from pathlib import Path
 import click
 
 from mob.cli import import_after_django
-from mob.cli.batch import Batch, progress
+from mob.cli.batch import progress
 from mob.cli.capture_flags import always_offline_option
+from mob.cli.page_batch import PageBatch
 from mob.cli.terminal import say
+from mob.cli.text_train import text_model_of_collection, text_model_of_files
 from mob.cli.value_types import FILE
-from pageseg.formats.records import Notice
+from pageseg.mining.main_text.learned.labelled_blocks import CONTENT_LABELS
+from pageseg.mining.main_text.learned.model_file import write_text_model
 from pageseg.segmenters.learned import model_file
 from pageseg.segmenters.learned.data_sets import read_ground_truth
 from pageseg.segmenters.learned.examples import training_page
@@ -19,39 +22,68 @@ from pageseg.segmenters.learned.model_train import train
 @click.option("--out", default="model.npz", show_default=True, type=FILE, help="The model to write.")
 @click.option("--keep-labels", is_flag=True, help='Keep a data set\'s names, such as "LinkList", as they are.')
 @click.option("--release", default="", help="For a collection: learn from this release's training pages alone.")
+@click.option("--main-text", is_flag=True, help="Correct the model that finds main text, and not the segmenter.")
+@click.option(
+    "--content-labels",
+    multiple=True,
+    metavar="LABEL,...",
+    help=f"With --main-text: the labels of the blocks that are content.  [default: {','.join(CONTENT_LABELS)}]",
+)
+@click.option("--anew", is_flag=True, help="With --main-text: learn from nothing. It needs many pages of every type.")
 @always_offline_option
-def command(sources: tuple[str, ...], out: Path, keep_labels: bool, release: str) -> None:
+def command(
+    sources: tuple[str, ...],
+    out: Path,
+    keep_labels: bool,
+    release: str,
+    main_text: bool,
+    content_labels: tuple[str, ...],
+    anew: bool,
+) -> None:
     """SOURCE is a data set in any format that `mob import` reads, or the name of one collection. Use the model with
     `mob segment --model`. A collection also keeps it, for the site.
+
+    With --main-text, SOURCE may also be a folder of pages, each with its text in NAME.txt or NAME.json. Use that model
+    with `mob template strip --model`.
     """
     if not out.resolve().parent.is_dir():
         raise click.UsageError(f"There is no folder {out.parent}. Make it, or choose another --out.")
-    batch = Batch()
-    if len(sources) == 1 and "/" not in sources[0] and not Path(sources[0]).exists():
-        data = import_after_django("mob.cli.collection_train").train_on_collection(sources[0], release)
-    elif release:
+    is_collection = len(sources) == 1 and "/" not in sources[0] and not Path(sources[0]).exists()
+    if release and not is_collection:
         raise click.UsageError("--release is for a collection. Name one, or leave --release out.")
+    if not main_text and (anew or content_labels):
+        raise click.UsageError(f"{'--anew' if anew else '--content-labels'} needs --main-text.")
+    if main_text and keep_labels:
+        raise click.UsageError("--keep-labels is for the segmenter. Choose labels with --content-labels.")
+    if anew and is_collection:
+        raise click.UsageError(f"There is no folder {sources[0]}. --anew needs pages with their texts and types.")
+    batch = PageBatch()
+    if main_text:
+        labels = [name for names in content_labels for name in map(str.strip, names.split(",")) if name]
+        if is_collection:
+            text_model = text_model_of_collection(sources[0], release, labels, batch)
+        else:
+            text_model = text_model_of_files(sources, labels, batch, anew=anew)
+        data = write_text_model(text_model)
+        facts = f"main text, {'learned from' if anew else 'corrected by'} {text_model.pages:,} pages"
     else:
-        data = _train_on_files(sources, keep_labels, batch)
+        if is_collection:
+            data = import_after_django("mob.cli.collection_train").train_on_collection(sources[0], release)
+        else:
+            data = _train_on_files(sources, keep_labels, batch)
+        model = model_file.read(data)
+        levels = " and ".join(map(str, model.levels))
+        facts = f"{model.pages:,} pages, granularity {levels}, {len(model.labels)} labels"
     out.write_bytes(data)
-    model = model_file.read(data)
-    levels = " and ".join(map(str, model.levels))
-    facts = f"{model.pages:,} pages, granularity {levels}, {len(model.labels)} labels"
     say(f"Wrote {out}, version {model_file.version(data)}: {facts}.")
     batch.finish()
 
 
-def _train_on_files(sources: tuple[str, ...], keep_labels: bool, batch: Batch) -> bytes:
-    def tell(notice: Notice) -> None:
-        if notice.is_error:
-            batch.fail(notice.place, notice.message)
-        else:
-            say(f"Note: {notice}")
-
+def _train_on_files(sources: tuple[str, ...], keep_labels: bool, batch: PageBatch) -> bytes:
     pages = []
     for source in sources:
         with batch.item(source):
-            truths = read_ground_truth(Path(source), tell, keep_labels)
+            truths = read_ground_truth(Path(source), batch.notice, keep_labels)
             pages += [training_page(*page) for page in progress(truths, "page")]
     say(f"Training on {len(pages):,} pages…")
     return model_file.write(train(pages))

@@ -67,17 +67,19 @@ def places_in_tree(nodes: TextNodes, layout: Layout | None) -> Places:
     numbers, texts = paths.add_nodes(node for node, _ in nodes), [text for _, text in nodes]
     if layout is None:
         return Places(paths, numbers, texts, ())
-    locator, boxes = Locator(layout), node_boxes(layout)
-    xpaths = list(map(paths.xpath, numbers))
-    found = list(map(locator.index, xpaths, texts))
+    boxes, found = node_boxes(layout), nodes_in_layout(layout, list(map(paths.xpath, numbers)), texts)
+    return Places(paths, numbers, texts, [None if index is None else boxes[index] for index in found])
+
+
+def nodes_in_layout(layout: Layout, xpaths: Sequence[str], texts: Sequence[str]) -> list[int | None]:
+    """For each text of the HTML, its node. None where it does not show."""
+    found = list(map(Locator(layout).index, xpaths, texts))
     # A text that a style sheet hides must not take the box of its twin that shows.
     claims = Counter(found)
-    is_own = [
-        index is not None and (claims[index] == 1 or layout.nodes[index].xpath == xpath)
+    return [
+        index if index is not None and (claims[index] == 1 or layout.nodes[index].xpath == xpath) else None
         for index, xpath in zip(found, xpaths, strict=True)
     ]
-    own_boxes = [boxes[index or 0] if own else None for index, own in zip(found, is_own, strict=True)]
-    return Places(paths, numbers, texts, own_boxes)
 
 
 def places_in_layout(layout: Layout) -> Places:

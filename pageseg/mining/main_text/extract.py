@@ -1,6 +1,6 @@
 """From a page's HTML to its main text and metadata, in two steps. A site's template is learned between them."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from numbers import Integral
 from typing import Any
 
@@ -11,6 +11,8 @@ from pageseg.mining.main_text.chunk_places import Places, places_in_layout, plac
 from pageseg.mining.main_text.chunks import SMALLEST_MAXIMUM, TextChunk, split_into_chunks
 from pageseg.mining.main_text.content import Verdict, judge
 from pageseg.mining.main_text.given_page import given_html, given_url
+from pageseg.mining.main_text.learned.given_model import GivenModel, given_model
+from pageseg.mining.main_text.learned.model import TextModel
 from pageseg.mining.main_text.metadata import Metadata, read_metadata
 from pageseg.mining.main_text.render import FORMATS, render
 from pageseg.mining.main_text.template import NO_TEMPLATE, Template
@@ -27,6 +29,8 @@ class Options:
     method: str = "regions"
     chunks: int | None = None
     """The most characters of a chunk's Markdown. None makes no chunks."""
+    model: TextModel | None = field(default=None, repr=False)
+    """None is the shipped one."""
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -64,12 +68,20 @@ class MainText(Metadata):
         return row if self.chunks is None else row | {"chunks": [chunk.as_row() for chunk in self.chunks]}
 
 
-def extract(html: str | bytes, url: str | None = None, *, format: str = "text", chunks: int | None = None) -> MainText:
+def extract(
+    html: str | bytes,
+    url: str | None = None,
+    *,
+    format: str = "text",
+    chunks: int | None = None,
+    model: GivenModel = None,
+) -> MainText:
     """A page's main text and metadata. Nothing is fetched: `url` makes links absolute, and may tell the site and date.
 
     `format` is text, markdown or html. `chunks` is the most characters of a chunk, and None makes no chunks.
+    `model` is a file from `mob train --main-text`, or what `load_text_model` gives.
     """
-    options = Options(format, chunks=chunks)
+    options = Options(format, chunks=chunks, model=given_model(model))
     return main_text_of(parse_page(given_html(html), given_url(url), options), NO_TEMPLATE, options)
 
 
@@ -106,7 +118,7 @@ def main_text_and_areas(page: ParsedPage, template: Template, options: Options) 
 
 
 def _verdict(page: ParsedPage, template: Template, options: Options) -> Verdict:
-    return judge(page.outline, template, options.method)
+    return judge(page.outline, template, options.method, options.model)
 
 
 def _main_text(page: ParsedPage, verdict: Verdict, options: Options) -> MainText:

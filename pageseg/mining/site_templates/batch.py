@@ -14,6 +14,7 @@ from pageseg.mining.duplicates import terms_of
 from pageseg.mining.main_text.chunk_layout import layout_of
 from pageseg.mining.main_text.chunks import TextChunk
 from pageseg.mining.main_text.extract import MainText, Options, main_text_of, parse_page
+from pageseg.mining.main_text.learned.given_model import GivenModel, given_model
 from pageseg.mining.main_text.template import NO_TEMPLATE, Template
 from pageseg.mining.site_templates.page_groups import group_pages
 from pageseg.mining.site_templates.page_pack import pack, unpack
@@ -70,10 +71,11 @@ class PageSet(ExitStack):
         store: PageStore | None = None,
     ) -> None:
         super().__init__()
-        self._options = options or Options()
+        options = options or Options()
+        self._read, self._strip = partial(_read, options=options), partial(_strip, options=options)
         self._progress: Progress = progress or (lambda items, unit, total: items)
         self._store = store or PageStore(self.enter_context(closing(Database())))
-        self._workers = self.enter_context(closing(Workers(jobs)))
+        self._workers = self.enter_context(closing(Workers(jobs, (self._read, self._strip))))
 
     def read(self, pages: Iterable[FilePage], on_error: OnSkip, total: int | None = None) -> Self:
         return self.read_entries((((0, place), page) for place, page in enumerate(pages)), on_error, total)
@@ -83,7 +85,7 @@ class PageSet(ExitStack):
         self._on_error = on_error
         if self._store.fact("read"):
             return self
-        results = self._workers.map(partial(_read, options=self._options), map(_whole, entries))
+        results = self._workers.map(self._read, map(_whole, entries))
         for position, result in self._progress(results, "page", total):
             self._store.add(position, result)
             if isinstance(result, Message):
@@ -111,7 +113,7 @@ class PageSet(ExitStack):
         store, pages = self._store, self._store.pages_without_row()
         template_of = lru_cache(maxsize=32)(self._template_of)
         work = ((store.packed(page), template_of(store.group_of(page)[0])) for page in pages)
-        results = self._workers.map(partial(_strip, options=self._options), work)
+        results = self._workers.map(self._strip, work)
         for page, main in zip(pages, self._progress(results, "page", len(pages)), strict=True):
             (file, url), (cluster, original) = store.names(page), store.group_of(page)
             if isinstance(main, str):
@@ -134,9 +136,10 @@ def strip_pages(
     jobs: int | None = None,
     format: str = "text",
     chunks: int | None = None,
+    model: GivenModel = None,
 ) -> Iterator[StrippedPage]:
-    """The main text and metadata of each page, by the default methods. `format` and `chunks` are as in `extract`."""
-    with PageSet(Options(format, chunks=chunks), jobs) as page_set:
+    """The main text and metadata of each page, by the default methods. The options are as in `extract`."""
+    with PageSet(Options(format, chunks=chunks, model=given_model(model)), jobs) as page_set:
         page_set.read(pages, on_error).learn()
         yield from page_set.strip()
 

@@ -8,6 +8,7 @@ from pageseg.capture import missing_parts
 from pageseg.capture.origins import of_page
 from pageseg.default_labels import default_label
 from pageseg.errors import InputError
+from pageseg.files.frames import with_frames
 from pageseg.files.page_read import read_page
 from pageseg.formats.data_set_read import read_items
 from pageseg.formats.records import BEST, MANUAL, REFERENCE, Notice, PageRecord
@@ -21,6 +22,12 @@ _OFFLINE = CaptureOptions(guard=None, layout_only=True)
 def read_ground_truth(
     path: Path, on_notice: Callable[[Notice], None], keep_labels: bool = False
 ) -> Iterator[tuple[Layout, list[Truth]]]:
+    return ((layout, truths) for _, layout, truths in read_true_pages(path, on_notice, keep_labels))
+
+
+def read_true_pages(
+    path: Path, on_notice: Callable[[Notice], None], keep_labels: bool = False
+) -> Iterator[tuple[PageRecord, Layout, list[Truth]]]:
     """A page's references, else its best segmentations, else its people's. Archives are rendered, for their cues."""
     with Browser() as browser:
         for item in read_items(path):
@@ -30,9 +37,21 @@ def read_ground_truth(
                 truths = _truths(item, keep_labels)
                 layout = _layout(item, browser, on_notice) if truths else None
                 if layout:
-                    yield layout, truths
+                    yield item, layout, truths
                 else:
                     on_notice(Notice(item.place, "It lacks a layout or ground truth, and is left out."))
+
+
+def html_of(page: PageRecord) -> str:
+    """With its same-origin frames. Empty where it has neither HTML nor an archive."""
+    html, archive = page.snapshot.html, page.snapshot.warc or page.mhtml
+    if archive is None:
+        return html or ""
+    return (
+        with_frames(html, "", lambda: read_page(archive, "page").archive())
+        if html
+        else read_page(archive, "page").text()
+    )
 
 
 def _truths(page: PageRecord, keep_labels: bool) -> list[Truth]:

@@ -23,6 +23,7 @@ from pageseg.mining.main_text.learned.words import BUCKETS, Bags
 
 _STEPS = 40
 _WORD_PENALTY, _NAME_PENALTY, _CORRECTION_PENALTY = 0.02, 0.005, 0.002
+_HOLD_ON_KNOWN = 10
 _OTHER_FAMILIES = 0.1
 """How much the pages of other families count for a family's names."""
 _FEWEST_PAGES_OF_A_WORD = 3
@@ -53,13 +54,22 @@ def fit_lexicons(examples: Sequence[TextExample], takes: NDArray[np.bool_]) -> l
     ]
 
 
-def fit_correction(examples: Sequence[TextExample], log_odds: Floats) -> Correction:
-    """`log_odds` are those to correct, for all the examples' units."""
+def fit_correction(examples: Sequence[TextExample], log_odds: Floats, known: Lexicon) -> Correction:
+    """`log_odds` are those to correct, for all the examples' units.
+
+    What `known` already weighs is common on the web, so it is moved least, and other sites keep their results.
+    """
     names = sparse.vstack([_regions_above(each) @ _matrix([each.page.names]) for each in examples])
     matrix = sparse.hstack([names, _matrix([each.page.words for each in examples])], format="csr")
     targets = np.concatenate([each.targets for each in examples])
     weights = np.concatenate([each.weights(0.3) for each in examples])[:, None]
-    found = _logistic(matrix, targets, weights, _CORRECTION_PENALTY, log_odds[:, None], steps=5 * _STEPS)
+    used = np.unique(matrix.indices)
+    familiarity = np.concatenate([np.abs(known.names).max(axis=1), np.abs(known.words[:, 0])])[used].astype(np.float32)
+    freedom = 1 / (1 + _HOLD_ON_KNOWN * familiarity)
+    scaled = matrix[:, used] @ sparse.diags_array(freedom)
+    found = np.zeros((2 * BUCKETS, 1), np.float16)
+    moves = _logistic(scaled, targets, weights, _CORRECTION_PENALTY, log_odds[:, None], steps=5 * _STEPS)
+    found[used] = moves * freedom[:, None]
     return Correction(found[:BUCKETS], found[BUCKETS:])
 
 

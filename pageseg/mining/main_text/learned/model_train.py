@@ -41,7 +41,7 @@ def corrected_model(model: TextModel, examples: Sequence[TextExample]) -> TextMo
     if not any(each.targets.any() for each in examples):
         raise InputError("No page has any main text to learn from. Give pages with their content marked.")
     log_odds = np.concatenate([lone_log_odds(model, each.page) for each in examples])
-    return replace(model, pages=len(examples), correction=fit_correction(examples, log_odds))
+    return replace(model, pages=len(examples), correction=fit_correction(examples, log_odds, model.lexicon))
 
 
 def _folds(examples: Sequence[TextExample]) -> Any:

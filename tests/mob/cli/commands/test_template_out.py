@@ -22,6 +22,7 @@ from mob.cli import main
 from pageseg.files import page_read
 from pageseg.mining.site_templates import batch, page_store
 from tests.support.command import MOB, mob_environment
+from tests.support.data import ROOT
 from tests.support.generated_sites import site_page
 from tests.support.page_files import response, warc_gz
 from tests.support.services import kill
@@ -166,6 +167,7 @@ def test_a_killed_worker_is_named_and_the_run_resumes():
         (lambda: Path("pages/no-ending").write_text(site_page("aaa", 99)), (), "its sources or their files"),
         (lambda: Path("missing.html").write_text(site_page("aaa", 99)), (), "its sources or their files"),
         (lambda: None, ("--format", "html", "--chunks", "99"), "--format and --chunks"),
+        (lambda: None, ("--model", str(ROOT / "pageseg/mining/main_text/learned/model.npz")), "--model"),
         (lambda: None, ("--clustering", "mdl"), "--clustering"),
         (lambda: mob("template", "learn", "pages", "--out", "t.json"), ("--template", "t.json"), "--template"),
     ],
