@@ -1,4 +1,6 @@
 from extraction.site_templates.models import PageContent, SiteTemplate
+from extraction.site_templates.page_types import PAGE_TYPE_NAMES
+from pageseg.mining.main_text.learned.model import PAGE_TYPES
 from repository.models import Capture, Page, Trust
 from repository.removal import erase_everywhere
 from tests.support.site import api_as, make_capture, pages_as
@@ -18,6 +20,10 @@ def names(**query):
     """The oldest first."""
     found = api_as().get("/api/v1/collections/news/templates", query).json()["results"]
     return [each["name"] for each in reversed(found)]
+
+
+def test_every_type_has_a_name():
+    assert set(PAGE_TYPE_NAMES) == set(PAGE_TYPES)
 
 
 def test_a_name_tells_the_type_the_address_and_the_title(collection):
