@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import is_normalized, normalize
 
 from pageseg.errors import InputError
 from pageseg.files.folder_walk import is_page_file, unreadable, walk_folder
@@ -60,7 +61,12 @@ def read_text_folder(folder: Path, on_skip: OnSkip) -> Iterator[TextPage]:
 def example_of(page: TextPage) -> TextExample | None:
     """None for a page whose HTML has no text."""
     outline = outline_of_html(page.html)
-    return text_example(outline, shares_in(outline, page.text), page.page_type, page.site) if outline.chunks else None
+    if not outline.chunks:
+        return None
+    # Some editors save "é" as two characters.
+    is_composed = is_normalized("NFC", " ".join(chunk.text for chunk in outline.chunks))
+    text = normalize("NFC", page.text) if is_composed else page.text
+    return text_example(outline, shares_in(outline, text), page.page_type, page.site)
 
 
 def _pairs(folder: Path, on_skip: OnSkip) -> Iterator[tuple[Path, Path | None]]:

@@ -14,7 +14,7 @@ from pageseg import Block, InputError, Snapshot, extract, load_model, load_text_
 from pageseg.formats.records import DataSet, PageRecord, SegmentationRecord
 from pageseg.mining.main_text.learned.labelled_blocks import ContentLabels, labelled_example
 from pageseg.mining.main_text.learned.model import PAGE_TYPES, TextModel
-from pageseg.mining.main_text.learned.text_folder import read_text_folder
+from pageseg.mining.main_text.learned.text_folder import TextPage, example_of, read_text_folder
 from pageseg.segmenters.learned.examples import Truth
 from tests.support.data import ROOT
 from tests.support.drawn_pages import Drawing
@@ -164,6 +164,11 @@ def test_a_folder_is_read_as_people_save_it(tmp_path):
     one, two = read_text_folder(tmp_path, lambda name, reason: skips.append(f"{name[-6:]} {reason[:18]}"))
     assert (one.html, one.text, two.text, two.site, two.page_type) == ("<p>One", "Café", "Two", "bbc.co.uk", "forum")
     assert skips == ['d.json It has no "text". ', "e.json There is no type '", "f.html It has no .txt or "]
+
+
+def test_accents_match_however_they_are_saved(tmp_path):
+    page = TextPage(tmp_path, "<p>Caf\u00e9 cr\u00e8me<p>Menu", "Cafe\u0301 cre\u0300me")
+    assert example_of(page).targets.tolist() == [1, 0]
 
 
 def test_a_text_of_another_page_is_left_out(tmp_path):
