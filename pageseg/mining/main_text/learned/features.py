@@ -36,6 +36,7 @@ class Description:
     guessed: Floats
     """The share of each that the rules would keep."""
     linked: Floats
+    in_teasers: Floats
     cues: NDArray[np.generic]
     """Units × cues: whether a region around it has the cue."""
     items: Indices
@@ -99,6 +100,7 @@ def describe_page(page: Evidence, story: list[int]) -> Description:
         sizes,
         own[:, 3],
         own[:, 2],
+        own[:, 5],
         cues,
         units.innermost_above((twins >= FEWEST_ITEMS) & (spans > 1) & (spans * 3 < units.count)),
         np.concatenate(columns, axis=1, dtype=np.float32),
@@ -184,7 +186,7 @@ def _surroundings(page: Evidence, units: Units, groups: Indices) -> NDArray[np.g
         cues[:, None] == np.arange(1, len(Cue)),
         np.arange(len(cues))[:, None] == page.best_region,
     ]
-    return units.max_above(np.concatenate(marks, axis=1))
+    return units.max_above(np.concatenate(marks, axis=1)).take(units.leaves, axis=0)
 
 
 def _place(page: Evidence, units: Units, amounts: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The model: linear scores of names and words, and trees and a network that weigh them with all the measures."""
+"""The model: linear scores of names and words, and trees and networks that weigh them with all the measures."""
 
 from dataclasses import dataclass
 
@@ -17,6 +17,8 @@ FAMILIES = np.eye(4)[[0, 0, 1, 2, 2, 3, 3]]
 """Types × families. A name means another thing in each: `comment` is content on a forum, and `card` in a list."""
 VOCABULARY_WEIGHTS = np.array([1.5, 1.5, 0.5, 0.5])
 """Of a page's names, words, address and title, for its type."""
+
+NETWORKS = 3
 
 _ROWS_AT_ONCE = 2_000
 _LEAST_CHANCE = 1e-3
@@ -59,7 +61,7 @@ class Correction:
 class TextModel:
     lexicon: Lexicon
     forest: Forest
-    network: Network
+    networks: tuple[Network, ...]
     pages: int
     """How many it last learned from."""
     correction: Correction | None = None
@@ -70,7 +72,10 @@ class TextModel:
             types = self.lexicon.type_chances(page)
             rows = self.lexicon.rows(page, types)
             parts = (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
-            votes = np.concatenate(
-                [self.forest.probabilities(part) + self.network.probabilities(part) for part in parts]
-            )
+            votes = np.concatenate([self._votes(part) for part in parts])
         return np.log((votes[:, 1] + _LEAST_CHANCE) / (votes[:, 0] + _LEAST_CHANCE)), types
+
+    def _votes(self, rows: NDArray[np.float32]) -> Floats:
+        """The trees have one vote, and the networks share another."""
+        by_networks = np.mean([network.probabilities(rows) for network in self.networks], axis=0)
+        return self.forest.probabilities(rows) + by_networks

@@ -14,7 +14,7 @@ from pageseg.learners.forest import Forest
 from pageseg.learners.network import Network
 from pageseg.mining.main_text.evidence import Evidence
 from pageseg.mining.main_text.learned.features import describe_page
-from pageseg.mining.main_text.learned.model import FAMILIES, PAGE_TYPES, Correction, Lexicon, TextModel
+from pageseg.mining.main_text.learned.model import FAMILIES, NETWORKS, PAGE_TYPES, Correction, Lexicon, TextModel
 from pageseg.mining.main_text.learned.words import BUCKETS
 from pageseg.mining.main_text.template import NO_TEMPLATE
 from pageseg.mining.outline import outline_of_html
@@ -29,7 +29,8 @@ def shipped_model() -> TextModel:
 
 
 def write_text_model(model: TextModel) -> bytes:
-    parts = {name: getattr(model, name) for name in ("lexicon", "forest", "network", "correction")}
+    parts = {name: getattr(model, name) for name in ("lexicon", "forest", "correction")}
+    parts |= {f"network-{number}": network for number, network in enumerate(model.networks)}
     return write_arrays({"kind": _KIND, "format": _FORMAT, "pages": model.pages}, parts)
 
 
@@ -45,7 +46,7 @@ def _build(facts: Mapping[str, Any], archive: zipfile.ZipFile) -> TextModel:
     model = TextModel(
         read_part(archive, "lexicon", Lexicon),
         read_part(archive, "forest", Forest),
-        read_part(archive, "network", Network),
+        tuple(read_part(archive, f"network-{number}", Network) for number in range(NETWORKS)),
         int(facts["pages"]),
         read_part(archive, "correction", Correction) if "correction/names.npy" in archive.namelist() else None,
     )
@@ -69,4 +70,4 @@ def _is_well_formed(model: TextModel) -> bool:
     ):
         return False
     columns = lexicon.rows(page, lexicon.type_chances(page)).shape[1]
-    return model.forest.is_well_formed(columns, 2) and model.network.is_well_formed(columns, 2)
+    return model.forest.is_well_formed(columns, 2) and all(each.is_well_formed(columns, 2) for each in model.networks)

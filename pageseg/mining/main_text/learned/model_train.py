@@ -12,7 +12,7 @@ from pageseg.learners.network import fit_network
 from pageseg.learners.threads import one_thread
 from pageseg.mining.main_text.learned.examples import TextExample
 from pageseg.mining.main_text.learned.lexicon_train import fit_correction, fit_lexicons
-from pageseg.mining.main_text.learned.model import PAGE_TYPES, TextModel
+from pageseg.mining.main_text.learned.model import NETWORKS, PAGE_TYPES, TextModel
 from pageseg.mining.main_text.learned.verdict import lone_log_odds
 from pageseg.mining.outline import fingerprint
 
@@ -33,7 +33,8 @@ def train_text_model(examples: Sequence[TextExample]) -> TextModel:
         shares = np.concatenate([each.targets for each in examples])
         weights = np.concatenate([each.weights(0.75) for each in examples])
         lessons = rows, np.column_stack([1 - shares, shares]), weights / weights.mean()
-        return TextModel(lexicon, boost(*lessons, _TREES), fit_network(*lessons, decay=_DECAY), len(examples))
+        networks = tuple(fit_network(*lessons, seed, _DECAY) for seed in range(NETWORKS))
+        return TextModel(lexicon, boost(*lessons, _TREES), networks, len(examples))
 
 
 def corrected_model(model: TextModel, examples: Sequence[TextExample]) -> TextModel:

@@ -22,6 +22,7 @@ class Units:
         self.slots = np.array(slots)
         chunk_firsts, chunk_ends = np.array(firsts), np.array(ends)
         owners = np.array([chunk.region for chunk in outline.chunks])
+        leaves = owners.copy()
         opens, reached = np.ones(len(owners) + 1, dtype=bool), 0
         for whole in _wholes(outline, tags, chunk_firsts, chunk_ends):
             if ends[whole] > firsts[whole] >= reached:
@@ -32,6 +33,8 @@ class Units:
         """Each unit's first chunk."""
         self.of_chunk = places[:-1]
         self.regions = owners[self.starts]
+        self.leaves = leaves[self.starts]
+        """The region of each unit's first chunk. The names of a list's first item tell of the list."""
         self.count = len(self.starts)
         self.firsts, self.ends = places[chunk_firsts], places[np.maximum(chunk_ends - 1, 0)] + 1
         """The units that each region touches."""
@@ -56,10 +59,10 @@ class Units:
         return running.take(self.ends, axis=0) - running.take(self.firsts, axis=0)
 
     def max_above(self, values: NDArray[np.generic]) -> NDArray[np.generic]:
-        """For each unit, over its region and those around it."""
+        """For each region, over it and those around it."""
         for jump in self._jumps:
             values = np.maximum(values, values.take(jump, axis=0))
-        return values.take(self.regions, axis=0)
+        return values
 
     def sum_above(self, values: Floats) -> Floats:
         """For each unit, over the regions that touch it."""
@@ -68,7 +71,7 @@ class Units:
 
     def innermost_above(self, is_wanted: NDArray[np.bool_]) -> Indices:
         """For each unit, the innermost wanted region around it, or else the page."""
-        return self.max_above(np.arange(len(is_wanted)) * is_wanted).astype(np.int64)
+        return self.max_above(np.arange(len(is_wanted)) * is_wanted)[self.regions].astype(np.int64)
 
 
 def running_sums(values: Floats) -> Floats:

@@ -17,6 +17,7 @@ _TRUST_IN_RULES = 1.0
 """In log odds, on an article: the rules know the furniture of news better than the training pages teach it."""
 _TRUST_WITH_TEMPLATE = 2.0
 _AGAINST_COMMENTS = 3.0
+_AGAINST_TEASERS = 1.0
 _AGAINST_REPEATED = 6.0
 
 
@@ -51,10 +52,10 @@ def best_cut(chances: Floats, sizes: Floats) -> NDArray[np.bool_]:
 
 def _predict(model: TextModel, page: Description) -> tuple[Floats, Floats]:
     log_odds, types = model.predict(page)
-    lean = _TRUST_IN_RULES * (2 * page.guessed - 1) - _AGAINST_COMMENTS * page.has_cue(Cue.COMMENTS) * (
-        1 - page.guessed
+    against = _AGAINST_COMMENTS * page.has_cue(Cue.COMMENTS) + _AGAINST_TEASERS * np.maximum(
+        page.in_teasers, page.linked
     )
-    log_odds += types[_ARTICLE] * lean
+    log_odds += types[_ARTICLE] * (_TRUST_IN_RULES * (2 * page.guessed - 1) - against * (1 - page.guessed))
     # Cards and posts of one kind should fare alike, so each moves halfway to the mean of its slot.
     counts, sums = group_sums(page.kinds, np.column_stack([np.ones(len(log_odds)), log_odds])).T
     return log_odds + (1 - types[_TEXTS].sum()) * (page.items > 0) * (sums / counts - log_odds) / 2, types
