@@ -14,9 +14,9 @@ from typing import Any
 import trafilatura
 
 from benchmarks.reporting import data_folder, report
+from pageseg.addresses import site_of
 from pageseg.dom.parser import parse_html
 from pageseg.files.html_text import decode_html
-from pageseg.metrics.splits import site_of
 from pageseg.mining.main_text.metadata import read_metadata
 from pageseg.mining.outline.readers import outline_of_tree
 

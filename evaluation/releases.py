@@ -17,10 +17,11 @@ from jobs.progress import Progress
 from jobs.races import unless_erased
 from jobs.service import start_job
 from jobs.stored_text import storable
+from pageseg.addresses import site_of
 from pageseg.errors import InputError
 from pageseg.formats import folder, webis_pages
 from pageseg.formats.records import REFERENCE, PageRecord, SegmentationRecord, UniqueNames, file_stem
-from pageseg.metrics.splits import site_of, split_sites
+from pageseg.metrics.splits import split_sites
 from repository import files
 from repository.captures import load_snapshot
 from repository.locks import lock_capture, locked_collection

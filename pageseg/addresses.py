@@ -1,8 +1,11 @@
 """Web addresses: as people type them, and in one spelling, so that the same page is found again."""
 
+import ipaddress
 import re
+from functools import cache
 from urllib.parse import urlsplit, urlunsplit
 
+from publicsuffixlist import PublicSuffixList
 from w3lib.url import safe_url_string
 
 from pageseg.errors import InputError
@@ -58,6 +61,20 @@ def web_address(text: str) -> str:
             % {"address": typed[:200]}
         )
     return url
+
+
+def site_of(url: str) -> str:
+    """The registered domain, such as `bbc.co.uk`. Empty for an address without a host."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return str(ipaddress.ip_address(host))
+    except ValueError:
+        return _suffixes().privatesuffix(host) or host
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList()
 
 
 def _trimmed(address: str) -> str:

@@ -16,8 +16,8 @@ from extraction.site_templates.models import PageContent
 from extraction.site_templates.page_types import PAGE_TYPE_NAMES
 from extraction.site_templates.visible_templates import visible_templates
 from jobs.progress import batches
+from pageseg.addresses import site_of
 from pageseg.formats.records import UniqueNames
-from pageseg.metrics.splits import site_of
 from pageseg.mining.phrases import WORD, title_parts
 from repository.visibility import capture_filter
 

@@ -100,6 +100,8 @@ class _Commands(click.Group):
                 formatter.write_dl([(name.ljust(width), summary) for name, summary in section.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Imports, requests and page trees make many small objects, and by default the collector runs after every 700.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
             return super().invoke(ctx)
         except InputError as error:
@@ -115,5 +117,3 @@ class _Commands(click.Group):
 @click.version_option(package_name="mob-segmentation")
 def main() -> None:
     """MoB: segment web pages, compute their ground truth, and put the blocks to use."""
-    # Requests and page trees are made of many small objects, and by default the collector runs after every 700.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from inspect import cleandoc
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,7 +11,9 @@ from mob.cli.batch import Batch
 from mob.cli.terminal import say
 from pageseg.fetch import Guard, owner_guard
 from pageseg.files.page_read import FilePage, Notice, read_pages
-from pageseg.formats import records
+
+if TYPE_CHECKING:
+    from pageseg.formats import records
 
 _SOURCES_HELP = (
     "A source of pages is an HTML, MHTML, WARC, ARC or WACZ file, plain or packed with gzip or zstd; a folder of them; "
@@ -58,7 +60,7 @@ class PageBatch(Batch):
         else:
             self.fail(name, reason)
 
-    def notice(self, notice: records.Notice) -> None:
+    def notice(self, notice: "records.Notice") -> None:
         """From the reader of a data set."""
         if notice.is_error:
             self.fail(notice.place, notice.message)

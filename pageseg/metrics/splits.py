@@ -1,23 +1,9 @@
 """Train and test splits by site, so that no algorithm is tested on a template that it has learnt."""
 
 import hashlib
-import ipaddress
 from collections.abc import Mapping
-from functools import cache
-from urllib.parse import urlsplit
-
-from publicsuffixlist import PublicSuffixList
 
 TRAIN, TEST = "train", "test"
-
-
-def site_of(url: str) -> str:
-    """The registered domain, such as `bbc.co.uk`. Empty for an address without a host."""
-    host = urlsplit(url).hostname or ""
-    try:
-        return str(ipaddress.ip_address(host))
-    except ValueError:
-        return _suffixes().privatesuffix(host) or host
 
 
 def split_sites(
@@ -37,8 +23,3 @@ def split_sites(
         for empty in {TRAIN, TEST} - set(splits.values()):
             splits[min(new, key=pages.__getitem__)] = empty
     return splits
-
-
-@cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList()

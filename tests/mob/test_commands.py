@@ -30,6 +30,12 @@ def test_help_does_not_start_django(tmp_path):
     assert not {"django", "numpy", "playwright"} & set(done.stdout.split())
 
 
+def test_the_template_command_starts_without_the_metrics_and_the_data_set_formats():
+    code = "import sys, mob.cli.commands.template; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"pageseg.metrics", "pageseg.formats.records", "pyarrow", "scipy"} & set(loaded)
+
+
 def test_no_help_makes_a_data_folder_and_no_file_command_loads_django(tmp_path):
     done = subprocess.run(
         [sys.executable, "-c", _EVERY_HELP], env=mob_environment(tmp_path / "data"), capture_output=True

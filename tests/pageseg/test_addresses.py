@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pageseg.addresses import normalise_url
+from pageseg.addresses import normalise_url, site_of
 from pageseg.errors import InputError
 
 
@@ -35,3 +35,18 @@ def test_any_text_is_refused_or_reaches_a_fixed_point(start, rest):
     except InputError:
         return
     assert normalise_url(normal) == normal
+
+
+@pytest.mark.parametrize(
+    ("url", "site"),
+    [
+        ("https://news.bbc.co.uk/a", "bbc.co.uk"),
+        ("http://WWW.example.org:8080/", "example.org"),
+        ("https://ana.github.io/", "ana.github.io"),
+        ("http://192.0.2.7/", "192.0.2.7"),
+        ("http://intranet/", "intranet"),
+        ("", ""),
+    ],
+)
+def test_a_site_is_a_registered_domain(url, site):
+    assert site_of(url) == site

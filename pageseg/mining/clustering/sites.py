@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pageseg.metrics.splits import site_of
+from pageseg.addresses import site_of
 from pageseg.mining.clustering.paths import PagePaths
 from pageseg.mining.frequencies import Hashes, with_frequencies
 from pageseg.mining.outline import fingerprint

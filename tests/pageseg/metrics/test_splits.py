@@ -1,25 +1,9 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pageseg.metrics.splits import site_of, split_sites
+from pageseg.metrics.splits import split_sites
 
 SITES = st.dictionaries(st.text("abcdef", min_size=1), st.integers(1, 20), min_size=2)
-
-
-@pytest.mark.parametrize(
-    ("url", "site"),
-    [
-        ("https://news.bbc.co.uk/a", "bbc.co.uk"),
-        ("http://WWW.example.org:8080/", "example.org"),
-        ("https://ana.github.io/", "ana.github.io"),
-        ("http://192.0.2.7/", "192.0.2.7"),
-        ("http://intranet/", "intranet"),
-        ("", ""),
-    ],
-)
-def test_a_site_is_a_registered_domain(url, site):
-    assert site_of(url) == site
 
 
 @given(SITES, st.floats(0.01, 0.99))

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import is_normalized, normalize
 
+from pageseg.addresses import site_of
 from pageseg.errors import InputError
 from pageseg.files.folder_walk import is_page_file, unreadable, walk_folder
 from pageseg.files.kinds import Notice, OnSkip, PassedOver, suffix_of
 from pageseg.files.page_read import first_page, read_pages
 from pageseg.formats.json_text import parse_json
-from pageseg.metrics.splits import site_of
 from pageseg.mining.main_text.learned.examples import TextExample, text_example
 from pageseg.mining.main_text.learned.gold import shares_in
 from pageseg.mining.main_text.learned.model import PAGE_TYPES
