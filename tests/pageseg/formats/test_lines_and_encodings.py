@@ -30,6 +30,11 @@ def test_valid_utf_8_is_never_taken_for_anything_else(text):
     assert text_files.decode_text(text.encode()) == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_byte_order_mark_decides_and_is_no_part_of_the_text(encoding):
+    assert text_files.decode_text("\ufeff5 €".encode(encoding)) == "5 €"
+
+
 def test_an_accent_far_down_decides_the_encoding(read, tmp_path):
     (page,), _ = read(saved(tmp_path, [HEADER, *ROWS[:1] * 2000, "a,90,90,0,0,9,9,menú"], "cp1252"))
     assert page.segmentations[0].blocks[-1].label == "menú"
