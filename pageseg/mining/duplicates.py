@@ -33,7 +33,7 @@ def terms_of(outline: Outline) -> Hashes:
     texts = plain if 3 * sum(map(len, plain)) > 2 * sum(map(len, everything)) else everything
     text = " ".join(texts).lower()
     words = (text if text.isascii() else _IDEOGRAPH.sub(r" \g<0> ", text)).encode("utf-8", "replace")
-    return np.array(sorted(set(map(zlib.crc32, set(words.translate(_PUNCTUATION_AS_SPACE).split())))), dtype=np.uint32)
+    return np.sort(np.fromiter(set(map(zlib.crc32, words.translate(_PUNCTUATION_AS_SPACE).split())), dtype=np.uint32))
 
 
 def find_duplicates(pages: Sequence[Hashes]) -> list[int]:

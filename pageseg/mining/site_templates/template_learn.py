@@ -1,6 +1,6 @@
 """Learning a template from pages that share it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -67,9 +67,7 @@ def _closing_sentences(pages: Sequence[Evidence], bests: Sequence[int], holders:
 def _furniture_slots(pages: Sequence[Evidence]) -> frozenset[int]:
     """Regions that most pages have, and whose text is nearly all repeated or linked, though it may change."""
     holders: Counter[int] = Counter()
-    length: Counter[int] = Counter()
-    repeated: Counter[int] = Counter()
-    linked: Counter[int] = Counter()
+    length, repeated, linked = (defaultdict[int, int](int) for _ in range(3))
     for page in pages:
         regions = page.outline.regions
         repeated_here, linked_here = [0] * len(regions), [0] * len(regions)
@@ -79,13 +77,13 @@ def _furniture_slots(pages: Sequence[Evidence]) -> frozenset[int]:
             elif (page.is_link[index] or index in page.in_teasers) and index != page.headline:
                 linked_here[chunk.region] += page.lengths[index]
         for index in range(len(regions) - 1, 0, -1):
-            region = regions[index]
-            repeated_here[region.parent] += repeated_here[index]
-            linked_here[region.parent] += linked_here[index]
-            if region.end - region.first > 1 and region.tag not in ("tr", "table", "dl"):
-                length[region.slot] += page.length(index)
-                repeated[region.slot] += repeated_here[index]
-                linked[region.slot] += linked_here[index]
+            parent, tag, _, slot, first, end, _ = regions[index]
+            repeated_here[parent] += repeated_here[index]
+            linked_here[parent] += linked_here[index]
+            if end - first > 1 and tag not in ("tr", "table", "dl"):
+                length[slot] += page.length(index)
+                repeated[slot] += repeated_here[index]
+                linked[slot] += linked_here[index]
         holders.update({region.slot for region in regions})
     return frozenset(
         slot
@@ -122,7 +120,11 @@ def _slots_around(page: Evidence, best: int) -> dict[int, int]:
     regions = page.outline.regions
     counts = Counter(region.slot for region in regions)
     depths, found = [0] * len(regions), {}
+    first, end = regions[best].first, regions[best].end
     for index, region in enumerate(regions[1:], 1):
+        # Only regions that overlap the best one can qualify, and their ancestors overlap it too.
+        if region.end < first or region.first > end:
+            continue
         depths[index] = depths[region.parent] + 1
         if (
             counts[region.slot] == 1
