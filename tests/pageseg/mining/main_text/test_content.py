@@ -131,6 +131,18 @@ def test_a_front_page_has_no_story_but_can_be_found_by_its_teasers():
     assert own_text(front, template) == main_content(front) == list(range(16))
 
 
+def test_a_short_story_is_not_found_by_the_titles_in_its_sidebar():
+    def page(number, words):
+        links = "".join(f'<li><a href="/{n}">{prose((number, n), 14)}</a>' for n in range(8))
+        return outline_of_html(
+            f"<div><a href=/>Home</a></div><div class=left><h2>{prose(number, 6)}</h2><p>{prose(-number, words)}</div>"
+            f"<div class=right><h3>Other papers</h3><ul>{links}</ul></div>"
+        )
+
+    short = page(0, 18)
+    assert own_text(short, learn_template([short, *(page(number, 60) for number in range(1, 8))])) == [1, 2]
+
+
 def test_short_chinese_paragraphs_are_prose():
     paragraphs = [
         "网页分割是把一个网页分成若干个语义块的过程，它对信息检索很有帮助。",
