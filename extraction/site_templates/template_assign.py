@@ -18,7 +18,7 @@ from jobs.set_aside import set_aside_on_failure
 from pageseg.mining.clustering import PagePaths
 from pageseg.mining.frequencies import Hashes
 from pageseg.mining.site_templates.page_groups import group_pages
-from pageseg.mining.site_templates.template_file import match_template, template_to_json
+from pageseg.mining.site_templates.template_file import TemplateIndex, template_to_json
 from pageseg.mining.site_templates.template_learn import learn_template, sample
 from pageseg.spool import Spool
 from repository.locks import lock_collections
@@ -61,9 +61,9 @@ def assign_templates(collection_id: int) -> None:
             row.contents.update(is_stripped=False)
             row.delete()
     rows = list(SiteTemplate.objects.filter(collection_id=collection_id))
-    templates = [template_of(row) for row in rows]
+    templates = TemplateIndex([template_of(row) for row in rows])
     for page_id, paths in list(contents.filter(is_stripped=False, is_clustered=False).values_list("pk", "paths")):
-        found = match_template(_unpack(paths), templates)
+        found = templates.match(_unpack(paths))
         _update(collection_id, [page_id], template=None if found is None else rows[found], duplicate_of=None)
 
 

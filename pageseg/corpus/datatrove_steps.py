@@ -27,10 +27,10 @@ from pageseg.mining.clustering import paths_of
 from pageseg.mining.main_text.extract import Options, main_text_of, parse_page
 from pageseg.mining.main_text.given_page import given_html, given_url
 from pageseg.mining.main_text.learned.model import TextModel
-from pageseg.mining.main_text.learned.model_file import read_text_model
+from pageseg.mining.main_text.learned.model_file import read_text_model, shipped_model
 from pageseg.mining.main_text.metadata import Metadata
 from pageseg.mining.main_text.template import NO_TEMPLATE, Template
-from pageseg.mining.site_templates.template_file import match_template, read_templates
+from pageseg.mining.site_templates.template_file import TemplateIndex, read_templates
 
 _FACTS = (*(each.name for each in fields(Metadata)), "type")
 
@@ -91,7 +91,9 @@ class MainTextExtractor(PipelineStep):
         self._model()
 
     def run(self, data: DocumentsPipeline, rank: int = 0, world_size: int = 1) -> Any:
-        work = partial(_row_of, options=replace(self.options, model=self._model()), known=self._known())
+        # Loaded here, the model counts against no page's timeout.
+        options, known = replace(self.options, model=self._model() or shipped_model()), self._known()
+        work = partial(_row_of, options=options, known=known, index=TemplateIndex(known))
         with ExtractorSandbox(self.timeout, warmup_text=("<p>Rye", "")) as sandbox:
             for document in data or ():
                 self.stat_update(StatHints.total)
@@ -143,11 +145,13 @@ def _in_sandbox(sandbox: ExtractorSandbox, work: object, document: Document) -> 
         return "Its process died. It may need more memory."
 
 
-def _row_of(html: str, url: str | None, *, options: Options, known: Sequence[Template]) -> dict[str, Any] | str:
+def _row_of(
+    html: str, url: str | None, *, options: Options, known: Sequence[Template], index: TemplateIndex
+) -> dict[str, Any] | str:
     """Or the reason why there is none."""
     try:
         page = parse_page(given_html(html), given_url(url), options)
-        match = match_template(paths_of(page.outline).paths, known) if known else None
+        match = index.match(paths_of(page.outline).paths) if known else None
         main = main_text_of(page, NO_TEMPLATE if match is None else known[match], options)
     except InputError as error:
         return str(error)

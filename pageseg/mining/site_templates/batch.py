@@ -100,7 +100,12 @@ class PageSet(ExitStack):
             store.set_grouping(group_pages(store.paths(), store.terms(), clustering, known))
         samples = ((cluster, list(map(store.packed, pages))) for cluster, pages in store.samples_to_learn(len(known)))
         for cluster, template in self._progress(self._workers.map(_learn, samples, batch_size=1), "template", None):
-            store.add_template(cluster, template)
+            if isinstance(template, str):
+                message = Message(f"The template of cluster {cluster}", template)
+                self._on_error(*message)
+                store.add_template(cluster, message)
+            else:
+                store.add_template(cluster, template)
         store.record("learned")
         return Lookup(self._template_of, [*range(len(known)), *store.templated_clusters()])
 
@@ -166,8 +171,14 @@ def _read(entry: Entry, options: Options) -> tuple[Position, ReadPage | Message]
         return position, Message(page.name, _reason(error))
 
 
-def _learn(work: tuple[int, list[bytes]]) -> tuple[int, Template]:
-    return work[0], learn_template([unpack(packed).outline for packed in work[1]])
+def _learn(work: tuple[int, list[bytes]]) -> tuple[int, Template | str]:
+    cluster, outlines = work[0], [unpack(packed).outline for packed in work[1]]
+    try:
+        return cluster, learn_template(outlines)
+    except MemoryError:
+        raise
+    except Exception as error:
+        return cluster, f"MoB failed with {error!r}, so each of its pages is judged alone. Please report it."
 
 
 def _strip(work: tuple[bytes, Template], options: Options) -> MainText | str:

@@ -9,7 +9,7 @@ from pageseg.mining.clustering import PagePaths, cluster_pages
 from pageseg.mining.duplicates import find_duplicates
 from pageseg.mining.frequencies import Hashes
 from pageseg.mining.main_text.template import Template
-from pageseg.mining.site_templates.template_file import match_template
+from pageseg.mining.site_templates.template_file import TemplateIndex
 from pageseg.spool import Lookup
 
 
@@ -35,8 +35,9 @@ def group_pages(
 ) -> Grouping:
     originals = array("i", find_duplicates(terms))
     clusters, unknown = array("i", [0]) * len(originals), array("i")
+    templates = TemplateIndex(known)
     for index in (index for index, original in enumerate(originals) if index == original):
-        if known and (match := match_template(paths[index].paths, known)) is not None:
+        if known and (match := templates.match(paths[index].paths)) is not None:
             clusters[index] = match
         else:
             unknown.append(index)

@@ -147,8 +147,11 @@ class PageStore:
             if len(pages := np.fromiter(map(itemgetter(1), group), dtype=np.int32).data) > 1:
                 yield cluster, sample(pages)
 
-    def add_template(self, cluster: int, template: Template) -> None:
-        self._database.execute("INSERT INTO templates VALUES (?, ?)", (cluster, json.dumps(template_to_json(template))))
+    def add_template(self, cluster: int, template: Template | Message) -> None:
+        if isinstance(template, Message):
+            self._add_message(template)
+        stored = None if isinstance(template, Message) else json.dumps(template_to_json(template))
+        self._database.execute("INSERT INTO templates VALUES (?, ?)", (cluster, stored))
         self._end_step()
 
     def template(self, cluster: int) -> Template | None:
@@ -156,7 +159,8 @@ class PageStore:
         return template_from_json(json.loads(stored)) if stored else None
 
     def templated_clusters(self) -> Iterator[int]:
-        return chain.from_iterable(self._database.execute("SELECT cluster FROM templates ORDER BY cluster"))
+        query = "SELECT cluster FROM templates WHERE template NOT NULL ORDER BY cluster"
+        return chain.from_iterable(self._database.execute(query))
 
     def pages_without_row(self) -> range:
         return range(self._database.value("SELECT coalesce(max(page) + 1, 0) FROM rows"), self.page_count())

@@ -271,3 +271,11 @@ def test_a_fault_on_one_page_costs_only_that_page(stage, monkeypatch):
     done = mob(*STRIP)
     assert "MoB failed on this page, with ZeroDivisionError" in done.stderr
     assert done.stderr.endswith(f": {PAGES - 1}\n")
+
+
+def test_a_fault_in_learning_costs_no_page_and_is_told_again_on_resuming(monkeypatch):
+    monkeypatch.setattr(batch, "learn_template", lambda pages: 1 / 0)
+    interrupt()
+    done = mob(*STRIP)
+    assert (done.exit_code, done.stderr.count("ZeroDivisionError")) == (2, SITES)
+    assert len(Path("rows.jsonl").read_text().splitlines()) == PAGES
