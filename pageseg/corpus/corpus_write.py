@@ -5,7 +5,6 @@ import os
 import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from itertools import chain
 from pathlib import Path
 
 from pageseg.corpus.inputs import Sources
@@ -24,7 +23,6 @@ from pageseg.mining.site_templates.page_store import Message, PageStore
 from pageseg.mining.site_templates.template_file import write_templates
 
 _PACKAGE = Path(__file__).parent.parent
-_CODE_THAT_MAKES_ROWS = ("corpus", "dom", "files", "mining")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,14 +91,14 @@ def _take_up(store: PageStore, marks: dict[str, str], out: Path, *, overwrite: b
 def _marks(recipe: Recipe, sources: Sources) -> dict[str, str]:
     """By the name under which a change is reported."""
     options = {f"--{each.name}": _mark(getattr(recipe.options, each.name)) for each in fields(Options)}
-    code = chain.from_iterable(sorted((_PACKAGE / name).rglob("*.*")) for name in _CODE_THAT_MAKES_ROWS)
+    code = sorted(file for pattern in ("*.py", "*.npz") for file in _PACKAGE.rglob(pattern))
     return options | {
         "its sources or their files": sources.digest(),
         "--clustering": recipe.clustering,
         "--template": _digest(write_templates([template]) for template in recipe.known),
         "--offline or --allow-private-addresses": repr(recipe.guard),
         "MOB_MAX_NODES": str(max_nodes()),
-        "the version of MoB": _digest(file.read_bytes() for file in code if "__pycache__" not in file.parts),
+        "the version of MoB": _digest(file.read_bytes() for file in code),
     }
 
 
