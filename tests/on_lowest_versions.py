@@ -41,6 +41,10 @@ TESTS = [
     "pageseg/metrics/test_edges.py",
     "pageseg/metrics/test_splits.py",
     "pageseg/segmenters/learned/test_model_train.py",
+    # Main text, on selectolax, NumPy and regex
+    "pageseg/mining/main_text/test_extract.py",
+    "pageseg/mining/main_text/test_facts.py",
+    "pageseg/mining/test_clustering.py",
     # PyYAML, rdflib, regex, Protego, tantivy and PyStemmer
     "pageseg/mining/acquisition",
     "pageseg/mining/search",

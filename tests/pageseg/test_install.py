@@ -87,13 +87,16 @@ def test_it_is_small_and_brings_nothing_of_the_site(alone):
 
 @pytest.mark.services
 def test_it_works_without_extras(alone):
-    imports = [f"from {module} import {name}" for module, name in public_names() if "search" not in module]
+    lines = (f"from {module} import {name}" for module, name in public_names())
+    imports = [line for line in lines if "search" not in line and "datatrove" not in line]
     code = """
 people = [segment(shop.layout, name, 8) for name in ("mob", "mob", "vips", "bom")]
 assert fusion(people, shop.layout) and flatten([*people[0], *people[2]]) and agreement(people, shop.layout)
 assert len(majority(people[:3])) == len(people[0])
 picture = export(PageRecord("shop", shop), SegmentationRecord("algorithm", "mob", people[0]), "png")
 assert picture.startswith(b"\\x89PNG")
+main = extract(open("page.html").read(), format="markdown", chunks=100)
+assert (main.title, [chunk.markdown for chunk in main.chunks]) == ("The mill", ["It grinds rye."]) and main.type
 outline = outline_of_html(open("page.html").read())
 print(bcubed(people[0], people[1], shop.layout)["pixels"].f1, [outline.chunks[i].text for i in main_content(outline)])
 """
@@ -122,9 +125,10 @@ def test_its_extras_work_from_a_git_url(tmp_path):
 
 
 @pytest.mark.services
-def test_a_wheel_from_its_source_archive_has_the_scripts_and_the_model(tmp_path):
+def test_a_wheel_from_its_source_archive_has_the_scripts_and_the_models(tmp_path):
     subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, ROOT / "pageseg"], check=True, capture_output=True)
     with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         names = set(wheel.namelist())
-    assert {"pageseg/capture/scripts/page-reader.js", "pageseg/segmenters/learned/model.npz"} <= names
+    models = {"pageseg/segmenters/learned/model.npz", "pageseg/mining/main_text/learned/model.npz"}
+    assert {"pageseg/capture/scripts/page-reader.js", *models} <= names
     assert "pageseg/pyproject.toml" not in names
