@@ -56,6 +56,9 @@ def find_author(
             yield only(_in_author_box(lines, locale))
             yield from (", ".join(names) for names in stated)
             yield from _beside_date(lines, locale)
+        # Unlike a page's JSON-LD, which names whoever uploaded it, this tag is put there on purpose.
+        if (tagged := _names(statements.tag_values("author"))) in people:
+            yield ", ".join(tagged)
 
     return next(filter(None, candidates()), None)
 

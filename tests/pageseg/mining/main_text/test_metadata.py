@@ -235,3 +235,8 @@ def test_broken_json_ld_is_passed_over(text):
 def test_values_can_be_stored():
     found = story(head=script(article(author="Ann\0 Lee\ud800", publisher={"name": "Po\udfffst"})))
     assert astuple(found) == (HEADLINE, "Ann Lee", None, "en", "Post")
+
+
+@pytest.mark.parametrize(("name", "author"), [("Ann Lee", "Ann Lee"), ("The Post", None), ("admin", None)])
+def test_a_lone_author_tag_counts_unless_it_names_the_site(name, author):
+    assert story(head=f'<meta name="author" content="{name}">').author == author
