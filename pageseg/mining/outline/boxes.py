@@ -30,7 +30,7 @@ def areas_around(boxes: Sequence[Box], kept: Sequence[int]) -> list[Box]:
     others = [boxes[index] for index in sorted(set(range(len(boxes))) - set(kept))]
     x, y = np.array(others).reshape(-1, 2, 2).mean(axis=1).T  # Their centres.
     areas: list[Box] = []
-    for index in kept:
+    for index in sorted(kept):
         if areas:
             left, top, right, bottom = grown = bounds([areas[-1], boxes[index]])
             if not ((left < x) & (x < right) & (top < y) & (y < bottom)).any():

@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
+from selectolax.lexbor import LexborNode
+
 from pageseg.dom.cues import Cue, describe
 from pageseg.dom.elements import EMPHASIS, HEADINGS, STRUCK, Attributes
 from pageseg.mining.outline.buttons import CONTROLS
@@ -15,6 +17,7 @@ from pageseg.mining.outline.model import LINE_BREAK, Outline, Picture, Run, fing
 from pageseg.mining.outline.scripts import SCRIPTS, plain_text, spelled_out
 from pageseg.mining.outline.seams import is_gap
 from pageseg.mining.outline.threads import mark_threads
+from pageseg.mining.outline.ticks import tick_in
 
 _ROW_GROUPS = frozenset({"thead", "tbody", "tfoot"})
 _RUNNING_TEXT = HEADINGS | {"p", "pre", "li", "dt", "dd", "td", "th"}
@@ -35,7 +38,7 @@ _PLACEHOLDERS = frozenset({"td", "th", "tr", "li"})
 _WITHIN_WORDS = EMPHASIS | {"font", "wbr"}
 _UNSPACED = frozenset({*SCRIPTS, "math"})
 _NOTABLE = frozenset({*_STYLES, *_ROW_GROUPS})
-_UNUSUAL = CONTROLS | FORMULA_TAGS | {"base", "body", "br", "img", "link", "meta", "pre"}
+_UNUSUAL = CONTROLS | FORMULA_TAGS | {"base", "body", "br", "img", "link", "meta", "pre", "rt"}
 _BREAK = "\0"
 """Stands for <br> until white space is collapsed. A parsed text never holds it."""
 _PARENT, _TAG, _CUE, _FIRST, _END = 0, 1, 2, 4, 5
@@ -91,6 +94,7 @@ class OutlineBuilder:
         self._seams: dict[int, bool] = {}
         # The inline element that ended last, and how many texts there were then.
         self._closed, self._closed_at = self._open[0], 0
+        self._cell: object = None
 
     @property
     def in_listing(self) -> bool:
@@ -138,7 +142,9 @@ class OutlineBuilder:
             if is_unusual and (tag == "pre" or (hint is Hint.LISTING and not inline)):
                 self._regions[region][_TAG], kind, named_path = "pre", _LISTING, 0
                 texts.append(LINE_START)
-            elif tag in _FACTS and attributes:
+            elif tag in _FACTS:
+                if tag == "td":
+                    self._cell = node
                 for fact in _FACTS[tag]:
                     if fact in attributes:
                         self.note(fact, attributes[fact] or "")
@@ -177,7 +183,9 @@ class OutlineBuilder:
             if region[_FIRST] == end and index == len(self._regions) - 1:
                 # Without empty cells and items, the cells and the numbers after them would shift.
                 tag = region[_TAG]
-                if tag not in _PLACEHOLDERS or (tag == "li" and self._regions[region[_PARENT]][_TAG] != "ol"):
+                if tag == "td":
+                    self._read_tick(index)
+                elif tag not in _PLACEHOLDERS or (tag == "li" and self._regions[region[_PARENT]][_TAG] != "ol"):
                     self._regions.pop()
                     if self._formatting or self.outline.facts:
                         self._forget(index, region[_PARENT], region[_CUE])
@@ -246,6 +254,16 @@ class OutlineBuilder:
         self.outline.fill(self._regions, self._chunks)
         mark_threads(self.outline)
         return self.outline
+
+    def _read_tick(self, cell: int) -> None:
+        """The cell that is closing has no text, but its icon may say yes or no."""
+        if isinstance(self._cell, LexborNode) and (tick := tick_in(self._cell)):
+            pictures = self.outline.pictures
+            while pictures and pictures[-1].region == cell:
+                pictures.pop()
+            self.text(self._cell, tick)
+            self._end_chunk()
+            self._regions[cell][_END] = len(self._chunks)
 
     def _forget(self, index: int, parent: int, cue: Cue) -> None:
         """A region that has no text. Its pictures go to its parent, unless it is an advertisement or the like."""

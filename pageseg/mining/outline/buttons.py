@@ -9,7 +9,8 @@ from pageseg.dom.elements import HEADINGS
 
 CONTROLS = frozenset({"button", "embed", "input", "option", "select"})
 """They show, but as a rule are no part of what the page says."""
-PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
+PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b", "↩", "↩\ufe0e", "↩\ufe0f"})
+"""Of a heading's link to itself, and of a note's link back."""
 
 _TITLES = HEADINGS | {"dt", "summary"}
 _ACCORDION = re.compile(r"accordion|faq|question|collapsible", re.IGNORECASE)

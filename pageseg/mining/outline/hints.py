@@ -12,6 +12,8 @@ class Hint(Enum):
     LINE = auto()
     LINE_NUMBER = auto()
     COPY_BUTTON = auto()
+    TOOL = auto()
+    """A link that a generator adds to each heading or signature."""
     EMOJI = auto()
     STRUCK = auto()
     OLD_PRICE = auto()
@@ -32,6 +34,7 @@ _CLASSES = {
         code-line-number gutter rouge-gutter blob-num hljs-ln-numbers crayon-nums urvanov-syntax-highlighter-nums
         codemirror-linenumber select-none""",
     Hint.COPY_BUTTON: "copy copybtn copy-btn btn-copy copy-button copy-code copy-code-button copy-to-clipboard",
+    Hint.TOOL: "mw-editsection viewcode-link",
     Hint.EMOJI: "emoji wp-smiley",
     Hint.STRUCK: "line-through text-decoration-line-through text-line-through strikethrough strike-through",
     Hint.OLD_PRICE: """strike struck text-strike a-text-strike old-price oldprice price-old price--old price__old
@@ -39,7 +42,7 @@ _CLASSES = {
     Hint.CENTS: "cents price-cents price__cents price-fraction price-decimal price-decimals a-price-fraction",
     Hint.RAISED: "sup superscript",
     Hint.LOWERED: "subscript",
-    Hint.APART: "block d-block",
+    Hint.APART: "block d-block classifier a-offscreen screen-reader-text",
 }
 _BY_CLASS = {name: hint for hint, names in _CLASSES.items() for name in names.split()}
 HINTING_CLASSES = frozenset(_BY_CLASS)

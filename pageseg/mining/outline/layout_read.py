@@ -74,7 +74,7 @@ class _LayoutReader:
             inline = is_in_title(button) or is_in_sentence(button)
             if not inline and not is_question(button):
                 return False
-        elif tag in UNSEEN or tag in CONTROLS:
+        elif tag in UNSEEN or tag in CONTROLS or hint is Hint.TOOL:
             return False
         elif hint is Hint.FORMULA or tag in FORMULA_TAGS:
             texts = [each for each in range(index, self._ends[index]) if self._nodes[each].text.strip()]

@@ -16,6 +16,7 @@ _NO_LANGUAGE = frozenset({"auto", "default", "none", "nogutter", "undefined", "w
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 _COPY = re.compile(r"\W*(?:copy|copied|copiar|copier|kopieren)(?: code| to clipboard)?\W*", re.IGNORECASE)
 _LEVELS_UP = 6
+_WRAPPERS = frozenset({"div", "figure", "td", "tr", "tbody", "table"})
 
 
 def listing_text(text: str) -> str:
@@ -35,8 +36,11 @@ def listing_text(text: str) -> str:
 def language_of(listing: LexborNode) -> str:
     """As the listing names it, or its `code`, or the wrappers that begin with it."""
     nodes = [*[child for child in listing.iter() if child.tag == "code"][:1], listing]
-    while len(nodes) < _LEVELS_UP and (parent := nodes[-1].parent) is not None and parent.tag in ("div", "figure"):
-        nodes.append(parent)
+    parent = listing.parent
+    while len(nodes) < _LEVELS_UP and parent is not None and parent.tag in _WRAPPERS:
+        # Line numbers make a table of it.
+        nodes += [parent] if parent.tag in ("div", "figure") else []
+        parent = parent.parent
     for node in nodes:
         attributes = node.attributes
         names = [attributes.get("data-language"), attributes.get("data-lang")]

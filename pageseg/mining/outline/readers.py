@@ -14,6 +14,7 @@ from pageseg.mining.outline.hints import Hint, hint_of
 from pageseg.mining.outline.listings import is_copy_button, is_line_numbers, language_of
 from pageseg.mining.outline.model import Outline
 from pageseg.mining.outline.pictures import picture_address
+from pageseg.mining.outline.ticks import task_box
 
 _METADATA = frozenset({"title", "meta", "link", "script", "base"})
 _TEXTLESS = CONTROLS | _METADATA | {"body", "br"}
@@ -65,8 +66,15 @@ class _MarkupReader(Reader):
         elif tag in _TEXTLESS:
             if tag == "br":
                 builder.line_break()
+            elif tag == "input" and (box := task_box(node, attributes)):
+                builder.text(node, box)
             self.unseen(node, tag)
             return tag == "body"
+        elif tag == "rt":
+            # A reading stands above its word. In the line it would pass for a part of it.
+            if reading := node.text(strip=True):
+                builder.text(node, f"({reading})")
+            return False
         if not hint and tag == "img" and not self._formatting:
             return builder.open(node, tag, attributes, inline, is_seen=True)
         if (hint is Hint.FORMULA or tag in FORMULA_TAGS) and self._read_formula(node):
@@ -122,7 +130,7 @@ def _is_ornament(node: LexborNode, attributes: Attributes, hint: Hint | None, *,
         return is_line_numbers(node, in_listing=in_listing)
     if hint is Hint.COPY_BUTTON:
         return is_copy_button(node)
-    return node.tag == "a" and _is_permalink(node, attributes)
+    return hint is Hint.TOOL or (node.tag == "a" and _is_permalink(node, attributes))
 
 
 def _is_permalink(node: LexborNode, attributes: Attributes) -> bool:

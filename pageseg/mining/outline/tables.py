@@ -65,14 +65,19 @@ def _holds_data(outline: Outline, whole: Region, table: Table) -> bool:
         is_nest = table.inner_tables >= max(3, len(rows) / 3)
         is_grid = len(cells) > 1 and (len(rows) > 1 or max(sizes) == 1) and not is_nest
         if max(map(len, rows)) == 1:
-            return is_grid and max(sizes) == 1
+            # A file's name over its listing is no table.
+            return is_grid and max(sizes) == 1 and not _has_text_in(outline, whole, ("pre",))
         return is_grid and max(sizes) <= _MOST_CHUNKS_TITLED and sum(sizes) <= 2 * _FEW_CHUNKS * len(cells)
     if table.inner_tables or sum(map(bool, filled)) < 2 or max(map(len, filled)) < 2:
         return False
     if max(sizes) > _FEW_CHUNKS and (max(sizes) > _MOST_CHUNKS_UNTITLED or sum(sizes) > 2 * len(cells)):
         return False
-    chunks = outline.chunks
-    if any(regions[chunk.region].tag in ("h1", "pre") for chunk in chunks[whole.first : whole.end]):
+    if _has_text_in(outline, whole, ("h1", "pre")):
         return False
+    chunks = outline.chunks
     lengths = [sum(len(chunk.text) for chunk in chunks[cell.first : cell.end]) for cell in cells]
     return max(lengths) < max(_STORY, 0.6 * sum(lengths))
+
+
+def _has_text_in(outline: Outline, whole: Region, tags: tuple[str, ...]) -> bool:
+    return any(outline.regions[chunk.region].tag in tags for chunk in outline.chunks[whole.first : whole.end])

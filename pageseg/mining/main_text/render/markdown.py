@@ -50,7 +50,7 @@ def as_paragraph(inline: str) -> str:
 
 class _Writer:
     def __init__(self, outline: Outline) -> None:
-        self._facts, self._base = outline.facts, base_of(outline)
+        self._regions, self._facts, self._base = outline.regions, outline.facts, base_of(outline)
 
     def blocks(self, branch: Branch) -> Iterator[Block]:
         """Those of what it holds."""
@@ -93,8 +93,7 @@ class _Writer:
 
     def _other(self, parent: Branch, child: Branch | Leaf) -> Iterator[Block]:
         if isinstance(child, Leaf):
-            runs = runs_of(child)
-            if text := inline_markdown(map(_strong, runs) if parent.tag == "dt" else runs, self._base):
+            if text := inline_markdown(self._term(parent, child) if parent.tag == "dt" else runs_of(child), self._base):
                 text = as_paragraph(text).replace("\n", "  \n")
                 yield Block("paragraph" if child.chunks else "picture", child.chunks, text, nodes=child.nodes)
         elif child.tag == "blockquote":
@@ -110,6 +109,12 @@ class _Writer:
         elif text := " ".join(self._lines(child)):
             level, text = int(child.tag[1]), _HEADING_END.sub(r"\\", text)
             yield Block("heading", _chunks(child), f"{'#' * level} {text}", level=level)
+
+    def _term(self, term: Branch, leaf: Leaf) -> Iterable[Run]:
+        """Bold, but a function's signature is code, where its stars and brackets need no escape."""
+        if leaf.chunks and "sig" in self._regions[term.region].names.split():
+            return [Run(leaf.text, ("code",))]
+        return map(_strong, runs_of(leaf))
 
     def _table(self, table: Branch, grid: Grid) -> Iterator[Block]:
         cells = table.branches()

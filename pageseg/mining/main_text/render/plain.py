@@ -2,21 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 
+from pageseg.dom.elements import HEADINGS
 from pageseg.mining.main_text.render.grid import row_texts
 from pageseg.mining.main_text.render.tree import Branch, Leaf, tree_of
 from pageseg.mining.outline import Outline
 
 
 def as_text(outline: Outline, kept: Sequence[int]) -> str:
-    if not any(region.tag == "table" for region in outline.regions):
-        return "\n".join(outline.chunks[index].text for index in kept)
-    return "\n".join(_lines(tree_of(outline, kept, with_pictures=False), "\t"))
+    regions, chunks = outline.regions, outline.chunks
+    if any(region.tag == "table" for region in regions):
+        return "\n".join(_lines(tree_of(outline, kept, with_pictures=False), "\t"))
+    return "\n".join(_unbroken(chunks[index].text, regions[chunks[index].region].tag) for index in kept)
+
+
+def _unbroken(text: str, tag: str) -> str:
+    """A heading is one line, as it is in Markdown and in `title`."""
+    return text.replace("\n", " ") if tag in HEADINGS else text
 
 
 def _lines(branch: Branch, between_cells: str) -> Iterator[str]:
     for child in branch.children:
         if isinstance(child, Leaf):
-            yield child.text
+            yield _unbroken(child.text, branch.tag)
         elif child.tag not in ("td", "th"):
             yield from _lines(child, between_cells)
     if branch.grid:

@@ -51,7 +51,10 @@ def tree_of(outline: Outline, kept: Sequence[int], *, with_pictures: bool = True
     chunks, nesting = outline.chunks, _Nesting(outline)
     texts = [(n, chunks[n].region, Leaf((n,), chunks[n].text, chunks[n].runs)) for n in kept]
     if len(kept) > 1 and kept[0] > kept[1]:
-        texts[0] = (-1, *texts[0][1:])  # A headline that was moved up also goes above the pictures.
+        if nesting.is_in_table(texts[0][1]):
+            texts.sort()  # Moved out of its table, a cell would leave the others without their title.
+        else:
+            texts[0] = (-1, *texts[0][1:])  # A headline that was moved up also goes above the pictures.
     shown = _shown_pictures(outline, set(kept)) if with_pictures else ()
     pictures = [(picture.before, picture.region, Leaf((), "", picture.runs, picture.nodes)) for picture in shown]
     opened = [Branch("body", 0)]
@@ -95,6 +98,9 @@ class _Nesting:
                 around = (*around, index)
             self._around[index] = around
         return self._around[region]
+
+    def is_in_table(self, region: int) -> bool:
+        return any(self._outline.regions[index].tag in ("td", "th") for index in self.around(region))
 
     def add_branch(self, parent: Branch, index: int) -> Branch:
         branch = Branch(self._outline.regions[index].tag, index, grid=self._grids.get(index))

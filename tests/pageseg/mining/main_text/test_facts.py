@@ -260,3 +260,54 @@ def test_blocks_name_their_chunks():
     kinds = [("heading", (0,)), ("table_header", (1, 2)), ("table_row", (3, 4)), ("listing", (5,))]
     assert [block[:2] for block in blocks] == kinds
     assert joined(blocks[1:3]) == "| A | B |\n| --- | --- |\n| 1 | 2 |"
+
+
+AS_GENERATED = {
+    "<ul><li><input type=checkbox disabled checked> Linux<li><input type=checkbox disabled>BSD"
+    "<li><input type=checkbox checked> Red</ul>": "- ☑ Linux\n- ☐ BSD\n- Red",
+    "<h2>Options<a href=#x class=hash-link>\u200b</a></h2>": "## Options",
+    "<h2>Uses<span class=mw-editsection>[<a href=/edit>edit</a>]</span></h2>": "## Uses",
+    "<p>On a laptop. <a href=#fnref:1>↩</a>": "On a laptop.",
+    "<p><ruby>漢<rp>(</rp><rt>かん</rt><rp>)</rp>字<rt>じ</rt><rt></rt></ruby>": "漢(かん)字(じ)",
+    "<p><span class=screen-reader-text>Was £40.</span><ins>£25</ins>": "Was £40. £25",
+    "<dl><dt>size<span class=classifier>int</span></dl>": "**size int**",
+    "<dl><dt class='sig py'>run(<em>*args</em>)<a href=s><span class=viewcode-link>[source]</span></a>": "`run(*args)`",
+    "<div class=language-py><table><tr><th colspan=2>a.py<tr><td class=linenos><pre>1\n2</pre>"
+    "<td><div><pre><code>if a:\n    b()</code></pre></div></table></div>": "a.py\n\n```py\nif a:\n    b()\n```",
+}
+
+
+@pytest.mark.parametrize(("html", "markdown"), AS_GENERATED.items())
+def test_what_generators_emit(html, markdown):
+    assert written(html) == markdown
+
+
+@pytest.mark.parametrize(
+    ("icon", "text"),
+    [
+        ("<i class='fa fa-check fa-2x'></i>", "✓"),
+        ("<div><svg class='lucide lucide-x text-gray-400'></svg></div>", "✗"),
+        ("<img src=/i/tick-16x16.png>", "✓"),
+        ("<img src=a.png alt=Yes>", "Yes"),
+        ("<svg class=icon-check><title>Not included</title></svg>", "Not included"),
+        ("<i class='fa-check text-muted'></i>", ""),
+        ("<i class=fa-check></i><i class=fa-times></i>", ""),
+        ("<a href=/remove><i class=fa-times></i></a>", ""),
+    ],
+)
+def test_an_icon_in_a_cell_says_yes_or_no(icon, text):
+    html = f"<table><tr><th>Feature<th>Free<th>Pro<tr><td>Sync<td>{icon}<td>5 GB</table>"
+    assert written(html, "text").endswith(f"Sync\t{text}\t5 GB")
+    assert written(html).endswith(f"| Sync | {text} | 5 GB |")
+
+
+@pytest.mark.parametrize("table", ["", "<table><tr><td>a</table>"])
+def test_a_heading_is_one_line_of_plain_text(table):
+    assert written(f"<h1>Build fast.<br>Run it.</h1><p>One<br>two</p>{table}", "text", "a") == (
+        "Build fast. Run it.\nOne\ntwo"
+    )
+
+
+def test_a_headline_that_comes_first_is_not_torn_from_its_table():
+    outline = outline_of_html("<p>Intro<table><tr><th><h1>Fares</h1><th>Adult<tr><td>Day<td>£5</table>")
+    assert render(outline, [1, 0, 2, 3, 4]) == "Intro\nFares\tAdult\nDay\t£5"
