@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    was_enabled = gc.isenabled()
-    gc.disable()
+    # Only the thread that will turn it on again turns it off.
+    if was_enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:

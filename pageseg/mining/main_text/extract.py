@@ -7,6 +7,7 @@ from typing import Any
 from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
 from pageseg.layout import Layout
+from pageseg.mining.garbage import collector_paused
 from pageseg.mining.main_text.chunk_places import Places, places_in_layout, places_in_tree
 from pageseg.mining.main_text.chunks import SMALLEST_MAXIMUM, TextChunk, split_into_chunks
 from pageseg.mining.main_text.content import Verdict, judge
@@ -82,7 +83,8 @@ def extract(
     `model` is a file from `mob train --main-text`, or what `load_text_model` gives.
     """
     options = Options(format, chunks=chunks, model=given_model(model))
-    return main_text_of(parse_page(given_html(html), given_url(url), options), NO_TEMPLATE, options)
+    with collector_paused():
+        return main_text_of(parse_page(given_html(html), given_url(url), options), NO_TEMPLATE, options)
 
 
 def parse_page(html: str, url: str, options: Options, layout: Layout | None = None) -> ParsedPage:

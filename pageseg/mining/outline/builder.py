@@ -251,9 +251,12 @@ class OutlineBuilder:
             self.close()
         self._end_chunk()
         self._regions[0][_END] = len(self._chunks)
-        self.outline.fill(self._regions, self._chunks)
-        mark_threads(self.outline)
-        return self.outline
+        outline = self.outline
+        outline.fill(self._regions, self._chunks)
+        # It and its reader refer to each other, which would keep the page's whole tree until a collection.
+        vars(self).clear()
+        mark_threads(outline)
+        return outline
 
     def _read_tick(self, cell: int) -> None:
         """The cell that is closing has no text, but its icon may say yes or no."""

@@ -1,7 +1,11 @@
 """No format changes what a page says."""
 
+import gc
+
 import pytest
 
+from pageseg import extract
+from pageseg.mining.garbage import collector_paused
 from pageseg.mining.main_text.render import render
 from pageseg.mining.main_text.render.markdown import joined, markdown_blocks
 from pageseg.mining.outline import outline_of_html
@@ -311,3 +315,13 @@ def test_a_heading_is_one_line_of_plain_text(table):
 def test_a_headline_that_comes_first_is_not_torn_from_its_table():
     outline = outline_of_html("<p>Intro<table><tr><th><h1>Fares</h1><th>Adult<tr><td>Day<td>£5</table>")
     assert render(outline, [1, 0, 2, 3, 4]) == "Intro\nFares\tAdult\nDay\t£5"
+
+
+@pytest.mark.parametrize("chunks", [None, 100])
+def test_a_page_is_freed_without_the_collector(chunks):
+    html = "<h1>Fares</h1><p>For a <b>day</b>.<table><tr><th>Day<th>Week<tr><td>£5<td>£20</table>"
+    extract(html, chunks=chunks)
+    with collector_paused():
+        gc.collect()
+        extract(html, chunks=chunks)
+        assert gc.collect() == 0
