@@ -22,13 +22,18 @@ async function copy(address) {
 }
 
 const outcome = /** @type {HTMLElement} */ (document.getElementById("copy-outcome"));
+let isCopying = false;
 for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-copy]"))) {
   button.addEventListener("click", async () => {
-    outcome.textContent = "";
+    // A large page takes seconds, and a second copy could end before the first.
+    if (isCopying) return;
+    isCopying = true;
+    outcome.textContent = outcome.dataset.waiting ?? "";
     const isCopied = await copy(button.dataset.copy ?? "").then(
       () => true,
       () => false,
     );
+    isCopying = false;
     outcome.textContent = (isCopied ? button.dataset.done : outcome.dataset.failure) ?? "";
   });
 }

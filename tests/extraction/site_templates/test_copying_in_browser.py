@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.accessibility import serious_faults
+from tests.support.server import wait_until
 
 pytestmark = pytest.mark.browser
 
@@ -28,5 +29,10 @@ def test_the_main_text_is_copied_with_or_without_the_clipboard_api(server, tab):
     tab.evaluate("() => { Object.defineProperty(navigator, 'clipboard', { value: undefined }) }")
     markdown = copied("Copy Markdown", "The Markdown is copied.")
     assert markdown.startswith(f"# {shown[0]}\n\n")
-    tab.route("**/content/file*", lambda route: route.abort())
-    assert copied("Copy text", "could not be copied") == markdown
+    waiting = []
+    tab.route("**/content/file*", lambda route: waiting.append(route))
+    assert copied("Copy text", "Copying…") == copied("Copy Markdown", "Copying…") == markdown
+    [asked] = wait_until(lambda: tab.wait_for_timeout(1) or waiting)
+    asked.abort()
+    tab.get_by_text("could not be copied").wait_for()
+    assert tab.evaluate("() => window.board.readText()") == markdown
