@@ -41,6 +41,18 @@ def test_a_page_that_hides_most_of_its_text_is_read_whole(hidden):
     assert set(words_by_feature(html).values()) == {f"Wait {SHOWN[3:-4]}"}
 
 
+def test_a_page_that_scripts_would_write_is_read_from_its_noscript():
+    posts = f"<noscript>{SHOWN * 8}</noscript>"
+    assert set(words_by_feature(f"<div>Wait</div>{posts}").values()) == {" ".join(["Wait", *[SHOWN[3:-4]] * 8])}
+    assert lines(SHOWN * 8 + posts) == [SHOWN[3:-4]] * 8
+    assert lines("<body><noscript>Please turn on JavaScript.</noscript>") == []
+
+
+@pytest.mark.parametrize("mark", ["role=tabpanel", "role=region aria-labelledby=q", "id=S:1a"])
+def test_a_hidden_panel_is_read(mark):
+    assert lines(f"{SHOWN}<div hidden {mark}>yes</div><div hidden role=region>no</div>")[1:] == ["yes"]
+
+
 def test_a_large_hidden_menu_stays_hidden():
     assert lines(f"{SHOWN}<nav hidden>{'<a href=/>Elsewhere</a>' * 20}</nav>") == [SHOWN[3:-4]]
 

@@ -8,25 +8,28 @@ from numpy.typing import NDArray
 from pageseg.dom.elements import HEADINGS
 from pageseg.learners.arrays import Floats
 from pageseg.mining.main_text.evidence import Evidence
-from pageseg.mining.main_text.learned.features import FEWEST_ITEMS, Description, shifted
+from pageseg.mining.main_text.learned.features import FEWEST_ITEMS, Description, group_sums, shifted
 from pageseg.mining.outline import Cue
 from pageseg.mining.phrases import MONEY
 
 Flags = NDArray[np.bool_]
 
 _WHOLES = frozenset({"ul", "ol", "dl", "table", "pre"})
+_FACTS = frozenset({"table", "pre"})
 _PARAGRAPHS = frozenset({"p", "blockquote"})
 _SENTENCE_WORDS = 12
-# Below these log odds the model is too sure to be overruled.
-_DOUBTFUL, _DOUBTFUL_UNDER_A_HEADING = -2.25, -3.0
+_UNITS_TO_PRICE = 15
+_MOST = 0.5
+# Below these log odds the model is too sure to be overruled, for a weak reason and for a strong one.
+_DOUBTFUL, _UNLIKELY = -2.25, -3.0
 
 
 def without_gaps(page: Evidence, described: Description, log_odds: Floats, is_kept: Flags) -> Flags:
     """Adds the doubtful paragraphs, lists and tables within the story, and joins headings with what they head."""
     regions, units = page.outline.regions, described.units
     tags = [regions[region].tag for region in units.regions.tolist()]
-    is_heading, is_whole, is_paragraph = (
-        np.array([tag in group for tag in tags]) for group in (HEADINGS, _WHOLES, _PARAGRAPHS)
+    is_heading, is_whole, is_fact, is_paragraph = (
+        np.array([tag in group for tag in tags]) for group in (HEADINGS, _WHOLES, _FACTS, _PARAGRAPHS)
     )
     order, is_body = np.arange(units.count), is_kept & ~is_heading
     before = np.maximum.accumulate(np.where(is_body, order, -1))
@@ -37,7 +40,8 @@ def without_gaps(page: Evidence, described: Description, log_odds: Floats, is_ke
     is_sentence = is_paragraph & (described.sizes >= _SENTENCE_WORDS)
     is_plain = (is_whole | is_sentence) & (described.linked < 0.2) & ~described.has_cue(Cue.CAPTION)
     is_kept = is_kept | (in_story & is_plain & (log_odds > _DOUBTFUL))
-    may_join = is_between & (log_odds > _DOUBTFUL_UNDER_A_HEADING)
+    may_join = is_between & (log_odds > _UNLIKELY)
+    is_kept |= (may_join | (shifted(is_kept, -1) & (log_odds > _UNLIKELY))) & is_fact & (described.guessed > 0.5)
     is_kept |= may_join & is_whole & shifted(is_kept & is_heading, -1)
     return is_kept | (may_join & is_heading & shifted(is_kept & ~is_heading, 1))
 
@@ -51,8 +55,24 @@ def with_products(page: Evidence, described: Description, log_odds: Floats, is_k
         if count >= FEWEST_ITEMS:
             in_grid = (items > 0) & (units.parents[items] == grid)
             is_name = (described.linked > 0.7) & (described.sizes > 1)
-            return is_kept | (in_grid & (is_priced | is_name) & (log_odds > _DOUBTFUL_UNDER_A_HEADING))
+            return is_kept | (in_grid & (is_priced | is_name) & (log_odds > _UNLIKELY))
     return is_kept
+
+
+def with_price(page: Evidence, described: Description, is_kept: Flags) -> Flags:
+    """On a page that sells something, adds the first price under the headline."""
+    if page.headline is None:
+        return is_kept
+    of_chunk, chunks = described.units.of_chunk, page.outline.chunks
+    below = range(page.headline + 1, np.searchsorted(of_chunk, of_chunk[page.headline] + _UNITS_TO_PRICE))
+    price = next((of_chunk[n] for n in below if MONEY.search(chunks[n].text) and not page.is_link[n]), -1)
+    return is_kept | (np.arange(len(is_kept)) == price)
+
+
+def with_every_post(described: Description, log_odds: Floats, is_kept: Flags) -> Flags:
+    """In a thread, what is kept of most posts is kept of all. Else an answer is lost, or reads as another's."""
+    kept, whole = group_sums(described.kinds, np.column_stack([described.sizes * is_kept, described.sizes])).T
+    return is_kept | ((kept > _MOST * whole) & (log_odds > _UNLIKELY))
 
 
 def under_headline(page: Evidence, described: Description, kept: list[int]) -> list[int]:

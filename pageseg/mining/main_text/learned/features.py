@@ -38,7 +38,7 @@ class Description:
     linked: Floats
     in_teasers: Floats
     cues: NDArray[np.generic]
-    """Units × cues: whether a region around it has the cue."""
+    """Units × cues: whether a region around its first chunk has the cue."""
     items: Indices
     """The card or post that each is in: the innermost region with several like siblings. Else 0."""
     rows: NDArray[np.float32]
@@ -81,13 +81,13 @@ def describe_page(page: Evidence, story: list[int]) -> Description:
     twins, spans = twin_counts[twin_kinds], units.ends - units.firsts
     boxes = _boxes(page, units, below, twins)
     around = _surroundings(page, units, groups)
-    cues = around[:, len(_TAGS_ABOVE) : -1]
+    cues = around[units.leaves, len(_TAGS_ABOVE) : -1]
     own = _profile(amounts)
     columns = [
         own,
         _signs(units, words),
         own_groups[:, None] == np.arange(_OWN_TAGS),
-        around,
+        around.take(units.regions, axis=0),
         _place(page, units, amounts),
         *(boxes.take(level, axis=0) for level in levels),
         *(_profile(group_sums(each, amounts[:, :5])) for each in (kinds, sections)),
@@ -179,14 +179,14 @@ def _boxes(page: Evidence, units: Units, below: Floats, twins: Indices) -> Float
 
 
 def _surroundings(page: Evidence, units: Units, groups: Indices) -> NDArray[np.generic]:
-    """The tags and the cues above each unit, and whether it is in the rules' best region."""
+    """The tags and the cues above each region, and whether it is in the rules' best region."""
     cues = np.array(page.cues)
     marks = [
         groups[:, None] == _TAGS_ABOVE,
         cues[:, None] == np.arange(1, len(Cue)),
         np.arange(len(cues))[:, None] == page.best_region,
     ]
-    return units.max_above(np.concatenate(marks, axis=1)).take(units.leaves, axis=0)
+    return units.max_above(np.concatenate(marks, axis=1))
 
 
 def _place(page: Evidence, units: Units, amounts: Floats) -> Floats:

@@ -121,7 +121,7 @@ def _fit_types(examples: Sequence[TextExample], types: NDArray[np.int64]) -> tup
     measures = np.array([each.page.page for each in examples])
     means, factors = measures.mean(axis=0), _MEASURE_SPREAD / (measures.std(axis=0) + 0.01)
     rows = sparse.hstack([matrix[:, used], sparse.csr_array((measures - means) * factors)], format="csr")
-    learner = LogisticRegression(C=10, class_weight="balanced", tol=1e-3, max_iter=500).fit(rows, types)
+    learner = LogisticRegression(C=10, tol=1e-3, max_iter=500).fit(rows, types)
     words = np.zeros((BUCKETS, len(PAGE_TYPES)), np.float16)
     words[used] = learner.coef_[:, : len(used)].T
     measured = learner.coef_[:, len(used) :].T * factors[:, None]

@@ -5,14 +5,21 @@ from numpy.typing import NDArray
 
 from pageseg.learners.arrays import Floats
 from pageseg.mining.main_text.evidence import Evidence
-from pageseg.mining.main_text.learned.coherence import under_headline, with_products, without_gaps
+from pageseg.mining.main_text.learned.coherence import (
+    under_headline,
+    with_every_post,
+    with_price,
+    with_products,
+    without_gaps,
+)
 from pageseg.mining.main_text.learned.features import Description, describe_page, group_sums
 from pageseg.mining.main_text.learned.model import PAGE_TYPES, TextModel
 from pageseg.mining.outline import Cue
 
-_ARTICLE = PAGE_TYPES.index("article")
+_ARTICLE, _FORUM, _PRODUCT = map(PAGE_TYPES.index, ("article", "forum", "product"))
 _TEXTS = [_ARTICLE, PAGE_TYPES.index("documentation")]
 _LISTS = [PAGE_TYPES.index("listing"), PAGE_TYPES.index("collection")]
+_MAY_SELL = 0.1
 _TRUST_IN_RULES = 1.0
 """In log odds, on an article: the rules know the furniture of news better than the training pages teach it."""
 _TRUST_WITH_TEMPLATE = 2.0
@@ -30,7 +37,11 @@ def choose(page: Evidence, guess: list[int], model: TextModel) -> tuple[list[int
     if model.correction:
         log_odds += model.correction.scores(described)
     is_kept = best_cut(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))), described.sizes)
+    if types[_FORUM] > 0.5:
+        is_kept = with_every_post(described, log_odds, is_kept)
     is_kept = without_gaps(page, described, log_odds, is_kept)
+    if types[_PRODUCT] > _MAY_SELL:
+        is_kept = with_price(page, described, is_kept)
     if types[_LISTS].sum() > 0.5:
         is_kept = with_products(page, described, log_odds, is_kept)
     kept = np.flatnonzero(is_kept[described.units.of_chunk]).tolist()
