@@ -19,7 +19,7 @@ Extractor = Callable[[list[bytes]], list[str]]
 
 
 def word_f1(text: str, gold: str) -> float:
-    """A page that has no article, and is given none, scores 1."""
+    """An empty text scores 1 where none is wanted."""
     found, wanted = (Counter(re.findall(r"\w+", each.lower())) for each in (text, gold))
     size = found.total() + wanted.total()
     return 2 * (found & wanted).total() / size if size else 1
@@ -49,31 +49,26 @@ def speeds(pages: list[bytes], rounds: int) -> dict[str, float]:
     return best
 
 
-def compare(title: str, sites: dict[str, list[Article]], rounds: int) -> None:
+def compare(title: str, sites: dict[str, list[Article]], rounds: int, least_f1: float | None = None) -> None:
+    """Front pages are stripped with the others, but not scored: their teasers are not in the gold."""
     mix = [(site, article) for site, articles in sites.items() for article in articles]
     random.Random(0).shuffle(mix)
     pages = [article.html.encode() for _, article in mix]
-    f1 = {}
     for name, extract in EXTRACTORS.items():
-        texts = extract(pages)
-        scored = [(site, gold.text, word_f1(text, gold.text)) for (site, gold), text in zip(mix, texts, strict=True)]
-        by_site = {site: mean(score for each, _, score in scored if each == site) for site in sites}
-        f1[name] = mean(by_site.values())
-        f1_of_articles = mean(
-            mean(score for each, gold, score in scored if each == site and gold.strip()) for site in sites
-        )
-        report(f"{title}, {name}: mean word F1", f1[name])
+        texts = zip(mix, extract(pages), strict=True)
+        scored = [(site, word_f1(text, gold.text)) for (site, gold), text in texts if gold.text.strip()]
+        by_site = {site: mean(score for each, score in scored if each == site) for site in sites}
+        f1 = round(mean(by_site.values()), 3)
+        report(f"{title}, {name}: mean word F1", f1, at_least=least_f1 if name == "regions" else None)
         print("    " + ", ".join(f"{site} {score:.3f}" for site, score in by_site.items()))
-        report(f"{title}, {name}: the same, on the pages that have a text", f1_of_articles)
     speed = speeds(pages, rounds)
     for name in speed:
         report(f"{title}, {name}: speed", speed[name], "pages/s")
-    report(f"{title}: F1 above trafilatura's", f1["regions"] - f1["trafilatura"], at_least=0.02)
-    report(f"{title}: speed against trafilatura's", speed["regions"] / speed["trafilatura"], "times", at_least=2)
+    report(f"{title}: speed against trafilatura's", speed["regions"] / speed["trafilatura"], "times", at_least=3)
 
 
 def main() -> None:
-    compare("News", news_sites(), rounds=7)
+    compare("News", news_sites(), rounds=7, least_f1=0.991)
     if sites := documentation_sites(pages=15):
         compare("Documentation", sites, rounds=2)
 

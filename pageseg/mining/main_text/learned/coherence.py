@@ -38,7 +38,8 @@ def without_gaps(page: Evidence, described: Description, log_odds: Floats, is_ke
     parents = described.levels[0]
     in_story = is_between & (parents.take(before, mode="clip") == parents.take(after, mode="clip"))
     is_sentence = is_paragraph & (described.sizes >= _SENTENCE_WORDS)
-    is_plain = (is_whole | is_sentence) & (described.linked < 0.2) & ~described.has_cue(Cue.CAPTION)
+    is_apart = (described.linked > 0.2) | (described.in_teasers > 0.5) | described.has_cue(Cue.CAPTION)
+    is_plain = (is_whole | is_sentence) & ~is_apart
     is_kept = is_kept | (in_story & is_plain & (log_odds > _DOUBTFUL))
     may_join = is_between & (log_odds > _UNLIKELY)
     is_kept |= (may_join | (shifted(is_kept, -1) & (log_odds > _UNLIKELY))) & is_fact & (described.guessed > 0.5)

@@ -25,7 +25,8 @@ _TRUST_IN_RULES = 1.0
 _TRUST_WITH_TEMPLATE = 2.0
 _AGAINST_COMMENTS = 3.0
 _AGAINST_TEASERS = 1.0
-_AGAINST_REPEATED = 6.0
+_AGAINST_TEMPLATE = 6.0
+"""Only against what the rules drop too. They keep a table's labels, which every page repeats."""
 
 
 def choose(page: Evidence, guess: list[int], model: TextModel) -> tuple[list[int], str]:
@@ -33,10 +34,12 @@ def choose(page: Evidence, guess: list[int], model: TextModel) -> tuple[list[int
     described = describe_page(page, guess)
     log_odds, types = _predict(model, described)
     if page.template.pages > 1:
-        log_odds += _site_evidence(page, described, types[_ARTICLE])
+        log_odds -= _AGAINST_TEMPLATE * _in_template(page, described) * (1 - described.guessed)
     if model.correction:
         log_odds += model.correction.scores(described)
-    is_kept = best_cut(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))), described.sizes)
+    # Where the rules know the site's place for its stories, they count for more. Gaps are mended all the same.
+    trust = _TRUST_WITH_TEMPLATE * types[_ARTICLE] * bool(page.template.bodies) * (2 * described.guessed - 1)
+    is_kept = best_cut(1 / (1 + np.exp(-np.clip(log_odds + trust, -30, 30))), described.sizes)
     if types[_FORUM] > 0.5:
         is_kept = with_every_post(described, log_odds, is_kept)
     is_kept = without_gaps(page, described, log_odds, is_kept)
@@ -72,10 +75,10 @@ def _predict(model: TextModel, page: Description) -> tuple[Floats, Floats]:
     return log_odds + (1 - types[_TEXTS].sum()) * (page.items > 0) * (sums / counts - log_odds) / 2, types
 
 
-def _site_evidence(page: Evidence, described: Description, is_article: float) -> Floats:
-    """Against what the site repeats, unless the rules keep it, as they do a table's labels."""
+def _in_template(page: Evidence, described: Description) -> Floats:
+    """The share of each unit that the site repeats, or that stands where the site keeps furniture."""
     units, lengths = described.units, np.array(page.lengths)
     is_repeated = np.logical_or(page.is_constant, page.is_recurring)
+    is_furniture = np.isin(units.slots, list(page.template.furniture)) & (np.array(page.cues) >= Cue.FURNITURE)
     repeated = units.sum_chunks(lengths * is_repeated) / units.sum_chunks(lengths)
-    trust = _TRUST_WITH_TEMPLATE * is_article * bool(page.template.bodies)
-    return trust * (2 * described.guessed - 1) - _AGAINST_REPEATED * repeated * (1 - described.guessed)
+    return np.maximum(repeated, units.max_above(is_furniture)[units.leaves] / 2)

@@ -62,6 +62,15 @@ def test_the_labels_of_a_table_stay_though_every_page_has_them():
     assert stripped(pages)[4][-1] == "Weight\t4 kg"
 
 
+def test_a_template_takes_no_list_from_a_story():
+    pages = [site_page("daily", n) for n in range(6)]
+    tools = "<div class=tools><ul><li>A tenon saw<li>A 12 mm chisel</ul></div>"
+    middle = f"<p>{story('daily', 0)[2]}"
+    assert middle in pages[0]
+    pages[0] = pages[0].replace(middle, tools + middle)
+    assert stripped(pages)[0][2:4] == ["A tenon saw", "A 12 mm chisel"]
+
+
 def test_a_story_that_a_few_pages_carry_is_not_template():
     copies = [site_page("daily", 0, f"<div class=comments><p>{prose(n)}</div>") for n in range(3)]
     assert stripped([*copies, *(site_page("daily", n) for n in range(1, 8))])[0] == story("daily", 0)
