@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,10 +117,10 @@ def describe_page(page: Evidence, story: list[int]) -> Description:
 
 def group_sums(groups: Indices, values: Floats) -> Floats:
     """For each unit, each column's sum over its group."""
-    return np.column_stack([np.bincount(groups, column) for column in values.T]).take(groups, axis=0)
+    return np.column_stack([np.bincount(groups, column) for column in values.T]).astype(np.float64).take(groups, axis=0)
 
 
-def shifted(rows: NDArray[np.generic], by: int) -> NDArray[np.generic]:
+def shifted(rows: NDArray[Any], by: int) -> NDArray[Any]:
     return rows.take(np.arange(len(rows)) + by, axis=0, mode="clip")
 
 

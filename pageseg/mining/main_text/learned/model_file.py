@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pageseg.errors import InputError
 from pageseg.learners.array_file import read_arrays, read_part, write_arrays
@@ -58,7 +59,7 @@ def _build(facts: Mapping[str, Any], archive: zipfile.ZipFile) -> TextModel:
 def _is_well_formed(model: TextModel) -> bool:
     page = describe_page(Evidence(outline_of_html("A page"), NO_TEMPLATE), [0])
     lexicon = model.lexicon
-    shapes = [
+    shapes: list[tuple[NDArray[Any], tuple[int, int]]] = [
         (lexicon.names, (BUCKETS, FAMILIES.shape[1])),
         (lexicon.words, (BUCKETS, 1)),
         (lexicon.types, (BUCKETS, len(PAGE_TYPES))),

@@ -39,7 +39,7 @@ class Words:
         firsts = np.flatnonzero(opens.take(letters))
         places = np.arange(len(letters)) - np.repeat(firsts, np.diff(firsts, append=len(letters)))
         terms = letter_table.take(codes.take(letters)) * _FACTORS.take(places, mode="clip")
-        self.hashes: NDArray[np.uint64] = np.add.reduceat(terms, firsts) if len(firsts) else terms
+        self.hashes: NDArray[np.uint64] = np.add.reduceat(terms, firsts, dtype=np.uint64)
         self.counts: Indices = np.diff(np.searchsorted(letters.take(firsts), self._starts), append=len(firsts))
         """How many words each text has."""
         self.owners: Indices = np.repeat(np.arange(self._count), self.counts)

@@ -45,7 +45,7 @@ def test_the_shipped_file_is_small_and_is_written_as_it_was_read():
 
 def test_an_article_loses_its_comments():
     comments = "".join(
-        f'<div class="comment"><b>reader{n}</b><p>I walked past it {n} days ago, and it looked very fine to me.</p></div>'
+        f'<div class="comment"><b>reader{n}</b><p>I walked past it {n} days ago, and it looked fine to me.</p></div>'
         for n in range(2, 7)
     )
     body = f'<article><h1>A new wheel</h1>{paragraphs(STORY)}</article><div id="comments">{comments}</div>'
