@@ -77,10 +77,14 @@ def _is_logo(outline: Outline, index: int, rivals: list[int], parts: list[str], 
     # The title joins two headings. The site's stands above the story's, and is a link or ends the title.
     is_link = chunk.linked > 0.7 * len(text)
     is_last_part = len(parts) > 1 and text == parts[-1]
-    if is_last_part and is_link and len(text) < len(parts[0]):
-        return True
+    if is_last_part and len(text) < len(parts[0]):
+        others = (outline.chunks[rival] for rival in rivals)
+        if is_link or any(each.text == parts[0] and outline.regions[each.region].tag == "h1" for each in others):
+            return True
     if not (is_last_part or (is_link and outline.title.startswith(text))):
         return False
     below = [outline.chunks[rival] for rival in rivals if rival > index]
+    if len(parts) > 2 and is_first_part:
+        below = [each for each in below if each.text != parts[-1]]  # "Story - Section - Site"
     rest = outline.title.replace(text, "", 1)
     return any(outline.regions[each.region].tag in HEADINGS and each.text in rest for each in below)

@@ -38,7 +38,8 @@ def without_gaps(page: Evidence, described: Description, log_odds: Floats, is_ke
     parents = described.levels[0]
     in_story = is_between & (parents.take(before, mode="clip") == parents.take(after, mode="clip"))
     is_sentence = is_paragraph & (described.sizes >= _SENTENCE_WORDS)
-    is_apart = (described.linked > 0.2) | (described.in_teasers > 0.5) | described.has_cue(Cue.CAPTION)
+    is_apart = (described.linked > 0.2) | (described.in_teasers > 0.5)
+    is_apart |= described.has_cue(Cue.CAPTION) | described.has_cue(Cue.ASIDE)
     is_plain = (is_whole | is_sentence) & ~is_apart
     is_kept = is_kept | (in_story & is_plain & (log_odds > _DOUBTFUL))
     may_join = is_between & (log_odds > _UNLIKELY)
@@ -73,7 +74,27 @@ def with_price(page: Evidence, described: Description, is_kept: Flags) -> Flags:
 def with_every_post(described: Description, log_odds: Floats, is_kept: Flags) -> Flags:
     """In a thread, what is kept of most posts is kept of all. Else an answer is lost, or reads as another's."""
     kept, whole = group_sums(described.kinds, np.column_stack([described.sizes * is_kept, described.sizes])).T
-    return is_kept | ((kept > _MOST * whole) & (log_odds > _UNLIKELY))
+    parts = np.unique(described.kinds << 32 | described.levels[0], return_inverse=True)[1]
+    is_lost = np.bincount(parts, is_kept)[parts] == 0
+    return is_kept | (is_lost & (kept > _MOST * whole) & (log_odds > _UNLIKELY))
+
+
+def without_bare_headings(page: Evidence, described: Description, is_kept: Flags) -> Flags:
+    """Drops the headings of what was dropped. One that is a link, or heads a card, says something by itself."""
+    regions, is_kept = page.outline.regions, is_kept.copy()
+    tags = [regions[region].tag for region in described.units.regions.tolist()]
+    headings = [unit for unit, tag in enumerate(tags) if tag in HEADINGS]
+    is_label = (described.linked < 0.5) & (described.items == 0) & (described.sizes < _SENTENCE_WORDS)
+    # From the end, the places where the open sections stop, each with the rank of the heading there.
+    stops = [("", len(tags))]
+    for unit in reversed(headings):
+        while stops[-1][0] > tags[unit]:
+            stops.pop()
+        section = is_kept[unit + 1 : stops[-1][1]]
+        if is_label[unit] and len(section) and not section.any():
+            is_kept[unit] = False
+        stops.append((tags[unit], unit))
+    return is_kept
 
 
 def under_headline(page: Evidence, described: Description, kept: list[int]) -> list[int]:

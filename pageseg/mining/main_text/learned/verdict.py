@@ -10,6 +10,7 @@ from pageseg.mining.main_text.learned.coherence import (
     with_every_post,
     with_price,
     with_products,
+    without_bare_headings,
     without_gaps,
 )
 from pageseg.mining.main_text.learned.features import Description, describe_page, group_sums
@@ -47,6 +48,7 @@ def choose(page: Evidence, guess: list[int], model: TextModel) -> tuple[list[int
         is_kept = with_price(page, described, is_kept)
     if types[_LISTS].sum() > 0.5:
         is_kept = with_products(page, described, log_odds, is_kept)
+    is_kept = without_bare_headings(page, described, is_kept)
     kept = np.flatnonzero(is_kept[described.units.of_chunk]).tolist()
     return under_headline(page, described, kept), PAGE_TYPES[types.argmax()]
 

@@ -95,6 +95,20 @@ def test_a_list_within_the_story_stays_whatever_its_class():
     assert "You will need\nA sieve\nA wooden scoop" in extract(page("A new wheel", body)).text
 
 
+def test_a_heading_goes_with_what_it_heads():
+    links = "".join(f'<a href="/{n}">Another story about the mill</a> ' for n in range(3))
+    story = f"<p>{STORY[0]}</p><h2>You may also like</h2><nav>{links}</nav><h2>The wheel</h2><h3>Its wood</h3>"
+    body = f"<article><h1>A new wheel</h1>{story}{paragraphs(STORY[1:])}</article>"
+    lines = extract(page("A new wheel", body)).text.splitlines()
+    assert lines == ["A new wheel", STORY[0], "The wheel", "Its wood", *STORY[1:]]
+
+
+def test_the_site_name_in_a_later_h1_is_no_headline():
+    body = f'<h1><a href="/t/1">A new wheel</a></h1>{paragraphs(STORY)}<h1>Ford Mill</h1>'
+    found = extract(page("A new wheel - Repairs", body))
+    assert found.title == found.text.splitlines()[0] == "A new wheel"
+
+
 @pytest.mark.parametrize("html", ["x", "<p>…</p>", "<h1>Only a headline</h1>", "<ul><li>\U0001f35e</ul>"])
 def test_the_smallest_page_gives_its_text(html):
     assert extract(html).text
