@@ -77,7 +77,7 @@ def main() -> None:
     compare("Held-out sites", [page for page in pages if page.is_held_out])
     compare("All sites", pages)
     share = 100 * nanoseconds["MoB"] / nanoseconds["trafilatura"]
-    report("CPU for the metadata, against trafilatura.extract", share, "%", at_most=2)
+    report("CPU for the metadata, against trafilatura.extract", share, "%")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ _FACTS = frozenset({"table", "pre"})
 _PARAGRAPHS = frozenset({"p", "blockquote"})
 _SENTENCE_WORDS = 12
 _UNITS_TO_PRICE = 15
-_MOST = 0.5
+_SHARE_OF_POSTS = 0.3
 # Below these log odds the model is too sure to be overruled, for a weak reason and for a strong one.
 _DOUBTFUL, _UNLIKELY = -2.25, -3.0
 
@@ -72,11 +72,11 @@ def with_price(page: Evidence, described: Description, is_kept: Flags) -> Flags:
 
 
 def with_every_post(described: Description, log_odds: Floats, is_kept: Flags) -> Flags:
-    """In a thread, what is kept of most posts is kept of all. Else an answer is lost, or reads as another's."""
+    """In a thread, what is kept of several posts is kept of all. Else an answer is lost, or reads as another's."""
     kept, whole = group_sums(described.kinds, np.column_stack([described.sizes * is_kept, described.sizes])).T
     parts = np.unique(described.kinds << 32 | described.levels[0], return_inverse=True)[1]
     is_lost = np.bincount(parts, is_kept)[parts] == 0
-    return is_kept | (is_lost & (kept > _MOST * whole) & (log_odds > _UNLIKELY))
+    return is_kept | (is_lost & (kept > _SHARE_OF_POSTS * whole) & (log_odds > _UNLIKELY))
 
 
 def without_bare_headings(page: Evidence, described: Description, is_kept: Flags) -> Flags:
