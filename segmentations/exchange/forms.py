@@ -76,7 +76,7 @@ class ExportForm(forms.Form):
 
 class TextExportForm(forms.Form):
     format = forms.ChoiceField(
-        label=_("Format"), choices=lambda: [(name, each.title) for name, each in TEXT_FORMATS.items()]
+        label=_("Export as"), choices=lambda: [(name, each.title) for name, each in TEXT_FORMATS.items()]
     )
     chunks = forms.IntegerField(
         label=_("Most characters in a chunk"),
