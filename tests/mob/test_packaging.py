@@ -149,7 +149,10 @@ def imports_at_run_time(node):
 
 def test_every_import_in_the_wheel_is_satisfied(installed, tmp_path):
     with ZipFile(next(installed.parents[1].glob("*.whl"))) as wheel:
-        modules = [ast.parse(wheel.read(name)) for name in wheel.namelist() if name.endswith(".py")]
+        sources = {name: wheel.read(name) for name in wheel.namelist() if name.endswith(".py")}
+    # The one module whose imports MoB does not bring. It names its extra first.
+    assert b'require_extra("datatrove")' in sources.pop("pageseg/corpus/datatrove_steps.py")
+    modules = map(ast.parse, sources.values())
     statements = {line for module in modules for line in imports_at_run_time(module) if "__future__" not in line}
     assert "import shapely" in statements
     script = tmp_path / "imports.py"
