@@ -43,11 +43,15 @@ def main_content(outline: Outline, template: Template = NO_TEMPLATE, method: str
 
 def own_text(outline: Outline, template: Template = NO_TEMPLATE) -> list[int]:
     """What a search should find: in doubt more than `main_content`, but no links to other pages beside a story."""
-    content = main_content(outline, template)
-    if content and template.pages > 1:
-        # The model may take a short story with a list of links for a listing. Those titles are other pages' words.
-        page = evidence_of(outline, template)
-        return sorted({*first_guess(page), *(n for n in content if not page.is_link[n])})
-    page = Evidence(outline, template)
+    if not outline.chunks:
+        return []
+    page = evidence_of(outline, template)
+    guess = first_guess(page)
+    content, _ = choose(page, guess, shipped_model())
+    if template.pages > 1:
+        if content:
+            # The model may take a short story with a list of links for a listing. Those are other pages' words.
+            return sorted({*guess, *(n for n in content if not page.is_link[n])})
+        page = Evidence(outline, template)
     wider = sorted({*content, *all_but_furniture(page)})
     return content if sum(page.lengths[n] for n in content) > 0.7 * sum(page.lengths[n] for n in wider) else wider

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pageseg.learners.arrays import Floats, Indices
+from pageseg.learners.arrays import Floats, Indices, running_sums
 from pageseg.subtrees import subtree_ends
 
 
@@ -21,8 +21,7 @@ class Tree:
 
     def sum_below(self, values: Floats, items: Indices | slice = slice(None)) -> Floats:
         """Over each item and its descendants."""
-        running = np.zeros((len(values) + 1, *values.shape[1:]))
-        np.cumsum(values, axis=0, out=running[1:])
+        running = running_sums(values)
         return running[self.ends[items]] - running[:-1][items]
 
     def sum_above(self, values: Floats) -> Floats:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.learners.arrays import Floats, Indices
+from pageseg.learners.arrays import Floats, Indices, running_sums
 from pageseg.mining.main_text.evidence import Evidence
-from pageseg.mining.main_text.learned.units import Units, running_sums
+from pageseg.mining.main_text.learned.units import Units
 from pageseg.mining.main_text.learned.words import SIGNS, Bags, Words
 from pageseg.mining.outline import Cue
 
@@ -21,8 +21,7 @@ _TAG_GROUPS = (
 _GROUP_OF_TAG = {tag: place for place, group in enumerate(_TAG_GROUPS) for tag in group.split()}
 _OWN_TAGS = 12
 """So many of the groups tell most about a unit itself, and the others about what is around it."""
-_ABOVE = sum(1 << _GROUP_OF_TAG[tag] for tag in ("li", "td", "blockquote", "figure", "summary"))
-_TAGS_ABOVE = np.array([place for place in range(len(_TAG_GROUPS)) if place >= _OWN_TAGS or _ABOVE >> place & 1])
+_TAGS_ABOVE = np.array([_GROUP_OF_TAG["li"], _GROUP_OF_TAG["td"], *range(_OWN_TAGS, len(_TAG_GROUPS))])
 _PROSE_WORDS = 15
 _SECTION_WORDS = (60, 400)
 _OPENING_WORDS = 12

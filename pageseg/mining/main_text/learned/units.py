@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.learners.arrays import Floats, Indices
+from pageseg.learners.arrays import Floats, Indices, running_sums
 from pageseg.mining.outline import Outline
 from pageseg.mining.outline.tables import data_tables
 
@@ -34,7 +34,7 @@ class Units:
         self.of_chunk = places[:-1]
         self.regions = owners[self.starts]
         self.leaves = leaves[self.starts]
-        """The region of each unit's first chunk. The names of a list's first item tell of the list."""
+        """The region of each unit's first chunk. The cue of a list's first item tells of the list."""
         self.count = len(self.starts)
         self.firsts, self.ends = places[chunk_firsts], places[np.maximum(chunk_ends - 1, 0)] + 1
         """The units that each region touches."""
@@ -72,13 +72,6 @@ class Units:
     def innermost_above(self, is_wanted: NDArray[np.bool_]) -> Indices:
         """For each unit, the innermost wanted region around it, or else the page."""
         return self.max_above(np.arange(len(is_wanted)) * is_wanted)[self.regions].astype(np.int64)
-
-
-def running_sums(values: Floats) -> Floats:
-    """With a zero before them."""
-    running = np.zeros((len(values) + 1, *values.shape[1:]))
-    np.cumsum(values, axis=0, out=running[1:])
-    return running
 
 
 def _wholes(outline: Outline, tags: tuple[str, ...], firsts: Indices, ends: Indices) -> list[int]:
