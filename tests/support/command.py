@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +11,8 @@ import pytest
 from tests.support.data import ROOT
 
 MOB = (sys.executable, "-m", "mob")
+# Tests start commands from several threads: none may start while another is given its database.
+_MAKING_A_SITE = threading.Lock()
 
 
 def mob_environment(data_folder, **variables):
@@ -34,9 +37,10 @@ def spare_the_migrations(environment):
     """Gives a test's new site a migrated database, which takes seconds to make. An installed MoB makes its own."""
     folder = Path(environment["MOB_DATA"])
     is_from_checkout = environment.get("PYTHONPATH") == str(ROOT) and "PYTEST_CURRENT_TEST" in os.environ
-    if is_from_checkout and "DATABASE_URL" not in environment and folder.parent.is_dir() and not folder.exists():
-        folder.mkdir(0o700)
-        (folder / "mob.sqlite3").write_bytes(_new_database())
+    with _MAKING_A_SITE:
+        if is_from_checkout and "DATABASE_URL" not in environment and folder.parent.is_dir() and not folder.exists():
+            folder.mkdir(0o700)
+            (folder / "mob.sqlite3").write_bytes(_new_database())
 
 
 def run_mob(*arguments, environment, stdin=None, command=MOB):
