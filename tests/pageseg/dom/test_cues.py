@@ -1,6 +1,6 @@
 import pytest
 
-from pageseg.dom.cues import declared_label
+from pageseg.dom.cues import Cue, declared_label, describe
 
 
 @pytest.mark.parametrize(
@@ -16,3 +16,17 @@ from pageseg.dom.cues import declared_label
 )
 def test_markup_declares_a_label(tag, attributes, label):
     assert declared_label(tag, attributes) == label
+
+
+@pytest.mark.parametrize(
+    ("classes", "cue"),
+    [
+        ("pull-quote", Cue.ASIDE),
+        ("side_bar", Cue.ASIDE),
+        ("side-quote", Cue.NONE),
+        ("screen-reader-text", Cue.FURNITURE),
+        ("screen-only", Cue.NONE),
+    ],
+)
+def test_two_words_make_a_cue_only_in_their_own_phrase(classes, cue):
+    assert describe("div", "", classes, "")[1] == cue
