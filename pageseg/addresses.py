@@ -3,7 +3,7 @@
 import ipaddress
 import re
 from functools import cache
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import urljoin, urlsplit, urlunsplit
 
 from publicsuffixlist import PublicSuffixList
 from w3lib.url import safe_url_string
@@ -61,6 +61,21 @@ def web_address(text: str) -> str:
             % {"address": typed[:200]}
         )
     return url
+
+
+def absolute_address(base: str, address: str) -> str:
+    try:
+        return urljoin(base, address.strip())
+    except ValueError:
+        return address
+
+
+def host_of(url: str) -> str:
+    """`shop.example` and `www.shop.example` are one host. Empty for an address without one, or a malformed one."""
+    try:
+        return (urlsplit(url).hostname or "").removeprefix("www.")
+    except ValueError:
+        return ""
 
 
 def site_of(url: str) -> str:

@@ -10,7 +10,7 @@ from extraction.acquisition.domain_files import SMALL_KNOWN, known_domain
 from extraction.acquisition.models import Acquisition
 from jobs.stored_text import storable
 from pageseg.errors import InputError
-from pageseg.fetch.polite import host_of
+from pageseg.fetch.polite import checked_host
 from pageseg.mining.acquisition import Acquirer, read_ontology
 from pageseg.mining.acquisition.navigation import Journey
 
@@ -28,7 +28,7 @@ def set_up_acquisition(run: Acquisition, asked: Mapping[str, Any]) -> None:
     if 0 < len(run.known) <= SMALL_KNOWN:
         known_domain(run)
     if asked.get("start"):
-        hosts = tuple(map(host_of, asked.get("hosts", ())))
+        hosts = tuple(map(checked_host, asked.get("hosts", ())))
         run.journey = asdict(Journey(asked["start"], asked.get("query", ""), hosts=hosts, max_pages=asked["max_pages"]))
 
 

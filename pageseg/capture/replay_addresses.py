@@ -10,9 +10,10 @@ from html.parser import HTMLParser
 
 from w3lib.encoding import html_to_unicode
 
+from pageseg.addresses import absolute_address
 from pageseg.dom.css import CssRewriter, decode_sheet, may_load
 from pageseg.dom.parser import FRAME_HTML, parse_html
-from pageseg.dom.resources import absolute_address, srcset_entries
+from pageseg.dom.resources import srcset_entries
 from pageseg.files.archive import HTML_TYPES, UTF8_HTML, Archive, Resource
 
 _UTF8_CSS = "text/css; charset=utf-8"

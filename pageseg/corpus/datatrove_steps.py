@@ -19,13 +19,13 @@ from datatrove.utils.logging import logger
 from datatrove.utils.typeshelper import StatHints
 
 from pageseg.errors import InputError
-from pageseg.files.folder_walk import unreadable
 from pageseg.files.kinds import Notice
 from pageseg.files.page_read import read_stream
 from pageseg.learners.array_file import MAX_BYTES
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.main_text.extract import Options, main_text_of, parse_page
 from pageseg.mining.main_text.given_page import given_html, given_url
+from pageseg.mining.main_text.learned.given_model import naming_the_model_file
 from pageseg.mining.main_text.learned.model import TextModel
 from pageseg.mining.main_text.learned.model_file import read_text_model, shipped_model
 from pageseg.mining.main_text.metadata import Metadata
@@ -127,13 +127,8 @@ class MainTextExtractor(PipelineStep):
     def _model(self) -> TextModel | None:
         if self.model is None:
             return None
-        try:
-            with open_file(self.model, "rb") as file:
-                return read_text_model(file.read(MAX_BYTES))
-        except OSError as error:
-            raise InputError(f"{self.model}: {unreadable(error)}") from error
-        except InputError as error:
-            raise InputError(f"{self.model}: {error}") from error
+        with naming_the_model_file(self.model), open_file(self.model, "rb") as file:
+            return read_text_model(file.read(MAX_BYTES))
 
 
 def _in_sandbox(sandbox: ExtractorSandbox, work: object, document: Document) -> dict[str, Any] | str:

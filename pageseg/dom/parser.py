@@ -1,10 +1,8 @@
 """HTML as a tree, built the way browsers build it."""
 
-from contextlib import suppress
-from urllib.parse import urljoin
-
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pageseg.addresses import absolute_address
 from pageseg.dom.node_limit import NodeBudget
 
 SPLINT = "data-mob-splint"
@@ -57,7 +55,6 @@ def _as_part_of_a_page(frame: LexborHTMLParser) -> LexborNode | None:
         for name in ("href", "src", "action"):
             for element in frame.css(f"body [{name}]"):
                 if not (address := element.attrs[name] or "").startswith("#"):
-                    with suppress(ValueError):
-                        element.attrs[name] = urljoin(base.attrs["href"] or "", address.strip())
+                    element.attrs[name] = absolute_address(base.attrs["href"] or "", address)
     frame.strip_tags(["base", "head"])
     return frame.root

@@ -1,10 +1,10 @@
 """The addresses that a page and a style sheet load, with no browser."""
 
 import re
-from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser
 
+from pageseg.addresses import absolute_address
 from pageseg.dom.css import CssRewriter, may_load
 from pageseg.dom.parser import parse_html
 
@@ -21,13 +21,6 @@ SHEET_LINKS = "link[rel~=stylesheet i][href]:not([rel~=alternate i]):not([disabl
 
 _OTHER_ATTRIBUTES = ((SHEET_LINKS, "href"), ("iframe, frame", "src"), ("use", "href"), ("use", "xlink:href"))
 _SRCSET_ENTRY = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|$)|\s+([^,]*)|$)")
-
-
-def absolute_address(base: str, address: str) -> str:
-    try:
-        return urljoin(base, address.strip())
-    except ValueError:
-        return address
 
 
 def base_address(tree: LexborHTMLParser, url: str) -> str:

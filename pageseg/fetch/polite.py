@@ -4,11 +4,11 @@ import contextlib
 import time
 from collections.abc import Iterable, Iterator
 from functools import partial
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from protego import Protego
 
-from pageseg.addresses import web_address
+from pageseg.addresses import host_of, web_address
 from pageseg.errors import InputError
 from pageseg.fetch.download import LARGEST_PAGE, Fetched, download
 from pageseg.fetch.guard import FetchError, Guard
@@ -23,22 +23,22 @@ class OffLimitsError(FetchError):
     """An address that a polite visitor keeps away from."""
 
 
-def host_of(address: str) -> str:
-    """`shop.example` and `www.shop.example` are one host."""
-    return (urlsplit(web_address(address)).hostname or "").removeprefix("www.")
+def checked_host(address: str) -> str:
+    """Of a web address, or of a host's name as somebody typed it. Anything else is refused."""
+    return host_of(web_address(address))
 
 
 class Fetcher:
     def __init__(self, hosts: Iterable[str] | None = None, delay: float = 1.0) -> None:
         """Without `hosts`, any is allowed. `delay` is the least pause in seconds, and robots.txt may ask for more."""
-        self._hosts = None if hosts is None else set(map(host_of, hosts))
+        self._hosts = None if hosts is None else set(map(checked_host, hosts))
         self._delay = delay
         self._robots: dict[str, Protego | str] = {}
         self._last_request = -float("inf")
 
     def is_allowed_host(self, url: str) -> bool:
         try:
-            return self._hosts is None or host_of(url) in self._hosts
+            return self._hosts is None or checked_host(url) in self._hosts
         except InputError:
             return False
 
@@ -57,7 +57,8 @@ class Fetcher:
         """Refuses one request, or waits until it may be made."""
         if not self.is_allowed_host(url):
             raise OffLimitsError(
-                _("It leads to %(host)s, which is not an allowed host. Allow it, to go there.") % {"host": host_of(url)}
+                _("It leads to %(host)s, which is not an allowed host. Allow it, to go there.")
+                % {"host": checked_host(url)}
             )
         delay = self._permitted_delay(url, guard) if ask_robots else 0
         time.sleep(max(0.0, self._last_request + delay - time.monotonic()))

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import cache
 from html import escape
 
+from pageseg.addresses import absolute_address
 from pageseg.dom.node_limit import tags_of
 from pageseg.dom.parser import FRAME_HTML, MAX_FRAME_DEPTH, parse_html
-from pageseg.dom.resources import absolute_address
 from pageseg.errors import InputError
 from pageseg.files.archive import FILE_ORIGIN, Archive
 from pageseg.files.html_text import decode_html

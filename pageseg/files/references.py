@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
+from pageseg.addresses import absolute_address
 from pageseg.dom.css import decode_sheet
 from pageseg.dom.parser import parse_html
-from pageseg.dom.resources import absolute_address, base_address, page_addresses, sheet_addresses
+from pageseg.dom.resources import base_address, page_addresses, sheet_addresses
 from pageseg.errors import InputError
 from pageseg.files.archive import Resource
 from pageseg.files.html_text import decode_html

@@ -6,9 +6,9 @@ import re
 import tinycss2
 from selectolax.lexbor import LexborNode
 
+from pageseg.addresses import absolute_address
 from pageseg.dom.css import CssRewriter
 from pageseg.dom.document import Document, force_style
-from pageseg.dom.resources import absolute_address
 from pageseg.files.archive import FILE_ORIGIN, Archive, Resource
 from pageseg.formats.css_window import Window
 from pageseg.formats.standalone_page import Embedder, SelectorRewriter

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import tinycss2
 from selectolax.lexbor import LexborNode
 
+from pageseg.addresses import absolute_address
 from pageseg.dom.css import CssRewriter, Tokens, decode_sheet
 from pageseg.dom.document import Document, framed_html
 from pageseg.dom.parser import FRAME_HTML, SHADOW_ROOTS, parse_html
-from pageseg.dom.resources import ADDRESS_ATTRIBUTES, SHEET_LINKS, absolute_address, base_address, srcset_entries
+from pageseg.dom.resources import ADDRESS_ATTRIBUTES, SHEET_LINKS, base_address, srcset_entries
 from pageseg.errors import InputError
 from pageseg.files import warc
 from pageseg.files.archive import FILE_ORIGIN, Archive, Resource, ascii_address

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pageseg.addresses import normalise_url, site_of
+from pageseg.addresses import host_of, normalise_url, site_of
 from pageseg.errors import InputError
 
 
@@ -50,3 +50,16 @@ def test_any_text_is_refused_or_reaches_a_fixed_point(start, rest):
 )
 def test_a_site_is_a_registered_domain(url, site):
     assert site_of(url) == site
+
+
+@pytest.mark.parametrize(
+    ("url", "host"),
+    [
+        ("https://reader:secret@WWW.Shop.example:8443/www.a", "shop.example"),
+        ("https://bücher.example/", "bücher.example"),
+        ("https://[unclosed/", ""),
+        ("saved/page.html", ""),
+    ],
+)
+def test_a_host_is_named_without_www(url, host):
+    assert host_of(url) == host

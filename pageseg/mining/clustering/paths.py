@@ -1,11 +1,11 @@
 """A page as a set of paths, and which of them are essential."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from pageseg.addresses import host_of
 from pageseg.mining.frequencies import Hashes, with_frequencies
 from pageseg.mining.outline import Outline
 from pageseg.mining.phrases import title_parts
@@ -14,7 +14,7 @@ from pageseg.mining.phrases import title_parts
 _PATHS_AT_EACH_END = 150
 _FEWEST_ESSENTIAL = 2
 _LEAST_SHARED = 0.04
-_HOST = re.compile(r"https?://(?:[^/@]*@)?([\w.-]+)", re.IGNORECASE | re.ASCII)
+_LONGEST_HOST = 253
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +28,10 @@ class PagePaths:
 def paths_of(outline: Outline) -> PagePaths:
     paths = list(dict.fromkeys(outline.paths))
     ends = {*paths[:_PATHS_AT_EACH_END], *paths[-_PATHS_AT_EACH_END:]}
-    host = _HOST.match(outline.url)
     parts = title_parts(outline.title[:500])
     return PagePaths(
         np.array(sorted(ends), dtype=np.uint32),
-        host[1].lower()[-253:].removeprefix("www.") if host else "",
+        host_of(outline.url)[-_LONGEST_HOST:],
         (parts[-1].strip(), parts[0].strip()) if len(parts) > 1 else (),
     )
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container
 from functools import lru_cache
-from urllib.parse import urlsplit
 
+from pageseg.addresses import host_of
 from pageseg.dom.elements import HEADINGS
 from pageseg.mining.outline import Outline
 from pageseg.mining.phrases import WORD, title_parts
@@ -46,13 +46,6 @@ def find_headline(outline: Outline, frequent: Container[int] = (), constant: Con
                 scores[index] = score + 0.3 * (tag == "h1" and likeness > 0.15 and len(own) > 3)
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_RIVALS]
     return next((index for index in ranked if not _is_logo(outline, index, ranked, parts, host)), None)
-
-
-def host_of(url: str) -> str:
-    try:
-        return (urlsplit(url).hostname or "").removeprefix("www.")
-    except ValueError:
-        return ""
 
 
 @lru_cache(maxsize=256)

@@ -24,12 +24,11 @@ _SHARE_OF_POSTS = 0.3
 _DOUBTFUL, _UNLIKELY = -2.25, -3.0
 
 
-def without_gaps(page: Evidence, described: Description, log_odds: Floats, is_kept: Flags) -> Flags:
+def without_gaps(described: Description, log_odds: Floats, is_kept: Flags) -> Flags:
     """Adds the doubtful paragraphs, lists and tables within the story, and joins headings with what they head."""
-    regions, units = page.outline.regions, described.units
-    tags = [regions[region].tag for region in units.regions.tolist()]
+    units = described.units
     is_heading, is_whole, is_fact, is_paragraph = (
-        np.array([tag in group for tag in tags]) for group in (HEADINGS, _WHOLES, _FACTS, _PARAGRAPHS)
+        np.array([tag in group for tag in units.tags]) for group in (HEADINGS, _WHOLES, _FACTS, _PARAGRAPHS)
     )
     order, is_body = np.arange(units.count), is_kept & ~is_heading
     before = np.maximum.accumulate(np.where(is_body, order, -1))
@@ -79,10 +78,9 @@ def with_every_post(described: Description, log_odds: Floats, is_kept: Flags) ->
     return is_kept | (is_lost & (kept > _SHARE_OF_POSTS * whole) & (log_odds > _UNLIKELY))
 
 
-def without_bare_headings(page: Evidence, described: Description, is_kept: Flags) -> Flags:
+def without_bare_headings(described: Description, is_kept: Flags) -> Flags:
     """Drops the headings of what was dropped. One that is a link, or heads a card, says something by itself."""
-    regions, is_kept = page.outline.regions, is_kept.copy()
-    tags = [regions[region].tag for region in described.units.regions.tolist()]
+    tags, is_kept = described.units.tags, is_kept.copy()
     headings = [unit for unit, tag in enumerate(tags) if tag in HEADINGS]
     is_label = (described.linked < 0.5) & (described.items == 0) & (described.sizes < _SENTENCE_WORDS)
     # From the end, the places where the open sections stop, each with the rank of the heading there.

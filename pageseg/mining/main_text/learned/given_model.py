@@ -1,6 +1,8 @@
 """A main-text model as a program or a command names it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,9 +18,15 @@ _REMEDY = "Give a file that `mob train --main-text` wrote."
 
 def load_text_model(path: str | os.PathLike[str]) -> TextModel:
     """A file from `mob train --main-text`. It is read again only when it has changed."""
-    try:
+    with naming_the_model_file(path):
         facts = Path(path).stat()
         return _load(Path(path).absolute(), (facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
+
+
+@contextmanager
+def naming_the_model_file(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}. {_REMEDY}") from error
     except InputError as error:

@@ -33,6 +33,7 @@ class Units:
         """Each unit's first chunk."""
         self.of_chunk = places[:-1]
         self.regions = owners[self.starts]
+        self.tags: list[str] = [tags[region] for region in self.regions.tolist()]
         self.leaves = leaves[self.starts]
         """The region of each unit's first chunk. The cue of a list's first item tells of the list."""
         self.count = len(self.starts)

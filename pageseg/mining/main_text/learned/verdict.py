@@ -43,12 +43,12 @@ def choose(page: Evidence, guess: list[int], model: TextModel) -> tuple[list[int
     is_kept = best_cut(1 / (1 + np.exp(-np.clip(log_odds + trust, -30, 30))), described.sizes)
     if types[_FORUM] > 0.5:
         is_kept = with_every_post(described, log_odds, is_kept)
-    is_kept = without_gaps(page, described, log_odds, is_kept)
+    is_kept = without_gaps(described, log_odds, is_kept)
     if types[_PRODUCT] > _MAY_SELL:
         is_kept = with_price(page, described, is_kept)
     if types[_LISTS].sum() > 0.5:
         is_kept = with_products(page, described, log_odds, is_kept)
-    is_kept = without_bare_headings(page, described, is_kept)
+    is_kept = without_bare_headings(described, is_kept)
     kept = np.flatnonzero(is_kept[described.units.of_chunk]).tolist()
     return under_headline(page, described, kept), PAGE_TYPES[types.argmax()]
 

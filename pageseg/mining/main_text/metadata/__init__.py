@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pageseg.mining.main_text.headline import find_headline, host_of
+from pageseg.addresses import host_of
+from pageseg.mining.main_text.headline import find_headline
 from pageseg.mining.main_text.metadata.author import find_author
 from pageseg.mining.main_text.metadata.date import find_date
 from pageseg.mining.main_text.metadata.language import find_locale
