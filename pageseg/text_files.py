@@ -1,12 +1,12 @@
 """The text of a file that names no encoding, as editors and spreadsheets save it."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
+
+from bs4 import UnicodeDammit
 
 from pageseg.errors import InputError
 from pageseg.translation import gettext as _
@@ -17,13 +17,8 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 def decode_text(data: bytes) -> str:
     """By its byte order mark, or else as UTF-8 if it is valid as that, or else as Windows-1252."""
-    data = data.removeprefix(codecs.BOM_UTF8)
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
-    for encoding in (json.detect_encoding(data) if is_wide else "utf-8", "windows-1252"):
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding)
-    # It has the five bytes that Windows-1252 lacks.
-    return data.decode("latin-1")
+    # Latin-1 has the five bytes that Windows-1252 lacks, so the library never comes to guess.
+    return (data and UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup) or ""
 
 
 def open_text(path: Path) -> TextIO:
