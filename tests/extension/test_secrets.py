@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -65,16 +66,19 @@ PATHS_ASTRAY = """(nodes) => nodes.filter(({xpath, text = "", tag}) => {
   }, document);
   return !found || (tag === "#text" && !found.nodeValue.replace(/\\s+/g, " ").includes(text));
 })"""
+# How each marker in this file starts. Any three characters alone also turn up in the server's random tokens.
+MARKERS = set(re.findall(rb"zq[-9][\w-]{3}", Path(__file__).read_bytes()))
 
 
-def markers_stored(server, marker=rb"zq[-9][\w-]*"):
+def markers_stored(server, markers):
     """In the database, the file store and the log. Pictures are left out, since any bytes occur in them."""
     found = set()
     for path in server.folder.rglob("*"):
         if path.is_file() and path.suffix not in (".png", ".webp"):
             data = path.read_bytes()
-            found.update(re.findall(marker, gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data))
-    return {each for each in found if len(each) > 5}
+            data = gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data
+            found.update(marker for marker in markers if marker in data)
+    return found
 
 
 def replayed(tab, server, stored):
@@ -106,7 +110,7 @@ def test_only_what_shows_is_sent_and_it_replays(person, site, server, tab):
     person.confirm()
 
     stored = Stored(person.api, f"{url}?id=42")
-    assert markers_stored(server) == set()
+    assert markers_stored(server, {*MARKERS, b"In a frame"}) == {b"In a frame"}
     assert png("#123456") not in [resource.body for resource in stored.archive.resources]
     assert is_flat(stored.pixels, person.box_of("(closed_root.firstChild)"))
     assert b"In a frame" in stored.archive.find(site.url("/inner")).body
@@ -161,7 +165,7 @@ def test_what_is_blacked_out_or_edited_away_is_in_no_part(person, site, server, 
     person.confirm()
 
     stored = Stored(person.api, url)
-    assert markers_stored(server, rb"zq-(?:surname|balance|payee)") == set()
+    assert markers_stored(server, {b"zq-surname", b"zq-balance", b"zq-payee", b"welcome back"}) == {b"welcome back"}
     assert not re.search(rf"zq-|29\.125|:{site.port}", stored.all_text)
     assert all(words in stored.part("layout").decode() for words in ("welcome back", "Paid to today", "Stays"))
     assert [resource.body for resource in stored.archive.resources[1:]] == [png(GREEN)]
