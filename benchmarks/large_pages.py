@@ -36,6 +36,7 @@ ROUTES = {
     "hide": "/api/v1/captures/{capture}/hide?label=ad",
     "diff": "/api/v1/captures/{capture}/diff?old={capture}",
     "importance": "/api/v1/captures/{capture}/importance",
+    "tree": "/api/v1/captures/{capture}/tree",
     "vips-tree": "/api/v1/captures/{capture}/vips-tree",
     "export-html": "/api/v1/segmentations/{segmentation}/export/html",
     "export-json": "/api/v1/segmentations/{segmentation}/export/json",

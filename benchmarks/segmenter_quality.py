@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from statistics import mean
 
 from benchmarks.reporting import report
-from benchmarks.segmenter_corpus import GRANULARITY_OF, AnnotatedPage, annotated_pages
+from benchmarks.segmenter_corpus import GRANULARITY_OF, HALVES, AnnotatedPage, annotated_pages
 from pageseg.geometry import Block, edges_of
 from pageseg.metrics.estimates import estimate
 from pageseg.segmenters import segment
+from pageseg.segmenters.learned import shipped_model
 from pageseg.segmenters.learned.arrays import areas, shared_areas
 from pageseg.segmenters.learned.examples import TrainingPage, Truth, training_page
 from pageseg.segmenters.learned.model_train import train
@@ -46,7 +48,8 @@ def classics(pages: Sequence[AnnotatedPage]) -> None:
 
 
 def score_fold(training: Sequence[TrainingPage], held_out: Sequence[AnnotatedPage]) -> list[Outcome]:
-    model, outcomes = train(training), []
+    """The shipped model learned its landmarks from other pages."""
+    model, outcomes = replace(train(training), landmarks=shipped_model().landmarks), []
     for page in held_out:
         for view, layout in (("with cues", page.rendered), ("boxes alone", page.boxes)):
             for truth, granularity in GRANULARITY_OF.items():
@@ -61,18 +64,23 @@ def cross_validate(pages: Sequence[AnnotatedPage]) -> None:
         for page in pages
     ]
     trainings = ([page for number, page in enumerate(prepared) if number % FOLDS != fold] for fold in range(FOLDS))
+    with ProcessPoolExecutor(FOLDS) as pool:
+        folds = list(pool.map(score_fold, trainings, (pages[fold::FOLDS] for fold in range(FOLDS))))
+    for half, part in HALVES.items():
+        report_outcomes(half, [outcome for outcomes in folds[part] for outcome in outcomes])
+
+
+def report_outcomes(half: str, outcomes: Sequence[Outcome]) -> None:
     scores: dict[tuple[str, str], list[float]] = defaultdict(list)
     verdicts: dict[tuple[str, str], list[bool]] = defaultdict(list)
-    with ProcessPoolExecutor(FOLDS) as pool:
-        for outcomes in pool.map(score_fold, trainings, (pages[fold::FOLDS] for fold in range(FOLDS))):
-            for view, truth, score, right in outcomes:
-                scores[view, truth].append(score)
-                verdicts[view, truth] += right
+    for view, truth, score, right in outcomes:
+        scores[view, truth].append(score)
+        verdicts[view, truth] += right
     for (view, truth), values in scores.items():
         f1, labels = estimate(values), verdicts[view, truth]
-        name = f"mob, {view}, {truth}"
+        name = f"mob, {half}, {view}, {truth}"
         report(f"{name} (95%: {f1.low:.2f} to {f1.high:.2f})", f1.mean, "F1", at_least=OWN_TARGETS[truth])
-        report(f"{name}, right labels of {len(labels)} matching blocks", 100 * mean(labels), "%", at_least=75)
+        report(f"{name}, right labels of {len(labels)} matching", 100 * mean(labels), "%", at_least=75)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import time
 from statistics import median
 
 from benchmarks.reporting import report
-from benchmarks.segmenter_corpus import annotated_pages
+from benchmarks.segmenter_corpus import annotated_pages, landmark_pages
 from pageseg.layout import Layout
 from pageseg.segmenters import segment
 from tests.support.drawn_pages import deep_page, wide_page
@@ -27,7 +27,9 @@ def main() -> None:
         segment(layouts[0], algorithm)
         for granularity in (3, 8):
             times = [milliseconds(layout, algorithm, granularity) for layout in layouts]
-            report(f"{algorithm}, median page, granularity {granularity}", median(times), "ms", at_most=30)
+            report(f"{algorithm}, median page, granularity {granularity}", median(times), "ms", at_most=40)
+    layouts = [page.layout for page in landmark_pages()]
+    report("mob, median page of `landmarks`", median(milliseconds(each, "mob") for each in layouts), "ms", at_most=40)
     layouts.clear()
     for name, make, size in (("nodes", wide_page, 20_000), ("levels of nesting", deep_page, 200)):
         small, large = make(size), make(10 * size)

@@ -1,7 +1,7 @@
 """What a block holds, derived from the page's layout."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -96,18 +96,27 @@ def holders(layout: Layout, blocks: Sequence[Block], order: Iterable[int] | None
     """For each node, the number of the smallest block that holds it (or the last in `order`), or -1."""
     found = np.full(len(layout.nodes), -1, dtype=np.intp)
     numbers = sorted(range(len(blocks)), key=lambda number: -blocks[number].area) if order is None else list(order)
-    edges = edges_of(blocks)
-    reaches = edges[numbers] + np.multiply(_SLACK, (-1, -1, 1, 1))
+    held = nodes_inside_each(layout, [blocks[number] for number in numbers], blocks)
+    for number, nodes in zip(numbers, held, strict=True):
+        found[nodes] = number
+    return found
+
+
+def nodes_inside_each(
+    layout: Layout, blocks: Sequence[Block], others: Sequence[Block] = ()
+) -> Iterator[NDArray[np.intp]]:
+    """`nodes_inside` for each block, without searching the whole layout each time."""
+    edges = edges_of(others)
+    reaches = edges_of(blocks) + np.multiply(_SLACK, (-1, -1, 1, 1))
 
     def between(top: float, bottom: float) -> list[Block]:
-        return [blocks[number] for number in np.flatnonzero((edges[:, 1] <= bottom) & (edges[:, 3] >= top)).tolist()]
+        return [others[number] for number in np.flatnonzero((edges[:, 1] <= bottom) & (edges[:, 3] >= top)).tolist()]
 
     boxes, anchors = layout.edges, layout.anchors.edges
     spans = np.hstack([np.minimum(boxes[:, :2], anchors[:, :2]), np.maximum(boxes[:, 2:], anchors[:, 2:])])
-    for number, near in zip(numbers, near_each(reaches, spans), strict=True):
-        area = _Area(blocks[number])
-        found[_held(layout, area, near[area.touches(boxes[near]) | area.touches(anchors[near])], between)] = number
-    return found
+    for block, near in zip(blocks, near_each(reaches, spans), strict=True):
+        area = _Area(block)
+        yield _held(layout, area, near[area.touches(boxes[near]) | area.touches(anchors[near])], between)
 
 
 class _Area:
@@ -183,7 +192,11 @@ def _inline_held(layout: Layout, area: _Area, inline: NDArray[np.intp], is_held:
 
 def block_content(layout: Layout, block: Block, others: Sequence[Block] = ()) -> BlockContent:
     """`others` are the blocks of the same segmentation. With them, no text is in two blocks that lie apart."""
-    indices = nodes_inside(layout, block, others).tolist()
+    return content_of(layout, nodes_inside(layout, block, others).tolist())
+
+
+def content_of(layout: Layout, indices: Sequence[int]) -> BlockContent:
+    """Of the nodes with these indices, which are in document order."""
     inside = set(indices)
     nodes = [layout.nodes[index] for index in indices]
     text = " ".join(node.text for node in nodes if node.text)

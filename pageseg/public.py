@@ -26,7 +26,8 @@ from pageseg.mining.main_text.chunks import TextChunk
 from pageseg.mining.main_text.extract import MainText, extract
 from pageseg.mining.main_text.learned.given_model import load_text_model
 from pageseg.rules import Problem, Rules, Verdict, check
-from pageseg.segmenters import algorithms, segment
+from pageseg.segmenters import algorithms, segment, segment_tree
+from pageseg.segmenters.labelled_tree import LabelledTree, TreeBlock
 from pageseg.segmenters.learned.own_model import load_model, train
 from pageseg.segmenters.vips import VisualBlock, block_tree
 from pageseg.snapshot import Snapshot
@@ -50,6 +51,7 @@ __all__ = [
     "HiddenPage",
     "InputError",
     "LabelRecord",
+    "LabelledTree",
     "Layout",
     "Limits",
     "MainText",
@@ -66,6 +68,7 @@ __all__ = [
     "SegmentationRecord",
     "Snapshot",
     "TextChunk",
+    "TreeBlock",
     "Verdict",
     "VisualBlock",
     "VotedBlock",
@@ -96,6 +99,7 @@ __all__ = [
     "read_data_set",
     "read_pages",
     "segment",
+    "segment_tree",
     "train",
     "write_capture",
     "write_data_set",

@@ -68,10 +68,10 @@ random_blocks = st.fixed_dictionaries(
 
 
 @pytest.mark.browser
-@given(st.lists(random_blocks, max_size=10), st.sampled_from(GRANULARITIES), st.booleans())
-def test_both_agree_on_any_blocks(script_tab, blocks, granularity, strict):
+@given(st.lists(random_blocks, max_size=10), st.sampled_from(GRANULARITIES), st.booleans(), st.booleans())
+def test_both_agree_on_any_blocks(script_tab, blocks, granularity, strict, nested):
     rules = {"width": 50, "height": 50, "granularity": granularity, "labels": ["nav"], "strict_granularity": strict}
-    case = {"blocks": blocks, "rules": rules}
+    case = {"blocks": blocks, "rules": {**rules, "nested": nested}}
     assert script_tab.evaluate(EDITOR_VERDICT, case) == server_verdict(case)
 
 

@@ -9,35 +9,41 @@ import shapely
 from numpy.typing import NDArray
 
 from pageseg.box_pairs import near_each
+from pageseg.consensus.box_relations import areas, shared_areas
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.metrics.segments import Segment, segments_of
+from pageseg.nesting import TOLERANCE
 
 
 def fit_to_dom(blocks: Sequence[Block], layout: Layout, threshold: float = 0.75) -> tuple[Block, ...]:
     """Each block becomes the union of the nodes that have at least `threshold` of their area in it.
 
     A block that holds no node is dropped, and so is one that covers the same region as an earlier one.
+    A child's nodes are among its parent's, so a tree stays a tree.
     """
     return fit_all([blocks], layout, threshold)[0]
 
 
 def fit_all(
-    segmentations: Sequence[Sequence[Block]], layout: Layout, threshold: float = 0.75
+    segmentations: Sequence[Sequence[Block]], layout: Layout, threshold: float = 0.75, *, keep_apart: bool = False
 ) -> list[tuple[Block, ...]]:
-    """`fit_to_dom` for several segmentations of one page, which mostly choose the same nodes."""
+    """`fit_to_dom` for several segmentations of one page, which mostly choose the same nodes.
+
+    With `keep_apart`, no block takes a node that holds all the person's other blocks. One that fits its nodes already
+    takes none that holds any of them.
+    """
     unions: dict[bytes, Block] = {}
     people = [segments_of(blocks) for blocks in segmentations]
     bounds = np.array([segment.bounds for segments in people for segment in segments]).reshape(-1, 4)
     near = near_each(bounds, layout.edges)
     fitted = []
     for segments in people:
-        kept = []
-        for segment in segments:
-            nodes = _mostly_inside(layout, next(near), segment, threshold)
-            if not len(nodes):
-                continue
-            nodes = _outermost(layout, nodes)
+        found = [(segment, _mostly_inside(layout, next(near), segment, threshold)) for segment in segments]
+        found = [(segment, nodes) for segment, nodes in found if len(nodes)]
+        kept, drawn = [], np.array([segment.bounds for segment, _nodes in found])
+        for own, (segment, nodes) in enumerate(found):
+            nodes = _outermost(layout, _without_wrappers(layout, nodes, drawn, own) if keep_apart else nodes)
             if (key := nodes.tobytes()) not in unions:
                 unions[key] = _union(layout.edges[nodes])
             kept.append(replace(unions[key], label=segment.label))
@@ -45,11 +51,14 @@ def fit_all(
     return fitted
 
 
-def fit_where_possible(segmentations: Sequence[Sequence[Block]], layout: Layout | None) -> Sequence[Sequence[Block]]:
+def fit_where_possible(
+    segmentations: Sequence[Sequence[Block]], layout: Layout | None, *, keep_apart: bool = False
+) -> Sequence[Sequence[Block]]:
     """A drawing stands where no node lies under any of its blocks, as on a canvas, or where there is no layout."""
     if layout is None:
         return segmentations
-    return [fitted or drawn for fitted, drawn in zip(fit_all(segmentations, layout), segmentations, strict=True)]
+    fitted = fit_all(segmentations, layout, keep_apart=keep_apart)
+    return [own or drawn for own, drawn in zip(fitted, segmentations, strict=True)]
 
 
 def _mostly_inside(layout: Layout, near: NDArray[np.intp], segment: Segment, threshold: float) -> NDArray[np.intp]:
@@ -62,6 +71,23 @@ def _mostly_inside(layout: Layout, near: NDArray[np.intp], segment: Segment, thr
     if segment.polygon is None:
         return nodes
     return nodes[shapely.area(shapely.intersection(segment.polygon, shapely.box(*layout.edges[nodes].T))) >= needed]
+
+
+def _without_wrappers(
+    layout: Layout, nodes: NDArray[np.intp], drawn: NDArray[np.float64], own: int
+) -> NDArray[np.intp]:
+    """A long page's body lies mostly in its content, but holds the header and the footer too."""
+    edges = layout.edges[nodes]
+    margins = (edges - drawn[own]) * (1, 1, -1, -1)
+    is_inside = (margins >= -TOLERANCE).all(axis=1)
+    sticks_out = np.flatnonzero(~is_inside)
+    if not len(sticks_out) or not len(others := drawn[shared_areas(drawn, drawn[own]) < areas(drawn) / 2]):
+        return nodes
+    holds = shared_areas(others, edges[sticks_out, None]) >= areas(others) / 2
+    # A freehand block may mean the node that holds some of its neighbours, as the published ground truth has it.
+    is_picked = (margins[is_inside] <= TOLERANCE).any(axis=0).all()
+    wrappers = sticks_out[holds.any(axis=1) if is_picked else holds.all(axis=1)]
+    return np.delete(nodes, wrappers) if len(wrappers) < len(nodes) else nodes
 
 
 def _outermost(layout: Layout, nodes: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -12,7 +12,7 @@ from pageseg.metrics.segments import holding_points, segments_of
 def flatten(blocks: Sequence[Block]) -> tuple[Block, ...]:
     """A parent keeps what its children leave over, an overlap becomes a block, and copies become one.
 
-    Each piece takes the label of the smallest block that holds it.
+    Each piece takes the label of the smallest block that holds it. `nesting.down_to` gives one level's own blocks.
     """
     segments = sorted(segments_of(blocks), key=lambda segment: segment.shape.area)
     if not segments:

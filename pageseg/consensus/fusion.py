@@ -41,12 +41,14 @@ def fusion(
     The method leaves crumbs where borders cross. Each joins its closest block, unless `keep_crumbs` is set.
 
     A block's geometric score counts the people who have half of it or more in one block, and they vote on its label.
+
+    The result is flat, and a parent holds its children's regions together. `nesting.down_to` gives the level to fuse.
     """
     if min_annotators is None:
         min_annotators = len(segmentations) // 2 + 1
     if min_annotators < 1 or not 0 <= threshold <= 1:
         raise InputError("Fusion needs min_annotators of at least 1, and a threshold from 0 to 1.")
-    segmentations = fit_where_possible(segmentations, layout)
+    segmentations = fit_where_possible(segmentations, layout, keep_apart=True)
     people, regions = _cut(sorted((sorted(segments_of(blocks), key=_position) for blocks in segmentations), key=_order))
     memberships = [holding_points(segments, regions.points) for segments in people]
     kept = np.flatnonzero(sum(membership.covered for membership in memberships) >= np.int64(min_annotators))

@@ -15,20 +15,30 @@ _MARGINS = (-1e-6, -1e-6, 1e-6, 1e-6)
 
 def trim_overlaps(by_support: Sequence[VotedBlock]) -> tuple[VotedBlock, ...]:
     """Earlier blocks stay whole, and later ones keep their largest free rectangle. The result is in reading order."""
-    kept: dict[int, VotedBlock] = {}
-    edges = edges_of(voted.block for voted in by_support)
+    parts = free_parts([voted.block for voted in by_support])
+    kept = (
+        by_support[index] if block is by_support[index].block else replace(by_support[index], block=block)
+        for index, block in parts.items()
+    )
+    return tuple(sorted(kept, key=lambda voted: (voted.block.y, voted.block.x)))
+
+
+def free_parts(by_support: Sequence[Block]) -> dict[int, Block]:
+    """By its index, what the earlier ones leave of each block, if anything."""
+    kept: dict[int, Block] = {}
+    edges = edges_of(by_support)
     is_kept = np.zeros(len(edges), dtype=np.bool_)
-    for index, (voted, near) in enumerate(zip(by_support, near_each(edges + _MARGINS, edges.copy()), strict=True)):
-        block, earlier = voted.block, near[is_kept[near]]
+    for index, near in enumerate(near_each(edges + _MARGINS, edges.copy())):
+        block, earlier = by_support[index], near[is_kept[near]]
         if len(earlier):
             left, top, right, bottom = edges[earlier].T
             hits = (left < block.right) & (right > block.x) & (top < block.bottom) & (bottom > block.y)
             for other in earlier[hits].tolist():
-                block = _largest_part_outside(block, kept[other].block)
+                block = _largest_part_outside(block, kept[other])
         if block.width > 0 and block.height > 0:
             edges[index], is_kept[index] = (block.x, block.y, block.right, block.bottom), True
-            kept[index] = voted if block is voted.block else replace(voted, block=block)
-    return tuple(sorted(kept.values(), key=lambda voted: (voted.block.y, voted.block.x)))
+            kept[index] = block
+    return kept
 
 
 def _largest_part_outside(block: Block, obstacle: Block) -> Block:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import tinycss2
@@ -15,6 +15,8 @@ Tokens = Sequence[Any]
 
 _GROUPING_RULES = frozenset({"media", "supports", "layer", "container", "scope"})
 _STYLE_END = re.compile(r"</(?=style)", re.IGNORECASE)
+# In these, `url(#a)` loads the page itself as a picture. In others, such as `fill`, it names an element.
+_LOADS = re.compile(r"(-\w+-)?(background|content|cursor|list-style|border-image|shape-outside|src)", re.IGNORECASE)
 _BRACKETS = {"() block": "()", "[] block": "[]", "{} block": "{}"}
 
 
@@ -47,6 +49,8 @@ class CssRewriter:
     """One level of a rule's content."""
     style_rule: Callable[[str], str] = str
     """A whole rule, after the other changes."""
+    address_under: Callable[[Tokens], Callable[[str], str] | None] = lambda _selectors: None
+    """For a rule's selectors, what takes the place of `address` in that rule, if anything."""
 
     def sheet(self, css: str) -> str:
         """The result can stand in a `style` element."""
@@ -62,7 +66,8 @@ class CssRewriter:
 
     def _rule(self, rule: Any) -> str:
         if rule.type == "qualified-rule":
-            return self.style_rule(f"{self.selectors(rule.prelude)}{{{self._values(rule.content)}}}")
+            own = replace(self, address=address) if (address := self.address_under(rule.prelude)) else self
+            return self.style_rule(f"{self.selectors(rule.prelude)}{{{own._values(rule.content)}}}")
         if rule.type != "at-rule":
             return "" if rule.type == "error" else rule.serialize()
         name = rule.lower_at_keyword
@@ -81,13 +86,17 @@ class CssRewriter:
             return ""
         return f"@import {_url_token(address)}{css_text(self.media(tokens[first + 1 :]))};"
 
-    def _values(self, tokens: Tokens, are_addresses: bool = False) -> str:
-        parts = []
+    def _values(self, tokens: Tokens, are_addresses: bool = False, name: str = "") -> str:
+        """`name` is that of the property in which the tokens start."""
+        parts, word = [], ""
         for token in self.values(tokens):
+            name, word = word if token == ":" else name, token.value if token.type == "ident" else word
             if written := _address_in(token, are_addresses):
-                parts.append(_url_token(self.address(written)))
+                is_element = written.startswith("#") and not _LOADS.match(name)
+                parts.append(_url_token(written if is_element else self.address(written)))
             elif token.type == "function":
-                parts.append(f"{token.name}({self._values(token.arguments, token.lower_name.endswith('image-set'))})")
+                arguments = self._values(token.arguments, token.lower_name.endswith("image-set"), name)
+                parts.append(f"{token.name}({arguments})")
             elif token.type in _BRACKETS:
                 parts.append(self._values(token.content).join(_BRACKETS[token.type]))
             else:

@@ -3,6 +3,7 @@
 import csv
 import dataclasses
 import io
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,7 @@ from pageseg.formats.destination import Destination
 from pageseg.formats.json_text import json_bytes, parse_json
 from pageseg.formats.records import DataSet, Item, Notice, PageRecord, SegmentationRecord, attempt
 from pageseg.formats.spool import Spool
+from pageseg.formats.stated_parents import UNSAID, with_parents
 from pageseg.geometry import Block
 from pageseg.text_files import file_lines
 from pageseg.translation import gettext as _
@@ -27,22 +29,27 @@ _AUTHOR = ("kind", "author", "version", "granularity")
 _RECTANGLE = ("x", "y", "width", "height")
 _DETAILS = ("geometric_score", "semantic_score", "text", "links", "images", "nodes", "elements", "hash")
 COLUMNS = (*_PAGE, *_SIZE, *_AUTHOR, "block", "label", *_RECTANGLE, "polygons", *_DETAILS)
+_TREE = ("parent", "nested_blocks")
 _REQUIRED = (*_SIZE, *_RECTANGLE)
-_OPTIONAL = (*_PAGE, *_AUTHOR, "block", "label", "polygons")
+_OPTIONAL = (*_PAGE, *_AUTHOR, "block", "label", "polygons", *_TREE)
 # Text that a spreadsheet would run gets an apostrophe. So does such text that has one already, to keep them apart.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 
 
 def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
-    return _encoded([COLUMNS, *_rows(page, segmentation)])
+    columns = _columns(page)
+    return _encoded([columns, *_rows(page, segmentation, columns)])
 
 
 def write_data_set(data_set: DataSet, destination: Destination) -> None:
     with destination.document("blocks.csv") as file:
-        file.write(_encoded([COLUMNS]))
-        for page in data_set.pages:
+        pages = iter(data_set.pages)
+        first = list(itertools.islice(pages, 1))
+        columns = _columns(first[0]) if first else COLUMNS
+        file.write(_encoded([columns]))
+        for page in itertools.chain(first, pages):
             for segmentation in page.segmentations:
-                file.write(_encoded(_rows(page, segmentation)))
+                file.write(_encoded(_rows(page, segmentation, columns)))
 
 
 def recognises(start: str) -> bool:
@@ -137,12 +144,20 @@ def _page_key(row: dict[str, str], found: Row) -> list[Any]:
         return [*_names(row), *(fields.number(row, key) for key in _SIZE)]
 
 
-def _rows(page: PageRecord, segmentation: SegmentationRecord) -> Iterator[list[Any]]:
+def _columns(page: PageRecord) -> tuple[str, ...]:
+    """The header is written before the blocks are seen, so only a flat collection goes without the tree's columns."""
+    return COLUMNS if page.nested_blocks is False else (*COLUMNS, *_TREE)
+
+
+def _rows(page: PageRecord, segmentation: SegmentationRecord, columns: tuple[str, ...]) -> Iterator[list[Any]]:
     description = page.description()
     shared = {**{column: description[key] for column, key in (_PAGE | _SIZE).items()}, **segmentation.identity()}
+    # A spreadsheet would translate "true" into its own language.
+    shared["nested_blocks"] = 1 if page.nested_blocks else None
     for item in page.described_blocks(segmentation):
         values = {**shared, "block": item.index + 1, **item.block.to_json(), **item.details()}
-        yield [_cell(values.get(column)) for column in COLUMNS]
+        values |= item.parent_field(lambda index: index + 1)
+        yield [_cell(values.get(column)) for column in columns]
 
 
 def _cell(value: Any) -> Any:
@@ -162,16 +177,21 @@ def _encoded(rows: Iterable[Iterable[Any]]) -> bytes:
 
 
 def _read_page(rows: list[dict[str, Any]], place: str) -> Iterator[Item]:
-    by_author: dict[SegmentationRecord, list[tuple[float, Block]]] = {}
+    by_author: dict[SegmentationRecord, list[tuple[float, Block, str]]] = {}
+    is_nested = False
     for row in rows:
         with fields.within(_("line %(line)s") % {"line": row["line"]}):
             block = fields.block({**row, "polygons": parse_json(row["polygons"].strip() or "[]", '"polygons"')})
-            numbered = (fields.number(row, "block", 0), block)
+            numbered = (fields.number(row, "block", 0), block, row["parent"])
+            is_nested |= fields.flag(row, "nested_blocks")
             by_author.setdefault(fields.segmentation(row, [], "anonymous"), []).append(numbered)
-    segmentations = [
-        dataclasses.replace(author, blocks=tuple(block for _, block in sorted(drawn, key=lambda pair: pair[0])))
-        for author, drawn in by_author.items()
-    ]
+    segmentations = []
+    for author, drawn in by_author.items():
+        numbers, blocks, parents = zip(*sorted(drawn, key=lambda each: each[0]), strict=True)
+        work = dataclasses.replace(author, blocks=blocks)
+        # An empty cell cannot be told from a missing column.
+        segmentations.append(with_parents(work, [parent.strip() or UNSAID for parent in parents], numbers))
     with fields.within(_("line %(line)s") % {"line": rows[0]["line"]}):
         size = {key: fields.number(rows[0], column) for column, key in _SIZE.items()}
-        yield fields.page({key: rows[0][column] for column, key in _PAGE.items()} | size, segmentations, place)
+        description = {key: rows[0][column] for column, key in _PAGE.items()}
+        yield fields.page({**description, **size, "nested_blocks": is_nested}, segmentations, place)

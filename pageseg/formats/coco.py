@@ -31,6 +31,7 @@ from pageseg.formats.records import (
     named_pages,
 )
 from pageseg.formats.spool import Spool
+from pageseg.formats.stated_parents import UNSAID, as_drawn, in_whole_pixels, names_a_parent, with_parents
 from pageseg.geometry import Block, plain_number
 from pageseg.translation import gettext as _
 
@@ -40,7 +41,7 @@ _Labels = dict[str, str | None]
 
 def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
     file = io.BytesIO()
-    alone = PageRecord(page.id, page.snapshot, (segmentation,), page.category, page.capture)
+    alone = replace(page, segmentations=(segmentation,))
     _write(DataSet(page.snapshot.title, [alone]), file, lambda name, content: None)
     return file.getvalue()
 
@@ -83,9 +84,9 @@ def read_items(file: JsonFile, name: str, pictures: PictureFinder) -> Iterator[I
 
 def _write(data_set: DataSet, file: IO[bytes], add_file: Callable[[str, bytes], None]) -> None:
     categories: dict[str | None, int] = {label.name: number for number, label in enumerate(data_set.labels, 1)}
-    annotation_ids = itertools.count(1)
 
     def list_images(annotations: IO[bytes]) -> Iterator[dict[str, Any]]:
+        first_id = 1
         for image_id, (name, page) in enumerate(named_pages(data_set.pages), 1):
             file_name = f"{name}.png"
             if page.snapshot.screenshot:
@@ -93,9 +94,11 @@ def _write(data_set: DataSet, file: IO[bytes], add_file: Callable[[str, bytes], 
             for segmentation in page.segmentations:
                 for item in page.described_blocks(segmentation):
                     category = categories.setdefault(item.block.label, len(categories) + 1)
-                    ids = {"id": next(annotation_ids), "image_id": image_id, "category_id": category}
-                    annotation = {**ids, **_write_block(item), **segmentation.identity()}
+                    ids = {"id": first_id + item.index, "image_id": image_id, "category_id": category}
+                    annotation = {**ids, **item.parent_field(first_id.__add__), **_write_block(item)}
+                    annotation |= segmentation.identity()
                     annotations.write((b",\n" if ids["id"] > 1 else b"\n") + json_bytes(annotation))
+                first_id += len(segmentation.blocks)
             yield {**page.description(), "id": image_id, "page": page.id, "file_name": file_name}
 
     info = {"description": data_set.name, "contributor": "MoB", "version": "1"}
@@ -138,7 +141,10 @@ def _outlines(block: Block) -> list[Any]:
 def _read_image(
     image: dict[str, Any], drawn: list[list[_Numbered]], place: str, labels: _Labels, pictures: PictureFinder
 ) -> Iterable[Item]:
-    segmentations = [work for listing, each in enumerate(drawn, 1) for work in _read_listing(each, listing, labels)]
+    is_nested = fields.flag(image, "nested_blocks")
+    segmentations = [
+        work for listing, each in enumerate(drawn, 1) for work in _read_listing(each, listing, labels, is_nested)
+    ]
     reference = fields.text(image, "file_name")
     picture = pictures.find(reference)
     if picture and not _has_size(image):
@@ -150,18 +156,24 @@ def _read_image(
         return pictures.page({**image, "id": fields.text(image, "page")}, segmentations, place, picture, None)
     # Other tools' "url" is the picture's address and not the page's.
     description = {"id": page_name(reference), "width": image.get("width"), "height": image.get("height")}
+    description["nested_blocks"] = is_nested or any(map(names_a_parent, segmentations))
     return pictures.page(description, segmentations, place, picture, reference)
 
 
-def _read_listing(annotations: list[_Numbered], listing: int, labels: _Labels) -> list[SegmentationRecord]:
-    by_author: dict[SegmentationRecord, list[Block]] = {}
+def _read_listing(
+    annotations: list[_Numbered], listing: int, labels: _Labels, is_nested: bool
+) -> Iterator[SegmentationRecord]:
+    by_author: dict[SegmentationRecord, list[tuple[Any, Any, Block, Block]]] = {}
     for number, annotation in annotations:
         with fields.within(_("annotation %(number)s") % {"number": number}):
             author = fields.segmentation(annotation, [], listing_name(listing))
             if not fields.text(annotation, "author"):
                 author = replace(author, annotator=Annotator())
-            by_author.setdefault(author, []).append(_read_block(annotation, labels))
-    return [replace(author, blocks=tuple(blocks)) for author, blocks in by_author.items()]
+            names = annotation.get("id"), annotation.get("parent", UNSAID)
+            by_author.setdefault(author, []).append((*names, *_read_block(annotation, labels)))
+    for author, drawn in by_author.items():
+        ids, parents, exact, rounded = zip(*drawn, strict=True)
+        yield in_whole_pixels(with_parents(replace(author, blocks=exact), parents, ids), rounded, is_nested)
 
 
 def _has_size(image: dict[str, Any]) -> bool:
@@ -169,7 +181,8 @@ def _has_size(image: dict[str, Any]) -> bool:
     return image.get("width") is not None or image.get("height") is not None
 
 
-def _read_block(annotation: dict[str, Any], labels: _Labels) -> Block:
+def _read_block(annotation: dict[str, Any], labels: _Labels) -> tuple[Block, Block]:
+    """As `as_drawn` gives it."""
     category = fields.text(annotation, "category_id")
     if category and category not in labels:
         raise InputError(
@@ -182,7 +195,7 @@ def _read_block(annotation: dict[str, Any], labels: _Labels) -> Block:
     shape = dict(zip(("x", "y", "width", "height"), box, strict=True))
     block = fields.block({**shape, "label": label, "polygons": annotation.get("polygons")})
     if "granularity" in annotation:
-        return block
+        return block, block
     # Other tools write pixels with the noise of their own arithmetic. A run-length mask keeps its box.
     outlines = annotation.get("segmentation")
     outlines = outlines if isinstance(outlines, list) else []
@@ -190,7 +203,7 @@ def _read_block(annotation: dict[str, Any], labels: _Labels) -> Block:
         raise InputError(_('"segmentation" is malformed. Give lists of x, y, x, y… in pixels.'))
     rings = [list(zip(flat[::2], flat[1::2], strict=True)) for flat in outlines if len(flat) >= 6]
     rings = rings or [_corners(block, annotation.get("attributes"))]
-    return Block.from_polygons([[[(round(x), round(y)) for x, y in ring]] for ring in rings], label)
+    return as_drawn(rings, label)
 
 
 def _corners(box: Block, attributes: Any) -> list[tuple[float, float]]:

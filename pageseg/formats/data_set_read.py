@@ -24,6 +24,7 @@ from pageseg.formats.csv_table import HEADER_SEARCH_BYTES
 from pageseg.formats.json_stream import JsonFile, NotJson
 from pageseg.formats.picture_finder import PictureFinder
 from pageseg.formats.records import DataSet, Item, LabelRecord, Notice, PageRecord, attempt, unreadable
+from pageseg.formats.stated_parents import contradictions
 from pageseg.formats.zip_unpack import unpacked
 from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.text_files import open_text
@@ -93,6 +94,8 @@ def read_items(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = N
     for item in walk.folder(path, name) if is_folder else walk.file(path, name, is_named=True):
         is_empty &= not (isinstance(item, PageRecord) or (isinstance(item, Notice) and item.is_error))
         yield item
+        if isinstance(item, PageRecord):
+            yield from contradictions(item, limits.blocks)
     if is_empty:
         yield Notice(name, _with_remedy(_("It holds no pages.")), is_error=True)
 

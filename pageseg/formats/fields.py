@@ -16,6 +16,7 @@ from pageseg.translation import gettext as _
 
 # Databases hold neither NUL nor half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_YES, _NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0", "")
 
 
 @contextmanager
@@ -53,6 +54,14 @@ def text(record: Mapping[str, Any], key: str) -> str:
     if isinstance(value, bool | list | dict):
         raise InputError(_('"%(key)s" is not text. Give it in quotes.') % {"key": key})
     return "" if value is None else storable(str(value)).strip()
+
+
+def flag(record: Mapping[str, Any], key: str) -> bool:
+    """Which may be missing, or written as text."""
+    given = "" if record.get(key) is None else str(record[key]).strip().lower()
+    if given not in (*_YES, *_NO):
+        raise InputError(_('"%(key)s" is %(found)s. Give true or false.') % {"key": key, "found": f"{given!r:.40}"})
+    return given in _YES
 
 
 def mapping(value: Any, name: str = "") -> dict[str, Any]:
@@ -112,4 +121,5 @@ def page(
     name, category, capture = (text(description, key) for key in ("id", "category", "capture"))
     if not name and not snapshot.url:
         raise InputError(_('The page has no name. Give it a "url" or an "id".'))
-    return PageRecord(name, snapshot, tuple(segmentations), category, capture, place=place)
+    nested = flag(description, "nested_blocks") or None
+    return PageRecord(name, snapshot, tuple(segmentations), category, capture, place=place, nested_blocks=nested)

@@ -17,12 +17,7 @@ from pageseg.snapshot import Snapshot
 
 MAX_BYTES = 64 * 2**20
 MAX_CSS_CHARACTERS = 12_000_000
-# Browsers connect ahead for some of these, whatever the policy says.
-_ACTIVE = (
-    "script, noscript, meta[charset], meta[http-equiv], link:not([href^='data:text/css' i]), "
-    "video source, audio source, track"
-)
-_NOTHING = "data:,"
+_IDLE = "script, noscript, link, video source, audio source, track"
 # What waited to be scrolled to would have no size yet. It loads at once, and its styles find it by another attribute.
 _LOADING_AS_WRITTEN = "data-mob-loading"
 _LAZY_SELECTOR = re.compile(r"""(?<=\[)\s*loading(?=\s*=\s*["']?lazy)""", re.IGNORECASE)
@@ -87,9 +82,9 @@ class _Freezer(Embedder):
         for element in tree.css("[loading=lazy i]"):
             element.attrs[_LOADING_AS_WRITTEN], element.attrs["loading"] = "lazy", ""
         super()._page(document, url, rewrite, depth)
-        for element in reversed(tree.css(_ACTIVE)):
+        for element in reversed(tree.css(_IDLE)):
             element.decompose()
-        for element in tree.css(f"video[src], audio[src], iframe[src='{_NOTHING}']"):
+        for element in tree.css("video[src], audio[src]"):
             del element.attrs["src"]
 
     def _fill_frame(self, frame: LexborNode, html: str) -> None:
@@ -115,9 +110,6 @@ class _Freezer(Embedder):
 
     def _context(self) -> object:
         return self._window
-
-    def _missing(self, address: str) -> str:
-        return address if address.strip().lower().startswith(("#", "data:")) else _NOTHING
 
     def _rewriter(self, url: str, rewrite: SelectorRewriter = tinycss2.serialize, depth: int = 0) -> CssRewriter:
         plain, window = super()._rewriter(url, rewrite, depth), self._window

@@ -27,6 +27,7 @@ from pageseg.formats.records import (
     named_pages,
 )
 from pageseg.formats.spool import Spool
+from pageseg.formats.stated_parents import in_whole_pixels, names_a_parent, with_parents
 from pageseg.translation import gettext as _
 
 FULL, SNAPSHOT, SHORT = "full", "snapshot", "short"
@@ -118,7 +119,7 @@ class _Reader:
                 with fields.within(where):
                     work = fields.mapping(work)
                     if not work.get("was_cancelled"):
-                        drawn = regions.flatten(fields.items(work, "result"))
+                        drawn = regions.flatten(fields.items(work, "result"), with_ids=True)
                         works.append((where, self._author(work, key == "predictions"), drawn))
         yield from self._read_page(fields.part(task, "data"), works, place)
 
@@ -157,19 +158,23 @@ class _Reader:
         else:
             yield size_unknown(place)
             return
-        segmentations = []
+        segmentations, is_nested = [], fields.flag(own, "nested_blocks")
         for where, author, listed in sorted(works, key=_oldest_first):
             blocks = []
             for number, region in enumerate(listed, 1):
                 if regions.is_drawn(region) and regions.is_block(region):
                     with fields.within(_("%(where)s, region %(number)s") % {"where": where, "number": number}):
-                        blocks.append(regions.read(region, width, height))
+                        blocks.append((*regions.id_and_parent(region), *regions.read(region, width, height)))
                 elif regions.is_drawn(region):
                     message = _("Region %(number)s is no rectangle or polygon, and is left out.")
                     yield Notice(f"{place}, {where}", message % {"number": number})
             if blocks:
-                segmentations.append(replace(author, blocks=tuple(blocks)))
+                ids, parents, exact, rounded = zip(*blocks, strict=True)
+                work = with_parents(replace(author, blocks=exact), parents, ids)
+                segmentations.append(in_whole_pixels(work, rounded, is_nested))
         description = {"id": page_name(reference), **own, "width": width, "height": height}
+        if not own:
+            description["nested_blocks"] = any(map(names_a_parent, segmentations))
         yield from self._pictures.page(description, segmentations, place, picture, None if own else first_reference)
 
 

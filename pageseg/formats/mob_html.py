@@ -1,6 +1,7 @@
 """MoB HTML: the captured page with its blocks' elements marked, and a rectangle over each block."""
 
 from html import escape
+from itertools import zip_longest
 
 from selectolax.lexbor import LexborNode
 
@@ -11,11 +12,12 @@ from pageseg.dom.xpath import NodeFinder
 from pageseg.errors import InputError
 from pageseg.files import mhtml, warc
 from pageseg.files.archive import Archive
+from pageseg.formats.captions import Offset, caption_offsets
 from pageseg.formats.frozen_page import STILL_STYLE, freeze, is_pinned
 from pageseg.formats.images import data_address
 from pageseg.formats.json_text import json_bytes
 from pageseg.formats.palette import Colours, colour_of
-from pageseg.formats.records import DescribedBlock, PageRecord, SegmentationRecord
+from pageseg.formats.records import DescribedBlock, PageRecord, SegmentationRecord, block_id, outer_first
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 
@@ -36,6 +38,12 @@ _BLOCK_STYLE = (
     "padding:0 6px!important;font:600 13px/20px sans-serif!important;color:#fff!important;background:#1b1f27!important}"
     ".MobBlock[data-mobtag='']::before,.MobBlock::after{content:none!important}"
 )
+# Tints would add up until the page is hidden, and captions in one corner would cover each other.
+_TREE_STYLE = (
+    ".MobBlock[data-mobholder]{background:none!important;border-width:5px!important}"
+    ".MobBlock::before{margin:var(--mob-caption)!important;white-space:pre!important}"
+    ".MobBlock[data-mobcrowded]::before{content:none!important}"
+)
 
 
 def write(page: PageRecord, segmentation: SegmentationRecord, colours: Colours | None = None) -> bytes:
@@ -43,7 +51,8 @@ def write(page: PageRecord, segmentation: SegmentationRecord, colours: Colours |
     snapshot = page.snapshot
     if snapshot.html is None:
         raise InputError(_("This capture has no HTML. Choose another format, such as json or svg."))
-    items = list(page.described_blocks(segmentation))
+    # Where blocks share an element, the innermost marks it.
+    items = outer_first(page.described_blocks(segmentation))
     try:
         archive = warc.read(snapshot.warc) if snapshot.warc else mhtml.read(page.mhtml) if page.mhtml else None
         document, is_dressed = _marked_page(snapshot, items, archive)
@@ -54,9 +63,13 @@ def write(page: PageRecord, segmentation: SegmentationRecord, colours: Colours |
     cover = f'<img alt="" src="{data_address(snapshot.screenshot)}">' if snapshot.screenshot and not is_dressed else ""
     left, top = _origin(snapshot)
     place = f"--mob-left:{-left}px;--mob-top:{-top}px;--mob-width:{snapshot.width}px"
-    rectangles = "".join(_rectangle(item, colours) for item in items)
+    holders = {item.parent for item in items} - {None}
+    offsets = caption_offsets((item.block for item in items if holders), lambda name: 8 * len(name) + 16, 23)
+    rectangles = "".join(
+        _rectangle(item, colours, item.index in holders, offset) for item, offset in zip_longest(items, offsets)
+    )
     _add(document.tree.body, f'<mob-blocks style="{place}">{cover}{rectangles}</mob-blocks>', first=False)
-    _add(document.tree.head, _head(document, snapshot), first=True)
+    _add(document.tree.head, _head(document, snapshot, _BLOCK_STYLE + (_TREE_STYLE if holders else "")), first=True)
     return document.html().encode(errors="replace")
 
 
@@ -78,14 +91,14 @@ def _marked_page(snapshot: Snapshot, items: list[DescribedBlock], archive: Archi
     return document, archive is not None and has_styles and not is_frameset
 
 
-def _head(document: Document, snapshot: Snapshot) -> str:
+def _head(document: Document, snapshot: Snapshot, style: str) -> str:
     for element in document.tree.css("meta[name=viewport i]"):
         element.decompose()
     head = f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
     head += f'<meta name="viewport" content="width={snapshot.width}">'
     if snapshot.url.startswith(("http://", "https://")) and not document.tree.css_first("base[href]"):
         head += f'<base href="{escape(snapshot.url)}">'
-    return f"{head}<style>@layer mob-html{{{STILL_STYLE}{_BLOCK_STYLE}}}</style>"
+    return f"{head}<style>@layer mob-html{{{STILL_STYLE}{style}}}</style>"
 
 
 def _add(parent: LexborNode | None, markup: str, first: bool) -> None:
@@ -108,19 +121,25 @@ def _origin(snapshot: Snapshot) -> tuple[float, float]:
     return 0, 0
 
 
-def _rectangle(item: DescribedBlock, colours: Colours | None) -> str:
+def _rectangle(item: DescribedBlock, colours: Colours | None, is_holder: bool, caption: Offset | None) -> str:
     shape, label = item.block.to_json(), item.block.label or ""
     style = (
         f"all: initial; left: {shape['x']}px; top: {shape['y']}px; width: {shape['width']}px; "
         f"height: {shape['height']}px; position: absolute; display: block; "
         f"--mob: {colour_of(item.block.label, colours)};"
     )
+    if caption:
+        style += f" --mob-caption: {caption[1]:g}px 0 0 {caption[0]:g}px;"
     attributes = {
         "class": "MobBlock",
         "id": item.id,
         "data-mobid": item.id,
         "data-mobtag": label,
-        "data-mobblock": json_bytes({**shape, **item.details()}).decode(),
+        "data-mobblock": json_bytes({**shape, **item.parent_field(block_id), **item.details()}).decode(),
         "style": style,
     }
+    if item.parent is not None:
+        attributes["data-mobparent"] = item.parent_id or ""
+        flags = {"data-mobholder": is_holder, "data-mobcrowded": label and not caption}
+        attributes |= {name: "" for name, is_set in flags.items() if is_set}
     return "<div " + " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items()) + "></div>"

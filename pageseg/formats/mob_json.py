@@ -2,11 +2,10 @@
 
 import base64
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pageseg.content import nodes_inside
 from pageseg.errors import InputError
 from pageseg.formats import fields, folder, layout_json
 from pageseg.formats.destination import Destination, write_json_list
@@ -24,9 +23,11 @@ from pageseg.formats.records import (
     PageRecord,
     SegmentationRecord,
     attempt,
+    block_id,
     named_pages,
 )
-from pageseg.geometry import Block, plain_number
+from pageseg.formats.stated_parents import UNSAID, with_parents
+from pageseg.geometry import plain_number
 from pageseg.granularity import own_granularity
 from pageseg.layout import Layout
 from pageseg.limits import Limits
@@ -40,9 +41,7 @@ _DEEPEST_DOM = 40
 
 
 def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
-    seg = _write_seg(page, segmentation)
-    for item, block in zip(seg["blocks"]["block"], segmentation.blocks, strict=True):
-        item["dom"] = _dom(page.snapshot.layout, block, segmentation.blocks) if page.snapshot.layout else {}
+    seg = _write_seg(page, segmentation, with_dom=True)
     return json_bytes({"page": page.description(), "seg": seg}) + b"\n"
 
 
@@ -82,16 +81,23 @@ def read_items(file: JsonFile, name: str, limits: Limits) -> Iterator[Item]:
 def read_seg(seg: dict[str, Any]) -> SegmentationRecord:
     user, tool = fields.text(seg, "user"), fields.text(seg, "type") or ORIGINAL
     name, kind = (tool, ALGORITHM) if tool != ORIGINAL else (user, REFERENCE if user == ORIGINAL else MANUAL)
-    blocks = []
-    for number, item in enumerate(fields.items(fields.part(seg, "blocks"), "block"), 1):
+    blocks, listed = [], fields.items(fields.part(seg, "blocks"), "block")
+    for number, item in enumerate(listed, 1):
         with fields.within(_("block %(number)s") % {"number": number}):
             blocks.append(fields.block(fields.mapping(item), "left", "top", "tag"))
-    return fields.segmentation({**seg, "granularity": seg.get("gran")}, blocks, name or "anonymous", kind)
+    work = fields.segmentation({**seg, "granularity": seg.get("gran")}, blocks, name or "anonymous", kind)
+    return with_parents(work, [item.get("parent", UNSAID) for item in listed], [item.get("id") for item in listed])
 
 
-def _write_seg(page: PageRecord, segmentation: SegmentationRecord) -> dict[str, Any]:
-    blocks = [_write_block(item, page.snapshot) for item in page.described_blocks(segmentation)]
-    area = plain_number(sum(block.area for block in segmentation.blocks))
+def _write_seg(page: PageRecord, segmentation: SegmentationRecord, *, with_dom: bool = False) -> dict[str, Any]:
+    blocks, areas, layout = [], [], page.snapshot.layout
+    for item in page.described_blocks(segmentation):
+        blocks.append(_write_block(item, page.snapshot))
+        if with_dom:
+            blocks[-1]["dom"] = _dom(layout, item.nodes) if layout else {}
+        if item.level == 1 or not page.nested_blocks:
+            areas.append(item.block.area)
+    area = plain_number(sum(areas))
     return {
         "kind": segmentation.kind,
         "author": segmentation.name,
@@ -111,6 +117,7 @@ def _write_block(item: DescribedBlock, snapshot: Snapshot) -> dict[str, Any]:
     shape, content = item.block.to_json(), item.content
     return {
         "id": item.id,
+        **item.parent_field(block_id),
         "tag": shape.pop("label"),
         "left": shape.pop("x"),
         "top": shape.pop("y"),
@@ -122,11 +129,11 @@ def _write_block(item: DescribedBlock, snapshot: Snapshot) -> dict[str, Any]:
     }
 
 
-def _dom(layout: Layout, block: Block, others: tuple[Block, ...]) -> dict[str, Any]:
+def _dom(layout: Layout, nodes: Sequence[int]) -> dict[str, Any]:
     """The tree of all that lies in the block, under a root without attributes if there are several."""
     root: dict[str, Any] = {"meta": {}, "content": []}
     homes: dict[int, tuple[dict[str, Any], int]] = {}
-    for index in nodes_inside(layout, block, others).tolist():
+    for index in nodes:
         node = layout.nodes[index]
         parent, depth = homes.get(node.parent, (root, 0))
         if node.text:

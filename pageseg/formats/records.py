@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pageseg.content import BlockContent, block_content
+import numpy as np
+from numpy.typing import NDArray
+
+from pageseg import nesting
+from pageseg.content import BlockContent, content_of, nodes_inside
 from pageseg.errors import InputError
 from pageseg.geometry import Block
+from pageseg.layout import Layout
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 
@@ -52,6 +57,8 @@ class SegmentationRecord:
     """In ISO 8601."""
     annotator: Annotator | None = field(default=None, compare=False, repr=False)
     """Only where the reader made `name` up, so that another form of the export may give another."""
+    stated_parents: tuple[int | None, ...] = field(default=(), compare=False, repr=False)
+    """The index of each block's parent, where its file named one. No writer uses them: the shapes decide."""
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
@@ -81,17 +88,42 @@ class PageRecord:
     place: str = field(default="", compare=False)
     """The file and record that it was read from."""
     picture: Picture | None = field(default=None, compare=False, repr=False)
+    nested_blocks: bool | None = None
+    """Whether its segmentations are trees. With False, a block inside another only overlaps it.
+
+    With None nobody has said, so an export names the parents that the shapes give, and claims no more.
+    """
 
     def description(self) -> dict[str, Any]:
         page = self.snapshot
         facts = {"id": self.id, "capture": self.capture, "url": page.url, "title": page.title}
-        return {**facts, "category": self.category, "width": page.width, "height": page.height}
+        said = {"nested_blocks": True} if self.nested_blocks else {}
+        return {**facts, "category": self.category, "width": page.width, "height": page.height, **said}
 
     def described_blocks(self, segmentation: SegmentationRecord) -> Iterator[DescribedBlock]:
-        layout = self.snapshot.layout
-        for index, block in enumerate(segmentation.blocks):
-            content = block_content(layout, block, segmentation.blocks) if layout else None
-            yield DescribedBlock(index, block, content, segmentation.votes[index] if segmentation.votes else None)
+        layout, blocks = self.snapshot.layout, segmentation.blocks
+        parents = [] if self.nested_blocks is False else nesting.parents(blocks)
+        if not self.nested_blocks and all(parent == nesting.TOP for parent in parents):
+            parents = []
+        levels = nesting.levels(parents)
+        for index, nodes in enumerate(_held_nodes(layout, blocks, parents, levels) if layout else [()] * len(blocks)):
+            content = content_of(layout, nodes) if layout else None
+            votes = segmentation.votes[index] if segmentation.votes else None
+            parent, level = (parents[index], levels[index]) if parents else (None, 1)
+            yield DescribedBlock(index, blocks[index], content, votes, nodes, parent, level)
+
+
+def _held_nodes(layout: Layout, blocks: Sequence[Block], parents: list[int], levels: list[int]) -> Iterator[list[int]]:
+    """A child may stick out of its parent by a pixel, and the parent still holds all that the child does."""
+    if not parents:
+        return (nodes_inside(layout, block, blocks).tolist() for block in blocks)
+    held = [nodes_inside(layout, block, blocks) for block in blocks]
+    children: dict[int, list[NDArray[np.intp]]] = defaultdict(list)
+    for index in sorted(range(len(blocks)), key=levels.__getitem__, reverse=True):
+        if inner := children.pop(index, None):
+            held[index] = np.unique(np.concatenate([held[index], *inner]))
+        children[parents[index]].append(held[index])
+    return (nodes.tolist() for nodes in held)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,15 +132,41 @@ class DescribedBlock:
     block: Block
     content: BlockContent | None
     votes: tuple[int, int] | None
+    nodes: Sequence[int]
+    """The indices of the layout's nodes that it holds."""
+    parent: int | None
+    """Its parent's index, or `nesting.TOP`. None where the segmentation is no tree."""
+    level: int
 
     @property
     def id(self) -> str:
-        return f"MobBlockId{self.index}"
+        return block_id(self.index)
+
+    @property
+    def parent_id(self) -> str | None:
+        return None if self.parent is None or self.parent == nesting.TOP else block_id(self.parent)
+
+    def parent_field(self, name_of: Callable[[int], Any] | None = None) -> dict[str, Any]:
+        """`parent` for JSON, in a tree only: an index, or with `name_of` the format's own name for that index."""
+        if self.parent is None:
+            return {}
+        if name_of is None:
+            return {"parent": self.parent}
+        return {"parent": None if self.parent == nesting.TOP else name_of(self.parent)}
 
     def details(self) -> dict[str, Any]:
         """The scores and the content, where there are any."""
         scores = {"geometric_score": self.votes[0], "semantic_score": self.votes[1]} if self.votes else {}
         return {**scores, **(self.content.to_json() if self.content else {})}
+
+
+def block_id(index: int) -> str:
+    return f"MobBlockId{index}"
+
+
+def outer_first(items: Iterable[DescribedBlock]) -> list[DescribedBlock]:
+    """The order in which to draw them. Flat blocks keep theirs."""
+    return sorted(items, key=lambda item: item.level)
 
 
 @dataclass(frozen=True)

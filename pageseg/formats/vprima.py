@@ -3,17 +3,16 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from xml.etree import ElementTree
 
-from pageseg.content import nodes_inside
 from pageseg.errors import InputError
 from pageseg.formats import fields
 from pageseg.formats.json_text import parse_json
-from pageseg.formats.records import DescribedBlock, Item, PageRecord, SegmentationRecord
-from pageseg.formats.xml_text import add, xml_bytes
-from pageseg.geometry import Block
+from pageseg.formats.records import DescribedBlock, Item, PageRecord, SegmentationRecord, outer_first
+from pageseg.formats.stated_parents import UNSAID, with_parents
+from pageseg.formats.xml_text import NestedElements, add, xml_bytes
 from pageseg.layout import Layout
 from pageseg.translation import gettext as _
 
@@ -29,10 +28,14 @@ def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
         "Version": "1",
         "Pos": f"H:{snapshot.height}-W:{snapshot.width}",
         **_renamed(segmentation.identity(), _AUTHOR_ATTRIBUTES),
+        "NestedBlocks": "true" if page.nested_blocks else None,
     }
     document = add(root, "Document", attributes)
-    for item in page.described_blocks(segmentation):
-        _write_block(document, item, snapshot.layout, segmentation.blocks)
+    items, homes = page.described_blocks(segmentation), NestedElements(document)
+    for item in outer_first(items) if page.nested_blocks else items:
+        element = _write_block(homes.home_of(item), item, snapshot.layout)
+        if page.nested_blocks:
+            homes.note(item, element)
     return xml_bytes(root)
 
 
@@ -46,26 +49,32 @@ def read(data: bytes, place: str) -> Iterator[Item]:
     size = re.fullmatch(r"H:(\d+)-W:(\d+)", document.get("Pos", "")) if document is not None else None
     if document is None or size is None:
         raise InputError(_('It has no Document whose Pos is "H:height-W:width". Export it again.'))
-    blocks = []
-    for number, element in enumerate(document.iter("Block"), 1):
+    blocks, elements = [], list(document.iter("Block"))
+    around = {inner: outer.get("Ref", UNSAID) for outer in elements for inner in outer.findall("Block")}
+    if around:
+        # Nesting has changed their order, which their numbers still tell.
+        elements.sort(key=lambda element: (len(element.get("Ref", "")), element.get("Ref", "")))
+    for number, element in enumerate(elements, 1):
         with fields.within(_("block %(number)s") % {"number": number}):
             shape = {key: element.get(name) for key, name in _BLOCK_ATTRIBUTES.items()}
             blocks.append(fields.block({**shape, "polygons": parse_json(element.get("Polygons", "[]"), "Polygons")}))
     identity = {key: document.get(name) for key, name in _AUTHOR_ATTRIBUTES.items()}
     description = {key: document.get(name) for key, name in _PAGE_ATTRIBUTES.items()}
-    segmentation = fields.segmentation(identity, blocks, "anonymous")
+    description["nested_blocks"] = "true" if around else document.get("NestedBlocks")
+    parents = [element.get("Parent", around.get(element, UNSAID)) for element in elements]
+    ids = [element.get("Ref") for element in elements]
+    segmentation = with_parents(fields.segmentation(identity, blocks, "anonymous"), parents, ids)
     yield fields.page({**description, "height": size[1], "width": size[2]}, [segmentation], place)
 
 
-def _write_block(
-    document: ElementTree.Element, item: DescribedBlock, layout: Layout | None, others: tuple[Block, ...]
-) -> None:
+def _write_block(home: ElementTree.Element, item: DescribedBlock, layout: Layout | None) -> ElementTree.Element:
     shape, content = item.block.to_json(), item.content
     element = add(
-        document,
+        home,
         "Block",
         {
             "Ref": f"Block{item.index}",
+            "Parent": None if item.parent is None else f"Block{item.parent}" if item.parent_id else "",
             "internal_id": item.id,
             "ID": "",
             "Pos": f"H:{shape['height']}-W:{shape['width']}",
@@ -81,13 +90,14 @@ def _write_block(
     ids = [
         _write_list(element, "Links", "link", "Adr", links),
         _write_list(element, "Imgs", "img", "Src", images),
-        _write_list(element, "Txts", "txt", "Value", list(_texts(layout, item.block, others)) if layout else []),
+        _write_list(element, "Txts", "txt", "Value", list(_texts(layout, item.nodes)) if layout else []),
     ]
     # Blocks with the same content, or with none, still get different ids.
     element.set("ID", _md5(",".join([*ids, item.id])))
     nodes = add(element, "Nodes")
     for xpath in content.nodes if content else ():
         add(nodes, "node", {"XPath": xpath})
+    return element
 
 
 def _write_list(block: ElementTree.Element, tag: str, child: str, key: str, entries: list[tuple[str, str]]) -> str:
@@ -99,8 +109,8 @@ def _write_list(block: ElementTree.Element, tag: str, child: str, key: str, entr
     return list_id
 
 
-def _texts(layout: Layout, block: Block, others: tuple[Block, ...]) -> Iterator[tuple[str, str]]:
-    for index in nodes_inside(layout, block, others).tolist():
+def _texts(layout: Layout, nodes: Sequence[int]) -> Iterator[tuple[str, str]]:
+    for index in nodes:
         node = layout.nodes[index]
         if node.text:
             yield layout.nodes[node.parent].tag if node.parent >= 0 else "", node.text

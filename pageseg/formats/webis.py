@@ -17,6 +17,8 @@ class WebisPage:
     width: int
     height: int
     segmentations: Mapping[str, Sequence[Block]]
+    nested_blocks: bool = False
+    """The file says that its segmentations are trees. Published data has blocks that merely overlap, and is silent."""
 
 
 def read(data: bytes | str, name: str = "The file") -> WebisPage:
@@ -40,12 +42,13 @@ def from_json(data: Any, name: str = "The file") -> WebisPage:
         title: _read_segments(segments, _('%(name)s, segmentation "%(title)s"') % {"name": name, "title": title})
         for title, segments in data["segmentations"].items()
     }
-    return WebisPage(str(data.get("id", "")), round(width), round(height), segmentations)
+    return WebisPage(str(data.get("id", "")), round(width), round(height), segmentations, _says_nested(data))
 
 
 def to_json(page: WebisPage) -> dict[str, Any]:
     segmentations = {name: [block.to_polygons() for block in blocks] for name, blocks in page.segmentations.items()}
-    return {"id": page.id, "height": page.height, "width": page.width, "segmentations": segmentations}
+    said = {"mob": {"page": {"nested_blocks": True}}} if page.nested_blocks else {}
+    return {"id": page.id, "height": page.height, "width": page.width, "segmentations": segmentations, **said}
 
 
 def is_segment(value: Any) -> bool:
@@ -54,6 +57,12 @@ def is_segment(value: Any) -> bool:
         isinstance(polygon, list) and all(isinstance(ring, list) and all(map(_is_point, ring)) for ring in polygon)
         for polygon in value
     )
+
+
+def _says_nested(data: dict[str, Any]) -> bool:
+    own = data.get("mob")
+    page = own.get("page") if isinstance(own, dict) else None
+    return isinstance(page, dict) and page.get("nested_blocks") is True
 
 
 def _read_segments(segments: Any, place: str) -> tuple[Block, ...]:

@@ -26,6 +26,7 @@ from pageseg.formats.records import (
     named_pages,
     named_work,
 )
+from pageseg.formats.stated_parents import UNSAID, with_parents
 from pageseg.geometry import Block
 from pageseg.limits import DEFAULT_LIMITS, Limits
 from pageseg.translation import gettext as _
@@ -42,6 +43,11 @@ _Named = Sequence[tuple[str, SegmentationRecord]]
 
 def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
     return _document(page, [(segmentation.name, segmentation)])
+
+
+def write_cut(page: PageRecord, cut: SegmentationRecord, inner: Sequence[Block]) -> bytes:
+    """A tree that Webis tools take for its flat top level. MoB's readers add the `inner` blocks."""
+    return _document(dataclasses.replace(page, nested_blocks=True), [(cut.name, cut)], inner)
 
 
 def write_data_set(data_set: DataSet, destination: Destination) -> None:
@@ -84,16 +90,17 @@ def read_labelled(data: bytes, path: Path) -> webis.WebisPage:
     # That file describes the folder's own segmentations, and not fitted copies of them under the same names.
     labels = _side_file(path.with_name("labels.json"), DEFAULT_LIMITS) if path.name in FILES else {}
     blocks = {title: _as_listed(labels, title, item.blocks) for title, item in named}
-    return webis.WebisPage(fields.text(description, "id"), description["width"], description["height"], blocks)
+    size = description["width"], description["height"]
+    return webis.WebisPage(fields.text(description, "id"), *size, blocks, fields.flag(description, "nested_blocks"))
 
 
-def comparable_names(data: bytes, path: Path) -> list[str]:
-    """The segmentations that may vote together: people's, if there are any, at the granularity that most chose."""
+def comparable_work(data: bytes, path: Path) -> tuple[list[str], int]:
+    """The names of those that may vote together, people's if there are any, and the granularity that most chose."""
     named = _read_document(parse_json(data, str(path)), str(path), MANUAL)[1]
     named = [pair for pair in named if pair[1].kind == MANUAL] or named
     levels = Counter(item.granularity for _title, item in named)
     usual = max(sorted(levels), key=levels.__getitem__, default=0)
-    return [title for title, item in named if item.granularity == usual]
+    return [title for title, item in named if item.granularity == usual], usual
 
 
 def read_folder(path: Path, place: str, limits: Limits) -> Iterator[Item]:
@@ -122,13 +129,17 @@ def _belongs_to_folder(path: Path, description: dict[str, Any], limits: Limits) 
     return False
 
 
-def _document(page: PageRecord, named: _Named) -> bytes:
+def _document(page: PageRecord, named: _Named, inner: Sequence[Block] = ()) -> bytes:
     snapshot, shapes = page.snapshot, {name: item.blocks for name, item in named}
     plain = webis.to_json(webis.WebisPage(page.id or snapshot.url, snapshot.width, snapshot.height, shapes))
     details = {
         name: {
             **item.identity(),
-            "blocks": [{"label": each.block.label, **each.details()} for each in page.described_blocks(item)],
+            "blocks": [
+                {"label": each.block.label, **each.parent_field(), **each.details()}
+                for each in page.described_blocks(item)
+            ],
+            **({"inner_blocks": [block.to_json() for block in inner]} if inner else {}),
         }
         for name, item in named
     }
@@ -142,9 +153,12 @@ def _read_document(record: Any, name: str, kind: str) -> tuple[dict[str, Any], _
     for title, blocks in page.segmentations.items():
         with fields.within(_('%(name)s, segmentation "%(title)s"') % {"name": name, "title": title}):
             details = fields.part(fields.part(own, "details"), title)
-            labels = [fields.mapping(item).get("label") for item in fields.items(details, "blocks")]
-            labelled = _with_labels(blocks, labels) if labels else list(blocks)
-            named.append((title, fields.segmentation(details, labelled, title, kind)))
+            listed = [fields.mapping(item) for item in fields.items(details, "blocks")]
+            labelled = _with_labels(blocks, [item.get("label") for item in listed]) if listed else list(blocks)
+            inner = [fields.mapping(item) for item in fields.items(details, "inner_blocks")]
+            work = fields.segmentation(details, [*labelled, *map(fields.block, inner)], title, kind)
+            stated_parents = [item.get("parent", UNSAID) for item in listed and [*listed, *inner]]
+            named.append((title, with_parents(work, stated_parents)))
     stated = {"id": fields.text(record, "id"), "url": record.get("url"), "title": record.get("title")}
     return {**stated, **fields.part(own, "page"), "width": page.width, "height": page.height}, named
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pageseg.errors import InputError
 
@@ -49,8 +50,11 @@ def read_arrays(data: bytes, build: Callable[[Mapping[str, Any], zipfile.ZipFile
 def read_part(archive: zipfile.ZipFile, name: str, kind: type[T]) -> T:
     """A dataclass of arrays."""
     fields = dataclasses.fields(kind)  # type: ignore[arg-type]
-    contents = (archive.read(f"{name}/{field.name}.npy") for field in fields)
-    return kind(*(np.load(io.BytesIO(content), allow_pickle=False) for content in contents))
+    return kind(*(read_array(archive, f"{name}/{field.name}.npy") for field in fields))
+
+
+def read_array(archive: zipfile.ZipFile, path: str) -> NDArray[Any]:
+    return np.load(io.BytesIO(archive.read(path)), allow_pickle=False)
 
 
 def _arrays(name: str, part: Any) -> Iterator[tuple[str, Any]]:

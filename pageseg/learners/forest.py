@@ -23,9 +23,14 @@ class Forest:
     def probabilities(self, rows: NDArray[np.float32]) -> Floats:
         """Rows × classes."""
         values, row_starts = rows.ravel(), np.arange(len(rows))[:, None] * rows.shape[1]
-        places = np.arange(len(self.features))
+        places = np.tile(np.arange(len(self.features)), (len(rows), 1))
         for features, thresholds in self._levels:
-            places = 2 * places + (values.take(features.take(places) + row_starts) > thresholds.take(places))
+            # No index is out of range, and "wrap" spares the check.
+            cells = features.take(places, mode="wrap")
+            cells += row_starts
+            goes_right = values.take(cells, mode="wrap") > thresholds.take(places, mode="wrap")
+            places += places
+            places += goes_right
         return softmax(np.column_stack([scores.take(places).sum(axis=1) for scores in self._scores_by_class]))
 
     @cached_property

@@ -1,5 +1,6 @@
 """A neural network with one hidden layer. It errs in other places than the trees do, so the two are averaged."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,9 +33,9 @@ class Network:
         return softmax(_layer(units, self.output).astype(np.float64))
 
     def is_well_formed(self, columns: int, classes: int) -> bool:
-        arrays = (self.scaling, self.hidden, self.output)
+        arrays, units = (self.scaling, self.hidden, self.output), self.hidden.shape[-1] if self.hidden.ndim else 0
         return (
-            [array.shape for array in arrays] == [(2, columns), (columns + 1, _HIDDEN), (_HIDDEN + 1, classes)]
+            [array.shape for array in arrays] == [(2, columns), (columns + 1, units), (units + 1, classes)]
             and all(array.dtype == np.float32 and np.isfinite(array).all() for array in arrays)
             and bool((self.scaling[1] > 0).all())
         )
@@ -64,6 +65,14 @@ def fit_network(
             square += 0.01 * (slope**2 - square)
             layer -= _RATE * (1 - step / steps) * mean / (np.sqrt(square / (1 - 0.99 ** (step + 1))) + 1e-7)
     return Network(scaling, hidden, output)
+
+
+def averaged(networks: Sequence[Network]) -> Network:
+    """One network whose scores are the mean of theirs. They have learned from the same rows."""
+    biases = np.sum([each.output[-1] for each in networks], axis=0)
+    output = np.vstack([*(each.output[:-1] for each in networks), biases]) / np.float32(len(networks))
+    hidden = np.hstack([each.hidden for each in networks])
+    return Network(networks[0].scaling, hidden, output.astype(np.float32))
 
 
 def _scaled(rows: Weights, scaling: Weights) -> Weights:

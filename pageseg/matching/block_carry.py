@@ -9,6 +9,7 @@ from pageseg.content import nodes_inside
 from pageseg.geometry import Block, edges_of
 from pageseg.layout import Layout
 from pageseg.matching.structure import UNPAIRED, Pairing, pair_nodes
+from pageseg.nesting import parents
 from pageseg.rules import Rules, check
 
 Edges = NDArray[np.float64]
@@ -20,7 +21,7 @@ _LEAST_SAME_CONTENT = 0.9
 
 
 def carry_over(blocks: Sequence[Block], source: Layout, target: Layout) -> tuple[Block, ...] | None:
-    """The same blocks on the target. None where its structure differs, or a block has no place on it."""
+    """The same blocks on the target, nested alike. None where its structure differs, or a block has no place on it."""
     if any(block.polygons for block in blocks) or not _fit(blocks, source):
         return None
     pairing = pair_nodes(source, target)
@@ -30,13 +31,13 @@ def carry_over(blocks: Sequence[Block], source: Layout, target: Layout) -> tuple
     # The room that a person left around the elements is kept, unless the blocks then run into each other.
     for keep_margins in (True, False):
         carried = [found for block in blocks if (found := carrier.carry(block, keep_margins))]
-        if len(carried) == len(blocks) and _fit(carried, target):
+        if len(carried) == len(blocks) and _fit(carried, target) and parents(carried) == parents(blocks):
             return tuple(carried)
     return None
 
 
 def _fit(blocks: Sequence[Block], layout: Layout) -> bool:
-    return not check(blocks, Rules(layout.width, layout.height, 0, most_blocks=len(blocks))).errors
+    return not check(blocks, Rules(layout.width, layout.height, 0, most_blocks=len(blocks), nested=True)).errors
 
 
 class _Carrier:

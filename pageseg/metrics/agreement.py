@@ -3,8 +3,8 @@
 import io
 import itertools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import astuple, dataclass
 from statistics import fmean
 
 import numpy as np
@@ -16,8 +16,14 @@ from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.metrics.atoms import EdgeImages, atoms_of
 from pageseg.metrics.extended_bcubed import atom_precisions, in_order_of_types, merge_atoms, score_pair, share
+from pageseg.metrics.page_scores import overall
 from pageseg.metrics.segments import fingerprints, holding_points, segments_of
+from pageseg.metrics.tree_levels import LEVEL_MEASURES, flat_levels, over_levels
 from pageseg.translation import gettext as _
+
+People = Sequence[Sequence[Block]]
+Fit = Callable[[People], People]
+"""Adjusts everybody's flat blocks, as to the DOM. Done to a whole tree, that could make one block of two levels."""
 
 _HEAT_MAP_CELLS = 400_000
 # From agreement to dispute: red, green, blue and opacity. Darker means more disputed, so it reads without hue.
@@ -36,9 +42,30 @@ class Agreement:
 
 
 def agreement(
-    segmentations: Sequence[Sequence[Block]], layout: Layout | None = None, edges: EdgeImages | None = None
+    segmentations: Sequence[Sequence[Block]],
+    layout: Layout | None = None,
+    edges: EdgeImages | None = None,
+    *,
+    nested: bool = False,
+    fit: Fit = list,
 ) -> dict[str, Agreement]:
-    """By element type. A type of which nobody's blocks hold anything is left out."""
+    """By element type. A type of which nobody's blocks hold anything is left out.
+
+    With `nested`, each is the mean over the levels of the deepest tree, and `level-1`… have their overall figures.
+    """
+    if not nested:
+        return _flat_agreement(fit(segmentations), layout, edges)
+    levels = [_flat_agreement(fit(level), layout, edges) for level in flat_levels(segmentations)]
+    means = over_levels(levels, lambda found: Agreement(*map(fmean, zip(*map(astuple, found), strict=True))))
+    return in_order_of_types(means) | dict(zip(LEVEL_MEASURES, map(overall_agreement, levels), strict=False))
+
+
+def overall_agreement(by_type: Mapping[str, Agreement]) -> Agreement:
+    f1, greater = ({name: getattr(each, figure) for name, each in by_type.items()} for figure in ("f1", "max"))
+    return Agreement(overall(f1), overall(greater))
+
+
+def _flat_agreement(segmentations: People, layout: Layout | None, edges: EdgeImages | None) -> dict[str, Agreement]:
     result = {}
     pairs = _pairs(segmentations)
     for atoms in atoms_of(segmentations, layout, edges):
@@ -79,9 +106,11 @@ def disputes(segmentations: Sequence[Sequence[Block]], width: int, height: int) 
     return (dispute / len(pairs)).clip(0, 1)[atom_of].reshape(rows, columns)
 
 
-def heat_map(segmentations: Sequence[Sequence[Block]], width: int, height: int) -> bytes:
-    """`disputes` as a translucent PNG, to be stretched over the screenshot."""
-    image = Image.fromarray((disputes(segmentations, width, height) * 255).round().astype(np.uint8))
+def heat_map(segmentations: People, width: int, height: int, *, nested: bool = False, fit: Fit = list) -> bytes:
+    """`disputes` as a translucent PNG, to be stretched over the screenshot. With `nested`, their mean over levels."""
+    levels = flat_levels(segmentations) if nested else [segmentations]
+    mean = np.mean([disputes(fit(level), width, height) for level in levels], axis=0)
+    image = Image.fromarray((mean * 255).round().astype(np.uint8))
     stops = np.linspace(0, 255, len(_HEAT_SCALE))
     palette = np.column_stack([np.interp(np.arange(256), stops, channel) for channel in _HEAT_SCALE.T])
     image.putpalette(palette.astype(np.uint8).tobytes(), "RGBA")

@@ -72,12 +72,17 @@ class Results:
 
 
 def evaluate(
-    segmenters: Mapping[str, PageSegmenter], data_set: str | Path, truth: str | None = None, *, make_edges: bool = False
+    segmenters: Mapping[str, PageSegmenter],
+    data_set: str | Path,
+    truth: str | None = None,
+    *,
+    make_edges: bool = False,
+    nested: bool | None = None,
 ) -> Results:
     """Scores each segmenter on every folder below `data_set` that holds a `ground-truth.json`.
 
     `truth` names the segmentation in files that hold several. With `make_edges`, a page without edge images gets
-    them from its screenshot.
+    them from its screenshot. Each level is scored where the truth's file says that it is nested, or `nested` does.
     """
     paths = sorted(Path(data_set).rglob(TRUTH_FILE))
     if not paths:
@@ -91,15 +96,20 @@ def evaluate(
         with _naming(str(path.parent)):
             page, edges = folder.read(path.parent), files.edge_images(make=make_edges)
         bare_page = Snapshot(page.width, page.height, page.url)
+        is_tree = files.page.nested_blocks if nested is None else nested
         for name, segmenter in segmenters.items():
             with _naming(f'{path.parent}, "{name}"'):
                 blocks = None if (found := segmenter(page)) is None else checked_blocks(found)
-                page_scores = score_page(blocks, true_blocks, page.width, page.height, page.layout, edges)
+                page_scores = score_page(
+                    blocks, true_blocks, page.width, page.height, page.layout, edges, nested=is_tree
+                )
             scores[name][path.parent.relative_to(data_set).as_posix()] = page_scores
             trained_on[name] += isinstance(segmenter, Baseline) and segmenter.was_trained_on(page)
             if blocks is not None:
                 result = SegmentationRecord(ALGORITHM, name, blocks)
-                pages[name].append(PageRecord(path.resolve().parent.name, bare_page, (result,)))
+                pages[name].append(
+                    PageRecord(path.resolve().parent.name, bare_page, (result,), nested_blocks=is_tree or None)
+                )
     return Results(scores, pages, trained_on)
 
 

@@ -1,5 +1,6 @@
 """What readers call each measure."""
 
+from pageseg.metrics.tree_levels import LEVEL_MEASURES
 from pageseg.translation import gettext as _
 
 
@@ -11,4 +12,5 @@ def measure_names() -> dict[str, str]:
         "chars": _("Characters"),
         "edges-fine": _("Fine edges"),
         "edges-coarse": _("Coarse edges"),
+        **{measure: _("Level %(number)s") % {"number": number} for number, measure in enumerate(LEVEL_MEASURES, 1)},
     }

@@ -74,6 +74,7 @@ def read_page_files(path: Path, *, labelled: bool = False) -> PageFiles:
         data = file.read(DEFAULT_LIMITS.upload_bytes + 1)
     if len(data) > DEFAULT_LIMITS.upload_bytes:
         raise InputError(f"{path} is over {DEFAULT_LIMITS.upload_bytes // 2**20} MB. Give the file of one page.")
-    if not labelled:
-        return PageFiles(path, webis.read(data, str(path)))
+    # Plain Webis JSON may hold only the top level of a tree.
+    if not labelled and not (page := webis.read(data, str(path))).nested_blocks:
+        return PageFiles(path, page)
     return PageFiles(path, read_labelled(data, path))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import Any, TypeVar
@@ -11,11 +11,11 @@ from pageseg.default_labels import DEFAULT_LABELS
 from pageseg.metrics.estimates import Estimate, PairedComparison, compare_paired, estimate
 from pageseg.metrics.extended_bcubed import ELEMENT_TYPES, Score
 from pageseg.metrics.labels import LabelAreas, label_scores, pooled
-from pageseg.metrics.page_scores import OVERALL, PageScores
+from pageseg.metrics.page_scores import OUTCOMES, OVERALL, PageScores
+from pageseg.metrics.tree_levels import LEVEL_MEASURES
 
 MEASURES = (OVERALL, *ELEMENT_TYPES)
 FIGURES = ("precision", "recall", "f1")
-OUTCOMES = ("correct", "over_segmented", "under_segmented", "missed", "false_alarms")
 
 Page = TypeVar("Page", bound=Hashable)
 
@@ -33,10 +33,13 @@ class Summary:
     labels: Mapping[str, Score]
     """Empty unless both the truth and the algorithm give labels."""
     all_labels: Score | None
+    levels: Sequence[Summary] = ()
+    """Against trees, the figures at each level, over the pages whose truth has it."""
 
     def to_json(self) -> dict[str, Any]:
         return {
-            **asdict(self),
+            **{name: value for name, value in asdict(self).items() if name != "levels"},
+            **({"levels": [level.to_json() for level in self.levels]} if self.levels else {}),
             "labels": {label: score.to_json() for label, score in self.labels.items()},
             "all_labels": self.all_labels and self.all_labels.to_json(),
         }
@@ -49,7 +52,7 @@ class Summary:
             data["left_out"],
             {
                 name: {figure: Estimate(**means[name][figure]) for figure in FIGURES}
-                for name in MEASURES
+                for name in (*MEASURES, *LEVEL_MEASURES)
                 if name in means
             },
             Estimate(**data["correspondence"]),
@@ -57,17 +60,21 @@ class Summary:
             data["text_coverage"],
             {label: Score(labels[label]["precision"], labels[label]["recall"]) for label in sorted(labels)},
             all_labels and Score(all_labels["precision"], all_labels["recall"]),
+            tuple(map(Summary.from_json, data.get("levels", ()))),
         )
 
 
 def summarise(pages: Sequence[PageScores]) -> Summary:
-    means = {}
+    means: dict[str, Mapping[str, Estimate]] = {}
     for measure in MEASURES:
         columns = {name: [page.figure(measure, name) for page in pages] for name in FIGURES}
         if any(value is not None for value in columns["f1"]):
             means[measure] = {
                 name: estimate([value for value in column if value is not None]) for name, column in columns.items()
             }
+    depths = range(max((len(page.levels) for page in pages), default=0))
+    levels = tuple(summarise([page.levels[at] for page in pages if at < len(page.levels)]) for at in depths)
+    means |= {measure: level.means[OVERALL] for measure, level in zip(LEVEL_MEASURES, levels, strict=False)}
     coverages = [page.correspondence.text_coverage for page in pages if page.correspondence.text_coverage is not None]
     labels = comparable_labels(pages)
     all_labels = pooled(areas for page in labels for areas in page.values())
@@ -80,7 +87,12 @@ def summarise(pages: Sequence[PageScores]) -> Summary:
         fmean(coverages) if coverages else None,
         label_scores(labels) if all_labels.candidate else {},
         all_labels.score if all_labels.candidate else None,
+        levels,
     )
+
+
+def level_measures(pages: Iterable[PageScores]) -> tuple[str, ...]:
+    return LEVEL_MEASURES[: max((len(page.levels) for page in pages), default=0)]
 
 
 def comparable_labels(pages: Sequence[PageScores]) -> list[Mapping[str, LabelAreas]]:
@@ -94,7 +106,7 @@ def comparable_labels(pages: Sequence[PageScores]) -> list[Mapping[str, LabelAre
 def compare(first: Mapping[Page, PageScores], second: Mapping[Page, PageScores]) -> dict[str, PairedComparison]:
     """The paired comparison of F1 by measure, on the pages on which both were scored."""
     comparisons = {}
-    for measure in MEASURES:
+    for measure in (*MEASURES, *level_measures(first.values())):
         figures = ((first[page].figure(measure), second[page].figure(measure)) for page in first if page in second)
         pairs = [(ours, theirs) for ours, theirs in figures if ours is not None and theirs is not None]
         if pairs:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from pageseg.metrics.estimates import Estimate, PairedComparison
 from pageseg.metrics.measure_names import measure_names
-from pageseg.metrics.page_scores import OVERALL, PageScores
-from pageseg.metrics.summary import FIGURES, MEASURES, OUTCOMES, Summary
+from pageseg.metrics.page_scores import OUTCOMES, OVERALL, PageScores
+from pageseg.metrics.summary import FIGURES, MEASURES, Summary, level_measures
 from pageseg.metrics.table import Cell, Column, Name, Table
+from pageseg.metrics.tree_levels import LEVEL_MEASURES
 from pageseg.translation import gettext as _
 
 
@@ -39,7 +40,7 @@ class Entry:
 def results_table(entries: Sequence[Entry], agreement: Mapping[str, Estimate] | None = None) -> Table:
     """A row for each algorithm, with F1 by measure, and last the people's `agreement` with each other."""
     names = measure_names()
-    measures = [measure for measure in MEASURES if any(measure in entry.summary.means for entry in entries)]
+    measures = [measure for measure in names if any(measure in entry.summary.means for entry in entries)]
     rows: list[list[Cell]] = [
         [
             *(entry.marked_name, entry.summary.pages, entry.summary.left_out),
@@ -80,6 +81,29 @@ def means_table(summary: Summary, agreement: Mapping[str, Estimate]) -> Table:
     return Table(["measure", "pages", *FIGURES, people.key], rows, columns)
 
 
+def levels_table(summary: Summary, agreement: Mapping[str, Estimate]) -> Table:
+    """A row for each level of the truth, with F1 by measure. Flat blocks have one level."""
+    names, measures = measure_names(), [measure for measure in MEASURES if measure in summary.means]
+    figures = [
+        Column(f"{measure} F1", _("Overall F1") if measure == OVERALL else names[measure], is_brief=measure != OVERALL)
+        for measure in measures
+    ]
+    columns = [
+        *(Column("level", _("Level")), *figures, Column("correspondence", _("Correspondence"), is_brief=True)),
+        *(Column("label F1", _("Label F1")), Column("people's f1", _("People"), is_brief=True)),
+        Column("pages", _("Pages")),
+    ]
+    rows: list[list[Cell]] = [
+        [
+            *(_measure(name), *(level.means.get(measure, {}).get("f1") for measure in measures), level.correspondence),
+            level.all_labels.f1 if level.all_labels else None,
+            *(agreement.get(name if summary.levels else OVERALL), level.pages),
+        ]
+        for name, level in zip(LEVEL_MEASURES, summary.levels or [summary], strict=False)
+    ]
+    return Table([column.key for column in columns], rows, columns)
+
+
 def labels_table(summary: Summary, titles: Mapping[str, str]) -> Table:
     """`titles` are what readers call the labels."""
     scores = [(Name(label, titles.get(label, label)), score) for label, score in summary.labels.items()]
@@ -95,18 +119,22 @@ def labels_table(summary: Summary, titles: Mapping[str, str]) -> Table:
 def pages_table(pages: Iterable[tuple[str, str, PageScores]]) -> Table:
     """Each page comes with its address and its title. Of its figures, only F1 is printed."""
     figures = [(measure, figure) for measure in MEASURES for figure in FIGURES]
+    pages, names = list(pages), measure_names()
+    levels = level_measures(page for _address, _title, page in pages)
+    by_level = [(level, figure) for level in levels for figure in FIGURES]
     return Table(
-        ["page", "left out", *(" ".join(pair) for pair in figures), "correspondence", *OUTCOMES],
+        ["page", "left out", *map(" ".join, figures), "correspondence", *OUTCOMES, *map(" ".join, by_level)],
         [
             [
                 *(Name(address, title, [_("Left out")] if page.left_out else []), int(page.left_out)),
                 *(page.figure(*pair) for pair in figures),
                 page.correspondence.score,
                 *(getattr(page.correspondence, outcome) for outcome in OUTCOMES),
+                *(page.figure(*pair) for pair in by_level),
             ]
             for address, title, page in pages
         ],
-        [Column("page", _("Page")), *(Column(f"{measure} f1", title) for measure, title in measure_names().items())],
+        [Column("page", _("Page")), *(Column(f"{measure} f1", names[measure]) for measure in (*MEASURES, *levels))],
     )
 
 

@@ -1,4 +1,4 @@
-"""How pages of any site write a word, a label, a title, a month and a sum of money."""
+"""How pages of any site write a word, a label, a title and a month."""
 
 import re
 
@@ -6,8 +6,6 @@ WORD = re.compile(r"[^\W_]+")
 COLONS = (":", "：")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}"
-CURRENCY = "[$€£¥₹]"
-MONEY = re.compile(rf"{CURRENCY}\s?\d|\d\s?[€£]")
 ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Sr|Inc|Co|Corp|Ltd|No|Pub|Prof|vs))\.$")
 
 _TITLE_JOINT = re.compile(r"\s+(?:[-–—·•»]|::)\s+|\s*[|｜]\s*")

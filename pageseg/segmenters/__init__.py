@@ -13,7 +13,8 @@ from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES
 from pageseg.layout import Layout
 from pageseg.segmenters.conformance import conform
-from pageseg.segmenters.learned import shipped_version
+from pageseg.segmenters.labelled_tree import LabelledTree
+from pageseg.segmenters.learned import Model, shipped_model, shipped_version
 from pageseg.translation import gettext as _
 
 ENTRY_POINT_GROUP = "pageseg.segmenters"
@@ -63,6 +64,11 @@ def segment(
         )
     segmenter = load_segmenter(algorithm) if isinstance(algorithm, str) else algorithm
     return conform(segmenter(layout, granularity), layout, granularity)
+
+
+def segment_tree(layout: Layout, model: Model | None = None) -> LabelledTree:
+    """By MoB's own segmenter, or by a model that `train` made."""
+    return (model or shipped_model()).tree(layout)
 
 
 def _entry_point(algorithm: str) -> EntryPoint:

@@ -4,10 +4,13 @@ import math
 from collections.abc import Iterable
 
 from pageseg.errors import InputError
-from pageseg.geometry import Block
+from pageseg.geometry import Block, edges_of
 from pageseg.granularity import greatest_blocks
 from pageseg.layout import Layout
 from pageseg.limits import DEFAULT_LIMITS
+from pageseg.nesting import levels, lies_in, parents
+from pageseg.rules import MOST_LEVELS
+from pageseg.segmenters.labelled_tree import LabelledTree
 
 
 def block_budget(granularity: int) -> int:
@@ -31,6 +34,29 @@ def conform(blocks: Iterable[Block], layout: Layout, granularity: int) -> tuple[
     kept = sorted((block for block in clipped if block.width > 0 and block.height > 0), key=lambda block: -block.area)
     kept = kept[: block_budget(granularity)] or [Block(0, 0, layout.width, layout.height)]
     return tuple(sorted(kept, key=lambda block: (block.y, block.x)))
+
+
+def conform_nested(
+    tree: LabelledTree, layout: Layout, granularity: int, most: int = DEFAULT_LIMITS.blocks
+) -> tuple[Block, ...]:
+    """The granularity's cut, each block followed by those inside it. The deepest go where the rules allow no more."""
+    cut = conform(tree.cut(granularity), layout, granularity)
+    edges = edges_of(clipped := [_clip(node.block, layout) for node in tree])
+    in_cut, kept = set(cut), []
+    holders: dict[int, int] = {}
+    for position, (node, block) in enumerate(zip(tree, clipped, strict=True)):
+        if node.parent in holders:
+            holder = holders[node.parent]
+            # Shapes alone tell how stored blocks nest, so one that fills its parent leaves its children to that one.
+            is_inside = min(block.width, block.height) > 0 and lies_in(edges[position], edges[holder])
+            holders[position] = position if is_inside else holder
+        elif granularity in node.granularities and block in in_cut:
+            holders[position] = position
+        if holders.get(position) == position:
+            kept.append(block)
+    level_of = levels(parents(kept))
+    allowed = sorted((level, index) for index, level in enumerate(level_of) if level <= MOST_LEVELS)[:most]
+    return tuple(kept[index] for index in sorted(index for _level, index in allowed)) or cut
 
 
 def _clip(block: Block, layout: Layout) -> Block:

@@ -108,7 +108,7 @@ def diff(old: Layout, old_blocks: Sequence[Block], new: Layout, new_blocks: Sequ
     page_words = max(sum(len(piece.words) for unit in units for piece in unit.pieces) for units in (before, after))
     changes = list(_edits(open_before, open_after, min(_WORDS, max(page_words / 2, 4))))
     for source, target in moved_pairs(equal, before, (new.width - old.width) / 2):
-        changes.append(Change("moved", _side(source, []), _side(target, []), label_weight(target.block.label) / _MOVES))
+        changes.append(Change("moved", _side(source, []), _side(target, []), label_weight(target.role) / _MOVES))
     return Diff(tuple(sorted(changes, key=lambda change: -change.mass)))
 
 
@@ -149,8 +149,8 @@ def _surplus(units: Sequence[Unit], others: Sequence[Unit]) -> dict[Unit, list[P
 def _mass(unit: Unit, pieces: Sequence[Piece], replaced: Sequence[Piece], words_per_mass: float) -> float:
     """The words that were in the `replaced` pieces are not news."""
     known = Counter(word for piece in replaced for word in piece.words)
-    weight = label_weight(unit.block.label)
-    may_hold_prose = default_label(unit.block.label) not in ("ad", "footer", "comments")
+    weight = label_weight(unit.role)
+    may_hold_prose = default_label(unit.role) not in ("ad", "footer", "comments")
     mass = 0.0
     for piece in pieces:
         if piece.kind != "text":

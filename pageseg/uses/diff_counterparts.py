@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pageseg.block_roles import roles
 from pageseg.geometry import Block, Rect
 from pageseg.layout import Layout
+from pageseg.nesting import TOP, parents
 from pageseg.uses.pieces import Piece, pieces_by_block
 
 Key = tuple[str, str]
@@ -26,6 +28,8 @@ class Unit:
     pieces: Sequence[Piece]
     is_remainder: bool
     """It is what smaller blocks left over, and its rectangle only bounds that."""
+    role: str | None
+    """The label by which it is weighed."""
 
     @cached_property
     def keys(self) -> tuple[Key, ...]:
@@ -44,16 +48,21 @@ def units_of(layout: Layout, blocks: Sequence[Block]) -> list[Unit]:
     """In document order. What lies in no block is a unit too, so that no change goes unseen."""
     position = {id(node): index for index, node in enumerate(layout.nodes)}
     units = []
-    for block, pieces in zip((*blocks, None), pieces_by_block(layout, blocks), strict=True):
+    parent_of = parents(blocks)
+    # By box, since one box may stand twice under two labels.
+    holding = {_box(blocks[parent]) for parent in parent_of if parent != TOP}
+    labels = (*roles(blocks, parent_of), None)
+    for block, pieces, role in zip((*blocks, None), pieces_by_block(layout, blocks), labels, strict=True):
         if not pieces:
             continue
-        if block is None or any(_holds(block, other) for other in blocks):
+        if block is None or _box(block) in holding:
             nodes = [piece.node for piece in pieces]
             left, top = min(node.x for node in nodes), min(node.y for node in nodes)
             right, bottom = max(node.right for node in nodes), max(node.bottom for node in nodes)
-            units.append(Unit(Block.from_edges(left, top, right, bottom, block.label if block else None), pieces, True))
+            rest = Block.from_edges(left, top, right, bottom, block.label if block else None)
+            units.append(Unit(rest, pieces, True, role))
         else:
-            units.append(Unit(block, pieces, False))
+            units.append(Unit(block, pieces, False, role))
     return sorted(units, key=lambda unit: position[id(unit.pieces[0].node)])
 
 
@@ -92,6 +101,7 @@ class Counterparts:
 
     def __init__(self, units: Sequence[Unit]) -> None:
         self._units = units
+        self._by_top = sorted((unit.block.y, number) for number, unit in enumerate(units))
         self._by_term: dict[str, list[Unit]] = defaultdict(list)
         for unit in units:
             for term in unit.terms:
@@ -101,18 +111,17 @@ class Counterparts:
         holders = (self._by_term.get(term, ()) for term in sorted(unit.terms))
         shared = Counter(other for units in holders if len(units) <= _COMMON for other in units)
         likeness = {other: 2 * count / (len(unit.terms) + len(other.terms)) for other, count in shared.items()}
-        for other in self._units:
+        start = bisect.bisect_left(self._by_top, (unit.block.y - _SAME_PLACE, 0))
+        end = bisect.bisect_left(self._by_top, (unit.block.y + _SAME_PLACE, len(self._units)))
+        for other in (self._units[number] for number in sorted(number for _top, number in self._by_top[start:end])):
             if _same_place(unit.block, other.block):
                 likeness[other] = likeness.get(other, 0) + _LEAST_LIKENESS
         best = max(likeness, key=likeness.__getitem__, default=None)
         return best if best and likeness[best] >= _LEAST_LIKENESS else None
 
 
-def _holds(outer: Rect, inner: Rect) -> bool:
-    is_inside = (
-        outer.x <= inner.x and outer.y <= inner.y and outer.right >= inner.right and outer.bottom >= inner.bottom
-    )
-    return is_inside and inner.area < outer.area
+def _box(block: Rect) -> tuple[float, ...]:
+    return block.x, block.y, block.width, block.height
 
 
 def _same_place(a: Rect, b: Rect) -> bool:

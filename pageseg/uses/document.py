@@ -1,15 +1,16 @@
 """A captured page's HTML as a tree to edit, joined to its layout."""
 
+import bisect
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pageseg.content import nodes_inside
 from pageseg.dom.document import Document
 from pageseg.dom.xpath import NodeFinder
 from pageseg.errors import InputError
-from pageseg.geometry import Block
 from pageseg.layout import Layout
+from pageseg.segmenters.content_tree import REPLACED_TAGS
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 
@@ -28,17 +29,26 @@ class PageDocument(Document):
         finder = NodeFinder(self, is_deep=is_deep)
         self.nodes = [finder.find(node.xpath) for node in self.layout.nodes]
         """For each node of the layout, the tree's node. Without `is_deep`, None in frames and shadow roots."""
+        self.is_shown = np.array([node.is_text or node.tag in REPLACED_TAGS for node in self.layout.nodes], np.bool_)
+        """Texts, pictures and controls, as against the elements that only hold them."""
+        self.shown_before = np.concatenate([[0], np.cumsum(self.is_shown)])
 
-    def outermost(self, block: Block, others: Sequence[Block] = ()) -> list[int]:
-        """The layout's outermost nodes below the body that lie in the block with most of what they hold."""
-        inside = np.zeros(len(self.nodes))
-        inside[nodes_inside(self.layout, block, others)] = 1
-        running = np.concatenate([[0], np.cumsum(inside)])
+    def shown_in(self, index: int) -> int:
+        return int(self.shown_before[self.ends[index]] - self.shown_before[index])
+
+    def outermost(self, inside: NDArray[np.intp], spared: Sequence[int] = ()) -> list[int]:
+        """Of a block's nodes, the outermost below the body that lie in it with most of what they hold.
+
+        None of them is or holds one of `spared`. Both are in document order.
+        """
+        ends = self.ends[inside]
+        is_mostly_inside = 2 * (inside.searchsorted(ends) - np.arange(len(inside))) > ends - inside
         found, skip_to = [], 0
-        for index in np.flatnonzero(inside).tolist():
+        for index in inside[is_mostly_inside].tolist():
             end, node = self.ends[index], self.nodes[index]
-            is_mostly_inside = 2 * (running[end] - running[index]) > end - index
-            if index >= skip_to and is_mostly_inside and node is not None and node.tag not in ("html", "body"):
+            if index < skip_to or node is None or node.tag in ("html", "body"):
+                continue
+            if bisect.bisect_left(spared, index) == bisect.bisect_left(spared, end):
                 found.append(index)
                 # What a shadow root shows in a slot lies in another tree, and must be found by itself.
                 skip_to = end if node.parser is self.tree else skip_to

@@ -10,13 +10,15 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from selectolax.lexbor import LexborNode
 
+from pageseg.content import nodes_inside_each
 from pageseg.default_labels import default_label
 from pageseg.dom.document import children_of
 from pageseg.formats.standalone_page import embed_resources
 from pageseg.geometry import Block
-from pageseg.segmenters.content_tree import REPLACED_TAGS
+from pageseg.nesting import TOP, parents
 from pageseg.snapshot import Snapshot
 from pageseg.uses.document import PageDocument
 from pageseg.uses.selectors import MARK, NEW_TAGS, Selectors, matches
@@ -24,7 +26,7 @@ from pageseg.uses.selectors import MARK, NEW_TAGS, Selectors, matches
 Outcome = Literal["renamed", "wrapped", "present", "left"]
 
 DOCTYPE = "<!DOCTYPE html>"
-_TAGS = {tag: tag for tag in NEW_TAGS} | {"ad": "aside", "comments": "section"}
+_TAGS = {tag: tag for tag in NEW_TAGS} | {"ad": "aside", "comments": "section", "item": "article"}
 _NOT_INSIDE = {
     "header": {"header", "footer"},
     "footer": {"header", "footer"},
@@ -36,10 +38,11 @@ _TAKE_NO_WRAPPER = frozenset(
     {"table", "tbody", "thead", "tfoot", "tr", "ul", "ol", "dl", "select", "picture", "details"}
 )
 _BAR_DESCENDANTS = frozenset({"p", "svg", "math", "button", "object"})
+_PASSAGES = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "blockquote", "ul", "ol", "dl"})
 _WRAP_INSIDE = frozenset({"td", "th", "li", "dd"})
 _ALIGNMENTS = {"left": "-webkit-left", "right": "-webkit-right", "center": "-webkit-center", "justify": "justify"}
 _STANDARDS_MODE = re.compile(r"<!doctype html\s*>|.*DTD (HTML 4\.01?|XHTML 1\.0 Strict|XHTML 1\.1)//", re.IGNORECASE)
-# Selectors × nodes × wrappers. Past this, checking the wrappers would take too long, and none is added.
+# Selectors × nodes × wrappers. Past this, checking would take too long, and the smaller blocks get no wrapper.
 _MOST_CHECKS = 2e9
 
 
@@ -56,7 +59,7 @@ class Step:
 @dataclass(frozen=True, slots=True)
 class Migration:
     html: str
-    """One file that holds its archived resources."""
+    """One file that holds its archived resources, and asks for no others."""
     steps: tuple[Step, ...]
     has_new_doctype: bool
     """False where the page may rely on the layout rules that its old doctype, or the lack of one, brings."""
@@ -71,7 +74,8 @@ def migrate(
     embed_resources(document, snapshot, selectors.rewrite)
     planner = _Planner(document)
     ordered = sorted((block for block in blocks if default_label(block.label) in _TAGS), key=lambda block: -block.area)
-    plans = [planner.plan(block) for block in ordered]
+    are_inner = [parent != TOP for parent in parents(ordered)]
+    plans = list(filter(None, map(planner.plan, ordered, nodes_inside_each(document.layout, ordered), are_inner)))
     _wrap(document, [plan for plan in plans if plan.outcome == "wrapped"], selectors)
     _rename(document, [plan for plan in plans if plan.outcome in ("renamed", "wrapped")])
     steps = tuple(Step(plan.block, plan.tag, plan.outcome) for plan in sorted(plans, key=lambda plan: plan.block.y))
@@ -95,32 +99,44 @@ class _Planner:
 
     def __init__(self, document: PageDocument) -> None:
         self._document = document
-        shown = [node.is_text or node.tag in REPLACED_TAGS for node in document.layout.nodes]
-        self._shown_before = np.concatenate([[0], np.cumsum(shown)])
-        self._planned: dict[int, str] = {}
+        self._shown_before, self._shown = document.shown_before, document.shown_in
+        self._renamed: dict[int, str] = {}
+        self._wrapped: dict[int, set[str]] = {}
+        """The tags of the new elements around a node."""
+        self._stretches: dict[tuple[int, int], str] = {}
+        """The tag that a stretch of what the page shows has got, by its start and its length."""
         self._has_main = document.tree.css_first("main") is not None
 
-    def plan(self, block: Block) -> _Plan:
-        tag = _TAGS[default_label(block.label) or ""]
-        found = [index for index in self._document.outermost(block) if self._shown(index)]
+    def plan(self, block: Block, inside: NDArray[np.intp], is_inner: bool) -> _Plan | None:
+        """None for a passage of a larger block, which needs no element of its own."""
+        label = default_label(block.label) or ""
+        tag = _TAGS[label]
+        found = [index for index in self._document.outermost(inside) if self._shown(index)]
         if not found:
             return _Plan(block, tag, "left", [])
+        stretch = int(self._shown_before[found[0]]), sum(map(self._shown, found))
         holders = [node for index in self._holders(found) if (node := self._document.nodes[index]) is not None]
-        if present := next((self._tag_of(node) for node in holders if self._tag_of(node) in NEW_TAGS), None):
+        tags = (*map(self._tag_of, holders), self._stretches.get(stretch, ""))
+        if present := next((each for each in tags if each in NEW_TAGS), None):
             return _Plan(block, present, "present", [])
         division = next((node for node in holders if node.tag == "div"), None)
         nodes = [division] if division else self._to_wrap(holders, found)
-        above = self._tags_above(nodes[0]) if nodes else set()
-        if tag == "article" and not self._has_main and above.isdisjoint(NEW_TAGS):
+        above = self._tags_above(nodes) if nodes else set()
+        if label in ("article", "section") and holders and holders[0].tag in _PASSAGES and is_inner:
+            return None
+        if label == "article" and not self._has_main and above.isdisjoint(NEW_TAGS):
             tag = "main"
         if not nodes or above & _NOT_INSIDE.get(tag, set()) or (not division and above & _BAR_DESCENDANTS):
             return _Plan(block, tag, "left", [])
+        if _holds_barred(nodes, tag):
+            return _Plan(block, tag, "left", [])
         self._has_main |= tag == "main"
-        self._planned.update((node.mem_id, tag) for node in nodes)
+        self._stretches[stretch] = tag
+        if division:
+            self._renamed[division.mem_id] = tag
+        for node in () if division else nodes:
+            self._wrapped.setdefault(node.mem_id, set()).add(tag)
         return _Plan(block, tag, "renamed" if division else "wrapped", nodes)
-
-    def _shown(self, index: int) -> int:
-        return self._shown_before[self._document.ends[index]] - self._shown_before[index]
 
     def _holders(self, found: list[int]) -> list[int]:
         """The elements that show just what the block shows: its own first, then those within, then those around."""
@@ -141,37 +157,53 @@ class _Planner:
                 return children_of(holder)
             if holder.parent is not None and holder.parent.tag not in _TAKE_NO_WRAPPER:
                 return [holder]
-        members = [node for index in found if (node := self._document.nodes[index]) is not None]
-        parent = members[0].parent
-        shown_between = self._shown_before[self._document.ends[found[-1]]] - self._shown_before[found[0]]
-        if parent is None or parent.tag in _TAKE_NO_WRAPPER or shown_between != sum(map(self._shown, found)):
+        return self._run_around(found)
+
+    def _run_around(self, found: list[int]) -> list[LexborNode]:
+        """The siblings that show just what the block shows. It may hold only the insides of the first and the last."""
+        nodes, ends = self._document.layout.nodes, self._document.ends
+        first, last = found[0], found[-1]
+        while (above := nodes[first].parent) >= 0 and ends[above] <= last:
+            first = above
+        while last >= 0 and nodes[last].parent != nodes[first].parent:
+            last = nodes[last].parent
+        node, end = self._document.nodes[first], self._document.nodes[last]
+        if last < 0 or node is None or end is None or node.parent is None or node.parent.tag in _TAKE_NO_WRAPPER:
             return []
-        siblings = children_of(parent)
-        places = {sibling.mem_id: place for place, sibling in enumerate(siblings)}
-        if any(member.mem_id not in places or member.mem_id in self._planned for member in members):
+        if self._shown_before[ends[last]] - self._shown_before[first] != sum(map(self._shown, found)):
             return []
-        return siblings[places[members[0].mem_id] : places[members[-1].mem_id] + 1]
+        run = [node]
+        while run[-1].mem_id != end.mem_id:
+            if (following := run[-1].next) is None:
+                return []
+            run.append(following)
+        return run
 
     def _tag_of(self, node: LexborNode) -> str:
-        return self._planned.get(node.mem_id) or node.tag or ""
+        return self._renamed.get(node.mem_id) or node.tag or ""
 
-    def _tags_above(self, node: LexborNode) -> set[str]:
+    def _tags_above(self, siblings: list[LexborNode]) -> set[str]:
         """Both the present and the planned tags."""
-        tags, ancestor = {self._planned.get(node.mem_id, "")}, node.parent
+        tags, ancestor = set(self._wrapped.get(siblings[0].mem_id, ())), siblings[0].parent
         while ancestor is not None:
-            tags |= {self._tag_of(ancestor), ancestor.tag or ""}
+            tags |= {self._tag_of(ancestor), ancestor.tag or "", *self._wrapped.get(ancestor.mem_id, ())}
             ancestor = ancestor.parent
         return tags
+
+
+def _holds_barred(nodes: list[LexborNode], tag: str) -> bool:
+    """Whether they have an element of the page's own, such as its `main`, that may not lie in that tag."""
+    barred = ", ".join(inner for inner, outer in _NOT_INSIDE.items() if tag in outer)
+    return any(node.is_element_node and node.css_first(barred) is not None for node in nodes)
 
 
 def _wrap(document: PageDocument, plans: list[_Plan], selectors: Selectors) -> None:
     """Each plan is left with its wrapper as its node, or is given up."""
     tree = document.tree
-    is_affordable = len(selectors.structural) * len(document.nodes) * len(plans) <= _MOST_CHECKS
-    expected = matches(tree, selectors.structural) if plans and is_affordable else {}
-    for plan in plans:
-        parents = {node.parent.mem_id for node in plan.nodes if node.parent is not None}
-        if not is_affordable or len(parents) != 1:
+    affordable = _MOST_CHECKS // max(len(selectors.structural) * len(document.nodes), 1)
+    expected = matches(tree, selectors.structural) if plans and affordable else {}
+    for number, plan in enumerate(plans):
+        if number >= affordable or len({node.parent.mem_id for node in plan.nodes if node.parent is not None}) != 1:
             plan.outcome = "left"
             continue
         wrapper = tree.create_node("mob-wrapper")
@@ -180,7 +212,7 @@ def _wrap(document: PageDocument, plans: list[_Plan], selectors: Selectors) -> N
         plan.nodes[0].insert_before(wrapper, move=True)
         for node in plan.nodes:
             wrapper.insert_child(node, move=True)
-        if matches(tree, expected) != expected:
+        if expected and matches(tree, expected) != expected:
             for node in plan.nodes:
                 wrapper.insert_before(node, move=True)
             wrapper.decompose()

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pageseg.block_roles import roles
 from pageseg.geometry import Block
 from pageseg.layout import Layout
+from pageseg.nesting import TOP, parents
 from pageseg.uses.label_weights import label_weight
 from pageseg.uses.pieces import Piece, pieces_by_block
 
@@ -34,9 +36,14 @@ class RankedBlock:
         return {**self.block.to_json(), **shares, "words": self.words, "links": self.links, "text": self.excerpt}
 
 
-def rank_blocks(layout: Layout, blocks: Sequence[Block]) -> list[RankedBlock]:
-    """The most important first. Importance is the product of label, size, position and freedom from links."""
+def rank_blocks(layout: Layout, blocks: Sequence[Block], *, nested: bool = True) -> list[RankedBlock]:
+    """The most important first. Importance is the product of label, size, position and freedom from links.
+
+    A block counts without those inside it. With `nested` off, one that lies in another merely overlaps it.
+    """
     pieces = pieces_by_block(layout, blocks)
+    parent_of = parents(blocks) if nested else [TOP] * len(blocks)
+    labels, areas = roles(blocks, parent_of), _own_areas(blocks, parent_of, pieces)
     words = [_words(own) for own in pieces]
     links = [sum(piece.kind == "link" for piece in own) for own in pieces]
     page_words, page_links = max(sum(words), 1), max(sum(links), 1)
@@ -44,8 +51,8 @@ def rank_blocks(layout: Layout, blocks: Sequence[Block]) -> list[RankedBlock]:
         _words([p for p in own if p.is_linked]) / max(count, 1) for own, count in zip(pieces, words, strict=True)
     ]
     scores = [
-        label_weight(block.label)
-        * math.sqrt(block.area / (layout.width * layout.height) + words[number] / page_words)
+        label_weight(labels[number])
+        * math.sqrt(areas[number] / (layout.width * layout.height) + words[number] / page_words)
         * _prominence(block, layout)
         * (1 - 0.6 * densities[number])
         for number, block in enumerate(blocks)
@@ -65,6 +72,15 @@ def rank_blocks(layout: Layout, blocks: Sequence[Block]) -> list[RankedBlock]:
         for number, block in enumerate(blocks)
     ]
     return sorted(ranked, key=lambda entry: -entry.importance)
+
+
+def _own_areas(blocks: Sequence[Block], parent_of: Sequence[int], pieces: Sequence[Sequence[Piece]]) -> list[float]:
+    """The gaps between a grid's cards are worth nothing."""
+    areas = [block.area for block in blocks]
+    for block, parent in zip(blocks, parent_of, strict=True):
+        if parent != TOP:
+            areas[parent] = max(areas[parent] - block.area, 0) if pieces[parent] else 0
+    return areas
 
 
 def _words(pieces: Sequence[Piece]) -> int:

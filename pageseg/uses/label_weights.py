@@ -5,6 +5,7 @@ from pageseg.default_labels import default_label
 _WEIGHTS = {
     "article": 1.0,
     "section": 0.8,
+    "item": 0.8,
     "media": 0.5,
     "comments": 0.4,
     "aside": 0.3,

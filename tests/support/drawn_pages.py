@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 from hypothesis import strategies as st
 
@@ -11,6 +12,7 @@ from pageseg.geometry import Block
 from pageseg.layout import TEXT, Layout, Node
 
 WIDTH = 1000
+_CLASSES = {"header": "kopf", "footer": "fuss", "nav": "wegweiser", "aside": "rand"}
 _WORDS = [
     "harbour",
     "ferry",
@@ -89,6 +91,21 @@ def news_page(seed=0, stories=None, date="Monday 3 May 2021", advert="Buy boots"
     for row in range(2):
         page.line(footer, "P", (100, top + middle + 20 + 40 * row, 600, 20), "This page is generated for a test")
     return page.layout(f"https://site-{seed}.example/"), coarse, fine
+
+
+def authored_page(seed, *, is_marked=True):
+    """The news page with German class names, and its landmarks' blocks."""
+    layout, coarse, fine = news_page(seed)
+    landmarks = {block.label: block for block in [*reversed(fine), *coarse] if block.label in _CLASSES}
+    nodes = list(layout.nodes)
+    for label, block in landmarks.items():
+        index = next(
+            at for at, node in enumerate(nodes) if (node.x, node.y, node.area) == (block.x, block.y, block.area)
+        )
+        nodes[index] = replace(
+            nodes[index], tag=label.upper() if is_marked else "DIV", attributes={"class": _CLASSES[label]}
+        )
+    return replace(layout, nodes=tuple(nodes)), landmarks
 
 
 def wide_page(nodes):

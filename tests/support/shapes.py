@@ -36,6 +36,25 @@ def segmentations(unit=1):
     return st.lists(rectangles(unit) | multipolygons(unit), max_size=4)
 
 
+@st.composite
+def trees(draw, side=200):
+    """Nested blocks in any order, each paired with its parent or None. They share edges with their parents."""
+    pairs, waiting = [], [(Block(0, 0, side, side), None, 0)]
+    while waiting:
+        room, parent, level = waiting.pop()
+        count = draw(st.integers(2 if parent is None else 0, 3)) if level < 3 else 0
+        for place in range(count):
+            share = max(count, 2)
+            if level % 2:
+                box = room.x + place * room.width / share, room.y, room.width / share, room.height
+            else:
+                box = room.x, room.y + place * room.height / share, room.width, room.height / share
+            block = Block(*(round(number * 4) / 4 for number in box), draw(st.sampled_from(["nav", "item"])))
+            pairs.append((block, parent))
+            waiting.append((block, block, level + 1))
+    return draw(st.permutations(pairs))
+
+
 def layout_of(*boxes, width=SIDE, height=SIDE):
     """Text nodes from x, y, width, height and a number of characters."""
     nodes = (Node(*box[:4], TEXT, f"/text()[{n}]", -1, characters=box[4]) for n, box in enumerate(boxes, 1))

@@ -3,44 +3,60 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pageseg.box_pairs import near_each
-from pageseg.consensus.overlap_trim import trim_overlaps
-from pageseg.consensus.result import VotedBlock
+from pageseg.consensus.box_relations import (
+    Edges,
+    Flags,
+    are_rivals,
+    areas,
+    lies_mostly_in,
+    overlap_deeply,
+    shared_areas,
+)
+from pageseg.consensus.overlap_trim import free_parts
+from pageseg.consensus.tree_build import build_tree, reading_order
 from pageseg.consensus.weighted.page_vote import Variant
-from pageseg.consensus.weighted.poll import RIVAL_SHARE
 from pageseg.errors import InputError
 from pageseg.geometry import Block, edges_of
+from pageseg.nesting import lies_in
 
 
-def by_place(variants: Sequence[Variant]) -> list[list[Variant]]:
-    """In reading order. A kept variant leads a place, and any other joins the leader that it is most like."""
+def by_place(variants: Sequence[Variant], *, nested: bool = False) -> list[list[Variant]]:
+    """In reading order. A kept variant leads a place, and any other joins the rival leader that it is most like."""
     ordered = sorted(variants, key=lambda variant: not variant.is_kept)
     edges, leads = edges_of(variant.block for variant in ordered), np.zeros(len(ordered), dtype=np.bool_)
     places: dict[int, list[Variant]] = {}
     for index, (variant, near) in enumerate(zip(ordered, near_each(edges, edges), strict=True)):
         leaders = near[leads[near]]
-        shared, areas = _shared_areas(variant.block, edges[leaders])
-        likeness = shared / (areas + variant.block.area - shared) * _is_deep(variant.block, shared, areas)
+        own, others = edges[index], edges[leaders]
+        shared = shared_areas(own, others)
+        likeness = shared / (areas(others) + variant.block.area - shared) * are_rivals(own, others, nested=nested)
         if variant.is_kept or not likeness.any():
             places[index], leads[index] = [variant], True
         else:
             places[leaders[likeness.argmax()]].append(variant)
-    return sorted(places.values(), key=lambda place: (place[0].block.y, place[0].block.x))
+    return sorted(places.values(), key=lambda place: reading_order(place[0].block))
 
 
-def assemble(chosen: dict[str, Block]) -> list[Block]:
-    """From blocks by name. Slight overlaps are trimmed off the larger block, and a deep one is refused."""
+def assemble(chosen: dict[str, Block], *, nested: bool = False) -> list[Block]:
+    """From blocks by name. Slight overlaps are trimmed off the larger block, and a deep one is refused.
+
+    With `nested`, a block that lies mostly in another is fitted into it.
+    """
     names, blocks = list(chosen), list(chosen.values())
     edges = edges_of(blocks)
     for index, near in enumerate(near_each(edges, edges)):
         earlier = near[near < index]
-        deep = _is_deep(blocks[index], *_shared_areas(blocks[index], edges[earlier]))
-        if deep.any():
-            raise Clash(names[earlier[deep.argmax()]], names[index])
+        own, others = edges[index], edges[earlier]
+        clashes = overlap_deeply(own, others)
+        if nested:
+            clashes &= ~(_fits_in(own, others) | _fits_in(others, own))
+        if clashes.any():
+            raise Clash(names[earlier[clashes.argmax()]], names[index])
     by_size = sorted(blocks, key=lambda block: block.area)
-    return [voted.block for voted in trim_overlaps([VotedBlock(block, 1, 1) for block in by_size])]
+    kept = build_tree(by_size, [{}] * len(by_size)) if nested else free_parts(by_size)
+    return sorted(kept.values(), key=reading_order)
 
 
 class Clash(InputError):
@@ -49,11 +65,7 @@ class Clash(InputError):
         self.first, self.second = first, second
 
 
-def _shared_areas(block: Block, edges: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """What each of these boxes shares with the block, and its own area."""
-    sides = np.minimum(edges[:, 2:], (block.right, block.bottom)) - np.maximum(edges[:, :2], (block.x, block.y))
-    return sides.clip(min=0).prod(axis=1), (edges[:, 2:] - edges[:, :2]).prod(axis=1)
-
-
-def _is_deep(block: Block, shared: NDArray[np.float64], areas: NDArray[np.float64]) -> NDArray[np.bool_]:
-    return shared > RIVAL_SHARE * np.minimum(areas, block.area)
+def _fits_in(inner: Edges, outer: Edges) -> Flags:
+    """Without what sticks out, it is still another box."""
+    cut = np.concatenate((np.maximum(inner, outer)[..., :2], np.minimum(inner, outer)[..., 2:]), axis=-1)
+    return lies_mostly_in(inner, outer) & lies_in(cut, outer)

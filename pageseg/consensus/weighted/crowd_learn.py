@@ -21,7 +21,7 @@ _DIGITS = 6
 
 def learn(polls: Iterable[Poll]) -> Crowd:
     """It reads the polls once, and keeps only their votes. A lone person's page teaches only with a reference."""
-    telling = (poll for poll in polls if len(poll.people) > 1 or (poll.answers != UNKNOWN).any())
+    telling = (poll.without_spare() for poll in polls if len(poll.people) > 1 or (poll.answers != UNKNOWN).any())
     evidence = Evidence.of(telling, with_answers=True)
     if evidence is None:
         return Crowd()

@@ -1,12 +1,13 @@
 """The vote on one page, with what is known of its people."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from pageseg.consensus.overlap_trim import trim_overlaps
 from pageseg.consensus.result import VotedBlock
+from pageseg.consensus.tree_vote import Candidate, voted_tree
 from pageseg.consensus.weighted.block_model import BlockModel
 from pageseg.consensus.weighted.crowd import Crowd
 from pageseg.consensus.weighted.evidence import Evidence
@@ -26,6 +27,8 @@ class Variant:
     """The label that each of them gave it."""
     chance: float
     is_kept: bool
+    is_spare: bool = False
+    """It is at a level that most people left out there, so drawing it is no mistake."""
 
     @property
     def voted(self) -> VotedBlock:
@@ -39,14 +42,18 @@ class Result:
     """The likeliest first."""
     doubt: float
     """The wrong blocks, missing blocks and wrong labels to expect, for each true block."""
+    tree: tuple[VotedBlock, ...] | None = None
+    """The kept blocks, where somebody drew nested ones."""
 
     @property
     def best(self) -> tuple[VotedBlock, ...]:
+        if self.tree is not None:
+            return self.tree
         return trim_overlaps([variant.voted for variant in self.variants if variant.is_kept])
 
     def f1_of(self, name: str) -> float:
         """One person's block F1 against the kept blocks."""
-        drawn = [variant for variant in self.variants if name in variant.labels]
+        drawn = [each for each in self.variants if name in each.labels and (each.is_kept or not each.is_spare)]
         kept = sum(variant.is_kept for variant in self.variants)
         return 2 * sum(variant.is_kept for variant in drawn) / max(len(drawn) + kept, 1)
 
@@ -78,7 +85,26 @@ def vote(poll: Poll, crowd: Crowd) -> Result:
     unseen = model.unseen(evidence)[0]
     errors = np.where(kept, 1 - chances * label_chances, chances).sum()
     doubt = errors / max(chances.sum(), 1) * (1 - unseen) + unseen
+    if poll.depth > 1:
+        return _tree_result(poll, variants, min(float(doubt), 1.0))
     return Result(tuple(sorted(variants, key=_by_support)), min(float(doubt), 1.0))
+
+
+def _tree_result(poll: Poll, variants: list[Variant], doubt: float) -> Result:
+    """From the variants in the order of the poll. Kept are those that the tree has."""
+    drawn: list[dict[int, Block]] = [{} for _ in variants]
+    for (candidate, person, _), edges in zip(poll.votes.tolist(), poll.edges.tolist(), strict=True):
+        drawn[candidate][person] = Block.from_edges(*edges)
+    order, spare = sorted(range(len(variants)), key=lambda each: _by_support(variants[each])), set(poll.spare)
+    candidates = [Candidate(variants[each].block, drawn[each], variants[each].is_kept) for each in order]
+    tree = voted_tree(candidates, poll.granularity, poll.depth)
+    ranked = tuple(
+        replace(
+            variants[each], block=tree.get(rank, variants[each].block), is_kept=rank in tree, is_spare=each in spare
+        )
+        for rank, each in enumerate(order)
+    )
+    return Result(ranked, doubt, tuple(ranked[rank].voted for rank in tree))
 
 
 def _likeliest_labels(evidence: Evidence, crowd: Crowd) -> tuple[list[str | None], list[float]]:

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from pageseg.consensus.box_relations import are_versions, overlap_deeply
 from pageseg.consensus.comparison import matches
-from pageseg.consensus.similar_blocks import DEFAULT_TOLERANCE, group_blocks
+from pageseg.consensus.drawn_tree import DrawnTree, group_trees
+from pageseg.consensus.similar_blocks import DEFAULT_TOLERANCE, Member
+from pageseg.consensus.tree_vote import check_granularity
 from pageseg.geometry import Block, edges_of
 
 NO_LABEL = -1
 NO_BLOCK = -2
 UNKNOWN = -3
-
-RIVAL_SHARE = 1 / 3
-"""Two blocks cannot both be true if they share more of the smaller one than this."""
 
 _MOST_RIVALS = 12
 _ROWS_AT_ONCE = 256
@@ -39,6 +39,12 @@ class Poll:
     """What the reference says of each candidate: a label, NO_LABEL or NO_BLOCK. UNKNOWN with no reference."""
     undrawn: int = 0
     """The reference's blocks that nobody drew."""
+    depth: int = 1
+    """The most levels that anybody drew."""
+    granularity: int = 0
+    """It limits a tree's top-level blocks."""
+    spare: tuple[int, ...] = ()
+    """The candidates at a level that most people, or the reference, left out there. They tell nothing of anybody."""
 
     @property
     def agreement(self) -> float | None:
@@ -53,9 +59,19 @@ class Poll:
         """Everybody drew the same blocks, and gave them the same labels."""
         return self.agreement == 1 and len(np.unique(self.votes[:, [0, 2]], axis=0)) == len(self.answers)
 
+    def without_spare(self) -> Poll:
+        if not self.spare:
+            return self
+        stays = np.isin(np.arange(len(self.answers)), self.spare, invert=True)
+        numbers, rows = (stays.cumsum() - 1).astype(np.int32), stays[self.votes[:, 0]]
+        votes = np.column_stack((numbers[self.votes[rows, 0]], self.votes[rows, 1:]))
+        rivals = numbers[self.rivals[stays[self.rivals].all(axis=1)]]
+        return replace(self, votes=votes, edges=self.edges[rows], rivals=rivals, answers=self.answers[stays], spare=())
+
     def to_json(self) -> dict[str, Any]:
         arrays = {name: getattr(self, name).ravel().tolist() for name in ("votes", "edges", "rivals", "answers")}
-        return {"people": self.people, "labels": self.labels, "undrawn": self.undrawn, **arrays}
+        tree = {"depth": self.depth, "granularity": self.granularity, "spare": self.spare} if self.depth > 1 else {}
+        return {"people": self.people, "labels": self.labels, "undrawn": self.undrawn, **arrays, **tree}
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> Poll:
@@ -67,6 +83,9 @@ class Poll:
             np.array(data["rivals"], np.int32).reshape(-1, 2),
             np.array(data["answers"], np.int32),
             data["undrawn"],
+            data.get("depth", 1),
+            data.get("granularity", 0),
+            tuple(data.get("spare", ())),
         )
 
 
@@ -74,11 +93,20 @@ def take_poll(
     segmentations: Mapping[str, Sequence[Block]],
     tolerance: float = DEFAULT_TOLERANCE,
     reference: Sequence[Block] | None = None,
+    *,
+    nested: bool = True,
+    granularity: int = 0,
 ) -> Poll:
-    """From each person's blocks by their name. A reference tells `learn` the answers, and does not vote."""
+    """From each person's blocks by their name. A reference tells `learn` the answers, and does not vote.
+
+    `nested` and `granularity` are as for `majority`.
+    """
+    check_granularity(granularity)
     people = tuple(sorted(segmentations))
     work = [segmentations[name] for name in people]
-    groups = [[(person, work[person][index]) for person, index in group] for group in group_blocks(work, tolerance)]
+    trees = [DrawnTree(blocks, tolerance, nested=nested) for blocks in work]
+    members, depth = group_trees(trees, tolerance), max((tree.depth for tree in trees), default=1)
+    groups = [[(person, work[person][index]) for person, index in group] for group in members]
     labels = sorted({block.label for blocks in (*work, reference or ()) for block in blocks if block.label})
     numbers: dict[str | None, int] = {label: number for number, label in enumerate(labels)}
     rows = [
@@ -96,15 +124,11 @@ def take_poll(
         undrawn = len(reference) - len(found)
         for candidate, index in found.items():
             answers[candidate] = numbers.get(reference[index].label, NO_LABEL)
-    return Poll(
-        people,
-        tuple(labels),
-        votes,
-        edges,
-        _rivals(edges_of(boxes), [{person for person, _ in group} for group in groups]),
-        answers,
-        undrawn,
-    )
+    voters = [{person for person, _ in group} for group in groups]
+    poll = Poll(people, tuple(labels), votes, edges, _rivals(edges_of(boxes), voters), answers, undrawn)
+    if depth == 1:
+        return poll
+    return replace(poll, depth=depth, granularity=granularity, spare=_spare(poll, edges_of(boxes), trees, members))
 
 
 def median_edges(
@@ -126,15 +150,13 @@ def median_edges(
 def _rivals(edges: NDArray[np.float64], voters: Sequence[set[int]]) -> NDArray[np.int32]:
     """Each candidate's rivals with most votes."""
     boxes = shapely.box(edges[:, 0], edges[:, 1], edges[:, 2], edges[:, 3])
-    tree, areas = shapely.STRtree(boxes), shapely.area(boxes)
+    tree = shapely.STRtree(boxes)
     sizes = np.array([len(people) for people in voters], np.intp)
     rivals: list[list[int]] = [[] for _ in voters]
     for start in range(0, len(boxes), _ROWS_AT_ONCE):
         own, other = tree.query(boxes[start : start + _ROWS_AT_ONCE])
         own += start
-        shared = np.minimum(edges[own, 2:], edges[other, 2:]) - np.maximum(edges[own, :2], edges[other, :2])
-        deep = shared.prod(axis=1) > RIVAL_SHARE * np.minimum(areas[own], areas[other])
-        deep &= own != other
+        deep = overlap_deeply(edges[own], edges[other]) & (own != other)
         own, other = own[deep], other[deep]
         order = np.lexsort((other, -sizes[other]))
         for candidate, rival in zip(own[order].tolist(), other[order].tolist(), strict=True):
@@ -142,3 +164,30 @@ def _rivals(edges: NDArray[np.float64], voters: Sequence[set[int]]) -> NDArray[n
                 rivals[candidate].append(rival)
     pairs = [(candidate, rival) for candidate, found in enumerate(rivals) for rival in found]
     return np.array(pairs, np.int32).reshape(-1, 2)
+
+
+def _spare(
+    poll: Poll, edges: NDArray[np.float64], trees: Sequence[DrawnTree], groups: Sequence[Sequence[Member]]
+) -> tuple[int, ...]:
+    """So that nobody is taken for careless because they drew more levels than the others."""
+    is_known = (poll.answers != UNKNOWN).any()
+    stands = poll.answers != NO_BLOCK if is_known else 2 * np.bincount(poll.votes[:, 0]) > len(trees)
+    anchors: list[list[int]] = [[] for _ in trees]
+    for candidate in np.flatnonzero(stands).tolist():
+        for person, index in groups[candidate]:
+            anchors[person].append(index)
+    other_levels = [tree.other_levels(own) for tree, own in zip(trees, anchors, strict=True)]
+    versions = [[candidate] for candidate in range(len(groups))]
+    for candidate, rival in poll.rivals[are_versions(*edges[poll.rivals.T])].tolist():
+        versions[candidate].append(rival)
+
+    def is_left_out(candidate: int) -> bool:
+        if is_known:
+            return not stands[versions[candidate]].any()
+        return 2 * len({person for version in versions[candidate] for person, _ in groups[version]}) <= len(trees)
+
+    return tuple(
+        candidate
+        for candidate, group in enumerate(groups)
+        if any(index in other_levels[person] for person, index in group) and is_left_out(candidate)
+    )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pageseg.dom.cues import declared_label
 from pageseg.mining.acquisition.text import Element, Line, Run, Text
 from pageseg.mining.acquisition.values import words_of
-from pageseg.mining.phrases import MONEY
+from pageseg.money import MONEY
 
 _LONGEST_RECORD = 14
 

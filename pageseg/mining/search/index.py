@@ -259,8 +259,7 @@ def _document(key: int, scope: str, page: SearchPage) -> Document:
         own = terms(passage.text)
         if passage.is_content:
             content += own
-        if passage.label:
-            prefix = _prefix(passage.label)
+        for prefix in map(_prefix, passage.labels):
             labelled += [prefix + term for term in own]
     document = Document(mark=_MARK, scope=scope, content=" ".join(content), labelled=" ".join(labelled))
     document.add_integer("key", key)

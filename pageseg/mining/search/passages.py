@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pageseg.block_roles import outer_labels
 from pageseg.content import holders
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.mining.outline import Outline
 from pageseg.mining.outline.boxes import Box, chunk_boxes
+from pageseg.nesting import TOP, parents
 from pageseg.segmenters import segment
 
 UNITS = ("page", "dom", "vips")
@@ -27,6 +29,12 @@ class Passage(NamedTuple):
     label: str = ""
     box: Box | None = None
     is_content: bool = True
+    around: Sequence[str] = ()
+    """The other labels of the blocks that its own lies in."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (self.label, *self.around) if self.label else ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +46,25 @@ class SearchPage:
         """The content, or else all that has the label, grouped by one of `UNITS`."""
         blocks: dict[tuple[int, str], list[Passage]] = {}
         for passage in self.passages:
-            if passage.label == label if label else passage.is_content:
+            if label in passage.labels if label else passage.is_content:
                 key = (0, "") if unit == "page" else (getattr(passage, unit), passage.label)
                 blocks.setdefault(key, []).append(passage)
         return list(blocks.values())
 
 
 def passages_of(
-    outline: Outline, content: Iterable[int], layout: Layout | None = None, labelled: Sequence[Block] = ()
+    outline: Outline,
+    content: Iterable[int],
+    layout: Layout | None = None,
+    labelled: Sequence[Block] = (),
+    *,
+    nested: bool = True,
 ) -> list[Passage]:
-    """`layout` is the one that the outline was made of. It gives each chunk a place, a VIPS block and a label."""
+    """`layout` is the one that the outline was made of. It gives each chunk a place, a VIPS block and a label.
+
+    With `nested` off, a labelled block that lies in another merely overlaps it.
+    """
+    names = outer_labels(labelled, parents(labelled) if nested else [TOP] * len(labelled))
     kept = set(content)
     boxes = chunk_boxes(outline, layout) if layout else []
     visual = labels = [-1] * len(outline.chunks)
@@ -56,11 +73,12 @@ def passages_of(
         labels = _chunk_holders(outline, layout, labelled)
     passages = []
     for index, (chunk, holder) in enumerate(zip(outline.chunks, labels, strict=True)):
-        label = (labelled[holder].label or "") if holder >= 0 else ""
+        label, *around = (names[holder] if holder >= 0 else ()) or ("",)
         if label or index in kept:
             dom = _dom_block(outline, chunk.region)
             vips = visual[index] if visual[index] >= 0 else -1 - dom
-            passages.append(Passage(chunk.text, dom, vips, label, boxes[index] if boxes else None, index in kept))
+            box = boxes[index] if boxes else None
+            passages.append(Passage(chunk.text, dom, vips, label, box, index in kept, tuple(around)))
     return passages
 
 

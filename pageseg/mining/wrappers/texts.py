@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from pageseg.mining.phrases import CURRENCY, MONEY, MONTH, label_words
+from pageseg.mining.phrases import MONTH, label_words
+from pageseg.money import CURRENCY, MONEY
 
 LONGEST_LABEL = 60
 PLAIN = "text"

@@ -1,5 +1,6 @@
-"""MoB's own segmenter: trees and a network judge each element, and the best expected F1 picks the blocks."""
+"""MoB's own segmenter: learners judge each element, and the best cuts of the page's parts make a labelled tree."""
 
+import json
 from functools import cache
 from importlib.resources import files
 
@@ -8,7 +9,7 @@ from pageseg.layout import Layout
 from pageseg.segmenters.learned import model_file
 from pageseg.segmenters.learned.model import Model
 
-__all__ = ["Model", "model_file", "segment", "shipped_model", "shipped_version"]
+__all__ = ["Model", "model_file", "segment", "shipped_fingerprints", "shipped_model", "shipped_version"]
 
 _SHIPPED = files(__name__) / "model.npz"
 
@@ -21,6 +22,14 @@ def shipped_model() -> Model:
 @cache
 def shipped_version() -> str:
     return model_file.version(_SHIPPED.read_bytes())
+
+
+def shipped_fingerprints(version: str) -> frozenset[str] | None:
+    """Of the pages that the model of this or an earlier release learned from. Stored blocks name such models."""
+    if version == shipped_version():
+        return shipped_model().fingerprints
+    earlier = json.loads((files(__name__) / "earlier_models.json").read_bytes())
+    return frozenset(earlier[version]) if version in earlier else None
 
 
 def segment(layout: Layout, granularity: int) -> list[Block]:

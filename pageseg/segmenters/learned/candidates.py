@@ -26,6 +26,8 @@ class Candidates:
     layout: Layout
     items: list[Node]
     """The page, and then the layout's nodes in the order of `node_tree`."""
+    order: Indices
+    """For each item, its index among the layout's nodes, plus 1."""
     node_tree: Tree
     """The items as they nest on the screen."""
     node_edges: Floats
@@ -60,22 +62,26 @@ class Candidates:
         return np.array([item.characters for item in self.items], dtype=float)
 
     @cached_property
+    def in_link(self) -> NDArray[np.bool_]:
+        return self.node_tree.sum_above(np.array([tag == "A" for tag in self.tags], dtype=float)) > 0
+
+    @cached_property
     def is_unlinked_text(self) -> NDArray[np.bool_]:
         """For each candidate, whether it holds a sentence or more, and hardly any of that in links."""
-        in_link = self.node_tree.sum_above(np.array([tag == "A" for tag in self.tags], dtype=float)) > 0
         characters = self.node_tree.sum_below(self.node_characters, self.nodes)
-        linked = self.node_tree.sum_below(self.node_characters * in_link, self.nodes)
+        linked = self.node_tree.sum_below(self.node_characters * self.in_link, self.nodes)
         return (characters >= _SENTENCE) & (linked < _FEW_LINKS * characters)
 
 
-def find_candidates(layout: Layout) -> Candidates:
-    """On a huge page, the largest elements only."""
+def find_candidates(layout: Layout, *, stays_home: bool = True) -> Candidates:
+    """On a huge page, the largest elements only. Models in the first format learned without `stays_home`."""
     size = [layout.width, layout.height]
     items = [Node(0, 0, layout.width, layout.height, "HTML", "", -1), *layout.nodes]
     edges = np.vstack([[0, 0, *size], np.clip(layout.edges, 0, size * 2)])
     is_element = np.array([item.tag != TEXT for item in items])
     parents = np.concatenate([[-1], layout.parents + 1])
-    parents = visible_parents(edges, parents, _large(edges, is_element & ~_repeats_parent(edges, parents)))
+    large = _large(edges, is_element & ~_repeats_parent(edges, parents))
+    parents = visible_parents(edges, parents, large, stays_home=stays_home)
     order = preorder(parents)
     parents = np.concatenate([[-1], np.argsort(order)[parents[order[1:]]]])
     items, edges, is_element = [items[index] for index in order.tolist()], edges[order], is_element[order]
@@ -86,7 +92,8 @@ def find_candidates(layout: Layout) -> Candidates:
     owners = numbers[nearest_marked(parents, numbers >= 0)]
     is_own = numbers[nearest_marked(parents, ~repeats)] >= 0
     tree = Tree(np.concatenate([[-1], owners[parents[nodes[1:]]]]))
-    return Candidates(layout, items, Tree(parents), edges, [item.tag for item in items], owners, is_own, nodes, tree)
+    tags = [item.tag for item in items]
+    return Candidates(layout, items, order, Tree(parents), edges, tags, owners, is_own, nodes, tree)
 
 
 def _repeats_parent(edges: Floats, parents: Indices) -> NDArray[np.bool_]:

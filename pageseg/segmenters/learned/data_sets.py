@@ -63,6 +63,7 @@ def _truths(page: PageRecord, keep_labels: bool) -> list[Truth]:
             [b if keep_labels else dataclasses.replace(b, label=default_label(b.label)) for b in record.blocks],
             record.granularity,
             "" if kind == MANUAL else record.name,
+            bool(page.nested_blocks),
         )
         for record in records
     ]

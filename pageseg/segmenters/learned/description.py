@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pageseg.layout import Layout
-from pageseg.learners.arrays import Indices
+from pageseg.learners.arrays import Floats, Indices
 from pageseg.segmenters.learned.box_features import Features, box_features
 from pageseg.segmenters.learned.candidates import Candidates, find_candidates
 from pageseg.segmenters.learned.cue_features import cue_features, has_cues
@@ -31,8 +31,8 @@ class Views:
         return Views(pick(self.boxes), None if self.cues is None else pick(self.cues))
 
 
-def describe(layout: Layout) -> tuple[Candidates, Views]:
-    candidates = find_candidates(layout)
+def describe(layout: Layout, *, stays_home: bool = True) -> tuple[Candidates, Views]:
+    candidates = find_candidates(layout, stays_home=stays_home)
     boxes = _rows(box_features(candidates))
     return candidates, Views(boxes, np.hstack([boxes, _rows(cue_features(candidates))]) if has_cues(layout) else None)
 
@@ -54,6 +54,9 @@ def fingerprints(layout: Layout) -> frozenset[str]:
 
 
 def _rows(features: Features) -> Rows:
-    # The trees draw their thresholds evenly, which suits counts and sizes on a logarithmic scale.
-    values = np.column_stack(list(features.values()))
+    return on_log_scale(np.column_stack(list(features.values())))
+
+
+def on_log_scale(values: Floats) -> Rows:
+    """The trees draw their thresholds evenly, which suits counts and sizes on this scale."""
     return (np.sign(values) * np.log1p(np.abs(values))).astype(np.float32)

@@ -1,7 +1,7 @@
 """Ground truth as examples to learn from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,11 +9,14 @@ from pageseg.geometry import Block, edges_of
 from pageseg.granularity import greatest_blocks
 from pageseg.layout import Layout
 from pageseg.learners.arrays import Floats
+from pageseg.nesting import leaves, top_level
 from pageseg.segmenters.learned.arrays import areas, shared_areas
 from pageseg.segmenters.learned.candidates import Candidates
 from pageseg.segmenters.learned.description import Views, describe, fingerprints
 
 COARSE, FINE = 8, 3
+ITEMS = 2
+"""The granularity by which repeated items are blocks."""
 _LEAST_LIKENESS = 0.6
 _SHARPNESS = 6
 # People draw a little inside or outside of an element's box.
@@ -29,6 +32,8 @@ class Truth:
     """0 where it is not stated."""
     series: str = ""
     """Its name, such as "coarse". Segmentations with one name and no granularity are taken to be of one level."""
+    is_nested: bool = False
+    """Whether it is a tree. In flat published data, too, a block sometimes lies in another."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,8 @@ class Example:
     weights: Floats
     labelled: tuple[tuple[int, str, float], ...]
     """Candidates that resemble a labelled block, each with the label and its share of that block."""
+    is_inner: bool = False
+    """Whether its blocks are the leaves of a nested segmentation, and so finer than its granularity."""
 
 
 @dataclass(frozen=True)
@@ -55,12 +62,29 @@ class TrainingPage:
 def training_page(layout: Layout, truths: Sequence[Truth]) -> TrainingPage:
     """Segmentations in which no block resembles an element teach nothing, and are left out."""
     candidates, views = describe(layout)
-    examples = (_example(candidates, views, truth) for truth in truths)
+    examples = []
+    for truth in truths:
+        top = top_level(truth.blocks) if truth.is_nested else truth.blocks
+        if len(top) == len(truth.blocks):
+            examples.append(_example(candidates, views, truth))
+        else:
+            inner = _example(candidates, views, replace(truth, blocks=leaves(truth.blocks)))
+            examples += [
+                _example(candidates, views, replace(truth, blocks=top)),
+                inner and replace(inner, is_inner=True),
+            ]
     return TrainingPage(tuple(filter(None, examples)), fingerprints(layout))
 
 
 def levels_of(examples: Sequence[Example]) -> dict[int, list[Example]]:
     """At most two levels, a fine and a coarse one, each under the median granularity of its examples."""
+    inner = [example for example in examples if example.is_inner]
+    if inner and len(inner) < len(examples):
+        levels = levels_of([example for example in examples if not example.is_inner])
+        coarse = max(levels)
+        # Where most of the work is flat and has a fine level of its own, the leaves join that.
+        fine = min(levels) if len(levels) > 1 else min(ITEMS, coarse - 1)
+        return {fine: [*levels.get(fine, ()), *inner], coarse: levels[coarse]}
     counts: dict[str, list[int]] = {}
     for example in examples:
         if not example.granularity:
@@ -105,6 +129,8 @@ def _likeness(candidates: Candidates, box: Floats) -> Floats:
     by_pixels = common / (areas(candidates.edges) + areas(box) - common)
     edges = candidates.node_edges
     inside = ((edges[:, :2] >= box[:2] - _SLACK) & (edges[:, 2:] <= box[2:] + _SLACK)).all(axis=1)
-    counts = candidates.node_tree.sum_below(np.column_stack([inside, np.ones(len(edges))]), candidates.nodes)
+    counts = candidates.node_tree.sum_below(
+        np.column_stack([inside.astype(np.float64), np.ones(len(edges))]), candidates.nodes
+    )
     by_nodes = counts[:, 0] / (counts[:, 1] + inside.sum() - counts[:, 0])
     return np.where(by_pixels > 0.99, 1 + by_nodes / 100, (by_pixels + by_nodes) / 2)

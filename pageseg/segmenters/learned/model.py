@@ -1,58 +1,28 @@
-"""A trained model, and how it segments and labels a page."""
+"""A trained model, and how it makes the labelled tree of a page."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pageseg.default_labels import default_label
 from pageseg.geometry import Block
 from pageseg.layout import Layout
-from pageseg.learners.arrays import Floats, Indices
-from pageseg.learners.forest import Forest
-from pageseg.learners.network import Network
 from pageseg.learners.threads import one_thread
-from pageseg.segmenters.conformance import block_budget
-from pageseg.segmenters.learned.candidates import Candidates
-from pageseg.segmenters.learned.declarations import declarations
-from pageseg.segmenters.learned.description import Rows, Views, describe, fingerprints
-from pageseg.segmenters.learned.selection import select
-
-IS_BLOCK, IS_INSIDE, IS_OUTSIDE = PLACES = range(3)
-"""What a level's classifier tells of a candidate: it is a block, it lies in one, or neither."""
-
-# For each step of granularity beyond the levels that were trained, recall counts this much more or less.
-_RECALL_STEP = 1.6
-# Training pages seldom have HTML5 markup, so what it declares is weighed by rule: these multiply the odds.
-_DECLARED_LABEL_ODDS = 20
-_DECLARED_BLOCK_ODDS = 2
-_NETWORK_SAY = 1 / 3
-
-
-@dataclass(frozen=True)
-class Judges:
-    """Two learners of the same rows."""
-
-    forest: Forest
-    network: Network
-
-    def probabilities(self, rows: Rows) -> Floats:
-        return (1 - _NETWORK_SAY) * self.forest.probabilities(rows) + _NETWORK_SAY * self.network.probabilities(rows)
-
-
-@dataclass(frozen=True)
-class Classifier:
-    """Judges for any layout, and more for layouts with cues. Where both apply, they are averaged."""
-
-    boxes: Judges
-    cues: Judges | None
-
-    def probabilities(self, views: Views) -> Floats:
-        by_boxes = self.boxes.probabilities(views.boxes)
-        if self.cues is None or views.cues is None:
-            return by_boxes
-        return (by_boxes + self.cues.probabilities(views.cues)) / 2
+from pageseg.segmenters.labelled_tree import LabelledTree
+from pageseg.segmenters.learned.arrays import with_odds
+from pageseg.segmenters.learned.contents import Contents
+from pageseg.segmenters.learned.cuts import find_cuts
+from pageseg.segmenters.learned.declarations import declarations, raise_declared
+from pageseg.segmenters.learned.description import Views, describe, fingerprints
+from pageseg.segmenters.learned.evidence import Evidence
+from pageseg.segmenters.learned.items import find_items
+from pageseg.segmenters.learned.judges import IS_BLOCK, Classifier
+from pageseg.segmenters.learned.landmarks import LANDMARKS, NAV, LandmarkJudges
+from pageseg.segmenters.learned.markup import with_markup
+from pageseg.segmenters.learned.part_labels import PartLabels
+from pageseg.segmenters.learned.parts import find_parts
+from pageseg.segmenters.learned.tree_assembly import assemble
 
 
 @dataclass(frozen=True)
@@ -66,47 +36,50 @@ class Model:
     pages: int
     fingerprints: frozenset[str]
     """Of the pages that it was trained on."""
+    landmarks: LandmarkJudges | None = None
+    """With them it gives MoB's default labels, and follows authors as well as its ground truth."""
+
+    has_tree: ClassVar[bool] = True
 
     def __call__(self, layout: Layout, granularity: int) -> list[Block]:
         return self.at_granularities(layout, [granularity])[0]
 
     def at_granularities(self, layout: Layout, granularities: Sequence[int]) -> list[list[Block]]:
-        candidates, views = describe(layout)
-        declared = declarations(candidates)
-        segmentations = []
-        with one_thread():
-            for granularity in granularities:
-                trained = min(max(granularity, min(self.levels)), max(self.levels))
-                chosen = self._choose(candidates, views, declared, granularity, trained)
-                named = list(map(declared.get, chosen.tolist()))
-                labels = self._label(views.of_blocks(chosen, trained), named, candidates.is_unlinked_text[chosen])
-                segmentations.append(list(map(candidates.block, chosen, labels)))
-        return segmentations
+        return list(map(self._tree(layout, min(granularities)).cut, granularities))
+
+    def tree(self, layout: Layout) -> LabelledTree:
+        return self._tree(layout, 0)
 
     def was_trained_on(self, layout: Layout) -> bool:
         return not self.fingerprints.isdisjoint(fingerprints(layout))
 
-    def _choose(
-        self, candidates: Candidates, views: Views, declared: Mapping[int, str], granularity: int, trained: int
-    ) -> Indices:
-        budget = block_budget(granularity)
-        if budget == 1:
-            return np.zeros(1, dtype=np.int64)
-        chances = np.zeros(len(candidates))
-        for level, classifier in self.levels.items():
-            if weight := np.interp(trained, list(self.levels), [other == level for other in self.levels]):
-                chances += weight * classifier.probabilities(views)[:, IS_BLOCK]
-        boosted = list(declared)
-        chances[boosted] *= _DECLARED_BLOCK_ODDS / (1 + (_DECLARED_BLOCK_ODDS - 1) * chances[boosted])
-        return select(candidates, chances, budget, _RECALL_STEP ** (granularity - trained))
+    def _tree(self, layout: Layout, finest: int) -> LabelledTree:
+        candidates, views = describe(layout)
+        with one_thread():
+            evidence = self._evidence(Contents(candidates), views)
+            parts = find_parts(evidence)
+            cuts = find_cuts(parts, evidence, finest)
+            labels = PartLabels(self.labels, self.labeller, views, evidence, parts, cuts)
+        return assemble(evidence.contents, parts, cuts, labels)
 
-    def _label(self, views: Views, declared: Sequence[str | None], is_text: NDArray[np.bool_]) -> list[str | None]:
-        if self.labeller is None:
-            return [None] * len(declared)
-        meanings = [default_label(label) for label in self.labels]
-        agrees = np.array([[meaning == label for meaning in meanings] for label in declared])
-        odds = self.labeller.probabilities(views)
-        # The training pages are home pages, whose long columns are mostly lists of links.
-        odds[np.outer(is_text, [meaning == "nav" for meaning in meanings])] = 0
-        odds = np.where(agrees, (odds + 0.03) * _DECLARED_LABEL_ODDS, odds)
-        return [self.labels[index] for index in odds.argmax(axis=1)]
+    def _evidence(self, contents: Contents, views: Views) -> Evidence:
+        candidates = contents.candidates
+        declared = declarations(candidates)
+        landmarks = np.zeros((len(candidates.items), len(LANDMARKS)))
+        if self.landmarks:
+            if views.cues is not None:
+                landmarks = self.landmarks.shares(candidates, views)[candidates.owners]
+            landmarks = with_markup(landmarks, candidates)
+        shares = contents.means(landmarks)
+        in_text = contents.is_running_text | (candidates.tree.sum_above(contents.is_running_text) > 0)
+        items = find_items(contents, in_text | (shares.max(axis=1) > 0.5))
+        chances = {
+            level: raise_declared(classifier.probabilities(views)[:, IS_BLOCK], declared)
+            for level, classifier in self.levels.items()
+        }
+        if self.landmarks:
+            # Home pages do not teach that a text goes by its headings, nor how often menus and items are blocks.
+            chances = {level: with_odds(each, np.where(in_text, 0.05, 1)) for level, each in chances.items()}
+            is_whole_menu = np.maximum(shares[:, NAV] - shares[np.maximum(candidates.tree.parents, 0), NAV], 0)
+            chances[min(chances)] = with_odds(chances[min(chances)], 1 + 3 * is_whole_menu + (items > 0))
+        return Evidence(contents, chances, landmarks, items, declared, follows_authors=self.landmarks is not None)

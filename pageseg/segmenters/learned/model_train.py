@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from pageseg.default_labels import DEFAULT_LABELS
 from pageseg.errors import InputError
 from pageseg.learners.arrays import Floats
-from pageseg.learners.boosted_trees import Settings, boost
-from pageseg.learners.network import fit_network
-from pageseg.learners.threads import one_thread
+from pageseg.learners.boosted_trees import Settings
 from pageseg.segmenters.learned.description import Views
 from pageseg.segmenters.learned.examples import Example, TrainingPage, levels_of
-from pageseg.segmenters.learned.model import IS_BLOCK, Classifier, Judges, Model
+from pageseg.segmenters.learned.judges import IS_BLOCK, Classifier, Judges, fit_judges
+from pageseg.segmenters.learned.landmark_train import MarkedPage, train_landmarks
+from pageseg.segmenters.learned.model import Model
 from pageseg.translation import gettext as _
 
 LEAST_PAGES = 2
@@ -43,6 +45,14 @@ def train(pages: Sequence[TrainingPage], on_step: Callable[[int, int], object] =
     return Model(classifiers, labels, labeller, len(useful), frozenset().union(*(page.fingerprints for page in useful)))
 
 
+def with_landmarks(model: Model, pages: Sequence[MarkedPage]) -> Model:
+    """The model must have MoB's default labels, because it then gives those of the landmarks too."""
+    if not set(model.labels) <= set(DEFAULT_LABELS):
+        raise InputError("Landmarks have MoB's default labels, and the ground truth has others. Leave --landmarks out.")
+    known = model.fingerprints.union(*(page.fingerprints for page in pages))
+    return replace(model, landmarks=train_landmarks(pages), pages=model.pages + len(pages), fingerprints=known)
+
+
 def _train_level(examples: Sequence[Example]) -> Classifier:
     # The damping is in units of one block's weight.
     blocks = sum(example.places[:, IS_BLOCK].sum() for example in examples)
@@ -68,8 +78,5 @@ def _fit(parts: Sequence[tuple[Views, Floats, Floats]], settings: Settings) -> C
     # A few pages with cues among many without would make poor judges, with an equal say.
     for view in (boxes, cues) if 2 * len(cues) >= len(boxes) else (boxes,):
         rows, targets, weights = (np.concatenate(column) for column in zip(*view, strict=True))
-        seed = len(judges)
-        with one_thread():
-            network = fit_network(rows, targets, weights, seed)
-        judges.append(Judges(boost(rows, targets, weights, settings, seed), network))
+        judges.append(fit_judges(rows, targets, weights, settings, seed=len(judges)))
     return Classifier(judges[0], judges[1] if len(judges) > 1 else None)

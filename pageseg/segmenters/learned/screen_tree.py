@@ -14,10 +14,11 @@ _HELD, _HELD_BY_PARENT = 0.95, 0.75
 _BOXES_AT_ONCE = 500
 
 
-def visible_parents(edges: Floats, parents: Indices, large: Indices) -> Indices:
+def visible_parents(edges: Floats, parents: Indices, large: Indices, *, stays_home: bool) -> Indices:
     """Each large item goes into the smallest large one that holds it. A small one moves only if it has left its own.
 
-    `large` starts with the page, at 0.
+    `large` starts with the page, at 0. With `stays_home`, what lies in its parent moves only within that parent, and
+    so not into a body that is one window tall.
     """
     is_large = np.zeros(len(edges), dtype=bool)
     is_large[large] = True
@@ -25,7 +26,8 @@ def visible_parents(edges: Floats, parents: Indices, large: Indices) -> Indices:
     area = areas(edges)
     common = np.minimum(edges[:, 2:], edges[above, 2:]) - np.maximum(edges[:, :2], edges[above, :2])
     is_at_home = np.maximum(common, 0).prod(axis=1) >= _HELD_BY_PARENT * area
-    leads_to_large = Tree(parents).sum_below(is_large * 1.0) > 0
+    document = Tree(parents)
+    leads_to_large = document.sum_below(is_large * 1.0) > 0
     is_stray = ~is_at_home & ~leads_to_large & leads_to_large[parents]
     movable = np.flatnonzero(is_large | is_stray)[1:]
     # From the smallest, and of equals the innermost.
@@ -38,6 +40,10 @@ def visible_parents(edges: Floats, parents: Indices, large: Indices) -> Indices:
         holds = shared_areas(edges[items], edges[holders]) >= _HELD * area[items, None]
         holds[np.arange(len(items)), rank[above[items]]] |= is_at_home[items]
         holds &= rank[holders] > rank[items, None]
+        if stays_home:
+            homes = above[items, None]
+            is_bound = is_at_home[items, None] & (rank[homes] > rank[items, None])
+            holds &= ~is_bound | ((holders >= homes) & (holders < document.ends[homes]))
         found = holders[holds.argmax(axis=1)]
         moved[items] = np.where(found == above[items], parents[items], found)
     return moved

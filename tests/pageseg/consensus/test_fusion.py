@@ -96,6 +96,24 @@ def test_blocks_are_fitted_to_the_nodes_where_there_are_any():
     assert blocks_of(fusion(people, layout_of())) == [Block(1, 1, 7, 6)]
 
 
+def test_content_that_is_most_of_the_body_does_not_swallow_the_header_and_the_footer():
+    drawn = [Block(0, 0, 100, 10, "header"), Block(0, 10, 100, 80, "article"), Block(0, 90, 100, 10, "footer")]
+    layout = layout_of((0, 0, 100, 100, 0), (0, 0, 100, 10, 1), (0, 10, 100, 80, 1), (0, 90, 100, 10, 1))
+    assert blocks_of(fusion([drawn] * 3, layout)) == drawn
+    freehand = [drawn[0], Block(0, 12, 100, 77, "article"), drawn[2]]
+    assert blocks_of(fusion([freehand] * 3, layout)) == drawn
+    # Where nothing else was drawn in it, the block still snaps to the larger node.
+    assert blocks_of(fusion([drawn[1:2]] * 3, layout)) == [Block(0, 0, 100, 100, "article")]
+
+
+@pytest.mark.parametrize("column", [[(0, 50, 80, 50)], [(0, 50, 80, 20), (0, 70, 80, 30)]], ids=["element", "run"])
+def test_a_picked_column_does_not_swallow_the_sidebar_in_its_wrapper(column):
+    boxes = [(0, 0, 100, 50), (0, 50, 80, 50), (80, 50, 20, 50)]
+    layout = layout_of((0, 50, 100, 50, 0), *((*box, 1) for box in (boxes[0], *column, boxes[2])))
+    drawn = [Block(*box) for box in boxes]
+    assert blocks_of(fusion([drawn] * 3, layout)) == drawn
+
+
 def test_one_person_s_blocks_come_back_however_many(monkeypatch):
     monkeypatch.setattr(linkage, "EXACT_REGIONS", 4)
     assert blocks_of(fusion([GRID])) == GRID

@@ -107,12 +107,12 @@ def test_hundreds_of_people_on_a_page_do_not_overflow():
 @pytest.mark.filterwarnings("error")
 @given(st.lists(pages, min_size=1, max_size=3))
 def test_any_work_gives_disjoint_blocks_in_any_order(work):
-    polls = [take_poll(page) for page in work]
+    polls = [take_poll(page, nested=False) for page in work]
     result = vote(polls[0], learn(polls))
     assert 0 <= result.doubt <= 1
     for a, b in combinations(blocks_of(result.best), 2):
         assert a.to_shape().intersection(b.to_shape()).area == 0
-    turned = [take_poll({name: page[name][::-1] for name in reversed(page)}) for page in reversed(work)]
+    turned = [take_poll({name: page[name][::-1] for name in reversed(page)}, nested=False) for page in reversed(work)]
     stored = [Poll.from_json(json.loads(json.dumps(poll.to_json()))) for poll in turned]
     assert vote(stored[-1], learn(stored)).best == result.best
     assert sum(map(len, by_place(result.variants))) == len(result.variants)

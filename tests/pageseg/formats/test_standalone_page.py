@@ -23,13 +23,13 @@ def test_a_sheet_and_its_picture_go_into_the_page():
         dot=("image/gif", b"GIF"),
     )
     assert 'url("data:image/gif;base64,R0lG")' in html
-    assert f'url("{URL}lost")' in html
+    assert "lost" not in html
 
 
-def test_a_frame_that_is_not_html_keeps_its_address():
+def test_a_frame_that_is_not_html_loses_its_address():
     html = embedded(
         '<iframe src="pixel"></iframe><iframe src="note"></iframe>',
         pixel=("text/html", b"GIF89a\x01\x01\x04\x01\x02\x02"),
         note=("text/html", b"<p>A note"),
     )
-    assert '<iframe src="pixel"></iframe><iframe src="data:text/html' in html
+    assert '<iframe></iframe><iframe src="data:text/html' in html

@@ -31,7 +31,7 @@ def test_on_an_identical_layout_a_block_stays_within_a_pixel(layout, block):
 def test_what_is_carried_meets_the_rules(source, target, blocks):
     if carried := carry_over(blocks, source, target):
         assert len(carried) == len(blocks)
-        assert not check(carried, Rules(target.width, target.height, 0)).errors
+        assert not check(carried, Rules(target.width, target.height, 0, nested=True)).errors
 
 
 @given(layouts, layouts)
@@ -71,3 +71,15 @@ def test_an_empty_layout_matches_nothing():
     empty = Layout(1200, 900, ())
     assert carry_over([Block(0, 0, 10, 10)], empty, empty) is None
     assert carry_over([Block(0, 0, 10, 10)], fluid_layout(1200), replace(empty, width=1300)) is None
+
+
+def test_nested_blocks_are_carried_with_their_nesting():
+    def page(width):
+        cards = [("DIV", left, 100, width // 2, 300) for left in (0, width // 2)]
+        return tree_layout(width, 900, ("MAIN", 0, 0, width, 900, *cards))
+
+    def tree(width):
+        return Block(0, 0, width, 900, "section"), *(Block(x, 100, width // 2, 300, "item") for x in (0, width // 2))
+
+    assert carry_over(tree(1000), page(1000), page(1400)) == tree(1400)
+    assert carry_over([Block(0, 0, 600, 500), Block(500, 100, 500, 300)], page(1000), page(1400)) is None

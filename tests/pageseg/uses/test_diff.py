@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 
@@ -61,3 +63,15 @@ def test_a_new_lead_story_is_worth_keeping_and_is_shown_beside_the_old():
     text = in_columns(result, 0.3, 200)
     assert "Keep the new version." in text
     assert any("06:42" in line.partition("|")[0] and "07:31" in line for line in text.splitlines())
+
+
+@pytest.mark.parametrize(("holder", "is_kept"), [("section", True), ("ad", False), ("footer", False)])
+def test_a_new_item_is_told_once_and_weighed_by_where_it_is(holder, is_kept):
+    def version(stories):
+        layout, coarse, fine = news_page(stories=stories)
+        items = [replace(block, label="item") for block in fine if block.label == "article"]
+        return layout, [replace(coarse[1], label=holder), *items]
+
+    result = diff(*version([1, 2, 3]), *version([9, 1, 2, 3]))
+    assert kinds(result) == [("updated", "ad") if holder == "ad" else ("inserted", "item")]
+    assert (result.importance > 0.8) == is_kept

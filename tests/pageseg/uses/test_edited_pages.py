@@ -64,6 +64,16 @@ def test_divisions_take_new_tags_and_look_the_same(divisions, render):
     assert render(html).screenshot == divisions.screenshot
 
 
+def test_no_new_element_goes_around_one_that_may_not_lie_in_it(render):
+    page = render(
+        "<!doctype html><div id=bar><p>Logo</p><nav>Home</nav></div><div id=all><main>Story</main><p>More</p></div>"
+        "<div id=end><p>Small print</p><nav>Terms</nav></div>"
+    )
+    blocks = [around(page, "nav", "bar"), around(page, "article", "all"), around(page, "footer", "end")]
+    html = migrate(page, blocks).html
+    assert [node.tag for node in LexborHTMLParser(html).css("body > *")] == ["div", "div", "footer"]
+
+
 def test_table_cells_get_new_elements_and_look_the_same(render, chromium):
     before = render(TABLE)
     html = migrate(before, blocks_of(before), partial(renders_alike, chromium, before.width)).html
@@ -91,3 +101,81 @@ def test_a_mistyped_label_is_refused():
     check_labels(["Menu", "RECIPE"], ["recipe"])
     with pytest.raises(InputError, match='no label "add"'):
         check_labels(["add"], [])
+
+
+SHOP = """<!DOCTYPE html><style>body { margin: 0 } h2, p, ul { margin: 0 } #grid { display: flex }
+#red, #blue { width: 300px; height: 100px }</style>
+<div id="logo">Kettles</div><div id="menu"><a href="/a">Home</a></div>
+<h2 id="title">Our story</h2>Since 1901<p id="first">We boil.</p><p id="last">We pour.</p>
+<div id="shelf"><div id="filter"><a href="/b">Cheap</a></div>
+<div id="grid"><div id="red">Red <b>kettle</b></div><a id="blue" href="/c">Blue pot</a></div></div>
+<div id="end"><a id="links" href="/d">Terms</a></div>"""
+EVERY_TEXT = ["Kettles", "Home", "Our story", "Since 1901", "We boil.", "We pour.", "Cheap", "Red", "kettle"]
+EVERY_TEXT += ["Blue pot", "Terms"]
+
+
+@pytest.fixture(scope="module")
+def shop(render):
+    return render(SHOP)
+
+
+def around(page, label, *ids):
+    nodes = [node for node in page.layout.nodes if node.attributes.get("id") in ids]
+    left, top = min(node.x for node in nodes), min(node.y for node in nodes)
+    return Block.from_edges(left, top, max(node.right for node in nodes), max(node.bottom for node in nodes), label)
+
+
+def lost(page, blocks, *labels, **options):
+    html = hide(page, [around(page, *each) for each in blocks], labels, **options).html
+    left = LexborHTMLParser(html).body.text(separator="|", strip=True).split("|")
+    return [text for text in EVERY_TEXT if text not in left]
+
+
+def test_a_label_that_is_there_means_itself_and_any_other_name_its_synonyms(shop):
+    blocks = [("Menu", "menu"), ("LinkList", "end")]
+    assert lost(shop, blocks, "Menu") == lost(shop, blocks, "menu") == ["Home"]
+    assert lost(shop, blocks, "nav") == ["Home", "Terms"]
+    assert lost(shop, blocks[1:], "Menu", known=["Menu"]) == []
+
+
+def test_a_label_is_found_at_every_level_and_a_menu_takes_no_products(shop):
+    cards = [("item", "red"), ("item", "blue")]
+    blocks = [("header", "logo", "menu"), ("nav", "menu"), ("nav", "shelf"), *cards]
+    assert lost(shop, blocks, "nav") == ["Home", "Cheap"]
+    assert lost(shop, blocks, "header") == ["Kettles", "Home"]
+    assert lost(shop, blocks, "item") == ["Red", "kettle", "Blue pot"]
+    assert lost(shop, [("section", "shelf"), *cards], "section") == ["Cheap", "Red", "kettle", "Blue pot"]
+
+
+def test_content_beside_a_block_or_under_it_stays(render):
+    page = render(
+        SHOP + '<div id="over" style="position: absolute; top: 0; width: 100%; height: 60px">Buy</div>'
+        "<style>#shelf { height: 30px } #filter { height: 30px }</style>"
+    )
+    assert lost(page, [("article", "logo", "last"), ("ad", "over")], "ad") == []
+    assert "Buy" not in hide(page, [around(page, "article", "logo", "last"), around(page, "ad", "over")], ["ad"]).html
+    # The shelf's box ends above its cards.
+    crowded = render(SHOP.replace("Cheap", "Cheap" + "<i>!</i>" * 9) + "<style>#shelf { height: 18px }</style>")
+    assert lost(crowded, [("aside", "shelf"), ("item", "red"), ("item", "blue")], "aside") == ["Cheap"]
+
+
+def test_a_blank_keeps_the_place_of_a_run_of_siblings(shop, render):
+    before, after = texts(shop), texts(render(hide(shop, [around(shop, "ad", "title", "last")], ["ad"], True).html))
+    assert after == {text: y for text, y in before.items() if text not in EVERY_TEXT[2:6]}
+
+
+def test_runs_of_siblings_and_items_get_their_elements_inside_one_another(shop, render):
+    blocks = [("header", "logo", "menu"), ("nav", "menu"), ("article", "title", "shelf"), ("section", "title", "last")]
+    blocks += [("article", "first"), ("section", "grid"), ("item", "red"), ("item", "blue")]
+    html = migrate(shop, [around(shop, *each) for each in blocks]).html
+    made = [(node.parent.tag, node.tag, node.text()[:4]) for node in LexborHTMLParser(html).css("[data-was]")]
+    assert made == [
+        ("body", "header", "Kett"),
+        ("header", "nav", "Home"),
+        ("body", "main", "Our "),
+        ("main", "section", "Our "),
+        ("div", "section", "Red "),
+        ("section", "article", "Red "),
+        ("section", "article", "Blue"),
+    ]
+    assert render(html).screenshot == shop.screenshot

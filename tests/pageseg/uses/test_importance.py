@@ -19,3 +19,14 @@ def test_the_first_article_leads_and_the_advert_comes_last():
 def test_a_blank_page_has_no_words_to_share():
     (entry,) = rank_blocks(Layout(10, 10, ()), [Block(0, 0, 10, 10)])
     assert (entry.importance, entry.word_share, entry.link_share) == (1, 0, 0)
+
+
+def test_nested_blocks_count_each_word_and_pixel_once():
+    layout, coarse, fine = news_page()
+    flat = {entry.block: entry for entry in rank_blocks(layout, fine)}
+    ranked = rank_blocks(layout, list(dict.fromkeys([*coarse, *fine])))
+    assert sum(entry.importance for entry in ranked) == pytest.approx(1)
+    for entry in ranked:
+        expected = flat.get(entry.block)
+        assert entry.words == (expected.words if expected else 0)
+        assert entry.importance == pytest.approx(expected.importance if expected else 0)

@@ -10,7 +10,7 @@ from pageseg.learners.arrays import Floats
 from pageseg.mining.main_text.evidence import Evidence
 from pageseg.mining.main_text.learned.features import FEWEST_ITEMS, Description, group_sums, shifted
 from pageseg.mining.outline import Cue
-from pageseg.mining.phrases import MONEY
+from pageseg.money import MONEY
 
 Flags = NDArray[np.bool_]
 

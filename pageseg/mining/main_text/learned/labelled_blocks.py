@@ -6,8 +6,9 @@ from itertools import groupby
 
 import numpy as np
 
+from pageseg.block_roles import roles
 from pageseg.content import holders
-from pageseg.default_labels import default_label
+from pageseg.default_labels import default_label, labels_named
 from pageseg.dom.parser import parse_html
 from pageseg.dom.xpath import PathTree
 from pageseg.errors import InputError
@@ -19,32 +20,48 @@ from pageseg.mining.main_text.learned.examples import TextExample, text_example
 from pageseg.mining.outline import Outline, outline_of_layout
 from pageseg.mining.outline.layout_match import holds_most
 from pageseg.mining.outline.readers import TextNodes, outline_of_tree
+from pageseg.nesting import parents
 from pageseg.segmenters.learned.examples import Truth
 
-CONTENT_LABELS = ("article", "section")
+CONTENT_LABELS = ("article", "section", "item")
 
 
 class ContentLabels:
     """The labels whose blocks are content. It counts the labels that it meets, to name them in a refusal."""
 
     def __init__(self, chosen: Iterable[str] = ()) -> None:
-        self._chosen = tuple(name.casefold() for name in chosen)
-        self._names = self._chosen or CONTENT_LABELS
+        self._chosen = tuple(chosen)
         self._met: Counter[str] = Counter()
+        self._content: set[str] = set()
+        self.was_misled = False
+        """A chosen name was taken for its synonyms until its own label came. The pages must be read again."""
 
     def meet(self, labels: Iterable[str]) -> None:
         self._met.update(labels)
+        if self._chosen:
+            content = {label for name in self._chosen for label in labels_named(name, self._met)}
+        else:
+            content = {label for label in self._met if default_label(label) in CONTENT_LABELS}
+        self.was_misled |= not content >= self._content
+        self._content = content
 
     def __contains__(self, label: str) -> bool:
-        return not _meanings(label).isdisjoint(self._names)
+        """For a label that it has met."""
+        return label in self._content
+
+    def of_blocks(self, blocks: Sequence[Block]) -> list[bool]:
+        """An item of a sidebar is no content, unless items were asked for by name."""
+        return [
+            (role or "") in self or (bool(self._chosen) and (block.label or "") in self)
+            for block, role in zip(blocks, roles(blocks, parents(blocks)), strict=True)
+        ]
 
     def check(self) -> None:
         """Each chosen label must have been met, or else one of the default ones."""
         if not self._met:
             raise InputError("No block of the ground truth has a label. Label the blocks that are content.")
-        known = set().union(*map(_meanings, self._met))
-        missing = [name for name in self._names if name not in known]
-        if missing and (self._chosen or len(missing) == len(self._names)):
+        missing = [name for name in self._chosen or CONTENT_LABELS if not labels_named(name, self._met)]
+        if missing and (self._chosen or not self._content):
             found = ", ".join(f"{label} ({count:,})" for label, count in self._met.most_common(40))
             raise InputError(
                 f"No block is labelled {' or '.join(missing)}. The labels found are: {found}."
@@ -68,10 +85,6 @@ def labelled_example(html: str, layout: Layout, truths: Sequence[Truth], content
     return text_example(outline, shares) if shares.any() else None
 
 
-def _meanings(label: str) -> set[str]:
-    return {label.casefold(), (default_label(label) or "").casefold()}
-
-
 def _node_shares(layout: Layout, truths: Sequence[Truth], content: ContentLabels) -> Floats:
     """The smallest labelled block decides, and so a finer segmentation. Those of one level are averaged."""
 
@@ -90,7 +103,7 @@ def _node_shares(layout: Layout, truths: Sequence[Truth], content: ContentLabels
 def _votes(layout: Layout, blocks: Sequence[Block], content: ContentLabels) -> Floats:
     """For each node. NaN where no labelled block holds it."""
     labelled = [block for block in blocks if block.label]
-    return np.array([*((block.label or "") in content for block in labelled), np.nan])[holders(layout, labelled)]
+    return np.array([*content.of_blocks(labelled), np.nan])[holders(layout, labelled)]
 
 
 def _read(html: str, layout: Layout) -> tuple[Outline, Sequence[str], Sequence[int | None]]:

@@ -27,9 +27,22 @@ def test_floats_leave_the_element_that_collapsed_around_them():
     assert candidates.tree.parents.tolist() == [-1, 0, 0, 0]
 
 
+def test_a_body_that_is_one_window_tall_does_not_take_the_first_paragraphs():
+    page = Drawing(3000)
+    page.nodes[0] = replace(page.nodes[0], height=700)
+    column = page.add(0, "DIV", (100, 0, 800, 3000))
+    for top in range(0, 3000, 500):
+        page.line(column, "P", (100, top, 800, 400), "a paragraph")
+    candidates = find_candidates(page.layout())
+    holders = [
+        candidates.tree.parents[index] for index, node in enumerate(candidates.nodes) if candidates.tags[node] == "P"
+    ]
+    assert [candidates.tags[candidates.nodes[holder]] for holder in holders] == ["DIV"] * 6
+
+
 def test_prose_is_no_navigation_whatever_the_learners_say():
     layout = laid_out("Rain at last", [prose(n, 40) for n in range(10)]).layout
     navigation = SimpleNamespace(probabilities=lambda views: np.tile([0.9, 0.1], (len(views.boxes), 1)))
-    blocks = replace(shipped_model(), labels=("nav", "article"), labeller=navigation)(layout, 3)
+    blocks = replace(shipped_model(), labels=("nav", "article"), labeller=navigation, landmarks=None)(layout, 3)
     assert {block.label for block in blocks if block.bottom <= 200} == {"nav"}
     assert {block.label for block in blocks if 200 <= block.y < 1800 and block.height >= 100} == {"article"}

@@ -7,10 +7,11 @@ import pytest
 
 from pageseg.errors import InputError
 from pageseg.geometry import Block
-from pageseg.segmenters import segment
+from pageseg.segmenters import segment, segment_tree
 from pageseg.segmenters.learned import model_file, shipped_model
 from pageseg.segmenters.learned.examples import Truth, training_page
 from pageseg.segmenters.learned.model_train import train
+from tests.compatibility.storing import STORED
 from tests.support.drawn_pages import news_page
 
 
@@ -50,6 +51,25 @@ def test_the_file_holds_the_whole_model(model):
     assert segment(layout, model_file.read(model_file.write(model)), 5) == segment(layout, model, 5)
 
 
+def test_it_learns_both_levels_from_nested_blocks():
+    def nested(coarse, fine):
+        return Truth(renamed(dict.fromkeys([*coarse, *fine])), 8, is_nested=True)
+
+    model = train([training_page(layout, [nested(*levels)]) for layout, *levels in map(news_page, range(6))])
+    layout, coarse, fine = news_page(99)
+    assert list(model.levels) == [2, 8]
+    assert set(segment(layout, model, 8)) == set(renamed(coarse))
+    assert set(segment(layout, model, 2)) == set(renamed(fine))
+
+
+def test_a_model_of_the_first_format_stays_in_it_and_names_the_way_to_a_tree():
+    stored = model_file.read((STORED / "0.1.0" / "model.npz").read_bytes())
+    layout = news_page()[0]
+    assert segment(layout, model_file.read(model_file.write(stored))) == segment(layout, stored)
+    with pytest.raises(InputError, match=r"gives no tree\. Train it again"):
+        segment_tree(layout, stored)
+
+
 def test_too_little_ground_truth_is_refused():
     layout, coarse, _ = news_page()
     stray = [Block(333, 333, 40, 400)]
@@ -58,7 +78,7 @@ def test_too_little_ground_truth_is_refused():
 
 
 def test_the_shipped_model_is_small():
-    assert len(model_file.write(shipped_model())) < 2_000_000
+    assert len(model_file.write(shipped_model())) < 5_000_000
 
 
 def test_other_files_are_refused(model):
