@@ -7,6 +7,7 @@
 import { nextFrame } from "../../static/capture/page-preparation.js";
 import { pageSize } from "../../static/capture/page-tree.js";
 import { onPage } from "../../static/editor/model/geometry.js";
+import { keptNested } from "../../static/editor/model/nesting.js";
 import { locate } from "./anchors.js";
 import { FleetingContent } from "./fleeting-content.js";
 import { fateOf } from "./holdings.js";
@@ -135,7 +136,7 @@ function placeBlocks(reading, submission) {
     if (fate !== "kept") misfits.push({ index, isMissing: fate === "missing", excerpt: anchor?.held?.excerpt ?? "" });
     return { ...block, ...rect };
   });
-  return { blocks, misfits };
+  return { blocks: keptNested(submission.blocks, blocks), misfits };
 }
 
 /** @type {(canvas: HTMLCanvasElement) => Promise<Blob>} */

@@ -44,6 +44,12 @@ export class Destination {
     return this.#setup.collections[this.#collection.selectedIndex];
   }
 
+  /** What the collection asks of the blocks, as the editor takes it. */
+  get rules() {
+    const { labels, strict_granularity: strictGranularity, nested_blocks: nestedBlocks = false } = this.collection;
+    return { labels, strictGranularity, nestedBlocks };
+  }
+
   get choice() {
     return { collection: this.#collection.value, category: this.#category.value };
   }

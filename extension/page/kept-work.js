@@ -6,6 +6,7 @@
 /** @import { LiveSurface } from "./surface.js" */
 import { timeOf } from "../../static/editor/kept.js";
 import { onPage } from "../../static/editor/model/geometry.js";
+import { keptNested } from "../../static/editor/model/nesting.js";
 import { pageAddress } from "../shared/addresses.js";
 import { callBackground } from "../shared/background-calls.js";
 import { pageDrafts } from "../shared/drafts.js";
@@ -83,5 +84,5 @@ function fitted(work, width, page) {
     ...onPage({ x: stretch(x), y, width: stretch(x + width) - stretch(x), height }, page),
     label,
   }));
-  return { ...work, blocks, mark: work.id };
+  return { ...work, blocks: keptNested(work.blocks, blocks), mark: work.id };
 }

@@ -81,8 +81,7 @@ export class Session {
       surface: this.#surface,
       overlay: true,
       texts: createTexts(setup.messages),
-      labels: destination.collection.labels,
-      strictGranularity: destination.collection.strict_granularity,
+      ...destination.rules,
       blocks: sent?.blocks,
       granularity: (setup.task ? undefined : sent?.granularity) ?? setup.granularity,
       fixedGranularity: Boolean(setup.task),
@@ -98,7 +97,7 @@ export class Session {
     });
     this.#editor = editor;
     destination.changed.listen(() => {
-      editor.setLabels(destination.collection.labels, destination.collection.strict_granularity);
+      editor.setRules(destination.rules);
       record.set("destination", destination.choice);
       remember({ collection: destination.choice.collection });
     });
@@ -195,11 +194,12 @@ export class Session {
     if (capture.readings.some((reading) => view.hasGivenWayIn(reading))) return this.#leave(editor, true);
     const { blocks, size } = capture;
     const ensureValid = () => {
-      const { labels, strict_granularity: strictGranularity } = destination.collection;
+      const { labels, strictGranularity, nestedBlocks: nested } = destination.rules;
       const { errors } = check(blocks, {
         ...size,
         granularity,
         strictGranularity,
+        nested,
         labels: labels.map(({ slug }) => slug),
       });
       if (errors.length) throw new SendError(errors);

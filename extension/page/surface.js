@@ -115,6 +115,12 @@ export class LiveSurface {
     return box ? this.reading.tree.nameOf(box) : "";
   }
 
+  /** @param {Node} node */
+  traitsOf(node) {
+    const box = this.reading.boxOf(node);
+    return box ? this.reading.tree.traitsOf(box) : { tag: "", classes: "", id: "", text: "" };
+  }
+
   /** @param {Rect} area */
   boxesIn(area) {
     return this.reading.tree.boxesIn(area);

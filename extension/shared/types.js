@@ -16,6 +16,7 @@
  * @property {string} name
  * @property {boolean} public
  * @property {boolean} strict_granularity
+ * @property {boolean} [nested_blocks] A list that an older server gave has none.
  * @property {boolean} [may_add]
  * @property {boolean} [may_segment]
  * @property {boolean} [is_own] Whether it is the person's private place.

@@ -11,6 +11,7 @@ import { sortOut, startOf } from "./kept.js";
 import { Picker } from "./model/picker.js";
 import { Work } from "./model/work.js";
 import { describeProblem } from "./texts.js";
+import { BlockTree } from "./ui/block-tree.js";
 import { openDialog } from "./ui/dialog.js";
 import { element } from "./ui/dom.js";
 import { showHelp } from "./ui/help.js";
@@ -86,11 +87,12 @@ export class Editor {
     const parts = (this.#parts = this.#assemble(options, kept, plane));
     const pointer = new PointerInput(parts, new Overlay(parts));
     this.#toolbox = new Toolbox(parts, options.onClose);
-    this.#panel = createPanel(parts, this.slot, options.fixedGranularity ?? false);
+    const tree = new BlockTree(parts);
+    this.#panel = createPanel(parts, tree.element, this.slot, options.fixedGranularity ?? false);
     this.slot.after(createVersionControls(parts));
     this.root.append(createMinimap(parts), this.#toolbox.element, this.#panel, ...this.#notices.elements);
     isMounted = true;
-    listenToKeys(parts, pointer, options.overlay ?? false);
+    listenToKeys(parts, pointer, tree, options.overlay ?? false);
     listenForLabelMenu(parts);
     this.#listen(options.overlay ?? false);
 
@@ -125,11 +127,11 @@ export class Editor {
   }
 
   /**
-   * Changes what is on offer. Blocks keep a label that no longer is, and show an error.
-   * @type {(labels: Label[], strictGranularity?: boolean) => void}
+   * Takes another collection's rules. The blocks stay as they are, and show an error where they break one.
+   * @param {{labels: Label[], strictGranularity: boolean, nestedBlocks: boolean}} rules
    */
-  setLabels(labels, strictGranularity = this.#parts.work.strictGranularity) {
-    this.#parts.work.strictGranularity = strictGranularity;
+  setRules({ labels, strictGranularity, nestedBlocks }) {
+    Object.assign(this.#parts.work, { strictGranularity, nestedBlocks });
     this.#parts.work.setLabels(labels);
   }
 
@@ -198,7 +200,7 @@ export class Editor {
     return {
       ...core,
       root: this.root,
-      actions: new Actions(core, this.#notices),
+      actions: new Actions(core, this.#notices, options.fixedGranularity ?? false),
       drafts,
       delivery: new Delivery(work, drafts, options, kept),
       closing: this.#closing.signal,

@@ -15,7 +15,7 @@ export function createTexts(messages, prefix = "editor_") {
  * @param {import("./types.js").Problem} problem
  * @param {import("./types.js").Texts} texts
  */
-export function describeProblem({ code, block, other, values, message }, texts) {
-  const key = `problem_${code === "granularity_mismatch" ? values?.size : code}`;
+export function describeProblem({ code, wording, block, other, values, message }, texts) {
+  const key = `problem_${wording ?? code}`;
   return message ?? texts(key, { block: (block ?? 0) + 1, other: (other ?? 0) + 1, ...values });
 }

@@ -10,11 +10,13 @@
  * @typedef {"ok" | "warning" | "error"} BlockState
  * @typedef {(key: string, values?: Record<string, string | number>) => string} Texts
  * @typedef {{elements: number, links: number, images: number, text: string, path: string}} Content
+ * @typedef {{tag: string, classes: string, id: string, text: string}} Traits
  */
 
 /**
  * @typedef {object} Problem
  * @property {string} code
+ * @property {string} [wording] Which text tells of it, where its code has several.
  * @property {number} [block] The block's index, from 0.
  * @property {number} [other] The index of the block that it overlaps.
  * @property {Record<string, string | number>} [values] What the problem's text names.
@@ -37,6 +39,7 @@
  * @property {(element: E | null) => E[]} childrenOf In document order. The children of null are the roots.
  * @property {(element: E) => Rect} rectOf
  * @property {(element: E) => string} nameOf Such as "div#main".
+ * @property {(element: E) => Traits} traitsOf What like items are known by. The tag is in upper case, the text its own.
  * @property {(area: Rect) => Rect[]} boxesIn The boxes of the elements that touch an area, to snap to.
  * @property {(rect: Rect) => Content | null} [contentOf]
  * @property {(rect: Rect, element?: E) => unknown} [anchor]
@@ -114,6 +117,7 @@
  * @property {number} [granularity]
  * @property {boolean} [fixedGranularity]
  * @property {boolean} [strictGranularity]
+ * @property {boolean} [nestedBlocks] Whether blocks may lie inside one another.
  * @property {number} [mostBlocks]
  * @property {boolean} [overlay] The editor floats over a live page, and keeps its input from that page.
  * @property {Preferences} [preferences]

@@ -48,7 +48,7 @@ export function belongsToControl({ key, ctrlKey, metaKey, isComposing }, root) {
 export function reclaimKeysOnPointing({ root, view: { plane } }) {
   plane.addEventListener("pointermove", () => {
     const focused = focusedIn(root);
-    if (!focused?.matches(PRESSED) || focused.matches(`${TYPED_IN}, select:is(:open)`)) return;
+    if (!focused?.matches(`${PRESSED}, [role=tree]`) || focused.matches(`${TYPED_IN}, select:is(:open)`)) return;
     plane.focus({ preventScroll: true });
   });
 }

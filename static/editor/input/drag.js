@@ -1,6 +1,7 @@
 /** @import { Block, Point, Rect } from "../types.js" */
 /** @import { Parts } from "../editor.js" */
 import { between, bottom, onPage, pushedOnPage, right } from "../model/geometry.js";
+import { liesIn } from "../model/nesting.js";
 import { snapShift } from "../model/snapping.js";
 
 const SNAP_SCREEN_PX = 6;
@@ -59,7 +60,7 @@ export class Drag {
   }
 
   #targets() {
-    const { surface, blocks } = this.#parts.work;
+    const { surface, blocks, nestedBlocks } = this.#parts.work;
     const viewport = surface.viewport();
     const seen = JSON.stringify(viewport);
     if (seen !== this.#seen) {
@@ -68,6 +69,8 @@ export class Drag {
       this.#boxes = [{ x: 0, y: 0, ...surface.size() }, ...surface.boxesIn(viewport), ...surface.boxesIn(start)];
       this.#seen = seen;
     }
-    return [blocks.filter((block) => block.id !== this.block?.id), this.#boxes];
+    const moved = nestedBlocks && !this.#handle && this.block;
+    const stays = (/** @type {Block} */ block) => block.id !== this.block?.id && !(moved && liesIn(block, moved));
+    return [blocks.filter(stays), this.#boxes];
   }
 }

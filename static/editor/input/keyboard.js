@@ -2,12 +2,15 @@
 
 /** @import { Tool } from "../actions.js" */
 /** @import { Parts } from "../editor.js" */
+/** @import { BlockTree } from "../ui/block-tree.js" */
 /** @import { PointerInput } from "./pointer.js" */
 import { toggleFolding } from "../ui/folding.js";
 import { belongsToControl, endsField, focusedIn, isInField, reclaimKeysOnPointing } from "./controls.js";
 
 /** Each tool's key, with Shift. @type {Record<Tool, string>} */
 export const TOOL_KEYS = { add: "A", draw: "D", merge: "M", cut: "X", delete: "E", inspect: "I" };
+/** With Shift, it takes every item like this one. */
+export const LIKE_KEY = "L";
 export const ZOOM_STEP = 1.25;
 const HELD_KEY_PX = 10;
 /** @type {Record<string, [number, number]>} */
@@ -16,9 +19,10 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /**
  * @param {Parts} parts
  * @param {PointerInput} pointer
+ * @param {BlockTree} tree
  * @param {boolean} isolates Whether to keep every key from the page's own listeners.
  */
-export function listenToKeys(parts, pointer, isolates) {
+export function listenToKeys(parts, pointer, tree, isolates) {
   // The container may lie in a frame.
   const host = parts.root.ownerDocument.defaultView ?? window;
   const options = { capture: true, signal: parts.closing };
@@ -28,7 +32,10 @@ export function listenToKeys(parts, pointer, isolates) {
       if (parts.root.hidden) return;
       if (isolates) event.stopImmediatePropagation();
       parts.delivery.stopwatch.noteInput();
-      const command = commandWithFocus(event, parts, pointer);
+      const isPlain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
+      const ofTree = isPlain && focusedIn(parts.root) === tree.element ? tree.commandFor(event.key) : undefined;
+      if (ofTree) pointer.yieldToKeys();
+      const command = ofTree ?? commandWithFocus(event, parts, pointer);
       if (!command) return;
       event.preventDefault();
       if (isInField(parts.root)) parts.view.plane.focus({ preventScroll: true });
@@ -84,6 +91,7 @@ function commandFor(event, parts, pointer) {
   if (event.shiftKey) {
     const tool = /** @type {Tool[]} */ (Object.keys(TOOL_KEYS)).find((name) => TOOL_KEYS[name].toLowerCase() === key);
     if (tool) return () => actions.useTool(tool);
+    if (key === LIKE_KEY.toLowerCase()) return () => event.repeat || actions.takeLikeItems();
     if (key === "p") return ui.togglePanel;
     if (key === "h") return () => toggleFolding(parts.root);
     if (key === "enter") return () => actions.addRectangle();

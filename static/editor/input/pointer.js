@@ -19,7 +19,7 @@ const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clien
 export class PointerInput {
   /** Where the pointer is, while it is over the page and is what steers the highlight. @type {Position | null} */
   #position = null;
-  /** @type {{at: Position, drag: Drag | null, isDragging: boolean} | null} */
+  /** @type {{at: Position, drag: Drag | null, isDragging: boolean, clicks?: number} | null} */
   #press = null;
   /** @type {Position | null} */
   #lingering = null;
@@ -41,6 +41,8 @@ export class PointerInput {
     this.#overlay = overlay;
     const { plane } = parts.view;
     plane.addEventListener("pointerdown", (event) => this.#down(event));
+    // Pointer events do not count clicks.
+    plane.addEventListener("mousedown", ({ detail }) => this.#press && (this.#press.clicks = detail));
     plane.addEventListener("pointermove", (event) => event.isPrimary && this.#move(event));
     plane.addEventListener("pointerup", (event) => event.isPrimary && this.#up(event));
     plane.addEventListener("pointercancel", () => this.cancel());
@@ -114,7 +116,7 @@ export class PointerInput {
   #up(event) {
     if (!this.#press) return;
     const { actions, picker, view, work } = this.#parts;
-    const { drag } = this.#press;
+    const { drag, clicks } = this.#press;
     const point = view.toPage(event);
     this.#position = event.pointerType === "touch" ? null : event;
     if (this.cancel() && drag) {
@@ -127,7 +129,7 @@ export class PointerInput {
       this.#lingering = null;
       if (picker.current && !holdsPoint(picker.current.rect, point)) picker.clear();
       picker.hover(point);
-      actions.activate();
+      if (!actions.ignoresClick(clicks)) actions.activate();
     }
     this.#hasJustPicked = true;
   }

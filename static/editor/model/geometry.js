@@ -47,6 +47,13 @@ export const bounding = (a, b) =>
   fromEdges(Math.min(a.x, b.x), Math.min(a.y, b.y), Math.max(right(a), right(b)), Math.max(bottom(a), bottom(b)));
 
 /**
+ * What two rectangles have in common. It has no area where they lie apart.
+ * @type {(a: Rect, b: Rect) => Rect}
+ */
+export const shared = (a, b) =>
+  fromEdges(Math.max(a.x, b.x), Math.max(a.y, b.y), Math.min(right(a), right(b)), Math.min(bottom(a), bottom(b)));
+
+/**
  * The part of a rectangle that is on the page, in whole pixels.
  * @type {(rect: Rect, page: Size) => Rect}
  */
@@ -104,7 +111,6 @@ export function coverage(rects, page) {
 
 /** @type {(outer: Rect, inner: Rect) => boolean} */
 export function holdsMostOf(outer, inner) {
-  const width = Math.min(right(outer), right(inner)) - Math.max(outer.x, inner.x);
-  const height = Math.min(bottom(outer), bottom(inner)) - Math.max(outer.y, inner.y);
-  return holds(outer, inner) || (width > 0 && width * height > area(inner) / 2);
+  const part = shared(outer, inner);
+  return holds(outer, inner) || (hasArea(part) && area(part) > area(inner) / 2);
 }

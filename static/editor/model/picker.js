@@ -2,9 +2,13 @@
 /** @import { Step } from "./element-tree.js" */
 /** @import { Work } from "./work.js" */
 import { childSteps, lineage, neighbour, stepsAt } from "./element-tree.js";
-import { area, centre, clamp, holdsPoint, rectOnly, sameRect } from "./geometry.js";
+import { area, centre, clamp, holds, holdsPoint, rectOnly, sameRect } from "./geometry.js";
 import { Hold } from "./hold.js";
+import { isSameBox, liesIn } from "./nesting.js";
 import { Signal } from "./signal.js";
+
+/** How far the pointer goes from where a block was made or selected, before it means something inside the block. */
+const STRAY_PX = 12;
 
 /** What is highlighted: one of the steps from the smallest element under the pointer to the whole page. */
 export class Picker {
@@ -12,6 +16,10 @@ export class Picker {
   /** @type {Step[]} */
   steps = [];
   index = 0;
+  /** Whether the tool in hand adds elements, so that the highlight may go inside a block. */
+  isAdding = true;
+  /** Where the pointer was at the last edit or selection, until it has strayed. @type {Point | null} */
+  #settledAt = null;
   /** @type {Hold | null} */
   #hold = null;
   /** @type {Point | null} */
@@ -23,6 +31,9 @@ export class Picker {
   /** @param {Work} work */
   constructor(work) {
     this.#work = work;
+    const settle = () => (this.#settledAt = this.#pointer);
+    work.edited.listen(settle);
+    work.chosen.listen(settle);
   }
 
   /** @returns {Step | undefined} */
@@ -42,9 +53,23 @@ export class Picker {
   /** @param {Point} point */
   hover(point) {
     this.#pointer = point;
+    const settled = this.#settledAt;
+    if (settled && Math.hypot(point.x - settled.x, point.y - settled.y) > STRAY_PX) this.#settledAt = null;
     if (this.current && this.#hold?.lastsAt(point, this.current.rect, this.#work.surface.viewport())) return;
     const under = this.#work.blocks.filter((block) => holdsPoint(block, point));
-    this.#showAt(point, under.sort((a, b) => area(a) - area(b))[0]);
+    const [block] = under.sort((a, b) => area(a) - area(b));
+    this.#showAt(point, block, block && this.#isOpen(block));
+  }
+
+  /**
+   * Whether pointing at a block means the elements in it. That holds in the selected block and in those around it, so
+   * one click selects any other block, and the next adds one inside.
+   * @param {Block} block
+   */
+  #isOpen(block) {
+    const { selected, nestedBlocks } = this.#work;
+    if (!nestedBlocks || !this.isAdding || !selected) return false;
+    return block === selected ? !this.#settledAt : liesIn(selected, block);
   }
 
   /** @param {Block} block */
@@ -86,30 +111,38 @@ export class Picker {
     const steps = lineage(this.#work.surface, target.element);
     this.#hold = new Hold(true, null);
     this.#point = null;
-    this.show(this.#marked(steps), 0);
+    const around = this.#work.blocks.filter((block) => holds(block, target.rect));
+    this.show(this.#withBlocks(steps, this.#work.nestedBlocks ? around : []), 0);
   }
 
-  /** @type {(point: Point, block: Block | undefined) => void} */
-  #showAt(point, block) {
-    const steps = this.#marked(stepsAt(this.#work.surface, point));
-    let index = 0;
-    if (block) {
-      index = steps.findIndex((step) => sameRect(step.rect, block));
-      if (index < 0) {
-        index = steps.filter((step) => area(step.rect) < area(block)).length;
-        steps.splice(index, 0, { rect: rectOnly(block), name: "" });
-      }
-      steps[index].blockId = block.id;
-    }
+  /** @type {(point: Point, block: Block | undefined, isOpen?: boolean) => void} */
+  #showAt(point, block, isOpen = false) {
+    const { blocks, nestedBlocks, surface } = this.#work;
+    const others = nestedBlocks ? blocks.filter((other) => other.id !== block?.id && holdsPoint(other, point)) : [];
+    const steps = this.#withBlocks(stepsAt(surface, point), block ? [...others, block] : others);
+    const isInside = block && isOpen && liesIn(steps[0].rect, block);
+    const index = block && !isInside ? steps.findIndex((step) => step.blockId === block.id) : 0;
     this.#hold = null;
     this.#point = point;
     this.show(steps, index);
   }
 
-  /** @type {(steps: Step[]) => Step[]} */
-  #marked(steps) {
-    const { blocks } = this.#work;
-    return steps.map((step) => ({ ...step, blockId: blocks.find((block) => sameRect(block, step.rect))?.id }));
+  /**
+   * Marks the steps that are blocks, and gives a step to each of `wanted` that has none.
+   * @type {(elements: Step[], wanted: Block[]) => Step[]}
+   */
+  #withBlocks(elements, wanted) {
+    const { blocks, nestedBlocks } = this.#work;
+    const isSame = nestedBlocks ? isSameBox : sameRect;
+    /** @type {Step[]} */
+    const steps = elements.map((step) => ({ ...step, blockId: blocks.find((block) => isSame(block, step.rect))?.id }));
+    for (const block of wanted) {
+      const own = steps.find((step) => isSame(step.rect, block));
+      const smaller = steps.filter((step) => area(step.rect) < area(block));
+      if (own) own.blockId = block.id;
+      else steps.splice(smaller.length, 0, { rect: rectOnly(block), name: "", blockId: block.id });
+    }
+    return steps;
   }
 
   /** @type {(steps: Step[], index: number) => void} */

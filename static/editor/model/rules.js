@@ -1,8 +1,9 @@
 /** The rules for a segmentation. They and the server's are tested against one file of cases. */
 
 /** @import { BlockState, PlainBlock, Problem } from "../types.js" */
-import { bottom, coverage, hasArea, overlapDepth, right } from "./geometry.js";
+import { bottom, coverage, hasArea, right } from "./geometry.js";
 import { GREATEST_BLOCKS, misfit, ownGranularity } from "./granularity.js";
+import { clash, forEachNearPair, isSameBox, levelsOf, parentsOf, TOP } from "./nesting.js";
 
 /**
  * @typedef {object} Rules
@@ -12,32 +13,39 @@ import { GREATEST_BLOCKS, misfit, ownGranularity } from "./granularity.js";
  * @property {string[] | null} [labels] The labels on offer, or null for any.
  * @property {boolean} [strictGranularity]
  * @property {number} [mostBlocks]
+ * @property {boolean} [nested] Blocks may lie inside one another, and the granularity is that of the top-level ones.
  *
- * @typedef {{errors: Problem[], warnings: Problem[], coverage: number}} Verdict
+ * @typedef {{errors: Problem[], warnings: Problem[], coverage: number, parents: number[]}} Verdict
  */
 
-const OVERLAP_TOLERANCE = 1;
+const MOST_LEVELS = 12;
 const LEAST_COVERAGE = 0.5;
 const LEAST_SIDE = 8;
-const MOST_BLOCKS = 5000;
+export const MOST_BLOCKS = 5000;
 const NOISE = 1e-6;
 
 /** @type {(blocks: PlainBlock[], rules: Rules) => Verdict} */
 export function check(blocks, rules) {
   const count = blocks.length;
   const limit = rules.mostBlocks ?? MOST_BLOCKS;
-  const most = Math.min(limit, GREATEST_BLOCKS[rules.granularity]);
   /** @type {Verdict} */
-  const verdict = { errors: [], warnings: [], coverage: 0 };
+  const verdict = { errors: [], warnings: [], coverage: 0, parents: blocks.map(() => TOP) };
   if (count === 0) verdict.errors.push({ code: "no_blocks" });
-  if (count > most) verdict.errors.push({ code: "too_many_blocks", values: { count, most } });
+  if (count > limit) verdict.errors.push({ code: "too_many_blocks", values: { count, most: limit } });
   if (count === 0 || count > limit) return verdict;
+  if (rules.nested) verdict.parents = parentsOf(blocks);
+  const levels = levelsOf(verdict.parents);
+  const [top, most] = [blocks.filter((_, index) => levels[index] === 1), GREATEST_BLOCKS[rules.granularity]];
+  if (top.length > most) {
+    const wording = rules.nested ? "too_many_top_blocks" : undefined;
+    verdict.errors.push({ code: "too_many_blocks", wording, values: { count: top.length, most } });
+  }
   blocks.forEach((block, index) => {
-    verdict.errors.push(...blockErrors(block, index, rules));
-    verdict.warnings.push(...blockWarnings(block, index, rules));
+    verdict.errors.push(...blockErrors(block, index, levels[index], rules));
+    verdict.warnings.push(...blockWarnings(block, index, levels[index], rules));
   });
-  verdict.errors.push(...overlaps(blocks));
-  verdict.coverage = coverage(blocks, rules);
+  verdict.errors.push(...overlaps(blocks, rules.nested ?? false));
+  verdict.coverage = coverage(top, rules);
   if (verdict.coverage < LEAST_COVERAGE) {
     verdict.warnings.push({ code: "low_coverage", values: { percent: Math.floor(verdict.coverage * 100) } });
   }
@@ -58,44 +66,45 @@ export function statesOf(count, { errors, warnings }) {
   return states;
 }
 
-/** @type {(block: PlainBlock, index: number, rules: Rules) => Generator<Problem>} */
-function* blockErrors(block, index, rules) {
+/** @type {(block: PlainBlock, index: number, level: number, rules: Rules) => Generator<Problem>} */
+function* blockErrors(block, index, level, rules) {
   if (!hasArea(block)) {
     yield { code: "zero_area", block: index };
   } else if (Math.min(block.x, block.y, rules.width - right(block), rules.height - bottom(block)) < -NOISE) {
     yield { code: "off_page", block: index };
-  } else if (rules.strictGranularity && ownGranularity(block, rules) < rules.granularity - 1) {
+  } else if (rules.strictGranularity && level === 1 && ownGranularity(block, rules) < rules.granularity - 1) {
     yield { code: "too_small", block: index, values: { granularity: rules.granularity } };
+  } else if (level === MOST_LEVELS + 1) {
+    yield { code: "too_deep", block: index, values: { most: MOST_LEVELS } };
   }
   if (typeof block.label === "string" && rules.labels && !rules.labels.includes(block.label)) {
     yield { code: "unknown_label", block: index, values: { label: block.label } };
   }
 }
 
-/** @type {(block: PlainBlock, index: number, rules: Rules) => Generator<Problem>} */
-function* blockWarnings(block, index, rules) {
+/** @type {(block: PlainBlock, index: number, level: number, rules: Rules) => Generator<Problem>} */
+function* blockWarnings(block, index, level, rules) {
   if (typeof block.label !== "string") yield { code: "no_label", block: index };
   if (!hasArea(block)) return;
   const { granularity } = rules;
-  const size = misfit(block, rules, granularity);
-  if (size) yield { code: "granularity_mismatch", block: index, values: { size, granularity } };
+  const size = level === 1 && misfit(block, rules, granularity);
+  if (size) yield { code: "granularity_mismatch", wording: size, block: index, values: { granularity } };
   else if (Math.min(block.width, block.height) < LEAST_SIDE) yield { code: "sliver", block: index };
 }
 
 /**
- * One error for each block that overlaps an earlier one. Going down the page compares only blocks at the same height.
- * @type {(blocks: PlainBlock[]) => Problem[]}
+ * One error for each block that overlaps an earlier one.
+ * @type {(blocks: PlainBlock[], nested: boolean) => Problem[]}
  */
-function overlaps(blocks) {
-  const order = [...blocks.keys()].sort((a, b) => blocks[a].y - blocks[b].y);
+function overlaps(blocks, nested) {
   const earliest = blocks.map(() => Infinity);
-  order.forEach((upper, rank) => {
-    for (let next = rank + 1; next < order.length && blocks[order[next]].y < bottom(blocks[upper]); next++) {
-      const lower = order[next];
-      if (overlapDepth(blocks[upper], blocks[lower]) <= OVERLAP_TOLERANCE + NOISE) continue;
-      const later = Math.max(upper, lower);
-      earliest[later] = Math.min(earliest[later], upper, lower);
-    }
+  forEachNearPair(blocks, (one, other) => {
+    const later = Math.max(one, other);
+    if (clash(blocks[one], blocks[other], nested)) earliest[later] = Math.min(earliest[later], one, other);
   });
-  return earliest.flatMap((other, block) => (other === Infinity ? [] : [{ code: "overlap", block, other }]));
+  return earliest.flatMap((other, block) => {
+    if (other === Infinity) return [];
+    const wording = isSameBox(blocks[block], blocks[other]) ? "same_box" : "crossing";
+    return [{ code: "overlap", wording: nested ? wording : undefined, block, other }];
+  });
 }

@@ -1,5 +1,6 @@
-/** @import { Content, Point, Rect } from "../types.js" */
+/** @import { Content, Point, Rect, Traits } from "../types.js" */
 import { holds, holdsMostOf, holdsPoint, overlapDepth } from "../model/geometry.js";
+import { groupBy } from "../model/groups.js";
 
 /**
  * A node of layout.json.
@@ -17,6 +18,8 @@ export class StoredLayout {
   #children = new Map();
   /** @type {LayoutNode[]} */
   #elements;
+  /** Each element's own text. @type {Map<LayoutNode | null, string> | undefined} */
+  #texts;
 
   /** @param {LayoutNode[]} nodes */
   constructor(nodes) {
@@ -57,6 +60,18 @@ export class StoredLayout {
     const firstClass = attributes?.class?.trim().split(/\s+/)[0];
     const name = tag.toLowerCase() + (attributes?.id ? `#${attributes.id}` : firstClass ? `.${firstClass}` : "");
     return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
+  }
+
+  /** @type {(node: LayoutNode) => Traits} */
+  traitsOf(node) {
+    if (!this.#texts) {
+      const texts = this.nodes.filter(({ tag }) => tag === TEXT);
+      const owned = [...groupBy(texts, (text) => this.parentOf(text))];
+      // Some data sets say that there is a text, but not which.
+      this.#texts = new Map(owned.map(([owner, own]) => [owner, own.map(({ text }) => text || "…").join(" ")]));
+    }
+    const { tag, attributes } = node;
+    return { tag, classes: attributes?.class ?? "", id: attributes?.id ?? "", text: this.#texts.get(node) ?? "" };
   }
 
   /** @type {(area: Rect) => Rect[]} */

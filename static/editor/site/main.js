@@ -19,6 +19,7 @@ import { preferenceStore } from "./storage.js";
  * @property {number} granularity
  * @property {boolean} fixedGranularity
  * @property {boolean} strictGranularity
+ * @property {boolean} nestedBlocks
  * @property {number} mostBlocks
  * @property {string} person
  * @property {string} username

@@ -22,9 +22,9 @@ export function createAlerts({ work, actions, texts }) {
       ? button("mob-alert", () => actions.goToBlock(block), ...content)
       : element("div", { class: "mob-alert" }, ...content);
     const item = element("li", { "data-state": state }, body);
-    if (other) {
-      const text = texts("trim", { block: (problem.block ?? 0) + 1 });
-      item.append(button("mob-button mob-remedy", () => actions.cut(other, block), text));
+    if (other && problem.wording !== "same_box") {
+      const { trims, apply } = actions.remedyFor(block, other);
+      item.append(button("mob-button mob-remedy", apply, texts("trim", { block: work.blocks.indexOf(trims) + 1 })));
     }
     return item;
   }

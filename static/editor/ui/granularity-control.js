@@ -18,7 +18,8 @@ export function createGranularityControl({ work, texts }, isFixed) {
   function draw() {
     const { granularity, suggestedGranularity } = work;
     slider.value = value.textContent = String(granularity);
-    const key = granularity ? "granularity_most" : "granularity_any";
+    const limited = work.nestedBlocks ? "granularity_most_top" : "granularity_most";
+    const key = granularity ? limited : "granularity_any";
     const allowed = texts(key, { most: GREATEST_BLOCKS[granularity] });
     const why = isFixed ? texts("granularity_fixed") : texts("granularity_meaning");
     meaning.textContent = `${why} ${allowed}`;

@@ -1,5 +1,5 @@
 /** @import { Parts } from "../editor.js" */
-import { TOOL_KEYS } from "../input/keyboard.js";
+import { LIKE_KEY, TOOL_KEYS } from "../input/keyboard.js";
 import { openDialog } from "./dialog.js";
 import { button, element } from "./dom.js";
 
@@ -22,11 +22,19 @@ export function showHelp({ root, texts, work }, startTour) {
     [texts("keys_zoom"), "+", "-", `Ctrl+${texts("key_wheel")}`],
     [texts("zoom_fit"), "Ctrl+0"],
   ];
+  const nesting = [
+    [texts("keys_inside"), "↓", enter],
+    [texts("keys_around"), "↑", enter],
+    [texts("keys_draw_inside"), `${shift}+${TOOL_KEYS.draw}`],
+    [texts("keys_tree_rows"), "↑", "↓"],
+    [texts("keys_tree_fold"), "←", "→"],
+  ];
   const tables = [
     table(texts("keys_picking"), [
       [texts("keys_widen"), "↑", "↓", `Alt+${texts("key_wheel")}`],
       [texts("keys_siblings"), "←", "→"],
       [texts("keys_activate"), enter],
+      [texts("take_items"), `${shift}+${LIKE_KEY}`],
       [texts("keys_menu"), texts("key_right_click")],
       [texts("keys_rectangle"), `${shift}+${enter}`],
       [texts("keys_no_snap"), "Alt"],
@@ -40,6 +48,7 @@ export function showHelp({ root, texts, work }, startTour) {
       [texts("redo"), "Ctrl+Y"],
       [texts("send"), `Ctrl+${enter}`],
     ]),
+    ...(work.nestedBlocks ? [table(texts("tree"), nesting)] : []),
     table(texts("toolbox"), [
       ...Object.entries(TOOL_KEYS).map(([tool, key]) => [texts(`tool_${tool}`), `${shift}+${key}`]),
       [texts("panel"), `${shift}+P`],

@@ -1,12 +1,28 @@
-/** @import { Block, BlockState, Rect } from "../types.js" */
+/** @import { Block, Rect } from "../types.js" */
+/** @import { Verdict } from "../model/rules.js" */
 /** @import { Parts } from "../editor.js" */
-import { holds } from "../model/geometry.js";
+import { outlineOrder } from "../model/nesting.js";
 import { statesOf } from "../model/rules.js";
 import { element, place } from "./dom.js";
 import { icon } from "./icons.js";
 
 const HANDLES = ["n", "e", "s", "w", "nw", "ne", "se", "sw"];
 const TAG_SCREEN_PX = 24;
+const TAG_SIZE = { width: 100, height: 19 };
+
+/**
+ * How many lines each block's tag goes down, so as not to hide the tags of those that it shares a corner with.
+ * @type {(blocks: Block[], parents: number[]) => number[]}
+ */
+function tagLines(blocks, parents) {
+  const lines = blocks.map(() => 0);
+  for (const index of outlineOrder(parents)) {
+    const [own, parent] = [blocks[index], blocks[parents[index]]];
+    if (!parent || own.x - parent.x >= TAG_SIZE.width) continue;
+    lines[index] = Math.max(0, lines[parents[index]] + 1 - Math.floor((own.y - parent.y) / TAG_SIZE.height));
+  }
+  return lines;
+}
 
 /** What is drawn on the page: the blocks, the highlight, and the selected block's handles. */
 export class Overlay {
@@ -44,21 +60,22 @@ export class Overlay {
     this.#isPreviewing = rect !== null;
     root.classList.toggle("mob-dragging", this.#isPreviewing);
     if (!rect) {
-      this.#drawBlocks(work.blocks, work.states, work.selected);
+      this.#drawBlocks(work.blocks, work.verdict, work.selected);
       return this.#drawPick();
     }
     const moved = { id: -1, label: null, ...dragged, ...rect };
     const blocks = dragged
-      ? work.blocks.map((block) => (block.id === dragged.id ? moved : block))
-      : [...work.blocks.filter((block) => !holds(rect, block)), moved];
-    this.#drawBlocks(blocks, statesOf(blocks.length, work.judge(blocks)), moved);
+      ? work.reshaped(work.find(dragged.id) ?? dragged, rect)
+      : [...work.blocks.filter((block) => !work.displaces(rect, block)), moved];
+    this.#drawBlocks(blocks, work.judge(blocks), moved);
     this.#drawHighlight(rect, "", "drag");
   }
 
-  /** @type {(blocks: Block[], states: BlockState[], selected: Block | undefined) => void} */
-  #drawBlocks(blocks, states, selected) {
+  /** @type {(blocks: Block[], verdict: Verdict, selected: Block | undefined) => void} */
+  #drawBlocks(blocks, verdict, selected) {
     const { work, texts, actions } = this.#parts;
     const page = work.surface.size();
+    const [states, lines] = [statesOf(blocks.length, verdict), tagLines(blocks, verdict.parents)];
     const stale = new Map(this.#drawn);
     blocks.forEach((block, index) => {
       const label = work.labelNamed(block.label);
@@ -66,7 +83,7 @@ export class Overlay {
       const isFirst = block.id === actions.firstId;
       const look = [index, name, label?.colour, states[index], isFirst, block.x, block.y, block.width, block.height];
       const drawn = this.#drawn.get(block.id) ?? { box: element("div", { class: "mob-block" }), look: "" };
-      const key = [...look, page.width, page.height].join();
+      const key = [...look, lines[index], page.width, page.height].join();
       stale.delete(block.id);
       if (drawn.look === key) return;
       if (!drawn.look) this.#blocks.append(drawn.box);
@@ -74,6 +91,7 @@ export class Overlay {
       drawn.box.dataset.state = states[index];
       drawn.box.classList.toggle("mob-first", isFirst);
       drawn.box.style.setProperty("--label", label?.colour ?? null);
+      drawn.box.style.setProperty("--tag-line", String(lines[index]));
       drawn.box.replaceChildren(element("span", { class: "mob-tag" }, `${index + 1} ${name}`, icon(states[index])));
       place(drawn.box, block, page);
     });

@@ -7,16 +7,17 @@ import { createInspector } from "./inspector.js";
 /**
  * The information panel.
  * @param {Parts} parts
+ * @param {HTMLElement} tree
  * @param {HTMLElement} slot The host's own controls.
  * @param {boolean} fixedGranularity
  */
-export function createPanel(parts, slot, fixedGranularity) {
+export function createPanel(parts, tree, slot, fixedGranularity) {
   const { texts, ui } = parts;
   const close = iconButton("close", texts("close_panel"), () => ui.togglePanel());
   return element(
     "section",
     { class: "mob-panel", "aria-label": texts("panel") },
-    createSummary(parts, close),
+    createSummary(parts, close, tree),
     slot,
     createGranularityControl(parts, fixedGranularity),
     createAlerts(parts),
@@ -24,9 +25,10 @@ export function createPanel(parts, slot, fixedGranularity) {
   );
 }
 
-/** @type {(parts: Parts, close: HTMLElement) => HTMLElement} */
-function createSummary({ work, delivery, texts }, close) {
+/** @type {(parts: Parts, close: HTMLElement, tree: HTMLElement) => HTMLElement} */
+function createSummary({ work, delivery, texts }, close, tree) {
   const count = element("span", { class: "mob-count" });
+  const inner = element("p", { class: "mob-muted" });
   const bar = element("div");
   const covered = element("span");
   const status = element("span");
@@ -34,7 +36,10 @@ function createSummary({ work, delivery, texts }, close) {
 
   function draw() {
     const percent = Math.floor(work.verdict.coverage * 100);
-    count.textContent = String(work.blocks.length);
+    const innerCount = work.blocks.length - work.topLevel.length;
+    count.textContent = String(work.blocks.length - innerCount);
+    inner.hidden = !work.nestedBlocks;
+    inner.textContent = innerCount ? texts("inner_count", { count: innerCount }) : texts("nest_hint");
     bar.style.width = `${percent}%`;
     covered.textContent = texts("coverage", { percent });
     status.textContent = delivery.status === "untouched" ? "" : texts(`status_${delivery.status}`);
@@ -49,6 +54,8 @@ function createSummary({ work, delivery, texts }, close) {
     element("h2", {}, texts("blocks"), count, close),
     element("div", { class: "mob-meter" }, bar),
     element("p", { class: "mob-muted" }, covered),
+    inner,
+    tree,
     element("p", { class: "mob-muted mob-status" }, status, clear),
   );
 }

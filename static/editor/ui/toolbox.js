@@ -1,6 +1,6 @@
 /** @import { Tool } from "../actions.js" */
 /** @import { Parts } from "../editor.js" */
-import { TOOL_KEYS, ZOOM_STEP } from "../input/keyboard.js";
+import { LIKE_KEY, TOOL_KEYS, ZOOM_STEP } from "../input/keyboard.js";
 import { clamp } from "../model/geometry.js";
 import { createBreadcrumb } from "./breadcrumb.js";
 import { dodgeAtPageEnds } from "./dodging.js";
@@ -86,16 +86,19 @@ export class Toolbox {
 
   #tools() {
     const { actions, texts, root } = this.#parts;
+    const shift = texts("key_shift");
     const tools = /** @type {Tool[]} */ (Object.keys(TOOL_KEYS));
     const buttons = tools.map((tool) =>
-      iconButton(tool, texts(`tool_${tool}`), () => actions.useTool(tool), `${texts("key_shift")}+${TOOL_KEYS[tool]}`),
+      iconButton(tool, texts(`tool_${tool}`), () => actions.useTool(tool), `${shift}+${TOOL_KEYS[tool]}`),
     );
     const draw = () => {
       root.dataset.tool = actions.tool;
       tools.forEach((tool, index) => buttons[index].setAttribute("aria-pressed", String(tool === actions.tool)));
     };
     actions.toolChanged.keepDrawn(draw);
-    return group(...buttons);
+    const like = iconButton("like", texts("take_items"), () => actions.takeLikeItems(), `${shift}+${LIKE_KEY}`);
+    like.classList.add("mob-like");
+    return group(...buttons, like);
   }
 
   #history() {

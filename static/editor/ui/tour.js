@@ -5,9 +5,10 @@ import { button, element, isTouchScreen } from "./dom.js";
  * A card that walks through the editor. It blocks nothing, so people can try each step or ignore it.
  * @param {Parts} parts
  */
-export function startTour({ root, texts, preferences, view }) {
+export function startTour({ root, texts, preferences, view, work }) {
   root.querySelector(".mob-tour")?.remove();
-  const picking = isTouchScreen() ? ["tap", "stretch"] : ["pick", "widen"];
+  const picking = isTouchScreen() ? ["tap", "stretch", "like"] : ["pick", "widen", "like"];
+  if (work.nestedBlocks) picking.push("nest");
   const steps = [...(view.surface.childrenOf(null).length ? picking : []), "draw", "send"];
   const [title, text, progress] = [element("h2"), element("p"), element("span", { class: "mob-muted" })];
   const next = button("mob-button mob-primary", () => show(index + 1));

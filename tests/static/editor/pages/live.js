@@ -33,6 +33,7 @@ const surface = {
   parentOf: (element) => (element === document.body ? null : element.parentElement),
   childrenOf: (element) => (element ? [...element.children] : [document.body]),
   nameOf: (element) => element.localName,
+  traitsOf: ({ tagName, className, id }) => ({ tag: tagName, classes: className, id, text: "" }),
   boxesIn: () => [...document.body.querySelectorAll("*")].map(rectOf),
   anchor: (_rect, element) => element?.localName,
   locate: (name) => rectOf(document.querySelector(name)),
