@@ -39,7 +39,8 @@ def feedback_on(task: Task, own: Segmentation) -> Feedback | None:
             return None
     if capture_id != own.capture_id:
         return None
-    comparison, labels = compare(own.as_blocks(), truth, task.campaign.collection.tolerance), labels_by_slug()
+    collection, labels = task.campaign.collection, labels_by_slug()
+    comparison = compare(own.as_blocks(), truth, collection.tolerance, nested=collection.nested_blocks)
     ours, theirs = shapes_of(own.as_blocks(), labels), shapes_of(truth, labels)
     return Feedback(
         is_reference=reference is not None,

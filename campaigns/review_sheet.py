@@ -1,21 +1,23 @@
 """The variants of a page's blocks, laid out for a reviewer, and the picks that come back."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from jobs.stored_text import storable
+from pageseg.consensus.box_relations import are_rivals, lies_mostly_in
 from pageseg.consensus.weighted import Result, Variant
 from pageseg.consensus.weighted.choices import Clash, assemble, by_place
 from pageseg.errors import InputError
 from pageseg.formats.json_text import is_number
-from pageseg.geometry import Block
+from pageseg.geometry import Block, edges_of
 from repository.labels import offered_labels
 from repository.models import Collection, Label
-from segmentations.overlays import Shape, labels_by_slug, shapes_of
+from segmentations.overlays import Shape, in_tree_order, labels_by_slug, shapes_of
 
 MOST_VARIANTS = 400
 """Each is two fields of a form, of which Django takes 1,000."""
@@ -33,6 +35,8 @@ class Option:
     chance: float
     is_picked: bool
     label: str
+    rivals: list[str]
+    """The names of the options that a tick on this one unticks."""
 
     @property
     def box(self) -> str:
@@ -54,25 +58,37 @@ class Place:
         return f"{left:g} {top:g} {right - left:g} {bottom - top:g}"
 
 
-def places_of(result: Result, picks: Mapping[str, Block] | None = None) -> list[Place]:
+def places_of(result: Result, picks: Mapping[str, Block] | None = None, *, nested: bool = False) -> list[Place]:
     """The consensus is picked, unless a form that was sent back has its own picks."""
     variants = sorted(result.variants, key=lambda variant: not variant.is_kept)[:MOST_VARIANTS]
     people = User.objects.in_bulk({int(name) for variant in variants for name in variant.labels})
     labels = labels_by_slug()
     picked = None if picks is None else {_box(block): block for block in picks.values()}
 
-    def option(name: str, variant: Variant) -> Option:
+    places = by_place(variants, nested=nested)
+    leaders = in_tree_order(shapes_of([place[0].block for place in places], labels))
+    places = [places[leader.number - 1] for leader in leaders]
+    leaders = shapes_of([leader.block for leader in leaders], labels)
+    rivals = _rivals(places, nested)
+
+    def option(name: str, variant: Variant, leader: Shape) -> Option:
         voters = [
             (people[int(person)].name, str(labels.get(label or "", label or _("No label"))))
             for person, label in variant.labels.items()
         ]
         pick = (variant.block if variant.is_kept else None) if picked is None else picked.get(_box(variant.block))
-        shape = shapes_of([variant.block], labels)[0]
-        return Option(name, shape, sorted(voters), variant.chance, bool(pick), (pick or variant.block).label or "")
+        own = shapes_of([variant.block], labels)[0]
+        shape = replace(leader, block=own.block, label=own.label, colour=own.colour)
+        label = (pick or variant.block).label or ""
+        return Option(name, shape, sorted(voters), variant.chance, bool(pick), label, rivals[name])
 
     return [
-        Place(number, [option(f"{number}.{own}", each) for own, each in enumerate(place, 1)], _is_settled(place))
-        for number, place in enumerate(by_place(variants), 1)
+        Place(
+            leader.number,
+            [option(f"{leader.number}.{own}", each, leader) for own, each in enumerate(place, 1)],
+            _is_settled(place),
+        )
+        for leader, place in zip(leaders, places, strict=True)
     ]
 
 
@@ -97,12 +113,26 @@ def read_picks(form: QueryDict) -> dict[str, Block]:
     return picks
 
 
-def assemble_picks(picks: dict[str, Block]) -> list[Block]:
+def assemble_picks(picks: dict[str, Block], *, nested: bool = False) -> list[Block]:
     try:
-        return assemble(picks)
+        return assemble(picks, nested=nested)
     except Clash as clash:
         message = _("The variants %(first)s and %(second)s cover the same part of the page. Keep one, or redraw them.")
         raise InputError(message % {"first": clash.first, "second": clash.second}) from clash
+
+
+def _rivals(places: Sequence[Sequence[Variant]], nested: bool) -> dict[str, list[str]]:
+    """A variant that fills most of another is a version of it only in one place, and if nobody drew both."""
+    listed = [(number, own, each) for number, place in enumerate(places, 1) for own, each in enumerate(place, 1)]
+    names, edges = [f"{number}.{own}" for number, own, _each in listed], edges_of(each.block for *_name, each in listed)
+    clash = are_rivals(edges[:, None], edges[None], nested=nested)
+    np.fill_diagonal(clash, False)
+    if nested:
+        for inner, outer in np.argwhere(clash & lies_mostly_in(edges[:, None], edges[None])).tolist():
+            (place, _own, one), (other_place, _own, other) = listed[inner], listed[outer]
+            if place != other_place or one.labels.keys() & other.labels.keys():
+                clash[inner, outer] = clash[outer, inner] = False
+    return {name: [names[other] for other in np.flatnonzero(row)] for name, row in zip(names, clash, strict=True)}
 
 
 def _is_settled(place: Sequence[Variant]) -> bool:

@@ -160,9 +160,10 @@ def _stage(task: Task, count: Count, reference: Segmentation | None) -> str:
 
 def _score_against(reference: Segmentation, task: Task, turns: dict[int, Turn]) -> None:
     truth, tolerance = reference.as_blocks(), task.campaign.collection.tolerance
+    nested = task.campaign.collection.nested_blocks
     for turn in (turn for turn in turns.values() if turn.outcome == Outcome.SENT):
         vote = Segmentation.objects.filter(pk=turn.vote, capture=task.capture_id).first() if turn.vote else None
-        turn.f1 = compare(vote.as_blocks(), truth, tolerance).f1 if vote else None
+        turn.f1 = compare(vote.as_blocks(), truth, tolerance, nested=nested).f1 if vote else None
 
 
 def _still_wanted(task: Task, count: Count) -> int:

@@ -52,6 +52,7 @@ def count_votes(task: Task) -> Count:
         for capture_id, author, blocks in votes
         if capture_id == chosen
     }
-    poll = take_poll(work, task.campaign.collection.tolerance)
+    collection = task.campaign.collection
+    poll = take_poll(work, collection.tolerance, nested=collection.nested_blocks, granularity=task.campaign.granularity)
     crowd = stored_crowd(task.campaign.collection_id, poll.people)
     return Count(chosen, poll, crowd, vote(poll, crowd))

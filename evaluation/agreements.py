@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -21,8 +22,8 @@ from pageseg.consensus.fitting import fit_where_possible
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
-from pageseg.metrics.agreement import agreement, heat_map
-from pageseg.metrics.page_scores import OVERALL, overall
+from pageseg.metrics.agreement import Fit, agreement, heat_map, overall_agreement
+from pageseg.metrics.page_scores import OVERALL
 from repository import files
 from repository.captures import load_layout
 from repository.file_names import unname, update_names
@@ -126,14 +127,14 @@ def heat_map_name(row: CaptureAgreement) -> str:
 
 
 def draw_heat_map(row: CaptureAgreement) -> bytes:
-    people = [[block.to_json() for block in blocks] for blocks in _people(row, None)]
-    return _heat_map.answer(("layout",), row.capture, people=people)
+    people = [[block.to_json() for block in blocks] for blocks in _people(row)]
+    return _heat_map.answer(("layout",), row.capture, people=people, nested=_is_nested(row))
 
 
 @PageWork
-def _heat_map(capture: Capture, people: list[list[dict[str, Any]]]) -> bytes:
+def _heat_map(capture: Capture, people: list[list[dict[str, Any]]], nested: bool = False) -> bytes:
     drawn = [tuple(map(Block.from_json, blocks)) for blocks in people]
-    return heat_map(fit_where_possible(drawn, load_layout(capture)), capture.width, capture.height)
+    return heat_map(drawn, capture.width, capture.height, nested=nested, fit=_fit_to(load_layout(capture)))
 
 
 def _measure(row: CaptureAgreement) -> None:
@@ -156,16 +157,22 @@ def _store(row: CaptureAgreement) -> None:
 
 
 def _figures(row: CaptureAgreement) -> dict[str, dict[str, float]]:
-    layout = load_layout(row.capture)
-    measured = agreement(_people(row, layout), layout, load_edges(edge_files(row.capture)))
-    figures = {name: each.to_json() for name, each in measured.items()}
-    means = {figure: overall({name: each[figure] for name, each in figures.items()}) for figure in ("f1", "max")}
-    return {OVERALL: means, **figures}
+    layout, edges = load_layout(row.capture), load_edges(edge_files(row.capture))
+    measured = agreement(_people(row), layout, edges, nested=_is_nested(row), fit=_fit_to(layout))
+    return {name: each.to_json() for name, each in {OVERALL: overall_agreement(measured), **measured}.items()}
 
 
-def _people(row: CaptureAgreement, layout: Layout | None) -> Sequence[Sequence[Block]]:
+def _is_nested(row: CaptureAgreement) -> bool:
+    return Capture.objects.filter(pk=row.capture_id, page__collection__nested_blocks=True).exists()
+
+
+def _fit_to(layout: Layout | None) -> Fit:
+    return partial(fit_where_possible, layout=layout)
+
+
+def _people(row: CaptureAgreement) -> Sequence[Sequence[Block]]:
     latest = voting().filter(capture=row.capture_id, granularity=row.granularity).order_by("-pk")[:MOST_PEOPLE]
-    return fit_where_possible([segmentation.as_blocks() for segmentation in latest], layout)
+    return [segmentation.as_blocks() for segmentation in latest]
 
 
 def _unchanged(row: CaptureAgreement) -> QuerySet[CaptureAgreement]:

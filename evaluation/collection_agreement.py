@@ -15,6 +15,7 @@ from accounts.permissions import Viewer
 from evaluation.models import CaptureAgreement
 from evaluation.visibility import visible_agreements
 from pageseg.metrics.measure_names import measure_names
+from pageseg.metrics.tree_levels import LEVEL_MEASURES
 from repository.models import Collection
 
 T = TypeVar("T")
@@ -55,14 +56,15 @@ def _kept_where_large(summarise: Callable[[Viewer, Collection], T]) -> Callable[
 @_kept_where_large
 def collection_agreement(viewer: Viewer, collection: Collection) -> CollectionAgreement:
     columns: dict[str, Aggregate] = {}
-    for number, measure in enumerate(measure_names()):
+    measures = [measure for measure in measure_names() if collection.nested_blocks or measure not in LEVEL_MEASURES]
+    for number, measure in enumerate(measures):
         f1, greater = (Cast(KT(f"figures__{measure}__{figure}"), FloatField()) for figure in ("f1", "max"))
         columns |= {f"f1_{number}": Avg(f1), f"max_{number}": Avg(greater), f"captures_{number}": Count(f1)}
     rows = visible_agreements(viewer).filter(capture__page__collection=collection)
     totals = rows.aggregate(measured=Count("f1"), waiting=Count("pk", filter=Q(due_at__isnull=False)), **columns)
     figures = {
         measure: {name: totals[f"{name}_{number}"] for name in ("f1", "max", "captures")}
-        for number, measure in enumerate(measure_names())
+        for number, measure in enumerate(measures)
         if totals[f"captures_{number}"]
     }
     return CollectionAgreement(totals["measured"], totals["waiting"], figures)

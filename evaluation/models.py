@@ -61,6 +61,8 @@ class Release(models.Model):
     description = models.TextField(blank=True)
     granularity = models.PositiveSmallIntegerField(null=True)
     test_percent = models.PositiveSmallIntegerField()
+    # As its collection was when it was made, so that it is always scored alike.
+    nested_blocks = models.BooleanField(default=False)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     checksum = models.CharField(max_length=64, blank=True)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.models import TrainingRecord
 from pageseg import segmenters
-from pageseg.segmenters.learned import shipped_model, shipped_version
+from pageseg.segmenters.learned import shipped_fingerprints
 from pageseg.segmenters.learned.description import fingerprints
 from repository.captures import load_layout
 from repository.models import Capture
@@ -22,7 +22,7 @@ def model_named(algorithm: str, version: str) -> str | None:
 
 
 class OwnModels:
-    """The shipped model and every one that was ever trained on this site, by version. Each is looked up once.
+    """The shipped models and every one that was ever trained on this site, by version. Each is looked up once.
 
     A model that was here, and whose pages are not known, counts as trained on every page. So does one that was never
     here, with `doubt_foreign`. Without it, such a model is taken on its sender's word, as any other algorithm is.
@@ -51,8 +51,8 @@ class OwnModels:
         return [message % {"name": f"{segmenters.OWN} {version}".strip()} for version in doubted]
 
     def _fingerprints(self, version: str) -> frozenset[str] | None:
-        if version == shipped_version():
-            return shipped_model().fingerprints
+        if shipped := shipped_fingerprints(version):
+            return shipped
         if record := TrainingRecord.objects.filter(version=version).first():
             return None if record.fingerprints is None else frozenset(record.fingerprints)
         return None if self._doubt_foreign else frozenset()

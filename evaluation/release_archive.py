@@ -63,6 +63,7 @@ def _description(release: Release, pages: QuerySet[ReleasePage]) -> dict[str, An
         "name": release.name,
         "description": release.description,
         "granularity": release.granularity,
+        **({"nested_blocks": True} if release.nested_blocks else {}),
         **edition_facts(release),
         "created_at": release.created_at.isoformat(),
         "edition_checksum": release.checksum,

@@ -72,6 +72,7 @@ def freeze(release: Release, progress: Progress) -> None:
     if release.checksum:
         return
     release.pages.all().delete()
+    release.nested_blocks = release.collection.nested_blocks
     catch_up(release.collection)
     captures = segmented_captures(release.collection, release.granularity)
     folders = UniqueNames()
@@ -88,7 +89,7 @@ def freeze(release: Release, progress: Progress) -> None:
         still_there = User.objects.filter(pk__in=people).values_list("pk", flat=True)
         Credit.objects.bulk_create(Credit(release=release, person_id=pk, pages=0) for pk in still_there)
         describe(release)
-        release.save(update_fields=DESCRIBED)
+        release.save(update_fields=[*DESCRIBED, "nested_blocks"])
 
 
 def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueNames) -> None:
@@ -96,7 +97,8 @@ def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueN
     name = folders.take(_folder_name(capture))
     segmentation = SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, truth.source.granularity)
     category = page.category.name if page.category else ""
-    record = PageRecord(name, load_snapshot(capture, ("layout",)), (segmentation,), category, str(capture.pk))
+    snapshot = load_snapshot(capture, ("layout",))
+    record = PageRecord(name, snapshot, (segmentation,), category, str(capture.pk), nested_blocks=release.nested_blocks)
     stored = {
         **{
             path: files.store(content, PurePosixPath(path).suffix) for path, content in webis_pages.folder_files(record)

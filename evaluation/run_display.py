@@ -13,7 +13,9 @@ from evaluation.measures import OUTCOME_NAMES, named
 from evaluation.models import Run, RunPage
 from evaluation.results import Pairing, page_scores
 from pageseg.metrics.page_scores import PageScores
+from pageseg.metrics.summary import FIGURES
 from pageseg.metrics.table import Table
+from pageseg.metrics.tree_levels import LEVEL_MEASURES
 from segmentations import charts
 from segmentations.overlays import labels_by_slug, shapes_of
 
@@ -67,6 +69,7 @@ def report_context(run: Run, pages: QuerySet[RunPage]) -> Context:
         "plot": charts.precision_recall_plot(dots, [(str(run), overall["recall"], overall["precision"])]),
         "outcomes": [(OUTCOME_NAMES[name], count) for name, count in summary.outcomes.items()],
         "labels": on_page(tables.labels_table(run)),
+        "levels": on_page(tables.levels_table(run)) if summary.levels else None,
     }
 
 
@@ -90,10 +93,14 @@ def pages_context(run: Run, pages: Sequence[RunPage]) -> Context:
 
 
 def page_context(page: RunPage) -> Context:
-    counts = page.scores["correspondence"]
+    counts, levels = page.scores["correspondence"], PageScores.from_json(page.scores).levels
+    by_level = {
+        measure: {figure: _overall(level, figure) for figure in FIGURES}
+        for measure, level in zip(LEVEL_MEASURES, levels, strict=False)
+    }
     return {
         "pair": side_by_side([page])[0],
-        "measures": named(page.scores),
+        "measures": named(page.scores | by_level),
         "outcomes": [(title, counts[name]) for name, title in OUTCOME_NAMES.items()],
     }
 

@@ -33,7 +33,9 @@ def sum_up(run: Run) -> Figures:
     for page in _pages(run):
         scores.append(PageScores.from_json(page.scores))
         truth = [Block.from_json(block).to_json() for block in page.truth]
-        digest.update(json.dumps([str(page.capture_id), truth, list(scores[-1].bcubed)]).encode())
+        # The same blocks are another truth once they are a tree.
+        levels = [len(scores[-1].levels)] if scores[-1].levels[1:] else []
+        digest.update(json.dumps([str(page.capture_id), truth, list(scores[-1].bcubed), *levels]).encode())
         trained[page.trained_on] += 1
         sources[page.truth_source] += 1
         for measure, figures in page.agreement.items():

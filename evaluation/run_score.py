@@ -11,7 +11,7 @@ from evaluation import targets
 from evaluation.editions import renew
 from evaluation.models import Release, ReleasePage, Run, RunPage
 from evaluation.run_figures import Figures, replace_figures, sum_up
-from evaluation.sources import SOURCES, Results
+from evaluation.sources import SOURCES, Results, has_nested_truth
 from evaluation.targets import Target
 from evaluation.uploads import MOST_NOTICES, take_over_upload
 from jobs.models import State
@@ -124,6 +124,7 @@ class _Scorer:
     def __init__(self, run: Run) -> None:
         self.without_truth = 0
         self._run = run
+        self._nested = has_nested_truth(run)
         self._results: Results = SOURCES[run.source](run)
         self._unsaved: list[RunPage] = []
         self._notices: list[str] = []
@@ -162,10 +163,10 @@ class _Scorer:
         page = (target.truth, capture.width, capture.height, layout, load_edges(target.edge_files))
         try:
             candidate = self._results.blocks_of(capture, layout)
-            return candidate, score_page(candidate, *page)
+            return candidate, score_page(candidate, *page, nested=self._nested)
         except InputError as error:
             self._notices.append(f"{capture.page}: {error}")
-            return None, score_page(None, *page)
+            return None, score_page(None, *page, nested=self._nested)
 
     @transaction.atomic
     def _save_pages(self) -> None:

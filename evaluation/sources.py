@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.models import Run
 from evaluation.own_models import OwnModels, model_named
 from jobs.stored_text import storable
+from pageseg import nesting
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
@@ -29,8 +30,17 @@ class Results:
 
 
 SOURCES: dict[str, Callable[[Run], Results]] = {
-    STORED: lambda run: stored_results(run.algorithm, run.version, run.granularity, at_any_granularity=True)
+    STORED: lambda run: stored_results(run, run.version, run.granularity, at_any_granularity=True)
 }
+
+
+def has_nested_truth(run: Run) -> bool:
+    return (run.release or run.collection).nested_blocks
+
+
+def as_scored(run: Run, blocks: Sequence[Block], *, is_tree: bool) -> Sequence[Block]:
+    """Against flat truth a tree gives its top level, or its inner blocks would count as overlaps."""
+    return nesting.top_level(blocks) if is_tree and not has_nested_truth(run) else blocks
 
 
 def stored_version(collection: Collection, algorithm: str, version: str) -> str:
@@ -52,16 +62,16 @@ def _algorithms_work() -> QuerySet[Segmentation]:
     return Segmentation.objects.filter(kind=Kind.ALGORITHM, is_current=True)
 
 
-def stored_results(algorithm: str, version: str, granularity: int | None, *, at_any_granularity: bool) -> Results:
+def stored_results(run: Run, version: str, granularity: int | None, *, at_any_granularity: bool) -> Results:
     """What was made here, uploaded page by page or imported under the name. That granularity comes first."""
-    stored = _algorithms_work().filter(name=algorithm, version=version).order_by("-pk")
+    stored = _algorithms_work().filter(name=run.algorithm, version=version).order_by("-pk")
     if granularity is not None and not at_any_granularity:
         stored = stored.filter(granularity=granularity)
-    models, model = OwnModels(doubt_foreign=True), model_named(algorithm, version)
+    models, model = OwnModels(doubt_foreign=True), model_named(run.algorithm, version)
 
     def blocks_of(capture: Capture, layout: Layout | None) -> Sequence[Block] | None:
         found = list(stored.filter(capture=capture))
         found.sort(key=lambda segmentation: segmentation.granularity != granularity)
-        return found[0].as_blocks() if found else None
+        return as_scored(run, found[0].as_blocks(), is_tree=found[0].is_nested) if found else None
 
     return Results(blocks_of, lambda capture: models.was_trained_on(model, capture), models.notices)

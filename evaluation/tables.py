@@ -30,16 +30,21 @@ def run_table(run: Run, name: str, pages: QuerySet[RunPage], edition: int | None
     if name == "pages" and edition not in (None, run.edition):
         raise InputError(_("Only the means and the labels are kept of an earlier edition. Ask for one of those."))
     run = as_of(run, edition)
-    if run.f1 is None or name not in ("means", "labels", "pages"):
+    if run.f1 is None or name not in ("means", "levels", "labels", "pages"):
         raise Http404
     if name == "pages":
         return pages_table(run, worst_first(pages).iterator())
-    return means_table(run) if name == "means" else labels_table(run)
+    return {"means": means_table, "levels": levels_table, "labels": labels_table}[name](run)
 
 
 def means_table(run: Run) -> Table:
     ceiling = ceiling_of(run)
-    return _for_reader(tables.means_table(run.summary, ceiling), *_people_notes(ceiling), *_training_notes(run))
+    notes = (*_level_notes([run]), *_people_notes(ceiling), *_training_notes(run))
+    return _for_reader(tables.means_table(run.summary, ceiling), *notes)
+
+
+def levels_table(run: Run) -> Table:
+    return _for_reader(tables.levels_table(run.summary, ceiling_of(run)), *_training_notes(run))
 
 
 def labels_table(run: Run) -> Table:
@@ -87,7 +92,12 @@ def leaderboard_table(standings: Sequence[Standing]) -> Table:
         )
         % {}
     )
-    return _for_reader(tables.results_table(entries, ceiling), note, *_people_notes(ceiling))
+    return _for_reader(
+        tables.results_table(entries, ceiling),
+        note,
+        *_level_notes(each.run for each in standings),
+        *_people_notes(ceiling),
+    )
 
 
 def entry_of(run: Run) -> tables.Entry:
@@ -115,6 +125,14 @@ def download(table: Table, stem: str, format_name: str) -> HttpResponse:
 
 def _for_reader(table: Table, *notes: str) -> Table:
     return replace(table, notes=notes, decimal_mark=get_format("DECIMAL_SEPARATOR"))
+
+
+def _level_notes(runs: Iterable[Run]) -> list[str]:
+    note = _(
+        "The blocks are nested, so a page's figures are means over the levels of its ground truth. "
+        "A level's figure is the overall one on the pages that have that level."
+    )
+    return [note] if any("levels" in run.figures for run in runs) else []
 
 
 def _people_notes(ceiling: dict[str, Estimate]) -> list[str]:

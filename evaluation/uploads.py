@@ -20,7 +20,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.models import Release, Run, UploadedResult
 from evaluation.own_models import OwnModels, model_named
-from evaluation.sources import SOURCES, Results
+from evaluation.sources import SOURCES, Results, as_scored
 from evaluation.targets import standing_in
 from jobs.stored_text import storable
 from pageseg.addresses import normalise_url
@@ -103,6 +103,7 @@ def _write(lines: list[bytes], page: PageRecord, algorithm: str, wanted: str) ->
             for block in chosen.blocks
         ],
         "model": storable(model_named(chosen.name, chosen.version) or ""),
+        **({"nested_blocks": True} if page.nested_blocks else {}),
     }
     lines.append(json.dumps(entry).encode())
     return None
@@ -151,6 +152,7 @@ class Matches:
         number = self._numbers[capture_id]
         entry = json.loads(self._lines[number])
         content = {"size": entry["size"], "blocks": entry["blocks"], "model": entry.get("model", "")}
+        content["nested_blocks"] = entry.get("nested_blocks", False)
         return UploadedResult(run=run, capture_id=capture_id, number=number, title=_title(entry), content=content)
 
     def _find(self, capture_id: UUID, width: int, height: int, page_id: UUID, url: str, source_id: str) -> int | None:
@@ -217,7 +219,8 @@ class _Entries:
                 "own": f"{capture.width} × {capture.height}",
             }
             self._notices.append(_("%(page)s: the result is for %(given)s px, and the capture is %(own)s px.") % sizes)
-        return [Block.from_json(block) for block in result.content["blocks"]]
+        blocks = [Block.from_json(block) for block in result.content["blocks"]]
+        return as_scored(self._run, blocks, is_tree=result.content.get("nested_blocks", False))
 
     def trained_on(self, capture: Capture) -> bool:
         result = self._run.results.filter(capture=capture).first()

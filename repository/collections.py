@@ -15,7 +15,7 @@ from repository.locks import locked_collection
 from repository.models import Audience, Category, Collection, Label
 from repository.models.collections import GroundTruth
 from repository.names import numbered, plain
-from repository.signals import tolerance_changed
+from repository.signals import vote_rules_changed
 from repository.versions import renew_covers, with_several_captures
 
 _SETTINGS = [field.name for field in Collection._meta.concrete_fields if field.editable and not field.primary_key]
@@ -23,6 +23,8 @@ _LONGEST_CATEGORY = 100
 
 TRUTH_CHECKS: list[Callable[[Collection], None]] = []
 """An upper app, which knows the references, refuses a new choice of ground truth by raising InputError."""
+FLAT_CHECKS: list[Callable[[Collection], None]] = []
+"""Likewise where nested blocks are turned off."""
 
 
 @transaction.atomic
@@ -44,6 +46,9 @@ def save_collection(
     before = locked_collection(collection)
     changes = collection.rebase(before, _SETTINGS)
     _check(collection, changes)
+    if before.nested_blocks and not collection.nested_blocks:
+        for check in FLAT_CHECKS:
+            check(collection)
     collection.save(update_fields=list(changes))
     if labels is not None and change_choice(collection.labels, labels, instead_of):
         changes["labels"] = " ".join(collection.labels.values_list("slug", flat=True))
@@ -51,8 +56,8 @@ def save_collection(
         audit.record(actor, "collection.change", collection.slug, **changes)
     if collection.usual_view != before.usual_view:
         renew_covers(collection, with_several_captures(collection.pages.all()))
-    if "tolerance" in changes:
-        tolerance_changed.send(Collection, collection=collection)
+    if "tolerance" in changes or "nested_blocks" in changes:
+        vote_rules_changed.send(Collection, collection=collection)
     return bool(changes)
 
 

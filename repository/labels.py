@@ -12,13 +12,10 @@ from django.utils.translation import gettext as _
 from accounts import audit
 from accounts.models import User
 from pageseg.errors import InputError
+from pageseg.formats.palette import SPARE_COLOURS
 from repository.locks import lock_collections
 from repository.models import Collection, Label
 from repository.names import is_called, numbered, plain
-
-# Paul Tol's schemes for colour-blind readers, in the order in which added labels take them.
-_SPARE_COLOURS = ("#77aadd", "#ee8866", "#44bb99", "#bbcc33", "#ffaabb", "#99ddff", "#aaaa00", "#eedd88", "#663333")
-UNLABELLED_COLOUR = "#6b7280"
 
 _SETTINGS = [field.name for field in Label._meta.concrete_fields if field.editable and not field.primary_key]
 _LONGEST_SLUG = 50
@@ -57,7 +54,7 @@ def ensure_label(collection: Collection, name: str, slug: str = "") -> tuple[Lab
 
 
 def spare_colour() -> str:
-    return _SPARE_COLOURS[Label.objects.filter(is_default=False).count() % len(_SPARE_COLOURS)]
+    return SPARE_COLOURS[Label.objects.filter(is_default=False).count() % len(SPARE_COLOURS)]
 
 
 @transaction.atomic

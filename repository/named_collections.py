@@ -11,33 +11,34 @@ from repository.models import Collection
 from repository.names import is_called
 
 
-def foreseen_collection(name: str, *, public: bool | None = None) -> Collection:
+def foreseen_collection(name: str, *, public: bool | None = None, nested: bool = False) -> Collection:
     """The stored collection, or one with no id yet. It is made with its first page, so a bad file leaves none.
 
     `public` is a wish, and a stored collection that is otherwise is refused. With none, a new one is for members only.
+    `nested` is a wish too, for nested blocks.
     """
     if stored := Collection.objects.filter(slug=name).first():
-        return _as_wished(stored, public)
+        return _as_wished(stored, public, nested)
     slug = slugify(name)[:50]
     if not slug:
         raise InputError(_("The collection's name needs a Latin letter or a digit. Choose another."))
     stored = Collection.objects.filter(slug=slug).first()
     if stored is None:
-        return Collection(slug=slug, name=name[:100], public=bool(public))
+        return Collection(slug=slug, name=name[:100], public=bool(public), nested_blocks=nested)
     if not is_called(name[:100], stored.name, slug):
         message = _(
             "“%(name)s” would get the identifier %(slug)s, which the collection “%(other)s” has. "
             "Name %(slug)s to use that one, or choose another name."
         )
         raise InputError(message % {"name": name, "slug": slug, "other": stored})
-    return _as_wished(stored, public)
+    return _as_wished(stored, public, nested)
 
 
 def get_or_add_collection(
-    name: str, *, public: bool | None = None, actor: User | None = None
+    name: str, *, public: bool | None = None, nested: bool = False, actor: User | None = None
 ) -> tuple[Collection, bool]:
     """As `foreseen_collection`, but stored. It also tells whether the collection is new."""
-    collection = foreseen_collection(name, public=public)
+    collection = foreseen_collection(name, public=public, nested=nested)
     if collection.pk:
         return collection, False
     try:
@@ -45,7 +46,7 @@ def get_or_add_collection(
             save_collection(actor, collection)
     except (IntegrityError, InputError):
         # Another command may have made it in the meantime.
-        collection = foreseen_collection(name, public=public)
+        collection = foreseen_collection(name, public=public, nested=nested)
         if collection.pk is None:
             raise
         return collection, False
@@ -61,7 +62,10 @@ def audience_line(collection: Collection) -> str:
     return line % {"name": collection.slug}
 
 
-def _as_wished(collection: Collection, public: bool | None) -> Collection:
+def _as_wished(collection: Collection, public: bool | None, nested: bool) -> Collection:
+    if nested and not collection.nested_blocks:
+        message = _("The collection %(name)s is flat. Name a new collection, or turn on its “nested blocks” first.")
+        raise InputError(message % {"name": collection.slug})
     if public is None or public == collection.public:
         return collection
     if collection.public:

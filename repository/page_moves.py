@@ -1,5 +1,6 @@
 """Moving pages, with their versions and all work on them, to another collection or category."""
 
+from collections.abc import Callable
 from functools import partial
 from uuid import UUID
 
@@ -26,6 +27,9 @@ from repository.signals import pages_moved
 from repository.versions import renew_covers
 
 MOVE_PAGES = "repository.move_pages"
+
+MOVE_CHECKS: list[Callable[[QuerySet[Page], Collection], None]] = []
+"""An upper app, which knows the pages' work, refuses their move to a collection by raising InputError."""
 
 
 def move_pages(actor: User, pages: QuerySet[Page], target: Collection) -> Job | None:
@@ -101,6 +105,8 @@ def _ensure_movable(actor: User, pages: QuerySet[Page], target: Collection) -> N
     if not may(actor, Action.MANAGE_REPOSITORY) and any(captures.filter(rule()).exists() for rule in HONEST_WORK_RULES):
         ensure_may_segment(actor, target)
     _ensure_no_namesake(pages, target)
+    for check in MOVE_CHECKS:
+        check(pages, target)
 
 
 def _only_failed(collection: Collection) -> QuerySet[Page]:

@@ -8,8 +8,8 @@ capture_changed = Signal()
 trust_changed = Signal()
 """With `collection` and `page_ids`: a capture of each is trusted more or less than before. The pages are locked."""
 
-tolerance_changed = Signal()
-"""With `collection`: its votes must be counted again."""
+vote_rules_changed = Signal()
+"""With `collection`: its tolerance or its nesting changed, so its votes must be counted again."""
 
 takedown_changed = Signal()
 """With `page`: it was taken down, or restored."""

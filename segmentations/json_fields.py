@@ -19,6 +19,10 @@ from pageseg.translation import grouped
 _SIDES = ("x", "y", "width", "height")
 _MOST_POINTS = 200_000
 _POLYGONS = "For a block that is no rectangle: polygons, each a list of rings of [x, y]. The rectangle bounds them."
+_PARENT = (
+    "In a collection with nested blocks: the index of the smallest block that it lies in, from 0, or -1 for none. "
+    "The shapes decide it, so an upload may carry it and does not need it."
+)
 
 
 class Number(serializers.FloatField):
@@ -64,6 +68,7 @@ class BlockSerializer(serializers.Serializer[Any]):
     height = serializers.FloatField()
     label = serializers.CharField(required=False, allow_null=True)  # type: ignore[assignment]
     polygons = serializers.ListField(required=False, help_text=_POLYGONS)
+    parent = serializers.IntegerField(required=False, help_text=_PARENT)  # type: ignore[assignment]
 
 
 @extend_schema_field(BlockSerializer(many=True))

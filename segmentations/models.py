@@ -36,6 +36,8 @@ class Segmentation(models.Model):
     replaced_by = models.UUIDField(null=True)
     # A store rule kept it from counting, so it never becomes current.
     is_set_aside = models.BooleanField(default=False, db_default=False)
+    # It is a tree, stored where blocks may nest. Blocks that merely overlap in a flat collection are none.
+    is_nested = models.BooleanField(default=False, db_default=False)
     seconds = models.FloatField(null=True)
     score = models.IntegerField(null=True)
     # The part of the score that comes from other people. A person's highest on a page is in their standing.

@@ -10,8 +10,10 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from accounts.permissions import Viewer
+from pageseg.formats.palette import UNLABELLED_COLOUR
+from pageseg.geometry import Block
+from pageseg.nesting import levels, parents
 from repository import thumbnails
-from repository.labels import UNLABELLED_COLOUR
 from repository.models import Capture, Label
 from segmentations.models import Best, Segmentation
 from segmentations.truth import Source, sources_of
@@ -62,10 +64,18 @@ def thumbnail_paths(capture: Capture, blocks: list[dict[str, Any]], colours: Map
     # With no picture to match, the whole page is fitted into the frame.
     scale_down = scale if capture.screenshot or capture.layout else thumbnails.HEIGHT / (capture.height or 1)
     outlines: dict[str, str] = defaultdict(str)
-    for block in [block for block in blocks if block["y"] * scale_down < thumbnails.HEIGHT][:_MOST_BLOCKS]:
+    for block in _outermost([block for block in blocks if block["y"] * scale_down < thumbnails.HEIGHT]):
         x, width = block["x"] * scale, block["width"] * scale
         y, height = block["y"] * scale_down, block["height"] * scale_down
         outlines[colours.get(block["label"], UNLABELLED_COLOUR)] += (
             f"M{x:.0f} {y:.0f}h{width:.0f}v{height:.0f}H{x:.0f}Z"
         )
     return format_html_join("", '<path fill="{0}" stroke="{0}" d="{1}"/>', outlines.items())
+
+
+def _outermost(blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """As many as a thumbnail shows. The cards of one grid must not crowd out the sections below it."""
+    if len(blocks) <= _MOST_BLOCKS:
+        return blocks
+    level_of = levels(parents([Block.from_json(block) for block in blocks]))
+    return [blocks[index] for index in sorted(range(len(blocks)), key=level_of.__getitem__)[:_MOST_BLOCKS]]

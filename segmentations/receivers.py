@@ -4,12 +4,13 @@ from accounts.personal_data import COVERED_MODELS, PERSONAL_FILES
 from accounts.signals import account_closed, suspension_changed
 from repository.claim_reviews import on_work_withdrawn
 from repository.claims import HONEST_WORK_RULES
-from repository.collections import TRUTH_CHECKS
+from repository.collections import FLAT_CHECKS, TRUTH_CHECKS
 from repository.models import Capture
+from repository.page_moves import MOVE_CHECKS
 from repository.rights import OTHERS_WORK_RULES
-from repository.signals import capture_changed, captures_erasing, pages_moved, takedown_changed, tolerance_changed
+from repository.signals import capture_changed, captures_erasing, pages_moved, takedown_changed, vote_rules_changed
 from repository.views.browse import PAGE_FILTERS
-from segmentations import ownership, page_changes
+from segmentations import flat_collections, ownership, page_changes
 from segmentations.best import stale_marks
 from segmentations.models import Segmentation
 from segmentations.people import account_work, approvals, download, vote_recount
@@ -18,7 +19,7 @@ from segmentations.truth_choice import ensure_truth_exists
 from segmentations.views.lists import by_work_done
 
 capture_changed.connect(stale_marks.on_capture_changed)
-tolerance_changed.connect(stale_marks.on_tolerance_changed)
+vote_rules_changed.connect(stale_marks.on_vote_rules_changed)
 takedown_changed.connect(stale_marks.on_takedown_changed)
 captures_erasing.connect(page_changes.on_captures_erasing)
 pages_moved.connect(page_changes.on_pages_moved)
@@ -33,3 +34,5 @@ COVERED_MODELS.extend((Segmentation, Capture))
 HONEST_WORK_RULES.append(ownership.holds_honest_work)
 OTHERS_WORK_RULES.append(ownership.worked_on_by_others)
 TRUTH_CHECKS.append(ensure_truth_exists)
+FLAT_CHECKS.append(flat_collections.ensure_may_be_flat)
+MOVE_CHECKS.append(flat_collections.ensure_work_fits)

@@ -10,11 +10,13 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from pageseg.geometry import Block
+from pageseg.nesting import depth
 from pageseg.rules import Problem, Refusal, Rules, check
 from repository.labels import adopt_labels
 from repository.locks import lock_capture, lock_versions
 from repository.models import Capture, Label
 from segmentations.best.stale_marks import mark_votes_changed
+from segmentations.capture_clip import clip_to_capture
 from segmentations.models import Kind, Segmentation
 from segmentations.signals import segmentation_stored
 from segmentations.succession import same_line, work_to_replace
@@ -60,8 +62,12 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
         message = _("The capture is pending or has failed. Wait until it is ready, or capture the page again.")
         raise Refusal(Problem("capture_not_ready", message, field="capture"))
     blocks, warnings = _checked(capture, draft, drawn_on or (capture.width, capture.height))
+    is_nested = capture.page.collection.nested_blocks and depth(blocks) > 1
     if not lock_for(draft, capture.pk):
         raise Refusal(Problem("not_found", _("The page has just been deleted. Choose another."), field="capture"))
+    if is_nested and not Capture.objects.filter(pk=capture.pk, page__collection__nested_blocks=True).exists():
+        message = _("The page's collection has just stopped allowing nested blocks. Reload the page.")
+        raise Refusal(Problem("overlap", message, field="blocks"))
     replaced = work_to_replace(capture, draft.author, draft.replaces) if draft.replaces else None
     set_aside = [reason for rule in STORE_RULES if (reason := rule(capture, draft))]
     segmentation = draft.as_row(capture)
@@ -70,7 +76,7 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
     elsewhere = replaced if replaced and replaced.pk not in superseded else None
     if not set_aside and (outdated := superseded | ({elsewhere.pk} if elsewhere else set())):
         Segmentation.objects.filter(pk__in=outdated).update(is_current=False, replaced_by=segmentation.pk)
-    segmentation.blocks = [block.to_json() for block in blocks]
+    segmentation.blocks, segmentation.is_nested = [block.to_json() for block in blocks], is_nested
     segmentation.warnings = [warning.to_json() for warning in (*set_aside, *warnings)]
     segmentation.revision = max((revision for _pk, revision, _is_current in earlier), default=0) + 1
     segmentation.is_current, segmentation.is_set_aside = not set_aside, bool(set_aside)
@@ -105,20 +111,14 @@ def _checked(capture: Capture, draft: Draft, size: tuple[float, float]) -> tuple
         allow_off_page=draft.imported,
         strict_granularity=collection.strict_granularity and is_by_hand,
         most_blocks=settings.MOB_LIMITS.blocks,
+        nested=collection.nested_blocks,
     )
     verdict = check(blocks, rules)
     if verdict.errors:
         raise Refusal(*verdict.errors)
     if size == (capture.width, capture.height):
         return blocks, verdict.warnings
-    kept = [_clipped(block, capture) for block in blocks]
-    message = _("Block %(block)s is cut at the edge of the stored capture, which is a little smaller than your page.")
-    cuts = (
-        Problem("clipped", message % {"block": index + 1}, index)
-        for index, block in enumerate(blocks)
-        if kept[index] is not block
-    )
-    return kept, (*verdict.warnings, *cuts)
+    return clip_to_capture(blocks, verdict.warnings, capture, nested=rules.nested)
 
 
 def _with_known_label(block: Block, labels: set[str]) -> Block:
@@ -126,11 +126,3 @@ def _with_known_label(block: Block, labels: set[str]) -> Block:
         return block
     label = block.label.strip().lower()
     return replace(block, label=label or None) if not label or label in labels else block
-
-
-def _clipped(block: Block, capture: Capture) -> Block:
-    """A page drawn on a little larger than its capture keeps every block, with at least a pixel of each."""
-    if block.polygons or (block.right <= capture.width and block.bottom <= capture.height):
-        return block
-    left, top = min(block.x, capture.width - 1), min(block.y, capture.height - 1)
-    return Block.from_edges(left, top, min(block.right, capture.width), min(block.bottom, capture.height), block.label)

@@ -14,7 +14,8 @@ from segmentations.models import Best
 
 def _compute(capture: Capture, ballots: Sequence[Ballot]) -> Outcome:
     collection = capture.page.collection
-    poll = take_poll({str(ballot.author_id): ballot.blocks for ballot in ballots}, collection.tolerance)
+    work = {str(ballot.author_id): ballot.blocks for ballot in ballots}
+    poll = take_poll(work, collection.tolerance, nested=collection.nested_blocks, granularity=ballots[0].granularity)
     return Outcome(vote(poll, stored_crowd(collection.pk, poll.people)).best)
 
 

@@ -87,10 +87,12 @@ def _taken(
     reference = approved().filter(pk=reference_id).first() if reference_id else None
     if reference:
         work = _stand_ins(reference) | work
+    truth = reference.as_blocks() if reference else None
+    poll = take_poll(work, collection.tolerance, truth, nested=collection.nested_blocks, granularity=granularity)
     return StoredPoll(
         capture_id=capture_id,
         granularity=granularity,
         majority_count=majority_count,
         reference=reference_id,
-        poll=take_poll(work, collection.tolerance, reference.as_blocks() if reference else None).to_json(),
+        poll=poll.to_json(),
     )

@@ -22,9 +22,9 @@ from campaigns.task_vote import count_votes, reference_of
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404, standing_tasks, task_or_404, task_under_review
 from pageseg.errors import InputError
+from pageseg.formats.palette import UNLABELLED_COLOUR
 from pageseg.geometry import Block
 from repository.ids import parse_id
-from repository.labels import UNLABELLED_COLOUR
 from repository.pages import matching
 from repository.visibility import visible_pages
 from segmentations.editor.assignments import Assignment
@@ -79,7 +79,7 @@ def review(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRes
         request.session[_PICKS] = {str(capture_id): [block.to_json() for block in picks.values()]}
         return redirect(f"{reverse('campaign-redraw', args=[campaign_id, capture_id])}?from=picks")
     try:
-        return _approve(request, task, assemble_picks(picks))
+        return _approve(request, task, assemble_picks(picks, nested=task.campaign.collection.nested_blocks))
     except InputError as error:
         messages.error(request, str(error))
         return _render_review(request, task, picks)
@@ -143,7 +143,8 @@ def _render_review(request: HttpRequest, task: Task, picks: Mapping[str, Block] 
     reference = None if blind else reference_of(task)
     is_too_fine = sum(variant.is_kept for variant in count.result.variants) > MOST_VARIANTS
     shows_reference = reference and picks is None and "variants" not in request.GET
-    places = [] if blind or is_too_fine or shows_reference else places_of(count.result, picks)
+    nested = task.campaign.collection.nested_blocks
+    places = [] if blind or is_too_fine or shows_reference else places_of(count.result, picks, nested=nested)
     whole = visible_segmentations(request.user).filter(capture=task.capture_id, is_current=True)
     whole = whole.exclude(kind=Kind.ALGORITHM).exclude(pk__in=[reference.pk] if reference else [])
     return render_tab(

@@ -34,7 +34,7 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
     class Meta:
         model = Release
         fields = [
-            *("collection", "name", "description", "granularity", "test_percent", "created_at"),
+            *("collection", "name", "description", "granularity", "nested_blocks", "test_percent", "created_at"),
             *("job", "checksum", "splits", "truth_sources", "edition", "pending", "earlier_editions"),
         ]
 

@@ -174,7 +174,7 @@ class RunPages(generics.ListAPIView[RunPage]):
 class RunTable(APIView):
     @extend_schema(parameters=[EditionQuery], responses=_TABLE)
     def get(self, request: Request, run_id: UUID, table: str, format_name: str) -> HttpResponse:
-        """The table `means`, `labels` or `pages`, as `csv` or `tex`."""
+        """The table `means`, `levels`, `labels` or `pages`, as `csv` or `tex`."""
         run = get_object_or_404(visible_runs(request.user), pk=run_id)
         shown = tables.run_table(run, table, visible_run_pages(request.user, run), _asked_edition(request))
         return tables.download(shown, table, format_name)

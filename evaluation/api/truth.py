@@ -15,7 +15,7 @@ from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from repository.models import Collection
 from repository.visibility import collection_or_404
-from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_content
+from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_details
 from segmentations.json_fields import BlockSerializer
 from segmentations.truth import catch_up_if_small, ground_truth
 from segmentations.truth_choice import choose_truth, chosen_truth, truth_choices
@@ -43,7 +43,7 @@ class CaptureTruth(APIView):
         truth = ground_truth(capture, query.get("granularity"))
         if truth is None:
             raise NotFound(_("This capture has no ground truth. Its page shows what work it has."))
-        blocks = with_content(request, capture, [block.to_json() for block in truth.blocks])
+        blocks = with_details(request, capture, [block.to_json() for block in truth.blocks])
         return Response({"source_name": truth.source.name, "granularity": truth.source.granularity, "blocks": blocks})
 
 

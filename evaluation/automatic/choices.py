@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from evaluation.automatic.models import TrainedModel
 from jobs.stored_text import storable
 from pageseg import segmenters
-from pageseg.default_labels import default_label
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
+from pageseg.segmenters.conformance import conform_nested
 from pageseg.segmenters.learned import Model, model_file, shipped_model
 from repository import files
-from repository.labels import offered_labels
-from repository.models import Collection
 
 
 class ModelDeleted(InputError):
@@ -35,14 +34,11 @@ class Choice:
     def to_json(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
 
-    def segment(self, layout: Layout, collection: Collection) -> tuple[Block, ...]:
-        """The labels are in the collection's own terms. One that it has no term for is dropped."""
-        offered = list(offered_labels(collection).values_list("slug", flat=True))
-        terms = {default_label(slug): slug for slug in offered} | {slug: slug for slug in offered}
-        return tuple(
-            dataclasses.replace(block, label=terms.get(block.label) or terms.get(default_label(block.label)))
-            for block in segmenters.segment(layout, self.model or self.algorithm, self.granularity)
-        )
+    def segment(self, layout: Layout, *, nested: bool) -> tuple[Block, ...]:
+        """With the segmenter's own labels. With `nested`, MoB's segmenter adds the blocks inside."""
+        if nested and self.model and self.model.has_tree:
+            return conform_nested(self.model.tree(layout), layout, self.granularity, settings.MOB_LIMITS.blocks)
+        return segmenters.segment(layout, self.model or self.algorithm, self.granularity)
 
     @cached_property
     def model(self) -> Model | None:

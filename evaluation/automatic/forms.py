@@ -31,15 +31,30 @@ class SegmenterForm(forms.Form):
     def __init__(self, viewer: Viewer, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._models = {str(model.pk): model for model in visible_models(viewer).order_by("-pk")[:_MOST_MODELS]}
-        choices = [(name, _TITLES.get(name, name)) for name in segmenters.algorithms()]
+        choices = [(name, _TITLES.get(name, name)) for name in self.algorithms()]
         for key, model in self._models.items():
             choices.append((key, gettext("MoB's segmenter, model %(model)s") % {"model": model}))
         self.fields["segmenter"] = forms.ChoiceField(label=_("Segmenter"), choices=choices, initial=segmenters.OWN)
+
+    @staticmethod
+    def algorithms() -> tuple[str, ...]:
+        return segmenters.algorithms()
 
     def choice(self) -> Choice:
         name = self.cleaned_data["segmenter"]
         model = self._models.get(name)
         return choose(segmenters.OWN if model else name, self.cleaned_data["granularity"], model)
+
+
+class TreeForm(SegmenterForm):
+    def __init__(self, viewer: Viewer, query: QueryDict) -> None:
+        super().__init__(
+            viewer, {"segmenter": segmenters.OWN, "granularity": segmenters.DEFAULT_GRANULARITY} | query.dict()
+        )
+
+    @staticmethod
+    def algorithms() -> tuple[str, ...]:
+        return segmenters.OWN, "vips"
 
 
 class CollectionSegmenterForm(SegmenterForm):

@@ -96,7 +96,8 @@ def _released(release: Release, track: Track) -> Iterator[tuple[Capture, Layout 
     pages = _newest(targets.released_pages(release, Split.TRAIN))
     for target in track(targets.released_targets(pages), pages.count()):
         with unless_erased(target.capture):
-            yield target.capture, target.layout(), [Truth(target.truth, release.granularity or 0)]
+            truth = Truth(target.truth, release.granularity or 0, is_nested=release.nested_blocks)
+            yield target.capture, target.layout(), [truth]
 
 
 def _current(collection: Collection, track: Track) -> Iterator[tuple[Capture, Layout | None, list[Truth]]]:
@@ -120,4 +121,8 @@ def _truths(capture: Capture) -> list[Truth]:
     if is_undecided:
         sources = sorted(sources_of_one(capture).stand_ins, key=lambda source: source.name)
     found = filter(None, (read(capture, source) for source in sources))
-    return [Truth(each.blocks, each.source.granularity, each.source.name if is_undecided else "") for each in found]
+    is_nested = capture.page.collection.nested_blocks
+    return [
+        Truth(each.blocks, each.source.granularity, each.source.name if is_undecided else "", is_nested)
+        for each in found
+    ]

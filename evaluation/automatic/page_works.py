@@ -36,8 +36,8 @@ def vips_tree(capture: Capture, granularity: int) -> list[Json]:
 
 
 @PageWork
-def ranked_blocks(capture: Capture, blocks: list[Json]) -> list[Json]:
-    ranked = rank_blocks(layout_of(capture), _read(blocks))
+def ranked_blocks(capture: Capture, blocks: list[Json], nested: bool = False) -> list[Json]:
+    ranked = rank_blocks(layout_of(capture), _read(blocks), nested=nested)
     return [{**asdict(entry), "block": entry.block.to_json()} for entry in ranked]
 
 
@@ -57,7 +57,9 @@ def migrated_page(capture: Capture, blocks: list[Json]) -> bytes:
 
 @PageWork
 def filtered_page(capture: Capture, blocks: list[Json], labels: list[str], blank: bool) -> bytes:
-    return hide(load_snapshot(capture, WHOLE_PAGE), _read(blocks), labels, blank).html.encode(errors="replace")
+    """The labels are meant as they are, and none stands for another."""
+    page = hide(load_snapshot(capture, WHOLE_PAGE), _read(blocks), labels, blank, known=labels)
+    return page.html.encode(errors="replace")
 
 
 def _read(blocks: list[Json]) -> list[Block]:

@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from evaluation import runs
 from evaluation.automatic.choices import Choice, ModelDeleted
+from evaluation.automatic.own_labels import OwnLabels
 from evaluation.models import Run
-from evaluation.sources import Results, stored_results
+from evaluation.sources import Results, has_nested_truth, stored_results
 from evaluation.targets import in_batches
 from jobs.double_clicks import under_way
 from jobs.models import Job
@@ -23,6 +24,7 @@ from jobs.service import start_job
 from jobs.stored_text import storable
 from pageseg import segmenters
 from pageseg.errors import InputError
+from pageseg.geometry import Block
 from pageseg.layout import Layout
 from repository.captures import load_layout
 from repository.locks import locked_collection
@@ -50,17 +52,17 @@ def layout_of(capture: Capture) -> Layout:
     return cast(Layout, load_layout(capture))
 
 
-def segment_or_queue(owner: User, capture: Capture, choice: Choice) -> Segmentation | Job:
+def segment_or_queue(owner: User, capture: Capture, choice: Choice, labels: OwnLabels) -> Segmentation | Job:
     """A large page is left to a job."""
     if not is_heavy(capture, ("layout",)):
-        return segment_capture(capture, choice)
+        return segment_capture(capture, choice, labels)
     arguments = {"capture": str(capture.pk), "choice": choice.to_json()}
     return _start_once(SEGMENT_CAPTURE, arguments, owner, capture.page.collection)
 
 
-def segment_capture(capture: Capture, choice: Choice) -> Segmentation:
+def segment_capture(capture: Capture, choice: Choice, labels: OwnLabels) -> Segmentation:
     """Stores the blocks under the algorithm's name. The same blocks again make no new revision."""
-    blocks = choice.segment(layout_of(capture), capture.page.collection)
+    blocks = labels.put_on(choice.segment(layout_of(capture), nested=capture.page.collection.nested_blocks))
     draft = Draft(
         blocks=blocks,
         granularity=choice.granularity,
@@ -96,10 +98,11 @@ def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, A
     collection = progress.job.collection
     assert collection is not None
     captures, done, failures = _segmentable(collection), 0, dict[UUID, str]()
+    labels = OwnLabels(collection)
     for capture in progress.track(in_batches(captures), captures.count()):
         try:
             with unless_erased(capture):
-                segment_capture(capture, choice)
+                segment_capture(capture, choice, labels)
                 done += 1
         except ModelDeleted:
             raise
@@ -109,6 +112,7 @@ def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, A
     notices = [failures[pk] for pk in captures.filter(pk__in=failures).order_by("pk").values_list("pk", flat=True)]
     if notices and not done:
         raise InputError(notices[0])
+    notices = labels.notices + notices
     result: dict[str, Any]
     try:
         run = _enter(progress.job, collection, choice, board)
@@ -116,7 +120,8 @@ def segment_collection(progress: Progress, choice: Choice, board: Mapping[str, A
     except InputError as error:
         result = {"url": reverse("segmenters", args=[collection.slug]), "run": None}
         notices.insert(0, str(error))
-    return {**result, "segmented": done, "notices": [storable(notice) for notice in notices[:_MOST_NOTICES]]}
+    notices = [storable(notice) for notice in notices[:_MOST_NOTICES]]
+    return {**result, "segmented": done, "unmatched_labels": labels.unmatched, "notices": notices}
 
 
 def results_of(run: Run) -> Results:
@@ -127,12 +132,17 @@ def results_of(run: Run) -> Results:
     try:
         model = choice.model
     except ModelDeleted:
-        return stored_results(choice.algorithm, choice.version, choice.granularity, at_any_granularity=False)
+        return stored_results(run, choice.version, choice.granularity, at_any_granularity=False)
 
     def trained_on(capture: Capture) -> bool:
         return bool(model and capture.layout and model.was_trained_on(layout_of(capture)))
 
-    return Results(lambda capture, layout: choice.segment(layout, run.collection) if layout else None, trained_on)
+    def blocks(_capture: Capture, layout: Layout | None) -> tuple[Block, ...] | None:
+        if not layout:
+            return None
+        return OwnLabels(run.collection).put_on(choice.segment(layout, nested=has_nested_truth(run)))
+
+    return Results(blocks, trained_on)
 
 
 @transaction.atomic

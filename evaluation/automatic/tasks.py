@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from evaluation.automatic import model_train, segmenter_run
 from evaluation.automatic.choices import Choice
+from evaluation.automatic.own_labels import OwnLabels
 from evaluation.sources import SOURCES
 from jobs.kinds import job_kind
 from jobs.progress import Progress
@@ -18,8 +19,10 @@ SOURCES[segmenter_run.SEGMENTER] = segmenter_run.results_of
 def segment_capture(_progress: Progress, capture: str, choice: dict[str, Any]) -> dict[str, Any]:
     if (found := Capture.objects.filter(pk=capture).first()) is None:
         raise InputError(_("What this job worked on has been deleted."))
-    segmentation = segmenter_run.segment_capture(found, Choice(**choice))
-    return {"url": segmentation.get_absolute_url(), "segmentation": str(segmentation.pk)}
+    labels = OwnLabels(found.page.collection)
+    segmentation = segmenter_run.segment_capture(found, Choice(**choice), labels)
+    made = {"url": segmentation.get_absolute_url(), "segmentation": str(segmentation.pk)}
+    return {**made, "unmatched_labels": labels.unmatched, "notices": labels.notices}
 
 
 @job_kind(segmenter_run.SEGMENT_COLLECTION, _("Segmenting a collection"))

@@ -2,7 +2,7 @@ from django.urls import path
 
 from evaluation.automatic.api import segmenter_runs as segmenting_api
 from evaluation.automatic.api import uses as uses_api
-from evaluation.automatic.views import segmenter_buttons, uses
+from evaluation.automatic.views import segmenter_buttons, tree, uses
 
 _CAPTURE, _COLLECTION, _MODEL = "captures/<uuid:capture_id>", "collections/<slug:slug>", "models/<uuid:model_id>"
 
@@ -11,6 +11,7 @@ urlpatterns = [
     path(f"{_COLLECTION}/train/", segmenter_buttons.train, name="train"),
     path(f"{_MODEL}/delete/", segmenter_buttons.delete_model, name="delete-model"),
     path(f"{_CAPTURE}/segmenter/", segmenter_buttons.segment_capture, name="segment-capture"),
+    path(f"{_CAPTURE}/tree/", tree.tree, name="capture-tree"),
     path(f"{_CAPTURE}/importance/", uses.importance, name="capture-importance"),
     path(f"{_CAPTURE}/changes/", uses.changes, name="capture-changes"),
     path(f"{_CAPTURE}/html5/", uses.html5, name="capture-html5"),
@@ -24,6 +25,7 @@ api_patterns = [
     path(_MODEL, segmenting_api.TrainedModelDetail.as_view(), name="model"),
     path(f"{_MODEL}/file", segmenting_api.TrainedModelFile.as_view(), name="model-file"),
     path(f"{_CAPTURE}/segment", segmenting_api.SegmentCapture.as_view(), name="segment-capture"),
+    path(f"{_CAPTURE}/tree", segmenting_api.LabelledTree.as_view(), name="tree"),
     path(f"{_CAPTURE}/vips-tree", segmenting_api.VipsTree.as_view(), name="vips-tree"),
     path(f"{_CAPTURE}/importance", uses_api.Importance.as_view(), name="importance"),
     path(f"{_CAPTURE}/diff", uses_api.VersionDiff.as_view(), name="diff"),

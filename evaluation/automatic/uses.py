@@ -10,12 +10,15 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from evaluation.automatic import page_works
+from evaluation.automatic.own_labels import own_terms
 from evaluation.automatic.page_works import LAYOUT, WHOLE_PAGE, Json
 from evaluation.automatic.segmenter_run import check_layout, layout_of
 from pageseg import segmenters
+from pageseg.default_labels import default_label, labels_named
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout, Node
+from pageseg.uses.block_hide import check_labels
 from pageseg.uses.diff import Change, Diff, Side
 from pageseg.uses.importance import RankedBlock
 from pageseg.uses.pieces import Piece
@@ -38,7 +41,8 @@ class SegmentedCapture:
     is_truth: bool = False
 
     def ranked(self) -> list[RankedBlock]:
-        entries = page_works.ranked_blocks.answer(LAYOUT, self.capture, blocks=self._blocks())
+        nested = self.capture.page.collection.nested_blocks
+        entries = page_works.ranked_blocks.answer(LAYOUT, self.capture, blocks=self._blocks(), nested=nested)
         return [RankedBlock(**{**entry, "block": Block.from_json(entry["block"])}) for entry in entries]
 
     def changes_since(self, old: SegmentedCapture) -> Diff:
@@ -62,14 +66,23 @@ class SegmentedCapture:
         page_works.filtered_page.prepare(WHOLE_PAGE, self.capture, **self._hiding(labels, blank))
 
     def _hiding(self, labels: Collection[str], blank: bool) -> dict[str, Any]:
-        return {"blocks": self._blocks(), "labels": sorted(set(labels)), "blank": blank}
+        own = {block.label for block in self.blocks if block.label}
+        collection = self.capture.page.collection
+        known = own | set(collection.labels.values_list("slug", flat=True))
+        check_labels(labels, known)
+        meant = {label for name in labels for label in labels_named(name, known)}
+        if self.is_automatic:
+            # The segmenter's `nav` is a collection's "Menu" or its "LinkList", but not both.
+            terms = own_terms(collection, own).items()
+            meant |= {label for label, term in terms if term in meant and default_label(term) == label}
+        return {"blocks": self._blocks(), "labels": sorted(meant), "blank": blank}
 
     def _blocks(self) -> list[Json]:
         return [block.to_json() for block in self.blocks]
 
 
 def segmented(capture: Capture, *, nested: bool = True) -> SegmentedCapture:
-    """MoB's segmenter gives its coarse and fine blocks together, or with `nested` off the fine ones."""
+    """MoB's segmenter gives its blocks of all levels, or with `nested` off the fine ones."""
     check_layout(capture)
     found, is_truth = truth_or_stand_in(capture)
     if found:

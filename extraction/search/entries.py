@@ -61,7 +61,8 @@ def _entry(content: PageContent, template: Template) -> SearchEntry | None:
         return None
     labelled = truth_or_stand_in(capture)[0] if reading.layout else None
     kept = own_text(reading.outline, template)
-    found = passages_of(reading.outline, kept, reading.layout, labelled.blocks if labelled else ())
+    blocks, nested = labelled.blocks if labelled else (), capture.page.collection.nested_blocks
+    found = passages_of(reading.outline, kept, reading.layout, blocks, nested=nested)
     title = storable(reading.outline.title)
     passages = [passage._replace(text=storable(passage.text)) for passage in found]
     digest = hashlib.sha256(json.dumps([str(capture.pk), title, passages]).encode()).digest()

@@ -49,7 +49,7 @@ def purge_index() -> None:
 
 def load_pages(keys: list[int]) -> dict[int, SearchPage]:
     rows = SearchEntry.objects.filter(pk__in=keys).values_list("pk", "title", "passages")
-    return {key: SearchPage(title, list(map(Passage._make, passages))) for key, title, passages in rows}
+    return {key: SearchPage(title, [Passage(*each) for each in passages]) for key, title, passages in rows}
 
 
 def _keys_of(scope: str) -> Iterable[int]:

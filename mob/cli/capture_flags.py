@@ -12,6 +12,9 @@ Command = TypeVar("Command", bound=Callable[..., object])
 always_offline_option = click.option(
     "--offline", is_flag=True, expose_value=False, help="Load nothing from the network. Archives never do."
 )
+width_option = click.option(
+    "--width", type=int, help="The window's width in pixels.  [default: the device's, 1366 on a desktop]"
+)
 
 
 def view_options(command: Command) -> Command:

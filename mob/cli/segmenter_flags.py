@@ -19,7 +19,7 @@ model_option = click.option(
 level_option = click.option(
     "--granularity",
     type=GRANULARITY,
-    help="Use the blocks of this granularity alone, and not the coarse and fine ones.",
+    help="Use the blocks of this granularity alone, and not those of all levels.",
 )
 page_option = click.option("--out", type=FILE, help="The HTML file to write, in place of standard output.")
 

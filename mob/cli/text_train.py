@@ -1,6 +1,6 @@
 """`mob train --main-text`: the examples in each kind of source."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from mob.cli import import_after_django
@@ -27,8 +27,8 @@ _Labelled = tuple[str, str, Layout, Sequence[Truth]]
 
 def text_model_of_collection(name: str, release: str, labels: Sequence[str], batch: PageBatch) -> TextModel:
     content = ContentLabels(labels)
-    pages = import_after_django("mob.cli.collection_train").labelled_pages(name, release, batch)
-    examples = list(_of_blocks(pages, content, batch))
+    labelled_pages = import_after_django("mob.cli.collection_train").labelled_pages
+    examples = _settled(lambda: list(_of_blocks(labelled_pages(name, release, batch), content, batch)), content)
     content.check()
     return _learn(examples, anew=False)
 
@@ -39,7 +39,20 @@ def text_model_of_files(sources: Sequence[str], labels: Sequence[str], batch: Pa
         raise InputError(f'{others[0]} is not {_FOLDER}. --anew needs one, with a "type" in each JSON file.')
     if labels and len(folders) == len(sources):
         raise InputError("--content-labels is for labelled blocks, and these pages have texts. Leave it out.")
-    content, has_blocks = ContentLabels(labels), False
+    content = ContentLabels(labels)
+    return _learn(_settled(lambda: _of_files(sources, folders, content, batch, anew=anew), content), anew=anew)
+
+
+def _settled(read: Callable[[], list[TextExample]], content: ContentLabels) -> list[TextExample]:
+    """What a label's name means is known only when all labels have been met."""
+    examples = read()
+    return read() if content.was_misled else examples
+
+
+def _of_files(
+    sources: Sequence[str], folders: Sequence[str], content: ContentLabels, batch: PageBatch, *, anew: bool
+) -> list[TextExample]:
+    has_blocks = False
     examples: list[TextExample] = []
     for source in sources:
         with batch.item(source):
@@ -51,7 +64,7 @@ def text_model_of_files(sources: Sequence[str], labels: Sequence[str], batch: Pa
                 examples += _of_blocks([page], content, batch)
     if has_blocks:
         content.check()
-    return _learn(examples, anew=anew)
+    return examples
 
 
 def _learn(examples: Sequence[TextExample], *, anew: bool) -> TextModel:

@@ -50,7 +50,7 @@ class SavedPages:
         with transaction.atomic():
             target = self.collection
             if target.pk is None:
-                target = get_or_add_collection(target.name, public=target.public)[0]
+                target = get_or_add_collection(target.name, public=target.public, nested=target.nested_blocks)[0]
             # The page's lock would not do: one file under two names would be two pages.
             lock_collections(target.pk)
             self._learn(_saved_in(target).filter(fingerprint__startswith=fingerprint[:CONTENT_LENGTH]))

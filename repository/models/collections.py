@@ -51,6 +51,14 @@ class Collection(Tracked):
         default=False,
         help_text=_("Refuse blocks that are more than one level finer than the segmentation's granularity."),
     )
+    nested_blocks = models.BooleanField(
+        _("nested blocks"),
+        default=False,
+        db_default=False,
+        help_text=_(
+            "Allow blocks inside blocks, such as the cards of a grid. A granularity counts the top-level ones."
+        ),
+    )
     tolerance = models.PositiveIntegerField(
         _("tolerance"),
         default=30,

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from accounts.permissions import Action, requires, user_of
 from jobs import recovery
 from jobs.models import Job, State
+from jobs.stored_messages import in_readers_language
 from pageseg.errors import InputError
 from repository.visible_jobs import pages_of, visible_jobs
 
@@ -17,6 +18,8 @@ from repository.visible_jobs import pages_of, visible_jobs
 def job(request: HttpRequest, job_id: UUID) -> HttpResponse:
     shown = _find(request, job_id)
     if shown.state == State.DONE and "url" in shown.result:
+        for notice in shown.result.get("notices", ())[:3]:
+            messages.warning(request, in_readers_language(notice))
         return redirect(shown.result["url"])
     return render(request, "jobs/job.html", {"job": shown, "capture": pages_of(request.user, [shown])[0]})
 

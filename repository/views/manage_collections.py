@@ -45,7 +45,7 @@ class CollectionForm(SlugForm):
         model = Collection
         fields = [
             *("name", "slug", "description", "public", *_AUDIENCES, "labels"),
-            *("capture_width", "tolerance", "strict_granularity", "ground_truth", "reference_name"),
+            *("capture_width", "tolerance", "strict_granularity", "nested_blocks", "ground_truth", "reference_name"),
         ]
         widgets = {"description": forms.Textarea({"rows": 3})}
 

@@ -14,6 +14,7 @@ from accounts.api.validation import validated
 from jobs.stored_messages import in_readers_language
 from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES
+from pageseg.nesting import parents
 from repository.models import Capture
 from segmentations.best.best_read import is_pending, stored_best, usual_granularity
 from segmentations.best.methods import MAJORITY, METHODS
@@ -64,7 +65,16 @@ def asked_best(request: Request, capture_id: UUID) -> tuple[Capture, int, str]:
     return capture, granularity, query["method"]
 
 
-def with_content(request: Request, capture: Capture, blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def with_parents(capture: Capture, blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    if not capture.page.collection.nested_blocks:
+        return blocks
+    parent_of = parents([Block.from_json(block) for block in blocks])
+    return [{**block, "parent": parent} for block, parent in zip(blocks, parent_of, strict=True)]
+
+
+def with_details(request: Request, capture: Capture, blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each block's parent, and its content if that is asked for."""
+    blocks = with_parents(capture, blocks)
     is_asked = request.query_params.get("content", "").lower() in ("1", "true")
     if not is_asked or not capture.layout:
         return blocks
@@ -84,6 +94,6 @@ class BestDetail(APIView):
             "contributors": best.contributors,
             "pending": is_pending(best),
             "coverage": best.coverage,
-            "blocks": with_content(request, capture, best.blocks),
+            "blocks": with_details(request, capture, best.blocks),
         }
         return Response({**answer, "error": in_readers_language(best.error)} if best.error else answer)

@@ -15,7 +15,7 @@ from accounts.api.validation import validated
 from accounts.permissions import Action
 from pageseg.errors import InputError
 from repository.visibility import capture_or_404
-from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_content
+from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_details, with_parents
 from segmentations.api.uploads import WarningSerializer
 from segmentations.json_fields import BlockSerializer
 from segmentations.models import Segmentation, at_granularity
@@ -31,7 +31,8 @@ from segmentations.withdrawal import withdraw
 
 @extend_schema_field(BlockSerializer(many=True))
 class StoredBlocks(serializers.JSONField):
-    pass
+    def get_attribute(self, instance: Segmentation) -> list[dict[str, Any]]:
+        return with_parents(instance.capture, instance.blocks)
 
 
 class SegmentationSerializer(serializers.ModelSerializer[Segmentation]):
@@ -72,7 +73,7 @@ class SegmentationDetail(APIView):
         segmentation = segmentation_or_404(request.user, segmentation_id)
         context = {"is_blind": is_blind(request.user, segmentation.capture.page_id)}
         data = SegmentationSerializer(segmentation, context=context).data
-        return Response({**data, "blocks": with_content(request, segmentation.capture, segmentation.blocks)})
+        return Response({**data, "blocks": with_details(request, segmentation.capture, segmentation.blocks)})
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, segmentation_id: UUID) -> Response:
@@ -102,5 +103,6 @@ class CaptureSegmentations(generics.ListAPIView[Segmentation]):
         capture = capture_or_404(self.request.user, self.kwargs["capture_id"])
         self.is_blind = not look_at_blocks(self.request.user, capture.page_id)
         found = visible_segmentations(self.request.user).filter(capture=capture).select_related("author")
+        found = found.select_related("capture__page__collection")
         found = found.filter(at_granularity(query.get("granularity")))
         return found if query["revisions"] else found.filter(is_current=True)

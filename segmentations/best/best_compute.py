@@ -75,7 +75,10 @@ def _are_many(votes: _Votes) -> bool:
 
 def _compute(best: Best, votes: _Votes) -> None:
     """Read `best` before the votes, so that they hold at least every upload that its `requested` counts."""
-    ballots = [Ballot(pk, author, tuple(map(Block.from_json, json.loads(blocks)))) for pk, author, blocks in votes]
+    ballots = [
+        Ballot(pk, author, tuple(map(Block.from_json, json.loads(blocks))), best.granularity)
+        for pk, author, blocks in votes
+    ]
     best.is_large = _are_many(votes)
     try:
         outcome, best.error = METHODS[best.method].compute(best.capture, ballots) if ballots else Outcome(()), ""

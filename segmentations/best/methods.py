@@ -13,6 +13,7 @@ from pageseg.consensus.fusion import fusion
 from pageseg.consensus.majority import Votes, tally
 from pageseg.consensus.result import VotedBlock
 from pageseg.geometry import Block
+from pageseg.nesting import top_level
 from repository.captures import load_layout
 from repository.models import Capture, Collection
 from segmentations.models import Best
@@ -28,6 +29,8 @@ class Ballot:
     segmentation_id: UUID
     author_id: int
     blocks: tuple[Block, ...]
+    granularity: int = 0
+    """The same for all ballots of a count."""
 
 
 @dataclass(frozen=True)
@@ -47,13 +50,16 @@ class Method:
 
 
 def _majority(capture: Capture, ballots: Sequence[Ballot]) -> Outcome:
-    counted = tally([ballot.blocks for ballot in ballots], capture.page.collection.tolerance)
+    collection, drawn = capture.page.collection, [ballot.blocks for ballot in ballots]
+    counted = tally(drawn, collection.tolerance, nested=collection.nested_blocks, granularity=ballots[0].granularity)
     ids = [ballot.segmentation_id for ballot in ballots]
     return Outcome(counted.best, dict(zip(ids, counted.votes, strict=True)))
 
 
 def _fusion(capture: Capture, ballots: Sequence[Ballot]) -> Outcome:
-    return Outcome(fusion([ballot.blocks for ballot in ballots], load_layout(capture)))
+    nested = capture.page.collection.nested_blocks
+    drawn = [top_level(ballot.blocks) if nested else ballot.blocks for ballot in ballots]
+    return Outcome(fusion(drawn, load_layout(capture)))
 
 
 METHODS: dict[str, Method] = {MAJORITY: Method(_("Majority"), _majority), "fusion": Method(_("Fusion"), _fusion)}

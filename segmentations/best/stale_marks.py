@@ -71,7 +71,7 @@ def on_capture_changed(capture: Capture, **_: Any) -> None:
     _make_due(capture.bests.exclude(method=MAJORITY))
 
 
-def on_tolerance_changed(collection: Collection, **_: Any) -> None:
+def on_vote_rules_changed(collection: Collection, **_: Any) -> None:
     mark_stale(Best.objects.filter(capture__page__collection=collection))
 
 

@@ -57,6 +57,7 @@ def editor_setup(user: User, capture: Capture, assignment: Assignment, wanted: i
         "granularity": granularity,
         "fixedGranularity": assignment.granularity is not None,
         "strictGranularity": collection.strict_granularity,
+        "nestedBlocks": collection.nested_blocks,
         "mostBlocks": settings.MOB_LIMITS.blocks,
         "person": str(user.pk),
         "username": user.username,

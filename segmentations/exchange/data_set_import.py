@@ -31,6 +31,7 @@ from segmentations.edge_images import keep_edge_images
 from segmentations.exchange.capture_match import CaptureMatcher, fingerprint
 from segmentations.exchange.label_map import LabelTranslator
 from segmentations.exchange.models import Stage
+from segmentations.exchange.nested_work import NestedWork
 from segmentations.exchange.page_aliases import PageAliases
 from segmentations.exchange.provenance import ImportStoppedError, PageChanges, Provenance
 from segmentations.exchange.report import ImportReport
@@ -54,6 +55,8 @@ class ImportOptions:
     kind: str | None = None
     """For every segmentation, in place of what the data set says. So is `granularity`."""
     granularity: int | None = None
+    nested: bool = False
+    """Takes blocks inside others as a tree, also where the data set does not say that they are one."""
     actor: User | None = None
     """None for a command, which the collection's rights do not bind."""
     file_name: str = ""
@@ -78,6 +81,7 @@ class Importer:
         self._addresses = dict(named.values_list("source_id", "url"))
         self._aliases, self._work = PageAliases(collection.slug), WorkImporter(options.actor, options.dry_run)
         self._foreseen: set[int] = set()
+        self._nested = NestedWork(collection, options.actor, is_asked_for=options.nested)
 
     def __enter__(self) -> Self:
         return self
@@ -114,6 +118,7 @@ class Importer:
         if source := self._provenance.end(Stage.DONE):
             self.report.import_id = str(source.pk)
             audit.record(source.actor, "collection.import", source.data_set, file=source, **self.report.counts)
+        self.report.nesting = self._nested.remark()
         if self.report.has_pages:
             self.report.unused_mappings = sorted(self._labels.unused)
         return self.report
@@ -132,6 +137,7 @@ class Importer:
         stored, source = self._store_files(record)
         with transaction.atomic():
             collection = self._locked_collection(changes)
+            self._nested.prepare(collection, record, changes)
             self._add_labels(collection, slugs, changes)
             page, is_new_page = self._page(collection, record, changes)
             changes.counts["pages"] = self._is_news(is_new_page, page.key)
@@ -148,7 +154,9 @@ class Importer:
                 changes.counts["withdrawn_segmentations"] = withdrawn
                 message = _("Segmentations that their authors have withdrawn, and that are left out: %(count)s.")
                 changes.note(message, count=withdrawn)
-            work = self._work.add(record, capture, list(self._usable(record, slugs, changes)), changes)
+            usable = list(self._usable(record, slugs, changes))
+            self._nested.check(collection, record, usable)
+            work = self._work.add(record, capture, usable, changes)
             if not dry_run and keep_edge_images(capture, record.edge_images):
                 changes.gains["edge_images"] = True
                 edges_changed.send(Capture, capture=capture)
@@ -159,6 +167,7 @@ class Importer:
             transaction.set_rollback(dry_run)
         self._matcher.claim(capture, record)
         self._work.keep(work)
+        self._nested.keep(changes)
         if not dry_run:
             self._collection = collection
         elif found:

@@ -68,6 +68,8 @@ def _download(capture: Capture, segmentation: SegmentationRecord, format_name: s
         blocks=[block.to_json() for block in segmentation.blocks],
         fields=fields,
         colours=label_colours() if chosen.is_coloured else None,
+        # As an argument, it keeps a large page's stored answer from outliving the setting.
+        nested=capture.page.collection.nested_blocks,
     )
     page = capture.page
     name = f"{file_stem(page.source_id or page.url)}-{file_stem(segmentation.name)}-g{segmentation.granularity}"
@@ -82,8 +84,13 @@ def _download(capture: Capture, segmentation: SegmentationRecord, format_name: s
 
 @PageWork
 def _exported(
-    capture: Capture, format_name: str, blocks: list[dict[str, Any]], fields: dict[str, Any], colours: Colours | None
+    capture: Capture,
+    format_name: str,
+    blocks: list[dict[str, Any]],
+    fields: dict[str, Any],
+    colours: Colours | None,
+    nested: bool = False,
 ) -> bytes:
     chosen = FORMATS[format_name]
     segmentation = replace(SegmentationRecord(**fields), blocks=tuple(map(Block.from_json, blocks)))
-    return chosen.write(page_record(capture, chosen.parts), segmentation, colours)
+    return chosen.write(replace(page_record(capture, chosen.parts), nested_blocks=nested), segmentation, colours)

@@ -31,6 +31,7 @@ class PageChanges:
     notices: list[Notice] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     made_collection: bool = False
+    made_nested: bool = False
     made_category: Category | None = None
     labels: list[str] = field(default_factory=list)
     made_labels: list[str] = field(default_factory=list)

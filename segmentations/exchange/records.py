@@ -13,7 +13,8 @@ def page_record(
 ) -> PageRecord:
     page = capture.page
     category = page.category.name if page.category else ""
-    return PageRecord(page.source_id, load_snapshot(capture, parts), tuple(segmentations), category, str(capture.pk))
+    snapshot, nested = load_snapshot(capture, parts), page.collection.nested_blocks
+    return PageRecord(page.source_id, snapshot, tuple(segmentations), category, str(capture.pk), nested_blocks=nested)
 
 
 def maker_name(segmentation: Segmentation) -> str:

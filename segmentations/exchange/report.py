@@ -34,6 +34,8 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
     hint: str = ""
     """What is still to do before algorithms can be scored."""
+    nesting: str = ""
+    """That it made the collection nested, or what to do if blocks inside others were meant as a tree."""
     import_id: str | None = None
     """For undoing it. A dry run has none, nor has an import with no good record."""
 
@@ -61,6 +63,8 @@ class ImportReport:
                 _("Made the public collection %(name)s.") if self.public else _("Made the private collection %(name)s.")
             )
             lines.append(made % {"name": self.collection})
+        if self.nesting:
+            lines.append(self.nesting)
         if self.added_labels:
             lines.append(_("Added labels: %(labels)s.") % {"labels": ", ".join(self.added_labels)})
         if self.mapped_labels:

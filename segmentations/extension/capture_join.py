@@ -62,8 +62,14 @@ class CaptureSearch:
         if layout is None or (capture.origin == Origin.EXTENSION and layout.view.device != self._layout.view.device):
             return None
         blocks = carry_over(self._draft.blocks, self._layout, layout)
-        is_strict = capture.page.collection.strict_granularity
-        rules = Rules(capture.width, capture.height, self._draft.granularity, strict_granularity=is_strict)
+        collection = capture.page.collection
+        rules = Rules(
+            capture.width,
+            capture.height,
+            self._draft.granularity,
+            strict_granularity=collection.strict_granularity,
+            nested=collection.nested_blocks,
+        )
         if not blocks or check(blocks, rules).errors:
             return None
         author = self._draft.author

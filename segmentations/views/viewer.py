@@ -1,6 +1,6 @@
 """The viewer on a capture's page: one or two segmentations over the screenshot, chosen by the address."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from accounts.permissions import Action, requires
 from pageseg.errors import InputError
 from pageseg.geometry import Block
+from pageseg.rules import MOST_LEVELS
 from repository.ids import parse_id
 from repository.models import Capture
 from repository.visibility import capture_or_404
@@ -19,7 +20,7 @@ from segmentations.best.best_read import is_pending, stored_best
 from segmentations.best.methods import MAJORITY, METHODS
 from segmentations.block_contents import contents_of
 from segmentations.models import Best, Kind, Segmentation
-from segmentations.overlays import Shape, labels_by_slug, shapes_of
+from segmentations.overlays import Shape, in_tree_order, labels_by_slug, shapes_of
 from segmentations.succession import same_line
 from segmentations.truth import Source, Sources, sources_of_one
 from segmentations.visibility import look_at_blocks, visible_segmentations
@@ -47,6 +48,20 @@ class Pane:
     shapes: list[Shape]
     consensus: Consensus | None = None
     segmentation: Segmentation | None = None
+    deepest: int | None = None
+    """The last level that shows, or None for all."""
+
+    @property
+    def shown(self) -> list[Shape]:
+        return in_tree_order([shape for shape in self.shapes if self.deepest is None or shape.level <= self.deepest])
+
+
+def pane_context(request: HttpRequest, panes: list[Pane]) -> dict[str, Any]:
+    """The panes down to the level that the address asks for, and the levels that it may ask for."""
+    depth = max((shape.level for pane in panes for shape in pane.shapes), default=1)
+    outer_levels = range(1, min(depth, MOST_LEVELS))
+    deepest = next((level for level in outer_levels if str(level) == request.GET.get("levels")), None)
+    return {"panes": [replace(pane, deepest=deepest) for pane in panes], "outer_levels": outer_levels}
 
 
 def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
@@ -102,7 +117,7 @@ def viewer_context(request: HttpRequest, capture: Capture) -> dict[str, Any]:
         "truth_key": _key(truth) if truth else None,
         "is_left_out": sources.is_left_out,
         "segmentations": [each for each in listed if each.is_current],
-        "panes": panes,
+        **pane_context(request, panes),
         "revisions": same_line(shown).defer("blocks").order_by("-revision")[:20] if shown else (),
         "pending": any(method.pending for method in methods.values()),
     }

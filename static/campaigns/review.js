@@ -1,15 +1,12 @@
 /** The review: the picture follows the ticks, and ticking a variant unticks those that it replaces. */
 
-// As RIVAL_SHARE of the server, which refuses two picks that share more.
-const RIVAL_SHARE = 1 / 3;
-
 /**
  * @typedef {object} Variant
  * @property {HTMLElement} option
  * @property {HTMLInputElement} tick
  * @property {HTMLSelectElement} label
  * @property {SVGGElement} shape
- * @property {number[]} box x, y, width and height
+ * @property {Set<string | undefined>} rivals The names of the variants that it replaces.
  */
 
 /** @type {(selector: string, within?: ParentNode) => any} */
@@ -21,15 +18,8 @@ const variants = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelec
   tick: find("input", option),
   label: find("select", option),
   shape: find(`.variant[data-variant="${option.dataset.variant}"]`),
-  box: find("input", option).value.split(" ").slice(1).map(Number),
+  rivals: new Set(option.dataset.rivals?.split(" ")),
 }));
-
-/** @type {(a: number[], b: number[]) => boolean} */
-function areRivals(a, b) {
-  const shared = (/** @type {number} */ axis) =>
-    Math.max(0, Math.min(a[axis] + a[axis + 2], b[axis] + b[axis + 2]) - Math.max(a[axis], b[axis]));
-  return shared(0) * shared(1) > RIVAL_SHARE * Math.min(a[2] * a[3], b[2] * b[3]);
-}
 
 function draw() {
   for (const { option, tick, label, shape } of variants) {
@@ -54,7 +44,7 @@ function light(lit) {
 
 for (const variant of variants) {
   variant.tick.addEventListener("change", () => {
-    const replaced = variants.filter((other) => other !== variant && areRivals(variant.box, other.box));
+    const replaced = variants.filter((other) => variant.rivals.has(other.option.dataset.variant));
     if (variant.tick.checked) replaced.forEach((other) => (other.tick.checked = false));
     draw();
   });

@@ -79,7 +79,9 @@ def test_only_changed_pages_are_grouped_or_recomputed_again(collection, outvoted
     settle()
     counted = Best.objects.get(method="weighted").computed
     grouped, take_poll = [], polls.take_poll
-    monkeypatch.setattr(polls, "take_poll", lambda work, *rest: grouped.append(work) or take_poll(work, *rest))
+    monkeypatch.setattr(
+        polls, "take_poll", lambda work, *rest, **rules: grouped.append(work) or take_poll(work, *rest, **rules)
+    )
     segment(make_capture(collection), crowd[0][0])
     settle()
     assert len(grouped) == 1

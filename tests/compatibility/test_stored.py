@@ -5,10 +5,22 @@ import shutil
 
 import pytest
 
+from pageseg.default_labels import DEFAULT_LABELS
+from pageseg.segmenters import OWN, algorithm_version
 from tests.compatibility.storing import KEY, STORED, file_results, row_counts
 from tests.support.server import Api, Server
 
 each_release = pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda folder: folder.name)
+
+
+def without_labels(answer, slugs):
+    """As it would be if the site did not have these labels."""
+    if isinstance(answer, dict):
+        return {key: without_labels(value, slugs) for key, value in answer.items()}
+    if isinstance(answer, list):
+        kept = (each for each in answer if (each.get("slug") if isinstance(each, dict) else each) not in slugs)
+        return [without_labels(each, slugs) for each in kept]
+    return answer
 
 
 def expected_of(folder):
@@ -37,8 +49,15 @@ def test_a_site_has_its_rows_and_gives_the_same_answers(folder, kept_as, tmp_pat
             each: json.loads(client.get(site.url + each).text.replace(site.url, "")) for each in expected["answers"]
         }
     assert len(answers) > 20
-    assert without_additions(answers, expected["answers"]) == expected["answers"]
-    assert without_additions(row_counts(site), expected["rows"]) == expected["rows"]
+    # The shipped model is a part of the program, and not of what was stored.
+    for segmenter in expected["answers"]["/api/v1/segmenters"]["results"]:
+        if segmenter["name"] == OWN:
+            segmenter["version"] = algorithm_version(OWN)
+    had = {label["slug"] for label in expected["answers"]["/api/v1/labels"]["results"]}
+    gained = [slug for slug in DEFAULT_LABELS if slug not in had]
+    assert without_additions(without_labels(answers, gained), expected["answers"]) == expected["answers"]
+    rows = {**expected["rows"], "repository.Label": expected["rows"]["repository.Label"] + len(gained)}
+    assert without_additions(row_counts(site), rows) == rows
 
 
 @each_release

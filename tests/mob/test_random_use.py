@@ -44,7 +44,7 @@ def standing(collection):
 
 def is_fresh(best):
     votes = voting().filter(capture=best.capture, granularity=best.granularity)
-    ballots = [Ballot(each.pk, each.author_id, each.as_blocks()) for each in votes]
+    ballots = [Ballot(each.pk, each.author_id, each.as_blocks(), each.granularity) for each in votes]
     blocks = METHODS[best.method].compute(best.capture, ballots).blocks if ballots else ()
     fresh = json.loads(json.dumps([each.to_json() for each in blocks]))
     return (fresh, len(ballots)) == (best.blocks, best.contributors)

@@ -2,7 +2,9 @@
 
 import pytest
 
-from repository.labels import ensure_label
+from pageseg.default_labels import DEFAULT_LABELS
+from pageseg.formats.palette import SPARE_COLOURS, colour_of
+from repository.labels import default_labels, ensure_label
 from repository.models import Label
 from segmentations.exchange.label_map import LabelTranslator
 from tests.support.forms import opened_form
@@ -93,3 +95,9 @@ def test_an_import_tells_apart_labels_that_give_one_slug(collection):
         translator.ensure(collection, name, slug)
     assert [LabelTranslator({}).slug(name) for name in ("C#", "C++", "c-2", "C")] == ["c-2", "c", "c-2", "c-3"]
     assert ensure_label(collection, "C#")[0].name == "C#"
+
+
+def test_each_default_label_has_a_colour_of_its_own_on_the_site_and_off_it(db):
+    colours = dict(default_labels().values_list("slug", "colour"))
+    assert colours == {label: colour_of(label) for label in DEFAULT_LABELS}
+    assert len(set(colours.values()) - {*SPARE_COLOURS, colour_of(None)}) == len(DEFAULT_LABELS)

@@ -21,6 +21,7 @@ from tests.support.drawn_pages import demo_page
 from tests.support.site import api_as, make_capture, pages_as, segment, settle
 
 _CAPTURE, _SEGMENTATION = "/api/v1/captures/{capture}", "/api/v1/segmentations/{segmentation}"
+JSON_EXPORT = f"{_SEGMENTATION}/export/json"
 WITH_HTML = (
     f"{_CAPTURE}/html5",
     f"{_CAPTURE}/hide?label=nav",
@@ -32,7 +33,8 @@ WITH_LAYOUT = (
     f"{_CAPTURE}/importance",
     f"{_CAPTURE}/diff?old={{old}}",
     f"{_CAPTURE}/vips-tree",
-    f"{_SEGMENTATION}/export/json",
+    f"{_CAPTURE}/tree",
+    JSON_EXPORT,
     f"{_SEGMENTATION}?content=true",
     "/captures/{capture}/viewer/content/?block=1",
 )
@@ -129,7 +131,7 @@ def test_new_blocks_get_a_new_answer(ids, enlarge, owner):
 
 def test_an_export_follows_the_page_s_category(ids, enlarge, collection):
     enlarge()
-    assert "Gazettes" not in when_ready(address := WITH_LAYOUT[3].format(**ids)).text
+    assert "Gazettes" not in when_ready(address := JSON_EXPORT.format(**ids)).text
     Page.objects.update(category=collection.categories.create(name="Gazettes"))
     assert "Gazettes" in when_ready(address).text
 
@@ -137,7 +139,7 @@ def test_an_export_follows_the_page_s_category(ids, enlarge, collection):
 def test_a_failed_export_keeps_its_author_and_blocks_for_no_more_than_an_hour(ids, enlarge, monkeypatch):
     enlarge()
     monkeypatch.setattr("segmentations.exchange.downloads.page_record", None)
-    assert "MoB failed" in when_ready(WITH_LAYOUT[3].format(**ids)).text
+    assert "MoB failed" in when_ready(JSON_EXPORT.format(**ids)).text
     assert PageAnswer.objects.exists()
     Job.objects.update(seen_at=timezone.now() - timedelta(minutes=61))
     settle()

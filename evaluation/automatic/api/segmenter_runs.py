@@ -14,12 +14,15 @@ from rest_framework.views import APIView
 from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from evaluation.automatic import model_train, page_works, segmenter_run
+from evaluation.automatic.capture_tree import tree_of
 from evaluation.automatic.choices import Choice, choose
 from evaluation.automatic.models import TrainedModel
+from evaluation.automatic.own_labels import OwnLabels
 from evaluation.automatic.visibility import ensure_may_delete, visible_models
 from evaluation.models import Split
 from jobs.models import Job
 from pageseg import segmenters
+from pageseg.rules import Problem
 from repository import files
 from repository.api.jobs import JobSerializer
 from repository.visibility import collection_or_404
@@ -40,6 +43,27 @@ class SegmenterListSerializer(serializers.Serializer[Any]):
 
 class TreeQuery(serializers.Serializer[Any]):
     granularity = serializers.IntegerField(default=segmenters.DEFAULT_GRANULARITY, min_value=0, max_value=10)
+
+
+class ModelQuery(serializers.Serializer[Any]):
+    model = serializers.UUIDField(
+        default=None, allow_null=True, help_text="A trained model, in place of the shipped one."
+    )
+
+
+class TreeBlockSerializer(serializers.Serializer[Any]):
+    x = serializers.FloatField()
+    y = serializers.FloatField()
+    width = serializers.FloatField()
+    height = serializers.FloatField()
+    label = serializers.CharField(allow_null=True)  # type: ignore[assignment]
+    parent = serializers.IntegerField(help_text="Its parent's position in the tree, or -1 for the page.")  # type: ignore[assignment]
+    granularities = serializers.ListField(child=serializers.IntegerField(), help_text="Those whose cut it is in.")
+
+
+class LabelledTreeSerializer(serializers.Serializer[Any]):
+    version = serializers.CharField(help_text="The model's.")
+    tree = TreeBlockSerializer(many=True, help_text="The page first, and each block before those inside it.")
 
 
 class SegmenterChoice(TreeQuery):
@@ -68,11 +92,14 @@ class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
         fields = ["id", "collection", "version", "release", "pages", "granularities", "labels", "owner", "created_at"]
 
 
+def _model(request: Request, model_id: UUID | None) -> TrainedModel | None:
+    return get_object_or_404(visible_models(request.user), pk=model_id) if model_id else None
+
+
 def _asked(request: Request, serializer: type[SegmenterChoice]) -> tuple[Choice, dict[str, Any]]:
     """The chosen segmenter, and the body's other fields."""
     fields = validated(serializer(data=request.data))
-    model_id = fields.pop("model")
-    model = get_object_or_404(visible_models(request.user), pk=model_id) if model_id else None
+    model = _model(request, fields.pop("model"))
     return choose(fields.pop("algorithm"), fields.pop("granularity"), model), fields
 
 
@@ -91,10 +118,24 @@ class SegmentCapture(APIView):
     def post(self, request: Request, capture_id: UUID) -> Response:
         """Runs a segmenter now, and stores its blocks. They do not vote. For a large page it queues a job."""
         capture = capture_with_blocks_or_404(request.user, capture_id)
-        made = segmenter_run.segment_or_queue(user_of(request), capture, _asked(request, SegmenterChoice)[0])
+        labels = OwnLabels(capture.page.collection)
+        made = segmenter_run.segment_or_queue(user_of(request), capture, _asked(request, SegmenterChoice)[0], labels)
         if isinstance(made, Job):
             return Response(JobSerializer(made).data, status=202)
-        return Response(SegmentationSerializer(made).data, status=201)
+        data = SegmentationSerializer(made).data
+        # Not stored, because the labels of a members-only model are not for all who see these blocks.
+        unmatched = [Problem("unmatched_labels", notice).to_json() for notice in labels.notices]
+        return Response({**data, "warnings": [*unmatched, *data["warnings"]]}, status=201)
+
+
+class LabelledTree(APIView):
+    @extend_schema(parameters=[ModelQuery], responses=LabelledTreeSerializer)
+    def get(self, request: Request, capture_id: UUID) -> Response:
+        """The labelled tree of MoB's segmenter. Each granularity is a cut of it."""
+        capture = capture_with_blocks_or_404(request.user, capture_id)
+        model = _model(request, validated(ModelQuery(data=request.query_params))["model"])
+        choice = choose(segmenters.OWN, segmenters.DEFAULT_GRANULARITY, model)
+        return Response({"version": choice.version, "tree": tree_of(capture, choice)})
 
 
 class VipsTree(APIView):

@@ -14,7 +14,6 @@ from accounts.api.validation import validated
 from evaluation.automatic.edited_pages import page_response
 from evaluation.automatic.uses import editable, other_versions, segmented
 from pageseg.errors import InputError
-from pageseg.uses.block_hide import check_labels
 from pageseg.uses.diff import KEEP_FROM
 from segmentations.visibility import capture_with_blocks_or_404
 
@@ -69,6 +68,5 @@ class Hiding(APIView):
     def get(self, request: Request, capture_id: UUID) -> HttpResponse:
         """The page without the blocks that have these labels, as one file."""
         capture, query = capture_with_blocks_or_404(request.user, capture_id), validated(HidingQuery(data=request.GET))
-        check_labels(query["label"], capture.page.collection.labels.values_list("slug", flat=True))
         html = editable(capture).without(query["label"], query["blank"])
         return page_response(html, f"{capture_id}-filtered.html", query["download"])

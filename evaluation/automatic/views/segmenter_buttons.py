@@ -12,6 +12,7 @@ from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from evaluation.automatic import model_train, segmenter_run
 from evaluation.automatic.forms import CollectionSegmenterForm, SegmenterForm, TrainingForm
+from evaluation.automatic.own_labels import OwnLabels
 from evaluation.automatic.visibility import ensure_may_delete, visible_models
 from repository.list_pages import slice_of
 from repository.models import Collection
@@ -57,7 +58,11 @@ def segment_capture(request: HttpRequest, capture_id: UUID) -> HttpResponse:
     form = SegmenterForm(request.user, request.POST or None)
     if form.is_valid():
         with errors_shown_on(form):
-            return redirect(segmenter_run.segment_or_queue(user_of(request), capture, form.choice()))
+            labels = OwnLabels(capture.page.collection)
+            made = segmenter_run.segment_or_queue(user_of(request), capture, form.choice(), labels)
+            for notice in labels.notices:
+                messages.warning(request, notice)
+            return redirect(made)
     return render(request, "automatic/segment_capture.html", {"capture": capture, "form": form})
 
 

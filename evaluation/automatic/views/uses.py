@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.permissions import Action, requires
@@ -30,8 +31,8 @@ _OUTCOMES = {
 }
 
 
-def _tab(use: Callable[[HttpRequest, Capture], Context]) -> Callable[..., HttpResponse]:
-    """A view that shows the use's context, or its refusal, in the template of the same name."""
+def _tab(use: Callable[[HttpRequest, Capture], Context | HttpResponse]) -> Callable[..., HttpResponse]:
+    """A view that shows the use's context, or its refusal, in the template of the same name, or sends its answer."""
 
     @requires(Action.READ)
     def view(request: HttpRequest, capture_id: UUID) -> HttpResponse:
@@ -40,6 +41,8 @@ def _tab(use: Callable[[HttpRequest, Capture], Context]) -> Callable[..., HttpRe
             context = use(request, capture)
         except InputError as error:
             context = {"problem": str(error)}
+        if isinstance(context, HttpResponse):
+            return context
         return render(request, f"automatic/{use.__name__}.html", {"capture": capture, "is_use": True, **context})
 
     return view
@@ -86,17 +89,21 @@ def html5(request: HttpRequest, capture: Capture) -> Context:
 
 
 @_tab
-def hiding(request: HttpRequest, capture: Capture) -> Context:
+def hiding(request: HttpRequest, capture: Capture) -> Context | HttpResponse:
     page = editable(capture)
     counts, labels = Counter(block.label for block in page.blocks if block.label), labels_by_slug()
     asked = request.GET.getlist("label") if "sent" in request.GET else ["ad"]
     chosen, blank = [slug for slug in counts if slug in asked], "blank" in request.GET
+    query = urlencode({"label": chosen, "blank": blank}, doseq=True) if chosen else ""
+    if chosen and "download" in request.GET:
+        return redirect(f"{reverse('api:hide', args=[capture.pk])}?{query}&download=true")
     if chosen:
         page.prepare_without(chosen, blank)
     return {
         "segmented": page,
         "options": [(slug, labels.get(slug, slug), count, slug in chosen) for slug, count in sorted(counts.items())],
         "blank": blank,
-        "query": urlencode({"label": chosen, "blank": blank}, doseq=True) if chosen else "",
+        "query": query,
+        "lacks_a_label": "download" in request.GET,
         "shapes": shapes_of(page.blocks, labels),
     }

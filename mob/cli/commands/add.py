@@ -29,15 +29,18 @@ from repository.named_collections import audience_line, foreseen_collection
 @click.command()
 @takes_pages("paths")
 @collection_options
+@click.option("--nested", is_flag=True, help="Allow nested blocks in the new collection. A flat one is refused.")
 @view_options
-def command(paths: tuple[str, ...], collection: str, public: bool | None, guard: Guard | None, **view: Any) -> None:
+def command(
+    paths: tuple[str, ...], collection: str, public: bool | None, nested: bool, guard: Guard | None, **view: Any
+) -> None:
     """Each page gives a line of JSON. Repeating the command adds nothing, but for an address whose page has changed.
     With another device, scheme, click or wait, it adds a capture to the same page. A new collection is for members
     only, unless --public is given.
     """
     ensure_may_start_chromium()
     start_django()
-    target = foreseen_collection(collection, public=public)
+    target = foreseen_collection(collection, public=public, nested=nested)
     if target.pk:
         say(audience_line(target))
     saved = SavedPages(target, with_private_resources=guard is not None and guard.allow_private)

@@ -7,13 +7,15 @@ from typing import Any
 import click
 
 from mob.cli.terminal import print_line, say
+from mob.cli.tree_flag import is_nested, nested_option
 from mob.cli.value_types import FILE
+from pageseg import nesting
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.metrics import bcubed
 from pageseg.metrics.correspondence import correspondence
-from pageseg.metrics.page_files import read_page_files
-from pageseg.metrics.page_scores import score_page
+from pageseg.metrics.page_files import PageFiles, read_page_files
+from pageseg.metrics.page_scores import PageScores, score_page
 from pageseg.metrics.summary import comparable_labels
 from pageseg.metrics.table import Table
 
@@ -25,6 +27,7 @@ from pageseg.metrics.table import Table
 @click.option("--candidate-name", metavar="N", help="Its segmentation, if the file has several.")
 @click.option("--make-edges", is_flag=True, help="Make missing edge images from screenshot.png.")
 @click.option("--labels", is_flag=True, help="Also score the labels.")
+@nested_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 def command(
     truth_path: Path,
@@ -33,9 +36,13 @@ def command(
     candidate_name: str | None,
     make_edges: bool,
     labels: bool,
+    nested: bool | None,
     as_json: bool,
 ) -> None:
-    """Gives extended BCubed for the element types whose files lie beside the truth, and block correspondence."""
+    """Gives extended BCubed for the element types whose files lie beside the truth, and block correspondence.
+
+    Against a tree, it gives them at each of the truth's levels, and their means.
+    """
     files = read_page_files(truth_path, labelled=labels)
     other = files if candidate_path == truth_path else read_page_files(candidate_path, labelled=labels)
     truth, candidate = files.blocks(truth_name), other.blocks(candidate_name)
@@ -46,28 +53,58 @@ def command(
             f"{size[0]} × {size[1]}. Check that they are the same capture."
         )
 
-    scores = files.known_types(bcubed(candidate, truth, layout, files.edge_images(make=make_edges)))
-    result: dict[str, Any] = {name: score.to_json() for name, score in scores.items()}
-    result["correspondence"] = correspondence(candidate, truth, *size, layout).to_json()
+    if nested is None and other.page.nested_blocks and not files.page.nested_blocks:
+        say("Note: the truth is flat, so the candidate's top-level blocks are scored.")
+        candidate = tuple(nesting.top_level(candidate))
+    edges = files.edge_images(make=make_edges)
     if labels:
-        result["labels"] = _label_scores(candidate, truth, size)
+        _check_labels(candidate, truth)
+    if is_nested(nested, files, [candidate, truth]):
+        result = _tree_result(score_page(candidate, truth, *size, layout, edges, nested=True), files, labels)
+    else:
+        result = {
+            name: each.to_json() for name, each in files.known_types(bcubed(candidate, truth, layout, edges)).items()
+        }
+        result["correspondence"] = correspondence(candidate, truth, *size, layout).to_json()
+        if labels:
+            result["labels"] = _label_scores(score_page(candidate, truth, *size))
     if as_json:
         print_line(result)
     else:
         _print_tables(result)
 
 
-def _label_scores(candidate: Sequence[Block], truth: Sequence[Block], size: tuple[int, int]) -> dict[str, Any]:
+def _tree_result(scores: PageScores, files: PageFiles, labels: bool) -> dict[str, Any]:
+    return {
+        **{name: score.to_json() for name, score in files.known_types(dict(scores.bcubed)).items()},
+        "correspondence": scores.correspondence.to_json(),
+        **({"labels": _label_scores(scores)} if labels else {}),
+        **({"levels": [_tree_result(level, files, labels) for level in scores.levels]} if scores.levels else {}),
+    }
+
+
+def _check_labels(candidate: Sequence[Block], truth: Sequence[Block]) -> None:
     for side, blocks in (("truth", truth), ("candidate", candidate)):
         if blocks and not any(block.label for block in blocks):
             raise InputError(
                 f"The {side} has no labels. Give a file that MoB wrote, or a page folder's own with its labels.json."
             )
-    (areas,) = comparable_labels([score_page(candidate, truth, *size)])
+
+
+def _label_scores(scores: PageScores) -> dict[str, Any]:
+    (areas,) = comparable_labels([scores])
     return {label: each.score.to_json() for label, each in areas.items()}
 
 
 def _print_tables(result: dict[str, Any]) -> None:
+    if levels := result.pop("levels", None):
+        types = [name for name in result if name not in ("correspondence", "labels")]
+        rows = [
+            [number, *(level.get(name, {}).get("f1") for name in types), level["correspondence"]["score"]]
+            for number, level in enumerate(levels, 1)
+        ]
+        header = ["level", *(f"{name} F1" for name in types), "correspondence"]
+        click.echo(f"{Table(header, rows)}\n\nOver all levels:\n")
     outcomes, labels = result.pop("correspondence"), result.pop("labels", None)
     for title, scores in (("element type", result), ("label", labels)):
         if scores:

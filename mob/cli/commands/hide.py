@@ -38,11 +38,12 @@ def command(
     model_path: Path | None,
     guard: Guard | None,
 ) -> None:
-    """The result is one HTML file that holds its styles and pictures."""
+    """The result is one HTML file that holds its styles and pictures, and makes no request."""
     names = [name.strip() for given in (*labels, *more_labels) for name in given.split(",") if name.strip()]
-    check_labels(names or [""], load_model(model_path).labels)
+    known = load_model(model_path).labels
+    check_labels(names or [""], known)
     with RenderBatch(CaptureOptions(guard=guard)) as batch:
         snapshot, layout = batch.laid_out(batch.one_page(source))
-    page = hide(snapshot, blocks_to_use(layout, granularity, model_path), names, blank)
+    page = hide(snapshot, blocks_to_use(layout, granularity, model_path), names, blank, known=known)
     write_page(page.html, out)
     say(f"Blocks hidden: {len(page.blocks)}.")

@@ -22,7 +22,7 @@ from pageseg.uses.render_compare import renders_alike
 def command(
     source: str, out: Path | None, granularity: int | None, model_path: Path | None, guard: Guard | None
 ) -> None:
-    """The result is one HTML file that holds its styles and pictures."""
+    """The result is one HTML file that holds its styles and pictures, and makes no request."""
     with RenderBatch(CaptureOptions(guard=guard)) as batch:
         snapshot, layout = batch.laid_out(batch.one_page(source))
         blocks = blocks_to_use(layout, granularity, model_path)

@@ -34,6 +34,7 @@ from segmentations.exchange.label_map import parse_label_map
     help="The kind of every segmentation, in place of what the data set says.",
 )
 @click.option("--granularity", type=GRANULARITY, help="The granularity of every segmentation.")
+@click.option("--nested", is_flag=True, help="Blocks inside others are a tree, although the data set does not say so.")
 @click.option("--no-wait", is_flag=True, help="Leave the rendering of each page.mhtml to a server or worker.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @always_offline_option

@@ -100,7 +100,7 @@ def again(run: str, form: str) -> None:
 
 @command.command("show")
 @click.argument("run")
-@click.option("--table", type=click.Choice(["means", "labels", "pages"]), default="means", show_default=True)
+@click.option("--table", type=click.Choice(["means", "levels", "labels", "pages"]), default="means", show_default=True)
 @click.option("--edition", type=click.IntRange(1), help="Its figures on an earlier edition of its release.")
 @_format
 def show(run: str, table: str, edition: int | None, form: str) -> None:

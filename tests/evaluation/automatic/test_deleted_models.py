@@ -7,6 +7,7 @@ from django.core.files.storage import default_storage
 from evaluation.automatic.choices import choose
 from evaluation.automatic.model_train import delete_model, start_training
 from evaluation.automatic.models import TrainedModel
+from evaluation.automatic.own_labels import OwnLabels
 from evaluation.automatic.segmenter_run import segment_capture, start_segmenting
 from evaluation.leaderboard import Board, rank
 from evaluation.models import Run, TrainingRecord
@@ -76,7 +77,7 @@ def test_its_blocks_are_known_in_another_collection_under_an_exports_names(model
         assert stored_run(other, name, given).trained_on == marked
 
 
-@pytest.mark.parametrize(("version", "marked"), [("0123abcd", 3), ("", 3), (shipped_version(), 0)])
+@pytest.mark.parametrize(("version", "marked"), [("0123abcd", 3), ("", 3), (shipped_version(), 0), ("1168d2e9", 0)])
 def test_stored_blocks_of_an_unknown_model_get_no_rank(collection, add_news, version, marked):
     for capture in add_news(collection):
         segment(capture, None, kind=Kind.ALGORITHM, name="mob", version=version, blocks=news_page(0)[1], imported=True)
@@ -97,7 +98,7 @@ def test_an_upgrade_reads_the_file_that_only_a_run_names(model, collection, eval
 
 def test_an_upgrade_takes_the_rank_from_a_model_that_was_gone_when_it_was_scored(model, collection, evaluator):
     for capture in Capture.objects.all():
-        segment_capture(capture, choose("mob", 8, model))
+        segment_capture(capture, choose("mob", 8, model), OwnLabels(capture.page.collection))
     while_it_was_there = stored_run(collection)
     delete_model(evaluator, model)
     afterwards = stored_run(collection)

@@ -19,7 +19,24 @@ print(capture.pk)
 """
 
 
-def test_training_running_and_the_four_uses(server, tab):
+def _cut_and_fold(tab, address):
+    def drawn():
+        shapes = tab.locator(".overlay g:not(.unfolded, .folded-away)")
+        return set(shapes.evaluate_all("shapes => shapes.map(shape => shape.dataset.block - 1)"))
+
+    tree = tab.request.get(address).json()["tree"]
+    for granularity in (0, 8, 10):
+        tab.get_by_role("slider").fill(str(granularity))
+        assert drawn() == {index for index, node in enumerate(tree) if granularity in node["granularities"]}
+    tab.reload()
+    tab.locator('g[data-block="1"]').click()
+    assert drawn() == {index for index, node in enumerate(tree) if node["parent"] == 0}
+    assert serious_faults(tab) == []
+    tab.locator("tbody").get_by_role("button", expanded=True).press("Enter")
+    assert drawn() == {0}
+
+
+def test_training_running_the_tree_and_the_four_uses(server, tab):
     server.add_users("automatic", role="evaluator")
     capture = server.python(_FILL).strip()
     server.log_in(tab, "automatic")
@@ -33,6 +50,8 @@ def test_training_running_and_the_four_uses(server, tab):
     tab.get_by_text("Trained on 2 of these 2 pages").wait_for()
 
     tab.goto(f"{server.url}/captures/{capture}/")
+    tab.get_by_role("link", name="Tree", exact=True).click()
+    _cut_and_fold(tab, f"{server.url}/api/v1/captures/{capture}/tree")
     tab.get_by_role("link", name="Uses").click()
     for use in ("Block importance", "Version diff", "HTML5", "Content blocking"):
         tab.get_by_role("link", name=use, exact=True).click()

@@ -43,13 +43,6 @@ def test_a_segmenters_blocks_are_stored_once_and_neither_vote_nor_reach_the_edit
     assert first["id"] not in editor.text
 
 
-def test_labels_that_the_collection_lacks_are_dropped(collection, evaluator):
-    collection.labels.set(collection.labels.filter(slug="footer"))
-    capture = make_capture(collection, demo_page())
-    blocks = api_as(evaluator).post(f"/api/v1/captures/{capture.pk}/segment", {"granularity": 8}).json()["blocks"]
-    assert {block["label"] for block in blocks} == {None, "footer"}
-
-
 def test_the_vips_tree_is_served(collection):
     tree = api_as().get(f"/api/v1/captures/{make_capture(collection, demo_page()).pk}/vips-tree").json()["tree"]
     assert tree[0]["coherence"] < tree[-1]["coherence"]

@@ -1,6 +1,7 @@
 import pytest
 
 from pageseg.geometry import Block
+from repository.models import Label
 from tests.support.drawn_pages import demo_page
 from tests.support.site import api_as, make_capture, pages_as, segment
 
@@ -57,3 +58,26 @@ def test_each_page_copes_with_missing_parts(capture, collection, add_news, use):
         answer = pages_as().get(f"/captures/{lacking.pk}/{use}/")
         assert answer.status_code == 200
         assert ('class="empty"' in answer.text) == (use != "importance" or lacking == capture)
+
+
+def test_hiding_one_of_a_collections_labels_leaves_its_synonyms(front, collection, owner):
+    collection.labels.add(*(Label.objects.create(slug=slug, name_en=slug) for slug in ("menu", "linklist")))
+    boxes = {node.tag: (node.x, node.y, node.width, node.height) for node in reversed(demo_page().layout.nodes)}
+    segment(front, owner, [Block(*boxes["NAV"], "menu"), Block(*boxes["FOOTER"], "linklist")])
+    for name, expected in {"menu": ["Privacy"], "nav": ["Opinion", "Privacy"], "navigation": []}.items():
+        text = get(front, f"hide?label={name}").text
+        assert [word for word in ("Opinion", "Privacy") if word in text] == expected
+
+
+def test_of_two_synonyms_one_stands_for_the_segmenters_label(front, collection):
+    collection.labels.set([Label.objects.create(slug=slug, name_en=slug) for slug in ("menu", "linklist")])
+    is_kept = {name: "Opinion" in get(front, f"hide?label={name}").text for name in ("menu", "linklist", "nav")}
+    assert is_kept == {"menu": False, "linklist": True, "nav": False}
+
+
+def test_the_download_has_what_is_ticked_now(front):
+    page = f"/captures/{front.pk}/hide/?sent=1&download=1"
+    answer = pages_as().get(f"{page}&label=footer&blank=on", follow=True)
+    assert answer["Content-Disposition"].startswith("attachment")
+    assert answer.text == get(front, "hide?label=footer&blank=true").text
+    assert "No label is ticked" in pages_as().get(page).text

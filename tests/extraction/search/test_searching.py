@@ -60,6 +60,21 @@ def test_the_template_is_searched_only_by_its_label(collection, owner):
     assert [result["block"]["label"] for result in search("station", label="article")["results"]] == ["article"]
 
 
+def test_a_text_is_found_once_by_each_label_around_it_but_an_advert_by_its_own(collection, owner):
+    collection.nested_blocks = True
+    collection.save()
+    for title, label in (("Trains", "item"), ("Buses", "ad")):
+        capture = add_story(collection, title, f"{title} stop at a station.")
+        segment(capture, owner, [Block(0, 0, 1000, 1000, "section"), Block(0, 400, 1000, 140, label)])
+    settle()
+    assert sorted(titles("station")) == ["Buses", "Trains"]
+    assert titles("station", label="ad") == ["Buses"]
+    for label in ("section", "item"):
+        (result,) = search("station", label=label)["results"]
+        assert (result["title"], result["block"]["label"]) == ("Trains", "item")
+        assert result["block"]["text"].count("station") == 1
+
+
 def test_labels_come_from_a_reference_and_follow_the_choice_of_ground_truth(collection):
     capture = add_story(collection, "Trains", "A station.")
     segment(capture, None, kind=Kind.REFERENCE, name="fine")

@@ -1,6 +1,6 @@
 import pytest
 
-from repository.models import Capture, Label, Status
+from repository.models import Capture, Collection, Label, Status
 from segmentations.editor import assignments
 from segmentations.editor.assignments import Assignment
 from segmentations.models import Kind
@@ -36,6 +36,12 @@ def test_a_person_reopens_their_newest_work_or_the_one_that_the_address_names(ca
     assert len(setup_for(owner, capture, "?granularity=3")["blocks"]) == len(BLOCKS)
     fresh = setup_for(owner, capture, "?granularity=0")
     assert (fresh["granularity"], fresh["blocks"]) == (0, [])
+
+
+def test_blocks_nest_only_where_the_collection_allows_it(capture, owner):
+    assert setup_for(owner, capture)["nestedBlocks"] is False
+    Collection.objects.update(nested_blocks=True)
+    assert setup_for(owner, capture)["nestedBlocks"] is True
 
 
 @pytest.mark.parametrize("granularity", ["11", "-1", "five", "²"])

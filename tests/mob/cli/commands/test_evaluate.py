@@ -77,3 +77,19 @@ def test_agreement_gives_figures_and_a_heat_map(page):
     assert json.loads(result.stdout) == {"pixels": {"f1": pytest.approx(2 / 3), "max": 1}}
     assert Image.open(page.with_name("heat.png")).size == (100, 100)
     assert "nodes.csv" in run("agreement", page, "--fit").stderr
+
+
+def test_a_tree_is_measured_at_each_level_where_its_file_or_an_option_says_so(page):
+    whole, halves = webis.read(page.read_bytes()).segmentations.values()
+    blocks = {"whole": whole, "tree": [*whole, *halves]}
+    page.write_bytes(webis.write(webis.WebisPage("1", 100, 100, blocks)))
+    overlapping = evaluate(page, "--json", truth="tree")
+    assert ("levels" in json.loads(overlapping.stdout), "add --nested" in overlapping.stderr) == (False, True)
+    result = json.loads(evaluate(page, "--json", "--nested", truth="tree").stdout)
+    assert [each["pixels"]["f1"] for each in (result, *result["levels"])] == pytest.approx([5 / 6, 1, 2 / 3])
+
+    page.write_bytes(webis.write(webis.WebisPage("1", 100, 100, blocks, nested_blocks=True)))
+    assert json.loads(evaluate(page, "--json", truth="tree").stdout) == result
+    assert evaluate(page, "--json", "--flat", truth="tree").stdout == overlapping.stdout
+    assert evaluate(page, truth="tree").stdout.splitlines()[2].split()[:2] == ["2", "0.667"]
+    assert json.loads(run("agreement", page, "--json").stdout)["level-2"]["f1"] == pytest.approx(2 / 3)

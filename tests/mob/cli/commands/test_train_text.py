@@ -126,11 +126,11 @@ def test_a_collection_corrects_its_site(tmp_path, mob):
 
 def test_other_labels_are_named_and_can_be_chosen(tmp_path):
     out = tmp_path / "model.npz"
-    command = ("train", "--main-text", write_blocks(tmp_path / "pages", {"article": "Story"}), "--out", out)
-    assert "labelled article or section. The labels found are: Story (16), nav (4)" in run(*command).stderr
-    assert "No block is labelled recipe." in run(*command, "--content-labels", "story, recipe").stderr
+    command = ("train", "--main-text", write_blocks(tmp_path / "pages", {"article": "Yarn"}), "--out", out)
+    assert "labelled article or section or item. The labels found are: Yarn (16), nav (4)" in run(*command).stderr
+    assert "No block is labelled recipe." in run(*command, "--content-labels", "yarn, recipe").stderr
     assert not out.exists()
-    assert run(*command, "--content-labels", "story").exit_code == 0
+    assert run(*command, "--content-labels", "yarn").exit_code == 0
     assert_corrected(out)
 
 
@@ -143,6 +143,21 @@ def test_a_finer_block_overrules_and_people_are_averaged():
     coarse, advert = Truth([Block(0, 300, 1000, 1200, "article")], 8), blocks[3]
     assert targets(html, layout, Truth([advert, blocks[0]], 3), coarse) == [1, 1, 1, 0, 1, 0, 0]
     assert targets(html, layout, coarse, Truth([*coarse.blocks, advert], 8)) == [1, 1, 1, 0.5, 1, 0, 0]
+
+
+def test_items_are_content_unless_they_lie_in_a_sidebar():
+    html, layout, blocks, _ = gazette(0)
+    items = [replace(block, label="item") if block.label == "article" else block for block in blocks]
+    holders = [Block(0, 300, 1000, 1200, "section"), Block(0, 1500, 1000, 300, "aside")]
+    assert targets(html, layout, Truth([*holders, *items])) == [1, 1, 1, 0, 1, 0, 0]
+
+
+def test_a_chosen_label_that_is_there_leaves_out_its_synonyms():
+    content = ContentLabels(["article"])
+    content.meet(["Content", "Menu"])
+    assert ("Content" in content, content.was_misled) == (True, False)
+    content.meet(["Article"])
+    assert ("Article" in content, "Content" in content, content.was_misled) == (True, False, True)
 
 
 def test_the_html_is_learned_on_unless_it_lacks_the_text():
