@@ -8,11 +8,11 @@ from statistics import mean
 
 from benchmarks.reporting import report
 from benchmarks.segmenter_corpus import GRANULARITY_OF, HALVES, AnnotatedPage, annotated_pages
+from pageseg.boxes import areas, shared_areas
 from pageseg.geometry import Block, edges_of
 from pageseg.metrics.estimates import estimate
 from pageseg.segmenters import segment
 from pageseg.segmenters.learned import shipped_model
-from pageseg.segmenters.learned.arrays import areas, shared_areas
 from pageseg.segmenters.learned.examples import TrainingPage, Truth, training_page
 from pageseg.segmenters.learned.model_train import train
 
@@ -29,7 +29,7 @@ Outcome = tuple[str, str, float, list[bool]]
 def label_verdicts(blocks: Sequence[Block], truth: Sequence[Block]) -> Iterator[bool]:
     """For each block that matches a true one, whether it has that one's label."""
     ours, theirs = edges_of(blocks), edges_of(truth)
-    common = shared_areas(ours, theirs)
+    common = shared_areas(ours[:, None], theirs)
     for block, overlaps in zip(blocks, common / (areas(ours)[:, None] + areas(theirs) - common), strict=True):
         if overlaps.max() >= MATCH:
             yield block.label == truth[overlaps.argmax()].label

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Edges = NDArray[np.float64]
+from pageseg.boxes import Edges, areas, shared_areas
+
 Flags = NDArray[np.bool_]
 
 RIVAL_SHARE = 1 / 3
@@ -12,15 +13,6 @@ VERSION_SHARE = 1 / 2
 """A box that fills more of another than this may be a version of it, and not one of its parts."""
 _INSIDE_SHARE = 2 / 3
 _SCALE_RATIO = 4
-
-
-def areas(edges: Edges) -> Edges:
-    return (edges[..., 2:] - edges[..., :2]).prod(axis=-1)
-
-
-def shared_areas(one: Edges, other: Edges) -> Edges:
-    sides = np.minimum(one[..., 2:], other[..., 2:]) - np.maximum(one[..., :2], other[..., :2])
-    return sides.clip(min=0).prod(axis=-1)
 
 
 def overlap_deeply(one: Edges, other: Edges) -> Flags:

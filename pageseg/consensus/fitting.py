@@ -9,7 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from pageseg.box_pairs import near_each
-from pageseg.consensus.box_relations import areas, shared_areas
+from pageseg.boxes import areas, shared_areas
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.metrics.segments import Segment, segments_of

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from pageseg.box_pairs import near_each, near_pairs
-from pageseg.consensus.box_relations import areas, lies_mostly_in, shared_areas
+from pageseg.boxes import areas, shared_areas
+from pageseg.consensus.box_relations import lies_mostly_in
 from pageseg.consensus.overlap_trim import free_parts
 from pageseg.consensus.similar_blocks import DEFAULT_TOLERANCE
 from pageseg.geometry import Block, edges_of

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pageseg.box_pairs import near_pairs
-from pageseg.consensus.box_relations import lies_mostly_in, overlap_deeply, shared_areas
+from pageseg.boxes import shared_areas
+from pageseg.consensus.box_relations import lies_mostly_in, overlap_deeply
 from pageseg.consensus.overlap_trim import free_parts
 from pageseg.consensus.tree_build import Drawn, build_tree, reading_order
 from pageseg.errors import InputError

@@ -3,10 +3,11 @@
 import heapq
 from dataclasses import dataclass
 
+from pageseg.boxes import area, enclosing
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.segmenters.conformance import block_budget
-from pageseg.segmenters.content_tree import Box, ContentTree, area, enclosing
+from pageseg.segmenters.content_tree import Box, ContentTree
 
 _STOP_VALUES = (1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 11)
 _SECTIONING = {label.upper(): label for label in ("header", "nav", "article", "section", "aside", "footer")}

@@ -1,10 +1,10 @@
 """The part of a layout that shows something, as the classic segmenters walk it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 import numpy as np
 
+from pageseg.boxes import area, enclosing
 from pageseg.layout import TEXT, Layout, is_inline_tag
 
 Box = tuple[float, float, float, float]
@@ -72,12 +72,3 @@ class ContentTree:
             self.characters[parent] += self.characters[index]
             self.link_characters[parent] += self.link_characters[index]
         self.children[self.root] = tuple(reversed(found[-1]))
-
-
-def area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])
-
-
-def enclosing(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)

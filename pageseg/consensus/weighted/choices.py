@@ -5,15 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pageseg.box_pairs import near_each
-from pageseg.consensus.box_relations import (
-    Edges,
-    Flags,
-    are_rivals,
-    areas,
-    lies_mostly_in,
-    overlap_deeply,
-    shared_areas,
-)
+from pageseg.boxes import Edges, areas, shared_areas
+from pageseg.consensus.box_relations import Flags, are_rivals, lies_mostly_in, overlap_deeply
 from pageseg.consensus.overlap_trim import free_parts
 from pageseg.consensus.tree_build import build_tree, reading_order
 from pageseg.consensus.weighted.page_vote import Variant

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from pageseg.boxes import enclosing
 from pageseg.dom.elements import BLOCKS
 from pageseg.dom.xpath import PathTree
 from pageseg.geometry import Rect
 from pageseg.layout import Layout
 from pageseg.mining.outline import Outline
-from pageseg.mining.outline.boxes import Box, areas_around, bounds, node_boxes
+from pageseg.mining.outline.boxes import Box, areas_around, node_boxes
 from pageseg.mining.outline.readers import TextNodes
 from pageseg.mining.places import Locator
 
@@ -59,7 +60,7 @@ class Places:
 
     def _edges(self, nodes: Iterable[int]) -> Box | None:
         boxes = [box for node in nodes if (box := self._boxes[node])] if self._boxes else []
-        return bounds(boxes) if boxes else None
+        return enclosing(boxes) if boxes else None
 
 
 def places_in_tree(nodes: TextNodes, layout: Layout | None) -> Places:

@@ -1,9 +1,10 @@
 """Where the chunks of a layout's outline lie on the screenshot."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from pageseg.boxes import enclosing
 from pageseg.layout import Layout
 from pageseg.mining.outline.model import Outline
 
@@ -13,16 +14,11 @@ Box = tuple[int, int, int, int]
 
 def chunk_boxes(outline: Outline, layout: Layout) -> list[Box]:
     boxes = node_boxes(layout)
-    return [bounds(boxes[node] for node in chunk.nodes) for chunk in outline.chunks]
+    return [enclosing(boxes[node] for node in chunk.nodes) for chunk in outline.chunks]
 
 
 def node_boxes(layout: Layout) -> list[Box]:
     return list(map(tuple, layout.edges.round().astype(int).tolist()))
-
-
-def bounds(boxes: Iterable[Sequence[int]]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def areas_around(boxes: Sequence[Box], kept: Sequence[int]) -> list[Box]:
@@ -32,7 +28,7 @@ def areas_around(boxes: Sequence[Box], kept: Sequence[int]) -> list[Box]:
     areas: list[Box] = []
     for index in sorted(kept):
         if areas:
-            left, top, right, bottom = grown = bounds([areas[-1], boxes[index]])
+            left, top, right, bottom = grown = enclosing([areas[-1], boxes[index]])
             if not ((left < x) & (x < right) & (top < y) & (y < bottom)).any():
                 areas[-1] = grown
                 continue

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
+from pageseg.boxes import enclosing
 from pageseg.errors import InputError
-from pageseg.mining.outline.boxes import Box, bounds
+from pageseg.mining.outline.boxes import Box
 from pageseg.mining.search.analysis import query_terms, tokens
 from pageseg.mining.search.feedback import FEEDBACK_PAGES, expand, score_blocks
 from pageseg.mining.search.index import Load, SearchIndex
@@ -103,7 +104,7 @@ def _box(block: list[Passage], best: int) -> Box | None:
     if (box := block[best].box) is None:
         return None
     for index in sorted(range(len(block)), key=lambda index: abs(index - best)):
-        grown = bounds([box, block[index].box or box])
+        grown = enclosing([box, block[index].box or box])
         if grown[3] - grown[1] <= _TALLEST_BLOCK:
             box = grown
     return box

@@ -49,17 +49,6 @@ class Tree:
         return children
 
 
-def areas(edges: Floats) -> Floats:
-    return (edges[..., 2] - edges[..., 0]) * (edges[..., 3] - edges[..., 1])
-
-
-def shared_areas(first: Floats, second: Floats) -> Floats:
-    """Of each box of `first` with each box of `second`."""
-    width = np.minimum(first[:, None, 2], second[:, 2]) - np.maximum(first[:, None, 0], second[:, 0])
-    height = np.minimum(first[:, None, 3], second[:, 3]) - np.maximum(first[:, None, 1], second[:, 1])
-    return np.maximum(width, 0) * np.maximum(height, 0)
-
-
 def with_odds(chances: Floats, factors: Floats | float) -> Floats:
     """The chances whose odds are these times greater."""
     return chances * (factors / (1 + (factors - 1) * chances))

@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
+from pageseg.boxes import areas
 from pageseg.layout import TEXT
 from pageseg.learners.arrays import Floats, Indices
-from pageseg.segmenters.learned.arrays import areas
 from pageseg.segmenters.learned.candidates import Candidates
 
 Features = dict[str, Floats]

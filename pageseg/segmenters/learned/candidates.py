@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.boxes import areas
 from pageseg.geometry import Block
 from pageseg.layout import TEXT, Layout, Node
 from pageseg.learners.arrays import Floats, Indices
-from pageseg.segmenters.learned.arrays import Tree, areas
+from pageseg.segmenters.learned.arrays import Tree
 from pageseg.segmenters.learned.screen_tree import nearest_marked, preorder, visible_parents
 
 MOST_CANDIDATES = 2_000

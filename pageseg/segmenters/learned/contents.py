@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.boxes import areas
 from pageseg.learners.arrays import Floats, Indices
 from pageseg.money import MONEY
-from pageseg.segmenters.learned.arrays import Tree, areas, reduce_ranges
+from pageseg.segmenters.learned.arrays import Tree, reduce_ranges
 from pageseg.segmenters.learned.candidates import Candidates
 
 _PICTURES = frozenset({"IMG", "SVG", "CANVAS", "PICTURE", "IFRAME", "EMBED", "OBJECT", "VIDEO", "FRAME"})

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pageseg.boxes import areas, shared_areas
 from pageseg.geometry import Block, edges_of
 from pageseg.granularity import greatest_blocks
 from pageseg.layout import Layout
 from pageseg.learners.arrays import Floats
 from pageseg.nesting import leaves, top_level
-from pageseg.segmenters.learned.arrays import areas, shared_areas
 from pageseg.segmenters.learned.candidates import Candidates
 from pageseg.segmenters.learned.description import Views, describe, fingerprints
 
@@ -125,7 +125,7 @@ def _example(candidates: Candidates, views: Views, truth: Truth) -> Example | No
 
 def _likeness(candidates: Candidates, box: Floats) -> Floats:
     """The mean of two Jaccard indices, of pixels and of nodes."""
-    common = shared_areas(candidates.edges, box[None])[:, 0]
+    common = shared_areas(candidates.edges, box)
     by_pixels = common / (areas(candidates.edges) + areas(box) - common)
     edges = candidates.node_edges
     inside = ((edges[:, :2] >= box[:2] - _SLACK) & (edges[:, 2:] <= box[2:] + _SLACK)).all(axis=1)

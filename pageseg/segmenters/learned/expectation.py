@@ -10,8 +10,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from pageseg.boxes import areas, shared_areas
 from pageseg.learners.arrays import Floats, Indices
-from pageseg.segmenters.learned.arrays import Tree, areas, shared_areas
+from pageseg.segmenters.learned.arrays import Tree
 from pageseg.segmenters.learned.candidates import Candidates
 from pageseg.segmenters.learned.screen_tree import nearest_marked
 
@@ -87,7 +88,7 @@ def _shared_content(candidates: Candidates, first: Floats, second: Floats) -> tu
     """The pixels, nodes and characters that each box of `first` shares with each of `second`, and those of each."""
     edges, count = np.vstack([first, second]), len(first)
     overlaps, sizes = np.zeros((3, count, len(second))), np.zeros((3, len(edges)))
-    overlaps[0], sizes[0] = shared_areas(first, second), areas(edges)
+    overlaps[0], sizes[0] = shared_areas(first[:, None], second), areas(edges)
     for start in range(0, len(candidates.node_edges), _NODES_AT_ONCE):
         part = slice(start, start + _NODES_AT_ONCE)
         left, top, right, bottom = np.ascontiguousarray(candidates.node_edges[part].T)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from pageseg.boxes import shared_areas
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
@@ -11,7 +12,6 @@ from pageseg.learners.arrays import Floats, Indices
 from pageseg.learners.threads import one_thread
 from pageseg.segmenters.conformance import block_budget
 from pageseg.segmenters.labelled_tree import LabelledTree
-from pageseg.segmenters.learned.arrays import shared_areas
 from pageseg.segmenters.learned.candidates import Candidates
 from pageseg.segmenters.learned.declarations import declarations, label_odds, raise_declared
 from pageseg.segmenters.learned.description import Views, describe
@@ -63,7 +63,7 @@ def _select(candidates: Candidates, chances: Floats, budget: int, recall_weight:
     expectation = Expectation(candidates, chances, edges, recall_weight)
     starts = [chances[listed] * candidates.shares[listed] ** exponent for exponent in (0.75, 1.25)]
     chosen, gains = expectation.climb(starts, lambda gains: _within_budget(parents, gains - _LEAST_GAIN, budget) or [0])
-    return listed[_without_overlaps(chosen, gains, shared_areas(edges, edges))]
+    return listed[_without_overlaps(chosen, gains, shared_areas(edges[:, None], edges))]
 
 
 def _within_budget(parents: list[int], gains: Floats, budget: int) -> list[int]:

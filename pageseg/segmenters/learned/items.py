@@ -10,11 +10,11 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.boxes import areas
 from pageseg.css_values import css_number, is_painted
 from pageseg.dom.cues import LONGEST_NAME
 from pageseg.layout import TEXT
 from pageseg.learners.arrays import Floats, Indices
-from pageseg.segmenters.learned.arrays import areas
 from pageseg.segmenters.learned.candidates import Candidates
 from pageseg.segmenters.learned.contents import Contents
 from pageseg.segmenters.learned.screen_tree import nearest_marked

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pageseg.segmenters.learned.arrays import areas
+from pageseg.boxes import areas
 from pageseg.segmenters.learned.openings import Openings
 from pageseg.segmenters.learned.parts import Parts
 from pageseg.segmenters.learned.sums import CHARACTERS, LINKED, PICTURES, WEIGHT

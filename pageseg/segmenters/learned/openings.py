@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
+from pageseg.boxes import areas
 from pageseg.learners.arrays import Indices
-from pageseg.segmenters.learned.arrays import areas
 from pageseg.segmenters.learned.parts import Parts
 from pageseg.segmenters.learned.sums import IN_ITEMS, WEIGHT
 

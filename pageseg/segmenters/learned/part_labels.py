@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pageseg.boxes import areas
 from pageseg.default_labels import default_label
 from pageseg.learners.arrays import Floats
-from pageseg.segmenters.learned.arrays import areas
 from pageseg.segmenters.learned.cuts import Cuts
 from pageseg.segmenters.learned.declarations import label_odds
 from pageseg.segmenters.learned.description import Views

@@ -3,16 +3,18 @@
 A part's children lie in it and apart from each other, and hold all its texts. So every cut of the tree holds all texts.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from pageseg.boxes import enclosing
 from pageseg.learners.arrays import Floats, Indices
 from pageseg.segmenters.learned.arrays import Tree
 from pageseg.segmenters.learned.evidence import Evidence
 from pageseg.segmenters.learned.piece_reader import PieceReader
-from pageseg.segmenters.learned.pieces import Box, Piece, around
+from pageseg.segmenters.learned.pieces import Piece
 from pageseg.segmenters.learned.sums import IN_LANDMARKS, total
 
 
@@ -45,7 +47,7 @@ class _Run:
     """Groups of pieces in a row or a column, and the breaks between them."""
 
     groups: list[list[Piece]]
-    boxes: list[Box]
+    boxes: Sequence[Sequence[float]]
     breaks: list[float]
 
     def halves(self) -> tuple[float, "_Run", "_Run"]:
@@ -58,13 +60,13 @@ class _Run:
 
 def find_parts(evidence: Evidence) -> Parts:
     reader = PieceReader(evidence)
-    rows: list[tuple[int, Box, int, int, float]] = []
+    rows: list[tuple[int, Sequence[float], int, int, float]] = []
     leaves: dict[int, list[float]] = {}
     page = reader.elements[0]
     waiting = [(-1, _Run([[page]], [page.box], []))]
     while waiting:
         parent, run = waiting.pop()
-        box, first, candidate, strength = around(run.boxes), run.groups[0][0], -1, 0.0
+        box, first, candidate, strength = enclosing(run.boxes), run.groups[0][0], -1, 0.0
         if len(run.groups) == 1:
             pieces = run.groups[0]
             if len(pieces) == 1:
@@ -72,7 +74,7 @@ def find_parts(evidence: Evidence) -> Parts:
             if len(pieces) == 1 and pieces[0].candidate >= 0 and candidate >= 0:
                 waiting.append((len(rows), _Run([pieces], [pieces[0].box], [])))
             elif len(pieces) > 1 and len(groups := reader.groups(pieces)) > 1:
-                boxes = [around([piece.box for piece in group]) for group in groups]
+                boxes = [enclosing([piece.box for piece in group]) for group in groups]
                 run = _Run(groups, boxes, reader.breaks(groups))
             else:
                 leaves[len(rows)] = total(run.groups[0])

@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from pageseg.boxes import area
 from pageseg.learners.arrays import Indices, running_sums
 from pageseg.segmenters.learned.evidence import Evidence
-from pageseg.segmenters.learned.pieces import Box, Piece, area, clipped, divide
+from pageseg.segmenters.learned.pieces import Box, Piece, clipped, divide
 from pageseg.segmenters.learned.screen_tree import nearest_marked
 from pageseg.segmenters.learned.sums import CHARACTERS, FINE_CHANCE, IN_LANDMARKS, WEIGHT, break_strength, total
 

@@ -30,16 +30,7 @@ class Piece:
     """Over its nodes, of whatever the caller wants to know."""
 
 
-def area(box: Box) -> float:
-    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
-
-
-def around(boxes: Sequence[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return [min(lefts), min(tops), max(rights), max(bottoms)]
-
-
-def clipped(box: Box, limit: Box) -> Box:
+def clipped(box: Sequence[float], limit: Box) -> Box:
     return [max(box[0], limit[0]), max(box[1], limit[1]), min(box[2], limit[2]), min(box[3], limit[3])]
 
 

@@ -6,8 +6,9 @@ The DOM misleads where content leaves its element's box, as around floats, and p
 import numpy as np
 from numpy.typing import NDArray
 
+from pageseg.boxes import areas, shared_areas
 from pageseg.learners.arrays import Floats, Indices
-from pageseg.segmenters.learned.arrays import Tree, areas, shared_areas
+from pageseg.segmenters.learned.arrays import Tree
 
 # A box holds another if it covers this share of it. The DOM's own parent needs less.
 _HELD, _HELD_BY_PARENT = 0.95, 0.75
@@ -37,7 +38,7 @@ def visible_parents(edges: Floats, parents: Indices, large: Indices, *, stays_ho
     moved = parents.copy()
     for start in range(0, len(movable), _BOXES_AT_ONCE):
         items = movable[start : start + _BOXES_AT_ONCE]
-        holds = shared_areas(edges[items], edges[holders]) >= _HELD * area[items, None]
+        holds = shared_areas(edges[items, None], edges[holders]) >= _HELD * area[items, None]
         holds[np.arange(len(items)), rank[above[items]]] |= is_at_home[items]
         holds &= rank[holders] > rank[items, None]
         if stays_home:

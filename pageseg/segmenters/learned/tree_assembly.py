@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pageseg.boxes import area, enclosing
 from pageseg.default_labels import default_label
 from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES
@@ -13,7 +14,7 @@ from pageseg.segmenters.learned.contents import Contents
 from pageseg.segmenters.learned.cuts import Cuts
 from pageseg.segmenters.learned.part_labels import PartLabels
 from pageseg.segmenters.learned.parts import Parts
-from pageseg.segmenters.learned.pieces import Box, area, around, clipped
+from pageseg.segmenters.learned.pieces import Box, clipped
 from pageseg.segmenters.learned.sums import WEIGHT
 
 _INSET = (2, 2, -2, -2)
@@ -61,7 +62,7 @@ def assemble(contents: Contents, parts: Parts, cuts: Cuts, labels: PartLabels) -
             is_other = inner.label != outer.label and default_label(inner.label) not in ("article", "section")
             if is_other and not _lies_in(inner, outer):
                 inset = (np.array(inner.box) + _INSET).tolist()
-                inner.box = clipped(around([inset, contents.tightened(np.array(inner.box)).tolist()]), outer.box)
+                inner.box = clipped(enclosing([inset, contents.tightened(np.array(inner.box)).tolist()]), outer.box)
             if _lies_in(inner, outer) and (is_other or area(inner.box) < _MUCH_SMALLER * area(outer.box)):
                 outer.children.append(inner)
                 return inner

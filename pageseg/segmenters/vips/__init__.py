@@ -5,11 +5,11 @@ import itertools
 from collections import defaultdict
 from typing import Any
 
+from pageseg.boxes import area
 from pageseg.geometry import Block
 from pageseg.granularity import GRANULARITIES
 from pageseg.layout import Layout
 from pageseg.segmenters.conformance import block_budget
-from pageseg.segmenters.content_tree import area
 from pageseg.segmenters.vips.structure import VisualBlock, block_tree
 
 __all__ = ["VisualBlock", "block_tree", "permitted_coherence", "segment", "tree_with_cuts"]

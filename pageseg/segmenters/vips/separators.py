@@ -5,7 +5,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pageseg.segmenters.content_tree import Box, area
+from pageseg.boxes import area
+from pageseg.segmenters.content_tree import Box
 from pageseg.segmenters.vips.extraction import Extractor
 
 _VERTICAL, _HORIZONTAL = 0, 1

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from pageseg.boxes import enclosing
 from pageseg.geometry import Block
 from pageseg.layout import Layout
-from pageseg.segmenters.content_tree import Box, ContentTree, enclosing
+from pageseg.segmenters.content_tree import Box, ContentTree
 from pageseg.segmenters.vips.extraction import Extractor
 from pageseg.segmenters.vips.separators import SeparatorDetector
 
