@@ -132,7 +132,7 @@ def draw_heat_map(row: CaptureAgreement) -> bytes:
 
 
 @PageWork
-def _heat_map(capture: Capture, people: list[list[dict[str, Any]]], nested: bool = False) -> bytes:
+def _heat_map(capture: Capture, people: list[list[dict[str, Any]]], nested: bool) -> bytes:
     drawn = [tuple(map(Block.from_json, blocks)) for blocks in people]
     return heat_map(drawn, capture.width, capture.height, nested=nested, fit=_fit_to(load_layout(capture)))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pageseg.default_labels import default_label
 from pageseg.geometry import Block
-from pageseg.nesting import TOP, levels
+from pageseg.nesting import TOP, from_the_top
 
 _BESIDE_THE_CONTENT = frozenset({"header", "nav", "aside", "footer", "comments", "form"})
 
@@ -31,8 +31,3 @@ def outer_labels(blocks: Sequence[Block], parent_of: Sequence[int]) -> list[tupl
         around = () if parent == TOP or default_label(label) == "ad" else found[parent]
         found[index] = tuple(dict.fromkeys((label, *around))) if label else around
     return found
-
-
-def from_the_top(parent_of: Sequence[int]) -> list[int]:
-    """The indices, each parent before its children."""
-    return sorted(range(len(parent_of)), key=levels(parent_of).__getitem__)

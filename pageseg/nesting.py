@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pageseg.box_pairs import near_pairs
+from pageseg.boxes import areas
 from pageseg.geometry import Block, edges_of
 
 TOP = -1
@@ -18,14 +19,22 @@ _SLACK = TOLERANCE + 1e-6
 
 def parents(blocks: Sequence[Block]) -> list[int]:
     """For each block, the index of the smallest one that it lies in, or `TOP`. Of equals, the first."""
-    edges, areas = edges_of(blocks), np.array([block.area for block in blocks], dtype=np.float64)
+    edges, sizes = edges_of(blocks), np.array([block.area for block in blocks], dtype=np.float64)
     found = np.full(len(blocks), TOP)
     for inner, outer in near_pairs(edges, edges):
         held = are_held(blocks, edges, inner, outer)
-        order = np.lexsort((outer[held], areas[outer[held]], inner[held]))
-        children, firsts = np.unique(inner[held][order], return_index=True)
-        found[children] = outer[held][order][firsts]
+        children, holders = smallest_holders(inner[held], outer[held], sizes)
+        found[children] = holders
     return found.tolist()
+
+
+def smallest_holders(
+    inner: NDArray[np.intp], outer: NDArray[np.intp], sizes: NDArray[np.float64]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Of pairs of indices into `sizes`: each inner one once, with its smallest outer one. Of equals, the first."""
+    order = np.lexsort((outer, sizes[outer], inner))
+    children, firsts = np.unique(inner[order], return_index=True)
+    return children, outer[order][firsts]
 
 
 def are_held(
@@ -43,8 +52,7 @@ def are_held(
 def lies_in(inner: NDArray[np.float64], outer: NDArray[np.float64]) -> NDArray[np.bool_]:
     """For rows of edges. Two boxes that each fit in the other are one box drawn twice: neither lies in the other."""
     margins = (inner - outer) * (1, 1, -1, -1)
-    is_smaller = (inner[..., 2:] - inner[..., :2]).prod(axis=-1) < (outer[..., 2:] - outer[..., :2]).prod(axis=-1)
-    return (margins >= -_SLACK).all(axis=-1) & (margins > _SLACK).any(axis=-1) & is_smaller
+    return (margins >= -_SLACK).all(axis=-1) & (margins > _SLACK).any(axis=-1) & (areas(inner) < areas(outer))
 
 
 def levels(parent_of: Sequence[int]) -> list[int]:
@@ -58,6 +66,11 @@ def levels(parent_of: Sequence[int]) -> list[int]:
         for level, member in enumerate(reversed(path), 1 if index == TOP else found[index] + 1):
             found[member] = level
     return found
+
+
+def from_the_top(parent_of: Sequence[int]) -> list[int]:
+    """The indices level by level, so each parent is before its children."""
+    return sorted(range(len(parent_of)), key=levels(parent_of).__getitem__)
 
 
 def depth(blocks: Sequence[Block]) -> int:

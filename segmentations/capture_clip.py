@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from pageseg.geometry import Block, edges_of
-from pageseg.nesting import TOLERANCE, TOP, levels, lies_in, parents
+from pageseg.nesting import TOLERANCE, TOP, from_the_top, lies_in, parents
 from pageseg.rules import Problem
 from repository.models import Capture
 
@@ -48,8 +48,8 @@ def _clipped(block: Block, capture: Capture) -> Block:
 def _out_of_place(blocks: Sequence[Block], cut: Sequence[Block]) -> set[int]:
     """Those that the cut makes their parent's box, or squeezes into a block that they did not lie in."""
     before, after, edges = parents(blocks), parents(cut), edges_of(cut)
-    level_of, lost = levels(before), set[int]()
-    for index in sorted(range(len(blocks)), key=level_of.__getitem__):
+    lost: set[int] = set()
+    for index in from_the_top(before):
         parent = before[index]
         while parent in lost:
             parent = before[parent]

@@ -7,7 +7,7 @@ from typing import Any
 
 from pageseg.formats.palette import UNLABELLED_COLOUR
 from pageseg.geometry import Block
-from pageseg.nesting import TOP, levels, parents
+from pageseg.nesting import TOP, from_the_top, levels, parents
 from pageseg.rules import MOST_LEVELS
 from repository.models import Label
 
@@ -60,7 +60,7 @@ def shapes_of(blocks: Iterable[Block | Mapping[str, Any]], labels: Mapping[str, 
     plain = [item if isinstance(item, Block) else Block.from_json(item) for item in items]
     parent_of = parents(plain)
     level_of = levels(parent_of)
-    tags_above = _tags_above(plain, parent_of, level_of)
+    tags_above = _tags_above(plain, parent_of)
     shapes = []
     for index, (item, block) in enumerate(zip(items, plain, strict=True)):
         scores = {} if isinstance(item, Block) else item
@@ -84,9 +84,9 @@ def in_tree_order(shapes: Sequence[Shape]) -> list[Shape]:
     return ordered
 
 
-def _tags_above(blocks: Sequence[Block], parent_of: Sequence[int], level_of: Sequence[int]) -> list[int]:
+def _tags_above(blocks: Sequence[Block], parent_of: Sequence[int]) -> list[int]:
     counts = [0] * len(blocks)
-    for index in sorted(range(len(blocks)), key=level_of.__getitem__):
+    for index in from_the_top(parent_of):
         if (parent := parent_of[index]) != TOP and blocks[index].x - blocks[parent].x < _TAG_WIDTH:
             counts[index] = max(0, counts[parent] + 1 - int((blocks[index].y - blocks[parent].y) / _TAG_HEIGHT))
     return counts

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from accounts.permissions import Viewer
 from pageseg.formats.palette import UNLABELLED_COLOUR
 from pageseg.geometry import Block
-from pageseg.nesting import levels, parents
+from pageseg.nesting import from_the_top, parents
 from repository import thumbnails
 from repository.models import Capture, Label
 from segmentations.models import Best, Segmentation
@@ -77,5 +77,5 @@ def _outermost(blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """As many as a thumbnail shows. The cards of one grid must not crowd out the sections below it."""
     if len(blocks) <= _MOST_BLOCKS:
         return blocks
-    level_of = levels(parents([Block.from_json(block) for block in blocks]))
-    return [blocks[index] for index in sorted(range(len(blocks)), key=level_of.__getitem__)[:_MOST_BLOCKS]]
+    order = from_the_top(parents([Block.from_json(block) for block in blocks]))
+    return [blocks[index] for index in order[:_MOST_BLOCKS]]

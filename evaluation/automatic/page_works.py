@@ -36,7 +36,7 @@ def vips_tree(capture: Capture, granularity: int) -> list[Json]:
 
 
 @PageWork
-def ranked_blocks(capture: Capture, blocks: list[Json], nested: bool = False) -> list[Json]:
+def ranked_blocks(capture: Capture, blocks: list[Json], nested: bool) -> list[Json]:
     ranked = rank_blocks(layout_of(capture), _read(blocks), nested=nested)
     return [{**asdict(entry), "block": entry.block.to_json()} for entry in ranked]
 

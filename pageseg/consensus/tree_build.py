@@ -11,7 +11,7 @@ from pageseg.consensus.box_relations import lies_mostly_in
 from pageseg.consensus.overlap_trim import free_parts
 from pageseg.consensus.similar_blocks import DEFAULT_TOLERANCE
 from pageseg.geometry import Block, edges_of
-from pageseg.nesting import TOP, lies_in
+from pageseg.nesting import TOP, lies_in, smallest_holders
 
 Drawn = Mapping[int, Block]
 """A block as each of its people drew it."""
@@ -53,10 +53,8 @@ def _loose_parents(blocks: Sequence[Block], drawn: Sequence[Drawn]) -> list[int]
             if both := own.keys() & others.keys():
                 said = lies_mostly_in(edges_of(own[each] for each in both), edges_of(others[each] for each in both))
                 held[pair] = 2 * said.sum() >= len(both)
-        inner, outer = inner[held], outer[held]
-        order = np.lexsort((outer, sizes[outer], inner))
-        with_parent, firsts = np.unique(inner[order], return_index=True)
-        found[with_parent] = outer[order][firsts]
+        children, holders = smallest_holders(inner[held], outer[held], sizes)
+        found[children] = holders
     return found.tolist()
 
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pageseg.box_pairs import near_pairs
-from pageseg.boxes import shared_areas
+from pageseg.boxes import enclosing, shared_areas
 from pageseg.consensus.box_relations import lies_mostly_in, overlap_deeply
 from pageseg.consensus.overlap_trim import free_parts
 from pageseg.consensus.tree_build import Drawn, build_tree, reading_order
 from pageseg.errors import InputError
 from pageseg.geometry import Block, edges_of
 from pageseg.granularity import GRANULARITIES, greatest_blocks
-from pageseg.nesting import levels, lies_in, parents
+from pageseg.nesting import TOP, from_the_top, levels, lies_in, parents
 from pageseg.rules import MOST_LEVELS
 
 
@@ -60,9 +60,7 @@ def _holders(top: Mapping[int, Block], losers: Mapping[int, Block], most: int) -
     for index, box, count in zip(losers, boxes, counts.tolist(), strict=True):
         if count < 2 or (held := lies_mostly_in(edges, box)).sum() < 2 or overlap_deeply(edges[~held], box).any():
             continue
-        corners = np.vstack((edges[held], box))
-        (left, upper), (right, lower) = corners[:, :2].min(axis=0), corners[:, 2:].max(axis=0)
-        grown = Block.from_edges(left, upper, right, lower, losers[index].label)
+        grown = Block.from_edges(*enclosing([*edges[held], box]), losers[index].label)
         beside = [Block.from_edges(*each) for each in edges[~held & (shared_areas(edges, edges_of([grown])) > 0)]]
         holder = free_parts([*beside, grown]).get(len(beside))
         if holder and lies_in(edges[held], edges_of([holder])).all():
@@ -77,9 +75,9 @@ def _best_branches(tree: Mapping[int, Block], most: int) -> dict[int, Block]:
     """The last resort: only the top-level blocks that hold the best supported ones stay, with all that is in them."""
     indices = sorted(tree)
     parent_of = parents([tree[index] for index in indices])
-    level_of, roots = levels(parent_of), list(range(len(indices)))
-    for number in sorted(roots, key=level_of.__getitem__):
-        if level_of[number] > 1:
+    roots = list(range(len(indices)))
+    for number in from_the_top(parent_of):
+        if parent_of[number] != TOP:
             roots[number] = roots[parent_of[number]]
     best = set(list(dict.fromkeys(roots))[:most])
     return {index: tree[index] for index, root in zip(indices, roots, strict=True) if root in best}

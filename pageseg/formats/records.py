@@ -106,20 +106,20 @@ class PageRecord:
         if not self.nested_blocks and all(parent == nesting.TOP for parent in parents):
             parents = []
         levels = nesting.levels(parents)
-        for index, nodes in enumerate(_held_nodes(layout, blocks, parents, levels) if layout else [()] * len(blocks)):
+        for index, nodes in enumerate(_held_nodes(layout, blocks, parents) if layout else [()] * len(blocks)):
             content = content_of(layout, nodes) if layout else None
             votes = segmentation.votes[index] if segmentation.votes else None
             parent, level = (parents[index], levels[index]) if parents else (None, 1)
             yield DescribedBlock(index, blocks[index], content, votes, nodes, parent, level)
 
 
-def _held_nodes(layout: Layout, blocks: Sequence[Block], parents: list[int], levels: list[int]) -> Iterator[list[int]]:
+def _held_nodes(layout: Layout, blocks: Sequence[Block], parents: list[int]) -> Iterator[list[int]]:
     """A child may stick out of its parent by a pixel, and the parent still holds all that the child does."""
     if not parents:
         return (nodes_inside(layout, block, blocks).tolist() for block in blocks)
     held = [nodes_inside(layout, block, blocks) for block in blocks]
     children: dict[int, list[NDArray[np.intp]]] = defaultdict(list)
-    for index in sorted(range(len(blocks)), key=levels.__getitem__, reverse=True):
+    for index in reversed(nesting.from_the_top(parents)):
         if inner := children.pop(index, None):
             held[index] = np.unique(np.concatenate([held[index], *inner]))
         children[parents[index]].append(held[index])

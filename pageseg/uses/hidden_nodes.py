@@ -5,11 +5,10 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pageseg.block_roles import from_the_top
 from pageseg.content import holders, nodes_inside_each
 from pageseg.default_labels import default_label
 from pageseg.geometry import Block, edges_of
-from pageseg.nesting import TOLERANCE, TOP, parents
+from pageseg.nesting import TOLERANCE, TOP, from_the_top, parents
 from pageseg.uses.document import PageDocument
 
 _CONTENT = ("article", "item")

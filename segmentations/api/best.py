@@ -74,7 +74,10 @@ def with_parents(capture: Capture, blocks: list[dict[str, Any]]) -> list[dict[st
 
 def with_details(request: Request, capture: Capture, blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Each block's parent, and its content if that is asked for."""
-    blocks = with_parents(capture, blocks)
+    return with_content(request, capture, with_parents(capture, blocks))
+
+
+def with_content(request: Request, capture: Capture, blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
     is_asked = request.query_params.get("content", "").lower() in ("1", "true")
     if not is_asked or not capture.layout:
         return blocks

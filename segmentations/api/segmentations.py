@@ -15,7 +15,7 @@ from accounts.api.validation import validated
 from accounts.permissions import Action
 from pageseg.errors import InputError
 from repository.visibility import capture_or_404
-from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_details, with_parents
+from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_content, with_parents
 from segmentations.api.uploads import WarningSerializer
 from segmentations.json_fields import BlockSerializer
 from segmentations.models import Segmentation, at_granularity
@@ -73,7 +73,7 @@ class SegmentationDetail(APIView):
         segmentation = segmentation_or_404(request.user, segmentation_id)
         context = {"is_blind": is_blind(request.user, segmentation.capture.page_id)}
         data = SegmentationSerializer(segmentation, context=context).data
-        return Response({**data, "blocks": with_details(request, segmentation.capture, segmentation.blocks)})
+        return Response({**data, "blocks": with_content(request, segmentation.capture, data["blocks"])})
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, segmentation_id: UUID) -> Response:

@@ -89,7 +89,7 @@ def _exported(
     blocks: list[dict[str, Any]],
     fields: dict[str, Any],
     colours: Colours | None,
-    nested: bool = False,
+    nested: bool,
 ) -> bytes:
     chosen = FORMATS[format_name]
     segmentation = replace(SegmentationRecord(**fields), blocks=tuple(map(Block.from_json, blocks)))

@@ -67,7 +67,7 @@ class Limits:
         self._openings, self.budget, self.reserved, self.later_budget = openings, budget, reserved, later_budget
 
     def allow(self, opened: set[int]) -> bool:
-        count = 1 + self._openings.added_blocks(opened)
+        count = self._openings.block_count(opened)
         later = count + self._openings.added_blocks(self.reserved - opened)
         return count <= self.budget and later <= self.later_budget
 

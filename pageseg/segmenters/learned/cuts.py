@@ -56,7 +56,7 @@ class _Cutter:
     def at_anchor(self, level: int, opened: set[int], above: int) -> set[int]:
         """`opened` is the cut at the granularity `above`."""
         limits, chances, merits = self._limits(level), self._evidence.chances, self._merits
-        at_least = self._count(opened) + above - level
+        at_least = self.openings.block_count(opened) + above - level
         if level not in chances:
             opened = self.openings.for_items(opened | self._reserved, limits.budget)
             opened = self._grown(opened, limits, limits.budget - _ROOM_LEFT, merits.has_sections.__getitem__)
@@ -79,7 +79,8 @@ class _Cutter:
         return self._grown(opened, limits, limits.budget, may_open, items=True)
 
     def towards(self, opened: set[int], goal: set[int], granularity: int, goal_granularity: int) -> set[int]:
-        count, last, steps = self._count(opened), self._count(goal), granularity - goal_granularity
+        count, last = map(self.openings.block_count, (opened, goal))
+        steps = granularity - goal_granularity
         target = round(count * (last / count) ** (1 / (steps + 1)))
         if last - count > steps:
             target = min(max(target, count + 1), last - steps)
@@ -96,7 +97,7 @@ class _Cutter:
         is_paced: bool = False,
     ) -> set[int]:
         """Opens the most urgent parts, until the cut has about `target` blocks."""
-        opened, count, children = set(opened), self._count(opened), self.openings.children
+        opened, count, children = set(opened), self.openings.block_count(opened), self.openings.children
         later = count + self.openings.added_blocks(limits.reserved - opened)
         waiting = [(-self._merits.urgencies[part], part) for part in self.openings.cut(opened)]
         heapq.heapify(waiting)
@@ -123,6 +124,3 @@ class _Cutter:
         if granularity <= ITEMS:
             return Limits(self.openings, budget, set(), budget)
         return Limits(self.openings, budget, self._reserved, block_budget(ITEMS))
-
-    def _count(self, opened: set[int]) -> int:
-        return 1 + self.openings.added_blocks(opened)

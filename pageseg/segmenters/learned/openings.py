@@ -32,6 +32,9 @@ class Openings:
     def added_blocks(self, opened: Iterable[int]) -> int:
         return sum(len(self.children[part]) - 1 for part in opened)
 
+    def block_count(self, opened: Iterable[int]) -> int:
+        return 1 + self.added_blocks(opened)
+
     def above(self, parts: Iterable[int]) -> set[int]:
         """What must be opened to show them."""
         found: set[int] = set()
@@ -56,5 +59,5 @@ class Openings:
         for run in np.argsort(-sizes, kind="stable").tolist():
             if sizes[run] > least_share * self._areas[0]:
                 more = opened | self.above(np.flatnonzero(self.runs == run + 1).tolist())
-                opened = more if 1 + self.added_blocks(more) <= budget else opened
+                opened = more if self.block_count(more) <= budget else opened
         return opened

@@ -25,8 +25,7 @@ def visible_parents(edges: Floats, parents: Indices, large: Indices, *, stays_ho
     is_large[large] = True
     above = nearest_marked(parents, is_large)[np.maximum(parents, 0)]
     area = areas(edges)
-    common = np.minimum(edges[:, 2:], edges[above, 2:]) - np.maximum(edges[:, :2], edges[above, :2])
-    is_at_home = np.maximum(common, 0).prod(axis=1) >= _HELD_BY_PARENT * area
+    is_at_home = shared_areas(edges, edges[above]) >= _HELD_BY_PARENT * area
     document = Tree(parents)
     leads_to_large = document.sum_below(is_large * 1.0) > 0
     is_stray = ~is_at_home & ~leads_to_large & leads_to_large[parents]
