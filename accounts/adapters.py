@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
-from allauth.account.utils import get_next_redirect_url, perform_login
+from allauth.account.utils import get_next_redirect_url, perform_login, setup_user_email
 from allauth.core import ratelimit
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.headless.base.response import AuthenticationResponse
@@ -49,14 +49,19 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def save_user(
         self, request: HttpRequest, user: AbstractBaseUser, form: forms.BaseForm, commit: bool = True
-    ) -> AbstractBaseUser:
-        """Another sign-up may have taken the name, or the invitation's last place, since the form was checked."""
+    ) -> NoReturn:
+        """Stores the account with its address and its place of the invitation, and answers the sign-up.
+
+        allauth would add the address after the commit, and a second click in between would find half an account.
+        Another sign-up may have taken the name, or the invitation's last place, since the form was checked.
+        """
         if begun := getattr(form, "begun", None):
             self._resume_sign_up(begun, form)
         super().save_user(request, user, form, commit=False)
         try:
             with transaction.atomic():
                 user.save()
+                setup_user_email(request, user, [])
                 if code := form.cleaned_data.get("invitation"):
                     invitations.use(code)
         except IntegrityError:
@@ -64,7 +69,7 @@ class AccountAdapter(DefaultAccountAdapter):
             self._refuse(self.validation_error("username_taken"))
         except ValidationError as error:
             self._refuse(error)
-        return user
+        self._answer_sign_up(user)
 
     def respond_email_verification_sent(self, request: HttpRequest, user: AbstractBaseUser | None) -> HttpResponse:
         return redirect("activation-mail")
@@ -129,8 +134,10 @@ class AccountAdapter(DefaultAccountAdapter):
         return hasattr(self.request.allauth, "headless")
 
     def _resume_sign_up(self, user: User, form: forms.BaseForm) -> NoReturn:
-        """Answers as a first sign-up does."""
         correct_address(user, form.cleaned_data["email"])
+        self._answer_sign_up(user)
+
+    def _answer_sign_up(self, user: AbstractBaseUser) -> NoReturn:
         response = perform_login(self.request, user, redirect_url=get_next_redirect_url(self.request), signup=True)
         raise ImmediateHttpResponse(AuthenticationResponse(self.request) if self._is_headless else response)
 

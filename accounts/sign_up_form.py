@@ -39,7 +39,8 @@ class AdmissionForm(forms.Form):
         # A known address makes a waiting account too, and only its mail differs. Otherwise the user name's staying
         # free would tell that the address is known, and an unconfirmed claim would keep the mailbox's owner out.
         self.account_already_exists = False
-        if self.has_error("username", "username_taken"):
+        # A first click may take the invitation's last place after the second has found the name free.
+        if self.has_error("username", "username_taken") or self.has_error("invitation", "invalid_invitation"):
             self._resume_if_begun()
         return self.cleaned_data
 
@@ -52,7 +53,7 @@ class AdmissionForm(forms.Form):
         self.begun = begun_sign_up(context.request, {**self.cleaned_data, "username": name})
         if self.begun:
             self.cleaned_data["username"] = self.begun.username
-            del self.errors["username"]
+            self.errors.pop("username", None)
             self.errors.pop("invitation", None)
 
     def _take_invitation_from(self, request: HttpRequest) -> None:

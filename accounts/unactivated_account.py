@@ -21,8 +21,7 @@ def waiting_accounts() -> QuerySet[User]:
 def begun_sign_up(request: HttpRequest, given: dict[str, Any]) -> User | None:
     """The waiting account that a sign-up form names, with its password. A wrong one counts as a failed login."""
     name, password = given.get("username"), given.get("password1") or given.get("password")
-    # An account has no address row until the sign-up that makes it has ended.
-    named = waiting_accounts().filter(username__iexact=name or "", emailaddress__isnull=False)
+    named = waiting_accounts().filter(username__iexact=name or "")
     if not password or not named.exists():
         return None
     user = get_adapter().authenticate(request, username=name, password=password)

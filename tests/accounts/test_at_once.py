@@ -13,6 +13,7 @@ import threading, time
 from concurrent.futures import ThreadPoolExecutor
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from django.conf import settings
+from django.db.models.signals import pre_save
 from accounts import invitations, mailboxes
 from accounts.models import Invitation, User
 from tests.support.sign_up import call, sign_up
@@ -33,6 +34,8 @@ for first, second in (("ann@example.org", "ann+2@example.org"), ("bob@example.or
 
 settings.MOB_SIGN_UP = "invitation"
 invitations.admits = held(invitations.admits, threading.Barrier(2, timeout=30).wait)
+# The slower click arrives while the faster has stored the account, and not yet its address.
+pre_save.connect(lambda **_: time.sleep(1), EmailAddress, weak=False)
 for names, places in ((("one", "two"), 1), (("same", "same"), 2)):
     code = invitations.invite(None, code=names[0], note="", places=places, days=1).code
     answers = statuses(lambda name: sign_up("api", name, name + "@example.org", invitation=code), names)

@@ -1,5 +1,7 @@
 """A registered or mistyped address at sign-up, and the way on from there."""
 
+from unittest.mock import Mock
+
 import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
@@ -155,6 +157,34 @@ def test_after_the_mail_server_failed_the_same_form_works(admission, monkeypatch
     assert sign_up(road, "ann", RIGHT, **admission).status_code == ACCEPTED[road]
     Client().get(link_in(mailoutbox[0]))
     assert logs_in("ann")
+
+
+@ROADS
+def test_a_second_click_is_accepted_if_the_first_takes_the_last_place_while_its_form_is_checked(
+    admin, settings, monkeypatch, road
+):
+    settings.MOB_SIGN_UP = "invitation"
+    code = invite(admin, code="one", note="", places=1, days=1).code
+
+    def after_the_first_click(form):
+        monkeypatch.undo()
+        assert sign_up(road, "ann", RIGHT, invitation=code).status_code == ACCEPTED[road]
+        return form.clean_invitation()
+
+    monkeypatch.setattr(AdmissionForm, "clean_invitation", after_the_first_click)
+    assert sign_up(road, "ann", RIGHT, invitation=code).status_code == ACCEPTED[road]
+    assert list(EmailAddress.objects.filter(user__username="ann").values_list("email", flat=True)) == [RIGHT]
+    assert sign_up(road, "eve", "eve@example.org", invitation=code).status_code != ACCEPTED[road]
+
+
+@ROADS
+def test_no_account_is_stored_without_its_address(admission, monkeypatch, road):
+    with monkeypatch.context() as failing:
+        failing.setattr(EmailAddress, "save", Mock(side_effect=RuntimeError))
+        with pytest.raises(RuntimeError):
+            sign_up(road, "ann", RIGHT, **admission)
+    assert not User.objects.filter(username="ann").exists()
+    assert sign_up(road, "ann", RIGHT, **admission).status_code == ACCEPTED[road]
 
 
 def test_an_admin_vouches_only_for_the_address_that_they_saw(admin):
