@@ -45,7 +45,7 @@ $(BIN)/python:
 # pip compiles no bytecode for an editable install, and without it a start takes half a second longer.
 .venv/installed: requirements.txt pyproject.toml $(CATALOGUES) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
-	@$(BIN)/python -m compileall -q accounts campaigns evaluation extraction jobs mob pageseg repository segmentations
+	@$(BIN)/python -m compileall -q accounts campaigns evaluation extraction jobs mob pageseg repository segmentations watches webhooks
 	@touch $@
 
 .venv/dev-installed: .venv/installed requirements-dev.txt

@@ -59,6 +59,7 @@ MOB_APPS = [
     "repository",
     "jobs",
     "repository.capturing",
+    "webhooks",
     "segmentations",
     "segmentations.editor",
     "segmentations.exchange",
@@ -70,6 +71,7 @@ MOB_APPS = [
     "extraction.search",
     "extraction.wrappers",
     "extraction.acquisition",
+    "watches",
     "mob.operations",
 ]
 INSTALLED_APPS = [

@@ -23,7 +23,10 @@ from tests.support.data import ROOT
 from tests.support.site import make_capture, pages_as, settle
 
 ADDRESS = "https://example.org/secret-plan"
-APPS = ("accounts", "jobs", "repository", "segmentations", "evaluation", "campaigns", "extraction", "mob")
+APPS = (
+    *("accounts", "jobs", "repository", "webhooks", "segmentations"),
+    *("evaluation", "campaigns", "extraction", "watches", "mob"),
+)
 
 
 def rows(admin, **query):

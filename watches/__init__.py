@@ -1,0 +1,1 @@
+"""Capturing pages again on a schedule, and telling of the changes that matter."""

@@ -1,0 +1,1 @@
+"""Signed messages to people's own servers, about the events that other apps declare."""
