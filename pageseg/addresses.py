@@ -78,6 +78,12 @@ def host_of(url: str) -> str:
         return ""
 
 
+def origin_of(url: str) -> str:
+    """The scheme, host and port, which one robots.txt rules."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}"
+
+
 def site_of(url: str) -> str:
     """The registered domain, such as `bbc.co.uk`. Empty for an address without a host."""
     host = urlsplit(url).hostname or ""

@@ -8,8 +8,10 @@ from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from pageseg.capture.overlays import archive_without_overlay, html_without_overlay
+from pageseg.fetch.request import Fetched
 from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Archive, Resource, ascii_address
 from pageseg.files.file_page import FilePage
+from pageseg.view import View
 
 _ASSET_TYPES = ("text/css", "text/javascript", "application/javascript", "image/", "font/", "video/", "audio/")
 _CLIMB = re.compile(r"[\"'(=\s]((?:\.\./){1,8})")
@@ -26,6 +28,8 @@ class Origin:
     """Set for a replay, which stays off the network and keeps these resources."""
     borrowed: Sequence[Resource] = ()
     """What the page's scripts have loaded so far from the rest of its crawl."""
+    is_live: bool = False
+    """`serve` answers only the first request, which is for the page itself. The network answers the rest."""
 
 
 def of_page(page: FilePage) -> Origin:
@@ -34,6 +38,14 @@ def of_page(page: FilePage) -> Origin:
     if page.form == "html":
         return of_html(page.text(), Path(page.file).name, page.folder)
     return of_archive(archive_without_overlay(page.archive()) if page.form == "mhtml" else page.archive())
+
+
+def of_answer(answer: Fetched, view: View) -> Origin:
+    """A page that was just fetched, and is not asked for again. A phone or tablet may be sent another, so it asks."""
+    if view.has_touch:
+        return Origin(answer.url)
+    page = Resource(answer.url, answer.body, answer.content_type, headers=tuple(answer.headers.items()))
+    return Origin(answer.url, lambda _url: page, is_live=True)
 
 
 def of_archive(archive: Archive) -> Origin:

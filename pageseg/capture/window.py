@@ -17,6 +17,7 @@ from pageseg.view import Device
 
 _CLOSE_SECONDS = 15
 _REPLAYED_HEADERS = ("access-control-", "content-security-policy")
+_LIVE_HEADERS = (*_REPLAYED_HEADERS, "set-cookie", "refresh", "referrer-policy", "content-language")
 
 
 @contextlib.asynccontextmanager
@@ -27,7 +28,7 @@ async def new_window(
         resource = origin.serve(route.request.url) if origin.serve else None
         with contextlib.suppress(Error):
             if resource:
-                await _fulfil(route, resource)
+                await _fulfil(route, resource, _LIVE_HEADERS if origin.is_live else _REPLAYED_HEADERS)
             elif origin.archive and origin.archive.rendered is not None:
                 # It got no answer when the page was captured, and a frame looks different with an empty one.
                 await route.abort()
@@ -38,7 +39,7 @@ async def new_window(
     try:
         await context.add_init_script(f"(() => {{{script('timer-watch')}\nwatchTimers();}})()")
         if origin.serve:
-            await context.route(origin.served, answer)
+            await context.route(origin.served, answer, times=1 if origin.is_live else None)
         page = await context.new_page()
         page.on("popup", lambda popup: popup.close())
         yield page
@@ -83,8 +84,10 @@ def _traits(device: Device, version: str) -> dict[str, Any]:
     return {"has_touch": True, "user_agent": f"Mozilla/5.0 (Linux; Android 10; K) {engine} Safari/537.36"}
 
 
-async def _fulfil(route: Route, resource: Resource) -> None:
-    headers = {name.lower(): value for name, value in resource.headers if name.lower().startswith(_REPLAYED_HEADERS)}
+async def _fulfil(route: Route, resource: Resource, passed: tuple[str, ...]) -> None:
+    headers = {name.lower(): value for name, value in resource.headers if name.lower().startswith(passed)}
+    if "set-cookie" in headers:
+        headers["set-cookie"] = "\n".join(value for name, value in resource.headers if name.lower() == "set-cookie")
     if resource.content_type.isprintable():
         headers["content-type"] = resource.content_type
     status = resource.status if 200 <= resource.status < 600 else 404

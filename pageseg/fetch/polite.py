@@ -1,26 +1,63 @@
-"""Fetching pages politely: only from the allowed hosts, as robots.txt permits, and through the guard."""
+"""Fetching politely: only from the allowed hosts, as robots.txt permits, at the site's pace, through the guard."""
 
-import contextlib
 import time
-from collections.abc import Iterable, Iterator
-from functools import partial
-from urllib.parse import urljoin
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
 
-from protego import Protego
-
-from pageseg.addresses import host_of, web_address
+from pageseg.addresses import host_of, origin_of, web_address
 from pageseg.errors import InputError
-from pageseg.fetch.download import LARGEST_PAGE, Fetched, download
 from pageseg.fetch.guard import FetchError, Guard
+from pageseg.fetch.pace import BUSY_STATUSES, LONGEST_BACK_OFF, Pace
+from pageseg.fetch.redirects import follow
+from pageseg.fetch.request import LARGEST_PAGE, Fetched, Line, Post, request
+from pageseg.fetch.robots import LARGEST_ROBOTS, Robots, read_robots
 from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
-ROBOT_NAME = "MoB"
 LONGEST_DELAY = 30
-_LARGEST_ROBOTS = 2**20
+_RETRIES = 3
+_ROBOTS_SECONDS = 3_600
+_REMEMBERED_SITES = 500
 
 
 class OffLimitsError(FetchError):
     """An address that a polite visitor keeps away from."""
+
+
+class TooLarge(FetchError):
+    """An answer that is over the limit."""
+
+
+class BadStatus(FetchError):
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class TooSoon(FetchError):
+    """Nothing was asked. The site may be asked in `seconds`."""
+
+    def __init__(self, message: str, seconds: float = 0) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class SiteBusy(BadStatus):
+    """The site answered with 429 or 503, and may be asked again in `seconds`."""
+
+    def __init__(self, message: str, status: int = 0, seconds: float = 0) -> None:
+        super().__init__(message, status)
+        self.seconds = seconds
+
+
+@dataclass
+class _Site:
+    """A scheme, host and port."""
+
+    pace: Pace = field(default_factory=Pace)
+    robots: Robots | None = None
+    robots_until: float = 0
 
 
 def checked_host(address: str) -> str:
@@ -29,12 +66,15 @@ def checked_host(address: str) -> str:
 
 
 class Fetcher:
-    def __init__(self, hosts: Iterable[str] | None = None, delay: float = 1.0) -> None:
-        """Without `hosts`, any is allowed. `delay` is the least pause in seconds, and robots.txt may ask for more."""
+    def __init__(self, hosts: Iterable[str] | None = None, delay: float = 1.0, patience: float | None = None) -> None:
+        """Without `hosts`, any is allowed. `delay` is the least pause in seconds, and robots.txt may ask for more.
+
+        With `patience`, it sleeps no longer than those seconds and asks no busy site again: its caller comes back.
+        """
         self._hosts = None if hosts is None else set(map(checked_host, hosts))
-        self._delay = delay
-        self._robots: dict[str, Protego | str] = {}
-        self._last_request = -float("inf")
+        self._delay, self._patience = delay, patience
+        self._site_at = lru_cache(_REMEMBERED_SITES)(lambda _origin: _Site())
+        self._line = Line()
 
     def is_allowed_host(self, url: str) -> bool:
         try:
@@ -42,58 +82,96 @@ class Fetcher:
         except InputError:
             return False
 
-    def fetch(self, url: str, guard: Guard, *, form: str | None = None, max_bytes: int = LARGEST_PAGE) -> Fetched:
-        """An answer with status 200, of any media type. `form` has the encoded fields to post."""
-        answer = download(url, guard, form=form, max_bytes=max_bytes, turn=partial(self._turn, guard=guard))
-        if answer.status != 200:
-            raise FetchError(
-                _("The site answered with status %(status)s. Check the address, or try again later.")
-                % {"status": answer.status}
+    def fetch(
+        self,
+        url: str,
+        guard: Guard,
+        *,
+        form: str | None = None,
+        max_bytes: int = LARGEST_PAGE,
+        wants: Callable[[str], bool] | None = None,
+        on_redirect: Callable[[str], None] | None = None,
+    ) -> Fetched:
+        """A successful answer, of any media type. `form` has the encoded fields to post.
+
+        Where `wants` declines the Content-Type, the body is left unread. `on_redirect` may refuse to go on, by raising.
+        """
+        asked: list[str] = []
+
+        def send(address: str, post: Post | None) -> Fetched:
+            if asked and on_redirect:
+                on_redirect(address)
+            asked.append(address)
+            self._check_permission(address, guard)
+            for _try in range(1 + _RETRIES * (self._patience is None)):
+                self._wait(address, may_leave=len(asked) == 1)
+                answer = self._request(address, guard, post, max_bytes, wants)
+                if answer.status not in BUSY_STATUSES or self.wait_for(address) > LONGEST_BACK_OFF:
+                    break
+            return answer
+
+        answer = follow(web_address(url), send, None if form is None else Post(form.encode()))
+        if not answer.is_success:
+            message = _("The site answered with status %(status)s. Check the address, or try again later.")
+            message %= {"status": answer.status}
+            if answer.status in BUSY_STATUSES:
+                raise SiteBusy(message, answer.status, self.wait_for(answer.url))
+            raise BadStatus(message, answer.status)
+        if answer.is_cut and answer.body:
+            raise TooLarge(
+                _("%(url)s is over %(limit)s bytes. Use a smaller page.")
+                % {"url": answer.url, "limit": grouped(max_bytes)}
             )
         return answer
 
-    @contextlib.contextmanager
-    def _turn(self, url: str, guard: Guard, *, ask_robots: bool = True) -> Iterator[None]:
-        """Refuses one request, or waits until it may be made."""
+    def robots(self, url: str, guard: Guard) -> Robots:
+        """The rules of the address's site. They are read again after an hour."""
+        site = self._site(url)
+        if site.robots is None or time.monotonic() > site.robots_until:
+            self._wait(url, may_leave=True)
+            address = f"{origin_of(url)}/robots.txt"
+            site.robots = read_robots(address, lambda hop: self._request(hop, guard, None, LARGEST_ROBOTS, None))
+            site.robots_until = time.monotonic() + _ROBOTS_SECONDS
+        return site.robots
+
+    def wait_for(self, url: str) -> float:
+        """The seconds until the address's site may be asked."""
+        site = self._site(url)
+        return site.pace.wait(max(self._delay, site.robots.delay if site.robots else 0))
+
+    def _check_permission(self, url: str, guard: Guard) -> None:
         if not self.is_allowed_host(url):
             raise OffLimitsError(
                 _("It leads to %(host)s, which is not an allowed host. Allow it, to go there.")
                 % {"host": checked_host(url)}
             )
-        delay = self._permitted_delay(url, guard) if ask_robots else 0
-        time.sleep(max(0.0, self._last_request + delay - time.monotonic()))
-        try:
-            yield
-        finally:
-            self._last_request = time.monotonic()
-
-    def _permitted_delay(self, url: str, guard: Guard) -> float:
-        address = urljoin(url, "/robots.txt")
-        if address not in self._robots:
-            self._robots[address] = self._read_robots(address, guard)
-        robots = self._robots[address]
-        if isinstance(robots, str):
-            raise OffLimitsError(
-                _("The site's robots.txt cannot be read (%(cause)s), which forbids it. Try again later.")
-                % {"cause": robots}
-            )
-        if not robots.can_fetch(url, ROBOT_NAME):
+        robots = self.robots(url, guard)
+        if not robots.allows(url):
             raise OffLimitsError(_("The site's robots.txt forbids it. Save the page yourself, and give the file."))
-        delay = max(self._delay, robots.crawl_delay(ROBOT_NAME) or 0)
-        if delay > max(LONGEST_DELAY, self._delay):
+        if self._patience is None and robots.delay > max(LONGEST_DELAY, self._delay):
             raise OffLimitsError(
                 _("The site's robots.txt asks for %(seconds)g s between pages. Save the pages as files.")
-                % {"seconds": delay}
+                % {"seconds": robots.delay}
             )
-        return delay
 
-    def _read_robots(self, address: str, guard: Guard) -> Protego | str:
-        """As RFC 9309 says, a missing file allows everything, and a failing server nothing."""
-        turn = partial(self._turn, guard=guard, ask_robots=False)
+    def _wait(self, url: str, *, may_leave: bool) -> None:
+        """To leave in the middle of a redirect would mean to start it again, for ever."""
+        longest = max(LONGEST_BACK_OFF, self._delay) if self._patience is None else self._patience
+        if (seconds := self.wait_for(url)) > longest and may_leave:
+            message = _("The site asks for a pause of %(seconds)s s. Try again after it.")
+            raise TooSoon(message % {"seconds": grouped(round(seconds))}, seconds)
+        if seconds:
+            time.sleep(min(seconds, longest))
+
+    def _request(
+        self, url: str, guard: Guard, post: Post | None, max_bytes: int, wants: Callable[[str], bool] | None
+    ) -> Fetched:
+        answer = None
         try:
-            answer = download(address, guard, max_bytes=_LARGEST_ROBOTS, turn=turn)
-        except OffLimitsError:
-            return _("it lies on another host")
-        if answer.status >= 500 or answer.status == 429:
-            return _("status %(status)s") % {"status": answer.status}
-        return Protego.parse(answer.body.decode("utf-8-sig", errors="replace") if answer.status == 200 else "")
+            answer = request(url, guard, post=post, max_bytes=max_bytes, wants=wants, line=self._line)
+        finally:
+            self._site(url).pace.note(answer)
+        return answer
+
+    def _site(self, url: str) -> _Site:
+        return self._site_at(origin_of(url))

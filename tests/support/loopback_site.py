@@ -87,6 +87,17 @@ def site():
 
 
 @pytest.fixture
+def quick_server_fetcher(monkeypatch):
+    """The workers' fetcher with no pause between requests, and no memory of another test's robots.txt."""
+    from repository.capturing import server_visit
+
+    monkeypatch.setattr(server_visit, "DELAY", 0)
+    server_visit.server_fetcher.cache_clear()
+    yield
+    server_visit.server_fetcher.cache_clear()
+
+
+@pytest.fixture
 def inner_site():
     """A second site, for the guard to keep requests away from."""
     with contextlib.closing(Site()) as running:

@@ -7,7 +7,8 @@ import pytest
 
 from pageseg.errors import InputError
 from pageseg.fetch import FetchError, Guard, RefusedAddress, guard
-from pageseg.fetch.download import download
+from pageseg.fetch.redirects import follow
+from pageseg.fetch.request import Line, Post, request
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -15,6 +16,10 @@ else:
     from backports import zstd
 
 PACKERS = {"gzip": gzip.compress, "deflate": zlib.compress, "br": brotli.compress, "zstd": zstd.compress}
+
+
+def download(url, guard, post=None, **options):
+    return follow(url, lambda address, post: request(address, guard, post=post, **options), post)
 
 
 def test_follows_redirects_and_unpacks(site, public_guard):
@@ -65,10 +70,33 @@ def test_a_redirect_keeps_the_bytes_of_an_address_that_is_not_utf_8(site, public
 
 
 @pytest.mark.parametrize("coding", PACKERS)
-def test_a_compression_bomb_is_refused(site, public_guard, coding):
+def test_a_compression_bomb_is_cut(site, public_guard, coding):
     url = site.add("/", PACKERS[coding](bytes(5_000_000)), headers={"Content-Encoding": coding})
-    with pytest.raises(FetchError, match="over 100,000 bytes"):
-        download(url, public_guard, max_bytes=100_000)
+    answer = download(url, public_guard, max_bytes=100_000)
+    assert (len(answer.body), answer.is_cut) == (100_000, True)
+
+
+def test_a_body_that_breaks_off_is_no_answer(site, public_guard):
+    with pytest.raises(FetchError, match="no usable answer"):
+        request(site.add("/", "Half", headers={"Content-Length": "8"}), public_guard)
+
+
+def test_an_unwanted_body_is_left_unread(site, public_guard):
+    answer = request(site.add("/", site.hang, "video/mp4"), public_guard, wants=lambda kind: "html" in kind)
+    assert (answer.body, answer.is_cut, answer.content_type) == (b"", True, "video/mp4")
+
+
+def test_a_line_keeps_its_connection_and_replaces_one_that_the_server_drops(site, public_guard):
+    def answer(handler):
+        handler.close_connection = site.requests == ["/", "/", "/"]
+        if not handler.close_connection:
+            handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nHi")
+
+    url, line = site.add("/", answer, status=0), Line()
+    assert [request(url, public_guard, line=line).body for _ in range(4)] == [b"Hi"] * 4
+    assert (site.connections, len(site.requests)) == (2, 5)
+    with pytest.raises(RefusedAddress):
+        request(url, Guard(), line=line)
 
 
 def test_a_dripping_server_runs_out_of_time(site, public_guard):
@@ -89,4 +117,4 @@ def test_a_redirect_loop_ends(site, public_guard):
 def test_a_post_is_repeated_only_where_the_redirect_says_so(site, public_guard, status, echoed):
     site.add("/echo", lambda handler: handler.wfile.write(f"{handler.command} ".encode() + handler.posted))
     url = site.add("/form", b"", status=status, headers={"Location": "/echo"})
-    assert download(url, public_guard, form="q=1").body == echoed
+    assert download(url, public_guard, Post(b"q=1")).body == echoed
