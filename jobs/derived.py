@@ -23,6 +23,7 @@ from jobs.failures import open_failures
 from jobs.kinds import Queue, Work, job_kind
 from jobs.models import Job, State
 from jobs.progress import Progress
+from jobs.quick_look import quick_look
 from jobs.runner import POLL_SECONDS, revive_silent_jobs, run_to_end
 from jobs.service import start_job
 from jobs.set_aside import collecting_failures
@@ -37,6 +38,8 @@ WHOLE_SITE = "due"
 """The subject of a kind whose one job serves all collections. Any other subject is a collection's id."""
 
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=10), timedelta(minutes=10)
+
+_any_failed_upkeep = quick_look(open_failures().filter(queue=Queue.UPKEEP))
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,11 @@ class Derived:
         return register
 
     def sweep(self) -> None:
-        rested = open_failures().filter(kind=self.kind).exclude(retry_at__gt=timezone.now())
-        for subject in {*map(str, self.stale_subjects()), *rested.values_list("subject", flat=True).distinct()}:
+        subjects = set(map(str, self.stale_subjects()))
+        if _any_failed_upkeep():
+            rested = open_failures().filter(kind=self.kind).exclude(retry_at__gt=timezone.now())
+            subjects.update(rested.values_list("subject", flat=True).distinct())
+        for subject in subjects:
             self.start(subject, self.gathering_seconds)
 
     def start(self, subject: int | str, delay: float = 0) -> None:

@@ -20,7 +20,7 @@ from jobs.progress import Progress
 from jobs.service import start_job
 from jobs.stored_messages import in_readers_language
 from jobs.stored_text import storable
-from jobs.sweep import sweeper
+from jobs.sweep import chore
 from pageseg.errors import InputError
 from pageseg.limits import max_nodes
 from repository import files
@@ -101,7 +101,7 @@ def _queue(answer: PageAnswer) -> None:
     PageAnswer.objects.filter(pk__in=list(oldest)).delete()
 
 
-@sweeper
+@chore
 def forget_failed_answers() -> None:
     """A failed job stays for the admins, but what it was asked holds people's names and blocks."""
     old = PageAnswer.objects.filter(job__state=State.FAILED, job__seen_at__lt=timezone.now() - timedelta(hours=1))

@@ -1,6 +1,6 @@
 from extraction.site_templates import stale_templates, text_export
 from extraction.site_templates.unread_captures import retry_under_a_higher_limit
-from jobs.sweep import sweeper
+from jobs.sweep import chore
 from repository.signals import capture_changed, captures_erasing, pages_moved, parts_erased, trust_changed
 from segmentations.exchange.collection_export import TEXT_FORMATS
 
@@ -10,4 +10,4 @@ trust_changed.connect(stale_templates.on_trust_changed)
 captures_erasing.connect(stale_templates.on_captures_erasing)
 parts_erased.connect(stale_templates.on_parts_erased)
 pages_moved.connect(stale_templates.on_pages_moved)
-sweeper(retry_under_a_higher_limit)
+chore(retry_under_a_higher_limit)

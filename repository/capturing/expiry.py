@@ -4,14 +4,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from jobs.sweep import sweeper
+from jobs.sweep import chore
 from repository.models import Capture, Status
 from repository.removal import BATCH, erase_everywhere
 
 KEPT_FOR = timedelta(days=7)
 
 
-@sweeper
+@chore
 def expire_failed_captures() -> None:
     """A page that is taken down keeps its own, for without a capture it would go, and could be added again."""
     due = timezone.now() - KEPT_FOR

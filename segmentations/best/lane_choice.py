@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from jobs.dispatch import send
 from jobs.lanes import Lane
+from jobs.quick_look import quick_look
 from segmentations.best.best_compute import recompute_if_quick, recompute_whatever_it_takes
 from segmentations.best.claims import unclaimed, with_claim
 from segmentations.best.methods import MAJORITY
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 _QUICK = Q(method=MAJORITY, is_large=False)
 _IN_LANE = {Lane.LARGE: Q(method=MAJORITY, is_large=True), Lane.METHODS: ~Q(method=MAJORITY)}
 _draining = {lane: threading.Lock() for lane in Lane}
+_any_stale = quick_look(Best.objects.filter(due_at__isnull=False))
 
 
 def recompute_or_pass_on(best_id: int) -> None:
@@ -51,7 +53,7 @@ def _work_through(
     waiting: Callable[[], QuerySet[Best]], work: Callable[[int], None], seconds: float = math.inf
 ) -> None:
     deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
+    while time.monotonic() < deadline and _any_stale():
         try:
             if not with_claim(waiting(), work):
                 return
