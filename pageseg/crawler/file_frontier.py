@@ -1,0 +1,72 @@
+"""The frontier of a crawl in SQLite, so that its size costs no memory."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import fields
+from operator import attrgetter
+from typing import Any
+
+from pageseg.crawler.frontier import Known
+from pageseg.crawler.leads import Kind, Lead, State
+from pageseg.database import Database
+
+_FIELDS = [field.name for field in fields(Lead)]
+_COLUMNS = ", ".join(_FIELDS)
+_row_of = attrgetter(*_FIELDS, "rank")
+_SAVE = f"""
+    INSERT INTO leads ({_COLUMNS}, rank) VALUES ({"?, " * len(_FIELDS)}?)
+    ON CONFLICT (key) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in (*_FIELDS[1:], "rank"))}
+"""
+_TABLES = (
+    f"CREATE TABLE IF NOT EXISTS leads (id INTEGER PRIMARY KEY, {_COLUMNS}, rank, UNIQUE (key))",
+    f"CREATE INDEX IF NOT EXISTS waiting ON leads (rank, tries) WHERE state = '{State.WAITING}'",
+    "CREATE TABLE IF NOT EXISTS notes (name PRIMARY KEY, value) WITHOUT ROWID",
+)
+_KEYS_AT_ONCE = 500
+_STATES = {state.value: state for state in State}
+
+
+class FileFrontier:
+    """It never commits: the owner of the database does, together with what it keeps of a step."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        for table in _TABLES:
+            database.execute(table)
+
+    def first_waiting(self) -> Lead | None:
+        query = f"SELECT {_COLUMNS} FROM leads WHERE state = '{State.WAITING}' ORDER BY rank, tries, id LIMIT 1"
+        row = self._database.execute(query).fetchone()
+        return _lead_of(row) if row else None
+
+    def known(self, keys: Collection[str]) -> Mapping[str, Known]:
+        asked, found = list(keys), {}
+        for start in range(0, len(asked), _KEYS_AT_ONCE):
+            some = asked[start : start + _KEYS_AT_ONCE]
+            query = f"SELECT key, state, depth FROM leads WHERE key IN ({','.join('?' * len(some))})"
+            for key, state, depth in self._database.execute(query, some):
+                found[key] = Known(_STATES[state], depth)
+        return found
+
+    def note(self, name: str) -> str | None:
+        value: str | None = self._database.value("SELECT value FROM notes WHERE name = ?", name)
+        return value
+
+    def counts(self) -> Mapping[State, int]:
+        rows = self._database.execute("SELECT state, count(*) FROM leads GROUP BY state")
+        return {_STATES[state]: count for state, count in rows}
+
+    def save(self, leads: Sequence[Lead], notes: Mapping[str, str]) -> None:
+        for lead in leads:
+            self._database.execute(_SAVE, _row_of(lead))
+        for note in notes.items():
+            self._database.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", note)
+
+    def leads(self, states: Collection[State]) -> Iterator[Lead]:
+        """In the order in which they were met."""
+        query = f"SELECT {_COLUMNS} FROM leads WHERE state IN ({','.join('?' * len(states))}) ORDER BY id"
+        return map(_lead_of, self._database.execute(query, list(states)))
+
+
+def _lead_of(row: tuple[Any, ...]) -> Lead:
+    key, url, kind, state, *rest = row
+    return Lead(key, url, Kind(kind), _STATES[state], *rest)
