@@ -34,3 +34,6 @@ member_removed = Signal()
 
 collection_closing = Signal()
 """With `collection`, which is locked: a job is about to delete it, and nobody may come in meanwhile."""
+
+crawl_ended = Signal()
+"""With `crawl`, which is locked: its `status` has become done, stopped or halted. One that goes on ends again."""
