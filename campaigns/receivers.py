@@ -3,6 +3,7 @@ from accounts.personal_data import COVERED_MODELS, PERSONAL_FILES
 from accounts.signals import account_closed, suspension_changed
 from campaigns import (
     assignments,
+    closed_event,
     enrolment,
     left_out,
     membership,
@@ -34,7 +35,9 @@ from segmentations.editor.next_page import QUEUE_RULES, TOO_LATE_RULES
 from segmentations.segmentation_store import STORE_RULES
 from segmentations.truth import LEFT_OUT_RULES
 from segmentations.visibility import BLIND_RULES, BlindRule
+from webhooks.events import offer
 
+offer(closed_event.PAGE_CLOSED)
 METHODS[GroundTruth.WEIGHTED.value] = method.WEIGHTED_METHOD
 OTHER_INVITATIONS.append(membership.admits_to_sign_up)
 BLIND_RULES.append(BlindRule(visibility.blind_pages, sight.look))

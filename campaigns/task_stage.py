@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from campaigns import left_out
+from campaigns.closed_event import announce_if_closed
 from campaigns.locks import locked, task_ids_of
 from campaigns.models import Lane, Outcome, Purpose, Report, Sight, Stage, Task, Turn
 from campaigns.task_vote import Count, count_votes, reference_of, votes_on
@@ -51,7 +52,7 @@ def judge(task: Task, *, rescore: bool = False, is_joining: bool = False, moved_
     `rescore` says that its reference has changed, `is_joining` that votes which it does not know yet are from before
     the campaign had the page, and `moved_to` what a reviewer has decided.
     """
-    was_left_out = task.stage in left_out.STAGES
+    previous_stage, was_left_out = task.stage, task.stage in left_out.STAGES
     if moved_to:
         task.stage, task.was_gold = moved_to, False
     turns = {turn.user_id: turn for turn in task.turns.all()}
@@ -83,6 +84,8 @@ def judge(task: Task, *, rescore: bool = False, is_joining: bool = False, moved_
             turn.save()
     if was_left_out != (task.stage in left_out.STAGES):
         left_out.announce(task)
+    if not is_joining:
+        announce_if_closed(task, previous_stage)
 
 
 def _sent_in_the_open(task: Task, people: set[int]) -> set[int]:

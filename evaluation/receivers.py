@@ -1,4 +1,4 @@
-from evaluation import agreements, lost_pages
+from evaluation import agreements, job_reports, lost_pages
 from repository.signals import (
     capture_changed,
     captures_erasing,
@@ -8,7 +8,11 @@ from repository.signals import (
     trust_changed,
 )
 from segmentations.signals import best_computed, edges_changed, segmentation_withdrawn
+from webhooks.events import offer
+from webhooks.job_events import JOB_REPORTS
 
+offer(job_reports.RELEASE_FINISHED)
+JOB_REPORTS.update(job_reports.REPORTS)
 best_computed.connect(agreements.on_best_computed)
 capture_changed.connect(agreements.measure_again)
 edges_changed.connect(agreements.measure_again)

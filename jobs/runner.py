@@ -22,6 +22,7 @@ from jobs.languages import speaking
 from jobs.models import Job, State
 from jobs.progress import Progress
 from jobs.races import is_overtaken
+from jobs.signals import job_ended
 from jobs.stored_text import storable
 from pageseg.errors import InputError
 
@@ -146,10 +147,12 @@ def _fail(job: Job, reason: str) -> None:
         kind.on_failure(job)
 
 
+@transaction.atomic(savepoint=False)
 def _finish(job: Job, **outcome: Any) -> bool:
     if not _this_attempt(job).update(seen_at=timezone.now(), **outcome):
         return False
     dismiss_earlier_tries(job)
+    job_ended.send(Job, job=job, state=outcome["state"])
     return True
 
 

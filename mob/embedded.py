@@ -9,6 +9,7 @@ from jobs.lanes import with_lanes
 from jobs.sweep import start_sweeping
 from mob.celery import app
 from repository.file_collector import start_collecting
+from webhooks.senders import start_sending
 
 _QUEUES = with_lanes(Queue)
 # One thread for each queue of jobs and each lane leaves two that small majorities never wait for.
@@ -31,4 +32,5 @@ def start_embedded_worker() -> None:
     )
     announce_embedded_worker()
     start_collecting()
+    start_sending()
     threading.Thread(target=worker.start, name="celery", daemon=True).start()

@@ -18,6 +18,7 @@ from mob.celery import app
 from mob.lifeline import Lifeline
 from mob.presence import start_beating
 from repository.file_collector import start_collecting
+from webhooks.senders import start_sending
 
 logger = logging.getLogger(__name__)
 
@@ -61,6 +62,7 @@ def _work(queue: str, lifeline: Lifeline) -> None:
     start_sweeping([queue])
     if queue == Queue.CONSENSUS:
         start_collecting()
+        start_sending()
     app.Worker(
         hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue],

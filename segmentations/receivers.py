@@ -11,13 +11,15 @@ from repository.rights import OTHERS_WORK_RULES
 from repository.signals import capture_changed, captures_erasing, pages_moved, takedown_changed, vote_rules_changed
 from repository.views.browse import PAGE_FILTERS
 from segmentations import flat_collections, ownership, page_changes
-from segmentations.best import stale_marks
+from segmentations.best import change_event, stale_marks
 from segmentations.models import Segmentation
 from segmentations.people import account_work, approvals, download, vote_recount
 from segmentations.signals import segmentation_withdrawn
 from segmentations.truth_choice import ensure_truth_exists
 from segmentations.views.lists import by_work_done
+from webhooks.events import offer
 
+offer(change_event.BEST_CHANGED)
 capture_changed.connect(stale_marks.on_capture_changed)
 vote_rules_changed.connect(stale_marks.on_vote_rules_changed)
 takedown_changed.connect(stale_marks.on_takedown_changed)

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
+from uuid import UUID
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
+from jobs.quick_look import quick_look
 from repository.models import Capture, Collection, Page
-from repository.visibility import listed_collections, visible_captures, visible_collections, visible_pages
-from webhooks.models import Delivery, Status, Webhook
+from repository.visibility import visible_captures, visible_collections, visible_pages
+from webhooks.models import Delivery, Status, Subscription, Webhook
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 LARGEST_BODY = 256 * 1024
 MOST_WAITING = 1000
 """Deliveries of one webhook."""
+TEST_EVENT = "webhook.test"
 
 Data = Mapping[str, Any]
 
@@ -39,6 +42,8 @@ class Event:
     It is asked when the event happens and before each try. Where the body was too large, `data` has only the
     collection, the page and the capture.
     """
+    may_quote_versions: bool = True
+    """Its data may hold something of any version of its page, so its deliveries go when one is erased."""
 
 
 EVENTS: dict[str, Event] = {}
@@ -50,44 +55,36 @@ def offer(*events: Event) -> None:
 
 def has_subscribers(event: Event, collection_id: int) -> bool:
     """For a caller to whom it is costly to find out whether the event has happened."""
-    return _subscribers(event, collection_id).exists()
+    return _is_wanted_anywhere(event.name)() and _subscribers(event, collection_id).exists()
 
 
 def announce(event: Event, about: Collection | Page | Capture, data: Data, *, to: User | None = None) -> None:
     """Call in the transaction of the change. With `to`, only that person's webhooks hear of it.
 
-    `data` gains `collection`, and `page` and `capture` where it is about one. Erasing any of these, or any other
-    capture of the page, erases the deliveries. With no subscriber this is one query, given the capture's `page`.
+    `data` gains `collection`, and `page` and `capture` where it is about one. Erasing any of these erases the
+    deliveries. With no subscriber on the site this is one quick query.
     """
+    if not _is_wanted_anywhere(event.name)():
+        return
     capture = about if isinstance(about, Capture) else None
     page = about.page if isinstance(about, Capture) else about if isinstance(about, Page) else None
     collection_id = page.collection_id if page else int(str(about.pk))
     subscribers = _subscribers(event, collection_id).select_related("owner")
     webhooks = list(subscribers.filter(owner=to) if to else subscribers)
-    if not webhooks:
+    if not webhooks or not (collection := Collection.objects.filter(pk=collection_id).first()):
         return
-    names: dict[str, Any] = {"collection": Collection.objects.values_list("slug", flat=True).get(pk=collection_id)}
+    names: dict[str, Any] = {"collection": collection.slug}
     names |= {"page": {"id": page.pk, "url": page.url}} if page else {}
     names |= {"capture": capture.pk} if capture else {}
     body = body_of(event.name, {**names, **data})
     if len(body) > LARGEST_BODY:
         body = body_of(event.name, {**names, "truncated": True})
-    content = {"event": event.name, "body": body, "collection_id": collection_id, "page": page, "capture": capture}
-
-    @cache
-    def is_heard(owner: User, of_all: bool) -> bool:
+    content = {"event": event.name, "body": body, "collection": collection, "page": page, "capture": capture}
+    if collection.owner_id and not to:
         # An admin's webhook for all collections leaves out other people's private places, as lists do.
-        is_listed = not of_all or to or listed_collections(owner).filter(pk=collection_id).exists()
-        return bool(is_listed) and may_hear(owner, Delivery(**content))
-
-    for webhook in webhooks:
-        if not is_heard(webhook.owner, webhook.collection_id is None):
-            continue
-        if has_room(webhook):
-            Delivery.objects.create(webhook=webhook, **content)
-        else:
-            # Not here: this transaction would hold the row, and two such could wait for each other.
-            transaction.on_commit(partial(_count_missed, webhook))
+        webhooks = [each for each in webhooks if each.collection_id or each.owner_id == collection.owner_id]
+    hearers = {owner for owner in {each.owner for each in webhooks} if may_hear(owner, Delivery(**content))}
+    _queue([each for each in webhooks if each.owner in hearers], content)
 
 
 def may_hear(user: User, delivery: Delivery) -> bool:
@@ -100,14 +97,16 @@ def may_hear(user: User, delivery: Delivery) -> bool:
     return (
         event is not None
         and visible_collections(user).filter(pk=delivery.collection_id).exists()
-        and (not delivery.page_id or visible_pages(user).filter(pk=delivery.page_id).exists())
-        and (not delivery.capture_id or visible_captures(user).filter(pk=delivery.capture_id).exists())
+        and _sees_page(user, delivery)
         and event.may_hear(user, json.loads(delivery.body)["data"])
     )
 
 
-def has_room(webhook: Webhook) -> bool:
-    return webhook.deliveries.filter(due_at__isnull=False).count() < MOST_WAITING
+def with_full_backlog(webhooks: Sequence[Webhook]) -> set[UUID]:
+    waiting = Delivery.objects.filter(webhook__in=webhooks, due_at__isnull=False).values("webhook")
+    return set(
+        waiting.annotate(count=Count("due_at")).filter(count__gte=MOST_WAITING).values_list("webhook", flat=True)
+    )
 
 
 def body_of(name: str, data: Data) -> str:
@@ -116,8 +115,28 @@ def body_of(name: str, data: Data) -> str:
     return json.dumps(message, cls=DjangoJSONEncoder, separators=(",", ":"))
 
 
-def _count_missed(webhook: Webhook) -> None:
-    Webhook.objects.filter(pk=webhook.pk).update(missed=F("missed") + 1)
+def _sees_page(user: User, delivery: Delivery) -> bool:
+    if delivery.capture_id:
+        return visible_captures(user).filter(pk=delivery.capture_id).exists()
+    return not delivery.page_id or visible_pages(user).filter(pk=delivery.page_id).exists()
+
+
+def _queue(webhooks: Sequence[Webhook], content: Mapping[str, Any]) -> None:
+    full = with_full_backlog(webhooks)
+    Delivery.objects.bulk_create(Delivery(webhook=each, **content) for each in webhooks if each.pk not in full)
+    for webhook_id in full:
+        # Not here: this transaction would hold the row, and two such could wait for each other.
+        transaction.on_commit(partial(_count_missed, webhook_id))
+
+
+def _count_missed(webhook_id: UUID) -> None:
+    Webhook.objects.filter(pk=webhook_id).update(missed=F("missed") + 1)
+
+
+@cache
+def _is_wanted_anywhere(name: str) -> Callable[[], bool]:
+    """Asked at each recomputation of a best segmentation, mostly in vain."""
+    return quick_look(Subscription.objects.filter(event=name))
 
 
 def _subscribers(event: Event, collection_id: int) -> QuerySet[Webhook]:

@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -29,10 +31,12 @@ class Webhook(models.Model):
     # Tries that failed since the last one that did not.
     failures = models.PositiveIntegerField(default=0)
     failing_since = models.DateTimeField(null=True)
-    # Nothing is sent before this: a sender is at it, or its last try failed.
+    # Its last try, or after a failure the end of its rest. The one that has been free for longest goes first.
     free_at = models.DateTimeField(default=timezone.now)
     # Events that found its backlog full.
     missed = models.PositiveIntegerField(default=0)
+    # Of the mail that says it was paused.
+    language = models.CharField(max_length=10, default="en")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -41,6 +45,15 @@ class Webhook(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("webhook", args=[self.pk])
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).netloc
+
+    @property
+    def collection_slug(self) -> str | None:
+        """Its owner chose it, so may know it even after losing sight of the collection."""
+        return self.collection.slug if self.collection else None
 
     @property
     def is_paused(self) -> bool:
@@ -83,11 +96,12 @@ class Delivery(models.Model):
     """One event for one webhook, through all its tries."""
 
     id = models.UUIDField(primary_key=True, default=new_id)
-    # No constraints: a change must not fail because a webhook is deleted at that moment. Such a row only expires.
+    # No constraints: they would lock these rows out of order, and fail a change whose webhook is deleted just then.
+    # A row that has lost one of them is never sent, and expires.
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries", db_constraint=False, db_index=False)
     collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="+", db_constraint=False)
-    page = models.ForeignKey(Page, models.CASCADE, null=True, related_name="+")
-    capture = models.ForeignKey(Capture, models.CASCADE, null=True, related_name="+")
+    page = models.ForeignKey(Page, models.CASCADE, null=True, related_name="+", db_constraint=False)
+    capture = models.ForeignKey(Capture, models.CASCADE, null=True, related_name="+", db_constraint=False)
     event = models.CharField(max_length=50)
     body = models.TextField()
     result = models.CharField(max_length=10, choices=Result, default=Result.WAITING)
@@ -108,3 +122,11 @@ class Delivery(models.Model):
 
     def __str__(self) -> str:
         return f"{self.event} {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("webhook-delivery", args=[self.webhook_id, self.pk])
+
+    @property
+    def is_on_its_way(self) -> bool:
+        """It waits for its first try, or has it now."""
+        return self.result == Result.WAITING and not self.problem

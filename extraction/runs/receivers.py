@@ -6,12 +6,16 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
+from extraction.runs.job_reports import report_of
 from extraction.runs.models import Run
 from extraction.runs.run_start import start_run
 from extraction.runs.selection import selected_captures
 from extraction.site_templates.stale_templates import PARTS_WITH_TEXT
 from repository.models import Capture, Collection, Page
 from repository.signals import captures_erasing, pages_moved, parts_erased, takedown_changed
+from webhooks.job_events import JOB_REPORTS
+
+JOB_REPORTS.update({model.JOB: report_of(model) for model in Run.__subclasses__()})
 
 
 @receiver(captures_erasing)

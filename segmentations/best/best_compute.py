@@ -13,6 +13,7 @@ from pageseg.errors import InputError
 from pageseg.geometry import Block, coverage
 from repository.locks import lock_capture
 from repository.models import Page
+from segmentations.best.change_event import announce_change, is_news
 from segmentations.best.claims import RELEASED, unclaimed, with_claim
 from segmentations.best.methods import MAJORITY, METHODS, Ballot, Outcome
 from segmentations.best.score_write import record_scores
@@ -110,12 +111,15 @@ def _save(best: Best, contributors: int, outcome: Outcome) -> None:
     with transaction.atomic():
         if not lock_capture(capture.pk):
             return
+        has_changed = is_news(best)
         is_current = older.filter(requested=best.computed).update(**result, due_at=None)
         if not is_current and not older.update(**result, due_at=next_due()):
             return
         if best.method == MAJORITY:
             record_scores(capture, best.granularity, outcome.votes)
         best_computed.send(Best, best=best)
+        if has_changed:
+            announce_change(best)
         if not is_current:
             request_recomputation(best.pk, contributors)
 

@@ -20,6 +20,8 @@ from tests.support.data import ROOT
 from tests.support.evaluation import released, result, scored
 from tests.support.generated_sites import laid_out, prose, site_page
 from tests.support.site import BLOCKS, api_as, make_capture, png, segment, settle
+from webhooks.manual_deliveries import send_test
+from webhooks.webhook_write import add_webhook, change_webhook
 
 MARK = "zqmark"
 WORD = "findable"
@@ -70,7 +72,14 @@ def build(public=False, drawn=BLOCKS):
     facts = {"version": MARK, "pages": 3, "granularities": [8], "labels": [label.slug], "owner": owner}
     model = collection.trained_models.create(file=files.store(MARK.encode(), ".npz"), **facts)
 
+    webhook = add_webhook(owner, f"https://hooks.test/{MARK}", ["best.changed"], collection.slug)
+    delivery = send_test(webhook)
+    # So that a server that is given this site sends nothing.
+    change_webhook(webhook, {"paused": True})
+
     inside = {
+        "webhook_id": webhook.pk,
+        "delivery_id": delivery.pk,
         "wrapper_id": wrapper,
         "acquisition_id": acquisition,
         "model_id": model.pk,

@@ -1,0 +1,1 @@
+from tests.support.webhook_receiver import receiver  # noqa: F401
