@@ -32,7 +32,7 @@ ANSWER = "repository.page_answer"
 # Anybody may ask, so these bound the queue and the disk.
 MOST_WAITING, MOST_KEPT = 20, 100
 # Raise it when a work's answer changes, so that those which an older MoB stored are not served.
-_EDITION = 2
+EDITION = 3
 _PAUSE_AFTER_FAILURE = timedelta(minutes=10)
 
 
@@ -69,7 +69,7 @@ class PageWork:
             ]
             for each in captures
         ]
-        key = hashlib.sha256(json.dumps([_EDITION, work, read, arguments, max_nodes()]).encode()).hexdigest()
+        key = hashlib.sha256(json.dumps([EDITION, work, read, arguments, max_nodes()]).encode()).hexdigest()
         answer = PageAnswer.objects.select_related("job").defer("arguments").filter(key=key).first()
         if answer is None:
             other = captures[1] if captures[1:] else None
