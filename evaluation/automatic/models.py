@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from repository.ids import new_id
-from repository.models import Collection, NamesFiles
+from repository.models import Capture, Collection, NamesFiles
 
 
 class TrainedModel(NamesFiles):
@@ -27,3 +27,18 @@ class TrainedModel(NamesFiles):
 
     def __str__(self) -> str:
         return f"{self.collection.name} {self.version}"
+
+
+class VersionChange(models.Model):
+    """How much a version differs from the one before it. It is worked out when somebody first asks."""
+
+    capture = models.OneToOneField(Capture, models.CASCADE, primary_key=True, related_name="+")
+    # The hash of all that it depends on. It is out of date once that differs.
+    basis = models.CharField(max_length=64)
+    # Null where the two cannot be compared, for the `refusal`.
+    importance = models.FloatField(null=True)
+    changed_blocks = models.PositiveIntegerField(default=0)
+    refusal = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return str(self.capture)

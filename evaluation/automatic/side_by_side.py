@@ -9,7 +9,7 @@ from pageseg.uses.diff import Diff, Side
 from repository.models import Capture
 from segmentations.overlays import labels_by_slug
 
-_KINDS = {"inserted": _("Inserted"), "deleted": _("Deleted"), "updated": _("Updated"), "moved": _("Moved")}
+KIND_NAMES = {"inserted": _("Inserted"), "deleted": _("Deleted"), "updated": _("Updated"), "moved": _("Moved")}
 _MOST_CHANGES = 50
 _MOST_MARKS = 200
 _MARGIN = 12
@@ -40,7 +40,7 @@ def change_rows(diff: Diff, old: Capture, new: Capture) -> list[ChangeRow]:
     names = {slug: label.name for slug, label in labels_by_slug().items()}
     return [
         ChangeRow(
-            str(_KINDS[change.kind]),
+            str(KIND_NAMES[change.kind]),
             names.get(change.label or "", change.label or ""),
             change.importance,
             _cutting(old, change.old) if change.old else None,

@@ -3,7 +3,7 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from evaluation.automatic import model_train, segmenter_run
+from evaluation.automatic import model_train, segmenter_run, timeline
 from evaluation.automatic.choices import Choice
 from evaluation.automatic.own_labels import OwnLabels
 from evaluation.sources import SOURCES
@@ -36,3 +36,8 @@ def train(progress: Progress, release: str) -> dict[str, Any]:
     assert job.collection is not None
     model = model_train.train_on(job.collection, release, job.owner, progress)
     return {"url": f"{reverse('segmenters', args=[job.collection.slug])}?segmenter={model.pk}", "model": str(model.pk)}
+
+
+@job_kind(timeline.WEIGH_VERSIONS, _("Comparing versions"))
+def weigh_versions(progress: Progress, captures: list[str]) -> None:
+    timeline.weigh_versions(progress, captures)

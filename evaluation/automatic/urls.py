@@ -1,8 +1,9 @@
 from django.urls import path
 
 from evaluation.automatic.api import segmenter_runs as segmenting_api
+from evaluation.automatic.api import timeline as timeline_api
 from evaluation.automatic.api import uses as uses_api
-from evaluation.automatic.views import segmenter_buttons, tree, uses
+from evaluation.automatic.views import segmenter_buttons, timeline, tree, uses
 
 _CAPTURE, _COLLECTION, _MODEL = "captures/<uuid:capture_id>", "collections/<slug:slug>", "models/<uuid:model_id>"
 
@@ -14,6 +15,7 @@ urlpatterns = [
     path(f"{_CAPTURE}/tree/", tree.tree, name="capture-tree"),
     path(f"{_CAPTURE}/importance/", uses.importance, name="capture-importance"),
     path(f"{_CAPTURE}/changes/", uses.changes, name="capture-changes"),
+    path(f"{_CAPTURE}/timeline/", timeline.timeline, name="capture-timeline"),
     path(f"{_CAPTURE}/html5/", uses.html5, name="capture-html5"),
     path(f"{_CAPTURE}/hide/", uses.hiding, name="capture-hiding"),
 ]
@@ -29,6 +31,7 @@ api_patterns = [
     path(f"{_CAPTURE}/vips-tree", segmenting_api.VipsTree.as_view(), name="vips-tree"),
     path(f"{_CAPTURE}/importance", uses_api.Importance.as_view(), name="importance"),
     path(f"{_CAPTURE}/diff", uses_api.VersionDiff.as_view(), name="diff"),
+    path(f"{_CAPTURE}/timeline", timeline_api.Timeline.as_view(), name="timeline"),
     path(f"{_CAPTURE}/html5", uses_api.Html5.as_view(), name="html5"),
     path(f"{_CAPTURE}/hide", uses_api.Hiding.as_view(), name="hide"),
 ]

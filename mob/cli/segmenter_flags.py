@@ -1,5 +1,6 @@
 """What the commands that segment a page share."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from pageseg.layout import Layout
 from pageseg.learners.array_file import MAX_BYTES
 from pageseg.segmenters import segment
 from pageseg.segmenters.learned import Model, model_file, shipped_model
+from pageseg.uses.block_hide import check_labels
 from pageseg.uses.regions import page_regions
 
 model_option = click.option(
@@ -36,6 +38,13 @@ def write_page(html: str, out: Path | None) -> None:
         out.write_bytes(html.encode(errors="replace"))
     else:
         print_text(html)
+
+
+def label_names(given: Iterable[str], known: Iterable[str]) -> list[str]:
+    """Each may be several, with commas between them."""
+    names = [name.strip() for each in given for name in each.split(",") if name.strip()]
+    check_labels(names or [""], known)
+    return names
 
 
 def blocks_to_use(layout: Layout, granularity: int | None, model_path: Path | None) -> tuple[Block, ...]:

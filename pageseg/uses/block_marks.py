@@ -4,8 +4,9 @@ A mark names elements and no rectangle, so it holds wherever the page shifts and
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from pageseg.content import nodes_inside, nodes_inside_each
 from pageseg.default_labels import labels_named
@@ -60,24 +61,21 @@ class MarkFinder:
         outermost = [index for index in inside if nodes[index].parent not in held]
         if not outermost:
             raise InputError(_("This block holds no element of the page. Choose a larger one."))
-        content = {id(piece.node) for piece in pieces_by_block(self.layout, [])[0]}
-
-        def has_content(index: int) -> bool:
-            return any(id(node) in content for node in nodes[index : self._trails.ends[index]])
-
         by_parent = defaultdict(list)
-        for index in [index for index in outermost if has_content(index)] or outermost[:1]:
+        for index in [index for index in outermost if self._has_content(index)] or outermost[:1]:
             by_parent[nodes[index].parent].append(index)
         parts = [
             part
             for parent, members in by_parent.items()
-            for part in self._parts(parent, members, [*filter(has_content, self._trails.children(parent))])
+            for part in self._parts(parent, members, [*filter(self._has_content, self._trails.children(parent))])
         ]
         if len(parts) > MOST_PARTS or any(len(part.trail) > MOST_STEPS for part in parts):
             raise InputError(_("This block is too scattered over the page to be found again. Choose another."))
-        text = " ".join(nodes[index].text for index in inside if nodes[index].text)
-        excerpt = text if len(text) <= LONGEST_EXCERPT else text[: LONGEST_EXCERPT - 1] + "…"
-        return Mark(block.label, excerpt, tuple(parts))
+        return Mark(block.label, self.excerpt(inside), tuple(parts))
+
+    def excerpt(self, indices: Iterable[int]) -> str:
+        text = " ".join(filter(None, (self.layout.nodes[index].text for index in sorted(indices))))
+        return text if len(text) <= LONGEST_EXCERPT else text[: LONGEST_EXCERPT - 1] + "…"
 
     def nodes_of(self, mark: Mark) -> set[int]:
         """Empty where the page has no such block."""
@@ -93,6 +91,13 @@ class MarkFinder:
         left, top = edges[:, :2].min(axis=0).clip(0).tolist()
         right, bottom = edges[:, 2:].max(axis=0).clip((left, top)).tolist()
         return Block.from_edges(left, top, right, bottom, label)
+
+    def _has_content(self, index: int) -> bool:
+        return any(id(node) in self._content for node in self.layout.nodes[index : self._trails.ends[index]])
+
+    @cached_property
+    def _content(self) -> set[int]:
+        return {id(piece.node) for piece in pieces_by_block(self.layout, [])[0]}
 
     def _parts(self, parent: int, members: list[int], siblings: list[int]) -> list[Part]:
         trails = self._trails

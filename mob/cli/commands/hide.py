@@ -6,6 +6,7 @@ from mob.cli.page_batch import takes_pages
 from mob.cli.render_batch import RenderBatch
 from mob.cli.segmenter_flags import (
     blocks_to_use,
+    label_names,
     level_option,
     load_model,
     model_option,
@@ -15,7 +16,7 @@ from mob.cli.segmenter_flags import (
 from mob.cli.terminal import say
 from pageseg.fetch import Guard
 from pageseg.sources import CaptureOptions
-from pageseg.uses.block_hide import check_labels, hide
+from pageseg.uses.block_hide import hide
 
 
 @click.command()
@@ -39,9 +40,8 @@ def command(
     guard: Guard | None,
 ) -> None:
     """The result is one HTML file that holds its styles and pictures, and makes no request."""
-    names = [name.strip() for given in (*labels, *more_labels) for name in given.split(",") if name.strip()]
     known = load_model(model_path).labels
-    check_labels(names or [""], known)
+    names = label_names((*labels, *more_labels), known)
     with RenderBatch(CaptureOptions(guard=guard)) as batch:
         snapshot, layout = batch.laid_out(batch.one_page(source))
     page = hide(snapshot, blocks_to_use(layout, granularity, model_path), names, blank, known=known)

@@ -1,0 +1,77 @@
+/** Pointing at blocks on the screenshot. The form's radio buttons hold the choices, and serve the keyboard. */
+
+// In the order of each row's buttons.
+const CHOICES = ["neither", "watched", "ignored"];
+
+const form = /** @type {HTMLFormElement} */ (document.querySelector("form.marks"));
+const list = /** @type {HTMLElement} */ (form.querySelector("aside"));
+const status = /** @type {HTMLElement} */ (document.getElementById("last-choice"));
+let isUnsaved = false;
+
+const blocks = [...list.querySelectorAll("[data-block]")].map((row) => {
+  const shape = /** @type {Element} */ (form.querySelector(`g[data-block="${row.getAttribute("data-block")}"]`));
+  const tag = /** @type {Element} */ (shape.querySelector("text"));
+  return { row, shape, tag, name: tag.textContent, buttons: [...row.querySelectorAll("input")] };
+});
+
+/** @typedef {(typeof blocks)[number]} Block */
+
+/** @param {Block} block */
+function chosen(block) {
+  return block.buttons.findIndex((button) => button.checked);
+}
+
+/** @param {Block} block */
+function draw(block) {
+  const choice = CHOICES[chosen(block)];
+  block.shape.setAttribute("data-choice", choice);
+  block.tag.textContent = choice === "neither" ? block.name : `${block.name}: ${form.dataset[choice]}`;
+}
+
+/** @param {Event} event */
+function blockOf({ target }) {
+  return blocks.find(({ row, shape }) => target instanceof Node && (row.contains(target) || shape.contains(target)));
+}
+
+/** @param {Event} event */
+function light(event) {
+  for (const part of form.querySelectorAll(".lit")) part.classList.remove("lit");
+  const block = blockOf(event);
+  block?.row.classList.add("lit");
+  block?.shape.classList.add("lit");
+}
+
+/**
+ * Only beside the picture, where the list stays in sight, and not under a pointer that is about to click.
+ * @param {FocusEvent} event
+ */
+function followKeyboard(event) {
+  const block = blockOf(event);
+  if (!block || getComputedStyle(list).position !== "sticky" || !block.row.querySelector(":focus-visible")) return;
+  const { top } = block.tag.getBoundingClientRect();
+  if (top < 0 || top > innerHeight * 0.9) scrollBy(0, top - innerHeight / 3);
+}
+
+form.addEventListener("pointerover", light);
+form.addEventListener("focusin", light);
+form.addEventListener("focusin", followKeyboard);
+form.addEventListener("change", (event) => {
+  isUnsaved = true;
+  const block = blockOf(event);
+  if (!block) return;
+  draw(block);
+  status.textContent = `${block.name}: ${form.dataset[CHOICES[chosen(block)]]}`;
+});
+form.querySelector(".overlay")?.addEventListener("click", (event) => {
+  const block = blockOf(event);
+  if (!block) return;
+  block.buttons[(chosen(block) + 1) % CHOICES.length].click();
+  list.scrollTop += block.row.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 3;
+});
+form.addEventListener("submit", () => {
+  isUnsaved = false;
+});
+addEventListener("beforeunload", (event) => {
+  if (isUnsaved) event.preventDefault();
+});
+blocks.forEach(draw);
