@@ -14,6 +14,8 @@ class Kind(StrEnum):
     """A sitemap."""
     FILE = "file"
     """What a page loads, such as a style sheet or a picture."""
+    PROBE = "probe"
+    """A made-up address far along a series, which tells whether the series ends."""
 
 
 class State(StrEnum):
@@ -22,6 +24,7 @@ class State(StrEnum):
     FILE = "file"
     LISTING = "listing"
     REDIRECT = "redirect"
+    PROBE = "probe"
     # The rest were skipped.
     OTHER_SITE = "other_site"
     EXCLUDED = "excluded"
@@ -83,9 +86,9 @@ class Lead:
     not_before: float = 0
     """Of its next try, in seconds since 1970."""
     detail: str = ""
-    """Why it was skipped, where the state does not say it all."""
+    """Why it was skipped, where the state does not say it all. Of a probe, what it asks."""
 
     @property
     def rank(self) -> int:
         """A page's files come straight after it. A sitemap is read only when the pages of its depth have run out."""
-        return 0 if self.kind == Kind.FILE else 1 + 2 * self.depth + (self.kind == Kind.LISTING)
+        return 0 if self.kind in (Kind.FILE, Kind.PROBE) else 1 + 2 * self.depth + (self.kind == Kind.LISTING)

@@ -43,7 +43,10 @@ def page_addresses(html: str, url: str, also: tuple[tuple[str, str], ...] = ()) 
 
     Scripts are left out. `also` has more selectors, each with its attribute.
     """
-    tree = parse_html(html)
+    return tree_addresses(parse_html(html), url, also)
+
+
+def tree_addresses(tree: LexborHTMLParser, url: str, also: tuple[tuple[str, str], ...] = ()) -> list[str]:
     written = [
         element.attributes.get(name) or ""
         for selector, name in (*_OTHER_ATTRIBUTES, *ADDRESS_ATTRIBUTES, *also)

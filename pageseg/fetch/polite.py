@@ -90,24 +90,25 @@ class Fetcher:
         form: str | None = None,
         max_bytes: int = LARGEST_PAGE,
         wants: Callable[[str], bool] | None = None,
-        on_redirect: Callable[[str], None] | None = None,
+        on_redirect: Callable[[Fetched, str], None] | None = None,
     ) -> Fetched:
         """A successful answer, of any media type. `form` has the encoded fields to post.
 
-        Where `wants` declines the Content-Type, the body is left unread. `on_redirect` may refuse to go on, by raising.
+        Where `wants` declines the Content-Type, the body is left unread.
+        `on_redirect` gets each redirect and its target, and may refuse to go on, by raising.
         """
-        asked: list[str] = []
+        answers: list[Fetched] = []
 
         def send(address: str, post: Post | None) -> Fetched:
-            if asked and on_redirect:
-                on_redirect(address)
-            asked.append(address)
+            if answers and on_redirect:
+                on_redirect(answers[-1], address)
             self._check_permission(address, guard)
             for _try in range(1 + _RETRIES * (self._patience is None)):
-                self._wait(address, may_leave=len(asked) == 1)
+                self._wait(address, may_leave=not answers)
                 answer = self._request(address, guard, post, max_bytes, wants)
                 if answer.status not in BUSY_STATUSES or self.wait_for(address) > LONGEST_BACK_OFF:
                     break
+            answers.append(answer)
             return answer
 
         answer = follow(web_address(url), send, None if form is None else Post(form.encode()))

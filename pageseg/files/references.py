@@ -11,7 +11,7 @@ from pageseg.files.archive import Resource
 from pageseg.files.html_text import decode_html
 
 # A replay runs scripts, and lazy loaders keep addresses in attributes of their own.
-_REPLAYED = (
+REPLAYED = (
     ("script, video, audio, source", "src"),
     ("link[rel*=preload i]", "href"),
     *((f"[{name}]", name) for name in ("data-src", "data-lazy-src", "data-original")),
@@ -32,5 +32,5 @@ def references_of(resource: Resource) -> list[str]:
     with suppress(InputError):
         if resource.media_type == "text/css":
             return sheet_addresses(decode_sheet(resource.body, resource.content_type), resource.url)
-        return page_addresses(decode_html(resource.body, resource.content_type), resource.url, _REPLAYED)
+        return page_addresses(decode_html(resource.body, resource.content_type), resource.url, REPLAYED)
     return []

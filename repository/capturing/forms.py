@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from pageseg.capture.options import MIN_WIDTH
 from pageseg.errors import InputError
-from repository.capturing.address_lists import AddressList, read_addresses
+from pageseg.files.address_list import AddressList, read_addresses
 from repository.capturing.capture_order import Order
 from repository.capturing.controls import Controls
 from repository.capturing.selectors import validate_selector

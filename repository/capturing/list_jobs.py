@@ -16,8 +16,9 @@ from jobs.kinds import job_kind
 from jobs.models import Job
 from jobs.progress import Progress
 from jobs.service import start_job
+from jobs.stored_text import storable
 from pageseg.errors import InputError
-from repository.capturing.address_lists import AddressList, Skip
+from pageseg.files.address_list import AddressList, Skip
 from repository.capturing.capture_order import LIST_PRIORITY, Order, known_captures, order_address
 from repository.capturing.controls import Controls
 from repository.locks import locked_collection
@@ -42,7 +43,7 @@ def order_list(order: Order, listed: AddressList, *, again: bool) -> Job:
     arguments = {
         "addresses": listed.addresses,
         "lines": listed.lines,
-        "skipped": listed.skipped,
+        "skipped": [(line, storable(text), reason) for line, text, reason in listed.skipped],
         "category_id": order.category and order.category.pk,
         "again": again,
         **order.controls.to_json(),

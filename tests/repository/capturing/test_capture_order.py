@@ -3,12 +3,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from jobs.models import Job, State
 from pageseg.files import warc
+from pageseg.files.address_list import read_addresses
 from pageseg.files.archive import Archive, Resource
 from pageseg.formats import webis_nodes
 from repository import files
 from repository.captures import load_layout
 from repository.capturing import capture_make, capture_order
-from repository.capturing.address_lists import read_addresses
 from repository.capturing.list_jobs import LIST_JOB
 from repository.models import Capture, Page
 from tests.support.server import wait_until

@@ -3,14 +3,11 @@
 import csv
 import re
 from dataclasses import dataclass
+from enum import StrEnum
 
-from django.db.models import TextChoices
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
-
-from jobs.stored_text import storable
 from pageseg.addresses import normalise_url, web_address
 from pageseg.errors import InputError
+from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 
 MOST_LINES = 10_000
@@ -19,13 +16,22 @@ _BARE = re.compile(r"[\w-]+(\.[\w-]+)*\.[^\W\d][\w-]+(:\d+)?([/?]|$)")
 _LONGEST_QUOTE = 200
 
 
-class Skip(TextChoices):
-    """Why a line is left out."""
+class Skip(StrEnum):
+    """Why a line is left out. The first and the last are for whoever adds the pages to say."""
 
-    TAKEN_DOWN = "taken_down", gettext_lazy("Taken down by an admin")
-    NO_ADDRESS = "no_address", gettext_lazy("No web address")
-    REPEATED = "repeated", gettext_lazy("The same page as an earlier line")
-    KNOWN = "known", gettext_lazy("Already there, and left as it is")
+    TAKEN_DOWN = "taken_down"
+    NO_ADDRESS = "no_address"
+    REPEATED = "repeated"
+    KNOWN = "known"
+
+    @property
+    def label(self) -> str:
+        return {
+            Skip.TAKEN_DOWN: _("Taken down by an admin"),
+            Skip.NO_ADDRESS: _("No web address"),
+            Skip.REPEATED: _("The same page as an earlier line"),
+            Skip.KNOWN: _("Already there, and left as it is"),
+        }[self]
 
 
 @dataclass(frozen=True)
@@ -38,11 +44,11 @@ class AddressList:
     """The number and the text of every other line that is not empty."""
 
 
-def read_addresses(text: str) -> AddressList:
+def read_addresses(text: str, most_lines: int = MOST_LINES) -> AddressList:
     lines = [(number, line.strip("\ufeff \t")) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line.strip(',;|\t "')]
-    if len(lines) > MOST_LINES:
-        raise InputError(_("The list has over %(most)s lines. Add it in parts.") % {"most": grouped(MOST_LINES)})
+    if len(lines) > most_lines:
+        raise InputError(_("The list has over %(most)s lines. Add it in parts.") % {"most": grouped(most_lines)})
     separator = _separator([line for _number, line in lines])
     addresses: dict[str, int] = {}
     skipped = []
@@ -51,7 +57,7 @@ def read_addresses(text: str) -> AddressList:
         if address and address not in addresses:
             addresses[address] = number
         else:
-            skipped.append((number, storable(line[:_LONGEST_QUOTE]), Skip.REPEATED if address else Skip.NO_ADDRESS))
+            skipped.append((number, line[:_LONGEST_QUOTE], Skip.REPEATED if address else Skip.NO_ADDRESS))
     if not addresses:
         raise InputError(_("The list holds no web address. Put one on each line."))
     return AddressList(list(addresses), list(addresses.values()), skipped)

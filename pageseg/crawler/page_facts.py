@@ -1,0 +1,60 @@
+"""What a crawl reads of a page, with one parse."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+
+from pageseg.addresses import absolute_address
+from pageseg.crawler.spelling import TOKEN, Address, address_of, in_same_session, key_of, loose_path
+from pageseg.dom.parser import parse_html
+from pageseg.dom.resources import base_address, tree_addresses
+from pageseg.errors import InputError
+from pageseg.files.references import REPLAYED
+
+_LINKS = "a[href], area[href], link[rel~=next i][href], link[rel~=prev i][href]"
+_REFRESH = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
+_NOFOLLOW = re.compile(r"\b(nofollow|none)\b(?!\s*:)", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d]+")
+
+
+class PageFacts:
+    def __init__(self, html: str, url: str, *, has_routes: bool, with_files: bool) -> None:
+        """With `has_routes`, scripts run, so a link to `#/about` is to another page."""
+        tree = parse_html(html)
+        self.address, self._html, self._has_routes = address_of(url), html, has_routes
+        self._base = base_address(tree, url)
+        written = [link.attrs["href"] for link in tree.css(_LINKS)]
+        for meta in tree.css("meta[http-equiv=refresh i]"):
+            written += _REFRESH.findall(meta.attrs.get("content") or "")
+        self.links = in_same_session(self.address, self._addresses(written))
+        self.frames = self._addresses([frame.attrs["src"] for frame in tree.css("iframe[src], frame[src]")])
+        self.files = tree_addresses(tree, url, REPLAYED) if with_files else []
+        rules = (meta.attrs.get("content") or "" for meta in tree.css("meta[name=robots i], meta[name=mob i]"))
+        self.is_nofollow = any(_NOFOLLOW.match(rule.strip()) for each in rules for rule in each.split(","))
+        self._pictures = [picture.attrs["src"] or "" for picture in tree.css("img[src]")]
+        tree.strip_tags(["script", "style"])
+        self._text = tree.root.text(separator=" ") if tree.root else ""
+
+    @property
+    def digest(self) -> str:
+        """Equal for one page under two addresses, whatever ids its markup was given."""
+        return key_of(loose_path(self.address), self._text, *self._pictures, TOKEN.sub("", self._html))
+
+    @cached_property
+    def words(self) -> set[str]:
+        """With no numbers."""
+        return set(_WORD.findall(self._text.casefold()))
+
+    @cached_property
+    def length(self) -> int:
+        return len(self._text.split()) + len(self._pictures)
+
+    def _addresses(self, written: list[str | None]) -> list[Address]:
+        found = {}
+        for link in dict.fromkeys(filter(None, written)):
+            url = absolute_address(self._base, link if self._has_routes else link.partition("#")[0])
+            if url[:8].lower().startswith(("http://", "https://")):
+                with suppress(InputError):
+                    address = address_of(url)
+                    found[address.key] = address
+        return list(found.values())
