@@ -48,7 +48,7 @@ def write_corpus(
     """The number of rows. `out` appears only when it is whole. `on_skip` also hears again what earlier runs told it."""
     write, sources = writer_for(out), Sources(recipe.sources, recipe.guard, out)
     with WorkFolder(out) as work:
-        store = work.store
+        store = PageStore(work.database)
         if out.exists() and not overwrite and not store.fact("written"):
             if not store.fact("marks"):
                 work.remove()
@@ -64,7 +64,7 @@ def write_corpus(
                 store.add_row(number, result if isinstance(result, Message) else line_of(result.as_row()))
         store.record("stripped")
         if count := store.row_count():
-            _publish(work, write, out)
+            _publish(work, store, write, out)
         work.remove()
     if not count:
         raise InputError(f"No page could be read, so {out} was not written.")
@@ -113,14 +113,14 @@ def _digest(parts: Iterable[bytes]) -> str:
     return digest.hexdigest()
 
 
-def _publish(work: WorkFolder, write: Writer, out: Path) -> None:
+def _publish(work: WorkFolder, store: PageStore, write: Writer, out: Path) -> None:
     try:
         with work.draft.open("wb") as file:
-            write(work.store.lines(), file)
+            write(store.lines(), file)
             file.flush()
             os.fsync(file.fileno())
         # From here on, the file at `out` may be this run's own.
-        work.store.record("written")
+        store.record("written")
         work.draft.replace(out)
     finally:
         work.draft.unlink(missing_ok=True)

@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from pageseg.database import Database
-from pageseg.errors import InputError
-from pageseg.mining.site_templates.page_pack import DamagedWork
-from pageseg.mining.site_templates.page_store import PageStore
+from pageseg.errors import DamagedWork, InputError
 
 
 class WorkFolder:
@@ -25,16 +23,16 @@ class WorkFolder:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.path.mkdir(mode=0o700, exist_ok=True)
         self._check_owner()
-        self._database = Database(self._file)
+        self.database = Database(self._file)
         try:
-            self._lock(self._database)
+            self._lock(self.database)
         except BaseException as error:
             self.__exit__(None, error, None)
             raise
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        self._database.close()
+        self.database.close()
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_BUSY:
             raise InputError(f"Another run is writing {self._out}. Wait for it, or give another --out.") from error
@@ -48,7 +46,7 @@ class WorkFolder:
     def remove(self) -> None:
         """Under the lock where the system allows it, so that no other run takes up what is about to go."""
         if os.name == "nt":
-            self._database.close()
+            self.database.close()
         for file in (self.draft, self._file, Path(f"{self._file}-journal")):
             file.unlink(missing_ok=True)
         with suppress(OSError):
@@ -70,5 +68,4 @@ class WorkFolder:
         size = self._file.stat().st_size
         if size and size < database.value("PRAGMA page_count") * database.value("PRAGMA page_size"):
             raise DamagedWork("its end is missing")
-        self.store = PageStore(database)
         database.commit()

@@ -16,6 +16,8 @@ HTML_TYPES = ("text/html", "application/xhtml+xml")
 UTF8_HTML = "text/html; charset=utf-8"
 FILE_ORIGIN = "http://file.invalid"
 """Where a page with no address of its own is shown and archived. No such host can exist (RFC 2606)."""
+WHOLE_STATUSES = (200, 203)
+"""Those of a whole answer. A proxy that has altered one sends 203."""
 MAX_RESOURCES = 20_000
 MAX_REDIRECTS = 20
 # Bodies are stored unpacked, and cookies are nobody else's business.
@@ -45,7 +47,7 @@ class Resource:
 
     @property
     def is_page(self) -> bool:
-        return self.status == 200 and self.media_type in HTML_TYPES
+        return self.status in WHOLE_STATUSES and self.media_type in HTML_TYPES
 
     @property
     def redirect(self) -> str | None:

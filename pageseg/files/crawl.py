@@ -10,7 +10,15 @@ from collections.abc import Iterable, Sequence
 from typing import IO, NamedTuple, cast
 
 from pageseg.errors import InputError
-from pageseg.files.archive import HTML_TYPES, MAX_REDIRECTS, MAX_RESOURCES, Archive, Resource, address_key
+from pageseg.files.archive import (
+    HTML_TYPES,
+    MAX_REDIRECTS,
+    MAX_RESOURCES,
+    WHOLE_STATUSES,
+    Archive,
+    Resource,
+    address_key,
+)
 from pageseg.files.compression import UNPACKED_FACTOR, Allowance, zstd
 from pageseg.files.crawl_index import CrawlIndex
 from pageseg.files.kinds import Notice, OnSkip, PassedOver, kind_of
@@ -23,6 +31,8 @@ from pageseg.view import DEVICES, Device, View
 
 RENDERED_HEADER = "MoB-Rendered"
 WINDOW_HEADER = "MoB-Window"
+ROLE_HEADER = "MoB-Role"
+"""`page` or `part`: as what a crawl asked for the record. A page may be framed, and a picture answered with HTML."""
 _ANSWERS = ("response", "resource", "revisit")
 _RECORD_BYTES = 2**12
 """What a record counts for besides its size, so that millions of empty ones are a bomb too."""
@@ -43,6 +53,7 @@ class _Entry(NamedTuple):
     capture: range | None = None
     """For a page that MoB captured: its records, of which the last is the page as it was rendered."""
     window: str = ""
+    role: str = ""
 
 
 class Crawl:
@@ -136,7 +147,8 @@ class Crawl:
             self._on_skip(self._name_of(record.url), _("Its content is not HTML, or is damaged. Archive it again."))
             kind = ""
         has_frames = kind == "html" and bool(_FRAME_TAG.search(resource.body))
-        self._entries.append(_Entry(record.url, kind, len(self._bodies), is_whole, has_frames))
+        role = record.fields.get(ROLE_HEADER.lower(), "")
+        self._entries.append(_Entry(record.url, kind, len(self._bodies), is_whole, has_frames, role=role))
         self._heads.append(dataclasses.replace(resource, body=b""))
         self._bodies.append(self._packer.compress(resource.body, self._packer.FLUSH_FRAME))
         key, digest = address_key(record.url), record.fields.get("warc-payload-digest", "")
@@ -170,6 +182,8 @@ class Crawl:
             head = self._heads[found]
         kind = "repeat" if original.url == entry.url else _kind_of(dataclasses.replace(head, url=entry.url), original)
         self._heads[number] = dataclasses.replace(head, url=entry.url)
+        # A capture's own records have no kind, and are not reported.
+        kind = entry.kind and kind
         self._entries[number] = _Entry(entry.url, kind, original.body, original.is_whole, original.has_frames)
         self._index.add("2xx", [key], number)
 
@@ -185,13 +199,14 @@ class Crawl:
                 if inner != outer and not index.has("shown", f"{inner}\n{outer}"):
                     index.add("shown", [f"{outer}\n{inner}"])
                     index.add("part", [inner])
-        frames = {
-            number
-            for number in documents
-            if index.has("part", key := self._key(number))
-            and not (index.has("listed", key) or self.is_captured(number))
-        }
+        frames = set(filter(self._is_part, documents))
         return frames if len(frames) < len(documents) else frames - {documents[0]}
+
+    def _is_part(self, number: int) -> bool:
+        if role := self._entries[number].role:
+            return role == "part"
+        key = self._key(number)
+        return self._index.has("part", key) and not (self._index.has("listed", key) or self.is_captured(number))
 
     def _key(self, number: int) -> str:
         return address_key(self._entries[number].url)
@@ -249,7 +264,7 @@ class Crawl:
 
 
 def _kind_of(resource: Resource, original: _Entry | None = None) -> str:
-    if resource.status != 200:
+    if resource.status not in WHOLE_STATUSES:
         return "redirect" if resource.redirect else "error"
     if address_key(resource.url).partition("/")[2] == "robots.txt":
         return "robots"

@@ -6,49 +6,85 @@ shows the newest version, which looks like the screenshot, and keeps the origina
 
 import gzip
 import io
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from http.client import responses as reason_phrases
-from typing import Any
+from typing import IO, Any
 
+from warcio.archiveiterator import ArchiveIterator
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from pageseg.errors import InputError
 from pageseg.files.archive import UTF8_HTML, Archive, Resource, ascii_address, ascii_value, kept_headers
 from pageseg.files.compression import Allowance, stream_of, unpacked
-from pageseg.files.crawl import RENDERED_HEADER, WINDOW_HEADER, Crawl, no_page
+from pageseg.files.crawl import RENDERED_HEADER, ROLE_HEADER, WINDOW_HEADER, Crawl, no_page
 from pageseg.files.kinds import Notice
 from pageseg.limits import DEFAULT_LIMITS, Limits
+
+StoredAt = Callable[[str, str, str], str | None]
+"""Takes a response's address, digest and date. Gives the date of an earlier one like it, or else remembers this one."""
+
+
+class RecordWriter:
+    """Appends whole records to a file, each gzipped by itself unless `is_packed` is off."""
+
+    def __init__(self, file: IO[bytes], *, is_packed: bool = True) -> None:
+        self._file, self._is_packed = file, is_packed
+        self._record = io.BytesIO()
+        self._writer = WARCWriter(self._record, gzip=False, warc_version="1.1")
+
+    def add_info(self, name: str) -> None:
+        fields = {"software": "MoB", "format": "WARC File Format 1.1"}
+        self._add(self._writer.create_warcinfo_record(ascii_value(name), fields))
+
+    def add_answer(self, resource: Resource, role: str = "") -> None:
+        """The response and its request. `role` is that of `ROLE_HEADER`."""
+        response = _response_record(self._writer, resource, {ROLE_HEADER: role} if role else {})
+        self._add(response)
+        self._add(_request_record(self._writer, resource, response.rec_headers.get_header("WARC-Record-ID")))
+
+    def add_rendered(self, archive: Archive, html: str) -> None:
+        page = archive.find(archive.url)
+        # Replay tools tell versions apart by the second.
+        date = max(datetime.now(UTC), page.date + timedelta(seconds=1)) if page else datetime.now(UTC)
+        body = html.encode(errors="replace")
+        fields = {RENDERED_HEADER: "true", "Content-Type": UTF8_HTML}
+        if archive.width:
+            fields[WINDOW_HEADER] = f"{archive.view.device} {'dark' if archive.view.dark else 'light'} {archive.width}"
+        self._add(_record(self._writer, "resource", Resource(archive.url, body, date=date), body, fields))
+
+    def add_capture(self, data: bytes, stored_at: StoredAt) -> None:
+        """The records that `write` made of one page. A response that is stored already becomes a revisit of it."""
+        for record in ArchiveIterator(io.BytesIO(data)):
+            fields = record.rec_headers
+            url, digest, date = map(fields.get_header, ("WARC-Target-URI", "WARC-Payload-Digest", "WARC-Date"))
+            if record.rec_type == "response" and record.payload_length and (earlier := stored_at(url, digest, date)):
+                same = {"WARC-Record-ID": fields.get_header("WARC-Record-ID"), "WARC-Date": date}
+                self._add(self._writer.create_revisit_record(url, digest, url, earlier, record.http_headers, same))
+            elif record.rec_type != "warcinfo":
+                self._add(record)
+
+    def _add(self, record: Any) -> None:
+        self._record.seek(0)
+        self._record.truncate()
+        self._writer.write_record(record)
+        data = self._record.getvalue()
+        # warcio's own compression is fixed at the slowest level.
+        self._file.write(gzip.compress(data, compresslevel=3, mtime=0) if self._is_packed else data)
 
 
 def write(archive: Archive) -> bytes:
     """A WARC with each record gzipped. The page comes first, which is how `read` knows it."""
-    records = io.BytesIO()
-    writer = WARCWriter(records, gzip=False, warc_version="1.1")
-    members = []
-
-    def add(record: Any) -> None:
-        writer.write_record(record)
-        # warcio's own compression is fixed at the slowest level.
-        members.append(gzip.compress(records.getvalue(), compresslevel=3, mtime=0))
-        records.seek(0)
-        records.truncate()
-
-    add(writer.create_warcinfo_record("page.warc.gz", {"software": "MoB", "format": "WARC File Format 1.1"}))
+    file = io.BytesIO()
+    writer = RecordWriter(file)
+    writer.add_info("page.warc.gz")
     page = archive.find(archive.url)
     for resource in sorted(archive.resources, key=lambda resource: resource is not page):
-        response = _response_record(writer, resource)
-        add(response)
-        add(_request_record(writer, resource, response.rec_headers.get_header("WARC-Record-ID")))
+        writer.add_answer(resource)
     if archive.rendered is not None:
-        # Replay tools tell versions apart by the second.
-        date = max(datetime.now(UTC), page.date + timedelta(seconds=1)) if page else datetime.now(UTC)
-        body = archive.rendered.encode(errors="replace")
-        fields = {RENDERED_HEADER: "true", "Content-Type": UTF8_HTML}
-        if archive.width:
-            fields[WINDOW_HEADER] = f"{archive.view.device} {'dark' if archive.view.dark else 'light'} {archive.width}"
-        add(_record(writer, "resource", Resource(archive.url, body, date=date), body, fields))
-    return b"".join(members)
+        writer.add_rendered(archive, archive.rendered)
+    return file.getvalue()
 
 
 def read(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Archive:
@@ -62,11 +98,11 @@ def read(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Archive:
     return crawl.archive(max(pages, key=crawl.is_captured), with_all=True)
 
 
-def _response_record(writer: WARCWriter, resource: Resource) -> Any:
+def _response_record(writer: WARCWriter, resource: Resource, fields: dict[str, str]) -> Any:
     headers = [("Content-Type", ascii_value(resource.content_type))] if resource.content_type else []
     headers += [*kept_headers(resource.headers), ("Content-Length", str(len(resource.body)))]
     status = f"{resource.status} {reason_phrases.get(resource.status, 'Unknown')}"
-    return _record(writer, "response", resource, resource.body, {}, StatusAndHeaders(status, headers, "HTTP/1.1"))
+    return _record(writer, "response", resource, resource.body, fields, StatusAndHeaders(status, headers, "HTTP/1.1"))
 
 
 def _request_record(writer: WARCWriter, resource: Resource, response_id: str) -> Any:

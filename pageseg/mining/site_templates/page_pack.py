@@ -8,16 +8,12 @@ from collections import Counter
 from enum import Enum
 from typing import Any
 
-from pageseg.errors import InputError
+from pageseg.errors import DamagedWork
 from pageseg.mining.main_text.chunk_places import Places
 from pageseg.mining.main_text.extract import ParsedPage
 
 _HOMES_OF_RECORDS = ("pageseg.dom.", "pageseg.mining.outline.", "pageseg.mining.main_text.")
 _CONTAINERS = {(each.__module__, each.__name__): each for each in (Counter, Places)}
-
-
-class DamagedWork(InputError):
-    """What was stored is not what MoB wrote."""
 
 
 class _Packer(pickle.Pickler):
