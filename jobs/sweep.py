@@ -16,11 +16,10 @@ from jobs.lanes import Lane
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 2
-_SWEEPS_PER_CHORE = 5
 
 Sweeper = Callable[[], None]
 _SWEEPERS: dict[str, list[Sweeper]] = defaultdict(list)
-_CHORES: set[Sweeper] = set()
+_SWEEPS_BETWEEN: dict[Sweeper, int] = {}
 
 
 def sweeper(function: Sweeper, queue: str = Queue.CONSENSUS) -> Sweeper:
@@ -29,15 +28,16 @@ def sweeper(function: Sweeper, queue: str = Queue.CONSENSUS) -> Sweeper:
     return function
 
 
-def chore(function: Sweeper) -> Sweeper:
-    """As `sweeper`, for tidying up that nobody waits for. Only some sweeps run it, to spare an idle site."""
-    _CHORES.add(function)
+def chore(function: Sweeper, seconds: int = 10) -> Sweeper:
+    """As `sweeper`, for tidying up that nobody waits for. It runs only every so many seconds."""
+    _SWEEPS_BETWEEN[function] = seconds // SWEEP_SECONDS
     return sweeper(function)
 
 
-def run_sweepers(queue: str = Queue.CONSENSUS, *, with_chores: bool = True) -> None:
+def run_sweepers(queue: str = Queue.CONSENSUS, number: int = 0) -> None:
+    """The `number` counts a worker's sweeps. Its first has every chore."""
     for function in _SWEEPERS[queue]:
-        if function in _CHORES and not with_chores:
+        if number % _SWEEPS_BETWEEN.get(function, 1):
             continue
         try:
             function()
@@ -57,7 +57,7 @@ def start_sweeping(queues: Sequence[str]) -> None:
             attend(attended)
             if swept in queues:
                 close_old_connections()
-                run_sweepers(swept, with_chores=number % _SWEEPS_PER_CHORE == 0)
+                run_sweepers(swept, number)
             time.sleep(max(0, next_sweep - time.monotonic()))
 
     threading.Thread(target=sweep_forever, args=(queues, Queue.CONSENSUS), name="sweep", daemon=True).start()

@@ -32,9 +32,10 @@ def starting_version(chosen: Capture) -> Capture | None:
 
 
 def baseline_of(watched: WatchedPage) -> Capture | None:
-    """A page that had no version to start from takes the first that came, so that no later one hides a change."""
+    """If its own was deleted, the one kept before. With none, the first, so that no later one hides a change."""
     versions = sound_versions(watched.page, watched.view)
-    return versions.filter(pk=watched.baseline_id).first() or versions.first()
+    own = versions.filter(pk=watched.baseline_id).first()
+    return own or versions.filter(checks__watched=watched).last() or versions.first()
 
 
 def controls_of(capture: Capture) -> Controls:
@@ -47,5 +48,6 @@ def controls_for(watched: WatchedPage, baseline: Capture | None) -> Controls:
 
 
 def _asked_for(capture: Capture) -> Controls:
-    job = job_of(capture)
-    return Controls.among(job.arguments if job else {})
+    if job := job_of(capture):
+        return Controls.among(job.arguments)
+    return Controls.among(capture.checks.values_list("watched__controls", flat=True).first() or {})

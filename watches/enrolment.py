@@ -1,22 +1,14 @@
 """Which pages a watch holds."""
 
-from urllib.parse import urlsplit
-
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
+from pageseg.addresses import origin_of
 from repository.models import Page
 from watches import limits
 from watches.baselines import sound_captures
-from watches.models import Watch, WatchedPage
+from watches.models import LONGEST_SITE, Watch, WatchedPage
 from watches.schedule import next_turn, phase_of
-
-_LONGEST_SITE = 300
-
-
-def site_of(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}"[:_LONGEST_SITE]
 
 
 def room_of(owner_id: int) -> int:
@@ -38,7 +30,7 @@ def enrol(watch: Watch, pages: QuerySet[Page]) -> bool:
         WatchedPage(
             watch_id=watch.pk,
             page_id=page_id,
-            site=site_of(url),
+            site=origin_of(url)[:LONGEST_SITE],
             device=device or usual.device,
             dark=bool(dark),
             baseline_id=baseline_id,

@@ -16,6 +16,9 @@ from repository.models import Capture, Collection, Page
 from repository.models.captures import DEVICE_NAMES
 from watches.vocabulary import News, Outcome, State
 
+LONGEST_SITE = 300
+"""No host that has an address is longer."""
+
 
 def new_feed_secret() -> str:
     return secrets.token_urlsafe(32)
@@ -101,10 +104,10 @@ class WatchedPage(models.Model):
     watch = models.ForeignKey(Watch, models.CASCADE, related_name="pages", db_index=False)
     page = models.ForeignKey(Page, models.CASCADE, related_name="watched")
     # The scheme, host and port of its address.
-    site = models.CharField(max_length=300)
+    site = models.CharField(max_length=LONGEST_SITE)
     device = models.CharField(max_length=10, choices=DEVICE_NAMES, default="desktop")
     dark = models.BooleanField(default=False)
-    # `Controls.to_json()`. Empty for a collection's page, which is captured as its baseline was.
+    # `Controls.to_json()`. Empty for a collection's page until a version is kept: it is captured as its baseline was.
     controls = models.JSONField(default=dict)
     # The last version that this watch kept, or started from.
     baseline = models.ForeignKey(Capture, models.SET_NULL, null=True, related_name="+")
@@ -184,7 +187,7 @@ class Outage(models.Model):
     """A site that a person was told is down, and not yet that it is back."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
-    site = models.CharField(max_length=300)
+    site = models.CharField(max_length=LONGEST_SITE)
     since = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -197,7 +200,7 @@ class Outage(models.Model):
 class SitePause(models.Model):
     """No page of the site is checked before this time."""
 
-    site = models.CharField(max_length=300, primary_key=True)
+    site = models.CharField(max_length=LONGEST_SITE, primary_key=True)
     until = models.DateTimeField()
 
     def __str__(self) -> str:

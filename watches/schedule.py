@@ -31,8 +31,7 @@ def start_round(watch: Watch) -> None:
     watch.pages.filter(page__taken_down=False).update(due_at=turn)
 
 
-def due_pages() -> QuerySet[WatchedPage]:
-    now = timezone.now()
+def due_pages(now: datetime) -> QuerySet[WatchedPage]:
     paused = SitePause.objects.filter(until__gt=now).values("site")
     return WatchedPage.objects.filter(due_at__lte=now).exclude(site__in=paused)
 

@@ -1,10 +1,13 @@
 from django.urls import URLPattern, path
 
+from watches.api.routes import WATCH_ROUTES
+from watches.news.feed import notice_feed
 from watches.views import controls, lists, marks
 
 _WATCH = "watches/<uuid:watch_id>"
 
 urlpatterns = [
+    path("watches/feed/<slug:secret>.atom", notice_feed, name="watch-feed"),
     path("watches/", lists.watches, name="watches"),
     path("watches/renew-feed/", controls.renew_feed, name="renew-watch-feed"),
     path("captures/<uuid:capture_id>/watch/", controls.watch_page, name="watch-page"),
@@ -20,4 +23,4 @@ urlpatterns = [
     path(f"{_WATCH}/end/", controls.end, name="end-watch"),
 ]
 
-api_patterns: list[URLPattern] = []
+api_patterns: list[URLPattern] = [*WATCH_ROUTES]

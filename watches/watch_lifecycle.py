@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from pageseg.addresses import origin_of
 from pageseg.errors import InputError
 from pageseg.translation import grouped
 from repository.locks import lock_captures, locked_collection
@@ -18,8 +19,8 @@ from repository.quota import ensure_room
 from repository.rights import ensure_may_add
 from watches import limits
 from watches.baselines import controls_of, starting_version
-from watches.enrolment import enrol, room_of, site_of
-from watches.models import Watch, WatchedPage
+from watches.enrolment import enrol, room_of
+from watches.models import LONGEST_SITE, Watch, WatchedPage
 from watches.schedule import start_round
 from watches.visibility import visible_watches
 from watches.vocabulary import State
@@ -51,7 +52,7 @@ def watch_page(owner: User, capture: Capture, *, origin: str = "", **settings: A
             raise _too_many_pages()
         start = {"baseline": starting_version(capture), "controls": controls_of(capture).to_json()}
         WatchedPage.objects.create(
-            watch=watch, page=page, site=site_of(page.url), due_at=timezone.now(), **view, **start
+            watch=watch, page=page, site=origin_of(page.url)[:LONGEST_SITE], due_at=timezone.now(), **view, **start
         )
     return _as_seen(watch), is_new
 

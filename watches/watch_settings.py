@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
-from pageseg.uses.diff_focus import Focus
 
 from pageseg.errors import InputError
+from pageseg.uses.diff_focus import Focus
 from watches.limits import LONGEST_INTERVAL_MINUTES, SHORTEST_INTERVAL_MINUTES
 from watches.models import Watch
 

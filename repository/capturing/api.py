@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
@@ -16,11 +15,11 @@ from rest_framework.views import APIView
 
 from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
-from jobs.stored_text import storable
 from pageseg.capture.options import MIN_WIDTH, CaptureOptions
 from pageseg.errors import InputError
 from pageseg.view import DEVICES
 from repository.api.captures import CaptureSerializer, serve_part
+from repository.api.known_fields import KnownFieldsSerializer
 from repository.capturing import capture_order
 from repository.capturing.controls import Controls
 from repository.capturing.selectors import validate_selector
@@ -31,7 +30,6 @@ from repository.models.collections import OWN_PLACE
 from repository.visibility import capture_or_404
 
 _NO_SUCH_DEVICE = gettext_lazy("Choose desktop, tablet or phone.")
-_MOST_NAMED = 20
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
 
@@ -43,7 +41,7 @@ class Selectors(serializers.ListField):
         return list(filter(None, super().to_internal_value([data] if isinstance(data, str) else data)))
 
 
-class NewCaptureSerializer(serializers.Serializer[Any]):
+class NewCaptureSerializer(KnownFieldsSerializer):
     url = serializers.CharField(required=False, help_text="The page to capture. With a file, the file's address.")
     file = serializers.FileField(
         required=False,
@@ -68,15 +66,6 @@ class NewCaptureSerializer(serializers.Serializer[Any]):
         help_text="The CSS selector of an element that must show, after the clicks.",
         **_OPTIONAL,
     )
-
-    def to_internal_value(self, data: Any) -> Any:
-        # A browser that is logged in may send Django's token as a field.
-        known = {*self.fields, "csrfmiddlewaretoken"}
-        if isinstance(data, Mapping) and (unknown := [storable(name)[:100] for name in data if name not in known]):
-            message, fields = _("There is no field “%(name)s”. Use: %(fields)s."), ", ".join(self.fields)
-            errors = {name: [message % {"name": name, "fields": fields}] for name in unknown[:_MOST_NAMED]}
-            raise serializers.ValidationError(errors, "unknown_field")
-        return super().to_internal_value(data)
 
     def validate_width(self, width: int | None) -> int | None:
         try:

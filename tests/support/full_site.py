@@ -20,6 +20,8 @@ from tests.support.data import ROOT
 from tests.support.evaluation import released, result, scored
 from tests.support.generated_sites import laid_out, prose, site_page
 from tests.support.site import BLOCKS, api_as, make_capture, png, segment, settle
+from watches.watch_lifecycle import pause_watch, watch_page
+from watches.watchers import watcher_of
 from webhooks.manual_deliveries import send_test
 from webhooks.webhook_write import add_webhook, change_webhook
 
@@ -78,6 +80,7 @@ def build(public=False, drawn=BLOCKS):
     change_webhook(webhook, {"paused": True})
 
     inside = {
+        "watch_id": _watch(owner, capture).pk,
         "webhook_id": webhook.pk,
         "delivery_id": delivery.pk,
         "wrapper_id": wrapper,
@@ -107,11 +110,24 @@ def build(public=False, drawn=BLOCKS):
         **dict.fromkeys(("wrappers/format_name", "acquisitions/format_name"), "jsonl"),
         **dict.fromkeys(("runs/format_name", "algorithms/format_name"), "csv"),
         "table": "pages",
+        # Whoever has a feed's secret may read it, so this one is of somebody who watches nothing.
+        "secret": watcher_of(people["admin"]).feed_secret,
         # Whoever has an invitation may know of its campaign, so this one leads elsewhere.
         "invitation": start(get_or_add_collection("elsewhere", public=True)[0], owner).invitation,
     }
     ids = {str(pk) for capture in captures for pk in (capture.pk, capture.page_id)}
     return FullSite(collection, people, inside | others, set(inside), ids)
+
+
+def _watch(owner, capture):
+    """Paused, so that nothing is fetched."""
+    watch = pause_watch(watch_page(owner, capture)[0])
+    told = {"reason": MARK, "importance": 0.5}
+    watch.pages.get().checks.create(outcome="kept", baseline=capture, capture=capture, **told)
+    change = {"kind": "updated", "label": None, "importance": 0.5, "before": MARK, "after": MARK}
+    quotes = {"old": capture, "new": capture, "changes": [change], "change_count": 1}
+    watch.notices.create(kind="changed", page=capture.page, **quotes, **told)
+    return watch
 
 
 def _capture(collection, number):

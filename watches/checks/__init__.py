@@ -1,0 +1,1 @@
+"""Looking at a watched page, judging what it shows, and recording that."""

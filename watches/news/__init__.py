@@ -1,0 +1,1 @@
+"""Telling watchers: the notices, and their mail, feed and webhook events."""
