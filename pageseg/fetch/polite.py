@@ -140,6 +140,10 @@ class Fetcher:
         site = self._site(url)
         return site.pace.wait(max(self._delay, site.robots.delay if site.robots else 0))
 
+    def is_busy(self, url: str) -> bool:
+        """Whether the address's site is being waited for because it answered with 429 or 503."""
+        return self._site(url).pace.wait(0) > 0
+
     def _check_permission(self, url: str, guard: Guard) -> None:
         if not self.is_allowed_host(url):
             raise OffLimitsError(
