@@ -10,6 +10,7 @@ from tests.support.site import BLOCKS
 def test_an_upload_is_told_through_a_failure_and_a_kill(receiver, tmp_path):
     upload = {
         "page": {"url": "https://example.org/", "width": 1000, "height": 2000},
+        "granularity": 8,
         "blocks": [block.to_json() for block in BLOCKS],
     }
     with Server(tmp_path, MOB_ALLOW_PRIVATE_ADDRESSES="1") as server:
