@@ -1,6 +1,6 @@
 """A change as a notice quotes it."""
 
-from os.path import commonprefix
+from itertools import zip_longest
 from typing import Any
 
 from jobs.stored_text import storable
@@ -22,7 +22,8 @@ def quoted(change: Change) -> dict[str, Any]:
 def excerpts(before: str, after: str) -> tuple[str, str]:
     """Long texts start a little before their first difference."""
     is_long = max(len(before), len(after)) > QUOTED_CHARACTERS
-    start = max(0, len(commonprefix([before, after])) - _LEAD) if is_long and before != after else 0
+    differences = (place for place, (old, new) in enumerate(zip_longest(before, after)) if old != new)
+    start = max(0, next(differences, 0) - _LEAD) if is_long else 0
     if start:
         start = before.find(" ", start, start + _LEAD // 2) + 1 or start
     return _cut(before, start), _cut(after, start)
