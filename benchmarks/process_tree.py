@@ -17,8 +17,12 @@ _MEASURE = (
 
 
 def measure_mob(*arguments: str, environment: Mapping[str, str] | None = None) -> tuple[list[bytes], float, float]:
+    return measure_command(sys.executable, "-m", "mob", *arguments, environment=environment)
+
+
+def measure_command(*words: str, environment: Mapping[str, str] | None = None) -> tuple[list[bytes], float, float]:
     """The command's lines of output, its CPU seconds, and its peak memory in MiB."""
-    command = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "mob", *arguments]
+    command = [sys.executable, "-c", _MEASURE, *words]
     *lines, usage = subprocess.check_output(command, cwd=ROOT, env=environment).splitlines()
     seconds, kilobytes = map(float, usage.split())
     return lines, seconds, kilobytes / 1024

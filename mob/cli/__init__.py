@@ -39,6 +39,7 @@ _ON_THE_SITE = {
 _ON_FILES = {
     "Capture and segment pages": {
         "capture": "Freeze pages as capture folders.",
+        "crawl": "Archive a site in one WARC file.",
         "segment": "Divide pages into blocks.",
         "train": "Train MoB's segmenter, or its main-text model, on ground truth.",
     },

@@ -61,6 +61,15 @@ class FileFrontier:
         for note in notes.items():
             self._database.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", note)
 
+    def waiting(self) -> int:
+        """As `counts` has it, but without reading every lead."""
+        count: int = self._database.value(f"SELECT count(*) FROM leads WHERE state = '{State.WAITING}'")
+        return count
+
+    def clear(self) -> None:
+        self._database.execute("DELETE FROM leads")
+        self._database.execute("DELETE FROM notes")
+
     def leads(self, states: Collection[State]) -> Iterator[Lead]:
         """In the order in which they were met."""
         query = f"SELECT {_COLUMNS} FROM leads WHERE state IN ({','.join('?' * len(states))}) ORDER BY id"
