@@ -59,6 +59,7 @@ MOB_APPS = [
     "repository",
     "jobs",
     "repository.capturing",
+    "repository.crawls",
     "webhooks",
     "segmentations",
     "segmentations.editor",

@@ -151,6 +151,13 @@ def job_of(capture: Capture) -> Job | None:
     return latest_job(CAPTURE_JOB, capture.pk)
 
 
+def keep_controls(order: Order, capture: Capture) -> None:
+    """For a ready capture that had no job. The next version is made as its job says, so it gets one that only tells."""
+    if order.controls != Controls():
+        arguments = {"capture_id": str(capture.pk), **order.controls.to_json()}
+        start_job(CAPTURE_JOB, arguments, owner=order.supplier, collection=order.collection, subject=capture.pk)
+
+
 def _locked_page(capture: Capture) -> Page:
     """As it is now: it may have been moved since the capture was read."""
     page = Page.objects.select_for_update(no_key=True).filter(pk=capture.page_id, taken_down=False).first()

@@ -1,5 +1,6 @@
 from repository.models.captures import Capture, Origin, Page, Status, Trust
 from repository.models.collections import Audience, Category, Collection
+from repository.models.crawls import Crawl, CrawlLead, CrawlNote, CrawlStatus
 from repository.models.file_notices import FileNotice
 from repository.models.labels import Label
 from repository.models.names_files import NamesFiles
@@ -10,6 +11,10 @@ __all__ = [
     "Capture",
     "Category",
     "Collection",
+    "Crawl",
+    "CrawlLead",
+    "CrawlNote",
+    "CrawlStatus",
     "FileNotice",
     "Label",
     "NamesFiles",

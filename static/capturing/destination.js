@@ -1,12 +1,12 @@
-/** Says who will see a page in the chosen collection, and takes the choice along to the form for lists. */
+/** Says who will see a page in the chosen collection, and takes the choice along to the forms for lists and sites. */
 
 const place = /** @type {HTMLSelectElement} */ (document.getElementById("id_place"));
 const audience = /** @type {HTMLElement} */ (document.getElementById("id_place_helptext"));
-const listLink = /** @type {HTMLAnchorElement | null} */ (document.getElementById("add-list-link"));
+const links = /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[data-keeps-place]"));
 
 function show() {
   audience.textContent = /** @type {HTMLOptGroupElement} */ (place.selectedOptions[0].parentElement).label;
-  if (listLink) listLink.search = new URLSearchParams({ collection: place.value }).toString();
+  for (const link of links) link.search = new URLSearchParams({ collection: place.value }).toString();
 }
 
 place.addEventListener("change", show);

@@ -8,10 +8,13 @@ from accounts.tokens import issue_token
 from accounts.users import add_user, imported_contributor
 from campaigns.examples import add_example
 from extraction.site_templates.models import SiteTemplate
+from pageseg.crawler.plan import Plan
 from pageseg.files import warc
 from pageseg.files.archive import Archive
 from repository import files
+from repository.capturing.capture_order import Order
 from repository.collections import get_or_add_category
+from repository.crawls.crawl_lifecycle import start_crawl, stop_crawl
 from repository.labels import ensure_label
 from repository.models import Collection, Page
 from repository.named_collections import get_or_add_collection
@@ -79,7 +82,10 @@ def build(public=False, drawn=BLOCKS):
     # So that a server that is given this site sends nothing.
     change_webhook(webhook, {"paused": True})
 
+    crawl = stop_crawl(owner, start_crawl(Order(owner, collection), Plan((f"https://{MARK}.test/",))))
+
     inside = {
+        "crawl_id": crawl.pk,
         "watch_id": _watch(owner, capture).pk,
         "webhook_id": webhook.pk,
         "delivery_id": delivery.pk,
