@@ -3,14 +3,13 @@
 import math
 from datetime import datetime, timedelta
 
-from django.db.models import BigIntegerField, DateTimeField, DurationField, ExpressionWrapper, F, QuerySet, Value
-from django.db.models.functions import Cast
+from django.db.models import DateTimeField, DurationField, ExpressionWrapper, F, IntegerField, QuerySet, Value
+from django.db.models.functions import Cast, Ceil
 from django.utils import timezone
 
 from watches.models import SitePause, Watch, WatchedPage
 
 _GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
-_MICROSECOND = timedelta(microseconds=1)
 
 
 def phase_of(number: int) -> float:
@@ -28,9 +27,9 @@ def start_round(watch: Watch) -> None:
     """From now. Call with the watch locked."""
     watch.scheduled_at = timezone.now()
     watch.save(update_fields=["scheduled_at"])
-    # SQLite adds only whole microseconds to a time.
-    steps = Cast(F("phase") * Value(float(watch.interval // _MICROSECOND)), BigIntegerField())
-    offset = ExpressionWrapper(steps * Value(_MICROSECOND), DurationField())
+    # SQLite adds only whole numbers to a time. A page that came early would be checked twice in its round.
+    seconds = Cast(Ceil(F("phase") * Value(watch.interval.total_seconds())), IntegerField())
+    offset = ExpressionWrapper(seconds * Value(timedelta(seconds=1)), DurationField())
     turn = ExpressionWrapper(Value(watch.scheduled_at) + offset, DateTimeField())
     watch.pages.filter(page__taken_down=False).update(due_at=turn)
 

@@ -17,7 +17,7 @@ from tests.support.site import open_collection
 from tests.support.watched_site import NEWS, STORY, run_due, run_round, told
 from watches import limits
 from watches.models import Notice, Watch, WatchedPage
-from watches.watch_lifecycle import end_watch, pause_watch, watch_collection, watch_page
+from watches.watch_lifecycle import change_watch, end_watch, pause_watch, watch_collection, watch_page
 
 
 @pytest.fixture
@@ -104,3 +104,12 @@ def test_a_page_that_is_taken_down_rests_and_leaves_nothing_when_erased(web, adm
     set_taken_down(admin, page, True)
     erase_captures(web.collection.pk, Capture.objects.all(), keep_takedowns=True)
     assert (Watch.objects.count(), WatchedPage.objects.count(), Notice.objects.count()) == (1, 0, 0)
+
+
+def test_a_new_interval_spreads_a_collections_pages_over_its_round(web):
+    for path in "abcde":
+        web.add(f"/{path}")
+    watch = change_watch(watch_collection(web.owner, web.collection)[0], interval_minutes=600)
+    for watched in watch.pages.all():
+        assert 0 <= (watched.due_at - watch.scheduled_at - watched.phase * watch.interval).total_seconds() <= 1
+    assert len({watched.due_at.hour for watched in watch.pages.all()}) == 5

@@ -19,7 +19,7 @@ CHALLENGE = ["Checking your browser before you go on."]
 
 
 def test_only_a_change_that_matters_is_kept(web):
-    watch = web.watch()
+    watch = web.watch(threshold=0.5)
     stored = FileNotice.objects.count()
     assert run_due() == ["same"]
     assert run_due() == []
@@ -36,9 +36,9 @@ def test_only_a_change_that_matters_is_kept(web):
 
 
 def test_small_changes_add_up(web):
-    web.watch()
+    web.watch(threshold=0.5)
     words, outcomes = NEWS.split(), []
-    for count in range(2, 40, 2):
+    for count in range(5, 41, 5):
         web.show([*STORY[:2], " ".join([STORY[2], *words[:count]])])
         outcomes += run_round()
     assert outcomes[0] == "minor"
@@ -52,7 +52,7 @@ def test_what_is_ignored_is_no_change(web):
 
 
 def test_the_same_html_is_rendered_again_only_if_it_may_act_or_the_terms_change(web):
-    watch = web.watch()
+    watch = web.watch(threshold=0.5)
     web.show([*STORY[:2], f"{STORY[2]} too"])
     assert (run_round() + run_round(), web.renders) == (["minor", "minor"], 1)
     change_watch(watch, threshold=0)
