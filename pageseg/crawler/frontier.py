@@ -3,12 +3,17 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from pageseg.crawler.leads import Lead, State
+from pageseg.crawler.leads import UNASKED, Lead, State
 
 
 class Known(NamedTuple):
     state: State
     depth: int
+
+
+def is_open(known: Known | None, depth: int) -> bool:
+    """Whether a way to the address at this depth changes anything."""
+    return known is None or known.state in UNASKED or (known.state == State.WAITING and depth < known.depth)
 
 
 class Frontier(Protocol):

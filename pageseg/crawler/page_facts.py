@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pageseg.addresses import absolute_address
 from pageseg.crawler.spelling import TOKEN, Address, address_of, in_same_session, key_of, loose_path
@@ -14,6 +14,7 @@ from pageseg.files.references import REPLAYED
 _LINKS = "a[href], area[href], link[rel~=next i][href], link[rel~=prev i][href]"
 _REFRESH = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
 _NOFOLLOW = re.compile(r"\b(nofollow|none)\b(?!\s*:)", re.IGNORECASE)
+_ROOTED = re.compile(r"(?:/|https?://|//)[\w%]|/$")
 _WORD = re.compile(r"[^\W\d]+")
 
 
@@ -50,11 +51,19 @@ class PageFacts:
         return len(self._text.split()) + len(self._pictures)
 
     def _addresses(self, written: list[str | None]) -> list[Address]:
-        found = {}
+        found: dict[str, Address] = {}
+        root = absolute_address(self._base, "/")
         for link in dict.fromkeys(filter(None, written)):
-            url = absolute_address(self._base, link if self._has_routes else link.partition("#")[0])
-            if url[:8].lower().startswith(("http://", "https://")):
-                with suppress(InputError):
-                    address = address_of(url)
-                    found[address.key] = address
+            # Such a link means the same on all of a site's pages, so it is worked out once.
+            base = root if _ROOTED.match(link) else self._base
+            if address := _linked(base, link if self._has_routes else link.partition("#")[0]):
+                found.setdefault(address.key, address)
         return list(found.values())
+
+
+@lru_cache(maxsize=2**14)
+def _linked(base: str, link: str) -> Address | None:
+    url = absolute_address(base, link)
+    with suppress(InputError):
+        return address_of(url) if url[:8].lower().startswith(("http://", "https://")) else None
+    return None

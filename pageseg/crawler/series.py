@@ -85,7 +85,9 @@ class Series:
         real, there, then = (_numbers(each.rest) for each in (self.link, far, link))
         moved = [(a, b, c) for a, b, c in zip(real, there, then, strict=False) if a != b]
         if is_dated(self.link):
-            return all(2 * abs(c - b) < abs(a - b) for a, b, c in moved)
+            # The year has moved most, and a step in either direction stays near it.
+            a, b, c = max(moved, key=lambda numbers: abs(numbers[0] - numbers[1]), default=(0, 0, 0))
+            return 2 * abs(c - b) < abs(a - b)
         return all((c - b) * (b - a) > 0 for a, b, c in moved)
 
     def _changed(self) -> list[int]:

@@ -15,7 +15,7 @@ from pageseg.crawler.series import Series, is_dated, is_step, shape_of
 from pageseg.crawler.spelling import Address, address_of, is_spiral, key_of
 from pageseg.crawler.step import Step
 
-_STEPS_BEFORE_PROBE, _DATED_STEPS_BEFORE_PROBE = 10, 2
+_STEPS_BEFORE_PROBE, _DATED_STEPS_BEFORE_PROBE = 10, 1
 _MOST_HOLLOW, _MOST_DATED_HOLLOW = 3, 12
 MOST_ENDLESS_STEPS = 1_000
 _FINITE = "finite"
