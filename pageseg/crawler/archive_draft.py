@@ -55,10 +55,10 @@ class ArchiveDraft:
         for answer in step.answers:
             if step.page and not answer.location and answer.url == step.page.url:
                 if not capture:
-                    self._writer.add_answer(_resource_of(answer), "page")
+                    self._writer.add_response(_resource_of(answer), "page")
             # Several addresses may lead through one redirect, or to one file.
             elif self._stored_at(answer.url, str(answer.status), "") is None:
-                self._writer.add_answer(_resource_of(answer), "part")
+                self._writer.add_response(_resource_of(answer), "part")
         if capture:
             self._writer.add_capture(capture, self._stored_at)
 

@@ -22,14 +22,17 @@ _TABLES = (
     "CREATE TABLE IF NOT EXISTS notes (name PRIMARY KEY, value) WITHOUT ROWID",
 )
 _KEYS_AT_ONCE = 500
+_MOST_REMEMBERED = 50_000
 _STATES = {state.value: state for state in State}
 
 
 class FileFrontier:
-    """It never commits: the owner of the database does, together with what it keeps of a step."""
+    """It never commits: the database's owner does, with what it keeps of a step. A rollback needs a new one."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        # Most of a page's links were met before, and a query for them would cost more than the page's parse.
+        self._recent: dict[str, Known] = {}
         for table in _TABLES:
             database.execute(table)
 
@@ -39,12 +42,13 @@ class FileFrontier:
         return _lead_of(row) if row else None
 
     def known(self, keys: Collection[str]) -> Mapping[str, Known]:
-        asked, found = list(keys), {}
+        found = {key: self._recent[key] for key in keys if key in self._recent}
+        asked = [key for key in keys if key not in found]
         for start in range(0, len(asked), _KEYS_AT_ONCE):
             some = asked[start : start + _KEYS_AT_ONCE]
             query = f"SELECT key, state, depth FROM leads WHERE key IN ({','.join('?' * len(some))})"
             for key, state, depth in self._database.execute(query, some):
-                found[key] = Known(_STATES[state], depth)
+                found[key] = self._remember(key, Known(_STATES[state], depth))
         return found
 
     def note(self, name: str) -> str | None:
@@ -58,6 +62,7 @@ class FileFrontier:
     def save(self, leads: Sequence[Lead], notes: Mapping[str, str]) -> None:
         for lead in leads:
             self._database.execute(_SAVE, _row_of(lead))
+            self._remember(lead.key, Known(lead.state, lead.depth))
         for note in notes.items():
             self._database.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", note)
 
@@ -67,6 +72,7 @@ class FileFrontier:
         return count
 
     def clear(self) -> None:
+        self._recent.clear()
         self._database.execute("DELETE FROM leads")
         self._database.execute("DELETE FROM notes")
 
@@ -74,6 +80,12 @@ class FileFrontier:
         """In the order in which they were met."""
         query = f"SELECT {_COLUMNS} FROM leads WHERE state IN ({','.join('?' * len(states))}) ORDER BY id"
         return map(_lead_of, self._database.execute(query, list(states)))
+
+    def _remember(self, key: str, known: Known) -> Known:
+        if len(self._recent) >= _MOST_REMEMBERED:
+            self._recent.clear()
+        self._recent[key] = known
+        return known
 
 
 def _lead_of(row: tuple[Any, ...]) -> Lead:

@@ -1,8 +1,6 @@
 """One guarded HTTP request, with no browser."""
 
 import contextlib
-import socket
-import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -14,6 +12,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from pageseg.addresses import web_address
 from pageseg.fetch.guard import FetchError, Guard
+from pageseg.fetch.watchdog import Watchdog
 from pageseg.translation import gettext as _
 
 USER_AGENT = "Mozilla/5.0 (compatible; MoB)"
@@ -55,8 +54,10 @@ class Line:
 
     def __init__(self) -> None:
         self._kept: tuple[object, HTTPConnection] | None = None
+        self.watchdog = Watchdog()
 
     def __del__(self) -> None:
+        self.watchdog.stop()
         self.take(None)
 
     def take(self, server: object) -> HTTPConnection | None:
@@ -125,7 +126,7 @@ def _response(
     kept = line.take(None if post else server)
     while True:
         connection = kept or _connect(guard.resolve(host, port), host, port, secure, deadline)
-        with _hung_up_at(deadline, connection):
+        with _hung_up_at(deadline, connection, line.watchdog):
             try:
                 connection.request(
                     "POST" if post else "GET", target, post and post.body, headers, preload_content=False
@@ -147,18 +148,14 @@ def _response(
 
 
 @contextlib.contextmanager
-def _hung_up_at(deadline: float, connection: HTTPConnection) -> Iterator[None]:
-    """A socket's time-out restarts with each byte, so it would never stop a server that drips them."""
+def _hung_up_at(deadline: float, connection: HTTPConnection, watchdog: Watchdog) -> Iterator[None]:
     connection.timeout = max(0.01, deadline - time.monotonic())
-    watchdog = threading.Timer(connection.timeout, _hang_up, [connection.sock])
-    watchdog.start()
     try:
-        yield
+        with watchdog.watching(connection.sock, deadline):
+            yield
     except BaseException:
         connection.close()
         raise
-    finally:
-        watchdog.cancel()
 
 
 def _connect(addresses: list[str], host: str, port: int, secure: bool, deadline: float) -> HTTPConnection:
@@ -176,8 +173,3 @@ def _connect(addresses: list[str], host: str, port: int, secure: bool, deadline:
         _("%(host)s accepts no connection on port %(port)s. Check the address, or try again later.")
         % {"host": host, "port": port}
     )
-
-
-def _hang_up(connection: socket.socket) -> None:
-    with contextlib.suppress(OSError):
-        connection.shutdown(socket.SHUT_RDWR)

@@ -38,9 +38,13 @@ class RecordWriter:
         fields = {"software": "MoB", "format": "WARC File Format 1.1"}
         self._add(self._writer.create_warcinfo_record(ascii_value(name), fields))
 
-    def add_answer(self, resource: Resource, role: str = "") -> None:
-        """The response and its request. `role` is that of `ROLE_HEADER`."""
-        response = _response_record(self._writer, resource, {ROLE_HEADER: role} if role else {})
+    def add_response(self, resource: Resource, role: str) -> None:
+        """Of a plain GET, whose request would say nothing more. `role` is that of `ROLE_HEADER`."""
+        self._add(_response_record(self._writer, resource, {ROLE_HEADER: role}))
+
+    def add_answer(self, resource: Resource) -> None:
+        """The response and its request."""
+        response = _response_record(self._writer, resource, {})
         self._add(response)
         self._add(_request_record(self._writer, resource, response.rec_headers.get_header("WARC-Record-ID")))
 
