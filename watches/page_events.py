@@ -54,5 +54,5 @@ def _take_in(watches: QuerySet[Watch], page_ids: Sequence[UUID]) -> None:
     for watch in watches.select_for_update(no_key=True).order_by("pk"):
         if not enrol(watch, Page.objects.filter(pk__in=page_ids)) and not watch.is_full:
             Watch.objects.filter(pk=watch.pk).update(is_full=True)
-            reason = _("A person watches at most %(most)s pages. End another watch, then resume this one.")
+            reason = _("A person watches at most %(most)s pages. End another watch, or choose fewer pages.")
             tell_of_watch(watch, News.FULL, reason % {"most": grouped(limits.MOST_WATCHED_PAGES)})

@@ -125,9 +125,13 @@ def check_now(watch: Watch) -> Watch:
 
 @transaction.atomic
 def end_watch(watch: Watch) -> None:
-    """With its log and its notices. The versions that it kept stay."""
+    """With its log and its notices. The versions that it kept stay, and pages that found no room take its place."""
     if current := locked_watch(watch):
         current.delete()
+        full = Watch.objects.filter(owner=watch.owner_id, is_full=True)
+        for other in full.select_for_update(no_key=True, skip_locked=True).order_by("pk"):
+            if enrol(other, collection_of(other).pages.all()):
+                full.filter(pk=other.pk).update(is_full=False)
 
 
 def halt(watch: Watch, state: State, reason: str = "") -> bool:

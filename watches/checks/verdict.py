@@ -12,7 +12,7 @@ from pageseg.uses.regions import page_regions
 from repository.captures import load_layout, store_snapshot
 from repository.models import Capture
 from watches.baselines import sound_versions
-from watches.checks.doubts import detour, hollowness, new_faults
+from watches.checks.doubts import doubts_about
 from watches.checks.finding import Finding
 from watches.models import Watch, WatchedPage
 from watches.vocabulary import Outcome
@@ -40,15 +40,15 @@ def judge(watched: WatchedPage, baseline: Capture | None, snapshot: Snapshot) ->
     old, new = _Version.of(load_layout(baseline)), _Version.of(snapshot.layout)
     if adopted := _adopted(watched, baseline, old, new):
         return adopted
-    faults = [*new_faults(baseline.notes, snapshot.notes), *detour(old.layout, new.layout)]
-    if missing := hollowness(old.layout, new.layout, has_faults=bool(faults)):
-        return Finding(Outcome.INCOMPLETE, " ".join([missing, *faults]), is_certain=False, baseline=baseline)
+    doubts = doubts_about(old.layout, baseline.notes, new.layout, snapshot.notes)
+    if doubts.is_hollow:
+        return Finding(Outcome.INCOMPLETE, doubts.reason, is_certain=False, baseline=baseline)
     finding = _compared(watch, baseline, old, new)
     if finding.outcome != Outcome.KEPT:
         return finding
-    if faults and watched.outcome != Outcome.RETRY:
-        return Finding(Outcome.RETRY, " ".join(faults), baseline=baseline)
-    return replace(finding, reason=" ".join(faults), version=store_snapshot(snapshot, watch.owner))
+    if doubts.reason and watched.outcome != Outcome.RETRY:
+        return Finding(Outcome.RETRY, doubts.reason, baseline=baseline)
+    return replace(finding, reason=doubts.reason, version=store_snapshot(snapshot, watch.owner))
 
 
 def _adopted(watched: WatchedPage, baseline: Capture, old: _Version, new: _Version) -> Finding | None:
@@ -64,7 +64,8 @@ def _adopted(watched: WatchedPage, baseline: Capture, old: _Version, new: _Versi
     if finding.outcome == Outcome.KEPT:
         return replace(finding, version=newest)
     # It takes the baseline's place however little the watched blocks changed, or the page would stay in doubt.
-    is_in_doubt = watched.trouble == Outcome.INCOMPLETE and hollowness(old.layout, theirs.layout, has_faults=True)
+    doubts = doubts_about(old.layout, baseline.notes, theirs.layout, newest.notes)
+    is_in_doubt = watched.trouble == Outcome.INCOMPLETE and doubts.is_hollow
     return replace(finding, outcome=Outcome.KEPT, version=newest) if is_in_doubt else None
 
 

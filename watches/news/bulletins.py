@@ -75,6 +75,10 @@ def _bulletin(watcher: Watcher, notice: Notice, watch_name: str) -> Bulletin:
         for change in notice.changes
     ]
     reason = _line(in_readers_language(notice.reason))
-    return Bulletin(
-        notice, title, _line(address), link(watcher, reverse("watch", args=[notice.watch_id])), reason, quotes
-    )
+    return Bulletin(notice, title, _line(address), link(watcher, _path(notice)), reason, quotes)
+
+
+def _path(notice: Notice) -> str:
+    if notice.old_id and notice.new_id:
+        return f"{reverse('capture-changes', args=[notice.new_id])}?with={notice.old_id}"
+    return reverse("watch", args=[notice.watch_id])

@@ -51,7 +51,7 @@ def test_a_mail_has_the_blocks_before_and_after(web, mailoutbox):
     send_mail()
     (mail,) = mailoutbox
     assert (mail.to, mail.subject) == ([web.owner.email], "[MoB] The page has changed: Two Bcc: lines")
-    assert all(text in mail.body for text in (STORY[0], NEWS, "<script>", "https://mob.example/watches/"))
+    assert all(text in mail.body for text in (STORY[0], NEWS, "<script>", "https://mob.example/captures/"))
     assert "\x1b" not in mail.body
 
 

@@ -76,11 +76,14 @@ def test_a_watch_stops_when_its_owner_may_no_longer_add(web):
 
 
 def test_a_collections_watch_takes_in_new_pages_while_there_is_room(web, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_WATCHED_PAGES", 2)
+    monkeypatch.setattr(limits, "MOST_WATCHED_PAGES", 3)
+    other = watch_page(web.owner, web.add("/own", collection=open_collection("other")))[0]
     watch = watch_collection(web.owner, web.collection)[0]
     captures = [web.add(f"/{number}") for number in range(4)]
     assert [each.baseline for each in watch.pages.order_by("pk")] == captures[:2]
     assert told() == ["full"]
+    end_watch(other)
+    assert watch.pages.count() == 3
 
 
 def test_watches_follow_a_move(web, admin):

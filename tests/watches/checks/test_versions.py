@@ -124,6 +124,20 @@ def test_a_change_that_comes_with_a_fault_is_looked_at_twice_and_told_with_it(we
     assert run_round() == ["kept"]
 
 
+def test_a_short_page_that_became_another_is_kept_with_a_warning(web):
+    watch_page(web.owner, web.add(paragraphs=[prose("one", 60)]))
+    web.show([prose("another", 60)])
+    assert run_round() + run_round() == ["retry", "kept"]
+    assert "little in common" in Notice.objects.get().reason
+
+
+def test_a_redirect_to_another_page_is_told_with_the_change(web):
+    web.watch()
+    web.site.redirect("/", web.show([NEWS, *STORY], "/elsewhere"))
+    assert run_round() + run_round() == ["retry", "kept"]
+    assert web.site.url("/elsewhere") in Notice.objects.get().reason
+
+
 def test_a_fault_that_costs_a_part_of_the_text_replaces_nothing(web):
     web.watch()
     web.notes = ("A script kept the page busy, and was stopped.",)
