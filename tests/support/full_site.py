@@ -87,8 +87,6 @@ def build(public=False, drawn=BLOCKS):
     inside = {
         "crawl_id": crawl.pk,
         "watch_id": _watch(owner, capture).pk,
-        "webhook_id": webhook.pk,
-        "delivery_id": delivery.pk,
         "wrapper_id": wrapper,
         "acquisition_id": acquisition,
         "model_id": model.pk,
@@ -109,6 +107,8 @@ def build(public=False, drawn=BLOCKS):
     others = {
         "username": "contributor",
         "invitation_id": invite(people["admin"], code=MARK, note=MARK, places=1, days=1).pk,
+        "webhook_id": webhook.pk,
+        "delivery_id": delivery.pk,
         "token_id": issue_token(owner, "spare")[0].pk,
         "category": category.slug,
         "releases/name": f"{MARK}-1",
