@@ -10,7 +10,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 from pageseg.layout import Layout, Node
 
@@ -36,8 +35,10 @@ class Step:
     """How many siblings looked like it, itself included, and had the rest of the trail in them."""
     words: tuple[str, ...] = ()
     """Some that those lacked."""
+    heading: str = ""
+    """Its first text, such as "Price:", if none of those had it too. A bare text has the text before it."""
     rivals: tuple[str, ...] = ()
-    """A word of each of the nearest of those, which the others lacked."""
+    """A word of each of the nearest of those, which the others lacked, or else an empty one."""
     size: int = 0
     """In characters."""
 
@@ -74,16 +75,15 @@ class Trails:
             own = [word for word in words[each] if holders[word] == 1]
             return [word for word in own if not word.isdigit()] or own
 
-        place = alike.index(index)
-        nearest = sorted((at for at in range(len(alike)) if at != place), key=lambda at: abs(at - place))
-        rivals = (max(own, key=len) for at in nearest if (own := telling(alike[at])))
+        place, heading = alike.index(index), self._heading(index)
         return Step(
             *name,
             is_unique=bool(own_id or classes) and sum(self._names[each] == name for each in self._by_tag[tag]) == 1,
             place=place,
             among=len(alike),
             words=tuple(telling(index)[:MOST_WORDS]),
-            rivals=tuple(islice(rivals, MOST_WORDS)),
+            heading=heading if alike[1:] and self._headed(alike, heading) == [index] else "",
+            rivals=tuple(max(telling(alike[at]), key=len, default="") for at in _around(place, len(alike))),
             size=self._size(index),
         )
 
@@ -135,11 +135,16 @@ class Trails:
     def _among_look_alikes(self, alike: Sequence[int], step: Step) -> dict[int, float]:
         if step.is_unique and (named := [each for each in alike if self._names[each] == _name_in(step)]):
             return {each: self._fit(each, step) for each in named}
-        if known := [each for each in alike if self._share(each, step.words) >= _MOST_OF_THE_WORDS]:
+        worded = [each for each in alike if self._share(each, step.words) >= _MOST_OF_THE_WORDS]
+        if known := self._headed(alike, step.heading) or worded:
             return {each: self._fit(each, step) + (each in alike[step.place : step.place + 1]) / 10 for each in known}
         # All of its words are new. It is the one in its place, unless the others have moved.
-        if len(alike) != step.among or self._share(alike[step.place], step.rivals):
+        if len(alike) != step.among:
             return {}
+        for was_at, word in zip(_around(step.place, step.among), step.rivals, strict=False):
+            holders = [at for at, each in enumerate(alike) if self._share(each, [word])]
+            if len(holders) == 1 and holders != [was_at]:
+                return {}
         return {alike[step.place]: 0.0}
 
     def _anywhere(self, step: Step) -> dict[int, float]:
@@ -161,6 +166,16 @@ class Trails:
             and self._size_likeness(index, step) > 1 / 2
             and self._share(index, step.words) >= _MOST_OF_THE_WORDS
         )
+
+    def _headed(self, indices: Sequence[int], heading: str) -> list[int]:
+        return [each for each in indices if self._heading(each) == heading] if heading else []
+
+    def _heading(self, index: int) -> str:
+        """A figure is a value, and names nothing."""
+        is_bare = self.layout.nodes[index].is_text
+        places = range(index - 1, self.layout.nodes[index].parent, -1) if is_bare else range(index, self.ends[index])
+        words = next(filter(None, (self._words[at] for at in places)), [])
+        return "" if all(map(str.isdigit, words)) else " ".join(words)[:LONGEST_NAME]
 
     def _fit(self, index: int, step: Step) -> float:
         is_named_so = self._names[index] == _name_in(step)
@@ -203,6 +218,12 @@ class Trails:
     @cached_property
     def _roots(self) -> list[int]:
         return [index for index, node in enumerate(self.layout.nodes) if node.parent == TOP]
+
+
+def _around(place: int, among: int) -> list[int]:
+    """The nearest other places."""
+    others = (at for at in range(max(0, place - MOST_WORDS), min(among, place + MOST_WORDS + 1)) if at != place)
+    return sorted(others, key=lambda at: abs(at - place))[:MOST_WORDS]
 
 
 def _name_of(node: Node) -> _Name:

@@ -62,7 +62,7 @@ class MarkFinder:
         if not outermost:
             raise InputError(_("This block holds no element of the page. Choose a larger one."))
         by_parent = defaultdict(list)
-        for index in [index for index in outermost if self._has_content(index)] or outermost[:1]:
+        for index in self._gathered([*filter(self._has_content, outermost)]) or outermost[:1]:
             by_parent[nodes[index].parent].append(index)
         parts = [
             part
@@ -91,6 +91,21 @@ class MarkFinder:
         left, top = edges[:, :2].min(axis=0).clip(0).tolist()
         right, bottom = edges[:, 2:].max(axis=0).clip((left, top)).tolist()
         return Block.from_edges(left, top, right, bottom, label)
+
+    def _gathered(self, roots: list[int]) -> list[int]:
+        """Elements whose boxes do not hold their content, as with floats, stand for it where it is all there."""
+        nodes, found = self.layout.nodes, set(roots)
+        if len({nodes[index].parent for index in roots}) < 2:
+            return roots
+        top = roots[0]
+        while top != TOP and self._trails.ends[top] <= roots[-1]:
+            top = nodes[top].parent
+        for index in reversed(range(top + 1, roots[-1])):
+            children = [*filter(self._has_content, self._trails.children(index))]
+            if children and found.issuperset(children):
+                found.difference_update(children)
+                found.add(index)
+        return sorted(found)
 
     def _has_content(self, index: int) -> bool:
         return any(id(node) in self._content for node in self.layout.nodes[index : self._trails.ends[index]])

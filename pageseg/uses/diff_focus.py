@@ -1,6 +1,7 @@
 """A diff that heeds the blocks which somebody chose to watch or to ignore."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,7 @@ from pageseg.matching.structure import UNPAIRED, pair_nodes
 from pageseg.translation import gettext as _
 from pageseg.uses.block_marks import Mark, MarkFinder
 from pageseg.uses.diff import Change, Diff, Side, diff
+from pageseg.uses.diff_addresses import steady_address
 from pageseg.uses.mark_json import read_mark, write_mark
 from pageseg.uses.pieces import Piece, pieces_by_block
 
@@ -65,7 +67,7 @@ def focused_diff(
             _only(layout, set(range(len(layout.nodes))).difference(*(nodes[side] for nodes in ignored)))
             for side, layout in enumerate((old, new))
         )
-        return diff(before, old_blocks, after, new_blocks)
+        return _ranked(map(versions.as_on_whole_page, diff(before, old_blocks, after, new_blocks).changes))
     changes: list[Change] = []
     watched = {mark: versions.nodes_of(mark) for mark in focus.watched}
     # Each is compared alone, or two prices that swapped would cancel out. The inner ones are first, and told once.
@@ -76,9 +78,9 @@ def focused_diff(
             _Watched(finder, mark, nodes[side], nodes[side].difference(*(each[side] for each in left_out)))
             for side, finder in enumerate((versions.old, versions.new))
         )
-        changes += _changes(was, now)
+        changes += _changes(was, now, versions)
         told.append(nodes)
-    return Diff(tuple(sorted(changes, key=lambda change: -change.mass)))
+    return _ranked(changes)
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,23 @@ class _Versions:
         # The segmenter may give one element the label in one version alone, which is no change of the page.
         pairs = [(ours, theirs) for ours, theirs in self._pairs if ours in before or theirs in after]
         return before | {ours for ours, _theirs in pairs}, after | {theirs for _ours, theirs in pairs}
+
+    def as_on_whole_page(self, change: Change) -> Change:
+        """It weighs no more than there. With the article left out, a sidebar would pass for the main content."""
+        same = {number for place in _places(change) for number in self._change_at.get(place, ())}
+        return replace(change, mass=min(change.mass, sum(self._whole[at].mass for at in same))) if same else change
+
+    @cached_property
+    def _whole(self) -> tuple[Change, ...]:
+        return diff(self.old.layout, self.old.blocks, self.new.layout, self.new.blocks).changes
+
+    @cached_property
+    def _change_at(self) -> dict[tuple[int, str], list[int]]:
+        numbers = defaultdict(list)
+        for number, change in enumerate(self._whole):
+            for place in _places(change):
+                numbers[place].append(number)
+        return numbers
 
     @cached_property
     def _pairs(self) -> list[tuple[int, int]]:
@@ -129,6 +148,10 @@ class _Watched:
         parts = [block for block, count in zip(blocks, counts, strict=True) if 0 < count < len(self.pieces)]
         return [self.block, *parts]
 
+    def content(self, pieces: Iterable[Piece]) -> list[str]:
+        """A session's id in an address is none."""
+        return [each.value if each.kind == "text" else steady_address(each.value, self.layout.url) for each in pieces]
+
     def side(self, other: "_Watched") -> Side:
         known = {piece.value for piece in other.pieces}
         return Side(self.block, self.text, tuple(piece for piece in self.pieces if piece.value not in known))
@@ -143,24 +166,36 @@ class _Watched:
             yield [index for index in held.tolist() if id(self.layout.nodes[index]) in content]
 
 
-def _changes(was: _Watched, now: _Watched) -> list[Change]:
+def _changes(was: _Watched, now: _Watched, versions: _Versions) -> list[Change]:
     if not (was.nodes and now.nodes):
         if was.heeded:
             return [Change("deleted", was.side(now), None, _CERTAIN_MASS)]
         return [Change("inserted", None, now.side(was), _CERTAIN_MASS)] if now.heeded else []
-    if [piece.value for piece in was.pieces] == [piece.value for piece in now.pieces]:
+    if was.content(was.pieces) == now.content(now.pieces):
         return []
-    found = diff(was.layout, was.blocks, now.layout, now.blocks).changes
-    whole = Change("updated", was.side(now), now.side(was), _CERTAIN_MASS)
-    if not found:
-        return [whole] if was.text != now.text else []
-    if len(was.blocks) == len(now.blocks) == 1:
-        return [whole]
-    heeds_adverts = default_label(was.mark.label) == "ad"
-    return [
-        replace(change, mass=_CERTAIN_MASS) if heeds_adverts or default_label(change.label) != "ad" else change
-        for change in found
-    ]
+    has_parts = len(was.blocks) > 1 or len(now.blocks) > 1
+    changes = []
+    for change in diff(was.layout, was.blocks, now.layout, now.blocks).changes if has_parts else ():
+        if default_label(change.label) == "ad" and default_label(was.mark.label) != "ad":
+            changes.append(versions.as_on_whole_page(change))
+        elif not _is_of_passing_addresses(change, was, now):
+            changes.append(replace(change, mass=_CERTAIN_MASS))
+    return changes or [Change("updated", was.side(now), now.side(was), _CERTAIN_MASS)]
+
+
+def _is_of_passing_addresses(change: Change, was: _Watched, now: _Watched) -> bool:
+    if change.kind != "updated" or not (change.old and change.new) or change.old.text != change.new.text:
+        return False
+    return was.content(change.old.changed) == now.content(change.new.changed)
+
+
+def _places(change: Change) -> set[tuple[int, str]]:
+    sides = enumerate((change.old, change.new))
+    return {(number, piece.node.xpath) for number, side in sides if side for piece in side.changed}
+
+
+def _ranked(changes: Iterable[Change]) -> Diff:
+    return Diff(tuple(sorted(changes, key=lambda change: -change.mass)))
 
 
 def _lies_in(inner: tuple[set[int], set[int]], outer: tuple[set[int], set[int]]) -> bool:

@@ -52,7 +52,8 @@ def blocks(request: HttpRequest, watch_id: UUID) -> HttpResponse:
         else:
             messages.success(request, _("The blocks are saved. They count from the next check."))
             return redirect(request.get_full_path())
-    watched = chosen_page(request, watch) or pages_of(request, watch).exclude(baseline=None).order_by("pk").first()
+    pages = pages_of(request, watch).order_by("pk")
+    watched = chosen_page(request, watch) or pages.exclude(baseline=None).first() or pages.first()
     capture, finer = baseline_of(watched) if watched else None, "finer" in request.GET
     context = {"watch": watch, "capture": capture, "finer": finer, "problem": problem, "most": MOST_OFFERED}
     context |= _rows(watch, capture, finer, sent)
