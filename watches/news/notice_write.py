@@ -15,9 +15,13 @@ from watches.news.excerpts import quoted
 from watches.vocabulary import News, State
 from webhooks.events import announce
 
+# A clock or a counter is no news beside a real change.
+_LEAST_QUOTED = 0.01
+
 
 def tell_of_change(watched: WatchedPage, old: Capture, new: Capture, diff: Diff, reason: str) -> None:
-    changes = [quoted(change) for change in diff.changes[: limits.QUOTED_CHANGES]]
+    notable = [change for change in diff.changes if change.importance >= _LEAST_QUOTED] or list(diff.changes)
+    changes = [quoted(change) for change in notable[: limits.QUOTED_CHANGES]]
     facts = {"importance": round(diff.importance, 4), "changes": changes, "change_count": len(diff.changes)}
     notice = tell_of_page(watched, News.CHANGED, reason, old=old, new=new, **facts)
     data = {"watch": watched.watch_id, "notice": notice.pk, "old_capture": old.pk, "reason": reason, **facts}
