@@ -49,4 +49,4 @@ def _state_for(error: InputError) -> State:
     if isinstance(error, BadStatus) and not may_pass(error):
         return State.MISSING
     states = {OffLimitsError: State.FORBIDDEN, RefusedAddress: State.REFUSED, TooLarge: State.TOO_LARGE}
-    return states.get(type(error), State.FAILED)
+    return next((state for kind, state in states.items() if isinstance(error, kind)), State.FAILED)

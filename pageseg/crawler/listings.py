@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import cast
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from pageseg.addresses import absolute_address, normalise_url
@@ -62,12 +64,13 @@ def read_listing(data: bytes, url: str = "", content_type: str = "") -> Listing:
 
 def _read_xml(text: str, url: str) -> Listing:
     text = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text)
-    listing, parser = Listing(), XMLPullParser(("start", "end"))
+    listing = Listing()
+    parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
     ancestors: list[Element] = []
     try:
         for start in range(0, len(text), PIECE):
             parser.feed(text[start : start + PIECE])
-            for event, element in parser.read_events():
+            for event, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
                 if event == "start":
                     ancestors.append(element)
                     continue

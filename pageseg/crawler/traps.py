@@ -66,7 +66,8 @@ def leads_from(step: Step, page: PageFacts, links: Sequence[Address], frontier: 
 
 
 def _endless_among(onward: list[Series], lead: Lead, frontier: Frontier) -> tuple[dict[str, _FarPages], list[Lead]]:
-    endless, probes = {}, []
+    endless = {}
+    probes: list[Lead] = []
     for name, series in {series.name: series for series in onward}.items():
         if verdict := frontier.note(name):
             endless[name] = _FarPages(**json.loads(verdict))

@@ -129,7 +129,7 @@ def _response(
         with _hung_up_at(deadline, connection, line.watchdog):
             try:
                 connection.request(
-                    "POST" if post else "GET", target, post and post.body, headers, preload_content=False
+                    "POST" if post else "GET", target, post.body if post else None, headers, preload_content=False
                 )
                 response = connection.getresponse()
             except (OSError, HTTPException):

@@ -10,7 +10,7 @@ from pageseg.crawler.plan import Plan
 from pageseg.database import Database
 from pageseg.errors import InputError
 from pageseg.snapshot import Snapshot
-from tests.support.crawled_site import crawl, html, serve
+from tests.support.whole_crawl import crawl, html, serve
 
 
 def sitemap(*urls, root="urlset", entry="url"):

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 import pytest
 
 from pageseg.crawler.leads import State
-from tests.support.crawled_site import crawl, html, serve
+from tests.support.whole_crawl import crawl, html, serve
 
 
 def prose(seed, words=30):
