@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Any
-from uuid import UUID
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -24,8 +22,6 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 LARGEST_BODY = 256 * 1024
-MOST_WAITING = 1000
-"""Deliveries of one webhook."""
 TEST_EVENT = "webhook.test"
 
 Data = Mapping[str, Any]
@@ -39,7 +35,7 @@ class Event:
     may_hear: Callable[[User, Data], bool] = lambda _user, _data: True
     """Takes a person who sees the event's collection, page and capture, and its `data` as JSON has it.
 
-    It is asked when the event happens and before each try. Where the body was too large, `data` has only the
+    It is asked soon after the event and before each try. Where the body was too large, `data` has only the
     collection, the page and the capture.
     """
     may_quote_versions: bool = True
@@ -69,7 +65,7 @@ def announce(event: Event, about: Collection | Page | Capture, data: Data, *, to
     capture = about if isinstance(about, Capture) else None
     page = about.page if isinstance(about, Capture) else about if isinstance(about, Page) else None
     collection_id = page.collection_id if page else int(str(about.pk))
-    subscribers = _subscribers(event, collection_id).select_related("owner")
+    subscribers = _subscribers(event, collection_id).only("owner", "collection")
     webhooks = list(subscribers.filter(owner=to) if to else subscribers)
     if not webhooks or not (collection := Collection.objects.filter(pk=collection_id).first()):
         return
@@ -83,8 +79,7 @@ def announce(event: Event, about: Collection | Page | Capture, data: Data, *, to
     if collection.owner_id and not to:
         # An admin's webhook for all collections leaves out other people's private places, as lists do.
         webhooks = [each for each in webhooks if each.collection_id or each.owner_id == collection.owner_id]
-    hearers = {owner for owner in {each.owner for each in webhooks} if may_hear(owner, Delivery(**content))}
-    _queue([each for each in webhooks if each.owner in hearers], content)
+    Delivery.objects.bulk_create(Delivery(webhook=each, is_admitted=False, due_at=None, **content) for each in webhooks)
 
 
 def may_hear(user: User, delivery: Delivery) -> bool:
@@ -102,13 +97,6 @@ def may_hear(user: User, delivery: Delivery) -> bool:
     )
 
 
-def with_full_backlog(webhooks: Sequence[Webhook]) -> set[UUID]:
-    waiting = Delivery.objects.filter(webhook__in=webhooks, due_at__isnull=False).values("webhook")
-    return set(
-        waiting.annotate(count=Count("due_at")).filter(count__gte=MOST_WAITING).values_list("webhook", flat=True)
-    )
-
-
 def body_of(name: str, data: Data) -> str:
     """In ASCII, so that its length is its size and every database takes it."""
     message = {"type": name, "timestamp": timezone.now(), "data": data}
@@ -119,18 +107,6 @@ def _sees_page(user: User, delivery: Delivery) -> bool:
     if delivery.capture_id:
         return visible_captures(user).filter(pk=delivery.capture_id).exists()
     return not delivery.page_id or visible_pages(user).filter(pk=delivery.page_id).exists()
-
-
-def _queue(webhooks: Sequence[Webhook], content: Mapping[str, Any]) -> None:
-    full = with_full_backlog(webhooks)
-    Delivery.objects.bulk_create(Delivery(webhook=each, **content) for each in webhooks if each.pk not in full)
-    for webhook_id in full:
-        # Not here: this transaction would hold the row, and two such could wait for each other.
-        transaction.on_commit(partial(_count_missed, webhook_id))
-
-
-def _count_missed(webhook_id: UUID) -> None:
-    Webhook.objects.filter(pk=webhook_id).update(missed=F("missed") + 1)
 
 
 @cache

@@ -6,7 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
-from webhooks.events import TEST_EVENT, body_of, may_hear, with_full_backlog
+from webhooks.admission import has_room
+from webhooks.events import TEST_EVENT, body_of, may_hear
 from webhooks.models import Delivery, Result, Webhook
 from webhooks.webhook_write import locked
 
@@ -20,7 +21,7 @@ def send_test(webhook: Webhook) -> Delivery:
     webhook = locked(webhook)
     if waiting := webhook.deliveries.filter(event=TEST_EVENT, due_at__isnull=False).first():
         return waiting
-    _admit(webhook, needs_room=False)
+    _allow(webhook, needs_room=False)
     return webhook.deliveries.create(event=TEST_EVENT, body=body_of(TEST_EVENT, {"webhook": webhook.pk}))
 
 
@@ -33,18 +34,18 @@ def send_again(delivery: Delivery) -> Delivery:
         raise InputError(_("What this delivery tells of is gone, or you may no longer see it. It cannot be sent."))
     if current.is_on_its_way:
         return current
-    _admit(webhook, needs_room=current.due_at is None)
+    _allow(webhook, needs_room=current.due_at is None)
     current.result, current.due_at, current.tries = Result.WAITING, timezone.now(), 0
     current.http_status, current.problem = None, ""
     current.save()
     return current
 
 
-def _admit(webhook: Webhook, *, needs_room: bool) -> None:
+def _allow(webhook: Webhook, *, needs_room: bool) -> None:
     """Also ends its rest, since the person may have mended the receiver."""
     if webhook.is_paused:
         raise InputError(_("This webhook is paused. Resume it first."))
-    if needs_room and with_full_backlog([webhook]):
+    if needs_room and not has_room(webhook):
         raise InputError(_("Too many deliveries wait for this webhook. Try again when they have gone."))
     if _count(f"webhook-tests:{webhook.owner_id}") > MOST_A_MINUTE:
         message = _("You may ask for %(most)d deliveries a minute. Wait a minute, then try again.")

@@ -105,7 +105,9 @@ class Delivery(models.Model):
     event = models.CharField(max_length=50)
     body = models.TextField()
     result = models.CharField(max_length=10, choices=Result, default=Result.WAITING)
-    # None once it waits no more.
+    # Until then nobody has asked whether the owner may hear of it, so it is neither shown nor sent.
+    is_admitted = models.BooleanField(default=True)
+    # None unless it is in its webhook's backlog.
     due_at = models.DateTimeField(null=True, default=timezone.now)
     tries = models.PositiveIntegerField(default=0)
     tried_at = models.DateTimeField(null=True)
@@ -118,6 +120,7 @@ class Delivery(models.Model):
             models.Index(fields=["webhook", "id"], name="delivery_by_webhook"),
             models.Index(fields=["due_at"], name="delivery_by_due_time", condition=models.Q(due_at__isnull=False)),
             models.Index(fields=["webhook", "due_at"], name="delivery_in_backlog"),
+            models.Index(fields=["id"], name="delivery_to_admit", condition=models.Q(is_admitted=False)),
         ]
 
     def __str__(self) -> str:

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from jobs.quick_look import quick_look
 from jobs.sweep import SWEEP_SECONDS
+from webhooks.admission import admit_some
 from webhooks.delivery_try import due_deliveries, try_delivery
 from webhooks.models import Delivery
 
@@ -35,6 +36,9 @@ class Senders:
 
     def sweep(self) -> None:
         """Starts a sender for each person with something due, while there is room. It waits for none of them."""
+        end = time.monotonic() + SWEEP_SECONDS
+        while admit_some() and time.monotonic() < end:
+            pass
         self.threads = {owner: thread for owner, thread in self.threads.items() if thread.is_alive()}
         waiting = [owner for owner in _owners_in_turn() if owner not in self.threads]
         for owner in waiting[: MOST_SENDERS - len(self.threads)]:
@@ -58,6 +62,8 @@ def start_sending() -> None:
 
 def send_due() -> None:
     """Here and now, one person after another."""
+    while admit_some():
+        pass
     while owners := _owners_in_turn():
         for owner in owners:
             _take_turn(owner)

@@ -20,7 +20,7 @@ def webhook_or_404(user: User, webhook_id: UUID) -> Webhook:
 
 def listed_deliveries(webhook: Webhook) -> QuerySet[Delivery]:
     """Without their bodies, which the owner may have lost the right to see."""
-    return webhook.deliveries.defer("body").order_by("-pk")
+    return webhook.deliveries.filter(is_admitted=True).defer("body").order_by("-pk")
 
 
 def delivery_or_404(user: User, webhook_id: UUID, delivery_id: UUID) -> Delivery:

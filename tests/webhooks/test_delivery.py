@@ -10,7 +10,7 @@ from standardwebhooks import WebhookVerificationError
 
 from tests.support.site import api_as, pages_as
 from tests.support.webhook_receiver import let_time_pass
-from webhooks import delivery_try, events, senders
+from webhooks import admission, delivery_try, events, senders
 from webhooks.events import Event, announce
 from webhooks.manual_deliveries import send_again, send_test
 from webhooks.models import Delivery, Problem, Result, Status
@@ -171,13 +171,12 @@ def test_the_try_of_a_worker_that_died_is_made_again(webhook, receiver, collecti
     assert len(receiver.messages(webhook.secret)) == 1
 
 
-def test_a_full_backlog_drops_events_and_says_so(
-    owner, webhook, collection, monkeypatch, django_capture_on_commit_callbacks
-):
-    monkeypatch.setattr(events, "MOST_WAITING", 2)
-    with django_capture_on_commit_callbacks(execute=True):
-        for _ in range(5):
+def test_a_full_backlog_drops_events_and_says_so(owner, webhook, collection, monkeypatch):
+    monkeypatch.setattr(admission, "MOST_WAITING", 2)
+    for events_at_once in (1, 3, 1):
+        for _ in range(events_at_once):
             announce(HAPPENED, collection, {})
+        admission.admit_some()
     assert Delivery.objects.count() == 2
     assert api_as(owner).get(f"/api/v1/me/webhooks/{webhook.pk}").json()["missed"] == 3
     assert "3 events were dropped" in pages_as(owner).get(webhook.get_absolute_url()).text
@@ -197,8 +196,39 @@ def test_old_deliveries_are_forgotten(webhook, collection):
     assert Delivery.objects.get() == recent
 
 
+def test_an_event_costs_its_change_the_same_queries_for_any_number_of_people(
+    owner, teammate, outsider, receiver, capture, django_assert_num_queries
+):
+    for user in (owner, teammate, outsider):
+        receiver.subscribe(user, HAPPENED.name)
+        with django_assert_num_queries(4):
+            announce(HAPPENED, capture, {})
+
+
+def test_an_event_from_just_before_a_pause_can_be_sent_by_hand(webhook, receiver, collection):
+    announce(HAPPENED, collection, {})
+    change_webhook(webhook, {"paused": True})
+    send_due()
+    assert (Delivery.objects.get().problem, receiver.posts) == (Problem.PAUSED, [])
+    change_webhook(webhook, {"paused": False})
+    send_again(Delivery.objects.get())
+    send_due()
+    assert len(receiver.messages(webhook.secret)) == 1
+
+
+def test_an_event_whose_check_breaks_blocks_no_other(owner, webhook, receiver, collection, monkeypatch, caplog):
+    broken = Event("thing.broke", "A thing broke", lambda _user, data: data["missing"])
+    monkeypatch.setitem(events.EVENTS, broken.name, broken)
+    change_webhook(webhook, {"events": [broken.name, HAPPENED.name]})
+    announce(broken, collection, {})
+    announce(HAPPENED, collection, {})
+    send_due()
+    assert [message["type"] for message in receiver.messages(webhook.secret)] == [HAPPENED.name]
+    assert "thing.broke" in caplog.text
+
+
 def test_with_nothing_to_do_each_look_is_one_query(capture, django_assert_num_queries):
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         Senders().sweep()
         announce(HAPPENED, capture, {})
 

@@ -14,6 +14,7 @@ from campaigns import review_decisions
 from evaluation import releases
 from pageseg.errors import InputError
 from repository.collection_deletion import erase_collection
+from repository.crawls.crawl_lifecycle import stop_crawl
 from repository.models import Capture, Collection
 from repository.removal import erase_everywhere
 from repository.takedown import set_taken_down
@@ -23,6 +24,7 @@ from tests.support.campaigns import do_next, join, start, task_of
 from tests.support.evaluation import released, segmented_captures
 from tests.support.site import BLOCKS, api_as, make_capture, open_collection, pages_as, segment, settle
 from webhooks import events
+from webhooks.admission import admit_some
 from webhooks.events import Event, announce
 from webhooks.models import Delivery, Webhook
 
@@ -108,9 +110,21 @@ def test_a_release_is_for_all_who_see_it_and_a_failure_for_its_owner(
     assert "quotes" not in json.dumps(receiver.heard_by(own))
 
 
+def test_the_end_of_a_crawl_is_for_whoever_started_it(receiver, owner, admin, collection):
+    own, others = (receiver.subscribe(user, "crawl.finished") for user in (owner, admin))
+    crawl = collection.crawls.create(owner=owner, starts=[receiver.url()], max_pages=1)
+    stop_crawl(admin, crawl)
+    assert receiver.heard_by(own) == [
+        {"collection": "news", "id": str(crawl.pk), "state": "stopped", "path": crawl.get_absolute_url()}
+    ]
+    assert receiver.heard_by(others) == []
+
+
 def test_only_members_hear_of_a_members_only_collection(receiver, owner, outsider, private_collection):
-    member, _ = (receiver.subscribe(user, "best.changed") for user in (owner, outsider))
+    member, stranger = (receiver.subscribe(user, "best.changed") for user in (owner, outsider))
     segmented(make_capture(private_collection), owner)
+    assert api_as(outsider).get(f"/api/v1/me/webhooks/{stranger.pk}/deliveries").json()["results"] == []
+    admit_some()
     assert Delivery.objects.get().webhook == member
 
 
@@ -127,6 +141,7 @@ def test_an_admin_hears_of_a_private_place_only_on_purpose(receiver, owner, admi
 def test_what_is_out_of_sight_by_now_is_not_sent(receiver, owner, teammate, admin, private_collection, loss):
     webhook, capture = receiver.subscribe(owner, "best.changed"), make_capture(private_collection)
     segmented(capture, teammate)
+    admit_some()
     assert webhook.deliveries.exists()
     {
         "membership": lambda: private_collection.members.remove(owner),

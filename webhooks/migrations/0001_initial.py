@@ -92,6 +92,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("is_admitted", models.BooleanField(default=True)),
                 ("due_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
                 ("tries", models.PositiveIntegerField(default=0)),
                 ("tried_at", models.DateTimeField(null=True)),
@@ -166,6 +167,7 @@ class Migration(migrations.Migration):
                         condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="delivery_by_due_time"
                     ),
                     models.Index(fields=["webhook", "due_at"], name="delivery_in_backlog"),
+                    models.Index(condition=models.Q(("is_admitted", False)), fields=["id"], name="delivery_to_admit"),
                 ],
             },
         ),
