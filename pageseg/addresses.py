@@ -16,6 +16,14 @@ LONGEST_ADDRESS = 8_000
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _TRACKING_PARAMETERS = ("utm_", "fbclid=", "gclid=")
 _SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(/|$))", re.IGNORECASE)
+_PLAIN = re.compile(
+    r"https?://[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63})*(:[1-9][0-9]{0,3}|:[1-5][0-9]{4})?(/(?!\.)[\w.~-]*+)+", re.ASCII
+)
+
+
+def escaped(url: str) -> str:
+    """In ASCII, as it is sent. Most addresses are that already, and a crawl meets millions."""
+    return url if _PLAIN.fullmatch(url) else safe_url_string(url)
 
 
 def normalise_url(address: str) -> str:
@@ -27,7 +35,7 @@ def normalise_url(address: str) -> str:
     if any(character < " " for character in address):
         raise InputError(_("The address holds a control character. Copy it again from the browser's address bar."))
     try:
-        parts = urlsplit(safe_url_string(address))
+        parts = urlsplit(escaped(address))
         host, port = parts.hostname, parts.port
     except ValueError as error:
         raise InputError(
@@ -48,7 +56,7 @@ def web_address(text: str) -> str:
     """The address in ASCII, with `https://` where it has no scheme. Only http and https pass."""
     typed = _trimmed(text)
     try:
-        url = safe_url_string(typed if _SCHEME.match(typed) else f"https://{typed.removeprefix('//')}")
+        url = escaped(typed if _SCHEME.match(typed) else f"https://{typed.removeprefix('//')}")
         parts = urlsplit(url)
         valid = (
             parts.scheme in ("http", "https") and parts.port != 0 and re.fullmatch(r"[\w.:-]+", parts.hostname or "")

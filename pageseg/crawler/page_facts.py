@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from pageseg.addresses import absolute_address
-from pageseg.crawler.spelling import TOKEN, Address, address_of, in_same_session, key_of, loose_path
+from pageseg.crawler.spelling import Address, address_of, in_same_session, key_of, loose_path, without_tokens
 from pageseg.dom.parser import parse_html
 from pageseg.dom.resources import base_address, tree_addresses
 from pageseg.errors import InputError
@@ -39,7 +39,7 @@ class PageFacts:
     @property
     def digest(self) -> str:
         """Equal for one page under two addresses, whatever ids its markup was given."""
-        return key_of(loose_path(self.address), self._text, *self._pictures, TOKEN.sub("", self._html))
+        return key_of(loose_path(self.address), self._text, *self._pictures, without_tokens(self._html))
 
     @cached_property
     def words(self) -> set[str]:

@@ -10,9 +10,12 @@ from urllib.parse import urlsplit
 from pageseg.addresses import normalise_url, web_address
 
 TOKEN = re.compile(
-    r"(?<![A-Za-z0-9])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[A-Za-z]*+\d)[A-Za-z0-9]{8,}+|[A-Za-z]{20,}+)"
+    r"(?<![A-Za-z0-9])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[A-Za-z]*+[0-9])[A-Za-z0-9]{8,}+|[A-Za-z]{20,}+)"
 )
 """Looks as if a program drew it."""
+_SHAPES = bytes(48 if 48 <= code < 58 else 97 if bytes([code]).isalpha() or code == 45 else 32 for code in range(256))
+"""Turns a digit into 0, a letter or a hyphen into a, and all else into a space."""
+_FROM_A_DIGIT = re.compile(rb"0[0a]*+")
 _SESSION_NAME = re.compile(
     r"\w*sess(ion)?[_-]?id\w*|oscsid|zenid|cfid|cftoken|mage_?sid|_ga|_gl|msclkid|mc_eid|replytocom", re.IGNORECASE
 )
@@ -51,6 +54,18 @@ def address_of(url: str) -> Address:
 
     site, rest = parts.netloc.removeprefix("www."), with_query(sorted(set(fields)))
     return Address(f"{parts.scheme}://{parts.netloc}{with_query(fields)}", key_of(site, rest), site, rest)
+
+
+def without_tokens(text: str) -> str:
+    """As `TOKEN.sub`, which is slow on prose, and is therefore given only long words and those with a digit."""
+    shape = text.encode("ascii", "replace").translate(_SHAPES).replace(b"a" * 20, b"0" * 20)
+    kept, done = [], 0
+    for found in _FROM_A_DIGIT.finditer(shape):
+        start, end = shape.rfind(b" ", 0, found.start()) + 1, found.end()
+        if end - start >= 8:
+            kept += text[done:start], TOKEN.sub("", text[start:end])
+            done = end
+    return "".join(kept) + text[done:]
 
 
 def _is_session(field: str) -> bool:

@@ -8,8 +8,7 @@ from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 from urllib.parse import quote, urldefrag, urljoin
 
-from w3lib.url import safe_url_string
-
+from pageseg.addresses import escaped
 from pageseg.view import View
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -101,7 +100,7 @@ class Archive:
 def ascii_address(url: str) -> str:
     """The address as it is sent: percent-encoded, and with no fragment."""
     try:
-        return safe_url_string(urldefrag(url).url)
+        return escaped(urldefrag(url).url)
     except ValueError:
         return url.encode("ascii", "ignore").decode().translate(dict.fromkeys(range(33)))
 

@@ -1,0 +1,42 @@
+"""The quick ways that a crawl takes give what the plain ones do."""
+
+import random
+
+from w3lib.url import safe_url_string
+
+from pageseg.addresses import absolute_address, escaped
+from pageseg.crawler.page_facts import PageFacts
+from pageseg.crawler.spelling import TOKEN, address_of, without_tokens
+
+
+def texts(parts, longest, count=3_000):
+    chance = random.Random(0)
+    return ("".join(chance.choices(parts, k=chance.randint(1, longest))) for _ in range(count))
+
+
+def test_tokens_are_taken_out_of_any_text():
+    parts = [*"a7 -é_٣<", "word", "abcdefghij", "1234", "abcdefab-abcd-abcd-abcd-abcdefabcdef", "\ud800"]
+    for text in texts(parts, 12):
+        assert without_tokens(text) == TOKEN.sub("", text)
+
+
+def test_an_address_that_looks_plain_needs_no_escapes():
+    for host in (
+        "a.example",
+        "a-b.example:80",
+        "127.0.0.1:59999",
+        "A.example",
+        "xn--a.example",
+        "-",
+        "127.1",
+        "0x7f.1:443",
+    ):
+        for path in texts([*"/aZ._~-/ é%", "..", "?a"], 4, 500):
+            assert escaped(url := f"http://{host}/{path}") == safe_url_string(url)
+
+
+def test_a_link_leads_to_the_same_address_from_the_root_of_the_site():
+    base = "https://a.example/b/c.html?d=1"
+    for link in texts([*"//a.?;", "..", "https://", "http:", "b.example"], 4):
+        links = PageFacts(f'<a href="{link}">', base, has_routes=False, with_files=False).links
+        assert not links or links == [address_of(absolute_address(base, link))]
