@@ -1,20 +1,22 @@
 """What changed between two versions of a page, and whether an archive should keep the new one.
 
-Only content that is new to the page, or gone from it, counts. So two segmentations that group the same content in
-different ways show no change.
+The page's own lines and items are compared. Blocks name and weigh the changes, so two segmentations that group the
+same content in different ways show no change.
 """
 
 import math
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from pageseg.default_labels import default_label
-from pageseg.geometry import Block
+from pageseg.geometry import Block, Rect
 from pageseg.layout import Layout
-from pageseg.uses.diff_counterparts import Counterparts, Unit, equal_pairs, moved_pairs, units_of
+from pageseg.uses.diff_alignment import Alignment
+from pageseg.uses.diff_lines import Entry, Item, Line, Version
+from pageseg.uses.diff_mass import Scales
+from pageseg.uses.diff_units import Unit, block_around
+from pageseg.uses.diff_zones import Zones
 from pageseg.uses.label_weights import label_weight
 from pageseg.uses.pieces import Piece
 
@@ -22,24 +24,10 @@ Kind = Literal["inserted", "deleted", "updated", "moved"]
 KINDS: tuple[Kind, ...] = ("inserted", "deleted", "updated", "moved")
 KEEP_FROM = 0.3
 
-# A change has a mass, and importance is 1 - exp(-mass). In an article, each of these is a mass of 1.
-_WORDS = 40
-_AREA = 300_000
-_MOVES = 20
-_LINKS = 100
-# The archive has the old version already, so a loss matters less than a gain.
-_LOSS = 0.5
-_PROSE_WORDS, _PROSE_WEIGHT = 12, 0.8
-_VOLATILE_WEIGHT = 0.05
-_VOLATILE = re.compile(
-    r"\d+\w{0,4}|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|mon|tues?|wed|thur?s?|fri|sat|sun"
-    r"|january|february|march|april|june|july|august|september|october|november|december"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|(?:second|minute|min|hour|day|week)s?|ago|am|pm|gmt|utc"
-    r"|enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre"
-    r"|lunes|martes|miércoles|jueves|viernes|sábado|domingo"
-    r"|janvier|février|mars|avril|mai|juin|juillet|août|septembre|octobre|novembre|décembre"
-    r"|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|[年月日时分]"
-)
+# The mass of one, and the most of all together: no number of clocks or moves is a reason to keep a version.
+_TRIFLE, _ALL_TRIFLES = 0.002, 0.02
+_MOVE, _ALL_MOVES = 0.05, 0.2
+_SAME_PLACE = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,73 +88,111 @@ class Diff:
 
 
 def diff(old: Layout, old_blocks: Sequence[Block], new: Layout, new_blocks: Sequence[Block]) -> Diff:
-    before, after = units_of(old, old_blocks), units_of(new, new_blocks)
-    equal = equal_pairs(before, after)
-    settled = {unit for pair in equal for unit in pair}
-    open_before, open_after = ([unit for unit in units if unit not in settled] for units in (before, after))
-    # On a page of a few words, a few words are a great change.
-    page_words = max(sum(len(piece.words) for unit in units for piece in unit.pieces) for units in (before, after))
-    changes = list(_edits(open_before, open_after, min(_WORDS, max(page_words / 2, 4))))
-    for source, target in moved_pairs(equal, before, (new.width - old.width) / 2):
-        changes.append(Change("moved", _side(source, []), _side(target, []), label_weight(target.role) / _MOVES))
+    before, after = Version(old, old_blocks), Version(new, new_blocks)
+    found, scales = Alignment(before, after), Scales(Zones(before), Zones(after))
+    edits = list(_updates(found, after, scales))
+    for lines in _runs(found.inserted, after):
+        edits.append(Change("inserted", None, _whole(lines), sum(scales.mass(None, line) for line in lines)))
+    for lines in _runs(found.deleted, before):
+        edits.append(Change("deleted", _whole(lines), None, sum(scales.mass(line, None) for line in lines)))
+    changes = [
+        *(edit for edit in edits if edit.mass),
+        *_within([replace(edit, mass=_TRIFLE) for edit in edits if not edit.mass], _ALL_TRIFLES),
+        *_within(list(_moves(found, before, after)), _ALL_MOVES),
+    ]
     return Diff(tuple(sorted(changes, key=lambda change: -change.mass)))
 
 
-def _edits(before: Sequence[Unit], after: Sequence[Unit], words_per_mass: float) -> Iterator[Change]:
-    gone, fresh = _surplus(before, after), _surplus(after, before)
-    in_old, in_new = Counterparts(before), Counterparts(after)
-    pairs: list[tuple[Unit | None, Unit | None]] = [(in_old.of(unit), unit) for unit in fresh]
-    paired = {source for source, _ in pairs}
-    pairs += [(unit, in_new.of(unit)) for unit in gone if unit not in paired]
-    for source, target in pairs:
-        # Several units may have one counterpart, whose pieces then count once.
-        lost = gone.pop(source, []) if source else []
-        gained = fresh.pop(target, []) if target else []
-        if source and target and not lost and len(gained) == len(target.pieces):
-            source = None
-        if source and target and not gained and len(lost) == len(source.pieces):
-            target = None
-        kind: Kind = "updated" if source and target else "inserted" if target else "deleted"
-        gain = _mass(target, gained, lost, words_per_mass) if target else 0
-        loss = _mass(source, lost, gained, words_per_mass) if source else 0
-        old, new = _side(source, lost) if source else None, _side(target, gained) if target else None
-        yield Change(kind, old, new, max(gain, _LOSS * loss))
+def _within(changes: Sequence[Change], most: float) -> list[Change]:
+    total = sum(change.mass for change in changes)
+    return [replace(change, mass=change.mass * min(most / total, 1)) for change in changes]
 
 
-def _surplus(units: Sequence[Unit], others: Sequence[Unit]) -> dict[Unit, list[Piece]]:
-    """The pieces that `others` lack, for the units that have any."""
-    supply = Counter(key for unit in others for key in unit.keys)
-    surplus: dict[Unit, list[Piece]] = {}
-    # A new block's "Read more" must not use up the one that an old block still has.
-    for unit in sorted(units, key=lambda unit: -sum(key in supply for key in unit.keys) / len(unit.keys)):
-        for piece, key in zip(unit.pieces, unit.keys, strict=True):
-            supply[key] -= 1
-            if supply[key] < 0:
-                surplus.setdefault(unit, []).append(piece)
-    return surplus
+def _updates(found: Alignment, after: Version, scales: Scales) -> Iterator[Change]:
+    groups: dict[tuple[Item | Unit, Item | Unit], list[tuple[Line, Line]]] = defaultdict(list)
+    for new in after.lines:
+        if (old := found.pairs.get(new)) and (old.text != new.text or _addresses(old) != _addresses(new)):
+            frames = (old.item, new.item) if old.item and new.item else (old.unit, new.unit)
+            groups[frames].append((old, new))
+    for (was, now), pairs in groups.items():
+        lost = [piece for old, new in pairs for piece in _beyond(old, new)]
+        gained = [piece for old, new in pairs for piece in _beyond(new, old)]
+        yield Change("updated", _side(was, lost), _side(now, gained), sum(scales.mass(*pair) for pair in pairs))
 
 
-def _mass(unit: Unit, pieces: Sequence[Piece], replaced: Sequence[Piece], words_per_mass: float) -> float:
-    """The words that were in the `replaced` pieces are not news."""
-    known = Counter(word for piece in replaced for word in piece.words)
-    weight = label_weight(unit.role)
-    may_hold_prose = default_label(unit.role) not in ("ad", "footer", "comments")
-    mass = 0.0
-    for piece in pieces:
-        if piece.kind != "text":
-            mass += weight * (piece.node.area / _AREA if piece.kind == "picture" else 1 / _LINKS)
-            continue
-        news = _VOLATILE_WEIGHT
-        for word in piece.words:
-            known[word] -= 1
-            if known[word] < 0:
-                news += _VOLATILE_WEIGHT if _VOLATILE.fullmatch(word) else 1
-        # Running text is content, even under a wrong label.
-        is_prose = may_hold_prose and not piece.is_linked and len(piece.words) >= _PROSE_WORDS
-        area = piece.node.area * news / (len(piece.words) + 1)
-        mass += max(weight, _PROSE_WEIGHT * is_prose) * (news / words_per_mass + area / _AREA)
-    return mass
+def _addresses(line: Line) -> list[str]:
+    return [piece.value for piece in line.pieces if piece.kind != "text"]
 
 
-def _side(unit: Unit, changed: Sequence[Piece]) -> Side:
-    return Side(unit.block, unit.text, tuple(changed))
+def _beyond(line: Line, other: Line) -> list[Piece]:
+    """Its pieces that the other lacks, or all where they only changed places."""
+    ours, theirs = (Counter(piece.value for piece in each.pieces) for each in (line, other))
+    return [piece for piece in line.pieces if ours == theirs or ours[piece.value] > theirs[piece.value]]
+
+
+def _runs(entries: Sequence[Entry], version: Version) -> list[list[Line]]:
+    """Each item alone, and other lines with their neighbours in the same block."""
+    runs: list[list[Line]] = []
+    last: Entry | None = None
+    for entry in sorted(entries, key=lambda entry: version.place[entry.lines[0]]):
+        if isinstance(entry, Line) and isinstance(last, Line) and _follows(entry, last, version):
+            runs[-1].append(entry)
+        else:
+            runs.append(list(entry.lines))
+        last = entry
+    return runs
+
+
+def _follows(line: Line, last: Line, version: Version) -> bool:
+    return line.unit is last.unit and version.place[line] == version.place[last] + 1
+
+
+def _moves(found: Alignment, before: Version, after: Version) -> Iterator[Change]:
+    """What left its order or its column. To be pushed down the page, or along a grid, is not to move."""
+    runs = _runs([new for _old, new in found.moved], after)
+    told = {line.unit for run in runs for line in run}
+    is_reflowed = bool(found.inserted or found.deleted or found.moved)
+    for run in _in_other_columns(found, after, (after.layout.width - before.layout.width) / 2):
+        if run[0].unit not in told and not (is_reflowed and run[0].item):
+            runs.append(run)
+    for run in runs:
+        if old := sorted((found.pairs[line] for line in run if line in found.pairs), key=before.place.__getitem__):
+            was, now = (replace(_whole(lines), changed=()) for lines in (old, run))
+            yield Change("moved", was, now, _MOVE * label_weight(run[0].unit.role))
+
+
+def _in_other_columns(found: Alignment, after: Version, shift: float) -> list[list[Line]]:
+    """The lines of each such block. `shift` is how far the page's middle went to the right."""
+
+    def is_elsewhere(old: Rect, new: Rect) -> bool:
+        distance = min(abs(new.x - old.x - offset) for offset in (0, shift, 2 * shift))
+        return distance > max(_SAME_PLACE, old.width / 2, new.width / 2)
+
+    by_unit: dict[Unit, list[Line]] = defaultdict(list)
+    for line in after.lines:
+        by_unit[line.unit].append(line)
+    return [
+        lines
+        for unit, lines in by_unit.items()
+        if (old := found.pairs.get(lines[0])) and old.key == lines[0].key
+        if not (unit.is_remainder or old.unit.is_remainder)
+        if is_elsewhere(old.pieces[0].node, lines[0].pieces[0].node) and is_elsewhere(old.unit.block, unit.block)
+    ]
+
+
+def _whole(lines: Sequence[Line]) -> Side:
+    """The block that these lines fill, or else the box around them."""
+    pieces = [piece for line in lines for piece in line.pieces]
+    unit = max(lines, key=lambda line: len(line.words)).unit
+    fills_it = len(pieces) == len(unit.pieces) and all(line.unit is unit for line in lines)
+    return Side(unit.block if fills_it else block_around(pieces, unit.block.label), _text(pieces), tuple(pieces))
+
+
+def _side(frame: Item | Unit, changed: Sequence[Piece]) -> Side:
+    if isinstance(frame, Item):
+        return replace(_whole(frame.lines), changed=tuple(changed))
+    return Side(frame.block, _text(frame.pieces), tuple(changed))
+
+
+def _text(pieces: Sequence[Piece]) -> str:
+    return " ".join(piece.value for piece in pieces if piece.kind == "text")

@@ -39,9 +39,13 @@ def pieces_by_block(layout: Layout, blocks: Sequence[Block]) -> list[list[Piece]
     return pieces
 
 
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text.lower()))
+
+
 def _piece(node: Node, is_linked: bool) -> Piece | None:
     if node.text:
-        return Piece("text", node.text, tuple(_WORD.findall(node.text.lower())), node, is_linked)
+        return Piece("text", node.text, words_of(node.text), node, is_linked)
     if node.characters:
         # Some data sets give a text's length alone, which then stands in for it.
         stand_in = f"[{node.characters} characters]"

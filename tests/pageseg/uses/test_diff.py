@@ -73,5 +73,5 @@ def test_a_new_item_is_told_once_and_weighed_by_where_it_is(holder, is_kept):
         return layout, [replace(coarse[1], label=holder), *items]
 
     result = diff(*version([1, 2, 3]), *version([9, 1, 2, 3]))
-    assert kinds(result) == [("updated", "ad") if holder == "ad" else ("inserted", "item")]
+    assert kinds(result) == [("inserted", "ad" if holder == "ad" else "item")]
     assert (result.importance > 0.8) == is_kept

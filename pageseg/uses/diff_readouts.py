@@ -1,0 +1,115 @@
+"""A line's text without its clocks and counters, also those that only their surroundings give away."""
+
+import re
+
+from pageseg.layout import Node
+from pageseg.money import PRICE
+from pageseg.uses.diff_lines import Line
+from pageseg.uses.diff_phrases import (
+    COUNTER_LABEL,
+    EVENT,
+    LONGEST_NOTE,
+    STAMP,
+    TIME,
+    is_moment,
+    is_period,
+    without_passing,
+)
+from pageseg.uses.diff_zones import Zones, names_of
+
+_BARE_COUNT = re.compile(r"[(\[+]?\d[\d.,\s]{0,15}[kKmM]?\+?[)\]]?")
+_COUNTER_NAME = re.compile(
+    r"\b(?:views?count|views|likes?|comments?|repl(?:y|ies)|shares?|(?:up)?votes?|reactions?|followers|visit\w+|hits"
+    r"|(?:view|review|rating|post) count|claps?|kudos)\b"
+)
+_CLOCK_NAME = re.compile(r"\b(?:clock|now|today|current (?:time|date)|time ?ago|time ?stamp|updated|countdown|timer)\b")
+_OFFER_NAME = re.compile(r"\b(?:prices?|pricing|cost|amount|stock|availability|inventory|precio|prix|preis)\b")
+_EVENT_NAME = re.compile(r"\b(?:events?|when|deadline|schedule|start|delivery|departure)\b")
+_ICONS = frozenset({"SVG", "I"})
+_CELLS = frozenset({"TD", "TH", "DD"})
+_NEAR_ANCESTORS = 3
+_NOTE_WORDS = 8
+
+
+def is_named_offer(line: Line, zones: Zones) -> bool:
+    return len(line.words) <= _NOTE_WORDS and bool(_OFFER_NAME.search(_names(_around(line, zones))))
+
+
+def steady_text(line: Line, zones: Zones) -> str:
+    if not line.text or len(line.text) > LONGEST_NOTE:
+        return line.text
+    around = _around(line, zones)
+    in_table, names = any(node.tag in _CELLS for node in around), _names(around)
+    if _BARE_COUNT.fullmatch(line.text):
+        is_counter = _COUNTER_NAME.search(names) or _CLOCK_NAME.search(names) or _is_shown_as_counter(line, zones)
+        return "" if is_counter and not _OFFER_NAME.search(names) else line.text
+    if is_moment(line.text):
+        return "" if _is_clock(line, zones, names, in_table) else line.text
+    text = without_passing(line.text, in_table=in_table)
+    if len(line.words) <= _NOTE_WORDS and _CLOCK_NAME.search(names) and TIME.search(text):
+        return text if PRICE.search(text) or EVENT.search(text) else TIME.sub(" ", text)
+    return text
+
+
+def _around(line: Line, zones: Zones) -> list[Node]:
+    """The nearest elements around its last text."""
+    nodes, found = zones.version.layout.nodes, list[Node]()
+    texts = (index for index in reversed(line.nodes) if nodes[index].is_text)
+    index = nodes[next(texts, line.nodes[0])].parent
+    while index >= 0 and len(found) < _NEAR_ANCESTORS and (not found or len(zones.version.span(index)) <= _NOTE_WORDS):
+        found.append(nodes[index])
+        index = nodes[index].parent
+    return found
+
+
+def _names(nodes: list[Node]) -> str:
+    return " | ".join(name for node in nodes for name in names_of(node))
+
+
+def _labels(line: Line, zones: Zones) -> list[str]:
+    """What may say what its value is: the head of its column, or else the line before and a caption below."""
+    version = zones.version
+    nodes, place, holder = version.layout.nodes, version.place[line], line.holder
+    if holder < 0 or (row := nodes[holder].parent) < 0:
+        return []
+    before = [each.text for each in version.lines[max(place - 1, 0) : place] if len(each.words) <= _NOTE_WORDS]
+    if nodes[holder].tag == "TD":
+        return [*before, *_column_head(holder, zones)] if len(version.span(row)) == 2 else _column_head(holder, zones)
+    if len(span := version.span(row)) == 2 and span.start == place:
+        return [version.lines[place + 1].text]
+    return before
+
+
+def _column_head(cell: int, zones: Zones) -> list[str]:
+    version = zones.version
+    nodes, table = version.layout.nodes, cell
+    while nodes[table].tag != "TABLE" and nodes[table].parent >= 0:
+        table = nodes[table].parent
+    span = version.span(table)
+    first = version.lines[span.start : min(span.stop, span.start + 4 * _NOTE_WORDS)]
+    heads = (line for line in first if line.holder >= 0 and nodes[line.holder].tag in _CELLS)
+    return [line.text for line in heads if abs(nodes[line.holder].x - nodes[cell].x) < 1][:1]
+
+
+def _is_shown_as_counter(line: Line, zones: Zones) -> bool:
+    if any(COUNTER_LABEL.fullmatch(label) for label in _labels(line, zones)):
+        return True
+    nodes, start = zones.version.layout.nodes, line.nodes[-1]
+    has_icon = any(node.tag.upper() in _ICONS for node in nodes[max(line.holder, start - 6, 0) : start])
+    is_button = any(node.tag == "BUTTON" for node in _around(line, zones))
+    return (has_icon or is_button) and not zones.is_main_text(line)
+
+
+def _is_clock(line: Line, zones: Zones, names: str, in_table: bool) -> bool:
+    """A bare date in the content may be an event's. A bare time needs a table, a list or a label for that."""
+    if is_period(line.text):
+        return False
+    labels = _labels(line, zones)
+    if _CLOCK_NAME.search(names) or any(STAMP.search(text) for text in (line.text, *labels)):
+        return True
+    if _EVENT_NAME.search(names) or any(EVENT.search(label) or label.endswith(":") for label in labels):
+        return False
+    if zones.is_above_content(line):
+        return True
+    is_listed = line.item is not None and line.item.node.tag == "LI"
+    return bool(TIME.search(line.text)) and not (in_table or is_listed)
