@@ -34,7 +34,7 @@ def starting_version(chosen: Capture) -> Capture | None:
 def baseline_of(watched: WatchedPage) -> Capture | None:
     """If its own was deleted, the one kept before. With none, the first, so that no later one hides a change."""
     versions = sound_versions(watched.page, watched.view)
-    own = versions.filter(pk=watched.baseline_id).first()
+    own = versions.filter(pk=watched.baseline_id).first() if watched.baseline_id else None
     return own or versions.filter(checks__watched=watched).last() or versions.first()
 
 

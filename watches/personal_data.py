@@ -17,7 +17,7 @@ _NOTICE = ("id", "watch", "created_at", "kind", "importance", "reason", "old", "
 
 def watch_files(user: User) -> Iterator[PersonalFile]:
     if watcher := Watcher.objects.filter(user=user).values("language", "origin", "mailed_at"):
-        yield "watches/watcher.json", json_lines(watcher)
+        yield "watches/watcher.json", json_lines(dict(row) for row in watcher)
     if (watches := visible_watches(user).order_by("pk")).exists():
         checks = visible_checks(user).values(*_CHECK, watch=F("watched__watch"), url=F("watched__page__url"))
         notices = visible_notices(user).values(*_NOTICE, url=F("page__url"))

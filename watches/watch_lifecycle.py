@@ -138,7 +138,7 @@ def halt(watch: Watch, state: State, reason: str = "") -> bool:
     """False if it is not active."""
     if not Watch.objects.filter(pk=watch.pk, state=State.ACTIVE).update(state=state, stop_reason=reason):
         return False
-    watch.pages.update(due_at=None, is_urgent=False, claimed_at=None, attempts=0)
+    watch.pages.update(due_at=None, is_urgent=False, claimed_at=None, attempts=0, down_since=None)
     return True
 
 

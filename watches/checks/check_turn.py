@@ -55,7 +55,7 @@ def _unclaimed() -> QuerySet[WatchedPage]:
 def _claim() -> WatchedPage | None:
     in_turn = _unclaimed().order_by("watch__owner__watcher__served_at", "-is_urgent", "due_at", "pk")
     chosen, now = in_turn.values_list("pk", flat=True).first(), timezone.now()
-    if not _unclaimed().filter(pk=chosen).update(claimed_at=now, attempts=F("attempts") + 1):
+    if chosen is None or not _unclaimed().filter(pk=chosen).update(claimed_at=now, attempts=F("attempts") + 1):
         return None
     watched = WatchedPage.objects.select_related("watch__owner", "page__collection").filter(pk=chosen, claimed_at=now)
     Watcher.objects.filter(pk__in=watched.values("watch__owner")).update(served_at=now)

@@ -48,8 +48,8 @@ def _call_witness(others: QuerySet[WatchedPage], now: datetime) -> None:
     """Has the page that answered last checked before the second look, unless one has just failed too."""
     sound = others.filter(trouble="").exclude(due_at=None)
     if not sound.filter(down_since__gt=now - limits.SECOND_LOOK_AFTER).exists():
-        witness = sound.order_by(F("answered_at").desc(nulls_last=True)).values_list("pk", flat=True).first()
-        sound.filter(pk=witness).update(due_at=now, is_urgent=True)
+        witness = sound.order_by(F("answered_at").desc(nulls_last=True)).values("pk")[:1]
+        sound.filter(pk__in=witness).update(due_at=now, is_urgent=True)
 
 
 def _outage(watched: WatchedPage) -> Outage | None:
