@@ -16,9 +16,9 @@ LONGEST_ADDRESS = 8_000
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _TRACKING_PARAMETERS = ("utm_", "fbclid=", "gclid=")
 _SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(/|$))", re.IGNORECASE)
-_PLAIN = re.compile(
-    r"https?://[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63})*(:[1-9][0-9]{0,3}|:[1-5][0-9]{4})?(/(?!\.)[\w.~-]*+)+", re.ASCII
-)
+_OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
+_PLAIN_HOST = rf"(?:[a-z0-9-]{{1,63}}\.)*[a-z][a-z0-9-]{{0,62}}|{_OCTET}(?:\.{_OCTET}){{3}}"
+_PLAIN = re.compile(rf"https?://(?:{_PLAIN_HOST})(?::[1-9]\d{{0,3}}|:[1-5]\d{{4}})?(?:/(?!\.)[\w.~-]*+)+", re.ASCII)
 
 
 def escaped(url: str) -> str:

@@ -21,16 +21,8 @@ def test_tokens_are_taken_out_of_any_text():
 
 
 def test_an_address_that_looks_plain_needs_no_escapes():
-    for host in (
-        "a.example",
-        "a-b.example:80",
-        "127.0.0.1:59999",
-        "A.example",
-        "xn--a.example",
-        "-",
-        "127.1",
-        "0x7f.1:443",
-    ):
+    names = ("a.example", "a-b.example:80", "a.example:443", "A.example", "xn--a.example", "-")
+    for host in (*names, "127.0.0.1:59999", "127.1", "0x7f.1", "010.0.0.1"):
         for path in texts([*"/aZ._~-/ é%", "..", "?a"], 4, 500):
             assert escaped(url := f"http://{host}/{path}") == safe_url_string(url)
 
