@@ -24,7 +24,8 @@ class StoredFrontier:
         return Lead(**{**row, "kind": Kind(row["kind"]), "state": State.WAITING}) if row else None
 
     def known(self, keys: Collection[str]) -> Mapping[str, Known]:
-        asked, found = list(keys), {}
+        asked = list(keys)
+        found: dict[str, Known] = {}
         for start in range(0, len(asked), _AT_ONCE):
             rows = self._crawl.leads.filter(key__in=asked[start : start + _AT_ONCE])
             found |= {

@@ -9,18 +9,22 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.form_errors import errors_shown_on
+from accounts.models import User
 from accounts.permissions import Action, requires, user_of
-from pageseg.crawler.leads import Kind, State
+from pageseg.crawler.leads import State, skip_reasons
+from pageseg.crawler.spelling import address_of
 from pageseg.errors import InputError
 from repository.crawls import crawl_lifecycle
 from repository.crawls.forms import ResumeForm, SiteForm
+from repository.crawls.limits import most_pages
 from repository.crawls.report import reasons_by_outcome, report_of
 from repository.crawls.visibility import crawl_or_404, listed_crawls, visible_leads
 from repository.list_pages import slice_of
-from repository.models import Crawl, CrawlStatus
+from repository.models import Crawl, CrawlLead, CrawlStatus
 from repository.visibility import visible_pages
 
 _ADDRESSES_AT_ONCE = 100
+_HARMLESS = {State.WAITING, State.REPEATED}
 
 
 @requires(Action.CAPTURE)
@@ -50,15 +54,12 @@ def crawl(request: HttpRequest, crawl_id: UUID) -> HttpResponse:
     user = user_of(request)
     found = crawl_or_404(user, crawl_id)
     added = visible_pages(user).filter(crawl_leads__crawl=found, crawl_leads__outcome=State.PAGE)
-    fruitless = visible_leads(user, found).filter(kind=Kind.START, state__in=reasons_by_outcome())
     context = {
         "crawl": found,
         "report": report_of(found),
         "slice": slice_of(request, added.select_related("cover")),
-        "skipped_starts": [
-            (lead, reasons_by_outcome()[lead.state])
-            for lead in fruitless.exclude(state__in=[State.WAITING, State.REPEATED])
-        ],
+        "skipped_starts": _skipped_starts(user, found),
+        "may_rise": found.max_pages < most_pages(user),
         "form": ResumeForm(user, initial={"max_pages": found.max_pages}),
     }
     return render(request, "crawls/crawl.html", context)
@@ -102,6 +103,13 @@ def delete(request: HttpRequest, crawl_id: UUID) -> HttpResponse:
     crawl_lifecycle.delete_crawl(user_of(request), crawl_or_404(user_of(request), crawl_id))
     messages.success(request, _("The crawl is deleted. Its pages stay in the collection."))
     return redirect("crawls")
+
+
+def _skipped_starts(user: User, crawl: Crawl) -> list[tuple[CrawlLead, str]]:
+    """What the person typed and came to nothing, each with why."""
+    reasons = skip_reasons()
+    starts = visible_leads(user, crawl).filter(key__in=[address_of(start).key for start in crawl.starts])
+    return [(lead, reasons[State(lead.state)]) for lead in starts if lead.state in reasons.keys() - _HARMLESS]
 
 
 def _title_of(crawl: Crawl, outcome: str) -> str | None:
