@@ -24,8 +24,9 @@ class WebhookForm(forms.Form):
     collection = forms.ChoiceField(label=_("Collection"), required=False)
 
     def __init__(self, user: User, data: Any, webhook: Webhook | None = None) -> None:
-        initial = webhook and {"url": webhook.url, "events": webhook.events, "collection": webhook.collection_slug}
-        super().__init__(data, initial=initial)
+        super().__init__(data)
+        if webhook:
+            self.initial = {"url": webhook.url, "events": webhook.events, "collection": webhook.collection_slug}
         collections = {each.slug: str(each) for each in listed_collections(user).order_by("name")}
         if webhook and (slug := webhook.collection_slug):
             # Otherwise saving would widen a webhook whose collection is out of sight to all collections.
