@@ -12,6 +12,7 @@ _PASSING_NAME = re.compile(
     r"|sig(?:nature)?|expires|x-amz-[\w-]+",
     re.IGNORECASE,
 )
+_ANY_SITE = "https://site.invalid"
 _STAMP = re.compile(r"[\da-f-]{10,}", re.IGNORECASE)
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|mp4|webm)$", re.IGNORECASE)
 
@@ -28,9 +29,11 @@ def steady_address(address: str, page: str) -> str:
 
 
 def _without_session(address: str) -> str:
-    if address.startswith(("http://", "https://")):
+    # An imported layout may have addresses with no site.
+    site = _ANY_SITE if address.startswith("/") else ""
+    if site or address.startswith(("http://", "https://")):
         with contextlib.suppress(InputError):
-            return address_of(address).url
+            return address_of(site + address).url.removeprefix(site)
     return address
 
 

@@ -122,7 +122,7 @@ SUGGESTION_HEADING = _compiled(
         r"""(?:may|might)_(?:also_)?(?:like|enjoy|be_interested) also_(?:like|viewed|bought|read) recommended_for
         ^recommend(?:ed|ations)$
         (?:recommended|similar|popular|suggested)_(?:articles|posts|stories|products|items|reading)
-        ^related trending most_(?:read|popular|viewed|shared) ^more_(?:from|stories|like) read_(?:next|also) up_next
+        ^related trending most_(?:read|popular|viewed|shared) ^more_(?:from|like) read_(?:next|also) up_next
         recently_viewed around_the_web don['’]t_miss interesar\w* relacionad[oa]s más_le[ií]d[oa]s? recomendamos
         lire_aussi aimerez plus_lus similaires interessieren ähnliche meistgelesen interessarti correlati leia_também
         lees_ook читайте_также похожие"""

@@ -45,10 +45,19 @@ def steady_text(line: Line, zones: Zones) -> str:
         return "" if is_counter and not _OFFER_NAME.search(names) else line.text
     if is_moment(line.text):
         return "" if _is_clock(line, zones, names, in_table) else line.text
-    text = without_passing(line.text, in_table=in_table)
+    text = without_passing(_with_links_apart(line), in_table=in_table)
+    if text.split() == line.text.split():
+        text = line.text
     if len(line.words) <= _NOTE_WORDS and _CLOCK_NAME.search(names) and TIME.search(text):
         return text if PRICE.search(text) or EVENT.search(text) else TIME.sub(" ", text)
     return text
+
+
+def _with_links_apart(line: Line) -> str:
+    """A linked name forms no phrase with the count after it, which two spaces tell."""
+    texts = [piece for piece in line.pieces if piece.kind == "text"]
+    spaced = (" ".join(piece.value.split()) + " " * (piece.is_linked and piece.value[-1].isalpha()) for piece in texts)
+    return " ".join(spaced).strip()
 
 
 def _around(line: Line, zones: Zones) -> list[Node]:

@@ -179,6 +179,7 @@ def test_a_price_counts_under_a_wrong_label(label):
         ("il y a 3 heures", "il y a 2 jours"),
         ("999 views", "1.2K views"),
         ("1 comment", "2 comments"),
+        ('<a href="/u/7">skipper</a> 9 replies', '<a href="/u/7">skipper</a> 11 replies'),
         ("1.204 Aufrufe", "1.377 Aufrufe"),
         ('<span class="like-count">7</span>', '<span class="like-count">19</span>'),
         ("We recieve the mail by boat.", "We receive the mail by boat."),

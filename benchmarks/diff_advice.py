@@ -1,0 +1,131 @@
+"""Whether the diff's advice is right, on generated pairs of versions of the pages in `main-content`.
+
+    python -m benchmarks.diff_advice [PAIRS] [--design] [--cache FOLDER]
+
+Half of the pairs have one change that matters, and the others have one that does not. Each has up to three more that do
+not. No page is used twice. Pages are rendered offline without their scripts, and compared as `mob diff` does it.
+--design takes the third of the sites on which the diff may be tuned. The figure is that of the other sites.
+"""
+
+import argparse
+import contextlib
+import gzip
+import hashlib
+import itertools
+import json
+import random
+import sys
+import tempfile
+import time
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.diff_pairs import BACKGROUND, MATTERING, NOISE, Draft, Edit, Unsuited, squeezed
+from benchmarks.reporting import data_folder, report
+from pageseg.addresses import site_of
+from pageseg.capture.options import CaptureError
+from pageseg.capture.origins import of_html
+from pageseg.formats import layout_json
+from pageseg.layout import Layout
+from pageseg.sources import Browser, CaptureOptions
+from pageseg.uses.diff import diff
+from pageseg.uses.regions import page_regions
+
+OFFLINE = CaptureOptions(layout_only=True, guard=None, timeout=120)
+MOST_BYTES = 600_000
+
+
+@dataclass(frozen=True)
+class Pair:
+    name: str
+    edits: tuple[Edit, ...]
+    old: Layout
+    new: Layout
+
+
+def rendered(html: str, browser: Browser, cache: Path) -> Layout:
+    file = cache / f"{hashlib.sha256(html.encode(errors='replace')).hexdigest()}.json"
+    if not file.exists():
+        if (layout := browser.capture(of_html(html, "page.html"), OFFLINE).layout) is None:
+            raise Unsuited
+        file.write_bytes(layout_json.write(layout))
+    return layout_json.read(file.read_bytes())
+
+
+def pair_of(file: Path, edit: Edit, browser: Browser, cache: Path) -> Pair:
+    facts, chance = json.loads(file.read_bytes()), random.Random(f"{file.stem} {edit.__name__}")
+    html = gzip.decompress(file.with_suffix(".html.gz").read_bytes())
+    if len(html) > MOST_BYTES:
+        raise Unsuited
+    draft, edits = Draft(html, facts["text"] or "", facts["type"], chance), [edit]
+    edit(draft)
+    for noise in chance.sample([each for each in BACKGROUND if each is not edit], chance.randint(0, 3)):
+        with contextlib.suppress(Unsuited):
+            noise(draft)
+            edits.append(noise)
+    old, new = (rendered(version, browser, cache) for version in draft.versions())
+    shown = ({"", *(squeezed(node.text) for node in layout.nodes)} for layout in (old, new))
+    if old.nodes == new.nodes or any(
+        squeezed(text) not in texts for text, texts in zip(draft.witness, shown, strict=True)
+    ):
+        raise Unsuited
+    return Pair(file.stem, tuple(edits), old, new)
+
+
+def pairs(count: int, for_design: bool, cache: Path) -> Iterator[Pair]:
+    files = [
+        file
+        for file in sorted(data_folder("main-content").glob("*.json"))
+        if (zlib.crc32(site_of(json.loads(file.read_bytes())["url"] or "").encode()) % 3 == 0) == for_design
+    ]
+    random.Random(0).shuffle(files)
+    edits = itertools.chain.from_iterable(zip(itertools.cycle(MATTERING), itertools.cycle(NOISE)))
+    untried = {edit: iter(files) for edit in (*MATTERING, *NOISE)}
+    used: set[Path] = set()
+    with Browser() as browser:
+        for edit in itertools.islice(edits, count):
+            for file in (file for file in untried[edit] if file not in used):
+                try:
+                    pair = pair_of(file, edit, browser, cache)
+                except (Unsuited, CaptureError):
+                    continue
+                used.add(file)
+                yield pair
+                break
+            else:
+                print(f"No page is left for {edit.__name__}.", file=sys.stderr)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pairs", type=int, nargs="?", default=200)
+    parser.add_argument("--design", action="store_true")
+    parser.add_argument("--cache", type=Path, help="a folder that keeps the rendered pages for the next run")
+    asked = parser.parse_args()
+    made, wrong, seconds = Counter[Edit](), Counter[Edit](), 0.0
+    with tempfile.TemporaryDirectory() as temporary:
+        cache = asked.cache or Path(temporary)
+        cache.mkdir(parents=True, exist_ok=True)
+        for pair in pairs(asked.pairs, asked.design, cache):
+            old_blocks, new_blocks = page_regions(pair.old), page_regions(pair.new)
+            start = time.process_time()
+            result = diff(pair.old, old_blocks, pair.new, new_blocks)
+            seconds += time.process_time() - start
+            made[pair.edits[0]] += 1
+            if result.should_keep() != (pair.edits[0] in MATTERING):
+                wrong[pair.edits[0]] += 1
+                names = ", ".join(edit.__name__ for edit in pair.edits)
+                print(f"wrong: page {pair.name} with {names} has {result.importance:.2f}", file=sys.stderr)
+    for sort, edits in (("matters", MATTERING), ("does not matter", NOISE)):
+        for edit in edits:
+            report(f"{sort}: {edit.__name__.replace('_', ' ')}, of {made[edit]}", wrong[edit], "wrong")
+    right = 100 - 100 * wrong.total() / made.total()
+    report(f"right advice on {made.total()} generated pairs", right, "%", at_least=95)
+    report("a comparison, without rendering and segmenting", seconds / made.total(), "CPU s")
+
+
+if __name__ == "__main__":
+    main()
