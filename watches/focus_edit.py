@@ -7,6 +7,8 @@ from typing import Any
 from django.db import transaction
 
 from pageseg.errors import InputError
+from pageseg.geometry import Block
+from pageseg.layout import Layout
 from pageseg.segmenters import segment_tree
 from pageseg.segmenters.learned import shipped_model
 from pageseg.uses.block_marks import Mark, MarkFinder
@@ -23,6 +25,7 @@ from watches.watchers import note_visit
 
 # Each is a field of a form, of which Django takes 1,000.
 MOST_OFFERED = 600
+_LONGEST_FIGURE = 40
 
 
 @PageWork
@@ -37,23 +40,28 @@ def offered_blocks(capture: Capture, focus: dict[str, Any], finer: bool) -> dict
     finder = MarkFinder(layout, blocks)
     if finer:
         parts = (node.block for node in segment_tree(layout, shipped_model()).nodes[1:])
-        blocks = tuple(sorted(dict.fromkeys((*blocks, *parts)), key=lambda block: -block.area))
-    # By their nodes, so that a marked block is listed once although its words have changed.
-    offered = {}
-    for mark in (*chosen.watched, *chosen.ignored):
-        if mark.parts and (nodes := finder.nodes_of(mark)):
-            offered.setdefault(frozenset(nodes), (finder.block_around(nodes, mark.label), mark))
+        blocks = tuple(dict.fromkeys((*blocks, *_figures(layout), *parts)))
+    marked = ((frozenset(finder.nodes_of(mark)), mark) for mark in choices_in(chosen) if mark.parts)
+    offered = [(nodes, finder.block_around(nodes, mark.label), mark) for nodes, mark in marked if nodes]
+    # By their nodes, so that a marked block is not offered again although its words have changed.
+    known = {frozenset[int](), *(nodes for nodes, _block, _mark in offered)}
     for block in blocks[:MOST_OFFERED]:
         with suppress(InputError):
             mark = finder.mark(block)
-            offered.setdefault(frozenset(finder.nodes_of(mark)), (block, mark))
-    offered.pop(frozenset(), None)
-    in_order = sorted(offered.items(), key=lambda entry: (min(entry[0]), -len(entry[0])))
+            if (nodes := frozenset(finder.nodes_of(mark))) not in known:
+                known.add(nodes)
+                offered.append((nodes, block, mark))
     entries = [
         {"block": block.to_json(), "mark": write_mark(mark), "text": finder.excerpt(nodes)}
-        for nodes, (block, mark) in in_order
+        for nodes, block, mark in sorted(offered, key=lambda entry: (min(entry[0]), -len(entry[0])))
     ]
     return {"blocks": entries, "all": len(blocks) <= MOST_OFFERED}
+
+
+def _figures(layout: Layout) -> list[Block]:
+    """A price or a clock is often too small to be a block, and is what people come to point at."""
+    short = (node for node in layout.nodes if len(node.text) <= _LONGEST_FIGURE and node.area)
+    return [Block(node.x, node.y, node.width, node.height) for node in short if any(map(str.isdigit, node.text))]
 
 
 @transaction.atomic

@@ -105,7 +105,7 @@ def weigh_versions(progress: Progress, capture_ids: list[str]) -> None:
     versions = list(Capture.objects.filter(pk__in=capture_ids).select_related("page__collection").order_by("-pk"))
     blocks: dict[Capture, Sequence[Block]] = {}
     for entry in progress.track(stored_entries(versions[0], versions) if versions else (), len(versions)):
-        if not entry.is_pending or (old := Capture.objects.filter(pk=entry.before_id).first()) is None:
+        if entry.change or not entry.before_id or not (old := Capture.objects.filter(pk=entry.before_id).first()):
             continue
         new, change = entry.capture, VersionChange(capture=entry.capture, basis=entry.basis)
         try:

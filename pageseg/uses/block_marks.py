@@ -13,8 +13,8 @@ from pageseg.default_labels import labels_named
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
-from pageseg.matching.trails import TOP, Step, Trail, Trails
 from pageseg.translation import gettext as _
+from pageseg.uses.mark_trails import TOP, Step, Trail, Trails
 from pageseg.uses.pieces import pieces_by_block
 
 MOST_PARTS, MOST_STEPS, LONGEST_EXCERPT = 30, 200, 120
@@ -86,7 +86,7 @@ class MarkFinder:
         roots = (root for part in mark.parts for root in self._roots_of(part))
         return {index for root in roots for index in range(root, self._trails.ends[root])}
 
-    def block_around(self, indices: set[int], label: str | None) -> Block:
+    def block_around(self, indices: Iterable[int], label: str | None) -> Block:
         edges = self.layout.edges[sorted(indices)]
         left, top = edges[:, :2].min(axis=0).clip(0).tolist()
         right, bottom = edges[:, 2:].max(axis=0).clip((left, top)).tolist()
@@ -140,11 +140,16 @@ class MarkFinder:
             found = self._trails.follow((step,), element) if step else None
             return None if found is None else children.index(found)
 
-        start = self._edge(children, run.first, place(run.first), place(run.before) if run.before else -1, -1)
-        end = self._edge(children, run.last, place(run.last), place(run.after) if run.after else len(children), 1)
-        if start is None or end is None:
-            return [children[at] for at in (place(run.first), place(run.last)) if at is not None]
-        return children[start : end + 1]
+        first, last = place(run.first), place(run.last)
+        before, after = place(run.before) if run.before else -1, place(run.after) if run.after else len(children)
+        ends = [at for at in (first, last) if at is not None]
+        # An end that has moved past a neighbour is taken alone, or the run would swallow all that lies on its way.
+        if first is not None and last is not None:
+            passed = [at for at in (before, after) if first > last or (at is not None and first < at < last)]
+            first, last = None if before in passed else first, None if after in passed else last
+        start, end = self._edge(children, run.first, first, before, -1), self._edge(children, run.last, last, after, 1)
+        between = () if start is None or end is None else range(start, end + 1)
+        return [children[at] for at in sorted({*ends, *between})]
 
     def _edge(self, children: list[int], step: Step, own: int | None, fence: int | None, outwards: int) -> int | None:
         """Where a run ends on one side. It takes in new siblings of its own kind, as a list does new items."""

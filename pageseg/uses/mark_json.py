@@ -5,9 +5,9 @@ from dataclasses import fields
 from typing import Any
 
 from pageseg.errors import InputError
-from pageseg.matching.trails import LONGEST_NAME, MOST_WORDS, Step
 from pageseg.translation import gettext as _
 from pageseg.uses.block_marks import LONGEST_EXCERPT, MOST_PARTS, MOST_STEPS, Mark, Part, Run
+from pageseg.uses.mark_trails import LONGEST_NAME, MOST_WORDS, Step
 
 _BLANK_STEP = Step("")
 _STEP_FIELDS = tuple(field.name for field in fields(Step))

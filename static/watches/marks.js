@@ -5,7 +5,7 @@ const CHOICES = ["neither", "watched", "ignored"];
 
 const form = /** @type {HTMLFormElement} */ (document.querySelector("form.marks"));
 const list = /** @type {HTMLElement} */ (form.querySelector("aside"));
-const status = /** @type {HTMLElement} */ (document.getElementById("last-choice"));
+const lastChoice = /** @type {HTMLElement} */ (document.getElementById("last-choice"));
 let isUnsaved = false;
 
 const blocks = [...list.querySelectorAll("[data-block]")].map((row) => {
@@ -25,6 +25,8 @@ function chosen(block) {
 function draw(block) {
   const choice = CHOICES[chosen(block)];
   block.shape.setAttribute("data-choice", choice);
+  // It makes no room for the tags of the blocks around it, which are hidden.
+  block.tag.setAttribute("dy", "1.2em");
   block.tag.textContent = choice === "neither" ? block.name : `${block.name}: ${form.dataset[choice]}`;
 }
 
@@ -60,7 +62,7 @@ form.addEventListener("change", (event) => {
   const block = blockOf(event);
   if (!block) return;
   draw(block);
-  status.textContent = `${block.name}: ${form.dataset[CHOICES[chosen(block)]]}`;
+  lastChoice.textContent = `${block.name}: ${form.dataset[CHOICES[chosen(block)]]}`;
 });
 form.querySelector(".overlay")?.addEventListener("click", (event) => {
   const block = blockOf(event);

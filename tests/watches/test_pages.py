@@ -1,8 +1,10 @@
 import html
 import re
+from dataclasses import replace
 
 import pytest
 
+from pageseg.uses.diff_focus import Focus
 from repository.models import Page
 from tests.support.drawn_pages import demo_page
 from tests.support.site import make_capture, pages_as, settle
@@ -141,6 +143,22 @@ def test_two_open_forms_add_up_and_a_mark_is_cleared(pages, watch):
     assert focus_of(Watch.objects.get()).ignored == ()
 
 
+def test_two_marks_of_one_block_are_both_shown_on_it(pages, watch):
+    address = f"{watch.get_absolute_url()}blocks/"
+    pages.post(address, choice(pages.get(address), "Most read", "watched"))
+    (mark,) = focus_of(Watch.objects.get()).watched
+    change_watch(watch, focus=Focus((mark,), (replace(mark, text="As it read before"),)))
+    assert [bool(row.shape) for row in pages.get(address).context["rows"] if row.is_stored] == [True, True]
+    assert "As it read before" in pages.get(watch.get_absolute_url()).text
+
+
+def test_a_collection_counts_down_the_checks_that_were_asked_for(pages, owner, collection, front):
+    make_capture(collection)
+    address = watch_collection(owner, collection)[0].get_absolute_url()
+    assert "Pages that wait for their check: 2" in pages.post(f"{address}check/", follow=True).text
+    assert "data-live" not in pages.post(f"{address}pause/", follow=True).text
+
+
 def test_a_mark_that_a_page_lacks_is_listed(pages, owner, collection, front):
     other = make_capture(collection, demo_page("shop"))
     watch = change_watch(watch_collection(owner, collection)[0], focus={"ignored": ["ad"]})
@@ -155,6 +173,13 @@ def test_a_mark_that_a_page_lacks_is_listed(pages, owner, collection, front):
 def test_a_broken_mark_is_refused(pages, watch, value):
     assert pages.post(f"{watch.get_absolute_url()}blocks/", {"block-1": value}).status_code == 400
     assert Watch.objects.get().focus == {}
+
+
+def test_a_price_is_among_the_smaller_blocks(pages, owner, collection):
+    watch = watch_page(owner, make_capture(collection, demo_page("shop")))[0]
+    address = f"{watch.get_absolute_url()}blocks/?finer=on"
+    pages.post(address, choice(pages.get(address), "€12.50", "watched"))
+    assert [mark.text for mark in focus_of(Watch.objects.get()).watched] == ["€12.50"]
 
 
 def test_a_large_page_is_segmented_by_a_job(pages, watch, monkeypatch):

@@ -14,6 +14,7 @@ from repository.list_pages import slice_of
 from repository.models import Page
 from repository.pages import matching
 from watches import limits
+from watches.baselines import baseline_of
 from watches.models import Watch, WatchedPage
 from watches.visibility import visible_checks, visible_notices, visible_watched_pages, visible_watches, watch_or_404
 from watches.vocabulary import Outcome
@@ -61,12 +62,13 @@ def overview(request: HttpRequest, watch_id: UUID) -> HttpResponse:
     watch = watch_or_404(request.user, watch_id)
     pages = pages_of(request, watch)
     only = pages.first() if watch.page_id else None
+    is_waiting = Q(due_at__lte=timezone.now())
     notices = visible_notices(request.user).filter(watch=watch).prefetch_related("page")
     context = {
         "watch": watch,
         "only": only,
-        "summary": pages.aggregate(**_SUMMARY),
-        "is_checking": bool(only and (only.claimed_at or (only.due_at and only.due_at <= timezone.now()))),
+        "version": baseline_of(only) if only else None,
+        "summary": pages.aggregate(**_SUMMARY, waiting=Count("pk", filter=is_waiting)),
         "focus": focus_of(watch) if watch.is_in_sight else None,
         "slice": slice_of(request, notices, 10),
         "notice_days": limits.NOTICES_LAST.days,

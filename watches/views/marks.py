@@ -62,7 +62,7 @@ def blocks(request: HttpRequest, watch_id: UUID) -> HttpResponse:
 
 def _rows(watch: Watch, capture: Capture | None, finer: bool, sent: dict[Mark, str]) -> dict[str, Any]:
     stored = choices_in(focus_of(watch))
-    offered = (
+    offered: dict[str, Any] = (
         offered_blocks.answer(("layout",), capture, focus=watch.focus, finer=finer)
         if capture
         else {"blocks": [], "all": True}

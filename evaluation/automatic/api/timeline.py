@@ -29,7 +29,7 @@ class Timeline(generics.ListAPIView[Any]):
     serializer_class = TimelineEntrySerializer
     queryset = Capture.objects.none()
 
-    def list(self, request: Request, capture_id: UUID) -> Response:  # type: ignore[override]
+    def list(self, request: Request, capture_id: UUID) -> Response:
         capture = capture_with_blocks_or_404(request.user, capture_id)
         entries = asked_entries(capture, self.paginate_queryset(shown_versions(capture)) or [])
         return self.get_paginated_response(self.get_serializer(entries, many=True).data)

@@ -120,6 +120,35 @@ def test_a_run_of_siblings_takes_in_its_new_members_alone():
     assert found(run, page()) == "News"
 
 
+@pytest.mark.parametrize(
+    "order",
+    [
+        "h1 section article h2 ul footer",
+        "section h1 article h2 ul footer",
+        "h1 article section h2 footer ul",
+        "h1 article h2 ul footer section",
+        "ul h1 article section h2 footer",
+        "h1 article h2 ul section footer",
+        "section h2 ul h1 article footer",
+        "h1 section h2 ul footer article",
+    ],
+)
+def test_a_run_whose_members_move_swallows_no_neighbour(order):
+    def page(tags):
+        return stacked(("main", *((tag, tag) for tag in tags.split())))
+
+    run = mark(page("h1 article section h2 ul footer"), "section", "ul")
+    assert set(found(run, page(order)).split()) == {"section", "h2", "ul"}
+
+
+def test_a_row_is_followed_from_an_odd_place_to_an_even_one():
+    def page(*names):
+        return stacked(("ul", *((f"li.{('odd', 'even')[at % 2]}", GOODS[name]) for at, name in enumerate(names))))
+
+    assert found(mark(page("kettle", "lamp"), "storm"), page("oar", "kettle", "lamp")) == GOODS["lamp"]
+    assert found(mark(page("kettle", "lamp"), "storm"), page("oar", "kettle")) == ""
+
+
 def test_an_advert_in_a_watched_block_does_not_matter_unless_it_is_the_block():
     (old, coarse, old_blocks), (new, _, new_blocks) = news_page(), news_page(advert="Cheap tents")
     sidebar, advert = coarse[2], next(block for block in old_blocks if block.label == "ad")
@@ -133,15 +162,15 @@ def test_an_advert_weighs_no_more_because_the_articles_are_ignored():
     assert not focused_diff(old, old_blocks, new, new_blocks, Focus((), (Mark("article"),))).should_keep()
 
 
-@pytest.mark.parametrize(("address", "matters"), [("/terms?sessionid=b2", False), ("/offer?sessionid=a1", True)])
-def test_a_watched_link_changes_with_its_target_and_not_with_a_session(address, matters):
+@pytest.mark.parametrize(("path", "matters"), [("/terms", False), ("/offer", True)])
+def test_a_watched_link_changes_with_its_target_and_not_with_a_session(path, matters):
     def page(href):
         drawing = Drawing(100)
         drawing.line(0, "A", (0, 0, 1000, 20), "Read this", href=href)
         return drawing.layout()
 
-    old = page("/terms?sessionid=a1")
-    assert compared(old, page(address), [mark(old, "Read")]).should_keep(0) == matters
+    old, new = page(f"/terms?PHPSESSID={'a1' * 16}"), page(f"{path}?PHPSESSID={'b2' * 16}")
+    assert compared(old, new, [mark(old, "Read")]).should_keep(0) == matters
 
 
 def test_a_label_that_one_version_lacks_is_no_change_of_the_page():

@@ -1,7 +1,8 @@
 """Describing an element so that it is found again without its layout: in a later version, or on a like page.
 
 A trail has a step for each element from the body down. Names count most, since places shift and words change. Among
-look-alikes, such as the cards of a list, only the words tell which is which.
+look-alikes, such as the cards of a list, only the words tell which is which. `matching/structure.py` needs both
+layouts, and pairs look-alikes by their places.
 """
 
 import bisect
@@ -11,12 +12,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pageseg.dom.elements import is_ordinal
 from pageseg.layout import Layout, Node
+from pageseg.uses.pieces import words_of
 
 MOST_WORDS, LONGEST_NAME = 8, 100
 TOP = -1
 
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\u3040-\u30ff\u3400-\u9fff]{1,40}")
 _DIGITS = re.compile(r"\d+")
 _MOST_OF_THE_WORDS = 0.6
 # Fewer may be anywhere on a page by chance.
@@ -198,7 +200,7 @@ class Trails:
 
     @cached_property
     def _words(self) -> list[list[str]]:
-        return [_WORD.findall(node.text.lower()) for node in self.layout.nodes]
+        return [[word[:LONGEST_NAME] for word in words_of(node.text)] for node in self.layout.nodes]
 
     @cached_property
     def _by_word(self) -> dict[str, list[int]]:
@@ -227,7 +229,8 @@ def _around(place: int, among: int) -> list[int]:
 
 
 def _name_of(node: Node) -> _Name:
-    classes = {_DIGITS.sub("0", name)[:LONGEST_NAME] for name in node.attributes.get("class", "").split()}
+    given = node.attributes.get("class", "").split()
+    classes = {_DIGITS.sub("0", name)[:LONGEST_NAME] for name in given if not is_ordinal(name)}
     return node.tag[:LONGEST_NAME], node.attributes.get("id", "")[:LONGEST_NAME], tuple(sorted(classes)[:MOST_WORDS])
 
 
