@@ -15,13 +15,14 @@ from rest_framework.views import APIView
 
 from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
+from repository.api.known_fields import KnownFieldsSerializer
 from webhooks import manual_deliveries, webhook_write
 from webhooks.events import EVENTS
 from webhooks.models import LONGEST_ADDRESS, Delivery, Webhook
 from webhooks.visibility import delivery_or_404, listed_deliveries, own_webhooks, visible_body, webhook_or_404
 
 
-class NewWebhookSerializer(serializers.Serializer[Any]):
+class NewWebhookSerializer(KnownFieldsSerializer):
     url = serializers.CharField(max_length=LONGEST_ADDRESS)
     events = serializers.ListField(child=serializers.CharField(), help_text="Names from `webhook-events`.")
     collection = serializers.CharField(
@@ -45,7 +46,7 @@ class WebhookSerializer(serializers.ModelSerializer[Webhook]):
 
 
 class DeliverySerializer(serializers.ModelSerializer[Delivery]):
-    next_try_at = serializers.DateTimeField(source="due_at", allow_null=True)
+    next_try_at = serializers.DateTimeField(allow_null=True)
     message = serializers.CharField(source="get_problem_display", help_text="The problem in words.")
 
     class Meta:

@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from repository.crawls.report import report_of
 from repository.models import Crawl
 from webhooks.events import Event, announce
 
@@ -10,5 +11,6 @@ CRAWL_FINISHED = Event("crawl.finished", _("A crawl that you started ended"))
 
 def on_crawl_ended(crawl: Crawl, **_details: object) -> None:
     """The reason for a halt stays on the crawl's page, since it may quote an address."""
-    data = {"id": crawl.pk, "state": crawl.status, "path": crawl.get_absolute_url()}
-    announce(CRAWL_FINISHED, crawl.collection, data, to=crawl.owner)
+    report = report_of(crawl)
+    data = {"id": crawl.pk, "state": crawl.status, "added": report.added, "waiting": report.waiting}
+    announce(CRAWL_FINISHED, crawl.collection, {**data, "path": crawl.get_absolute_url()}, to=crawl.owner)

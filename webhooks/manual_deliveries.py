@@ -42,7 +42,7 @@ def send_again(delivery: Delivery) -> Delivery:
 
 
 def _allow(webhook: Webhook, *, needs_room: bool) -> None:
-    """Also ends its rest, since the person may have mended the receiver."""
+    """Call with it locked. Also ends its rest, since the person may have mended the receiver."""
     if webhook.is_paused:
         raise InputError(_("This webhook is paused. Resume it first."))
     if needs_room and not has_room(webhook):
@@ -50,7 +50,8 @@ def _allow(webhook: Webhook, *, needs_room: bool) -> None:
     if _count(f"webhook-tests:{webhook.owner_id}") > MOST_A_MINUTE:
         message = _("You may ask for %(most)d deliveries a minute. Wait a minute, then try again.")
         raise InputError(message % {"most": MOST_A_MINUTE})
-    Webhook.objects.filter(pk=webhook.pk, free_at__gt=timezone.now()).update(free_at=timezone.now())
+    webhook.free_at = min(webhook.free_at, timezone.now())
+    webhook.save(update_fields=["free_at"])
 
 
 def _count(key: str) -> int:

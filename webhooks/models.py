@@ -1,3 +1,4 @@
+from datetime import datetime
 from urllib.parse import urlsplit
 
 from django.db import models
@@ -128,6 +129,11 @@ class Delivery(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("webhook-delivery", args=[self.webhook_id, self.pk])
+
+    @property
+    def next_try_at(self) -> datetime | None:
+        """It also waits for the end of its webhook's rest."""
+        return max(self.due_at, self.webhook.free_at) if self.due_at else None
 
     @property
     def is_on_its_way(self) -> bool:

@@ -13,7 +13,7 @@ from accounts.models import User
 from pageseg.addresses import web_address
 from pageseg.errors import InputError
 from repository.capturing.guard import server_guard
-from repository.locks import locked_collection
+from repository.locks import lock_person, locked_collection
 from repository.models import Collection
 from repository.visibility import find_collection
 from webhooks import health
@@ -28,9 +28,8 @@ MOST_WEBHOOKS = 20
 @transaction.atomic
 def add_webhook(owner: User, url: str, events: Iterable[str], collection: str | None = None) -> Webhook:
     """`collection` is a slug. Where they have the very same already, gives that one."""
+    lock_person(owner.pk)
     url, names, chosen = _checked_address(url), _checked_events(events), _chosen_collection(owner, collection)
-    # Two requests at once must see each other.
-    User.objects.select_for_update(no_key=True).get(pk=owner.pk)
     for twin in owner.webhooks.filter(url=url, collection=chosen):
         if twin.events == names:
             return twin

@@ -14,6 +14,7 @@ from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from pageseg.crawler.leads import State
 from pageseg.crawler.plan import Plan
+from repository.api.known_fields import KnownFieldsSerializer
 from repository.api.stored_message_field import StoredMessageField
 from repository.capturing.api import NewCaptureSerializer
 from repository.crawls import crawl_lifecycle
@@ -51,7 +52,7 @@ class NewCrawlSerializer(NewCaptureSerializer):
     exclude = Texts(default=list, help_text=_PATTERNS)
 
 
-class CrawlResumptionSerializer(serializers.Serializer[Any]):
+class CrawlResumptionSerializer(KnownFieldsSerializer):
     max_pages = serializers.IntegerField(min_value=1, required=False, help_text="A new limit for the whole crawl.")
 
 

@@ -21,7 +21,7 @@ from repository.capturing.controls import Controls
 from repository.crawls import limits
 from repository.crawls.report import report_of
 from repository.crawls.turn_queue import CRAWL_PRIORITY, queue_turn, queued_turns
-from repository.locks import lock_collections, locked_collection
+from repository.locks import lock_collections, lock_person, locked_collection
 from repository.models import Crawl, CrawlStatus
 from repository.quota import ensure_room
 from repository.signals import crawl_ended
@@ -45,7 +45,7 @@ def start_crawl(order: Order, plan: Plan) -> Crawl:
         "exclude": list(plan.exclude),
         "controls": order.controls.to_json(),
     }
-    _lock_person(owner.pk)
+    lock_person(owner.pk)
     own = locked_collection(order.collection).crawls.filter(owner=owner)
     for crawl in own.filter(Q(status=CrawlStatus.RUNNING) | (Q(status=CrawlStatus.DONE) & just_made())):
         if all(getattr(crawl, name) == value for name, value in asked.items()):
@@ -114,7 +114,7 @@ def save_revision(crawl: Crawl) -> None:
 
 def locked_crawl(crawl: Crawl) -> Crawl | None:
     """As it is now. Its owner and its collection are locked first, as whatever deletes it has done."""
-    _lock_person(crawl.owner_id)
+    lock_person(crawl.owner_id)
     lock_collections(crawl.collection_id)
     return Crawl.objects.select_for_update(no_key=True).filter(pk=crawl.pk).first()
 
@@ -162,10 +162,6 @@ def _existing(crawl: Crawl) -> Crawl:
     if current := locked_crawl(crawl):
         return current
     raise Http404
-
-
-def _lock_person(user_id: int) -> None:
-    list(User.objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))
 
 
 def _audit(actor: User, action: str, crawl: Crawl) -> None:

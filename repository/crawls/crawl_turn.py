@@ -69,7 +69,9 @@ def _step(crawl: Crawl) -> None:
     step = crawler.step()
     stored = store_if_new(order, step) if step and not isinstance(step, Pause) and step.snapshot else None
     with _saving(crawl) as current:
-        if step is None:
+        if step is None and not crawler.pages:
+            end_crawl(current, CrawlStatus.HALTED, _("No address led to a page. See why under the skipped addresses."))
+        elif step is None:
             end_crawl(current, CrawlStatus.DONE)
         elif isinstance(step, Pause):
             queue_turn(current, step.seconds)

@@ -22,7 +22,7 @@ class Lines(forms.CharField):
 
 
 def _limit_field(user: User) -> forms.IntegerField:
-    hint = _("Up to %(most)s. Pages that the collection has already count too.") % {"most": grouped(most_pages(user))}
+    hint = _("Up to %(most)s, with those that are already in the collection.") % {"most": grouped(most_pages(user))}
     return forms.IntegerField(
         label=_("Most pages"), initial=USUAL_PAGES, min_value=1, max_value=most_pages(user), help_text=hint
     )

@@ -60,7 +60,15 @@ class Report:
     @property
     def has_more(self) -> bool:
         """Whether going on could bring anything."""
-        return self.crawl.status != CrawlStatus.DONE or bool(self.waiting or self.counts.get(State.FAILED))
+        if self.waiting or self.counts.get(State.FAILED):
+            return True
+        # It may have ended before its first step, or its last.
+        return self.crawl.status != CrawlStatus.DONE and (self.taken > 0 or not self.counts)
+
+    @property
+    def higher_limit(self) -> int:
+        """One to suggest, with room for the pages that those which wait lead to."""
+        return 2 * max(self.crawl.max_pages, self.taken + self.waiting)
 
     @property
     def skipped(self) -> list[Skipped]:

@@ -54,13 +54,14 @@ def crawl(request: HttpRequest, crawl_id: UUID) -> HttpResponse:
     user = user_of(request)
     found = crawl_or_404(user, crawl_id)
     added = visible_pages(user).filter(crawl_leads__crawl=found, crawl_leads__outcome=State.PAGE)
+    report = report_of(found)
     context = {
         "crawl": found,
-        "report": report_of(found),
+        "report": report,
         "slice": slice_of(request, added.select_related("cover")),
         "skipped_starts": _skipped_starts(user, found),
         "may_rise": found.max_pages < most_pages(user),
-        "form": ResumeForm(user, initial={"max_pages": found.max_pages}),
+        "form": ResumeForm(user, initial={"max_pages": min(report.higher_limit, most_pages(user))}),
     }
     return render(request, "crawls/crawl.html", context)
 

@@ -117,6 +117,8 @@ def test_a_backlog_does_not_hammer_a_failing_receiver(webhook, receiver, collect
         announce(HAPPENED, collection, {"number": number})
     send_due()
     assert len(receiver.posts) == 1
+    webhook.refresh_from_db()
+    assert {each.next_try_at for each in webhook.deliveries.all()} == {webhook.free_at}
     receiver.listen()
     let_time_pass()
     send_due()

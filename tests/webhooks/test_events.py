@@ -114,9 +114,8 @@ def test_the_end_of_a_crawl_is_for_whoever_started_it(receiver, owner, admin, co
     own, others = (receiver.subscribe(user, "crawl.finished") for user in (owner, admin))
     crawl = collection.crawls.create(owner=owner, starts=[receiver.url()], max_pages=1)
     stop_crawl(admin, crawl)
-    assert receiver.heard_by(own) == [
-        {"collection": "news", "id": str(crawl.pk), "state": "stopped", "path": crawl.get_absolute_url()}
-    ]
+    names = {"collection": "news", "id": str(crawl.pk), "path": crawl.get_absolute_url()}
+    assert receiver.heard_by(own) == [{**names, "state": "stopped", "added": 0, "waiting": 0}]
     assert receiver.heard_by(others) == []
 
 

@@ -52,6 +52,7 @@ def test_a_webhooks_life_through_the_api(receiver, owner, collection):
         ({"events": []}, "best.changed"),
         ({"events": ["best.changed", "nothing"]}, "best.changed"),
         ({"collection": "secret"}, "no such collection"),
+        ({"colection": "news"}, "There is no field"),
     ],
 )
 def test_a_mistake_is_named_and_changes_nothing(outsider, private_collection, mistake, remedy):

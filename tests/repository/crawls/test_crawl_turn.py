@@ -187,6 +187,17 @@ def test_a_site_that_goes_down_halts_it_and_no_page_is_lost(owner, site):
     assert (crawl.finish()["added"], crawl.skipped()) == (13, {})
 
 
+def test_one_that_finds_no_page_is_halted_and_goes_on_only_where_that_can_help(owner, site):
+    mistyped, down = Followed(owner, site.url("/absent")), Followed(owner, site.add("/", "Down", status=502))
+    for crawl in (mistyped, down):
+        report = crawl.finish()
+        assert (report["status"], "No address led to a page" in report["reason"]) == ("halted", True)
+    assert "no address left" in mistyped.post("resume").text
+    site.page("<p>Back")
+    down.post("resume")
+    assert (down.finish()["status"], captured_paths()) == ("done", ["/"])
+
+
 def test_the_guard_keeps_it_from_private_addresses(owner, site, inner_site, settings, public_host):
     settings.MOB_ALLOW_PRIVATE_ADDRESSES = False
     site.redirect("/", inner_site.url())
@@ -214,7 +225,8 @@ def test_it_goes_on_past_its_limit_once_that_is_raised(owner, small_site):
     crawl = Followed(owner, small_site.url(), max_pages=2)
     assert (crawl.finish()["status"], crawl.skipped()) == ("done", {"waiting": 2})
     assert "Raise it to go on" in crawl.post("resume").text
-    crawl.post("resume", max_pages=10)
+    assert "There is no field" in crawl.post("resume", max_page=10).text
+    crawl.post("resume", **pages_as(owner).get(f"/crawls/{crawl.id}/").context["form"].initial)
     assert (crawl.finish()["added"], captured_paths()) == (4, ALL)
     assert "no address left" in crawl.post("resume").text
 
