@@ -5,7 +5,7 @@ import hashlib
 import json
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -44,8 +44,11 @@ class Report:
     counts: Mapping[State, int]
     skipped_list: Path | None
     failed_starts: list[Lead]
-    can_go_on: bool
-    """The limit of pages ended it, so its work is kept for a higher one."""
+
+    @property
+    def can_go_on(self) -> bool:
+        """Its work is kept, for a higher limit of pages or to ask again for those that gave no answer."""
+        return State.WAITING in self.counts or State.FAILED in self.counts
 
 
 class Onlooker(Protocol):
@@ -71,7 +74,8 @@ def crawl_to_archive(order: Order, out: Path, onlooker: Onlooker, *, overwrite: 
         if not _can_resume(order, frontier, draft, out, overwrite=overwrite):
             frontier.clear()
             draft.forget()
-        frontier.save([], {"command": json.dumps(_marks(order)), "command ended": ""})
+        failed = [replace(lead, state=State.WAITING, tries=0, detail="") for lead in frontier.leads([State.FAILED])]
+        frontier.save(failed, {"command": json.dumps(_marks(order)), "command ended": ""})
         fetcher = Fetcher(delay=order.delay, patience=max(order.delay, _PATIENCE))
         crawler = Crawler(order.plan, frontier, fetcher, order.guard, order.render, order.with_files)
         try:
@@ -182,4 +186,4 @@ def _report(frontier: FileFrontier, out: Path) -> Report:
     else:
         listed.unlink(missing_ok=True)
     failed = [lead for lead in frontier.leads((*_FAILURES, State.BAD_LISTING)) if lead.kind == Kind.START]
-    return Report(counts, listed if has_skipped else None, failed, State.WAITING in counts)
+    return Report(counts, listed if has_skipped else None, failed)

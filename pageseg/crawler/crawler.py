@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pageseg.addresses import origin_of
-from pageseg.crawler import traps
+from pageseg.crawler import facets, traps
 from pageseg.crawler.failures import after_failure, is_outage, skipped
 from pageseg.crawler.frontier import Frontier, is_open
 from pageseg.crawler.harvest import Harvest, Render, media_type_of
@@ -67,6 +67,8 @@ class Crawler:
             return None
         if (seconds := lead.not_before - time.time()) > 0:
             return Pause(seconds, lead.url)
+        if lead.kind == Kind.PAGE and lead.home and facets.is_exhausted(address_of(lead.url), self._frontier):
+            return Step(skipped(lead, State.TRAP, _("It combines filters whose combinations bring nothing new.")))
         try:
             step = self._probe(lead) if lead.kind == Kind.PROBE else self._visit(lead)
         except TooSoon as error:

@@ -1,11 +1,11 @@
 """What an answer brings a crawl: a page or a file to keep, and new leads."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from pageseg.addresses import origin_of
-from pageseg.crawler import traps
+from pageseg.crawler import facets, traps
 from pageseg.crawler.failures import skipped
 from pageseg.crawler.frontier import Frontier, is_open
 from pageseg.crawler.leads import Kind, Lead, State
@@ -13,7 +13,7 @@ from pageseg.crawler.listings import is_xml_listing, read_listing
 from pageseg.crawler.page_facts import PageFacts
 from pageseg.crawler.plan import Plan
 from pageseg.crawler.scope import Scope, file_lead, listing_lead, page_lead
-from pageseg.crawler.spelling import Address, address_of
+from pageseg.crawler.spelling import TOKEN, Address, address_of
 from pageseg.crawler.step import Step
 from pageseg.errors import InputError
 from pageseg.fetch.guard import Guard
@@ -70,8 +70,14 @@ class Harvest:
         step.found += map(self._scope.judged, pages)
         if lead.steps < _DEEPEST_NESTING:
             step.found += (
-                listing_lead(each, lead.depth, lead.home, lead.steps + 1) for each in _addresses(listing.sitemaps)
+                listing_lead(each, lead.depth, lead.home, lead.steps + 1) for each in self._unread(listing.sitemaps)
             )
+
+    def _unread(self, sitemaps: Iterable[str], base: str = "") -> list[Address]:
+        """Without those that were read as starts."""
+        addresses = _addresses(sitemaps, base)
+        known = self._frontier.known([address.key for address in addresses])
+        return [each for each in addresses if each.key not in known or known[each.key].state != State.LISTING]
 
     def _take_page(self, step: Step, answer: Fetched) -> None:
         lead = step.lead
@@ -82,6 +88,9 @@ class Harvest:
         page, snapshot = self.read(lead, answer)
         if original := self._frontier.note(digest := page.digest):
             step.lead = skipped(lead, State.REPEATED, original)
+            # Relative links lead elsewhere from /docs/ than from /docs.
+            plain = [link for link in page.links if "%3F" not in link.rest and not TOKEN.search(link.rest)]
+            step.found += self._link_leads(step, page, plain)
             return
         step.lead = replace(lead, state=State.PAGE, url=page.address.url)
         step.page, step.address, step.snapshot = answer, page.address.url, snapshot
@@ -90,14 +99,12 @@ class Harvest:
         step.found += self._leads_from(step, page)
         if not lead.home and not self._plan.is_too_deep(1):
             sitemaps = self._fetcher.robots(answer.url, self._scope.guard_for(lead)).sitemaps
-            step.found += (listing_lead(each, 1, page.address.site) for each in _addresses(sitemaps, answer.url))
+            step.found += (listing_lead(each, 1, page.address.site) for each in self._unread(sitemaps, answer.url))
 
-    def _leads_from(self, step: Step, page: PageFacts) -> list[Lead]:
+    def _link_leads(self, step: Step, page: PageFacts, links: Sequence[Address]) -> list[Lead]:
         lead, site = step.lead, page.address.site
-        known = self._frontier.known([link.key for link in page.links])
-        new = [
-            link for link in page.links if link.key != page.address.key and is_open(known.get(link.key), lead.depth + 1)
-        ]
+        known = self._frontier.known([link.key for link in links])
+        new = [link for link in links if link.key != page.address.key and is_open(known.get(link.key), lead.depth + 1)]
         judged = [self._scope.judged(page_lead(link, lead.depth + 1, site)) for link in new]
         leads = [each for each in judged if each.state != State.WAITING]
         wanted = [link for link, each in zip(new, judged, strict=True) if each.state == State.WAITING]
@@ -105,6 +112,12 @@ class Harvest:
             leads += (replace(each, state=State.NOFOLLOW) for each in judged if each.state == State.WAITING)
         else:
             leads += traps.leads_from(step, page, wanted, self._frontier)
+        step.notes |= facets.notes_on(page, wanted, self._frontier)
+        return leads
+
+    def _leads_from(self, step: Step, page: PageFacts) -> list[Lead]:
+        lead, site = step.lead, page.address.site
+        leads = self._link_leads(step, page, page.links)
         # A frame of the same site is a page, so that its links are followed and it is asked for once.
         frames = [frame for frame in page.frames if frame.site == site and lead.steps < _DEEPEST_NESTING]
         framed = [replace(page_lead(frame, lead.depth, site), steps=lead.steps + 1) for frame in frames]

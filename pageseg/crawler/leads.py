@@ -54,7 +54,7 @@ def skip_reasons() -> dict[State, str]:
         State.EXCLUDED: _("Left out by a pattern"),
         State.TOO_DEEP: _("Over the limit of depth"),
         State.NOFOLLOW: _("Linked only from pages that say nofollow"),
-        State.TRAP: _("In a calendar or a series with no end"),
+        State.TRAP: _("In a calendar, a series or filters with no end"),
         State.FORBIDDEN: _("Forbidden by robots.txt"),
         State.REFUSED: _("At a private address"),
         State.REPEATED: _("The same page under another address"),

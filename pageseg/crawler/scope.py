@@ -15,7 +15,8 @@ def page_lead(address: Address, depth: int, home: str) -> Lead:
 
 
 def listing_lead(address: Address, depth: int, home: str, steps: int = 0) -> Lead:
-    return Lead(address.key, address.url, Kind.LISTING, depth=depth, home=home, steps=steps)
+    """Its key is its own, since a page may link to it too, and it is then passed over as no page."""
+    return Lead(key_of("listing", address.key), address.url, Kind.LISTING, depth=depth, home=home, steps=steps)
 
 
 @lru_cache(maxsize=2**10)
@@ -43,8 +44,9 @@ class Scope:
         if lead.kind == Kind.FILE:
             return file_lead(target, lead.home, lead.steps)
         address = address_of(target)
-        onward = replace(lead, key=address.key, url=address.url)
-        return onward if lead.kind == Kind.LISTING else self.judged(onward)
+        if lead.kind == Kind.LISTING:
+            return listing_lead(address, lead.depth, lead.home, lead.steps)
+        return self.judged(replace(lead, key=address.key, url=address.url))
 
     def guard_for(self, lead: Lead) -> Guard:
         """Only a site that the person named may be at a private address."""

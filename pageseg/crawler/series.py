@@ -22,6 +22,10 @@ _CALENDAR_WORD = re.compile(
     r"year|month|week|date|[ck]alend|agenda|archiv|schedule|(?<![a-z])(?:y|m|ym|day|cal)=", re.I
 )
 _BARE_DATE = re.compile(rf"(?<!\d)({_YEAR})(?:(?:0[1-9]|1[0-2])(?:[0-3]\d)?)?(?!\d)")
+_DAY = re.compile(
+    rf"{_YEAR}(?:[-/._]{_MONTH}[-/._]\d\d?|\d{{4}})(?!\d)|\d[-.]{_MONTH}[-.]{_YEAR}|(?<![a-z])(?:d|day)=\d", re.I
+)
+_FIRST_YEAR = 1990
 _YEAR_SECONDS = 365 * 86_400
 _FAR_YEARS, _FAR_PAST, _FAR_FACTOR = 30, 1004, 10**6
 
@@ -34,6 +38,16 @@ def shape_of(address: Address) -> str:
 
 def is_dated(address: Address) -> bool:
     return _year_in(address.rest) is not None
+
+
+def is_of_a_day(address: Address) -> bool:
+    return is_dated(address) and bool(_DAY.search(address.rest))
+
+
+def is_past(address: Address) -> bool:
+    """Whether its year is one of those that a site's own archive can be of."""
+    span = _year_in(address.rest)
+    return span is not None and _FIRST_YEAR <= int(address.rest[slice(*span)]) <= time.gmtime().tm_year
 
 
 @lru_cache(maxsize=2**14)

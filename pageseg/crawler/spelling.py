@@ -17,11 +17,16 @@ _SHAPES = bytes(48 if 48 <= code < 58 else 97 if bytes([code]).isalpha() or code
 """Turns a digit into 0, a letter or a hyphen into a, and all else into a space."""
 _FROM_A_DIGIT = re.compile(rb"0[0a]*+")
 _SESSION_NAME = re.compile(
-    r"\w*sess(ion)?[_-]?id\w*|oscsid|zenid|cfid|cftoken|mage_?sid|_ga|_gl|msclkid|mc_eid|replytocom", re.IGNORECASE
+    r"phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid|cfid|cftoken|mage_?sid|_ga|_gl|msclkid|mc_eid|replytocom",
+    re.IGNORECASE,
 )
 # These also name stories, searches and a conference's talks.
-_DOUBTFUL_NAME = re.compile(r"sid|s|sess|session|session[_-]?id", re.IGNORECASE)
-_LONG_TOKEN = re.compile(r"(?=[^\d]*\d)(?=[^a-z]*[a-z])[a-z0-9]{24,}", re.IGNORECASE)
+_DOUBTFUL_NAME = re.compile(r"sid|s|sess|session|\w*sess(?:ion)?[_-]?id\w*", re.IGNORECASE)
+_SHORTEST_ID = 16
+_DOUBTFUL_FIELD = re.compile(
+    rf"(?<=[?&])({_DOUBTFUL_NAME.pattern})=((?=[a-z_-]*\d)[\w-]{{{_SHORTEST_ID},}})(?:&|$|(?=#))", re.IGNORECASE
+)
+_NESTED_FIELD = re.compile(r"(?:^|&)(\w+)=[^&]*(?:\?|%3F|%26)\1(?:=|%3D)")
 _IN_PATH = re.compile(r";(jsessionid|phpsessid|sessionid|sid)=[^/;?]*|/\((?:[ASF]\(\w+\))+\)", re.IGNORECASE)
 _VALUE = re.compile(r"(?P<name>[?&;][\w.-]+=)(?P<value>[\w-]+)(?=[&;#]|$)|/(?P<segment>[\w-]+)(?=/)")
 _MOST_SEGMENTS, _MOST_REPEATS = 30, 3
@@ -46,7 +51,9 @@ def address_of(url: str) -> Address:
     """Raises InputError for what is no web address."""
     parts = urlsplit(normalise_url(web_address(url)))
     path = _IN_PATH.sub("", parts.path) or "/"
-    fields = [field for field in parts.query.split("&") if field and not _is_session(field)]
+    fields = [
+        field for field in parts.query.split("&") if field and not _SESSION_NAME.fullmatch(field.partition("=")[0])
+    ]
     fragment = f"#{parts.fragment}" if parts.fragment else ""
 
     def with_query(fields: list[str]) -> str:
@@ -68,16 +75,24 @@ def without_tokens(text: str) -> str:
     return "".join(kept) + text[done:]
 
 
-def _is_session(field: str) -> bool:
-    name, _, value = field.partition("=")
-    return bool(_LONG_TOKEN.fullmatch(value) if _DOUBTFUL_NAME.fullmatch(name) else _SESSION_NAME.fullmatch(name))
+def without_session(page: Address, links: Sequence[Address]) -> Sequence[Address]:
+    """A session gives all of a page's links one id, where a list of talks gives each its own."""
+    carried = {link: found for link in links if "=" in link.rest and (found := _DOUBTFUL_FIELD.search(link.url))}
+    if len({found[2] for found in carried.values()}) != 1:
+        return links
+    name, value = next(iter(carried.values())).groups()
+    is_one_talk = len(carried) == 1 and "session" in name.lower()
+    if is_one_talk or value in page.rest or (name == "s" and not value.isalnum()):
+        return links
+    return [address_of(link.url.replace(carried[link][0], "")) if link in carried else link for link in links]
 
 
 def in_same_session(page: Address, links: Sequence[Address]) -> Sequence[Address]:
     """A site may answer each request with a new id, under any name. The links get back the one that was sent."""
     for sent in _VALUE.finditer(page.rest):
         value = sent["value"] or sent["segment"]
-        if not (TOKEN.fullmatch(value) or _DOUBTFUL_NAME.fullmatch((sent["name"] or "")[1:-1])):
+        is_drawn = TOKEN.fullmatch(value) or len(sent["value"] or "") >= _SHORTEST_ID
+        if not (is_drawn or _DOUBTFUL_NAME.fullmatch((sent["name"] or "")[1:-1])):
             continue
         before = f"[?&;]{re.escape(sent['name'][1:])}" if sent["name"] else re.escape(page.rest[: sent.start() + 1])
         carrier = re.compile(f"({before})([\\w-]+)")
@@ -101,5 +116,7 @@ def is_spiral(address: Address) -> bool:
     path, _, query = address.rest.partition("?")
     segments = [segment for segment in path.split("/") if not segment.isdigit()][1:]
     if len(segments) > _MOST_SEGMENTS or "%252525" in query or query.count("?") >= _MOST_REPEATS:
+        return True
+    if _NESTED_FIELD.search(query):
         return True
     return len(segments) > _MOST_REPEATS and max(map(segments.count, segments)) > _MOST_REPEATS

@@ -1,6 +1,7 @@
 """A site's robots.txt, as RFC 9309 has it read."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from pageseg.translation import gettext as _
 ROBOT_NAME = "MoB"
 LARGEST_ROBOTS = 2**20
 """Rules past it are overlooked. The RFC asks for at least 500 KiB."""
+_VERSIONED_NAME = re.compile(rf"(user-agent[ \t]*:[ \t]*{ROBOT_NAME})/\S*", re.IGNORECASE)
 
 
 class RobotsUnreadable(FetchError):
@@ -59,7 +61,7 @@ def read_robots(address: str, send: Callable[[str], Fetched]) -> Robots:
     if answer.is_cut:
         # Half a rule would forbid or allow more than the whole one.
         body = body[: max(body.rfind(b"\n"), body.rfind(b"\r"), 0)]
-    return Robots(Protego.parse(decode_text(body)))
+    return Robots(Protego.parse(_VERSIONED_NAME.sub(r"\1", decode_text(body))))
 
 
 def _unreadable(cause: str) -> RobotsUnreadable:

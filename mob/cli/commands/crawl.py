@@ -123,5 +123,7 @@ def _tell(report: Report, out: Path, *, as_json: bool) -> None:
     say(f"Skipped: {sum(skipped.values()):,}" + (f", listed in {report.skipped_list}" if skipped else ""))
     for state, count in skipped.items():
         say(f"{count:>9,}  {reasons[state]}")
-    if report.can_go_on:
+    if State.WAITING in skipped:
         say("To go on, run the command again with a higher --max-pages, or with none.")
+    elif report.can_go_on:
+        say("To ask again for the pages that gave no usable answer, run the same command again.")

@@ -34,6 +34,42 @@ def test_each_page_is_asked_for_once_under_any_spelling(site):
     assert [answer.status for step in crawled.steps for answer in step.answers].count(302) == 2
 
 
+def test_a_page_that_repeats_its_address_is_still_one_page(site):
+    def make(path, query):
+        here = f"{path}?ref={query['ref']}" if query else path
+        return path != "/robots.txt" and f'<meta property="og:url" content="{here}">' + html(path, "/a", "/a?ref=nav")
+
+    serve(site, make)
+    assert crawl(site.url()).pages == ["/", "/a"]
+
+
+def test_pages_that_differ_only_in_their_film_are_two(site):
+    films = ["/film?id=1", "/film?id=2"]
+    serve(site, lambda path, q: path == "/film" and f'<video src="/abcdefg{q["id"]}.mp4"></video>' + html("", *films))
+    assert crawl(site.url(films[0])).pages == films
+
+
+def test_the_relative_links_of_a_repeated_page_are_followed(site):
+    site.add("/", html("Home", "/docs", "/docs/"))
+    for path in ("/docs", "/docs/", "/docs/intro"):
+        site.add(path, html("Docs", "intro"))
+    assert crawl(site.url()).pages == ["/", "/docs", "/docs/intro"]
+
+
+def test_a_sitemap_is_read_once_though_a_page_links_to_it(site):
+    site.add("/robots.txt", "Sitemap: /map.xml", "text/plain")
+    start = site.add("/map.xml", sitemap(site.url("/alone")), "application/xml")
+    site.add("/", html("Home", "/map.xml"))
+    site.add("/alone", html("Alone"))
+    assert (crawl(start).pages, site.requests.count("/map.xml")) == (["/alone"], 1)
+    assert crawl(site.url()).pages == ["/", "/alone"]
+
+
+def test_rules_for_a_version_of_mob_hold(site):
+    site.add("/robots.txt", "User-agent: MoB/1.0\nDisallow: /\n\nUser-agent: *\nAllow: /", "text/plain")
+    assert crawl(site.url()).skipped == {State.FORBIDDEN: 1}
+
+
 def test_what_is_skipped_has_its_reason(site, inner_site):
     site.add("/robots.txt", "User-agent: *\nDisallow: /private", "text/plain")
     site.add("/", html("Home", "/private", "/paper", "/gone", "/broken", "/tag/x", "/door", "/shy", inner_site.url()))

@@ -4,9 +4,11 @@ import random
 import string
 import uuid
 from datetime import date, timedelta
+from urllib.parse import quote, urlencode
 
 import pytest
 
+from pageseg.crawler import facets, traps
 from pageseg.crawler.leads import State
 from tests.support.whole_crawl import crawl, html, serve
 
@@ -29,7 +31,7 @@ CALENDARS = {
 
 
 @pytest.mark.parametrize("spelling", CALENDARS)
-def test_a_calendar_is_left_a_year_after_its_last_event(site, spelling):
+def test_a_calendar_is_left_two_years_after_its_last_event(site, spelling):
     write, read = CALENDARS[spelling]
     events = {(2026, 9): "/fair", (2027, 6): "/concert", (2025, 7): "/market"}
 
@@ -47,11 +49,14 @@ def test_a_calendar_is_left_a_year_after_its_last_event(site, spelling):
     serve(site, make)
     crawled = crawl(site.url(write(2026, 3)))
     assert set(events.values()) <= set(crawled.pages)
-    assert len(crawled.pages) == 3 + 24 + 2 * 12
+    assert len(crawled.pages) == 3 + 24 + 2 * 24
     assert crawled.skipped == {State.TRAP: 2}
 
 
-def test_a_calendar_of_years_months_and_days_is_left(site):
+def test_a_calendar_of_years_months_and_days_is_left(site, monkeypatch):
+    monkeypatch.setattr(traps, "_MOST_HOLLOW_MONTHS", 6)
+    monkeypatch.setattr(traps, "_MOST_HOLLOW_DAYS", 12)
+
     def make(path, _query):
         if path == "/robots.txt":
             return None
@@ -78,7 +83,7 @@ def test_a_calendar_with_no_future_is_left_too(site):
         return html(f"Nothing on {day}", f"/archive/{day - timedelta(1)}")
 
     serve(site, make)
-    assert len(crawl(site.url("/archive/2026-03-01")).pages) == 14
+    assert len(crawl(site.url("/archive/2026-03-01")).pages) == 102
 
 
 def paged(text_of, links_of=lambda _number: (), last=None, step=1):
@@ -131,6 +136,61 @@ def test_a_long_series_is_taken_to_its_last_real_page(site, make, posts):
     assert len(pages) <= 64 + posts
 
 
+@pytest.mark.parametrize(("link", "last"), [("/post/{}", 41), ("#", 20)])
+def test_a_series_that_brings_pages_is_followed_past_the_cap(site, monkeypatch, link, last):
+    monkeypatch.setattr(traps, "MOST_ENDLESS_STEPS", 19)
+    serve(site, paged(lambda n: prose(n) if n <= 40 else "None", lambda n: [link.format(n)] * (n <= 40)))
+    assert sum(page.startswith("/list") for page in crawl(site.url("/list?page=1")).pages) == last
+
+
+def test_an_archive_by_day_is_followed_over_a_gap_and_past_the_cap(site, monkeypatch):
+    monkeypatch.setattr(traps, "MOST_ENDLESS_STEPS", 5)
+
+    def make(path, _query):
+        if path == "/robots.txt":
+            return None
+        day = date.fromisoformat(path[9:])
+        return html(prose(path) if day.year == 2020 and day.day == 1 == day.month else "None", day - timedelta(1))
+
+    serve(site, make)
+    assert "/archive/2020-01-01" in crawl(site.url("/archive/2020-03-01")).pages
+
+
+def filtered(make_page, names="abcdefg"):
+    def make(path, query):
+        if path != "/list":
+            return path.startswith("/item/") and html(path)
+        chosen = query.keys() - {"page"}
+        text, links = make_page(chosen, int(query.get("page", 1)))
+        toggled = (urlencode(dict.fromkeys(sorted(chosen ^ {name}), "on")) for name in names)
+        return html(text, *links, *(f"/list?{each}" for each in toggled))
+
+    return make
+
+
+def test_filters_are_left_once_their_combinations_bring_nothing(site, monkeypatch):
+    monkeypatch.setattr(facets, "MOST_BARREN", 5)
+
+    def shop(chosen, page):
+        if chosen != {"a", "b", "c"}:
+            return f"Shoes {sorted(chosen)}", ["/item/any"]
+        return f"Shoes {sorted(chosen)}", [f"/item/{page}", *[f"/list?a=on&b=on&c=on&page={page + 1}"] * (page < 3)]
+
+    serve(site, filtered(shop))
+    crawled = crawl(site.url("/list"))
+    assert "/item/3" in crawled.pages
+    assert len(crawled.pages) < 50
+    assert crawled.skipped.keys() == {State.TRAP}
+
+
+def test_a_table_has_a_page_for_each_combination(site, monkeypatch):
+    monkeypatch.setattr(facets, "MOST_BARREN", 5)
+    serve(
+        site, filtered(lambda chosen, _page: (f"Rate: {random.Random(str(sorted(chosen))).random():.5f}", []), "abcdef")
+    )
+    assert len(crawl(site.url("/list")).pages) == 2**6
+
+
 def test_numbers_that_look_like_years_are_no_calendar(site):
     serve(site, lambda path, _: path[3:].isdigit() and int(path[3:]) < 2100 and html(path, int(path[3:]) + 1))
     assert len(crawl(site.url("/p/2000")).pages) == 100
@@ -172,7 +232,29 @@ def test_ids_that_name_pages_are_kept(site):
     assert crawl(site.url()).pages == ["/", *pages]
 
 
+def test_fields_that_are_named_like_sessions_may_name_pages(site):
+    ids = list(itertools.islice(fresh_ids(), 3))
+    pages = [f"/talk?session_id={each}" for each in ids] + [f"/law?sessionId={n}" for n in range(3)] + ["/q?assessId=1"]
+    serve(site, lambda path, query: path != "/robots.txt" and html(f"{path} {query}", *pages))
+    assert crawl(site.url()).pages == ["/", *pages]
+
+
+def test_a_site_that_answers_every_address_does_not_multiply_its_relative_links(site):
+    serve(site, lambda path, _: path != "/robots.txt" and html(f"No {path}", "about/", "blog/", "shop/", "help/"))
+    assert len(crawl(site.url()).pages) == 9
+
+
+def test_links_to_sign_in_and_come_back_do_not_nest(site):
+    def make(path, query):
+        here = f"{path}?{urlencode(query)}" if query else path
+        return path != "/robots.txt" and html(path, *(f"/{to}?next={quote(here, safe='')}" for to in ("in", "up")))
+
+    asked = serve(site, make)
+    crawl(site.url())
+    assert len(asked) == 4
+
+
 def test_a_relative_link_that_spirals_is_left(site):
     serve(site, lambda path, _: path.endswith("/") and html(path, "more/"))
     crawled = crawl(site.url())
-    assert (len(crawled.pages), crawled.skipped) == (4, {State.TRAP: 1})
+    assert (len(crawled.pages), crawled.skipped) == (3, {State.TRAP: 1})

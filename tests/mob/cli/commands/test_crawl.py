@@ -212,6 +212,14 @@ def test_a_crawl_that_met_its_limit_goes_on_under_a_higher_one(site):
     assert (is_whole(), site.requests.count("/a"), list(Path().iterdir())) == (True, 1, [OUT])
 
 
+def test_pages_that_failed_are_asked_for_by_the_next_run(site):
+    site.add("/g", "Sorry", status=502)
+    assert "run the same command again" in crawl(site).stderr
+    site.page("Back again.", "/g")
+    assert crawl(site).exit_code == 0
+    assert (is_whole(), site.requests.count("/a"), list(Path().iterdir())) == (True, 1, [OUT])
+
+
 def test_a_crawl_whose_archive_was_deleted_starts_again(site):
     crawl(site, "--max-pages", "2")
     OUT.unlink()
