@@ -15,6 +15,7 @@ from watches.models import Notice, Watch, WatchedPage
 from watches.news.notice_write import tell_of_watch
 from watches.schedule import next_turn
 from watches.vocabulary import News, State
+from watches.watch_lifecycle import lock_watches
 
 
 def on_capture_changed(capture: Capture, **_signal: object) -> None:
@@ -25,12 +26,14 @@ def on_capture_changed(capture: Capture, **_signal: object) -> None:
 
 def on_pages_moved(page_ids: Sequence[UUID], source: Collection, target: Collection, **_signal: object) -> None:
     """A page's own watch goes with it."""
+    lock_watches(Watch.objects.filter(collection__in=(source, target)))
     for model in (WatchedPage, Notice):
         model.objects.filter(watch__collection=source, page__in=page_ids).delete()
     _take_in(Watch.objects.filter(collection=target), page_ids)
 
 
 def on_takedown_changed(page: Page, **_signal: object) -> None:
+    lock_watches(Watch.objects.filter(Q(page=page) | Q(collection=page.collection_id)))
     if page.taken_down:
         page.watched.update(due_at=None, is_urgent=False, claimed_at=None, attempts=0)
         return
@@ -39,8 +42,12 @@ def on_takedown_changed(page: Page, **_signal: object) -> None:
     _take_in(Watch.objects.filter(collection=page.collection_id), [page.pk])
 
 
-def on_captures_erasing(page_ids: Sequence[UUID], **_signal: object) -> None:
+def on_captures_erasing(
+    collection: Collection, capture_ids: Sequence[UUID], page_ids: Sequence[UUID], **_signal: object
+) -> None:
     """A page that is taken down may leave its row behind, so deleting does not always cascade."""
+    losing = Capture.objects.filter(pk__in=capture_ids).values("page")
+    lock_watches(Watch.objects.filter(Q(page__in=losing) | Q(collection=collection)))
     for model in (Watch, WatchedPage, Notice):
         model.objects.filter(page__in=page_ids).delete()
 

@@ -9,6 +9,7 @@ from accounts.models import User
 from accounts.personal_data import PersonalFile, json_lines
 from watches.models import Outage, Watch, Watcher
 from watches.visibility import visible_checks, visible_notices, visible_watches
+from watches.watch_lifecycle import lock_watches
 
 _SETTINGS = ("id", "device", "dark", "interval_minutes", "threshold", "sends_mail", "state", "created_at")
 _CHECK = ("id", "created_at", "outcome", "importance", "reason", "capture")
@@ -29,6 +30,7 @@ def watch_files(user: User) -> Iterator[PersonalFile]:
 def on_account_closed(user: User, **_: object) -> None:
     """The versions that their watches kept belong to the collections."""
     Watcher.objects.filter(user=user).delete()
+    lock_watches(Watch.objects.filter(owner=user))
     Watch.objects.filter(owner=user).delete()
     Outage.objects.filter(owner=user).delete()
 

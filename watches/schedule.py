@@ -39,5 +39,6 @@ def due_pages(now: datetime) -> QuerySet[WatchedPage]:
     return WatchedPage.objects.filter(due_at__lte=now).exclude(site__in=paused)
 
 
-def pause_site(site: str, until: datetime) -> None:
+def pause_site(site: str, seconds: float) -> None:
+    until = timezone.now() + timedelta(seconds=seconds)
     SitePause.objects.update_or_create(site=site, defaults={"until": until})

@@ -6,6 +6,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -151,6 +152,12 @@ def collection_of(watch: Watch) -> Collection:
 def locked_watch(watch: Watch) -> Watch | None:
     """As it is now. A watch is locked after pages and its watcher, and before its own rows."""
     return Watch.objects.select_for_update(no_key=True).filter(pk=watch.pk).first()
+
+
+def lock_watches(watches: QuerySet[Watch]) -> None:
+    """Before any of their rows is changed."""
+    each_once = Watch.objects.filter(pk__in=watches.values("pk")).order_by("pk")
+    list(each_once.select_for_update(no_key=True).values_list("pk"))
 
 
 def _locked(watch: Watch) -> Watch:

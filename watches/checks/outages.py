@@ -14,7 +14,7 @@ from watches.vocabulary import News, Outcome
 def note_answer(watched: WatchedPage, now: datetime) -> None:
     watched.answered_at, watched.down_since = now, None
     if outage := _outage(watched):
-        _on_site(watched).exclude(down_since=None).update(down_since=None)
+        _unheld(_on_site(watched).exclude(down_since=None)).update(down_since=None)
         tell_of_site(watched, News.BACK, outage.since)
         outage.delete()
 
@@ -39,7 +39,7 @@ def rest_site(watched: WatchedPage, now: datetime) -> datetime:
     """One page at a time asks a site that is down, ever more rarely. Gives the time of this one's next try."""
     lasted = now - (outage.since if (outage := _outage(watched)) else now)
     pause = min(max(lasted / 4, limits.SHORTEST_OUTAGE_PAUSE), limits.LONGEST_OUTAGE_PAUSE, watched.watch.interval)
-    _on_site(watched).filter(due_at__lt=now + pause).update(due_at=now + pause, is_urgent=False)
+    _unheld(_on_site(watched).filter(due_at__lt=now + pause)).update(due_at=now + pause, is_urgent=False)
     # After the others, in case it is only this page that fails by then.
     return now + pause + timedelta(seconds=1)
 
@@ -49,7 +49,13 @@ def _call_witness(others: QuerySet[WatchedPage], now: datetime) -> None:
     sound = others.filter(trouble="").exclude(due_at=None)
     if not sound.filter(down_since__gt=now - limits.SECOND_LOOK_AFTER).exists():
         witness = sound.order_by(F("answered_at").desc(nulls_last=True)).values("pk")[:1]
-        sound.filter(pk__in=witness).update(due_at=now, is_urgent=True)
+        _unheld(sound.filter(pk__in=witness)).update(due_at=now, is_urgent=True)
+
+
+def _unheld(pages: QuerySet[WatchedPage]) -> QuerySet[WatchedPage]:
+    """Some are of watches that this transaction has not locked, so to wait for them could deadlock."""
+    free = pages.select_for_update(no_key=True, skip_locked=True, of=["self"])
+    return WatchedPage.objects.filter(pk__in=free.values("pk"))
 
 
 def _outage(watched: WatchedPage) -> Outage | None:

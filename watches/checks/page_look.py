@@ -4,9 +4,7 @@ import hashlib
 import json
 import re
 from dataclasses import replace
-from datetime import timedelta
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
@@ -16,7 +14,7 @@ from pageseg.fetch.redirects import BadRedirect
 from pageseg.fetch.request import Fetched
 from pageseg.rules import Refusal
 from repository.capturing.guard import server_guard
-from repository.capturing.server_visit import render_answer, server_fetcher
+from repository.capturing.server_visit import DELAY, render_answer, server_fetcher
 from repository.models import Capture
 from watches import limits
 from watches.baselines import baseline_of, controls_for
@@ -33,7 +31,9 @@ _TROUBLE_OF_STATUS = {
 # With a longer one, robots.txt would be due to be read again before the page's turn came.
 _LONGEST_CRAWL_DELAY = 1800
 # Whatever lets a page differ though its HTML does not. A NUL is of an encoding that this cannot read.
-_MAY_ACT = re.compile(rb"<(?:script|i?frame|object|embed)|http-equiv\W+refresh|[\s\"'/]on\w+\s*=|\0", re.IGNORECASE)
+_MAY_ACT = re.compile(
+    rb"<(?:script|i?frame|object|embed)|stylesheet|@import|http-equiv\W+refresh|[\s\"'/]on\w+\s*=|\0", re.IGNORECASE
+)
 
 
 def look_at(watched: WatchedPage) -> Finding | None:
@@ -41,12 +41,15 @@ def look_at(watched: WatchedPage) -> Finding | None:
     try:
         answer = _fetch(watched.page.url)
     except TooSoon as error:
-        pause_site(watched.site, timezone.now() + timedelta(seconds=error.seconds))
+        pause_site(watched.site, error.seconds)
         return None
     except InputError as error:
         if isinstance(error, SiteBusy):
-            pause_site(watched.site, timezone.now() + timedelta(seconds=error.seconds))
+            pause_site(watched.site, error.seconds)
+        elif isinstance(error, BadStatus | BadRedirect | TooLarge):
+            _share_pace(watched)
         return _unanswered(error)
+    _share_pace(watched)
     try:
         return _compared(watched, answer)
     except InputError as error:
@@ -65,6 +68,12 @@ def _fetch(url: str) -> Fetched:
         message = _("The site's robots.txt asks for %(seconds)g s between pages. Save the pages as files.")
         raise OffLimitsError(message % {"seconds": delay})
     return fetcher.fetch(url, guard)
+
+
+def _share_pace(watched: WatchedPage) -> None:
+    """The next check may run on another worker, or after a restart, and its fetcher knows nothing of this one's."""
+    if (seconds := server_fetcher().wait_for(watched.page.url)) > DELAY:
+        pause_site(watched.site, seconds)
 
 
 def _unanswered(error: InputError) -> Finding:
@@ -89,7 +98,7 @@ def _compared(watched: WatchedPage, answer: Fetched) -> Finding:
     baseline = baseline_of(watched)
     digest = _digest(watched, baseline, answer)
     if digest and digest == watched.digest and (last := watched.checks.exclude(importance=None).order_by("pk").last()):
-        return Finding(Outcome(last.outcome), baseline=baseline, importance=last.importance, digest=digest)
+        return Finding(Outcome(last.outcome), last.reason, baseline=baseline, importance=last.importance, digest=digest)
     snapshot = render_answer(answer, controls_for(watched, baseline).options(watched.page.collection))
     finding = judge(watched, baseline, snapshot)
     is_repeatable = finding.outcome in (Outcome.SAME, Outcome.MINOR) and not snapshot.notes

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from django.utils.translation import gettext as _
+
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.snapshot import Snapshot
+from pageseg.uses.block_marks import MarkFinder
 from pageseg.uses.diff import Diff
 from pageseg.uses.diff_focus import focused_diff
 from pageseg.uses.regions import page_regions
@@ -45,7 +48,7 @@ def judge(watched: WatchedPage, baseline: Capture | None, snapshot: Snapshot) ->
         return Finding(Outcome.INCOMPLETE, doubts.reason, is_certain=False, baseline=baseline)
     finding = _compared(watch, baseline, old, new)
     if finding.outcome != Outcome.KEPT:
-        return finding
+        return replace(finding, reason=_blindness(watch, new))
     if doubts.reason and watched.outcome != Outcome.RETRY:
         return Finding(Outcome.RETRY, doubts.reason, baseline=baseline)
     return replace(finding, reason=doubts.reason, version=store_snapshot(snapshot, watch.owner))
@@ -72,7 +75,15 @@ def _adopted(watched: WatchedPage, baseline: Capture, old: _Version, new: _Versi
 def _compared(watch: Watch, baseline: Capture, old: _Version, new: _Version) -> Finding:
     diff = _diff(watch, old, new)
     outcome = Outcome.KEPT if diff.should_keep(watch.threshold) else Outcome.MINOR if diff.changes else Outcome.SAME
-    return Finding(outcome, baseline=baseline, importance=diff.importance, diff=diff)
+    return Finding(outcome, baseline=baseline, importance=round(diff.importance, 4), diff=diff)
+
+
+def _blindness(watch: Watch, new: _Version) -> str:
+    """A warning where "no change" is true only because there is nothing to look at."""
+    marks = focus_of(watch).watched
+    if not marks or any(map(MarkFinder(new.layout, new.blocks).nodes_of, marks)):
+        return ""
+    return _("The page has none of the watched blocks. You are told if one appears. Otherwise, point at others.")
 
 
 def _diff(watch: Watch, old: _Version, new: _Version) -> Diff:

@@ -1,10 +1,13 @@
-"""Mailing a person all that waits for them, in one mail. A worker that is killed in the act may send it twice."""
+"""Mailing a person all that waits for them, in one mail."""
 
+import hashlib
 import logging
 from datetime import timedelta
+from email.utils import parseaddr
+from uuid import UUID
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage
 from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -44,13 +47,14 @@ def mail_notices(owner_id: int) -> None:
     watcher, now = Watcher.objects.select_related("user").get(pk=owner_id), timezone.now()
     # By their ids, since more may come while the mail is sent.
     unmailed = Notice.objects.filter(watch__owner=owner_id, mail_due_at__isnull=False).order_by("pk")
-    waiting = Notice.objects.filter(pk__in=list(unmailed.values_list("pk", flat=True)[:_MOST_NOTICES]))
+    notice_ids = list(unmailed.values_list("pk", flat=True)[:_MOST_NOTICES])
+    waiting = Notice.objects.filter(pk__in=notice_ids)
     told = visible_notices(watcher.user).filter(pk__in=waiting.values("pk"))
     if watcher.user.is_active and watcher.user.email and (count := told.count()):
         with speaking(watcher.language):
             subject, body = _written(watcher, told, count)
         try:
-            send_mail(subject, body, None, [watcher.user.email])
+            EmailMessage(subject, body, to=[watcher.user.email], headers=_headers(notice_ids)).send()
         except Exception as error:  # Each mail backend has errors of its own.
             logger.warning("The news of watches cannot be mailed (%s). MoB will try again.", error)
             waiting.update(mail_due_at=now + min(_FIRST_PAUSE * 2 ** min(watcher.mail_failures, 20), _LONGEST_PAUSE))
@@ -64,6 +68,13 @@ def _due() -> QuerySet[Notice]:
     now = timezone.now()
     just_mailed = Watcher.objects.filter(mailed_at__gt=now - limits.BETWEEN_MAILS).values("pk")
     return Notice.objects.filter(mail_due_at__lte=now).exclude(watch__owner__in=just_mailed)
+
+
+def _headers(notice_ids: list[UUID]) -> dict[str, str]:
+    """A worker that is killed in the act sends the mail again. By its id, a mailbox can tell that it is the same."""
+    digest = hashlib.sha256(b"".join(each.bytes for each in notice_ids)).hexdigest()[:32]
+    domain = parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2]
+    return {"Message-ID": f"<{digest}@{domain}>", "Auto-Submitted": "auto-generated"}
 
 
 def _written(watcher: Watcher, notices: QuerySet[Notice], count: int) -> tuple[str, str]:

@@ -54,6 +54,7 @@ def test_bad_settings_start_nothing(web):
         {"threshold": 2},
         {"focus": []},
         {"focus": {"watched": [7]}},
+        {"focus": {"watched": ["artcle"]}},
         {"interval": 60},
         {"capture": web.add().pk},
     ):

@@ -5,6 +5,7 @@ from datetime import timedelta
 from xml.etree import ElementTree
 
 import pytest
+from django.core.mail import EmailMessage
 from django.utils import timezone, translation
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,7 +19,6 @@ from tests.support.site import api_as
 from tests.support.watched_site import NEWS, STORY, run_round
 from watches import limits
 from watches.models import Notice, Watcher
-from watches.news import notice_mail
 from watches.news.excerpts import excerpts
 from watches.watch_lifecycle import watch_collection
 from watches.watchers import feed_path
@@ -81,11 +81,21 @@ def test_mail_is_retried_and_in_the_watchers_language(web, mailoutbox, monkeypat
     with translation.override("es"):
         change(web)
     with monkeypatch.context() as patch:
-        patch.setattr(notice_mail, "send_mail", refuse)
+        patch.setattr(EmailMessage, "send", refuse)
         send_mail()
     assert timezone.now() < Notice.objects.get().mail_due_at < timezone.now() + timedelta(minutes=2)
     send_mail()
     assert any(word in mailoutbox[0].body for word in ("Modificado", "Insertado"))
+
+
+def test_a_mail_that_a_killed_worker_had_sent_keeps_its_id(web, mailoutbox):
+    change(web)
+    for _ in range(2):
+        Watcher.objects.update(mailed_at=None)
+        Notice.objects.update(mail_due_at=timezone.now())
+        send_mail()
+    first, again = (mail.message()["Message-ID"] for mail in mailoutbox)
+    assert first == again
 
 
 def test_no_mail_goes_where_none_is_wanted(web, mailoutbox):

@@ -1,11 +1,15 @@
 """Sites that are down, and pages that are gone or forbidden."""
 
+import time
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
 
 from pageseg.fetch import pace
+from repository.capturing.guard import server_guard
+from repository.capturing.server_visit import server_fetcher
 from repository.models import Capture
 from tests.support.watched_site import STORY, run_due, run_round, told
 from watches.expiry import forget_the_old
@@ -81,6 +85,17 @@ def test_a_crawl_delay_puts_the_site_off_and_holds_up_no_worker(web, watch):
     web.site.add("/robots.txt", "User-agent: *\nCrawl-delay: 600", "text/plain")
     assert (run_round(), web.site.requests) == ([], ["/robots.txt"])
     assert not WatchedPage.objects.exclude(attempts=0, claimed_at=None).exists()
+
+
+@pytest.mark.parametrize("status", [200, 404])
+def test_a_crawl_delay_binds_the_other_workers_too(web, monkeypatch, status):
+    web.watch()
+    web.show(STORY, status=status)
+    web.site.add("/robots.txt", "User-agent: *\nCrawl-delay: 600", "text/plain")
+    server_fetcher().robots(web.site.url(), server_guard())
+    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 600))
+    assert len(run_due()) == 1
+    assert SitePause.objects.get().until > timezone.now() + timedelta(minutes=5)
 
 
 @pytest.mark.parametrize(("status", "outcome"), [(404, "gone"), (410, "gone"), (403, "forbidden"), (400, "failed")])

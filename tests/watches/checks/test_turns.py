@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from accounts.users import add_user
@@ -16,8 +17,11 @@ from repository.takedown import set_taken_down
 from tests.support.site import open_collection
 from tests.support.watched_site import NEWS, STORY, run_due, run_round, told
 from watches import limits
-from watches.models import Notice, Watch, WatchedPage
+from watches.checks import check_record, check_turn
+from watches.models import Check, Notice, Watch, WatchedPage
 from watches.watch_lifecycle import change_watch, end_watch, pause_watch, watch_collection, watch_page
+from webhooks.models import Delivery
+from webhooks.webhook_write import add_webhook
 
 
 @pytest.fixture
@@ -50,6 +54,26 @@ def test_a_killed_workers_page_is_checked_again_but_not_for_ever(web):
     assert run_due() == ["same"]
     WatchedPage.objects.update(claimed_at=long_ago, attempts=3)
     assert (run_round(), web.renders) == (["failed"], 1)
+
+
+def test_a_change_is_stored_once_though_its_check_is_cut_off_and_then_recorded_twice(web, monkeypatch):
+    def cut_off(*_):
+        raise OperationalError
+
+    def stored():
+        return [model.objects.count() for model in (Capture, Check, Notice, Delivery)]
+
+    web.watch()
+    add_webhook(web.owner, web.site.url("/hook"), ["page.changed"])
+    web.show([NEWS, *STORY])
+    with monkeypatch.context() as patch:
+        patch.setattr(check_record, "next_turn", cut_off)
+        with pytest.raises(OperationalError):
+            check_turn.check_next()
+    assert stored() == [1, 0, 0, 0]
+    WatchedPage.objects.update(claimed_at=timezone.now() - timedelta(minutes=5))
+    monkeypatch.setattr(check_turn, "record", lambda *found: [check_record.record(*found) for _ in range(2)])
+    assert (run_due(), stored()) == (["kept"], [2, 1, 1, 1])
 
 
 @pytest.mark.parametrize("event", ["paused", "ended", "erased", "taken down", "taken over"])

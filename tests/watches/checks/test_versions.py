@@ -5,6 +5,10 @@ from django.core.files.storage import default_storage
 
 from accounts.users import add_user
 from pageseg.errors import InputError
+from pageseg.geometry import Block
+from pageseg.uses.block_marks import MarkFinder
+from pageseg.uses.diff_focus import Focus
+from repository.captures import load_layout
 from repository.capturing.capture_order import Order, order_address
 from repository.models import Capture, FileNotice
 from repository.removal import erase_captures
@@ -45,10 +49,24 @@ def test_small_changes_add_up(web):
     assert "kept" in outcomes
 
 
-def test_what_is_ignored_is_no_change(web):
+def test_the_log_says_when_no_watched_block_is_there(web):
     web.watch(focus={"watched": ["ad"]})
     web.show([NEWS, *STORY])
-    assert run_due() == ["same"]
+    assert run_round() + run_round() == ["same", "same"]
+    assert Check.objects.filter(reason__contains="none of the watched blocks").count() == 2
+
+
+def test_only_the_watched_block_counts_and_any_change_in_it(web):
+    capture = web.add()
+    layout = load_layout(capture)
+    last = next(node for node in layout.nodes if node.text == STORY[2])
+    mark = MarkFinder(layout).mark(Block(last.x, last.y, last.width, last.height))
+    watch_page(web.owner, capture, focus=Focus(watched=(mark,)), threshold=1)
+    web.show([NEWS, *STORY[1:]])
+    assert (run_round(), Check.objects.get().reason) == (["same"], "")
+    web.show([NEWS, STORY[1], f"{STORY[2]} too"])
+    assert run_round() == ["kept"]
+    assert [change["after"] for change in Notice.objects.get().changes] == [f"{STORY[2]} too"]
 
 
 def test_the_same_html_is_rendered_again_only_if_it_may_act_or_the_terms_change(web):
@@ -57,8 +75,9 @@ def test_the_same_html_is_rendered_again_only_if_it_may_act_or_the_terms_change(
     assert (run_round() + run_round(), web.renders) == (["minor", "minor"], 1)
     change_watch(watch, threshold=0)
     assert run_round() == ["kept"]
-    web.site.page(f"<script></script><p>{'</p><p>'.join(STORY)} too</p>")
-    assert (run_round() + run_round(), web.renders) == (["same", "same"], 4)
+    for renders, markup in ((4, "<script></script>"), (6, "<link rel=stylesheet href=a.css>")):
+        web.site.page(f"{markup}<p>{'</p><p>'.join(STORY)} too</p>")
+        assert (run_round() + run_round(), web.renders) == (["same", "same"], renders)
 
 
 def test_a_page_that_was_only_sent_starts_from_its_first_check(web):
