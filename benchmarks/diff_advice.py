@@ -3,7 +3,7 @@
     python -m benchmarks.diff_advice [PAIRS] [--design] [--cache FOLDER]
 
 Half of the pairs have one change that matters, and the others have one that does not. Each has up to three more that do
-not. No page is used twice. Pages are rendered offline without their scripts, and compared as `mob diff` does it.
+not. No edit takes a page twice. Pages are rendered offline without their scripts, and compared as `mob diff` does it.
 --design takes the third of the sites on which the diff may be tuned. The figure is that of the other sites.
 """
 
@@ -13,6 +13,7 @@ import gzip
 import hashlib
 import itertools
 import json
+import os
 import random
 import sys
 import tempfile
@@ -23,7 +24,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.diff_pairs import BACKGROUND, MATTERING, NOISE, Draft, Edit, Unsuited, squeezed
+from benchmarks.diff_pairs import BACKGROUND, MATTERING, NOISE, Draft, Edit, Unsuited, may_suit, squeezed
 from benchmarks.reporting import data_folder, report
 from pageseg.addresses import site_of
 from pageseg.capture.options import CaptureError
@@ -51,16 +52,18 @@ def rendered(html: str, browser: Browser, cache: Path) -> Layout:
     if not file.exists():
         if (layout := browser.capture(of_html(html, "page.html"), OFFLINE).layout) is None:
             raise Unsuited
-        file.write_bytes(layout_json.write(layout))
+        unfinished = file.with_suffix(f".{os.getpid()}")
+        unfinished.write_bytes(layout_json.write(layout))
+        unfinished.replace(file)
     return layout_json.read(file.read_bytes())
 
 
 def pair_of(file: Path, edit: Edit, browser: Browser, cache: Path) -> Pair:
     facts, chance = json.loads(file.read_bytes()), random.Random(f"{file.stem} {edit.__name__}")
     html = gzip.decompress(file.with_suffix(".html.gz").read_bytes())
-    if len(html) > MOST_BYTES:
+    if len(html) > MOST_BYTES or not may_suit(edit, facts["type"], facts["text"] or "", html):
         raise Unsuited
-    draft, edits = Draft(html, facts["text"] or "", facts["type"], chance), [edit]
+    draft, edits = Draft(html, facts["text"] or "", chance), [edit]
     edit(draft)
     for noise in chance.sample([each for each in BACKGROUND if each is not edit], chance.randint(0, 3)):
         with contextlib.suppress(Unsuited):
@@ -75,28 +78,31 @@ def pair_of(file: Path, edit: Edit, browser: Browser, cache: Path) -> Pair:
     return Pair(file.stem, tuple(edits), old, new)
 
 
-def pairs(count: int, for_design: bool, cache: Path) -> Iterator[Pair]:
-    files = [
+def pages(for_design: bool) -> list[Path]:
+    return [
         file
         for file in sorted(data_folder("main-content").glob("*.json"))
         if (zlib.crc32(site_of(json.loads(file.read_bytes())["url"] or "").encode()) % 3 == 0) == for_design
     ]
-    random.Random(0).shuffle(files)
-    edits = itertools.chain.from_iterable(zip(itertools.cycle(MATTERING), itertools.cycle(NOISE)))
-    untried = {edit: iter(files) for edit in (*MATTERING, *NOISE)}
-    used: set[Path] = set()
+
+
+def shares(count: int) -> Counter[Edit]:
+    """How many of the pairs each edit makes."""
+    in_turn = itertools.chain.from_iterable(zip(itertools.cycle(MATTERING), itertools.cycle(NOISE)))
+    return Counter(itertools.islice(in_turn, count))
+
+
+def pairs_of(edit: Edit, files: list[Path], browser: Browser, cache: Path) -> Iterator[Pair]:
+    for file in random.Random(edit.__name__).sample(files, len(files)):
+        with contextlib.suppress(Unsuited, CaptureError):
+            yield pair_of(file, edit, browser, cache)
+
+
+def pairs(count: int, for_design: bool, cache: Path) -> Iterator[Pair]:
+    files = pages(for_design)
     with Browser() as browser:
-        for edit in itertools.islice(edits, count):
-            for file in (file for file in untried[edit] if file not in used):
-                try:
-                    pair = pair_of(file, edit, browser, cache)
-                except (Unsuited, CaptureError):
-                    continue
-                used.add(file)
-                yield pair
-                break
-            else:
-                print(f"No page is left for {edit.__name__}.", file=sys.stderr)
+        for edit, share in shares(count).items():
+            yield from itertools.islice(pairs_of(edit, files, browser, cache), share)
 
 
 def main() -> None:

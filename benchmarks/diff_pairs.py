@@ -32,8 +32,8 @@ class Unsuited(Exception):
 class Draft:
     """A page with slots, each of which holds one thing in the old version and another in the new."""
 
-    def __init__(self, html: bytes, main_text: str, kind: str, chance: random.Random) -> None:
-        self.chance, self.kind = chance, kind
+    def __init__(self, html: bytes, main_text: str, chance: random.Random) -> None:
+        self.chance = chance
         self.soup = BeautifulSoup(html, "lxml")
         for element in self.soup.select("script, noscript, template, meta[http-equiv], meta[charset]"):
             element.extract()
@@ -134,8 +134,6 @@ def swapped_prices(page: Draft) -> None:
 
 
 def stock(page: Draft) -> None:
-    if page.kind != "product":
-        raise Unsuited
     old, new = page.chance.sample(page.chance.choice(wordings.STOCK), 2)
     page.plant_fact(old, new, "stock availability status")
 
@@ -145,8 +143,7 @@ def figure(page: Draft) -> None:
 
 
 def table_cell(page: Draft) -> None:
-    # A forum's tables count replies and views.
-    cells = [text for text in page.content if page.kind != "forum" and text.find_parent("td") and len(text) < 30]
+    cells = [text for text in page.content if text.find_parent("td") and len(text) < 30]
     page.renumber(cells, re.compile(r"\d+"))
 
 
@@ -187,8 +184,6 @@ def removed_paragraph(page: Draft) -> None:
 
 def _own_list(page: Draft) -> list[tuple[Tag, str]]:
     """The items of one of the page's own lists, each with a text that it shows."""
-    if page.kind not in ("listing", "collection"):
-        raise Unsuited
     titles: dict[int, str] = {}
     for text in page.content:
         if len(text.split()) >= 4:
@@ -306,6 +301,20 @@ def shift(page: Draft) -> None:
 
 
 Edit = Callable[[Draft], None]
+
+
+def may_suit(edit: Edit, kind: str, main_text: str, html: bytes) -> bool:
+    """What can be told before the page is parsed."""
+    if edit in (list_turnover, new_post, reordered_list):
+        return kind in ("listing", "collection")
+    if edit in (price, swapped_prices):
+        return bool(_PRICE.search(main_text))
+    if edit is table_cell:
+        # A forum's tables count replies and views.
+        return kind != "forum" and b"<td" in html.lower()
+    return edit is not stock or kind == "product"
+
+
 MATTERING: tuple[Edit, ...] = (
     swapped_prices, list_turnover, stock, table_cell, price, foreign_price, figure, negation, event_date,
     added_sentence, removed_sentence, rewritten_paragraph, removed_paragraph, new_post,

@@ -14,7 +14,7 @@ from pageseg.geometry import Block
 from pageseg.layout import Layout, Node, is_inline_tag
 from pageseg.subtrees import subtree_ends
 from pageseg.uses.diff_addresses import steady_address
-from pageseg.uses.diff_phrases import is_value, without_passing
+from pageseg.uses.diff_phrases import is_moment, is_value, without_passing
 from pageseg.uses.diff_units import Unit, units_of
 from pageseg.uses.pieces import Piece
 
@@ -69,6 +69,9 @@ class Line:
 
     @cached_property
     def is_name(self) -> bool:
+        if self.is_list_entry and self.is_linked and is_moment(self.text):
+            # An archive's entries are named by their dates.
+            return ":" not in self.text
         return bool(self.text) and not is_value(self.text, in_list=self.is_list_entry)
 
     @property

@@ -10,7 +10,7 @@ from functools import cached_property
 from pageseg.money import PRICE
 from pageseg.uses.diff_lines import Line
 from pageseg.uses.diff_phrases import DAY, LONGEST_NOTE, NEGATION, STOCK, figures_in, is_value
-from pageseg.uses.diff_readouts import is_named_offer, steady_text
+from pageseg.uses.diff_readouts import has_ticked, is_named_offer, steady_text
 from pageseg.uses.diff_zones import Zone, Zones
 from pageseg.uses.label_weights import label_weight
 from pageseg.uses.pieces import words_of
@@ -27,7 +27,6 @@ _LOSS = 0.5
 # Beside the content, linked words are other pages' titles.
 _TEASER = 0.25
 _SAME_SPELLING = 0.8
-_OPPOSITE = re.compile(r"(?:un|in|im|il|ir|dis|non|de|des)")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -72,6 +71,8 @@ class Scales:
         # An age turns into a date in time, and only one of the two may be known for what it is.
         is_one_passing = not (edit.before.strip() and edit.after.strip())
         if old and new and is_one_passing and not (old.is_name or new.is_name or edit.is_offer):
+            return _Edit("", "")
+        if old and new and has_ticked(edit.before, edit.after, new, self._new):
             return _Edit("", "")
         return edit
 
@@ -120,12 +121,12 @@ def _facts(text: str) -> list[list[str]]:
 
 
 def _is_respelt(lost: Sequence[str], gained: Sequence[str]) -> bool:
-    """Each new word is an old one with a slip put right. A prefix may turn a word into its opposite."""
+    """Each new word is an old one with a slip put right. Another start or end makes another word: "billion"."""
     if len(lost) != len(gained) or len(lost) > _STATEMENT_WORDS:
         return False
-    for word in gained:
+    for word in (word for word in gained if sorted(word) not in map(sorted, lost)):
         close = get_close_matches(word[:40], [each[:40] for each in lost], 1, _SAME_SPELLING)
-        if not close or (word[:2] != close[0][:2] and any(map(_OPPOSITE.match, (word, close[0])))):
+        if not close or word[:2] != close[0][:2] or (len(word) == len(close[0]) and word[-1] != close[0][-1]):
             return False
     return True
 

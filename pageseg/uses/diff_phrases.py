@@ -35,7 +35,7 @@ _AGE = _compiled(
     rf"|{_any_of('hace il_y_a vor há för')} {_ABOUT}{_SPAN}"
     r"|\d+ ?(?:秒|分钟?|分鐘|小时|小時|時間|天|日|週間|周|[かヶ个]月)前"
     rf"|\d+ ?(?:초|분|시간|일) 전|刚刚|たった今|"
-    + _any_of("just_now moments_ago ahora_mismo à_l['’]instant gerade_eben только_что")
+    + _any_of("just_now moments_ago last_(?:week|month)$ ahora_mismo à_l['’]instant gerade_eben только_что")
 )
 _COUNTED = (
     _any_of(
@@ -49,7 +49,9 @@ _COUNTED = (
     )
     + "|阅读|浏览|评论|点赞|閲覧|回視聴|コメント|いいね|조회수?|댓글|[♥❤♡👁👍👎💬]"
 )
-_PEOPLE = _any_of("people persons? users? members? guests? others shoppers customers personas usuarios personnes")
+_PEOPLE = _any_of(
+    "people persons? users? members? guests? others shoppers customers readers personas usuarios personnes personen"
+)
 _ATTEND = _any_of("online viewing watching looking viewed liked? found viendo regardent en_ligne en_línea sehen")
 _COUNTER = _compiled(
     rf"{_COUNT} ?(?:{_any_of('new total page de')} |[次件条]の?)?(?:{_COUNTED})"
@@ -57,6 +59,30 @@ _COUNTER = _compiled(
     rf"|{_COUNT} {_PEOPLE}(?: {_any_of('are is have currently now están sont')}){{0,2}} {_ATTEND}\D*"
     rf"|{_any_of('read seen shared downloaded visto leído vu lu')} {_COUNT} {_any_of('times veces fois')}"
     rf"|{_COUNT} mal {_any_of('gelesen angesehen')}"
+    rf"|^{_COUNT} thoughts? on (?=\W)|{_COUNT} (?:sold|bought) in (?:the )?(?:last|past) (?:\d+ )?{_UNIT}"
+    rf"|^{_any_of('no one (?:leave|add|write|post)_a be_the_first_to sin aucun keine')} (?:{_COUNTED}|review)(?: yet)?$"
+)
+# A counter may be a whole sentence. Unlike a statement, it has no words but these two sorts.
+_AUDIENCE = _compiled(
+    rf"{_COUNTED}|"
+    + _any_of(
+        "visited accessed liked seen shared downloaded read(?:ing|er)? counter discussion carts? baskets? helpful"
+    )
+)
+_FILLER = _compiled(
+    rf"{_PEOPLE}|"
+    + _any_of(
+        """this that the our their a an it you there is are was were has have had been by of in on to so far since page
+        site website article post story thread topic video product item times? total unique number count hit all other
+        right now currently today week month last join st nd rd th k x more show customer votes?
+        esta este página artículo ha sido veces cette cet été fois diese[rs]? seite wurde mal"""
+    )
+)
+_SINCE = _compiled(r"since \d{4}")
+_NOTE_PART = re.compile(r"[^|·•]+")
+_TOKEN = _compiled(
+    rf"{_any_of('request ray trace session visitor csrf token nonce timestamp')}(?: id| token)?[ :=#]+"
+    r"(?=[a-z-]*\d)[\da-z-]{8,}|(?:©|copyright)(?: ©)? ?\d{4}(?: ?[-–] ?\d{4})?"
 )
 COUNTER_LABEL = _compiled(rf"\W*(?:total )?(?:{_COUNTED})\W*")
 _VOTES = _compiled(rf"^\W*{_COUNT} {_any_of('votes? votos? points?')}(?=\W*$| by )")
@@ -83,6 +109,7 @@ _HOURS = _compiled(r"\d(?: ?[ap]m| ?h| uhr)? ?(?:[-–—]|to|bis|à) ?\d\d?(?:[
 STAMP = _compiled(
     _any_of(
         r"""updated refreshed modified edited generated rendered loaded posted published active seen as_of
+        served retrieved last_checked (?:load|execution|render)_time uptime clock ^now(?=:) the_time_is time_in
         last_(?:activity|post|reply|visit|login|check(?:ed)?|update|changed?|sync\w*|online)
         (?:local|current|server)_(?:time|date) (?:time|is)_now it_is today['’]s_date actualiza\w+ publicado son_las
         hora_(?:local|actual) mise?_à_jour publié il_est heure_locale nous_sommes stand aktualisiert es_ist uhrzeit
@@ -92,11 +119,12 @@ STAMP = _compiled(
 )
 _COUNTDOWN = _compiled(
     rf"(?:\d+ ?{_UNIT}[ ,:]*){{1,3}}\d+ ?{_any_of('s secs? seconds?')}|(?<=\bends in )\d\d?(?::\d\d)+"
+    rf"|(?:(?<=\bends in )|(?<=\border within ))(?:\d+ ?{_UNIT}[ ,]*){{1,4}}"
 )
 EVENT = _compiled(
     _any_of(
         r"""when date deadline due starts? begins? ends? opens? opening closes? until doors kick-?off departs? departure
-        arriv\w+ deliver\w+ event concert meeting schedule fecha cuándo plazo horario quand horaires?
+        leaves arriv\w+ duration deliver\w+ event concert meeting schedule fecha cuándo plazo horario quand horaires?
         wann termin beginn"""
     )
 )
@@ -112,11 +140,14 @@ NEGATION = _compiled(
     _any_of("not no never cannot none without nunca sin pas jamais sans nicht kein\\w* nie ohne non não niet не нет")
     + r"|n['’]t\b|[不没無无]|ない|ません"
 )
-ADVERT_LABEL = _compiled(
-    r"\W*(?:ads?|advert(?:isement|ising)?s?|(?:sponsored|promoted|paid)(?: (?:content|links?|post|stories|by .{1,40}))?"
+_ADVERT = (
+    r"(?:ads?|advert(?:isement|ising)?s?|(?:sponsored|promoted)(?: (?:content|links?|post|stories|by .{1,40}))?"
+    r"|paid (?:content|links?|post)|(?:a (?:word|message) )?from our (?:sponsors?|partners?)"
     r"|ads by .{1,30}|publicidade?|patrocinado|publicité|sponsorisé|anzeige|werbung|pubblicità|advertentie|reklama"
-    r"|реклама|広告|广告|광고)\W*"
+    r"|реклама|広告|广告|광고)"
 )
+ADVERT_LABEL = _compiled(rf"\W*{_ADVERT}\W*")
+ADVERT_LEAD = _compiled(rf"\W*(?!ads\b|advertising){_ADVERT} ?(?:[:|·•\])]| [-–—]) ")
 SUGGESTION_HEADING = _compiled(
     _any_of(
         r"""(?:may|might)_(?:also_)?(?:like|enjoy|be_interested) also_(?:like|viewed|bought|read) recommended_for
@@ -129,9 +160,11 @@ SUGGESTION_HEADING = _compiled(
     )
     + "|関連記事|おすすめ|相关(?:文章|推荐|阅读)|猜你喜欢"
 )
-_FIGURE = re.compile(r"(?:(?<![\w.,])[-−])?\d+(?:[.,]\d+)*|[$€£¥₹₽%✓✔✗✘✅❌≤≥]")
+_FIGURE = re.compile(r"(?:(?<![\w.,])[-−])?\d+(?:[.,]\d+)*|[$£¥₠-₿฿%✓✔✗✘✅❌≤≥<>★☆▲▼↑↓]")
 _WORDS = re.compile(rf"{_LETTER}+")
-_VALUE_WORDS, _SENTENCE_WORDS, _NOTE_WORDS = 3, 5, 14
+_SECONDS = _compiled(r"\d\d:\d\d:\d\d|\d:\d\d:\d\d ?[ap]m")
+_ODD_MINUTE = _compiled(r"(?<![\d:])(?:[01]\d|2[0-3])[:h][0-5][1-46-9]|\d:\d[1-46-9] ?[ap]m")
+_VALUE_WORDS, _SENTENCE_WORDS, _TICK_WORDS, _NOTE_WORDS = 3, 5, 10, 14
 
 
 def figures_in(text: str) -> list[str]:
@@ -147,6 +180,21 @@ def is_moment(text: str) -> bool:
 def is_period(text: str) -> bool:
     """From one time of day to another, which no clock shows."""
     return bool(_HOURS.search(text))
+
+
+def shows_seconds(text: str) -> bool:
+    return bool(_SECONDS.search(text))
+
+
+def is_tick(before: str, after: str) -> bool:
+    """In any language: only the moment differs, and it is not one that people appoint, as they do 19:30."""
+    texts = (before, after)
+    if any(len(_WORDS.findall(text)) > _TICK_WORDS or EVENT.search(text) or is_period(text) for text in texts):
+        return False
+    if not all(map(TIME.search, texts)) or TIME.findall(before) == TIME.findall(after):
+        return False
+    is_odd = shows_seconds(before) or (not before.endswith(".") and any(map(_ODD_MINUTE.search, texts)))
+    return is_odd and _without_moments(before).split() == _without_moments(after).split()
 
 
 def is_value(text: str, *, in_list: bool = False) -> bool:
@@ -167,8 +215,14 @@ def without_passing(text: str, *, in_table: bool = False) -> str:
     """Without the ages, counters and time stamps that say so themselves. A table's votes and points are results."""
     if len(text) > LONGEST_NOTE:
         return text
-    ageless = _COUNTDOWN.sub("  ", _AGE.sub("  ", text))
-    rest = _COUNTER.sub("\0", ageless)
+    ageless = _TOKEN.sub("  ", _COUNTDOWN.sub("  ", _AGE.sub("  ", text)))
+    ageless = _NOTE_PART.sub(lambda part: "  " if _is_tally(part[0]) else part[0], ageless)
+    prices = [price.span() for price in PRICE.finditer(ageless)]
+
+    def unless_price(count: re.Match[str]) -> str:
+        return count[0] if any(start < count.end() and count.start() < end for start, end in prices) else "\0"
+
+    rest = _COUNTER.sub(unless_price, ageless)
     rest = ageless if _IN_PHRASE.search(rest) else rest.replace("\0", " ")
     rest = rest if in_table else _VOTES.sub(" ", rest)
     if STAMP.search(text) and not (EVENT.search(STAMP.sub("", rest)) or PRICE.search(rest) or is_period(rest)):
@@ -176,7 +230,14 @@ def without_passing(text: str, *, in_table: bool = False) -> str:
         most = _NOTE_WORDS if TIME.search(text) or not text.endswith(".") else _SENTENCE_WORDS
     else:
         most = _SENTENCE_WORDS if text.endswith((".", "!")) else _NOTE_WORDS
-    return rest if len(_WORDS.findall(rest)) < most else text
+    return rest if rest != text and len(_WORDS.findall(_FILLER.sub("", rest))) < most else text
+
+
+def _is_tally(text: str) -> bool:
+    # A figure too many is no count, as in "4.5 (120 reviews)".
+    if not 0 < len(figures_in(_SINCE.sub("", text))) <= len(_AUDIENCE.findall(text)) or PRICE.search(text):
+        return False
+    return "%" not in text and not any(map(str.isalpha, _FILLER.sub("", _AUDIENCE.sub("", text))))
 
 
 def _without_moments(text: str) -> str:

@@ -10,18 +10,28 @@ from pageseg.uses.diff_phrases import (
     EVENT,
     LONGEST_NOTE,
     STAMP,
+    STOCK,
     TIME,
     is_moment,
     is_period,
+    is_tick,
+    shows_seconds,
     without_passing,
 )
 from pageseg.uses.diff_zones import Zones, names_of
+from pageseg.uses.pieces import Piece
 
-_BARE_COUNT = re.compile(r"[(\[+]?\d[\d.,\s]{0,15}[kKmM]?\+?[)\]]?")
+_BARE_COUNT = re.compile(r"(?!\d+[.,]\d\d$)[(\[+]?\d[\d.,\s]{0,15}[kKmM]?\+?[)\]]?")
 _COUNTER_NAME = re.compile(
     r"\b(?:views?count|views|likes?|comments?|repl(?:y|ies)|shares?|(?:up)?votes?|reactions?|followers|visit\w+|hits"
-    r"|(?:view|review|rating|post) count|claps?|kudos)\b"
+    r"|(?:view|review|rating|post) count|claps?|kudos|counter)\b"
 )
+# These name the readout itself, so its words may be in any language.
+_READOUT_NAME = re.compile(
+    r"\b(?:(?:view|visit|visitor|hit|like|comment|share|reply|follower)s? ?count(?:er)?|views|likes|clock|time ?ago"
+    r"|relative (?:time|date)|current time|countdown)(?= \||$)"
+)
+_DIGIT = re.compile(r"\d")
 _CLOCK_NAME = re.compile(r"\b(?:clock|now|today|current (?:time|date)|time ?ago|time ?stamp|updated|countdown|timer)\b")
 _OFFER_NAME = re.compile(r"\b(?:prices?|pricing|cost|amount|stock|availability|inventory|precio|prix|preis)\b")
 _EVENT_NAME = re.compile(r"\b(?:events?|when|deadline|schedule|start|delivery|departure)\b")
@@ -35,7 +45,25 @@ def is_named_offer(line: Line, zones: Zones) -> bool:
     return len(line.words) <= _NOTE_WORDS and bool(_OFFER_NAME.search(_names(_around(line, zones))))
 
 
+def has_ticked(before: str, after: str, line: Line, zones: Zones) -> bool:
+    """Whether the two texts of this line are a clock's. Timetables and results stand in tables and lists."""
+    if not is_tick(before, after):
+        return False
+    around = _around(line, zones)
+    if any(node.tag in _CELLS for node in around) or (line.is_list_entry and not shows_seconds(after)):
+        return False
+    return not (_EVENT_NAME.search(_names(around)) or (is_moment(after) and _has_event_label(line, zones)))
+
+
+def _has_event_label(line: Line, zones: Zones) -> bool:
+    return any(map(EVENT.search, _labels(line, zones)))
+
+
 def steady_text(line: Line, zones: Zones) -> str:
+    readouts = {id(piece) for piece in line.pieces if _is_named_readout(piece, zones)}
+    texts = [piece for piece in line.pieces if piece.kind == "text" and id(piece) not in readouts]
+    if readouts:
+        return without_passing(_with_links_apart(texts))
     if not line.text or len(line.text) > LONGEST_NOTE:
         return line.text
     around = _around(line, zones)
@@ -45,7 +73,7 @@ def steady_text(line: Line, zones: Zones) -> str:
         return "" if is_counter and not _OFFER_NAME.search(names) else line.text
     if is_moment(line.text):
         return "" if _is_clock(line, zones, names, in_table) else line.text
-    text = without_passing(_with_links_apart(line), in_table=in_table)
+    text = without_passing(_with_links_apart(texts), in_table=in_table)
     if text.split() == line.text.split():
         text = line.text
     if len(line.words) <= _NOTE_WORDS and _CLOCK_NAME.search(names) and TIME.search(text):
@@ -53,9 +81,17 @@ def steady_text(line: Line, zones: Zones) -> str:
     return text
 
 
-def _with_links_apart(line: Line) -> str:
+def _is_named_readout(piece: Piece, zones: Zones) -> bool:
+    if not 0 < len(piece.words) <= _NOTE_WORDS or piece.node.parent < 0 or not _DIGIT.search(piece.value):
+        return False
+    names = _names([zones.version.layout.nodes[piece.node.parent]])
+    if not _READOUT_NAME.search(names) or _OFFER_NAME.search(names):
+        return False
+    return not (PRICE.search(piece.value) or STOCK.search(piece.value) or is_period(piece.value))
+
+
+def _with_links_apart(texts: list[Piece]) -> str:
     """A linked name forms no phrase with the count after it, which two spaces tell."""
-    texts = [piece for piece in line.pieces if piece.kind == "text"]
     spaced = (" ".join(piece.value.split()) + " " * (piece.is_linked and piece.value[-1].isalpha()) for piece in texts)
     return " ".join(spaced).strip()
 

@@ -13,19 +13,25 @@ from pageseg.dom.elements import name_words
 from pageseg.layout import Node
 from pageseg.mining.main_text.content import main_content
 from pageseg.mining.outline import outline_of_layout
+from pageseg.uses.diff_banners import banner_nodes
 from pageseg.uses.diff_lines import Line, Version
-from pageseg.uses.diff_phrases import ADVERT_LABEL, SUGGESTION_HEADING
+from pageseg.uses.diff_phrases import ADVERT_LABEL, ADVERT_LEAD, SUGGESTION_HEADING
 
 _ROTATING_NAME = re.compile(
     r"\b(?:related\w*|recommend(?:ed|ations?)|recs|recirc\w*|trending|outbrain|taboola|upsells?|cross ?sells?"
-    r"|also (?:like|bought|viewed)|most (?:read|popular|viewed)|dfp|gpt|mpu|adv|sponsors?|promo banner)\b"
+    r"|also (?:like|bought|viewed)|most (?:read|popular|viewed)|dfp|gpt|mpu|adv|sponsors?|promo banner"
+    r"|ad ?(?:box|wrap\w*|container|banner|space|zone)|googleads?|werbung|anzeige|publici[dt]\w+|reklama?)\b"
 )
-_DESCRIBING_NAME = re.compile(r"\b(?:no|has|with|without|tag|category)\b")
-# A generated name such as `box-4ad3f` has words by chance.
-_HASH = re.compile(r"(?<![^\W_])(?=[a-f]*\d)[\da-f]{5,}(?![^\W_])")
+_DESCRIBING_NAME = re.compile(r"\b(?:no|has|with|without|tag|category|price|tiers?)\b")
+# A generated name such as `box-4ad3f` or `yAd2NXLTr` has words by chance.
+_HASH = re.compile(
+    r"(?<![^\W_])(?:[\da-f]{8}(?:-[\da-f]{4,}){4}|(?=[a-f]*\d)[\da-f]{5,}|(?=[^\W_]*[A-Z]{2})[^\W_]*\d[a-zA-Z][^\W_]*)"
+    r"(?![^\W_])"
+)
 _FRAME = frozenset({"header", "nav", "footer"})
 _BESIDE = _FRAME | {"aside", "form", "comments"}
 _ADVERT_LINES, _ADVERT_WORDS = 8, 60
+_UNLINKED_ADVERT_LINES, _BANNER_WORDS = 3, 25
 _HEADING_WORDS = 8
 _SUGGESTION_WORDS = 80
 """For each link."""
@@ -48,7 +54,7 @@ class Zones:
     def of(self, line: Line) -> tuple[Zone, str | None]:
         """With the label by which the line is weighed there."""
         role, declared = default_label(line.unit.role), self._declared[line.nodes[0]]
-        if declared == "ad" or line in self._announced:
+        if declared == "ad" or line in self._announced or line in self._banners:
             return Zone.ROTATING, "ad"
         if role in ("ad", "footer") and line.item and declared != "article" and self.is_main_text(line):
             return Zone.BESIDE, role
@@ -120,6 +126,8 @@ class Zones:
         """The lines of the boxes that say "Advertisement" or "You may also like"."""
         found: set[Line] = set()
         for place, line in enumerate(self.version.lines):
+            if len(line.words) <= _ADVERT_WORDS and ADVERT_LEAD.match(line.text):
+                found.add(line)
             if line in found or not 0 < len(line.words) <= _HEADING_WORDS or line.holder < 0:
                 continue
             if ADVERT_LABEL.fullmatch(line.text) and not line.is_linked:
@@ -140,8 +148,21 @@ class Zones:
         if len(span) > _ADVERT_LINES or place not in (span.start, span.stop - 1):
             return [label]
         lines = self.version.lines[span.start : span.stop]
-        is_advert = any(line.addresses for line in lines) and sum(len(line.words) for line in lines) <= _ADVERT_WORDS
-        return lines if is_advert else [label]
+        is_advert = len(lines) <= _UNLINKED_ADVERT_LINES or any(line.addresses for line in lines)
+        return lines if is_advert and sum(len(line.words) for line in lines) <= _ADVERT_WORDS else [label]
+
+    @cached_property
+    def _banners(self) -> set[Line]:
+        """The lines of the small boxes around what looks like an advert, and does not say so."""
+        found: set[Line] = set()
+        banners = banner_nodes(self.version.layout)
+        for line in (line for line in self.version.lines if not banners.isdisjoint(line.nodes)):
+            span = self._box_around(line) if line.holder >= 0 and not line.text else range(0)
+            box = self.version.lines[span.start : span.stop] if len(span) <= _UNLINKED_ADVERT_LINES else []
+            for lines in ([line], box):
+                if sum(len(each.words) for each in lines) <= _BANNER_WORDS:
+                    found.update(lines)
+        return found
 
     def _suggestions_after(self, heading: Line, place: int) -> list[Line]:
         span = self._box_around(heading)

@@ -89,6 +89,14 @@ def test_reordered_items_have_only_moved(form):
     assert ([change.kind for change in result.changes], result.should_keep()) == (["moved"], False)
 
 
+def test_an_archive_of_dates_gains_and_loses_entries():
+    def archive(days):
+        return page("<ul>" + "".join(f'<li><a href="/{day}">{day} March 2026</a></li>' for day in days) + "</ul>")
+
+    result = compared(archive([3, 2, 1]), archive([4, 3, 2]))
+    assert sorted(change.kind for change in result.changes) == ["deleted", "inserted"]
+
+
 def test_a_post_with_a_new_title_and_the_same_link_is_updated():
     rows = '<ul><li><a href="/1">{}</a></li><li><a href="/2">A new quay opens</a></li></ul>'
     [change] = compared(page(rows.format("Storm due")), page(rows.format("Ferries stay in port"))).changes
@@ -154,6 +162,17 @@ def test_a_shift_down_the_page_is_no_change():
         ("The fair opens on 3 May.", "The fair opens on 3 June."),
         ("The concert starts today at 19:30", "The concert starts today at 20:30"),
         ("12 March 2026", "19 March 2026"),
+        ("Save 5% on all boats", "Save 50% on all boats"),
+        ("Online 20 €", "Online 200 €"),
+        ('<span class="now">19.99</span>', '<span class="now">199.90</span>'),
+        ("4.5 (120 reviews)", "2.5 (120 reviews)"),
+        ("₩20", "₺20"),
+        ("Budget: 5 million", "Budget: 5 billion"),
+        ("Growth ▲3%", "Growth ▼3%"),
+        ("The video reached 1,000 views in a week.", "The video reached 9,000 views in a week."),
+        ("Time: 19:30", "Time: 20:15"),
+        ("The train leaves at 10:41", "The train leaves at 11:02"),
+        ("Winning time 2:03:59", "Winning time 2:01:09"),
         ("The boat is late.", "The boat is late. Nobody was hurt."),
         ("The boat is late. Nobody was hurt.", "The boat is late."),
     ],
@@ -180,6 +199,13 @@ def test_a_price_counts_under_a_wrong_label(label):
         ("999 views", "1.2K views"),
         ("1 comment", "2 comments"),
         ('<a href="/u/7">skipper</a> 9 replies', '<a href="/u/7">skipper</a> 11 replies'),
+        ("No comments", "1 comment"),
+        ("This page has been accessed 1,200 times.", "This page has been accessed 1,342 times."),
+        ("Visitors online now: 12", "Visitors online now: 14"),
+        ('<span class="view-count">12 katselua</span>', '<span class="view-count">45 katselua</span>'),
+        ("Kello on 10:41", "Kello on 15:02"),
+        ("Request ID: a8f3c2d91b", "Request ID: 77e0b1c4fa"),
+        ("This page was last updated on 2 March 2026.", "This page was last updated on 3 March 2026."),
         ("1.204 Aufrufe", "1.377 Aufrufe"),
         ('<span class="like-count">7</span>', '<span class="like-count">19</span>'),
         ("We recieve the mail by boat.", "We receive the mail by boat."),
@@ -221,7 +247,31 @@ def test_adverts_and_recommendations_are_not_kept(box):
     assert not result.should_keep()
 
 
-@pytest.mark.parametrize("box", ['<div class="box-4ad3f">{}</div>', "<div><p>Advertisement</p></div>{}"])
+@pytest.mark.parametrize(
+    "box",
+    [
+        "<p>Sponsored: {}</p>",
+        "<div><p>Advertisement</p><p>{}</p></div>",
+        '<div class="banner"><a href="https://shop.example/">{}</a></div>',
+        '<p><a href="https://shop.example/?utm_medium=cpc">{}</a></p>',
+    ],
+)
+def test_one_pitch_after_another_is_not_kept(box):
+    result = compared(page(box.format("Shoes for $20")), page(box.format("Cheap flights to Rome from $49")))
+    assert result.changes
+    assert not result.should_keep()
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        '<div class="box-4ad3f">{}</div>',
+        '<div id="27d81ab4-84e5-4ad9-b30f-8588ea0bcf8e">{}</div>',
+        '<div class="yYag_VAd2NXLTrOBd">{}</div>',
+        '<div class="banner"><a href="https://harbour.example/sale">{}</a></div>',
+        "<div><p>Advertisement</p></div>{}",
+    ],
+)
 def test_content_is_not_taken_for_an_advert(box):
     assert compared(page(box.format("<p>$5</p>")), page(box.format("<p>$50</p>"))).should_keep()
 
@@ -248,7 +298,25 @@ def test_any_turnover_of_a_list_is_told_item_by_item(seed):
     assert [kinds.count(kind) for kind in ("inserted", "deleted", "updated")] == [len({*new} - {*old})] * 2 + [0]
 
 
-@settings(max_examples=40)
+@pytest.mark.parametrize("seed", range(10))
+def test_no_clock_or_counter_hides_a_price_or_stands_in_for_one(seed):
+    chance = random.Random(seed)
+    form, order = chance.choice(list(GOODS)), chance.sample(range(3), 3)
+
+    def version(price):
+        frame, row = GOODS[form]
+        parts = (
+            frame.format(row.format("Kettle", f"${price}") + row.format("Teapot", "$25")),
+            f"<p>{chance.randint(2, 9999)} views</p>",
+            f"<p>Updated at {chance.randint(10, 23)}:{chance.randint(10, 59)}</p>",
+        )
+        return page("".join(parts[place] for place in order))
+
+    assert compared(version(10), version(chance.randint(11, 999))).should_keep()
+    assert not compared(version(10), version(10)).should_keep()
+
+
+@settings(max_examples=40, derandomize=True)
 @given(any_layouts(), any_layouts())
 def test_no_text_comes_or_goes_untold(old, new):
     changes = diff(old, [], new, []).changes
