@@ -2,6 +2,7 @@
 
 // In the order of each row's buttons.
 const CHOICES = ["neither", "watched", "ignored"];
+const TAG_HEIGHT = 30;
 
 const form = /** @type {HTMLFormElement} */ (document.querySelector("form.marks"));
 const list = /** @type {HTMLElement} */ (form.querySelector("aside"));
@@ -11,7 +12,10 @@ let isUnsaved = false;
 const blocks = [...list.querySelectorAll("[data-block]")].map((row) => {
   const shape = /** @type {Element} */ (form.querySelector(`g[data-block="${row.getAttribute("data-block")}"]`));
   const tag = /** @type {Element} */ (shape.querySelector("text"));
-  return { row, shape, tag, name: tag.textContent, buttons: [...row.querySelectorAll("input")] };
+  // Above the block where there is room, since a tag would hide a price.
+  const isAtTop = (shape.querySelector("path")?.getBBox().y ?? 0) < TAG_HEIGHT;
+  tag.setAttribute("dy", isAtTop ? "1.2em" : "-0.3em");
+  return { row, shape, tag, name: tag.textContent?.trim() ?? "", buttons: [...row.querySelectorAll("input")] };
 });
 
 /** @typedef {(typeof blocks)[number]} Block */
@@ -25,8 +29,6 @@ function chosen(block) {
 function draw(block) {
   const choice = CHOICES[chosen(block)];
   block.shape.setAttribute("data-choice", choice);
-  // It makes no room for the tags of the blocks around it, which are hidden.
-  block.tag.setAttribute("dy", "1.2em");
   block.tag.textContent = choice === "neither" ? block.name : `${block.name}: ${form.dataset[choice]}`;
 }
 
@@ -54,11 +56,22 @@ function followKeyboard(event) {
   if (top < 0 || top > innerHeight * 0.9) scrollBy(0, top - innerHeight / 3);
 }
 
+/**
+ * A choice that was made here is sent even if the row began with it: one may have saved another, and gone back.
+ * @param {HTMLInputElement} button
+ */
+function spellOut(button) {
+  const buttons = [...(button.closest("fieldset")?.querySelectorAll("input") ?? [])];
+  const other = buttons.find(({ value }) => value)?.value ?? "";
+  button.value ||= other.replace(/^\w+/, CHOICES[buttons.indexOf(button)]);
+}
+
 form.addEventListener("pointerover", light);
 form.addEventListener("focusin", light);
 form.addEventListener("focusin", followKeyboard);
 form.addEventListener("change", (event) => {
   isUnsaved = true;
+  spellOut(/** @type {HTMLInputElement} */ (event.target));
   const block = blockOf(event);
   if (!block) return;
   draw(block);

@@ -141,6 +141,9 @@ def test_two_open_forms_add_up_and_a_mark_is_cleared(pages, watch):
     assert again.text.count("<fieldset>") == form.text.count("<fieldset>")
     pages.post(address, choice(again, "High tide", "neither"))
     assert focus_of(Watch.objects.get()).ignored == ()
+    untouched = re.findall(r'name="(block-\d+)" value="([^"]*)" checked', again.text)
+    assert pages.post(address, {name: html.unescape(value) for name, value in untouched}).status_code == 302
+    assert focus_of(Watch.objects.get()) == Focus(focus.watched)
 
 
 def test_two_marks_of_one_block_are_both_shown_on_it(pages, watch):
@@ -148,7 +151,8 @@ def test_two_marks_of_one_block_are_both_shown_on_it(pages, watch):
     pages.post(address, choice(pages.get(address), "Most read", "watched"))
     (mark,) = focus_of(Watch.objects.get()).watched
     change_watch(watch, focus=Focus((mark,), (replace(mark, text="As it read before"),)))
-    assert [bool(row.shape) for row in pages.get(address).context["rows"] if row.is_stored] == [True, True]
+    marked = [row for row in pages.get(address).context["rows"] if row.choice != "neither"]
+    assert [bool(row.shape) for row in marked] == [True, True]
     assert "As it read before" in pages.get(watch.get_absolute_url()).text
 
 

@@ -36,6 +36,9 @@ def test_pointing_with_the_mouse_a_finger_and_the_keyboard(server, browser):
         shape("Most read").locator("path").click()
         for _ in range(2):
             shape("High tide").locator("path").tap()
+        for _ in range(3):
+            shape("The morning tide").locator("path").click()
+        assert row("The morning tide").get_by_label("Neither").get_attribute("value").startswith("neither:{")
         row("The morning tide").get_by_label("Neither").press("ArrowRight")
         expect(shape("The morning tide")).to_contain_text("Watched")
         assert serious_faults(tab) == []

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.permissions import Action, requires
 from pageseg.errors import InputError
@@ -24,13 +25,16 @@ from watches.views.lists import chosen_page, pages_of
 from watches.visibility import watch_or_404
 from watches.watch_settings import focus_of
 
+_CHOICES = {"neither": gettext_lazy("Neither"), "watched": gettext_lazy("Watched"), "ignored": gettext_lazy("Ignored")}
+
 
 @dataclass(frozen=True)
 class Row:
     mark: Mark
     text: str
     choice: str
-    is_stored: bool
+    stored_choice: str
+    """Its button sends nothing, so that a form which was left open undoes no later choice."""
     shape: Shape | None = None
 
     @property
@@ -56,7 +60,7 @@ def blocks(request: HttpRequest, watch_id: UUID) -> HttpResponse:
     watched = chosen_page(request, watch) or pages.exclude(baseline=None).first() or pages.first()
     capture, finer = baseline_of(watched) if watched else None, "finer" in request.GET
     context = {"watch": watch, "capture": capture, "finer": finer, "problem": problem, "most": MOST_OFFERED}
-    context |= _rows(watch, capture, finer, sent)
+    context |= {"choices": _CHOICES} | _rows(watch, capture, finer, sent)
     return render(request, "watches/blocks.html", context, status=400 if problem else 200)
 
 
@@ -69,7 +73,8 @@ def _rows(watch: Watch, capture: Capture | None, finer: bool, sent: dict[Mark, s
     )
 
     def row(mark: Mark, text: str, shape: Shape | None = None) -> Row:
-        return Row(mark, text, sent.get(mark) or stored.get(mark, "neither"), mark in stored, shape)
+        stored_choice = stored.get(mark, "neither")
+        return Row(mark, text, sent.get(mark, stored_choice), stored_choice, shape)
 
     entries = offered["blocks"]
     shapes = shapes_of(entry["block"] for entry in entries)
