@@ -19,6 +19,8 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(/|$))", re.IGNORECASE)
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 _PLAIN_HOST = rf"(?:[a-z0-9-]{{1,63}}\.)*[a-z][a-z0-9-]{{0,62}}|{_OCTET}(?:\.{_OCTET}){{3}}"
 _PLAIN = re.compile(rf"https?://(?:{_PLAIN_HOST})(?::[1-9]\d{{0,3}}|:[1-5]\d{{4}})?(?:/(?!\.)[\w.~-]*+)+", re.ASCII)
+_PLAIN_ORIGIN = re.compile(r"https?://[\w.:-]++(?=/)", re.ASCII)
+_PLAIN_PATH = re.compile(r"(?:/(?![./])[\w.~-]*+)++", re.ASCII)
 
 
 def escaped(url: str) -> str:
@@ -72,6 +74,9 @@ def web_address(text: str) -> str:
 
 
 def absolute_address(base: str, address: str) -> str:
+    # Most links are such, and urljoin would take a tenth of a crawl's time.
+    if _PLAIN_PATH.fullmatch(address) and (origin := _PLAIN_ORIGIN.match(base)):
+        return origin[0] + address
     try:
         return urljoin(base, address.strip())
     except ValueError:

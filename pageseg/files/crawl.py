@@ -31,6 +31,8 @@ from pageseg.view import DEVICES, Device, View
 
 RENDERED_HEADER = "MoB-Rendered"
 WINDOW_HEADER = "MoB-Window"
+ROUTE_HEADER = "MoB-Route"
+"""The fragment by which a single-page site names a rendered page. A record's own address has none."""
 ROLE_HEADER = "MoB-Role"
 """`page` or `part`: as what a crawl asked for the record. A page may be framed, and a picture answered with HTML."""
 _ANSWERS = ("response", "resource", "revisit")
@@ -149,7 +151,8 @@ class Crawl:
         has_frames = kind == "html" and bool(_FRAME_TAG.search(resource.body))
         role = record.fields.get(ROLE_HEADER.lower(), "")
         self._entries.append(_Entry(record.url, kind, len(self._bodies), is_whole, has_frames, role=role))
-        self._heads.append(dataclasses.replace(resource, body=b""))
+        route = record.fields.get(ROUTE_HEADER.lower())
+        self._heads.append(dataclasses.replace(resource, url=resource.url + (f"#{route}" if route else ""), body=b""))
         self._bodies.append(self._packer.compress(resource.body, self._packer.FLUSH_FRAME))
         key, digest = address_key(record.url), record.fields.get("warc-payload-digest", "")
         if record.type == "revisit" and resource.status in (200, 304):

@@ -18,7 +18,7 @@ from warcio.warcwriter import WARCWriter
 from pageseg.errors import InputError
 from pageseg.files.archive import UTF8_HTML, Archive, Resource, ascii_address, ascii_value, kept_headers
 from pageseg.files.compression import Allowance, stream_of, unpacked
-from pageseg.files.crawl import RENDERED_HEADER, ROLE_HEADER, WINDOW_HEADER, Crawl, no_page
+from pageseg.files.crawl import RENDERED_HEADER, ROLE_HEADER, ROUTE_HEADER, WINDOW_HEADER, Crawl, no_page
 from pageseg.files.kinds import Notice
 from pageseg.limits import DEFAULT_LIMITS, Limits
 
@@ -54,6 +54,8 @@ class RecordWriter:
         date = max(datetime.now(UTC), page.date + timedelta(seconds=1)) if page else datetime.now(UTC)
         body = html.encode(errors="replace")
         fields = {RENDERED_HEADER: "true", "Content-Type": UTF8_HTML}
+        if (route := archive.url.partition("#")[2]).startswith(("/", "!")):
+            fields[ROUTE_HEADER] = ascii_value(route)
         if archive.width:
             fields[WINDOW_HEADER] = f"{archive.view.device} {'dark' if archive.view.dark else 'light'} {archive.width}"
         self._add(_record(self._writer, "resource", Resource(archive.url, body, date=date), body, fields))

@@ -93,6 +93,9 @@ def command(
             progress.stopped()
             raise
     _tell(report, out, as_json=as_json)
+    led_nowhere = report.counts.keys() <= {State.PAGE, State.FILE, State.LOST_FILE, State.OTHER_SITE}
+    if led_nowhere and report.counts[State.PAGE] == 1 and not render and max_depth != 0:
+        say("The page links to no other of its site. If scripts make its links, give --render.")
     typed = {address_of(source).key: source for source in sources if not names_a_file(source)}
     with Batch() as batch:
         for lead in report.failed_starts:

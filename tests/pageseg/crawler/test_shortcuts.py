@@ -1,6 +1,7 @@
 """The quick ways that a crawl takes give what the plain ones do."""
 
 import random
+from urllib.parse import urljoin
 
 from w3lib.url import safe_url_string
 
@@ -25,6 +26,12 @@ def test_an_address_that_looks_plain_needs_no_escapes():
     for host in (*names, "127.0.0.1:59999", "127.1", "0x7f.1", "010.0.0.1"):
         for path in texts([*"/aZ._~-/ é%", "..", "?a"], 4, 500):
             assert escaped(url := f"http://{host}/{path}") == safe_url_string(url)
+
+
+def test_a_plain_path_is_joined_as_any_other():
+    for base in ("https://a.example:81/b/c?d#e", "http://u@a.example/", "http://a.example", "file:///b"):
+        for link in texts([*"///a.-?#;", ".."], 6):
+            assert absolute_address(base, link) == urljoin(base, link)
 
 
 def test_a_link_leads_to_the_same_address_from_the_root_of_the_site():

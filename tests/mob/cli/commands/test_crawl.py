@@ -296,6 +296,16 @@ def test_without_chromium_no_page_is_blamed(site, monkeypatch):
 
 
 @pytest.mark.browser
+def test_the_routes_of_a_single_page_site_are_read_back_as_pages(site):
+    site.page("<script>document.write(`<p>At ${location.hash}<a href=#/two>Two</a>`)</script>")
+    assert "give --render" in crawl(site).stderr
+    assert crawl(site, "--render", "--overwrite").exit_code == 0
+    assert [(page.url, "At #/two" in page.text()) for page in read()] == [
+        (site.url(), False),
+        (site.url("/#/two"), True),
+    ]
+
+
 def test_rendered_pages_share_their_files(site):
     site.add(
         "/app.js", "document.body.innerHTML += `<a href=/moved>Built at ${location.pathname}</a>`", "text/javascript"
