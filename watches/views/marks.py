@@ -60,7 +60,7 @@ def blocks(request: HttpRequest, watch_id: UUID) -> HttpResponse:
     watched = chosen_page(request, watch) or pages.exclude(baseline=None).first() or pages.first()
     capture, finer = baseline_of(watched) if watched else None, "finer" in request.GET
     context = {"watch": watch, "capture": capture, "finer": finer, "problem": problem, "most": MOST_OFFERED}
-    context |= {"choices": _CHOICES} | _rows(watch, capture, finer, sent)
+    context |= _rows(watch, capture, finer, sent)
     return render(request, "watches/blocks.html", context, status=400 if problem else 200)
 
 
@@ -84,4 +84,4 @@ def _rows(watch: Watch, capture: Capture | None, finer: bool, sent: dict[Mark, s
     ]
     drawn = {each.mark for each in rows}
     undrawn = [row(mark, mark.text) for mark in stored if mark not in drawn]
-    return {"shapes": shapes, "rows": [*undrawn, *rows], "is_cut_short": not offered["all"]}
+    return {"shapes": shapes, "rows": [*undrawn, *rows], "choices": _CHOICES, "is_cut_short": not offered["all"]}
