@@ -66,7 +66,8 @@ def address_of(url: str) -> Address:
 def without_tokens(text: str) -> str:
     """As `TOKEN.sub`, which is slow on prose, and is therefore given only long words and those with a digit."""
     shape = text.encode("ascii", "replace").translate(_SHAPES).replace(b"a" * 20, b"0" * 20)
-    kept, done = [], 0
+    kept: list[str] = []
+    done = 0
     for found in _FROM_A_DIGIT.finditer(shape):
         start, end = shape.rfind(b" ", 0, found.start()) + 1, found.end()
         if end - start >= 8:
