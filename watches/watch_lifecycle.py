@@ -6,7 +6,8 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,7 +15,7 @@ from accounts.models import User
 from pageseg.addresses import origin_of
 from pageseg.errors import InputError
 from pageseg.translation import grouped
-from repository.locks import lock_captures, locked_collection
+from repository.locks import lock_captures, lock_collections, locked_collection
 from repository.models import Capture, Collection, Page
 from repository.quota import ensure_room
 from repository.rights import ensure_may_add
@@ -77,6 +78,8 @@ def watch_collection(owner: User, collection: Collection, *, origin: str = "", *
 def change_watch(watch: Watch, *, origin: str = "", **settings: Any) -> Watch:
     """Only the settings that are given. Another interval starts a new round."""
     chosen = checked_settings(settings)
+    if "interval_minutes" in chosen:
+        hold_pages(watch)
     note_visit(watch.owner, origin)
     current = _locked(watch)
     is_rescheduled = chosen.get("interval_minutes", current.interval_minutes) != current.interval_minutes
@@ -99,6 +102,7 @@ def pause_watch(watch: Watch) -> Watch:
 @transaction.atomic
 def resume_watch(watch: Watch) -> Watch:
     """One that is paused or has stopped. It refuses while the reason for a stop lasts."""
+    hold_pages(watch)
     current = _locked(watch)
     if not current.is_active or current.is_full:
         if not _as_seen(current).is_in_sight:
@@ -118,18 +122,20 @@ def check_now(watch: Watch) -> Watch:
     current, now = _locked(watch), timezone.now()
     if not current.is_active:
         raise InputError(_("This watch is not active. Resume it first."))
-    current.pages.filter(due_at__gt=now).update(due_at=now)
     if current.page_id:
-        current.pages.update(is_urgent=True)
+        current.pages.exclude(due_at=None).update(due_at=Least("due_at", Value(now)), is_urgent=True)
+    else:
+        current.pages.filter(due_at__gt=now).update(due_at=now)
     return _as_seen(current)
 
 
 @transaction.atomic
 def end_watch(watch: Watch) -> None:
     """With its log and its notices. The versions that it kept stay, and pages that found no room take its place."""
+    full = Watch.objects.filter(owner=watch.owner_id, is_full=True)
+    lock_collections(*full.values_list("collection", flat=True))
     if current := locked_watch(watch):
         current.delete()
-        full = Watch.objects.filter(owner=watch.owner_id, is_full=True)
         for other in full.select_for_update(no_key=True, skip_locked=True).order_by("pk"):
             if enrol(other, collection_of(other).pages.all()):
                 full.filter(pk=other.pk).update(is_full=False)
@@ -147,6 +153,15 @@ def collection_of(watch: Watch) -> Collection:
     collection = watch.page.collection if watch.page else watch.collection
     assert collection is not None
     return collection
+
+
+def hold_pages(watch: Watch) -> None:
+    """Keeps its pages from being erased. Call it first in a transaction that adds its rows, or writes one twice.
+
+    PostgreSQL then looks their pages up at the commit, and would wait for an erasure that waits for the watch.
+    """
+    subject = Watch.objects.filter(pk=watch.pk).values_list(Coalesce("collection", "page__collection"), flat=True)
+    lock_collections(*subject)
 
 
 def locked_watch(watch: Watch) -> Watch | None:

@@ -69,6 +69,7 @@ class WatchDetail(_Own):
         watch, asked = self.watch(), validated(serializers.WatchChangeSerializer(data=request.data, partial=True))
         paused = asked.pop("paused", None)
         with transaction.atomic():
+            watch_lifecycle.hold_pages(watch)
             watch = watch_lifecycle.change_watch(watch, origin=self.origin, **asked)
             if paused is not None:
                 watch = watch_lifecycle.pause_watch(watch) if paused else watch_lifecycle.resume_watch(watch)
