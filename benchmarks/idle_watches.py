@@ -1,4 +1,4 @@
-"""What 10,000 watched pages cost an embedded server while none is due. The pages are generated, and never fetched."""
+"""What 10,000 watched pages cost an embedded server between checks. The pages are generated, and never fetched."""
 
 import tempfile
 import time
@@ -11,6 +11,11 @@ from benchmarks.site import Site
 
 PAGES = 10_000
 _SETTLING_SECONDS, _SECONDS = 10, 60
+_CASES = {
+    "watch_collection": "in one watch",
+    "watch_pages": "each in a watch of its own",
+    "hold_back": "on sites that ask for a pause",
+}
 
 
 def idle_percent(site: Site) -> float:
@@ -26,12 +31,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         with Site(folder) as site:
             report("Idle, with nothing watched", idle_percent(site), "% CPU")
-        for kind in ("collection", "pages"):
-            seconds = site.call(f"watched_pages.watch_{kind}", PAGES)
-            if kind == "collection":
+        for step, how in _CASES.items():
+            if seconds := site.call(f"watched_pages.{step}", PAGES):
                 report(f"Starting a watch of a collection of {PAGES:,} pages", seconds, "CPU s")
             with Site(folder) as site:
-                how = "in one watch" if kind == "collection" else "each in a watch of its own"
                 report(f"Idle, with {PAGES:,} watched pages {how}", idle_percent(site), "% CPU", at_most=1)
             assert site.call("watched_pages.count_unchecked") == PAGES
 

@@ -13,6 +13,7 @@ from repository.named_collections import get_or_add_collection
 from repository.pages import get_or_add_page
 from watches import watch_lifecycle
 from watches.models import Watch, WatchedPage
+from watches.schedule import pause_site
 
 _AHEAD = timedelta(hours=1)
 
@@ -47,5 +48,13 @@ def watch_pages(count: int) -> None:
     )
 
 
+@transaction.atomic
+def hold_back(count: int) -> None:
+    """The sweep's worst case: the pages are overdue, and their sites have asked for a pause."""
+    for site in WatchedPage.objects.values_list("site", flat=True).distinct():
+        pause_site(site, _AHEAD.total_seconds())
+    assert WatchedPage.objects.update(due_at=timezone.now()) == count
+
+
 def count_unchecked() -> int:
-    return WatchedPage.objects.filter(checked_at=None, due_at__gt=timezone.now()).count()
+    return WatchedPage.objects.filter(checked_at=None, claimed_at=None, due_at__isnull=False).count()
