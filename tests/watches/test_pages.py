@@ -67,8 +67,7 @@ def test_the_buttons_and_the_settings(pages, watch):
     assert "Resume it first" in press("check")
     assert "Check now" in press("resume")
     assert "Every 2 days" in press("settings", {**SETTINGS, "every": 2, "unit": 1440})
-    for _ in range(2):
-        assert "The watch has ended" in press("end")
+    assert "The watch has ended" in press("end")
     assert not Watch.objects.exists()
 
 
@@ -76,7 +75,7 @@ def test_somebody_else_can_neither_see_nor_end_it(watch, outsider):
     other = pages_as(outsider)
     for tab in ("", "pages/", "log/", "blocks/", "settings/"):
         assert other.get(watch.get_absolute_url() + tab).status_code == 404
-    other.post(f"{watch.get_absolute_url()}end/")
+    assert other.post(f"{watch.get_absolute_url()}end/").status_code == 404
     assert Watch.objects.exists()
 
 

@@ -18,7 +18,7 @@ from repository.visibility import capture_or_404, collection_or_404
 from watches import watch_lifecycle
 from watches.models import Watch
 from watches.views.forms import SettingsForm
-from watches.visibility import visible_watches, watch_or_404
+from watches.visibility import watch_or_404
 from watches.watchers import replace_feed_secret
 
 _BUTTONS = {
@@ -85,9 +85,7 @@ def press(request: HttpRequest, watch_id: UUID, button: str) -> HttpResponse:
 @requires(Action.CAPTURE)
 @require_POST
 def end(request: HttpRequest, watch_id: UUID) -> HttpResponse:
-    """A second click finds no watch, and is told the same."""
-    if watch := visible_watches(request.user).filter(pk=watch_id).first():
-        watch_lifecycle.end_watch(watch)
+    watch_lifecycle.end_watch(watch_or_404(request.user, watch_id))
     messages.success(request, _("The watch has ended. The versions that it kept stay."))
     return redirect("watches")
 
