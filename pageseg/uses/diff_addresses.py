@@ -12,6 +12,8 @@ _PASSING_NAME = re.compile(
     r"|sig(?:nature)?|expires|x-amz-[\w-]+",
     re.IGNORECASE,
 )
+# A server appends it to the whole address, also after a query.
+_SESSION_ANYWHERE = re.compile(r";jsessionid=[^?#&]*", re.IGNORECASE)
 _ANY_SITE = "https://site.invalid"
 _STAMP = re.compile(r"[\da-f-]{10,}", re.IGNORECASE)
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|mp4|webm)$", re.IGNORECASE)
@@ -19,7 +21,7 @@ _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|mp4|webm)$", r
 
 def steady_address(address: str, page: str) -> str:
     """`page` is the address of the page itself, by which two saved versions differ."""
-    address, mark, fragment = address.partition("#")
+    address, mark, fragment = _SESSION_ANYWHERE.sub("", address).partition("#")
     path, _mark, query = _without_session(address).partition("?")
     if _PICTURE_FILE.search(path):
         return path

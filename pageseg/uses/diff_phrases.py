@@ -58,7 +58,7 @@ _COUNTER = _compiled(
     rf"|(?:{_COUNTED})(?: count| number| no\.)?[\ufe0f数量 :：(#]{{0,4}}{_COUNT}"
     rf"|{_COUNT} {_PEOPLE}(?: {_any_of('are is have currently now están sont')}){{0,2}} {_ATTEND}\D*"
     rf"|{_any_of('read seen shared downloaded visto leído vu lu')} {_COUNT} {_any_of('times veces fois')}"
-    rf"|{_COUNT} mal {_any_of('gelesen angesehen')}"
+    rf"|{_COUNT}[ -]min(?:ute)?s? read\b|{_COUNT} mal {_any_of('gelesen angesehen')}"
     rf"|^{_COUNT} thoughts? on (?=\W)|{_COUNT} (?:sold|bought) in (?:the )?(?:last|past) (?:\d+ )?{_UNIT}"
     rf"|^{_any_of('no one (?:leave|add|write|post)_a be_the_first_to sin aucun keine')} (?:{_COUNTED}|review)(?: yet)?$"
 )
@@ -154,6 +154,7 @@ SUGGESTION_HEADING = _compiled(
         ^recommend(?:ed|ations)$
         (?:recommended|similar|popular|suggested)_(?:articles|posts|stories|products|items|reading)
         ^related trending most_(?:read|popular|viewed|shared) ^more_(?:from|like) read_(?:next|also) up_next
+        ^popular_(?:this|today|now) editor['’]?s['’]?_picks? ^keep_reading läs_också
         recently_viewed around_the_web don['’]t_miss interesar\w* relacionad[oa]s más_le[ií]d[oa]s? recomendamos
         lire_aussi aimerez plus_lus similaires interessieren ähnliche meistgelesen interessarti correlati leia_também
         lees_ook читайте_также похожие"""

@@ -87,7 +87,10 @@ def _is_named_readout(piece: Piece, zones: Zones) -> bool:
     names = _names([zones.version.layout.nodes[piece.node.parent]])
     if not _READOUT_NAME.search(names) or _OFFER_NAME.search(names):
         return False
-    return not (PRICE.search(piece.value) or STOCK.search(piece.value) or is_period(piece.value))
+    if PRICE.search(piece.value) or STOCK.search(piece.value) or is_period(piece.value):
+        return False
+    # A known phrase is taken out alone, so the words beside it stay.
+    return without_passing(piece.value) == piece.value
 
 
 def _with_links_apart(texts: list[Piece]) -> str:

@@ -199,6 +199,8 @@ def test_a_price_counts_under_a_wrong_label(label):
         ("999 views", "1.2K views"),
         ("1 comment", "2 comments"),
         ('<a href="/u/7">skipper</a> 9 replies', '<a href="/u/7">skipper</a> 11 replies'),
+        ('<span class="timeago">By Jo, 7 hours ago</span>', '<span class="timeago">By Jo, last week</span>'),
+        ("7 min read", "9 min read"),
         ("No comments", "1 comment"),
         ("This page has been accessed 1,200 times.", "This page has been accessed 1,342 times."),
         ("Visitors online now: 12", "Visitors online now: 14"),
@@ -279,6 +281,10 @@ def test_content_is_not_taken_for_an_advert(box):
 def test_a_price_under_the_headline_counts_in_a_header():
     old, new = (layout_of_markup(f"<header><h1>Kettle</h1><p>{p}</p></header>{PROSE[0]}") for p in ("$19", "$190"))
     assert compared(old, new).should_keep()
+
+
+def test_a_session_id_after_a_query_is_no_part_of_an_address():
+    assert steady_address("/index.php?/topic/7/;jsessionid=A1#end", "/") == "/index.php?/topic/7/#end"
 
 
 def test_the_basket_in_the_header_is_not_a_price():
