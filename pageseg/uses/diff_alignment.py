@@ -47,7 +47,8 @@ class Alignment:
         self.inserted += [item for item in _only(Item, new) if item not in taken]
         for after, before in pairs.items():
             self._align_items(before, after)
-        twins: dict[Entry, Entry] = {**_named_twins(_only(Line, old), _only(Line, new))}
+        twins: dict[Entry, Entry] = {}
+        twins.update(_named_twins(_only(Line, old), _only(Line, new)).items())
         twins.update(pairs.items())
         self._align_between(old, new, twins)
 
@@ -160,7 +161,8 @@ class Alignment:
             lambda line: line.key if _travels(line) else None,
         )
         self.pairs |= lines
-        self.moved += [(before, after) for after, before in (*items.items(), *lines.items())]
+        self.moved += [(before, after) for after, before in items.items()]
+        self.moved += [(before, after) for after, before in lines.items()]
         found = {*items, *items.values(), *lines, *lines.values()}
         self.deleted = [entry for entry in self.deleted if entry not in found]
         self.inserted = [entry for entry in self.inserted if entry not in found]

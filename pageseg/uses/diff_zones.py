@@ -18,8 +18,8 @@ from pageseg.uses.diff_lines import Line, Version
 from pageseg.uses.diff_phrases import ADVERT_LABEL, ADVERT_LEAD, SUGGESTION_HEADING
 
 _ROTATING_NAME = re.compile(
-    r"\b(?:related(?! ?link\b)\w*|recommend(?:ed|ations?)|recs|recirc\w*|trending|outbrain|taboola|upsells?|cross ?sells?"
-    r"|also (?:like|bought|viewed)|most (?:read|popular|viewed)|dfp|gpt|mpu|adv|sponsors?|promo banner"
+    r"\b(?:related(?! ?link\b)\w*|recommend(?:ed|ations?)|recs|recirc\w*|trending|outbrain|taboola|upsells?"
+    r"|cross ?sells?|also (?:like|bought|viewed)|most (?:read|popular|viewed)|dfp|gpt|mpu|adv|sponsors?|promo banner"
     r"|ad ?(?:box|wrap\w*|container|banner|space|zone)|googleads?|werbung|anzeige|publici[dt]\w+|reklama?)\b"
 )
 _DESCRIBING_NAME = re.compile(r"\b(?:no|has|with|without|tag|category|price|tiers?)\b")
