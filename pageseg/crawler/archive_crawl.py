@@ -76,7 +76,7 @@ def crawl_to_archive(order: Order, out: Path, onlooker: Onlooker, *, overwrite: 
             draft.forget()
         failed = [replace(lead, state=State.WAITING, tries=0, detail="") for lead in frontier.leads([State.FAILED])]
         frontier.save(failed, {"command": json.dumps(_marks(order)), "command ended": ""})
-        fetcher = Fetcher(delay=order.delay, patience=max(order.delay, _PATIENCE))
+        fetcher = Fetcher(delay=order.delay, patience=max(order.delay, _PATIENCE), meanwhile=draft.pack)
         crawler = Crawler(order.plan, frontier, fetcher, order.guard, order.render, order.with_files)
         try:
             with draft:

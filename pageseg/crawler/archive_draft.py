@@ -1,6 +1,7 @@
 """The WARC file of a crawl while it grows. What lies past the length that was last committed does not count."""
 
 import hashlib
+import io
 import os
 import shutil
 from pathlib import Path
@@ -24,6 +25,9 @@ class ArchiveDraft:
     def __init__(self, work: WorkFolder, frontier: FileFrontier, out: Path) -> None:
         self._path, self._database, self._frontier, self._out = work.draft, work.database, frontier, out
         self._database.execute("CREATE TABLE IF NOT EXISTS stored (name PRIMARY KEY, date) WITHOUT ROWID")
+        self._unpacked: list[tuple[Fetched, str]] = []
+        self._packed = io.BytesIO()
+        self._writer = RecordWriter(self._packed, is_packed=out.suffix.lower() == ".gz")
 
     def __enter__(self) -> Self:
         length = int(self._frontier.note("archive length") or 0)
@@ -35,7 +39,6 @@ class ArchiveDraft:
         self._file = self._path.open("ab")
         self._file.truncate(length)
         self._file.seek(length)
-        self._writer = RecordWriter(self._file, is_packed=self._out.suffix.lower() == ".gz")
         if not length:
             self._writer.add_info(self._out.name)
         return self
@@ -51,19 +54,28 @@ class ArchiveDraft:
         self._database.execute("DELETE FROM stored")
 
     def add(self, step: Step) -> None:
+        self._write()
         capture = step.snapshot and step.snapshot.warc
         for answer in step.answers:
             if step.page and not answer.location and answer.url == step.page.url:
                 if not capture:
-                    self._writer.add_response(_resource_of(answer), "page")
+                    self._unpacked.append((answer, "page"))
             # Several addresses may lead through one redirect, or to one file.
             elif self._stored_at(answer.url, str(answer.status), "") is None:
-                self._writer.add_response(_resource_of(answer), "part")
+                self._unpacked.append((answer, "part"))
         if capture:
+            self.pack()
             self._writer.add_capture(capture, self._stored_at)
+
+    def pack(self) -> None:
+        """Makes the records of the last step, in memory. Done during the next request, it costs a crawl no time."""
+        for answer, role in self._unpacked:
+            self._writer.add_response(_resource_of(answer), role)
+        self._unpacked.clear()
 
     def commit(self) -> None:
         """The records reach the disk before the frontier says that they are there."""
+        self._write()
         self._file.flush()
         os.fsync(self._file.fileno())
         self._frontier.save([], {"archive length": str(self._file.tell())})
@@ -74,6 +86,12 @@ class ArchiveDraft:
         self._frontier.save([], {"archive marks": " ".join([*self._published_marks(), _mark(self._path)])})
         self._database.commit()
         self._path.replace(self._out)
+
+    def _write(self) -> None:
+        self.pack()
+        self._file.write(self._packed.getvalue())
+        self._packed.seek(0)
+        self._packed.truncate()
 
     def _published_marks(self) -> list[str]:
         return (self._frontier.note("archive marks") or "").split()

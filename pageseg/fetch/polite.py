@@ -66,15 +66,22 @@ def checked_host(address: str) -> str:
 
 
 class Fetcher:
-    def __init__(self, hosts: Iterable[str] | None = None, delay: float = 1.0, patience: float | None = None) -> None:
+    def __init__(
+        self,
+        hosts: Iterable[str] | None = None,
+        delay: float = 1.0,
+        patience: float | None = None,
+        meanwhile: Callable[[], None] | None = None,
+    ) -> None:
         """Without `hosts`, any is allowed. `delay` is the least pause in seconds, and robots.txt may ask for more.
 
         With `patience`, it sleeps no longer than those seconds and asks no busy site again: its caller comes back.
+        `meanwhile` is work in memory that is done while a site prepares its answer.
         """
         self._hosts = None if hosts is None else set(map(checked_host, hosts))
         self._delay, self._patience = delay, patience
         self._site_at = lru_cache(_REMEMBERED_SITES)(lambda _origin: _Site())
-        self._line = Line()
+        self._line = Line(meanwhile)
 
     def is_allowed_host(self, url: str) -> bool:
         try:

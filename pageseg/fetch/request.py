@@ -52,9 +52,10 @@ class Fetched:
 class Line:
     """Keeps the connection of one request open for the next to the same server."""
 
-    def __init__(self) -> None:
+    def __init__(self, meanwhile: Callable[[], None] | None = None) -> None:
+        """`meanwhile` runs while the server prepares each answer. An OSError in it would be blamed on the site."""
         self._kept: tuple[object, HTTPConnection] | None = None
-        self.watchdog = Watchdog()
+        self.watchdog, self.meanwhile = Watchdog(), meanwhile
 
     def __del__(self) -> None:
         self.watchdog.stop()
@@ -131,6 +132,8 @@ def _response(
                 connection.request(
                     "POST" if post else "GET", target, post.body if post else None, headers, preload_content=False
                 )
+                if line.meanwhile:
+                    line.meanwhile()
                 response = connection.getresponse()
             except (OSError, HTTPException):
                 if kept is None or time.monotonic() >= deadline:
