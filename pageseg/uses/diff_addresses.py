@@ -8,8 +8,8 @@ from pageseg.errors import InputError
 
 # A crawler has to send these. They tell a reader nothing.
 _PASSING_NAME = re.compile(
-    r"_\w{0,3}|sid|sess(?:ion)?|\w*(?:token|nonce|csrf)|cb|\w*(?:cache|bust)\w*|ts|timestamp|rand(?:om)?|rnd|ref"
-    r"|sig(?:nature)?|expires|x-amz-[\w-]+",
+    r"_\w{0,3}|sid|\w*sess(?:ion)?[_-]?id|sess(?:ion)?|\w*(?:token|nonce|csrf)|cb|\w*(?:cache|bust)\w*|ts|timestamp"
+    r"|rand(?:om)?|rnd|ref|sig(?:nature)?|expires|x-amz-[\w-]+",
     re.IGNORECASE,
 )
 # A server appends it to the whole address, also after a query.

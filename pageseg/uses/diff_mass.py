@@ -10,7 +10,7 @@ from functools import cached_property
 from pageseg.money import PRICE
 from pageseg.uses.diff_lines import Line
 from pageseg.uses.diff_phrases import DAY, LONGEST_NOTE, NEGATION, STOCK, figures_in, is_value
-from pageseg.uses.diff_readouts import has_ticked, is_named_offer, steady_text
+from pageseg.uses.diff_readouts import has_ticked, is_allowance, is_named_offer, steady_text
 from pageseg.uses.diff_zones import Zone, Zones
 from pageseg.uses.label_weights import label_weight
 from pageseg.uses.pieces import words_of
@@ -67,6 +67,8 @@ class Scales:
         return max(mass, _STATEMENT) if is_statement else mass
 
     def _edit(self, old: Line | None, new: Line | None) -> "_Edit":
+        if old and new and is_allowance(old, new, self._new):
+            return _Edit(old.text, new.text)
         edit = _Edit(steady_text(old, self._old) if old else "", steady_text(new, self._new) if new else "")
         # An age turns into a date in time, and only one of the two may be known for what it is.
         is_one_passing = not (edit.before.strip() and edit.after.strip())

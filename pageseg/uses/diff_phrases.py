@@ -31,8 +31,11 @@ _UNIT = _any_of(
 _SPAN = rf"(?:{_SOME}{_UNIT}\.?,? ?){{1,4}}"
 _ABOUT = rf"(?:{_any_of('about over almost less_than environ etwa más_de cerca_de')} )?"
 _AGE = _compiled(
-    rf"{_ABOUT}{_SPAN}{_any_of('ago fa geleden sedan siden temu назад önce atrás')}"
+    rf"{_ABOUT}{_SPAN}{_any_of('ago fa geleden sedan temu назад önce atrás')}"
     rf"|{_any_of('hace il_y_a vor há för')} {_ABOUT}{_SPAN}"
+    # These words say "ago" whatever the unit.
+    rf"|\d+ \S+ {_any_of('(?:yang_)?lalu sitten siden tagasi ezelőtt тому trước पहले ที่แล้ว')}"
+    rf"|{_any_of('před pred acum prieš pirms prije πριν(?:_από)? преди منذ قبل')} \d+ \S+$"
     r"|\d+ ?(?:秒|分钟?|分鐘|小时|小時|時間|天|日|週間|周|[かヶ个]月)前"
     rf"|\d+ ?(?:초|분|시간|일) 전|刚刚|たった今|"
     + _any_of("just_now moments_ago last_(?:week|month)$ ahora_mismo à_l['’]instant gerade_eben только_что")
@@ -45,7 +48,8 @@ _COUNTED = (
         visitas? vistas? visualiza\w+ comentarios? comentários? me_gusta seguidores respuestas lecturas curtidas
         compartidos? vues? j['’]aime commentaires? partages? abonnés réponses? visites visiteurs? avis
         aufrufe? kommentare? antworten besucher\w* bewertungen gefällt_mir visualizzazioni commenti mi_piace weergaven
-        reacties wyświetle\w+ komentarz\w* просмотр\w* комментари\w+ лайк\w*"""
+        reacties wyświetle\w+ komentarz\w* просмотр\w* комментари\w+ лайк\w*
+        zobrazení komentář\w* visning(?:er|ar) kommentarer dilihat komentar görüntülenme yorum"""
     )
     + "|阅读|浏览|评论|点赞|閲覧|回視聴|コメント|いいね|조회수?|댓글|[♥❤♡👁👍👎💬]"
 )
@@ -170,6 +174,11 @@ _VALUE_WORDS, _SENTENCE_WORDS, _TICK_WORDS, _NOTE_WORDS = 3, 5, 10, 14
 
 def figures_in(text: str) -> list[str]:
     return _FIGURE.findall(text)
+
+
+def is_round_count(text: str) -> bool:
+    """Such as "10,000 visitors", which a plan may grant and a counter seldom shows."""
+    return bool(_COUNTER.search(text)) and all(figure.endswith("0") for figure in figures_in(text))
 
 
 def is_moment(text: str) -> bool:

@@ -14,6 +14,7 @@ from pageseg.uses.diff_phrases import (
     TIME,
     is_moment,
     is_period,
+    is_round_count,
     is_tick,
     shows_seconds,
     without_passing,
@@ -39,10 +40,19 @@ _ICONS = frozenset({"SVG", "I"})
 _CELLS = frozenset({"TD", "TH", "DD"})
 _NEAR_ANCESTORS = 3
 _NOTE_WORDS = 8
+_PLAN_LINES = 12
 
 
 def is_named_offer(line: Line, zones: Zones) -> bool:
     return len(line.words) <= _NOTE_WORDS and bool(_OFFER_NAME.search(_names(_around(line, zones))))
+
+
+def is_allowance(old: Line, new: Line, zones: Zones) -> bool:
+    """Whether what reads like a counter is an entry of a priced plan. `zones` are those of the new version."""
+    if not (new.is_list_entry and is_round_count(old.text) and is_round_count(new.text)):
+        return False
+    place = zones.version.place[new]
+    return any(PRICE.search(line.text) for line in zones.version.lines[max(place - _PLAN_LINES, 0) : place])
 
 
 def has_ticked(before: str, after: str, line: Line, zones: Zones) -> bool:

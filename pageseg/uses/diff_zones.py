@@ -23,6 +23,8 @@ _ROTATING_NAME = re.compile(
     r"|ad ?(?:box|wrap\w*|container|banner|space|zone)|googleads?|werbung|anzeige|publici[dt]\w+|reklama?)\b"
 )
 _DESCRIBING_NAME = re.compile(r"\b(?:no|has|with|without|tag|category|price|tiers?)\b")
+# On a site of classified ads, the ad is the content.
+_CLASSIFIED_NAME = re.compile(r"\bad(?:vert)? (?:prices?|details?|description|info|attributes|params|specs)\b")
 # A generated name such as `box-4ad3f` or `yAd2NXLTr` has words by chance.
 _HASH = re.compile(
     r"(?<![^\W_])(?:[\da-f]{8}(?:-[\da-f]{4,}){4}|(?=[a-f]*\d)[\da-f]{5,}|(?=[^\W_]*[A-Z]{2})[^\W_]*\d[a-zA-Z][^\W_]*)"
@@ -190,7 +192,7 @@ def names_of(node: Node) -> list[str]:
 
 
 def _declared_by(node: Node) -> str | None:
-    names = names_of(node)
+    names = [name for name in names_of(node) if not _CLASSIFIED_NAME.search(name)]
     label = declared_label(
         node.tag, {**node.attributes, "id": "", "class": " ".join(n.replace(" ", "-") for n in names)}
     )

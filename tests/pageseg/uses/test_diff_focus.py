@@ -169,7 +169,7 @@ def test_a_watched_link_changes_with_its_target_and_not_with_a_session(path, mat
         drawing.line(0, "A", (0, 0, 1000, 20), "Read this", href=href)
         return drawing.layout()
 
-    old, new = page(f"/terms?PHPSESSID={'a1' * 16}"), page(f"{path}?PHPSESSID={'b2' * 16}")
+    old, new = page(f"/terms?sessionid={'a1' * 16}"), page(f"{path}?sessionid={'b2' * 16}")
     assert compared(old, new, [mark(old, "Read")]).should_keep(0) == matters
 
 

@@ -196,6 +196,8 @@ def test_a_price_counts_under_a_wrong_label(label):
         ("3 minutes ago", "an hour ago"),
         ("By Harbour Desk · hace 5 minutos", "By Harbour Desk · hace 2 días"),
         ("il y a 3 heures", "il y a 2 jours"),
+        ("5 menit yang lalu", "2 jam yang lalu"),
+        ("před 5 minutami", "před 2 hodinami"),
         ("999 views", "1.2K views"),
         ("1 comment", "2 comments"),
         ('<a href="/u/7">skipper</a> 9 replies', '<a href="/u/7">skipper</a> 11 replies'),
@@ -219,6 +221,12 @@ def test_what_passes_by_itself_is_listed_and_not_kept(old, new):
     result = compared(page(f"<p>{old}</p>"), page(f"<p>{new}</p>"))
     assert [change.kind for change in result.changes] == ["updated"]
     assert result.importance < 0.05
+
+
+@pytest.mark.parametrize(("old", "new", "matters"), [("10,000", "5,000", True), ("9,214", "9,260", False)])
+def test_a_round_count_in_a_priced_plan_is_no_counter(old, new, matters):
+    plan = "<h2>Starter</h2><p>$9</p><ul><li>One site</li><li>{} visitors</li><li>Help by mail</li></ul>"
+    assert compared(page(plan.format(old)), page(plan.format(new))).should_keep() == matters
 
 
 def test_no_number_of_counters_is_worth_keeping_but_another_column_is():
@@ -268,6 +276,7 @@ def test_one_pitch_after_another_is_not_kept(box):
     "box",
     [
         '<div class="box-4ad3f">{}</div>',
+        '<div class="ad-details">{}</div>',
         '<div id="27d81ab4-84e5-4ad9-b30f-8588ea0bcf8e">{}</div>',
         '<div class="yYag_VAd2NXLTrOBd">{}</div>',
         '<div class="banner"><a href="https://harbour.example/sale">{}</a></div>',
