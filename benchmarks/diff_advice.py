@@ -4,7 +4,10 @@
 
 Half of the pairs have one change that matters, and the others have one that does not. Each has up to three more that do
 not. No edit takes a page twice. Pages are rendered offline without their scripts, and compared as `mob diff` does it.
---design takes the third of the sites on which the diff may be tuned. The figure is that of the other sites.
+
+--design takes the wordings and the sites on which the diff may be tuned: a third of the sites, and those that have a
+page in `diff_design_pages.txt`. The figure is that of the other sites, with wordings written without sight of the diff.
+It is held out only while nobody tunes the diff on its pairs.
 """
 
 import argparse
@@ -25,6 +28,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.diff_pairs import BACKGROUND, MATTERING, NOISE, Draft, Edit, Unsuited, may_suit, squeezed
+from benchmarks.diff_wordings import Wordings
+from benchmarks.diff_wordings_design import DESIGN
+from benchmarks.diff_wordings_held_out import HELD_OUT
 from benchmarks.reporting import data_folder, report
 from pageseg.addresses import site_of
 from pageseg.capture.options import CaptureError
@@ -37,6 +43,7 @@ from pageseg.uses.regions import page_regions
 
 OFFLINE = CaptureOptions(layout_only=True, guard=None, timeout=120)
 MOST_BYTES = 600_000
+DESIGN_PAGES = Path(__file__).with_name("diff_design_pages.txt")
 
 
 @dataclass(frozen=True)
@@ -58,12 +65,12 @@ def rendered(html: str, browser: Browser, cache: Path) -> Layout:
     return layout_json.read(file.read_bytes())
 
 
-def pair_of(file: Path, edit: Edit, browser: Browser, cache: Path) -> Pair:
+def pair_of(file: Path, edit: Edit, wordings: Wordings, browser: Browser, cache: Path) -> Pair:
     facts, chance = json.loads(file.read_bytes()), random.Random(f"{file.stem} {edit.__name__}")
     html = gzip.decompress(file.with_suffix(".html.gz").read_bytes())
     if len(html) > MOST_BYTES or not may_suit(edit, facts["type"], facts["text"] or "", html):
         raise Unsuited
-    draft, edits = Draft(html, facts["text"] or "", chance), [edit]
+    draft, edits = Draft(html, facts["text"] or "", wordings, chance), [edit]
     edit(draft)
     for noise in chance.sample([each for each in BACKGROUND if each is not edit], chance.randint(0, 3)):
         with contextlib.suppress(Unsuited):
@@ -79,11 +86,11 @@ def pair_of(file: Path, edit: Edit, browser: Browser, cache: Path) -> Pair:
 
 
 def pages(for_design: bool) -> list[Path]:
-    return [
-        file
-        for file in sorted(data_folder("main-content").glob("*.json"))
-        if (zlib.crc32(site_of(json.loads(file.read_bytes())["url"] or "").encode()) % 3 == 0) == for_design
-    ]
+    files = sorted(data_folder("main-content").glob("*.json"))
+    sites = {file.stem: site_of(json.loads(file.read_bytes())["url"] or "") for file in files}
+    design = {site for site in sites.values() if zlib.crc32(site.encode()) % 3 == 0}
+    design |= {sites[name] for name in DESIGN_PAGES.read_text().split()}
+    return [file for file in files if (sites[file.stem] in design) == for_design]
 
 
 def shares(count: int) -> Counter[Edit]:
@@ -92,17 +99,17 @@ def shares(count: int) -> Counter[Edit]:
     return Counter(itertools.islice(in_turn, count))
 
 
-def pairs_of(edit: Edit, files: list[Path], browser: Browser, cache: Path) -> Iterator[Pair]:
+def pairs_of(edit: Edit, files: list[Path], wordings: Wordings, browser: Browser, cache: Path) -> Iterator[Pair]:
     for file in random.Random(edit.__name__).sample(files, len(files)):
         with contextlib.suppress(Unsuited, CaptureError):
-            yield pair_of(file, edit, browser, cache)
+            yield pair_of(file, edit, wordings, browser, cache)
 
 
 def pairs(count: int, for_design: bool, cache: Path) -> Iterator[Pair]:
-    files = pages(for_design)
+    files, wordings = pages(for_design), DESIGN if for_design else HELD_OUT
     with Browser() as browser:
         for edit, share in shares(count).items():
-            yield from itertools.islice(pairs_of(edit, files, browser, cache), share)
+            yield from itertools.islice(pairs_of(edit, files, wordings, browser, cache), share)
 
 
 def main() -> None:

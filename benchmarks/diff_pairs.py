@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from bs4 import BeautifulSoup, NavigableString, Tag
 
-from benchmarks import diff_wordings as wordings
+from benchmarks.diff_wordings import Wordings
 
 Both = tuple[str, str]
 T = TypeVar("T")
@@ -32,7 +32,8 @@ class Unsuited(Exception):
 class Draft:
     """A page with slots, each of which holds one thing in the old version and another in the new."""
 
-    def __init__(self, html: bytes, main_text: str, chance: random.Random) -> None:
+    def __init__(self, html: bytes, main_text: str, wordings: Wordings, chance: random.Random) -> None:
+        self.wordings = wordings
         self.chance = chance
         self.soup = BeautifulSoup(html, "lxml")
         for element in self.soup.select("script, noscript, template, meta[http-equiv], meta[charset]"):
@@ -119,7 +120,7 @@ def price(page: Draft) -> None:
 
 
 def foreign_price(page: Draft) -> None:
-    old, new = map(page.chance.choice(wordings.FOREIGN_PRICES).format, page.two(11, 99))
+    old, new = map(page.chance.choice(page.wordings.foreign_prices).format, page.two(11, 99))
     page.plant_fact(old, new, "price amount product__cost")
 
 
@@ -134,7 +135,7 @@ def swapped_prices(page: Draft) -> None:
 
 
 def stock(page: Draft) -> None:
-    old, new = page.chance.sample(page.chance.choice(wordings.STOCK), 2)
+    old, new = page.chance.sample(page.chance.choice(page.wordings.stock), 2)
     page.plant_fact(old, new, "stock availability status")
 
 
@@ -154,14 +155,14 @@ def negation(page: Draft) -> None:
 
 
 def event_date(page: Draft) -> None:
-    form = page.chance.choice(wordings.EVENTS)
+    form = page.chance.choice(page.wordings.events)
     old, new = (form.format(d=number, h=number) for number in page.two(12, 22))
     page.plant_fact(old, new, "event-date when details")
 
 
 def added_sentence(page: Draft) -> None:
     text = page.pick([text for text in page.paragraphs if text.strip().endswith(".")])
-    page.rewrite(text, f"{text} {page.chance.choice(wordings.SENTENCES)}")
+    page.rewrite(text, f"{text} {page.chance.choice(page.wordings.sentences)}")
 
 
 def removed_sentence(page: Draft) -> None:
@@ -175,7 +176,7 @@ def _whole_paragraph(page: Draft) -> NavigableString:
 
 
 def rewritten_paragraph(page: Draft) -> None:
-    page.rewrite(_whole_paragraph(page), " ".join(page.chance.sample(wordings.SENTENCES, 3)))
+    page.rewrite(_whole_paragraph(page), " ".join(page.chance.sample(page.wordings.sentences, 3)))
 
 
 def removed_paragraph(page: Draft) -> None:
@@ -218,7 +219,7 @@ def reordered_list(page: Draft) -> None:
 
 
 def clock(page: Draft) -> None:
-    form = page.chance.choice(wordings.CLOCKS)
+    form = page.chance.choice(page.wordings.clocks)
     old, new = (
         form.format(h=page.chance.randint(10, 23), m=minute, s=page.chance.randint(10, 59), d=day, weekday=weekday)
         for minute, day, weekday in zip(page.two(10, 59), (16, 17), ("Monday", "Tuesday"), strict=True)
@@ -227,12 +228,12 @@ def clock(page: Draft) -> None:
 
 
 def age(page: Draft) -> None:
-    old, new = (form.format(n=page.chance.randint(5, 20)) for form in page.chance.choice(wordings.AGES))
+    old, new = (form.format(n=page.chance.randint(5, 20)) for form in page.chance.choice(page.wordings.ages))
     page.plant_line(old, new, "timeago meta posted-on", "title title text end side")
 
 
 def counter(page: Draft) -> None:
-    form, written = page.chance.choice(wordings.COUNTERS), page.chance.choice(["{}", "{:,}", "{:,}", "short"])
+    form, written = page.chance.choice(page.wordings.counters), page.chance.choice(["{}", "{:,}", "{:,}", "short"])
     counts = page.two(3, page.chance.choice([90, 90_000]))
     old, new = (form.format(f"{n / 10:.1f}K" if written == "short" else written.format(n)) for n in counts)
     page.plant_line(old, new, "stats count engagement", "title title text end bottom")
@@ -248,7 +249,7 @@ def own_counters(page: Draft) -> None:
 
 
 def advert(page: Draft) -> None:
-    frame = page.chance.choice(wordings.ADVERTS)
+    frame = page.chance.choice(page.wordings.adverts)
     width, height = page.chance.choice([(300, 250), (728, 90), (970, 250)])
     old, new = (
         frame.format(
@@ -256,7 +257,7 @@ def advert(page: Draft) -> None:
             f'style="display:block;width:{width}px;height:{height}px" src="https://cdn.example/{len(pitch)}.jpg">'
             + page.chance.choice([f"{pitch}</a>", f"</a><p>{pitch}</p>"])
         )
-        for pitch in page.chance.sample(wordings.PITCHES, 2)
+        for pitch in page.chance.sample(page.wordings.pitches, 2)
     )
     page.plant(old, new, "top title text text end side")
 
@@ -267,12 +268,12 @@ def recommendations(page: Draft) -> None:
     row = page.chance.choice(
         ["<li>{}</li>", '<div class="card"><img src="/t/{n}.jpg" width="120" height="80">{}</div>']
     )
-    start = f'<div class="{name}">{heading.format(page.chance.choice(wordings.SUGGESTIONS))}<ul>'
+    start = f'<div class="{name}">{heading.format(page.chance.choice(page.wordings.suggestions))}<ul>'
     old, new = (
         start
-        + "".join(row.format(f'<a href="/story/{n}">{wordings.HEADLINES[n]}</a>', n=n) for n in chosen)
+        + "".join(row.format(f'<a href="/story/{n}">{page.wordings.headlines[n]}</a>', n=n) for n in chosen)
         + "</ul></div>"
-        for chosen in (page.chance.sample(range(len(wordings.HEADLINES)), 4) for _ in range(2))
+        for chosen in (page.chance.sample(range(len(page.wordings.headlines)), 4) for _ in range(2))
     )
     page.plant(old, new, "end end text side bottom")
 
