@@ -61,7 +61,8 @@ def stop_crawl(actor: User, crawl: Crawl) -> Crawl:
     """Does nothing to one that has ended. A page that is being captured is left for when it goes on."""
     crawl = _existing(crawl)
     if crawl.is_running:
-        _audit(actor, "crawl.stop", crawl)
+        if actor != crawl.owner:
+            audit.record(actor, "crawl.stop", crawl.collection.slug, member=crawl.owner_id)
         crawl.broken_steps = 0
         end_crawl(crawl, CrawlStatus.STOPPED)
     return crawl
@@ -94,7 +95,8 @@ def resume_crawl(actor: User, crawl: Crawl, max_pages: int | None = None) -> Cra
 def delete_crawl(actor: User, crawl: Crawl) -> None:
     """Its pages stay."""
     if current := locked_crawl(crawl):
-        _audit(actor, "crawl.delete", current)
+        if actor != current.owner:
+            audit.record(actor, "crawl.delete", current.collection.slug, member=current.owner_id)
         queued_turns(current).delete()
         current.delete()
 
@@ -162,8 +164,3 @@ def _existing(crawl: Crawl) -> Crawl:
     if current := locked_crawl(crawl):
         return current
     raise Http404
-
-
-def _audit(actor: User, action: str, crawl: Crawl) -> None:
-    if actor != crawl.owner:
-        audit.record(actor, action, crawl.collection.slug, member=crawl.owner_id)

@@ -101,7 +101,8 @@ def test_the_switcher_leads_to_each_views_work_and_to_this_views_versions(collec
     old, worked_phone, _, new = (capture_in(collection, view) for view in (DESKTOP, PHONE, PHONE, DESKTOP))
     segment(worked_phone, owner)
     switcher = re.search(r'class="actions switcher".*?</nav>', pages_as().get(new.get_absolute_url()).text, re.DOTALL)
-    assert re.findall(r"/captures/([\w-]+)/", switcher[0]) == [str(each.pk) for each in (new, worked_phone, new, old)]
+    versions = [each.get_absolute_url() for each in (new, worked_phone, new, old)]
+    assert re.findall(r'href="([^"]+)"', switcher[0]) == [*versions, f"{new.get_absolute_url()}timeline/"]
 
 
 def test_a_pages_scores_are_of_one_view(collection, owner, teammate):
