@@ -35,7 +35,7 @@ TESTS = [
     "pageseg/mining/test_outline.py",
     "pageseg/uses/test_edited_pages.py::test_divisions_take_new_tags_and_look_the_same",
     "pageseg/formats/test_data_set_read.py",
-    "pageseg/fetch/test_download.py",
+    "pageseg/fetch/test_request.py",
     # NumPy, SciPy, Shapely, scikit-learn, threadpoolctl and publicsuffixlist
     "pageseg/consensus/test_fusion.py",
     "pageseg/metrics/test_edges.py",
@@ -46,6 +46,7 @@ TESTS = [
     "pageseg/mining/main_text/test_facts.py",
     "pageseg/mining/test_clustering.py",
     # PyYAML, rdflib, regex, Protego, tantivy and PyStemmer
+    "pageseg/fetch/test_polite.py",
     "pageseg/mining/acquisition",
     "pageseg/mining/search",
 ]
