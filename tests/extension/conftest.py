@@ -2,6 +2,7 @@ import contextlib
 import uuid
 
 import pytest
+from selenium.common.exceptions import WebDriverException
 
 from tests.support.extension.chromium import Chromium
 from tests.support.extension.firefox import Firefox
@@ -53,10 +54,18 @@ def launch(playwright, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def running(request, launch, server, accounts):
-    with launch(request.param, server) as person:
-        person.api = next(accounts)
-        person.log_in(person.api.name)
-        yield person
+    # Firefox may drop its driver right after it has started, so it gets a second start.
+    for is_last_start in (False, True):
+        with launch(request.param, server) as person:
+            person.api = next(accounts)
+            try:
+                person.log_in(person.api.name)
+            except WebDriverException as error:
+                if is_last_start or "marionette" not in str(error):
+                    raise
+                continue
+            yield person
+            return
 
 
 @pytest.fixture
