@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from accounts import audit
+from accounts.locks import lock_person
 from accounts.mailboxes import deleted_holders, may_confirm
 from accounts.models import User
 from accounts.signals import suspension_changed
@@ -23,7 +24,7 @@ def activate(actor: User, user: User, *, seen: str = "", hide_earlier_work: bool
 
     `seen` is the address that the admin's page showed. The person may have corrected it since.
     """
-    lock_addresses_of(user.pk)
+    lock_person(user.pk)
     user.refresh_from_db()
     if not User.objects.filter(awaits_activation(), pk=user.pk).exists():
         return False
@@ -41,8 +42,3 @@ def activate(actor: User, user: User, *, seen: str = "", hide_earlier_work: bool
         suspension_changed.send(User, user=earlier)
     audit.record(actor, "user.activate", user)
     return True
-
-
-def lock_addresses_of(user_id: int) -> None:
-    """Keeps the correction of an address and its confirmation apart. Call in a transaction."""
-    User.objects.select_for_update(no_key=True).filter(pk=user_id).first()

@@ -23,8 +23,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts import invitations
-from accounts.activation import lock_addresses_of
 from accounts.admission import ensure_admitted
+from accounts.locks import lock_person
 from accounts.mailboxes import deleted_holders, mailbox_of, may_confirm, rival_of
 from accounts.models import User
 from accounts.permissions import user_of
@@ -98,7 +98,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     @transaction.atomic
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
-        lock_addresses_of(email_address.user_id)
+        lock_person(email_address.user_id)
         if not EmailAddress.objects.filter(pk=email_address.pk).exists():
             message = _("This account's address has been corrected. Follow the link in the newer mail.")
             self._refuse(ValidationError(message, "invalid_or_expired_key"))

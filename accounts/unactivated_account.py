@@ -9,7 +9,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts.activation import awaits_activation, lock_addresses_of
+from accounts.activation import awaits_activation
+from accounts.locks import lock_person
 from accounts.models import User
 from pageseg.errors import InputError
 
@@ -31,7 +32,7 @@ def begun_sign_up(request: HttpRequest, given: dict[str, Any]) -> User | None:
 @transaction.atomic
 def correct_address(user: User, address: str) -> None:
     """The row is replaced, since a mailed link names its row: the link that went astray must stop working."""
-    lock_addresses_of(user.pk)
+    lock_person(user.pk)
     if not waiting_accounts().filter(pk=user.pk).exists():
         raise InputError(_("This account is activated already. Log in to change its address."))
     user.email = address.lower()

@@ -1,7 +1,7 @@
 """Row locks, which a transaction takes in one order: collections, pages, captures, then whatever hangs on a capture.
 
-It may skip a step, and never goes back. Rows of one kind are locked in the order of their ids. A person's row comes
-before all of them.
+It may skip a step, and never goes back. Rows of one kind are locked in the order of their ids. A person's row, which
+`accounts/locks.py` locks, comes before all of them.
 """
 
 from uuid import UUID
@@ -10,17 +10,11 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from accounts.models import User
 from pageseg.errors import InputError
 from repository.models import Capture, Collection, Page
 
 # Plain SQL, because every upload and every count takes it, and the ORM would need longer to write it than it takes.
 _FIND_CAPTURE = "SELECT 1 FROM repository_capture WHERE id = %s"
-
-
-def lock_person(user_id: int) -> None:
-    """So that two requests of theirs see each other, as where a limit counts what they have."""
-    list(User.objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))
 
 
 def lock_collections(*collection_ids: int) -> dict[int, Collection]:

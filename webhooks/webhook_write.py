@@ -9,11 +9,12 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from accounts.locks import lock_person
 from accounts.models import User
 from pageseg.addresses import web_address
 from pageseg.errors import InputError
 from repository.capturing.guard import server_guard
-from repository.locks import lock_person, locked_collection
+from repository.locks import locked_collection
 from repository.models import Collection
 from repository.visibility import find_collection
 from webhooks import health

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import audit
+from accounts.locks import lock_person
 from accounts.models import User
 from jobs.double_clicks import just_made
 from jobs.stored_text import storable
@@ -21,7 +22,7 @@ from repository.capturing.controls import Controls
 from repository.crawls import limits
 from repository.crawls.report import report_of
 from repository.crawls.turn_queue import CRAWL_PRIORITY, queue_turn, queued_turns
-from repository.locks import lock_collections, lock_person, locked_collection
+from repository.locks import lock_collections, locked_collection
 from repository.models import Crawl, CrawlStatus
 from repository.quota import ensure_room
 from repository.signals import crawl_ended

@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection, transaction
 from accounts.models import User
 from repository.collection_deletion import erase_collection
-from repository.locks import lock_collections, lock_person
+from repository.locks import lock_collections
+from accounts.locks import lock_person
 from tests.support.server import wait_until
 from tests.support.site import make_capture, open_collection
 from webhooks.events import announce
