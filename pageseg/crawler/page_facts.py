@@ -57,8 +57,7 @@ class PageFacts:
 
     @cached_property
     def words(self) -> set[str]:
-        """With no numbers."""
-        return set(_WORD.findall(self.text.casefold()))
+        return words_in(self.text)
 
     @cached_property
     def length(self) -> int:
@@ -87,6 +86,11 @@ class PageFacts:
             if address := _linked(base, link if self._has_routes else link.partition("#")[0]):
                 found.setdefault(address.key, address)
         return list(found.values())
+
+
+def words_in(text: str) -> set[str]:
+    """With no numbers."""
+    return set(_WORD.findall(text.casefold()))
 
 
 @lru_cache(maxsize=2**14)

@@ -5,13 +5,12 @@ real one. If that leads on still, the series has no end, and a page that looks l
 """
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 from pageseg.crawler.frontier import Frontier
 from pageseg.crawler.leads import Kind, Lead, State
-from pageseg.crawler.page_facts import PageFacts
+from pageseg.crawler.page_facts import PageFacts, words_in
 from pageseg.crawler.series import Series, is_dated, is_of_a_day, is_past, is_step, shape_of
 from pageseg.crawler.spelling import Address, address_of, is_spiral, key_of
 from pageseg.crawler.step import Step
@@ -51,10 +50,8 @@ def leads_from(step: Step, page: PageFacts, links: Sequence[Address], frontier: 
     lead, here = step.lead, page.address
     probe_from, most_hollow = _STEPS_BEFORE_PROBE, _MOST_HOLLOW
     if is_dated(here):
-        probe_from, most_hollow = (
-            _DATED_STEPS_BEFORE_PROBE,
-            _MOST_HOLLOW_DAYS if is_of_a_day(here) else _MOST_HOLLOW_MONTHS,
-        )
+        probe_from = _DATED_STEPS_BEFORE_PROBE
+        most_hollow = _MOST_HOLLOW_DAYS if is_of_a_day(here) else _MOST_HOLLOW_MONTHS
     onward = [Series(here, link) for link in links if shape_of(link) == shape_of(here)]
     endless, probes = _endless_among(onward if lead.steps >= probe_from else [], lead, frontier)
     far = next(iter(endless.values()), None)
@@ -84,7 +81,7 @@ def _astray(step: Step, page: PageFacts, links: Sequence[Address], frontier: Fro
     tails = {link: link.rest.removeprefix(folder) for link in links if link.rest.startswith(folder)}
     if not any("/" in tail and here.endswith(f"/{tail}") for tail in tails.values()):
         return set()
-    words = page.words.difference(re.findall(r"[^\W\d]+", " ".join(tails.values()).casefold()))
+    words = page.words - words_in(" ".join(tails.values()))
     name = key_of("astray", page.address.site, *sorted(tails.values()), *sorted(words))
     step.notes[name] = "1"
     return set(tails) if frontier.note(name) else set()
