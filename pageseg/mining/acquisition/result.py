@@ -19,6 +19,8 @@ class Finding:
     values: tuple[Candidate, ...]
     """In the page's order. Empty where no candidate is plausible."""
     runners_up: tuple[Candidate, ...]
+    notes: tuple[str, ...] = ()
+    """Why a value is missing."""
 
 
 def choose(piece: Piece, best: Candidate | None, rivals: list[Candidate]) -> Finding:
@@ -55,6 +57,11 @@ class Acquired:
     def normalised(self) -> dict[str, list[Normalised]]:
         findings = self.findings.items()
         return {piece.name: [value.normalised for value in found.values] for piece, found in findings if found.values}
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on what could not be read."""
+        return [f"{piece.name}: {note}" for piece, found in self.findings.items() for note in found.notes]
 
     @property
     def evidence(self) -> dict[str, Any]:
