@@ -26,6 +26,10 @@ class Run(models.Model):
     owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # The arguments of `selected_captures`.
     selection = models.JSONField(default=dict)
+    # The arguments of a `Journey`, where it walks a site instead of reading the collection's pages.
+    journey = models.JSONField(null=True)
+    # What its job has to say, such as the pages that a walk skipped.
+    notes = models.JSONField(default=list)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     rows: Any
@@ -45,13 +49,13 @@ class Run(models.Model):
 
     @property
     def reads_collection(self) -> bool:
-        return True
+        return not self.journey
 
     def is_changeable_by(self, viewer: Viewer) -> bool:
         return may(viewer, Action.MANAGE_REPOSITORY) or (may(viewer, Action.EXTRACT) and viewer.pk == self.owner_id)
 
     def options(self) -> object:
-        """What was asked besides the name and the selection, as JSON values. It tells a double click."""
+        """What was asked besides the name, the selection and the journey, as JSON values. It tells a double click."""
         raise NotImplementedError
 
     def forget_quotes(self) -> bool:
@@ -70,7 +74,18 @@ class Row(models.Model):
     """Those that no record has."""
 
     id = models.UUIDField(primary_key=True, default=new_id)
+    # None for a page that was reached by walking.
+    capture = models.ForeignKey(Capture, models.CASCADE, null=True, related_name="+")
+    url = models.TextField(blank=True)
     error = models.TextField(blank=True)
 
     class Meta:
         abstract = True
+
+    def __str__(self) -> str:
+        return self.address
+
+    @property
+    def address(self) -> str:
+        """What names its page in records and downloads. A page that came from a file has the file's name."""
+        return (self.capture.page.url or self.capture.page.source_id) if self.capture else self.url

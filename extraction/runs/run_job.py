@@ -18,6 +18,7 @@ from repository.models import Capture
 T = TypeVar("T")
 
 _BATCH = 5_000
+_MOST_NOTES = 50
 
 
 def job_of(model: type[Run], make_rows: Callable[[Any, Progress], None]) -> Work:
@@ -52,6 +53,13 @@ def keep_row(run: Run, capture: Capture | None, error: str = "", **fields: objec
                 run.add_row(capture, error=storable(error), **fields)
     except IntegrityError as cause:
         raise deleted_meanwhile() from cause
+
+
+def storable_notes(notes: Sequence[str]) -> list[str]:
+    """The last ones, since a walk's verdict comes at its end."""
+    kept = [storable(note) for note in notes[-_MOST_NOTES:]]
+    left_out = len(notes) - len(kept)
+    return [_("Earlier notes that are left out: %(count)d.") % {"count": left_out}, *kept] if left_out else kept
 
 
 def deleted_meanwhile() -> InputError:

@@ -10,6 +10,7 @@ from accounts.models import User
 from extraction.runs.kinds import RunKind
 from extraction.runs.models import Run
 from extraction.runs.selection import checked_selection
+from extraction.runs.walks import checked_journey
 from jobs.double_clicks import just_made, under_way
 from jobs.service import start_job
 from repository.locks import locked_collection
@@ -19,6 +20,7 @@ from repository.models import Collection
 def add_run(kind: RunKind, owner: User, collection: Collection, asked: Mapping[str, Any]) -> Run:
     """A mistake is refused before anything is queued. Where the same was just asked, gives that run."""
     run = kind.model(collection=collection, owner=owner, name=asked["name"])
+    run.journey = checked_journey(asked)
     kind.set_up(run, asked)
     if run.reads_collection:
         run.selection = checked_selection(collection, asked)
@@ -34,7 +36,7 @@ def add_run(kind: RunKind, owner: User, collection: Collection, asked: Mapping[s
 
 
 def _request(run: Run) -> str:
-    return json.dumps([run.selection, run.options()], sort_keys=True)
+    return json.dumps([run.selection, run.journey, run.options()], sort_keys=True)
 
 
 @transaction.atomic

@@ -49,7 +49,7 @@ class WrapperSerializer(ExtractionRunSerializer):
 
 class ExtractedPageSerializer(serializers.Serializer[ExtractedPage]):
     capture = serializers.UUIDField(source="capture_id")
-    url = serializers.CharField(source="capture.page.url")
+    url = serializers.CharField(source="address")
     error = StoredMessageField(help_text="Why the data is null: the page does not fit, or cannot be read.")
 
     def get_fields(self) -> dict[str, Any]:
@@ -84,7 +84,7 @@ class ApplyWrapper(APIView):
 def _csv_lines(request: Request, stored: StoredWrapper) -> Iterable[str]:
     rows = finished_rows(request.user, stored).filter(error="").iterator(100)
     table = Table(stored.edited, chosen_records(stored.edited, request.query_params.get("records")))
-    lines = (table.csv_lines(stored.as_edited(row.data), row.capture.page.url) for row in rows)
+    lines = (table.csv_lines(stored.as_edited(row.data), row.address) for row in rows)
     return chain([table.csv_header("url")], lines)
 
 

@@ -25,6 +25,11 @@ class StoredWrapper(Run):
     learned_on = models.ManyToManyField(Capture, related_name="+")
     renamed = models.JSONField(default=dict)
     dropped = models.JSONField(default=list)
+    types = models.JSONField(default=dict)
+    # Where only some fields were picked, their names: a field that a later learning finds is dropped.
+    picked = models.JSONField(null=True)
+    # What a row is: `PAGE` or a set's name. Empty where the file's word holds.
+    row_unit = models.TextField(blank=True)
     # The edits of fields that it lacks at present. See `kept_edits`.
     shelved = models.JSONField(default=dict)
 
@@ -68,10 +73,9 @@ class ExtractedPage(Row):
     LARGE_FIELDS = ("boxes",)
 
     wrapper = models.ForeignKey(StoredWrapper, models.CASCADE, related_name="rows")
-    capture = models.ForeignKey(Capture, models.CASCADE, related_name="+")
     data = models.JSONField(null=True)
     # The shape of `data`, with "x y width height" for each value, or "" where it is not drawn.
     boxes = models.JSONField(null=True)
-
-    def __str__(self) -> str:
-        return str(self.capture)
+    # How the page writes numbers and dates, and what its links are relative to. A change of type needs no more.
+    conventions = models.JSONField(default=dict)
+    base = models.TextField(blank=True)
