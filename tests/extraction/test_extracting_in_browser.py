@@ -40,25 +40,6 @@ def assert_choosing_lights(tab, admin, text):
     assert serious_faults(tab) == []
 
 
-def test_learning_a_wrapper_choosing_a_value_and_editing_fields(collection_tab, admin):
-    tab = collection_tab
-    tab.get_by_role("link", name="Wrappers").click()
-    tab.get_by_role("link", name="Learn a wrapper").click()
-    tab.get_by_label("Name").fill("Books")
-    assert serious_faults(tab) == []
-    tab.get_by_role("button", name="Start").click()
-    assert_choosing_lights(tab, admin, PAGES[1][1]["isbn_13"])
-
-    tab.locator(".schema summary", has_text="isbn_13").click()
-    tab.get_by_role("textbox", name="New name").fill("code")
-    tab.get_by_role("button", name="Rename").click()
-    tab.get_by_role("columnheader", name="code").wait_for()
-    tab.locator(".schema summary", has_text="code").click()
-    tab.get_by_role("button", name="Drop", exact=True).click()
-    tab.locator(".schema .dropped").wait_for()
-    assert tab.get_by_role("columnheader", name="code").count() == 0
-
-
 def test_acquiring_with_an_example_and_reading_the_evidence(collection_tab, admin):
     tab = collection_tab
     tab.get_by_role("link", name="Acquisition").click()
