@@ -1,0 +1,205 @@
+"""Cards: elements that stand side by side, are built alike, and are each about a thing of their own."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from urllib.parse import urldefrag
+
+from pageseg.dom.cues import declared_label
+from pageseg.mining.acquisition.text import Element, Fragment, Text
+from pageseg.money import PRICE
+
+MOST_TEXTS = 150
+"""In one card."""
+
+_ALIKE = 0.45
+_KINDS_COMPARED = 12
+_NO_PAGE = ("javascript:", "mailto:", "tel:")
+
+Shape = frozenset[tuple[str, ...]]
+
+
+def is_alike(one: Shape, other: Shape, least: float = _ALIKE) -> bool:
+    shared = len(one & other)
+    return shared >= least * (len(one) + len(other) - shared)
+
+
+def leads_away(element: Element) -> str:
+    """The address of its link, unless that stays on the page."""
+    address = (element.address or "").strip()
+    return "" if address.startswith("#") or address.lower().startswith(_NO_PAGE) else address
+
+
+class Texts:
+    """A page's text nodes in order, with sums that say at once what any element holds."""
+
+    def __init__(self, text: Text) -> None:
+        self.elements = text.elements
+        self.all = [line.fragment(run.start, run.end) for line in text.lines for run in line.runs]
+        self.holders = [run.element for line in text.lines for run in line.runs]
+        self.is_price: list[bool] = []
+        for line in text.lines:
+            spans = [match.span() for match in PRICE.finditer(line.text)]
+            inside = {run.start for span in spans for run in line.fragment(*span).runs}
+            self.is_price += [run.start in inside for run in line.runs]
+        self.spans: dict[Element, range] = {}
+        for index, element in enumerate(self.holders):
+            self._widen(element, range(index, index + 1))
+        self.linked = set[Element]()
+        for element in reversed(text.elements):
+            if element.address and leads_away(element):
+                self.linked.add(element)
+            if element.parent and element in self.linked:
+                self.linked.add(element.parent)
+            if element.parent and element in self.spans:
+                self._widen(element.parent, self.spans[element])
+        self._lengths = [0, *accumulate(part.end - part.start for part in self.all)]
+        self._prices = [0, *accumulate(self.is_price)]
+        self.is_furniture = self._furniture()
+
+    def _widen(self, element: Element, by: range) -> None:
+        span = self.spans.get(element, by)
+        self.spans[element] = range(min(span.start, by.start), max(span.stop, by.stop))
+
+    def _furniture(self) -> list[bool]:
+        """Menus and footers. Such a name on what holds the headline, or most of the text, says something else."""
+        marks = [False] * len(self.all)
+        headline = next((index for index, element in enumerate(self.holders) if element.heading == 1), -1)
+        for element in self.elements:
+            span = self.spans.get(element)
+            if span and not marks[span.start] and len(span) > 1 and _is_furniture(element):
+                is_declared = element.tag in ("nav", "footer") and len(span) < 0.9 * len(marks)
+                if is_declared or headline not in span:
+                    marks[span.start : span.stop] = [is_declared or len(span) < 0.8 * len(marks)] * len(span)
+        return marks
+
+    def length(self, span: range) -> int:
+        return self._lengths[span.stop] - self._lengths[span.start]
+
+    def has_price(self, span: range) -> bool:
+        return self._prices[span.stop] > self._prices[span.start]
+
+
+def _is_furniture(element: Element) -> bool:
+    if element.tag in ("nav", "footer", "aside") or element.role in ("navigation", "contentinfo", "banner", "dialog"):
+        return True
+    return any(map(_is_furniture_name, element.names))
+
+
+@lru_cache(maxsize=4096)
+def _is_furniture_name(name: str) -> bool:
+    return declared_label("", {"class": name}) in ("nav", "footer")
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    element: Element
+    texts: Texts
+
+    @property
+    def span(self) -> range:
+        return self.texts.spans[self.element]
+
+    @property
+    def length(self) -> int:
+        return self.texts.length(self.span)
+
+    @property
+    def has_price(self) -> bool:
+        return self.texts.has_price(self.span)
+
+    @cached_property
+    def has_heading(self) -> bool:
+        return any(self.texts.holders[index].heading for index in self.span)
+
+    @cached_property
+    def inside(self) -> list[Element]:
+        """Its elements in document order, itself first."""
+        found, waiting = [], [self.element]
+        while waiting:
+            found.append(element := waiting.pop())
+            waiting += reversed(element.children)
+        return found
+
+    @cached_property
+    def shape(self) -> Shape:
+        """A state, such as being on sale, is mostly named after the kind, so only the first words count."""
+        return frozenset((element.tag, *element.names[:2]) for element in self.inside[1:]) or frozenset([()])
+
+    @cached_property
+    def addresses(self) -> Counter[str]:
+        """How well each of its links passes for its own: a heading's and a picture's do most."""
+        weights = Counter[str]()
+        for element in self.inside:
+            is_link = element.tag == "a" or element is self.element
+            if address := leads_away(element) if is_link or element.tag[0] == "h" else "":
+                weights[address] += 1 + element.has_image + 2 * bool(element.heading)
+        return weights
+
+    @property
+    def identity(self) -> str:
+        return " ".join([*sorted(urldefrag(each).url for each in self.addresses)] or map(_text, self.parts))
+
+    @property
+    def parts(self) -> list[Fragment]:
+        return self.texts.all[self.span.start : self.span.stop]
+
+
+def _text(fragment: Fragment) -> str:
+    return fragment.text
+
+
+def card_of(element: Element, texts: Texts) -> Card | None:
+    """None for what is too small or too large, lies in a menu, or has neither a link nor a price."""
+    span = texts.spans.get(element)
+    if not span or len(span) > MOST_TEXTS or texts.is_furniture[span.start] or element.tag in ("td", "body"):
+        return None
+    card = Card(element, texts)
+    if element in texts.linked:
+        return card
+    return card if len(span) > 1 and card.has_price and (element.has_image or card.has_heading) else None
+
+
+def grids(texts: Texts) -> list[list[Card]]:
+    """Each run of cards under one parent. Rows that hold cards are none, and nor are the small lists in a card."""
+    found: list[list[Card]] = []
+    below: dict[Element, list[list[Card]]] = {}
+    for element in reversed(texts.elements):
+        held = {child: below.pop(child) for child in element.children if child in below}
+        cards = [card for child in element.children if (card := card_of(child, texts))] if element.children[1:] else []
+        own = list(_runs([card for card in cards if not _holds_cards(card, held.get(card.element, []))]))
+        for card in (card for run in own for card in run):
+            held.pop(card.element, None)
+        if runs := own + [run for runs in held.values() for run in runs]:
+            if element.parent and len(texts.spans[element]) <= MOST_TEXTS:
+                below[element] = runs
+            else:
+                found += runs
+    return sorted(found, key=lambda run: run[0].span.start)
+
+
+def _holds_cards(card: Card, runs: list[list[Card]]) -> bool:
+    inner = [each for run in runs for each in run]
+    if card.has_price:
+        return sum(each.has_price and each.element.has_image == card.element.has_image for each in inner) > 1
+    return 2 * sum(each.length for each in inner) > card.length
+
+
+def _runs(cards: Sequence[Card]) -> Iterator[list[Card]]:
+    kinds: list[list[Card]] = []
+    for card in cards if len(cards) > 1 else ():
+        alike = (kind for kind in kinds[-_KINDS_COMPARED:] if kind[0].element.tag == card.element.tag)
+        if kind := next((kind for kind in alike if any(_are_peers(card, kind[at]) for at in (0, -1))), None):
+            kind.append(card)
+        else:
+            kinds.append([card])
+    return (kind for kind in kinds if len(kind) > 1 and len({card.identity for card in kind}) > 1)
+
+
+def _are_peers(one: Card, other: Card) -> bool:
+    has_same_names = bool(one.element.names) and one.element.names == other.element.names
+    return is_alike(one.shape, other.shape, 0.25 if has_same_names else _ALIKE)

@@ -1,0 +1,183 @@
+"""The items of a list page: the cards of all its grids, each with its title and its own address."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from urllib.parse import unquote
+
+from pageseg.mining.acquisition.cards import Card, Texts, card_of, grids, is_alike, leads_away
+from pageseg.mining.acquisition.document import Document
+from pageseg.mining.acquisition.text import Element, Fragment
+from pageseg.mining.acquisition.values import words_of
+
+_LONGEST_TITLE = 220
+_TITLE_NAMES = frozenset({"title", "name", "heading"})
+_LONE_TAGS = ("li", "article", "tr", "h2", "h3")
+_MOST_SHAPES = 20
+
+
+@dataclass(frozen=True)
+class Item:
+    card: Card
+    heading: Fragment
+    address: str
+    """As the page writes it. Empty where the card has no link."""
+
+    @property
+    def title(self) -> str:
+        return self.heading.text
+
+    @property
+    def element(self) -> Element:
+        return self.card.element
+
+
+def list_items(document: Document) -> list[Item]:
+    """For a page that is known to be a list, however short. `list_page` tells whether it is one."""
+    texts = Texts(document.text)
+    return items_of(main_cards(texts) or _lone_result(texts))
+
+
+def main_cards(texts: Texts) -> list[Card]:
+    """Those of the weightiest kind of grid and of all that are like it, or else the one card that has a price."""
+    kinds: list[list[Card]] = []
+    for grid in sorted(grids(texts), key=_weight, reverse=True):
+        if kind := next((kind for kind in kinds[:_MOST_SHAPES] if _are_alike(kind, grid)), None):
+            kind += grid
+        else:
+            kinds.append([*grid])
+    main = max(kinds, key=_weight, default=[])
+    if _are_offers(main):
+        main = [card for kind in kinds if _are_offers(kind) for card in kind]
+    elif (lone := _lone_offers(texts)) and 2 * _weight(lone) > _weight(main):
+        return lone
+    return sorted([*main, *_strays(main, texts)], key=lambda card: card.span.start)
+
+
+def _weight(cards: Sequence[Card]) -> float:
+    """Bare links count for little, however many they are."""
+    return sum(
+        min(card.length, 150) / 150 * (1 if len(card.span) > 1 else 0.1)
+        + 3 * (card.has_price and card.length > 12) * (1 if card.element.has_image or card.has_heading else 0.3)
+        + 0.5 * card.element.has_image
+        + 0.7 * card.has_heading
+        for card in cards
+    )
+
+
+def _are_alike(one: Sequence[Card], other: Sequence[Card]) -> bool:
+    is_as_rich = one[0].element.has_image == other[0].element.has_image and one[0].has_heading == other[0].has_heading
+    return is_as_rich and is_alike(one[0].shape, other[0].shape, 0.6)
+
+
+def _are_offers(cards: Sequence[Card]) -> bool:
+    return 2 * sum(map(_is_offer, cards)) > len(cards)
+
+
+def _is_offer(card: Card) -> bool:
+    return card.has_price and (card.element.has_image or card.has_heading) and bool(card.addresses)
+
+
+def _strays(cards: Sequence[Card], texts: Texts) -> Iterator[Card]:
+    """Cards like these that have no peer beside them, as in a last row of one, or that differ from their peers."""
+    taken = {index for card in cards for index in card.span}
+    shapes = [shape for shape, _ in Counter(card.shape for card in cards).most_common(_MOST_SHAPES)]
+    frames = {(card.element.tag, card.element.names[:2]) for card in cards}
+    parents = {card.element.parent for card in cards}
+    needs_price = all(card.has_price for card in cards)
+    for element in texts.elements:
+        if (element.tag, element.names[:2]) not in frames or not (card := card_of(element, texts)):
+            continue
+        is_beside = element.parent in parents
+        if taken.isdisjoint(card.span) and (card.has_price or is_beside or not needs_price):
+            is_named_peer = is_beside and bool(element.names) and _is_offer(card)
+            if is_named_peer or any(len(shape) > 1 and is_alike(shape, card.shape, 0.6) for shape in shapes):
+                taken.update(card.span)
+                yield card
+
+
+def _lone_offers(texts: Texts) -> list[Card]:
+    """The smallest elements that have a price and a title which is a link, each widened to its picture."""
+    found: list[Card] = []
+    for index in (index for index, is_price in enumerate(texts.is_price) if is_price):
+        if found and index < found[-1].span.stop:
+            continue
+        element: Element | None = texts.holders[index]
+        best = None
+        while element and len(span := texts.spans[element]) <= 20 and not (found and span.start < found[-1].span.stop):
+            if any(texts.holders[at].heading == 1 for at in span):
+                break
+            has_title = any(leads_away(texts.holders[at]) and not texts.is_price[at] for at in span)
+            if has_title and (card := card_of(element, texts)) and _is_offer(card):
+                best = card if best is None or element.has_image else best
+                if element.has_image or element.tag in _LONE_TAGS:
+                    best = card
+                    break
+            element = element.parent
+        found += [best] if best else []
+    return found if len(found) == 1 else []
+
+
+def _lone_result(texts: Texts) -> list[Card]:
+    cards = (card_of(element, texts) for element in texts.elements if element.tag in _LONE_TAGS)
+    small = [card for card in cards if card and card.addresses and card.element.line_count < 15]
+    return [max(small, key=lambda card: card.length)] if small else []
+
+
+def items_of(cards: Sequence[Card]) -> list[Item]:
+    """An item that the page shows twice is given once."""
+    phrases = [list(_phrases(card)) for card in cards]
+    counts = Counter(text for found in phrases for text in {phrase.text for phrase in found})
+    items: dict[tuple[str, str], Item] = {}
+    for card, found in zip(cards, phrases, strict=True):
+        address = max(card.addresses, key=card.addresses.__getitem__, default="")
+        slug = set(words_of(unquote(address)))
+        odds = {
+            phrase: _title_odds(phrase, card, address, slug) - 4 * (counts[phrase.text] - 1) / len(cards)
+            for phrase in found
+        }
+        if heading := max(odds, key=odds.__getitem__, default=None):
+            address = (heading.element and leads_away(heading.element)) or address
+            items.setdefault((address or card.identity, heading.text), Item(card, heading, address))
+    return list(items.values())
+
+
+def _phrases(card: Card) -> Iterator[Fragment]:
+    """Its texts other than prices. Those that a heading or a link joins on one line are one."""
+    texts, own = card.texts, set(card.inside)
+
+    def holder(index: int) -> object:
+        element = block = texts.holders[index]
+        while element.parent in own and element.parent and element.inline and not _is_title_holder(element):
+            element = element.parent
+        is_joined = _is_title_holder(element) and not texts.has_price(texts.spans[element])
+        is_marked = block.tag in ("b", "i", "em", "mark", "strong", "sup", "sub")
+        return texts.all[index].line, element if is_joined else block.parent if is_marked else block
+
+    for _, run in groupby(card.span, holder):
+        indices = list(run)
+        phrase = texts.all[indices[0]].line.fragment(texts.all[indices[0]].start, texts.all[indices[-1]].end)
+        words = words_of(phrase.text)
+        if any(not word.isdigit() for word in words) or (words and leads_away(texts.holders[indices[0]])):
+            if len(words) > 4 or not any(texts.is_price[index] for index in indices):
+                yield phrase
+
+
+def _is_title_holder(element: Element) -> bool:
+    is_heading = element.tag[0] == "h" and element.tag[1:].isdigit()
+    return element.tag == "a" or is_heading or not _TITLE_NAMES.isdisjoint(element.names)
+
+
+def _title_odds(phrase: Fragment, card: Card, address: str, slug: set[str]) -> float:
+    element, words = phrase.element or card.element, words_of(phrase.text)
+    around = [element, *([element.parent] if element.parent and element is not card.element else [])]
+    return (
+        2.0 * bool(element.heading)
+        + (1.5 if leads_away(element) == address else -0.5 * bool(element.address))
+        + 1.5 * any(each.property == "name" or not _TITLE_NAMES.isdisjoint(each.names) for each in around)
+        + 3.0 * len(slug.intersection(words)) / max(3, len(words))
+        + min(len(phrase.text), 30) / 30
+        - 3.0 * (len(phrase.text) > _LONGEST_TITLE)
+        - 2.0 * element.hidden
+    )
