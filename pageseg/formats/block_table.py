@@ -1,10 +1,7 @@
 """CSV with a row for each block."""
 
-import csv
 import dataclasses
-import io
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,7 +9,7 @@ from typing import Any
 
 from pageseg.errors import InputError
 from pageseg.formats import fields
-from pageseg.formats.csv_table import Row, find_header, scan_rows
+from pageseg.formats.csv_table import Row, csv_line, find_header, scan_rows, unguarded
 from pageseg.formats.destination import Destination
 from pageseg.formats.json_text import json_bytes, parse_json
 from pageseg.formats.records import DataSet, Item, Notice, PageRecord, SegmentationRecord, attempt
@@ -32,8 +29,6 @@ COLUMNS = (*_PAGE, *_SIZE, *_AUTHOR, "block", "label", *_RECTANGLE, "polygons", 
 _TREE = ("parent", "nested_blocks")
 _REQUIRED = (*_SIZE, *_RECTANGLE)
 _OPTIONAL = (*_PAGE, *_AUTHOR, "block", "label", "polygons", *_TREE)
-# Text that a spreadsheet would run gets an apostrophe. So does such text that has one already, to keep them apart.
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 
 
 def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
@@ -61,7 +56,7 @@ def read_items(path: Path, name: str) -> Iterator[Item]:
     pages = _PageNames()
     with Spool() as spool:
         for found in scan_rows(file_lines(path), _("The table"), _REQUIRED, _OPTIONAL):
-            row = dict(zip((*_REQUIRED, *_OPTIONAL), map(_unguarded, found.cells), strict=True))
+            row = dict(zip((*_REQUIRED, *_OPTIONAL), map(unguarded, found.cells), strict=True))
             if not found.error and _is_total(row):
                 yield Notice(_place(name, found.line), _("It is a row of totals, and is left out."))
                 continue
@@ -161,19 +156,11 @@ def _rows(page: PageRecord, segmentation: SegmentationRecord, columns: tuple[str
 
 
 def _cell(value: Any) -> Any:
-    if isinstance(value, list):
-        return json_bytes(value).decode()
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return json_bytes(value).decode() if isinstance(value, list) else value
 
 
 def _encoded(rows: Iterable[Iterable[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return fields.storable(text.getvalue()).encode()
+    return fields.storable("".join(map(csv_line, rows))).encode()
 
 
 def _read_page(rows: list[dict[str, Any]], place: str) -> Iterator[Item]:

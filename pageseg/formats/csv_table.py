@@ -1,10 +1,10 @@
-"""Reading a CSV table as people and spreadsheets save it."""
+"""CSV tables: read as people and spreadsheets save them, and written so that no spreadsheet runs their text."""
 
 import csv
 import io
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pageseg.errors import InputError
@@ -17,6 +17,8 @@ _HEADER_SEARCH_ROWS = 20
 # Spreadsheets that separate cells with semicolons write a thousand as 1.000, and a half as 0,5.
 _GROUPED = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d+,\d+")
+# Text that a spreadsheet would run gets an apostrophe. So does such text that has one already, to keep them apart.
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 # An open quote may be followed to the end of the file, so many of them would take quadratic time.
 _MOST_LINES_READ_AGAIN = 5_000_000
 # One text node can hold a whole article, far more than the csv module's default allows.
@@ -32,6 +34,18 @@ class Row:
     """All its cells, in the order of the file."""
     error: str = ""
     """Why it is malformed, with the file and the line. Its cells may then be missing or out of place."""
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    """Only a text can get an apostrophe, so a negative number stays a number. None is an empty cell."""
+    line = io.StringIO()
+    csv.writer(line).writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells)
+    return line.getvalue()
+
+
+def unguarded(cell: str) -> str:
+    """The text that `csv_line` was given."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def read_rows(

@@ -9,6 +9,21 @@ from enum import StrEnum
 VERSION = 2
 UNPLACED = "_unplaced"
 """The key of the texts for which a wrapper has no field."""
+NOTES = "_notes"
+"""The column that says why a value has no typed form."""
+ITEM_URL = "item_url"
+ITEM_ERROR = "item_error"
+PAGE = "page"
+"""Says that a row is a page."""
+
+
+class FieldType(StrEnum):
+    TEXT = "text"
+    NUMBER = "number"
+    PRICE = "price"
+    DATE = "date"
+    ADDRESS = "address"
+    """The target of a link or an image."""
 
 
 class Kind(StrEnum):
@@ -29,6 +44,9 @@ class Part:
     name: str = ""
     """Of a field, or of a set of records. A field that stands elsewhere in a variant of the template is two parts."""
     dropped: bool = False
+    chosen: bool = False
+    """Somebody named or kept it, so it is a column whatever a row is."""
+    type: FieldType = FieldType.TEXT
     tag: str = ""
     """A field whose tag is an element's takes all the prose inside it."""
     marks: tuple[str, ...] = ()
@@ -62,8 +80,11 @@ class Part:
         return [part for part in self.walk() if part.kind is Kind.FIELD]
 
     def holds_records(self) -> bool:
-        """A set with one field gives a plain list of values instead."""
-        return self.kind is Kind.SET and len(self.fields()) > 1
+        """A set with one field and no name gives a plain list of values instead."""
+        return self.kind is Kind.SET and (bool(self.name) or len(self.fields()) > 1)
+
+    def is_address(self) -> bool:
+        return self.tag in ("@href", "@src")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +96,23 @@ class Wrapper:
     """Whether the targets of links and images are fields."""
     version: int = VERSION
     """Of its file. It says how the samples were read, and so how pages must be: see `read_tree`."""
+    rows: str = PAGE
+    """What a row of its table is: a page, or a record of the set with this name."""
+    item: Wrapper | None = None
+    """The wrapper of the items' own pages. Its names differ from those of the list."""
+    item_set: str = ""
+    """The set whose records are joined with those pages."""
+    item_link: str = ""
+    """The field that leads to them, if one does."""
+
+    def parts(self) -> Iterator[Part]:
+        yield from self.root.walk()
+        if self.item:
+            yield from self.item.parts()
 
     def named_parts(self) -> dict[str, list[Part]]:
         parts: dict[str, list[Part]] = {}
-        for part in self.root.walk():
+        for part in self.parts():
             if part.name:
                 parts.setdefault(part.name, []).append(part)
         return parts
