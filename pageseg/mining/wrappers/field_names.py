@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pageseg.dom.elements import HEADINGS, name_words
 from pageseg.mining.phrases import COLONS, WORD
-from pageseg.mining.wrappers.pattern import UNPLACED, Kind, Part
+from pageseg.mining.wrappers.pattern import ITEM_ERROR, ITEM_URL, NOTES, PAGE, UNPLACED, Kind, Part
 from pageseg.mining.wrappers.texts import PLAIN, label_key, split_prefix
 from pageseg.mining.wrappers.tree import TEXT
 
@@ -20,7 +20,9 @@ _STYLE_WORDS = {
     "small", "medium", "large", "standard", "normal", "blue", "red", "green", "grey", "gray", "black", "dark",
     "light", "anchor", "box", "block", "module", "value",
 }  # fmt: skip
-_TAG_NAMES = {"title": "page_title", "@href": "link", "@src": "image"} | dict.fromkeys(HEADINGS, "heading")
+_TAG_NAMES = {"title": "page_title", "@href": "link", "@src": "image", "#section": "section"} | dict.fromkeys(
+    HEADINGS, "heading"
+)
 _STANDING_ALONE = {"h1", "h2", "div", "p"}
 
 
@@ -53,7 +55,7 @@ class _Surroundings(NamedTuple):
 
 class _Namer:
     def __init__(self) -> None:
-        self._taken = set(RESERVED)
+        self._taken = {*RESERVED, NOTES, ITEM_URL, ITEM_ERROR, PAGE}
         self._counts: Counter[str] = Counter()
         self._alike: defaultdict[Hashable, dict[str, frozenset[int]]] = defaultdict(dict)
 

@@ -7,6 +7,7 @@ They stay as marks on the leaves.
 from __future__ import annotations
 
 import re
+from copy import copy
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -85,6 +86,14 @@ class PageNode:
             else:
                 leaves.append(node)
         return leaves
+
+    def with_children(self, children: list[PageNode]) -> PageNode:
+        other = copy(self)
+        other.set_children(children)
+        return other
+
+    def set_children(self, children: list[PageNode]) -> None:
+        self.children, self.size, self._features = children, sum(map(_size, children)), None
 
     def first_leaf(self) -> PageNode:
         node = self
