@@ -6,6 +6,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from pageseg.errors import InputError
 from pageseg.text_files import text_lines
@@ -39,8 +40,14 @@ class Row:
 def csv_line(cells: Iterable[object]) -> str:
     """Only a text can get an apostrophe, so a negative number stays a number. None is an empty cell."""
     line = io.StringIO()
-    csv.writer(line).writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells)
+    csv.writer(line).writerow(map(_written, cells))
     return line.getvalue()
+
+
+def _written(cell: object) -> object:
+    if isinstance(cell, float) and "e" in repr(cell):
+        return f"{Decimal(repr(cell)):f}"
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def unguarded(cell: str) -> str:

@@ -51,7 +51,7 @@ def edit_fields(
 
 
 def name_fields(wrapper: Wrapper, names: Mapping[str, str], *, only: bool = False, rows: str | None = None) -> Wrapper:
-    """Renames and keeps fields. Any other that has one of the new names gives it up. With `only`, the rest is dropped."""
+    """Renames and keeps fields. Another that has one of the new names gives it up. `only` drops the rest."""
     edited = edit_fields(wrapper, restore=names, keep=names if only else None, rows=rows)
     return _renamed(edited, {name: new.strip() for name, new in names.items()}, edited.named_parts())
 

@@ -65,6 +65,10 @@ class Part:
     """What the template writes here."""
     stock: tuple[str, ...] = ()
     """What the template writes in a field on some pages, such as `Write a review`. It is no value."""
+    holds: tuple[str, ...] = ()
+    """Of a set of cards, which are gathered from anywhere on the page: the kinds of node that most of them hold."""
+    within: tuple[str, ...] = ()
+    """Of a set of cards that have no classes: the tag and marks of the element around them."""
     children: list[Part] = field(default_factory=list)
     seen_on: frozenset[int] = frozenset()
     """The samples that had it, counted from 0. Only an optional's are saved."""
@@ -101,9 +105,13 @@ class Wrapper:
     item: Wrapper | None = None
     """The wrapper of the items' own pages. Its names differ from those of the list."""
     item_set: str = ""
-    """The set whose records are joined with those pages."""
+    """The set whose records are joined with those pages. Unless it is given, that of the rows."""
     item_link: str = ""
     """The field that leads to them, if one does."""
+
+    def __post_init__(self) -> None:
+        if self.item and not self.item_set:
+            object.__setattr__(self, "item_set", self.rows)
 
     def parts(self) -> Iterator[Part]:
         yield from self.root.walk()

@@ -1,6 +1,6 @@
 """What a row of a wrapper's table is: a page, or a record of the list that the pages are about."""
 
-from pageseg.mining.wrappers.data_keys import data_keys, walk_keys
+from pageseg.mining.wrappers.data_keys import data_keys, record_sets, walk_keys
 from pageseg.mining.wrappers.pattern import PAGE, Wrapper
 
 
@@ -14,4 +14,6 @@ def rows_by_pattern(wrapper: Wrapper) -> str:
         if key.is_set
     }
     largest = max(sizes, key=sizes.__getitem__, default=PAGE)
-    return largest if sizes.get(largest, 0) > len(texts & keys.keys()) else PAGE
+    is_main = sizes.get(largest, 0) > len(texts & keys.keys())
+    # With all of it dropped, its records would be empty rows.
+    return largest if is_main and largest in record_sets(wrapper) else PAGE

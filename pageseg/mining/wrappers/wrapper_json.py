@@ -18,7 +18,7 @@ from pageseg.translation import gettext as _
 FORMAT = "mob-wrapper"
 
 _DEEPEST = 2 * MAX_DEPTH + 50
-_TEXT_LISTS = ("marks", "labels", "after", "texts", "stock")
+_TEXT_LISTS = ("marks", "labels", "after", "texts", "stock", "holds", "within")
 _SCALARS: dict[str, type | tuple[type, ...]] = {
     "name": str,
     "dropped": bool,
