@@ -14,7 +14,8 @@ from jobs.progress import Progress
 from jobs.stored_text import storable
 from pageseg.mining.acquisition import Acquirer, Document, read_ontology
 from pageseg.mining.acquisition.lazy_browser import Renderer
-from pageseg.mining.acquisition.navigation import Journey, navigate
+from pageseg.mining.acquisition.navigation import navigate
+from pageseg.mining.site_walk import Journey
 from repository.captures import load_layout
 from repository.capturing.guard import server_guard
 from repository.models import Capture

@@ -12,7 +12,7 @@ from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.fetch.polite import checked_host
 from pageseg.mining.acquisition import Acquirer, read_ontology
-from pageseg.mining.acquisition.navigation import Journey
+from pageseg.mining.site_walk import Journey
 
 STRATEGIES = ("beam", "greedy")
 MOST_FETCHED = 200

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from pageseg.fetch.polite import checked_host
-from pageseg.mining.acquisition.navigation import Journey
+from pageseg.mining.site_walk import Journey
 
 USUALLY_FETCHED = 50
 MOST_FETCHED = 200

@@ -12,7 +12,8 @@ from pageseg.fetch import Guard
 from pageseg.mining.acquisition import Acquirer, Document, read_ontology
 from pageseg.mining.acquisition.domain import Domain
 from pageseg.mining.acquisition.lazy_browser import Renderer
-from pageseg.mining.acquisition.navigation import Journey, navigate
+from pageseg.mining.acquisition.navigation import navigate
+from pageseg.mining.site_walk import Journey
 
 _RDF_SUFFIXES = {".ttl": "turtle", ".jsonld": "json-ld", ".json": "json-ld"}
 

@@ -1,45 +1,18 @@
 """Walking a site as the ontology's documents describe it: from a search form to results, and on to the data."""
 
-from collections import deque
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
-from pageseg.addresses import web_address
 from pageseg.errors import InputError
 from pageseg.fetch import Guard
-from pageseg.fetch.polite import Fetcher
-from pageseg.files.html_text import decode_html
 from pageseg.mining.acquisition.context import OnNote
 from pageseg.mining.acquisition.document import Document
-from pageseg.mining.acquisition.ontology import DocumentKind, Ontology, PatternTimeoutError
+from pageseg.mining.acquisition.listed_links import ListedLinks
+from pageseg.mining.acquisition.ontology import DocumentKind, Ontology, PatternTimeoutError, Step
 from pageseg.mining.acquisition.operators import operators
-from pageseg.mining.acquisition.operators.execute import Request, submit_form
+from pageseg.mining.acquisition.operators.execute import follow_link, submit_form
+from pageseg.mining.site_walk import Journey, OnLoss, Request, Route, Stop, Walk
 from pageseg.translation import gettext as _
-from pageseg.translation import grouped
-
-MAX_PAGES = 10_000
-
-
-@dataclass(frozen=True)
-class Journey:
-    start: str
-    query: str = ""
-    """What goes into the search form."""
-    start_at: str = ""
-    """The kind of the first document. By default the ontology's first, or with no query the one that its form gives."""
-    hosts: tuple[str, ...] = ()
-    """Allowed besides the start's."""
-    max_pages: int = 50
-    max_depth: int = 10
-    delay: float = 1.0
-
-    def __post_init__(self) -> None:
-        web_address(self.start)
-        if not 1 <= self.max_pages <= MAX_PAGES:
-            raise InputError(
-                _("The limit is %(count)s pages. Give one from 1 to %(limit)s.")
-                % {"count": grouped(self.max_pages), "limit": grouped(MAX_PAGES)}
-            )
 
 
 def first_kind(ontology: Ontology, journey: Journey) -> DocumentKind:
@@ -57,18 +30,6 @@ def first_kind(ontology: Ontology, journey: Journey) -> DocumentKind:
     return kind
 
 
-def _fetch_document(fetcher: Fetcher, request: Request, guard: Guard) -> Document:
-    answer = fetcher.fetch(request.url, guard, form=request.body)
-    if "html" not in (answer.content_type or "html").lower():
-        raise InputError(
-            _("It is %(media_type)s, not a web page. Give a page's address.")
-            % {"media_type": answer.content_type.partition(";")[0]}
-        )
-    document = Document(decode_html(answer.body, answer.content_type), url=answer.url)
-    document.guard = guard
-    return document
-
-
 def navigate(
     ontology: Ontology,
     journey: Journey,
@@ -76,44 +37,60 @@ def navigate(
     *,
     run_scripts: Callable[[Document], Document],
     on_note: OnNote,
+    on_loss: OnLoss | None = None,
 ) -> Iterator[Document]:
-    """The documents that hold pieces, breadth first. Only a failure at the start raises; the others become notes."""
-    fetcher = Fetcher((journey.start, *journey.hosts), journey.delay)
-    start = Request(web_address(journey.start))
-    guard = guard.for_source(start.url)
-    waiting = deque([(start, first_kind(ontology, journey), 0)])
-    seen = {start}
-    fetched = yielded = 0
-    while waiting and fetched < journey.max_pages:
-        fetched += 1
-        request, kind, depth = waiting.popleft()
+    """The documents that hold pieces, breadth first. Only a failure at the start raises; the others are losses."""
+    walk = Walk(journey, guard, on_note=on_note, on_loss=on_loss)
+    route = Route(walk, first_kind(ontology, journey))
+    steps = _Steps(ontology, walk, route)
+    yielded = 0
+    for stop, page in route:
+        document = Document(page.html, url=page.url)
+        document.guard = walk.guard
         try:
-            document = _fetch_document(fetcher, request, guard)
-            arrived = Request(document.url, request.body)
-            if arrived != request and arrived in seen:
-                continue
-            seen.add(arrived)
-            document = run_scripts(document) if kind.scripts else document
-            document.kind = kind
-            for step in kind.steps if depth < journey.max_depth else ():
-                for onward in operators("execute")[step.operator].run(document, step, journey.query):
-                    if onward not in seen and fetcher.is_allowed_host(onward.url):
-                        seen.add(onward)
-                        waiting.append((onward, ontology.documents[step.target], depth + 1))
+            document = run_scripts(document) if stop.kind.scripts else document
+            document.kind = stop.kind
+            steps.take(stop, document)
+        except PatternTimeoutError as error:
+            raise PatternTimeoutError(f"{stop.request.url}: {error}") from error
         except InputError as error:
-            if request is start or isinstance(error, PatternTimeoutError):
-                raise type(error)(f"{request.url}: {error}") from error
-            on_note(_("%(url)s was skipped. %(error)s") % {"url": request.url, "error": error})
+            route.fail(stop, error)
             continue
-        if kind.pieces:
+        if stop.kind.pieces:
             yielded += 1
             yield document
-    if waiting:
-        on_note(
-            _("Navigation stopped at its limit of %(limit)s pages, with %(count)s more waiting.")
-            % {"limit": grouped(journey.max_pages), "count": grouped(len(waiting))}
-        )
-    elif not yielded:
-        on_note(
+    if not route.tell_limits() and not yielded:
+        walk.note(
             _("Navigation reached no page with data. Check the query, the allowed hosts and the ontology's documents.")
         )
+
+
+class _Steps:
+    def __init__(self, ontology: Ontology, walk: Walk, route: Route[DocumentKind]) -> None:
+        self._ontology, self._walk, self._route = ontology, walk, route
+        self._lists = defaultdict[int, ListedLinks](ListedLinks)
+        """By the `id` of their steps."""
+
+    def take(self, stop: Stop[DocumentKind], document: Document) -> None:
+        """Puts the pages that the document leads to on the route."""
+        onward = [(step, self._requests(document, step)) for step in stop.kind.steps]
+        listed = [requests for step, requests in onward if step.listed]
+        is_barren = bool(listed) and not any(listed) and not stop.kind.pieces
+        if is_barren:
+            self._walk.lose(document.url, _("No item of a list was found on it. Check the address, or the query."))
+        may_go_on = self._route.may_go_on(stop, has_items=not is_barren)
+        for step, requests in onward:
+            if step.next and not requests:
+                self._walk.note_scripted_pages(document.dom, document.url)
+            for request in requests if may_go_on or not step.next else ():
+                # A next page is asked for all the same, so that its refusal is told.
+                if step.next or self._walk.allows(request.url):
+                    self._route.add(stop, request, self._ontology.documents[step.target])
+                elif step.listed:
+                    self._walk.note_other_host(request.url)
+
+    def _requests(self, document: Document, step: Step) -> list[Request]:
+        run, query = operators("execute")[step.operator].run, self._walk.journey.query
+        if run is follow_link:
+            return list(follow_link(document, step, query, self._lists[id(step)]))
+        return list(run(document, step, query))

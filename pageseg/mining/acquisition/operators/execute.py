@@ -1,83 +1,53 @@
 """Execute operators: each gives the requests that lead on from a document."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from urllib.parse import urldefrag, urlencode, urljoin
+from collections.abc import Iterable, Iterator
+from urllib.parse import urlencode
 
 from selectolax.lexbor import LexborNode
 
+from pageseg.dom.resources import base_address
 from pageseg.errors import InputError
 from pageseg.mining.acquisition.document import Document
+from pageseg.mining.acquisition.listed_links import ListedLinks
 from pageseg.mining.acquisition.ontology import Step
 from pageseg.mining.acquisition.operators import operator
-from pageseg.mining.acquisition.regions import find_regions, record_lists
-from pageseg.mining.acquisition.text import Element, Run
+from pageseg.mining.links import link_address
+from pageseg.mining.next_page import next_page
+from pageseg.mining.site_walk import Request
 from pageseg.translation import gettext as _
 
 _TYPED = ("text", "search")
 _BUTTONS = ("submit", "button", "image", "reset", "file")
 
 
-@dataclass(frozen=True)
-class Request:
-    url: str
-    body: str | None = None
-    """The encoded fields of a form that is posted."""
-
-
-def _resolve(document: Document, address: str) -> str | None:
-    base = document.dom.css_first("base[href]")
-    try:
-        url = urljoin(urljoin(document.url, base.attributes["href"] if base else ""), address.strip())
-    except ValueError:
-        return None
-    return urldefrag(url).url if url.lower().startswith(("http://", "https://")) else None
-
-
 @operator("execute")
-def follow_link(document: Document, step: Step, query: str) -> Iterator[Request]:
-    for text, address in _listed_links(document) if step.listed else _all_links(document):
-        url = _resolve(document, address)
+def follow_link(document: Document, step: Step, query: str, listed: ListedLinks | None = None) -> Iterator[Request]:
+    """`listed` has seen the list's earlier pages."""
+    links: Iterable[tuple[str, str | None]]
+    if step.next:
+        links = [("next", next_page(document.dom, document.url))]
+    else:
+        links = (listed or ListedLinks()).of(document) if step.listed else _all_links(document)
+    for text, url in links:
         if url and (not step.text or step.text.occurs_in(text)) and (not step.address or step.address.occurs_in(url)):
             yield Request(url)
 
 
-def _all_links(document: Document) -> Iterator[tuple[str, str]]:
+def _all_links(document: Document) -> Iterator[tuple[str, str | None]]:
+    base = base_address(document.dom, document.url)
     for link in document.dom.css("a[href]"):
         attributes = link.attributes
         text = " ".join(link.text().split()) or attributes.get("aria-label") or attributes.get("title") or ""
-        yield ("next" if attributes.get("rel") == "next" else text), attributes["href"] or ""
-
-
-def _listed_links(document: Document) -> list[tuple[str, str]]:
-    """The main link of each record in the page's weightiest list. A lone result is the link in a heading or an item."""
-    text = document.text
-    is_furniture = [region == "a menu or a footer" for region in find_regions(text, ())]
-
-    def links_of(record: Element) -> list[tuple[Run, str]]:
-        lines = text.lines[record.first_line : record.end_line]
-        return [(run, line.text[run.start : run.end]) for line in lines for run in line.runs if run.element.address]
-
-    def weight(records: list[Element]) -> int:
-        lines = (line for record in records for line in text.lines[record.first_line : record.end_line])
-        return sum(len(line.text) for line in lines if not is_furniture[line.number])
-
-    lone = [
-        [item] for item in text.elements if item.tag in ("li", "article", "tr", "h2", "h3") and item.line_count < 15
-    ]
-    lists = [records for records in record_lists(text) if weight(records)]
-    best = max(
-        lists or [records for records in lone if links_of(records[0]) and weight(records)], key=weight, default=[]
-    )
-    mains = [max(links_of(record), key=lambda link: bool(link[0].element.heading)) for record in best]
-    return [(words, run.element.address or "") for run, words in mains]
+        is_next = "next" in (attributes.get("rel") or "").lower().split()
+        yield ("next" if is_next else text), link_address(base, attributes["href"] or "")
 
 
 @operator("execute")
 def submit_form(document: Document, step: Step, query: str) -> Iterator[Request]:
     """Fills the form that has the step's fields, or else the search box, and sends it with its own defaults."""
+    base = base_address(document.dom, document.url)
     for form in sorted(document.dom.css("form"), key=lambda form: "search" not in (form.html or "").lower()):
-        url = _resolve(document, form.attributes.get("action") or "")
+        url = link_address(base, (form.attributes.get("action") or "").partition("#")[0].strip() or base)
         controls = [control for control in form.css("input, select, textarea") if control.attributes.get("name")]
         typed = [_name(control) for control in controls if _type(control) in _TYPED]
         filled = {name: value.replace("{query}", query) for name, value in step.fields.items()}

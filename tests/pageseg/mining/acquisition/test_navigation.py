@@ -3,7 +3,8 @@ import pytest
 from pageseg.errors import InputError
 from pageseg.mining.acquisition import Acquirer, read_ontology
 from pageseg.mining.acquisition.lazy_browser import Renderer
-from pageseg.mining.acquisition.navigation import Journey, navigate
+from pageseg.mining.acquisition.navigation import navigate
+from pageseg.mining.site_walk import Journey
 from tests.support.shops.served import serve_bookshop
 
 
