@@ -112,6 +112,6 @@ documents:
   results:
     steps:
       - {do: follow_link, to: book, listed: true}
-      - {do: follow_link, to: results, text: '(?i)^\W*next\b'}
+      - {do: follow_link, to: results, next: true}
   book:
     pieces: all

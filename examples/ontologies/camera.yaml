@@ -77,6 +77,6 @@ documents:
   results:
     steps:
       - {do: follow_link, to: camera, listed: true}
-      - {do: follow_link, to: results, text: '(?i)^\W*next\b'}
+      - {do: follow_link, to: results, next: true}
   camera:
     pieces: all

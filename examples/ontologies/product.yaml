@@ -42,6 +42,6 @@ documents:
   results:
     steps:
       - {do: follow_link, to: product, listed: true}
-      - {do: follow_link, to: results, text: '(?i)^\W*next\b'}
+      - {do: follow_link, to: results, next: true}
   product:
     pieces: all

@@ -104,6 +104,8 @@ class Step:
     """Where a link or a form leads."""
     listed: bool = False
     """Only the main link of each record of the page's list."""
+    next: bool = False
+    """Only the link to the list's next page."""
     fields: Mapping[str, str] = field(default_factory=dict)
 
 

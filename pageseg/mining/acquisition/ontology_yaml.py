@@ -22,6 +22,18 @@ _CARDINALITY = re.compile(r"(\d{1,6})(?:\s*(?:\.\.\.?|-)\s*(\d{1,6}|[*nN]))?")
 _CARDINALITY_WORDS = {"?": "0..1", "optional": "0..1", "one": "1", "*": "0..*", "many": "0..*", "+": "1..*"}
 _NAME = re.compile(r"\w[\w -]{0,79}")
 _IRI = re.compile(r"[a-z][a-z0-9+.-]*:[^\s<>\"{}|\\^`]+")
+_PREFIXES = {
+    "schema": "https://schema.org/",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "dc": "http://purl.org/dc/elements/1.1/",
+    "dcterms": "http://purl.org/dc/terms/",
+    "foaf": "http://xmlns.com/foaf/0.1/",
+    "gr": "http://purl.org/goodrelations/v1#",
+}
+_SCHEMES_WITHOUT_HOST = ("urn", "tag", "info", "doi", "did", "mailto")
 _ONLY_FOR = {"minimum": "number", "maximum": "number", "integer": "number", "meaning": "meaning"}
 
 
@@ -63,12 +75,20 @@ def _name(entry: Entry) -> str:
 
 
 def _iri(entry: Entry) -> str:
-    iri = re.sub("^schema:", "https://schema.org/", entry.text())
-    if not _IRI.fullmatch(iri):
+    iri = entry.text()
+    prefix, _colon, rest = iri.partition(":")
+    if not _IRI.fullmatch(f"{prefix.lower()}:{rest}"):
         raise entry.error(
-            _('"%(text)s" is not an IRI. Write a full address, or a name such as schema:Book.') % {"text": entry.text()}
+            _('"%(text)s" is not an IRI. Write a full address, or a name such as schema:Book.') % {"text": iri}
         )
-    return iri
+    if rest.startswith("//") or prefix in _SCHEMES_WITHOUT_HOST:
+        return iri
+    if prefix not in _PREFIXES:
+        raise entry.error(
+            _('there is no prefix "%(prefix)s". Write a full address, or use one of: %(choices)s.')
+            % {"prefix": prefix, "choices": ", ".join(_PREFIXES)}
+        )
+    return _PREFIXES[prefix] + rest
 
 
 def _pattern(entry: Entry) -> Pattern:
@@ -197,13 +217,17 @@ def _documents(entry: Entry, pieces: Collection[str]) -> dict[str, DocumentKind]
 
 
 def _step(entry: Entry, documents: Collection[str]) -> Step:
-    given = entry.mapping(("do", "to", "text", "address", "listed", "fields"), ("do", "to"))
+    given = entry.mapping(("do", "to", "text", "address", "listed", "next", "fields"), ("do", "to"))
+    listed, is_next = (key in given and given[key].truth() for key in ("listed", "next"))
+    if listed and is_next:
+        raise given["next"].error(_("a step follows either the list's items or its next page. Make two steps."))
     fields = given["fields"].pairs() if "fields" in given else []
     return Step(
         operator=given["do"].choice(operators("execute"), _("execute operator")),
         target=given["to"].choice(documents, _("document")),
         text=_pattern(given["text"]) if "text" in given else None,
         address=_pattern(given["address"]) if "address" in given else None,
-        listed="listed" in given and given["listed"].truth(),
+        listed=listed,
+        next=is_next,
         fields={key.text(): "" if value.is_empty else value.text() for key, value in fields},
     )
