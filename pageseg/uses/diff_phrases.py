@@ -2,7 +2,7 @@
 
 import re
 
-from pageseg.mining.main_text.metadata.months import MONTH_NAMES
+from pageseg.mining.values.months import MONTH_NAMES
 from pageseg.money import PRICE
 
 LONGEST_NOTE = 200

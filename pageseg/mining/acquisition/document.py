@@ -16,6 +16,7 @@ from pageseg.mining.acquisition.metadata import Metadata, read_metadata
 from pageseg.mining.acquisition.ontology import DocumentKind
 from pageseg.mining.acquisition.text import Fragment, Text, read_text
 from pageseg.mining.places import Locator
+from pageseg.mining.values import Conventions, conventions_of
 from pageseg.segmenters import segment
 
 Render = Callable[["Document"], Layout | None]
@@ -53,6 +54,10 @@ class Document:
     @cached_property
     def metadata(self) -> Metadata:
         return read_metadata(self.dom)
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        return conventions_of(self.dom, self.url)
 
     @cached_property
     def proper_names(self) -> list[Fragment]:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pageseg.dom.resources import base_address
 from pageseg.mining.garbage import collector_paused
+from pageseg.mining.values import Conventions, conventions_of
 from pageseg.mining.wrappers.field_names import without_label
 from pageseg.mining.wrappers.fit import Samples, check_fit
 from pageseg.mining.wrappers.pattern import UNPLACED, Part, Wrapper
@@ -34,6 +37,17 @@ class Extraction:
     record: Record
     fit: float
     """From 0 to 1: how much the page has of the sample that it is most like."""
+    dom: LexborHTMLParser
+    url: str = ""
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        return conventions_of(self.dom, self.url)
+
+    @cached_property
+    def base(self) -> str:
+        """The address against which the page's links are resolved."""
+        return base_address(self.dom, self.url)
 
     @property
     def data(self) -> dict[str, Any]:
@@ -80,7 +94,7 @@ class Extractor:
         self._landmarks = Landmarks(self._root, self._vocabulary)
 
     @collector_paused()
-    def extract(self, html: str) -> Extraction:
+    def extract(self, html: str, url: str = "") -> Extraction:
         """Raises `MisfitError` for a page of another template."""
         record: Record = {}
         findings = _Findings()
@@ -92,7 +106,7 @@ class Extractor:
         check_fit(fit, len(findings.found), findings.values, unknown)
         strays = self._place_by_labels(strays, record, findings)
         unplaced = [Value(leaf.text, leaf.source) for leaf in strays if leaf.text not in self._template_texts]
-        return Extraction(record | {UNPLACED: unplaced}, fit)
+        return Extraction(record | {UNPLACED: unplaced}, fit, tree.source.parser, url)
 
     def _fill(
         self, place: Place, node: PageNode, record: Record, in_list: bool, reworded: bool, findings: _Findings

@@ -13,9 +13,9 @@ from pageseg.mining.main_text.metadata.bylines import (
     stated_name,
     without_days,
 )
-from pageseg.mining.main_text.metadata.days import days_in
 from pageseg.mining.main_text.metadata.own_lines import Line, OwnLines, only
 from pageseg.mining.main_text.metadata.statements import Statements, clean
+from pageseg.mining.values.days import days_in
 
 _TAGS = (
     "citation_author", "author", "article:author", "og:article:author", "parsely-author", "sailthru.author",

@@ -2,7 +2,7 @@
 
 import re
 
-from pageseg.mining.main_text.metadata.days import days_in
+from pageseg.mining.values.days import days_in
 
 _WRITTEN = (
     r"(?:written|posted|published|authored|created|words|text|story|article|recipe|review|started|submitted|reporting"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pageseg.mining.main_text.metadata.days import days_in, iso_day, stated_day
 from pageseg.mining.main_text.metadata.own_lines import Line, OwnLines, only
 from pageseg.mining.main_text.metadata.statements import Statements, clean
+from pageseg.mining.values.days import days_in, iso_day, stated_day
 
 _TAGS = (
     "article:published_time", "og:article:published_time", "og:published_time", "article:published", "datepublished",

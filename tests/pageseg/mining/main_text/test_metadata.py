@@ -5,8 +5,8 @@ import pytest
 
 from pageseg.dom.parser import parse_html
 from pageseg.mining.main_text.metadata import Metadata, read_metadata
-from pageseg.mining.main_text.metadata.days import days_in, stated_day
 from pageseg.mining.outline.readers import outline_of_tree
+from pageseg.mining.values.days import days_in, stated_day
 
 HEADLINE = "Otters return to the river"
 STORY = f"<p>{'The otters are back in the river, and the people of the town come to see them with joy. ' * 4}</p>" * 3

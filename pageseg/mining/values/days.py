@@ -1,4 +1,4 @@
-"""Days as pages write them, in the common European languages and in Chinese, Japanese and Korean."""
+"""Days as pages write them, in their own language."""
 
 import re
 from collections.abc import Iterator
@@ -6,11 +6,12 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from pageseg.mining.main_text.metadata.months import MONTH_NAMES
+from pageseg.mining.values.cldr import date_order, month_names
+from pageseg.mining.values.months import MONTH_NAMES
 
 _YEARS = range(1900, 2100)
-_HAS_YEAR = re.compile(r"(?:19|20)\d\d")
-_WORD, _YEAR = r"[^\W\d_]{3,13}", r"(?:19|20)\d\d"
+_WORD, _YEAR = r"[^\W\d_]{3,13}", r"(?:1\d|20)\d\d"
+_HAS_YEAR = re.compile(_YEAR)
 _DAY = re.compile(
     rf"""
     (?<![\d/])(?<!\d[.-])(?:
@@ -28,8 +29,6 @@ _MONTH_BEFORE = re.compile(r"([A-Z]?[^\W\d_A-Z]{2,12}|[A-Z]{3,9})\.?\s?$")
 _COMPACT = re.compile(rf"({_YEAR})(\d\d)(\d\d)(?:T?\d{{4,6}}\b|Z?$)")
 _TIME_BEFORE_YEAR = re.compile(r"(?<=\d) \d\d:\d\d:\d\d(?: [A-Z]{3,4})?(?= \d{4}$)")
 _PLACEHOLDERS = frozenset({"1970-01-01", "1969-12-31", "1900-01-01"})
-_YEAR_FIRST_LANGUAGES = frozenset({"zh", "ja", "ko", "hu", "lt"})
-_DAY_FIRST_ENGLISH = frozenset({"gb", "uk", "au", "nz", "ie", "in"})
 
 
 class Day(NamedTuple):
@@ -38,7 +37,7 @@ class Day(NamedTuple):
     end: int
 
 
-def days_in(text: str, locale: str) -> Iterator[Day]:
+def days_in(text: str, locale: str, years: range = _YEARS) -> Iterator[Day]:
     """The whole dates in a line. `locale`, such as `en-gb`, decides on 03/04/2026, which is otherwise passed over."""
     if not _HAS_YEAR.search(text):
         return
@@ -50,14 +49,14 @@ def days_in(text: str, locale: str) -> Iterator[Day]:
         elif match["y2"]:
             year, (month, day) = match["y2"], _month_and_day(int(match["a"]), int(match["b"]), locale)
         elif match["y3"]:
-            year, month, day = match["y3"], _month(match["m3"], language), int(match["d3"])
+            year, month, day = match["y3"], month_of(match["m3"], language), int(match["d3"])
         elif match["y4"]:
-            year, month, day = match["y4"], _month(match["m4"], language), int(match["d4"])
+            year, month, day = match["y4"], month_of(match["m4"], language), int(match["d4"])
         else:
             year, day = match["y5"], int(match["d5"])
             if before := _MONTH_BEFORE.search(text, max(start - 14, 0), start):
-                start, month = before.start(), _month(before[1], language)
-        if month and (iso := iso_day(int(year), month, day)):
+                start, month = before.start(), month_of(before[1], language)
+        if month and (iso := iso_day(int(year), month, day, years)):
             yield Day(iso, start, match.end())
 
 
@@ -70,9 +69,9 @@ def stated_day(value: str, locale: str) -> str | None:
     return None if iso in _PLACEHOLDERS else iso
 
 
-def iso_day(year: int, month: int, day: int) -> str | None:
+def iso_day(year: int, month: int, day: int, years: range = _YEARS) -> str | None:
     try:
-        return date(year, month, day).isoformat() if year in _YEARS else None
+        return date(year, month, day).isoformat() if year in years else None
     except ValueError:
         return None
 
@@ -80,24 +79,30 @@ def iso_day(year: int, month: int, day: int) -> str | None:
 def _month_and_day(first: int, second: int, locale: str) -> tuple[int | None, int]:
     if first > 12 or second > 12 or first == second:
         return min(first, second), max(first, second)
-    language, _, country = locale.partition("-")
-    if language == "en" and country == "us":
-        return first, second
-    is_known = country in _DAY_FIRST_ENGLISH if language == "en" else language in MONTH_NAMES and country != "us"
-    return (second, first) if is_known and language not in _YEAR_FIRST_LANGUAGES else (None, 0)
+    return {"md": (first, second), "dm": (second, first)}.get(date_order(locale), (None, 0))
 
 
 @lru_cache(maxsize=1024)
-def _month(word: str, language: str) -> int | None:
+def month_of(word: str, language: str) -> int | None:
     """By the page's language, then English, then all that agree: `listopada` is November in Polish alone."""
     word = word.lower()
-    for languages in ([language], ["en"], MONTH_NAMES):
+    for tables in (_own_months(language), _own_months("en"), map(_listed_months, MONTH_NAMES)):
         months = {
             number
-            for each in languages
-            for number, forms in enumerate(MONTH_NAMES.get(each, "").split(), 1)
-            if any(form.startswith(word) for form in forms.split("/"))
+            for table in tables
+            for number, forms in enumerate(table, 1)
+            if any(form.startswith(word) for form in forms)
         }
         if months:
             return months.pop() if len(months) == 1 else None
     return None
+
+
+def _listed_months(language: str) -> list[set[str]]:
+    return [set(forms.split("/")) for forms in MONTH_NAMES.get(language, "").split()]
+
+
+def _own_months(language: str) -> Iterator[list[set[str]]]:
+    yield _listed_months(language)
+    if language not in ("", "en"):
+        yield month_names(language)

@@ -1,4 +1,4 @@
-"""The months of each language, as they stand in a date. A slash parts the forms of one."""
+"""Months that are known on a page of any language, without loading each locale. A slash parts the forms of one."""
 
 MONTH_NAMES = {
     "en": "january february march april may june july august september october november december",
