@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pageseg.addresses import site_of
 from pageseg.dom.elements import name_words
 from pageseg.dom.resources import base_address
 from pageseg.mining.links import ancestors, link_address
@@ -96,10 +97,20 @@ def _rank(link: _Link, url: str, numbered: dict[str, int]) -> int:
     names_a_thing = any(not words <= NEXT_WORDS | FILLERS | MORE_WORDS | LOAD_WORDS for words in labels)
     if names_a_thing or len(link.text) > _LONGEST_LABEL or _SLIDES.search(around) or _SINGLE.search(around):
         return 0
-    if is_declared or says_next:
+    if is_declared:
+        return 2
+    if site_of(link.url) != site_of(url) or _is_in_a_sentence(link.node):
+        return 0
+    if says_next:
         return 2
     says_load = any(words & LOAD_WORDS for words in labels)
-    return int(says_load or bool(_PAGER.search(around)) or (not says_more and differs_in_a_number(url, link.url)))
+    points_on = not says_more or "next" in own_names
+    return int(says_load or bool(_PAGER.search(around)) or (points_on and differs_in_a_number(url, link.url)))
+
+
+def _is_in_a_sentence(node: LexborNode) -> bool:
+    beside = (each.text_content or "" for each in (node.prev, node.next) if each and each.is_text_node)
+    return sum(len(words_in(text)) for text in beside) > 4
 
 
 def _labels(node: LexborNode, text: str) -> list[str]:
@@ -160,7 +171,7 @@ def _numbered(links: list[_Link], url: str) -> dict[str, int]:
                 groups[holder].setdefault(number, link)
     pagers = []
     for holder, group in groups.items():
-        is_paged = any(link.step for link in group.values())
+        is_paged = any((link.step or 0) > 0 for link in group.values())
         if (current := _current(holder, group, url, is_paged)) is not None:
             ahead = {link.url: number - current for number, link in group.items() if number != current}
             if {1, -1} & set(ahead.values()) and (is_paged or _is_pager(holder, group, url)):

@@ -1,6 +1,7 @@
 """Which page of a list an address names."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from pageseg.addresses import host_of
@@ -13,23 +14,40 @@ _COUNTER = re.compile(
 _CURSOR = re.compile(r".*(?:cursor|after|before|token|continu|updated-max|max_?id|next).*")
 _IN_PATH = re.compile(rf"(?<![a-z])(?:{_PAGE}|index|offset|start)[-_/=:,.]?(\d{{1,6}})(?=$|[/.,;_-])")
 _ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?|jsp)$")
-_NUMBER = re.compile(r"(\d{1,9})")
+_SIZE = re.compile(r"per|size|limit|count|price")
+_NUMBER = re.compile(r"(\d{1,18})")
+
+
+class _Parts(NamedTuple):
+    path: str
+    """Without its page number."""
+    counters: dict[str, int]
+    """Page numbers and offsets, by their names."""
+    cursors: list[str]
+    fields: dict[str, str]
+    """The rest of the query."""
 
 
 def step_between(url: str, link: str) -> int | None:
     """How far the link's page number or offset lies past the page's, where both are addresses of one list."""
     if host_of(url) != host_of(link):
         return None
-    (here, place, cursor), (there, linked_place, linked_cursor) = _counters(url), _counters(link)
-    if place != linked_place:
+    here, there = _parts(url), _parts(link)
+    if here.path != there.path:
+        return None
+    if there.cursors and there.cursors != here.cursors and not there.counters:
+        return 1
+    if any(there.fields.get(name, value) != value for name, value in here.fields.items()):
         return None
     # A first page seldom says that it is one, and some lists count from 0.
-    steps = [number - here.get(name, min(number - 1, 1) if number else 0) for name, number in there.items()]
+    steps = (
+        number - here.counters.get(name, min(number - 1, 1) if number else 0) for name, number in there.counters.items()
+    )
     if step := next(filter(None, steps), None):
         return step
-    if linked_cursor and linked_cursor != cursor:
-        return 1
-    return -1 if any(here[name] > 1 for name in here.keys() - there.keys()) else 0 if there else None
+    if any(number > 1 for name, number in here.counters.items() if name not in there.counters):
+        return -1
+    return 0 if there.counters and there.cursors == here.cursors else None
 
 
 def differs_in_a_number(url: str, link: str) -> bool:
@@ -41,18 +59,19 @@ def differs_in_a_number(url: str, link: str) -> bool:
     return len(there) == len(here) + 2 and "".join(there).startswith("".join(here)) and not there[-1]
 
 
-def _counters(url: str) -> tuple[dict[str, int], str, list[str]]:
-    """The address's page numbers and offsets by their names, its path without them, and its cursors."""
+def _parts(url: str) -> _Parts:
     parts = urlsplit(url)
     path = unquote(parts.path).lower()
-    counters, cursors = {}, []
+    counters, cursors, fields = {}, [], {}
     if found := list(_IN_PATH.finditer(path)):
         counters["/"] = int(found[-1][1])
         path = path[: found[-1].start()].rstrip("/-_,.") + path[found[-1].end() :]
-    for name, value in parse_qsl(parts.query):
-        if _NUMBER.fullmatch(value) and _COUNTER.fullmatch(name := name.lower()[-60:]):
-            if not re.search(r"per|size|limit|count|price", name):
-                counters[name] = int(value)
-        elif _CURSOR.fullmatch(name.lower()[-60:]):
+    for written, value in parse_qsl(parts.query):
+        name = written.lower()[-60:]
+        if _NUMBER.fullmatch(value) and _COUNTER.fullmatch(name) and not _SIZE.search(name):
+            counters[name] = int(value)
+        elif _CURSOR.fullmatch(name):
             cursors.append(value)
-    return counters, _ENDING.sub("", path).rstrip("/"), cursors
+        else:
+            fields[name] = value
+    return _Parts(_ENDING.sub("", path).rstrip("/"), counters, cursors, fields)

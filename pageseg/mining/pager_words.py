@@ -15,7 +15,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 NEXT_WORDS = _words("""
-    next older forward weiter nächste nächster nächstes naechste vor vorwärts ältere volgende verder oudere
+    next older forward weiter nächste nächsten nächster nächstes naechste vor vorwärts ältere volgende verder oudere
     suivant suivante suivants suivantes siguiente siguientes próxima próximo próximos seguinte seguintes següent
     següents hurrengoa hurrengo successivo successiva successivi avanti prossima prossimo seguente succ suiv sig
     următoarea următorul următor următoare înainte nästa næste neste næsta næsti seuraava seuraavat seuraavalle

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from pageseg.crawler.spelling import key_of
 from pageseg.dom.parser import parse_html
@@ -11,11 +11,12 @@ from pageseg.errors import InputError
 from pageseg.mining.item_links import Link
 from pageseg.mining.next_page import next_page
 from pageseg.mining.site_walk import Page, PastLimitError, Request, Route, Stop, Walk
-from pageseg.mining.wrappers.data_keys import data_keys, record_sets, walk_keys
+from pageseg.mining.wrappers.data_keys import data_keys, record_sets, records_at, walk_keys
 from pageseg.mining.wrappers.extraction import Extraction, Extractor, Record, Value
 from pageseg.mining.wrappers.field_edit import with_item, without_drops
+from pageseg.mining.wrappers.list_learn import item_addresses, learn_list, list_set
 from pageseg.mining.wrappers.pattern import ITEM_ERROR, ITEM_URL, PAGE, Wrapper
-from pageseg.mining.wrappers.record_links import RecordLinks, records_at, values_in
+from pageseg.mining.wrappers.record_links import RecordLinks, values_in
 from pageseg.mining.wrappers.samples import learn_wrapper
 from pageseg.translation import gettext as _
 
@@ -44,13 +45,7 @@ class ListWalk:
         self._has_tried_items = False
 
     def learn(self, *, addresses: bool = False, items: bool = True) -> Wrapper:
-        pages = self._first_pages()
-        wrapper = self._learned(pages, addresses)
-        if not addresses and not record_sets(wrapper):
-            # Bare links have one text each, and become records with their addresses.
-            linked = self._learned(pages, True)
-            wrapper = linked if _list_set(linked, pages) != PAGE else wrapper
-        wrapper = replace(wrapper, rows=_list_set(wrapper, pages))
+        wrapper = learn_list(self._first_pages(), addresses=addresses)
         return self._completed(wrapper) if items else wrapper
 
     def apply(
@@ -74,28 +69,11 @@ class ListWalk:
                 route.add(stop, Request(url), None)
         return pages
 
-    def _learned(self, pages: list[Page], addresses: bool) -> Wrapper:
-        """A later page that is empty, or of another template, must not stand in the way of the first."""
-        if len(pages) > 1:
-            try:
-                strangers: list[int] = []
-                wrapper = learn_wrapper(
-                    [page.html for page in pages], addresses=addresses, on_stranger=strangers.append
-                )
-                if 0 not in strangers:
-                    return wrapper
-            except InputError:
-                pass
-        try:
-            return learn_wrapper([pages[0].html], addresses=addresses)
-        except InputError as error:
-            raise InputError(f"{pages[0].url}: {error}") from error
-
     def _completed(self, wrapper: Wrapper) -> Wrapper:
         self._has_tried_items = True
         pages = self._first_pages()
-        name = _list_set(wrapper, pages) if wrapper.rows == PAGE else wrapper.rows
-        urls = list(_linked(wrapper, name, pages)) if name != PAGE else []
+        name = list_set(wrapper, pages)
+        urls = list(item_addresses(wrapper, name, pages)) if name != PAGE else []
         if not (samples := self._item_samples(urls)):
             self._walk.note(_("No item's own page was reached, so the rows have only what the list shows."))
             return wrapper
@@ -145,7 +123,7 @@ class ListWalk:
                 self._go_on(route, stop, page, has_items=False)
                 yield ListPage(page.url, page.html, None, str(error))
                 continue
-            records = records_at(extraction.record, path)
+            records = cast(list[Record], records_at(extraction.record, path))
             found = links.of(records, extraction.base) if path else []
             content = key_of(*(value.text for value in values_in(records)), *(link.url for link in found if link))
             if not records:
@@ -201,30 +179,6 @@ class _ItemPages:
             else:
                 self._walk.lose(request.url, error)
             return {ITEM_ERROR: str(error)}
-
-
-def _list_set(wrapper: Wrapper, pages: list[Page]) -> str:
-    """The wrapper's rows if they are records, or else the set whose linked records hold the most text."""
-    if wrapper.rows != PAGE:
-        return wrapper.rows
-    weights = {name: sum(_linked(wrapper, name, pages).values()) for name in record_sets(wrapper)}
-    return max((name for name in weights if weights[name]), key=weights.__getitem__, default=PAGE)
-
-
-def _linked(wrapper: Wrapper, name: str, pages: list[Page]) -> dict[str, int]:
-    """The addresses that a set's records lead to, each with the length of its record's text."""
-    whole = without_drops(wrapper)
-    extractor, links, lengths = Extractor(whole), RecordLinks(), dict[str, int]()
-    for page in pages:
-        try:
-            extraction = extractor.extract(page.html, page.url)
-        except InputError:
-            continue  # Applying tells of it.
-        records = records_at(extraction.record, record_sets(whole)[name])
-        for record, link in zip(records, links.of(records, extraction.base), strict=True):
-            if link:
-                lengths.setdefault(link.url, sum(len(value.text) for value in values_in(record)))
-    return lengths
 
 
 def _as_values(item: Any, link: Link) -> Any:

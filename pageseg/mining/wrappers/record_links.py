@@ -13,13 +13,6 @@ _SHARED = -1
 _WIDEST_LONE_CARD = 3
 
 
-def records_at(record: Record, path: Sequence[str]) -> list[Record]:
-    records = [record]
-    for name in path:
-        records = [inner for outer in records for inner in outer.get(name, ()) if inner]
-    return records
-
-
 def values_in(item: Any) -> Iterator[Value]:
     if isinstance(item, Value):
         yield item

@@ -5,6 +5,7 @@ from pageseg.mining.acquisition import Acquirer, read_ontology
 from pageseg.mining.acquisition.lazy_browser import Renderer
 from pageseg.mining.acquisition.navigation import navigate
 from pageseg.mining.site_walk import Journey
+from tests.support.shops.paged import CARDS, list_path, serve_paged_shop
 from tests.support.shops.served import serve_bookshop
 
 
@@ -91,3 +92,64 @@ def test_a_document_may_run_its_scripts(site, walk):
     ontology = "pieces: {price: {type: number, cues: price}}\ndocuments: {page: {pieces: all, scripts: %s}}"
     assert walk(ontology=read_ontology(ontology % "no")) == [{}]
     assert walk(ontology=read_ontology(ontology % "yes")) == [{"price": "42"}]
+
+
+_GOODS = """
+pieces: {sku: {type: string, cues: sku}}
+documents:
+  results:
+    steps: [{do: follow_link, to: product, listed: true}, {do: follow_link, to: results, next: true}]
+  product: {pieces: all}
+"""
+
+
+@pytest.fixture
+def losses():
+    return {}
+
+
+@pytest.fixture
+def visited(site, public_guard, notes, losses):
+    def run(**options):
+        journey = Journey(site.url("/goods"), delay=0, **options)
+        reports = {"on_note": notes.append, "on_loss": losses.__setitem__}
+        pages = navigate(read_ontology(_GOODS), journey, public_guard, run_scripts=lambda page: page, **reports)
+        return [page.url.removeprefix(site.url("")) for page in pages]
+
+    return run
+
+
+@pytest.mark.parametrize("card", CARDS)
+@pytest.mark.parametrize(("last", "grids"), [(1, 1), (2, 1), (3, 1), (3, 3)])
+def test_a_short_last_page_gives_its_items_and_not_its_filters(site, visited, notes, losses, card, last, grids):
+    products = serve_paged_shop(site, (7, last), card=card, grids=grids)
+    assert visited() == [each["url"] for each in products]
+    assert (notes, losses) == ([], {})
+
+
+def test_next_pages_are_followed_however_many_and_a_limit_of_steps_is_told(site, visited, notes):
+    products = serve_paged_shop(site, (4, *[1] * 13))
+    assert len(visited()) == len(products)
+    assert len(visited(max_depth=10)) == 13
+    assert "limit of 10 steps" in notes[0]
+
+
+def test_lost_pages_are_told(site, visited, losses):
+    serve_paged_shop(site, (6, 0, 2, 2))
+    site.add("/p/1", "Gone", status=404)
+    site.add(list_path(4), "Broken", status=500)
+    assert len(visited()) == 7
+    assert set(losses) == {site.url(path) for path in ("/p/1", list_path(2), list_path(4))}
+
+
+def test_a_limit_that_nobody_chose_is_a_loss(site, visited, losses):
+    serve_paged_shop(site)
+    visited(max_pages=5)
+    assert losses == {}
+    visited(max_pages=5, expects_end=True)
+    assert "limit of 5 pages" in losses[site.url("/goods")]
+
+
+def test_a_journey_that_an_earlier_version_stored_loads(site, visited):
+    stored = {"query": "", "start_at": "", "hosts": ["other.test"], "max_pages": 50, "max_depth": 10}
+    assert len(serve_paged_shop(site)) == len(visited(**stored))
