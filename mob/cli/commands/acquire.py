@@ -1,18 +1,23 @@
 import runpy
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import click
 
 from mob.cli.batch import progress
 from mob.cli.page_batch import PageBatch, place_of, takes_pages
-from mob.cli.terminal import print_line, say
+from mob.cli.terminal import print_line, print_text, say
 from mob.cli.value_types import FILE
+from mob.cli.walk_options import takes_journey
 from pageseg.fetch import Guard
-from pageseg.mining.acquisition import Acquirer, Document, read_ontology
+from pageseg.mining.acquisition import Acquired, Acquirer, Document, Ontology, read_ontology
 from pageseg.mining.acquisition.domain import Domain
 from pageseg.mining.acquisition.lazy_browser import Renderer
 from pageseg.mining.acquisition.navigation import navigate
+from pageseg.mining.acquisition.table import Table, shaped
 from pageseg.mining.site_walk import Journey
 
 _RDF_SUFFIXES = {".ttl": "turtle", ".jsonld": "json-ld", ".json": "json-ld"}
@@ -45,6 +50,21 @@ def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batc
             yield document
 
 
+def _record(result: Acquired, ontology: Ontology) -> dict[str, Any]:
+    document, page = result.document, result.document.page
+    item = {"item": document.item, "item_url": document.url} if document.item else {}
+    values = {"data": result.data, "normalised": shaped(ontology, result.normalised), "notes": result.notes}
+    return {**place_of(page.name, page.url), **item, **values}
+
+
+def _add(domain: Domain, result: Acquired) -> None:
+    document, page = result.document, result.document.page
+    if document.item:
+        domain.add(result.normalised, document.url, listed_on=page.url or page.name)
+    else:
+        domain.add(result.normalised, page.url or page.metadata.address)
+
+
 @click.command()
 @click.argument("ontology_file", metavar="ONTOLOGY", type=FILE)
 @takes_pages("files", required=False)
@@ -53,17 +73,17 @@ def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batc
 @click.option("--out", type=FILE, callback=_check_rdf_name, help="Write the filled domain: NAME.ttl or NAME.jsonld.")
 @click.option("--operators", multiple=True, type=FILE, help="A Python file that registers operators of your own.")
 @click.option("--render", is_flag=True, help="Lay out every page in Chromium, for the weighted visual relations too.")
-@click.option("--start", metavar="URL", help="Walk a site from this page, as the ontology's documents describe.")
+@click.option("--format", "format_name", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
+@click.option(
+    "--rows",
+    type=click.Choice(["items", "page"]),
+    default="items",
+    show_default=True,
+    help="What a list page gives: a row for each of its items, or one like any other page.",
+)
+@takes_journey()
 @click.option("--query", default="", help="What to type into the site's search form.")
 @click.option("--start-at", default="", metavar="DOCUMENT", help="Which of the ontology's documents the start is.")
-@click.option("--allow-host", multiple=True, metavar="HOST", help="A host to visit besides the start's.")
-@click.option("--max-pages", default=50, show_default=True, help="The most pages to fetch.")
-@click.option(
-    "--max-depth", default=10, show_default=True, type=click.IntRange(0), help="The most steps from the start."
-)
-@click.option(
-    "--delay", default=1.0, show_default=True, type=click.FloatRange(0, 600), help="Seconds between requests."
-)
 def command(
     ontology_file: Path,
     files: tuple[str, ...],
@@ -72,22 +92,19 @@ def command(
     out: Path | None,
     operators: tuple[Path, ...],
     render: bool,
-    start: str | None,
+    format_name: str,
+    rows: str,
+    journey: Journey | None,
     query: str,
     start_at: str,
-    allow_host: tuple[str, ...],
-    max_pages: int,
-    max_depth: int,
     delay: float,
     guard: Guard | None,
 ) -> None:
-    """Prints a line {"file", "data", "evidence"} for each page. Pages of one site support each other, so give them in
-    one call.
+    """Prints a line {"file", "data", "normalised", "evidence"} for each page, or for each item of a list page. Pages
+    of one site support each other, so give them in one call.
     """
-    if bool(files) == bool(start):
+    if bool(files) == bool(journey):
         raise click.UsageError("Give either the pages as SOURCE..., or --start URL.")
-    if start and guard is None:
-        raise click.UsageError("--start walks a site on the network. Give saved pages, or leave --offline out.")
     for path in operators:
         _register_operators(path)
     ontology = read_ontology(ontology_file.read_bytes(), str(ontology_file))
@@ -101,19 +118,28 @@ def command(
             known=domain.known_values(),
             render=renderer.layout,
             render_all=render,
+            lists=rows == "items",
             on_note=_note,
         )
         documents = _documents(files, delay, guard, batch)
-        if start and guard:
-            journey = Journey(start, query, start_at, allow_host, max_pages, max_depth, delay)
-            documents = navigate(ontology, journey, guard, run_scripts=renderer.run_scripts, on_note=_note)
-        for result in acquirer.acquire(
-            progress(documents, "page"), lambda page, error: batch.fail(page.name, str(error))
-        ):
-            page = result.document
-            print_line({**place_of(page.name, page.url), "data": result.data, "evidence": result.evidence})
+        if journey and guard:
+            journey = replace(journey, query=query, start_at=start_at)
+            documents = navigate(
+                ontology, journey, guard, run_scripts=renderer.run_scripts, on_note=_note, on_loss=batch.fail
+            )
+        table = Table(ontology) if format_name == "csv" else None
+        results = acquirer.acquire(progress(documents, "page"), lambda page, error: batch.fail(page.name, str(error)))
+        first = list(islice(results, 1))  # A run that is refused at its start prints nothing.
+        if table:
+            print_text(table.csv_header(), end="")
+        for result in chain(first, results):
+            record = _record(result, ontology)
+            if table:
+                print_text(table.csv_line(record), end="")
+            else:
+                print_line(record | {"evidence": result.evidence})
             if out:
-                domain.add(result.normalised, page.url or page.metadata.address)
+                _add(domain, result)
     if out:
         # The domain file may be its own output, so it is replaced only when the new one is whole.
         draft = out.with_name(f".{out.name}.part")

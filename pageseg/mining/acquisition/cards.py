@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,13 +11,15 @@ from itertools import accumulate
 from urllib.parse import urldefrag
 
 from pageseg.dom.cues import declared_label
-from pageseg.mining.acquisition.text import Element, Fragment, Text
-from pageseg.money import PRICE
+from pageseg.mining.acquisition.text import Element, Fragment, Line, Text
+from pageseg.mining.values import PRICE
 
 MOST_TEXTS = 150
 """In one card."""
 
 _ALIKE = 0.45
+_LONGEST_PRICE = 60
+_DIGIT = re.compile(r"\d")
 _KINDS_COMPARED = 12
 _NO_PAGE = ("javascript:", "mailto:", "tel:")
 
@@ -41,11 +44,7 @@ class Texts:
         self.elements = text.elements
         self.all = [line.fragment(run.start, run.end) for line in text.lines for run in line.runs]
         self.holders = [run.element for line in text.lines for run in line.runs]
-        self.is_price: list[bool] = []
-        for line in text.lines:
-            spans = [match.span() for match in PRICE.finditer(line.text)]
-            inside = {run.start for span in spans for run in line.fragment(*span).runs}
-            self.is_price += [run.start in inside for run in line.runs]
+        self.is_price = [is_price for line in text.lines for is_price in _prices(line)]
         self.spans: dict[Element, range] = {}
         for index, element in enumerate(self.holders):
             self._widen(element, range(index, index + 1))
@@ -59,6 +58,7 @@ class Texts:
                 self._widen(element.parent, self.spans[element])
         self._lengths = [0, *accumulate(part.end - part.start for part in self.all)]
         self._prices = [0, *accumulate(self.is_price)]
+        self.headline = next((index for index, element in enumerate(self.holders) if element.heading == 1), -1)
         self.is_furniture = self._furniture()
 
     def _widen(self, element: Element, by: range) -> None:
@@ -68,12 +68,11 @@ class Texts:
     def _furniture(self) -> list[bool]:
         """Menus and footers. Such a name on what holds the headline, or most of the text, says something else."""
         marks = [False] * len(self.all)
-        headline = next((index for index, element in enumerate(self.holders) if element.heading == 1), -1)
         for element in self.elements:
             span = self.spans.get(element)
             if span and not marks[span.start] and len(span) > 1 and _is_furniture(element):
                 is_declared = element.tag in ("nav", "footer") and len(span) < 0.9 * len(marks)
-                if is_declared or headline not in span:
+                if is_declared or self.headline not in span:
                     marks[span.start : span.stop] = [is_declared or len(span) < 0.8 * len(marks)] * len(span)
         return marks
 
@@ -82,6 +81,15 @@ class Texts:
 
     def has_price(self, span: range) -> bool:
         return self._prices[span.stop] > self._prices[span.start]
+
+
+def _prices(line: Line) -> list[bool]:
+    """For each of its runs, whether it is part of a price. A sum that a sentence mentions is none."""
+    is_short = [run.end - run.start <= _LONGEST_PRICE for run in line.runs]
+    if not any(is_short) or not _DIGIT.search(line.text):
+        return [False] * len(is_short)
+    inside = {run.start for match in PRICE.finditer(line.text) for run in line.fragment(*match.span()).runs}
+    return [short and run.start in inside for run, short in zip(line.runs, is_short, strict=True)]
 
 
 def _is_furniture(element: Element) -> bool:
@@ -139,6 +147,15 @@ class Card:
             if address := leads_away(element) if is_link or element.tag[0] == "h" else "":
                 weights[address] += 1 + element.has_image + 2 * bool(element.heading)
         return weights
+
+    def lies_in(self, names: re.Pattern[str]) -> bool:
+        """Whether it has such a name, or one of the elements around it that do not hold the headline has."""
+        element: Element | None = self.element
+        while element and self.texts.headline not in self.texts.spans[element] and element.tag not in ("main", "body"):
+            if names.search(" ".join(element.names)):
+                return True
+            element = element.parent
+        return False
 
     @property
     def identity(self) -> str:

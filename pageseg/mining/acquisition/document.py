@@ -33,10 +33,18 @@ class Document:
         """Set if it was archived with its styles and pictures."""
         self.kind: DocumentKind | None = None
         """What navigation took it for."""
+        self.item: int | None = None
+        """Its number from 1, if it is an item of a list page. Its `url` is then the item's own address."""
+        self._list_page: Document | None = None
         self.render: Render | None = None
         self._layout = layout
         self._boxes: dict[Fragment, Rect | None] = {}
         self._blocks_holding: dict[Fragment, set[int]] = {}
+
+    @property
+    def page(self) -> "Document":
+        """The list page on which an item stands. Any other document is its own page."""
+        return self._list_page or self
 
     def interpretations(self) -> list[str]:
         """Those that have been made."""

@@ -3,8 +3,9 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
@@ -18,6 +19,7 @@ from pageseg.mining.acquisition.values import FORMATS, Normalised, parse_number,
 from pageseg.translation import gettext as _
 
 _DATE_TYPES = {4: XSD.gYear, 7: XSD.gYearMonth, 10: XSD.date}
+_MOST_NAMESAKES = 50
 
 Identity = Mapping[str, frozenset[str]]
 
@@ -42,6 +44,8 @@ class Domain:
         }
         self._by_value: defaultdict[tuple[str, str], list[Node]] = defaultdict(list)
         self._identities: dict[Node, Identity] = {}
+        self._listed: dict[tuple[str, Node], str] = {}
+        """For a list page and an instance, the address of the item that gave it."""
         for instance in sorted(self.graph.subjects(RDF.type, self._class), key=str):
             self._index(instance)
 
@@ -59,10 +63,11 @@ class Domain:
             known[name] = {self._normalised(piece, text) for node in nodes if (text := self._text(node))}
         return known
 
-    def add(self, values: Mapping[str, Sequence[Normalised]], source: str = "") -> bool:
+    def add(self, values: Mapping[str, Sequence[Normalised]], source: str = "", listed_on: str = "") -> bool:
         """Completes the known instance that the values describe, or makes one. True if it is new.
 
         A known value is never overwritten. A page that lacks a piece which must be there adds nothing.
+        `listed_on` names an item's list page. Its items with different sources are different, whatever their keys.
         """
         pieces = self._ontology.pieces
         if not values or any(piece.least and name not in values for name, piece in pieces.items()):
@@ -70,9 +75,21 @@ class Domain:
         identity = {
             name: frozenset(self._comparable(pieces[name], str(v)) for v in found) for name, found in values.items()
         }
-        known = self._match(identity)
+        is_address = source.startswith(("http://", "https://"))
+        link = URIRef(quote(safe_url_string(source), safe="%/:?#[]@!$&'()*+,;=")) if is_address else None
+
+        def is_free(instance: Node) -> bool:
+            return self._listed.get((listed_on, instance), source) == source
+
+        free = list(islice(filter(is_free, self._matches(identity)), _MOST_NAMESAKES if listed_on else 1))
+        linked = (each for each in free if link and (each, RDFS.seeAlso, link) in self.graph)
+        known = next(linked, free[0] if free else None)
         key = next((key for key in self._keys if identity.keys() >= set(key)), tuple(identity))
-        instance = known or self._mint("item", [[name, sorted(identity[name])] for name in key])
+        named = [[name, sorted(identity[name])] for name in key]
+        instance = known or self._mint("item", named)
+        instance = instance if is_free(instance) else self._mint("item", [named, source])
+        if listed_on:
+            self._listed[listed_on, instance] = source
         is_new = instance not in self._identities
         self.graph.add((instance, RDF.type, self._class))
         for name, found in values.items():
@@ -80,8 +97,8 @@ class Domain:
             fresh = [value for value in found if self._comparable(piece, str(value)) not in present]
             for value in fresh[: None if piece.most is None else max(0, piece.most - len(present))]:
                 self.graph.add((instance, self._property(piece), self._term(piece, value)))
-        if source.startswith(("http://", "https://")):
-            self.graph.add((instance, RDFS.seeAlso, URIRef(quote(safe_url_string(source), safe="%/:?#[]@!$&'()*+,;="))))
+        if link:
+            self.graph.add((instance, RDFS.seeAlso, link))
         self._index(instance)
         return is_new
 
@@ -91,7 +108,7 @@ class Domain:
         options: dict[str, Any] = {"context": context} if format_name == "json-ld" else {}
         return self.graph.serialize(format=format_name, encoding="utf-8", **options)
 
-    def _match(self, identity: Identity) -> Node | None:
+    def _matches(self, identity: Identity) -> Iterator[Node]:
         """Agreement on a key makes two one, unless a surer key tells them apart: two editions share a title."""
         for rank, key in enumerate(self._keys):
             named = [name for name in key if name in identity] if not self._ontology.keys else list(key)
@@ -103,8 +120,7 @@ class Domain:
                         name for earlier in self._keys[:rank] for name in earlier if name in identity and name in other
                     ]
                     if agrees and all(identity[name] & other[name] for name in surer):
-                        return instance
-        return None
+                        yield instance
 
     def _index(self, instance: Node) -> None:
         before = self._identities.get(instance, {})

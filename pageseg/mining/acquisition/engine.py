@@ -9,6 +9,7 @@ from pageseg.mining.acquisition.agreement import Candidates, Constants, Votes
 from pageseg.mining.acquisition.candidates import Candidate, find_candidates
 from pageseg.mining.acquisition.context import Context, Knowledge, OnNote
 from pageseg.mining.acquisition.document import Document, Render
+from pageseg.mining.acquisition.item_document import item_documents
 from pageseg.mining.acquisition.ontology import Ontology, PatternTimeoutError, Piece
 from pageseg.mining.acquisition.result import Acquired, choose
 from pageseg.mining.acquisition.strategy import STRATEGIES, Search, Strategy
@@ -18,8 +19,10 @@ from pageseg.translation import gettext as _
 
 PAGES_TOGETHER = 100
 """How many pages are held in memory and compared."""
+_ITEMS_TOGETHER = 500
 
 OnError = Callable[[Document, InputError], None]
+Reading = tuple[Context, Candidates]
 
 
 class Acquirer:
@@ -31,11 +34,13 @@ class Acquirer:
         known: Mapping[str, Iterable[str]] | None = None,
         render: Render | None = None,
         render_all: bool = False,
+        lists: bool = True,
         on_note: OnNote = lambda note: None,
     ) -> None:
         """`known` has the domain's values for each piece.
 
         `render` makes a layout where a relation requires one or, with `render_all`, for every page.
+        Without `lists`, a list page gives one result like any other.
         """
         if isinstance(strategy, str) and strategy not in STRATEGIES:
             raise InputError(
@@ -45,25 +50,39 @@ class Acquirer:
         self._strategy = STRATEGIES[strategy] if isinstance(strategy, str) else strategy
         self._knowledge = Knowledge(ontology, find_wordnet(), known or {}, on_note)
         self._parts = ontology.independent_parts()
+        self._reads_lists = lists
         self._render = render
         self._render_all = render_all
 
     def acquire(self, documents: Iterable[Document], on_error: OnError | None = None) -> Iterator[Acquired]:
-        """A result for each document, in order. Pages of one site that come together support each other.
+        """A result for each document or, of a list page, for each item, in order.
 
-        With `on_error`, a document that cannot be read is passed to it, and the rest go on.
+        Pages of one site that come together support each other, and so do their items. With `on_error`, a document
+        that cannot be read is passed to it, and the rest go on.
         """
         waiting = iter(documents)
         while batch := list(islice(waiting, PAGES_TOGETHER)):
-            together = list(self._read(batch, on_error))
-            contexts = [context for context, _ in together]
-            constants = Constants([page for _, page in together])
-            pages = [{piece: constants.applied(piece, found) for piece, found in page.items()} for _, page in together]
-            votes = Votes(pages, [self._winners(*pair) for pair in zip(contexts, pages, strict=True)])
-            for context, page in zip(contexts, pages, strict=True):
-                yield self._result(context, {piece: votes.applied(piece, page[piece], context) for piece in page})
+            together: list[Reading] = []
+            for readings in self._read(batch, on_error):
+                together += readings
+                if len(together) >= _ITEMS_TOGETHER:
+                    yield from self._results(together)
+                    together = []
+            yield from self._results(together)
 
-    def _read(self, documents: list[Document], on_error: OnError | None) -> Iterator[tuple[Context, Candidates]]:
+    def _results(self, together: list[Reading]) -> Iterator[Acquired]:
+        # The items of a list may well share a price, a maker, or in several colours a name.
+        constants = Constants([page for context, page in together if not context.document.item])
+        contexts = [context for context, _ in together]
+        pages = [
+            page if context.document.item else {piece: constants.applied(piece, page[piece]) for piece in page}
+            for context, page in together
+        ]
+        votes = Votes(pages, [self._winners(*pair) for pair in zip(contexts, pages, strict=True)])
+        for context, page in zip(contexts, pages, strict=True):
+            yield self._result(context, {piece: votes.applied(piece, page[piece], context) for piece in page})
+
+    def _read(self, documents: list[Document], on_error: OnError | None) -> Iterator[list[Reading]]:
         titles: list[str] = []
         for document in documents:
             with suppress(InputError):  # It is raised again below.
@@ -71,17 +90,23 @@ class Acquirer:
         site = SiteWording(titles)
         for document in documents:
             document.render = document.render or self._render
-            context = Context(document, self._knowledge, site)
-            pieces = self._knowledge.ontology.pieces
             try:
                 if self._render_all:
                     document.lay_out()
-                names = document.kind.pieces if document.kind else pieces
-                yield context, {pieces[name]: find_candidates(pieces[name], context) for name in names}
+                listed = item_documents(document) if self._reads_lists else []
+                items = [self._reading(item, SiteWording()) for item in listed]
+                # A list of which the ontology can read nothing is not what it asks about.
+                is_read = any(each.odds > 0 for _, page in items for found in page.values() for each in found)
+                yield items if is_read else [self._reading(document, site)]
             except InputError as error:
                 if on_error is None or isinstance(error, PatternTimeoutError):
                     raise
                 on_error(document, error)
+
+    def _reading(self, document: Document, site: SiteWording) -> Reading:
+        context, pieces = Context(document, self._knowledge, site), self._knowledge.ontology.pieces
+        names = document.kind.pieces if document.kind else pieces
+        return context, {pieces[name]: find_candidates(pieces[name], context) for name in names}
 
     def _searches(self, context: Context, page: Candidates) -> Iterator[tuple[Sequence[Piece], Search]]:
         for part in self._parts:

@@ -1,5 +1,6 @@
 """The items of a list page: the cards of all its grids, each with its title and its own address."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,9 @@ from pageseg.mining.acquisition.cards import Card, Texts, card_of, grids, is_ali
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.text import Element, Fragment
 from pageseg.mining.acquisition.values import words_of
+
+RECOMMENDED = re.compile(r"related|recently|recommend|similar|up ?sell|cross ?sell|also|mini ?cart|cart drawer")
+"""The names of the parts that show other things than the page was asked for."""
 
 _LONGEST_TITLE = 220
 _TITLE_NAMES = frozenset({"title", "name", "heading"})
@@ -48,8 +52,9 @@ def main_cards(texts: Texts) -> list[Card]:
         else:
             kinds.append([*grid])
     main = max(kinds, key=_weight, default=[])
-    if _are_offers(main):
-        main = [card for kind in kinds if _are_offers(kind) for card in kind]
+    if are_offers(main):
+        offers = [card for kind in kinds if are_offers(kind) for card in kind]
+        main = [card for card in offers if not card.lies_in(RECOMMENDED)] or offers
     elif (lone := _lone_offers(texts)) and 2 * _weight(lone) > _weight(main):
         return lone
     return sorted([*main, *_strays(main, texts)], key=lambda card: card.span.start)
@@ -71,7 +76,7 @@ def _are_alike(one: Sequence[Card], other: Sequence[Card]) -> bool:
     return is_as_rich and is_alike(one[0].shape, other[0].shape, 0.6)
 
 
-def _are_offers(cards: Sequence[Card]) -> bool:
+def are_offers(cards: Sequence[Card]) -> bool:
     return 2 * sum(map(_is_offer, cards)) > len(cards)
 
 
@@ -90,7 +95,8 @@ def _strays(cards: Sequence[Card], texts: Texts) -> Iterator[Card]:
         if (element.tag, element.names[:2]) not in frames or not (card := card_of(element, texts)):
             continue
         is_beside = element.parent in parents
-        if taken.isdisjoint(card.span) and (card.has_price or is_beside or not needs_price):
+        is_possible = is_beside or ((card.has_price or not needs_price) and not card.lies_in(RECOMMENDED))
+        if is_possible and taken.isdisjoint(card.span):
             is_named_peer = is_beside and bool(element.names) and _is_offer(card)
             if is_named_peer or any(len(shape) > 1 and is_alike(shape, card.shape, 0.6) for shape in shapes):
                 taken.update(card.span)
@@ -159,9 +165,9 @@ def _phrases(card: Card) -> Iterator[Fragment]:
         indices = list(run)
         phrase = texts.all[indices[0]].line.fragment(texts.all[indices[0]].start, texts.all[indices[-1]].end)
         words = words_of(phrase.text)
-        if any(not word.isdigit() for word in words) or (words and leads_away(texts.holders[indices[0]])):
-            if len(words) > 4 or not any(texts.is_price[index] for index in indices):
-                yield phrase
+        is_name = any(not word.isdigit() for word in words) or (words and leads_away(texts.holders[indices[0]]))
+        if is_name and (len(words) > 4 or not any(texts.is_price[index] for index in indices)):
+            yield phrase
 
 
 def _is_title_holder(element: Element) -> bool:

@@ -1,0 +1,192 @@
+"""Whether a page is a list of items, or is about one thing and merely shows others. In doubt it is about one."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from statistics import median
+
+from pageseg.mining.acquisition.cards import Card, Texts
+from pageseg.mining.acquisition.document import Document
+from pageseg.mining.acquisition.list_items import RECOMMENDED, Item, are_offers, items_of, main_cards
+from pageseg.mining.acquisition.stated_things import StatedThings, is_described, is_one_offer, name_of
+from pageseg.mining.acquisition.text import Element, Line
+from pageseg.mining.acquisition.values import words_of
+from pageseg.mining.links import link_address
+from pageseg.mining.page_numbers import step_between
+from pageseg.mining.values import PRICE
+
+_PROSE = 150
+_LONGEST_TEASER = 600
+_ABOVE_HEADLINE = 6
+_RANGE = re.compile(r"\d\D{0,12}(?:[-–—]|\s\w{1,4}\s)\D{0,6}\d|\(\d+\)")
+_FILTER_NAMES = re.compile(r"filter|facet|refine|^sort|minicart|announcement")
+_SHELF = re.compile(rf"{RECOMMENDED.pattern}|carousel|slide|swiper|slick")
+_LIST_TYPE = re.compile(r"product[.:]group|collection|category")
+_CONTROLS = "select[name*=sort i], select[id*=sort i], select[name*=order i], link[rel=next], link[rel=prev]"
+_UNKNOWN_ADDRESS = "https://page.invalid/"
+
+
+def items_of_list_page(document: Document, stated: StatedThings) -> list[Item] | None:
+    """None where the page is no list. Empty where only its structured data has the items."""
+    if _is_stated_as_one(document, stated):
+        return None
+    texts = Texts(document.text)
+    page = _Page(document, stated, texts, main_cards(texts))
+    if page.cards and page.is_list():
+        return page.items
+    is_unshown = sum(map(is_described, stated.listed)) > 1 and not (stated.subjects or stated.is_text)
+    return [] if is_unshown and not page.is_typed_product and not page.own_prices(len(texts.all)) else None
+
+
+def _is_stated_as_one(document: Document, stated: StatedThings) -> bool:
+    """It is what the window's title is about. This spares most products' pages the search for cards."""
+    title = document.dom.css_first("title")
+    words = set(words_of(title.text()[:500])) if title else set()
+    names = (words_of(name_of(thing)[:500]) for thing in stated.subjects if is_one_offer(thing))
+    named = [name for name in names if name]
+    return bool(named) and all(sum(word in words for word in name) > 0.6 * len(name) for name in named)
+
+
+class _Page:
+    def __init__(self, document: Document, stated: StatedThings, texts: Texts, cards: Sequence[Card]) -> None:
+        self._document, self._stated, self._texts, self.cards = document, stated, texts, cards
+        self._inside = {index for card in cards for index in card.span}
+        self._outside = [at for at, is_out in enumerate(texts.is_furniture) if not is_out and at not in self._inside]
+        self._headline = next((at for at in self._outside if texts.holders[at].heading == 1), -1)
+        self._later = [card for card in cards if card.span.start > self._headline]
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return items_of(self.cards)
+
+    def is_list(self) -> bool:
+        if not self._later or not self.items or self._is_about_a_card():
+            return False
+        return self._is_list_of_offers() if are_offers(self.cards) else self._is_list_of_links()
+
+    def _is_list_of_offers(self) -> bool:
+        first, count = self._later[0].span.start, len(self.items)
+        if self.own_prices(first) or self._is_about_one():
+            return False
+        lead = [at for at in self._outside if self._headline < at < first]
+        prose = self._prose(lead)
+        share, length = self._share(self._outside), median(card.length for card in self.cards)
+        if length > 2 * _LONGEST_TEASER or (self._stated.is_text and (share < 0.5 or length > _LONGEST_TEASER / 2)):
+            return False
+        is_shelved = 2 * sum(card.lies_in(_SHELF) for card in self.cards) > len(self.cards)
+        if self._has_signs_of_list and not is_shelved:
+            return prose < 2_000 and (count > 1 or share > 0.1)
+        # What a product's page recommends stands under a heading of its own, or after the description.
+        headline = self._texts.all[self._headline].line if self._headline >= 0 else None
+        is_headed = any(self._texts.holders[at].heading and self._texts.all[at].line is not headline for at in lead)
+        if count > 3:
+            is_first = not is_headed and prose < 600 and self._share(lead) > 0.6
+            is_grid = count > 7 and not is_shelved and self._share(lead) > 0.6 and share > 0.3
+            return is_first or (is_grid and prose < 1_000) or (share > 0.6 and not (is_shelved and prose))
+        return not (is_headed or prose or is_shelved) and share > (0.3 if count > 1 else 0.4)
+
+    def _is_list_of_links(self) -> bool:
+        """Without prices, only a page that has little else is one. The posts of a thread are too long for teasers."""
+        items, lengths = self.items, [card.length for card in self.cards]
+        addresses = {item.address.partition("#")[0] for item in items} - {""}
+        is_priced = all(card.has_price for card in self.cards)
+        if len(addresses) < 0.9 * len(items) and not (is_priced and len(items) > 2):
+            return False
+        if self._stated.is_text or self._is_about_one() or self.own_prices(self._later[0].span.start):
+            return False
+        if median(lengths) > _LONGEST_TEASER or len({item.title for item in items}) < 0.7 * len(items):
+            return False
+        is_rich = sum(card.has_heading or card.element.has_image or card.has_price for card in self.cards)
+        titles = median(len(item.title) for item in items)
+        is_named = median(len(item.title.split()) for item in items) > 1 or median(lengths) < _PROSE / 2
+        if (2 * is_rich < len(self.cards) or not is_named) and not (self._has_signs_of_list and is_named):
+            return False
+        if median(lengths) > 15 * titles and 2 * sum(card.has_heading for card in self.cards) < len(self.cards):
+            return False
+        share, prose = self._share(self._outside), self._prose(self._outside)
+        if self._has_signs_of_list:
+            is_several = len(items) > 2 or all(card.has_heading for card in self.cards)
+            return (is_several and share > 0.4 and prose < 1_500) or (
+                is_rich > 19 and is_rich > 0.9 * len(items) and share > 0.6
+            )
+        return len(items) > 3 and share > 0.7 and prose < 600
+
+    def _is_about_a_card(self) -> bool:
+        """One card has the headline, as a product has that is built like its neighbours."""
+        holders = self._texts.holders
+        return self._headline < 0 and sum(any(holders[at].heading == 1 for at in each.span) for each in self.cards) == 1
+
+    def _is_about_one(self) -> bool:
+        """Its markup names a thing that is none of the items, unless the cards are all that it shows."""
+        titles = {words_of(item.title) for item in self.items}
+        others = {words_of(name_of(thing)) for thing in self._stated.subjects} - titles
+        is_named = len(others) == 1 and len(self._stated.subjects) < len(self.items) + 1
+        holders = self._texts.holders
+        is_marked = self._headline >= 0 and holders[self._headline].property == "name" and self._has_own_scope()
+        is_stated = is_named or is_marked or self.is_typed_product
+        is_all_cards = len(self.items) > 7 and self._share(self._outside) > 0.85
+        return is_stated and not is_all_cards
+
+    def _has_own_scope(self) -> bool:
+        return self._document.dom.css_first("[itemtype$='/Product'] h1, [itemtype$='/Book'] h1") is not None
+
+    @cached_property
+    def _type(self) -> str:
+        tag = self._document.dom.css_first("meta[property='og:type']")
+        return (tag.attrs.get("content") or "").lower() if tag else ""
+
+    @property
+    def is_typed_product(self) -> bool:
+        return bool(re.search(r"(?:product|item|book)$", self._type))
+
+    def own_prices(self, end: int) -> list[Line]:
+        """Prices that stand by themselves between the headline and `end`. A filter's and a slogan's do not."""
+        texts, start = self._texts, max(0, self._headline - _ABOVE_HEADLINE)
+        found = {
+            texts.all[at].line: None
+            for at in self._outside
+            if start <= at < end and texts.is_price[at] and not _is_in_filter(texts.holders[at])
+        }
+        return [line for line in found if _is_price_line(line)]
+
+    @cached_property
+    def _has_signs_of_list(self) -> bool:
+        """It says that it is one, can be sorted, or is one of several pages."""
+        dom = self._document.dom
+        if self._stated.is_list or _LIST_TYPE.search(self._type) or dom.css_first(_CONTROLS) is not None:
+            return True
+        url = self._document.url or link_address(_UNKNOWN_ADDRESS, self._document.metadata.address) or _UNKNOWN_ADDRESS
+        links = {
+            element.address
+            for part, element in zip(self._texts.all, self._texts.holders, strict=True)
+            if element.address and part.end - part.start < 12
+        }
+        has_previous = dom.css_first("a[rel=prev], a[rel=next]") is not None and not self._prose(self._outside)
+        return has_previous or any(step_between(url, link) for each in links if (link := link_address(url, each)))
+
+    def _share(self, others: Sequence[int]) -> float:
+        """Of the cards, in the text that they and those others have."""
+        own = sum(card.length for card in self.cards)
+        return own / (own + sum(len(self._texts.all[at].text) for at in others))
+
+    def _prose(self, among: Sequence[int]) -> int:
+        parts = (self._texts.all[at] for at in among)
+        return sum(len(part.text) for part in parts if len(part.line.text) > _PROSE)
+
+
+def _is_price_line(line: Line) -> bool:
+    text = line.text
+    amounts = re.findall(r"\d[\d.,]*", text)
+    words = [word for word in words_of(PRICE.sub(" ", text)) if word.isalpha()]
+    is_nothing = not any(amount.strip("0.,") for amount in amounts)
+    is_choice = bool(line.runs[0].element.address) or line.runs[0].element.tag in ("label", "li")
+    return len(words) <= 3 and not is_nothing and not (is_choice and _RANGE.search(text))
+
+
+def _is_in_filter(element: Element | None) -> bool:
+    """A name on what holds a large part of the page says nothing about a price in it."""
+    while element and element.line_count < 40 and element.tag != "body":
+        if any(map(_FILTER_NAMES.search, element.names)):
+            return True
+        element = element.parent
+    return False
