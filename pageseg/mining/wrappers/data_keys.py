@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from pageseg.errors import InputError
 from pageseg.mining.wrappers.pattern import ITEM_ERROR, ITEM_URL, PAGE, FieldType, Kind, Part, Wrapper
@@ -76,6 +77,13 @@ def kept_fields(keys: Mapping[str, Key]) -> list[Key]:
 def record_sets(wrapper: Wrapper) -> dict[str, Path]:
     """Each set of records that still has a field, with the keys that lead to it."""
     return {key.name: (*path, key.name) for path, key in walk_keys(data_keys(wrapper)) if kept_fields(key.members)}
+
+
+def records_at(record: Mapping[str, Any], path: Path) -> list[Mapping[str, Any]]:
+    records = [record]
+    for name in path:
+        records = [inner for outer in records for inner in outer.get(name, ()) if inner]
+    return records
 
 
 def set_path(wrapper: Wrapper, name: str) -> Path:

@@ -74,7 +74,7 @@ def with_item(wrapper: Wrapper, item: Wrapper, link: str = "") -> Wrapper:
     names: dict[str, str] = {}
     for name in own:
         if name in listed:
-            names[name] = _free_name(f"item_{name}", {*listed, *own, *names.values()})
+            names[name] = free_name(f"item_{name}", {*listed, *own, *names.values()})
     item = _renamed(replace(copy.deepcopy(item), rows=PAGE), names, ())
     return replace(wrapper, item=item, item_set=item_set, item_link=link)
 
@@ -123,7 +123,7 @@ def _check_rows(wrapper: Wrapper, rows: str) -> None:
         raise InputError(
             _(
                 'Each row is a record of "%(name)s", and this would leave none of its fields. Keep one, '
-                "or make each row a page or a record of another set (`--rows page`)."
+                'or set the rows to "page" or to another set.'
             )
             % {"name": rows}
         )
@@ -138,7 +138,7 @@ def _renamed(wrapper: Wrapper, rename: Mapping[str, str], yielding: Collection[s
         if new != name and (new in _ADDED_KEYS or (new == PAGE and parts[name][0].kind is Kind.SET)):
             raise _reserved(new)
         if new in yielding and new not in names:
-            names[new] = _free_name(new, {*parts, *names.values()})
+            names[new] = free_name(new, {*parts, *names.values()})
     taken: set[str] = set()
     for name, same in parts.items():
         if (new := names.get(name, name)) in taken:
@@ -151,7 +151,7 @@ def _renamed(wrapper: Wrapper, rename: Mapping[str, str], yielding: Collection[s
     return replace(wrapper, rows=rows, item_set=item_set, item_link=item_link)
 
 
-def _free_name(name: str, taken: Collection[str]) -> str:
+def free_name(name: str, taken: Collection[str]) -> str:
     numbered = (f"{name[: LONGEST_NAME - 8]}_{number}" for number in count(2))
     return name if name not in taken and len(name) <= LONGEST_NAME else next(n for n in numbered if n not in taken)
 

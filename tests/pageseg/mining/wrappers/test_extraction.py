@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from pageseg.errors import InputError
 from pageseg.mining.wrappers import Extractor, MisfitError, edit_fields, json_schema, learn_wrapper, schema_tree
-from pageseg.mining.wrappers.table import Table, main_records
+from pageseg.mining.wrappers.table import Table
 from pageseg.mining.wrappers.wrapper_json import read_wrapper, write_wrapper
 from tests.support.shops import shop
 
@@ -63,7 +63,7 @@ def test_one_page_of_results_gives_its_nested_records():
             {"heading": "Atlas", "price": "$9.00", "tags": ["maps", "roads", "rivers"]},
         ]
     }
-    table = Table(wrapper, main_records(wrapper))
+    table = Table(wrapper, "record_list")
     rows = list(csv.DictReader(io.StringIO(table.csv_header() + table.csv_lines(data))))
     assert [(row["heading"], row["tags"]) for row in rows[:2]] == [("Tide", "sea\nsalt"), ("'=Ember", "fire")]
 
