@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from difflib import get_close_matches
 
 import yaml
@@ -14,6 +15,60 @@ from pageseg.translation import grouped
 
 MAX_BYTES = 1_000_000
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class OntologyError(InputError):
+    """A mistake in an ontology. Its message begins with the file and the line."""
+
+    def __init__(self, message: str, file: str, line: int) -> None:
+        super().__init__(f"{_place(file, line)}: {message}")
+        self.line = line
+
+
+def _place(file: str, line: int) -> str:
+    return _("%(file)s, line %(line)s") % {"file": file, "line": line}
+
+
+def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str, file: str) -> OntologyError:
+    mark = error.problem_mark or error.context_mark
+    line = mark.line + 1 if mark else 1
+    if opened := _open_quote(error, data):
+        return _unclosed_quote(file, opened)
+    start = error.context_mark.line + 1 if error.context_mark else line
+    if start != line and (error.context or "").startswith("while parsing a flow"):
+        problem = _("a bracket opens here, and is still open on line %(line)s. Close it, or put the text in quotes.")
+        return OntologyError(problem % {"line": line}, file, start)
+    begun = (
+        _(" (%(context)s from line %(start)s)") % {"context": error.context, "start": start} if start != line else ""
+    )
+    problem = _("%(problem)s%(begun)s. Correct the YAML there: indent with spaces, and put patterns in single quotes.")
+    return OntologyError(problem % {"problem": error.problem, "begun": begun}, file, line)
+
+
+def _open_quote(error: yaml.MarkedYAMLError, data: bytes | str) -> int | None:
+    """The line of a quote that ran on to the end of the file, or to the next quote, after which the parser failed."""
+    scanner = yaml.SafeLoader(data)
+    quoted: list[yaml.Token] = []
+    with suppress(yaml.YAMLError):
+        while scanner.check_token():
+            quoted += [token] if _spans_lines(token := scanner.get_token()) else []
+    # The scanner reads ahead, so it may have failed before it gave the quoted text out.
+    quoted += filter(_spans_lines, scanner.tokens)
+    failed = error.problem_mark.line if error.problem_mark else 0
+    lines = [token.start_mark.line for token in quoted if token.start_mark.line < failed == token.end_mark.line]
+    if error.context_mark and "quoted scalar" in (error.context or ""):
+        has_run_on = error.context_mark.line < failed or error.problem == "found unexpected end of stream"
+        lines += [error.context_mark.line] if has_run_on else []
+    return min(lines) + 1 if lines else None
+
+
+def _spans_lines(token: yaml.Token) -> bool:
+    is_quoted = isinstance(token, yaml.ScalarToken) and token.style in ("'", '"')
+    return is_quoted and token.start_mark.line != token.end_mark.line
+
+
+def _unclosed_quote(file: str, line: int) -> OntologyError:
+    return OntologyError(_("a quote opens here and is not closed. End the text with the same quote."), file, line)
 
 
 class Entry:
@@ -34,21 +89,7 @@ class Entry:
         try:
             node = yaml.compose(data, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
-            mark = error.problem_mark or error.context_mark
-            start = error.context_mark.line + 1 if error.context_mark else None
-            line = mark.line + 1 if mark else 1
-            begun = (
-                _(" (%(context)s from line %(start)s)") % {"context": error.context, "start": start}
-                if start and start != line
-                else ""
-            )
-            raise InputError(
-                _(
-                    "%(file)s, line %(line)s: %(problem)s%(begun)s. "
-                    "Correct the YAML there: indent with spaces, and put patterns in single quotes."
-                )
-                % {"file": file, "line": line, "problem": error.problem, "begun": begun}
-            ) from error
+            raise _syntax_error(error, data, file) from error
         except yaml.YAMLError as error:
             raise InputError(_("%(file)s is not readable text. Save it as UTF-8.") % {"file": file}) from error
         except RecursionError as error:
@@ -56,12 +97,12 @@ class Entry:
                 _("%(file)s is nested too deeply. Check that it is the right file.") % {"file": file}
             ) from error
         if node is None:
-            raise InputError(_('%(file)s, line 1: the ontology is empty. Describe its "pieces".') % {"file": file})
+            raise OntologyError(_('the ontology is empty. Describe its "pieces".'), file, 1)
         return cls(node, file)
 
     @property
     def place(self) -> str:
-        return _("%(file)s, line %(line)s") % {"file": self._file, "line": self._node.start_mark.line + 1}
+        return _place(self._file, self._node.start_mark.line + 1)
 
     @property
     def is_mapping(self) -> bool:
@@ -71,8 +112,8 @@ class Entry:
     def is_empty(self) -> bool:
         return self._node.tag.endswith(":null")
 
-    def error(self, message: str) -> InputError:
-        return InputError(f"{self.place}: {message}")
+    def error(self, message: str) -> OntologyError:
+        return OntologyError(message, self._file, self._node.start_mark.line + 1)
 
     def pairs(self) -> list[tuple[Entry, Entry]]:
         if self.is_empty:

@@ -31,12 +31,18 @@ _BEFORE_ONLY = {"Rp", "RM", "S/"}
 SYMBOL = "[$€£¥₽₴₺₾֏₼₸₹₨₩₪₫฿₱₦৳＄￡￥￦]"
 
 
+def _spelled(sign: str) -> str:
+    """A sign in lower case stands for any case. `US $5` names a currency, and `A $5 fee` does not."""
+    if sign.islower():
+        return f"(?i:{re.escape(sign)})"
+    return re.escape(sign[:-1]) + r"\s?\$" if sign[-1] == "$" and sign != "A$" else re.escape(sign)
+
+
 def _signs(without: set[str], codes: set[str] | frozenset[str]) -> str:
-    """A sign in lower case stands for any case."""
     signs = sorted(_CODES.keys() - without, key=lambda sign: (-len(sign), sign))
     glued = [sign for sign in signs if sign in ("원", "円", "元", "บาท") or (sign.startswith("$") and len(sign) > 1)]
     words = [sign for sign in signs if sign[0].isalpha() and sign not in glued]
-    spelled = "|".join(f"(?i:{re.escape(sign)})" if sign.islower() else re.escape(sign) for sign in words)
+    spelled = "|".join(map(_spelled, words))
     dollars = "|".join(re.escape(sign) + (r"\b" if sign[0] == "$" else "") for sign in glued)
     return (
         rf"(?:{dollars}|{SYMBOL}|(?<![^\W\d])(?=[^\W\d])"
@@ -71,10 +77,10 @@ def read_currency(text: str, conventions: Conventions) -> str | None:
 
 
 def candidates(sign: str) -> list[str]:
-    sign = sign.translate(_WIDE)
+    sign = "".join(sign.translate(_WIDE).split())
     if sign[:3].upper() in currency_codes() and not sign[3:4].isalpha():
         return [sign[:3].upper()]
-    return _CODES.get(sign) or _CODES.get(sign.lower()) or _CODES.get(sign.rstrip("$ "), [])
+    return _CODES.get(sign) or _CODES.get(sign.lower()) or _CODES.get(sign.rstrip("$"), [])
 
 
 @lru_cache(maxsize=4096)

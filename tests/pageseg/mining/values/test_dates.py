@@ -8,8 +8,6 @@ from hypothesis import strategies as st
 from pageseg.mining.values import AmbiguousValueError, Conventions, is_date, read_date
 
 LOCALES = ["en_US", "en_GB", "de", "fr", "es", "it", "pt", "nl", "pl", "cs", "fi", "hu", "el", "ru", "is", "sr", "ja"]
-    ["en_US", "en_GB", "de_DE", "fr_FR", "es_ES", "it_IT", "pt_PT", "nl_NL", "pl_PL", "cs_CZ", "fi_FI", "hu_HU", "el_GR", "ru_RU", "is_IS", "sr_RS", "ja_JP"]
-)
 
 
 @given(st.dates(date(1500, 1, 1), date(2099, 1, 1)), st.sampled_from(LOCALES), st.sampled_from(["medium", "long"]))

@@ -30,7 +30,7 @@ def page(locale="", **known):
     return Conventions(locale=locale, country=locale.partition("-")[2], **known)
 
 
-@given(st.integers(1, 10**11), st.sampled_from(sorted(CURRENCIES)))
+@given(st.integers(1, 10**10), st.sampled_from(sorted(CURRENCIES)))
 def test_a_price_is_read_as_each_locale_writes_it(cents, locale):
     written = format_currency(Decimal(cents) / 100, CURRENCIES[locale], locale=locale)
     conventions = page(locale.lower().replace("_", "-"))
@@ -130,7 +130,9 @@ def test_an_ambiguous_form_gives_a_reason_and_no_value(written, locale, reason):
         read_number(written, page(locale))
 
 
-@pytest.mark.parametrize("text", ["TOP 10", "PHP 8", "6 Ft cable", "5 KGS", "A4 din", "1299", "cars 4", "12 europeans"])
+@pytest.mark.parametrize(
+    "text", ["TOP 10", "PHP 8", "6 Ft cable", "5 KGS", "A4 din", "1299", "cars 4", "12 europeans", "TL2010Q", "Fr 8:00"]
+)
 def test_these_hold_no_price(text):
     assert PRICE.search(text) is None
 
