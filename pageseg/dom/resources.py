@@ -28,6 +28,16 @@ def base_address(tree: LexborHTMLParser, url: str) -> str:
     return absolute_address(url, base.attributes["href"] or "") if base else url
 
 
+def stated_address(tree: LexborHTMLParser) -> str:
+    """What a saved page gives as its own web address, if anything."""
+    for selector, name in (("link[rel~=canonical i]", "href"), ('meta[property="og:url"]', "content")):
+        written = (node.attributes.get(name) or "").strip() if (node := tree.css_first(selector)) else ""
+        address = absolute_address(base_address(tree, ""), written) if written else ""
+        if address.lower().startswith(("http://", "https://")):
+            return address
+    return ""
+
+
 def srcset_entries(srcset: str) -> list[tuple[str, str]]:
     """Each address with its size, which may be empty."""
     return _SRCSET_ENTRY.findall(srcset)
