@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 
 from pageseg.dom.elements import STRUCK
 from pageseg.mining.phrases import title_parts
-from pageseg.mining.wrappers.tree import PageNode, text_feature
+from pageseg.mining.wrappers.tree import PageNode, naming_marks, text_feature
 
 _STRUCK = frozenset(f"<{tag}>" for tag in STRUCK)
 """One sample with an old price is enough to keep it apart from the new."""
@@ -54,6 +55,20 @@ class Corpus:
             )
         )
         """The features that belong to the template. Those of one page alone would keep peers apart."""
+
+    def of_cards(self, cards: Sequence[PageNode]) -> "Corpus":
+        """The same pages, where the template is what cards share. A name that each card has for itself is none."""
+        support = Counter(feature for card in cards for feature in card.features())
+        shared = {name for name, count in support.items() if count > (0.8 * len(cards) if name[0] == "=" else 1)}
+        nodes = list(cards)
+        for node in nodes:
+            nodes += node.children
+        # One card may be alone in having a badge.
+        rare = {name for node in nodes if shared.isdisjoint(naming_marks(node.marks)) for name in node.marks} - shared
+        labels = {text_feature(node.text) for node in nodes if node.announced} & self.vocabulary
+        own = copy(self)
+        own.vocabulary = frozenset(shared | labels | _STRUCK | (rare if len(rare) < len(cards) else set()))
+        return own
 
     def names_the_subject(self, node: PageNode) -> bool:
         """Whether a text of the node is part of its page's own headline, as a maker is of a product's name."""

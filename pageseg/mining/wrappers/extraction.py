@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pageseg.dom.resources import base_address
+from pageseg.dom.resources import base_address, stated_address
 from pageseg.mining.garbage import collector_paused
 from pageseg.mining.values import Conventions, conventions_of
+from pageseg.mining.wrappers.card_sets import CardSet, card_sets
+from pageseg.mining.wrappers.cards import Card
+from pageseg.mining.wrappers.columns import name_columns
 from pageseg.mining.wrappers.field_names import without_label
 from pageseg.mining.wrappers.fit import Samples, check_fit
 from pageseg.mining.wrappers.pattern import UNPLACED, Part, Wrapper
-from pageseg.mining.wrappers.pattern_match import are_as_always, match_children
+from pageseg.mining.wrappers.pattern_match import Match, are_as_always, match_children
 from pageseg.mining.wrappers.places import Place
 from pageseg.mining.wrappers.repeats import rounds
 from pageseg.mining.wrappers.strays import Landmarks
@@ -70,6 +73,8 @@ class Extraction:
 class _Findings:
     strays: list[PageNode] = field(default_factory=list)
     """The nodes that matched nothing."""
+    wording: set[PageNode] = field(default_factory=set)
+    """The leaves among them that say what the template says at their place."""
     filled: set[Place] = field(default_factory=set)
     found: dict[Hashable, float] = field(default_factory=dict)
     """How much the page has of each place's `content`."""
@@ -87,26 +92,54 @@ class Extractor:
         self._vocabulary = frozenset(self._root.profile.shares)
         parts = list(wrapper.root.walk())
         self._first_version_tags = frozenset(part.tag for part in parts if wrapper.version == 1)
+        self._tags = frozenset(part.tag for part in parts)
+        self._merges_twins = wrapper.version > 1
         self._template_texts = frozenset(text for part in parts for text in part.texts + part.stock)
         self._record_sets = {part for part in parts if part.holds_records()}
         self._dropped = {inner for part in parts if part.dropped for inner in part.walk()}
         self._samples = Samples(self._root, wrapper.pages)
         self._landmarks = Landmarks(self._root, self._vocabulary)
+        self._card_sets = list(card_sets(self._root, self._vocabulary))
 
     @collector_paused()
     def extract(self, html: str, url: str = "") -> Extraction:
         """Raises `MisfitError` for a page of another template."""
+        tree = read_tree(html, addresses=self._addresses, first_version_tags=self._first_version_tags)
+        name_columns(tree, self._tags)
+        return self.extract_tree(tree, url)
+
+    @collector_paused()
+    def extract_tree(self, tree: PageNode, url: str = "") -> Extraction:
+        """As `extract`, for a page that was read as the samples were."""
         record: Record = {}
         findings = _Findings()
-        tree = read_tree(html, addresses=self._addresses, first_version_tags=self._first_version_tags)
-        self._fill(self._root, tree, record, False, False, findings)
-        strays = list(self._place_by_names(record, findings))
+        rest, of_cards = tree, []
+        for card_set in self._card_sets:
+            cards, rest, _tiles = card_set.kind.take(rest)
+            of_cards += [leaf for card in cards for leaf in self._fill_card(card_set, card, record, findings)]
+        self._fill(self._root, rest, record, False, False, findings)
+        strays = list(self._place_by_names(self._landmarks, record, findings))
         fit = self._samples.fit(findings.found)
-        unknown = sum(leaf.text not in self._template_texts for leaf in strays)
+        unknown = sum(leaf.text not in self._template_texts for leaf in of_cards + strays)
         check_fit(fit, len(findings.found), findings.values, unknown)
-        strays = self._place_by_labels(strays, record, findings)
-        unplaced = [Value(leaf.text, leaf.source) for leaf in strays if leaf.text not in self._template_texts]
-        return Extraction(record | {UNPLACED: unplaced}, fit, tree.source.parser, url)
+        strays = of_cards + self._place_by_labels(strays, record, findings)
+        unplaced = [Value(leaf.text, leaf.source) for leaf in strays if leaf not in findings.wording]
+        dom = tree.source.parser
+        return Extraction(record | {UNPLACED: unplaced}, fit, dom, url or stated_address(dom))
+
+    def _fill_card(self, card_set: CardSet, card: Card, page: Record, findings: _Findings) -> list[PageNode]:
+        """Gives the leaves that have no field."""
+        record, in_list = self._next_round(card_set.part, page)
+        own = _Findings(wording=findings.wording, found=findings.found)
+        self._fill(card_set.place_of(card.node), card.node, record, in_list, False, own)
+        strays = list(self._place_by_names(card_set.landmarks, record, own))
+        findings.values += own.values
+        if card_set.section:
+            findings.found[card_set.section.name] = 1.0
+            if card.heading and own.values:
+                self._store(card_set.section, card.heading, record, in_list, own)
+                findings.wording.update(() if card_set.section in self._dropped else (card.heading,))
+        return strays
 
     def _fill(
         self, place: Place, node: PageNode, record: Record, in_list: bool, reworded: bool, findings: _Findings
@@ -128,9 +161,11 @@ class Extractor:
         matches = match_children(parent, node.children, self._vocabulary, reworded)
         continuing = rounds(parent.paths, [match.number for match in matches if match]) if parent.has_sets else None
         scopes = [(record, in_list)]
+        absent = _absent_wording(parent, matches) if None in matches else frozenset()
         for child, match in zip(node.children, matches, strict=True):
             if match is None:
                 findings.strays.append(child)
+                findings.wording.update(leaf for leaf in child.leaves() if leaf.text in absent)
                 continue
             place = parent.children[match.number]
             if continuing:
@@ -140,25 +175,19 @@ class Extractor:
             record, in_list = scopes[-1]
             self._fill(place, child, record, in_list, match.reworded, findings)
 
-    def _place_by_names(self, record: Record, findings: _Findings) -> Iterator[PageNode]:
+    def _place_by_names(self, landmarks: Landmarks, record: Record, findings: _Findings) -> Iterator[PageNode]:
         """Fills the places that the page has moved, where an id or a block's class proves it. Yields the rest."""
         stack = findings.strays[::-1]
         while stack:
             node = stack.pop()
             findings.strays.clear()
-            if place := self._moved_place(node, record, findings):
+            if place := _moved_place(landmarks, node, record, findings):
                 self._fill(place, node, record, False, False, findings)
                 stack += findings.strays[::-1]
             elif node.children:
                 stack += node.children[::-1]
             else:
                 yield node
-
-    def _moved_place(self, node: PageNode, record: Record, findings: _Findings) -> Place | None:
-        for place in self._landmarks.places_named_like(node) if node.marks else ():
-            if place not in findings.filled and not any(field.name in record for field in place.part.fields()):
-                return place
-        return None
 
     def _place_by_labels(self, leaves: list[PageNode], record: Record, findings: _Findings) -> list[PageNode]:
         """Fills the empty fields whose label has moved. Other templates have such labels too, so it follows the fit."""
@@ -186,17 +215,36 @@ class Extractor:
         if in_list:
             record.setdefault(part.name, []).append(value)
         elif part.name in record:
-            findings.strays.extend(node.leaves())
+            is_twin = record[part.name].text == value.text and self._merges_twins
+            findings.strays.extend(() if is_twin else node.leaves())
         else:
             record[part.name] = value
+
+
+def _moved_place(landmarks: Landmarks, node: PageNode, record: Record, findings: _Findings) -> Place | None:
+    for place in landmarks.places_named_like(node) if node.marks else ():
+        if place not in findings.filled and not any(field.name in record for field in place.part.fields()):
+            return place
+    return None
+
+
+def _absent_wording(parent: Place, matches: Sequence[Match | None]) -> frozenset[str]:
+    """What the template writes in the places that nothing filled. A sibling may say it in other markup."""
+    filled = {match.number for match in matches if match}
+    empty = (place for number, place in enumerate(parent.children) if number not in filled and not place.is_gathered)
+    return frozenset[str]().union(*(place.wording for place in empty))
 
 
 def _check_template(place: Place, node: PageNode, findings: _Findings) -> None:
     if node.size == 1 and (place.labels or node.text):
         findings.found[place.content] = 1.0
+        leaf, lead = node.first_leaf(), node.lead()
+        if leaf.text not in place.texts and not (lead and lead.alone and lead.key in place.labels):
+            findings.strays.append(leaf)
         return
     texts = set(node.texts())
     share = len(place.texts & texts) / len(place.texts)
     findings.found[place.content] = max(findings.found.get(place.content, 0.0), share)
     if not texts <= place.texts:
         findings.strays.append(node)
+        findings.wording.update(leaf for leaf in node.leaves() if leaf.text in place.texts)

@@ -23,6 +23,8 @@ class Place:
         self.is_field = part.kind is Kind.FIELD
         self.is_template = part.kind is Kind.TEMPLATE
         self.sets = tuple(each for each in around if each.kind is Kind.SET)
+        self.is_gathered = any(each.holds for each in around)
+        """It belongs to a set of cards, which stand anywhere on the page."""
         self.seen_on = [each.seen_on for each in around if each.kind is Kind.OPTIONAL]
         self.share = prod(max(each.share, 0.01) for each in around)
         self.marks = frozenset(part.marks)
@@ -50,6 +52,8 @@ class Place:
     def _index_children(self) -> None:
         counts = Counter(name for child in self.children for name in child.names)
         for index, child in enumerate(self.children):
+            if child.is_gathered:
+                continue
             child.own_names = frozenset(name for name in child.names if counts[name] == 1)
             for name in child.names:
                 if name[0] == "#":
@@ -65,6 +69,11 @@ class Place:
             if not child.sets:
                 yield child
                 yield from child.outside_sets()
+
+    @cached_property
+    def wording(self) -> frozenset[str]:
+        """All that the template writes here and below."""
+        return self.texts.union(self.part.stock, *(child.wording for child in self.children))
 
     @property
     def holds_rows(self) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from pageseg.mining.wrappers.pattern import Part
 from pageseg.mining.wrappers.places import Place
-from pageseg.mining.wrappers.texts import shape_of
 from pageseg.mining.wrappers.tree import PageNode
 
 
 class Landmarks:
-    def __init__(self, root: Place, vocabulary: frozenset[str]) -> None:
+    def __init__(self, root: Place, vocabulary: frozenset[str], *, is_card: bool = False) -> None:
+        self._is_card = is_card
         self._vocabulary = vocabulary
         self._by_name: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
         by_label: defaultdict[str, dict[str, Part]] = defaultdict(dict)
@@ -29,7 +29,7 @@ class Landmarks:
         """An id or a block's class proves a place, where what lies inside agrees."""
         for name in sorted(node.marks):
             places = self._by_name.get((node.tag, name), [])
-            is_telling = len(places) == 1 and (name[0] == "#" or node.size > 2)
+            is_telling = len(places) == 1 and (name[0] == "#" or node.size > 2 or self._is_card)
             if is_telling and places[0].profile.match(node.features() & self._vocabulary) > 0.5:
                 yield places[0]
 
@@ -44,5 +44,5 @@ class Landmarks:
                 continue
             if not lead.alone:
                 yield field, [leaf]
-            elif value and not value.announced and shape_of(value.text) == field.shape:
+            elif value and not value.announced and value.shape == field.shape:
                 yield field, [leaf, value]

@@ -1,0 +1,52 @@
+"""Merging the cards of all grids into the pattern of one set."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pageseg.mining.wrappers.anchors import Anchor
+from pageseg.mining.wrappers.card_kinds import CardList
+from pageseg.mining.wrappers.cards import SECTION
+from pageseg.mining.wrappers.corpus import Corpus
+from pageseg.mining.wrappers.optionals import group_optionals
+from pageseg.mining.wrappers.pattern import Kind, Part
+from pageseg.mining.wrappers.peer_groups import Cell
+from pageseg.mining.wrappers.repeats import Slot
+from pageseg.mining.wrappers.texts import PLAIN
+from pageseg.mining.wrappers.tree import TEXT, PageNode
+from pageseg.mining.wrappers.tree_merge import Merger, field_of, varies
+
+
+def set_of_cards(found: CardList, corpus: Corpus) -> Part:
+    nodes = [card.node for card in found.cards]
+    card = _CardMerger(corpus.of_cards(nodes)).card(nodes)
+    cards = found.kind.as_set([card])
+    cards.seen_on = card.seen_on
+    headings = {(card.node.page, card.heading.text): card.heading for card in found.cards if card.heading}
+    if found.is_main and len(headings) > len({page for page, _text in headings}):
+        cards.children.append(replace(field_of([*headings.values()]), tag=SECTION, shape=PLAIN, seen_on=card.seen_on))
+    return group_optionals([(cards, tuple(rank in cards.seen_on for rank in range(corpus.pages)))])[0]
+
+
+class _CardMerger(Merger):
+    """In a card, only what all cards say is template, on however many pages the rest recurs."""
+
+    def card(self, nodes: Sequence[PageNode]) -> Part:
+        part = Part(Kind.ELEMENT, children=self.children(nodes, is_value=False, is_sole=False))
+        return self._placed(part, [Cell(node, Anchor(), column, 0) for column, node in enumerate(nodes)])
+
+    def _values(self, members: dict[Slot, list[Cell]], instances: int) -> set[Slot]:
+        """A text that only some cards have, such as `Sold out`, is data, unless it is the label of what follows."""
+        changing = {
+            (cell.column, cell.index): slot for slot, cells in members.items() if varies(cells) for cell in cells
+        }
+        values = super()._values(members, instances)
+        for slot, cells in members.items():
+            if len({cell.column for cell in cells}) < instances and not varies(cells):
+                follower = changing.get((cells[0].column, cells[0].index + 1))
+                if follower is None or [cell.column for cell in members[follower]] != [cell.column for cell in cells]:
+                    values.add(slot)
+        return values
+
+    def _is_constant(self, nodes: Sequence[PageNode]) -> bool:
+        has_figure = any(leaf.tag == TEXT and leaf.shape != PLAIN for leaf in nodes[0].leaves())
+        return len(nodes) > 1 and len({node.texts() for node in nodes}) == 1 and not has_figure
