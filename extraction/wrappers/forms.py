@@ -6,6 +6,8 @@ from pageseg.mining.wrappers.samples import MAX_PAGES
 
 
 class WrapperForm(RunForm):
+    WALKING = ("start", "items", "hosts", "max_pages")
+
     samples = forms.IntegerField(
         label=_("Pages to learn on"),
         initial=10,
@@ -15,3 +17,13 @@ class WrapperForm(RunForm):
     )
     addresses = forms.BooleanField(label=_("Also extract the addresses of links and images"), required=False)
     file = forms.FileField(label=_("Or apply a wrapper file"), required=False)
+    start = forms.CharField(
+        label=_("Start address"),
+        required=False,
+        max_length=2000,
+        help_text=_("The first page of a list. MoB follows its next pages."),
+    )
+    items = forms.BooleanField(label=_("Also read each item's own page"), required=False, initial=True)
+
+    def setting_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in self.WALKING]

@@ -5,8 +5,10 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from extraction.runs.models import Row, Run
+from extraction.wrappers.kept_edits import EDITS, Edits
 from pageseg.errors import InputError
-from pageseg.mining.wrappers import Wrapper, edit_fields
+from pageseg.mining.values import Conventions
+from pageseg.mining.wrappers import Wrapper
 from pageseg.mining.wrappers.wrapper_json import read_wrapper
 from repository.models import Capture
 
@@ -19,15 +21,19 @@ class StoredWrapper(Run):
 
     samples = models.PositiveIntegerField(default=10)
     addresses = models.BooleanField(default=False)
+    # Whether a walk reads each item's own page.
+    joins_items = models.BooleanField(default=True)
     # The wrapper's file, empty until it is learned. Rows go by its names, so an edit is instant.
     learned = models.TextField(blank=True)
-    # Empty for one that came as a file.
+    came_as_file = models.BooleanField(default=False)
+    # Empty for one that came as a file, or from a walk.
     learned_on = models.ManyToManyField(Capture, related_name="+")
     renamed = models.JSONField(default=dict)
     dropped = models.JSONField(default=list)
     types = models.JSONField(default=dict)
-    # Where only some fields were picked, their names: a field that a later learning finds is dropped.
-    picked = models.JSONField(null=True)
+    # The fields that somebody named or kept. With `only_picked`, the others are dropped, also after a later learning.
+    picked = models.JSONField(default=list)
+    only_picked = models.BooleanField(default=False)
     # What a row is: `PAGE` or a set's name. Empty where the file's word holds.
     row_unit = models.TextField(blank=True)
     # The edits of fields that it lacks at present. See `kept_edits`.
@@ -37,7 +43,15 @@ class StoredWrapper(Run):
     def edited(self) -> Wrapper:
         if not self.learned:
             raise InputError(_("The wrapper is not learned yet. Wait for its job to end."))
-        return edit_fields(read_wrapper(self.learned), rename=self.renamed, drop=self.dropped)
+        return self.edits.applied_to(read_wrapper(self.learned))
+
+    @property
+    def edits(self) -> Edits:
+        return Edits(**{name: getattr(self, name) for name in EDITS})
+
+    @cached_property
+    def _dropped_names(self) -> frozenset[str]:
+        return frozenset(self.dropped)
 
     def as_edited(self, stored: Any) -> Any:
         """A row's data or boxes under today's names, without what is dropped."""
@@ -48,16 +62,19 @@ class StoredWrapper(Run):
         return {
             self.renamed.get(name, name): kept
             for name, value in stored.items()
-            if name not in self.dropped and (kept := self.as_edited(value)) != []
+            if name not in self._dropped_names and (kept := self.as_edited(value)) != []
         }
 
     def options(self) -> object:
-        came_as_file = self.learned and not self.learned_on.exists()
-        return [self.learned, self.dropped] if came_as_file else [self.samples, self.addresses]
+        asked = [self.learned, self.dropped] if self.came_as_file else [self.samples, self.addresses]
+        return [*asked, self.joins_items]
 
     def forget_quotes(self) -> bool:
         """It is learned again on the pages that remain."""
-        StoredWrapper.objects.filter(pk=self.pk).update(learned="")
+        row = StoredWrapper.objects.filter(pk=self.pk)
+        if self.learned and not self.edits.has_row_unit:
+            row.filter(row_unit="").update(row_unit=self.edited.rows)
+        row.update(learned="", notes=[])
         self.learned_on.clear()
         # Their keys are the names of fields, which come from the pages' labels.
         self.rows.all().delete()
@@ -79,3 +96,8 @@ class ExtractedPage(Row):
     # How the page writes numbers and dates, and what its links are relative to. A change of type needs no more.
     conventions = models.JSONField(default=dict)
     base = models.TextField(blank=True)
+
+    @property
+    def reading(self) -> tuple[Conventions, str]:
+        """Its conventions and its base. A row of MoB 0.1.0 has neither, so what is ambiguous in it gets no value."""
+        return Conventions(**self.conventions), self.base or (self.capture.page.url if self.capture else self.url)

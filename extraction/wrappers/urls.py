@@ -8,7 +8,7 @@ from extraction.runs.views import page_routes
 from extraction.wrappers import api, views
 from extraction.wrappers.forms import WrapperForm
 from extraction.wrappers.models import StoredWrapper
-from extraction.wrappers.wrapper_edit import set_up_wrapper
+from extraction.wrappers.wrapper_setup import set_up_wrapper
 
 _KIND = RunKind(
     model=StoredWrapper,
@@ -21,13 +21,14 @@ _KIND = RunKind(
     row_serializer=api.ExtractedPageSerializer,
     downloads=api.DOWNLOADS,
     download_parameters=[
-        OpenApiParameter("records", description="In CSV, the set whose records are the rows, or `page`.")
+        OpenApiParameter("records", description="In CSV, the set whose records are the rows, or `page`."),
+        OpenApiParameter("as_written", bool, description="In CSV, the texts of the pages instead of typed values."),
     ],
 )
 
 urlpatterns = [
     *page_routes(_KIND),
-    path("wrappers/<uuid:wrapper_id>/fields/", views.edit_field, name="edit-wrapper-field"),
+    path("wrappers/<uuid:wrapper_id>/fields/", views.edit_fields, name="edit-wrapper-field"),
     path("wrappers/<uuid:wrapper_id>/apply/", views.apply_wrapper, name="apply-wrapper"),
 ]
 

@@ -1,59 +1,99 @@
-"""Learning a wrapper on the first of its pages, and applying it to them all."""
+"""Learning a wrapper on the first of its pages, and applying it to them all. They may come from a walk."""
 
+from dataclasses import asdict
 from itertools import count, islice
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from extraction.runs.run_job import deleted_meanwhile, keep_row, may_quote, read_each
+from extraction.runs.run_job import deleted_meanwhile, keep_row, may_quote, read_each, storable_notes
 from extraction.runs.selection import nothing_selected, selected_captures
 from extraction.stored_pages import html_of
-from extraction.wrappers.kept_edits import EDITS, fitted_edits
+from extraction.wrappers.kept_edits import EDITS, Edits
 from extraction.wrappers.models import StoredWrapper
 from jobs.progress import Progress
+from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.layout import Layout
 from pageseg.mining.places import Locator
-from pageseg.mining.wrappers import Extractor
+from pageseg.mining.site_walk import Journey, Walk
+from pageseg.mining.wrappers import Extraction, Extractor, Wrapper
 from pageseg.mining.wrappers.extraction import Value
+from pageseg.mining.wrappers.list_walk import ListWalk
 from pageseg.mining.wrappers.samples import learn_from_trees
 from pageseg.mining.wrappers.tree import PageNode, read_tree
 from pageseg.mining.wrappers.wrapper_json import read_wrapper, write_wrapper
 from repository.captures import load_layout
+from repository.capturing.guard import server_guard
 from repository.models import Capture
 
 
 def learn_and_apply(stored: StoredWrapper, progress: Progress) -> None:
+    notes: list[str] = []
+    wrapper = _walk(stored, progress, notes) if stored.journey else _read_collection(stored, progress)
+    if wrapper.item and not stored.journey:
+        notes.append(_("The fields of the items' own pages stay empty. Only a walk from a start address reads them."))
+    StoredWrapper.objects.filter(pk=stored.pk).update(notes=storable_notes(notes))
+
+
+def _read_collection(stored: StoredWrapper, progress: Progress) -> Wrapper:
     while not stored.learned:
         progress.update(0, 0, _("Learning"))
         _learn(stored)
         stored.rows.all().delete()
-    extractor = Extractor(read_wrapper(stored.learned))
+    extractor = Extractor(wrapper := read_wrapper(stored.learned))
     captures = selected_captures(stored.collection, **stored.selection)
     tracked = progress.track(captures, len(captures), _("Applying"))
-    for capture, (data, boxes) in read_each(stored, tracked, lambda capture: _extracted(extractor, capture)):
-        keep_row(stored, capture, data=data, boxes=boxes)
+    for capture, fields in read_each(stored, tracked, lambda capture: _extracted(extractor, capture)):
+        keep_row(stored, capture, **fields)
+    return wrapper
+
+
+def _walk(stored: StoredWrapper, progress: Progress, notes: list[str]) -> Wrapper:
+    """Every run fetches the pages anew, and only the first one learns."""
+    journey = Journey(**stored.journey)
+    walk = Walk(journey, server_guard(), on_note=notes.append)
+    lists = ListWalk(walk)
+    if stored.learned:
+        known = read_wrapper(stored.learned)
+    else:
+        progress.update(0, 0, _("Learning"))
+        known = lists.learn(addresses=stored.addresses, items=stored.joins_items)
+    wrapper, pages = lists.apply(known, items=stored.joins_items)
+    if not stored.learned or (wrapper.item and not known.item):
+        with transaction.atomic():
+            _keep_learned(stored, wrapper)
+    for page in pages:
+        progress.update(walk.fetched, journey.max_pages, _("Applying"))
+        reading = _reading(page.extraction) if page.extraction else {}
+        keep_row(stored, None, page.error, url=storable(page.url), data=page.data, **reading)
+    return wrapper
 
 
 def _learn(stored: StoredWrapper) -> None:
     """Stores nothing if one of the samples is lost meanwhile."""
-    row = StoredWrapper.objects.filter(pk=stored.pk)
     try:
         samples = _samples(stored)
         wrapper = learn_from_trees(samples.values(), addresses=stored.addresses)
     except InputError:
+        row = StoredWrapper.objects.filter(pk=stored.pk)
         with transaction.atomic():
-            if edits := row.select_for_update().filter(learned="").values_list(*EDITS).first():
-                row.update(**fitted_edits((), *edits))
+            if edits := row.select_for_update().filter(learned="").values(*EDITS).first():
+                row.update(**asdict(Edits(**edits).fitted_to(None)))
         raise
     with transaction.atomic():
-        if not may_quote(stored, list(samples)):
-            return
-        if (edits := row.select_for_update().values_list(*EDITS).first()) is None:
-            raise deleted_meanwhile()
-        stored.learned = write_wrapper(wrapper).decode()
-        row.update(learned=stored.learned, **fitted_edits(wrapper.named_parts(), *edits))
-        stored.learned_on.set(samples)
+        if may_quote(stored, list(samples)):
+            _keep_learned(stored, wrapper)
+            stored.learned_on.set(samples)
+
+
+def _keep_learned(stored: StoredWrapper, wrapper: Wrapper) -> None:
+    row = StoredWrapper.objects.filter(pk=stored.pk)
+    if (edits := row.select_for_update().values(*EDITS).first()) is None:
+        raise deleted_meanwhile()
+    stored.learned = write_wrapper(wrapper).decode()
+    row.update(learned=stored.learned, **asdict(Edits(**edits).fitted_to(wrapper)))
 
 
 def _samples(stored: StoredWrapper) -> dict[Capture, PageNode]:
@@ -67,11 +107,15 @@ def _samples(stored: StoredWrapper) -> dict[Capture, PageNode]:
     raise InputError(unreadable.error) if unreadable else nothing_selected()
 
 
-def _extracted(extractor: Extractor, capture: Capture) -> tuple[object, object]:
-    extraction = extractor.extract(html_of(capture))
+def _extracted(extractor: Extractor, capture: Capture) -> dict[str, Any]:
+    extraction = extractor.extract(html_of(capture), url=capture.page.url)
     locator = Locator(load_layout(capture) or Layout(0, 0, ()))
 
     def place(value: Value) -> str:
         return "".join(f"{box.x} {box.y} {box.width} {box.height}" for box in locator.boxes([value.source]))
 
-    return extraction.data, extraction.mapped(place)
+    return {"data": extraction.data, "boxes": extraction.mapped(place), **_reading(extraction)}
+
+
+def _reading(extraction: Extraction) -> dict[str, Any]:
+    return {"conventions": asdict(extraction.conventions), "base": storable(extraction.base)}

@@ -26,6 +26,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="storedwrapper",
+            name="came_as_file",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="storedwrapper",
+            name="joins_items",
+            field=models.BooleanField(default=True),
+        ),
+        migrations.AddField(
+            model_name="storedwrapper",
             name="journey",
             field=models.JSONField(null=True),
         ),
@@ -36,8 +46,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="storedwrapper",
+            name="only_picked",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="storedwrapper",
             name="picked",
-            field=models.JSONField(null=True),
+            field=models.JSONField(default=list),
         ),
         migrations.AddField(
             model_name="storedwrapper",
