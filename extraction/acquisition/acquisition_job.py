@@ -7,7 +7,7 @@ from django.db import transaction
 
 from extraction.acquisition.domain_files import known_domain, write_ahead
 from extraction.acquisition.models import Acquisition
-from extraction.runs.run_job import keep_row, may_quote, read_each
+from extraction.runs.run_job import keep_row, may_quote, read_each, storable_notes
 from extraction.runs.selection import selected_captures
 from extraction.stored_pages import html_of
 from jobs.progress import Progress
@@ -19,8 +19,6 @@ from pageseg.mining.site_walk import Journey
 from repository.captures import load_layout
 from repository.capturing.guard import server_guard
 from repository.models import Capture
-
-_MOST_NOTES = 50
 
 
 def acquire(run: Acquisition, progress: Progress) -> None:
@@ -34,19 +32,26 @@ def acquire(run: Acquisition, progress: Progress) -> None:
             yield document
 
     def keep(document: Document, error: object = "", **fields: object) -> None:
-        keep_row(run, origins.get(document), str(error), url=document.url, **fields)
+        item = {"item": document.item, "item_url": storable(document.url)} if document.item else {}
+        keep_row(run, origins.get(document.page), str(error), url=document.page.url, **item, **fields)
+
+    def lose(url: str, reason: str) -> None:
+        keep_row(run, None, str(reason), url=storable(url))
 
     with Renderer(notes.append) as renderer:
         known = known_domain(run).known_values()
         acquirer = Acquirer(ontology, strategy=run.strategy, known=known, render=renderer.layout, on_note=notes.append)
         if run.journey:
             journey = Journey(**run.journey)
-            pages = navigate(ontology, journey, server_guard(), run_scripts=renderer.run_scripts, on_note=notes.append)
+            pages = navigate(
+                ontology, journey, server_guard(), run_scripts=renderer.run_scripts, on_note=notes.append, on_loss=lose
+            )
         for result in acquirer.acquire(progress.track(pages, journey.max_pages) if run.journey else stored(), keep):
-            keep(result.document, data=result.data, normalised=result.normalised, evidence=result.evidence)
+            values = {"data": result.data, "normalised": result.normalised, "evidence": result.evidence}
+            keep(result.document, notes=list(map(storable, result.notes)), **values)
     with transaction.atomic():
-        kept = notes[-_MOST_NOTES:] if may_quote(run, captures) else []
-        Acquisition.objects.filter(pk=run.pk).update(notes=[storable(note) for note in kept], domain_files={})
+        kept = storable_notes(notes) if may_quote(run, captures) else []
+        Acquisition.objects.filter(pk=run.pk).update(notes=kept, domain_files={})
     write_ahead(run, run.owner)
 
 

@@ -75,6 +75,9 @@ def _digest(rows: QuerySet[AcquiredPage]) -> str:
 
 def _filled(run: Acquisition, rows: QuerySet[AcquiredPage]) -> "Domain":
     domain = known_domain(run)
-    for normalised, url in rows.values_list("normalised", "url").iterator():
-        domain.add(normalised, url)
+    for row in rows.values("normalised", "url", "capture", "item", "item_url").iterator():
+        if row["item"]:
+            domain.add(row["normalised"], row["item_url"], listed_on=str(row["capture"] or row["url"]))
+        else:
+            domain.add(row["normalised"], row["url"])
     return domain

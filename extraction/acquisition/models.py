@@ -14,18 +14,11 @@ class Acquisition(Run):
     strategy = models.CharField(max_length=20)
     # The instances known beforehand, as Turtle or JSON-LD.
     known = models.TextField(blank=True)
-    # The arguments of a `Journey`, where it walks a site instead of reading the collection's pages.
-    journey = models.JSONField(null=True)
-    notes = models.JSONField(default=list)
     # See `domain_files.write_ahead`.
     domain_files = models.JSONField(default=dict)
 
-    @property
-    def reads_collection(self) -> bool:
-        return not self.journey
-
     def options(self) -> object:
-        return [self.ontology, self.strategy, self.known, self.journey]
+        return [self.ontology, self.strategy, self.known]
 
     def forget_quotes(self) -> bool:
         """Its notes name pages, and whoever sees its collection reads them."""
@@ -38,12 +31,15 @@ class Acquisition(Run):
 
 class AcquiredPage(Row):
     acquisition = models.ForeignKey(Acquisition, models.CASCADE, related_name="rows")
-    # None for a page that was reached by walking.
-    capture = models.ForeignKey(Capture, models.CASCADE, null=True, related_name="+")
-    url = models.TextField(blank=True)
+    # Its number from 1 and its own address, where the row is one item of a list page.
+    item = models.PositiveIntegerField(null=True)
+    item_url = models.TextField(blank=True)
     data = models.JSONField(default=dict)
     normalised = models.JSONField(default=dict)
     evidence = models.JSONField(default=dict)
+    notes = models.JSONField(default=list)
 
-    def __str__(self) -> str:
-        return self.url or str(self.capture)
+    @property
+    def item_link(self) -> str:
+        """An uploaded page's items may have relative addresses, which lead nowhere from here."""
+        return self.item_url if self.item_url.lower().startswith(("http://", "https://")) else ""

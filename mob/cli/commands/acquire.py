@@ -13,7 +13,7 @@ from mob.cli.terminal import print_line, print_text, say
 from mob.cli.value_types import FILE
 from mob.cli.walk_options import takes_journey
 from pageseg.fetch import Guard
-from pageseg.mining.acquisition import Acquired, Acquirer, Document, Ontology, read_ontology
+from pageseg.mining.acquisition import Acquired, Acquirer, Document, read_ontology
 from pageseg.mining.acquisition.domain import Domain
 from pageseg.mining.acquisition.lazy_browser import Renderer
 from pageseg.mining.acquisition.navigation import navigate
@@ -50,10 +50,10 @@ def _documents(sources: tuple[str, ...], delay: float, guard: Guard | None, batc
             yield document
 
 
-def _record(result: Acquired, ontology: Ontology) -> dict[str, Any]:
+def _record(result: Acquired) -> dict[str, Any]:
     document, page = result.document, result.document.page
     item = {"item": document.item, "item_url": document.url} if document.item else {}
-    values = {"data": result.data, "normalised": shaped(ontology, result.normalised), "notes": result.notes}
+    values = {"data": result.data, "normalised": shaped(result.data, result.normalised), "notes": result.notes}
     return {**place_of(page.name, page.url), **item, **values}
 
 
@@ -133,7 +133,7 @@ def command(
         if table:
             print_text(table.csv_header(), end="")
         for result in chain(first, results):
-            record = _record(result, ontology)
+            record = _record(result)
             if table:
                 print_text(table.csv_line(record), end="")
             else:

@@ -6,20 +6,22 @@ from typing import Any
 from pageseg.formats.csv_table import csv_line
 from pageseg.mining.acquisition.ontology import Ontology
 
-_PLACE = ("file", "url", "item", "item_url")
 _REMARKS = ("_notes", "_error")
 
 
-def shaped(ontology: Ontology, normalised: Mapping[str, Sequence[Any]]) -> dict[str, Any]:
+def shaped(data: Mapping[str, object], normalised: Mapping[str, Sequence[Any]]) -> dict[str, Any]:
     """In the shape of `data`: a list only where the cardinality allows several values."""
-    pieces = ontology.pieces.items()
-    return {name: found[0] if piece.most == 1 else found for name, piece in pieces if (found := normalised.get(name))}
+    return {
+        name: found if isinstance(data.get(name), list) else found[0] for name, found in normalised.items() if found
+    }
 
 
 class Table:
-    def __init__(self, ontology: Ontology) -> None:
+    def __init__(self, ontology: Ontology, source: str = "file") -> None:
+        """`source` is the key under which a record says what was read."""
+        self._place = (source, "url", "item", "item_url")
         self._pieces = list(ontology.pieces)
-        place, remarks = ([self._unused(name) for name in names] for names in (_PLACE, _REMARKS))
+        place, remarks = ([self._unused(name) for name in names] for names in (self._place, _REMARKS))
         self.columns = [*place, *self._pieces, *remarks]
 
     def _unused(self, name: str) -> str:
@@ -32,7 +34,12 @@ class Table:
     def csv_line(self, record: Mapping[str, Any]) -> str:
         """Of a record as JSON Lines have it. A cell with several values has one on each line."""
         values = record.get("normalised", {})
-        cells = [*map(record.get, _PLACE), *map(values.get, self._pieces), record.get("notes"), record.get("error")]
+        cells = [
+            *map(record.get, self._place),
+            *map(values.get, self._pieces),
+            record.get("notes"),
+            record.get("error"),
+        ]
         return csv_line(map(_cell, cells))
 
 
