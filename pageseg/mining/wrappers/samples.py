@@ -3,8 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from pageseg.errors import InputError
+from pageseg.mining.wrappers.columns import learn_columns
+from pageseg.mining.wrappers.long_runs import thin_runs
 from pageseg.mining.wrappers.pattern import Wrapper
 from pageseg.mining.wrappers.pattern_learn import merge_trees
+from pageseg.mining.wrappers.price_names import plain_names_for_rows
+from pageseg.mining.wrappers.sample_survey import surveyed
 from pageseg.mining.wrappers.similarity import Profile
 from pageseg.mining.wrappers.tree import PageNode, read_tree
 from pageseg.translation import gettext as _
@@ -48,7 +52,9 @@ def learn_from_trees(
     for tree in samples:
         if on_stranger and tree not in family:
             on_stranger(tree.page)
-    return merge_trees(family, addresses=addresses)
+    learn_columns(family)
+    thin_runs(family)
+    return plain_names_for_rows(surveyed(merge_trees(family, addresses=addresses), family))
 
 
 def _largest_family(trees: Sequence[PageNode]) -> list[PageNode]:

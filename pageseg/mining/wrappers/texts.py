@@ -4,12 +4,14 @@ import re
 from functools import lru_cache
 
 from pageseg.mining.phrases import MONTH, label_words
+from pageseg.mining.values import PRICE, is_date, is_number
 from pageseg.money import CURRENCY, MONEY
 
 LONGEST_LABEL = 60
 PLAIN = "text"
 
-_SHAPES = re.compile(
+_CODE = re.compile(r"\d[\d-]{7,}[\dx]", re.IGNORECASE)
+_FIRST_VERSION_SHAPES = re.compile(
     rf"(?P<price>\D{{0,4}}{CURRENCY}\s?\d[\d.,\s]*\D{{0,4}}|\d[\d.,\s]*(?:{CURRENCY}|usd|eur|gbp))"
     rf"|(?P<date>(?:\d\d?\w{{0,2}}\s)?{MONTH}\.?,?\s(?:\d\d?\w{{0,2}},?\s)?\d{{4}}"
     r"|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}[-/]\d\d?[-/]\d\d?)"
@@ -17,6 +19,8 @@ _SHAPES = re.compile(
     r"|(?P<number>[-+(]?\d[\d.,]*\s?%?\)?)",
     re.IGNORECASE,
 )
+_DIGIT = re.compile(r"\d")
+_BESIDE_PRICE = re.compile(r"\D{0,4}\0\D{0,4}")
 _LETTER = re.compile(r"[^\W\d_]")
 _PREFIX = re.compile(r"([^:：]{2,40}?)\s?(?::\s|：|:(?=[$€£\d]{3}))\s*(?=\S)")
 
@@ -24,14 +28,33 @@ _PREFIX = re.compile(r"([^:：]{2,40}?)\s?(?::\s|：|:(?=[$€£\d]{3}))\s*(?=\S
 @lru_cache(maxsize=16_384)
 def shape_of(text: str) -> str:
     """`price`, `date`, `code`, `number` or `PLAIN`."""
-    match = _SHAPES.fullmatch(text) if len(text) <= 30 else None
+    if len(text) > 40 or not _DIGIT.search(text):
+        return PLAIN
+    if (price := PRICE.search(text)) and _BESIDE_PRICE.fullmatch(f"{text[: price.start()]}\0{text[price.end() :]}"):
+        return "price"
+    if not text.isdecimal() and is_date(text):
+        return "date"
+    if _CODE.fullmatch(text):
+        return "code"
+    return "number" if is_number(text.strip("()% ")) else PLAIN
+
+
+@lru_cache(maxsize=16_384)
+def first_version_shape(text: str) -> str:
+    """The shapes that wrappers of version 1 hold, which their pages must get too."""
+    match = _FIRST_VERSION_SHAPES.fullmatch(text) if len(text) <= 30 else None
     return (match.lastgroup or PLAIN) if match else PLAIN
 
 
 @lru_cache(maxsize=16_384)
 def label_key(text: str) -> str:
     """Equal for `Author`, `Authors:` and `AUTHOR(S)`. Empty where the text cannot be a label."""
-    if len(text) > LONGEST_LABEL or not _LETTER.search(text) or shape_of(text) != PLAIN or MONEY.search(text):
+    if (
+        len(text) > LONGEST_LABEL
+        or not _LETTER.search(text)
+        or first_version_shape(text) != PLAIN
+        or MONEY.search(text)
+    ):
         return ""
     return " ".join(label_words(text))
 

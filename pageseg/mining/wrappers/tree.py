@@ -7,160 +7,58 @@ They stay as marks on the leaves.
 from __future__ import annotations
 
 import re
-from copy import copy
 from functools import lru_cache
-from operator import attrgetter
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from pageseg.dom.elements import EMPHASIS, Attributes, is_ordinal
 from pageseg.dom.parser import parse_html
+from pageseg.dom.struck import is_struck
 from pageseg.dom.walk import Reader, walk
 from pageseg.errors import InputError
+from pageseg.mining.garbage import collector_paused
 from pageseg.mining.phrases import COLONS
-from pageseg.mining.wrappers.texts import label_key, shape_of, split_prefix
+from pageseg.mining.wrappers.page_node import (
+    NO_MARKS,
+    STRUCK_MARK,
+    TEXT,
+    Lead,
+    PageNode,
+    Role,
+    naming_marks,
+    text_feature,
+)
+from pageseg.mining.wrappers.price_nodes import lift_prices
+from pageseg.mining.wrappers.split_prices import APART, BORDERS, Piece
+from pageseg.mining.wrappers.texts import first_version_shape
 from pageseg.translation import gettext as _
 
-TEXT = "#text"
+__all__ = ["ADDRESS_TAGS", "MAX_DEPTH", "TEXT", "Lead", "PageNode", "naming_marks", "read_tree", "text_feature"]
+
 ADDRESS_TAGS = {"a": "href", "img": "src"}
 MAX_DEPTH = 100
 """Deeper elements lose their structure and keep their text."""
 
 _EMPHASIS_MARKS = frozenset(f"<{tag}>" for tag in EMPHASIS)
+_MOST_STRUCK = 12
 _DIGITS = re.compile(r"\d+")
+_INNER_DIGITS = re.compile(r"(?<=[a-zA-Z])\d+(?=[a-zA-Z])")
 _WORD_CHARACTER = re.compile(r"[^\W_]|[★☆✓✔✗✘]")
-_NO_MARKS: frozenset[str] = frozenset()
-_NO_COUNTS: dict[str, int] = {}
-_size = attrgetter("size")
+_ROLE_BY_TAG = {"table": Role.TABLE, "tr": Role.ROW, "td": Role.CELL, "th": Role.HEADER}
+_ARIA_ROLES: dict[str | None, Role] = {
+    "table": Role.TABLE, "grid": Role.TABLE, "treegrid": Role.TABLE, "row": Role.ROW, "cell": Role.CELL,
+    "gridcell": Role.CELL, "rowheader": Role.CELL, "columnheader": Role.HEADER,
+}  # fmt: skip
 
 
-class Lead(NamedTuple):
-    """The text that opens a node, which may be its label."""
-
-    key: str
-    text: str
-    leaf: PageNode
-    alone: bool
-    """The node holds nothing else."""
-    announced: bool
-    """A colon or a header cell says that this is a label."""
-
-
-class PageNode:
-    """An element, a piece of text (`TEXT`), or an address (`@href`, `@src`)."""
-
-    __slots__ = (
-        "_features", "announced", "children", "counts", "in_headline", "is_label", "marks", "number", "page",
-        "position", "size", "source", "starts_line", "tag", "text",
-    )  # fmt: skip
-
-    def __init__(self, tag: str, marks: frozenset[str], source: LexborNode, page: int, text: str = "") -> None:
-        self.tag = tag
-        self.marks = marks
-        """`#id`, `.class` and `@itemprop` without their digits, and `<tag>` for inline elements around it."""
-        self.source = source
-        self.page = page
-        self.text = text
-        self.children: list[PageNode] = []
-        self.size = 1
-        """The number of leaves."""
-        self.number = 0
-        """Of a piece of text among the page's, from 1."""
-        self.position = 0
-        self.counts = _NO_COUNTS
-        """How many blocks of each tag its parent has, the empty and the hidden ones included. A leaf has none."""
-        self.announced = False
-        self.starts_line = False
-        self.in_headline = False
-        self.is_label = False
-        """Set by learning, once other pages confirm it."""
-        self._features: frozenset[str] | None = None
-
-    def leaves(self) -> list[PageNode]:
-        leaves, stack = [], [self]
-        while stack:
-            node = stack.pop()
-            if node.children:
-                stack += node.children[::-1]
-            else:
-                leaves.append(node)
-        return leaves
-
-    def with_children(self, children: list[PageNode]) -> PageNode:
-        other = copy(self)
-        other.set_children(children)
-        return other
-
-    def set_children(self, children: list[PageNode]) -> None:
-        self.children, self.size, self._features = children, sum(map(_size, children)), None
-
-    def first_leaf(self) -> PageNode:
-        node = self
-        while node.children:
-            node = node.children[0]
-        return node
-
-    def texts(self) -> tuple[str, ...]:
-        return (self.first_leaf().text,) if self.size == 1 else tuple([leaf.text for leaf in self.leaves()])
-
-    def features(self) -> frozenset[str]:
-        """What the subtree holds, however often: the basis of tree matching."""
-        if self._features is None:
-            if not self.children:
-                self._features = _leaf_features(self.text, self.marks)
-            elif len(self.children) == self.size == 1:
-                self._features = _lone_features(self.tag, self.marks, self.children[0].tag, self.children[0].features())
-            else:
-                self._features = self.marks.union(
-                    [f"{self.tag}>{child.tag}" for child in self.children], *map(PageNode.features, self.children)
-                )
-        return self._features
-
-    def lead(self) -> Lead | None:
-        node = self
-        while len(node.children) == 1:
-            node = node.children[0]
-        leaf = node.children[0] if node.children else node
-        if leaf.size > 1:
-            return None
-        leaf = leaf.first_leaf()
-        if leaf.tag != TEXT:
-            return None
-        # In a name, what stands before a colon is no label: "Dune: The Graphic Novel".
-        prefix = "" if leaf.in_headline or "<a>" in leaf.marks else split_prefix(leaf.text)[0]
-        key = label_key(prefix or leaf.text)
-        alone = self.size == 1 and not prefix
-        return Lead(key, prefix or leaf.text, leaf, alone, bool(prefix) or leaf.announced) if key else None
-
-
-@lru_cache(maxsize=8192)
-def _leaf_features(text: str, marks: frozenset[str]) -> frozenset[str]:
-    return marks.union((f"~{shape_of(text)}", text_feature(split_prefix(text)[0] or text)))
-
-
-@lru_cache(maxsize=8192)
-def _lone_features(tag: str, marks: frozenset[str], child_tag: str, inner: frozenset[str]) -> frozenset[str]:
-    return inner.union(marks, (f"{tag}>{child_tag}",))
-
-
-def text_feature(text: str) -> str:
-    return f"={label_key(text) or text}"
-
-
-@lru_cache(maxsize=16_384)
-def naming_marks(marks: frozenset[str]) -> frozenset[str]:
-    """The ids, classes and item properties, which say what a node is for."""
-    return frozenset(mark for mark in marks if mark[0] != "<")
-
-
+@collector_paused()
 def read_tree(
     html: str, *, page: int = 0, addresses: bool = False, first_version_tags: frozenset[str] = frozenset()
 ) -> PageNode:
     """With `addresses`, the targets of links and images are leaves too.
 
     A wrapper of version 1 gives the tags of its pattern, and gets the page as its samples were read: with all hidden
-    text, without frames and shadow roots, and with each of those tags as a block.
+    text, without frames and shadow roots, with each of those tags as a block, and with prices as any other text.
     """
     tree = parse_html(html)
     if first_version_tags:
@@ -169,26 +67,46 @@ def read_tree(
             dialog.attrs["open"] = ""
     blocks = first_version_tags - {"a", "span", "title"}
     title = tree.css_first("title:not(svg > *)")
-    root = walk(tree, lambda: _TreeReader(title, page, addresses, blocks), with_hidden=bool(first_version_tags)).root
+    is_first = bool(first_version_tags)
+    reader = walk(tree, lambda: _TreeReader(title, page, addresses, blocks, is_first), with_hidden=is_first)
+    root = reader.root
     if tree.body is None and (root is None or all(child.tag == "title" for child in root.children)):
         raise InputError(_("The page has frames and no text of its own. Save the frame that holds the data."))
     if root is None:
         raise InputError(_("The page has no text. If scripts write it, save it with `mob capture` first."))
+    if not is_first:
+        lift_prices(root, reader.pieces)
     return root
 
 
 @lru_cache(maxsize=16_384)
-def _marks(identifier: str | None, classes: str | None, item_property: str | None, tag: str = "span") -> frozenset[str]:
+def _marks(
+    identifier: str | None, classes: str | None, item_property: str | None, tag: str, is_first_version: bool
+) -> frozenset[str]:
     """An inline element's `tag` is a mark too, but for `span`, which says nothing."""
     marks = [f".{name}" for name in (classes or "").split() if not is_ordinal(name)]
     marks += [f"{sign}{name}" for sign, name in (("#", identifier), ("@", item_property)) if name]
-    stems = frozenset(stem for mark in marks if len(stem := _DIGITS.sub("", mark)) > 1)
+    stems = frozenset(stem for mark in marks if len(stem := _stem(mark, is_first_version)) > 1)
     return stems if tag == "span" else stems | {f"<{tag}>"}
 
 
+def _stem(mark: str, is_first_version: bool) -> str:
+    """Digits number the rows of a list. Between letters they leave a 0, which shows that a name is generated."""
+    return (
+        _DIGITS.sub("", mark)
+        if is_first_version
+        else "0".join(_DIGITS.sub("", part) for part in _INNER_DIGITS.split(mark))
+    )
+
+
 class _TreeReader(Reader):
-    def __init__(self, title: LexborNode | None, page: int, addresses: bool, blocks: frozenset[str]) -> None:
+    def __init__(
+        self, title: LexborNode | None, page: int, addresses: bool, blocks: frozenset[str], is_first_version: bool
+    ) -> None:
+        self._is_first_version = is_first_version
         self.root: PageNode | None = None
+        self.pieces: list[Piece] = []
+        self._nearness = APART
         self._title = title
         self._page = page
         self._addresses = addresses
@@ -211,8 +129,10 @@ class _TreeReader(Reader):
         if len(self._open) > MAX_DEPTH:
             self._too_deep += 1
             return True
-        if not inline or tag in self._blocks:
+        if not inline or tag in self._blocks or (attributes.get("role") in _ARIA_ROLES and not self._is_first_version):
             inline, self._line_is_new = False, True
+        if tag in BORDERS:
+            self._nearness = APART
         if tag in ("br", "img", "input"):
             if self._addresses and tag == "img":
                 self._add_address(node, tag)
@@ -246,10 +166,14 @@ class _TreeReader(Reader):
             return
         source, tag, attributes, inline, first_node, counts = self._open.pop()
         self._counts = counts
+        is_border = tag in BORDERS or attributes.get("role") in _ARIA_ROLES
+        self._nearness = APART if is_border else min(self._nearness, len(self._open))
         if tag == "a":
             first_text, self.wants_spaces = self._links.pop(), bool(self._links)
             if inline and (self._addresses or len(self._nodes) > first_node + 1):
                 self._close_link(source, attributes, first_node, first_text)
+        if len(self._nodes) > first_node and is_struck(tag, attributes) and not self._is_first_version:
+            self._strike(first_node)
         if inline:
             if len(self._nodes) > first_node:
                 self._mark(source, tag, attributes, first_node)
@@ -261,14 +185,13 @@ class _TreeReader(Reader):
             block = self._enclose(source, tag, attributes, first_node)
             block.position, block.counts = position, counts
             if not self._open:
-                block.tag, block.marks, self.root = "body", _NO_MARKS, block
+                block.tag, block.marks, self.root = "body", NO_MARKS, block
 
     def _enclose(self, source: LexborNode, tag: str, attributes: Attributes, first_node: int) -> PageNode:
-        marks = _marks(attributes.get("id"), attributes.get("class"), attributes.get("itemprop"))
-        element = PageNode(tag, marks, source, self._page)
-        children = element.children = self._nodes[first_node:]
+        element = PageNode(tag, self._marks_of("span", attributes), source, self._page)
+        element.set_children(children := self._nodes[first_node:])
         self._nodes[first_node:] = [element]
-        element.size = children[0].size if len(children) == 1 else sum(map(_size, children))
+        element.role = _ROLE_BY_TAG.get(tag) or _ARIA_ROLES.get(attributes.get("role"))
         element.starts_line = True
         if tag in ("title", "h1"):
             for child in children:
@@ -279,11 +202,16 @@ class _TreeReader(Reader):
 
     def _close_link(self, source: LexborNode, attributes: Attributes, first_node: int, first_text: int) -> None:
         inner = self._nodes[first_node:]
-        if len(inner) > 1 and "href" in attributes and _is_one_phrase(inner):
+        if (
+            len(inner) > 1
+            and "href" in attributes
+            and _is_one_phrase(inner)
+            and (self._is_first_version or not _is_figure(inner))
+        ):
             # Search engines set the query's words in bold inside each result's title.
             text = " ".join("".join(self._link_texts[first_text:]).split())
-            whole = self._last_leaf = PageNode(TEXT, _NO_MARKS, source, self._page, text)
-            whole.starts_line = inner[0].starts_line
+            whole = self._last_leaf = PageNode(TEXT, NO_MARKS, source, self._page, text)
+            whole.starts_line, whole.shape_of = inner[0].starts_line, inner[0].shape_of
             self._nodes[first_node:] = [whole]
         if self._addresses:
             self._add_address(source, "a")
@@ -293,32 +221,52 @@ class _TreeReader(Reader):
         if len(inner) > 1 and tag in ("a", "span") and any(node.children for node in inner):
             self._enclose(source, tag, attributes, first_node)
             return
-        marks = _marks(attributes.get("id"), attributes.get("class"), attributes.get("itemprop"), tag)
+        marks = self._marks_of(tag, attributes)
         for node in inner:
             node.marks = node.marks | marks if node.marks else marks
+
+    def _marks_of(self, tag: str, attributes: Attributes) -> frozenset[str]:
+        get = attributes.get
+        return _marks(get("id"), get("class"), get("itemprop"), tag, self._is_first_version)
+
+    def _strike(self, first_node: int) -> None:
+        """A line through more than a few texts is a class misread, as that of a list of strikes."""
+        if sum(node.size for node in self._nodes[first_node:]) <= _MOST_STRUCK:
+            for node in self._nodes[first_node:]:
+                for leaf in node.leaves():
+                    leaf.marks |= {STRUCK_MARK}
 
     def text(self, node: LexborNode, text: str) -> None:
         if self._links:
             self._link_texts.append(text)
         if not (text := " ".join(text.split())):
             return
+        written, nearness, self._nearness = text, self._nearness, len(self._open)
         if not (text[0].isalnum() and text[-1].isalnum()):
             if text.startswith(COLONS) and self._last_leaf is not None:
                 self._last_leaf.announced = True
             text = text.lstrip(":：,;|\ufeff ").rstrip(",;| ")
             if not _WORD_CHARACTER.search(text):
+                self.pieces.append(Piece(written, node, None, nearness))
                 return
         self._leaf_count += 1
-        leaf = self._last_leaf = PageNode(TEXT, _NO_MARKS, node, self._page, text)
+        leaf = self._last_leaf = PageNode(TEXT, NO_MARKS, node, self._page, text)
         leaf.number = self._leaf_count
+        if self._is_first_version:
+            leaf.shape_of = first_version_shape
         leaf.announced = text.endswith(COLONS)
         leaf.starts_line, self._line_is_new = self._line_is_new, False
         self._nodes.append(leaf)
+        self.pieces.append(Piece(written, node, leaf, nearness))
 
     def _add_address(self, source: LexborNode, tag: str) -> None:
         address = (source.attrs.get(ADDRESS_TAGS[tag]) or "").strip()
         if address and not address.lower().startswith(("#", "javascript:", "data:")):
-            self._nodes.append(PageNode(f"@{ADDRESS_TAGS[tag]}", _NO_MARKS, source, self._page, address))
+            self._nodes.append(PageNode(f"@{ADDRESS_TAGS[tag]}", NO_MARKS, source, self._page, address))
+
+
+def _is_figure(nodes: list[PageNode]) -> bool:
+    return not any(char.isalpha() for node in nodes for char in node.text)
 
 
 def _is_one_phrase(nodes: list[PageNode]) -> bool:
