@@ -16,6 +16,7 @@ _LONGEST_VALUE = 300
 _ABBREVIATED = re.compile(r"\d[kKMB]\b")
 _RANGE = re.compile(r"\d\s?[-–—~]\s?\d++(?![.,]?\d*\s?%)")
 """One sign may serve both ends, as in `5–9 €`. In `$5 -20%`, the second is a discount."""
+_DASH = re.compile(r"[–—~]|\s(?:-|to|bis|au|al|tot)\s")
 _YEAR = re.compile(r"(?<![\d+])(?<!:\d\d[-.])(?:1[5-9]|20)\d\d(?!\d)")
 
 
@@ -94,11 +95,17 @@ def _price(text: str, conventions: Conventions) -> dict[str, Any]:
 
 
 def _date(text: str, conventions: Conventions) -> str:
-    if len(set(_YEAR.findall(text))) > 1:
+    if len(set(_YEAR.findall(text))) > 1 or _is_period(text, conventions):
         raise InputError(_("It holds several values."))
     if (date := read_date(text, conventions)) is None:
         raise InputError(_("It holds no date."))
     return date
+
+
+def _is_period(text: str, conventions: Conventions) -> bool:
+    """As `3–9 March 2021`. A time after a dash is no date."""
+    first, *later = _DASH.split(text)
+    return any(map(str.isdigit, first)) and any(read_date(part, conventions) for part in later)
 
 
 def _address(text: str, base: str) -> str:
