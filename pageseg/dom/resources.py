@@ -38,6 +38,14 @@ def stated_address(tree: LexborHTMLParser) -> str:
     return ""
 
 
+def own_address(tree: LexborHTMLParser) -> str:
+    """The web address that a page gives itself, which is all that is known of one saved as a file. It may be empty."""
+    stated = [link.attrs.get("href") for link in tree.css('link[rel~="canonical" i]')]
+    stated += [meta.attrs.get("content") for meta in tree.css('meta[property="og:url"]')]
+    addresses = (address.strip() for address in stated if address)
+    return next((address for address in addresses if address.lower().startswith(("http://", "https://"))), "")
+
+
 def srcset_entries(srcset: str) -> list[tuple[str, str]]:
     """Each address with its size, which may be empty."""
     return _SRCSET_ENTRY.findall(srcset)

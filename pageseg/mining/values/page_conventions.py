@@ -7,6 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser
 
+from pageseg.dom.resources import own_address
 from pageseg.mining.languages import locale_of, locale_of_tag
 from pageseg.mining.values.cldr import currencies_of, currency_codes, main_language
 from pageseg.mining.values.conventions import Conventions
@@ -20,10 +21,9 @@ _CLEAR_SHARE = 0.8
 _SAMPLE = 1200
 _CENTS = re.compile(r"[.,]\d\d(?![.,]?\d)")
 _DATE_END = re.compile(r"[-/.]\s?[12]\d{3}\b")
-_TOP_LEVEL = re.compile(r"(?:https?:)?//[^/?#]+\.([a-z]{2})\.?(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
+_TOP_LEVEL = re.compile(r"https?://[^/?#]+\.([a-z]{2})\.?(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 _SOLD_WORLDWIDE = frozenset({"ai", "cc", "co", "eu", "fm", "gg", "io", "ly", "me", "nu", "sh", "so", "to", "tv", "ws"})
 _LOCALE_TAGS = 'meta[property="og:locale"], meta[http-equiv="content-language" i]'
-_OWN_ADDRESS = 'link[rel="canonical" i], meta[property="og:url"]'
 _CURRENCY_TAGS = '[itemprop="priceCurrency"], meta[property$="price:currency"]'
 _STATED_CURRENCY = re.compile(r'"priceCurrency"\s*:\s*"(\w{3})"')
 
@@ -32,7 +32,7 @@ def conventions_of(tree: LexborHTMLParser, url: str = "") -> Conventions:
     text, prose = _texts(tree)
     tags = [tree.root.attrs.get("lang") or "" if tree.root else "", *_values(tree, _LOCALE_TAGS)]
     declared = list(filter(None, map(locale_of_tag, tags)))
-    country = next(filter(None, map(_country_of, (url, *_values(tree, _OWN_ADDRESS)))), "")
+    country = _country_of(url) or _country_of(own_address(tree))
     locale = locale_of(next(iter(declared), ""), lambda: prose) or (main_language(country) if country else "")
     language = locale.partition("-")[0]
     regions = (each.partition("-")[2] for each in declared if each.partition("-")[0] == language)
@@ -58,7 +58,7 @@ def _texts(tree: LexborHTMLParser) -> tuple[str, str]:
 
 def _values(tree: LexborHTMLParser, selector: str) -> list[str]:
     nodes = tree.css(selector)[:_MOST_SIGNS]
-    return [(node.attrs.get("content") or node.attrs.get("href") or node.text()).strip() for node in nodes]
+    return [(node.attrs.get("content") or node.text()).strip() for node in nodes]
 
 
 def _country_of(url: str) -> str:
