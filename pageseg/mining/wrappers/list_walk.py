@@ -72,8 +72,8 @@ class ListWalk:
     def _completed(self, wrapper: Wrapper) -> Wrapper:
         self._has_tried_items = True
         pages = self._first_pages()
-        name = list_set(wrapper, pages)
-        urls = list(item_addresses(wrapper, name, pages)) if name != PAGE else []
+        name = list_set(wrapper, pages) if wrapper.rows == PAGE else wrapper.rows
+        urls = item_addresses(wrapper, name, pages) if name != PAGE else []
         if not (samples := self._item_samples(urls)):
             self._walk.note(_("No item's own page was reached, so the rows have only what the list shows."))
             return wrapper

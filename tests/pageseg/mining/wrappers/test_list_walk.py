@@ -95,9 +95,10 @@ def test_the_link_is_found_though_the_list_s_own_fields_are_dropped(site, start)
 
 
 def test_bare_links_are_records_too(site, start):
-    products = serve_paged_shop(site, (6,))
-    links = "".join(f'<li><a href="{each["url"]}">{each["name"]}</a></li>' for each in products)
-    site.page(f"<h1>Index</h1><ul>{links}</ul>", "/goods")
+    products = serve_paged_shop(site, (6, 4))
+    for path, own, pager in (("/goods", products[:6], next_link(list_path(2))), (list_path(2), products[6:], "")):
+        links = "".join(f'<li><a href="{each["url"]}">{each["name"]}</a></li>' for each in own)
+        site.page(f"<h1>Index</h1><ul>{links}</ul>{pager}", path)
     assert_joined(rows_of(start()), products)
 
 
