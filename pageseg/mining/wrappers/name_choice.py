@@ -45,7 +45,7 @@ def slug(text: str, words: int = 5) -> str:
 
 def name_from_marks(marks: Iterable[str]) -> str:
     """An item property goes before a class, and that before an id."""
-    named = [(mark[0], words) for mark in marks if mark[0] != "<" and (words := telling_words(mark))]
+    named = [(mark[0], words) for mark in marks if mark[0] in "@.#" and (words := telling_words(mark))]
     if not named:
         return ""
     _sign, words = min(named, key=lambda pair: ("@.#".find(pair[0]), _CONTENT_WORDS.isdisjoint(pair[1])))
