@@ -26,6 +26,9 @@ TESTS = [
     "pageseg/formats/test_exports.py",
     "pageseg/formats/test_standalone_page.py",
     "mob/cli/commands/test_wrapper.py",
+    # Babel
+    "pageseg/mining/values/test_prices.py",
+    "pageseg/mining/values/test_dates.py",
     # PyArrow
     "pageseg/corpus/test_row_files.py",
     # selectolax, w3lib, ijson, urllib3, brotli and backports.zstd
