@@ -212,7 +212,10 @@ def _apply_to_sources(
 def show(wrapper_file: Path) -> None:
     """Print what a row is, and the schema as a tree, with each field's type and an example."""
     wrapper = load_wrapper(wrapper_file)
-    print_text("\n".join([f"A row is {_row(wrapper)}.", *schema_tree(wrapper).outline()]))
+    print_text(f"A row is {_row(wrapper)}.")
+    if any(part.dropped for part in wrapper.parts()):
+        print_text(f"Kept: {', '.join(key.name for key in kept_fields(data_keys(wrapper)))}.")
+    print_text("\n".join(schema_tree(wrapper).outline()))
 
 
 @command.command()

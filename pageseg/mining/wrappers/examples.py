@@ -135,12 +135,15 @@ def _evident(name: str, columns: list[Column], home: Path, has_pages: bool) -> C
     ]
     for sign in signs:
         columns = list(filter(sign, columns)) or columns
-    if len(columns) == 1:
-        return columns[0]
-    fullest = max(columns, key=lambda column: len(column.values))
-    values = fullest.by_record().items()
-    if has_pages and all(each.path == fullest.path and each.by_record().items() <= values for each in columns):
-        return fullest
+    namesakes = [column for column in columns if words <= set(WORD.findall(column.key.name))]
+    numbered = [column for column in namesakes if column.key.name.rstrip("_0123456789") == name]
+    for group in filter(None, (columns, namesakes, numbered, [each for each in columns if each.key.name == name])):
+        # One that has all the values of the others stands for them.
+        fullest = max(group, key=lambda column: len(column.values))
+        values = fullest.by_record().items()
+        agree = has_pages and all(each.path == fullest.path and each.by_record().items() <= values for each in group)
+        if agree or len(group) == 1:
+            return fullest
     raise InputError(
         _(
             "%(name)s: several fields have this value: %(fields)s. "

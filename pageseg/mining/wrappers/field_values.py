@@ -13,6 +13,8 @@ from pageseg.mining.wrappers.extraction import Extraction
 from pageseg.mining.wrappers.pattern import ITEM_URL, FieldType, Part, Wrapper
 from pageseg.mining.wrappers.typed_data import typed_value
 
+_ISO_MONTH = re.compile(r"[12]\d{3}-[01]\d")
+
 
 class PageData(NamedTuple):
     """An extraction as it is stored."""
@@ -93,7 +95,7 @@ class Example:
         self.text = text.strip()
         self._plain = plain(text)
         self.is_figure = is_number(self.text) or is_price(self.text)
-        self._is_date = is_date(self.text)
+        self._is_date = is_date(self.text) or bool(_ISO_MONTH.fullmatch(self.text))
         words = r"\s*".join(map(re.escape, self.text.casefold().split()))
         # 47 is no part of 147, nor of 47.04.
         self._part = re.compile(rf"(?<![^\W_])(?<!\d[.,]){words}(?![^\W_]|[.,]\d)")
