@@ -20,6 +20,7 @@ MOST_TEXTS = 150
 _ALIKE = 0.45
 _LONGEST_PRICE = 60
 _DIGIT = re.compile(r"\d")
+_WORD = re.compile(r"[^\W\d_]{3}")
 _KINDS_COMPARED = 12
 _NO_PAGE = ("javascript:", "mailto:", "tel:")
 
@@ -60,10 +61,12 @@ class Texts:
         self._prices = [0, *accumulate(self.is_price)]
         self.headline = next((index for index, element in enumerate(self.holders) if element.heading == 1), -1)
         self.is_furniture = self._furniture()
+        self._furnished = [0, *accumulate(self.is_furniture)]
 
     def _widen(self, element: Element, by: range) -> None:
-        span = self.spans.get(element, by)
-        self.spans[element] = range(min(span.start, by.start), max(span.stop, by.stop))
+        span = self.spans.setdefault(element, by)
+        if span is not by:
+            self.spans[element] = range(min(span.start, by.start), max(span.stop, by.stop))
 
     def _furniture(self) -> list[bool]:
         """Menus and footers. Such a name on what holds the headline, or most of the text, says something else."""
@@ -78,6 +81,17 @@ class Texts:
 
     def length(self, span: range) -> int:
         return self._lengths[span.stop] - self._lengths[span.start]
+
+    def lies_in(self, element: Element | None, names: re.Pattern[str]) -> bool:
+        """Whether it has such a name, or one of the elements around it that do not hold the headline has."""
+        while element and self.headline not in self.spans[element] and element.tag not in ("main", "body"):
+            if names.search(" ".join(element.names)):
+                return True
+            element = element.parent
+        return False
+
+    def is_all_furniture(self, span: range) -> bool:
+        return self._furnished[span.stop] - self._furnished[span.start] == len(span)
 
     def has_price(self, span: range) -> bool:
         return self._prices[span.stop] > self._prices[span.start]
@@ -124,6 +138,13 @@ class Card:
     def has_heading(self) -> bool:
         return any(self.texts.holders[index].heading for index in self.span)
 
+    @property
+    def has_linked_text(self) -> bool:
+        """A link's text that is a name: no price, and no mere count."""
+        texts = self.texts
+        linked = (texts.all[at].text for at in self.span if texts.holders[at].address and not texts.is_price[at])
+        return any(_WORD.search(text) for text in linked)
+
     @cached_property
     def inside(self) -> list[Element]:
         """Its elements in document order, itself first."""
@@ -139,25 +160,22 @@ class Card:
         return frozenset((element.tag, *element.names[:2]) for element in self.inside[1:]) or frozenset([()])
 
     @cached_property
-    def addresses(self) -> Counter[str]:
-        """How well each of its links passes for its own: a heading's and a picture's do most."""
+    def addresses(self) -> dict[str, float]:
+        """How well each of its links passes for its own: a heading's, a picture's and a long one do most."""
         weights = Counter[str]()
         for element in self.inside:
             is_link = element.tag == "a" or element is self.element
             if address := leads_away(element) if is_link or element.tag[0] == "h" else "":
                 weights[address] += 1 + element.has_image + 2 * bool(element.heading)
-        return weights
+        linked = Counter[str]()
+        for at in self.span:
+            linked[leads_away(self.texts.holders[at])] += len(self.texts.all[at].text)
+        return {address: weight + min(linked[address], 60) / 40 for address, weight in weights.items()}
 
     def lies_in(self, names: re.Pattern[str]) -> bool:
-        """Whether it has such a name, or one of the elements around it that do not hold the headline has."""
-        element: Element | None = self.element
-        while element and self.texts.headline not in self.texts.spans[element] and element.tag not in ("main", "body"):
-            if names.search(" ".join(element.names)):
-                return True
-            element = element.parent
-        return False
+        return self.texts.lies_in(self.element, names)
 
-    @property
+    @cached_property
     def identity(self) -> str:
         return " ".join([*sorted(urldefrag(each).url for each in self.addresses)] or map(_text, self.parts))
 
@@ -186,13 +204,16 @@ def grids(texts: Texts) -> list[list[Card]]:
     found: list[list[Card]] = []
     below: dict[Element, list[list[Card]]] = {}
     for element in reversed(texts.elements):
+        span = texts.spans.get(element)
+        if not span or len(span) < 2 or texts.is_all_furniture(span):
+            continue
         held = {child: below.pop(child) for child in element.children if child in below}
         cards = [card for child in element.children if (card := card_of(child, texts))] if element.children[1:] else []
         own = list(_runs([card for card in cards if not _holds_cards(card, held.get(card.element, []))]))
         for card in (card for run in own for card in run):
             held.pop(card.element, None)
         if runs := own + [run for runs in held.values() for run in runs]:
-            if element.parent and len(texts.spans[element]) <= MOST_TEXTS:
+            if element.parent and len(span) <= MOST_TEXTS:
                 below[element] = runs
             else:
                 found += runs
@@ -214,7 +235,7 @@ def _runs(cards: Sequence[Card]) -> Iterator[list[Card]]:
             kind.append(card)
         else:
             kinds.append([card])
-    return (kind for kind in kinds if len(kind) > 1 and len({card.identity for card in kind}) > 1)
+    return (kind for kind in kinds if len(kind) > 1 and any(card.identity != kind[0].identity for card in kind))
 
 
 def _are_peers(one: Card, other: Card) -> bool:

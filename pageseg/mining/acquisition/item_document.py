@@ -56,6 +56,8 @@ class ItemDocument(Document):
         return self.page.lay_out()
 
     def box(self, fragment: Fragment) -> Rect | None:
+        if self._item and len(self._item.heading.runs) > 1 and fragment.element and fragment.element.heading == 1:
+            fragment = self._item.heading
         return self.page.box(fragment)
 
     def blocks_holding(self, fragment: Fragment) -> set[int]:
@@ -130,8 +132,12 @@ def _text_of(item: Item) -> Text:
             own.parent.children.append(own)
         text.elements.append(own)
     # In a card that is one line, a style sheet draws the title apart from what follows it.
-    for (line, _), parts in groupby(card.parts, lambda part: (part.line, item.heading.overlaps(part))):
-        text.lines.append(_line(len(text.lines), line, [run for part in parts for run in part.runs], copies))
+    for (line, is_title), parts in groupby(card.parts, lambda part: (part.line, item.heading.overlaps(part))):
+        runs = [run for part in parts for run in part.runs]
+        if is_title:  # It is one name, also where a maker or a found word has an element of its own.
+            longest = max(runs, key=lambda run: run.end - run.start)
+            runs = [Run(runs[0].start, runs[-1].end, longest.element, longest.node)]
+        text.lines.append(_line(len(text.lines), line, runs, copies))
     _number_lines(text)
     return text
 

@@ -52,12 +52,21 @@ def main_cards(texts: Texts) -> list[Card]:
         else:
             kinds.append([*grid])
     main = max(kinds, key=_weight, default=[])
+    chosen = [main]
     if are_offers(main):
-        offers = [card for kind in kinds if are_offers(kind) for card in kind]
-        main = [card for card in offers if not card.lies_in(RECOMMENDED)] or offers
+        offers = [kind for kind in kinds if are_offers(kind)]
+        asked = ([card for card in kind if not card.lies_in(RECOMMENDED)] for kind in offers)
+        chosen = list(filter(None, asked)) or offers
     elif (lone := _lone_offers(texts)) and 2 * _weight(lone) > _weight(main):
         return lone
-    return sorted([*main, *_strays(main, texts)], key=lambda card: card.span.start)
+    cards: list[Card] = []
+    taken = set[int]()
+    # The smallest first, since sections that each hold one card pass for cards too.
+    for kind in sorted(filter(None, chosen), key=lambda kind: len(kind[0].span)):
+        own = [card for card in kind if taken.isdisjoint(card.span)]
+        taken.update(index for card in own for index in card.span)
+        cards += [*own, *_strays(own, texts, taken)] if own and len(chosen) <= _MOST_SHAPES else own
+    return sorted(cards, key=lambda card: card.span.start)
 
 
 def _weight(cards: Sequence[Card]) -> float:
@@ -81,12 +90,12 @@ def are_offers(cards: Sequence[Card]) -> bool:
 
 
 def _is_offer(card: Card) -> bool:
-    return card.has_price and (card.element.has_image or card.has_heading) and bool(card.addresses)
+    is_rich = card.element.has_image or card.has_heading or card.has_linked_text
+    return card.has_price and is_rich and bool(card.addresses)
 
 
-def _strays(cards: Sequence[Card], texts: Texts) -> Iterator[Card]:
+def _strays(cards: Sequence[Card], texts: Texts, taken: set[int]) -> Iterator[Card]:
     """Cards like these that have no peer beside them, as in a last row of one, or that differ from their peers."""
-    taken = {index for card in cards for index in card.span}
     shapes = [shape for shape, _ in Counter(card.shape for card in cards).most_common(_MOST_SHAPES)]
     frames = {(card.element.tag, card.element.names[:2]) for card in cards}
     parents = {card.element.parent for card in cards}
@@ -107,7 +116,7 @@ def _lone_offers(texts: Texts) -> list[Card]:
     """The smallest elements that have a price and a title which is a link, each widened to its picture."""
     found: list[Card] = []
     for index in (index for index, is_price in enumerate(texts.is_price) if is_price):
-        if found and index < found[-1].span.stop:
+        if (found and index < found[-1].span.stop) or len(texts.all[index].text.split()) > 4:
             continue
         element: Element | None = texts.holders[index]
         best = None

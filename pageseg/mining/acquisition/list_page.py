@@ -8,21 +8,19 @@ from statistics import median
 from pageseg.mining.acquisition.cards import Card, Texts
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.list_items import RECOMMENDED, Item, are_offers, items_of, main_cards
+from pageseg.mining.acquisition.own_offer import is_own_price, lead_to_variants
 from pageseg.mining.acquisition.stated_things import StatedThings, is_described, is_one_offer, name_of
-from pageseg.mining.acquisition.text import Element, Line
 from pageseg.mining.acquisition.values import words_of
 from pageseg.mining.links import link_address
 from pageseg.mining.page_numbers import step_between
-from pageseg.mining.values import PRICE
 
 _PROSE = 150
 _LONGEST_TEASER = 600
 _ABOVE_HEADLINE = 6
-_RANGE = re.compile(r"\d\D{0,12}(?:[-–—]|\s\w{1,4}\s)\D{0,6}\d|\(\d+\)")
-_FILTER_NAMES = re.compile(r"filter|facet|refine|^sort|minicart|announcement")
 _SHELF = re.compile(rf"{RECOMMENDED.pattern}|carousel|slide|swiper|slick")
 _LIST_TYPE = re.compile(r"product[.:]group|collection|category")
 _CONTROLS = "select[name*=sort i], select[id*=sort i], select[name*=order i], link[rel=next], link[rel=prev]"
+_TYPED_AS_PRODUCT = "meta[property='og:type'][content$=product i], meta[property='og:type'][content='product.item']"
 _UNKNOWN_ADDRESS = "https://page.invalid/"
 
 
@@ -35,13 +33,16 @@ def items_of_list_page(document: Document, stated: StatedThings) -> list[Item] |
     if page.cards and page.is_list():
         return page.items
     is_unshown = sum(map(is_described, stated.listed)) > 1 and not (stated.subjects or stated.is_text)
-    return [] if is_unshown and not page.is_typed_product and not page.own_prices(len(texts.all)) else None
+    return [] if is_unshown and not page.is_typed_product and not page.has_own_price(len(texts.all)) else None
 
 
 def _is_stated_as_one(document: Document, stated: StatedThings) -> bool:
-    """It is what the window's title is about. This spares most products' pages the search for cards."""
-    title = document.dom.css_first("title")
-    words = set(words_of(title.text()[:500])) if title else set()
+    """It is what a title is about, or the tags price it. This spares most products' pages the search for cards."""
+    dom = document.dom
+    if dom.css_first(_TYPED_AS_PRODUCT) and dom.css_first("meta[property$='price:amount']") and not stated.is_list:
+        return True
+    titles = (dom.css_first(tag) for tag in ("title", "h1"))
+    words = {word for title in titles if title for word in words_of(title.text(separator=" ")[:500])}
     names = (words_of(name_of(thing)[:500]) for thing in stated.subjects if is_one_offer(thing))
     named = [name for name in names if name]
     return bool(named) and all(sum(word in words for word in name) > 0.6 * len(name) for name in named)
@@ -60,14 +61,14 @@ class _Page:
         return items_of(self.cards)
 
     def is_list(self) -> bool:
-        if not self._later or not self.items or self._is_about_a_card():
+        if not self._later or self.has_own_price(self._later[0].span.start) or self._is_about_a_card():
+            return False
+        if not self.items or self._is_about_one() or lead_to_variants([item.address for item in self.items], self._url):
             return False
         return self._is_list_of_offers() if are_offers(self.cards) else self._is_list_of_links()
 
     def _is_list_of_offers(self) -> bool:
         first, count = self._later[0].span.start, len(self.items)
-        if self.own_prices(first) or self._is_about_one():
-            return False
         lead = [at for at in self._outside if self._headline < at < first]
         prose = self._prose(lead)
         share, length = self._share(self._outside), median(card.length for card in self.cards)
@@ -76,6 +77,8 @@ class _Page:
         is_shelved = 2 * sum(card.lies_in(_SHELF) for card in self.cards) > len(self.cards)
         if self._has_signs_of_list and not is_shelved:
             return prose < 2_000 and (count > 1 or share > 0.1)
+        if count < 8 and (self._has_later_price() or self._are_named_after_headline()):
+            return False  # The parts of a bundle, or variants.
         # What a product's page recommends stands under a heading of its own, or after the description.
         headline = self._texts.all[self._headline].line if self._headline >= 0 else None
         is_headed = any(self._texts.holders[at].heading and self._texts.all[at].line is not headline for at in lead)
@@ -90,9 +93,9 @@ class _Page:
         items, lengths = self.items, [card.length for card in self.cards]
         addresses = {item.address.partition("#")[0] for item in items} - {""}
         is_priced = all(card.has_price for card in self.cards)
-        if len(addresses) < 0.9 * len(items) and not (is_priced and len(items) > 2):
+        if len(addresses) < 0.9 * len(items) and not (is_priced and len(items) > 5):
             return False
-        if self._stated.is_text or self._is_about_one() or self.own_prices(self._later[0].span.start):
+        if self._stated.is_text:
             return False
         if median(lengths) > _LONGEST_TEASER or len({item.title for item in items}) < 0.7 * len(items):
             return False
@@ -110,6 +113,10 @@ class _Page:
                 is_rich > 19 and is_rich > 0.9 * len(items) and share > 0.6
             )
         return len(items) > 3 and share > 0.7 and prose < 600
+
+    def _are_named_after_headline(self) -> bool:
+        words = set(words_of(self._texts.all[self._headline].line.text)) if self._headline >= 0 else set()
+        return len(words) > 2 and all(words <= set(words_of(item.title)) for item in self.items)
 
     def _is_about_a_card(self) -> bool:
         """One card has the headline, as a product has that is built like its neighbours."""
@@ -131,6 +138,10 @@ class _Page:
         return self._document.dom.css_first("[itemtype$='/Product'] h1, [itemtype$='/Book'] h1") is not None
 
     @cached_property
+    def _url(self) -> str:
+        return self._document.url or link_address(_UNKNOWN_ADDRESS, self._document.metadata.address) or _UNKNOWN_ADDRESS
+
+    @cached_property
     def _type(self) -> str:
         tag = self._document.dom.css_first("meta[property='og:type']")
         return (tag.attrs.get("content") or "").lower() if tag else ""
@@ -139,15 +150,17 @@ class _Page:
     def is_typed_product(self) -> bool:
         return bool(re.search(r"(?:product|item|book)$", self._type))
 
-    def own_prices(self, end: int) -> list[Line]:
-        """Prices that stand by themselves between the headline and `end`. A filter's and a slogan's do not."""
-        texts, start = self._texts, max(0, self._headline - _ABOVE_HEADLINE)
-        found = {
-            texts.all[at].line: None
-            for at in self._outside
-            if start <= at < end and texts.is_price[at] and not _is_in_filter(texts.holders[at])
-        }
-        return [line for line in found if _is_price_line(line)]
+    def _has_later_price(self) -> bool:
+        texts, end = self._texts, self._later[0].span.start
+        prices = (at for at in self._outside if at > end and texts.is_price[at])
+        own = (at for at in prices if is_own_price(texts.all[at], is_above=False))
+        return any(not texts.lies_in(texts.holders[at], RECOMMENDED) for at in own)
+
+    def has_own_price(self, end: int) -> bool:
+        """Between the headline, or just above it, and `end`."""
+        start = max(0, self._headline - _ABOVE_HEADLINE)
+        prices = (at for at in self._outside if start <= at < end and self._texts.is_price[at])
+        return any(is_own_price(self._texts.all[at], is_above=at < self._headline) for at in prices)
 
     @cached_property
     def _has_signs_of_list(self) -> bool:
@@ -155,7 +168,7 @@ class _Page:
         dom = self._document.dom
         if self._stated.is_list or _LIST_TYPE.search(self._type) or dom.css_first(_CONTROLS) is not None:
             return True
-        url = self._document.url or link_address(_UNKNOWN_ADDRESS, self._document.metadata.address) or _UNKNOWN_ADDRESS
+        url = self._url
         links = {
             element.address
             for part, element in zip(self._texts.all, self._texts.holders, strict=True)
@@ -172,21 +185,3 @@ class _Page:
     def _prose(self, among: Sequence[int]) -> int:
         parts = (self._texts.all[at] for at in among)
         return sum(len(part.text) for part in parts if len(part.line.text) > _PROSE)
-
-
-def _is_price_line(line: Line) -> bool:
-    text = line.text
-    amounts = re.findall(r"\d[\d.,]*", text)
-    words = [word for word in words_of(PRICE.sub(" ", text)) if word.isalpha()]
-    is_nothing = not any(amount.strip("0.,") for amount in amounts)
-    is_choice = bool(line.runs[0].element.address) or line.runs[0].element.tag in ("label", "li")
-    return len(words) <= 3 and not is_nothing and not (is_choice and _RANGE.search(text))
-
-
-def _is_in_filter(element: Element | None) -> bool:
-    """A name on what holds a large part of the page says nothing about a price in it."""
-    while element and element.line_count < 40 and element.tag != "body":
-        if any(map(_FILTER_NAMES.search, element.names)):
-            return True
-        element = element.parent
-    return False
