@@ -3,7 +3,7 @@
     python -m benchmarks.wrapper_lists [--design] [--pages]
 
 A page's list is found without the learner: it is the largest family of elements with one tag and class, each with a
-title of its own, where the page's true main text has most of those titles. Wrappers were designed on half of the sites.
+title of its own in one style, where the page's true main text has most of those titles. Wrappers were designed on half of the sites.
 --design leaves the other half out, and --pages names each page whose list is not whole.
 """
 
@@ -13,7 +13,7 @@ import time
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import pairwise, permutations
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -54,6 +54,8 @@ class _Families(Reader):
     def __init__(self) -> None:
         self.families: defaultdict[tuple[str, ...], list[range]] = defaultdict(list)
         self.texts: list[str] = []
+        self.styles: list[tuple[str, str]] = []
+        """The tag and class of the element around each text."""
         self._open: list[tuple[str, str, int, int]] = []
         self._links = 0
 
@@ -66,6 +68,7 @@ class _Families(Reader):
     def text(self, node: LexborNode, text: str) -> None:
         if found := words(text):
             self.texts.append(found)
+            self.styles.append(self._open[-1][:2] if self._open else ("", ""))
 
     def close(self) -> None:
         tag, name, start, links = self._open.pop()
@@ -78,14 +81,16 @@ def true_titles(page: TextPage) -> list[str]:
     reader, truth = walk(parse_html(page.html), _Families), f" {words(page.text)} "
     best: list[str] = []
     for spans in reader.families.values():
-        if len(spans) < FEWEST_ITEMS or any(
-            one.stop > other.start for one, other in zip(spans, spans[1:], strict=False)
-        ):
+        if len(spans) < FEWEST_ITEMS or any(one.stop > other.start for one, other in pairwise(spans)):
             continue
-        items = list(dict.fromkeys(tuple(reader.texts[span.start : span.stop]) for span in spans))
+        items = {tuple(reader.texts[span.start : span.stop]): span for span in spans}
         holders = Counter(text for item in items for text in set(item))
-        own = [[text for text in item if holders[text] == 1 and _is_title(text)] for item in items]
-        titles = [title for texts in own if (title := next((text for text in texts if f" {text} " in truth), ""))]
+        by_style: defaultdict[tuple[str, str], dict[range, str]] = defaultdict(dict)
+        for span in items.values():
+            for index in span:
+                if holders[text := reader.texts[index]] == 1 and _is_title(text) and f" {text} " in truth:
+                    by_style[reader.styles[index]].setdefault(span, text)
+        titles = list(max(by_style.values(), key=len, default={}).values())
         if len(titles) >= max(FEWEST_ITEMS, len(items) / 2, len(best) + 1) and median(map(len, items)) <= 30:
             best = titles
     return best

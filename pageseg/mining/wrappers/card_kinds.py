@@ -11,7 +11,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from pageseg.dom.elements import HEADINGS
-from pageseg.mining.wrappers.cards import Card, CardKind, build_of, frame_of, typical, without
+from pageseg.mining.wrappers.cards import Builds, Card, CardKind, frame_of, typical, without
 from pageseg.mining.wrappers.margins import margins
 from pageseg.mining.wrappers.texts import shape_of
 from pageseg.mining.wrappers.tree import TEXT, PageNode
@@ -20,7 +20,10 @@ _FEWEST = 3
 _LARGEST = 250
 _MOST_KINDS = 12
 _LEAST_LIKENESS = 0.6
+_LEAST_BARE_LIKENESS = 0.75
+"""Of blocks with few classes, which are soon alike."""
 _LONGEST_COUNTED = 150
+_SHORTEST_TEASER = 40
 _NO_CARDS = HEADINGS | {"table", "thead", "tbody", "tr", "th", "dt", "dd", "dl", "p"}
 """The merge reads tables and flat lists, whose records are rows or several siblings."""
 
@@ -41,6 +44,7 @@ class _Block:
     texts: tuple[str, ...]
     links: int
     has_price: bool
+    has_headline: bool
     depth: int
 
     @property
@@ -57,11 +61,15 @@ class _Family:
         self.length = sum(lengths)
         self.priced = mean(block.has_price for block in blocks)
         self.linked = mean(block.links > 0 for block in blocks)
+        holders = Counter(texts for texts, _page in {(block.texts, block.node.page) for block in blocks})
+        pages = len({block.node.page for block in blocks})
+        self.is_constant = mean(count == pages > 1 for count in holders.values()) > 0.5
+        """The samples show the same blocks, which the merge would take for template."""
         # Many small blocks outweigh the few sections that hold them.
         self.weight = sum(min(length, _LONGEST_COUNTED) + 20 for length in lengths) * (1 + self.priced + self.linked)
 
     def rank(self) -> tuple[float, ...]:
-        return self.weight, self.length, -self.blocks[0].depth, len(self.kind.frame)
+        return self.weight / (4 if self.is_constant else 1), self.length, -self.blocks[0].depth, len(self.kind.frame)
 
     def has_as_detail(self, other: _Family) -> bool:
         """Whether the other's blocks are a minor part of these, as the features of a product are."""
@@ -70,7 +78,8 @@ class _Family:
         inside = sum(holder.start <= block.start < block.stop <= holder.stop and holder.depth < block.depth
                      for holder, block in zip(holders, other.blocks, strict=True))  # fmt: skip
         is_richer = self.priced - other.priced > 0.6 or self.linked - other.linked > 0.6
-        return inside >= 0.9 * len(other.blocks) and (is_richer or other.length < 0.5 * self.length)
+        is_minor = other.length < 0.5 * self.length and max(other.priced, other.linked) < 0.5
+        return inside >= 0.9 * len(other.blocks) and (is_richer or is_minor)
 
 
 def gather_cards(trees: Sequence[PageNode]) -> tuple[list[CardList], list[PageNode]]:
@@ -85,11 +94,12 @@ def gather_cards(trees: Sequence[PageNode]) -> tuple[list[CardList], list[PageNo
         families.remove(best)
         taken = [best.kind.take(tree) for tree in rest]
         cards = [card for each in taken for card in each.cards]
-        if len(cards) < _FEWEST:
+        is_main = not lists and _is_main(best, [each.rest for each in taken])
+        if len(cards) < _FEWEST or not (is_main or len(trees) == 1 or (best.is_constant and best.priced > 0.5)):
             continue
         # On a lone page a tile would be taken for template. Without a place, it is reported.
         rest = [without(each.rest, each.tiles) if len(trees) == 1 else each.rest for each in taken]
-        lists.append(CardList(best.kind, cards, not lists and _is_main(best, rest)))
+        lists.append(CardList(best.kind, cards, is_main))
         gone.update(leaf for card in cards for leaf in card.node.leaves())
         families = [family for family in families if 2 * _touched(family, gone) < len(family.blocks)]
     return lists, rest
@@ -117,12 +127,14 @@ def _families(trees: Sequence[PageNode]) -> Iterator[_Family]:
                 keys = (node.marks or frame_of(block.parent), block.parent, *node.marks)
                 for key in keys:
                     groups[node.tag, key].append(block)
-    builds: dict[_Block, frozenset[str]] = {}
+    builds = Builds()
     for group in dict.fromkeys(tuple(group) for group in groups.values() if len(group) >= _FEWEST):
-        builds.update({block: build_of(block.node) for block in group if block not in builds})
         kind = _kind_of(group, builds)
-        alike = _innermost([block for block in group if kind.likeness(builds[block]) >= _LEAST_LIKENESS])
-        if len(alike) >= _FEWEST and _are_cards(family := _Family(_kind_of(alike, builds), alike), len(trees)):
+        least = _LEAST_LIKENESS if kind.is_telling and kind.names else _LEAST_BARE_LIKENESS
+        alike = _innermost([block for block in group if kind.likeness(builds.of(block.node)) >= least])
+        if len(alike) >= max(_FEWEST, 0.6 * len(group) * (not kind.names)) and _are_cards(
+            family := _Family(_kind_of(alike, builds), alike), len(trees)
+        ):
             yield family
 
 
@@ -138,14 +150,15 @@ def _collect(
         _collect(node, depth + 1, is_link, leaves, links, blocks)
         if 1 < len(leaves) - start <= _LARGEST and node.tag not in _NO_CARDS and node.tag.replace("-", "").isalnum():
             texts = tuple(leaf.text for leaf in leaves[start:])
-            has_price = "~price" in node.features()
-            blocks.append(_Block(node, parent, start, texts, len(links) - first_link, has_price, depth))
+            has_price = any(leaf.shape == "price" for leaf in leaves[start:])
+            has_headline = any(leaf.in_headline for leaf in leaves[start:])
+            blocks.append(_Block(node, parent, start, texts, len(links) - first_link, has_price, has_headline, depth))
 
 
-def _kind_of(blocks: Sequence[_Block], builds: dict[_Block, frozenset[str]]) -> CardKind:
+def _kind_of(blocks: Sequence[_Block], builds: Builds) -> CardKind:
     frame = frozenset(name for name in typical([frame_of(block.node) for block in blocks], 0.9) if name[0] != "<")
     within = typical([frame_of(block.parent) for block in blocks], 0.9) if len(frame) == 1 else frozenset[str]()
-    return CardKind(frame, typical([builds[block] for block in blocks]), within)
+    return CardKind(frame, typical([builds.of(block.node) for block in blocks]), within)
 
 
 def _innermost(blocks: list[_Block]) -> list[_Block]:
@@ -161,6 +174,9 @@ def _are_cards(family: _Family, samples: int) -> bool:
     # Blocks with other text between them are parts of larger records.
     if max(map(len, pages.values())) < _FEWEST or gaps.count(0) < 0.4 * len(gaps):
         return False
+    # What holds the page's headline is its subject.
+    if 0 < sum(block.has_headline for block in blocks) <= len(pages):
+        return False
     is_offer = min(family.priced, family.linked) > 0.5
     if (blocks[0].node.tag == "td" and not is_offer) or mean(map(_is_menu, blocks)) > 0.5:
         return False
@@ -168,9 +184,10 @@ def _are_cards(family: _Family, samples: int) -> bool:
         return False
     if samples == 1 or is_offer:
         return True
-    is_constant = len({frozenset(block.texts for block in page) for page in pages.values()}) == 1 < len(pages)
+    if family.is_constant:
+        return family.priced > 0.5 or (family.linked > 0.5 and family.length > _SHORTEST_TEASER * len(blocks))
     is_tuple = len(set(map(len, pages.values()))) == 1 and len(blocks) <= 6 * len(pages)
-    return family.priced > 0.5 or family.linked > 0.5 or not (is_constant or is_tuple)
+    return family.priced > 0.5 or family.linked > 0.5 or not is_tuple
 
 
 def _is_menu(block: _Block) -> bool:

@@ -92,7 +92,7 @@ class Extractor:
         self._vocabulary = frozenset(self._root.profile.shares)
         parts = list(wrapper.root.walk())
         self._first_version_tags = frozenset(part.tag for part in parts if wrapper.version == 1)
-        self._tags = frozenset(part.tag for part in parts)
+        self._tags = tuple(part.tag for part in parts)
         self._merges_twins = wrapper.version > 1
         self._template_texts = frozenset(text for part in parts for text in part.texts + part.stock)
         self._record_sets = {part for part in parts if part.holds_records()}
