@@ -1,21 +1,19 @@
 """Learning a wrapper from the HTML of sample pages."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from pageseg.errors import InputError
 from pageseg.mining.wrappers.columns import learn_columns
+from pageseg.mining.wrappers.families import largest_family
 from pageseg.mining.wrappers.long_runs import thin_runs
 from pageseg.mining.wrappers.pattern import Wrapper
 from pageseg.mining.wrappers.pattern_learn import merge_trees
 from pageseg.mining.wrappers.price_names import plain_names_for_rows
 from pageseg.mining.wrappers.sample_survey import surveyed
-from pageseg.mining.wrappers.similarity import Profile
 from pageseg.mining.wrappers.tree import PageNode, read_tree
 from pageseg.translation import gettext as _
 
 MAX_PAGES = 200
-_LEAST_LIKENESS = 0.3
-_MOST_CENTRES = 20
 
 
 def learn_wrapper(
@@ -33,7 +31,10 @@ def learn_wrapper(
 def learn_from_trees(
     trees: Iterable[PageNode], *, addresses: bool = False, on_stranger: Callable[[int], None] | None = None
 ) -> Wrapper:
-    """As `learn_wrapper`, for callers who read each page with `read_tree` and a page number of its own."""
+    """As `learn_wrapper`, for callers who read each page with `read_tree` and a page number of its own.
+
+    The trees are changed.
+    """
     distinct: dict[tuple[str, ...], PageNode] = {}
     for tree in trees:
         # A page given twice would make its data look like template.
@@ -46,7 +47,7 @@ def learn_from_trees(
     if not distinct:
         raise InputError(_("There is no page to learn from. Give two or more pages of one template."))
     samples = list(distinct.values())
-    family = _largest_family(samples)
+    family = largest_family(samples)
     if len(family) == 1 < len(samples):
         raise InputError(_("The pages do not share a template. Give pages of one kind from one site."))
     for tree in samples:
@@ -55,13 +56,3 @@ def learn_from_trees(
     learn_columns(family)
     thin_runs(family)
     return plain_names_for_rows(surveyed(merge_trees(family, addresses=addresses), family))
-
-
-def _largest_family(trees: Sequence[PageNode]) -> list[PageNode]:
-    """The most pages that are built like one of the first."""
-    markup = [Profile.of([frozenset(name for name in tree.features() if name[0] not in "=~")]) for tree in trees]
-    families = (
-        [tree for tree, own in zip(trees, markup, strict=True) if centre.overlap(own) >= _LEAST_LIKENESS]
-        for centre in markup[:_MOST_CENTRES]
-    )
-    return max(families, key=len)
