@@ -1,8 +1,9 @@
 """The link to a list's next page."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from enum import IntEnum
 from itertools import islice
 from typing import NamedTuple
 
@@ -26,6 +27,19 @@ _LONGEST_LABEL = 60
 _PAGER_LEVELS = 4
 
 
+class _Rank(IntEnum):
+    NONE = 0
+    HINTS = 1
+    SAYS = 2
+    """By its words alone."""
+    POINTS = 3
+    """From here on, its address or its place in a pager agrees."""
+    SKIPS = 4
+    """It says next, but the numbers know a nearer page."""
+    NUMBERED = 5
+    SURE = 6
+
+
 class _Link(NamedTuple):
     node: LexborNode
     url: str
@@ -38,12 +52,11 @@ def next_page(tree: LexborHTMLParser, url: str) -> str | None:
     base = base_address(tree, url)
     links = [link for node in tree.css(_LINKS) if (link := _link(node, base, url))]
     numbered = _numbered(links, url)
-    ranked = [
-        (rank, -(link.step or 0), -order, link.url)
-        for order, link in enumerate(links)
-        if link.url != url and (rank := _rank(link, url, numbered))
-    ]
-    return max(ranked)[-1] if ranked else None
+    ranked = [(rank, link) for link in links if link.url != url and (rank := _rank(link, url, numbered))]
+    # Where each card has a link that says "Weiter" or shows an arrow, those lead to the items.
+    uses = Counter(text for text, _url in {(link.text, link.url) for rank, link in ranked if rank < _Rank.POINTS})
+    ranked = [(rank, link) for rank, link in ranked if rank >= _Rank.POINTS or uses[link.text] == 1]
+    return max(ranked, key=lambda pair: (pair[0], -(pair[1].step or 0)))[1].url if ranked else None
 
 
 def goes_on_by_script(tree: LexborHTMLParser) -> bool:
@@ -70,42 +83,44 @@ def _text(node: LexborNode) -> str:
     return " ".join(node.text(separator=" ").split())
 
 
-def _rank(link: _Link, url: str, numbered: dict[str, int]) -> int:
-    """0 for a link that is not to the next page. `numbered` has how far each numbered page lies past this one."""
+def _rank(link: _Link, url: str, numbered: dict[str, int]) -> _Rank:
+    """`numbered` has how far each numbered page lies past this one."""
     ahead = numbered.get(link.url)
     if (link.step is not None and link.step <= 0 and ahead != 1) or _is_disabled(link.node):
-        return 0
+        return _Rank.NONE
     is_paged = bool(link.step) or ahead == 1
     labels = [set(words) for label in _labels(link.node, link.text) if (words := words_in(label))]
     is_declared = "next" in (link.node.attributes.get("rel") or "").lower().split()
     says_next = any(words & NEXT_WORDS and (is_paged or words <= NEXT_WORDS | FILLERS) for words in labels)
     if is_paged and (is_declared or says_next):
-        return 7 if ahead in (None, 1) else 4
+        return _Rank.SURE if ahead in (None, 1) else _Rank.SKIPS
     if ahead is not None:
-        return 6 * (ahead == 1)
+        return _Rank.NUMBERED if ahead == 1 else _Rank.NONE
     says_more = any(words & MORE_WORDS for words in labels)
     own_names = set(_own_names(link.node)) if len(link.text) <= _LONGEST_LABEL else set()
     is_arrow = _ARROW.fullmatch(link.text.replace(" ", "")) or (not link.text and "right" in own_names)
     if not (is_declared or says_next or says_more or is_arrow or "next" in own_names):
-        return 0
+        return _Rank.NONE
     if any(words & OTHER_WAYS for words in labels) or own_names & {"prev", "previous", "last"}:
-        return 0
+        return _Rank.NONE
     if is_paged:
         # Alone, a double arrow is the next page. Beside numbers it is the last, or the next ten.
-        return 0 if is_arrow and numbered and 1 not in numbered.values() and link.step != 1 else 3
+        is_jump = is_arrow and numbered and 1 not in numbered.values() and link.step != 1
+        return _Rank.NONE if is_jump else _Rank.POINTS
     around = _names_around(link.node)
     names_a_thing = any(not words <= NEXT_WORDS | FILLERS | MORE_WORDS | LOAD_WORDS for words in labels)
     if names_a_thing or len(link.text) > _LONGEST_LABEL or _SLIDES.search(around) or _SINGLE.search(around):
-        return 0
-    if is_declared:
-        return 2
+        return _Rank.NONE
+    if is_declared or (says_next and _PAGER.search(around)):
+        return _Rank.POINTS
     if site_of(link.url) != site_of(url) or _is_in_a_sentence(link.node):
-        return 0
+        return _Rank.NONE
     if says_next:
-        return 2
+        return _Rank.SAYS
     says_load = any(words & LOAD_WORDS for words in labels)
     points_on = not says_more or "next" in own_names
-    return int(says_load or bool(_PAGER.search(around)) or (points_on and differs_in_a_number(url, link.url)))
+    is_hinted = says_load or _PAGER.search(around) or (points_on and differs_in_a_number(url, link.url))
+    return _Rank.HINTS if is_hinted else _Rank.NONE
 
 
 def _is_in_a_sentence(node: LexborNode) -> bool:
@@ -199,9 +214,9 @@ def _current(holder: LexborNode, group: dict[int, _Link], url: str, is_paged: bo
             return number
     # The number that is no link, between those that are.
     for node in islice(holder.traverse(include_text=True), 400):
-        number = _number((node.text_content or "").strip()) if node.is_text_node else None
-        if number is not None and number not in group and (number + 1 in group or number - 1 in group):
-            return number
+        plain = _number((node.text_content or "").strip()) if node.is_text_node else None
+        if plain is not None and plain not in group and (plain + 1 in group or plain - 1 in group):
+            return plain
     return next((number - 1 for number, link in group.items() if link.step == 1), None) if is_paged else None
 
 

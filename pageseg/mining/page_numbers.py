@@ -39,6 +39,8 @@ def step_between(url: str, link: str) -> int | None:
         return 1
     if any(there.fields.get(name, value) != value for name, value in here.fields.items()):
         return None
+    if there.counters.get("p", 0) > here.counters.get("p", 1) + 1:
+        return None  # It is as often the number of a post.
     # A first page seldom says that it is one, and some lists count from 0.
     steps = (
         number - here.counters.get(name, min(number - 1, 1) if number else 0) for name, number in there.counters.items()

@@ -1,14 +1,14 @@
 """The one walk through a site, for wrappers and acquisition: its limits, its queue, and what it tells of its losses."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from selectolax.lexbor import LexborHTMLParser
 
 from pageseg.addresses import host_of, web_address
-from pageseg.crawler.spelling import address_of
+from pageseg.crawler.spelling import address_of, key_of
 from pageseg.errors import InputError
 from pageseg.fetch import Guard
 from pageseg.fetch.polite import Fetcher
@@ -177,7 +177,7 @@ class Route(Generic[Kind]):
         """What is left here at the end lies past the limit of pages."""
         self._seen = {walk.start.key}
         self._too_deep: set[object] = set()
-        self._barren: set[Request] = set()
+        self._shown: dict[Request, str] = {}
 
     def __iter__(self) -> Iterator[tuple[Stop[Kind], Page]]:
         while self.waiting:
@@ -204,11 +204,21 @@ class Route(Generic[Kind]):
             self._seen.add(request.key)
             self.waiting.append(Stop(request, kind, origin.depth + 1, origin.request))
 
-    def may_go_on(self, stop: Stop[Kind], *, has_items: bool) -> bool:
-        """Not after two list pages in a row with no item: some pagers have no end."""
-        if not has_items:
-            self._barren.add(stop.request)
-        return has_items or stop.origin not in self._barren
+    def repeats(self, stop: Stop[Kind], items: Sequence[str]) -> bool:
+        """Whether a list page shows the same as one that led to it, as some sites do past their last page."""
+        self._shown[stop.request] = content = key_of(*items) if items else ""
+        before = (stop.origin, self._walk.start) if stop.origin and items else ()
+        earlier = next((request for request in before if self._shown.get(request) == content), None)
+        if earlier:
+            self._walk.note(
+                _("%(url)s shows the same items as %(earlier)s, so the list was ended there.")
+                % {"url": stop.request.url, "earlier": earlier.url}
+            )
+        return earlier is not None
+
+    def is_barren(self, stop: Stop[Kind]) -> bool:
+        """Whether `repeats` got no item for the page, nor for the one before it. Some pagers have no end."""
+        return stop.origin is not None and self._shown.get(stop.request) == self._shown.get(stop.origin) == ""
 
     def fail(self, stop: Stop[Kind], error: InputError) -> None:
         if not stop.depth:

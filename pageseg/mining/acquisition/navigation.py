@@ -74,11 +74,12 @@ class _Steps:
     def take(self, stop: Stop[DocumentKind], document: Document) -> None:
         """Puts the pages that the document leads to on the route."""
         onward = [(step, self._requests(document, step)) for step in stop.kind.steps]
-        listed = [requests for step, requests in onward if step.listed]
-        is_barren = bool(listed) and not any(listed) and not stop.kind.pieces
-        if is_barren:
-            self._walk.lose(document.url, _("No item of a list was found on it. Check the address, or the query."))
-        may_go_on = self._route.may_go_on(stop, has_items=not is_barren)
+        items = [request.url for step, requests in onward if step.listed for request in requests]
+        may_go_on = True
+        if any(step.listed for step in stop.kind.steps) and not stop.kind.pieces:
+            if not items:
+                self._walk.lose(document.url, _("No item of a list was found on it. Check the address, or the query."))
+            may_go_on = not self._route.repeats(stop, items) and not self._route.is_barren(stop)
         for step, requests in onward:
             if step.next and not requests:
                 self._walk.note_scripted_pages(document.dom, document.url)

@@ -91,4 +91,5 @@ def _weight(extractions: list[Extraction], path: Path, addresses: set[str]) -> i
             counts[texts] += 1
             length = min(sum(map(len, texts)), _LONGEST_COUNTED)
             weights[texts] = length * (2 if link else 1) * (4 if any(map(is_price, texts)) else 1)
-    return sum(weight for texts, weight in weights.items() if counts[texts] < max(2, len(extractions)))
+    changing = [weight for texts, weight in weights.items() if counts[texts] < max(2, len(extractions))]
+    return sum(changing) if len(changing) > 2 else 0

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, cast
 
-from pageseg.crawler.spelling import key_of
 from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
 from pageseg.mining.item_links import Link
@@ -114,39 +113,38 @@ class ListWalk:
         path = record_sets(whole).get(wrapper.item_set if wrapper.item else wrapper.rows, ())
         links = RecordLinks(wrapper.item_link)
         item_pages = _ItemPages(self._walk, Extractor(wrapper.item, trim_labels=trim_labels)) if wrapper.item else None
-        route, shown = Route(self._walk, None), dict[str, str]()
+        route = Route(self._walk, None)
         for stop, page in route:
             try:
                 extraction = extractor.extract(page.html, page.url)
             except InputError as error:
                 self._walk.lose(page.url, error)
-                self._go_on(route, stop, page, has_items=False)
+                self._go_on(route, stop, page, [])
                 yield ListPage(page.url, page.html, None, str(error))
                 continue
             records = cast(list[Record], records_at(extraction.record, path))
             found = links.of(records, extraction.base) if path else []
-            content = key_of(*(value.text for value in values_in(records)), *(link.url for link in found if link))
             if not records:
                 self._walk.lose(page.url, _("No record of the list was found on it. Check the address."))
-            elif shown.setdefault(content, page.url) != page.url:
-                self._walk.note(
-                    _("%(url)s shows the same items as %(earlier)s, so the list was ended there.")
-                    % {"url": page.url, "earlier": shown[content]}
-                )
+            shown = [*(value.text for value in values_in(records)), *(link.url for link in found if link)]
+            if not self._go_on(route, stop, page, shown):
                 break
-            self._go_on(route, stop, page, has_items=bool(records))
             if item_pages and dropped.isdisjoint(path):
                 for record, link in zip(records, found, strict=False):
                     record |= item_pages.values(record, link)
             yield ListPage(page.url, page.html, replace(extraction, record=_without(extraction.record, dropped)))
         route.tell_limits(item_pages.past_limit if item_pages else 0)
 
-    def _go_on(self, route: Route[None], stop: Stop[None], page: Page, *, has_items: bool) -> None:
+    def _go_on(self, route: Route[None], stop: Stop[None], page: Page, shown: list[str]) -> bool:
+        """Puts the next page on the route. False for a page that only repeats an earlier one."""
+        if route.repeats(stop, shown):
+            return False
         tree = parse_html(page.html)
         if (url := next_page(tree, page.url)) is None:
             self._walk.note_scripted_pages(tree, page.url)
-        elif route.may_go_on(stop, has_items=has_items):
+        elif not route.is_barren(stop):
             route.add(stop, Request(url), None)
+        return True
 
 
 class _ItemPages:

@@ -79,6 +79,8 @@ def test_a_pager_goes_on_from_the_current_page(path, html, expected):
         '<li class="disabled"><a href="?page=4">Next</a></li>',
         '<a aria-disabled="true" href="?page=4">Next</a>',
         '<a href="?page=9">Last »</a>',
+        '<a href="?p=412">Read more</a> <a href="?p=415">The next big thing</a>',
+        '<li><a href="/oak">Weiter »</a></li><li><a href="/ash">Weiter »</a></li>',
         '<a href="?page=3">Next</a>',
         '<a href="?page=1">Next</a>',
         f'<ul>{numbers(1, 2)}<li>3</li><li><a href="?page=3">»</a></li></ul>',

@@ -5,7 +5,7 @@ from pageseg.mining.acquisition import Acquirer, read_ontology
 from pageseg.mining.acquisition.lazy_browser import Renderer
 from pageseg.mining.acquisition.navigation import navigate
 from pageseg.mining.site_walk import Journey
-from tests.support.shops.paged import CARDS, list_path, serve_paged_shop
+from tests.support.shops.paged import CARDS, list_page, list_path, next_link, serve_paged_shop
 from tests.support.shops.served import serve_bookshop
 
 
@@ -153,3 +153,19 @@ def test_a_limit_that_nobody_chose_is_a_loss(site, visited, losses):
 def test_a_journey_that_an_earlier_version_stored_loads(site, visited):
     stored = {"query": "", "start_at": "", "hosts": ["other.test"], "max_pages": 50, "max_depth": 10}
     assert len(serve_paged_shop(site)) == len(visited(**stored))
+
+
+def test_a_pager_that_repeats_its_last_page_ends(site, visited, notes):
+    serve_paged_shop(site, (6, 2))
+    for number in range(2, 30):
+        site.add(list_path(number), list_page([6, 7], next_link(list_path(number + 1))))
+    assert len(visited()) == 8
+    assert "same items" in notes[0]
+    assert list_path(4) not in site.requests
+
+
+def test_a_button_that_needs_a_script_is_told(site, visited, notes):
+    serve_paged_shop(site)
+    site.add("/goods", list_page(range(8), "<button>Load more</button>"))
+    assert len(visited()) == 8
+    assert "button that has no address" in notes[0]
