@@ -1,8 +1,10 @@
 from django import forms
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from extraction.runs.forms import RunForm
 from pageseg.mining.wrappers.samples import MAX_PAGES
+from repository.models import Collection
 
 
 class WrapperForm(RunForm):
@@ -24,6 +26,10 @@ class WrapperForm(RunForm):
         help_text=_("The first page of a list. MoB follows its next pages."),
     )
     items = forms.BooleanField(label=_("Also read each item's own page"), required=False, initial=True)
+
+    def __init__(self, request: HttpRequest, collection: Collection) -> None:
+        super().__init__(request, collection)
+        self.initial = {"name": str(collection)[:100]}
 
     def setting_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name not in self.WALKING]

@@ -44,6 +44,8 @@ form.addEventListener("change", async (event) => {
 });
 
 form.addEventListener("click", (event) => {
+  // The second press of a double click may come after the answer to the first.
+  if (event.detail > 1 && event.target instanceof HTMLButtonElement) event.preventDefault();
   const which = /** @type {Element} */ (event.target).getAttribute("data-tick");
   if (!which) return;
   if (which === "none") ticked.clear();

@@ -1,7 +1,7 @@
 /** A wrapper's page: a click on a value, on the screenshot or in a table, lights it and names its field. */
 import "./field-list.js";
 import { closeNameBox, openNameBox } from "./name-box.js";
-import { fieldsAt, lightField, showValue } from "./picture.js";
+import { chooseOutline, fieldsAt, showValue } from "./picture.js";
 import { byId, save, say, showCapture, text, workbench } from "./workbench.js";
 
 /** @param {string} name Of the text that says why a click shows or names nothing. Empty for none. */
@@ -36,7 +36,7 @@ async function onClick(event) {
   const key = picked.dataset.picks ?? picked.dataset.field ?? "";
   const isOutline = picked.matches(".outline");
   openNameBox(key, picked, isOutline ? fieldsAt(event).filter((other) => other !== key) : []);
-  if (isOutline) lightField(key);
+  if (isOutline) chooseOutline(picked);
   else if ("box" in picked.dataset) await locate(picked, key);
   else showValue(key);
 }

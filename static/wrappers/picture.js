@@ -28,8 +28,12 @@ function makeTabStop(stop) {
   for (const outline of outlines()) outline.tabIndex = outline === stop ? 0 : -1;
 }
 
+/** @type {string | undefined} */
+let litField;
+
 /** @param {string | undefined} key The field whose values are lit, on the picture and in the table. */
-export function lightField(key) {
+function lightField(key) {
+  litField = key;
   for (const each of /** @type {NodeListOf<HTMLElement>} */ (workbench.querySelectorAll(".outline, th[data-field]"))) {
     each.classList.toggle("lit", key !== undefined && each.dataset.field === key);
   }
@@ -45,6 +49,14 @@ function centre(outline) {
   );
 }
 
+/** @param {Element} outline Its field is lit, and the Tab key comes back to it. */
+export function chooseOutline(outline) {
+  workbench.querySelector(".outline[aria-current]")?.removeAttribute("aria-current");
+  outline.setAttribute("aria-current", "true");
+  lightField(outline.getAttribute("data-field") ?? undefined);
+  makeTabStop(outline);
+}
+
 /**
  * Brings one of a field's values into the frame.
  * @param {string} key
@@ -53,11 +65,9 @@ function centre(outline) {
  */
 export function showValue(key, box) {
   const found = outlines().find(({ dataset }) => dataset.field === key && (box === undefined || dataset.box === box));
-  workbench.querySelector(".outline[aria-current]")?.removeAttribute("aria-current");
   lightField(key);
   if (!found) return false;
-  found.setAttribute("aria-current", "true");
-  makeTabStop(found);
+  chooseOutline(found);
   centre(found);
   return true;
 }
@@ -83,7 +93,8 @@ function mark() {
     outline.classList.toggle("kept", isNarrowed && "kept" in field);
     /** @type {Element} */ (outline.querySelector("title")).textContent = `${field.name}: ${outline.dataset.text}`;
   }
-  if (!workbench.querySelector(".outline[tabindex='0']")) makeTabStop(inReadingOrder()[0]);
+  lightField(litField);
+  openOnValue();
 }
 
 workbench.addEventListener("keydown", (event) => {
@@ -92,14 +103,30 @@ workbench.addEventListener("keydown", (event) => {
   event.preventDefault();
   const all = inReadingOrder();
   const next = all[Math.max(0, Math.min(all.findIndex((each) => each === from) + STEPS[event.key], all.length - 1))];
-  makeTabStop(next);
-  lightField(next.dataset.field);
+  chooseOutline(next);
   next.focus();
+});
+
+/** @type {string | undefined} */
+let openedCapture;
+
+/** A screenshot opens on the first of its values that the table shows, which may lie far down. */
+function openOnValue() {
+  const capture = byId("picture").dataset.part;
+  if (capture === openedCapture) return;
+  openedCapture = capture;
+  const all = inReadingOrder();
+  const headings = /** @type {NodeListOf<HTMLElement>} */ (workbench.querySelectorAll("th[data-field]"));
+  const columns = new Set([...headings].map(({ dataset }) => dataset.field));
+  const first = all.find(({ dataset }) => columns.has(dataset.field)) ?? all[0];
+  if (!first) return;
+  makeTabStop(first);
+  centre(first);
+}
+
+workbench.addEventListener("change", (event) => {
+  const stop = workbench.querySelector(".outline[tabindex='0']");
+  if (stop && /** @type {Element} */ (event.target).id === "zoom") centre(stop);
 });
 workbench.addEventListener("refreshed", mark);
 mark();
-
-// The page opens on what the table shows, which may lie far down.
-const firstValue = /** @type {HTMLElement | null} */ (workbench.querySelector("#records td [data-box]:not([data-box=''])"));
-const firstOutline = outlines().find(({ dataset }) => dataset.box === firstValue?.dataset.box);
-if (firstOutline) centre(firstOutline);
