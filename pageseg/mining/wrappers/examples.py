@@ -154,8 +154,9 @@ def _evident(name: str, columns: list[Column], home: Path, has_pages: bool) -> C
 
 
 def _told_apart(column: Column, rivals: Sequence[Column]) -> str:
-    others = {plain(seen.text) for rival in rivals if rival is not column for seen in rival.values}
-    own = next((seen.text for seen in column.values if plain(seen.text) not in others), "")
+    holders = Counter(text for rival in rivals for text in {plain(seen.text) for seen in rival.values})
+    rarest = min((seen.text for seen in column.values), key=lambda text: holders[plain(text)])
+    own = rarest if holders[plain(rarest)] < len(rivals) else ""
     name = column.key.name
     return _('%(name)s, which also has "%(text)s"') % {"name": name, "text": shortened(own)} if own else name
 

@@ -13,6 +13,7 @@ from pageseg.mining.wrappers.extraction import Extraction
 from pageseg.mining.wrappers.pattern import ITEM_URL, FieldType, Part, Wrapper
 from pageseg.mining.wrappers.typed_data import typed_value
 
+_NO_DIGITS = re.compile(r"\D+")
 _ISO_MONTH = re.compile(r"[12]\d{3}-[01]\d")
 
 
@@ -99,12 +100,15 @@ class Example:
         words = r"\s*".join(map(re.escape, self.text.casefold().split()))
         # 47 is no part of 147, nor of 47.04.
         self._part = re.compile(rf"(?<![^\W_])(?<!\d[.,]){words}(?![^\W_]|[.,]\d)")
+        self._digits = _NO_DIGITS.sub("", text).strip("0") if self.is_figure else ""
         self._readings: dict[Conventions, set[object]] = {}
 
     def is_whole(self, seen: Seen, field_type: FieldType) -> bool:
         """Whether it is the text, or its typed value."""
         if plain(seen.text) == self._plain:
             return True
+        if self._has_other_digits(seen.text):
+            return False
         if field_type is FieldType.ADDRESS:
             return self.text in _read(field_type, seen.text, seen.conventions, seen.base)
         if self._is_date and (field_type is FieldType.DATE or is_date(seen.text)):
@@ -116,10 +120,15 @@ class Example:
         )
 
     def is_part(self, seen: Seen) -> bool:
-        prices = PRICE.finditer(seen.text) if self.is_figure else ()
+        prices = PRICE.finditer(seen.text) if self.is_figure and not self._has_other_digits(seen.text) else ()
         return bool(self._part.search(seen.text.casefold())) or any(
             self._means(FieldType.PRICE, price[0], seen.conventions) for price in prices
         )
+
+    def _has_other_digits(self, text: str) -> bool:
+        """This spares reading most values of a long table."""
+        digits = _NO_DIGITS.sub("", text)
+        return self._digits not in digits and (self._digits + digits).isascii()
 
     def _means(self, field_type: FieldType, text: str, conventions: Conventions) -> bool:
         if conventions not in self._readings:

@@ -105,8 +105,8 @@ def _with_item(wrapper: Wrapper, document: dict[str, Any]) -> Wrapper:
 def _rows(wrapper: Wrapper, document: dict[str, Any]) -> str:
     if "rows" not in document:
         return rows_by_pattern(wrapper)
-    if document["rows"] not in (PAGE, *_set_names(wrapper)):
-        raise InputError(_('"rows" must be "page" or the name of a set.'))
+    if document["rows"] not in (choices := [*_set_names(wrapper), PAGE]):
+        raise InputError(_('"rows" must be one of: %(choices)s.') % {"choices": ", ".join(choices)})
     return str(document["rows"])
 
 
