@@ -3,8 +3,8 @@
     python -m benchmarks.wrapper_lists [--design] [--pages]
 
 A page's list is found without the learner: it is the largest family of elements with one tag and class, each with a
-title of its own in one style, where the page's true main text has most of those titles. Wrappers were designed on half of the sites.
---design leaves the other half out, and --pages names each page whose list is not whole.
+title of its own in one style, where the true main text has most of those titles. Wrappers were designed on half of the
+sites. --design leaves the other half out, and --pages names each page whose list is not whole.
 """
 
 import argparse

@@ -11,7 +11,8 @@ from statistics import mean
 from typing import NamedTuple
 
 from pageseg.dom.elements import HEADINGS
-from pageseg.mining.wrappers.cards import Builds, Card, CardKind, frame_of, typical, without
+from pageseg.mining.wrappers.card_grids import Card, Grids
+from pageseg.mining.wrappers.cards import Builds, CardKind, frame_of, typical
 from pageseg.mining.wrappers.margins import margins
 from pageseg.mining.wrappers.texts import shape_of
 from pageseg.mining.wrappers.tree import TEXT, PageNode
@@ -92,13 +93,15 @@ def gather_cards(trees: Sequence[PageNode]) -> tuple[list[CardList], list[PageNo
         best = families[0]
         best = next((family for family in families if family.has_as_detail(best)), best)
         families.remove(best)
-        taken = [best.kind.take(tree) for tree in rest]
+        taken = [Grids(tree, best.kind.cards_in(tree)) for tree in rest]
         cards = [card for each in taken for card in each.cards]
         is_main = not lists and _is_main(best, [each.rest for each in taken])
-        if len(cards) < _FEWEST or not (is_main or len(trees) == 1 or (best.is_constant and best.priced > 0.5)):
+        # Beside a page's subject, a mistake would cost more than it gains.
+        is_safe = best.priced > 0.5 and (best.is_constant or (best.kind.is_telling and bool(best.kind.names)))
+        if len(cards) < _FEWEST or not (is_main or is_safe or len(trees) == 1):
             continue
         # On a lone page a tile would be taken for template. Without a place, it is reported.
-        rest = [without(each.rest, each.tiles) if len(trees) == 1 else each.rest for each in taken]
+        rest = [Grids(each.rest, each.tiles).rest if len(trees) == 1 else each.rest for each in taken]
         lists.append(CardList(best.kind, cards, is_main))
         gone.update(leaf for card in cards for leaf in card.node.leaves())
         families = [family for family in families if 2 * _touched(family, gone) < len(family.blocks)]

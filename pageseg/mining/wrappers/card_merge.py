@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pageseg.mining.wrappers.anchors import Anchor
+from pageseg.mining.wrappers.card_columns import Column, columns_of
 from pageseg.mining.wrappers.card_kinds import CardList
 from pageseg.mining.wrappers.cards import SECTION
 from pageseg.mining.wrappers.corpus import Corpus
@@ -16,23 +17,34 @@ from pageseg.mining.wrappers.tree import TEXT, PageNode
 from pageseg.mining.wrappers.tree_merge import Merger, field_of, varies
 
 
-def set_of_cards(found: CardList, corpus: Corpus) -> Part:
+def set_of_cards(found: CardList, corpus: Corpus) -> tuple[Part, list[Column]]:
+    """The set, and the fields that a card has at most once."""
     nodes = [card.node for card in found.cards]
-    card = _CardMerger(corpus.of_cards(nodes)).card(nodes)
+    merger = _CardMerger(corpus.of_cards(nodes))
+    card = merger.card(nodes)
     cards = found.kind.as_set([card])
     cards.seen_on = card.seen_on
     headings = {(card.node.page, card.heading.text): card.heading for card in found.cards if card.heading}
     if found.is_main and len(headings) > len({page for page, _text in headings}):
         cards.children.append(replace(field_of([*headings.values()]), tag=SECTION, shape=PLAIN, seen_on=card.seen_on))
-    return group_optionals([(cards, tuple(rank in cards.seen_on for rank in range(corpus.pages)))])[0]
+    (part,) = group_optionals([(cards, tuple(rank in cards.seen_on for rank in range(corpus.pages)))])
+    return part, columns_of(card, nodes, merger.instances)
 
 
 class _CardMerger(Merger):
     """In a card, only what all cards say is template, on however many pages the rest recurs."""
 
+    def __init__(self, corpus: Corpus) -> None:
+        super().__init__(corpus)
+        self.instances: dict[Part, list[PageNode]] = {}
+
     def card(self, nodes: Sequence[PageNode]) -> Part:
         part = Part(Kind.ELEMENT, children=self.children(nodes, is_value=False, is_sole=False))
         return self._placed(part, [Cell(node, Anchor(), column, 0) for column, node in enumerate(nodes)])
+
+    def _placed(self, part: Part, cells: list[Cell]) -> Part:
+        self.instances[part] = [cell.node for cell in cells]
+        return super()._placed(part, cells)
 
     def _values(self, members: dict[Slot, list[Cell]], instances: int) -> set[Slot]:
         """A text that only some cards have, such as `Sold out`, is data, unless it is the label of what follows."""

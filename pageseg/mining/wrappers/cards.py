@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from pageseg.dom.elements import HEADINGS, name_words
+from pageseg.dom.elements import name_words
 from pageseg.mining.wrappers.page_node import COLUMN, TEXT, PageNode
 from pageseg.mining.wrappers.pattern import Kind, Part
 from pageseg.mining.wrappers.similarity import Profile
@@ -16,21 +15,8 @@ SECTION = "#section"
 
 _ENOUGH = 0.82
 _LARGEST_UNFRAMED = 80
-_LARGEST_HEAD = 5
-
-
-class Card(NamedTuple):
-    node: PageNode
-    heading: PageNode | None
-    """The text that heads its grid."""
-
-
-class Taken(NamedTuple):
-    cards: list[Card]
-    rest: PageNode
-    """The page without them."""
-    tiles: list[PageNode]
-    """What stands among the cards and is none, such as an advert."""
+_PRICE = "~price"
+_ADVERT_WORDS = frozenset({"ad", "ads", "advert", "advertisement", "banner", "promo", "promotion", "teaser"})
 
 
 class Builds:
@@ -73,7 +59,8 @@ class CardKind:
         self.names = frozenset(name for name in frame if name[0] in "#.@")
         self._tags = frame - self.names
         self._profile = Profile(dict.fromkeys(holds, 1.0))
-        self.is_telling = sum(name[0] in ".@" for name in holds) > 1
+        self._inner_names = frozenset(name for name in holds if name[0] in ".@")
+        self.is_telling = len(self._inner_names) > 1
         """Its build tells it from other blocks."""
         # The fewer names there are to go by, the more alike a block must be.
         self._for_frame = 0.2 * (bool(self.names) or len(within) > 1) + 0.15 * self.is_telling
@@ -96,53 +83,43 @@ class CardKind:
             return 0.0
         if builds.texts_in(node) < 2 and not (framed and self.is_telling and self.names):
             return 0.0
-        score = self.likeness(builds.of(node)) + self._for_frame * framed
-        return score if score >= _ENOUGH else 0.0
+        score = self.likeness(build := builds.of(node)) + self._for_frame * framed
+        return score if score >= _ENOUGH and not self._is_tile(node, build) else 0.0
+
+    def _is_tile(self, node: PageNode, build: frozenset[str]) -> bool:
+        """An advert may borrow the cards' frame. It has no price, and other names inside or one of its own."""
+        if _PRICE in build and _PRICE in self.holds:
+            return False
+        words = {word for mark in node.marks - self.frame for word in name_words(mark)}
+        is_unlike = self.is_telling and build.isdisjoint(self._inner_names)
+        return is_unlike or (_PRICE in self.holds and not words.isdisjoint(_ADVERT_WORDS))
+
+    def _is_odd_offer(self, node: PageNode, builds: Builds) -> bool:
+        """Among cards with a price, a block with a price and a name needs less to be one."""
+        build = builds.of(node)
+        is_offer = {_PRICE, "~text"} <= build & self.holds and builds.texts_in(node) <= _LARGEST_UNFRAMED
+        is_framed = not self.names or not self.names.isdisjoint(node.marks)
+        return is_offer and self.likeness(build) >= (0.35 if is_framed else 0.6)
 
     def _framed(self, node: PageNode, parent: PageNode) -> float:
         """How much it has of the cards' classes, or of their surroundings."""
         return len(self.names & node.marks) / len(self.names) if self.names else self.within <= frame_of(parent)
 
-    def take(self, tree: PageNode) -> Taken:
-        found = {node for _score, node in self._below(tree, Builds())}
-        taken = Taken([], tree, [])
-        return taken._replace(rest=_without(tree, found, None, taken)) if found else taken
+    def cards_in(self, tree: PageNode) -> list[PageNode]:
+        return [node for _score, node in self._below(tree, Builds())]
 
     def _below(self, parent: PageNode, builds: Builds) -> list[tuple[float, PageNode]]:
         """Of blocks within each other, the most alike is the card. A grid holds all that its cards do."""
         found: list[tuple[float, PageNode]] = []
+        tags: set[str] = set()
+        others: list[PageNode] = []
         for node in parent.children:
             if node.children and node.tag[0] != "#" and not node.tag.startswith(COLUMN):
                 inner, own = self._below(node, builds), self._score(node, parent, builds)
                 margin = 0.15 if len(inner) > 1 else -0.02
-                found += [(own, node)] if own and all(own >= score + margin for score, _node in inner) else inner
-        return found
-
-
-def _without(parent: PageNode, cards: set[PageNode], heading: PageNode | None, taken: Taken) -> PageNode:
-    kept: list[PageNode] = []
-    tiles: list[PageNode] = []
-    tag = ""
-    for node in parent.children:
-        if node in cards:
-            taken.cards.append(Card(node, heading))
-            taken.tiles.extend(tiles)
-            tag, tiles = node.tag, []
-            continue
-        rest = _without(node, cards, heading, taken) if node.children else node
-        if rest is node:
-            tiles += [node] if node.tag == tag else []
-            heading = (node.size <= _LARGEST_HEAD and node.tag != tag and _heading_in(node)) or heading
-        if rest.size:
-            kept.append(rest)
-    return parent if kept == parent.children else parent.with_children(kept)
-
-
-def _heading_in(node: PageNode) -> PageNode | None:
-    if node.tag in HEADINGS or any(name_words(mark)[-1:] in (("title",), ("heading",)) for mark in node.marks):
-        return next((leaf for leaf in node.leaves() if leaf.tag == TEXT), None)
-    return next(filter(None, map(_heading_in, node.children)), None)
-
-
-def without(tree: PageNode, nodes: Sequence[PageNode]) -> PageNode:
-    return _without(tree, set(nodes), None, Taken([], tree, [])) if nodes else tree
+                if own and all(own >= score + margin for score, _node in inner):
+                    inner = [(own, node)]
+                    tags.add(node.tag)
+                found += inner
+                others += [] if inner else [node]
+        return found + [(_ENOUGH, node) for node in others if node.tag in tags and self._is_odd_offer(node, builds)]

@@ -9,11 +9,11 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pageseg.dom.resources import base_address, stated_address
+from pageseg.dom.resources import base_address, own_address
 from pageseg.mining.garbage import collector_paused
 from pageseg.mining.values import Conventions, conventions_of
+from pageseg.mining.wrappers.card_grids import Card, Grids
 from pageseg.mining.wrappers.card_sets import CardSet, card_sets
-from pageseg.mining.wrappers.cards import Card
 from pageseg.mining.wrappers.columns import name_columns
 from pageseg.mining.wrappers.field_names import without_label
 from pageseg.mining.wrappers.fit import Samples, check_fit
@@ -115,8 +115,9 @@ class Extractor:
         findings = _Findings()
         rest, of_cards = tree, []
         for card_set in self._card_sets:
-            cards, rest, _tiles = card_set.kind.take(rest)
-            of_cards += [leaf for card in cards for leaf in self._fill_card(card_set, card, record, findings)]
+            grids = Grids(rest, card_set.kind.cards_in(rest))
+            rest = grids.rest
+            of_cards += [leaf for card in grids.cards for leaf in self._fill_card(card_set, card, record, findings)]
         self._fill(self._root, rest, record, False, False, findings)
         strays = list(self._place_by_names(self._landmarks, record, findings))
         fit = self._samples.fit(findings.found)
@@ -125,7 +126,7 @@ class Extractor:
         strays = of_cards + self._place_by_labels(strays, record, findings)
         unplaced = [Value(leaf.text, leaf.source) for leaf in strays if leaf not in findings.wording]
         dom = tree.source.parser
-        return Extraction(record | {UNPLACED: unplaced}, fit, dom, url or stated_address(dom))
+        return Extraction(record | {UNPLACED: unplaced}, fit, dom, url or own_address(dom))
 
     def _fill_card(self, card_set: CardSet, card: Card, page: Record, findings: _Findings) -> list[PageNode]:
         """Gives the leaves that have no field."""

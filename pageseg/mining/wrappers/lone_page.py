@@ -7,6 +7,7 @@ from pageseg.mining.wrappers.margins import margins
 from pageseg.mining.wrappers.tree import TEXT, PageNode
 
 _SHORTEST_TITLE = 25
+_LONGEST_MENU = 4
 _LARGEST_ITEM = 20
 
 
@@ -18,12 +19,14 @@ class LonePage:
             self._find_items(tree)
 
     def is_menu(self, leaves: Sequence[PageNode]) -> bool:
-        """Of repeated nodes. In the content, links as long as headlines are a list."""
+        """Of repeated nodes. In the content, many links are a list, and so are those as long as headlines."""
         texts = [leaf for leaf in leaves if leaf.tag == TEXT]
         if not all("<a>" in leaf.marks for leaf in texts):
             return False
         if not texts or texts[0] in self._margins:
             return True
+        if len(texts) > _LONGEST_MENU:
+            return False
         return mean(len(leaf.text) for leaf in texts) < _SHORTEST_TITLE and all(leaf.shape != "price" for leaf in texts)
 
     def is_item(self, node: PageNode) -> bool:

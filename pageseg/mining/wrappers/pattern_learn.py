@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pageseg.errors import InputError
+from pageseg.mining.wrappers.card_columns import join_columns
 from pageseg.mining.wrappers.card_kinds import gather_cards
 from pageseg.mining.wrappers.card_merge import set_of_cards
 from pageseg.mining.wrappers.corpus import Corpus
@@ -20,8 +21,11 @@ def merge_trees(trees: Sequence[PageNode], *, addresses: bool = False) -> Wrappe
     lists, rest = gather_cards(trees)
     lone = LonePage(rest[0], has_cards=bool(lists)) if len(trees) == 1 else None
     parts = Merger(corpus, lone).children(rest, is_value=False, is_sole=lone is not None)
+    tables = []
     for found in lists:
-        parts.insert(0 if found.is_main else len(parts), set_of_cards(found, corpus))
+        cards, columns = set_of_cards(found, corpus)
+        parts.insert(0 if found.is_main else len(parts), cards)
+        tables.append(columns)
     root = Part(Kind.ELEMENT, tag="body", children=parts)
     if not root.fields():
         raise InputError(
@@ -30,4 +34,6 @@ def merge_trees(trees: Sequence[PageNode], *, addresses: bool = False) -> Wrappe
             else _("The pages have the same text, so no field shows. Give pages about different things.")
         )
     name_parts(root)
+    for columns in tables:
+        join_columns(columns)
     return Wrapper(root, len(trees), addresses)
