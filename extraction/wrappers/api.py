@@ -19,7 +19,7 @@ from extraction.runs.run_start import start_run
 from extraction.runs.serializers import ExtractionRunSerializer, NewRun
 from extraction.runs.visibility import changeable_or_404, finished_rows, visible_rows
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
-from extraction.wrappers.wrapper_edit import edit_of
+from extraction.wrappers.wrapper_edit import edit_of, names_by_examples
 from pageseg.mining.wrappers import json_schema
 from pageseg.mining.wrappers.pattern import FieldType
 from pageseg.mining.wrappers.samples import MAX_PAGES
@@ -103,9 +103,11 @@ class WrapperDetail(RunDetail):
         """Edits fields and rows, by the names that they have now. Examples come first, so their names serve too."""
         changes = dict(validated(FieldChanges(data=request.data)))
         stored, examples = self.get_object(), changes.pop("examples", {})
+        rows = visible_rows(request.user, stored).filter(error="")[:_EXAMPLE_PAGES]
+        names = names_by_examples(stored, examples, rows) if examples else {}
         with edit_of(stored) as edit:
-            if examples:
-                edit.pick_by_examples(examples, visible_rows(request.user, stored).filter(error="")[:_EXAMPLE_PAGES])
+            if names:
+                edit.pick(dict(zip(edit.present_names(names), names.values(), strict=True)))
             edit.change(**changes)
         return Response(WrapperSerializer(edit.stored).data)
 

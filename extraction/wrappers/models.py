@@ -49,6 +49,11 @@ class StoredWrapper(Run):
     def edits(self) -> Edits:
         return Edits(**{name: getattr(self, name) for name in EDITS})
 
+    @property
+    def learned_names(self) -> dict[str, str]:
+        """Of the fields that were renamed, by their present names."""
+        return {now: first for first, now in self.renamed.items()}
+
     @cached_property
     def _dropped_names(self) -> frozenset[str]:
         return frozenset(self.dropped)

@@ -45,13 +45,8 @@ class ShownFields:
     """Where the picked fields point to other rows than there are: their key and name."""
 
 
-def learned_names(stored: StoredWrapper) -> dict[str, str]:
-    """Of the fields that were renamed, by their present names."""
-    return {now: first for first, now in stored.renamed.items()}
-
-
 def shown_fields(stored: StoredWrapper) -> ShownFields:
-    wrapper, firsts = stored.edited, learned_names(stored)
+    wrapper, firsts = stored.edited, stored.learned_names
     names = wrapper.named_parts()
     found = [(path, key) for path, key in walk_keys(data_keys(wrapper)) if key.name in names]
     free = {firsts.get(key.name, key.name) for _path, key in found} - {key.name for _path, key in found if key.chosen}

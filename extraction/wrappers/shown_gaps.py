@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
-from extraction.wrappers.shown_fields import learned_names
 from pageseg.mining.wrappers import UNPLACED
 from pageseg.mining.wrappers.data_keys import set_path
 from pageseg.mining.wrappers.table import Table
@@ -29,7 +28,7 @@ def shown_gaps(
     with_unplaced, without_record = rows.filter(data__has_key=UNPLACED), rows.none()
     if table.records:
         outermost = set_path(stored.edited, table.records)[0]
-        without_record = rows.exclude(data__has_key=learned_names(stored).get(outermost, outermost))
+        without_record = rows.exclude(data__has_key=stored.learned_names.get(outermost, outermost))
     pages = dict.fromkeys([*without_record[:_MOST_LISTED], *shown, *with_unplaced[:_MOST_LISTED]])
     lacking = ((row, table.left_out(stored.as_edited(row.data)), row.data.get(UNPLACED, [])) for row in pages)
     return Gaps(without_record.count(), with_unplaced.count(), [each for each in lacking if any(each[1:])])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 from uuid import UUID
 
@@ -46,8 +47,10 @@ def shown_picture(rows: QuerySet[ExtractedPage], capture: UUID | None, first: Ex
     )
     if not row or not row.capture:
         return None
-    found = [each for each in _outlines("", row.data, row.boxes) if each.edges[1] < row.capture.height]
-    # The small ones come last, so they lie on top. Of a link and its text, that is the text.
+    height = row.capture.height
+    on_picture = (each for each in _outlines("", row.data, row.boxes) if each.edges[1] < height)
+    found = list(islice(on_picture, _MOST_OUTLINES + 1))
+    # The small ones come last, so they lie on top.
     outlines = sorted(found[:_MOST_OUTLINES], key=lambda each: -each.edges[2] * each.edges[3])
     captures = drawn.values_list("capture", flat=True)
     before, after = captures.filter(pk__lt=row.pk), captures.filter(pk__gt=row.pk)

@@ -8,7 +8,6 @@ from itertools import compress
 from django.utils.formats import number_format
 
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
-from extraction.wrappers.shown_fields import learned_names
 from pageseg.errors import InputError
 from pageseg.mining.values import Conventions
 from pageseg.mining.wrappers import UNPLACED
@@ -71,7 +70,7 @@ class ShownTable:
 
 def shown_table(stored: StoredWrapper, table: Table, rows: Sequence[ExtractedPage]) -> ShownTable:
     """Without the columns that are empty on all these pages, unless somebody picked them."""
-    firsts, parts, picked = learned_names(stored), stored.edited.named_parts(), set(stored.picked)
+    firsts, parts, picked = stored.learned_names, stored.edited.named_parts(), set(stored.picked)
     columns = [
         Column(name, firsts.get(name, name) if name in parts else "", table.types.get(name, FieldType.TEXT))
         for name in table.columns

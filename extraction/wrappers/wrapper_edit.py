@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from extraction.wrappers.kept_edits import EDITS, unpicked
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from pageseg.errors import InputError
-from pageseg.mining.wrappers import Wrapper, edit_fields
+from pageseg.mining.wrappers import edit_fields
 from pageseg.mining.wrappers.data_keys import data_keys, kept_fields, walk_keys
-from pageseg.mining.wrappers.examples import by_examples
+from pageseg.mining.wrappers.examples import example_fields
 from pageseg.mining.wrappers.field_edit import name_fields, without_drops
 from pageseg.mining.wrappers.field_values import PageData
 from pageseg.mining.wrappers.pattern import PAGE, Kind, Part
@@ -71,13 +71,10 @@ class Edit:
                     _('You have a field named "%(name)s" already. Type another name, or drop that field.')
                     % {"name": name.strip()}
                 )
-        self._take_picks(name_fields(self.wrapper, names))
-
-    def pick_by_examples(self, examples: Mapping[str, str], rows: Iterable[ExtractedPage]) -> None:
-        """As `pick`, for the fields that have these values in the rows, dropped or not."""
-        whole = StoredWrapper(renamed=self.stored.renamed)
-        pages = [PageData(whole.as_edited(row.data), *row.reading) for row in rows]
-        self._take_picks(by_examples(self.wrapper, examples.items(), pages))
+        self.stored.only_picked |= not any(part.dropped for part in self.wrapper.parts())
+        self.wrapper = name_fields(self.wrapper, names)
+        if self.stored.only_picked:
+            self._drop_unpicked()
 
     def keep_all(self) -> None:
         self.wrapper, self.stored.only_picked = without_drops(self.wrapper), False
@@ -95,12 +92,6 @@ class Edit:
         stored.row_unit = PAGE if rows == PAGE else next(first.name for first, now in pairs if now.name == rows)
         stored.edited = self.wrapper
         stored.save(update_fields=EDITS)
-
-    def _take_picks(self, wrapper: Wrapper) -> None:
-        self.stored.only_picked |= not any(part.dropped for part in self.wrapper.parts())
-        self.wrapper = wrapper
-        if self.stored.only_picked:
-            self._drop_unpicked()
 
     def _pairs(self) -> list[tuple[Part, Part]]:
         """Each named part as it was learned, and as it is."""
@@ -126,3 +117,13 @@ def edit_of(wrapper: StoredWrapper) -> Iterator[Edit]:
         edit = Edit(stored)
         yield edit
         edit.store()
+
+
+def names_by_examples(
+    stored: StoredWrapper, examples: Mapping[str, str], rows: Iterable[ExtractedPage]
+) -> dict[str, str]:
+    """The name that each example asks for its field, by the field's learned name. It takes no lock while it seeks."""
+    undropped, firsts = StoredWrapper(renamed=stored.renamed), stored.learned_names
+    pages = [PageData(undropped.as_edited(row.data), *row.reading) for row in rows]
+    found = example_fields(stored.edited, examples.items(), pages)
+    return {firsts.get(field, field): name for field, name in found.items()}

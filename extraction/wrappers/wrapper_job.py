@@ -12,14 +12,12 @@ from extraction.runs.selection import nothing_selected, selected_captures
 from extraction.stored_pages import html_of
 from extraction.wrappers.kept_edits import EDITS, Edits
 from extraction.wrappers.models import StoredWrapper
+from extraction.wrappers.value_boxes import value_boxes
 from jobs.progress import Progress
 from jobs.stored_text import storable
 from pageseg.errors import InputError
-from pageseg.layout import Layout
-from pageseg.mining.places import Locator
 from pageseg.mining.site_walk import Journey, Walk
 from pageseg.mining.wrappers import Extraction, Extractor, Wrapper
-from pageseg.mining.wrappers.extraction import Value
 from pageseg.mining.wrappers.list_walk import ListWalk
 from pageseg.mining.wrappers.samples import learn_from_trees
 from pageseg.mining.wrappers.tree import PageNode, read_tree
@@ -109,12 +107,7 @@ def _samples(stored: StoredWrapper) -> dict[Capture, PageNode]:
 
 def _extracted(extractor: Extractor, capture: Capture) -> dict[str, Any]:
     extraction = extractor.extract(html_of(capture), url=capture.page.url)
-    locator = Locator(load_layout(capture) or Layout(0, 0, ()))
-
-    def place(value: Value) -> str:
-        return "".join(f"{box.x} {box.y} {box.width} {box.height}" for box in locator.boxes([value.source]))
-
-    return {"data": extraction.data, "boxes": extraction.mapped(place), **_reading(extraction)}
+    return {"data": extraction.data, "boxes": value_boxes(extraction, load_layout(capture)), **_reading(extraction)}
 
 
 def _reading(extraction: Extraction) -> dict[str, Any]:

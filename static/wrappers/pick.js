@@ -57,4 +57,7 @@ workbench.addEventListener("submit", onSubmit);
 workbench.addEventListener("mousedown", (event) => {
   if (event.detail > 1 && /** @type {Element} */ (event.target).closest("[data-picks], .outline")) event.preventDefault();
 });
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") for (const id of ["explanation", "failure"]) say(byId(id), "");
+});
 workbench.classList.add("scripted");

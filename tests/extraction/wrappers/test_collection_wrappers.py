@@ -64,7 +64,16 @@ def test_edits_reach_the_records_and_the_file(collection, books, evaluator):
     assert "isbn_13" in api.patch(copy, {"restore": ["isbn_13"]}).json()["schema"]["properties"]
 
 
-@pytest.mark.parametrize("change", [{"rename": {"\ud800": "a"}}, {"rename": {"\ud800": ""}}, {"drop": ["\ud800"]}])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"rename": {"\ud800": "a"}},
+        {"rename": {"\ud800": ""}},
+        {"drop": ["\ud800"]},
+        {"types": {"\ud800": "text"}},
+        {"examples": {"\ud800": "a"}},
+    ],
+)
 def test_half_a_character_is_no_fields_name(collection, books, evaluator, change):
     answer = api_as(evaluator).patch(learn(evaluator, collection), json.dumps(change), content_type="application/json")
     assert answer.status_code == 400
