@@ -15,9 +15,9 @@ class PageText(NamedTuple):
     """Of the record that it is a value of. None for the template's text."""
 
 
-def content_texts(tree: PageNode, record: Mapping[str, Any], addresses: set[str]) -> list[PageText]:
-    """In the page's order. `record` is its extraction, in which the fields named in `addresses` do not count."""
-    paths = dict(_sources(record, (), addresses))
+def content_texts(tree: PageNode, record: Mapping[str, Any], ignored: set[str]) -> list[PageText]:
+    """In the page's order. `record` is its extraction, without the fields that are `ignored`."""
+    paths = dict(_sources(record, (), ignored))
     around = margins(tree)
     texts = []
     stack: list[tuple[PageNode, Path | None]] = [(tree, None)]
@@ -30,10 +30,10 @@ def content_texts(tree: PageNode, record: Mapping[str, Any], addresses: set[str]
     return texts
 
 
-def _sources(record: Mapping[str, Any], path: Path, addresses: set[str]) -> Iterator[tuple[int, Path]]:
+def _sources(record: Mapping[str, Any], path: Path, ignored: set[str]) -> Iterator[tuple[int, Path]]:
     for name, given in record.items():
         for member in given if isinstance(given, list) else [given]:
             if isinstance(member, Mapping):
-                yield from _sources(member, (*path, name), addresses)
-            elif name not in addresses and name != UNPLACED:
+                yield from _sources(member, (*path, name), ignored)
+            elif name not in ignored and name != UNPLACED:
                 yield member.source.mem_id, path

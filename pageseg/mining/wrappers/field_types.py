@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pageseg.mining.phrases import WORD
 from pageseg.mining.values import NUMBER, PRICE, is_date, is_number
 from pageseg.mining.wrappers.pattern import FieldType
+from pageseg.mining.wrappers.typed_data import RANGE
 
 _LONGEST_VALUE = 60
 _MOST_WORDS_BESIDE = 3
@@ -22,7 +23,7 @@ _BRACKETED = re.compile(r"\((.*)\)")
 
 def type_of(name: str, texts: Sequence[str]) -> FieldType:
     """A few values may be words in place of one, such as `Sold out` among prices."""
-    if _most(texts, _is_priced, 0.6) and _has_few_wordings(texts, PRICE):
+    if _most(texts, _is_priced, 0.6) and _most(texts, _is_one_price, 0.4) and _has_few_wordings(texts):
         return FieldType.PRICE
     if _most(texts, is_date, 0.8):
         return FieldType.DATE
@@ -51,9 +52,14 @@ def _is_priced(text: str) -> bool:
     return prices > 0 and len(WORD.findall(rest)) <= _MOST_WORDS_BESIDE
 
 
-def _has_few_wordings(texts: Sequence[str], value: re.Pattern[str]) -> bool:
+def _is_one_price(text: str) -> bool:
+    """A column of ranges would be empty as prices."""
+    return len(PRICE.findall(text)) == 1 and not RANGE.search(text)
+
+
+def _has_few_wordings(texts: Sequence[str]) -> bool:
     """`From $5` is a price. `Gift card $5` among other such names is not."""
-    wordings = [" ".join(WORD.findall(NUMBER.sub(" ", value.sub(" ", text)))) for text in texts if value.search(text)]
+    wordings = [" ".join(WORD.findall(NUMBER.sub(" ", PRICE.sub(" ", text)))) for text in texts if PRICE.search(text)]
     worded = set(wordings) - {""}
     return len(worded) <= 1 or (len(worded) <= _MOST_WORDINGS and 2 * len(worded) <= len(wordings))
 

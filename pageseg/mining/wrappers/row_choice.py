@@ -35,8 +35,10 @@ class _List:
     links: int = 0
     leading: int = 0
     """On how many samples it starts right under the headline."""
-    after_subject: int = 0
+    after_price: int = 0
     """On how many the page's own price comes before it."""
+    after_subject: int = 0
+    """On how many that price stands at the headline."""
 
     @property
     def is_priced(self) -> bool:
@@ -46,11 +48,13 @@ class _List:
 def rows_by_samples(wrapper: Wrapper, samples: Sequence[tuple[PageNode, Mapping[str, Any]]]) -> str:
     """The list with most of the samples' varying text, unless they are about one thing. Addresses do not count."""
     addresses = {part.name for part in wrapper.root.fields() if part.is_address()}
+    # With addresses, a plain list of links is a set of records. So it must not count as the page's own text without.
+    plain_lists = {name for name, key in data_keys(wrapper).items() if key.many and not key.is_set}
     paths = [path for name, path in record_sets(wrapper).items() if name != PAGE]
     lists: defaultdict[Path, _List] = defaultdict(_List)
     own = 0
     for tree, record in samples if paths else ():
-        texts = content_texts(tree, record, addresses)
+        texts = content_texts(tree, record, addresses | plain_lists)
         own += sum(_characters(text) for text in texts if text.path == ())
         _count(texts, lists, is_lone=len(samples) == 1)
         for path in paths:
@@ -66,13 +70,14 @@ def rows_by_samples(wrapper: Wrapper, samples: Sequence[tuple[PageNode, Mapping[
     weights = {path: _weight(each, path, wrapper) for path, each in found.items() if len(path) == 1}
     if not weights:
         return PAGE
-    outer = max(weights, key=weights.__getitem__)
-    path = _ungrouped(outer, found)
+    path = _ungrouped(max(weights, key=weights.__getitem__), found)
     if _follows_a_subject(found[path], [tree for tree, _record in samples]):
         return PAGE
     # All that a lone page says outside its lists is template.
-    is_main = len(samples) == 1 or weights[outer] >= own * (1 if 2 * found[outer].leading >= len(samples) else 2)
-    return path[-1] if is_main else PAGE
+    if len(samples) == 1:
+        return path[-1]
+    is_leading, is_long = 2 * found[path].leading >= len(samples), found[path].records >= _LONG_LIST * len(samples)
+    return path[-1] if weights[path[:1]] >= own * (1 if is_leading else 2) * (2 if is_long else 4) else PAGE
 
 
 def _characters(text: PageText) -> int:
@@ -81,12 +86,13 @@ def _characters(text: PageText) -> int:
 
 def _count(texts: list[PageText], lists: defaultdict[Path, _List], *, is_lone: bool) -> None:
     headline: int | None = None
-    has_own_price, started = False, set[Path]()
+    has_price, has_subject, started = False, False, set[Path]()
     for number, text in enumerate(texts):
         headline = number if text.leaf.in_headline and not text.path else headline
         is_near = headline is not None and number - headline <= _NEAR_HEADLINE
         priced = is_price(text.leaf.text)
-        has_own_price |= priced and (is_near and not text.path if is_lone else text.path == ())
+        if priced and (is_near and not text.path if is_lone else text.path == ()):
+            has_price, has_subject = True, has_subject or is_near
         for path in (text.path[: depth + 1] for depth in range(len(text.path))) if text.path else ():
             each = lists[path]
             each.texts += 1
@@ -96,17 +102,19 @@ def _count(texts: list[PageText], lists: defaultdict[Path, _List], *, is_lone: b
             if path not in started:
                 started.add(path)
                 each.leading += is_near
-                each.after_subject += has_own_price
+                each.after_price += has_price
+                each.after_subject += has_subject
 
 
 def _weight(found: _List, path: Path, wrapper: Wrapper) -> float:
-    """Things with a price or a page of their own count for more than reviews and questions."""
+    """Things with a price or a page of their own count for more than reviews, questions and bare names."""
     own = wrapper.named_parts()[path[-1]][0]
     first = next(part for part in own.walk() if part.tag)
     words = {word for name in (own.name, *own.marks, *first.marks) for word in name_words(name)}
     if found.is_priced:
-        return found.characters * 3
-    return found.characters * (2 if 2 * found.links >= found.records else 1) / (4 if words & _SIDE_WORDS else 1)
+        return found.characters * 6
+    is_slight = bool(words & _SIDE_WORDS) or found.texts < 1.75 * found.records
+    return found.characters * (2 if 2 * found.links >= found.records else 1) / (4 if is_slight else 1)
 
 
 def _ungrouped(path: Path, lists: Mapping[Path, _List]) -> Path:
@@ -123,11 +131,11 @@ def _ungrouped(path: Path, lists: Mapping[Path, _List]) -> Path:
 def _follows_a_subject(found: _List, trees: Sequence[PageNode]) -> bool:
     """Whether the pages are each about one product, which the list only goes with."""
     is_catalogue = found.is_priced and found.records >= _LONG_LIST * len(trees)
-    has_own_price = 2 * found.after_subject >= len(trees)
-    if 2 * sum(map(_declares_a_product, trees)) >= len(trees):
-        return has_own_price or not is_catalogue
-    # A catalogue may open with a featured product, or a range of prices.
-    return has_own_price and not (is_catalogue and found.records >= 2 * _LONG_LIST * len(trees))
+    has_subject = 2 * found.after_subject >= len(trees)
+    if not is_catalogue:
+        return 2 * found.after_price >= len(trees) or 2 * sum(map(_declares_a_product, trees)) >= len(trees)
+    # Beside the headline of a lone page, a price may be a filter's.
+    return has_subject and (len(trees) > 1 or found.records < 2 * _LONG_LIST or _declares_a_product(trees[0]))
 
 
 def _declares_a_product(tree: PageNode) -> bool:

@@ -14,7 +14,7 @@ from pageseg.translation import gettext as _
 _QUOTED_LENGTH = 60
 _LONGEST_VALUE = 300
 _ABBREVIATED = re.compile(r"\d[kKMB]\b")
-_RANGE = re.compile(r"\d\s?[-–—~]\s?\d++(?![.,]?\d*\s?%)")
+RANGE = re.compile(r"\d\s?[-–—~]\s?\d++(?![.,]?\d*\s?%)")
 """One sign may serve both ends, as in `5–9 €`. In `$5 -20%`, the second is a discount."""
 _DASH = re.compile(r"[–—~]|\s(?:-|to|bis|au|al|tot)\s")
 _YEAR = re.compile(r"(?<![\d+])(?<!:\d\d[-.])(?:1[5-9]|20)\d\d(?!\d)")
@@ -87,7 +87,7 @@ def _number(text: str, conventions: Conventions) -> int | float:
 
 def _price(text: str, conventions: Conventions) -> dict[str, Any]:
     _check_single(PRICE, text, lambda part: read_price(part, conventions))
-    if _RANGE.search(text):
+    if RANGE.search(text):
         raise InputError(_("It holds several values."))
     if (price := read_price(text, conventions)) is None:
         raise InputError(_("It holds no price."))

@@ -35,7 +35,7 @@ def list_page(number):
     return _page(_CATEGORIES[number], f"/list/{number}", _cards(range(6 * number, 6 * number + 6)))
 
 
-def item_page(number):
+def item_page(number, related=4):
     reviews = "".join(
         f"<div class=review><h4>Buyer {name_of(number + each)[::-1]}</h4>"
         f"<p>It has served us for {each + number + 2} years, beside our {name_of(each + 3 * number)}.</p></div>"
@@ -47,5 +47,5 @@ def item_page(number):
         f"<p class=price>{price_of(number)}</p><p>Free returns</p>"
         f"<table><tr><th>Article</th><td>00{71 + number}</td></tr>"
         f"<tr><th>Height</th><td>{12 + number // 2}</td></tr><tr><th>Width</th><td>{12 + number}</td></tr></table>"
-        f"<section>{reviews}</section><h2>See also</h2>{_cards(range(number + 1, number + 5))}",
+        f"<section>{reviews}</section><h2>See also</h2>{_cards(range(number + 1, number + 1 + related))}",
     )

@@ -56,6 +56,7 @@ def rows_of(wrapper, data, **options):
         ("date", "x", ["3 March 2021", "2020-11-05"]),
         ("text", "x", ["Gift card $50", "Blue voucher $20", "Spa day $90"]),
         ("text", "x", ["9780306406157", "9781861972712"]),
+        ("text", "x", ["$5 - $9", "$10 - $19", "$20 - 29"]),
         ("text", "x", ["007", "112"]),
         ("text", "x", ["10115", "80331"]),
         ("text", "x", ["612 345 678", "699 111 222"]),
@@ -211,3 +212,7 @@ def test_a_list_has_a_row_for_each_record_and_a_product_one_for_its_page(address
     rows = rows_of(wrapper, Extractor(wrapper).extract(pages[0]).data)
     assert [row["price_currency"] for row in rows] == ["EUR"] * 6
     assert learn_wrapper(map(item_page, range(samples)), addresses=addresses).rows == "page"
+
+
+def test_a_long_strip_of_related_products_does_not_make_a_product_a_list():
+    assert learn_wrapper([item_page(number, related=20) for number in range(4)]).rows == "page"
