@@ -1,9 +1,14 @@
-"""Accuracy and speed of wrappers on the shops of `products` and generated ones."""
+"""Accuracy and speed of wrappers on the shops of `products` and generated ones, and the cost of long tables."""
 
+import os
+import random
+import resource
 import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
 from statistics import mean
 from typing import Any
 
@@ -16,6 +21,8 @@ FIRST_TEST_PAGE = 10
 RARE_ON = 3
 """Text on more pages may be the label of an optional row, which is rightly left out."""
 TARGETS = ((10, 0.98), (3, 0.90))
+LONG_TABLES = ((20_000, 10), (50_000, 25))
+"""Rows, and the CPU seconds that learning may take."""
 
 
 def cells(data: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -96,12 +103,49 @@ def share_of_strangers_that_fit(shops: list[Shop]) -> float:
     )
 
 
+def long_table(rows: int, headed: bool) -> str:
+    chance = random.Random(rows)
+    head = "<tr><th>No.<th>Name<th>Price<th>Date<th>State" * headed
+    body = (
+        f"<tr><td>{row}<td><a href=/{row}>Part {chance.randrange(10**6)}</a><td>${chance.randrange(10**5) / 100:.2f}"
+        f"<td>2024-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}<td>{chance.choice(['New', 'Used', 'Sold'])}"
+        for row in range(rows)
+    )
+    return f"<h1>Parts</h1><table>{head}{''.join(body)}</table>"
+
+
+def cost_of_table(rows: int, headed: bool) -> tuple[float, float, float, int, int]:
+    """For a process of its own, whose peak of memory is then this table's."""
+    os.environ["MOB_MAX_NODES"] = str(8 * rows)
+    html, start = long_table(rows, headed), time.process_time()
+    wrapper = learn_wrapper([html])
+    learned = time.process_time()
+    records = Extractor(wrapper).extract(html).data[wrapper.rows]
+    applying, peak = time.process_time() - learned, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    fields = len({field.name for field in wrapper.root.fields()})
+    return learned - start, applying, peak, fields, sum(len(record) == 5 for record in records)
+
+
+def report_long_tables() -> None:
+    for headed in (True, False):
+        for rows, seconds in LONG_TABLES:
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                learning, applying, peak, fields, whole = pool.submit(cost_of_table, rows, headed).result()
+            name = f"{rows:,} rows of 5 columns, {'with' if headed else 'no'} headings"
+            report(f"{name}: learning, CPU", learning, "s", at_most=seconds)
+            report(f"{name}: applying, CPU", applying, "s")
+            report(f"{name}: peak memory", peak, "MiB")
+            report(f"{name}: fields", fields, at_most=5)
+            report(f"{name}: share of rows given whole", whole / rows, at_least=1)
+
+
 def main() -> None:
+    report_long_tables()
     for group, generated in generated_groups():
         for samples, target in TARGETS:
             accuracy = mean(generated_accuracy(shop, samples) for shop in generated)
             report(f"{group}: mean accuracy, learned on {samples}", accuracy, at_least=target)
-        report(f"{group}: share of each other's pages that fit", share_of_strangers_that_fit(generated))
+        report(f"{group}: share of each other's pages that fit", share_of_strangers_that_fit(generated), at_most=0)
     shops = list(read_shops())
     for shop in shops:
         pages = shop.pages

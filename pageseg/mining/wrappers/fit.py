@@ -1,12 +1,14 @@
 """Whether a page was made from a wrapper's template."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from pageseg.errors import InputError
-from pageseg.mining.wrappers.pattern import Kind
+from pageseg.mining.wrappers.page_node import COLUMN
+from pageseg.mining.wrappers.pattern import Part
 from pageseg.mining.wrappers.places import Place
+from pageseg.mining.wrappers.texts import PLAIN
 from pageseg.translation import gettext as _
 
 LEAST_FIT = 0.4
@@ -34,6 +36,8 @@ class _Expected(NamedTuple):
     place: Place
     weight: float
     samples: frozenset[int]
+    is_named: bool
+    """It has a class or a label, or the element around it has."""
 
 
 class Samples:
@@ -41,9 +45,9 @@ class Samples:
 
     def __init__(self, root: Place, count: int) -> None:
         expected = list(_expected(root, 1.0, frozenset(range(count))))
+        listed = _main_list(root.part, count)
         self._samples = [
-            [weights for kind in (Kind.TEMPLATE, Kind.FIELD) if (weights := _weights(expected, sample, kind))]
-            for sample in range(count)
+            _measures([each for each in expected if sample in each.samples], listed) for sample in range(count)
         ]
 
     def fit(self, found: Mapping[Hashable, float]) -> float:
@@ -63,16 +67,48 @@ def _expected(parent: Place, weight: float, samples: frozenset[int]) -> Iterator
     for place in parent.children:
         if place.tag != "title":
             fields = len(place.sets[0].fields()) if place.sets else 1
-            own = _Expected(place, weight * place.share / max(1, fields), samples.intersection(*place.seen_on))
+            is_named = any(each.names or each.anchors for each in (place, parent))
+            own = _Expected(
+                place, weight * place.share / max(1, fields), samples.intersection(*place.seen_on), is_named
+            )
             yield own
-            yield from _expected(*own)
+            yield from _expected(place, own.weight, own.samples)
 
 
-def _weights(expected: list[_Expected], sample: int, kind: Kind) -> Weights:
+def _measures(expected: list[_Expected], listed: set[Part]) -> list[Weights]:
+    """What a page must show: constant text, fields, and what tells the template from others of its site."""
+    fields = [each for each in expected if each.place.is_field]
+    of_list = _weights(each for each in fields if each.place.part in listed)
+    others = _weights(each for each in fields if each.place.part not in listed)
+    measures = [_weights(each for each in expected if each.place.is_template)]
+    if of_list and others:
+        # A last page lacks the links to further ones, and a page of another kind has the site's menus.
+        measures.append({content: weight / 2 for content, weight in (others | of_list).items()})
+    elif fields:
+        measures += [of_list or others, {} if of_list else _weights(_own_part(expected))]
+    return [weights for weights in measures if weights]
+
+
+def _own_part(expected: list[_Expected]) -> Iterator[_Expected]:
+    """What lies between the site's header and its footer. Any page has a bare heading or paragraph."""
+    places = [index for index, each in enumerate(expected) if each.place.is_field]
+    own = [each for each in expected[places[0] : places[-1] + 1] if each.place.is_field or each.place.is_template]
+    for each in own if len(own) < _FEWEST_BEYOND_CHANCE else ():
+        is_bare = each.place.is_field and not each.is_named and each.place.part.shape == PLAIN
+        yield each._replace(weight=each.weight / 2) if is_bare else each
+
+
+def _main_list(root: Part, samples: int) -> set[Part]:
+    """The fields of the cards that the pages are about, which come first, or of a lone page's tables."""
+    if root.children and root.children[0].holds:
+        return set(root.children[0].fields())
+    return {field for part in root.walk() if samples == 1 and part.tag.startswith(COLUMN) for field in part.fields()}
+
+
+def _weights(expected: Iterable[_Expected]) -> Weights:
     weights: defaultdict[Hashable, float] = defaultdict(float)
-    for place, weight, samples in expected:
-        if place.part.kind is kind and sample in samples:
-            weights[place.content] += weight
+    for each in expected:
+        weights[each.place.content] += each.weight
     total = sum(weights.values())
     return {content: weight / total for content, weight in weights.items()}
 
