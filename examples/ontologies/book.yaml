@@ -24,7 +24,9 @@ pieces:
     cues: [author, by, written by, authored by, author name, writer, byline, personal name]
     weak_cues: [edited by, editor, contributor, creator, compiled by]
     cue_meanings: [writer.n.01]
-    against: [illustrator, illustrated, translator, translated, narrator, narrated, foreword, review, reviewer, biography]
+    against:
+      [illustrator, illustrated, translator, translated, narrator, narrated, foreword, foreword by, review, reviewer,
+       biography, sold by, shop by, sort by, browse by, search by, more by, also by, read by]
     retrieve: [beside_cue, named_elements, metadata, short_lines]
     require: [is_proper_name, is_not_date]
     prefer: {is_full_name: 1, is_one_word: -2, in_metadata: 1.5, is_link: 0.4, is_site_name: -8}
@@ -62,15 +64,6 @@ pieces:
     type: string
     cardinality: 0..1
     format: date
-    pattern: |
-      (?xi) (?<![\w$£€./-]) (?:
-          (?: \d\d?(?:st|nd|rd|th)? [ -] (?:of[ ])? )?
-          (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} \.?,? [ /-] (?: \d\d?(?:st|nd|rd|th)? (?:,[ ]?|[ ]) )? \d{4}
-        | \d{4} [-/.] \d\d? (?: [-/.] \d\d? )?
-        | \d\d? [-/.] \d\d? [-/.] (?: \d{4} | \d\d )
-        | \d\d? [-/] \d{4}
-        | (?:1[5-9]|20)\d\d
-      ) (?! [\d/] | [-.]\d | [a-su-z] )
     cues:
       - publication date
       - date of publication

@@ -21,11 +21,8 @@ pieces:
 
   price:
     description: What a buyer pays now, without delivery.
-    type: number
+    type: price
     cardinality: 0..1
-    pattern: |
-      (?x) (?: (?:US|CA|AU|C|A)?[$€£¥₹] | \b(?:USD|EUR|GBP) ) [ ]? \d+ (?:[.,]\d{3})* (?:[.,]\d\d?)? (?!\d)
-         | (?<![\w.,$€£]) \d+ (?:[., ]\d{3})* (?:[.,]\d\d)? [ ]? (?: [€£] (?![ ]?\d) | (?:USD|EUR|GBP)\b )
     minimum: 3
     maximum: 200000
     cues:
@@ -36,6 +33,7 @@ pieces:
       [list, retail, MSRP, RRP, SRP, suggested, regular, reg, original, orig, was, old, previous, compare, strike, save, saving,
        discount amount, rebate, coupon, shipping, delivery, tax, month, monthly, warranty, used, refurbished, over, under, subtotal,
        payment, mo, lease, S&H, "off", more, ex VAT, exc VAT, excl VAT, excluding VAT, ex GST]
+    against_after: ["off", shipping, delivery, rebate, month, mo, per month, a month, more, or more, ex VAT, exc VAT, excl VAT, ex GST]
     prefer: {is_bold: 0.5, is_repeated: 0.3, is_whole_text: 0.7, in_metadata: 1, is_link: -1, is_undercut: -2}
     property: schema:price
 
@@ -47,7 +45,9 @@ pieces:
     cues: [manufacturer, manufacturer name, manufactured by, made by, brand, brand name, maker, mfr, mfg]
     weak_cues: [by, from, make, vendor, more from]
     cue_meanings: [manufacturer.n.01]
-    against: [part, number, "no", sku, code, model, warranty, rebate, website, address, description, compatible]
+    against:
+      [part, number, "no", sku, code, model, warranty, rebate, website, address, description, compatible, sold by, shop by,
+       sort by, browse by, search by]
     known:
       [Agfa, Argus, Bell & Howell, BenQ, Blackmagic, Bushnell, Canon, Casio, Cobra, Coby, Concord, DJI, DXG, Epson, Fuji,
        Fujifilm, GE, General Electric, GoPro, Hasselblad, Hewlett-Packard, HP, Insta360, JVC, Kodak, Konica Minolta,

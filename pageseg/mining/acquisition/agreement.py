@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from pageseg.mining.acquisition.candidates import Candidate, Evidence, crowds, narrowed, weighed
+from pageseg.mining.acquisition.candidates import Candidate, crowds, narrowed, weighed
 from pageseg.mining.acquisition.context import Context
+from pageseg.mining.acquisition.evidence import Evidence
 from pageseg.mining.acquisition.ontology import Piece
 
 LEAST_PAGES = 3
@@ -19,6 +20,11 @@ Candidates = Mapping[Piece, list[Candidate]]
 
 def _listing(candidates: list[Candidate]) -> list[Hashable]:
     return [position for position, count in crowds(candidates).items() if count > 1]
+
+
+def _is_placed(piece: Piece) -> bool:
+    """A state has a place for each of its values, and a currency goes where its price is."""
+    return not piece.choices and piece.format != "currency"
 
 
 class Constants:
@@ -40,6 +46,8 @@ class Constants:
         )
 
     def applied(self, piece: Piece, candidates: list[Candidate]) -> list[Candidate]:
+        if not _is_placed(piece):
+            return candidates
         return [
             candidate.adding(
                 Evidence("template_text", self._weight(piece, candidate)),
@@ -61,6 +69,8 @@ class Constants:
         is_labelled = any(item.kind == "cue" and item.weight >= 4 for item in candidate.evidence)
         if not piece.cues or (is_labelled and not any(item.kind == "aside" for item in candidate.evidence)):
             return 0.0
+        if piece.stated_as and any(item.kind == "metadata" for item in candidate.evidence):
+            return 0.0
         is_own = any(item.kind == "in_metadata" for item in candidate.evidence)
         return -2.0 if is_own or pages < _MANY_PAGES else -5.0
 
@@ -80,6 +90,8 @@ class Votes:
                     self._agreed[piece].update({item.position for item in candidates if item.key == winner.key})
 
     def applied(self, piece: Piece, candidates: list[Candidate], context: Context) -> list[Candidate]:
+        if not _is_placed(piece):
+            return candidates
         won = self._won[piece]
         candidates = [*candidates, *self._overlooked(piece, candidates, context)]
         most = max((won[candidate.position] for candidate in candidates), default=0)

@@ -9,18 +9,20 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
 from pageseg.mining.acquisition import language
 from pageseg.mining.acquisition.context import Context
-from pageseg.mining.acquisition.cues import FUNCTION_WORDS, Verdict
+from pageseg.mining.acquisition.evidence import Evidence, Weigher
 from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.operators import operators
-from pageseg.mining.acquisition.operators.retrieve import ANY_NUMBER, retrievers_of, with_meaning
-from pageseg.mining.acquisition.text import Fragment
+from pageseg.mining.acquisition.operators.retrieve import retrievers_of, with_meaning
+from pageseg.mining.acquisition.text import Fragment, Line
+from pageseg.mining.acquisition.value_spans import has_spans, spans_of
 from pageseg.mining.acquisition.values import Normalised, words_of
+from pageseg.mining.values import AmbiguousValueError, is_number
 
 PRIOR = -3.0
 """The log-odds of a fragment about which nothing is known."""
@@ -28,18 +30,9 @@ MAX_FRAGMENTS = 5_000
 """For one piece on one page, from each retrieve operator."""
 LONGEST_VALUE = 2_000
 
-_LABEL_WEIGHTS = {Verdict.CUE: 5.0, Verdict.QUALIFIED: 4.0, Verdict.WEAK: 2.6, Verdict.AGAINST: -4.0}
-_SENTENCE = 160
-_LONGEST_LIST = 3
-_ROLE = re.compile(r"\s?\(([^)]{2,30})\)")
-
-
-@dataclass(frozen=True)
-class Evidence:
-    kind: str
-    """An operator's name, or one of the kinds that `_Weigher` gives."""
-    weight: float
-    detail: str = ""
+_INFERRED = 4.0
+_EXACT = ("pattern_matches", "currency_signs", "choice_words")
+"""What these retrieve stays as it is: a pattern may look at the text around its match."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +43,9 @@ class Candidate:
     position: Hashable
     group: Hashable
     """Shared by the items of one list."""
+    doubt: str = ""
+    """Why it has two readings. It competes like any other, and where it wins it gives only what they share."""
+    is_inferred: bool = False
 
     @cached_property
     def odds(self) -> float:
@@ -65,38 +61,55 @@ class Candidate:
         return words_of(self.normalised) if isinstance(self.normalised, str) else self.normalised
 
     @property
+    def is_unread(self) -> bool:
+        return bool(self.doubt) and self.normalised == self.fragment.text
+
+    @property
     def order(self) -> tuple[bool, int, int]:
         """Sorts as the page reads, with metadata last."""
         return not self.fragment.runs, self.fragment.line.number, self.fragment.start
 
     def adding(self, *evidence: Evidence) -> Candidate:
-        return replace(self, evidence=(*self.evidence, *(item for item in evidence if abs(item.weight) >= 0.005)))
+        if not (telling := [item for item in evidence if abs(item.weight) >= 0.005]):
+            return self
+        together = (*self.evidence, *telling)
+        return Candidate(
+            self.fragment, self.normalised, together, self.position, self.group, self.doubt, self.is_inferred
+        )
 
 
 def find_candidates(piece: Piece, context: Context) -> list[Candidate]:
     fragments: dict[Fragment, None] = {}
     for name in retrievers_of(piece):
         retrieved = islice(operators("retrieve")[name].run(piece, context), MAX_FRAGMENTS)
-        # A match stays as it is: its pattern may look at the text around it.
-        fragments.update(dict.fromkeys(retrieved if name == "pattern_matches" else narrowed(retrieved, piece, context)))
-    return _compared(list(weighed(fragments, piece, context)), piece)
+        fragments.update(dict.fromkeys(retrieved if name in _EXACT else narrowed(retrieved, piece, context)))
+    candidates = _compared(list(weighed(fragments, piece, context)), piece)
+    if default := piece.default:
+        reason = Evidence("default", _INFERRED, default.given)
+        candidates.append(
+            Candidate(Line(-1, default.choice).fragment(), default.choice, (reason,), None, None, is_inferred=True)
+        )
+    return candidates
 
 
 def narrowed(fragments: Iterable[Fragment], piece: Piece, context: Context) -> Iterator[Fragment]:
     """The parts of the fragments that are of the piece's type."""
-    pattern = piece.pattern or (ANY_NUMBER if piece.type == "number" else None)
+    pattern, is_typed = piece.pattern, has_spans(piece)
     for fragment in fragments:
-        if context.labels.is_label(fragment):
+        if piece.choices or (piece.is_numeric() and not fragment.runs):
+            yield fragment  # Metadata gives a price without its currency sign.
+        elif context.labels.is_label(fragment):
             continue
-        if piece.meaning:
+        elif piece.meaning:
             parts = list(with_meaning(fragment, piece, context))
             yield from (part for part in parts if pattern is None or pattern.occurs_in(part.text))
-        elif piece.type == "number" and not fragment.runs:
-            yield fragment  # Metadata gives a price without its currency sign.
-        elif piece.type == "number" or piece.most == 1 or (pattern and not piece.format):
-            yield from (
-                [fragment.part(*span).trimmed() for span in pattern.spans(fragment.text)] if pattern else [fragment]
-            )
+        elif piece.type == "price" and not pattern:
+            # A text node may be only a part of the price that its line holds.
+            prices = (fragment.line.fragment(*span) for span in spans_of(piece, fragment.line.text))
+            yield from list(filter(fragment.overlaps, prices)) or [fragment] * is_number(fragment.text)
+        elif piece.is_numeric() or piece.most == 1 or piece.format == "date" or (pattern and not piece.format):
+            spans = spans_of(piece, fragment.text) if is_typed else None
+            yield from [fragment] if spans is None else [fragment.part(*span).trimmed() for span in spans]
         else:
             for item in language.list_items(fragment, of_people=piece.format == "person"):
                 yield from [item.part(*span) for span in pattern.spans(item.text)] if pattern else [item]
@@ -106,14 +119,17 @@ def weighed(fragments: Iterable[Fragment], piece: Piece, context: Context) -> It
     checks = operators("check")
     if any(checks[name].is_visual for name in piece.require):
         context.document.lay_out()
-    weigher = _Weigher(piece, context)
+    weigher = Weigher(piece, context)
     for fragment in fragments:
-        if not 0 < len(fragment.text) <= LONGEST_VALUE or not words_of(fragment.text):
+        if not 0 < len(fragment.text) <= LONGEST_VALUE or not (words_of(fragment.text) or piece.format == "currency"):
             continue
-        normalised = context.knowledge.normalise(piece, fragment.text)
-        if normalised is None or not all(checks[name].run(fragment, piece, context) for name in piece.require):
+        reading = context.reading(piece, fragment)
+        doubt = str(reading) if isinstance(reading, AmbiguousValueError) else ""
+        required = (name for name in piece.require if not (doubt and name in ("in_range", "is_integer")))
+        if reading is None or not all(checks[name].run(fragment, piece, context) for name in required):
             continue
-        candidate = Candidate(fragment, normalised, (), context.position(fragment), _group(fragment, context))
+        normalised = _undoubted(fragment, piece) if isinstance(reading, AmbiguousValueError) else reading
+        candidate = Candidate(fragment, normalised, (), context.position(fragment), _group(fragment, context), doubt)
         yield candidate.adding(
             *weigher.evidence(fragment, normalised),
             *(
@@ -121,6 +137,12 @@ def weighed(fragments: Iterable[Fragment], piece: Piece, context: Context) -> It
                 for name, weight in piece.prefer.items()
             ),
         )
+
+
+def _undoubted(fragment: Fragment, piece: Piece) -> str:
+    """Both readings of `01/02/2010` lie in 2010. Those of a number share nothing, so it stays text."""
+    year = re.search(r"\d{4}$", fragment.text) if piece.format == "date" else None
+    return year[0] if year else fragment.text
 
 
 def _group(fragment: Fragment, context: Context) -> Hashable:
@@ -144,94 +166,21 @@ def crowds(candidates: list[Candidate]) -> dict[Hashable, int]:
 
 def _compared(candidates: list[Candidate], piece: Piece) -> list[Candidate]:
     """Adds what only the other candidates show."""
-    is_sole = len({candidate.key for candidate in candidates}) == 1 and (piece.pattern or piece.meaning)
+    is_sole = len({candidate.key for candidate in candidates}) == 1 and (
+        piece.pattern or piece.meaning or piece.format == "date"
+    )
     is_sole_match = is_sole and "pattern_matches" in (piece.retrieve or ["pattern_matches"])
     crowd = crowds(candidates)
-    is_listed = bool(piece.cues)
+    shown = [candidate for candidate in candidates if candidate.fragment.runs]
+    # A page's data may still give the price that the page strikes out.
+    former = {each.key for each in shown if any(item.kind == "struck_out" for item in each.evidence)}
+    former -= {each.key for each in shown if all(item.kind != "struck_out" for item in each.evidence)}
+    is_listed = bool(piece.cues) and piece.format != "currency"
     return [
         candidate.adding(
             Evidence("sole_match", 1.5 * bool(is_sole_match)),
+            Evidence("struck_out", -3.0 * (candidate.key in former and not candidate.fragment.runs)),
             Evidence("one_of_many", -1.5 * (is_listed and crowd[candidate.position] > 2)),
         )
         for candidate in candidates
     ]
-
-
-class _Weigher:
-    """The evidence that counts for every piece: its label, its markup, its type and its surroundings."""
-
-    def __init__(self, piece: Piece, context: Context) -> None:
-        self._piece = piece
-        self._context = context
-        self._cues = context.knowledge.cues[piece.name]
-        stated = (context.knowledge.normalise(piece, value.text) for value in context.statements[piece.name])
-        self._stated = {words_of(value) if isinstance(value, str) else value for value in stated}
-
-    def evidence(self, fragment: Fragment, normalised: Normalised) -> Iterator[Evidence]:
-        piece = self._piece
-        if not piece.cues and not piece.prefer and (piece.pattern or piece.require or piece.retrieve):
-            yield Evidence("type", 3.5)  # The ontology offers nothing else to go by.
-        elif piece.meaning or piece.type == "number" or piece.format in ("isbn", "date"):
-            yield Evidence("type", 1.0)
-        elif piece.pattern and "pattern_matches" in retrievers_of(piece):
-            yield Evidence("type", 1.75)
-        if (words_of(normalised) if isinstance(normalised, str) else normalised) in self._stated:
-            yield Evidence("metadata", 3.5)
-        if fragment.element is not None:
-            yield from self._label(fragment)
-            yield from self._markup(fragment)
-
-    def _label(self, fragment: Fragment) -> Iterator[Evidence]:
-        label = self._context.labels.of(fragment)
-        after = fragment.line.text[fragment.end : fragment.end + 40]
-        if role := _ROLE.match(after):
-            verdict = self._cues.judge_label(role[1])
-            if verdict is Verdict.AGAINST:
-                yield Evidence("other_label", -1.0, role[1])
-            elif verdict is Verdict.CUE and label is None:
-                yield Evidence("cue", 4.0, role[1])
-        if label is None:
-            around = fragment.line.text[fragment.runs[0].start : fragment.runs[-1].end]
-            is_opposed = self._piece.type == "number" and self._cues.is_opposed(around[:_SENTENCE])
-            yield Evidence("other_words", -2.5 * is_opposed, around[:60])
-            return
-        verdict = self._cues.judge_label(label.text)
-        if verdict is Verdict.UNRELATED:
-            all_cues = self._context.knowledge.cues.values()
-            is_another_piece = any(cues.judge_label(label.text) is Verdict.CUE for cues in all_cues)
-            # A date or a figure may share the line of another piece: "Publisher: Knopf (May 2010)".
-            is_tail = self._piece.pattern is not None and fragment.start > label.values[0].start
-            yield Evidence("other_label", 0.0 if is_tail else -3.0 if is_another_piece else -1.0, label.text)
-            return
-        weight = _LABEL_WEIGHTS[verdict]
-        value = next(value for value in label.values if value.line is fragment.line)
-        gap = len(words_of(fragment.line.text[value.start : fragment.start]))
-        if weight > 0 and not label.is_set_off:
-            # "Brand New" and "Author Biography" read as a label with its value, too.
-            is_compound = fragment.text[0].isalpha() and self._piece.format != "date"
-            is_compound = is_compound and words_of(label.text)[-1] not in FUNCTION_WORDS
-            weight *= 0.35 if is_compound else 0.85 if label.source.start == 0 else 0.7
-        if weight > 0 and self._piece.most == 1 and len(label.values) > _LONGEST_LIST:
-            weight = -1.0  # It heads a menu, such as one of all the brands.
-        if weight > 0 and gap and self._piece.most == 1:
-            weight *= 0.85 if gap <= 4 else 0.4
-        yield Evidence("cue" if weight > 0 else "other_label", weight, label.text)
-
-    def _markup(self, fragment: Fragment) -> Iterator[Evidence]:
-        verdict, named = self._cues.judge_elements(fragment.element)
-        if named and self._cues.is_property(named.property):
-            yield Evidence("markup", 3.5, named.property)
-        elif named and verdict is Verdict.CUE:
-            yield Evidence("markup", 2.2, " ".join(named.names))
-        elif named:
-            yield Evidence("other_markup", -2.0, " ".join(named.names))
-        element = fragment.element
-        yield Evidence("struck_out", -5.0 * bool(element and element.struck))
-        yield Evidence("hidden", -0.8 * bool(element and element.hidden))
-        if region := self._context.regions[fragment.line.number]:
-            yield Evidence("aside", -3.0 if self._piece.cues else -0.25, region)
-        is_in_sentence = len(fragment.line.text) > _SENTENCE and fragment.runs[0].end - fragment.runs[0].start > max(
-            _SENTENCE / 2, 2 * len(fragment.text)
-        )
-        if is_in_sentence and self._piece.cues and not (element and element.heading):
-            yield Evidence("in_prose", -1.5)

@@ -1,71 +1,32 @@
-"""What operators work with: an ontology made ready, and one document read in its light."""
+"""What operators work with: one document, read in the light of an ontology."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Hashable
 from functools import cached_property
 
-from pageseg.mining.acquisition.cues import Cues, cue_finder
+from pageseg.mining.acquisition import controls
+from pageseg.mining.acquisition.cues import SMALL
 from pageseg.mining.acquisition.document import Document
+from pageseg.mining.acquisition.embedded_data import embedded_statements
+from pageseg.mining.acquisition.knowledge import Knowledge
 from pageseg.mining.acquisition.labels import Labels
-from pageseg.mining.acquisition.ontology import Ontology, Piece
+from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.regions import find_regions
-from pageseg.mining.acquisition.text import Fragment, Line
+from pageseg.mining.acquisition.stated_values import Stated, stated_values
+from pageseg.mining.acquisition.text import Element, Fragment, Line
 from pageseg.mining.acquisition.titles import SiteWording, Title
-from pageseg.mining.acquisition.values import FORMATS, Normalised, parse_number, words_of
-from pageseg.mining.acquisition.wordnet import WordNet, how_to_install
-from pageseg.translation import gettext as _
+from pageseg.mining.acquisition.value_spans import price_spans
+from pageseg.mining.acquisition.values import Normalised, words_of
+from pageseg.mining.values import AmbiguousValueError
 
-OnNote = Callable[[str], None]
-
-
-class Knowledge:
-    """The words of an ontology, with their synonyms, and the values that the domain already knows."""
-
-    def __init__(
-        self, ontology: Ontology, wordnet: WordNet | None, known: Mapping[str, Iterable[str]], on_note: OnNote
-    ) -> None:
-        self.ontology = ontology
-        self._wordnet = wordnet
-        self.cues: dict[str, Cues] = {}
-        self.known: dict[str, dict[tuple[str, ...], str]] = {}
-        self._meanings: dict[str, dict[str, str]] = {}
-        for name, piece in ontology.pieces.items():
-            synonyms = [word for meaning in piece.cue_meanings for word in wordnet.words(meaning)] if wordnet else []
-            self.cues[name] = Cues(piece, synonyms)
-            self.known[name] = {words_of(value): value for value in (*known.get(name, ()), *piece.known)}
-            words = wordnet.words(piece.meaning) if wordnet and piece.meaning else ()
-            self._meanings[name] = {" ".join(words_of(word)): word for word in sorted(words)}
-        self.cue_finder = cue_finder(self.cues)
-        if wordnet is None and (losses := self._losses_without_wordnet()):
-            on_note(_("WordNet is absent, so %(losses)s. %(remedy)s") % {"losses": losses, "remedy": how_to_install()})
-
-    def _losses_without_wordnet(self) -> str:
-        pieces = self.ontology.pieces.values()
-        empty = ", ".join(piece.name for piece in pieces if piece.meaning)
-        plainer = ", ".join(piece.name for piece in pieces if piece.cue_meanings)
-        losses = [
-            _("these pieces stay empty: %(empty)s") % {"empty": empty} if empty else "",
-            _("only the listed cues, and not their synonyms, announce these pieces: %(plainer)s") % {"plainer": plainer}
-            if plainer
-            else "",
-        ]
-        return _(", and ").join(filter(None, losses))
-
-    def word_with_meaning(self, piece: Piece, text: str) -> str | None:
-        """WordNet's spelling of the text, if it has the piece's meaning."""
-        forms = self._wordnet.base_forms(" ".join(words_of(text))) if self._wordnet else []
-        return next(filter(None, map(self._meanings[piece.name].get, forms)), None)
-
-    def normalise(self, piece: Piece, text: str) -> Normalised | None:
-        """None where the text is not of the piece's type or format."""
-        if piece.type == "number":
-            return parse_number(text)
-        if piece.type == "meaning":
-            return self.word_with_meaning(piece, text)
-        value = FORMATS[piece.format](text) if piece.format else text
-        return self.known[piece.name].get(words_of(value), value) if isinstance(value, str) else value
+_HOST = re.compile(r"(?:\w+:)?//(?:www\.)?([^/:?#]+)")
+_SHORT = 100
+_PICKER_LEVELS = 3
+_PICKER_REACH = 40
+_ANY_NUMBER = Piece("", "number")
 
 
 class Context:
@@ -73,6 +34,7 @@ class Context:
         self.document = document
         self._site = site
         self.knowledge = knowledge
+        self._readings: dict[tuple[Piece, Fragment], Normalised | AmbiguousValueError | None] = {}
 
     @property
     def lines(self) -> list[Line]:
@@ -84,12 +46,35 @@ class Context:
 
     @cached_property
     def regions(self) -> list[str]:
-        return find_regions(self.document.text, self.knowledge.ontology.asides)
+        return find_regions(self.document.text, self.knowledge.asides)
 
     @cached_property
     def runs(self) -> list[Fragment]:
         """The text of each text node."""
-        return [run for line in self.lines for run in line.fragment().by_runs()]
+        return [run for run, _ in self.held_runs]
+
+    @cached_property
+    def held_runs(self) -> list[tuple[Fragment, Element]]:
+        """Each of them with its element."""
+        parts = (
+            (Fragment(line, run.start, run.end).trimmed(), run.element) for line in self.lines for run in line.runs
+        )
+        return [(part, element) for part, element in parts if part.end > part.start]
+
+    @cached_property
+    def named_runs(self) -> list[Fragment]:
+        """Those in a small element that may be named for some piece."""
+        named: set[Element | None] = set()
+        for element in self.document.text.elements:
+            if 0 < element.end_line - element.first_line <= SMALL and (
+                element.parent in named or element.property or self.knowledge.names_a_piece(element.names)
+            ):
+                named.add(element)
+        return [run for run, element in self.held_runs if element in named]
+
+    @cached_property
+    def short_runs(self) -> list[Fragment]:
+        return [run for run in self.runs if run.end - run.start <= _SHORT]
 
     @cached_property
     def headline(self) -> Line | None:
@@ -115,7 +100,7 @@ class Context:
 
     @cached_property
     def _titles(self) -> list[Title]:
-        return [Title.read(title, self._site) for title in self.document.metadata.titles]
+        return [Title.read(title, self._site, self.knowledge.bylines) for title in self.document.metadata.titles]
 
     def title_likeness(self, fragment: Fragment) -> float:
         words = words_of(fragment.text[:500])
@@ -124,21 +109,105 @@ class Context:
     @cached_property
     def echoes_of_title(self) -> dict[Fragment, float]:
         """The texts that may be what the window's title is about, each with its likeness."""
-        return {run: likeness for run in self.runs if (likeness := self.title_likeness(run)) > 0.5}
+        words = {word for title in self.title_words for word in title}
+        sharing = (run for run in self.runs if not words.isdisjoint(words_of(run.text[:500])))
+        return {run: likeness for run in sharing if (likeness := self.title_likeness(run)) > 0.5}
+
+    @cached_property
+    def stated(self) -> dict[str, dict[Hashable, Stated]]:
+        """For each piece, the values that the page's data gives it."""
+        document, subject = self.document, self.document.metadata.subject
+        statements = [
+            *document.metadata.statements,
+            *embedded_statements(document.dom, document.text.elements, subject),
+        ]
+        return {
+            name: stated_values(piece, statements, self.knowledge, document.conventions, subject.codes)
+            for name, piece in self.knowledge.ontology.pieces.items()
+        }
 
     @cached_property
     def statements(self) -> dict[str, list[Fragment]]:
-        """For each piece, the values that the page's metadata gives it."""
-        stated = self.document.metadata.statements
+        """Those of them that may serve even if the page does not show them."""
         return {
-            name: [Line(-1, value).fragment() for key, value in stated if cues.is_property(key)]
-            for name, cues in self.knowledge.cues.items()
+            name: [each.fragment for each in stated.values() if not each.needs_showing]
+            for name, stated in self.stated.items()
         }
 
+    def reading(self, piece: Piece, fragment: Fragment) -> Normalised | AmbiguousValueError | None:
+        """Its normalised form by the page's conventions, or the reason why it has two."""
+        if (piece, fragment) not in self._readings:
+            try:
+                self._readings[piece, fragment] = self._read(piece, fragment)
+            except AmbiguousValueError as error:
+                self._readings[piece, fragment] = self._settled(piece, fragment) or error
+        return self._readings[piece, fragment]
+
+    def number(self, piece: Piece, fragment: Fragment) -> int | float | None:
+        value = self.reading(piece if piece.is_numeric() else _ANY_NUMBER, fragment)
+        return value if isinstance(value, int | float) else None
+
+    def _read(self, piece: Piece, fragment: Fragment) -> Normalised | AmbiguousValueError | None:
+        line, text = fragment.line.text, fragment.text
+        if not fragment.runs:
+            stated = self.stated.get(piece.name, {}).values()
+            if same := next((each for each in stated if each.fragment == fragment), None):
+                return same.normalised
+        elif piece.choices:
+            choices = self.knowledge.choices[piece.name]
+            name = choices.named_by(text, line[max(0, fragment.start - 40) : fragment.start], line[fragment.end :][:40])
+            return choices.opposite(name) if name == choices.names[0] and self._is_refused(fragment) else name
+        elif piece.is_numeric() and not piece.pattern:
+            # A currency's sign and a word such as "million" bear on how its digits are read.
+            around = (start for start, end in price_spans(line) if start <= fragment.start < end)
+            start = next(around, None)
+            text = line[fragment.start if start is None else start : fragment.end + 12]
+            text = fragment.text if start is None and piece.type == "price" else text
+        return self.knowledge.normalise(piece, text, self.document.conventions)
+
+    def _settled(self, piece: Piece, fragment: Fragment) -> Normalised | None:
+        """The page's data may give the value of an ambiguous number, as 1299 for `1.299`."""
+        digits = re.sub(r"\D", "", fragment.text) if piece.is_numeric() else ""
+        readings = (int(digits), int(digits) / 1000) if 0 < len(digits) < 16 else ()
+        return next((value for value in readings if value in self.stated.get(piece.name, ())), None)
+
+    def button_around(self, fragment: Fragment) -> Element | None:
+        around = fragment.element.outwards(_PICKER_LEVELS + 1) if fragment.element else ()
+        buttons = [each for each in around if each.line_count <= 2 and controls.is_button(each.tag, each.attributes)]
+        return next(
+            (each for each in buttons if controls.is_disabled(each.attributes)), buttons[0] if buttons else None
+        )
+
+    def is_in_picker(self, element: Element) -> bool:
+        return any(map(self._is_picker, element.outwards(_PICKER_LEVELS)))
+
+    def _is_picker(self, element: Element) -> bool:
+        is_named = element.line_count < _PICKER_REACH and self.knowledge.options.occur_in(element.names)
+        return is_named or controls.is_option(element.tag, element.attributes)
+
+    def _is_refused(self, fragment: Fragment) -> bool:
+        """A disabled button says the opposite of its words, unless it may be waiting for a variant to be picked."""
+        button = self.button_around(fragment)
+        if button is None or not controls.is_disabled(button.attributes):
+            return False
+        return not any(0 <= button.first_line - line <= _PICKER_REACH for line in self._picker_lines)
+
+    @cached_property
+    def _picker_lines(self) -> set[int]:
+        text = self.document.text
+        return {*text.select_lines, *(element.first_line for element in text.elements if self._is_picker(element))}
+
+    @cached_property
+    def host(self) -> str:
+        addresses = (self.document.page.url, self.document.page.metadata.address)
+        return next((match[1].lower() for address in addresses if (match := _HOST.match(address))), "")
+
     def position(self, fragment: Fragment) -> tuple[object, ...]:
-        """The fragment's place in the site's template: the elements around it, and its label."""
+        """The fragment's place in its site's template: the elements around it, and its label."""
         element, label = fragment.element, self.labels.of(fragment)
         if element is None:
-            return ("metadata",)
+            # Pages that name no host are told apart by how they end.
+            return "metadata", self.host or tuple(line.runs[0].element.path for line in self.lines[-1:])
         opens_run = not fragment.line.text[fragment.runs[0].start : fragment.start].strip(" :-,|")
-        return element.path, words_of(label.text) if label else None, opens_run or bool(label), fragment.start == 0
+        wording = words_of(label.text) if label else None
+        return element.path, wording, opens_run or bool(label), fragment.start == 0, self.host

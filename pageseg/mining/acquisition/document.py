@@ -61,7 +61,7 @@ class Document:
 
     @cached_property
     def metadata(self) -> Metadata:
-        return read_metadata(self.dom)
+        return read_metadata(self.dom, self.url)
 
     @cached_property
     def conventions(self) -> Conventions:

@@ -15,7 +15,8 @@ from w3lib.url import safe_url_string
 
 from pageseg.mining.acquisition.ontology import Ontology, Piece
 from pageseg.mining.acquisition.rdf_text import SCHEMA, read_triples
-from pageseg.mining.acquisition.values import FORMATS, Normalised, parse_number, words_of
+from pageseg.mining.acquisition.values import Normalised, read_value, words_of
+from pageseg.mining.values import MACHINE, AmbiguousValueError
 from pageseg.translation import gettext as _
 
 _DATE_TYPES = {4: XSD.gYear, 7: XSD.gYearMonth, 10: XSD.date}
@@ -142,12 +143,15 @@ class Domain:
         return str(self.graph.value(node, SCHEMA.name) or self.graph.value(node, RDFS.label) or "")
 
     def _normalised(self, piece: Piece, text: str) -> str:
-        value = parse_number(text) if piece.type == "number" else FORMATS[piece.format](text) if piece.format else text
+        try:
+            value = read_value(piece, text, MACHINE)
+        except AmbiguousValueError:
+            return text
         return text if value is None else str(value)
 
     def _comparable(self, piece: Piece, text: str) -> str:
         text = self._normalised(piece, text)
-        return text.removesuffix(".0") if piece.type == "number" else " ".join(words_of(text)) or text
+        return text.removesuffix(".0") if piece.is_numeric() else " ".join(words_of(text)) or text
 
     def _mint(self, kind: str, identity: object) -> URIRef:
         return self._own[f"{kind}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]}"]

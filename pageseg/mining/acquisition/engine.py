@@ -5,11 +5,12 @@ from contextlib import suppress
 from itertools import islice
 
 from pageseg.errors import InputError
-from pageseg.mining.acquisition.agreement import Candidates, Constants, Votes
+from pageseg.mining.acquisition.agreement import LEAST_PAGES, Candidates, Constants, Votes
 from pageseg.mining.acquisition.candidates import Candidate, find_candidates
-from pageseg.mining.acquisition.context import Context, Knowledge, OnNote
+from pageseg.mining.acquisition.context import Context
 from pageseg.mining.acquisition.document import Document, Render
 from pageseg.mining.acquisition.item_document import item_documents
+from pageseg.mining.acquisition.knowledge import Knowledge, OnNote
 from pageseg.mining.acquisition.ontology import Ontology, PatternTimeoutError, Piece
 from pageseg.mining.acquisition.result import Acquired, choose
 from pageseg.mining.acquisition.strategy import STRATEGIES, Search, Strategy
@@ -78,7 +79,8 @@ class Acquirer:
             page if context.document.item else {piece: constants.applied(piece, page[piece]) for piece in page}
             for context, page in together
         ]
-        votes = Votes(pages, [self._winners(*pair) for pair in zip(contexts, pages, strict=True)])
+        voters = list(zip(contexts, pages, strict=True)) if len(pages) >= LEAST_PAGES else []
+        votes = Votes([page for _, page in voters], [self._winners(*pair) for pair in voters])
         for context, page in zip(contexts, pages, strict=True):
             yield self._result(context, {piece: votes.applied(piece, page[piece], context) for piece in page})
 

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from pageseg.mining.acquisition.cues import FUNCTION_WORDS
+from pageseg.mining.acquisition.phrase_sets import Finder
 from pageseg.mining.acquisition.text import Element, Fragment, Line, Text
 from pageseg.mining.phrases import COLONS, WORD
 
@@ -19,8 +21,8 @@ _WIDEST_ROW = 8
 _COLON = re.compile(r"(?<!\d):(?!//)|(?<=\d):(?!\d\d?\b)|：")
 _SEPARATOR = re.compile(r"[|•·;]|\s[-–—/]\s|,\s")
 _END_OF_VALUE = re.compile(r"\s?[|•·]")
-_PARTICIPLE = re.compile(r"\b(?:[A-Za-z]{2,}ed|[a-z]+|Sold|Shop|Sort|Browse|Search|More|Also|Read|Foreword)\s$")
-_VALUE_FOLLOWS = re.compile(r"\s?[#-]?\s?[^a-z\s]")
+_VERB = re.compile(r"\b(?:[A-Za-z]{2,}ed|[a-z]+)\s$")
+_VALUE_FOLLOWS = re.compile(r"\s?[#-]?\s?(?:[^a-zß-ÿа-џά-ώ\s]|[a-z]+\d)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,7 @@ class Label:
 
 
 class Labels:
-    def __init__(self, text: Text, cues: re.Pattern[str]) -> None:
+    def __init__(self, text: Text, cues: Finder) -> None:
         self._lines = text.lines
         self._cues = cues
         self._spans = [self._label_spans(line) for line in text.lines]
@@ -74,7 +76,10 @@ class Labels:
             not spans
             and self._is_term(line)
             and self._cues.search(line.text)
-            and not re.search(r"\d{3}|\bby .", line.text)
+            and not re.search(r"\d{3}", line.text)
+            and not any(
+                cue[0] in FUNCTION_WORDS and cue.end() < len(line.text) for cue in self._cues.finditer(line.text)
+            )
         ):
             return [(0, len(line.text), True)]
         if len(line.text) <= _PROSE:
@@ -118,10 +123,10 @@ class Labels:
         if before.endswith("(") or (runs[0].element.address and ends_run):
             return None
         is_short = len(before.split()) <= 4 and not re.search(r"\d", before) and not _SEPARATOR.search(before)
-        is_preposition = cue[0].lower() in ("by", "from")
+        is_preposition = cue[0] in FUNCTION_WORDS
         if is_short and not is_preposition and not runs[0].element.heading:
             return start, cue.end(), ends_run
-        if word := is_preposition and not runs[0].element.heading and _PARTICIPLE.search(before):
+        if word := is_preposition and not runs[0].element.heading and _VERB.search(before):
             return start + word.start(), cue.end(), ends_run
         return cue.start(), cue.end(), False
 
@@ -143,7 +148,7 @@ class Labels:
     def _wording(self, source: Fragment, earlier: list[tuple[int, int, bool]]) -> str:
         """In "Published June 2010 by Heron", the second label is "Published by"."""
         verb = source.line.text[earlier[-1][0] : earlier[-1][1]].strip(": ") if earlier else ""
-        return f"{verb} by" if source.text == "by" and verb.endswith("ed") else source.text
+        return f"{verb} {source.text}" if source.text in FUNCTION_WORDS and verb.endswith("ed") else source.text
 
     def _is_term(self, line: Line) -> bool:
         """A short line that is a term, or the first of a row's two cells."""
@@ -154,7 +159,7 @@ class Labels:
         if cell and cell.parent and cell.line_count == 1:
             filled = [other for other in islice(cell.parent.children, _WIDEST_ROW) if other.line_count]
             return len(filled) == 2 and cell is filled[0] and (cell.tag == "th" or cell.parent.line_count == 2)
-        return any(step.partition(".")[0] == "dt" for step in element.path[-2:])
+        return element.tag == "dt" or (element.parent is not None and element.parent.tag == "dt")
 
     def _following(self, label: Line) -> tuple[Fragment, ...]:
         """The lines after a label that stands alone: the next, and those that go on as items of its list."""

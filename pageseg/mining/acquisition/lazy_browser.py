@@ -7,8 +7,8 @@ from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissin
 from pageseg.capture.origins import Origin
 from pageseg.files.archive import FILE_ORIGIN, UTF8_HTML, Resource, ascii_address
 from pageseg.layout import Layout
-from pageseg.mining.acquisition.context import OnNote
 from pageseg.mining.acquisition.document import Document
+from pageseg.mining.acquisition.knowledge import OnNote
 from pageseg.snapshot import Snapshot
 from pageseg.translation import gettext as _
 

@@ -1,22 +1,19 @@
-"""What a page says about itself: its titles, meta tags, JSON-LD and the microdata that does not show."""
+"""What a page says about itself: its titles, its address, meta tags, JSON-LD, microdata and RDFa."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
-from pageseg.dom.elements import is_hidden
-from pageseg.formats.fields import storable
+from pageseg.dom.resources import own_address
+from pageseg.mining.acquisition.microdata import marked_things
+from pageseg.mining.acquisition.own_things import Subject, own_things, path_of, things_in
+from pageseg.mining.acquisition.statements import Source, Statement, statements_of, text_of
 from pageseg.mining.json_ld import json_ld
 
 _TITLE_KEYS = ("og:title", "twitter:title", "title")
 _SUMMARY_KEYS = ("description", "og:description", "keywords")
-_ADDRESS = "base[href], link[rel=canonical][href]"
-# Under these keys JSON-LD goes on describing the same thing. Under others it describes reviews or related items.
-_SAME_THING = ("@graph", "mainEntity", "offers", "workExample", "priceSpecification")
-_ABOUT_THE_SITE = ("WebSite", "WebPage", "Organization", "BreadcrumbList", "ItemList", "Review", "Store", "Person")
-_DEEPEST = 6
+_MOST_HEADINGS = 3
+_MOST_OWN = 30
 
 
 @dataclass(frozen=True)
@@ -26,54 +23,49 @@ class Metadata:
     """The description and the keywords."""
     address: str
     site_name: str
-    statements: tuple[tuple[str, str], ...]
-    """Keys with their values."""
+    subject: Subject
+    statements: tuple[Statement, ...]
+    notes: tuple[str, ...]
+    """On the scripts that could not be read."""
 
 
-def read_metadata(dom: LexborHTMLParser) -> Metadata:
+def read_metadata(dom: LexborHTMLParser, url: str = "") -> Metadata:
     tags: dict[str, str] = {}
     statements = []
     for meta in dom.css("meta[content]"):
         attributes = meta.attributes
-        key = attributes.get("property") or attributes.get("itemprop") or attributes.get("name") or ""
-        content = " ".join((attributes.get("content") or "").split())
+        key = attributes.get("property") or attributes.get("name") or ""
+        content = text_of(attributes.get("content"))
         tags.setdefault(key.lower(), content)
         # A plain `author` or `publisher` tag is about the site.
-        if content and (":" in key or "itemprop" in attributes) and key.lower() not in _TITLE_KEYS:
-            statements.append((key, content))
-    for item in dom.css("[itemprop]:not(meta, [itemscope])"):
-        # What shows is judged where it stands, since it may belong to another item.
-        if item.first_child is None or _is_in_hidden(item):
-            content = " ".join((item.attrs.get("content") or item.text(deep=False)).split())
-            statements += [(item.attrs["itemprop"] or "", content)] if content else []
-    for value in json_ld(dom):
-        statements += _statements(value, 0)
-    title, address = dom.css_first("title"), dom.css_first(_ADDRESS)
+        if content and ":" in key and key.lower() not in _TITLE_KEYS:
+            statements.append(Statement(_tag_key(key), content, Source.TAG))
+    title = dom.css_first("title")
     titles = [" ".join(title.text().split()) if title else "", *(tags.get(key, "") for key in _TITLE_KEYS)]
+    titles = list(dict.fromkeys(text[:500] for text in titles if text))
+    # A canonical link may be relative, or lead to the home page.
+    links = [link.attrs.get("href") for link in dom.css("link[rel=canonical], base")[:2]]
+    addresses = [address for address in (own_address(dom), tags.get("og:url"), url, *links) if address]
+    headings = [heading.text(separator=" ").strip()[:2000] for heading in dom.css("h1")[:_MOST_HEADINGS]]
+    subject = Subject(titles, headings, addresses)
+    notes: list[str] = []
+    for source, values in ((Source.JSON_LD, list(json_ld(dom, notes.append))), (Source.MICRODATA, marked_things(dom))):
+        things = list(things_in(values))
+        by_id = {thing["@id"]: thing for thing in things if isinstance(thing.get("@id"), str) and len(thing) > 2}
+        for thing in own_things(things, subject)[:_MOST_OWN]:
+            statements += statements_of(thing, source, by_id)
     return Metadata(
-        titles=tuple(dict.fromkeys(text[:500] for text in titles if text)),
+        titles=tuple(titles),
         summary=" ".join(tags.get(key, "") for key in _SUMMARY_KEYS),
-        address=(address.attributes.get("href") or "") if address else tags.get("og:url", ""),
+        address=next(filter(path_of, addresses), addresses[0] if addresses else ""),
         site_name=tags.get("og:site_name", ""),
+        subject=subject,
         statements=tuple(statements),
+        notes=tuple(notes[:5]),
     )
 
 
-def _is_in_hidden(node: LexborNode | None, levels: int = 3) -> bool:
-    if node is None or not node.is_element_node or not levels:
-        return False
-    return is_hidden(node.attributes) or _is_in_hidden(node.parent, levels - 1)
-
-
-def _statements(node: Any, depth: int) -> Iterator[tuple[str, str]]:
-    for thing in node if isinstance(node, list) else [node]:
-        if not isinstance(thing, dict) or depth > _DEEPEST:
-            continue
-        for key, value in thing.items():
-            if key in _SAME_THING:
-                yield from _statements(value, depth + 1)
-            elif thing.get("@type") not in _ABOUT_THE_SITE and not key.startswith("@"):
-                for item in value if isinstance(value, list) else [value]:
-                    name = item.get("name") if isinstance(item, dict) else item
-                    if isinstance(name, str | int) and (text := " ".join(storable(str(name)).split())):
-                        yield key, text
+def _tag_key(key: str) -> tuple[str, ...]:
+    """`og:price:amount` and `product:price` are `price`."""
+    parts = [part for part in key.replace(".", ":").split(":")[1:] if part not in ("amount", "product", "")]
+    return tuple(parts) or (key,)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from pageseg.errors import InputError
 from pageseg.fetch import Guard
-from pageseg.mining.acquisition.context import OnNote
 from pageseg.mining.acquisition.document import Document
+from pageseg.mining.acquisition.knowledge import OnNote
 from pageseg.mining.acquisition.listed_links import ListedLinks
 from pageseg.mining.acquisition.ontology import DocumentKind, Ontology, PatternTimeoutError, Step
 from pageseg.mining.acquisition.operators import operators

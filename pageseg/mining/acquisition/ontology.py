@@ -51,10 +51,17 @@ class Meaning:
     place: str = ""
 
 
+@dataclass(frozen=True)
+class Default:
+    choice: str
+    given: str
+    """The piece that must have a value for the choice to be inferred."""
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     name: str
-    type: Literal["string", "number", "meaning"]
+    type: Literal["string", "number", "price", "meaning"]
     least: int = 0
     most: int | None = 1
     """None for any number of values."""
@@ -71,6 +78,17 @@ class Piece:
     cue_meanings: tuple[Meaning, ...] = ()
     against: tuple[str, ...] = ()
     """Words in a label or a class name which say that the value is another thing."""
+    against_after: tuple[str, ...] = ()
+    """Words that say so where they follow the value, as a unit does."""
+    names: tuple[str, ...] = ()
+    """Words of the ids and classes that mark the piece. Without any, its cues serve."""
+    against_names: tuple[str, ...] = ()
+    stated_as: Mapping[str, float] = field(default_factory=dict)
+    """The keys under which a page's data gives it, with their weights."""
+    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The names that it may have as its value, each with the phrases that mean it."""
+    negations: tuple[str, ...] = ()
+    default: Default | None = None
     known: tuple[str, ...] = ()
     distinctive: bool = False
     """Pages about different things never share the value."""
@@ -81,6 +99,9 @@ class Piece:
     """Its IRI in the domain ontology."""
     entity: str = ""
     """The IRI of a class, where each value is an instance of its own."""
+
+    def is_numeric(self) -> bool:
+        return self.type in ("number", "price")
 
 
 @dataclass(frozen=True)
@@ -126,6 +147,8 @@ class Ontology:
     """Navigation starts at the first."""
     asides: tuple[str, ...] = ()
     """Words that head or name the parts of a page which are about other things."""
+    options: tuple[str, ...] = ()
+    """Words that name the parts in which a visitor picks a variant."""
     entity: str = ""
     """The IRI of the class of what a page is about."""
     keys: tuple[tuple[str, ...], ...] = ()
@@ -134,15 +157,17 @@ class Ontology:
     def independent_parts(self) -> list[list[Piece]]:
         """The groups of pieces that relations join. In each, a piece follows those that it is related to."""
         groups = {name: {name} for name in self.pieces}
-        for relation in self.relations:
-            joined = groups[relation.piece] | groups[relation.other]
+        links = [(relation.piece, relation.other) for relation in self.relations]
+        links += [(name, piece.default.given) for name, piece in self.pieces.items() if piece.default]
+        for one, other in links:
+            joined = groups[one] | groups[other]
             groups.update(dict.fromkeys(joined, joined))
         ordered: dict[str, None] = {}
 
         def visit(name: str, path: frozenset[str]) -> None:
-            for relation in self.relations:
-                if relation.piece == name and relation.other not in path and relation.other not in ordered:
-                    visit(relation.other, path | {relation.other})
+            for one, other in links:
+                if one == name and other not in path and other not in ordered:
+                    visit(other, path | {other})
             ordered.setdefault(name)
 
         for name in self.pieces:

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from pageseg.mining.acquisition.ontology import DocumentKind, Meaning, Ontology, Pattern, Piece, Relation, Step
+from pageseg.mining.acquisition.ontology import Default, DocumentKind, Meaning, Ontology, Pattern, Piece, Relation, Step
 from pageseg.mining.acquisition.operators import operators
 from pageseg.mining.acquisition.values import FORMATS
 from pageseg.mining.acquisition.wordnet import SYNSET_NAME
@@ -20,6 +20,7 @@ _LONGEST_PATTERN = 2_000
 _MOST_REPEATS = 100_000
 _CARDINALITY = re.compile(r"(\d{1,6})(?:\s*(?:\.\.\.?|-)\s*(\d{1,6}|[*nN]))?")
 _CARDINALITY_WORDS = {"?": "0..1", "optional": "0..1", "one": "1", "*": "0..*", "many": "0..*", "+": "1..*"}
+_TOP_KEYS = ("name", "description", "pieces", "relations", "documents", "asides", "options", "domain")
 _NAME = re.compile(r"\w[\w -]{0,79}")
 _IRI = re.compile(r"[a-z][a-z0-9+.-]*:[^\s<>\"{}|\\^`]+")
 _PREFIXES = {
@@ -34,20 +35,25 @@ _PREFIXES = {
     "gr": "http://purl.org/goodrelations/v1#",
 }
 _SCHEMES_WITHOUT_HOST = ("urn", "tag", "info", "doi", "did", "mailto")
-_ONLY_FOR = {"minimum": "number", "maximum": "number", "integer": "number", "meaning": "meaning"}
+_ONLY_FOR = {
+    **dict.fromkeys(("minimum", "maximum", "integer"), ("number", "price")),
+    "meaning": ("meaning",),
+    "choices": ("string",),
+}
 
 
 def read_ontology(data: bytes | str, file: str = "") -> Ontology:
     """A mistake raises `InputError` with its line. `file` is how messages call the input."""
     root = Entry.parse(data, file or _("The ontology"))
-    top = root.mapping(("name", "description", "pieces", "relations", "documents", "asides", "domain"), ["pieces"])
+    top = root.mapping(_TOP_KEYS, ["pieces"])
     described = top["pieces"].pairs()
     if not 0 < len(described) <= MAX_PIECES:
         raise top["pieces"].error(
             _("there are %(count)s pieces. Describe from 1 to %(limit)s.")
             % {"count": len(described), "limit": MAX_PIECES}
         )
-    pieces = {_name(key): _piece(_name(key), entry) for key, entry in described}
+    names = [_name(key) for key, _entry in described]
+    pieces = {name: _piece(name, entry, names) for name, (_key, entry) in zip(names, described, strict=True)}
     relations = top["relations"].items() if "relations" in top else []
     if len(relations) > MAX_RELATIONS:
         raise top["relations"].error(
@@ -61,6 +67,7 @@ def read_ontology(data: bytes | str, file: str = "") -> Ontology:
         relations=tuple(_relation(entry, pieces) for entry in relations),
         documents=_documents(top["documents"], pieces) if "documents" in top else {},
         asides=top["asides"].texts() if "asides" in top else (),
+        options=top["options"].texts() if "options" in top else (),
         entity=_iri(domain["class"]) if "class" in domain else "",
         keys=tuple(tuple(item.choice(pieces, _("piece")) for item in key.items()) for key in keys),
     )
@@ -138,7 +145,7 @@ def _operator_names(entry: Entry, kind: str) -> tuple[str, ...]:
 
 
 _PIECE_KEYS: dict[str, Callable[[Entry], Any]] = {
-    "type": lambda entry: entry.choice(("string", "number", "meaning"), _("type")),
+    "type": lambda entry: entry.choice(("string", "number", "price", "meaning"), _("type")),
     "description": Entry.text,
     "cardinality": _cardinality,
     "pattern": _pattern,
@@ -151,6 +158,13 @@ _PIECE_KEYS: dict[str, Callable[[Entry], Any]] = {
     "weak_cues": Entry.texts,
     "cue_meanings": lambda entry: tuple(map(_meaning, entry.items())),
     "against": Entry.texts,
+    "against_after": Entry.texts,
+    "names": Entry.texts,
+    "against_names": Entry.texts,
+    "stated_as": lambda entry: {key.text(): weight.number() for key, weight in entry.pairs()},
+    "choices": lambda entry: {key.text(): () if words.is_empty else words.texts() for key, words in entry.pairs()},
+    "negations": Entry.texts,
+    "default": lambda entry: entry.mapping(("choice", "given"), ("choice", "given")),
     "known": Entry.texts,
     "distinctive": Entry.truth,
     "retrieve": lambda entry: _operator_names(entry, "retrieve"),
@@ -163,14 +177,14 @@ _PIECE_KEYS: dict[str, Callable[[Entry], Any]] = {
 }
 
 
-def _piece(name: str, entry: Entry) -> Piece:
+def _piece(name: str, entry: Entry, pieces: Collection[str]) -> Piece:
     given = entry.mapping(_PIECE_KEYS, ["type"])
     values = {key: _PIECE_KEYS[key](value) for key, value in given.items()}
     for key, wanted in _ONLY_FOR.items():
-        if key in given and values["type"] != wanted:
+        if key in given and values["type"] not in wanted:
             raise given[key].error(
                 _('"%(key)s" is for a piece of type %(wanted)s. Remove it, or change the type.')
-                % {"key": key, "wanted": wanted}
+                % {"key": key, "wanted": wanted[0]}
             )
     if values["type"] == "meaning" and "meaning" not in values:
         raise given["type"].error(
@@ -178,6 +192,13 @@ def _piece(name: str, entry: Entry) -> Piece:
         )
     if values.get("minimum", -float("inf")) > values.get("maximum", float("inf")):
         raise given["minimum"].error(_("the minimum is above the maximum. Swap them."))
+    for key in ("default", "negations"):
+        if key in given and not values.get("choices"):
+            raise given[key].error(_('"%(key)s" is for a piece with "choices". Add them, or remove it.') % {"key": key})
+    if default := values.get("default"):
+        others = [other for other in pieces if other != name]
+        choice = default["choice"].choice(values["choices"], _("choice"))
+        values["default"] = Default(choice, default["given"].choice(others, _("other piece")))
     values.pop("description", None)
     least, most = values.pop("cardinality", (0, 1))
     implied = {

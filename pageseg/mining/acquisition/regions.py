@@ -2,34 +2,33 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 
 from pageseg.dom.cues import declared_label
-from pageseg.mining.acquisition.text import Element, Line, Run, Text
-from pageseg.mining.acquisition.values import words_of
-from pageseg.money import MONEY
+from pageseg.mining.acquisition.phrase_sets import Phrases, stems
+from pageseg.mining.acquisition.text import Element, Line, Text
+from pageseg.mining.acquisition.value_spans import price_spans
 
 _LONGEST_RECORD = 14
 
 
 def record_lists(text: Text) -> Iterator[list[Element]]:
     """Runs of siblings that are built alike, and each lead to a page of their own."""
-    for parent in text.elements:
+    links = [next((run.element for run in line.runs if run.element.address), None) for line in text.lines]
+    headlines = {line.number for line in text.lines for run in line.runs if run.element.heading == 1}
+    for parent in (element for element in text.elements if len(element.children) > 1):
         alike: defaultdict[object, list[Element]] = defaultdict(list)
-        for child in parent.children if len(parent.children) > 1 else ():
-            if 0 < child.line_count <= _LONGEST_RECORD and text.lines[child.first_line].runs:
-                links = [run.element for run in _runs(text, child) if run.element.address]
-                if links and not any(run.element.heading == 1 for run in _runs(text, child)):
-                    alike[child.tag, links[0].path[-2:] if child.line_count > 1 else links[0].tag].append(child)
+        for child in parent.children:
+            start, end = child.first_line, child.end_line
+            is_record = 0 < end - start <= _LONGEST_RECORD and headlines.isdisjoint(range(start, end))
+            if is_record and (link := next(filter(None, links[start:end]), None)):
+                kind = tuple((each.tag, each.names) for each in link.outwards(2)) if end - start > 1 else link.tag
+                alike[child.tag, kind].append(child)
         for members in alike.values():
             starts = {member.first_line for member in members}
             if len(starts) > 1 and not _have_own_labels(text, members):
                 yield members
-
-
-def _runs(text: Text, element: Element) -> list[Run]:
-    return [run for line in text.lines[element.first_line : element.end_line] for run in line.runs]
 
 
 def _have_own_labels(text: Text, members: list[Element]) -> bool:
@@ -39,12 +38,10 @@ def _have_own_labels(text: Text, members: list[Element]) -> bool:
     return sum(not re.search(r"\d", opening) for opening in plain) > max(1, len(members) / 2)
 
 
-def find_regions(text: Text, asides: Sequence[str]) -> list[str]:
+def find_regions(text: Text, asides: Phrases) -> list[str]:
     """For each line, what kind of side matter it lies in, or an empty text."""
     regions = [""] * len(text.lines)
     headlines = [line.number for line in text.lines if line.runs[0].element.heading == 1]
-    phrases = [" ".join(words_of(phrase)) for phrase in asides]
-    aside = re.compile(rf"\b(?:{'|'.join(map(re.escape, phrases))})s?\b") if phrases else None
 
     def mark(start: int, end: int, reason: str) -> None:
         # A class such as `has-sidebar` or `review-page` also lies on the elements around the main matter.
@@ -53,20 +50,26 @@ def find_regions(text: Text, asides: Sequence[str]) -> list[str]:
             regions[start:end] = [reason] * (end - start)
 
     for element in text.elements:
-        if element.tag in ("a", "span") and element.line_count <= 1:
+        if not element.line_count or (element.tag in ("a", "span") and element.line_count == 1):
             continue
         if _is_furniture(element.tag, element.role, element.names):
             mark(element.first_line, element.end_line, "a menu or a footer")
-        elif aside and (match := aside.search(" ".join(element.names))):
-            mark(element.first_line, element.end_line, f"a part named “{match[0]}”")
+        elif element.names and (name := _aside_in(element.names, asides)):
+            mark(element.first_line, element.end_line, f"a part named “{name}”")
     for line in text.lines:
-        if aside and _is_title(line) and aside.search(" ".join(words_of(line.text))):
+        if asides and _is_title(line) and asides.occur_in(stems(line.text)):
             mark(line.number, _end_of_section(text, line), f"the section “{line.text}”")
     for members in record_lists(text):
         if _is_list_of_items(text, members):
             for member in members:
                 mark(member.first_line, member.end_line, "a list of other items")
     return regions
+
+
+@lru_cache(maxsize=4096)
+def _aside_in(names: tuple[str, ...], asides: Phrases) -> str:
+    words = stems(" ".join(names))
+    return next((" ".join(words[start:end]) for start, end in asides.spans(words)), "")
 
 
 @lru_cache(maxsize=4096)
@@ -80,8 +83,9 @@ def _is_furniture(tag: str, role: str, names: tuple[str, ...]) -> bool:
 
 
 def _is_list_of_items(text: Text, members: list[Element]) -> bool:
-    contents = [" ".join(line.text for line in text.lines[item.first_line : item.end_line]) for item in members]
-    priced = sum(bool(MONEY.search(content)) for content in contents)
+    priced = sum(
+        any(price_spans(line.text) for line in text.lines[item.first_line : item.end_line]) for item in members
+    )
     pictured = sum(member.has_image for member in members)
     if len(members) == 2:
         return priced == pictured == 2 and members[0].names == members[1].names

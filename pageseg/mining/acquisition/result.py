@@ -20,7 +20,7 @@ class Finding:
     """In the page's order. Empty where no candidate is plausible."""
     runners_up: tuple[Candidate, ...]
     notes: tuple[str, ...] = ()
-    """Why a value is missing."""
+    """Why a value is missing, or less precise than its text."""
 
 
 def choose(piece: Piece, best: Candidate | None, rivals: list[Candidate]) -> Finding:
@@ -34,12 +34,14 @@ def choose(piece: Piece, best: Candidate | None, rivals: list[Candidate]) -> Fin
             if is_new and is_close and (rival.group == best.group or not is_labelled):
                 values.append(rival)
     values = sorted(values[: piece.most], key=lambda value: value.order)
+    doubts = tuple(dict.fromkeys(value.doubt for value in values if value.doubt))
+    values = [value for value in values if not value.is_unread]
     values = values if len(values) >= piece.least else []
     others: dict[object, Candidate] = {}
     for rival in rivals:
         if all(rival.key != value.key for value in values):
             others.setdefault(rival.key, rival)
-    return Finding(tuple(values), tuple(others.values())[:RUNNERS_UP])
+    return Finding(tuple(values), tuple(others.values())[:RUNNERS_UP], doubts)
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,11 @@ class Acquired:
 
     @property
     def data(self) -> dict[str, str | list[str]]:
-        """Each value as the page writes it. An empty piece is left out."""
-        texts = {piece: [value.fragment.text for value in found.values] for piece, found in self.findings.items()}
+        """Each value as the page writes it. A choice is given by its name, and an empty piece is left out."""
+        texts = {
+            piece: [str(value.normalised) if piece.choices else value.fragment.text for value in found.values]
+            for piece, found in self.findings.items()
+        }
         return {piece.name: values[0] if piece.most == 1 else values for piece, values in texts.items() if values}
 
     @property
@@ -61,7 +66,8 @@ class Acquired:
     @property
     def notes(self) -> list[str]:
         """Sentences on what could not be read."""
-        return [f"{piece.name}: {note}" for piece, found in self.findings.items() for note in found.notes]
+        doubts = (f"{piece.name}: {note}" for piece, found in self.findings.items() for note in found.notes)
+        return [*self.document.metadata.notes, *doubts]
 
     @property
     def evidence(self) -> dict[str, Any]:
@@ -69,6 +75,7 @@ class Acquired:
             piece.name: {
                 "values": [self._described(value) for value in found.values],
                 "runners_up": [self._described(value) for value in found.runners_up],
+                **({"notes": list(found.notes)} if found.notes else {}),
             }
             for piece, found in self.findings.items()
         }
@@ -78,7 +85,7 @@ class Acquired:
         box = self.document.box(fragment)
         return {
             "value": fragment.text,
-            "normalised": candidate.normalised,
+            "normalised": None if candidate.is_unread else candidate.normalised,
             "plausibility": round(candidate.plausibility, 3),
             "xpath": xpath_of(fragment.runs[0].node) if fragment.runs else None,
             "context": fragment.line.text[max(0, fragment.start - 60) : fragment.end + 60],

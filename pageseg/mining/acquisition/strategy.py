@@ -6,16 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pageseg.mining.acquisition.candidates import Candidate, Evidence
+from pageseg.mining.acquisition.candidates import Candidate
 from pageseg.mining.acquisition.context import Context
+from pageseg.mining.acquisition.evidence import Evidence
 from pageseg.mining.acquisition.ontology import Piece, Relation
 from pageseg.mining.acquisition.operators import operators
+from pageseg.mining.acquisition.text import Fragment
 
 _FILL = 0.5
 """What filling a piece is worth to a hypothesis, besides its odds. Twice that for a piece that must be there."""
 _MOST_CANDIDATES = 60
 _MOST_CONSTRAINED = 500
-_MAY_OVERLAP = "named_in"
+_MAY_OVERLAP = ("named_in", "part_of")
 _REQUIRED = 2.5
 """The evidence of a required relation that holds."""
 
@@ -57,6 +59,9 @@ class Strategy:
     def decisions(self, pieces: Sequence[Piece], relations: Sequence[Relation]) -> Iterator[Decision]:
         retrieved: set[str] = set()
         for piece in pieces:
+            # What is only a part or a state of another piece has no say in the choice of that piece.
+            if piece.default or any((each.piece, each.operator) == (piece.name, "part_of") for each in relations):
+                yield InsertHypotheses(1)
             yield RetrievePiece(piece)
             retrieved.add(piece.name)
             for relation in relations:
@@ -78,10 +83,11 @@ class Search:
             for relation in context.knowledge.ontology.relations
             if relation.piece in self._pieces and relation.other in self._pieces
         ]
+        self._supported: dict[tuple[Relation, Candidate, Fragment], Candidate | None] = {}
         self._nested = {
             frozenset((relation.piece, relation.other))
             for relation in self._relations
-            if relation.operator == _MAY_OVERLAP
+            if relation.operator in _MAY_OVERLAP
         }
 
     def run(self, strategy: Strategy) -> Hypothesis:
@@ -89,7 +95,7 @@ class Search:
         for decision in strategy.decisions(list(self._pieces.values()), self._relations):
             match decision:
                 case RetrievePiece(piece):
-                    candidates = self._shortlist(piece)
+                    candidates = self._hopeful(piece)
                     hypotheses = [wider for known in hypotheses for wider in self._extended(known, piece, candidates)]
                 case CheckRelation(relation):
                     hypotheses = [checked for known in hypotheses if (checked := self._checked(known, relation))]
@@ -111,6 +117,14 @@ class Search:
                 rivals.append(checked.chosen[piece])
         return sorted(rivals, key=lambda candidate: -round(candidate.odds, 6))
 
+    def _hopeful(self, piece: Piece) -> list[Candidate]:
+        """Those that their relations could make plausible."""
+        weights = (
+            _REQUIRED if each.weight is None else each.weight for each in self._relations if each.piece == piece.name
+        )
+        gain = sum(weight for weight in weights if weight > 0)
+        return [candidate for candidate in self._shortlist(piece) if candidate.odds + gain > 0]
+
     def _shortlist(self, piece: Piece) -> list[Candidate]:
         is_constrained = any(relation.weight is None for relation in self._relations) or piece.most != 1
         ranked = sorted(self._page[piece], key=lambda item: (-round(item.odds, 6), *item.order))
@@ -122,8 +136,9 @@ class Search:
             for other, chosen in hypothesis.chosen.items()
             if frozenset((piece.name, other.name)) not in self._nested
         ]
+        may_infer = piece.default and any(other.name == piece.default.given for other in hypothesis.chosen)
         for candidate in candidates:
-            if not any(map(candidate.fragment.overlaps, taken)):
+            if (may_infer or not candidate.is_inferred) and not any(map(candidate.fragment.overlaps, taken)):
                 yield Hypothesis({**hypothesis.chosen, piece: candidate})
         yield hypothesis
 
@@ -133,12 +148,19 @@ class Search:
         candidate, other = hypothesis.chosen.get(piece), hypothesis.chosen.get(self._pieces[relation.other])
         if candidate is None or other is None:
             return hypothesis
+        if (key := (relation, candidate, other.fragment)) not in self._supported:
+            self._supported[key] = self._related(relation, candidate, other)
+        supported = self._supported[key]
+        if supported is candidate:
+            return hypothesis
+        return supported and Hypothesis({**hypothesis.chosen, piece: supported})
+
+    def _related(self, relation: Relation, candidate: Candidate, other: Candidate) -> Candidate | None:
         operator = operators("relate")[relation.operator]
         if operator.is_visual and relation.weight is None:
             self._context.document.lay_out()
         degree = operator.run(candidate.fragment, other.fragment, self._context)
         if not degree:
-            return None if relation.weight is None else hypothesis
+            return None if relation.weight is None else candidate
         weight = _REQUIRED if relation.weight is None else relation.weight
-        supported = candidate.adding(Evidence(relation.operator, weight * degree, relation.other))
-        return Hypothesis({**hypothesis.chosen, piece: supported})
+        return candidate.adding(Evidence(relation.operator, weight * degree, relation.other))

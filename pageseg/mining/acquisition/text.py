@@ -4,64 +4,102 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pageseg.dom.elements import HEADINGS, ORDINAL_WORDS, STRUCK, Attributes, is_hidden, name_words
+from pageseg.dom.elements import HEADINGS, ORDINAL_WORDS, Attributes, is_hidden, name_words
+from pageseg.dom.struck import is_struck, names_price
 from pageseg.dom.walk import Reader, walk
+from pageseg.mining.acquisition import split_prices
+from pageseg.mining.acquisition.controls import is_hiding_class
 
 _LARGE_STYLE = re.compile(r"font-size\s*:\s*(?:(?:1[6-9]|[2-9]\d)px|(?:1[3-9]|[2-9]\d)pt|(?:x+-)?large)", re.IGNORECASE)
 _LARGE_SIZES = {"4", "5", "6", "7", "+1", "+2", "+3"}
+_START, _END = attrgetter("start"), attrgetter("end")
 _PATH_STEPS = 6
+_VEIL_LEVELS = 8
+_VEIL_LINES = 40
 
 
 @lru_cache(maxsize=16_384)
-def _name_words(names: str) -> tuple[str, ...]:
-    return tuple(word for word in name_words(names) if word not in ORDINAL_WORDS)
+def _name_words(own: str | None, classes: str | None) -> tuple[str, ...]:
+    return tuple(word for word in (*name_words(own or ""), *name_words(classes or "")) if word not in ORDINAL_WORDS)
+
+
+def _is_large(tag: str, attributes: Attributes) -> bool:
+    is_sized = tag == "font" and attributes.get("size") in _LARGE_SIZES
+    return tag == "big" or is_sized or bool(_LARGE_STYLE.search(attributes.get("style") or ""))
 
 
 class Element:
     """An element, with what it inherits from those around it."""
 
+    address: str | None = None
+    """The target of the link that it is or lies in."""
+    heading: int = 0
+    cell: Element | None = None
+    hidden: bool = False
+    """It shows only once a tab is opened or a script has run."""
+    struck: bool = False
+    bold: bool = False
+    large: bool = False
+
     def __init__(self, tag: str, attributes: Attributes, inline: bool, parent: Element | None, first_line: int) -> None:
-        style = attributes.get("style") or ""
         self.tag = tag
+        self.attributes = attributes
         self.inline = inline
         self.parent = parent
         self.children: list[Element] = []
-        self.names = _name_words(f"{attributes.get('id') or ''} {attributes.get('class') or ''}")
-        """The words of its id and classes."""
-        self.property = attributes.get("itemprop") or attributes.get("property") or attributes.get("rel") or ""
-        self.role = attributes.get("role") or ""
         self.first_line = first_line
         self.end_line = first_line
         """One past its last line."""
         self.has_image = tag == "img"
-        self.address: str | None = parent.address if parent else None
-        """The target of the link that it is or lies in."""
-        self.heading: int = parent.heading if parent else 0
-        self.cell: Element | None = self if tag in ("td", "th") else parent and parent.cell
-        self.hidden: bool = is_hidden(attributes) or bool(parent and parent.hidden)
-        """It shows only once a tab is opened or a script has run."""
-        self.struck: bool = tag in STRUCK or "line-through" in style or bool(parent and parent.struck)
-        self.bold: bool = tag in ("b", "strong", "th", "dt", "big") or bool(parent and parent.bold)
-        is_large = bool(_LARGE_STYLE.search(style)) or (tag == "font" and attributes.get("size") in _LARGE_SIZES)
-        self.large: bool = is_large or tag == "big" or bool(parent and parent.large)
-        self.path: tuple[str, ...] = (*(parent.path[1 - _PATH_STEPS :] if parent else ()), ".".join((tag, *self.names)))
-        if tag == "a" and attributes.get("href"):
-            self.address = attributes["href"]
-        elif tag in HEADINGS:
-            self.heading = int(tag[1])
+        around = parent or self
+        self.address = attributes.get("href") or around.address if tag == "a" else around.address
+        self.heading = int(tag[1]) if tag in HEADINGS else around.heading
+        self.cell = self if tag in ("td", "th") else around.cell
+        self.hidden = around.hidden or (("style" in attributes or "hidden" in attributes) and is_hidden(attributes))
+        self.struck = around.struck or is_struck(tag, attributes)
+        self.bold = around.bold or tag in ("b", "strong", "th", "dt", "big")
+        self.large = around.large or (("style" in attributes or tag in ("font", "big")) and _is_large(tag, attributes))
+        self.names = _name_words(attributes.get("id"), attributes.get("class"))
+        """The words of its id and classes."""
+        self.property = attributes.get("itemprop") or attributes.get("property") or attributes.get("rel") or ""
+        self.role = attributes.get("role") or ""
+        self._path: tuple[str, ...] = ()
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The tags and names of the last steps that lead to it."""
+        if not self._path:
+            self._path = tuple([".".join((each.tag, *each.names)) for each in self.outwards(_PATH_STEPS)][::-1])
+        return self._path
 
     @property
     def line_count(self) -> int:
         return self.end_line - self.first_line
 
+    def outwards(self, levels: int) -> Iterator[Element]:
+        """Itself, and then those around it."""
+        element: Element | None = self
+        while element and levels:
+            yield element
+            element, levels = element.parent, levels - 1
 
-@dataclass(frozen=True, slots=True)
-class Run:
+    def is_veiled(self) -> bool:
+        """A class probably hides it. One on most of a page is taken off by a script, so only near ones count."""
+        classes = (
+            each.attributes.get("class") for each in self.outwards(_VEIL_LEVELS) if each.line_count < _VEIL_LINES
+        )
+        return any(map(is_hiding_class, filter(None, classes)))
+
+
+class Run(NamedTuple):
     """A text node's place in its line."""
 
     start: int
@@ -81,8 +119,7 @@ class Line:
         return Fragment(self, start, len(self.text) if end is None else end)
 
 
-@dataclass(frozen=True, slots=True)
-class Fragment:
+class Fragment(NamedTuple):
     """A stretch of a line."""
 
     line: Line
@@ -96,13 +133,14 @@ class Fragment:
     @property
     def runs(self) -> list[Run]:
         runs = self.line.runs
-        first = bisect_right(runs, self.start, key=lambda run: run.end)
-        return runs[first : bisect_left(runs, self.end, key=lambda run: run.start)]
+        return runs[bisect_right(runs, self.start, key=_END) : bisect_left(runs, self.end, key=_START)]
 
     @property
     def element(self) -> Element | None:
         """The element around its longest run."""
-        longest = max(self.runs, key=lambda run: min(run.end, self.end) - max(run.start, self.start), default=None)
+        if len(runs := self.runs) == 1:
+            return runs[0].element
+        longest = max(runs, key=lambda run: min(run.end, self.end) - max(run.start, self.start), default=None)
         return longest.element if longest else None
 
     def part(self, start: int, end: int) -> Fragment:
@@ -116,6 +154,8 @@ class Fragment:
     def trimmed(self) -> Fragment:
         """Without the punctuation that parts it from its neighbours."""
         text = self.text
+        if text[:1].isalnum() and text[-1].isalnum():
+            return self
         start = len(text) - len(text.lstrip(" :：,;|/>»›•·–—"))
         start += 2 * text.startswith("- ", start)
         return self.part(start, max(start, len(text.rstrip(" :：,;|/>»›•·-–—(["))))
@@ -133,6 +173,8 @@ class Text(Reader):
         self.lines: list[Line] = []
         self.elements: list[Element] = []
         """In document order."""
+        self.select_lines: list[int] = []
+        """The lines before which a visitor chooses from a list."""
         self._open: list[Element] = []
         self._parts: list[str] = []
         self._runs: list[Run] = []
@@ -140,6 +182,7 @@ class Text(Reader):
 
     def open(self, node: LexborNode, tag: str, attributes: Attributes, inline: bool) -> bool:
         if tag == "select":
+            self.select_lines.append(len(self.lines))
             return False  # Its options are choices, and no facts.
         if not inline:
             self._end_line()
@@ -155,12 +198,17 @@ class Text(Reader):
         element = self._open.pop()
         if not element.inline:
             self._end_line()
+            if 1 < len(self.lines) - element.first_line <= split_prices.MOST_PARTS:
+                self._join_price(element)
         element.end_line = len(self.lines) + bool(self._runs)
         if element.parent and element.has_image:
             element.parent.has_image = True
 
     def text(self, node: LexborNode, text: str) -> None:
         element = self._open[-1]
+        if text.isspace():
+            self._after_space = True
+            return
         raw = text.replace("\ufeff", "").replace("\u200e", "").replace("\u200f", "")
         text = " ".join(raw.split())
         if text:
@@ -175,9 +223,42 @@ class Text(Reader):
         if not self._parts:
             return ""
         last = self._parts[-1][-1]
-        if element.tag == "sup" and last.isdigit() and len(text) == 2 and text.isdigit():
-            return "."  # Raised cents stand for a decimal point.
+        if len(text) <= split_prices.LONGEST_PART and text[0] in "0123456789.," and last in "0123456789.,€":
+            is_cents = any(split_prices.are_cents(each.tag, each.names) for each in self._opened_since_text(element))
+            before = "".join(self._parts[-3:])[-20:]
+            is_cents = is_cents or self._parts[-1].strip() in (".", ",")
+            is_cents = is_cents or (len(text) <= 4 and any(map(self._is_price_box, element.outwards(3))))
+            if (joint := split_prices.joint(before, text, is_cents=is_cents)) is not None:
+                return joint
         return " " if self._after_space or starts_with_space or (last.isalnum() and text[0].isalnum()) else ""
+
+    def _is_price_box(self, element: Element) -> bool:
+        return names_price("".join(element.names)) and element in self._runs[-1].element.outwards(3)
+
+    def _opened_since_text(self, element: Element) -> Iterator[Element]:
+        earlier = list(self._runs[-1].element.outwards(3))
+        return (each for each in element.outwards(2) if each not in earlier)
+
+    def _join_price(self, element: Element) -> None:
+        """Makes one line of the element's, if they are the parts of one price."""
+        lines = self.lines[element.first_line :]
+        is_short = all(len(line.text) <= split_prices.LONGEST_PART for line in lines)
+        if (
+            not is_short
+            or element.tag in ("tr", "tbody", "ul")
+            or not (joints := split_prices.joints([line.text for line in lines]))
+        ):
+            return
+        joined = Line(element.first_line)
+        for joint, line in zip(joints, lines, strict=True):
+            shift = len(joined.text) + len(joint)
+            joined.text += joint + line.text
+            joined.runs += [Run(run.start + shift, run.end + shift, run.element, run.node) for run in line.runs]
+        self.lines[element.first_line :] = [joined]
+        for inner in reversed(self.elements):
+            if inner is element:
+                break
+            inner.first_line, inner.end_line = joined.number, joined.number + bool(inner.line_count)
 
     def _end_line(self) -> None:
         if self._runs:

@@ -39,9 +39,11 @@ class Title:
     """The stretches of its subject, without a byline and remarks."""
 
     @classmethod
-    def read(cls, text: str, site: SiteWording) -> "Title":
+    def read(cls, text: str, site: SiteWording, bylines: Iterable[str] = ()) -> "Title":
         subject = site.subject(text)
-        subject = _REMARK.sub("|", subject.rpartition(" by ")[0] or subject)
+        for word in bylines:
+            subject = subject.rpartition(f" {word} ")[0] or subject
+        subject = _REMARK.sub("|", subject)
         return cls(frozenset(words_of(text)), tuple(filter(None, map(words_of, title_parts(subject, at_colons=True)))))
 
     def likeness(self, words: Words) -> float:

@@ -3,43 +3,45 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from datetime import date
+from functools import lru_cache
 
-from pageseg.mining.phrases import MONTHS, WORD
+from pageseg.mining.acquisition.ontology import Piece
+from pageseg.mining.phrases import WORD
+from pageseg.mining.values import Conventions, read_currency, read_date, read_number, read_price
 
 Normalised = str | int | float
 Words = tuple[str, ...]
 
-_NUMBER = re.compile(r"(?<![\w.,])([-−]?)[$€£¥₹]?(\d{1,18}(?:[.,'’ ]\d{3}(?!\d)){0,6})(?:[.,](\d{1,18}))?|(\d{1,18})")
 _COMPANY_FORMS = re.compile(
     r"(?:[\s,]+(?:inc|incorporated|corp|corporation|co|ltd|limited|llc|plc|gmbh|ag)\.?)+$", re.I
 )
 _NAME_SUFFIX = re.compile(r"(?:jr|sr|ii|iii|ph\.?\s?d|m\.?d)\.?", re.IGNORECASE)
 
 
+class _WithoutMarks(dict[int, int | None]):
+    def __missing__(self, code: int) -> int | None:
+        return self.setdefault(code, None if unicodedata.combining(chr(code)) else code)
+
+
+_WITHOUT_MARKS = _WithoutMarks()
+
+
 def without_accents(text: str) -> str:
     if text.isascii():
         return text
-    return "".join(char for char in unicodedata.normalize("NFD", text) if not unicodedata.combining(char))
+    return unicodedata.normalize("NFD", text).translate(_WITHOUT_MARKS)
 
 
 def words_of(text: str) -> tuple[str, ...]:
     """Lower-case words without accents: the form in which texts are compared."""
+    return _remembered_words(text) if len(text) < 200 else _words(text)
+
+
+def _words(text: str) -> Words:
     return tuple(WORD.findall(without_accents(text).casefold()))
 
 
-def parse_number(text: str) -> int | float | None:
-    """`1,299.50`, `1.299,50` and `1 299,50` are one number. `1.299` is whole only beside a currency sign."""
-    match = _NUMBER.search(text)
-    if match is None:
-        return None
-    sign, whole, fraction = match[1], match[2] or match[4], match[3]
-    is_money = any(unicodedata.category(char) == "Sc" for char in text)
-    if not fraction and re.fullmatch(r"0[.,]\d{3}" if is_money else r"\d+\.\d{3}|0,\d{3}", whole):
-        whole, fraction = whole[:-4], whole[-3:]
-    digits = re.sub(r"\D", "", whole)
-    number = float(f"{digits}.{fraction}") if fraction else int(digits)
-    return -number if sign else number
+_remembered_words = lru_cache(maxsize=16_384)(_words)
 
 
 def _isbn(text: str) -> str | None:
@@ -53,25 +55,6 @@ def _isbn(text: str) -> str | None:
     return code if is_valid else None
 
 
-def _date(text: str) -> str | None:
-    """ISO 8601, as precise as the text. `01/02/2010` gives only its year, since its order is unknown."""
-    numbers = re.findall(r"\d+", re.sub(r"T\d\d:.*", "", text))
-    years = [number for number in numbers if len(number) == 4]
-    if not years:
-        return None
-    rest = [int(number) for number in numbers if len(number) <= 2][:2]
-    month = next((MONTHS.index(word[:3]) + 1 for word in words_of(text) if word[:3] in MONTHS), None)
-    if month:
-        rest = [month, *rest[:1]]
-    elif len(rest) == 2 and numbers[0] != years[0]:
-        rest = sorted(rest) if max(rest) > 12 or rest[0] == rest[1] else []
-    try:
-        date(int(years[0]), *[*rest, 1, 1][:2])
-    except ValueError:
-        return None
-    return "-".join([years[0], *(f"{part:02}" for part in rest)])
-
-
 def _person(text: str) -> str:
     """`Meyer, Stephenie` gives `Stephenie Meyer`."""
     family, _, given = (part.strip() for part in text.partition(","))
@@ -82,10 +65,20 @@ def _organisation(text: str) -> str:
     return _COMPANY_FORMS.sub("", text) or text
 
 
-FORMATS: dict[str, Callable[[str], Normalised | None]] = {
-    "isbn": _isbn,
-    "date": _date,
-    "person": _person,
-    "organisation": _organisation,
+FORMATS: dict[str, Callable[[str, Conventions], Normalised | None]] = {
+    "isbn": lambda text, _: _isbn(text),
+    "date": read_date,
+    "currency": read_currency,
+    "person": lambda text, _: _person(text),
+    "organisation": lambda text, _: _organisation(text),
 }
 """Each gives None for a text that is not of its kind."""
+
+
+def read_value(piece: Piece, text: str, conventions: Conventions) -> Normalised | None:
+    """By the piece's type and format. A text with two readings raises `AmbiguousValueError`."""
+    if piece.type == "price" and (price := read_price(text, conventions)):
+        return price.amount
+    if piece.is_numeric():
+        return read_number(text, conventions)
+    return FORMATS[piece.format](text, conventions) if piece.format else text

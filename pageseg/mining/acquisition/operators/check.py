@@ -2,29 +2,31 @@
 
 import re
 
-from pageseg.mining.acquisition import language
+from pageseg.mining.acquisition import controls, language
 from pageseg.mining.acquisition.context import Context
 from pageseg.mining.acquisition.cues import holds
 from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.operators import operator
 from pageseg.mining.acquisition.text import Fragment
-from pageseg.mining.acquisition.values import parse_number, words_of
-from pageseg.mining.phrases import MONTH
+from pageseg.mining.acquisition.value_spans import has_spans, spans_of
+from pageseg.mining.acquisition.values import words_of
+from pageseg.mining.values import is_date
 
 _HEADING_DEGREES = {1: 1.0, 2: 0.6, 3: 0.35, 4: 0.2}
 _ITSELF = 0.7
 """For a part of the title itself, which serves only where the page does not repeat it."""
-_DATE_OPENING = re.compile(rf"(?:\d+\w{{0,2}}\W+)?{MONTH}\W+\d|[\d\W]+$", re.IGNORECASE)
+_HOST_NAME = re.compile(r"(?:[\w-]{2,}\.)+(?:[a-z]{2}|com|net|org)")
+_MEASURE = re.compile(r"\d+[.,]\d\d?|\d{1,4}(?:[.,x]\d{1,4}){0,2}(?:[mck]?[mglW]|[MGT]B|V)|0+")
 
 
 @operator("check")
 def is_integer(fragment: Fragment, piece: Piece, context: Context) -> bool:
-    return isinstance(parse_number(fragment.text), int)
+    return isinstance(context.number(piece, fragment), int)
 
 
 @operator("check")
 def in_range(fragment: Fragment, piece: Piece, context: Context) -> bool:
-    number = parse_number(fragment.text)
+    number = context.number(piece, fragment)
     if number is None:
         return False
     return (piece.minimum is None or piece.minimum <= number) and (piece.maximum is None or number <= piece.maximum)
@@ -32,8 +34,7 @@ def in_range(fragment: Fragment, piece: Piece, context: Context) -> bool:
 
 @operator("check")
 def in_domain(fragment: Fragment, piece: Piece, context: Context) -> bool:
-    knowledge = context.knowledge
-    return words_of(str(knowledge.normalise(piece, fragment.text))) in knowledge.known[piece.name]
+    return words_of(str(context.reading(piece, fragment))) in context.knowledge.known[piece.name]
 
 
 @operator("check")
@@ -108,6 +109,59 @@ def in_metadata(fragment: Fragment, piece: Piece, context: Context) -> float:
 
 
 @operator("check")
+def in_address(fragment: Fragment, piece: Piece, context: Context) -> float:
+    """The page's address holds the code. That says little of one that does not show, or that is part of the name."""
+    subject = context.document.metadata.subject
+    if not subject.has_code(fragment.text):
+        return 0.0
+    return 0.1 if subject.is_named_with(fragment.text) else 1.0 if fragment.runs else 0.25
+
+
+@operator("check")
+def is_whole_line(fragment: Fragment, piece: Piece, context: Context) -> bool:
+    """It is a line of a few words, or a whole heading."""
+    element = fragment.element
+    is_short = element is not None and (element.heading or len(words_of(fragment.text)) <= 4)
+    return bool(is_short) and words_of(fragment.text) == words_of(fragment.line.text)
+
+
+@operator("check")
+def is_long(fragment: Fragment, piece: Piece, context: Context) -> bool:
+    """It has over eight words."""
+    return len(words_of(fragment.text)) > 8
+
+
+@operator("check")
+def is_button(fragment: Fragment, piece: Piece, context: Context) -> float:
+    """A disabled one that offers the first choice says less: it may be waiting for something."""
+    button = context.button_around(fragment)
+    if button is None or not piece.choices or not controls.is_disabled(button.attributes):
+        return float(button is not None)
+    choices = context.knowledge.choices[piece.name]
+    if choices.named_by(fragment.text) != choices.names[0]:
+        return 1.3
+    return -1.0 if context.reading(piece, fragment) == choices.names[0] else 0.2
+
+
+@operator("check")
+def is_option(fragment: Fragment, piece: Piece, context: Context) -> bool:
+    """It lies where a visitor picks a variant, by its role or by the ontology's `options`."""
+    return bool(fragment.element and context.is_in_picker(fragment.element))
+
+
+@operator("check")
+def is_veiled(fragment: Fragment, piece: Piece, context: Context) -> bool:
+    """A class such as `hidden` probably keeps it from showing."""
+    return bool(fragment.element and fragment.element.is_veiled())
+
+
+@operator("check")
+def is_measure(fragment: Fragment, piece: Piece, context: Context) -> bool:
+    """It is a date, a decimal number, or a small number with its unit."""
+    return bool(_MEASURE.fullmatch(fragment.text)) or is_date(fragment.text)
+
+
+@operator("check")
 def is_repeated(fragment: Fragment, piece: Piece, context: Context) -> bool:
     return context.run_counts[words_of(fragment.text)] > 1
 
@@ -115,20 +169,20 @@ def is_repeated(fragment: Fragment, piece: Piece, context: Context) -> bool:
 @operator("check")
 def is_undercut(fragment: Fragment, piece: Piece, context: Context) -> bool:
     """A somewhat lower number of its kind comes straight after it, as a sale price does after the old one."""
-    if not fragment.runs or piece.pattern is None or not (own := parse_number(fragment.text)):
+    if not fragment.runs or not has_spans(piece) or not (own := context.number(piece, fragment)):
         return False
     line, cues = fragment.line, context.knowledge.cues[piece.name]
     for after in (
         line.fragment(fragment.end),
         *(each.fragment() for each in context.lines[line.number + 1 : line.number + 3]),
     ):
-        for span in piece.pattern.spans(after.text):
+        for span in spans_of(piece, after.text):
             other = after.part(*span)
             label = context.labels.of(other)
             is_of_kind = label is None or label is context.labels.of(fragment) or cues.announces(label.text)
             is_bare = len(words_of(after.text)) - len(words_of(other.text)) <= 3
             is_offer = is_bare and is_of_kind and not (other.element and other.element.struck)
-            return is_offer and not cues.is_opposed(after.text) and own / 3 < (parse_number(other.text) or 0) < own
+            return is_offer and not cues.is_opposed(after.text) and own / 3 < (context.number(piece, other) or 0) < own
     return False
 
 
@@ -137,10 +191,10 @@ def is_site_name(fragment: Fragment, piece: Piece, context: Context) -> bool:
     """It names the site, or leads to its home page."""
     metadata, element = context.document.metadata, fragment.element
     name = "".join(words_of(fragment.text))
-    host = re.sub(r"^\w+://(?:www\.)?|[/:].*", "", metadata.address or context.document.url)
+    host = context.host
     is_home_link = bool(element and re.fullmatch(r"(?:https?://[^/]+)?/(?:index\.\w+)?", element.address or ""))
     names = ("".join(words_of(text)) for text in (host, host.partition(".")[0], metadata.site_name))
-    return is_home_link or name in names or bool(re.fullmatch(r"\S+\.(?:com|net|org|co\.uk)", fragment.text))
+    return is_home_link or name in names or bool(_HOST_NAME.fullmatch(fragment.text))
 
 
 @operator("check")
@@ -156,7 +210,10 @@ def has_digit(fragment: Fragment, piece: Piece, context: Context) -> bool:
 @operator("check")
 def is_not_date(fragment: Fragment, piece: Piece, context: Context) -> bool:
     """It is no date, and no part of one that was cut off at a comma."""
-    return not _DATE_OPENING.match(fragment.text)
+    words = fragment.text.split()
+    openings = (" ".join(words[:length]).rstrip(",") for length in (2, 3, 4))
+    is_dated = any(is_date(text) or is_date(f"{text}, 2000") for text in openings if re.search(r"\d", text))
+    return any(map(str.isalpha, fragment.text)) and not is_dated
 
 
 @operator("check")

@@ -69,6 +69,21 @@ def near(fragment: Fragment, other: Fragment, context: Context) -> float:
     return max(0.0, 1 - math.log1p(max(distance, -3 * distance)) / math.log1p(_FAR))
 
 
+@operator("relate")
+def in_box_with(fragment: Fragment, other: Fragment, context: Context) -> float:
+    """By the smallest element that holds both: from 1 for one line down to 0 for the whole page."""
+    box = fragment.element if other.runs else None
+    while box and not box.first_line <= other.line.number < box.end_line:
+        box = box.parent
+    return max(0.0, 1 - math.log(box.line_count) / math.log(len(context.lines) + 1)) if box else 0.0
+
+
+@operator("relate")
+def part_of(fragment: Fragment, other: Fragment, context: Context) -> bool:
+    """It lies within the other, as a currency's sign does in a price. The other is chosen first, by itself."""
+    return fragment.overlaps(other)
+
+
 def _share_unit(fragment: Fragment, other: Fragment, units: Callable[[Fragment], list[Fragment]]) -> bool:
     if fragment.line is not other.line:
         return False

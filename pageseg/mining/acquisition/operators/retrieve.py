@@ -3,24 +3,25 @@
 import re
 from collections.abc import Iterator
 
-import regex
-
 from pageseg.mining.acquisition import language
 from pageseg.mining.acquisition.context import Context
 from pageseg.mining.acquisition.cues import Verdict
-from pageseg.mining.acquisition.ontology import Pattern, Piece
+from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.operators import operator
+from pageseg.mining.acquisition.stated_values import comparable
 from pageseg.mining.acquisition.text import Fragment, Line
+from pageseg.mining.acquisition.value_spans import has_spans, sign_spans, spans_of
 from pageseg.mining.acquisition.values import words_of
 from pageseg.mining.phrases import WORD, title_parts
 
-ANY_NUMBER = Pattern(regex.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*"), "MoB's pattern of a number")
+_CODE = re.compile(r"(?<![\w.-])[\w.-]*\d[\w.-]*")
 _LONGEST_PHRASE = 5
 
 
 def retrievers_of(piece: Piece) -> tuple[str, ...]:
     """Those that it names, or else those that suit its type and its checks."""
-    by_type = "meanings" if piece.meaning else "pattern_matches" if piece.pattern or piece.type == "number" else ""
+    by_type = "meanings" if piece.meaning else "pattern_matches" if has_spans(piece) else ""
+    by_type = "choice_words" if piece.choices else "currency_signs" if piece.format == "currency" else by_type
     by_check = {
         "is_proper_name": "proper_names",
         "is_link": "links",
@@ -33,8 +34,37 @@ def retrievers_of(piece: Piece) -> tuple[str, ...]:
 
 @operator("retrieve")
 def pattern_matches(piece: Piece, context: Context) -> Iterator[Fragment]:
-    pattern = piece.pattern or ANY_NUMBER
-    return (line.fragment(*span) for line in context.lines for span in pattern.spans(line.text))
+    return (line.fragment(*span) for line in context.lines for span in spans_of(piece, line.text))
+
+
+@operator("retrieve")
+def currency_signs(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """The sign or code of each price."""
+    return (line.fragment(*span) for line in context.lines for span in sign_spans(line.text))
+
+
+@operator("retrieve")
+def choice_words(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """The short texts that have a phrase of one of the piece's choices."""
+    choices = context.knowledge.choices.get(piece.name)
+    return (run for run in context.short_runs if choices and choices.occur_in(run.text))
+
+
+@operator("retrieve")
+def stated_texts(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """The texts that show a value of the page's data."""
+    stated = context.stated[piece.name]
+    return (run for run in context.short_runs if stated and comparable(run.text) in stated)
+
+
+@operator("retrieve")
+def address_codes(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """The codes in short texts that the page's address has too."""
+    subject = context.document.metadata.subject
+    for run in context.short_runs if subject.paths else ():
+        for word in _CODE.finditer(run.text):
+            if subject.has_code(word[0]):
+                yield run.part(*word.span())
 
 
 @operator("retrieve")
@@ -53,7 +83,7 @@ def beside_cue(piece: Piece, context: Context) -> Iterator[Fragment]:
 def named_elements(piece: Piece, context: Context) -> Iterator[Fragment]:
     """The text of small elements whose id, class or item property names the piece."""
     cues = context.knowledge.cues[piece.name]
-    for run in context.runs:
+    for run in context.named_runs:
         if cues.judge_elements(run.element)[0] is Verdict.CUE:
             yield _after_label(run, context)
 
@@ -68,19 +98,20 @@ def _after_label(run: Fragment, context: Context) -> Fragment:
 
 @operator("retrieve")
 def metadata(piece: Piece, context: Context) -> list[Fragment]:
-    """Values of meta tags and JSON-LD."""
+    """Values of meta tags, JSON-LD, microdata, RDFa, and the data that the page holds for its scripts."""
     return context.statements[piece.name]
 
 
 @operator("retrieve")
 def headings(piece: Piece, context: Context) -> Iterator[Fragment]:
     """The page's main headings, and the texts that its window's title repeats."""
-    for run in context.runs:
-        level = run.element.heading if run.element else 0
-        if 0 < level <= 2 or run in context.echoes_of_title or (run.element and run.element.large):
+    for run, element in context.held_runs:
+        level = element.heading
+        if 0 < level <= 2 or element.large or run in context.echoes_of_title:
             yield run
-            if level and (byline := re.search(r"\s+by\s+(?=\S+\s+\S)", run.text)):
-                yield run.part(0, byline.start()).trimmed()
+            for word in context.knowledge.bylines if level else ():
+                if byline := re.search(rf" {word} (?=\S+ \S)", run.text):
+                    yield run.part(0, byline.start()).trimmed()
     for line in context.lines:
         runs = line.fragment().by_runs() if line.runs[0].element.heading == 1 else []
         # A first word in an element of its own, such as a maker's link, is still part of the name.
@@ -94,10 +125,22 @@ def headings(piece: Piece, context: Context) -> Iterator[Fragment]:
 
 
 @operator("retrieve")
+def whole_headings(piece: Piece, context: Context) -> Iterator[Fragment]:
+    """Each main heading as one text, whatever elements it is made of."""
+    return (
+        line.fragment().trimmed()
+        for line in context.lines
+        if line.runs[0].element.heading == line.runs[-1].element.heading == 1
+    )
+
+
+@operator("retrieve")
 def page_title(piece: Piece, context: Context) -> Iterator[Fragment]:
     """The longest part of the window's title, without a byline."""
     for title in context.document.metadata.titles:
-        yield Line(-1, max(title_parts(title.partition(" by ")[0]), key=len)).fragment().trimmed()
+        ends = [title.find(f" {word} ") for word in context.knowledge.bylines]
+        subject = title[: min((end for end in ends if end > 0), default=None)]
+        yield Line(-1, max(title_parts(subject), key=len)).fragment().trimmed()
 
 
 @operator("retrieve")
@@ -148,7 +191,7 @@ def known_values(piece: Piece, context: Context) -> Iterator[Fragment]:
     """Values of the domain ontology that are a whole text, or part of a heading or of what the title repeats."""
     known = context.knowledge.known[piece.name]
     for run in context.runs if known else ():
-        if words_of(str(context.knowledge.normalise(piece, run.text[:200]))) in known:
+        if len(run.text) <= 200 and words_of(str(context.reading(piece, run))) in known:
             yield run
         elif run.element and (0 < run.element.heading <= 2 or context.echoes_of_title.get(run, 0) > 0.6):
             for starting in _phrases_of(run):
