@@ -18,6 +18,8 @@ _LONGEST_COUNTED = 120
 _NEAR_HEADLINE = 25
 """In texts."""
 _LONG_LIST = 8
+_FEWEST_FACTS = 4
+"""So many values of its own describe a thing. A list's page has a heading, a count and a page number."""
 _SIDE_WORDS = frozenset(
     {"review", "reviews", "comment", "comments", "faq", "faqs", "question", "related", "similar", "recommended",
      "recommendations", "upsell", "testimonial", "testimonials", "accordion", "tab", "tabs"}
@@ -35,6 +37,8 @@ class _List:
     links: int = 0
     leading: int = 0
     """On how many samples it starts right under the headline."""
+    facts_before: int = 0
+    """The pages' own values that come before it."""
     after_price: int = 0
     """On how many the page's own price comes before it."""
     after_subject: int = 0
@@ -52,10 +56,11 @@ def rows_by_samples(wrapper: Wrapper, samples: Sequence[tuple[PageNode, Mapping[
     plain_lists = {name for name, key in data_keys(wrapper).items() if key.many and not key.is_set}
     paths = [path for name, path in record_sets(wrapper).items() if name != PAGE]
     lists: defaultdict[Path, _List] = defaultdict(_List)
-    own = 0
+    own = _List()
     for tree, record in samples if paths else ():
         texts = content_texts(tree, record, addresses | plain_lists)
-        own += sum(_characters(text) for text in texts if text.path == ())
+        own.texts += sum(text.path == () for text in texts)
+        own.characters += sum(_characters(text) for text in texts if text.path == ())
         _count(texts, lists, is_lone=len(samples) == 1)
         for path in paths:
             lists[path].records += len(records_at(record, path))
@@ -74,10 +79,16 @@ def rows_by_samples(wrapper: Wrapper, samples: Sequence[tuple[PageNode, Mapping[
     if _follows_a_subject(found[path], [tree for tree, _record in samples]):
         return PAGE
     # All that a lone page says outside its lists is template.
-    if len(samples) == 1:
-        return path[-1]
-    is_leading, is_long = 2 * found[path].leading >= len(samples), found[path].records >= _LONG_LIST * len(samples)
-    return path[-1] if weights[path[:1]] >= own * (1 if is_leading else 2) * (2 if is_long else 4) else PAGE
+    return path[-1] if len(samples) == 1 or _outweighs(found[path], weights[path[:1]], own, len(samples)) else PAGE
+
+
+def _outweighs(found: _List, weight: float, own: _List, samples: int) -> bool:
+    """Whether the list is more to the pages than their own fields are."""
+    if found.records < _LONG_LIST * samples:
+        return own.texts < _FEWEST_FACTS * samples and min(weight, found.characters) >= 2 * own.characters
+    if not found.is_priced and found.facts_before >= 1.5 * _FEWEST_FACTS * samples:
+        return False
+    return weight >= own.characters * (2 if 2 * found.leading >= samples else 4)
 
 
 def _characters(text: PageText) -> int:
@@ -86,10 +97,12 @@ def _characters(text: PageText) -> int:
 
 def _count(texts: list[PageText], lists: defaultdict[Path, _List], *, is_lone: bool) -> None:
     headline: int | None = None
+    facts = 0
     has_price, has_subject, started = False, False, set[Path]()
     for number, text in enumerate(texts):
         headline = number if text.leaf.in_headline and not text.path else headline
         is_near = headline is not None and number - headline <= _NEAR_HEADLINE
+        facts += text.path == ()
         priced = is_price(text.leaf.text)
         if priced and (is_near and not text.path if is_lone else text.path == ()):
             has_price, has_subject = True, has_subject or is_near
@@ -102,6 +115,7 @@ def _count(texts: list[PageText], lists: defaultdict[Path, _List], *, is_lone: b
             if path not in started:
                 started.add(path)
                 each.leading += is_near
+                each.facts_before += facts
                 each.after_price += has_price
                 each.after_subject += has_subject
 
