@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from copy import copy
 from itertools import chain
 
 from pageseg.dom.elements import HEADINGS
@@ -48,7 +47,7 @@ def name_columns(tree: PageNode, tags: Sequence[str]) -> None:
     """Rewrites a page's tables as those of the samples were. `tags` are those of the wrapper's parts, in order."""
     if known := {column_name(tag) for tag in tags if tag.startswith(COLUMN)}:
         orders: list[list[str]] = [[]]
-        for tag in tags if isinstance(tags, Sequence) else ():
+        for tag in tags:
             if tag == "tr":
                 orders.append([])
             elif tag.startswith(COLUMN):
@@ -127,9 +126,11 @@ def _records(grid: Grid, orders: list[list[str]], tags: Container[str]) -> Itera
 
 def _cell(node: PageNode, tag: str) -> PageNode:
     """A copy, since a cell that spans rows belongs to each."""
-    cell = copy(node)
+    cell = node.copy()
     cell.tag, cell.marks, cell.is_value = tag, NO_MARKS, True
-    if not tag.endswith(IN_PARTS):
+    if cell.size == 1 and cell.children[0].tag == TEXT:
+        _one_text(node, cell.children)
+    elif not tag.endswith(IN_PARTS):
         kinds: defaultdict[bool, list[PageNode]] = defaultdict(list)
         for piece in _pieces(node):
             kinds[piece.tag == TEXT].append(piece)

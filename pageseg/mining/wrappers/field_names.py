@@ -26,6 +26,7 @@ RESERVED = ("file", "url", UNPLACED)
 
 _TAG_NAMES = {"title": "page_title", "@href": "link", "@src": "image", "#section": "section"}
 _TAG_NAMES |= dict.fromkeys(HEADINGS, "heading")
+_PRICE_NAMES = {PRICE: PRICE_NAME, OLD_PRICE: OLD_PRICE_NAME}
 _STANDING_ALONE = {"h1", "h2", "div", "p"}
 
 
@@ -68,7 +69,8 @@ class _Namer:
     def __init__(self, root: Part) -> None:
         self._taken = {*RESERVED, NOTES, ITEM_URL, ITEM_ERROR, PAGE}
         self._kept = {column_name(part.tag) for part in root.walk() if part.tag.startswith(COLUMN)}
-        """For the columns that are headed so."""
+        self._kept |= {name for part in root.walk() if (name := _PRICE_NAMES.get(part.tag))}
+        """For the columns that are headed so, and for the prices."""
         self._counts: Counter[str] = Counter()
         self._alike: defaultdict[Hashable, dict[str, frozenset[int]]] = defaultdict(dict)
 
@@ -77,7 +79,9 @@ class _Namer:
         self._name(record.children, around)
         for name, fields in around.record.prices.items():
             column = one_column(fields, in_set=around.in_set)
-            shared = self._free_name(column[0].own_name if len(column) == 1 and column[0].is_labelled else name)
+            shared = self._free_name(
+                column[0].own_name if len(column) == 1 and column[0].is_labelled else name, is_kept=True
+            )
             for price in fields:
                 price.part.name = shared if price in column else self._free_name(price.own_name)
 
@@ -126,7 +130,7 @@ class _Namer:
     def _name_field(self, part: Part, around: _Surroundings) -> None:
         """Fields that look the same and never meet on a page are one field, in two variants of the template."""
         if around.column:
-            part.name = self._free_name(_name_in_column(part, around.column, around), is_column=True)
+            part.name = self._free_name(_name_in_column(part, around.column, around), is_kept=True)
         elif around.element[0] in (PRICE, OLD_PRICE):
             self._name_price(part, around)
         elif around.in_set or not (around.label or around.hint):
@@ -154,12 +158,18 @@ class _Namer:
         keeps_label = bool(label) and around.is_announced and not is_old
         own_name = name if is_old else label or name_from_marks(around.element[1]) or name
         is_nought = not any(digit in part.example for digit in "123456789")
-        rank = (is_nought, is_usual and not is_old, not around.record.is_past_headline, says is not Says.SALE)
+        rank = (
+            is_nought,
+            around.share < 0.5,
+            is_usual and not is_old,
+            not around.record.is_past_headline,
+            says is not Says.SALE,
+        )
         around.record.prices[name].append(PriceField(part, own_name, around.share, rank, keeps_label))
 
-    def _free_name(self, name: str, *, is_column: bool = False) -> str:
+    def _free_name(self, name: str, *, is_kept: bool = False) -> str:
         free = name = name[: LONGEST_NAME - 8]
-        while free in self._taken or (free in self._kept and not is_column):
+        while free in self._taken or (free in self._kept and not is_kept):
             self._counts[name] += 1
             free = f"{name}_{self._counts[name] + 1}"
         self._taken.add(free)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container
-from copy import copy
 from enum import Enum, auto
 from functools import lru_cache
 from operator import attrgetter
@@ -94,8 +93,16 @@ class PageNode:
                 leaves.append(node)
         return leaves
 
+    def copy(self) -> PageNode:
+        other = PageNode(self.tag, self.marks, self.source, self.page, self.text)
+        other.children, other.size, other.role, other.shape_of = self.children, self.size, self.role, self.shape_of
+        other.number, other.position, other.counts = self.number, self.position, self.counts
+        other.announced, other.starts_line, other.in_headline = self.announced, self.starts_line, self.in_headline
+        other.is_label, other.is_value = self.is_label, self.is_value
+        return other
+
     def with_children(self, children: list[PageNode]) -> PageNode:
-        other = copy(self)
+        other = self.copy()
         other.set_children(children)
         return other
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pageseg.mining.wrappers.pattern import PAGE, Kind, Part, Wrapper
+from pageseg.mining.wrappers.page_node import COLUMN, OLD_PRICE, PRICE
+from pageseg.mining.wrappers.pattern import PAGE, Part, Wrapper
 
 PRICE_NAME, OLD_PRICE_NAME = "price", "old_price"
 _ALL = 1.03
@@ -37,19 +38,19 @@ def plain_names_for_rows(wrapper: Wrapper) -> Wrapper:
     """Where a page and its list both have a price, `price` is that of what a row is. Changes the parts in place."""
     parts = wrapper.named_parts()
     records = [wrapper.root] if wrapper.rows == PAGE else parts[wrapper.rows]
-    own = {field.name for record in records for field in _own_fields(record)}
+    own = {field.name for record in records for field in _own_prices(record)}
     for name in (PRICE_NAME, OLD_PRICE_NAME):
         numbered = sorted((len(other), other) for other in own if re.fullmatch(rf"{name}_\d+", other))
-        if numbered and name in parts and name not in own:
+        if numbered and name not in own:
             other = numbered[0][1]
-            for part in parts[name] + parts[other]:
+            for part in parts.get(name, []) + parts[other]:
                 part.name = name if part.name == other else other
     return wrapper
 
 
-def _own_fields(record: Part) -> Iterator[Part]:
+def _own_prices(record: Part) -> Iterator[Part]:
     for part in record.children:
-        if part.kind is Kind.FIELD:
-            yield part
+        if part.tag in (PRICE, OLD_PRICE) or part.tag.startswith(COLUMN):
+            yield from part.fields()
         elif not part.holds_records():
-            yield from _own_fields(part)
+            yield from _own_prices(part)

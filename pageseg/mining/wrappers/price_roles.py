@@ -23,11 +23,16 @@ _ANY_CONVENTIONS = (Conventions(decimal="."), Conventions(decimal=","))
 
 
 class Written(NamedTuple):
-    amount: float
-    """Good for comparing the prices of one page, and no more."""
+    price: str
+    """Without its label."""
     says: Says | None
     """By a label in the same piece of text."""
     is_rate: bool
+
+    @property
+    def amount(self) -> float:
+        """Good for comparing the prices of one page, and no more."""
+        return _amount(self.price)
 
 
 @lru_cache(maxsize=16_384)
@@ -36,18 +41,19 @@ def written_price(text: str, *, is_expected: bool = False) -> Written | None:
     found = PRICE.search(text) if len(text) <= _LONGEST else None
     if found is None:
         is_sum = is_expected and NUMBER.fullmatch(text) and re.search(r"\d[.,]\d\d$", text)
-        return Written(_amount(text), None, False) if is_sum else None
+        return Written(text, None, False) if is_sum else None
     label, tail = text[: found.start()].strip(" (*"), text[found.end() :]
     if (joint := _RANGE_JOINT.match(tail)) and (high := PRICE.match(tail, joint.end())):
         tail = tail[high.end() :]
     says = label_says(label) if label else None
     if found["minus"] or (strongest(name_words(tail)) is Says.OTHER and not _TAIL.fullmatch(tail)):
-        return Written(_amount(found[0]), Says.OTHER, False)
+        return Written(found[0], Says.OTHER, False)
     if not is_expected and ((label and not says) or not _TAIL.fullmatch(tail)):
         return None
-    return Written(_amount(found[0]), says, "/" in tail or " per " in tail)
+    return Written(found[0], says, "/" in tail or " per " in tail)
 
 
+@lru_cache(maxsize=1024)
 def _amount(text: str) -> float:
     """Of `1.299`, the larger reading."""
     amounts = [0.0]
@@ -79,6 +85,11 @@ class Roles(NamedTuple):
 
 
 def find_roles(showings: list[Showing]) -> Roles:
+    if len(showings) == 1:
+        said_of_it = _says(showings[0], frozenset())
+        if Says.OTHER in said_of_it and STRUCK_MARK not in showings[0].leaf.marks:
+            return Roles([], [])
+        return Roles([], showings) if Says.FORMER in said_of_it else Roles(showings, [])
     # What is said of them all, as by `on-sale` on their box, tells none from the others.
     is_one = len({showing.written.amount for showing in showings}) == 1
     shared = frozenset() if is_one else frozenset.intersection(*(showing.names for showing in showings))

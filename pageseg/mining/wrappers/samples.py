@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from pageseg.errors import InputError
+from pageseg.mining.garbage import collector_paused
 from pageseg.mining.wrappers.columns import learn_columns
 from pageseg.mining.wrappers.families import largest_family
 from pageseg.mining.wrappers.long_runs import thin_runs
@@ -28,6 +29,7 @@ def learn_wrapper(
     return learn_from_trees(trees, addresses=addresses, on_stranger=on_stranger)
 
 
+@collector_paused()
 def learn_from_trees(
     trees: Iterable[PageNode], *, addresses: bool = False, on_stranger: Callable[[int], None] | None = None
 ) -> Wrapper:

@@ -18,6 +18,7 @@ _LONGEST_PIECE = 30
 _DIGIT = re.compile(r"\d")
 _CENTS = re.compile(r"\d\d(?![\d.,%])")
 _NAMES_CENTS = re.compile(r"cent(?!er|re)|fraction|decimal|sup|penn|pence", re.IGNORECASE)
+_RANGE = re.compile(r"(.+) [-–—~] (.+)")
 _POINTS, _DASHES = (".", ","), ("-", "–", "—", "~")
 
 
@@ -45,10 +46,26 @@ def join_split_prices(pieces: Sequence[Piece]) -> set[PageNode]:
             end, text = _longest_price(stretch, start)
             wholes.append(_join(stretch[start:end], text, absorbed))
             start = end
-        for low, dash, high in zip(wholes, wholes[1:], wholes[2:], strict=False):
-            if dash.text in _DASHES and _are_a_range(low, high) and low.leaf not in absorbed:
-                _join([low, high], f"{low.text} {dash.text} {high.text}", absorbed)
+        for start in range(len(wholes) - 1):
+            _join_range(wholes[start : start + 3], absorbed)
     return absorbed
+
+
+def _join_range(pieces: list[Piece], absorbed: set[PageNode]) -> None:
+    """The dash may be in either price's piece of text, or in its own."""
+    if pieces[1].text not in _DASHES:
+        pieces = pieces[:2]
+    low, high = pieces[0].leaf, pieces[-1].leaf
+    if low is None or high is None or low in absorbed or not _look_alike(low, high):
+        return
+    ends = _RANGE.fullmatch(" ".join(piece.text for piece in pieces))
+    if (
+        ends
+        and is_price(ends[1])
+        and is_price(ends[2])
+        and (len(pieces) == 2 or _is_spaced(pieces[2]) or low.marks == high.marks)
+    ):
+        _join(pieces, ends[0], absorbed)
 
 
 def _stretches(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
@@ -72,12 +89,6 @@ def _join(pieces: list[Piece], text: str, absorbed: set[PageNode]) -> Piece:
     kept.text, kept.number, kept.starts_line = text, leaves[0].number, leaves[0].starts_line
     absorbed.update(leaf for leaf in leaves if leaf is not kept)
     return pieces[0]._replace(text=text, leaf=kept)
-
-
-def _are_a_range(low: Piece, high: Piece) -> bool:
-    if low.leaf is None or high.leaf is None or STRUCK_MARK in low.leaf.marks ^ high.leaf.marks:
-        return False
-    return is_price(low.text) and is_price(high.text) and (_is_spaced(high) or low.leaf.marks == high.leaf.marks)
 
 
 def _longest_price(stretch: list[Piece], start: int) -> tuple[int, str]:
