@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import mean
@@ -56,21 +56,26 @@ class _Block:
 class _Family:
     """Blocks of one build."""
 
-    def __init__(self, kind: CardKind, blocks: list[_Block]) -> None:
+    def __init__(self, kind: CardKind, blocks: list[_Block], constant: Container[tuple[str, ...]]) -> None:
         self.kind, self.blocks = kind, blocks
         lengths = [sum(map(len, block.texts)) for block in blocks]
         self.length = sum(lengths)
         self.priced = mean(block.has_price for block in blocks)
         self.linked = mean(block.links > 0 for block in blocks)
-        holders = Counter(texts for texts, _page in {(block.texts, block.node.page) for block in blocks})
-        pages = len({block.node.page for block in blocks})
-        self.is_constant = mean(count == pages > 1 for count in holders.values()) > 0.5
+        self.is_constant = mean(block.texts in constant for block in blocks) > 0.5
         """The samples show the same blocks, which the merge would take for template."""
         # Many small blocks outweigh the few sections that hold them.
         self.weight = sum(min(length, _LONGEST_COUNTED) + 20 for length in lengths) * (1 + self.priced + self.linked)
 
     def rank(self) -> tuple[float, ...]:
-        return self.weight / (4 if self.is_constant else 1), self.length, -self.blocks[0].depth, len(self.kind.frame)
+        is_data = self.priced > 0.5 or not self.is_constant
+        return (
+            is_data,
+            self.weight / (4 if self.is_constant else 1),
+            self.length,
+            -self.blocks[0].depth,
+            len(self.kind.frame),
+        )
 
     def has_as_detail(self, other: _Family) -> bool:
         """Whether the other's blocks are a minor part of these, as the features of a product are."""
@@ -97,7 +102,8 @@ def gather_cards(trees: Sequence[PageNode]) -> tuple[list[CardList], list[PageNo
         cards = [card for each in taken for card in each.cards]
         is_main = not lists and _is_main(best, [each.rest for each in taken])
         # Beside a page's subject, a mistake would cost more than it gains.
-        is_safe = best.priced > 0.5 and (best.is_constant or (best.kind.is_telling and bool(best.kind.names)))
+        is_known = bool(best.kind.names) and (best.kind.is_telling or best.linked > 0.5)
+        is_safe = best.priced > 0.5 and (best.is_constant or is_known)
         if len(cards) < _FEWEST or not (is_main or is_safe or len(trees) == 1):
             continue
         # On a lone page a tile would be taken for template. Without a place, it is reported.
@@ -115,28 +121,32 @@ def _touched(family: _Family, gone: set[PageNode]) -> int:
 def _is_main(family: _Family, rest: Sequence[PageNode]) -> bool:
     holders = Counter(text for tree in rest for text in {leaf.text for leaf in tree.leaves() if leaf.tag == TEXT})
     own = sum(min(len(text), _LONGEST_COUNTED) for text, count in holders.items() if count == 1)
-    return len(rest) == 1 or family.length > own
+    return len(rest) == 1 or family.length > own * (5 if family.is_constant else 1)
 
 
 def _families(trees: Sequence[PageNode]) -> Iterator[_Family]:
     groups: defaultdict[Hashable, list[_Block]] = defaultdict(list)
     leaves: list[PageNode] = []
+    builds = Builds()
+    holders: Counter[tuple[str, ...]] = Counter()
     for tree in trees:
         blocks: list[_Block] = []
         _collect(tree, 0, False, leaves, [], blocks)
+        holders.update({block.texts for block in blocks})
         outside = margins(tree)
         for block in sorted(blocks, key=lambda block: (block.start, block.depth)):
             if (node := block.node) not in outside:
-                keys = (node.marks or frame_of(block.parent), block.parent, *node.marks)
+                keys: list[Hashable] = [node.marks or frame_of(block.parent), block.parent, *node.marks]
+                keys += [builds.of(node)] if block.has_price and not node.marks else []
                 for key in keys:
                     groups[node.tag, key].append(block)
-    builds = Builds()
+    constant = {texts for texts, count in holders.items() if count >= max(2, 0.8 * len(trees))}
     for group in dict.fromkeys(tuple(group) for group in groups.values() if len(group) >= _FEWEST):
         kind = _kind_of(group, builds)
         least = _LEAST_LIKENESS if kind.is_telling and kind.names else _LEAST_BARE_LIKENESS
         alike = _innermost([block for block in group if kind.likeness(builds.of(block.node)) >= least])
         if len(alike) >= max(_FEWEST, 0.6 * len(group) * (not kind.names)) and _are_cards(
-            family := _Family(_kind_of(alike, builds), alike), len(trees)
+            family := _Family(_kind_of(alike, builds), alike, constant), len(trees)
         ):
             yield family
 

@@ -79,7 +79,8 @@ class CardKind:
     def _score(self, node: PageNode, parent: PageNode, builds: Builds) -> float:
         """0 for a block that is no card."""
         framed = self._framed(node, parent) if node.tag in self._tags else 0.0
-        if framed < 0.5 and not (self.is_telling and 1 < node.size <= _LARGEST_UNFRAMED):
+        is_bare_offer = _PRICE in self.holds and not self.names and node.tag in self._tags
+        if framed < 0.5 and not ((self.is_telling or is_bare_offer) and 1 < node.size <= _LARGEST_UNFRAMED):
             return 0.0
         if builds.texts_in(node) < 2 and not (framed and self.is_telling and self.names):
             return 0.0
