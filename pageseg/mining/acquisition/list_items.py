@@ -15,6 +15,7 @@ from pageseg.mining.acquisition.values import words_of
 RECOMMENDED = re.compile(r"related|recently|recommend|similar|up ?sell|cross ?sell|also|mini ?cart|cart drawer")
 """The names of the parts that show other things than the page was asked for."""
 
+_HEAD = re.compile(r"\b(?:top|topbar|head|header|masthead)\b")
 _LONGEST_TITLE = 220
 _TITLE_NAMES = frozenset({"title", "name", "heading"})
 _LONE_TAGS = ("li", "article", "tr", "h2", "h3")
@@ -46,7 +47,9 @@ def list_items(document: Document) -> list[Item]:
 def main_cards(texts: Texts) -> list[Card]:
     """Those of the weightiest kind of grid and of all that are like it, or else the one card that has a price."""
     kinds: list[list[Card]] = []
-    for grid in sorted(grids(texts), key=_weight, reverse=True):
+    for grid in sorted(
+        (grid for grid in grids(texts) if not all(map(_is_menu_entry, grid))), key=_weight, reverse=True
+    ):
         if kind := next((kind for kind in kinds[:_MOST_SHAPES] if _are_alike(kind, grid)), None):
             kind += grid
         else:
@@ -78,6 +81,12 @@ def _weight(cards: Sequence[Card]) -> float:
         + 0.7 * card.has_heading
         for card in cards
     )
+
+
+def _is_menu_entry(card: Card) -> bool:
+    """A bare link above the headline or in the page's head, where no markup calls it a menu."""
+    is_bare = len(card.span) == 1 and not card.has_heading
+    return is_bare and (card.span.start < card.texts.headline or card.lies_in(_HEAD))
 
 
 def _are_alike(one: Sequence[Card], other: Sequence[Card]) -> bool:
@@ -136,7 +145,9 @@ def _lone_offers(texts: Texts) -> list[Card]:
 
 def _lone_result(texts: Texts) -> list[Card]:
     cards = (card_of(element, texts) for element in texts.elements if element.tag in _LONE_TAGS)
-    small = [card for card in cards if card and card.addresses and card.element.line_count < 15]
+    small = [
+        card for card in cards if card and card.addresses and card.element.line_count < 15 and not _is_menu_entry(card)
+    ]
     return [max(small, key=lambda card: card.length)] if small else []
 
 

@@ -6,6 +6,7 @@ from rdflib import RDFS
 
 from pageseg.mining.acquisition import Acquirer, Document, read_ontology
 from pageseg.mining.acquisition.domain import Domain
+from pageseg.mining.acquisition.list_items import list_items
 from pageseg.mining.acquisition.table import Table
 from tests.support.data import ROOT
 from tests.support.shops.lists import CARDS, DESCRIPTION, TEAS, address_of, card, grid, page, price_of
@@ -130,6 +131,11 @@ def test_an_article_gives_no_items(read):
         f'<section><h2><a href="/tea/{name}">{name}</a></h2>{DESCRIPTION * 4}</section>' for name in TEAS
     )
     assert [each.document.item for each in read(page(sections, "The best teas of the year"))] == [None]
+
+
+def test_a_page_with_no_result_has_no_items_in_its_menu():
+    menu = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in ("Home", "Teas", "Pots"))
+    assert list_items(Document(f"<ul>{menu}</ul><h1>Results</h1><p>Nothing was found.")) == []
 
 
 def test_lists_can_be_read_as_pages(read):
