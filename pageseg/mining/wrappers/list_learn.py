@@ -17,6 +17,7 @@ from pageseg.mining.wrappers.field_edit import without_drops
 from pageseg.mining.wrappers.pattern import PAGE, Wrapper
 from pageseg.mining.wrappers.record_links import RecordLinks, values_in
 from pageseg.mining.wrappers.samples import learn_wrapper
+from pageseg.translation import gettext as _
 
 _LONGEST_COUNTED = 120
 _PLAINLY = 2
@@ -36,6 +37,9 @@ def learn_list(pages: list[Page], *, addresses: bool) -> Wrapper:
         outcomes.append(wrapper)
     if isinstance(outcomes[0], InputError):
         raise outcomes[0]
+    if len(pages) == 1:
+        reason = _("The page has no list of items. Start from a page that lists them.")
+        raise InputError(f"{pages[0].url}: {reason}")
     return outcomes[0]
 
 

@@ -170,3 +170,10 @@ def test_a_start_that_fails_is_refused_before_any_row(site, start):
     site.add("/goods", json.dumps([]), "application/json")
     with pytest.raises(InputError, match="not a web page"):
         start().apply(wrapper)
+
+
+def test_a_start_that_is_no_list_is_refused(site, start):
+    serve_paged_shop(site)
+    site.redirect("/goods", "/p/1")
+    with pytest.raises(InputError, match=r"/p/1: The page has no (list|repeated)"):
+        start().learn()
