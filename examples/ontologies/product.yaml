@@ -42,25 +42,25 @@ pieces:
       [list price, retail, MSRP, RRP, SRP, MRP, suggested, recommended, original*, was, old, previous*, compare*, before,
        save, saving*, rebate, coupon, voucher, gift card, shipping, postage, delivery, deposit, fee, month*, instal*ment*,
        payments, financ*, credit, warranty, insurance, protection, over, under, above, orders, spend, subtotal, total,
-       basket, cart, approx*, unit price, price per, lowest price, ex VAT, excl VAT, excluding VAT, used, trade in,
+       typical, approx*, unit price, price per, lowest price, ex VAT, excl VAT, excluding VAT, used, trade in,
        strikethrough, reference quantity, billing duration, member*, high price, max price,
        UVP, statt, vorher, bisher*, ehemalig*, ursprünglich*, unverbindlich*, Grundpreis, Listenpreis, Streichpreis,
        Originalpreis, niedrigster, spar*, Ersparnis, Versand*, "*versand", Liefer*, versandkostenfrei ab, Bestellwert, Gutschein*,
-       Pfand, monatl*, mtl, Raten, Finanzier*, Garantie*, Warenkorb, gebraucht, ca,
-       adviesprijs, bespaar*, verzend*, bezorg*, maand*, winkelwagen,
+       Pfand, monatl*, mtl, Raten, Finanzier*, Garantie*, gebraucht, ca,
+       adviesprijs, bespaar*, verzend*, bezorg*, maand*,
        conseillé, ancien, initial, au lieu de, avant, économi*, livraison, frais, port, dès, éco part*, écotaxe, dont, mensual*,
-       fois, panier, occasion, environ, soit,
-       antes, anterior, PVPR, recomendado, ahorr*, envío*, gastos, cuota*, cesta, carrito, poup*, portes, entrega, frete, prestaç*,
-       listino, consigliato, precedente, anziché, invece di, risparmi*, spedizion*, consegna, rate da, carrello, usato, circa,
+       fois, occasion, environ, soit,
+       antes, anterior, PVPR, recomendado, ahorr*, envío*, gastos, cuota*, poup*, portes, entrega, frete, prestaç*,
+       listino, consigliato, precedente, anziché, invece di, risparmi*, spedizion*, consegna, rate da, usato, circa,
        vechi, PRP, livrare, transport, rata, lunar*, abans, estalvi*, enviament,
        ord pris, ordinarie, tidigare, rek pris, frakt*, fragt*, leverans*, levering*, før, førpris, normalpris, vejl*, veil*,
        jämförpris, jfr, delbetal*, áður, sending*, ovh, ennen, norm, normaalihinta, säästä*, toimitu*, tavahind, tarne*,
        piegāde*, ietaup*, pristatym*, sutaup*,
-       dostaw*, wysyłk*, przesyłk*, oszczędz*, najniższa, poprzedni*, katalogowa, regularna, raty, koszyk*,
-       doprav*, doruč*, poštovn*, ušetř*, ušetr*, původn*, pôvodn*, běžná, bežná, splát*, bez DPH, košík*,
+       dostaw*, wysyłk*, przesyłk*, oszczędz*, najniższa, poprzedni*, katalogowa, regularna, raty,
+       doprav*, doruč*, poštovn*, ušetř*, ušetr*, původn*, pôvodn*, běžná, bežná, splát*, bez DPH,
        dostav*, poštnin*, poštarin*, prihran*, ušted*, stara, redna, redovna, obrok*, bez PDV, brez DDV,
-       доставк*, достав*, скидк*, знижк*, эконом*, економ*, спест*, уштед*, стар*, кредит*, рассрочк*, бонус*, кешб*, кэшб*, корзин*,
-       szállítás*, eredeti, korábbi, megtakarít*, kosár*, nettó, μεταφορικ*, αποστολ*, αρχική, κερδ*, δόσ*, όφελος,
+       доставк*, достав*, скидк*, знижк*, эконом*, економ*, спест*, уштед*, стар*, кредит*, рассрочк*, бонус*, кешб*, кэшб*,
+       szállítás*, eredeti, korábbi, megtakarít*, nettó, μεταφορικ*, αποστολ*, αρχική, κερδ*, δόσ*, όφελος,
        kargo*, taksit*, kazanç*, eski]
     against_after:
       ["off", discount, cashback, credit, voucher, coupon, gift card, shipping, postage, delivery, deposit, or more, per month,
@@ -79,7 +79,7 @@ pieces:
        monthly, financing, credit, tax excl, excluding tax, ex vat, mini cart, subtotal, ecotax, warranty, coupon]
     prefer:
       {is_bold: 0.4, is_heading: 0.6, is_repeated: 0.4, is_whole_text: 0.8, is_link: -1.5, is_undercut: -2, is_veiled: -1.5,
-       is_option: -1}
+       is_option: -1, is_aside: -1, is_first: 0.8, is_by_button: 1.5}
     property: schema:price
 
   currency:
@@ -98,7 +98,7 @@ pieces:
     # A code with a digit, a number in groups, or a word in capitals.
     pattern: |
       (?x) (?<![\w./-]) (?: \d{2,4} (?:[ ]\d{2,4}){1,3} (?![\w./-])
-         | (?=[\w./+-]*\d) [^\W_] [\w./+-]{1,48} [^\W_] | [A-Z] [A-Z_-]{2,30} [A-Z] $ ) (?!\w)
+         | (?: ^[A-Z]{2,5}[ ] )? (?=[\w./+-]*\d) [^\W_] [\w./+-]{1,48} [^\W_] | [A-Z] [A-Z_-]{2,30} [A-Z] $ ) (?!\w)
     stated_as:
       {sku: 4.2, product sku: 4.2, retailer item id: 3.6, retailer part no: 3.6, product id: 3.2, item id: 3, article number: 3.6,
        product code: 3.6, item number: 3.6, product number: 3.6, part number: 3, sku id: 3.2, reference: 2.4, pid: 2.4,
@@ -123,7 +123,7 @@ pieces:
        артикул, арт, код товара, код товару, код продукта, код на продукта, продуктов код, каталожен номер, кат №,
        артикулен номер, номер объявления, шифра, шифра артикла, шифра производа,
        cikkszám, termékkód, cikk sz, κωδικός, κωδικός προϊόντος, κωδ, ürün kodu, stok kodu, ilan no,
-       kodiċi tal-prodott, cód táirge]
+       kodiċi tal-prodott, cód táirge, 商品番号, 商品コード, 品番, 商品编号, 商品編號, 상품번호, 상품코드, رمز المنتج, מק"ט]
     weak_cues:
       [code, id, item, article, art, model, model number, model no, part number, part no, MPN, style,
        Modell, Modellnummer, Herstellernummer, Artikel, modèle, modelo, modello, código, codice, cod, codi,
@@ -151,7 +151,9 @@ pieces:
        бренд, марка, торговая марка, производитель, виробник, производител, произвођач, márka, gyártó, μάρκα,
        κατασκευαστής, üretici, ditta, branda]
     weak_cues: [by, vendor, designer]
-    against: [part, number, "no", code, id, warranty, website, address, compatible, sold by, shop by, sort by, filter*, all, from the]
+    against:
+     [part, number, "no", code, id, warranty, website, address, compatible, sold by, shop by, sort by, filter*, all, our, top,
+      from the]
     names: [brand, manufacturer, vendor]
     retrieve: [beside_cue, named_elements, metadata, stated_texts, known_values]
     prefer: {in_domain: 2, in_metadata: 1, is_proper_name: 0.3, is_whole_text: 0.3, is_sentence: -4, is_site_name: -1}
@@ -197,7 +199,8 @@ pieces:
          vyprodán*, vypredan*, nedostupn*, nedostupan, prodej ukončen, razprodan*, rasprodan*, rasprodat*,
          распродан*, закончил*, недоступ*, снят с производства, отсутствует, закінчив*, розпродан*, відсутній, изчерпан*,
          неналич*, распродат*,
-         elfogyott, készlethiány, εξαντλ*, εκτός αποθέματος, tükendi, stokta yok, mevcut değil, eżawrit, as stoc]
+         elfogyott, készlethiány, εξαντλ*, εκτός αποθέματος, tükendi, stokta yok, mevcut değil, eżawrit, as stoc,
+         売り切れ, 在庫切れ, 在庫なし, 缺货, 缺貨, 已售完, 품절, غير متوفر]
     negations:
       [not, "0", isn t, nicht, kein*, niet, pas, non, não, ej, inte, ikke, ekki, ei, pole, nav, nėra, nie, není, ni, nije, nema,
        нет, не, немає, няма, нема, није, nincs, nem, μη, δεν, mhux, níl]

@@ -30,6 +30,7 @@ MAX_FRAGMENTS = 5_000
 """For one piece on one page, from each retrieve operator."""
 LONGEST_VALUE = 2_000
 
+_MOST_NET_PRICES = 3
 _INFERRED = 4.0
 _EXACT = ("pattern_matches", "currency_signs", "choice_words")
 """What these retrieve stays as it is: a pattern may look at the text around its match."""
@@ -175,12 +176,24 @@ def _compared(candidates: list[Candidate], piece: Piece) -> list[Candidate]:
     # A page's data may still give the price that the page strikes out.
     former = {each.key for each in shown if any(item.kind == "struck_out" for item in each.evidence)}
     former -= {each.key for each in shown if all(item.kind != "struck_out" for item in each.evidence)}
+    keys = {candidate.key for candidate in shown}
+    unshown = [each for each in candidates if piece.type == "price" and each.key not in keys][:_MOST_NET_PRICES]
     is_listed = bool(piece.cues) and piece.format != "currency"
     return [
         candidate.adding(
             Evidence("sole_match", 1.5 * bool(is_sole_match)),
             Evidence("struck_out", -3.0 * (candidate.key in former and not candidate.fragment.runs)),
+            Evidence("with_tax", 3.0 * any(_is_with_tax(candidate, net) for net in unshown)),
             Evidence("one_of_many", -1.5 * (is_listed and crowd[candidate.position] > 2)),
         )
         for candidate in candidates
     ]
+
+
+def _is_with_tax(shown: Candidate, stated: Candidate) -> bool:
+    """Some shops state the net price in their data: 5 to 27% less, in halves of a per cent, than the one they show."""
+    gross, net = shown.normalised, stated.normalised
+    if isinstance(gross, str) or isinstance(net, str) or net < 1 or not shown.fragment.runs:
+        return False
+    rate = round(200 * (gross / net - 1)) / 200
+    return 0.05 <= rate <= 0.27 and abs(net * (1 + rate) - gross) <= 0.012

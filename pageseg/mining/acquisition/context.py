@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import islice
 
 from pageseg.mining.acquisition import controls
 from pageseg.mining.acquisition.cues import SMALL
@@ -18,7 +19,7 @@ from pageseg.mining.acquisition.regions import find_regions
 from pageseg.mining.acquisition.stated_values import Stated, stated_values
 from pageseg.mining.acquisition.text import Element, Fragment, Line
 from pageseg.mining.acquisition.titles import SiteWording, Title
-from pageseg.mining.acquisition.value_spans import price_spans
+from pageseg.mining.acquisition.value_spans import price_spans, spans_of
 from pageseg.mining.acquisition.values import Normalised, words_of
 from pageseg.mining.values import AmbiguousValueError
 
@@ -34,6 +35,7 @@ class Context:
         self.document = document
         self._site = site
         self.knowledge = knowledge
+        self._firsts: dict[Piece, Fragment | None] = {}
         self._readings: dict[tuple[Piece, Fragment], Normalised | AmbiguousValueError | None] = {}
 
     @property
@@ -177,6 +179,26 @@ class Context:
         return next(
             (each for each in buttons if controls.is_disabled(each.attributes)), buttons[0] if buttons else None
         )
+
+    @cached_property
+    def choice_runs(self) -> dict[str, list[Fragment]]:
+        """For each piece with choices, the short texts that have a phrase of one."""
+        pieces = self.knowledge.choices.items()
+        return {name: [run for run in self.short_runs if choices.occur_in(run.text)] for name, choices in pieces}
+
+    @cached_property
+    def button_lines(self) -> list[int]:
+        """Those of the first buttons outside the asides that have the words of a choice."""
+        runs = (run for runs in self.choice_runs.values() for run in runs if not self.regions[run.line.number])
+        return list(islice((run.line.number for run in runs if self.button_around(run)), 3))
+
+    def first_of_type(self, piece: Piece) -> Fragment | None:
+        if piece not in self._firsts:
+            lines = self.lines[self.headline.number if self.headline else 0 :]
+            own = (line for line in lines if not self.regions[line.number])
+            found = (line.fragment(*span) for line in own for span in spans_of(piece, line.text))
+            self._firsts[piece] = next((each for each in found if each.element and not each.element.struck), None)
+        return self._firsts[piece]
 
     def is_in_picker(self, element: Element) -> bool:
         return any(map(self._is_picker, element.outwards(_PICKER_LEVELS)))

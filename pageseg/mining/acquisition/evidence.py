@@ -111,6 +111,8 @@ class Weigher:
             yield Evidence("other_label", 0.0 if is_tail else -3.0 if is_another_piece else -1.0, label.text)
             return
         weight = _LABEL_WEIGHTS[verdict]
+        if weight > 0 and self._piece.type == "price" and self._piece.stated_as:
+            weight *= 0.6  # Its sign has said as much, and other things' prices have labels too.
         value = next(value for value in label.values if value.line is fragment.line)
         gap = len(words_of(fragment.line.text[value.start : fragment.start]))
         if weight > 0 and not label.is_set_off:

@@ -32,7 +32,7 @@ def folded(text: str) -> str:
 
 @lru_cache(maxsize=16_384)
 def stems(text: str) -> Words:
-    return label_words(without_accents(folded(text)))
+    return label_words(unicodedata.normalize("NFC", without_accents(folded(text))))
 
 
 class Phrases:

@@ -81,7 +81,7 @@ def _share(piece: Piece, variant: int | None) -> float:
     """What one of several variants says counts for less, and for little where it tells them apart."""
     if variant is None or piece.choices:
         return 1.0
-    return (0.7 if piece.distinctive else 0.95) - 0.1 * bool(variant)
+    return (0.75 if piece.distinctive else 0.95) - 0.1 * bool(variant)
 
 
 def _reading(

@@ -15,6 +15,7 @@ from pageseg.mining.values import is_date
 _HEADING_DEGREES = {1: 1.0, 2: 0.6, 3: 0.35, 4: 0.2}
 _ITSELF = 0.7
 """For a part of the title itself, which serves only where the page does not repeat it."""
+_BUTTON_REACH = 30
 _HOST_NAME = re.compile(r"(?:[\w-]{2,}\.)+(?:[a-z]{2}|com|net|org)")
 _MEASURE = re.compile(r"\d+[.,]\d\d?|\d{1,4}(?:[.,x]\d{1,4}){0,2}(?:[mck]?[mglW]|[MGT]B|V)|0+")
 
@@ -141,6 +142,27 @@ def is_button(fragment: Fragment, piece: Piece, context: Context) -> float:
     if choices.named_by(fragment.text) != choices.names[0]:
         return 1.3
     return -1.0 if context.reading(piece, fragment) == choices.names[0] else 0.2
+
+
+@operator("check")
+def is_by_button(fragment: Fragment, piece: Piece, context: Context) -> float:
+    """How closely a button with the words of a choice, such as `Add to cart`, follows it."""
+    distances = (line - fragment.line.number for line in context.button_lines) if fragment.runs else ()
+    return max(
+        (1 - max(distance, -4 * distance) / _BUTTON_REACH for distance in distances if -7 < distance < _BUTTON_REACH),
+        default=0.0,
+    )
+
+
+@operator("check")
+def is_first(fragment: Fragment, piece: Piece, context: Context) -> bool:
+    """It is the first of its type from the headline on, outside the asides and not struck out."""
+    return fragment == context.first_of_type(piece)
+
+
+@operator("check")
+def is_aside(fragment: Fragment, piece: Piece, context: Context) -> bool:
+    return bool(fragment.runs and context.regions[fragment.line.number])
 
 
 @operator("check")

@@ -11,6 +11,7 @@ from pageseg.geometry import Rect
 from pageseg.mining.acquisition import language
 from pageseg.mining.acquisition.context import Context
 from pageseg.mining.acquisition.operators import operator
+from pageseg.mining.acquisition.own_things import ALIKE
 from pageseg.mining.acquisition.text import Fragment
 from pageseg.mining.acquisition.values import words_of
 
@@ -60,9 +61,17 @@ def same_block(fragment: Fragment, other: Fragment, context: Context) -> bool:
     return bool(fragment.runs and other.runs) and abs(fragment.line.number - other.line.number) <= 10
 
 
+def _placed(fragment: Fragment, context: Context) -> Fragment:
+    """A name that only the metadata gives in full stands where the headline does."""
+    if fragment.runs or not context.headline or context.document.metadata.subject.likeness(fragment.text) < ALIKE:
+        return fragment
+    return context.headline.fragment()
+
+
 @operator("relate")
 def near(fragment: Fragment, other: Fragment, context: Context) -> float:
     """From 1 on the same line down to 0. Text before the other counts as three times as far."""
+    other = _placed(other, context)
     if not fragment.runs or not other.runs:
         return 0.0
     distance = fragment.line.number - other.line.number
@@ -72,6 +81,7 @@ def near(fragment: Fragment, other: Fragment, context: Context) -> float:
 @operator("relate")
 def in_box_with(fragment: Fragment, other: Fragment, context: Context) -> float:
     """By the smallest element that holds both: from 1 for one line down to 0 for the whole page."""
+    other = _placed(other, context)
     box = fragment.element if other.runs else None
     while box and not box.first_line <= other.line.number < box.end_line:
         box = box.parent

@@ -46,8 +46,7 @@ def currency_signs(piece: Piece, context: Context) -> Iterator[Fragment]:
 @operator("retrieve")
 def choice_words(piece: Piece, context: Context) -> Iterator[Fragment]:
     """The short texts that have a phrase of one of the piece's choices."""
-    choices = context.knowledge.choices.get(piece.name)
-    return (run for run in context.short_runs if choices and choices.occur_in(run.text))
+    return iter(context.choice_runs.get(piece.name, ()))
 
 
 @operator("retrieve")
