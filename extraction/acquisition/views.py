@@ -12,12 +12,12 @@ _ROWS_SHOWN = 20
 
 
 def shown_results(request: HttpRequest, run: Acquisition) -> dict[str, Any]:
-    pieces, rows = list(read_ontology(run.ontology).pieces), visible_rows(request.user, run)
+    pieces, rows = read_ontology(run.ontology).pieces, visible_rows(request.user, run)
     shown = Paginator(rows, _ROWS_SHOWN).get_page(request.GET.get("page"))
-    if not (lines := [(row, [row.evidence.get(piece) for piece in pieces]) for row in shown]):
+    if not (lines := [(row, [(piece, row.evidence.get(name)) for name, piece in pieces.items()]) for row in shown]):
         return {}
     return {
-        "pieces": pieces,
+        "pieces": list(pieces),
         "shown": shown,
         "lines": lines,
         "page_count": rows.filter(Q(item=None) | Q(item=1)).count(),

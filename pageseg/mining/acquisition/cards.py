@@ -73,7 +73,7 @@ class Texts:
         marks = [False] * len(self.all)
         for element in self.elements:
             span = self.spans.get(element)
-            if span and not marks[span.start] and len(span) > 1 and _is_furniture(element):
+            if span and not marks[span.start] and len(span) > 1 and is_furniture(element):
                 is_declared = element.tag in ("nav", "footer") and len(span) < 0.9 * len(marks)
                 if is_declared or self.headline not in span:
                     marks[span.start : span.stop] = [is_declared or len(span) < 0.8 * len(marks)] * len(span)
@@ -106,14 +106,14 @@ def _prices(line: Line) -> list[bool]:
     return [short and run.start in inside for run, short in zip(line.runs, is_short, strict=True)]
 
 
-def _is_furniture(element: Element) -> bool:
+def is_furniture(element: Element) -> bool:
     if element.tag in ("nav", "footer", "aside") or element.role in ("navigation", "contentinfo", "banner", "dialog"):
         return True
-    return any(map(_is_furniture_name, element.names))
+    return any(map(is_furniture_name, element.names))
 
 
 @lru_cache(maxsize=4096)
-def _is_furniture_name(name: str) -> bool:
+def is_furniture_name(name: str) -> bool:
     return declared_label("", {"class": name}) in ("nav", "footer")
 
 

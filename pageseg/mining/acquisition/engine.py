@@ -72,11 +72,14 @@ class Acquirer:
             yield from self._results(together)
 
     def _results(self, together: list[Reading]) -> Iterator[Acquired]:
-        # The items of a list may well share a price, a maker, or in several colours a name.
-        constants = Constants([page for context, page in together if not context.document.item])
+        of_pages = Constants([page for context, page in together if not context.document.item])
+        of_items = Constants([page for context, page in together if context.document.item])
         contexts = [context for context, _ in together]
         pages = [
-            page if context.document.item else {piece: constants.applied(piece, page[piece]) for piece in page}
+            {
+                piece: _as_item(of_items, piece, found) if context.document.item else of_pages.applied(piece, found)
+                for piece, found in page.items()
+            }
             for context, page in together
         ]
         voters = list(zip(contexts, pages, strict=True)) if len(pages) >= LEAST_PAGES else []
@@ -126,3 +129,9 @@ class Acquirer:
             for piece in pieces:
                 findings[piece] = choose(piece, best.chosen.get(piece), search.rivals(best, piece))
         return Acquired(context.document, {piece: findings[piece] for piece in page})
+
+
+def _as_item(constants: Constants, piece: Piece, candidates: list[Candidate]) -> list[Candidate]:
+    """The items of a list may well share a price, a maker, or in several colours a title, but never a code."""
+    is_title = any((element := each.fragment.element) and element.heading == 1 for each in candidates)
+    return constants.applied(piece, candidates) if piece.distinctive and not is_title else candidates

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from html import escape
-from itertools import groupby
+from itertools import filterfalse, groupby
 from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
@@ -15,6 +15,7 @@ from pageseg.addresses import absolute_address
 from pageseg.dom.resources import base_address
 from pageseg.geometry import Rect
 from pageseg.layout import Layout
+from pageseg.mining.acquisition.cards import is_furniture, is_furniture_name
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.list_items import Item
 from pageseg.mining.acquisition.list_page import items_of_list_page
@@ -127,6 +128,8 @@ def _text_of(item: Item) -> Text:
         own.heading = 1 if element in titled else element.heading and max(4, element.heading)
         # Where a link holds the whole card, it says nothing about the values.
         own.address = None if element.address == item.address or element in titled else element.address
+        if is_furniture(element):  # A card's footer is none of the site's.
+            own.tag, own.role, own.names = "div", "", tuple(filterfalse(is_furniture_name, element.names))
         own.first_line = own.end_line = -1
         if own.parent:
             own.parent.children.append(own)

@@ -57,7 +57,7 @@ def main_cards(texts: Texts) -> list[Card]:
     main = max(kinds, key=_weight, default=[])
     chosen = [main]
     if are_offers(main):
-        offers = [kind for kind in kinds if are_offers(kind)]
+        offers = [kind for kind in kinds if kind is main or (are_offers(kind) and _is_as_full(kind, main))]
         asked = ([card for card in kind if not card.lies_in(RECOMMENDED)] for kind in offers)
         chosen = list(filter(None, asked)) or offers
     elif (lone := _lone_offers(texts)) and 2 * _weight(lone) > _weight(main):
@@ -81,6 +81,12 @@ def _weight(cards: Sequence[Card]) -> float:
         + 0.7 * card.has_heading
         for card in cards
     )
+
+
+def _is_as_full(kind: Sequence[Card], main: Sequence[Card]) -> bool:
+    """Slogans have sums and links too, but stand above the headline or lack the pictures."""
+    has_pictures = any(card.element.has_image for card in kind) or not main[0].element.has_image
+    return has_pictures and kind[0].span.start > kind[0].texts.headline
 
 
 def _is_menu_entry(card: Card) -> bool:

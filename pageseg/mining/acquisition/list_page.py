@@ -164,8 +164,10 @@ class _Page:
 
     @cached_property
     def _has_signs_of_list(self) -> bool:
-        """It says that it is one, can be sorted, or is one of several pages."""
-        dom = self._document.dom
+        """It or the ontology says that it is one, or it can be sorted, or it is one of several pages."""
+        dom, kind = self._document.dom, self._document.kind
+        if kind and any(step.listed or step.next for step in kind.steps):
+            return True
         if self._stated.is_list or _LIST_TYPE.search(self._type) or dom.css_first(_CONTROLS) is not None:
             return True
         url = self._url

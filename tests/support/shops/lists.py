@@ -15,7 +15,7 @@ CARDS = {
     "one link": '<a href="{href}"><img src="t.png" alt=""><span>{name}</span> <span class="price">£{price}</span></a>',
     "bare": '<div><a href="{href}">{name}</a><div>£{price}</div></div>',
     "maker first": '<article><a href="/makers/{number}">Leaf Co</a><div><a href="{href}">{name}</a></div>'
-    '<img src="t.png" alt=""><div class="price">£{price}</div></article>',
+    '<img src="t.png" alt=""><footer><span>£{price}</span> <i>a tin</i></footer></article>',
 }
 
 

@@ -86,6 +86,11 @@ def test_items_may_share_a_price(read):
     assert [each.normalised["price"] for each in read(page(f"<ul>{cards}</ul>"))] == [[7]] * 12
 
 
+def test_a_code_that_every_item_has_is_none_of_theirs(read):
+    cards = "".join(card(number).replace("</li>", "<p>Code: SPRING10</p></li>") for number in range(8))
+    assert [each.data.get("sku") for each in read(page(f"<ul>{cards}</ul>"))] == [None] * 8
+
+
 def test_a_value_has_its_place_in_the_list_page(read):
     assert (
         read(page(grid(range(4))))[2]
