@@ -28,16 +28,6 @@ def base_address(tree: LexborHTMLParser, url: str) -> str:
     return absolute_address(url, base.attributes["href"] or "") if base else url
 
 
-def stated_address(tree: LexborHTMLParser) -> str:
-    """What a saved page gives as its own web address, if anything."""
-    for selector, name in (("link[rel~=canonical i]", "href"), ('meta[property="og:url"]', "content")):
-        written = (node.attributes.get(name) or "").strip() if (node := tree.css_first(selector)) else ""
-        address = absolute_address(base_address(tree, ""), written) if written else ""
-        if address.lower().startswith(("http://", "https://")):
-            return address
-    return ""
-
-
 def own_address(tree: LexborHTMLParser) -> str:
     """The web address that a page gives itself, which is all that is known of one saved as a file. It may be empty."""
     stated = [link.attrs.get("href") for link in tree.css('link[rel~="canonical" i]')]

@@ -4,16 +4,17 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import click
 
 from mob.cli.batch import progress
 from mob.cli.page_batch import PageBatch, takes_pages
+from mob.cli.pair_option import Pairs, pair_option
 from mob.cli.terminal import print_text, say
 from mob.cli.value_types import FILE, one_of
 from mob.cli.walk_options import takes_journey, walk_of
-from mob.cli.wrapper_file import load_wrapper, save_wrapper
+from mob.cli.wrapper_edit import edit
+from mob.cli.wrapper_file import load_wrapper, row_in_words, save_and_tell
 from mob.cli.wrapper_output import LineOutput, TableOutput
 from pageseg.fetch import Guard
 from pageseg.mining.site_walk import Journey
@@ -24,57 +25,20 @@ from pageseg.mining.wrappers import (
     Table,
     Wrapper,
     by_examples,
-    edit_fields,
     json_schema,
     schema_tree,
 )
 from pageseg.mining.wrappers.data_keys import data_keys, kept_fields
-from pageseg.mining.wrappers.field_edit import without_drops
 from pageseg.mining.wrappers.list_walk import ListWalk
-from pageseg.mining.wrappers.pattern import PAGE, FieldType
 from pageseg.mining.wrappers.samples import learn_from_trees
 from pageseg.mining.wrappers.tree import PageNode, read_tree
 
 _MOST_WALKED_PAGES = 1000
-Pairs = list[tuple[str, str]]
-
-
-def _pairs(_context: click.Context, option: click.Parameter, given: Sequence[str]) -> Pairs:
-    for pair in given:
-        if "=" not in pair:
-            raise click.BadParameter(f'"{pair}" has no "=". Write {option.metavar}.')
-    return [(name.strip(), value.strip()) for name, _, value in (pair.partition("=") for pair in given)]
-
-
-def _pair_option(flag: str, name: str, metavar: str, text: str) -> Any:
-    return click.option(flag, name, multiple=True, metavar=metavar, callback=_pairs, help=f"{text} May be repeated.")
-
-
-def _names_option(flag: str, text: str) -> Any:
-    return click.option(flag, multiple=True, metavar="NAME", help=f"{text} May be repeated, or list names with commas.")
-
-
-def _names(given: Sequence[str], wrapper: Wrapper) -> list[str]:
-    known = wrapper.named_parts()
-    return [name.strip() for text in given for name in ([text] if text in known else text.strip(", ").split(","))]
 
 
 def _check_sources(files: Sequence[str], journey: Journey | None) -> None:
     if bool(files) == bool(journey):
         raise click.UsageError("Give either pages as SOURCE, or a list's address as --start.")
-
-
-def _row(wrapper: Wrapper) -> str:
-    return "a page" if wrapper.rows == PAGE else f"a record of {wrapper.rows}"
-
-
-def _save(wrapper: Wrapper, path: Path) -> None:
-    save_wrapper(wrapper, path)
-    fields = len(kept_fields(data_keys(wrapper)))
-    say(
-        f"Wrote {path} (pages: {wrapper.pages}, fields: {fields}). A row is {_row(wrapper)}. "
-        f"See `mob wrapper show {path}`."
-    )
 
 
 _no_items = click.option("--no-items", is_flag=True, help="With --start, do not visit each item's own page.")
@@ -86,7 +50,7 @@ command = click.Group("wrapper")
 @takes_journey(max_pages=_MOST_WALKED_PAGES)
 @_no_items
 @click.option("--out", required=True, type=FILE, help="The wrapper to write, as JSON.")
-@_pair_option("--example", "examples", "NAME=VALUE", "Name the field that has this value, and keep only such fields.")
+@pair_option("--example", "examples", "NAME=VALUE", "Name the field that has this value, and keep only such fields.")
 @click.option("--addresses", is_flag=True, help="Make fields of the targets of links and images too.")
 def learn(
     files: tuple[str, ...],
@@ -108,7 +72,7 @@ def learn(
         samples: Iterator[Extraction] = (page.extraction for page in islice(pages, 1) if page.extraction)
     else:
         wrapper, samples = _learned(files, addresses, batch, guard)
-    _save(by_examples(wrapper, examples, samples, only=True) if examples else wrapper, out)
+    save_and_tell(by_examples(wrapper, examples, samples, only=True) if examples else wrapper, out)
     batch.finish()
 
 
@@ -179,7 +143,9 @@ def apply(
     batch = PageBatch()
     if journey and guard:
         lists = ListWalk(walk_of(journey, guard, batch))
-        wrapper, pages = lists.apply(wrapper, items=not no_items, trim_labels=trim_labels)
+        # Where all their fields are dropped, the items' pages would be fetched for nothing.
+        wants_items = not wrapper.item or any(key.of_item for key in kept_fields(data_keys(wrapper)))
+        wrapper, pages = lists.apply(wrapper, items=wants_items and not no_items, trim_labels=trim_labels)
         out = output_of(wrapper)
         for walked in progress(pages, "page"):
             if walked.extraction:
@@ -187,7 +153,7 @@ def apply(
             else:
                 out.misfit(walked.url, walked.url, walked.error)
     else:
-        if wrapper.item and not no_items:
+        if not no_items and any(key.of_item for key in kept_fields(data_keys(wrapper))):
             say("Note: The items' own pages are joined only with --start, so their fields are left out.")
         out = output_of(replace(wrapper, item=None))
         _apply_to_sources(Extractor(wrapper, trim_labels=trim_labels), files, out, batch, guard)
@@ -212,7 +178,7 @@ def _apply_to_sources(
 def show(wrapper_file: Path) -> None:
     """Print what a row is, and the schema as a tree, with each field's type and an example."""
     wrapper = load_wrapper(wrapper_file)
-    print_text(f"A row is {_row(wrapper)}.")
+    print_text(f"A row is {row_in_words(wrapper)}.")
     if any(part.dropped for part in wrapper.parts()):
         print_text(f"Kept: {', '.join(key.name for key in kept_fields(data_keys(wrapper)))}.")
     print_text("\n".join(schema_tree(wrapper).outline()))
@@ -225,56 +191,4 @@ def schema(wrapper_file: Path) -> None:
     print_text(json.dumps(json_schema(load_wrapper(wrapper_file)), indent=2, ensure_ascii=False))
 
 
-@command.command()
-@click.argument("wrapper_file", metavar="WRAPPER", type=FILE)
-@takes_pages("files", required=False)
-@_pair_option("--example", "examples", "NAME=VALUE", "Name and keep the field that has this value.")
-@_pair_option("--rename", "rename", "OLD=NEW", "Rename a field or a set.")
-@_names_option("--keep", "Keep only these fields.")
-@_names_option("--drop", "Leave a field or a set out of the data.")
-@_names_option("--restore", "Bring a dropped one back.")
-@_pair_option("--type", "types", "NAME=TYPE", f"Give a field a type: {', '.join(FieldType)}.")
-@click.option("--rows", metavar="SET", help="Make each row a record of this set. 'page' makes it a page.")
-@click.option("--out", type=FILE, help="Where to write the result.  [default: WRAPPER itself]")
-def edit(
-    wrapper_file: Path,
-    files: tuple[str, ...],
-    examples: Pairs,
-    rename: Pairs,
-    keep: tuple[str, ...],
-    drop: tuple[str, ...],
-    restore: tuple[str, ...],
-    types: Pairs,
-    rows: str | None,
-    out: Path | None,
-    guard: Guard | None,
-) -> None:
-    """Name, keep, drop or type fields, or say what a row is.
-
-    An example is sought on the pages given as SOURCE, or else among the values that `show` prints.
-    """
-    if not (examples or rename or keep or drop or restore or types or rows):
-        raise click.UsageError("Give --example, --rename, --keep, --drop, --restore, --type or --rows.")
-    if files and not examples:
-        raise click.UsageError("Pages serve only to find examples. Add --example NAME=VALUE, or leave them out.")
-    wrapper, batch = load_wrapper(wrapper_file), PageBatch()
-    if examples:
-        wrapper = by_examples(wrapper, examples, _extractions(wrapper, files, batch, guard) if files else None)
-    edited = edit_fields(
-        wrapper,
-        rename=dict(rename),
-        keep=[*_names(keep, wrapper), *dict(examples)] if keep else None,
-        drop=_names(drop, wrapper),
-        restore=_names(restore, wrapper),
-        types={name: field_type.lower() for name, field_type in types},
-        rows=rows,
-    )
-    _save(edited, out or wrapper_file)
-    batch.finish()
-
-
-def _extractions(wrapper: Wrapper, files: Sequence[str], batch: PageBatch, guard: Guard | None) -> Iterator[Extraction]:
-    extractor = Extractor(without_drops(wrapper))
-    for page in progress(batch.read(files, guard), "page"):
-        with batch.item(page.name):
-            yield extractor.extract(page.text(), page.url)
+command.add_command(edit)

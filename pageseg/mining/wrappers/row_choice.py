@@ -72,7 +72,7 @@ def rows_by_samples(wrapper: Wrapper, samples: Sequence[tuple[PageNode, Mapping[
         for depth in range(1, len(path) + 1)
     )
     found = {path: lists[path] for path in paths if names[path] > 1 and lists[path].texts}
-    weights = {path: _weight(each, path, wrapper) for path, each in found.items() if len(path) == 1}
+    weights: dict[Path, float] = {path: _weight(each, path, wrapper) for path, each in found.items() if len(path) == 1}
     if not weights:
         return PAGE
     path = _ungrouped(max(weights, key=weights.__getitem__), found)

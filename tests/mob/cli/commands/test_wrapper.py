@@ -135,4 +135,7 @@ def test_a_start_address_gives_every_page_of_the_list_with_its_items_values(site
         (each["name"], each["price"], each["sku"]) for each in products
     ]
     assert "sku" not in table_of(file, *start, "--no-items")[0]
+    run("edit", file, "--drop", "sku")
+    site.requests.clear()
+    assert (len(table_of(file, *start)), len(site.requests)) == (len(products), 4)
     assert run("apply", file).exit_code == run("apply", file, "a.html", *start).exit_code == 2
