@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from pageseg.dom.elements import HEADINGS
@@ -16,6 +17,7 @@ _TYPICAL = 0.75
 _LEAST_SHARE = 0.5
 _FEW_KINDS, _LEAST_SHARE_OF_MANY = 16, 0.25
 """Large pages of one template differ in whole sections."""
+_LEAST_SHARE_OF_TWO = 0.18
 _OPTIONAL_SHARE = 0.25
 _TELLING = 2
 _HEADED = "heading"
@@ -43,7 +45,7 @@ def largest_family(trees: Sequence[PageNode]) -> list[PageNode]:
 
 def _alike_within(trees: list[PageNode]) -> list[PageNode]:
     pages = _own_kinds(trees)
-    if len(pages) == 2 and not (_lacks(*pages) and _lacks(*pages[::-1])):
+    if len(pages) == 2 and not all(_lacks(page, other, _LEAST_SHARE_OF_TWO) for page, other in permutations(pages)):
         return trees  # Two pages do not show which parts are optional.
     near = (
         [page for page in pages if not (_lacks(page, centre) or _lacks(centre, page))]
@@ -60,10 +62,10 @@ def _alike_within(trees: list[PageNode]) -> list[PageNode]:
     return [tree for tree in trees if tree not in others or (is_headed and len(states) > 1 and tree in states)]
 
 
-def _lacks(page: Kinds, expected: Kinds) -> bool:
+def _lacks(page: Kinds, expected: Kinds, share_of_many: float = _LEAST_SHARE_OF_MANY) -> bool:
     """One missing kind is an optional part."""
     missing = [weight for kind, weight in expected.items() if weight and kind not in page]
-    share = _LEAST_SHARE if len(expected) <= _FEW_KINDS else _LEAST_SHARE_OF_MANY
+    share = _LEAST_SHARE if len(expected) <= _FEW_KINDS else share_of_many
     return len(missing) > 1 and sum(missing) > (1 - share) * sum(expected.values())
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from pageseg.mining.wrappers.page_node import PageNode
 
-_LEAVES = 12_000
+_LEAVES = 5000
 """Of all the pages together, as long as each keeps the next number."""
 _LEAVES_OF_A_PAGE = 3000
 _SHORTEST_RUN = 40

@@ -28,12 +28,15 @@ _UTILITY = re.compile(
     r"|line-clamp|grid-cols|grid-rows|inline|shrink|grow|basis|is|has|no|not|decoration|pull|margin|padding)(?:-.*)?"
     r"|items-(?:center|start|end|baseline|stretch)|order-*|grid|relative|absolute|fixed|sticky|static|hidden|visible"
     r"|truncate|uppercase|lowercase|capitalize|italic|underline|nowrap|antialiased|group|peer|clearfix|notranslate"
-    r"|tabular-nums|line-through|sr-only|visually-?hidden"
+    r"|[mp][trblxyvha]|tabular-nums|line-through|sr-only|visually-?hidden"
 )
 _FOR_SCREEN_READERS = re.compile(
     r"(?<!not-)sr[-_]?(?:only|text)|visually[-_]?hidden|screen[-_]?reader|off-?screen|^\.clipped"
 )
-_VOWEL = re.compile("[aeiouy]")
+_SYLLABLE = re.compile(
+    r"(?:[b-z]|s?[cpt]h?[lr]?|[bfgk][lr]|[dw]r|s[hklmnqw]|sch[lmnrw]?|shr|[gw]h|[dtz]w|kn|pf|ps)?[aeiouy]"
+)
+_UNSPOKEN = re.compile(r"q(?![u]|$)|[^aeiouy]{6}|j[^aeiouysk]|[bcdfghjkpqstvwxz]x|v[bcdfghjkmpqwxz]|[fv]w")
 _TOKEN = re.compile(r"[^\W_]+")
 
 
@@ -62,16 +65,22 @@ def telling_words(mark: str) -> tuple[str, ...]:
         lambda match: match[0] if match[1] and match[0].islower() and "0" not in match[0] else match[1] or "", name
     )
     words = [word for token in _TOKEN.findall(name) if not _is_hash(token) for word in name_words(token)]
-    if len(words) > 1:
-        words = [word for word in words if _VOWEL.search(word)]  # Not the prefixes of programmers.
-    return tuple(dict.fromkeys(word for word in words if word not in _LAYOUT_WORDS and len(word) > 1))
+    is_short_form = words == [name] and 2 <= len(name) <= 4  # As `mpn`.
+    words = [word for word in words if is_short_form or (len(word) > 2 and _is_word(word))]
+    return tuple(dict.fromkeys(word for word in words if word not in _LAYOUT_WORDS))
+
+
+def _is_word(word: str) -> bool:
+    """Whether one can say it, which the prefixes of programmers and most hashes fail."""
+    return bool(_SYLLABLE.match(word)) and not _UNSPOKEN.search(word)
 
 
 def _is_hash(token: str) -> bool:
     words = name_words(token)
+    long_words = [word for word in words if len(word) > 3 and _is_word(word)]
     if "0" in token:
-        return len(token) < 4 * len(words) + 2 or not all(map(_VOWEL.search, words))
-    return len(words) > 1 and not any(len(word) > 3 and _VOWEL.search(word) for word in words)
+        return len(words) > len(long_words)
+    return len(words) > 1 and (not long_words or len(words) > 2 * len(long_words) + 1)
 
 
 @lru_cache(maxsize=8192)

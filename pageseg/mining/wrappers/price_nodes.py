@@ -76,7 +76,7 @@ class _Lifter:
             if node.announced and not _is_unseen(node):
                 return is_named and label_says(node.text) is not None
             is_filler = node.tag != TEXT or _is_unseen(node) or label_says(node.text) or REDUCTION.fullmatch(node.text)
-            return not is_prose and bool(is_named or is_filler or node in self._prices)
+            return bool(is_named or is_filler or node in self._prices) and (not is_prose or are_named_price(node.marks))
         if node.size > _LARGEST_BOX or node.tag in _FIXED or node.role:
             return False
         is_named = is_named or (node in self._holders and are_named_price(node.marks))

@@ -21,7 +21,7 @@ class Says(Enum):
 _WORDS = {
     Says.PRICE: """price prices preis prix precio prezzo preço prijs pris hinta cena preț ár цена ціна τιμή fiyat
         价格 価格 가격 our your the is of de di le el il unser ihr notre from ab dès desde da vanaf från fra od от
-        à partir starting at as low only nur""",
+        à partir starting at as to low only nur""",
     Says.SALE: """sale now current special offer deal final promo reduced discounted member jetzt aktueller sonderpreis
         angebot angebotspreis verkaufspreis maintenant actuel soldé promotionnel réduit vente ahora actual oferta venta
         ora attuale scontato agora atual promocional nu aanbiedingsprijs huidige teraz promocyjna""",

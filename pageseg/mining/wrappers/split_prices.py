@@ -18,7 +18,7 @@ _LONGEST_PIECE = 30
 _DIGIT = re.compile(r"\d")
 _CENTS = re.compile(r"\d\d(?![\d.,%])")
 _NAMES_CENTS = re.compile(r"cent(?!er|re)|fraction|decimal|sup|penn|pence", re.IGNORECASE)
-_RANGE = re.compile(r"(.+) [-–—~] (.+)")
+_RANGE = re.compile(r"(.+) (?:[-–—~]|to|bis|à) (.+)")
 _POINTS, _DASHES = (".", ","), ("-", "–", "—", "~")
 
 
@@ -53,7 +53,7 @@ def join_split_prices(pieces: Sequence[Piece]) -> set[PageNode]:
 
 def _join_range(pieces: list[Piece], absorbed: set[PageNode]) -> None:
     """The dash may be in either price's piece of text, or in its own."""
-    if pieces[1].text not in _DASHES:
+    if _DIGIT.search(pieces[1].text):
         pieces = pieces[:2]
     low, high = pieces[0].leaf, pieces[-1].leaf
     if low is None or high is None or low in absorbed or not _look_alike(low, high):

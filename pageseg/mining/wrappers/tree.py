@@ -29,8 +29,9 @@ from pageseg.mining.wrappers.page_node import (
     text_feature,
 )
 from pageseg.mining.wrappers.price_nodes import lift_prices
+from pageseg.mining.wrappers.price_words import label_says
 from pageseg.mining.wrappers.split_prices import APART, BORDERS, Piece
-from pageseg.mining.wrappers.texts import first_version_shape
+from pageseg.mining.wrappers.texts import PLAIN, first_version_shape
 from pageseg.translation import gettext as _
 
 __all__ = ["ADDRESS_TAGS", "MAX_DEPTH", "TEXT", "Lead", "PageNode", "naming_marks", "read_tree", "text_feature"]
@@ -206,7 +207,7 @@ class _TreeReader(Reader):
             len(inner) > 1
             and "href" in attributes
             and _is_one_phrase(inner)
-            and (self._is_first_version or not _is_figure(inner))
+            and (self._is_first_version or not _has_figure(inner))
         ):
             # Search engines set the query's words in bold inside each result's title.
             text = " ".join("".join(self._link_texts[first_text:]).split())
@@ -218,7 +219,8 @@ class _TreeReader(Reader):
 
     def _mark(self, source: LexborNode, tag: str, attributes: Attributes, first_node: int) -> None:
         inner = self._nodes[first_node:]
-        if len(inner) > 1 and tag in ("a", "span") and any(node.children for node in inner):
+        is_card = tag == "a" and len(inner) > 1 and not self._is_first_version and _is_card(source, inner)
+        if is_card or (len(inner) > 1 and tag in ("a", "span") and any(node.children for node in inner)):
             self._enclose(source, tag, attributes, first_node)
             return
         marks = self._marks_of(tag, attributes)
@@ -265,8 +267,17 @@ class _TreeReader(Reader):
             self._nodes.append(PageNode(f"@{ADDRESS_TAGS[tag]}", NO_MARKS, source, self._page, address))
 
 
-def _is_figure(nodes: list[PageNode]) -> bool:
-    return not any(char.isalpha() for node in nodes for char in node.text)
+def _has_figure(nodes: list[PageNode]) -> bool:
+    """Whether one is a price, or all are pieces of one."""
+    has_letters = any(char.isalpha() for node in nodes for char in node.text)
+    return not has_letters or any(node.shape == "price" for node in nodes)
+
+
+def _is_card(link: LexborNode, nodes: list[PageNode]) -> bool:
+    """A link around a name, and a price or a picture with more text."""
+    shapes = [node.shape for node in nodes if node.tag == TEXT]
+    has_name = any(node.tag == TEXT and node.shape == PLAIN and not label_says(node.text) for node in nodes)
+    return len(shapes) > 1 and has_name and ("price" in shapes or link.css_first("img") is not None)
 
 
 def _is_one_phrase(nodes: list[PageNode]) -> bool:

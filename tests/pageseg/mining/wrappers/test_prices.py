@@ -154,3 +154,13 @@ def test_a_class_says_struck_only_of_the_element_itself():
     assert not is_struck("span", {"class": "hover:line-through no-strike"})
     assert names_old_price("price--old")
     assert not names_old_price("has-old-price bold sold-out")
+
+
+def test_a_price_in_a_box_that_no_sample_had_finds_its_field():
+    def page(number, form):
+        return f"<h1>{NAMES[number]}</h1><div id=offer><p>Ships today.</p>{form.format(f'${number}.50')}</div>"
+
+    extractor = Extractor(learn_wrapper(page(number, PLAIN) for number in range(1, 4)))
+    data = extractor.extract(page(7, "<section><p>Last one</p><p>{}</p></section>")).data
+    assert (data["price"], data["_unplaced"]) == ("$7.50", ["Last one"])
+    assert "price" not in extractor.extract(page(7, "<section><b>Gift wrap:</b> {}</section>")).data
