@@ -32,9 +32,10 @@ pieces:
        price gross: 5, price amount: 5, min variant price: 4}
     cues:
       [price, our price, your price, sale price, selling price, current price, special price, offer price, final price,
-       buy it now, now, now only, you pay, current bid, asking price,
+       deal price, buy it now, now, now only, you pay, current bid, asking price,
        Preis, Angebotspreis, Aktionspreis, Sonderpreis, Verkaufspreis, Kaufpreis, Onlinepreis, jetzt, prijs, actieprijs,
-       vraagprijs, prix, precio, prezzo, preço, preț, preu, ahora, agora,
+       vraagprijs, prix, prix de l'offre, prix promo, prix de vente, precio de oferta,
+       precio, prezzo, preço, preț, preu, ahora, agora,
        pris, nupris, kampanjpris, tilbudspris, verð, hinta, hind, soodushind, cena, kaina,
        cijena, цена, ціна, стоимость, вартість, ár, ára, τιμή, fiyat, fiyatı, prezz, praghas]
     weak_cues: [regular price]
@@ -79,7 +80,7 @@ pieces:
        monthly, financing, credit, tax excl, excluding tax, ex vat, mini cart, subtotal, ecotax, warranty, coupon]
     prefer:
       {is_bold: 0.4, is_heading: 0.6, is_repeated: 0.4, is_whole_text: 0.8, is_link: -1.5, is_undercut: -2, is_veiled: -1.5,
-       is_option: -1, is_aside: -1, is_first: 0.8, is_by_button: 1.5}
+       is_option: -1, is_aside: -1, is_first: 1, is_by_button: 1.2}
     property: schema:price
 
   currency:
@@ -155,6 +156,7 @@ pieces:
      [part, number, "no", code, id, warranty, website, address, compatible, sold by, shop by, sort by, filter*, all, our, top,
       from the]
     names: [brand, manufacturer, vendor]
+    against_names: [text brand, bg brand, border brand, navbar brand, brand button, filter]
     retrieve: [beside_cue, named_elements, metadata, stated_texts, known_values]
     prefer: {in_domain: 2, in_metadata: 1, is_proper_name: 0.3, is_whole_text: 0.3, is_sentence: -4, is_site_name: -1}
     property: schema:brand
@@ -220,7 +222,7 @@ pieces:
        immagine, a partire, magazin, mărim*, butik*, storlek*, størrelse*, myymäl*, koko, sklep*, salon*, rozmiar*, prodejn*,
        predajn*, velikost*, poslovnic*, магазин*, размер*, розмір*, üzlet*, áruház*, méret*, κατάστημα*, μέγεθος, mağaza*, beden*]
     names: [availability, stock, sold out, inventory, unavailable]
-    against_names: [store, pickup, collect, swatch, tooltip, template, modal, popup]
+    against_names: [store, pickup, collect, swatch, tooltip, modal, popup]
     prefer: {is_button: 2.4, is_whole_line: 0.6, is_option: -5, is_veiled: -5, is_long: -2.5, is_link: -0.5}
     property: schema:availability
 

@@ -24,6 +24,7 @@ from pageseg.mining.acquisition.values import Normalised, words_of
 from pageseg.mining.values import AmbiguousValueError
 
 _HOST = re.compile(r"(?:\w+:)?//(?:www\.)?([^/:?#]+)")
+_LONG_MENUS = 60
 _SHORT = 100
 _PICKER_LEVELS = 3
 _PICKER_REACH = 40
@@ -43,12 +44,24 @@ class Context:
         return self.document.text.lines
 
     @cached_property
+    def searched_lines(self) -> list[Line]:
+        """All but the bare links of long menus, which on many pages are most of the lines."""
+        regions = self.regions
+        links = {
+            line
+            for line in self.lines
+            if regions[line.number] and (element := line.runs[0].element).address and element.heading != 1
+        }
+        is_spared = len(links) > _LONG_MENUS and all(piece.cues for piece in self.knowledge.ontology.pieces.values())
+        return [line for line in self.lines if line not in links] if is_spared else self.lines
+
+    @cached_property
     def labels(self) -> Labels:
-        return Labels(self.document.text, self.knowledge.cue_finder)
+        return Labels(self.document.text, self.knowledge.cue_finder, self.searched_lines)
 
     @cached_property
     def regions(self) -> list[str]:
-        return find_regions(self.document.text, self.knowledge.asides)
+        return find_regions(self.document.text, self.knowledge.asides, self.document.metadata.subject)
 
     @cached_property
     def runs(self) -> list[Fragment]:
@@ -59,7 +72,9 @@ class Context:
     def held_runs(self) -> list[tuple[Fragment, Element]]:
         """Each of them with its element."""
         parts = (
-            (Fragment(line, run.start, run.end).trimmed(), run.element) for line in self.lines for run in line.runs
+            (Fragment(line, run.start, run.end).trimmed(), run.element)
+            for line in self.searched_lines
+            for run in line.runs
         )
         return [(part, element) for part, element in parts if part.end > part.start]
 

@@ -33,6 +33,8 @@ def embedded_statements(dom: LexborHTMLParser, elements: list[Element], subject:
     plain: defaultdict[str, dict[str, None]] = defaultdict(dict)
     values = list(_in_scripts(dom, subject))
     for element in elements:
+        if len(element.attributes) <= ("class" in element.attributes):
+            continue
         for key, value in _data_of(element):
             if value[0] in "{[":
                 values += json_values(value)[0] if len(value) > _LONGEST_ATTRIBUTE and _may_tell(value, subject) else []

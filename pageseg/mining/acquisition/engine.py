@@ -16,6 +16,7 @@ from pageseg.mining.acquisition.result import Acquired, choose
 from pageseg.mining.acquisition.strategy import STRATEGIES, Search, Strategy
 from pageseg.mining.acquisition.titles import SiteWording
 from pageseg.mining.acquisition.wordnet import find_wordnet
+from pageseg.mining.garbage import collector_paused
 from pageseg.translation import gettext as _
 
 PAGES_TOGETHER = 100
@@ -98,15 +99,19 @@ class Acquirer:
             try:
                 if self._render_all:
                     document.lay_out()
-                listed = item_documents(document) if self._reads_lists else []
-                items = [self._reading(item, SiteWording()) for item in listed]
-                # A list of which the ontology can read nothing is not what it asks about.
-                is_read = any(each.odds > 0 for _, page in items for found in page.values() for each in found)
-                yield items if is_read else [self._reading(document, site)]
+                yield self._readings(document, site)
             except InputError as error:
                 if on_error is None or isinstance(error, PatternTimeoutError):
                     raise
                 on_error(document, error)
+
+    @collector_paused()
+    def _readings(self, document: Document, site: SiteWording) -> list[Reading]:
+        listed = item_documents(document, self._knowledge.asides) if self._reads_lists else []
+        items = [self._reading(item, SiteWording()) for item in listed]
+        # A list of which the ontology can read nothing is not what it asks about.
+        is_read = any(each.odds > 0 for _, page in items for found in page.values() for each in found)
+        return items if is_read else [self._reading(document, site)]
 
     def _reading(self, document: Document, site: SiteWording) -> Reading:
         context, pieces = Context(document, self._knowledge, site), self._knowledge.ontology.pieces

@@ -36,16 +36,18 @@ class Label:
 
 
 class Labels:
-    def __init__(self, text: Text, cues: Finder) -> None:
+    def __init__(self, text: Text, cues: Finder, searched: list[Line]) -> None:
         self._lines = text.lines
         self._cues = cues
-        self._spans = [self._label_spans(line) for line in text.lines]
+        self._spans: list[list[tuple[int, int, bool]]] = [[]] * len(text.lines)
+        for line in searched:
+            self._spans[line.number] = self._label_spans(line)
         self._by_line: defaultdict[int, list[tuple[Fragment, Label]]] = defaultdict(list)
         self.all: list[Label] = []
         for label in self._in_tables(text):
             self._add(label)
         in_tables = {label.source.line for label in self.all}
-        for line in text.lines:
+        for line in searched:
             for label in self._in_line(line) if line not in in_tables else ():
                 self._add(label)
 

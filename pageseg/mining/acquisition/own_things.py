@@ -29,7 +29,8 @@ class Subject:
 
     def __init__(self, titles: Iterable[str], headings: Iterable[str], addresses: Iterable[str]) -> None:
         self._headings = [words for name in headings if (words := frozenset(words_of(name)))]
-        self.names = [*self._headings, *filter(None, (frozenset(words_of(title)) for title in titles))]
+        self._titles = [words for name in titles if (words := frozenset(words_of(name)))]
+        self.names = [*self._headings, *self._titles]
         self.paths = {path for address in addresses if (path := path_of(address))}
         self.codes = {code for path in self.paths for code in _CODE.findall(path) if len(code) >= _SHORTEST_CODE}
         """What may be an id in its address."""
@@ -42,7 +43,12 @@ class Subject:
 
     def is_named_with(self, text: str) -> bool:
         words = set(words_of(text))
-        return any(words <= name for name in self._headings or self.names)
+        return any(words <= name or "".join(words_of(text)) in name for name in self._headings or self.names)
+
+    def is_titled(self, heading: str) -> bool:
+        """A title has most of its words, which are more than a site's name."""
+        words = set(words_of(heading[:500]))
+        return any(len(words & title) > max(1, ALIKE * len(words)) for title in self._titles)
 
     def likeness(self, name: str) -> float:
         """From 0 to 1. A title adds the site's name to the thing's, and a heading may be shorter than either."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from pageseg.dom.cues import declared_label
+from pageseg.mining.acquisition.own_things import Subject
 from pageseg.mining.acquisition.phrase_sets import Phrases, stems
 from pageseg.mining.acquisition.text import Element, Line, Text
 from pageseg.mining.acquisition.value_spans import price_spans
@@ -38,10 +39,12 @@ def _have_own_labels(text: Text, members: list[Element]) -> bool:
     return sum(not re.search(r"\d", opening) for opening in plain) > max(1, len(members) / 2)
 
 
-def find_regions(text: Text, asides: Phrases) -> list[str]:
+def find_regions(text: Text, asides: Phrases, subject: Subject) -> list[str]:
     """For each line, what kind of side matter it lies in, or an empty text."""
     regions = [""] * len(text.lines)
     headlines = [line.number for line in text.lines if line.runs[0].element.heading == 1]
+    if len(headlines) > 1:
+        headlines = [number for number in headlines if subject.is_titled(text.lines[number].text)][:1]
 
     def mark(start: int, end: int, reason: str) -> None:
         # A class such as `has-sidebar` or `review-page` also lies on the elements around the main matter.
@@ -50,20 +53,29 @@ def find_regions(text: Text, asides: Phrases) -> list[str]:
             regions[start:end] = [reason] * (end - start)
 
     for element in text.elements:
-        if not element.line_count or (element.tag in ("a", "span") and element.line_count == 1):
+        start, end = element.first_line, element.end_line
+        if start == end or (regions[start] and regions[end - 1]) or (end - start == 1 and element.tag in ("a", "span")):
             continue
         if _is_furniture(element.tag, element.role, element.names):
-            mark(element.first_line, element.end_line, "a menu or a footer")
+            if not _is_order_box(text, element):
+                mark(start, end, "a menu or a footer")
         elif element.names and (name := _aside_in(element.names, asides)):
-            mark(element.first_line, element.end_line, f"a part named “{name}”")
+            mark(start, end, f"a part named “{name}”")
     for line in text.lines:
-        if asides and _is_title(line) and asides.occur_in(stems(line.text)):
+        if asides and not regions[line.number] and _is_title(line) and asides.occur_in(stems(line.text)):
             mark(line.number, _end_of_section(text, line), f"the section “{line.text}”")
     for members in record_lists(text):
-        if _is_list_of_items(text, members):
+        if not regions[members[0].first_line] and _is_list_of_items(text, members):
             for member in members:
                 mark(member.first_line, member.end_line, "a list of other items")
     return regions
+
+
+def _is_order_box(text: Text, element: Element) -> bool:
+    """An `aside` with a price and hardly a link is where the page's own thing is ordered."""
+    lines = text.lines[element.first_line : element.end_line] if element.tag == "aside" else []
+    links = sum(bool(line.runs[0].element.address) for line in lines)
+    return len(lines) < 60 and 4 * links < len(lines) and 0 < sum(bool(price_spans(line.text)) for line in lines) < 5
 
 
 @lru_cache(maxsize=4096)

@@ -32,6 +32,8 @@ def joint(before: str, text: str, *, is_cents: bool) -> str | None:
 
 def joints(parts: Sequence[str]) -> list[str] | None:
     """What comes before each part, if together they are one price and none is a price with cents by itself."""
+    if not any(map(str.isdigit, "".join(parts))):
+        return None
     text, found = parts[0], [""]
     for part in parts[1:]:
         between = joint(text, part, is_cents=True)

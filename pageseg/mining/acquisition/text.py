@@ -28,7 +28,9 @@ _VEIL_LINES = 40
 
 @lru_cache(maxsize=16_384)
 def _name_words(own: str | None, classes: str | None) -> tuple[str, ...]:
-    return tuple(word for word in (*name_words(own or ""), *name_words(classes or "")) if word not in ORDINAL_WORDS)
+    """Classes such as `hover:underline` and `w-[2px]` are only styles."""
+    names = " ".join(name for name in (classes or "").split() if ":" not in name and "[" not in name)
+    return tuple(word for word in name_words(f"{own or ''} {names}") if word not in ORDINAL_WORDS)
 
 
 def _is_large(tag: str, attributes: Attributes) -> bool:
@@ -184,7 +186,7 @@ class Text(Reader):
         if tag == "select":
             self.select_lines.append(len(self.lines))
             return False  # Its options are choices, and no facts.
-        if not inline:
+        if self._runs and not inline:
             self._end_line()
         parent = self._open[-1] if self._open else None
         element = Element(tag, attributes, inline, parent, len(self.lines))
@@ -197,7 +199,8 @@ class Text(Reader):
     def close(self) -> None:
         element = self._open.pop()
         if not element.inline:
-            self._end_line()
+            if self._runs:
+                self._end_line()
             if 1 < len(self.lines) - element.first_line <= split_prices.MOST_PARTS:
                 self._join_price(element)
         element.end_line = len(self.lines) + bool(self._runs)
@@ -242,6 +245,8 @@ class Text(Reader):
     def _join_price(self, element: Element) -> None:
         """Makes one line of the element's, if they are the parts of one price."""
         lines = self.lines[element.first_line :]
+        if len(lines[0].text) > split_prices.LONGEST_PART:
+            return
         is_short = all(len(line.text) <= split_prices.LONGEST_PART for line in lines)
         if (
             not is_short
@@ -261,6 +266,5 @@ class Text(Reader):
             inner.first_line, inner.end_line = joined.number, joined.number + bool(inner.line_count)
 
     def _end_line(self) -> None:
-        if self._runs:
-            self.lines.append(Line(len(self.lines), "".join(self._parts), self._runs))
-            self._parts, self._runs = [], []
+        self.lines.append(Line(len(self.lines), "".join(self._parts), self._runs))
+        self._parts, self._runs = [], []

@@ -14,6 +14,7 @@ from pageseg.mining.acquisition.value_spans import has_spans, sign_spans, spans_
 from pageseg.mining.acquisition.values import words_of
 from pageseg.mining.phrases import WORD, title_parts
 
+_DIGIT = re.compile(r"\d")
 _CODE = re.compile(r"(?<![\w.-])[\w.-]*\d[\w.-]*")
 _LONGEST_PHRASE = 5
 
@@ -34,13 +35,13 @@ def retrievers_of(piece: Piece) -> tuple[str, ...]:
 
 @operator("retrieve")
 def pattern_matches(piece: Piece, context: Context) -> Iterator[Fragment]:
-    return (line.fragment(*span) for line in context.lines for span in spans_of(piece, line.text))
+    return (line.fragment(*span) for line in context.searched_lines for span in spans_of(piece, line.text))
 
 
 @operator("retrieve")
 def currency_signs(piece: Piece, context: Context) -> Iterator[Fragment]:
     """The sign or code of each price."""
-    return (line.fragment(*span) for line in context.lines for span in sign_spans(line.text))
+    return (line.fragment(*span) for line in context.searched_lines for span in sign_spans(line.text))
 
 
 @operator("retrieve")
@@ -61,7 +62,7 @@ def address_codes(piece: Piece, context: Context) -> Iterator[Fragment]:
     """The codes in short texts that the page's address has too."""
     subject = context.document.metadata.subject
     for run in context.short_runs if subject.paths else ():
-        for word in _CODE.finditer(run.text):
+        for word in _CODE.finditer(run.text) if _DIGIT.search(run.text) else ():
             if subject.has_code(word[0]):
                 yield run.part(*word.span())
 
