@@ -64,6 +64,8 @@ def edit(
         raise click.UsageError("Give --example, --rename, --keep, --drop, --restore, --type or --rows.")
     if files and not examples:
         raise click.UsageError("Pages serve only to find examples. Add --example NAME=VALUE, or leave them out.")
+    if any(dict(pairs)[name] != value for pairs in (rename, types) for name, value in pairs):
+        raise click.UsageError("A field is given two names, or two types. Leave one out.")
     wrapper, batch = load_wrapper(wrapper_file), PageBatch()
     if examples:
         wrapper = by_examples(wrapper, examples, _extractions(wrapper, files, batch, guard) if files else None)

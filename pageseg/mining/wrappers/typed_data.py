@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 from pageseg.errors import InputError
+from pageseg.files.archive import FILE_ORIGIN
 from pageseg.mining.values import NUMBER, PRICE, Conventions, read_date, read_number, read_price
 from pageseg.mining.wrappers.data_keys import Key, data_keys
 from pageseg.mining.wrappers.pattern import ITEM_URL, FieldType, Wrapper
@@ -111,6 +112,6 @@ def _is_period(text: str, conventions: Conventions) -> bool:
 def _address(text: str, base: str) -> str:
     """It stays as it is written where the page's own address is unknown."""
     try:
-        return text if urlsplit(text).scheme else urljoin(base, text)
+        return text if urlsplit(text).scheme or base.startswith(FILE_ORIGIN) else urljoin(base, text)
     except ValueError:
         raise InputError(_("It is no address.")) from None

@@ -37,7 +37,7 @@ def list_page(number):
 
 def item_page(number, related=4):
     reviews = "".join(
-        f"<div class=review><h4>Buyer {name_of(number + each)[::-1]}</h4>"
+        f"<div class=review><h4>Buyer {name_of(9 * number + each)[::-1]}</h4>"
         f"<p>It has served us for {each + number + 2} years, beside our {name_of(each + 3 * number)}.</p></div>"
         for each in range(9)
     )

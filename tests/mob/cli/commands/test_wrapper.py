@@ -87,7 +87,16 @@ def test_edits_add_retype_and_keep_fields(lists, wrapper):
 
 
 @pytest.mark.parametrize(
-    "edit", [[], ["--example", "cost"], ["--example", "cost=1"], ["--drop", "name,cost"], ["--keep", ""], ["a.html"]]
+    "edit",
+    [
+        [],
+        ["--example", "cost"],
+        ["--example", "cost=1"],
+        ["--drop", "name,cost"],
+        ["--keep", ""],
+        ["--rename=cost=a", "--rename=cost=b"],
+        ["a.html"],
+    ],
 )
 def test_a_refused_edit_leaves_the_file(wrapper, edit):
     before = wrapper.read_bytes()

@@ -101,6 +101,11 @@ def test_any_text_gives_a_value_or_a_reason(field_type, text):
     json.dumps(normalised, allow_nan=False)
 
 
+@pytest.mark.parametrize("base", ["", "http://file.invalid/page.html"])
+def test_no_address_is_made_up_for_a_page_that_has_none(base):
+    assert typed_value(FieldType.ADDRESS, "/p/1", GERMAN, base) == "/p/1"
+
+
 def test_a_discount_beside_a_price_is_no_range():
     assert typed_value(FieldType.PRICE, "€5 -20%", GERMAN) == {"amount": 5, "currency": "EUR"}
 
