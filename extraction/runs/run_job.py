@@ -28,6 +28,7 @@ def job_of(model: type[Run], make_rows: Callable[[Any, Progress], None]) -> Work
         if (run := model._default_manager.filter(pk=run_id).first()) is None:
             return None
         run.rows.all().delete()
+        model._default_manager.filter(pk=run_id).update(notes=[])
         make_rows(run, progress)
         return {"url": run.get_absolute_url()}
 

@@ -30,5 +30,5 @@ def shown_gaps(
         outermost = set_path(stored.edited, table.records)[0]
         without_record = rows.exclude(data__has_key=stored.learned_names.get(outermost, outermost))
     pages = dict.fromkeys([*without_record[:_MOST_LISTED], *shown, *with_unplaced[:_MOST_LISTED]])
-    lacking = ((row, table.left_out(stored.as_edited(row.data)), row.data.get(UNPLACED, [])) for row in pages)
+    lacking = ((row, table.left_out(stored.as_edited(row.data)), (row.data or {}).get(UNPLACED, [])) for row in pages)
     return Gaps(without_record.count(), with_unplaced.count(), [each for each in lacking if any(each[1:])])

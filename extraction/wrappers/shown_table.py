@@ -93,7 +93,7 @@ def shown_table(stored: StoredWrapper, table: Table, rows: Sequence[ExtractedPag
             [_cell(*each, conventions) for each in compress(zip(columns, record, boxes, strict=True), used)]
             for record, boxes in zip(records[:most], places, strict=False)
         ]
-        found = records_at(row.data, tuple(firsts.get(name, name) for name in path))
+        found = records_at(row.data or {}, tuple(firsts.get(name, name) for name in path))
         pages.append(PageLines(row, lines, len(records) - len(lines), len(found) - len(records)))
     empty = sum(bool(column.key) and not is_used for column, is_used in zip(columns, used, strict=True))
     return ShownTable(list(compress(columns, used)), pages, empty)

@@ -21,7 +21,7 @@ from pageseg.errors import InputError
 from pageseg.mining.wrappers import schema_tree
 from pageseg.mining.wrappers.data_keys import record_sets
 from pageseg.mining.wrappers.field_names import LONGEST_NAME
-from pageseg.mining.wrappers.pattern import PAGE
+from pageseg.mining.wrappers.pattern import PAGE, Kind
 from pageseg.mining.wrappers.table import Table
 from repository.ids import parse_id
 
@@ -87,12 +87,12 @@ def _make_change(edit: Edit, form: QueryDict) -> None:
 
 
 def _change_one(edit: Edit, form: QueryDict) -> None:
-    """From the name box."""
+    """From the name box. A set is no column, so to pick it only renames it."""
     change, name, field_type = form.get("change"), form.get("name", ""), form.get("type")
     (field,) = edit.present_names([form.get("field", "")])
     if field_type:
         edit.change(types={field: field_type})
-    if change == "pick":
+    if change == "pick" and edit.wrapper.named_parts()[field][0].kind is Kind.FIELD:
         edit.pick({field: name})
     elif change == "drop":
         edit.change(drop=[field])

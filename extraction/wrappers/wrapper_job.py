@@ -50,7 +50,7 @@ def _read_collection(stored: StoredWrapper, progress: Progress) -> Wrapper:
 
 def _walk(stored: StoredWrapper, progress: Progress, notes: list[str]) -> Wrapper:
     """Every run fetches the pages anew, and only the first one learns."""
-    journey = Journey(**stored.journey)
+    journey = Journey(**stored.journey or {})
     walk = Walk(journey, server_guard(), on_note=notes.append)
     lists = ListWalk(walk)
     if stored.learned:

@@ -113,9 +113,7 @@ if (box) {
   box.hidden = true;
   box.addEventListener("submit", (event) => {
     event.preventDefault();
-    const isSet = !current?.shownType;
-    const change = /** @type {HTMLButtonElement} */ (event.submitter).value;
-    submit(isSet && change === "pick" ? "rename" : change);
+    submit(/** @type {HTMLButtonElement | null} */ (event.submitter)?.value ?? "pick");
   });
   nameInput.addEventListener("input", () => current && drafts.set(current.key, nameInput.value));
   byId("name-box-cancel").addEventListener("click", (event) => {

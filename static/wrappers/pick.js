@@ -55,7 +55,8 @@ workbench.addEventListener("click", onClick);
 workbench.addEventListener("submit", onSubmit);
 // The second press of a double click would take the focus from the name box.
 workbench.addEventListener("mousedown", (event) => {
-  if (event.detail > 1 && /** @type {Element} */ (event.target).closest("[data-picks], .outline")) event.preventDefault();
+  const target = /** @type {Element} */ (event.target);
+  if (event.detail > 1 && target.closest("[data-picks], .outline")) event.preventDefault();
 });
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") for (const id of ["explanation", "failure"]) say(byId(id), "");

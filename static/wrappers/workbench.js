@@ -46,7 +46,7 @@ function takeOver(fresh) {
   }
   workbench.dispatchEvent(new Event("refreshed"));
   for (const { id, left, top } of scrolled) document.getElementById(id)?.scrollTo(left, top);
-  if (focused && document.activeElement?.id !== focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
 /**

@@ -40,10 +40,11 @@ async function followLiveParts() {
 
 followLiveParts();
 
-// A table that scrolls sideways must be reachable by keyboard.
+// A table that scrolls must be reachable by keyboard.
 const tableSizes = new ResizeObserver((entries) => {
   for (const { target } of entries) {
-    if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
+    const scrolls = target.scrollWidth > target.clientWidth || target.scrollHeight > target.clientHeight;
+    if (scrolls) target.setAttribute("tabindex", "0");
     else target.removeAttribute("tabindex");
   }
 });

@@ -169,4 +169,17 @@ def test_ticks_outlive_another_change_and_go_in_one_request(bench):
     bench.get_by_role("button", name="Keep only these").dblclick()
     assert_columns(bench, "grower", "code")
     assert len(posts) == 1
+    bench.locator("#field-lines tr:not([data-type]) a").click()
+    name_it(bench, "teas")
+    expect(bench.locator("#row-unit option:checked")).to_have_text("teas", timeout=60_000)
+    assert_columns(bench, "grower", "code")
     assert serious_faults(bench) == []
+
+
+def test_a_reader_lights_values_and_changes_nothing(address, tab):
+    tab.set_viewport_size({"width": 1366, "height": 400})
+    tab.goto(address)
+    tab.get_by_role("button", name=LAST["code"]).click()
+    expect(tab.locator(".outline[aria-current]")).to_have_attribute("data-text", LAST["code"])
+    assert tab.locator("#name-box, #workbench [name=ticked]").count() == 0
+    assert serious_faults(tab) == []
