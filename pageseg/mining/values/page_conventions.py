@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pageseg.dom.resources import own_address
 from pageseg.mining.languages import locale_of, locale_of_tag
@@ -48,12 +48,20 @@ def conventions_of(tree: LexborHTMLParser, url: str = "") -> Conventions:
 
 def _texts(tree: LexborHTMLParser) -> tuple[str, str]:
     """All of it, and a sample of its sentences."""
-    copy = tree.clone()
-    copy.strip_tags(["script", "style", "noscript", "svg"], recursive=True)
-    text = copy.body.text(separator="\n")[: 5 * _LONGEST_TEXT] if copy.body else ""
+    text = _without_code(tree.body)[: 5 * _LONGEST_TEXT] if tree.body else ""
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     sentences = islice((line[: _SAMPLE // 3] for line in lines if len(line) > 60), 20)
     return "\n".join(lines)[:_LONGEST_TEXT], (" ".join(sentences) + " " + " ".join(lines[:100]))[:_SAMPLE]
+
+
+def _without_code(body: LexborNode) -> str:
+    """Cut from the whole text, which the parser joins far quicker than a walk would."""
+    text, kept, start = body.text(separator="\n"), [], 0
+    for node in body.css("script, style"):
+        if (code := node.text(separator="\n").strip()) and (at := text.find(code, start)) >= 0:
+            kept.append(text[start:at])
+            start = at + len(code)
+    return "".join(kept) + text[start:]
 
 
 def _values(tree: LexborHTMLParser, selector: str) -> list[str]:

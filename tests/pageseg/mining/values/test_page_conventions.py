@@ -33,7 +33,5 @@ def test_the_stated_currency():
     assert of('<meta property="product:price:currency" content="SEK">').currency == "SEK"
 
 
-def test_the_page_is_left_as_it_was():
-    tree = parse_html("<p>€5,50</p><script>1</script>")
-    conventions_of(tree)
-    assert tree.css_first("script").text() == "1"
+def test_any_doctype_will_do():
+    assert of('<!DOCTYPE html SYSTEM "HTML"><p>€5,50').decimal == ","
