@@ -204,7 +204,7 @@ pieces:
          elfogyott, készlethiány, εξαντλ*, εκτός αποθέματος, tükendi, stokta yok, mevcut değil, eżawrit, as stoc,
          売り切れ, 在庫切れ, 在庫なし, 缺货, 缺貨, 已售完, 품절, غير متوفر]
     negations:
-      [not, "0", isn t, nicht, kein*, niet, pas, non, não, ej, inte, ikke, ekki, ei, pole, nav, nėra, nie, není, ni, nije, nema,
+      [not, "no", "0", isn t, nicht, nein, kein*, niet, nee, nej, nei, pas, non, não, ej, inte, ikke, ekki, ei, pole, nav, nėra, nie, není, ni, nije, nema,
        нет, не, немає, няма, нема, није, nincs, nem, μη, δεν, mhux, níl]
     stated_as:
       {availability: 6, stock status: 5, availability status: 5, in stock: 5, is in stock: 5, available: 5, is available: 5,

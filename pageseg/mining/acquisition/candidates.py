@@ -107,7 +107,8 @@ def narrowed(fragments: Iterable[Fragment], piece: Piece, context: Context) -> I
         elif piece.type == "price" and not pattern:
             # A text node may be only a part of the price that its line holds.
             prices = (fragment.line.fragment(*span) for span in spans_of(piece, fragment.line.text))
-            yield from list(filter(fragment.overlaps, prices)) or [fragment] * is_number(fragment.text)
+            numbers = [each for each in (fragment.line.fragment(), fragment) if is_number(each.text)]
+            yield from list(filter(fragment.overlaps, prices)) or numbers[:1]
         elif piece.is_numeric() or piece.most == 1 or piece.format == "date" or (pattern and not piece.format):
             spans = spans_of(piece, fragment.text) if is_typed else None
             yield from [fragment] if spans is None else [fragment.part(*span).trimmed() for span in spans]

@@ -31,6 +31,8 @@ class Choices:
         (start, end), name = max((each for each in found if each[0][0] < first_end), key=lambda e: e[0][1] - e[0][0])
         opening = [stems(clause) for clause in _CLAUSE_END.split(f"{before} {text}")]
         clause = _clause_of(len(stems(before)) + start, opening)
+        # In "item no 12 in stock", the figure ends what "no" is about.
+        clause = clause[max((at + 1 for at, word in enumerate(clause) if word.strip("0").isdigit()), default=0) :]
         # "In stock: no" answers it, where "in stock, no delivery fee" goes on.
         is_negated = self._negations.occur_in(clause[-_REACH:]) or (words[end:] + stems(after)) in self._negations
         return self.opposite(name) if is_negated else name

@@ -59,7 +59,7 @@ class Weigher:
         if piece.format == "currency" and fragment.line.text != fragment.text and price_spans(fragment.line.text):
             yield Evidence("aside", -0.25 * bool(self._context.regions[fragment.line.number]))
             return  # The price in which it stands is weighed instead.
-        labelled = list(self._label(fragment))
+        labelled = list(self._label(fragment, is_stated=bool(stated and piece.stated_as)))
         yield from labelled
         yield from self._markup(fragment)
         if all(item.weight > _LABEL_WEIGHTS[Verdict.AGAINST] for item in labelled):
@@ -91,7 +91,7 @@ class Weigher:
         is_caption = len(caption.text) <= 40 and not caption.runs[0].element.heading
         return caption.text if is_caption and not _SINCE_FIGURE.search(caption.text) else ""
 
-    def _label(self, fragment: Fragment) -> Iterator[Evidence]:
+    def _label(self, fragment: Fragment, *, is_stated: bool) -> Iterator[Evidence]:
         label = self._context.labels.of(fragment)
         after = fragment.line.text[fragment.end : fragment.end + 40]
         if role := _ROLE.match(after):
@@ -110,6 +110,8 @@ class Weigher:
             is_tail = has_spans(self._piece) and fragment.start > label.values[0].start
             yield Evidence("other_label", 0.0 if is_tail else -3.0 if is_another_piece else -1.0, label.text)
             return
+        if verdict is Verdict.WEAK and is_stated:
+            return  # Its key has said more exactly what it is.
         weight = _LABEL_WEIGHTS[verdict]
         if weight > 0 and self._piece.type == "price" and self._piece.stated_as:
             weight *= 0.6  # Its sign has said as much, and other things' prices have labels too.

@@ -140,7 +140,7 @@ def is_button(fragment: Fragment, piece: Piece, context: Context) -> float:
         return float(button is not None)
     choices = context.knowledge.choices[piece.name]
     if choices.named_by(fragment.text) != choices.names[0]:
-        return 1.3
+        return 1.6
     return -1.0 if context.reading(piece, fragment) == choices.names[0] else 0.2
 
 

@@ -51,3 +51,26 @@ def test_a_damaged_file_is_read_or_refused_with_a_message(number, column, typed)
     lines = [*LINES[:number], LINES[number][:column] + typed, *LINES[number + 1 :]]
     with contextlib.suppress(InputError):
         assert read_ontology("\n".join(lines)).pieces
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("property: shema:name", 'no prefix "shema".*schema, rdf'),
+        ("default: {choice: A, given: b}", 'is for a piece with "choices"'),
+        ("choices: {A: [x]}, default: {choice: C, given: b}", 'no choice "C"'),
+        ("choices: {A: [x]}, default: {choice: A, given: a}", 'no other piece "a"'),
+    ],
+)
+def test_a_name_that_refers_to_nothing_is_a_mistake(keys, message):
+    with pytest.raises(InputError, match=f"line 3: .*{message}"):
+        read_ontology(f"pieces:\n  b: {{type: price}}\n  a: {{type: string, {keys}}}")
+
+
+@pytest.mark.parametrize(
+    ("written", "iri"),
+    [("dcterms:title", "http://purl.org/dc/terms/title"), ("urn:x:a", "urn:x:a"), ("https://a.example/b", None)],
+)
+def test_a_property_has_a_known_prefix_or_is_a_full_iri(written, iri):
+    ontology = read_ontology(f"pieces: {{a: {{type: string, property: '{written}'}}}}")
+    assert ontology.pieces["a"].property == (iri or written)

@@ -24,9 +24,7 @@ def test_a_price_is_read_in_any_spelling(cents, separators, form, kind):
     assert result.normalised == {"it": [cents / 100]}
 
 
-@given(
-    st.dates().filter(lambda day: 1499 < day.year < 2100), st.sampled_from(["%B %d, %Y", "%d %b %Y", "%Y/%m/%d"])
-)
+@given(st.dates().filter(lambda day: 1499 < day.year < 2100), st.sampled_from(["%B %d, %Y", "%d %b %Y", "%Y/%m/%d"]))
 def test_a_date_is_read_in_any_clear_spelling(day, form):
     result = acquired("{type: string, format: date, cues: [out]}", f"<p>Out: {day.strftime(form)} (reprint)")
     assert (result.data, result.normalised) == ({"it": day.strftime(form)}, {"it": [day.isoformat()]})
