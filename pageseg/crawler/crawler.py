@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from pageseg.address_keys import address_of, key_of
 from pageseg.addresses import origin_of
 from pageseg.crawler import facets, traps
 from pageseg.crawler.failures import after_failure, is_outage, skipped
@@ -14,7 +15,6 @@ from pageseg.crawler.leads import UNASKED, Kind, Lead, State
 from pageseg.crawler.listings import LARGEST_LISTING
 from pageseg.crawler.plan import Plan
 from pageseg.crawler.scope import Scope, page_lead
-from pageseg.crawler.spelling import address_of, key_of
 from pageseg.crawler.step import Pause, Step
 from pageseg.errors import InputError
 from pageseg.fetch.guard import Guard

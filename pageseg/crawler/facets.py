@@ -6,9 +6,9 @@ A table's parameters look the same, so only what the combinations bring can tell
 import re
 from collections.abc import Sequence
 
+from pageseg.address_keys import Address, key_of, without_tokens
 from pageseg.crawler.frontier import Frontier
 from pageseg.crawler.page_facts import PageFacts
-from pageseg.crawler.spelling import Address, key_of, without_tokens
 
 MOST_BARREN = 50
 _LEAST_COMBINED = 3

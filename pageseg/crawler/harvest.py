@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from pageseg.address_keys import TOKEN, Address, address_of
 from pageseg.addresses import origin_of
 from pageseg.crawler import facets, traps
 from pageseg.crawler.failures import skipped
@@ -13,7 +14,6 @@ from pageseg.crawler.listings import is_xml_listing, read_listing
 from pageseg.crawler.page_facts import PageFacts
 from pageseg.crawler.plan import Plan
 from pageseg.crawler.scope import Scope, file_lead, listing_lead, page_lead
-from pageseg.crawler.spelling import TOKEN, Address, address_of
 from pageseg.crawler.step import Step
 from pageseg.errors import InputError
 from pageseg.fetch.guard import Guard

@@ -6,8 +6,7 @@ from functools import cached_property, lru_cache, partial
 from html import escape
 from urllib.parse import quote, urlsplit
 
-from pageseg.addresses import absolute_address
-from pageseg.crawler.spelling import (
+from pageseg.address_keys import (
     Address,
     address_of,
     in_same_session,
@@ -16,6 +15,7 @@ from pageseg.crawler.spelling import (
     without_session,
     without_tokens,
 )
+from pageseg.addresses import absolute_address
 from pageseg.dom.parser import parse_html
 from pageseg.dom.resources import base_address, tree_addresses
 from pageseg.errors import InputError

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import cache, lru_cache
 
+from pageseg.address_keys import Address, address_of, key_of
 from pageseg.addresses import web_address
 from pageseg.crawler.leads import Kind, Lead, State
 from pageseg.crawler.plan import Plan
-from pageseg.crawler.spelling import Address, address_of, key_of
 from pageseg.fetch.guard import Guard
 
 

@@ -6,8 +6,8 @@ import time
 from dataclasses import dataclass
 from functools import lru_cache
 
+from pageseg.address_keys import Address, key_of
 from pageseg.addresses import origin_of
-from pageseg.crawler.spelling import Address, key_of
 
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _MONTH_NAME = re.compile(rf"(?<![a-z])(?:{_MONTHS})(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?(?![a-z])", re.I)

@@ -8,11 +8,11 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
+from pageseg.address_keys import Address, address_of, is_spiral, key_of
 from pageseg.crawler.frontier import Frontier
 from pageseg.crawler.leads import Kind, Lead, State
 from pageseg.crawler.page_facts import PageFacts, words_in
 from pageseg.crawler.series import Series, is_dated, is_of_a_day, is_past, is_step, shape_of
-from pageseg.crawler.spelling import Address, address_of, is_spiral, key_of
 from pageseg.crawler.step import Step
 
 _STEPS_BEFORE_PROBE, _DATED_STEPS_BEFORE_PROBE = 10, 1

@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 from selectolax.lexbor import LexborHTMLParser
 
+from pageseg.address_keys import address_of, key_of
 from pageseg.addresses import host_of, web_address
-from pageseg.crawler.spelling import address_of, key_of
 from pageseg.errors import InputError
 from pageseg.fetch import Guard
 from pageseg.fetch.polite import Fetcher

@@ -3,7 +3,7 @@
 import contextlib
 import re
 
-from pageseg.crawler.spelling import address_of
+from pageseg.address_keys import address_of
 from pageseg.errors import InputError
 
 # A crawler has to send these. They tell a reader nothing.

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from accounts.form_errors import errors_shown_on
 from accounts.models import User
 from accounts.permissions import Action, requires, user_of
+from pageseg.address_keys import address_of
 from pageseg.crawler.leads import State, skip_reasons
-from pageseg.crawler.spelling import address_of
 from pageseg.errors import InputError
 from repository.crawls import crawl_lifecycle
 from repository.crawls.forms import ResumeForm, SiteForm

@@ -13,12 +13,12 @@ from mob.cli.crawl_progress import CrawlProgress
 from mob.cli.crawl_starts import names_a_file, plan_from
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE
+from pageseg.address_keys import address_of
 from pageseg.capture.browser import Browser
 from pageseg.capture.options import CaptureOptions, ChromiumMissing
 from pageseg.capture.origins import of_answer
 from pageseg.crawler.archive_crawl import Order, Report, crawl_to_archive
 from pageseg.crawler.leads import State, skip_reasons
-from pageseg.crawler.spelling import address_of
 from pageseg.fetch import Guard
 from pageseg.fetch.request import Fetched
 from pageseg.snapshot import Snapshot

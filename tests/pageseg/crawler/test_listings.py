@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pageseg.address_keys import address_of
 from pageseg.addresses import normalise_url
 from pageseg.crawler.listings import Listing, read_listing
-from pageseg.crawler.spelling import address_of
 from pageseg.errors import InputError
 
 A, B = "https://a.test/caf%C3%A9?x=1&copy=2", "https://a.test/b"

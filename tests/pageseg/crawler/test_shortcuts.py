@@ -5,9 +5,9 @@ from urllib.parse import urljoin
 
 from w3lib.url import safe_url_string
 
+from pageseg.address_keys import TOKEN, address_of, without_tokens
 from pageseg.addresses import absolute_address, escaped
 from pageseg.crawler.page_facts import PageFacts
-from pageseg.crawler.spelling import TOKEN, address_of, without_tokens
 
 
 def texts(parts, longest, count=3_000):
