@@ -16,7 +16,7 @@ _MOST_COLUMNS = 200
 @dataclass(eq=False)
 class Column:
     fields: list[Part]
-    cards: set[int]
+    cards: set[PageNode]
     """Those that fill it."""
     signs: frozenset[str]
     """The names of the nodes that hold nothing else."""
@@ -27,13 +27,13 @@ class Column:
 
 def columns_of(card: Part, nodes: Sequence[PageNode], instances: Mapping[Part, list[PageNode]]) -> list[Column]:
     """`instances` has the nodes that each part was learned from."""
-    numbers = {leaf: number for number, node in enumerate(nodes) for leaf in node.leaves()}
+    homes = {leaf: node for node in nodes for leaf in node.leaves()}
     titles = _titles(nodes)
     columns = []
     for field, signs, labels in _lone_fields(card, frozenset(), frozenset()):
         leaves = [node.first_leaf() for node in instances[field]]
         is_title = 2 * sum(leaf in titles for leaf in leaves) > len(leaves)
-        columns.append(Column([field], {numbers[leaf] for leaf in leaves}, signs, labels, is_title))
+        columns.append(Column([field], {homes[leaf] for leaf in leaves}, signs, labels, is_title))
     return columns
 
 

@@ -1,32 +1,15 @@
-"""Finding the kinds of card on sample pages."""
+"""Choosing the kinds of card on sample pages."""
 
-from __future__ import annotations
-
-from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Container, Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from statistics import mean
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pageseg.dom.elements import HEADINGS
+from pageseg.mining.wrappers.card_families import FEWEST_CARDS, LONGEST_COUNTED, Family, families_of
 from pageseg.mining.wrappers.card_grids import Card, Grids
-from pageseg.mining.wrappers.cards import Builds, CardKind, frame_of, typical
-from pageseg.mining.wrappers.margins import margins
-from pageseg.mining.wrappers.texts import shape_of
-from pageseg.mining.wrappers.tree import TEXT, PageNode
+from pageseg.mining.wrappers.cards import CardKind
+from pageseg.mining.wrappers.page_node import TEXT, PageNode
 
-_FEWEST = 3
-_LARGEST = 250
 _MOST_KINDS = 12
-_LEAST_LIKENESS = 0.6
-_LEAST_BARE_LIKENESS = 0.75
-"""Of blocks with few classes, which are soon alike."""
-_LONGEST_COUNTED = 150
-_SHORTEST_TEASER = 40
-_NO_CARDS = HEADINGS | {"table", "thead", "tbody", "tr", "th", "dt", "dd", "dl", "p"}
-"""The merge reads tables and flat lists, whose records are rows or several siblings."""
 
 
 class CardList(NamedTuple):
@@ -34,66 +17,17 @@ class CardList(NamedTuple):
     cards: list[Card]
     is_main: bool
     """The pages are about it."""
-
-
-@dataclass(eq=False, slots=True)
-class _Block:
-    node: PageNode
-    parent: PageNode
-    start: int
-    """Among the texts of all the samples."""
-    texts: tuple[str, ...]
-    links: int
-    has_price: bool
-    has_headline: bool
-    depth: int
-
-    @property
-    def stop(self) -> int:
-        return self.start + len(self.texts)
-
-
-class _Family:
-    """Blocks of one build."""
-
-    def __init__(self, kind: CardKind, blocks: list[_Block], constant: Container[tuple[str, ...]]) -> None:
-        self.kind, self.blocks = kind, blocks
-        lengths = [sum(map(len, block.texts)) for block in blocks]
-        self.length = sum(lengths)
-        self.priced = mean(block.has_price for block in blocks)
-        self.linked = mean(block.links > 0 for block in blocks)
-        self.is_constant = mean(block.texts in constant for block in blocks) > 0.5
-        """The samples show the same blocks, which the merge would take for template."""
-        # Many small blocks outweigh the few sections that hold them.
-        self.weight = sum(min(length, _LONGEST_COUNTED) + 20 for length in lengths) * (1 + self.priced + self.linked)
-
-    def rank(self) -> tuple[float, ...]:
-        is_data = self.priced > 0.5 or not self.is_constant
-        return (
-            is_data,
-            self.weight / (4 if self.is_constant else 1),
-            self.length,
-            -self.blocks[0].depth,
-            len(self.kind.frame),
-        )
-
-    def has_as_detail(self, other: _Family) -> bool:
-        """Whether the other's blocks are a minor part of these, as the features of a product are."""
-        starts = [block.start for block in self.blocks]
-        holders = (self.blocks[bisect_right(starts, block.start) - 1] for block in other.blocks)
-        inside = sum(holder.start <= block.start < block.stop <= holder.stop and holder.depth < block.depth
-                     for holder, block in zip(holders, other.blocks, strict=True))  # fmt: skip
-        is_richer = self.priced - other.priced > 0.6 or self.linked - other.linked > 0.6
-        is_minor = other.length < 0.5 * self.length and max(other.priced, other.linked) < 0.5
-        return inside >= 0.9 * len(other.blocks) and (is_richer or is_minor)
+    joins_main: bool
+    """Both are offers, so they are one list, though they are built differently."""
 
 
 def gather_cards(trees: Sequence[PageNode]) -> tuple[list[CardList], list[PageNode]]:
     """The lists, the weightiest first, and the pages without their cards."""
     lists: list[CardList] = []
     rest = list(trees)
-    families = sorted(_families(trees), key=_Family.rank, reverse=True)
+    families = sorted(families_of(trees), key=Family.rank, reverse=True)
     gone: set[PageNode] = set()
+    main: Family | None = None
     while families and len(lists) < _MOST_KINDS:
         best = families[0]
         best = next((family for family in families if family.has_as_detail(best)), best)
@@ -104,130 +38,22 @@ def gather_cards(trees: Sequence[PageNode]) -> tuple[list[CardList], list[PageNo
         # Beside a page's subject, a mistake would cost more than it gains.
         is_known = bool(best.kind.names) and (best.kind.is_telling or best.linked > 0.5)
         is_safe = best.priced > 0.5 and (best.is_constant or is_known)
-        if len(cards) < _FEWEST or not (is_main or is_safe or len(trees) == 1):
+        if len(cards) < FEWEST_CARDS or not (is_main or is_safe or len(trees) == 1):
             continue
         # On a lone page a tile would be taken for template. Without a place, it is reported.
         rest = [Grids(each.rest, each.tiles).rest if len(trees) == 1 else each.rest for each in taken]
-        lists.append(CardList(best.kind, cards, is_main))
+        main = best if is_main else main
+        lists.append(CardList(best.kind, cards, is_main, bool(main and main is not best and main.takes_in(best))))
         gone.update(leaf for card in cards for leaf in card.node.leaves())
         families = [family for family in families if 2 * _touched(family, gone) < len(family.blocks)]
     return lists, rest
 
 
-def _touched(family: _Family, gone: set[PageNode]) -> int:
+def _touched(family: Family, gone: set[PageNode]) -> int:
     return sum(not gone.isdisjoint(block.node.leaves()) for block in family.blocks)
 
 
-def _is_main(family: _Family, rest: Sequence[PageNode]) -> bool:
+def _is_main(family: Family, rest: Sequence[PageNode]) -> bool:
     holders = Counter(text for tree in rest for text in {leaf.text for leaf in tree.leaves() if leaf.tag == TEXT})
-    own = sum(min(len(text), _LONGEST_COUNTED) for text, count in holders.items() if count == 1)
+    own = sum(min(len(text), LONGEST_COUNTED) for text, count in holders.items() if count == 1)
     return len(rest) == 1 or family.length > own * (5 if family.is_constant else 1)
-
-
-def _families(trees: Sequence[PageNode]) -> Iterator[_Family]:
-    groups: defaultdict[Hashable, list[_Block]] = defaultdict(list)
-    leaves: list[PageNode] = []
-    builds = Builds()
-    holders: Counter[tuple[str, ...]] = Counter()
-    for tree in trees:
-        blocks: list[_Block] = []
-        _collect(tree, 0, False, leaves, [], blocks)
-        holders.update({block.texts for block in blocks})
-        outside = margins(tree)
-        for block in sorted(blocks, key=lambda block: (block.start, block.depth)):
-            if (node := block.node) not in outside:
-                keys: list[Hashable] = [node.marks or frame_of(block.parent), block.parent, *node.marks]
-                keys += [builds.of(node)] if block.has_price and not node.marks else []
-                for key in keys:
-                    groups[node.tag, key].append(block)
-    constant = {texts for texts, count in holders.items() if count >= max(2, 0.8 * len(trees))}
-    for group in dict.fromkeys(tuple(group) for group in groups.values() if len(group) >= _FEWEST):
-        kind = _kind_of(group, builds)
-        least = _LEAST_LIKENESS if kind.is_telling and kind.names else _LEAST_BARE_LIKENESS
-        alike = _innermost([block for block in group if kind.likeness(builds.of(block.node)) >= least])
-        if len(alike) >= max(_FEWEST, 0.6 * len(group) * (not kind.names)) and _are_cards(
-            family := _Family(_kind_of(alike, builds), alike, constant), len(trees)
-        ):
-            yield family
-
-
-def _collect(
-    parent: PageNode, depth: int, in_link: bool, leaves: list[PageNode], links: list[PageNode], blocks: list[_Block]
-) -> None:
-    for node in parent.children:
-        start, first_link = len(leaves), len(links)
-        is_link = in_link or node.tag == "a" or "<a>" in node.marks
-        if node.tag == TEXT:
-            leaves.append(node)
-            links += [node] if is_link else []
-        _collect(node, depth + 1, is_link, leaves, links, blocks)
-        if 1 < len(leaves) - start <= _LARGEST and node.tag not in _NO_CARDS and node.tag.replace("-", "").isalnum():
-            texts = tuple(leaf.text for leaf in leaves[start:])
-            has_price = any(leaf.shape == "price" for leaf in leaves[start:])
-            has_headline = any(leaf.in_headline for leaf in leaves[start:])
-            blocks.append(_Block(node, parent, start, texts, len(links) - first_link, has_price, has_headline, depth))
-
-
-def _kind_of(blocks: Sequence[_Block], builds: Builds) -> CardKind:
-    frame = frozenset(name for name in typical([frame_of(block.node) for block in blocks], 0.9) if name[0] != "<")
-    within = typical([frame_of(block.parent) for block in blocks], 0.9) if len(frame) == 1 else frozenset[str]()
-    return CardKind(frame, typical([builds.of(block.node) for block in blocks]), within)
-
-
-def _innermost(blocks: list[_Block]) -> list[_Block]:
-    return [block for block, later in pairwise(blocks) if block.stop <= later.start] + blocks[-1:]
-
-
-def _are_cards(family: _Family, samples: int) -> bool:
-    blocks = family.blocks
-    pages: defaultdict[int, list[_Block]] = defaultdict(list)
-    for block in blocks:
-        pages[block.node.page].append(block)
-    gaps = [later.start - block.stop for page in pages.values() for block, later in pairwise(page)]
-    # Blocks with other text between them are parts of larger records.
-    if max(map(len, pages.values())) < _FEWEST or gaps.count(0) < 0.4 * len(gaps):
-        return False
-    # What holds the page's headline is its subject.
-    if 0 < sum(block.has_headline for block in blocks) <= len(pages):
-        return False
-    is_offer = min(family.priced, family.linked) > 0.5
-    if (blocks[0].node.tag == "td" and not is_offer) or mean(map(_is_menu, blocks)) > 0.5:
-        return False
-    if mean(map(_titled_share, pages.values())) < 0.6 or _are_properties(list(pages.values())):
-        return False
-    if samples == 1 or is_offer:
-        return True
-    if family.is_constant:
-        return family.priced > 0.5 or (family.linked > 0.5 and family.length > _SHORTEST_TEASER * len(blocks))
-    is_tuple = len(set(map(len, pages.values()))) == 1 and len(blocks) <= 6 * len(pages)
-    return family.priced > 0.5 or family.linked > 0.5 or not is_tuple
-
-
-def _is_menu(block: _Block) -> bool:
-    is_short = max(map(len, block.texts)) < 30
-    return is_short and not block.has_price and block.links >= max(3, len(block.texts) - 1) and block.node.tag != "a"
-
-
-def _titled_share(blocks: list[_Block]) -> float:
-    """How many have words that no other has. A carousel may show a card twice."""
-    distinct = {block.texts for block in blocks}
-    holders = Counter(text for texts in distinct for text in set(texts))
-    titled = sum(any(holders[text] == 1 and shape_of(text) == "text" for text in texts) for texts in distinct)
-    return titled / len(distinct) if len(distinct) >= min(_FEWEST, len(blocks)) else 0.0
-
-
-def _are_properties(pages: list[list[_Block]]) -> bool:
-    """Whether each opens with a label of its own, which other pages have before other values."""
-    values: defaultdict[str, set[tuple[str, ...]]] = defaultdict(set)
-    openers: list[_Block] = []
-    for page in pages:
-        counts = Counter(block.texts[0] for block in page)
-        openers += [block for block in page if counts[block.texts[0]] == 1 and shape_of(block.texts[0]) == "text"]
-    for block in openers:
-        values[block.texts[0]].add(block.texts)
-    labelled = sum(
-        block.links < len(block.texts) and not (block.links and block.has_price)
-        for block in openers
-        if len(values[block.texts[0]]) > 1 or block.node.first_leaf().announced
-    )
-    return labelled > 0.3 * sum(map(len, pages))

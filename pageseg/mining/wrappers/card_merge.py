@@ -1,7 +1,8 @@
 """Merging the cards of all grids into the pattern of one set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from pageseg.mining.wrappers.anchors import Anchor
 from pageseg.mining.wrappers.card_columns import Column, columns_of
@@ -17,18 +18,31 @@ from pageseg.mining.wrappers.tree import TEXT, PageNode
 from pageseg.mining.wrappers.tree_merge import Merger, field_of, varies
 
 
-def set_of_cards(found: CardList, corpus: Corpus) -> tuple[Part, list[Column]]:
-    """The set, and the fields that a card has at most once."""
-    nodes = [card.node for card in found.cards]
-    merger = _CardMerger(corpus.of_cards(nodes))
-    card = merger.card(nodes)
-    cards = found.kind.as_set([card])
-    cards.seen_on = card.seen_on
-    headings = {(card.node.page, card.heading.text): card.heading for card in found.cards if card.heading}
-    if found.is_main and len(headings) > len({page for page, _text in headings}):
-        cards.children.append(replace(field_of([*headings.values()]), tag=SECTION, shape=PLAIN, seen_on=card.seen_on))
-    (part,) = group_optionals([(cards, tuple(rank in cards.seen_on for rank in range(corpus.pages)))])
-    return part, columns_of(card, nodes, merger.instances)
+class CardTable(NamedTuple):
+    cards: Part
+    """The set."""
+    outer: Part
+    """The set, or the optional around it."""
+    columns: list[Column]
+
+
+def merge_cards(lists: Sequence[CardList], corpus: Corpus) -> Iterator[CardTable]:
+    main = [card for found in lists if found.is_main or found.joins_main for card in found.cards]
+    headings = {(card.node.page, card.heading.text): card.heading for card in main if card.heading}
+    has_sections = len(headings) > len({page for page, _text in headings})
+    for found in lists:
+        nodes = [card.node for card in found.cards]
+        merger = _CardMerger(corpus.of_cards(nodes))
+        card = merger.card(nodes)
+        cards = found.kind.as_set([card])
+        cards.seen_on = card.seen_on
+        columns = columns_of(card, nodes, merger.instances)
+        if has_sections and (found.is_main or found.joins_main):
+            section = replace(field_of([*headings.values()]), tag=SECTION, shape=PLAIN, seen_on=card.seen_on)
+            cards.children.append(section)
+            columns.append(Column([section], set(nodes), frozenset({SECTION}), frozenset(), False))
+        (outer,) = group_optionals([(cards, tuple(rank in cards.seen_on for rank in range(corpus.pages)))])
+        yield CardTable(cards, outer, columns)
 
 
 class _CardMerger(Merger):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -16,10 +16,12 @@ from pageseg.mining.wrappers.card_grids import Card, Grids
 from pageseg.mining.wrappers.card_sets import CardSet, card_sets
 from pageseg.mining.wrappers.columns import name_columns
 from pageseg.mining.wrappers.field_names import without_label
+from pageseg.mining.wrappers.findings import Findings
 from pageseg.mining.wrappers.fit import Samples, check_fit
 from pageseg.mining.wrappers.pattern import UNPLACED, Part, Wrapper
-from pageseg.mining.wrappers.pattern_match import Match, are_as_always, match_children
+from pageseg.mining.wrappers.pattern_match import are_as_always, match_children
 from pageseg.mining.wrappers.places import Place
+from pageseg.mining.wrappers.price_places import moved_prices
 from pageseg.mining.wrappers.repeats import rounds
 from pageseg.mining.wrappers.strays import Landmarks
 from pageseg.mining.wrappers.tree import PageNode, read_tree
@@ -69,18 +71,6 @@ class Extraction:
         return converted(self.record)
 
 
-@dataclass
-class _Findings:
-    strays: list[PageNode] = field(default_factory=list)
-    """The nodes that matched nothing."""
-    wording: set[PageNode] = field(default_factory=set)
-    """The leaves among them that say what the template says at their place."""
-    filled: set[Place] = field(default_factory=set)
-    found: dict[Hashable, float] = field(default_factory=dict)
-    """How much the page has of each place's `content`."""
-    values: int = 0
-
-
 class Extractor:
     """A wrapper made ready for many pages."""
 
@@ -112,12 +102,16 @@ class Extractor:
     def extract_tree(self, tree: PageNode, url: str = "") -> Extraction:
         """As `extract`, for a page that was read as the samples were."""
         record: Record = {}
-        findings = _Findings()
-        rest, of_cards = tree, []
+        findings = Findings()
+        rest = tree
+        cards: list[tuple[CardSet, Card]] = []
         for card_set in self._card_sets:
             grids = Grids(rest, card_set.kind.cards_in(rest))
             rest = grids.rest
-            of_cards += [leaf for card in grids.cards for leaf in self._fill_card(card_set, card, record, findings)]
+            cards += [(card_set, card) for card in grids.cards]
+        if len(self._card_sets) > 1:
+            cards.sort(key=lambda pair: max(leaf.number for leaf in pair[1].node.leaves()))
+        of_cards = [leaf for card_set, card in cards for leaf in self._fill_card(card_set, card, record, findings)]
         self._fill(self._root, rest, record, False, False, findings)
         strays = list(self._place_by_names(self._landmarks, record, findings))
         fit = self._samples.fit(findings.found)
@@ -128,10 +122,10 @@ class Extractor:
         dom = tree.source.parser
         return Extraction(record | {UNPLACED: unplaced}, fit, dom, url or own_address(dom))
 
-    def _fill_card(self, card_set: CardSet, card: Card, page: Record, findings: _Findings) -> list[PageNode]:
+    def _fill_card(self, card_set: CardSet, card: Card, page: Record, findings: Findings) -> list[PageNode]:
         """Gives the leaves that have no field."""
         record, in_list = self._next_round(card_set.part, page)
-        own = _Findings(wording=findings.wording, found=findings.found)
+        own = Findings(wording=findings.wording, found=findings.found)
         self._fill(card_set.place_of(card.node), card.node, record, in_list, False, own)
         strays = list(self._place_by_names(card_set.landmarks, record, own))
         findings.values += own.values
@@ -143,11 +137,11 @@ class Extractor:
         return strays
 
     def _fill(
-        self, place: Place, node: PageNode, record: Record, in_list: bool, reworded: bool, findings: _Findings
+        self, place: Place, node: PageNode, record: Record, in_list: bool, reworded: bool, findings: Findings
     ) -> None:
         findings.filled.add(place)
         if place.is_template:
-            _check_template(place, node, findings)
+            findings.check_template(place, node)
         elif place.is_field:
             self._store(place.part, node, record, in_list, findings)
         elif are_as_always(place, node.children, self._vocabulary):
@@ -157,16 +151,16 @@ class Extractor:
             self._fill_by_matching(place, node, record, in_list, reworded, findings)
 
     def _fill_by_matching(
-        self, parent: Place, node: PageNode, record: Record, in_list: bool, reworded: bool, findings: _Findings
+        self, parent: Place, node: PageNode, record: Record, in_list: bool, reworded: bool, findings: Findings
     ) -> None:
         matches = match_children(parent, node.children, self._vocabulary, reworded)
         continuing = rounds(parent.paths, [match.number for match in matches if match]) if parent.has_sets else None
         scopes = [(record, in_list)]
-        absent = _absent_wording(parent, matches) if None in matches else frozenset()
+        unmatched = [child for child, match in zip(node.children, matches, strict=True) if match is None]
+        first_stray = len(findings.strays)
         for child, match in zip(node.children, matches, strict=True):
             if match is None:
                 findings.strays.append(child)
-                findings.wording.update(leaf for leaf in child.leaves() if leaf.text in absent)
                 continue
             place = parent.children[match.number]
             if continuing:
@@ -175,14 +169,23 @@ class Extractor:
                     scopes.append(self._next_round(repeat, scopes[-1][0]))
             record, in_list = scopes[-1]
             self._fill(place, child, record, in_list, match.reworded, findings)
+        if unmatched:
+            findings.excuse(parent, matches, unmatched)
+            moved, rest = moved_prices(parent, unmatched, scopes[0][0])
+            if moved:
+                gone = set(unmatched)
+                deeper = [stray for stray in findings.strays[first_stray:] if stray not in gone]
+                findings.strays[first_stray:] = deeper + rest
+            for place, price in moved:
+                self._fill(place, price, *scopes[0], False, findings)
 
-    def _place_by_names(self, landmarks: Landmarks, record: Record, findings: _Findings) -> Iterator[PageNode]:
+    def _place_by_names(self, landmarks: Landmarks, record: Record, findings: Findings) -> Iterator[PageNode]:
         """Fills the places that the page has moved, where an id or a block's class proves it. Yields the rest."""
         stack = findings.strays[::-1]
         while stack:
             node = stack.pop()
             findings.strays.clear()
-            if place := _moved_place(landmarks, node, record, findings):
+            if place := landmarks.moved_place(node, record, findings.filled):
                 self._fill(place, node, record, False, False, findings)
                 stack += findings.strays[::-1]
             elif node.children:
@@ -190,12 +193,12 @@ class Extractor:
             else:
                 yield node
 
-    def _place_by_labels(self, leaves: list[PageNode], record: Record, findings: _Findings) -> list[PageNode]:
+    def _place_by_labels(self, leaves: list[PageNode], record: Record, findings: Findings) -> list[PageNode]:
         """Fills the empty fields whose label has moved. Other templates have such labels too, so it follows the fit."""
         placed: set[PageNode] = set()
         for part, own in self._landmarks.labelled_values(leaves):
             if part.name not in findings.found and part.name not in record:
-                self._store(part, own[-1], record, False, _Findings())
+                self._store(part, own[-1], record, False, Findings())
                 placed.update(own)
         return [leaf for leaf in leaves if leaf not in placed]
 
@@ -206,7 +209,7 @@ class Extractor:
         record.setdefault(repeat.name, []).append(inner)
         return inner, False
 
-    def _store(self, part: Part, node: PageNode, record: Record, in_list: bool, findings: _Findings) -> None:
+    def _store(self, part: Part, node: PageNode, record: Record, in_list: bool, findings: Findings) -> None:
         findings.found[part.name] = 1.0
         findings.values += node.size
         if part in self._dropped or node.text in part.stock:
@@ -220,32 +223,3 @@ class Extractor:
             findings.strays.extend(() if is_twin else node.leaves())
         else:
             record[part.name] = value
-
-
-def _moved_place(landmarks: Landmarks, node: PageNode, record: Record, findings: _Findings) -> Place | None:
-    for place in landmarks.places_named_like(node) if node.marks else ():
-        if place not in findings.filled and not any(field.name in record for field in place.part.fields()):
-            return place
-    return None
-
-
-def _absent_wording(parent: Place, matches: Sequence[Match | None]) -> frozenset[str]:
-    """What the template writes in the places that nothing filled. A sibling may say it in other markup."""
-    filled = {match.number for match in matches if match}
-    empty = (place for number, place in enumerate(parent.children) if number not in filled and not place.is_gathered)
-    return frozenset[str]().union(*(place.wording for place in empty))
-
-
-def _check_template(place: Place, node: PageNode, findings: _Findings) -> None:
-    if node.size == 1 and (place.labels or node.text):
-        findings.found[place.content] = 1.0
-        leaf, lead = node.first_leaf(), node.lead()
-        if leaf.text not in place.texts and not (lead and lead.alone and lead.key in place.labels):
-            findings.strays.append(leaf)
-        return
-    texts = set(node.texts())
-    share = len(place.texts & texts) / len(place.texts)
-    findings.found[place.content] = max(findings.found.get(place.content, 0.0), share)
-    if not texts <= place.texts:
-        findings.strays.append(node)
-        findings.wording.update(leaf for leaf in node.leaves() if leaf.text in place.texts)

@@ -1,22 +1,26 @@
 """What is data on a single sample, where no other page shows what changes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import mean
 
+from pageseg.mining.wrappers.cards import CardKind, frame_of
 from pageseg.mining.wrappers.margins import margins
-from pageseg.mining.wrappers.tree import TEXT, PageNode
+from pageseg.mining.wrappers.page_node import TEXT, PageNode, naming_marks
 
 _SHORTEST_TITLE = 25
 _LONGEST_MENU = 4
 _LARGEST_ITEM = 20
+_LARGEST_PEER = 60
 
 
 class LonePage:
-    def __init__(self, tree: PageNode, *, has_cards: bool) -> None:
+    def __init__(self, tree: PageNode, kinds: Sequence[CardKind]) -> None:
         self._margins = margins(tree)
         self._items: set[PageNode] = set()
-        if has_cards:
+        if kinds:
             self._find_items(tree)
+        self._find_peers(tree, kinds)
 
     def is_menu(self, leaves: Sequence[PageNode]) -> bool:
         """Of repeated nodes. In the content, many links are a list, and so are those as long as headlines."""
@@ -32,6 +36,17 @@ class LonePage:
     def is_item(self, node: PageNode) -> bool:
         """Whether it is a record with a build of its own, such as a featured product above the list."""
         return node in self._items
+
+    def _find_peers(self, parent: PageNode, kinds: Sequence[CardKind]) -> None:
+        """Blocks with the classes of their siblings or of cards are records, however much their builds differ."""
+        blocks = [node for node in parent.children if node.children and node not in self._margins]
+        counts = Counter((node.tag, node.marks) for node in blocks if naming_marks(node.marks))
+        for node in blocks:
+            is_framed = any(kind.names and kind.frame <= frame_of(node) for kind in kinds)
+            if 1 < node.size <= _LARGEST_PEER and (is_framed or counts[node.tag, node.marks] > 2):
+                self._items.add(node)
+            else:
+                self._find_peers(node, kinds)
 
     def _find_items(self, node: PageNode) -> bool:
         """Each is the smallest block with a price and a name, or with a headline that is a link."""

@@ -1,7 +1,7 @@
 """Finding the place of what a page has moved, by a name or a label that only one part of the pattern has."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from pageseg.mining.wrappers.pattern import Part
 from pageseg.mining.wrappers.places import Place
@@ -25,13 +25,16 @@ class Landmarks:
                     by_label[label][fields[0].name] = fields[0]
         self._by_label = {label: next(iter(fields.values())) for label, fields in by_label.items() if len(fields) == 1}
 
-    def places_named_like(self, node: PageNode) -> Iterator[Place]:
-        """An id or a block's class proves a place, where what lies inside agrees."""
+    def moved_place(self, node: PageNode, given: Container[str], filled: Container[Place]) -> Place | None:
+        """An id or a block's class proves a place that is still empty, where what lies inside agrees."""
         for name in sorted(node.marks):
             places = self._by_name.get((node.tag, name), [])
             is_telling = len(places) == 1 and (name[0] == "#" or node.size > 2 or self._is_card)
-            if is_telling and places[0].profile.match(node.features() & self._vocabulary) > 0.5:
-                yield places[0]
+            if not is_telling or places[0] in filled or any(field.name in given for field in places[0].part.fields()):
+                continue
+            if places[0].profile.match(node.features() & self._vocabulary) > 0.5:
+                return places[0]
+        return None
 
     def labelled_values(self, leaves: Sequence[PageNode]) -> Iterator[tuple[Part, list[PageNode]]]:
         """Each field whose label stands once among the leaves, with the leaves of the label and, last, the value."""
