@@ -1,4 +1,4 @@
-"""The pattern of a table with headings: one set of rows, with a field for each column whatever its values are."""
+"""The pattern of a table of records: one set of rows, with a field for each column whatever its values are."""
 
 from collections import defaultdict
 from collections.abc import Iterator

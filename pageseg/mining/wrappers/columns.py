@@ -1,4 +1,4 @@
-"""A table with headings as records: each cell gets its column's name as its tag, so no value can shift."""
+"""A table as records: each cell gets its column's name as its tag, so no value can shift."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ from itertools import chain
 from pageseg.dom.elements import HEADINGS
 from pageseg.mining.phrases import COLONS
 from pageseg.mining.wrappers.page_node import COLUMN, NO_MARKS, OLD_PRICE, PRICE, TEXT, PageNode, naming_marks
-from pageseg.mining.wrappers.table_grid import Grid, find_grids
+from pageseg.mining.wrappers.table_grid import JUDGED_ROWS, Grid, find_grids
 
 IN_PARTS = ":parts"
 """Ends the tag of a column whose cells hold several fields."""
@@ -16,12 +16,14 @@ SECTION, NOTE = "section", "note"
 """The columns for a row across the table: one that heads the rows below it, or one that goes on the row above."""
 
 _JOINT = re.compile(r"[\W_]*")
-_JUDGED_ROWS = 200
+_LONG = 12
+"""So many rows show that a table with no headings is one of records."""
 
 
 def learn_columns(trees: Sequence[PageNode]) -> None:
     """Rewrites the samples' tables of records. Those of properties stay, since their labels name their values."""
-    grids = [grid for tree in trees for grid in find_grids(tree)]
+    found = [grid for tree in trees for grid in find_grids(tree)]
+    grids = [grid for grid in found if grid.is_headed]
     pages = len({grid.table.page for grid in grids})
     headed = _pages_with((grid, grid.names) for grid in grids)
     labelled = _pages_with((grid, _labels(grid)) for grid in grids)
@@ -34,10 +36,12 @@ def learn_columns(trees: Sequence[PageNode]) -> None:
     ]
     votes: Counter[str] = Counter()
     for grid in accepted:
-        for row in grid.rows[:_JUDGED_ROWS]:
+        for row in grid.rows[:JUDGED_ROWS]:
             for cell in row.cells:
                 if cell.node:
                     votes[grid.names[cell.first]] += 1 if _has_parts(cell.node) else -1
+    widths = {len(grid.names) for grid in found if not grid.is_headed and _is_long(grid, found)}
+    accepted += [grid for grid in found if not grid.is_headed and len(grid.names) in widths]
     tags = frozenset(f"{COLUMN}{name}{IN_PARTS}" for name, vote in votes.items() if vote > 0)
     for tree in trees:
         _rewrite(tree, [grid for grid in accepted if grid.table.page == tree.page], [], tags)
@@ -52,12 +56,42 @@ def name_columns(tree: PageNode, tags: Sequence[str]) -> None:
                 orders.append([])
             elif tag.startswith(COLUMN):
                 orders[-1].append(tag)
-        grids = [grid for grid in find_grids(tree) if len(known & {*grid.names}) >= max(2, len(grid.names) / 2)]
+        widths = {_width(order) for order in orders}
+        grids = [
+            grid
+            for grid in find_grids(tree)
+            if (
+                len(known & {*grid.names}) >= max(2, len(grid.names) / 2)
+                if grid.is_headed
+                else len(grid.names) in widths
+            )
+        ]
         _rewrite(tree, grids, orders, tags)
+
+
+def _width(tags: list[str]) -> int:
+    """Of a table with no headings, whose columns are named like `#2/5`."""
+    width = tags[0].partition("/")[2] if tags else ""
+    return int(width) if width.isdecimal() and len(width) < 6 else 0
 
 
 def column_name(tag: str) -> str:
     return tag.removeprefix(COLUMN).removesuffix(IN_PARTS)
+
+
+def _is_long(grid: Grid, grids: list[Grid]) -> bool:
+    """It has three columns that say something, and is no list of properties that other pages have too."""
+    rows = grid.rows[:JUDGED_ROWS]
+    if len(rows) < _LONG or sum(len(row.filled()) for row in rows) < 2.5 * len(rows):
+        return False
+    labels = {row.node.first_leaf().text for row in rows}
+    other = next((each for each in grids if each.names == grid.names and each.table.page != grid.table.page), None)
+    recurring = labels.intersection(row.node.first_leaf().text for row in other.rows[:JUDGED_ROWS]) if other else ()
+    return (
+        len(grid.names) > 4
+        or len(rows) == JUDGED_ROWS
+        or 2 * sum(label[0].isalpha() for label in recurring) < len(rows)
+    )
 
 
 def _pages_with(texts: Iterable[tuple[Grid, list[str]]]) -> Counter[str]:
@@ -66,7 +100,7 @@ def _pages_with(texts: Iterable[tuple[Grid, list[str]]]) -> Counter[str]:
 
 def _labels(grid: Grid) -> list[str]:
     """The first of two columns, if it says something else in each row."""
-    rows = grid.rows[:_JUDGED_ROWS] if len(grid.names) == 2 else []
+    rows = grid.rows[:JUDGED_ROWS] if len(grid.names) == 2 else []
     texts = [cells[0].first_leaf().text for row in rows if len(cells := row.filled()) == 2]
     return texts if len(set(texts)) == len(texts) and not any(text[0].isdigit() for text in texts) else []
 
@@ -103,11 +137,12 @@ def _records(grid: Grid, orders: list[list[str]], tags: Container[str]) -> Itera
     are_sections = banners[0] or 3 * sum(banners) < len(rows)
     extra = COLUMN + (SECTION if are_sections else NOTE)
     extra += "_" * (extra in columns)
+    marks = _column_marks(grid)
     section: PageNode | None = None
     records: list[tuple[PageNode, list[PageNode]]] = []
     for row, is_banner in zip(rows, banners, strict=True):
         if not is_banner:
-            cells = [_cell(cell.node, columns[cell.first]) for cell in row.cells if cell.node]
+            cells = [_cell(cell.node, columns[cell.first], marks[cell.first]) for cell in row.cells if cell.node]
             records.append((row.node, [*cells, _cell(section, extra)] if section else cells))
         elif are_sections:
             section = row.filled()[0]
@@ -115,7 +150,7 @@ def _records(grid: Grid, orders: list[list[str]], tags: Container[str]) -> Itera
             records[-1][1].append(_cell(row.filled()[0], extra))
     # Rows are alike, whichever of their cells are empty.
     inner = (cell.markup() for _node, cells in records for cell in cells if cell.tag.endswith(IN_PARTS))
-    features = frozenset(chain((f"@{tag}" for tag in columns), chain.from_iterable(inner)))
+    features = frozenset(chain((f"@{tag}" for tag in columns), *marks, chain.from_iterable(inner)))
     order = {tag: place for place, tag in enumerate(max(orders, key=lambda own: len({*own} & {*columns}), default=()))}
     for node, cells in records:
         if cells:
@@ -124,10 +159,21 @@ def _records(grid: Grid, orders: list[list[str]], tags: Container[str]) -> Itera
             yield node
 
 
-def _cell(node: PageNode, tag: str) -> PageNode:
+def _column_marks(grid: Grid) -> list[frozenset[str]]:
+    """The classes that all cells of a column have. They name it where no heading does."""
+    marks: dict[int, frozenset[str]] = {}
+    for row in () if grid.is_headed else grid.rows[:JUDGED_ROWS]:
+        for cell in row.cells:
+            if cell.node:
+                own = naming_marks(cell.node.marks | cell.node.first_leaf().marks)
+                marks[cell.first] = marks.get(cell.first, own) & own
+    return [marks.get(index, NO_MARKS) for index in range(len(grid.names))]
+
+
+def _cell(node: PageNode, tag: str, marks: frozenset[str] = NO_MARKS) -> PageNode:
     """A copy, since a cell that spans rows belongs to each."""
     cell = node.copy()
-    cell.tag, cell.marks, cell.is_value = tag, NO_MARKS, True
+    cell.tag, cell.marks, cell.is_value = tag, marks, True
     if cell.size == 1 and cell.children[0].tag == TEXT:
         _one_text(node, cell.children)
     elif not tag.endswith(IN_PARTS):

@@ -13,7 +13,7 @@ from pageseg.mining.phrases import COLONS
 from pageseg.mining.wrappers.column_pattern import settle_columns
 from pageseg.mining.wrappers.columns import IN_PARTS, column_name
 from pageseg.mining.wrappers.name_choice import LONGEST_NAME, name_from_marks, slug
-from pageseg.mining.wrappers.page_node import COLUMN, OLD_PRICE, PRICE, TEXT
+from pageseg.mining.wrappers.page_node import COLUMN, NUMBERED, OLD_PRICE, PRICE, TEXT
 from pageseg.mining.wrappers.pattern import ITEM_ERROR, ITEM_URL, NOTES, PAGE, UNPLACED, Kind, Part
 from pageseg.mining.wrappers.price_names import OLD_PRICE_NAME, PRICE_NAME, PriceField, one_column
 from pageseg.mining.wrappers.price_words import Says, label_says
@@ -177,7 +177,9 @@ class _Namer:
 
 
 def _inside(part: Part, here: _Surroundings) -> _Surroundings:
-    if part.tag.startswith(COLUMN):
+    if part.tag.startswith(COLUMN + NUMBERED):
+        here = here._replace(label="")
+    elif part.tag.startswith(COLUMN):
         here = here._replace(column=part, label="", hint="")
     return here._replace(
         label=here.label if len(part.fields()) <= 2 else "",
@@ -218,7 +220,8 @@ def _field_name(part: Part, around: _Surroundings) -> str:
     label = slug(around.label)
     if len(label) > 2 or (label and not around.hint):
         return label
-    if part.shape != PLAIN and not name_from_marks(part.marks):
+    is_named = name_from_marks(part.marks) or (around.is_own_hint and name_from_marks(around.element[1]))
+    if part.shape != PLAIN and not is_named:
         return part.shape
     is_linked = "<a>" in part.marks or around.element[0] == "a"
     if is_linked and around.in_set and not (around.in_list or around.is_own_hint or around.record.has_heading):

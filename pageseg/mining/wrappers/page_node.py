@@ -16,7 +16,9 @@ TEXT = "#text"
 PRICE, OLD_PRICE = "#price", "#old_price"
 """The tags of elements that no page has. Each holds one piece of text."""
 COLUMN = "td:"
-"""Starts the tag of a cell in a table with headings."""
+"""Starts the tag of a cell in a table of records."""
+NUMBERED = "#"
+"""Starts the name of a column that has no heading."""
 STRUCK_MARK = "<del>"
 NO_MARKS: frozenset[str] = frozenset()
 

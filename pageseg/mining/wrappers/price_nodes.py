@@ -93,10 +93,12 @@ class _Lifter:
     def _lifted(self, run: list[PageNode], around: frozenset[str]) -> list[PageNode] | None:
         """The run with its prices before what else it holds. None where it is no box of one item's prices."""
         showings = list(self._showings(run, around))
-        if not showings or len(showings) > _LARGEST_BOX or (roles := find_roles(showings)).are_peers:
+        if not showings or len(showings) > _LARGEST_BOX:
             return None
-        current, former, _ = roles
         holding = [index for index, node in enumerate(run) if node in self._holders or node in self._prices]
+        current, former, are_peers = find_roles(showings, share_a_box=len(holding) == 1)
+        if are_peers:
+            return None
         starts_line = run[holding[0]].starts_line
         gone = {showing.leaf for showing in current + former}
         gone.update(self._labels[leaf] for leaf in tuple(gone) if leaf in self._labels)

@@ -15,6 +15,7 @@ from pageseg.mining.wrappers.page_node import STRUCK_MARK, PageNode
 from pageseg.mining.wrappers.price_words import Says, label_says, strongest
 
 _LONGEST = 60
+_DEEPEST_CUT = 0.25
 _TAIL = re.compile(
     r"\W*|\s*(?:[/(*+]|(?:each|ea|per|[ie]n?x?[ck]l?\w*|ttc|ht|iva|vat|tax|net|netto|brutto)\b)\D{0,20}", re.IGNORECASE
 )
@@ -84,7 +85,7 @@ class Roles(NamedTuple):
     """They are several prices of one kind, as those of a list are."""
 
 
-def find_roles(showings: list[Showing]) -> Roles:
+def find_roles(showings: list[Showing], *, share_a_box: bool) -> Roles:
     if len(showings) == 1:
         said_of_it = _says(showings[0], frozenset())
         if Says.OTHER in said_of_it and STRUCK_MARK not in showings[0].leaf.marks:
@@ -112,14 +113,27 @@ def find_roles(showings: list[Showing]) -> Roles:
         current = [sorted(lowest, key=lambda showing: Says.FORMER in says[showing])]
     elif len(current) == 2 and not former:
         low, high = sorted(current, key=lambda same: same[0].written.amount)
-        if (said(low, Says.SALE) and not said(high, Says.SALE)) or (
-            said(high, Says.USUAL) and not said(low, Says.USUAL)
+        if (
+            (said(low, Says.SALE) and not said(high, Says.SALE))
+            or (said(high, Says.USUAL) and not said(low, Says.USUAL))
+            or (
+                share_a_box
+                and not any(says[each] - {None, Says.PRICE} for each in low + high)
+                and _differ_by_looks(low[0], high[0])
+            )
         ):
             current, former = [low], [high]
     if any(len({same[0].names for same in kind}) < len(kind) for kind in (current, former)):
         return Roles([], [], are_peers=True)
     current.sort(key=lambda same: not said(same, Says.SALE))
     return Roles(next(iter(current), []), next(iter(former), []))
+
+
+def _differ_by_looks(low: Showing, high: Showing) -> bool:
+    """With no word to tell them apart, a reader can only be shown that the higher is struck out."""
+    differences = low.names ^ high.names
+    is_named = any(mark[0] != "<" and telling_words(mark) for mark in differences)
+    return bool(differences) and not is_named and low.written.amount >= _DEEPEST_CUT * high.written.amount
 
 
 def _says(showing: Showing, shared: frozenset[str]) -> set[Says | None]:

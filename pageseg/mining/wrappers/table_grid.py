@@ -1,4 +1,4 @@
-"""The tables of a page that have headings, with each cell in its column."""
+"""The tables of a page that have headings or are plainly of records, with each cell in its column."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,11 +9,13 @@ from selectolax.lexbor import LexborNode
 from pageseg.dom.elements import is_hidden, name_words
 from pageseg.mining.phrases import COLONS
 from pageseg.mining.wrappers.name_choice import is_for_screen_readers, slug
-from pageseg.mining.wrappers.page_node import TEXT, PageNode, Role
+from pageseg.mining.wrappers.page_node import NUMBERED, TEXT, PageNode, Role
 from pageseg.mining.wrappers.texts import shape_of
 
 MOST_COLUMNS = 1000
 """Also the most that a browser lets one cell span."""
+JUDGED_ROWS = 200
+_FEWEST_NUMBERED = 3
 _MOST_HEADING_ROWS = 4
 _LONGEST_BOLD_HEADING = 60
 _ARIA_CELLS = "[role=cell], [role=gridcell], [role=rowheader], [role=columnheader]"
@@ -53,6 +55,10 @@ class Grid:
     """What the table holds besides, such as a caption, or the totals in its foot."""
     after: list[PageNode] = field(default_factory=list)
 
+    @property
+    def is_headed(self) -> bool:
+        return not self.names[0].startswith(NUMBERED)
+
 
 def find_grids(root: PageNode) -> Iterator[Grid]:
     """A table within a cell of another stays as it is."""
@@ -75,7 +81,7 @@ def _grid(table: PageNode) -> Grid | None:
     start = next((index for index, row in enumerate(top) if not row.is_banner(width)), len(top))
     end = start + _heading_rows(top[start:], width)
     if end == start:
-        return None
+        return _without_headings(table, members, nodes) if start == 0 and width >= _FEWEST_NUMBERED else None
     rows = list(_rows(nodes))
     width = max(cell.first + cell.width for row in rows for cell in row.cells[-1:])
     # Long tables show their headings again.
@@ -89,6 +95,29 @@ def _grid(table: PageNode) -> Grid | None:
         node for node in members[head:] if node.role is not Role.ROW and not set(node.texts()) <= {*sum(repeated, ())}
     ]
     return Grid(table, _names(top[start:end], width), body, members[:head], after)
+
+
+def _without_headings(table: PageNode, members: list[PageNode], nodes: list[PageNode]) -> Grid | None:
+    """All rows have the same cells, and a cell is about one piece of text, unlike those that lay out a page."""
+    rows: list[Row] = []
+    for row in _rows(nodes):
+        is_regular = all(cell.width == 1 for cell in row.cells) and 0 < len(row.cells) == len((rows or [row])[0].cells)
+        if (
+            not is_regular
+            or row.node.size > 4 * len(row.cells)
+            or any(_holds(cell, Role.TABLE) for cell in row.filled())
+        ):
+            return None
+        rows.append(row)
+    cells = [cell for row in rows[:JUDGED_ROWS] for cell in row.filled()]
+    texts = [leaf for cell in cells for leaf in cell.leaves() if leaf.tag == TEXT]
+    if len(texts) > 1.3 * len(cells) or 5 * sum(leaf.text.endswith(COLONS) for leaf in texts) > len(cells):
+        return None
+    head, names = (
+        members.index(nodes[0]),
+        [f"{NUMBERED}{cell.first + 1}/{len(rows[0].cells)}" for cell in rows[0].cells],
+    )
+    return Grid(table, names, rows, members[:head], [node for node in members[head:] if node.role is not Role.ROW])
 
 
 def _members(node: PageNode) -> Iterator[PageNode]:

@@ -119,3 +119,14 @@ def test_every_cell_is_given_in_its_column_whatever_is_empty_or_equal(seed):
     head = "<tr><th>Key" + "".join(f"<th>{name}" for name in columns)
     pages = [page(head + rows((row.values() for row in table), "<tr>" + "<td>{}" * 5)) for table in tables]
     assert records(pages[0], pages) == [{name: text for name, text in row.items() if text} for row in tables[0]]
+
+
+def test_a_long_table_without_headings_has_a_field_for_each_column_also_on_a_short_page():
+    def table(numbers):
+        cells = ((f"Lot {n}", "Same", ["7", "$7", "<a href=/>none</a>", ""][n % 4]) for n in numbers)
+        return page(rows(cells, "<tr><td class=lot>{}<td class=kind>{}<td class=bid>{}"))
+
+    assert records(table([41, 43]), [table(range(20)), table(range(20, 40))]) == [
+        {"lot": "Lot 41", "kind": "Same", "bid": "$7"},
+        {"lot": "Lot 43", "kind": "Same"},
+    ]

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from pageseg.dom.struck import is_struck, names_old_price
-from pageseg.mining.wrappers import Extractor, learn_wrapper
+from pageseg.mining.wrappers import Extractor, MisfitError, learn_wrapper
 from pageseg.mining.wrappers.tree import read_tree
 from pageseg.mining.wrappers.wrapper_json import read_wrapper, write_wrapper
 
@@ -21,6 +21,10 @@ STYLES = {
     "sale and regular": (
         "<span class=regular>{0}</span>",
         "<span class=regular>{1}</span><span class=sale>{0}</span>",
+    ),
+    "only by looks": (
+        "<div class=flex><p class=text-gray-800>{0}</p></div>",
+        "<div class=flex><p class='relative text-gray-400'>{1}</p><p class=text-gray-800>{0}</p></div>",
     ),
     "deeper": (PLAIN, "<div class=offer><div><p class=was>{1}</p></div><div><div><b>{0}</b></div></div></div>"),
     "compare at": ("<div class=cost>{0}</div>", "<div class=cost>{0}</div><div class=compare-at-price>{1}</div>"),
@@ -111,6 +115,8 @@ def test_a_label_names_another_sum():
         ("<div><div>$</div><div>47</div><div class=cents>04</div></div>", ["$47.04"]),
         ("<i class=sr-only>$47.04</i><i aria-hidden=true><i>$</i><i>47<i>.</i></i><i>04</i></i>", ["$47.04"]),
         ("<i><i>$</i>5</i> – <i><i>$</i>9</i>", ["$5 – $9"]),
+        ("<i>$5</i><i> - $9</i>", ["$5 - $9"]),
+        ("<i>$5</i> <i>to</i> <i>$9</i>", ["$5 to $9"]),
         ("<del>299<i>€</i></del><ins>199<i>€</i></ins>", ["199€", "299€"]),
         ("<b>4.5</b><i><i>$</i>47</i>", ["4.5", "$47"]),
         ("<b>$47</b> <i>12</i> <i>left</i>", ["$47", "12", "left"]),
@@ -163,4 +169,5 @@ def test_a_price_in_a_box_that_no_sample_had_finds_its_field():
     extractor = Extractor(learn_wrapper(page(number, PLAIN) for number in range(1, 4)))
     data = extractor.extract(page(7, "<section><p>Last one</p><p>{}</p></section>")).data
     assert (data["price"], data["_unplaced"]) == ("$7.50", ["Last one"])
-    assert "price" not in extractor.extract(page(7, "<section><b>Gift wrap:</b> {}</section>")).data
+    with pytest.raises(MisfitError):
+        extractor.extract(page(7, "<section><b>Gift wrap:</b> {}</section>"))
