@@ -18,6 +18,7 @@ from pageseg.addresses import host_of
 from pageseg.files.html_text import decode_html
 from pageseg.mining.acquisition import Acquirer, Document, read_ontology
 from pageseg.mining.acquisition.item_document import item_documents
+from pageseg.mining.acquisition.phrase_sets import Phrases
 from pageseg.mining.acquisition.values import words_of
 from pageseg.money import PRICE
 
@@ -45,13 +46,14 @@ def pages(half: str) -> Iterator[tuple[str, Document, str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--half", choices=("design", "held-out"), default="held-out")
-    acquirer = Acquirer(read_ontology((ROOT / "examples/ontologies/product.yaml").read_bytes()))
+    ontology = read_ontology((ROOT / "examples/ontologies/product.yaml").read_bytes())
+    acquirer, asides = Acquirer(ontology), Phrases(ontology.asides)
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     deciding = []
     for kind, document, text in pages(parser.parse_args().half):
         _ = document.text
         start = time.process_time()
-        is_list = bool(item_documents(document))
+        is_list = bool(item_documents(document, asides))
         deciding += [time.process_time() - start] if kind in ("product", "offers") else []
         is_priced = kind in _LISTS and len(PRICE.findall(text)) >= _LEAST_PRICES
         results = list(acquirer.acquire([document])) if is_list and kind in _LISTS else []

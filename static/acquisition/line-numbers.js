@@ -81,3 +81,5 @@ function numberLines(frame) {
 
 const frame = document.querySelector(".numbered");
 if (frame instanceof HTMLElement) numberLines(frame);
+
+export {};

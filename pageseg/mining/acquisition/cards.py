@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -17,17 +16,16 @@ from pageseg.mining.values import PRICE
 MOST_TEXTS = 150
 """In one card."""
 
-_ALIKE = 0.45
+ALIKE = 0.45
 _LONGEST_PRICE = 60
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d_]{3}")
-_KINDS_COMPARED = 12
 _NO_PAGE = ("javascript:", "mailto:", "tel:")
 
 Shape = frozenset[tuple[str, ...]]
 
 
-def is_alike(one: Shape, other: Shape, least: float = _ALIKE) -> bool:
+def is_alike(one: Shape, other: Shape, least: float = ALIKE) -> bool:
     shared = len(one & other)
     return shared >= least * (len(one) + len(other) - shared)
 
@@ -121,6 +119,8 @@ def is_furniture_name(name: str) -> bool:
 class Card:
     element: Element
     texts: Texts
+    is_loose: bool = False
+    """Its element is made up, to hold some siblings."""
 
     @property
     def span(self) -> range:
@@ -191,53 +191,11 @@ def _text(fragment: Fragment) -> str:
 def card_of(element: Element, texts: Texts) -> Card | None:
     """None for what is too small or too large, lies in a menu, or has neither a link nor a price."""
     span = texts.spans.get(element)
-    if not span or len(span) > MOST_TEXTS or texts.is_furniture[span.start] or element.tag in ("td", "body"):
+    if not span or len(span) > MOST_TEXTS or texts.is_furniture[span.start] or element.tag == "body":
         return None
     card = Card(element, texts)
+    if element.tag == "td" and not (card.has_price and card.has_linked_text):
+        return None  # Most cells are the parts of a row.
     if element in texts.linked:
         return card
     return card if len(span) > 1 and card.has_price and (element.has_image or card.has_heading) else None
-
-
-def grids(texts: Texts) -> list[list[Card]]:
-    """Each run of cards under one parent. Rows that hold cards are none, and nor are the small lists in a card."""
-    found: list[list[Card]] = []
-    below: dict[Element, list[list[Card]]] = {}
-    for element in reversed(texts.elements):
-        span = texts.spans.get(element)
-        if not span or len(span) < 2 or texts.is_all_furniture(span):
-            continue
-        held = {child: below.pop(child) for child in element.children if child in below}
-        cards = [card for child in element.children if (card := card_of(child, texts))] if element.children[1:] else []
-        own = list(_runs([card for card in cards if not _holds_cards(card, held.get(card.element, []))]))
-        for card in (card for run in own for card in run):
-            held.pop(card.element, None)
-        if runs := own + [run for runs in held.values() for run in runs]:
-            if element.parent and len(span) <= MOST_TEXTS:
-                below[element] = runs
-            else:
-                found += runs
-    return sorted(found, key=lambda run: run[0].span.start)
-
-
-def _holds_cards(card: Card, runs: list[list[Card]]) -> bool:
-    inner = [each for run in runs for each in run]
-    if card.has_price:
-        return sum(each.has_price and each.element.has_image == card.element.has_image for each in inner) > 1
-    return 2 * sum(each.length for each in inner) > card.length
-
-
-def _runs(cards: Sequence[Card]) -> Iterator[list[Card]]:
-    kinds: list[list[Card]] = []
-    for card in cards if len(cards) > 1 else ():
-        alike = (kind for kind in kinds[-_KINDS_COMPARED:] if kind[0].element.tag == card.element.tag)
-        if kind := next((kind for kind in alike if any(_are_peers(card, kind[at]) for at in (0, -1))), None):
-            kind.append(card)
-        else:
-            kinds.append([card])
-    return (kind for kind in kinds if len(kind) > 1 and any(card.identity != kind[0].identity for card in kind))
-
-
-def _are_peers(one: Card, other: Card) -> bool:
-    has_same_names = bool(one.element.names) and one.element.names == other.element.names
-    return is_alike(one.shape, other.shape, 0.25 if has_same_names else _ALIKE)

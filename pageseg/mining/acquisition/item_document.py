@@ -19,6 +19,7 @@ from pageseg.mining.acquisition.cards import is_furniture, is_furniture_name
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.list_items import Item
 from pageseg.mining.acquisition.list_page import items_of_list_page
+from pageseg.mining.acquisition.phrase_sets import Phrases
 from pageseg.mining.acquisition.stated_things import Thing, address_of, is_described, name_of, stated_things
 from pageseg.mining.acquisition.text import Element, Fragment, Line, Run, Text
 from pageseg.mining.acquisition.values import words_of
@@ -36,7 +37,7 @@ class ItemDocument(Document):
         if thing:
             stated = json.dumps({"@type": "Product"} | {k: v for k, v in thing.items() if v != "ListItem"}, default=str)
             head += '<script type="application/ld+json">' + stated.replace("<", "\\u003c") + "</script>"
-        markup = (_node_of(item).html or "") if item else ""
+        markup = (_node_of(item).html or "") if item and not item.card.is_loose else ""
         super().__init__(f"{head}<body>{markup}", name=page.name, url=url)
         self._list_page, self.item, self.kind = page, number, page.kind
         self._item = item
@@ -65,10 +66,10 @@ class ItemDocument(Document):
         return self.page.blocks_holding(fragment)
 
 
-def item_documents(page: Document) -> list[ItemDocument]:
+def item_documents(page: Document, asides: Phrases) -> list[ItemDocument]:
     """One for each item of a list page, in its order. There are none for any other page."""
     stated = stated_things(page.dom)
-    if (items := items_of_list_page(page, stated)) is None:
+    if (items := items_of_list_page(page, stated, asides)) is None:
         return []
     things = [thing for thing in (*stated.subjects, *stated.listed) if name_of(thing)]
     # A saved page may say where it came from.
@@ -124,7 +125,8 @@ def _text_of(item: Item) -> Text:
     titled = {run.element for run in item.heading.runs}
     for element in card.inside:
         own = copies[element] = copy(element)
-        own.parent, own.cell, own.children = copies.get(element.parent), copies.get(element.cell), []
+        own.parent = None if element is card.element else copies.get(element.parent, copies[card.element])
+        own.cell, own.children = copies.get(element.cell), []
         own.heading = 1 if element in titled else element.heading and max(4, element.heading)
         # Where a link holds the whole card, it says nothing about the values.
         own.address = None if element.address == item.address or element in titled else element.address

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from urllib.parse import unquote
 
-from pageseg.mining.acquisition.cards import Card, Texts, card_of, grids, is_alike, leads_away
+from pageseg.mining.acquisition.cards import Card, Texts, card_of, is_alike, leads_away
 from pageseg.mining.acquisition.document import Document
+from pageseg.mining.acquisition.grids import grids
 from pageseg.mining.acquisition.text import Element, Fragment
 from pageseg.mining.acquisition.values import words_of
 

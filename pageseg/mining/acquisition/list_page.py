@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
 from statistics import median
 
-from pageseg.mining.acquisition.cards import Card, Texts
+from pageseg.mining.acquisition.cards import Texts, is_furniture
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.list_items import RECOMMENDED, Item, are_offers, items_of, main_cards
 from pageseg.mining.acquisition.own_offer import is_own_price, lead_to_variants
+from pageseg.mining.acquisition.phrase_sets import Phrases, stems
 from pageseg.mining.acquisition.stated_things import StatedThings, is_described, is_one_offer, name_of
+from pageseg.mining.acquisition.text import Element
 from pageseg.mining.acquisition.values import words_of
 from pageseg.mining.links import link_address
 from pageseg.mining.page_numbers import step_between
@@ -17,6 +20,8 @@ from pageseg.mining.page_numbers import step_between
 _PROSE = 150
 _LONGEST_TEASER = 600
 _ABOVE_HEADLINE = 6
+_HEAD_LEVELS = 8
+_PRESENTERS = ("img", "picture", "button", "input")
 _SHELF = re.compile(rf"{RECOMMENDED.pattern}|carousel|slide|swiper|slick")
 _LIST_TYPE = re.compile(r"product[.:]group|collection|category")
 _CONTROLS = "select[name*=sort i], select[id*=sort i], select[name*=order i], link[rel=next], link[rel=prev]"
@@ -24,12 +29,12 @@ _TYPED_AS_PRODUCT = "meta[property='og:type'][content$=product i], meta[property
 _UNKNOWN_ADDRESS = "https://page.invalid/"
 
 
-def items_of_list_page(document: Document, stated: StatedThings) -> list[Item] | None:
+def items_of_list_page(document: Document, stated: StatedThings, asides: Phrases) -> list[Item] | None:
     """None where the page is no list. Empty where only its structured data has the items."""
     if _is_stated_as_one(document, stated):
         return None
     texts = Texts(document.text)
-    page = _Page(document, stated, texts, main_cards(texts))
+    page = _Page(document, stated, texts, asides)
     if page.cards and page.is_list():
         return page.items
     is_unshown = sum(map(is_described, stated.listed)) > 1 and not (stated.subjects or stated.is_text)
@@ -49,8 +54,9 @@ def _is_stated_as_one(document: Document, stated: StatedThings) -> bool:
 
 
 class _Page:
-    def __init__(self, document: Document, stated: StatedThings, texts: Texts, cards: Sequence[Card]) -> None:
-        self._document, self._stated, self._texts, self.cards = document, stated, texts, cards
+    def __init__(self, document: Document, stated: StatedThings, texts: Texts, asides: Phrases) -> None:
+        self._document, self._stated, self._texts, self._asides = document, stated, texts, asides
+        self.cards = cards = main_cards(texts)
         self._inside = {index for card in cards for index in card.span}
         self._outside = [at for at, is_out in enumerate(texts.is_furniture) if not is_out and at not in self._inside]
         self._headline = next((at for at in self._outside if texts.holders[at].heading == 1), -1)
@@ -65,37 +71,59 @@ class _Page:
             return False
         if not self.items or self._is_about_one() or lead_to_variants([item.address for item in self.items], self._url):
             return False
-        return self._is_list_of_offers() if are_offers(self.cards) else self._is_list_of_links()
+        is_priced = are_offers(self.cards) or all(card.has_price and not card.addresses for card in self.cards)
+        return self._is_list_of_offers() if is_priced else self._is_list_of_links()
+
+    @cached_property
+    def _lead(self) -> list[int]:
+        """The texts between the headline and the first card."""
+        return [at for at in self._outside if self._headline < at < self._later[0].span.start]
 
     def _is_list_of_offers(self) -> bool:
-        first, count = self._later[0].span.start, len(self.items)
-        lead = [at for at in self._outside if self._headline < at < first]
-        prose = self._prose(lead)
+        count, prose = len(self.items), self._prose(self._lead)
         share, length = self._share(self._outside), median(card.length for card in self.cards)
-        if length > 2 * _LONGEST_TEASER or (self._stated.is_text and (share < 0.5 or length > _LONGEST_TEASER / 2)):
+        is_wordy = length > _LONGEST_TEASER / 2
+        if length > 2 * _LONGEST_TEASER or (is_wordy and share < 0.3):
             return False
+        if self._stated.is_text and (is_wordy or share < 0.5):
+            return False
+        headline = self._texts.all[self._headline].line if self._headline >= 0 else None
+        lines = (self._texts.all[at].line for at in self._lead if self._texts.holders[at].heading)
+        headings = [line for line in lines if line is not headline]
+        # What a product's page recommends stands on a shelf, under a heading of its own, or after the description.
         is_shelved = 2 * sum(card.lies_in(_SHELF) for card in self.cards) > len(self.cards)
-        if self._has_signs_of_list and not is_shelved:
-            return prose < 2_000 and (count > 1 or share > 0.1)
+        is_shelved = is_shelved or any(self._asides.occur_in(stems(line.text)) for line in headings[-2:])
+        is_linked = any(item.address for item in self.items)
+        if self._has_signs_of_list and not is_shelved and (is_linked or count > 2):
+            return prose < 2_000 and (count > 15 or share > 0.1)
         if count < 8 and (self._has_later_price() or self._are_named_after_headline()):
             return False  # The parts of a bundle, or variants.
-        # What a product's page recommends stands under a heading of its own, or after the description.
-        headline = self._texts.all[self._headline].line if self._headline >= 0 else None
-        is_headed = any(self._texts.holders[at].heading and self._texts.all[at].line is not headline for at in lead)
+        is_plain = not is_shelved and not self._presenters and prose < 800 and share > 0.1 and not is_wordy
+        if is_plain and count > (1 if is_linked else 2):
+            return True
+        has_gallery = sum(element.tag == "img" and not element.address for element in self._presenters) > 2
+        if not is_linked or (has_gallery and share < 0.85):
+            return False
         if count > 3:
-            is_first = not is_headed and prose < 600 and self._share(lead) > 0.6
-            is_grid = count > 7 and not is_shelved and self._share(lead) > 0.6 and share > 0.3
+            is_first = not headings and prose < 600 and self._share(self._lead) > 0.6
+            is_grid = count > 7 and not is_shelved and self._share(self._lead) > 0.6 and share > 0.3
             return is_first or (is_grid and prose < 1_000) or (share > 0.6 and not (is_shelved and prose))
-        return not (is_headed or prose or is_shelved) and share > (0.3 if count > 1 else 0.4)
+        return not (headings or prose or is_shelved) and share > (0.3 if count > 1 else 0.4)
+
+    @cached_property
+    def _presenters(self) -> list[Element]:
+        """The pictures and controls between the headline and the cards. Any product's page has some."""
+        start = self._texts.all[self._headline].line.number - _ABOVE_HEADLINE if self._headline >= 0 else 0
+        first = self._later[0].inside[self._later[0].is_loose]
+        before = takewhile(lambda element: element is not first, self._texts.elements)
+        near = (element for element in before if element.tag in _PRESENTERS and element.first_line >= start)
+        return [element for element in near if not any(map(_is_in_head, element.outwards(_HEAD_LEVELS)))]
 
     def _is_list_of_links(self) -> bool:
         """Without prices, only a page that has little else is one. The posts of a thread are too long for teasers."""
         items, lengths = self.items, [card.length for card in self.cards]
         addresses = {item.address.partition("#")[0] for item in items} - {""}
-        is_priced = all(card.has_price for card in self.cards)
-        if len(addresses) < 0.9 * len(items) and not (is_priced and len(items) > 5):
-            return False
-        if self._stated.is_text:
+        if len(addresses) < 0.9 * len(items) or self._stated.is_text:
             return False
         if median(lengths) > _LONGEST_TEASER or len({item.title for item in items}) < 0.7 * len(items):
             return False
@@ -187,3 +215,7 @@ class _Page:
     def _prose(self, among: Sequence[int]) -> int:
         parts = (self._texts.all[at] for at in among)
         return sum(len(part.text) for part in parts if len(part.line.text) > _PROSE)
+
+
+def _is_in_head(element: Element) -> bool:
+    return element.tag == "header" or is_furniture(element) or element.address == "/"

@@ -12,6 +12,7 @@ from tests.support.data import ROOT
 from tests.support.shops.lists import CARDS, DESCRIPTION, TEAS, address_of, card, grid, page, price_of
 
 SHOP = "https://leaf.test"
+PICTURE = '<img src="blend.png">'
 PRICE = '<p class="price">£99.00</p>'
 
 
@@ -67,6 +68,27 @@ def test_all_grids_are_read_however_the_items_are_split(read, seed):
     assert offers(read(page("".join(grids)))) == expected(range(14))
 
 
+@pytest.mark.parametrize("lead", ["<h2>Green teas</h2>", DESCRIPTION, DESCRIPTION + "<h2>All teas</h2>"])
+def test_a_short_list_may_have_an_introduction(read, lead):
+    assert offers(read(page(lead + grid(range(3))))) == expected(range(3))
+
+
+@pytest.mark.parametrize(
+    ("frame", "row"),
+    [
+        ("<table>{}</table>", '<tr><td><a href="{2}">{0}</a><td>£{1:.2f}'),
+        ("<table><tr>{}</table>", '<td><a href="{2}">{0}</a><br>£{1:.2f}'),
+        ("<dl>{}</dl>", '<dt><a href="{2}">{0}</a><dd>£{1:.2f}'),
+        ("{}<p>All prices include tax.", '<h3><a href="{2}">{0}</a></h3><p>Loose leaves<p>£{1:.2f}'),
+        ("{}", "<div><h2>{0}</h2><p>£{1:.2f}</p></div>"),
+    ],
+    ids=["rows", "cells", "definitions", "no holder", "no link"],
+)
+def test_items_need_no_usual_card(read, frame, row):
+    results = read(page(frame.format("".join(row.format(*offer) for offer in expected(range(5))))))
+    assert offers(results) == [(name, price, url * ("href" in row)) for name, price, url in expected(range(5))]
+
+
 def test_filters_and_recommendations_are_no_items(read):
     ranges = "".join(f'<li><a href="?to={top}">£{top - 5} - £{top}</a></li>' for top in (10, 15, 20))
     html = page(f"<ul>{ranges}</ul>{grid(range(5))}<h2>Seen before</h2>{grid([8, 9], name='recently-viewed')}")
@@ -116,7 +138,8 @@ REVIEWS = "".join(f'<li><h3><a href="/people/{n}">Reader no {n}</a></h3><p>Worth
         PRICE + grid(range(14)),
         PRICE + DESCRIPTION + "<h2>You may also like</h2>" + grid(range(14)),
         DESCRIPTION + "<p>Sold out</p><h2>Others bought</h2>" + grid(range(14), name="related-products"),
-        DESCRIPTION + "<h2>Goes well with</h2>" + grid(range(4)),
+        PICTURE + DESCRIPTION + "<h2>Goes well with</h2>" + grid(range(4)),
+        DESCRIPTION + "<h2>Ähnliche Artikel</h2>" + grid(range(4)),
         DESCRIPTION + "<h2>Goes well with</h2>" + grid([0]),
         f"<ul>{VARIANTS}</ul>",
         grid(range(3)) + "<p>Together: <b>£99.00</b></p>",
@@ -124,7 +147,19 @@ REVIEWS = "".join(f'<li><h3><a href="/people/{n}">Reader no {n}</a></h3><p>Worth
         PRICE + item_list(range(5)),
         stated({"@type": "Product", "name": "Morning Blend", "sku": "M-1"}) + grid(range(14)),
     ],
-    ids=["priced", "related", "sold out", "unpriced", "one other", "variants", "bundle", "reviews", "listed", "stated"],
+    ids=[
+        "priced",
+        "related",
+        "sold out",
+        "unpriced",
+        "aside",
+        "one other",
+        "variants",
+        "bundle",
+        "reviews",
+        "listed",
+        "stated",
+    ],
 )
 def test_a_products_page_gives_one_row(read, main):
     (result,) = read(page(main, "Morning Blend"), "/tea/morning-blend")
