@@ -1,82 +1,108 @@
-"""A table as records: each cell gets its column's name as its tag, so no value can shift."""
+"""Which tables hold records. Those with the same columns become one table at the end of the page's tree.
 
-import re
+There it is found again whatever a page puts around it.
+"""
+
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from pageseg.dom.elements import HEADINGS
 from pageseg.mining.phrases import COLONS
-from pageseg.mining.wrappers.page_node import COLUMN, NO_MARKS, OLD_PRICE, PRICE, TEXT, PageNode, naming_marks
+from pageseg.mining.wrappers.page_node import COLUMN, GATHERED, OLD_PRICE, PRICE, PageNode, naming_marks
 from pageseg.mining.wrappers.table_grid import JUDGED_ROWS, Grid, find_grids
+from pageseg.mining.wrappers.table_rows import IN_PARTS, NOTE, SECTION, column_name, rows_of
 
-IN_PARTS = ":parts"
-"""Ends the tag of a column whose cells hold several fields."""
-SECTION, NOTE = "section", "note"
-"""The columns for a row across the table: one that heads the rows below it, or one that goes on the row above."""
-
-_JOINT = re.compile(r"[\W_]*")
 _LONG = 12
 """So many rows show that a table with no headings is one of records."""
+_SAME_COLUMNS, _KNOWN_COLUMNS = 0.7, 0.5
+_MOST_KINDS = 200
+
+
+@dataclass(eq=False)
+class _Kind:
+    """Tables with the same columns."""
+
+    tag: str
+    """Of the table that gathers their rows. Empty where they stay at their places."""
+    columns: list[str] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    has_sections: bool = False
+
+    def likeness(self, grid: Grid) -> float:
+        own = set(grid.names)
+        shared = len(own & self.names)
+        return shared / max(len(own), len(self.names - ({SECTION, NOTE} - own))) if shared > 1 else 0.0
 
 
 def learn_columns(trees: Sequence[PageNode]) -> None:
-    """Rewrites the samples' tables of records. Those of properties stay, since their labels name their values."""
-    found = [grid for tree in trees for grid in find_grids(tree)]
-    grids = [grid for grid in found if grid.is_headed]
-    pages = len({grid.table.page for grid in grids})
-    headed = _pages_with((grid, grid.names) for grid in grids)
-    labelled = _pages_with((grid, _labels(grid)) for grid in grids)
-    accepted = [
-        grid
-        for grid in grids
-        # Headings that change from page to page are data.
-        if pages == 1 or 2 * sum(headed[name] > 1 for name in grid.names) > len(grid.names)
-        if not _is_of_properties(_labels(grid), labelled)
-    ]
-    votes: Counter[str] = Counter()
-    for grid in accepted:
-        for row in grid.rows[:JUDGED_ROWS]:
-            for cell in row.cells:
-                if cell.node:
-                    votes[grid.names[cell.first]] += 1 if _has_parts(cell.node) else -1
-    widths = {len(grid.names) for grid in found if not grid.is_headed and _is_long(grid, found)}
-    accepted += [grid for grid in found if not grid.is_headed and len(grid.names) in widths]
-    tags = frozenset(f"{COLUMN}{name}{IN_PARTS}" for name, vote in votes.items() if vote > 0)
+    """Rewrites the samples' tables of records."""
+    members: dict[_Kind, list[Grid]] = {}
+    for grid in _of_records([grid for tree in trees for grid in find_grids(tree)]):
+        if kind := _kind_of(grid, members, _SAME_COLUMNS):
+            members[kind].append(grid)
+        elif len(members) < _MOST_KINDS:
+            members[_Kind("", names=set(grid.names))] = [grid]
+    # The longest comes first, and so gets the plain names.
+    members = dict(sorted(members.items(), key=lambda item: -sum(len(grid.rows) for grid in item[1])))
+    for number, (kind, grids) in enumerate(members.items(), 1):
+        pages = {grid.table.page for grid in grids}
+        # A table of one row describes what stands around it.
+        if any(len(grid.rows) > 1 for grid in grids) and len(pages) >= min(2, len(trees)):
+            kind.tag, kind.has_sections = f"{GATHERED}{number}", len(grids) > len(pages)
+        kind.columns = _in_parts(grids)
     for tree in trees:
-        _rewrite(tree, [grid for grid in accepted if grid.table.page == tree.page], [], tags)
+        own = {kind: [grid for grid in grids if grid.table.page == tree.page] for kind, grids in members.items()}
+        _rewrite(tree, own, is_ordered=False)
 
 
 def name_columns(tree: PageNode, tags: Sequence[str]) -> None:
     """Rewrites a page's tables as those of the samples were. `tags` are those of the wrapper's parts, in order."""
-    if known := {column_name(tag) for tag in tags if tag.startswith(COLUMN)}:
-        orders: list[list[str]] = [[]]
-        for tag in tags:
-            if tag == "tr":
-                orders.append([])
-            elif tag.startswith(COLUMN):
-                orders[-1].append(tag)
-        widths = {_width(order) for order in orders}
-        grids = [
-            grid
-            for grid in find_grids(tree)
-            if (
-                len(known & {*grid.names}) >= max(2, len(grid.names) / 2)
-                if grid.is_headed
-                else len(grid.names) in widths
-            )
-        ]
-        _rewrite(tree, grids, orders, tags)
+    kinds: list[_Kind] = []
+    for before, tag in zip(("", *filter(None, tags)), filter(None, tags), strict=False):
+        if tag == "tr":
+            kinds.append(_Kind(before if before.startswith(GATHERED) else ""))
+        elif tag.startswith(COLUMN) and kinds:
+            kinds[-1].columns.append(tag)
+            kinds[-1].names.add(column_name(tag))
+            kinds[-1].has_sections |= tag == COLUMN + SECTION
+    members: dict[_Kind, list[Grid]] = {kind: [] for kind in kinds if kind.columns}
+    for grid in find_grids(tree) if members else ():
+        if kind := _kind_of(grid, members, _KNOWN_COLUMNS):
+            members[kind].append(grid)
+    _rewrite(tree, members, is_ordered=True)
 
 
-def _width(tags: list[str]) -> int:
-    """Of a table with no headings, whose columns are named like `#2/5`."""
-    width = tags[0].partition("/")[2] if tags else ""
-    return int(width) if width.isdecimal() and len(width) < 6 else 0
+def _kind_of(grid: Grid, kinds: Iterable[_Kind], least: float) -> _Kind | None:
+    best = max(kinds, key=lambda kind: kind.likeness(grid), default=None)
+    return best if best and best.likeness(grid) >= least else None
 
 
-def column_name(tag: str) -> str:
-    return tag.removeprefix(COLUMN).removesuffix(IN_PARTS)
+def _of_records(found: list[Grid]) -> list[Grid]:
+    """Not the tables of properties, whose labels name their values, nor those whose headings are data."""
+    grids = [grid for grid in found if grid.is_headed]
+    pages = len({grid.table.page for grid in grids})
+    headed = _pages_with((grid, grid.names) for grid in grids)
+    labelled = _pages_with((grid, _labels(grid)) for grid in grids)
+    widths = {len(grid.names) for grid in found if not grid.is_headed and _is_long(grid, found)}
+
+    def holds_records(grid: Grid) -> bool:
+        if not grid.is_headed:
+            return len(grid.names) in widths
+        recur = pages == 1 or 2 * sum(headed[name] > 1 for name in grid.names) > len(grid.names)
+        return recur and not _is_of_properties(_labels(grid), labelled)
+
+    return list(filter(holds_records, found))
+
+
+def _in_parts(grids: list[Grid]) -> list[str]:
+    votes: defaultdict[str, int] = defaultdict(int)
+    for grid in grids:
+        for row in grid.rows[:JUDGED_ROWS] if grid.is_headed else ():
+            for cell in row.cells:
+                if cell.node:
+                    votes[grid.names[cell.first]] += 1 if _has_parts(cell.node) else -1
+    return [f"{COLUMN}{name}{IN_PARTS}" for name, vote in votes.items() if vote > 0]
 
 
 def _is_long(grid: Grid, grids: list[Grid]) -> bool:
@@ -118,91 +144,35 @@ def _has_parts(cell: PageNode) -> bool:
     return len(kinds) > 1 and any(block.tag in HEADINGS or naming_marks(block.marks) for block in blocks)
 
 
-def _rewrite(tree: PageNode, grids: list[Grid], orders: list[list[str]], tags: Container[str]) -> None:
-    for grid in grids:
-        rows = list(_records(grid, orders, tags))
-        grid.table.set_children([*grid.before, *rows, *grid.after])
-    if grids:
-        tree.measure_again({grid.table for grid in grids})
+def _rewrite(tree: PageNode, members: dict[_Kind, list[Grid]], *, is_ordered: bool) -> None:
+    tables = {grid.table for grids in members.values() for grid in grids}
+    if not tables:
+        return
+    headings = _headings(tree, tables)
+    gathered: list[PageNode] = []
+    for kind, grids in members.items():
+        rows: list[PageNode] = []
+        for grid in grids:
+            section = (grid.before[0] if grid.before else headings[grid.table]) if kind.has_sections else None
+            own = list(rows_of(grid, kind.columns, section, is_ordered=is_ordered))
+            rows += own if kind.tag else ()
+            grid.table.set_children([*grid.before, *(() if kind.tag else own), *grid.after])
+        if rows:
+            gathered.append(grids[0].table.with_children(rows))
+            gathered[-1].tag = kind.tag
+    tree.measure_again(tables)
+    tree.set_children(tree.children + gathered)
 
 
-def _records(grid: Grid, orders: list[list[str]], tags: Container[str]) -> Iterator[PageNode]:
-    width = len(grid.names)
-    columns = [tag + IN_PARTS * (tag + IN_PARTS in tags) for tag in (COLUMN + name for name in grid.names)]
-    rows = grid.rows
-    banners = [row.is_banner(width) and width > 2 - (row.cells[0].width == width) for row in rows]
-    if banners[-1] and sum(banners) == 1:
-        grid.after.insert(0, rows[-1].node)  # As the links to further pages.
-        rows, banners = rows[:-1], banners[:-1]
-    are_sections = banners[0] or 3 * sum(banners) < len(rows)
-    extra = COLUMN + (SECTION if are_sections else NOTE)
-    extra += "_" * (extra in columns)
-    marks = _column_marks(grid)
-    section: PageNode | None = None
-    records: list[tuple[PageNode, list[PageNode]]] = []
-    for row, is_banner in zip(rows, banners, strict=True):
-        if not is_banner:
-            cells = [_cell(cell.node, columns[cell.first], marks[cell.first]) for cell in row.cells if cell.node]
-            records.append((row.node, [*cells, _cell(section, extra)] if section else cells))
-        elif are_sections:
-            section = row.filled()[0]
+def _headings(tree: PageNode, tables: set[PageNode]) -> dict[PageNode, PageNode | None]:
+    """The last heading before each table."""
+    found: dict[PageNode, PageNode | None] = {}
+    heading, stack = None, [tree]
+    while stack:
+        node = stack.pop()
+        if node in tables:
+            found[node] = heading
         else:
-            records[-1][1].append(_cell(row.filled()[0], extra))
-    # Rows are alike, whichever of their cells are empty.
-    inner = (cell.markup() for _node, cells in records for cell in cells if cell.tag.endswith(IN_PARTS))
-    features = frozenset(chain((f"@{tag}" for tag in columns), *marks, chain.from_iterable(inner)))
-    order = {tag: place for place, tag in enumerate(max(orders, key=lambda own: len({*own} & {*columns}), default=()))}
-    for node, cells in records:
-        if cells:
-            node.set_children(sorted(cells, key=lambda cell: order.get(cell.tag, len(order))), features)
-            node.tag, node.marks, node.is_value = "tr", NO_MARKS, True
-            yield node
-
-
-def _column_marks(grid: Grid) -> list[frozenset[str]]:
-    """The classes that all cells of a column have. They name it where no heading does."""
-    marks: dict[int, frozenset[str]] = {}
-    for row in () if grid.is_headed else grid.rows[:JUDGED_ROWS]:
-        for cell in row.cells:
-            if cell.node:
-                own = naming_marks(cell.node.marks | cell.node.first_leaf().marks)
-                marks[cell.first] = marks.get(cell.first, own) & own
-    return [marks.get(index, NO_MARKS) for index in range(len(grid.names))]
-
-
-def _cell(node: PageNode, tag: str, marks: frozenset[str] = NO_MARKS) -> PageNode:
-    """A copy, since a cell that spans rows belongs to each."""
-    cell = node.copy()
-    cell.tag, cell.marks, cell.is_value = tag, marks, True
-    if cell.size == 1 and cell.children[0].tag == TEXT:
-        _one_text(node, cell.children)
-    elif not tag.endswith(IN_PARTS):
-        kinds: defaultdict[bool, list[PageNode]] = defaultdict(list)
-        for piece in _pieces(node):
-            kinds[piece.tag == TEXT].append(piece)
-        cell.set_children(([_one_text(node, kinds[True])] if kinds[True] else []) + kinds[False])
-    return cell
-
-
-def _pieces(node: PageNode) -> Iterator[PageNode]:
-    for child in node.children:
-        yield from _pieces(child) if child.children and child.tag != OLD_PRICE else [child]
-
-
-def _one_text(cell: PageNode, leaves: list[PageNode]) -> PageNode:
-    """With the punctuation that the page has between the pieces."""
-    whole = leaves[0]
-    if len(leaves) > 1:
-        whole = PageNode(TEXT, NO_MARKS, cell.source, cell.page)
-        written, end, texts = " ".join(cell.source.text().split()), 0, []
-        for leaf in leaves:
-            start = written.find(leaf.text, end, end + len(leaf.text) + 200)
-            joint = written[end:start] if start >= 0 and _JOINT.fullmatch(written, end, start) else " "
-            if texts and (leaf.starts_line or (not joint and texts[-1][-1].isalnum() and leaf.text[0].isalnum())):
-                joint = "\n" if leaf.starts_line else " "
-            texts += [joint, leaf.text]
-            end = start + len(leaf.text) if start >= 0 else end
-        rest = written[end:]
-        whole.text = "".join([*texts, rest if _JOINT.fullmatch(rest) else ""]).strip()
-    whole.marks, whole.is_value = NO_MARKS, True
-    return whole
+            heading = node if node.tag in HEADINGS else heading
+            stack += reversed(node.children)
+    return found

@@ -11,12 +11,12 @@ from pageseg.dom.elements import HEADINGS
 from pageseg.dom.struck import names_price
 from pageseg.mining.phrases import COLONS
 from pageseg.mining.wrappers.column_pattern import settle_columns
-from pageseg.mining.wrappers.columns import IN_PARTS, column_name
 from pageseg.mining.wrappers.name_choice import LONGEST_NAME, name_from_marks, slug
-from pageseg.mining.wrappers.page_node import COLUMN, NUMBERED, OLD_PRICE, PRICE, TEXT
+from pageseg.mining.wrappers.page_node import COLUMN, GATHERED, NUMBERED, OLD_PRICE, PRICE, TEXT
 from pageseg.mining.wrappers.pattern import ITEM_ERROR, ITEM_URL, NOTES, PAGE, UNPLACED, Kind, Part
 from pageseg.mining.wrappers.price_names import OLD_PRICE_NAME, PRICE_NAME, PriceField, one_column
 from pageseg.mining.wrappers.price_words import Says, label_says
+from pageseg.mining.wrappers.table_rows import IN_PARTS, column_name
 from pageseg.mining.wrappers.texts import PLAIN, label_key, split_prefix
 
 __all__ = ["LONGEST_NAME", "RESERVED", "name_parts", "without_label"]
@@ -40,7 +40,6 @@ class _Record:
     """The page, or a record of a set."""
 
     prices: defaultdict[str, list[PriceField]] = field(default_factory=lambda: defaultdict(list))
-    tables: dict[tuple[str, ...], Part] = field(default_factory=dict)
     has_heading: bool = False
     is_past_headline: bool = False
 
@@ -112,16 +111,6 @@ class _Namer:
                 self._name(part.children, _inside(part, here), label if part.after and label.endswith(COLONS) else "")
 
     def _name_set(self, records: Part, around: _Surroundings) -> None:
-        """Tables with the same columns are one list."""
-        columns = tuple(part.tag for part in records.walk() if part.kind is not Kind.OPTIONAL)
-        is_table = any(tag.startswith(COLUMN) for tag in columns)
-        if is_table and (first_table := around.record.tables.setdefault(columns, records)) is not records:
-            twins = (
-                [part for part in each.walk() if part.kind is not Kind.OPTIONAL] for each in (records, first_table)
-            )
-            for part, twin in zip(*twins, strict=True):
-                part.name = twin.name
-            return
         first = next(child for child in records.walk() if child.tag)
         label = next(iter(first.after), around.label)
         records.name = self._free_name(slug(label) or f"{name_from_marks(first.marks) or around.hint or 'record'}_list")
@@ -177,7 +166,7 @@ class _Namer:
 
 
 def _inside(part: Part, here: _Surroundings) -> _Surroundings:
-    if part.tag.startswith(COLUMN + NUMBERED):
+    if part.tag.startswith((COLUMN + NUMBERED, GATHERED)):
         here = here._replace(label="")
     elif part.tag.startswith(COLUMN):
         here = here._replace(column=part, label="", hint="")

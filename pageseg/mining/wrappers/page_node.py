@@ -17,6 +17,8 @@ PRICE, OLD_PRICE = "#price", "#old_price"
 """The tags of elements that no page has. Each holds one piece of text."""
 COLUMN = "td:"
 """Starts the tag of a cell in a table of records."""
+GATHERED = "table:"
+"""Starts the tag of a table that has the rows of all tables with its columns."""
 NUMBERED = "#"
 """Starts the name of a column that has no heading."""
 STRUCK_MARK = "<del>"
@@ -113,11 +115,11 @@ class PageNode:
         self.children, self.size, self._features = children, sum(map(_size, children)), features
 
     def measure_again(self, changed: Container[PageNode]) -> None:
-        """After nodes below it got other children."""
+        """After nodes below it got other children. Those with none are taken out."""
         if self.children and self not in changed:
             for child in self.children:
                 child.measure_again(changed)
-            self.set_children(self.children)
+            self.set_children([child for child in self.children if child.size])
 
     def first_leaf(self) -> PageNode:
         node = self

@@ -130,3 +130,15 @@ def test_a_long_table_without_headings_has_a_field_for_each_column_also_on_a_sho
         {"lot": "Lot 41", "kind": "Same", "bid": "$7"},
         {"lot": "Lot 43", "kind": "Same"},
     ]
+
+
+def test_tables_with_the_same_columns_are_one_list_wherever_they_stand():
+    other = "<table><tr><th>Year<th>Rain<tr><td>2023<td>5<tr><td>2024<td>6</table>"
+    html = f"""<h1>Towns</h1><section><h2>Coast</h2><table>{HEAD}{rows(TOWNS[:3])}</table></section>
+    <section><h2>Weather</h2>{other}</section>
+    <section><h2>Hills</h2><div><table>{HEAD}{rows(TOWNS[3:])}</table></div></section>"""
+    *_, towns, weather = (
+        records for name, records in Extractor(learn_wrapper([html])).extract(html).data.items() if name != "_unplaced"
+    )
+    assert towns == [record | {"section": "Hills" if record is RECORDS[3] else "Coast"} for record in RECORDS]
+    assert weather == [{"year": "2023", "rain": "5"}, {"year": "2024", "rain": "6"}]
