@@ -10,6 +10,7 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pageseg.dom.resources import base_address, own_address
+from pageseg.files.archive import FILE_ORIGIN
 from pageseg.mining.garbage import collector_paused
 from pageseg.mining.values import Conventions, conventions_of
 from pageseg.mining.wrappers.card_grids import Card, Grids
@@ -52,7 +53,9 @@ class Extraction:
     @cached_property
     def base(self) -> str:
         """The address against which the page's links are resolved."""
-        return base_address(self.dom, self.url)
+        base = base_address(self.dom, self.url)
+        # The capture of a saved file has a base that leads nowhere.
+        return self.url if base.startswith(FILE_ORIGIN) else base
 
     @property
     def data(self) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import mean
 
+from pageseg.mining.wrappers.card_families import FEWEST_CARDS
 from pageseg.mining.wrappers.cards import CardKind, frame_of
 from pageseg.mining.wrappers.margins import margins
 from pageseg.mining.wrappers.page_node import TEXT, PageNode, naming_marks
@@ -18,14 +19,16 @@ class LonePage:
     def __init__(self, tree: PageNode, kinds: Sequence[CardKind]) -> None:
         self._margins = margins(tree)
         self._items: set[PageNode] = set()
-        if kinds:
-            self._find_items(tree)
+        self._find_items(tree)
+        if not kinds and sum("~price" in item.features() for item in self._items) < FEWEST_CARDS:
+            self._items.clear()
         self._find_peers(tree, kinds)
+        self._of_items = {leaf for item in self._items for leaf in item.leaves()}
 
     def is_menu(self, leaves: Sequence[PageNode]) -> bool:
         """Of repeated nodes. In the content, many links are a list, and so are those as long as headlines."""
         texts = [leaf for leaf in leaves if leaf.tag == TEXT]
-        if not all("<a>" in leaf.marks for leaf in texts):
+        if not all("<a>" in leaf.marks and leaf not in self._of_items for leaf in texts):
             return False
         if not texts or texts[0] in self._margins:
             return True
@@ -36,6 +39,9 @@ class LonePage:
     def is_item(self, node: PageNode) -> bool:
         """Whether it is a record with a build of its own, such as a featured product above the list."""
         return node in self._items
+
+    def holds_item(self, node: PageNode) -> bool:
+        return not self._of_items.isdisjoint(node.leaves())
 
     def _find_peers(self, parent: PageNode, kinds: Sequence[CardKind]) -> None:
         """Blocks with the classes of their siblings or of cards are records, however much their builds differ."""

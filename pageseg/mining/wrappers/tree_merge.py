@@ -139,7 +139,8 @@ class Merger:
         is_label = all(cell.anchor.label and cell.anchor.label.alone and cell.anchor.firm for cell in cells)
         # The samples may all be of one maker.
         may_vary = is_value or (len(nodes) == self._corpus.pages and all(map(self._corpus.names_the_subject, nodes)))
-        if is_label or (not may_vary and self._is_constant(nodes)):
+        is_constant = not may_vary and self._is_constant(nodes)
+        if is_label or (is_constant and not (self._lone and any(map(self._lone.holds_item, nodes)))):
             part = _template(nodes)
         elif not nodes[0].children or is_prose(nodes, self._corpus):
             part = field_of(nodes)
