@@ -207,7 +207,7 @@ pieces:
       [not, "no", "0", isn t, nicht, nein, kein*, niet, nee, nej, nei, pas, non, não, ej, inte, ikke, ekki, ei, pole, nav, nėra, nie, není, ni, nije, nema,
        нет, не, немає, няма, нема, није, nincs, nem, μη, δεν, mhux, níl]
     stated_as:
-      {availability: 6, stock status: 5, availability status: 5, in stock: 5, is in stock: 5, available: 5, is available: 5,
+      {availability: 7.3, stock status: 6, availability status: 6, in stock: 5, is in stock: 5, available: 5, is available: 5,
        available for sale: 5, sold out: 5, is sold out: 5, out of stock: 5, is out of stock: 5, purchasable: 4}
     cues:
       [availability, stock status, Verfügbarkeit, Lieferstatus, beschikbaarheid, voorraad, disponibilité, disponibilidad,
@@ -233,8 +233,8 @@ relations:
   - {from: sku, relation: near, to: name, weight: 1.2}
   - {from: brand, relation: named_in, to: name, weight: 1}
   - {from: brand, relation: near, to: name, weight: 1}
-  - {from: availability, relation: near, to: name, weight: 1.5}
-  - {from: availability, relation: near, to: price, weight: 1}
+  - {from: availability, relation: near, to: name, weight: 2.2}
+  - {from: availability, relation: near, to: price, weight: 1.5}
 
 # Ids and classes of the parts in which a buyer picks a variant.
 options:

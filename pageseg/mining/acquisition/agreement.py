@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from pageseg.mining.acquisition.candidates import Candidate, crowds, narrowed, weighed
+from pageseg.mining.acquisition.candidate import Candidate, Evidence
+from pageseg.mining.acquisition.candidates import narrowed, weighed
 from pageseg.mining.acquisition.context import Context
-from pageseg.mining.acquisition.evidence import Evidence
 from pageseg.mining.acquisition.ontology import Piece
+from pageseg.mining.acquisition.rivalry import crowds
 
 LEAST_PAGES = 3
 _AGREEMENT = 3.5

@@ -19,12 +19,13 @@ from pageseg.mining.acquisition.regions import find_regions
 from pageseg.mining.acquisition.stated_values import Stated, stated_values
 from pageseg.mining.acquisition.text import Element, Fragment, Line
 from pageseg.mining.acquisition.titles import SiteWording, Title
-from pageseg.mining.acquisition.value_spans import price_spans, spans_of
+from pageseg.mining.acquisition.value_spans import prices_between, spans_of
 from pageseg.mining.acquisition.values import Normalised, words_of
 from pageseg.mining.values import AmbiguousValueError
 
 _HOST = re.compile(r"(?:\w+:)?//(?:www\.)?([^/:?#]+)")
 _LONG_MENUS = 60
+_WORD_AFTER = 12
 _SHORT = 100
 _PICKER_LEVELS = 3
 _PICKER_REACH = 40
@@ -151,6 +152,10 @@ class Context:
             for name, stated in self.stated.items()
         }
 
+    @cached_property
+    def _stated_readings(self) -> dict[tuple[str, Fragment], Normalised | AmbiguousValueError]:
+        return {(name, each.fragment): each.normalised for name in self.stated for each in self.stated[name].values()}
+
     def reading(self, piece: Piece, fragment: Fragment) -> Normalised | AmbiguousValueError | None:
         """Its normalised form by the page's conventions, or the reason why it has two."""
         if (piece, fragment) not in self._readings:
@@ -167,19 +172,20 @@ class Context:
     def _read(self, piece: Piece, fragment: Fragment) -> Normalised | AmbiguousValueError | None:
         line, text = fragment.line.text, fragment.text
         if not fragment.runs:
-            stated = self.stated.get(piece.name, {}).values()
-            if same := next((each for each in stated if each.fragment == fragment), None):
-                return same.normalised
+            if (piece.name, fragment) in self._stated_readings:
+                return self._stated_readings[piece.name, fragment]
         elif piece.choices:
             choices = self.knowledge.choices[piece.name]
-            name = choices.named_by(text, line[max(0, fragment.start - 40) : fragment.start], line[fragment.end :][:40])
+            name = choices.named_by(
+                text, line[max(0, fragment.start - 40) : fragment.start], line[fragment.end : fragment.end + 40]
+            )
             return choices.opposite(name) if name == choices.names[0] and self._is_refused(fragment) else name
         elif piece.is_numeric() and not piece.pattern:
             # A currency's sign and a word such as "million" bear on how its digits are read.
-            around = (start for start, end in price_spans(line) if start <= fragment.start < end)
-            start = next(around, None)
-            text = line[fragment.start if start is None else start : fragment.end + 12]
-            text = fragment.text if start is None and piece.type == "price" else text
+            if around := prices_between(line, fragment.start, fragment.end):
+                text = line[around[0][0] : around[0][1] + _WORD_AFTER]
+            elif piece.type == "number":
+                text = line[fragment.start : fragment.end + _WORD_AFTER]
         return self.knowledge.normalise(piece, text, self.document.conventions)
 
     def _settled(self, piece: Piece, fragment: Fragment) -> Normalised | None:
@@ -227,7 +233,7 @@ class Context:
         button = self.button_around(fragment)
         if button is None or not controls.is_disabled(button.attributes):
             return False
-        return not any(0 <= button.first_line - line <= _PICKER_REACH for line in self._picker_lines)
+        return self._picker_lines.isdisjoint(range(button.first_line - _PICKER_REACH, button.first_line + 1))
 
     @cached_property
     def _picker_lines(self) -> set[int]:

@@ -6,7 +6,8 @@ from itertools import islice
 
 from pageseg.errors import InputError
 from pageseg.mining.acquisition.agreement import LEAST_PAGES, Candidates, Constants, Votes
-from pageseg.mining.acquisition.candidates import Candidate, find_candidates
+from pageseg.mining.acquisition.candidate import Candidate
+from pageseg.mining.acquisition.candidates import find_candidates
 from pageseg.mining.acquisition.context import Context
 from pageseg.mining.acquisition.document import Document, Render
 from pageseg.mining.acquisition.item_document import item_documents

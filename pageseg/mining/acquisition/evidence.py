@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from pageseg.dom.struck import names_old_price
+from pageseg.mining.acquisition.candidate import Evidence
 from pageseg.mining.acquisition.context import Context
 from pageseg.mining.acquisition.cues import FUNCTION_WORDS, Verdict
 from pageseg.mining.acquisition.ontology import Piece
@@ -24,14 +24,6 @@ _ATTACHED = re.compile(r"[\s*/]{0,4}\w.{0,24}")
 _ROLE = re.compile(r"\s?\(([^)]{2,30})\)")
 
 
-@dataclass(frozen=True)
-class Evidence:
-    kind: str
-    """An operator's name, or one of the kinds that `Weigher` gives."""
-    weight: float
-    detail: str = ""
-
-
 class Weigher:
     def __init__(self, piece: Piece, context: Context) -> None:
         self._piece = piece
@@ -45,7 +37,7 @@ class Weigher:
         if not piece.cues and not piece.prefer and (piece.pattern or piece.require or piece.retrieve or piece.choices):
             yield Evidence("type", 3.5)  # The ontology offers nothing else to go by.
         elif piece.choices:
-            yield Evidence("type", 2.5)
+            yield Evidence("type", 1.5)
         elif is_bare:
             yield Evidence("no_currency", -1.5)
         elif piece.meaning or piece.is_numeric() or piece.format in ("isbn", "date"):

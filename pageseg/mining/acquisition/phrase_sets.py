@@ -12,6 +12,9 @@ _UNACCENTED = {"ß": "s", "ς": "σ", "ı": "i", "ł": "l", "ø": "o", "đ": "d"
 _STAR = "ꙮ"
 """A letter that holds the place of a `*` while a phrase is split into words."""
 
+_MOST_STARS = 2
+"""In one phrase. Each further one would multiply the ways to match."""
+
 _Trie = dict[str, "_Trie"]
 
 
@@ -37,7 +40,7 @@ def stems(text: str) -> Words:
 
 class Phrases:
     def __init__(self, phrases: Iterable[str]) -> None:
-        self.words = {stems(phrase.replace("*", _STAR)) for phrase in phrases} - {()}
+        self.words = {stems(phrase.replace("*", _STAR, _MOST_STARS)) for phrase in phrases} - {()}
         whole = _any_of([_steps(words, " ", "") for words in self.words])
         self._pattern = re.compile(rf"(?<!\S){whole}(?!\S)")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pageseg.dom.xpath import xpath_of
-from pageseg.mining.acquisition.candidates import Candidate
+from pageseg.mining.acquisition.candidate import Candidate
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.values import Normalised

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pageseg.mining.acquisition.candidates import Candidate
+from pageseg.mining.acquisition.candidate import Candidate, Evidence
 from pageseg.mining.acquisition.context import Context
-from pageseg.mining.acquisition.evidence import Evidence
 from pageseg.mining.acquisition.ontology import Piece, Relation
 from pageseg.mining.acquisition.operators import operators
 from pageseg.mining.acquisition.text import Fragment

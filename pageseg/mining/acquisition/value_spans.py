@@ -1,8 +1,10 @@
 """Where a text holds values of a piece's type."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import itemgetter
 
 from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.values import NUMBER, PRICE, is_date
@@ -37,6 +39,12 @@ def spans_of(piece: Piece, text: str) -> list[Span]:
 @lru_cache(maxsize=8192)
 def price_spans(text: str) -> tuple[Span, ...]:
     return tuple(match.span() for match in PRICE.finditer(text)) if _DIGIT.search(text) else ()
+
+
+def prices_between(text: str, start: int, end: int) -> tuple[Span, ...]:
+    """Those that reach into that stretch."""
+    spans = price_spans(text)
+    return spans[bisect_right(spans, start, key=itemgetter(1)) : bisect_left(spans, end, key=itemgetter(0))]
 
 
 def sign_spans(text: str) -> Iterator[Span]:

@@ -10,6 +10,7 @@ from pageseg.mining.acquisition.operators import operator
 from pageseg.mining.acquisition.text import Fragment
 from pageseg.mining.acquisition.value_spans import has_spans, spans_of
 from pageseg.mining.acquisition.values import words_of
+from pageseg.mining.phrases import WORD
 from pageseg.mining.values import is_date
 
 _HEADING_DEGREES = {1: 1.0, 2: 0.6, 3: 0.35, 4: 0.2}
@@ -82,7 +83,7 @@ def is_bold(fragment: Fragment, piece: Piece, context: Context) -> bool:
 def is_whole_text(fragment: Fragment, piece: Piece, context: Context) -> bool:
     """It is all the text of its element, and not some words out of it."""
     return bool(fragment.runs) and all(
-        words_of(fragment.line.text[start:end]) == ()
+        not WORD.search(fragment.line.text, start, end)
         for start, end in ((fragment.runs[0].start, fragment.start), (fragment.end, fragment.runs[-1].end))
     )
 
@@ -123,7 +124,8 @@ def is_whole_line(fragment: Fragment, piece: Piece, context: Context) -> bool:
     """It is a line of a few words, or a whole heading."""
     element = fragment.element
     is_short = element is not None and (element.heading or len(words_of(fragment.text)) <= 4)
-    return bool(is_short) and words_of(fragment.text) == words_of(fragment.line.text)
+    line = fragment.line.text
+    return bool(is_short) and not (WORD.search(line, 0, fragment.start) or WORD.search(line, fragment.end))
 
 
 @operator("check")
@@ -195,8 +197,8 @@ def is_undercut(fragment: Fragment, piece: Piece, context: Context) -> bool:
         return False
     line, cues = fragment.line, context.knowledge.cues[piece.name]
     for after in (
-        line.fragment(fragment.end),
-        *(each.fragment() for each in context.lines[line.number + 1 : line.number + 3]),
+        line.fragment(fragment.end, min(len(line.text), fragment.end + 200)),
+        *(each.fragment(0, min(len(each.text), 200)) for each in context.lines[line.number + 1 : line.number + 3]),
     ):
         for span in spans_of(piece, after.text):
             other = after.part(*span)

@@ -57,6 +57,7 @@ def read(acquirer):
         ("pl", "<div><div>47</div><div>04</div><div>zł</div></div>", 47.04, "PLN"),
         ("nl", "<div class=price><span>€</span><span>47</span><span>04</span></div>", 47.04, "EUR"),
         ("nl", "<div class=price>47,<sup>04</sup></div>", 47.04, None),
+        ("en", "<p class=price>KSh 4,500", 4500, None),
         ("sv", "<p>1 299:-", 1299, None),
         ("da", "<p>Før 599,00 kr.<p>449,00 kr.", 449, "DKK"),
         ("en", "<p><del>£60.00</del> <ins>£45.00</ins>", 45, "GBP"),
@@ -176,11 +177,11 @@ def test_pages_of_other_shops_change_nothing(acquirer):
     def shops():
         for number in range(9):
             head = f"<link rel=canonical href=https://shop{number}.example/p>"
-            body = "<p class=a>€45.00<p class=b>€70.00" if number else "<p class=b>€70.00<p class=a>€45.00"
+            body = "<p class=a>€45.00<p class=b>€70.00" if number else "<p class=b>€40.00<p class=a>€45.00"
             yield page(body, head, name=f"Kettle {number} Deluxe")
 
     alone = [next(acquirer.acquire([each])).data for each in shops()]
-    assert [each["price"] for each in alone[:2]] == ["€70.00", "€45.00"]
+    assert [each["price"] for each in alone[:2]] == ["€40.00", "€45.00"]
     assert [result.data for result in acquirer.acquire(shops())] == alone
 
 
