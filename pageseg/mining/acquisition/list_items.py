@@ -161,19 +161,22 @@ def _lone_result(texts: Texts) -> list[Card]:
 def items_of(cards: Sequence[Card]) -> list[Item]:
     """An item that the page shows twice is given once."""
     phrases = [list(_phrases(card)) for card in cards]
-    counts = Counter(text for found in phrases for text in {phrase.text for phrase in found})
+    counts = Counter(form for found in phrases for form in {form for phrase in found for form in _forms(phrase)})
     items: dict[tuple[str, str], Item] = {}
     for card, found in zip(cards, phrases, strict=True):
         address = max(card.addresses, key=card.addresses.__getitem__, default="")
         slug = set(words_of(unquote(address)))
-        odds = {
-            phrase: _title_odds(phrase, card, address, slug) - 4 * (counts[phrase.text] - 1) / len(cards)
-            for phrase in found
-        }
+        repeats = {phrase: sum(counts[form] - 1 for form in _forms(phrase)) / len(cards) for phrase in found}
+        odds = {phrase: _title_odds(phrase, card, address, slug) - 2 * repeats[phrase] for phrase in found}
         if heading := max(odds, key=odds.__getitem__, default=None):
             address = (heading.element and leads_away(heading.element)) or address
             items.setdefault((address or card.identity, heading.text), Item(card, heading, address))
     return list(items.values())
+
+
+def _forms(phrase: Fragment) -> tuple[object, object]:
+    """What other cards say too is no title, also with other figures, as a rating has."""
+    return phrase.text, tuple(word for word in words_of(phrase.text) if not word.isdigit())
 
 
 def _phrases(card: Card) -> Iterator[Fragment]:

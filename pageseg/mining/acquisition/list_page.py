@@ -61,6 +61,8 @@ class _Page:
         self._outside = [at for at, is_out in enumerate(texts.is_furniture) if not is_out and at not in self._inside]
         self._headline = next((at for at in self._outside if texts.holders[at].heading == 1), -1)
         self._later = [card for card in cards if card.span.start > self._headline]
+        if cards and not self._later and not self.has_own_price(len(texts.all)) and self._has_signs_of_list:
+            self._headline, self._later = -1, cards  # It heads a text below the list.
 
     @cached_property
     def items(self) -> list[Item]:
@@ -94,19 +96,20 @@ class _Page:
         is_shelved = 2 * sum(card.lies_in(_SHELF) for card in self.cards) > len(self.cards)
         is_shelved = is_shelved or any(self._asides.occur_in(stems(line.text)) for line in headings[-2:])
         is_linked = any(item.address for item in self.items)
-        if self._has_signs_of_list and not is_shelved and (is_linked or count > 2):
+        is_showcase = count > 15 and share > 0.2 and not prose and self._pictures < 2
+        if self._has_signs_of_list and (is_showcase or not is_shelved) and (is_linked or count > 2):
             return prose < 2_000 and (count > 15 or share > 0.1)
         if count < 8 and (self._has_later_price() or self._are_named_after_headline()):
             return False  # The parts of a bundle, or variants.
         is_plain = not is_shelved and not self._presenters and prose < 800 and share > 0.1 and not is_wordy
         if is_plain and count > (1 if is_linked else 2):
             return True
-        has_gallery = sum(element.tag == "img" and not element.address for element in self._presenters) > 2
-        if not is_linked or (has_gallery and share < 0.85):
+        if not is_linked or (self._pictures > 2 and share < 0.85):
             return False
         if count > 3:
             is_first = not headings and prose < 600 and self._share(self._lead) > 0.6
-            is_grid = count > 7 and not is_shelved and self._share(self._lead) > 0.6 and share > 0.3
+            is_grid = count > 7 and not is_shelved and self._share(self._lead) > 0.6
+            is_grid = is_grid and share > (0.3 if self._pictures else 0.2)
             return is_first or (is_grid and prose < 1_000) or (share > 0.6 and not (is_shelved and prose))
         return not (headings or prose or is_shelved) and share > (0.3 if count > 1 else 0.4)
 
@@ -118,6 +121,10 @@ class _Page:
         before = takewhile(lambda element: element is not first, self._texts.elements)
         near = (element for element in before if element.tag in _PRESENTERS and element.first_line >= start)
         return [element for element in near if not any(map(_is_in_head, element.outwards(_HEAD_LEVELS)))]
+
+    @cached_property
+    def _pictures(self) -> int:
+        return sum(element.tag == "img" and not element.address for element in self._presenters)
 
     def _is_list_of_links(self) -> bool:
         """Without prices, only a page that has little else is one. The posts of a thread are too long for teasers."""
@@ -152,15 +159,17 @@ class _Page:
         return self._headline < 0 and sum(any(holders[at].heading == 1 for at in each.span) for each in self.cards) == 1
 
     def _is_about_one(self) -> bool:
-        """Its markup names a thing that is none of the items, unless the cards are all that it shows."""
+        """Its markup names a thing that is none of the items, and the page shows more than the cards."""
         titles = {words_of(item.title) for item in self.items}
         others = {words_of(name_of(thing)) for thing in self._stated.subjects} - titles
         is_named = len(others) == 1 and len(self._stated.subjects) < len(self.items) + 1
         holders = self._texts.holders
         is_marked = self._headline >= 0 and holders[self._headline].property == "name" and self._has_own_scope()
         is_stated = is_named or is_marked or self.is_typed_product
-        is_all_cards = len(self.items) > 7 and self._share(self._outside) > 0.85
-        return is_stated and not is_all_cards
+        if not is_stated or len(self.items) < 8:
+            return is_stated
+        is_unshown = self._has_signs_of_list and self._share(self._lead) > 0.75 and not self._pictures
+        return not (is_unshown or self._share(self._outside) > 0.85)
 
     def _has_own_scope(self) -> bool:
         return self._document.dom.css_first("[itemtype$='/Product'] h1, [itemtype$='/Book'] h1") is not None

@@ -25,7 +25,7 @@ def is_own_price(part: Fragment, *, is_above: bool) -> bool:
         return False
     tags = {element.tag for element in islice(around, 3)}
     words = _words(line)
-    if ("a" in tags or "label" in tags or "li" in tags) and (_RANGE.search(line) or (words and "a" in tags)):
+    if ("a" in tags or "label" in tags or "li" in tags) and (_RANGE.search(line) or (words and tags & {"a", "label"})):
         return False
     if any("price" in element.names or element.property == "price" for element in around[:2]):
         return words <= 8
