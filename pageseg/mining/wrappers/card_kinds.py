@@ -10,6 +10,7 @@ from pageseg.mining.wrappers.cards import CardKind
 from pageseg.mining.wrappers.page_node import TEXT, PageNode
 
 _MOST_KINDS = 12
+_SHORTEST_CATALOGUE = 8
 
 
 class CardList(NamedTuple):
@@ -34,11 +35,9 @@ def gather_cards(trees: Sequence[PageNode]) -> tuple[list[CardList], list[PageNo
         families.remove(best)
         taken = [Grids(tree, best.kind.cards_in(tree)) for tree in rest]
         cards = [card for each in taken for card in each.cards]
-        is_main = not lists and _is_main(best, [each.rest for each in taken])
-        # Beside a page's subject, a mistake would cost more than it gains.
-        is_known = bool(best.kind.names) and (best.kind.is_telling or best.linked > 0.5)
-        is_safe = best.priced > 0.5 and (best.is_constant or is_known)
-        if len(cards) < FEWEST_CARDS or not (is_main or is_safe or len(trees) == 1):
+        left = [each.rest for each in taken]
+        is_main = not lists and (len(trees) == 1 or _is_main(best, left))
+        if len(cards) < FEWEST_CARDS or not (is_main or len(trees) == 1 or _is_safe(best, len(cards), left)):
             continue
         # On a lone page a tile would be taken for template. Without a place, it is reported.
         rest = [Grids(each.rest, each.tiles).rest if len(trees) == 1 else each.rest for each in taken]
@@ -54,6 +53,32 @@ def _touched(family: Family, gone: set[PageNode]) -> int:
 
 
 def _is_main(family: Family, rest: Sequence[PageNode]) -> bool:
-    holders = Counter(text for tree in rest for text in {leaf.text for leaf in tree.leaves() if leaf.tag == TEXT})
-    own = sum(min(len(text), LONGEST_COUNTED) for text, count in holders.items() if count == 1)
-    return len(rest) == 1 or family.length > own * (5 if family.is_constant else 1)
+    """Whether it outweighs all else that the pages say. Reviews never outweigh a product."""
+    own = sum(min(len(leaf.text), LONGEST_COUNTED) for leaves in _own_texts(rest) for leaf in leaves)
+    if _have_a_subject(rest):
+        return family.priced > 0.5 and not family.is_constant and family.length > 5 * own and _is_long(family, rest)
+    return family.length > own * (5 if family.is_constant else 1)
+
+
+def _is_long(family: Family, pages: Sequence[PageNode]) -> bool:
+    return len(family.blocks) >= _SHORTEST_CATALOGUE * len(pages)
+
+
+def _is_safe(family: Family, cards: int, rest: Sequence[PageNode]) -> bool:
+    """Beside a page's subject only offers with clear marks are gathered, and only if nothing else looks like them."""
+    is_known = bool(family.kind.names) and (family.kind.is_telling or family.linked > 0.5)
+    if _have_a_subject(rest):
+        return family.priced > 0.5 and (family.is_constant or is_known) and cards == len(family.blocks)
+    return family.priced > 0.5 and (family.is_constant or is_known or family.linked > 0.5)
+
+
+def _have_a_subject(pages: Sequence[PageNode]) -> bool:
+    """Whether most have a price of their own."""
+    return 2 * sum(any(leaf.shape == "price" for leaf in leaves) for leaves in _own_texts(pages)) > len(pages)
+
+
+def _own_texts(pages: Sequence[PageNode]) -> list[list[PageNode]]:
+    """For each page, those that most others lack."""
+    texts = [{leaf.text: leaf for leaf in page.leaves() if leaf.tag == TEXT} for page in pages]
+    holders = Counter(text for own in texts for text in own)
+    return [[leaf for text, leaf in own.items() if holders[text] <= max(1, len(pages) / 3)] for own in texts]

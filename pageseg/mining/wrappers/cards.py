@@ -16,6 +16,7 @@ SECTION = "#section"
 _ENOUGH = 0.82
 _LARGEST_UNFRAMED = 80
 _PRICE = "~price"
+_HEADLINE = f"h1>{TEXT}"
 _ADVERT_WORDS = frozenset({"ad", "ads", "advert", "advertisement", "banner", "promo", "promotion", "teaser"})
 
 
@@ -84,6 +85,8 @@ class CardKind:
             return 0.0
         if builds.texts_in(node) < 2 and not (framed and self.is_telling and self.names):
             return 0.0
+        if _HEADLINE in builds.of(node) - self.holds:
+            return 0.0
         score = self.likeness(build := builds.of(node)) + self._for_frame * framed
         return score if score >= _ENOUGH and not self._is_tile(node, build) else 0.0
 
@@ -98,7 +101,11 @@ class CardKind:
     def _is_odd_offer(self, node: PageNode, builds: Builds) -> bool:
         """Among cards with a price, a block with a price and a name needs less to be one."""
         build = builds.of(node)
-        is_offer = {_PRICE, "~text"} <= build & self.holds and builds.texts_in(node) <= _LARGEST_UNFRAMED
+        is_offer = (
+            {_PRICE, "~text"} <= build & self.holds
+            and _HEADLINE not in build
+            and builds.texts_in(node) <= _LARGEST_UNFRAMED
+        )
         is_framed = not self.names or not self.names.isdisjoint(node.marks)
         return is_offer and self.likeness(build) >= (0.35 if is_framed else 0.6)
 

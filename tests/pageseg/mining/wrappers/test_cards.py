@@ -148,3 +148,30 @@ def test_bestsellers_beside_a_product_do_not_become_the_rows():
     wrapper = learn_wrapper(map(product, range(20, 25)))
     assert wrapper.rows == PAGE
     assert Extractor(wrapper).extract(product(30)).data["code"] == "K-30"
+
+
+def test_a_product_without_reviews_fits_where_the_samples_had_many():
+    def product(number, reviews):
+        said = "".join(
+            f"<li class=review><h4>{name(n)} fan</h4><p>I have had it for {n} weeks, and it still works as new.</p>"
+            for n in range(7 * number, 7 * number + reviews)
+        )
+        code = f"<p class=code>K-{number}</p>" * bool(reviews)
+        return page(f"<p class=cost>{price(number)}</p>{code}<ul>{said}</ul>", name(number))
+
+    data = Extractor(learn_wrapper(product(number, 6) for number in range(4))).extract(product(9, 0)).data
+    assert data["price"] == price(9)
+
+
+def test_offers_of_another_build_are_rows_of_the_same_table_in_the_order_of_the_page():
+    html = page(grids((5,)) + grids((6, 3), varied, 5))
+    assert_products(read(learn_wrapper([html]), html)[0], range(14))
+
+
+@pytest.mark.parametrize(
+    ("frame", "record"), [("<table>{}</table>", "<tr><td>{}<td>{}"), ("{}", "<h3>{}</h3><p class=price>{}</p>")]
+)
+def test_lists_of_rows_or_of_siblings_that_are_built_alike_are_one(frame, record):
+    first, second = ("".join(record.format(name(n), price(n)) for n in run) for run in (range(5), range(5, 9)))
+    html = page(f"<section>{frame.format(first)}</section><div><div>{frame.format(second)}</div></div>")
+    assert_products(read(learn_wrapper([html]), html)[0], range(9))
