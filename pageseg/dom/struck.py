@@ -18,9 +18,14 @@ _DESCRIPTIVE = re.compile(r"\b(?:has|with|without|no|not|non|hide|show)\b")
 
 def is_struck(tag: str, attributes: Attributes) -> bool:
     """A line is drawn through it, by its tag, its style or a class that says so."""
-    if tag in STRUCK or ((style := attributes.get("style")) and _STRUCK_STYLE.search(style)):
+    if tag in STRUCK or ((style := attributes.get("style")) and _draws_a_line(style)):
         return True
     return bool(classes := attributes.get("class")) and _names_a_line(classes or "")
+
+
+@lru_cache(maxsize=8192)
+def _draws_a_line(style: str) -> bool:
+    return bool(_STRUCK_STYLE.search(style))
 
 
 @lru_cache(maxsize=8192)

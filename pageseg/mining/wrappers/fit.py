@@ -12,7 +12,7 @@ from pageseg.mining.wrappers.texts import PLAIN
 from pageseg.translation import gettext as _
 
 LEAST_FIT = 0.4
-_FEWEST_BEYOND_CHANCE = 20
+_FEWEST_BEYOND_CHANCE = 25
 
 Weights = dict[Hashable, float]
 """By the `content` of places: another variant of the template may have the same field, or write the same text."""
@@ -38,6 +38,7 @@ class _Expected(NamedTuple):
     samples: frozenset[int]
     is_named: bool
     """It has a class or a label, or the element around it has."""
+    is_headline: bool
 
 
 class Samples:
@@ -69,7 +70,11 @@ def _expected(parent: Place, weight: float, samples: frozenset[int]) -> Iterator
             fields = len(place.sets[0].fields()) if place.sets else 1
             is_named = any(each.names or each.anchors for each in (place, parent))
             own = _Expected(
-                place, weight * place.share / max(1, fields), samples.intersection(*place.seen_on), is_named
+                place,
+                weight * place.share / max(1, fields),
+                samples.intersection(*place.seen_on),
+                is_named,
+                parent.tag == "h1",
             )
             yield own
             yield from _expected(place, own.weight, own.samples)
@@ -83,17 +88,27 @@ def _measures(expected: list[_Expected], listed: set[Part]) -> list[Weights]:
     measures = [_weights(each for each in expected if each.place.is_template)]
     if of_list and others:
         # A last page lacks the links to further ones, and a page of another kind has the site's menus.
-        measures.append({content: weight / 2 for content, weight in (others | of_list).items()})
+        measures.append(_halves(of_list, others))
     elif fields:
-        measures += [of_list or others, {} if of_list else _weights(_own_part(expected))]
+        own = {} if of_list else _weights(_own_part(expected))
+        headline = _weights([each for each in fields if each.is_headline and each.weight == 1][:1])
+        measures += [of_list or others, own, _halves(headline, others) if headline and _is_small(fields) else {}]
     return [weights for weights in measures if weights]
+
+
+def _halves(first: Weights, second: Weights) -> Weights:
+    return {content: (first.get(content, 0) + second.get(content, 0)) / 2 for content in first | second}
+
+
+def _is_small(parts: list[_Expected]) -> bool:
+    return len(parts) < _FEWEST_BEYOND_CHANCE
 
 
 def _own_part(expected: list[_Expected]) -> Iterator[_Expected]:
     """What lies between the site's header and its footer. Any page has a bare heading or paragraph."""
     places = [index for index, each in enumerate(expected) if each.place.is_field]
     own = [each for each in expected[places[0] : places[-1] + 1] if each.place.is_field or each.place.is_template]
-    for each in own if len(own) < _FEWEST_BEYOND_CHANCE else ():
+    for each in own if _is_small(own) else ():
         is_bare = each.place.is_field and not each.is_named and each.place.part.shape == PLAIN
         yield each._replace(weight=each.weight / 2) if is_bare else each
 

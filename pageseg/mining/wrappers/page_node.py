@@ -112,7 +112,8 @@ class PageNode:
 
     def set_children(self, children: list[PageNode], features: frozenset[str] | None = None) -> None:
         """`features` stand in for those of what it holds."""
-        self.children, self.size, self._features = children, sum(map(_size, children)), features
+        self.children, self._features = children, features
+        self.size = children[0].size if len(children) == 1 else sum(map(_size, children))
 
     def measure_again(self, changed: Container[PageNode]) -> None:
         """After nodes below it got other children. Those with none are taken out."""

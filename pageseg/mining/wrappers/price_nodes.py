@@ -4,6 +4,7 @@
 comes an `OLD_PRICE`.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -14,6 +15,7 @@ from pageseg.mining.wrappers.price_roles import Showing, Written, are_named_pric
 from pageseg.mining.wrappers.price_words import REDUCTION, Says, label_says
 from pageseg.mining.wrappers.split_prices import APART, Piece, join_split_prices
 
+_DIGIT = re.compile(r"\d")
 _LARGEST_BOX = 16
 _SENTENCE = 60
 _FIXED = HEADINGS | {"title", "dl", "dt", "dd", "button", "select", "option", "tbody", "thead", "tfoot"}
@@ -46,7 +48,7 @@ class _Lifter:
                 changed |= self._survey(child)
             elif child in self._absorbed:
                 child.size, changed = 0, True
-            elif child.tag == TEXT and not child.text.isalpha() and (written := _price_of(child, node)):
+            elif child.tag == TEXT and _DIGIT.search(child.text) and (written := _price_of(child, node)):
                 self._prices[child] = written
             if child in self._holders or child in self._prices:
                 self._holders.add(node)
@@ -133,7 +135,7 @@ def _is_unseen(leaf: PageNode) -> bool:
 
 def _is_bare_label(leaf: PageNode) -> bool:
     """One whose price the page leaves empty, or one for screen readers. A badge such as `Sale` is data."""
-    if leaf.tag != TEXT or any(map(str.isdecimal, leaf.text)):
+    if leaf.tag != TEXT or _DIGIT.search(leaf.text):
         return False
     return _is_unseen(leaf) or label_says(leaf.text) in (Says.USUAL, Says.FORMER)
 

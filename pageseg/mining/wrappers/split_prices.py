@@ -95,7 +95,7 @@ def _longest_price(stretch: list[Piece], start: int) -> tuple[int, str]:
     """Where the price that starts here ends, and its text. A piece that starts none stands alone."""
     first = stretch[start]
     best = start + 1, first.text
-    if not (_DIGIT.search(first.text) or _is_sign(first.text, before=True)):
+    if best[0] == len(stretch) or not (_DIGIT.search(first.text) or _is_sign(first.text, before=True)):
         return best
     text = first.text
     for end in range(start + 1, min(len(stretch), start + _MOST_PIECES)):

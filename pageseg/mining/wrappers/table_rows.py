@@ -89,7 +89,7 @@ def _one_text(cell: PageNode, leaves: list[PageNode]) -> PageNode:
     whole = leaves[0]
     if len(leaves) > 1:
         whole = PageNode(TEXT, NO_MARKS, cell.source, cell.page)
-        written, end, texts = " ".join(cell.source.text().split()), 0, []
+        written, end, texts = " ".join(cell.source.text().split()), 0, list[str]()
         for leaf in leaves:
             start = written.find(leaf.text, end, end + len(leaf.text) + 200)
             joint = written[end:start] if start >= 0 and _JOINT.fullmatch(written, end, start) else " "

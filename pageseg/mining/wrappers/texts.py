@@ -36,7 +36,7 @@ def shape_of(text: str) -> str:
         return "date"
     if _CODE.fullmatch(text):
         return "code"
-    return "number" if is_number(text.strip("()% ")) else PLAIN
+    return "number" if is_number(text.strip("()% ").removesuffix(".")) else PLAIN
 
 
 @lru_cache(maxsize=16_384)

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from pageseg.dom.elements import EMPHASIS, Attributes, is_ordinal
+from pageseg.dom.elements import EMPHASIS, STRUCK, Attributes, is_ordinal
 from pageseg.dom.parser import parse_html
 from pageseg.dom.struck import is_struck
 from pageseg.dom.walk import Reader, walk
@@ -167,13 +167,16 @@ class _TreeReader(Reader):
             return
         source, tag, attributes, inline, first_node, counts = self._open.pop()
         self._counts = counts
-        is_border = tag in BORDERS or attributes.get("role") in _ARIA_ROLES
-        self._nearness = APART if is_border else min(self._nearness, len(self._open))
+        if tag in BORDERS or ("role" in attributes and attributes["role"] in _ARIA_ROLES):
+            self._nearness = APART
+        elif self._nearness > len(self._open):
+            self._nearness = len(self._open)
         if tag == "a":
             first_text, self.wants_spaces = self._links.pop(), bool(self._links)
             if inline and (self._addresses or len(self._nodes) > first_node + 1):
                 self._close_link(source, attributes, first_node, first_text)
-        if len(self._nodes) > first_node and is_struck(tag, attributes) and not self._is_first_version:
+        may_be_struck = "class" in attributes or "style" in attributes or tag in STRUCK
+        if may_be_struck and len(self._nodes) > first_node and is_struck(tag, attributes):
             self._strike(first_node)
         if inline:
             if len(self._nodes) > first_node:
@@ -189,7 +192,7 @@ class _TreeReader(Reader):
                 block.tag, block.marks, self.root = "body", NO_MARKS, block
 
     def _enclose(self, source: LexborNode, tag: str, attributes: Attributes, first_node: int) -> PageNode:
-        element = PageNode(tag, self._marks_of("span", attributes), source, self._page)
+        element = PageNode(tag, self._marks_of("span", attributes) if attributes else NO_MARKS, source, self._page)
         element.set_children(children := self._nodes[first_node:])
         self._nodes[first_node:] = [element]
         element.role = _ROLE_BY_TAG.get(tag) or _ARIA_ROLES.get(attributes.get("role"))
@@ -233,7 +236,7 @@ class _TreeReader(Reader):
 
     def _strike(self, first_node: int) -> None:
         """A line through more than a few texts is a class misread, as that of a list of strikes."""
-        if sum(node.size for node in self._nodes[first_node:]) <= _MOST_STRUCK:
+        if not self._is_first_version and sum(node.size for node in self._nodes[first_node:]) <= _MOST_STRUCK:
             for node in self._nodes[first_node:]:
                 for leaf in node.leaves():
                     leaf.marks |= {STRUCK_MARK}
