@@ -41,7 +41,7 @@ class LonePage:
         return node in self._items
 
     def holds_item(self, node: PageNode) -> bool:
-        return not self._of_items.isdisjoint(node.leaves())
+        return node in self._items or any(map(self.holds_item, node.children))
 
     def _find_peers(self, parent: PageNode, kinds: Sequence[CardKind]) -> None:
         """Blocks with the classes of their siblings or of cards are records, however much their builds differ."""

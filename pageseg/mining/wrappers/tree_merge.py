@@ -140,7 +140,10 @@ class Merger:
         # The samples may all be of one maker.
         may_vary = is_value or (len(nodes) == self._corpus.pages and all(map(self._corpus.names_the_subject, nodes)))
         is_constant = not may_vary and self._is_constant(nodes)
-        if is_label or (is_constant and not (self._lone and any(map(self._lone.holds_item, nodes)))):
+        if is_constant and self._lone and any(map(self._lone.holds_item, nodes)):
+            # The page shows an item twice.
+            is_constant, is_value = False, True
+        if is_label or is_constant:
             part = _template(nodes)
         elif not nodes[0].children or is_prose(nodes, self._corpus):
             part = field_of(nodes)
