@@ -15,10 +15,9 @@ def acquirer_for(shop: Shop, strategy: str = "beam") -> Acquirer:
 
 
 def accuracy_of(shop: Shop, results: Iterable[Acquired]) -> float:
-    firsts = [
-        {name: value[0] if isinstance(value, list) else value for name, value in result.data.items()}
-        for result in results
-    ]
+    # A page that is taken for a list counts as giving nothing.
+    pages = [{} if result.document.item else result.data for result in results if result.document.item in (None, 1)]
+    firsts = [{name: value[0] if isinstance(value, list) else value for name, value in data.items()} for data in pages]
     return mean(shop.accuracy(field, [first.get(field) for first in firsts]) for field in shop.truth)
 
 

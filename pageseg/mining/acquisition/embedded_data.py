@@ -54,9 +54,9 @@ def _data_of(element: Element) -> Iterator[tuple[str, str]]:
         if value and key.startswith("data-"):
             yield key[5:], value
     if element.tag == "input" and attributes.get("type") == "hidden":
-        key, value = attributes.get("name") or attributes.get("id"), attributes.get("value")
-        if key and value:
-            yield key, value
+        name, value = attributes.get("name") or attributes.get("id"), attributes.get("value")
+        if name and value:
+            yield name, value
 
 
 def _may_tell(text: str, subject: Subject) -> bool:

@@ -66,7 +66,8 @@ def _scope_around(node: LexborNode, scopes: dict[int, Thing | None]) -> Thing | 
 
 def _text(node: LexborNode) -> str:
     """Only that of a shallow element: a deep one holds more than a value, and nested ones would be read many times."""
-    parts, waiting = [], [node]
+    parts: list[str] = []
+    waiting = [node]
     for _ in range(3 * _MOST_CHILDREN):
         if not waiting:
             text = " ".join(" ".join(parts).split())

@@ -20,8 +20,8 @@ _Trie = dict[str, "_Trie"]
 
 class _Folding(dict[int, str]):
     def __missing__(self, code: int) -> str:
-        base, *marks = unicodedata.normalize("NFD", chr(code).lower())
-        letter = base if all(map(unicodedata.combining, marks)) else chr(code)
+        parts = unicodedata.normalize("NFD", chr(code).lower())
+        letter = parts[0] if all(map(unicodedata.combining, parts[1:])) else chr(code)
         return self.setdefault(code, _UNACCENTED.get(letter, letter))
 
 

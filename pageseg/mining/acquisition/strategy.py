@@ -152,7 +152,7 @@ class Search:
         supported = self._supported[key]
         if supported is candidate:
             return hypothesis
-        return supported and Hypothesis({**hypothesis.chosen, piece: supported})
+        return Hypothesis({**hypothesis.chosen, piece: supported}) if supported else None
 
     def _related(self, relation: Relation, candidate: Candidate, other: Candidate) -> Candidate | None:
         operator = operators("relate")[relation.operator]

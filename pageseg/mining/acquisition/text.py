@@ -2,103 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from pageseg.dom.elements import HEADINGS, ORDINAL_WORDS, Attributes, is_hidden, name_words
+from pageseg.dom.elements import Attributes
 from pageseg.dom.struck import is_struck, names_price
 from pageseg.dom.walk import Reader, walk
 from pageseg.mining.acquisition import split_prices
-from pageseg.mining.acquisition.controls import is_hiding_class
+from pageseg.mining.acquisition.element import Element, only_styles_struck_text
 
-_LARGE_STYLE = re.compile(r"font-size\s*:\s*(?:(?:1[6-9]|[2-9]\d)px|(?:1[3-9]|[2-9]\d)pt|(?:x+-)?large)", re.IGNORECASE)
-_LARGE_SIZES = {"4", "5", "6", "7", "+1", "+2", "+3"}
+__all__ = ["Element", "Fragment", "Line", "Run", "Text", "read_text"]
+
 _START, _END = attrgetter("start"), attrgetter("end")
-_PATH_STEPS = 6
-_VEIL_LEVELS = 8
-_VEIL_LINES = 40
-
-
-@lru_cache(maxsize=16_384)
-def _name_words(own: str | None, classes: str | None) -> tuple[str, ...]:
-    """Classes such as `hover:underline` and `w-[2px]` are only styles."""
-    names = " ".join(name for name in (classes or "").split() if ":" not in name and "[" not in name)
-    return tuple(word for word in name_words(f"{own or ''} {names}") if word not in ORDINAL_WORDS)
-
-
-def _is_large(tag: str, attributes: Attributes) -> bool:
-    is_sized = tag == "font" and attributes.get("size") in _LARGE_SIZES
-    return tag == "big" or is_sized or bool(_LARGE_STYLE.search(attributes.get("style") or ""))
-
-
-class Element:
-    """An element, with what it inherits from those around it."""
-
-    address: str | None = None
-    """The target of the link that it is or lies in."""
-    heading: int = 0
-    cell: Element | None = None
-    hidden: bool = False
-    """It shows only once a tab is opened or a script has run."""
-    struck: bool = False
-    bold: bool = False
-    large: bool = False
-
-    def __init__(self, tag: str, attributes: Attributes, inline: bool, parent: Element | None, first_line: int) -> None:
-        self.tag = tag
-        self.attributes = attributes
-        self.inline = inline
-        self.parent = parent
-        self.children: list[Element] = []
-        self.first_line = first_line
-        self.end_line = first_line
-        """One past its last line."""
-        self.has_image = tag == "img"
-        around = parent or self
-        self.address = attributes.get("href") or around.address if tag == "a" else around.address
-        self.heading = int(tag[1]) if tag in HEADINGS else around.heading
-        self.cell = self if tag in ("td", "th") else around.cell
-        self.hidden = around.hidden or (("style" in attributes or "hidden" in attributes) and is_hidden(attributes))
-        self.struck = around.struck or is_struck(tag, attributes)
-        self.bold = around.bold or tag in ("b", "strong", "th", "dt", "big")
-        self.large = around.large or (("style" in attributes or tag in ("font", "big")) and _is_large(tag, attributes))
-        self.names = _name_words(attributes.get("id"), attributes.get("class"))
-        """The words of its id and classes."""
-        self.property = attributes.get("itemprop") or attributes.get("property") or attributes.get("rel") or ""
-        self.role = attributes.get("role") or ""
-        self._path: tuple[str, ...] = ()
-
-    @property
-    def path(self) -> tuple[str, ...]:
-        """The tags and names of the last steps that lead to it."""
-        if not self._path:
-            self._path = tuple([".".join((each.tag, *each.names)) for each in self.outwards(_PATH_STEPS)][::-1])
-        return self._path
-
-    @property
-    def line_count(self) -> int:
-        return self.end_line - self.first_line
-
-    def outwards(self, levels: int) -> Iterator[Element]:
-        """Itself, and then those around it."""
-        element: Element | None = self
-        while element and levels:
-            yield element
-            element, levels = element.parent, levels - 1
-
-    def is_veiled(self) -> bool:
-        """A class probably hides it. One on most of a page is taken off by a script, so only near ones count."""
-        classes = (
-            each.attributes.get("class") for each in self.outwards(_VEIL_LEVELS) if each.line_count < _VEIL_LINES
-        )
-        return any(map(is_hiding_class, filter(None, classes)))
 
 
 class Run(NamedTuple):
@@ -204,6 +125,8 @@ class Text(Reader):
             if 1 < len(self.lines) - element.first_line <= split_prices.MOST_PARTS:
                 self._join_price(element)
         element.end_line = len(self.lines) + bool(self._runs)
+        if element.struck and not (element.parent and element.parent.struck) and only_styles_struck_text(element):
+            self._unstrike(element)
         if element.parent and element.has_image:
             element.parent.has_image = True
 
@@ -234,6 +157,14 @@ class Text(Reader):
             if (joint := split_prices.joint(before, text, is_cents=is_cents)) is not None:
                 return joint
         return " " if self._after_space or starts_with_space or (last.isalnum() and text[0].isalnum()) else ""
+
+    def _unstrike(self, box: Element) -> None:
+        box.struck = False
+        inner = list(takewhile(lambda element: element is not box, reversed(self.elements)))
+        for element in reversed(inner):
+            element.struck = bool(element.parent and element.parent.struck) or is_struck(
+                element.tag, element.attributes
+            )
 
     def _is_price_box(self, element: Element) -> bool:
         return names_price("".join(element.names)) and element in self._runs[-1].element.outwards(3)

@@ -58,6 +58,8 @@ def read(acquirer):
         ("nl", "<div class=price><span>€</span><span>47</span><span>04</span></div>", 47.04, "EUR"),
         ("nl", "<div class=price>47,<sup>04</sup></div>", 47.04, None),
         ("en", "<p class=price>KSh 4,500", 4500, None),
+        ("en", "<p>£9.00<p class=x1 data-testid=product-price>£45.00", 45, "GBP"),
+        ("en", "<p class=price--strike-red><s>£60.00</s> <span class=current>£45.00</span>", 45, "GBP"),
         ("sv", "<p>1 299:-", 1299, None),
         ("da", "<p>Før 599,00 kr.<p>449,00 kr.", 449, "DKK"),
         ("en", "<p><del>£60.00</del> <ins>£45.00</ins>", 45, "GBP"),
