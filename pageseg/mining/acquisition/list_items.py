@@ -59,7 +59,7 @@ def main_cards(texts: Texts) -> list[Card]:
     chosen = [main]
     if are_offers(main):
         offers = [kind for kind in kinds if kind is main or (are_offers(kind) and _is_as_full(kind, main))]
-        asked = ([card for card in kind if not card.lies_in(RECOMMENDED)] for kind in offers)
+        asked = ([card for card in kind if _belongs(card, kind)] for kind in offers)
         chosen = list(filter(None, asked)) or offers
     elif (lone := _lone_offers(texts)) and 2 * _weight(lone) > _weight(main):
         return lone
@@ -82,6 +82,13 @@ def _weight(cards: Sequence[Card]) -> float:
         + 0.7 * card.has_heading
         for card in cards
     )
+
+
+def _belongs(card: Card, kind: Sequence[Card]) -> bool:
+    """Among offers, a card without a price must at least look like the others."""
+    usual = kind[len(kind) // 2].element
+    is_card = card.has_price or card.has_heading or card.element.has_image or card.element.names == usual.names
+    return is_card and not card.lies_in(RECOMMENDED)
 
 
 def _is_as_full(kind: Sequence[Card], main: Sequence[Card]) -> bool:

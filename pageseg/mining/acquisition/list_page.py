@@ -102,7 +102,8 @@ class _Page:
         if count < 8 and (self._has_later_price() or self._are_named_after_headline()):
             return False  # The parts of a bundle, or variants.
         is_plain = not is_shelved and not self._presenters and prose < 800 and share > 0.1 and not is_wordy
-        if is_plain and count > (1 if is_linked else 2):
+        facts = {self._texts.all[at].line for at in self._lead if not self._texts.holders[at].address}
+        if is_plain and (count > 7 or len(facts) < 6) and count > (1 if is_linked else 2):
             return True
         if not is_linked or (self._pictures > 2 and share < 0.85):
             return False
@@ -154,9 +155,17 @@ class _Page:
         return len(words) > 2 and all(words <= set(words_of(item.title)) for item in self.items)
 
     def _is_about_a_card(self) -> bool:
-        """One card has the headline, as a product has that is built like its neighbours."""
-        holders = self._texts.holders
-        return self._headline < 0 and sum(any(holders[at].heading == 1 for at in each.span) for each in self.cards) == 1
+        """One card has the headline or the window's title, as the main column has when it is built like a side one."""
+        if self._headline >= 0:
+            return False
+        holders, parts = self._texts.holders, self._texts.all
+        title = set(words_of("".join(self._document.metadata.titles[:1]))) if len(self.cards) < 8 else set()
+
+        def names_page(at: int) -> bool:
+            words = set(words_of(parts[at].text)) if title and not holders[at].address else set()
+            return holders[at].heading == 1 or len(words & title) >= max(2, 0.5 * len(title), 0.7 * len(words))
+
+        return sum(any(map(names_page, card.span)) for card in self.cards) == 1
 
     def _is_about_one(self) -> bool:
         """Its markup names a thing that is none of the items, and the page shows more than the cards."""

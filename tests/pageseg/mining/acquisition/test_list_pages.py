@@ -9,6 +9,7 @@ from pageseg.mining.acquisition.domain import Domain
 from pageseg.mining.acquisition.list_items import list_items
 from pageseg.mining.acquisition.table import Table
 from tests.support.data import ROOT
+from tests.support.shops import shop
 from tests.support.shops.lists import CARDS, DESCRIPTION, TEAS, address_of, card, grid, page, price_of
 
 SHOP = "https://leaf.test"
@@ -164,6 +165,11 @@ REVIEWS = "".join(f'<li><h3><a href="/people/{n}">Reader no {n}</a></h3><p>Worth
 def test_a_products_page_gives_one_row(read, main):
     (result,) = read(page(main, "Morning Blend"), "/tea/morning-blend")
     assert (result.document.item, result.data["name"]) == (None, "Morning Blend")
+
+
+@pytest.mark.parametrize("name", ["camera-computer_reseller", "camera-marketplace"])
+def test_a_layouts_columns_and_an_unpriced_pages_suggestions_are_no_items(read, name):
+    assert [len(read(html)) for html, _ in shop(name, 6)] == [1] * 6
 
 
 def test_an_article_gives_no_items(read):
