@@ -48,12 +48,12 @@ def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str, file: str) -> 
 def _open_quote(error: yaml.MarkedYAMLError, data: bytes | str) -> int | None:
     """The line of a quote that ran on to the end of the file, or to the next quote, after which the parser failed."""
     scanner = yaml.SafeLoader(data)
-    quoted: list[yaml.Token] = []
+    tokens: list[yaml.Token] = []
     with suppress(yaml.YAMLError):
         while scanner.check_token():
-            quoted += [token] if _spans_lines(token := scanner.get_token()) else []
+            tokens.append(scanner.get_token())
     # The scanner reads ahead, so it may have failed before it gave the quoted text out.
-    quoted += filter(_spans_lines, scanner.tokens)
+    quoted = filter(_spans_lines, (*tokens, *scanner.tokens))
     failed = error.problem_mark.line if error.problem_mark else 0
     lines = [token.start_mark.line for token in quoted if token.start_mark.line < failed == token.end_mark.line]
     if error.context_mark and "quoted scalar" in (error.context or ""):

@@ -14,15 +14,18 @@ from pageseg.translation import gettext as _
 
 _MINUS = r"(?:(?<![\w.,%€£)])[-−])"
 _NO_CENTS = r"[.,:][-–—]{1,2}(?!\d)"
-# In `2 $5.99` and `2 € 5,99`, the sign belongs to the second number.
-_COUNT_BEFORE_PRICE = rf"\d+\s{SYMBOL}\s[\d., ]{{0,20}}\d[.,]\d\d(?!\d|\s?{SYMBOL})"
+# In `2 € 5,99` and `was 4.50 CHF 2.25`, the sign belongs to the second number.
+_NUMBER_BEFORE_PRICE = (
+    rf"(?:\d{{1,30}}\s{SYMBOL}|[\d.,]{{1,30}}\s[A-Z]{{3}})\s[\d.,'’ ]{{0,20}}\d[.,]\d\d"
+    rf"(?!\d|\s?(?:{SYMBOL}|[A-Z]{{3}}|[%/]))"
+)
 # As in `TL2010Q`, `CVE-2025` and `Fr 8:00`.
 _REST_OF_A_CODE = r"(?<=[A-Za-z])(?:\d+[A-Za-z]|-\d+(?![.,]?\d)|\s\d\d?:\d)"
 PRICE = re.compile(
     rf"""(?P<minus>{_MINUS})?(?:
         (?P<before>{SIGN_BEFORE})(?!{_REST_OF_A_CODE})(?:(?<=[^\W\d])\.|(?<=/)\.)?\s{{0,2}}(?P<inner_minus>[-−])?(?P<first>{NUMERAL})
         (?:{_NO_CENTS})?(?:\s?(?P<code>(?:US|CA|AU|NZ|SG|HK|TW)D|MXN|ARS|CLP|COP|JPY|CNY)\b(?!\s?\d))?
-      | (?=[\d.]){NOT_WITHIN_NUMERAL}(?<![A-Za-z])(?!{_COUNT_BEFORE_PRICE})(?P<second>{NUMERAL})(?:
+      | (?=[\d.]){NOT_WITHIN_NUMERAL}(?<![A-Za-z])(?!{_NUMBER_BEFORE_PRICE})(?P<second>{NUMERAL})(?:
             €(?P<cents>\d\d)(?![\d€]|[.,]\d|\s€)
           | (?:{_NO_CENTS})?(?!\s{SYMBOL}\.?\d)\s{{0,2}}(?P<after>{SIGN_AFTER})
           | {_NO_CENTS}

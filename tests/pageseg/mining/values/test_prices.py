@@ -85,6 +85,8 @@ def test_any_text_gives_a_value_none_or_a_reason(text, locale):
         ("١٢٩٫٥٠ ر.س", "ar", 129.5, "SAR"),
         ("Pack of 2 $5.99", "en", 5.99, "USD"),
         ("2 € 5,99", "nl", 5.99, "EUR"),
+        ("statt 4.50 CHF 2.25", "de-ch", 2.25, "CHF"),
+        ("19,99 € 24,99 €", "de", 19.99, "EUR"),
         ("19,99 € 3 Stück", "de", 19.99, "EUR"),
         ("19,99€24,99€", "de", 19.99, "EUR"),
     ],
