@@ -16,6 +16,7 @@ from pageseg.mining.values import Conventions, conventions_of
 from pageseg.mining.wrappers.card_grids import Card, Grids
 from pageseg.mining.wrappers.card_sets import CardSet, card_sets
 from pageseg.mining.wrappers.columns import name_columns
+from pageseg.mining.wrappers.data_keys import dropped_names, emptied
 from pageseg.mining.wrappers.field_names import without_label
 from pageseg.mining.wrappers.findings import Findings
 from pageseg.mining.wrappers.fit import Samples, check_fit
@@ -90,6 +91,8 @@ class Extractor:
         self._template_texts = frozenset(text for part in parts for text in part.texts + part.stock)
         self._record_sets = {part for part in parts if part.holds_records()}
         self._dropped = {inner for part in parts if part.dropped for inner in part.walk()}
+        # Version 1 leaves out the records that have none of the kept fields.
+        self._dropped_names = dropped_names(wrapper) if self._dropped and wrapper.version > 1 else frozenset()
         self._samples = Samples(self._root, wrapper.pages)
         self._landmarks = Landmarks(self._root, self._vocabulary)
         self._card_sets = list(card_sets(self._root, self._vocabulary))
@@ -123,6 +126,7 @@ class Extractor:
         strays = of_cards + self._place_by_labels(strays, record, findings)
         unplaced = [Value(leaf.text, leaf.source) for leaf in strays if leaf not in findings.wording]
         dom = tree.source.parser
+        record = emptied(record, self._dropped_names) if self._dropped_names else record
         return Extraction(record | {UNPLACED: unplaced}, fit, dom, url or own_address(dom))
 
     def _fill_card(self, card_set: CardSet, card: Card, page: Record, findings: Findings) -> list[PageNode]:
@@ -215,7 +219,11 @@ class Extractor:
     def _store(self, part: Part, node: PageNode, record: Record, in_list: bool, findings: Findings) -> None:
         findings.found[part.name] = 1.0
         findings.values += node.size
-        if part in self._dropped or node.text in part.stock:
+        if node.text in part.stock:
+            return
+        if part in self._dropped:
+            if part.name in self._dropped_names:
+                record[part.name] = []  # It is a record all the same.
             return
         text = node.text or "".join(("\n" if leaf.starts_line else " ") + leaf.text for leaf in node.leaves()).strip()
         value = Value(without_label(text, part) if self._trim_labels else text, node.source)

@@ -137,13 +137,12 @@ class Merger:
     def _part(self, cells: list[Cell], *, is_value: bool, is_sole: bool) -> Part:
         nodes = [cell.node for cell in cells]
         is_label = all(cell.anchor.label and cell.anchor.label.alone and cell.anchor.firm for cell in cells)
+        if self._lone and len(nodes) > 1 and not varies(cells):
+            # A page may show an item twice.
+            is_value = is_value or self._lone.holds_item(nodes[0])
         # The samples may all be of one maker.
         may_vary = is_value or (len(nodes) == self._corpus.pages and all(map(self._corpus.names_the_subject, nodes)))
-        is_constant = not may_vary and self._is_constant(nodes)
-        if is_constant and self._lone and any(map(self._lone.holds_item, nodes)):
-            # The page shows an item twice.
-            is_constant, is_value = False, True
-        if is_label or is_constant:
+        if is_label or (not may_vary and self._is_constant(nodes)):
             part = _template(nodes)
         elif not nodes[0].children or is_prose(nodes, self._corpus):
             part = field_of(nodes)
