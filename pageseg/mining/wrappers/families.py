@@ -72,8 +72,11 @@ def _lacks(page: Kinds, expected: Kinds, share_of_many: float = _LEAST_SHARE_OF_
 def _differs(page: Kinds, expected: Kinds, known: Kinds) -> bool:
     """It lacks what is expected, or some of that while most of its own is unknown."""
     missing = sum(weight for kind, weight in expected.items() if kind not in page)
-    is_short = len(expected) <= _FEW_KINDS and missing > _OPTIONAL_SHARE * sum(expected.values())
-    return _lacks(page, expected) or (is_short and _lacks(known, page))
+    is_unknown = _lacks(known, page, _LEAST_SHARE)
+    if len(expected) > _FEW_KINDS:
+        # A large template has short variants, such as that of an offer that has ended.
+        return _lacks(page, expected) and is_unknown
+    return _lacks(page, expected) or (missing > _OPTIONAL_SHARE * sum(expected.values()) and is_unknown)
 
 
 def _own_kinds(trees: list[PageNode]) -> list[Kinds]:
