@@ -7,7 +7,7 @@ from django.db import transaction
 
 from extraction.acquisition.domain_files import known_domain, write_ahead
 from extraction.acquisition.models import Acquisition
-from extraction.runs.run_job import keep_row, may_quote, read_each, storable_notes
+from extraction.runs.run_job import keep_row, may_quote, read_each, start_afresh, storable_notes
 from extraction.runs.selection import selected_captures
 from extraction.stored_pages import html_of
 from jobs.progress import Progress
@@ -22,6 +22,7 @@ from repository.models import Capture
 
 
 def acquire(run: Acquisition, progress: Progress) -> None:
+    start_afresh(run)
     ontology, notes = read_ontology(run.ontology), list[str]()
     captures = [] if run.journey else list(selected_captures(run.collection, **run.selection))
     origins = WeakKeyDictionary[Document, Capture]()

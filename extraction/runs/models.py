@@ -51,6 +51,11 @@ class Run(models.Model):
     def reads_collection(self) -> bool:
         return not self.journey
 
+    @property
+    def has_earlier_rows(self) -> bool:
+        """Whether its rows are whole, even if its last job has failed."""
+        return False
+
     def is_changeable_by(self, viewer: Viewer) -> bool:
         return may(viewer, Action.MANAGE_REPOSITORY) or (may(viewer, Action.EXTRACT) and viewer.pk == self.owner_id)
 

@@ -22,17 +22,21 @@ _MOST_NOTES = 50
 
 
 def job_of(model: type[Run], make_rows: Callable[[Any, Progress], None]) -> Work:
-    """A job that was interrupted starts afresh, so the rows and their order never depend on where it stopped."""
+    """`make_rows` calls `start_afresh` before it keeps a row."""
 
     def work(progress: Progress, run_id: str) -> dict[str, str] | None:
         if (run := model._default_manager.filter(pk=run_id).first()) is None:
             return None
-        run.rows.all().delete()
-        model._default_manager.filter(pk=run_id).update(notes=[])
         make_rows(run, progress)
         return {"url": run.get_absolute_url()}
 
     return work
+
+
+def start_afresh(run: Run) -> None:
+    """So that the rows and their order never depend on where an interrupted job stopped."""
+    run.rows.all().delete()
+    type(run)._default_manager.filter(pk=run.pk).update(notes=[])
 
 
 def read_each(run: Run, captures: Iterable[Capture], read: Callable[[Capture], T]) -> Iterator[tuple[Capture, T]]:

@@ -44,6 +44,6 @@ def finished_rows(viewer: Viewer, run: Run) -> QuerySet[Any]:
     """For a file, in which nothing would show that the rest is still to come."""
     if run.is_under_way:
         raise InputError(_("The records are not complete yet. Wait for the job to end."))
-    if run.job and run.job.error:
+    if run.job and run.job.error and not run.has_earlier_rows:
         raise InputError(in_readers_language(run.job.error))
     return visible_rows(viewer, run)

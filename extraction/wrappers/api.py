@@ -66,6 +66,11 @@ class FieldChanges(serializers.Serializer[Any]):
 class WrapperSerializer(ExtractionRunSerializer):
     schema = serializers.SerializerMethodField(help_text="The JSON Schema of each record's data, once it is learned.")
     rows = serializers.SerializerMethodField(help_text="What a row is: `page`, or the name of a set.")
+    walked_at = serializers.DateTimeField(allow_null=True, help_text="When the walk that gave its records ended.")
+    lost_pages = serializers.SerializerMethodField(help_text="How many of its records have an `error`.")
+
+    def get_lost_pages(self, stored: StoredWrapper) -> int:
+        return visible_rows(self.context["request"].user, stored).exclude(error="").count()
 
     def get_rows(self, stored: StoredWrapper) -> str | None:
         return stored.edited.rows if stored.learned else None
@@ -77,7 +82,7 @@ class WrapperSerializer(ExtractionRunSerializer):
 class ExtractedPageSerializer(serializers.Serializer[ExtractedPage]):
     capture = serializers.UUIDField(source="capture_id", allow_null=True, help_text="Null on a walk.")
     url = serializers.CharField(source="address", help_text="Or the name of the file that the page came from.")
-    error = StoredMessageField(help_text="Why the data is null: the page does not fit, or cannot be read.")
+    error = StoredMessageField(help_text="Why the data is null: the page does not fit, or cannot be read or fetched.")
     normalised = serializers.DictField(read_only=True, allow_null=True, help_text="The data, by its fields' types.")
     notes = serializers.ListField(child=serializers.CharField(), read_only=True, help_text="Why a value is null there.")
 
@@ -109,7 +114,7 @@ class WrapperDetail(RunDetail):
             if names:
                 edit.pick(dict(zip(edit.present_names(names), names.values(), strict=True)))
             edit.change(**changes)
-        return Response(WrapperSerializer(edit.stored).data)
+        return Response(self.get_serializer(edit.stored).data)
 
 
 class ApplyWrapper(APIView):

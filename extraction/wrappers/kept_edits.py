@@ -1,11 +1,14 @@
 """A person's edits outlive the learning. Those of a field that is gone wait on a shelf until it is back."""
 
-import hashlib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from extraction.wrappers.field_identity import Identity, digest, identities
 from pageseg.mining.wrappers.data_keys import data_keys, record_sets, walk_keys
 from pageseg.mining.wrappers.pattern import PAGE, FieldType, Wrapper
+
+_CHANGES = ("name", "dropped", "type", "picked", "rows")
 
 
 @dataclass(frozen=True)
@@ -37,17 +40,24 @@ class Edits:
         # MoB 0.1.0 let the rows' set be dropped.
         return edited if rows in record_sets(edited) else replace(edited, rows=PAGE)
 
+    def shelved_from(self, learned: Wrapper) -> "Edits":
+        """For a wrapper that is about to be forgotten. Each edit goes on the shelf with what tells its field."""
+        row_unit = self.row_unit if self.has_row_unit else learned.rows
+        shelf = replace(self, row_unit=row_unit)._shelf(identities(learned))
+        return Edits({}, [], {}, [], self.only_picked, PAGE if row_unit == PAGE else "", shelf)
+
     def fitted_to(self, learned: Wrapper | None) -> "Edits":
         """For a wrapper that was just learned. Without one, all go on the shelf."""
-        names = learned.named_parts() if learned else {}
-        shelf = self._shelf()
-        edits = {name: shelf.pop(_digest(name)) for name in names if _digest(name) in shelf}
+        names = identities(learned) if learned else {}
+        shelf = self._shelf({})
+        keys = _shelf_keys(shelf, names)
+        edits = {name: shelf.pop(key) for name, key in keys.items()}
         # Of two fields that want one name, the one that had it last keeps it.
-        wanting = sorted((name for name, edit in edits.items() if edit["name"]), key=lambda name: name in self.renamed)
+        wanting = sorted((name for name in edits if edits[name]["name"]), key=lambda name: edits[name].get("round", 0))
         possible = {first: now for now, first in {edits[name]["name"]: name for name in wanting}.items()}
         while clashing := [first for first, now in possible.items() if now in names and now not in possible]:
             del possible[clashing[0]]
-        shelf |= {_digest(name): edits[name] for name in wanting if name not in possible}
+        shelf |= {keys[name]: edits[name] for name in wanting if name not in possible}
 
         def having(key: str) -> list[str]:
             return sorted(name for name, edit in edits.items() if edit.get(key))
@@ -61,20 +71,24 @@ class Edits:
         types = {name: edits[name]["type"] for name in having("type")}
         return Edits(possible, dropped, types, picked, self.only_picked, row_unit, shelf)
 
-    def _shelf(self) -> dict[str, Any]:
+    def _shelf(self, known: Mapping[str, Identity]) -> dict[str, Any]:
+        """A field that is not `known` goes by its name, as all did in MoB 0.1.0."""
         dropped, picked = set(() if self.only_picked else self.dropped), set(self.picked)
         rows = {self.row_unit} - {"", PAGE}
-        earlier = {key: edit | {"rows": False} for key, edit in self.shelved.items()} if self.row_unit else self.shelved
-        return earlier | {
-            _digest(name): {
+        shelf = {key: edit | ({"rows": False} if self.row_unit else {}) for key, edit in self.shelved.items()}
+        this_round = 1 + max((edit.get("round", 0) for edit in shelf.values()), default=0)
+        for name in (*self.renamed, *dropped, *self.types, *picked, *rows):
+            identity = known.get(name, Identity(digest(name), ""))
+            shelf[identity.place] = {
                 "name": self.renamed.get(name),
                 "dropped": name in dropped,
                 "type": self.types.get(name),
                 "picked": name in picked,
                 "rows": name in rows,
+                "telling_name": identity.telling_name,
+                "round": this_round,
             }
-            for name in (*self.renamed, *dropped, *self.types, *picked, *rows)
-        }
+        return {key: edit for key, edit in shelf.items() if any(map(edit.get, _CHANGES))}
 
 
 EDITS = tuple(field.name for field in fields(Edits))
@@ -90,6 +104,22 @@ def unpicked(wrapper: Wrapper, picked: list[str], rows: str) -> list[str]:
     return sorted(names.keys() - kept - {outer for name in kept for outer in paths[name]})
 
 
-def _digest(name: str) -> str:
-    """A field's name comes from a page's label, which must not outlive the page."""
-    return hashlib.sha256(name.encode()).hexdigest()
+def renamed_data(stored: Any, renamed: Mapping[str, str], dropped: Collection[str] = ()) -> Any:
+    """A row's data or boxes. A record stays, even if all its fields are dropped."""
+    if isinstance(stored, list):
+        return [renamed_data(member, renamed, dropped) for member in stored]
+    if not isinstance(stored, dict):
+        return stored
+    kept = (name for name in stored if name not in dropped)
+    return {renamed.get(name, name): renamed_data(stored[name], renamed, dropped) for name in kept}
+
+
+def _shelf_keys(shelf: Mapping[str, Any], names: Mapping[str, Identity]) -> dict[str, str]:
+    """The key of each field's edit. A name serves only for an edit whose place no field has."""
+    places = {identity.place for identity in names.values()}
+    moved = {edit["telling_name"]: key for key, edit in shelf.items() if edit.get("telling_name") and key not in places}
+    keys = {}
+    for name, identity in names.items():
+        if key := next((k for k in (digest(name), identity.place, moved.get(identity.telling_name)) if k in shelf), ""):
+            keys[name] = key
+    return keys

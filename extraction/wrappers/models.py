@@ -1,14 +1,16 @@
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
-from django.db import models
+from django.db import models, transaction
 from django.utils.translation import gettext as _
 
 from extraction.runs.models import Row, Run
-from extraction.wrappers.kept_edits import EDITS, Edits
+from extraction.wrappers.kept_edits import EDITS, Edits, renamed_data
 from pageseg.errors import InputError
 from pageseg.mining.values import Conventions
 from pageseg.mining.wrappers import Wrapper
+from pageseg.mining.wrappers.data_keys import dropped_names
 from pageseg.mining.wrappers.wrapper_json import read_wrapper
 from repository.models import Capture
 
@@ -23,6 +25,8 @@ class StoredWrapper(Run):
     addresses = models.BooleanField(default=False)
     # Whether a walk reads each item's own page.
     joins_items = models.BooleanField(default=True)
+    # When the walk that gave its rows ended. None while they are incomplete.
+    walked_at = models.DateTimeField(null=True)
     # The wrapper's file, empty until it is learned. Rows go by its names, so an edit is instant.
     learned = models.TextField(blank=True)
     came_as_file = models.BooleanField(default=False)
@@ -56,19 +60,16 @@ class StoredWrapper(Run):
 
     @cached_property
     def _dropped_names(self) -> frozenset[str]:
-        return frozenset(self.dropped)
+        firsts = self.learned_names
+        return frozenset(firsts.get(name, name) for name in dropped_names(self.edited))
 
     def as_edited(self, stored: Any) -> Any:
         """A row's data or boxes under today's names, without what is dropped."""
-        if isinstance(stored, list):
-            return [kept for item in stored if (kept := self.as_edited(item)) != {}]
-        if not isinstance(stored, dict):
-            return stored
-        return {
-            self.renamed.get(name, name): kept
-            for name, value in stored.items()
-            if name not in self._dropped_names and (kept := self.as_edited(value)) != []
-        }
+        return stored and renamed_data(stored, self.renamed, self._dropped_names)
+
+    @property
+    def has_earlier_rows(self) -> bool:
+        return self.walked_at is not None
 
     def options(self) -> object:
         asked = [self.learned, self.dropped] if self.came_as_file else [self.samples, self.addresses]
@@ -77,9 +78,9 @@ class StoredWrapper(Run):
     def forget_quotes(self) -> bool:
         """It is learned again on the pages that remain."""
         row = StoredWrapper.objects.filter(pk=self.pk)
-        if self.learned and not self.edits.has_row_unit:
-            row.filter(row_unit="").update(row_unit=self.edited.rows)
-        row.update(learned="", notes=[])
+        with transaction.atomic():
+            if now := row.select_for_update().exclude(learned="").first():
+                row.update(learned="", notes=[], **asdict(now.edits.shelved_from(read_wrapper(now.learned))))
         self.learned_on.clear()
         # Their keys are the names of fields, which come from the pages' labels.
         self.rows.all().delete()

@@ -1,11 +1,11 @@
 """A wrapper's fields as the list that its page shows."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 
 from django.utils.translation import pgettext_lazy
 
+from extraction.wrappers.field_identity import unnumbered
 from extraction.wrappers.models import StoredWrapper
 from pageseg.mining.wrappers.data_keys import Key, data_keys, record_sets, walk_keys
 from pageseg.mining.wrappers.pattern import PAGE, FieldType
@@ -19,7 +19,6 @@ TYPE_NAMES = {
 }
 # Django reads 1,000 values of a form, and each line sends a type and perhaps a tick.
 _MOST_SENT_TYPES = 450
-_NUMBERED = re.compile(r"(.+)_\d+")
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,7 @@ def shown_fields(stored: StoredWrapper) -> ShownFields:
 
     def suggestion(key: Key) -> str:
         """The learning numbers the fields that it would name alike, and a person keeps one of them."""
-        numbered = None if key.chosen else _NUMBERED.fullmatch(key.name)
-        return numbered[1] if numbered and numbered[1] in free else key.name
+        return stem if not key.chosen and (stem := unnumbered(key.name)) in free else key.name
 
     lines = [
         FieldLine(firsts.get(key.name, key.name), key, "".join(path[-1:]), suggestion(key), number >= _MOST_SENT_TYPES)

@@ -11,7 +11,6 @@ from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from pageseg.errors import InputError
 from pageseg.mining.values import Conventions
 from pageseg.mining.wrappers import UNPLACED
-from pageseg.mining.wrappers.data_keys import records_at, set_path
 from pageseg.mining.wrappers.pattern import FieldType
 from pageseg.mining.wrappers.table import Table
 from pageseg.mining.wrappers.typed_data import typed_value
@@ -57,8 +56,6 @@ class PageLines:
     lines: list[list[Cell]]
     more: int
     """How many of its rows only the downloads have."""
-    blank: int
-    """How many of its records give no row, since they have none of the kept fields."""
 
 
 @dataclass(frozen=True)
@@ -75,9 +72,8 @@ def shown_table(stored: StoredWrapper, table: Table, rows: Sequence[ExtractedPag
         Column(name, firsts.get(name, name) if name in parts else "", table.types.get(name, FieldType.TEXT))
         for name in table.columns
     ]
-    path = set_path(stored.edited, table.records) if table.records else ()
     edited = [stored.as_edited(row.data) for row in rows]
-    texts = [list(table.rows(data)) if records_at(data, path) else [] for data in edited]
+    texts = [list(table.rows(data)) if table.has_records(data) else [] for data in edited]
     used = [
         column.key in picked or (column.name != UNPLACED and any(line[index] for page in texts for line in page))
         for index, column in enumerate(columns)
@@ -93,8 +89,7 @@ def shown_table(stored: StoredWrapper, table: Table, rows: Sequence[ExtractedPag
             [_cell(*each, conventions) for each in compress(zip(columns, record, boxes, strict=True), used)]
             for record, boxes in zip(records[:most], places, strict=False)
         ]
-        found = records_at(row.data or {}, tuple(firsts.get(name, name) for name in path))
-        pages.append(PageLines(row, lines, len(records) - len(lines), len(found) - len(records)))
+        pages.append(PageLines(row, lines, len(records) - len(lines)))
     empty = sum(bool(column.key) and not is_used for column, is_used in zip(columns, used, strict=True))
     return ShownTable(list(compress(columns, used)), pages, empty)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from extraction.wrappers.kept_edits import EDITS, unpicked
+from extraction.wrappers.kept_edits import EDITS, renamed_data, unpicked
 from extraction.wrappers.models import ExtractedPage, StoredWrapper
 from pageseg.errors import InputError
 from pageseg.mining.wrappers import edit_fields
@@ -123,7 +123,7 @@ def names_by_examples(
     stored: StoredWrapper, examples: Mapping[str, str], rows: Iterable[ExtractedPage]
 ) -> dict[str, str]:
     """The name that each example asks for its field, by the field's learned name. It takes no lock while it seeks."""
-    undropped, firsts = StoredWrapper(renamed=stored.renamed), stored.learned_names
-    pages = [PageData(undropped.as_edited(row.data), *row.reading) for row in rows]
+    firsts = stored.learned_names
+    pages = [PageData(renamed_data(row.data, stored.renamed), *row.reading) for row in rows]
     found = example_fields(stored.edited, examples.items(), pages)
     return {firsts.get(field, field): name for field, name in found.items()}

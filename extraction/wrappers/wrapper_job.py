@@ -1,13 +1,14 @@
 """Learning a wrapper on the first of its pages, and applying it to them all. They may come from a walk."""
 
 from dataclasses import asdict
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from extraction.runs.run_job import deleted_meanwhile, keep_row, may_quote, read_each, storable_notes
+from extraction.runs.run_job import deleted_meanwhile, keep_row, may_quote, read_each, start_afresh, storable_notes
 from extraction.runs.selection import nothing_selected, selected_captures
 from extraction.stored_pages import html_of
 from extraction.wrappers.kept_edits import EDITS, Edits
@@ -28,14 +29,14 @@ from repository.models import Capture
 
 
 def learn_and_apply(stored: StoredWrapper, progress: Progress) -> None:
-    notes: list[str] = []
-    wrapper = _walk(stored, progress, notes) if stored.journey else _read_collection(stored, progress)
-    if wrapper.item and not stored.journey:
-        notes.append(_("The fields of the items' own pages stay empty. Only a walk from a start address reads them."))
-    StoredWrapper.objects.filter(pk=stored.pk).update(notes=storable_notes(notes))
+    notes = _walk(stored, progress) if stored.journey else _read_collection(stored, progress)
+    walked_at = timezone.now() if stored.journey else None
+    StoredWrapper.objects.filter(pk=stored.pk).update(notes=storable_notes(notes), walked_at=walked_at)
 
 
-def _read_collection(stored: StoredWrapper, progress: Progress) -> Wrapper:
+def _read_collection(stored: StoredWrapper, progress: Progress) -> list[str]:
+    """Gives the notes."""
+    start_afresh(stored)
     while not stored.learned:
         progress.update(0, 0, _("Learning"))
         _learn(stored)
@@ -45,13 +46,14 @@ def _read_collection(stored: StoredWrapper, progress: Progress) -> Wrapper:
     tracked = progress.track(captures, len(captures), _("Applying"))
     for capture, fields in read_each(stored, tracked, lambda capture: _extracted(extractor, capture)):
         keep_row(stored, capture, **fields)
-    return wrapper
+    note = _("The fields of the items' own pages stay empty. Only a walk from a start address reads them.")
+    return [note] if wrapper.item else []
 
 
-def _walk(stored: StoredWrapper, progress: Progress, notes: list[str]) -> Wrapper:
-    """Every run fetches the pages anew, and only the first one learns."""
-    journey = Journey(**stored.journey or {})
-    walk = Walk(journey, server_guard(), on_note=notes.append)
+def _walk(stored: StoredWrapper, progress: Progress) -> list[str]:
+    """Gives the notes. Every run fetches the pages anew, and only the first one learns."""
+    journey, notes, losses = Journey(**stored.journey or {}), list[str](), dict[str, str]()
+    walk = Walk(journey, server_guard(), on_note=notes.append, on_loss=losses.__setitem__)
     lists = ListWalk(walk)
     if stored.learned:
         known = read_wrapper(stored.learned)
@@ -59,14 +61,26 @@ def _walk(stored: StoredWrapper, progress: Progress, notes: list[str]) -> Wrappe
         progress.update(0, 0, _("Learning"))
         known = lists.learn(addresses=stored.addresses, items=stored.joins_items)
     wrapper, pages = lists.apply(known, items=stored.joins_items)
-    if not stored.learned or (wrapper.item and not known.item):
-        with transaction.atomic():
+    first = next(pages)
+    # A shop that is closed for the night may still answer with a page.
+    if stored.has_earlier_rows and first.error:
+        raise InputError(f"{first.url}: {first.error}")
+    with transaction.atomic():
+        if not stored.learned or (wrapper.item and not known.item):
             _keep_learned(stored, wrapper)
-    for page in pages:
+        StoredWrapper.objects.filter(pk=stored.pk).update(walked_at=None)
+        start_afresh(stored)
+    for page in chain([first], pages):
         progress.update(walk.fetched, journey.max_pages, _("Applying"))
-        reading = _reading(page.extraction) if page.extraction else {}
-        keep_row(stored, None, page.error, url=storable(page.url), data=page.data, **reading)
-    return wrapper
+        if (loss := losses.pop(page.url, "")) and loss != page.error:
+            notes.append(f"{page.url}: {loss}")
+        if page.extraction:
+            keep_row(stored, None, url=storable(page.url), data=page.data, **_reading(page.extraction))
+        else:
+            keep_row(stored, None, page.error, url=storable(page.url))
+    for url, reason in losses.items():
+        keep_row(stored, None, reason, url=storable(url))
+    return notes
 
 
 def _learn(stored: StoredWrapper) -> None:

@@ -64,6 +64,11 @@ class Migration(migrations.Migration):
             name="types",
             field=models.JSONField(default=dict),
         ),
+        migrations.AddField(
+            model_name="storedwrapper",
+            name="walked_at",
+            field=models.DateTimeField(null=True),
+        ),
         migrations.AlterField(
             model_name="extractedpage",
             name="capture",

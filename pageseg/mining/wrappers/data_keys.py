@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -79,10 +79,24 @@ def record_sets(wrapper: Wrapper) -> dict[str, Path]:
     return {key.name: (*path, key.name) for path, key in walk_keys(data_keys(wrapper)) if kept_fields(key.members)}
 
 
-def records_at(record: Mapping[str, Any], path: Path) -> list[Mapping[str, Any]]:
+def dropped_names(wrapper: Wrapper) -> frozenset[str]:
+    """The keys that its data lacks: what is dropped, and the sets that have no field left."""
+    keys = (key for _path, key in walk_keys(data_keys(wrapper)))
+    return frozenset(key.name for key in keys if key.dropped or (key.is_set and not kept_fields(key.members)))
+
+
+def emptied(item: Any, names: Collection[str]) -> Any:
+    """An extraction's record with no value under these names. They stay as keys, so a record stays one."""
+    if isinstance(item, dict):
+        return {name: [] if name in names else emptied(member, names) for name, member in item.items()}
+    return [emptied(member, names) for member in item] if isinstance(item, list) else item
+
+
+def records_at(record: Mapping[str, Any], path: Path, *, blank: bool = False) -> list[Mapping[str, Any]]:
+    """With `blank`, also those that have no key: in `data`, their fields are all dropped."""
     records = [record]
     for name in path:
-        records = [inner for outer in records for inner in outer.get(name, ()) if inner]
+        records = [inner for outer in records for inner in outer.get(name, ()) if inner or blank]
     return records
 
 

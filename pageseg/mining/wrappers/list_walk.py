@@ -10,7 +10,7 @@ from pageseg.errors import InputError
 from pageseg.mining.item_links import Link
 from pageseg.mining.next_page import next_page
 from pageseg.mining.site_walk import Page, PastLimitError, Request, Route, Stop, Walk
-from pageseg.mining.wrappers.data_keys import data_keys, record_sets, records_at, walk_keys
+from pageseg.mining.wrappers.data_keys import dropped_names, emptied, record_sets, records_at
 from pageseg.mining.wrappers.extraction import Extraction, Extractor, Record, Value
 from pageseg.mining.wrappers.field_edit import with_item, without_drops
 from pageseg.mining.wrappers.list_learn import item_addresses, learn_list, list_set
@@ -30,6 +30,7 @@ class ListPage:
     extraction: Extraction | None
     """None if the page does not fit. The source of a joined value is its record's link."""
     error: str = ""
+    """Why it gives no record."""
 
     @property
     def data(self) -> dict[str, Any] | None:
@@ -109,7 +110,7 @@ class ListWalk:
         # A dropped field may be all that tells two pages apart, or that shows where a record's link is.
         whole = without_drops(wrapper)
         extractor = Extractor(whole, trim_labels=trim_labels)
-        dropped = {key.name for _path, key in walk_keys(data_keys(wrapper)) if key.dropped}
+        dropped = dropped_names(wrapper)
         path = record_sets(whole).get(wrapper.item_set if wrapper.item else wrapper.rows, ())
         links = RecordLinks(wrapper.item_link)
         item_pages = _ItemPages(self._walk, Extractor(wrapper.item, trim_labels=trim_labels)) if wrapper.item else None
@@ -122,17 +123,17 @@ class ListWalk:
                 self._go_on(route, stop, page, [])
                 yield ListPage(page.url, page.html, None, str(error))
                 continue
-            records = cast(list[Record], records_at(extraction.record, path))
+            records = [cast(Record, each) for each in records_at(extraction.record, path) if any(values_in(each))]
             found = links.of(records, extraction.base) if path else []
-            if not records:
-                self._walk.lose(page.url, _("No record of the list was found on it. Check the address."))
+            if lack := "" if records else _("No record of the list was found on it. Check the address."):
+                self._walk.lose(page.url, lack)
             shown = [*(value.text for value in values_in(records)), *(link.url for link in found if link)]
             if not self._go_on(route, stop, page, shown):
                 break
             if item_pages and dropped.isdisjoint(path):
                 for record, link in zip(records, found, strict=False):
                     record |= item_pages.values(record, link)
-            yield ListPage(page.url, page.html, replace(extraction, record=_without(extraction.record, dropped)))
+            yield ListPage(page.url, page.html, replace(extraction, record=emptied(extraction.record, dropped)), lack)
         route.tell_limits(item_pages.past_limit if item_pages else 0)
 
     def _go_on(self, route: Route[None], stop: Stop[None], page: Page, shown: list[str]) -> bool:
@@ -183,9 +184,3 @@ def _as_values(item: Any, link: Link) -> Any:
     if isinstance(item, dict):
         return {name: _as_values(member, link) for name, member in item.items()}
     return [_as_values(member, link) for member in item] if isinstance(item, list) else Value(item, link.node)
-
-
-def _without(item: Any, names: set[str]) -> Any:
-    if isinstance(item, dict):
-        return {name: _without(member, names) for name, member in item.items() if name not in names}
-    return [_without(member, names) for member in item] if isinstance(item, list) else item

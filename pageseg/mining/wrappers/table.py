@@ -46,6 +46,9 @@ class Table:
         for cells in self._cells(data):
             yield [cells.get(column, []) for column in self.columns]
 
+    def has_records(self, data: Mapping[str, Any]) -> bool:
+        return bool(records_at(data, self._path, blank=True))
+
     def left_out(self, data: Mapping[str, Any]) -> list[str]:
         """Sentences on all that the page has and its rows lack."""
         counts = ", ".join(f"{name} ({count})" for name, count in self.other_records(data).items())
@@ -57,10 +60,10 @@ class Table:
         if not self.records:
             return []
         notes = []
-        if not records_at(data, self._path):
+        if not self.has_records(data):
             notes.append(_('The page has no record of "%(name)s".') % {"name": self.records})
         for depth, name in enumerate(self._path[1:], 1):
-            if count := sum(not outer.get(name) for outer in records_at(data, self._path[:depth])):
+            if count := sum(not outer.get(name) for outer in records_at(data, self._path[:depth], blank=True)):
                 message = _('Records of "%(outer)s" that have no "%(name)s" have no row (%(count)d).')
                 notes.append(message % {"outer": self._path[depth - 1], "name": name, "count": count})
         if texts := data.get(UNPLACED):
@@ -70,7 +73,7 @@ class Table:
 
     def other_records(self, data: Mapping[str, Any]) -> Counter[str]:
         """How many the page has of each set that is neither dropped nor in the table."""
-        return +Counter({name: len(records_at(data, path)) for name, path in self._other_sets.items()})
+        return +Counter({name: len(records_at(data, path, blank=True)) for name, path in self._other_sets.items()})
 
     def csv_header(self, *first: str) -> str:
         """`first` are the columns that name the page."""

@@ -38,6 +38,10 @@ class Learned:
     def post(self, **form):
         return self.pages.post(f"{self.path}/fields/", form, follow=True).text
 
+    def apply_again(self):
+        self.pages.post(f"{self.path}/apply/")
+        settle()
+
     def page(self, query=""):
         return self.pages.get(f"{self.path}/{query}").text
 
@@ -89,14 +93,11 @@ def test_examples_name_and_keep_fields_also_dropped_ones(wrapper):
     assert "no field has" in wrapper.patch(400, examples={"other": "Nowhere at all"})["errors"][0]["message"]
 
 
-@pytest.mark.parametrize(
-    "changes",
-    [{"keep": []}, {"keep": ["nothing"]}, {"rows": "nothing"}, {"rows": "price"}, {"types": {"price": "colour"}}],
-)
-def test_a_refused_change_stores_nothing(wrapper, changes):
+def test_a_refused_change_stores_nothing(wrapper):
     before = wrapper.get().json()
-    wrapper.patch(400, examples={"sku": FIRST["code"]}, **changes)
-    assert wrapper.get().json() == before
+    for changes in {"keep": []}, {"keep": ["no"]}, {"rows": "no"}, {"rows": "price"}, {"types": {"price": "colour"}}:
+        wrapper.patch(400, examples={"sku": FIRST["code"]}, **changes)
+        assert wrapper.get().json() == before, changes
 
 
 @pytest.mark.parametrize("rows", ["page", "tea_list"])
@@ -178,21 +179,79 @@ def test_a_page_from_a_file_is_named_by_it(wrapper, shelves):
     assert wrapper.records()[0]["url"] == wrapper.rows()[0]["url"] == "shelf.html (1a2b3c4d)"
 
 
-def test_a_walk_passes_the_guard_joins_items_and_is_made_again(collection, evaluator, settings, monkeypatch):
+def test_a_record_with_none_of_the_kept_fields_keeps_its_row(collection, evaluator):
+    for page in range(2):
+        html = list_page(page).replace(f'<p class="grower">{teas(page)[1]["grower"]}</p>', "", 1)
+        make_capture(collection, url=f"https://teas.test/{page}", html=html)
+    wrapper = Learned(evaluator, collection)
+    rows = wrapper.patch(keep=["grower"])["rows"]
+    growers = [tea["grower"] if index != 1 else "" for page in range(2) for index, tea in enumerate(teas(page))]
+    assert [row["grower"] for row in wrapper.rows()] == growers
+    assert wrapper.records()[0]["data"][rows][1] == {}
+    assert wrapper.page().count('<th scope="row"><a href="/captures/') == len(growers)
+
+
+def test_an_edit_follows_its_field_when_the_numbers_in_names_shift(collection, admin):
+    for page, word in enumerate(("Amber", "Misty", "Royal", "Smoky")):
+        motto = f"<blockquote>{word} days</blockquote>" if page > 1 else ""
+        html = f"<h1>Tea {word}</h1>{motto}<p>{word} leaf</p><address>{word} town</address><footer>Open daily</footer>"
+        make_capture(collection, url=f"https://teas.test/{page}", html=html)
+    wrapper = Learned(admin, collection)
+    wrapper.patch(examples={"motto": "Royal days", "leaf": "Royal leaf"})
+    before, first_names = wrapper.rows(), StoredWrapper.objects.get().learned_names
+
+    def take_down(away):
+        for page in Page.objects.filter(url__regex="[23]$"):
+            set_taken_down(admin, page, away)
+        settle()
+
+    take_down(True)
+    assert StoredWrapper.objects.get().learned_names == {"leaf": first_names["motto"]}
+    assert (wrapper.columns(), wrapper.rows()[0]["leaf"]) == (["leaf"], "Amber leaf")
+    assert "lacks 1 field that you had edited" in wrapper.page()
+    take_down(False)
+    assert wrapper.rows() == before
+
+
+@pytest.fixture
+def shop(monkeypatch):
     monkeypatch.setattr("extraction.runs.walks.asdict", lambda journey: vars(journey) | {"delay": 0})
     with contextlib.closing(Site()) as site:
         serve_tea_shop(site)
-        start = site.url("/teas/0")
-        assert "private or local" in Learned(evaluator, collection, start=start, name="No").get().json()["job"]["error"]
-        assert site.connections == 0
-        settings.MOB_ALLOW_PRIVATE_ADDRESSES = True
-        assert "limit of 1 page" in Learned(evaluator, collection, start=start, max_pages=1, items=False).page()
-        wrapper = Learned(evaluator, collection, start=start)
-        wrapper.post(change="pick", field="lot", name="batch")
-        serve_tea_shop(site, 3)
-        wrapper.pages.post(f"{wrapper.path}/apply/")
-        settle()
-    expected = [(site.url(f"/teas/{page}"), f"L{tea['code']}") for page in range(3) for tea in teas(page)[:3]]
+        yield site
+
+
+def test_a_walk_passes_the_guard_joins_items_and_is_made_again(collection, evaluator, settings, shop):
+    start = shop.url("/teas/0")
+    assert "private or local" in Learned(evaluator, collection, start=start, name="No").get().json()["job"]["error"]
+    assert shop.connections == 0
+    settings.MOB_ALLOW_PRIVATE_ADDRESSES = True
+    assert "limit of 1 page" in Learned(evaluator, collection, start=start, max_pages=1, items=False).page()
+    wrapper = Learned(evaluator, collection, start=start)
+    wrapper.post(change="pick", field="lot", name="batch")
+    serve_tea_shop(shop, 3)
+    wrapper.apply_again()
+    expected = [(shop.url(f"/teas/{page}"), f"L{tea['code']}") for page in range(3) for tea in teas(page)[:3]]
     assert [(row["url"], row["batch"]) for row in wrapper.rows()] == expected
     assert wrapper.records()[0]["capture"] is None
     assert expected[-1][1] in wrapper.page()
+
+
+def test_a_walk_keeps_its_rows_while_the_site_is_down_and_tells_of_lost_pages(collection, evaluator, settings, shop):
+    settings.MOB_ALLOW_PRIVATE_ADDRESSES = True
+    wrapper = Learned(evaluator, collection, start=shop.url("/teas/0"))
+    before = wrapper.rows()
+    for status in (404, 200):
+        shop.add("/teas/0", "<h1>Back soon</h1>", status=status)
+        wrapper.apply_again()
+        assert (wrapper.get().json()["job"]["state"], wrapper.rows()) == ("failed", before)
+    assert "records of the earlier walk" in wrapper.page()
+
+    serve_tea_shop(shop)
+    for path in ("/tea/1", "/teas/1"):
+        shop.add(path, "Gone", status=404)
+    wrapper.apply_again()
+    assert (wrapper.get().json()["lost_pages"], len(wrapper.rows())) == (2, 3)
+    lost = [record["url"] for record in wrapper.records() if "404" in record["error"]]
+    assert lost == [shop.url("/tea/1"), shop.url("/teas/1")]
+    assert "The walk lost 2 pages" in wrapper.page()

@@ -221,3 +221,18 @@ def test_a_list_has_a_row_for_each_record_and_a_product_one_for_its_page(address
 
 def test_a_long_strip_of_related_products_does_not_make_a_product_a_list():
     assert learn_wrapper([item_page(number, related=20) for number in range(4)]).rows == "page"
+
+
+def test_dropping_fields_changes_no_count_of_rows():
+    def card(number):
+        badge = f'<em class="badge">{number} left</em>' if number % 3 == 0 else ""
+        return f'<li class="card"><h2>Lamp {number}</h2><p class="price">${number}.50</p>{badge}</li>'
+
+    pages = [f"<h1>Shelf {page}</h1><ul>{''.join(map(card, range(page, page + 9)))}</ul>" for page in (10, 20)]
+    wrapper = edit_fields(learn_wrapper(pages), keep=["badge"])
+    data, table = Extractor(wrapper).extract(pages[0]).data, Table(wrapper)
+    assert [row[0] for row in table.rows(data)] == [[f"{n} left"] if n % 3 == 0 else [] for n in range(10, 19)]
+    jsonschema.validate(data, json_schema(wrapper))
+    by_page = edit_fields(wrapper, keep=["heading"], rows="page")
+    assert Extractor(by_page).extract(pages[0]).data == {"heading": "Shelf 10"}
+    assert table.gaps({wrapper.rows: [{}]}) == []
