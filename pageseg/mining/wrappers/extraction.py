@@ -123,7 +123,7 @@ class Extractor:
         fit = self._samples.fit(findings.found)
         unknown = sum(leaf.text not in self._template_texts for leaf in of_cards + strays)
         check_fit(fit, len(findings.found), findings.values, unknown)
-        strays = of_cards + self._place_by_labels(strays, record, findings)
+        strays = of_cards + self._place_by_labels(strays, record, findings) + findings.changed
         unplaced = [Value(leaf.text, leaf.source) for leaf in strays if leaf not in findings.wording]
         dom = tree.source.parser
         record = emptied(record, self._dropped_names) if self._dropped_names else record
@@ -132,7 +132,7 @@ class Extractor:
     def _fill_card(self, card_set: CardSet, card: Card, page: Record, findings: Findings) -> list[PageNode]:
         """Gives the leaves that have no field."""
         record, in_list = self._next_round(card_set.part, page)
-        own = Findings(wording=findings.wording, found=findings.found)
+        own = Findings(wording=findings.wording, changed=findings.changed, found=findings.found)
         self._fill(card_set.place_of(card.node), card.node, record, in_list, False, own)
         strays = list(self._place_by_names(card_set.landmarks, record, own))
         findings.values += own.values

@@ -14,6 +14,8 @@ class Findings:
     """The nodes that matched nothing."""
     wording: set[PageNode] = field(default_factory=set)
     """The leaves among them that say what the template says at their place."""
+    changed: list[PageNode] = field(default_factory=list)
+    """The leaves that have their label's place, with a value that no sample had there."""
     filled: set[Place] = field(default_factory=set)
     found: dict[Hashable, float] = field(default_factory=dict)
     """How much the page has of each place's `content`."""
@@ -24,7 +26,7 @@ class Findings:
             self.found[place.content] = 1.0
             leaf = node.first_leaf()
             if leaf.text not in place.texts and not ((lead := node.lead()) and lead.alone and lead.key in place.labels):
-                self.strays.append(leaf)
+                self.changed.append(leaf)
             return
         texts = set(node.texts())
         share = len(place.texts & texts) / len(place.texts)
