@@ -105,13 +105,13 @@ def _is_small(parts: list[_Expected]) -> bool:
 
 
 def _own_part(expected: list[_Expected]) -> Iterator[_Expected]:
-    """What lies between the site's header and its footer. Any page has a bare heading or paragraph."""
+    """What lies between the site's header and its footer. Any page has a bare paragraph."""
     places = [index for index, each in enumerate(expected) if each.place.is_field]
     between = expected[places[0] : places[-1] + 1]
     # A missing row counts once, by its value and not by its label too.
     own = [each for each in between if each.place.is_field or (each.place.is_template and not each.place.labels)]
     for each in own if _is_small(own) else ():
-        is_bare = each.place.is_field and not each.is_named and each.place.part.shape == PLAIN
+        is_bare = each.place.is_field and not (each.is_named or each.is_headline) and each.place.part.shape == PLAIN
         yield each._replace(weight=each.weight / 2) if is_bare else each
 
 
