@@ -50,8 +50,8 @@ def _open_quote(error: yaml.MarkedYAMLError, data: bytes | str) -> int | None:
     scanner = yaml.SafeLoader(data)
     tokens: list[yaml.Token] = []
     with suppress(yaml.YAMLError):
-        while scanner.check_token():
-            tokens.append(scanner.get_token())
+        while token := scanner.get_token():
+            tokens.append(token)
     # The scanner reads ahead, so it may have failed before it gave the quoted text out.
     quoted = filter(_spans_lines, (*tokens, *scanner.tokens))
     failed = error.problem_mark.line if error.problem_mark else 0

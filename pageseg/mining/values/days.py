@@ -63,7 +63,7 @@ def days_in(text: str, locale: str, years: range = _YEARS) -> Iterator[Day]:
 def stated_day(value: str, locale: str) -> str | None:
     """The day of a value that is meant to be a date, in the time zone in which it is written."""
     if compact := _COMPACT.match(value):
-        return iso_day(*map(int, compact.groups()))
+        return iso_day(int(compact[1]), int(compact[2]), int(compact[3]))
     value = _TIME_BEFORE_YEAR.sub("", value)
     iso = next((day.iso for day in days_in(value, locale)), None)
     return None if iso in _PLACEHOLDERS else iso

@@ -27,7 +27,7 @@ def readings(numeral: str) -> dict[str, int | float]:
     """The value under each decimal sign with which the numeral is well formed. `1,299` has two, and `1.2.3` none."""
     if numeral.isdecimal():
         return dict.fromkeys(".,", int(numeral))
-    found = {}
+    found: dict[str, int | float] = {}
     for decimal, group, locale in _NOTATIONS:
         written = "".join(str(int(char)) if char.isdecimal() else char for char in numeral).replace("٫", decimal)
         if decimal in found or (group in written and _ONLY_GROUPS.search(written)):
