@@ -43,34 +43,35 @@ pieces:
       [list price, retail, MSRP, RRP, SRP, MRP, suggested, recommended, original*, was, old, previous*, compare*, before,
        save, saving*, rebate, coupon, voucher, gift card, shipping, postage, delivery, deposit, fee, month*, instal*ment*,
        payments, financ*, credit, warranty, insurance, protection, over, under, above, orders, spend, subtotal, total,
-       typical, approx*, unit price, price per, lowest price, ex VAT, excl VAT, excluding VAT, used, trade in,
+       typical, approx*, unit price, price per, lowest price, ex VAT, exc VAT, excl VAT, excluding VAT, ex tax, used, trade in,
        strikethrough, reference quantity, billing duration, member*, high price, max price,
        UVP, statt, vorher, bisher*, ehemalig*, ursprünglich*, unverbindlich*, Grundpreis, Listenpreis, Streichpreis,
        Originalpreis, niedrigster, spar*, Ersparnis, Versand*, "*versand", Liefer*, versandkostenfrei ab, Bestellwert, Gutschein*,
-       Pfand, monatl*, mtl, Raten, Finanzier*, Garantie*, gebraucht, ca,
-       adviesprijs, bespaar*, verzend*, bezorg*, maand*,
+       Pfand, monatl*, mtl, Raten, Finanzier*, Garantie*, gebraucht, ca, netto, Nettopreis, ohne MwSt,
+       adviesprijs, excl btw, ex btw, bespaar*, verzend*, bezorg*, maand*,
        conseillé, ancien, initial, au lieu de, avant, économi*, livraison, frais, port, dès, éco part*, écotaxe, dont, mensual*,
-       fois, occasion, environ, soit,
+       fois, occasion, environ, soit, HT, sin IVA, sem IVA, IVA esclusa, senza IVA, fără TVA,
        antes, anterior, PVPR, recomendado, ahorr*, envío*, gastos, cuota*, poup*, portes, entrega, frete, prestaç*,
        listino, consigliato, precedente, anziché, invece di, risparmi*, spedizion*, consegna, rate da, usato, circa,
        vechi, PRP, livrare, transport, rata, lunar*, abans, estalvi*, enviament,
        ord pris, ordinarie, tidigare, rek pris, frakt*, fragt*, leverans*, levering*, før, førpris, normalpris, vejl*, veil*,
-       jämförpris, jfr, delbetal*, áður, sending*, ovh, ennen, norm, normaalihinta, säästä*, toimitu*, tavahind, tarne*,
+       exkl moms, ekskl moms, eks mva, jämförpris, jfr, delbetal*, áður, sending*, ovh, ennen, norm, normaalihinta, säästä*, toimitu*, tavahind, tarne*,
        piegāde*, ietaup*, pristatym*, sutaup*,
        dostaw*, wysyłk*, przesyłk*, oszczędz*, najniższa, poprzedni*, katalogowa, regularna, raty,
        doprav*, doruč*, poštovn*, ušetř*, ušetr*, původn*, pôvodn*, běžná, bežná, splát*, bez DPH,
        dostav*, poštnin*, poštarin*, prihran*, ušted*, stara, redna, redovna, obrok*, bez PDV, brez DDV,
        доставк*, достав*, скидк*, знижк*, эконом*, економ*, спест*, уштед*, стар*, кредит*, рассрочк*, бонус*, кешб*, кэшб*,
-       szállítás*, eredeti, korábbi, megtakarít*, nettó, μεταφορικ*, αποστολ*, αρχική, κερδ*, δόσ*, όφελος,
+       szállítás*, eredeti, korábbi, megtakarít*, nettó, μεταφορικ*, αποστολ*, αρχική, κερδ*, δόσ*, όφελος, χωρίς ΦΠΑ,
        kargo*, taksit*, kazanç*, eski]
     against_after:
       ["off", discount, cashback, credit, voucher, coupon, gift card, shipping, postage, delivery, deposit, or more, per month,
        a month, month*, mo, pm, p m, week*, kg, g, l, ml, oz, lb, fl oz, ounce, count, "100", 1 kg, 1 l, per kg, per l,
-       per litre, per 100, ex VAT, excl VAT, exc VAT,
+       per litre, per 100, ex VAT, excl VAT, exc VAT, excluding VAT, ex tax,
        Rabatt, sparen, gespart, Gutschein, Versand*, Pfand, mtl, monat*, pro Monat, im Monat, pro kg, pro l, pro 100, je kg,
-       Liter, netto, korting, per maand, verzendkosten,
+       Liter, netto, ohne MwSt, exkl MwSt, excl btw, ex btw, korting, per maand, verzendkosten,
        de réduction, de remise, offert*, d'achat*, d'éco*, de frais, moi, par mois, le kg, le litre, HT,
        de descuento, dto, mes, al mes, sin IVA, de desconto, por mês, di sconto, mese, al mese, al kg, al litro, luna, pe luna,
+       sem IVA, IVA esclusa, senza IVA, fără TVA, exkl moms, ekskl moms, eks mva, χωρίς ΦΠΑ, без НДС, без ПДВ, без ДДС,
        mån*, mnd, md, mdr, kk, kuu*, mēn*, mėn*, mies*, mc, m c, měs*, mj*, bez DPH, bez PDV, taniej,
        мес*, міс*, в месяц, кг, л, hó, havonta, μήνα, το μήνα, ay, indirim*]
     names: [price, preis, prijs, prix, precio, prezzo, preco, pris, hinta, cena, cijena, kaina, fiyat, amount, money]
@@ -86,7 +87,7 @@ pieces:
   currency:
     type: string
     format: currency
-    stated_as: {price currency: 4, currency: 3.5, currency code: 3.5, currency iso: 3.5}
+    stated_as: {price currency: 4.4, currency: 4.2, currency code: 4.2, currency iso: 4.2, price currency code: 4.4}
     retrieve: [currency_signs, metadata]
     names: [currency]
     cues: [currency]
@@ -102,23 +103,24 @@ pieces:
          | (?: ^[A-Z]{2,5}[ ] )? (?=[\w./+-]*\d) [^\W_] [\w./+-]{1,48} [^\W_] | [A-Z] [A-Z_-]{2,30} [A-Z] $ ) (?!\w)
     stated_as:
       {sku: 4.2, product sku: 4.2, retailer item id: 3.6, retailer part no: 3.6, product id: 3.2, item id: 3, article number: 3.6,
-       product code: 3.6, item number: 3.6, product number: 3.6, part number: 3, sku id: 3.2, reference: 2.4, pid: 2.4,
+       product code: 3.6, item number: 3.6, product number: 3.6, part number: 3, sku id: 3.2, product reference: 3.6, reference: 2.4, pid: 2.4,
        ad id: 3, listing id: 3, mpn: 2.4, code: 2.4, id: 1.5, gtin: 2.1, gtin13: 2.1}
     cues:
       [SKU, item number, item no, item code, item id, product code, product number, product no, product id, product ref,
-       article number, article no, article code, art no, art nr, stock code, stock number, catalogue number, catalog number,
+       article number, article no, article code, art no, art nr, stock code, stock number, stock no, catalogue number, catalog number,
        cat no, order code, web code, web id, reference, ref, style number, style code, listing id, ad id, advert id, post id,
        Artikelnummer, Artikel Nummer, Artikelnr, Artikel Nr, Art Nummer, Bestellnummer, Bestellnr, Bestell Nr, Best Nr,
        Produktnummer, Produktnr, Produkt Nr, Produktcode, Produkt ID, Artikel ID, Anzeigen ID, Anzeigennummer, Anzeigen Nr,
-       artikelcode, productcode, productnummer, advertentienummer,
+       artikelcode, bestelcode, bestelnummer, productcode, productnummer, advertentienummer,
        référence, réf, référence produit, réf produit, code produit, code article, numéro d'article, n° d'article,
-       numéro de l'objet, UGS, referencia, código de producto, código del producto, código de artículo, número de artículo,
+       numéro de l'objet, annonce n°, n° d'annonce, numéro d'annonce, UGS,
+       cód artículo, cód artigo, cod prodotto, ID anuncio, ID do anúncio, ID annuncio, ID anunț, referencia, código de producto, código del producto, código de artículo, número de artículo,
        n° de artículo, cód producto, código do produto, ID produto, ID do produto, ID producto, ID prodotto, ID produit, código do artigo, codice prodotto, codice articolo, cod art,
        numero articolo, numero oggetto, riferimento, rif, cod produs, cod articol, codi de producte,
        varenummer, varenr, vare nr, varunummer, produktkod, produktkode, vörunúmer, vörunr, tuotenumero, tuotenro, tuotekoodi,
        tootekood, toote kood, artikli number, preces kods, produkta kods, artikuls, prekės kodas, produkto kodas,
        kod produktu, kod towaru, numer produktu, nr produktu, numer katalogowy, nr katalogowy, nr kat, numer artykułu,
-       nr artykułu, indeks, numer oferty, ID produktu, kód zboží, kód tovaru, katalogové číslo, katalógové číslo,
+       nr artykułu, indeks, numer oferty, ID ogłoszenia, ID produktu, kód zboží, kód tovaru, katalogové číslo, katalógové číslo,
        objednací kód, obj číslo, číslo produktu, číslo výrobku, šifra, šifra artikla, šifra proizvoda, šifra izdelka,
        kataloški broj, kataloška številka, številka artikla, broj artikla, kod proizvoda, koda izdelka,
        артикул, арт, код товара, код товару, код продукта, код на продукта, продуктов код, каталожен номер, кат №,
@@ -128,7 +130,13 @@ pieces:
     weak_cues:
       [code, id, item, article, art, model, model number, model no, part number, part no, MPN, style,
        Modell, Modellnummer, Herstellernummer, Artikel, modèle, modelo, modello, código, codice, cod, codi,
-       kod, kood, kods, kodas, koda, symbol, код, модель, модел]
+       kod, kood, kods, kodas, koda, symbol, код, модель, модел,
+       manufacturer code, manufacturer SKU, manufacturer item number, manufacturer part number, mfr part no, supplier code,
+       Hersteller Nr, Hersteller Art Nr, Hersteller Artikelnummer, Herstellerartikelnummer, fabrikantcode,
+       référence fabricant, réf fabricant, référence constructeur, référence fournisseur, ref fabricante,
+       referencia del fabricante, codice produttore, cod producător, tillverkarens artikelnummer, valmistajan tuotekoodi,
+       kod producenta, kód výrobce, kód výrobcu, артикул производителя, код производителя, gyártói cikkszám,
+       κωδικός κατασκευαστή]
     against:
       [postal, post code, zip, phone, tel, VAT, promo*, coupon, discount, voucher, colour, color, seller, category, store,
        Gutschein*, Rabatt*, Farb*, couleur, colore, descuento, sconto, rabat*, промокод]
@@ -142,7 +150,7 @@ pieces:
   brand:
     type: string
     format: organisation
-    pattern: '^(?=\w)(?=.*\p{L})[^;(#:{$]{2,50}?(?=\s*(?:[;(]|$))'
+    pattern: '^(?=\w)(?=[^;(]*\p{L})[^;(#:{$]{2,50}?(?=\s*(?:[;(]|$))'
     stated_as: {brand: 5, brand name: 5, manufacturer: 4.2, manufacturer name: 4.2, vendor: 4.2}
     cues:
       [brand, brand name, manufacturer, made by, Marke, Hersteller, merk, fabrikant, marque, fabricant, marca, fabricante,
@@ -154,11 +162,13 @@ pieces:
     weak_cues: [by, vendor, designer]
     against:
      [part, number, "no", code, id, warranty, website, address, compatible, sold by, shop by, sort by, filter*, all, our, top,
-      from the]
+      from the, Nr, réf, référence, referencia, código, codice, cod, kod, артикул, код, garantie, garantía, garanzia, pays, país,
+      paese, country, kraj, страна, країна]
     names: [brand, manufacturer, vendor]
-    against_names: [text brand, bg brand, border brand, navbar brand, brand button, filter]
+    against_names: [text brand, bg brand, border brand, navbar brand, brand button, brand color, filter]
     retrieve: [beside_cue, named_elements, metadata, stated_texts, known_values]
-    prefer: {in_domain: 2, in_metadata: 1, is_proper_name: 0.3, is_whole_text: 0.3, is_sentence: -4, is_site_name: -1}
+    prefer: {in_domain: 2, in_metadata: 1, is_proper_name: 0.3, is_whole_text: 0.3, is_sentence: -4, is_site_name: -1,
+             has_cue: -2}
     property: schema:brand
     class: schema:Brand
 
@@ -189,8 +199,10 @@ pieces:
       OutOfStock:
         [out of stock, outofstock, sold out, soldout, unavailable, no stock, discontinued, no longer, has ended, was ended,
          has expired, has been sold, notify me when, email me when, email when,
-         ausverkauft, vergriffen, uitverkocht, geen voorraad,
-         rupture, épuisé*, indisponible, plus disponible, plus en stock, hors stock, victime de son succès,
+         ausverkauft, vergriffen, nicht zur Verfügung, benachrichtigen wenn, benachrichtigen Sie mich, sobald verfügbar,
+         wieder verfügbar ist, uitverkocht, geen voorraad,
+         rupture, épuisé*, indisponible, plus disponible, plus en stock, hors stock, victime de son succès, prévenez moi,
+         me prévenir, m'avertir, avísame cuando, avisarme cuando, avise me quando, avvisami quando, anunță mă când,
          agotad*, sin stock, sin existencias, no disponible, no está disponible, fuera de stock, no hay stock, descatalogado,
          esgotad*, indisponível, sem stock, sem estoque, fora de stock, fora de estoque,
          esaurit*, fuori produzione, stoc epuizat, indisponibil, nu este în stoc, nu este disponibil, nu mai este, lipsă stoc,
@@ -199,9 +211,9 @@ pieces:
          loppuunmyyty, loppu varastosta, tilapäisesti loppu, tuote on loppu, otsas, läbi müüdud, izpārdot*, išparduot*, neturime,
          niedostępn*, brak w magazynie, brak na stanie, brak towaru, brak produktu, wyprzedan*, powiadom o dostępności,
          vyprodán*, vypredan*, nedostupn*, nedostupan, prodej ukončen, razprodan*, rasprodan*, rasprodat*,
-         распродан*, закончил*, недоступ*, снят с производства, отсутствует, закінчив*, розпродан*, відсутній, изчерпан*,
+         сообщить о поступлении, повідомити про наявність, распродан*, закончил*, недоступ*, снят с производства, отсутствует, закінчив*, розпродан*, відсутній, изчерпан*,
          неналич*, распродат*,
-         elfogyott, készlethiány, εξαντλ*, εκτός αποθέματος, tükendi, stokta yok, mevcut değil, eżawrit, as stoc,
+         elfogyott, készlethiány, εξαντλ*, εκτός αποθέματος, tükendi, stokta yok, gelince haber ver, mevcut değil, eżawrit, as stoc,
          売り切れ, 在庫切れ, 在庫なし, 缺货, 缺貨, 已售完, 품절, غير متوفر]
     negations:
       [not, "no", "0", isn t, nicht, nein, kein*, niet, nee, nej, nei, pas, non, não, ej, inte, ikke, ekki, ei, pole, nav, nėra, nie, není, ni, nije, nema,

@@ -12,6 +12,7 @@ _HIDING_CLASS = re.compile(
 _SHOWN_AT_A_WIDTH = re.compile(r"(?<!\S)(?:(?:sm|md|lg|\d?xl):|d-(?:sm|md|lg|x+l)-)(?:block|flex|inline|grid|table)")
 _BUTTON_CLASS = re.compile(r"(?<![a-z])(?:btn|button)(?![a-z])", re.IGNORECASE)
 _DISABLED_CLASS = re.compile(r"(?<!\S)(?:[\w-]*[-_])?disabled(?!\S)")
+_BUTTON_TYPES = ("submit", "button", "image")
 _OPTION_ROLES = ("option", "radio", "listbox", "radiogroup", "menuitem")
 
 
@@ -22,7 +23,14 @@ def is_hiding_class(classes: str) -> bool:
 
 def is_button(tag: str, attributes: Attributes) -> bool:
     is_styled = tag in ("a", "span", "div") and _BUTTON_CLASS.search(attributes.get("class") or "")
-    return tag == "button" or attributes.get("role") == "button" or bool(is_styled)
+    is_input = tag == "input" and bool(caption_of_input(attributes))
+    return tag == "button" or attributes.get("role") == "button" or is_input or bool(is_styled)
+
+
+def caption_of_input(attributes: Attributes) -> str:
+    """The words on an `input` that is a button."""
+    kind = (attributes.get("type") or "").lower()
+    return attributes.get("alt" if kind == "image" else "value") or "" if kind in _BUTTON_TYPES else ""
 
 
 def is_disabled(attributes: Attributes) -> bool:

@@ -89,7 +89,7 @@ class Weigher:
         if role := _ROLE.match(after):
             verdict = self._cues.judge_label(role[1])
             if verdict is Verdict.AGAINST:
-                yield Evidence("other_label", -1.0, role[1])
+                yield Evidence("other_label", -3.5 if stems(role[1]) in self._cues.against_after else -1.0, role[1])
             elif verdict is Verdict.CUE and label is None:
                 yield Evidence("cue", 4.0, role[1])
         if label is None:

@@ -15,6 +15,7 @@ _SAME_THING = frozenset({
     "workexample", "pricespecification", "itemoffered", "product", "attributes", "edges", "node", "nodes",
 })  # fmt: skip
 _HOLDS_THE_VALUE = frozenset({"name", "value", "amount", "@value", "@text"})
+_CENTS_KEY = re.compile(r"(?:(?:_in)?_c|(?:In)?C|^c)(?:ents|entAmount|ent_amount)$")
 _DEEPEST = 7
 _LONGEST_KEY = 3
 _MOST_MEMBERS = 100
@@ -65,12 +66,23 @@ def statements_of(
                         read(member, path, place if variant is None and len(members) > 1 else variant, depth + 1)
                     # A list in a script's data holds other things, where one of schema.org's holds a key's values.
                     elif len(path) < _LONGEST_KEY - 1 and (source is not Source.JSON or member is given):
-                        read(member, (*path, key), variant, depth + 1)
+                        read(member, path if is_plain and depth < _DEEPEST else (*path, key), variant, depth + 1)
+                elif amount := _in_cents(path, key, member):
+                    found.append(Statement(*amount, source, variant))
                 elif (is_plain or key[:1] != "@") and (text := text_of(member)):
                     found.append(Statement(path if is_plain else (*path, key), text, source, variant))
 
     read(thing, (), None, 0)
     return found
+
+
+def _in_cents(path: tuple[str, ...], key: str, value: object) -> tuple[tuple[str, ...], str] | None:
+    """The key and the amount, where the key says that it counts in cents: `priceInCents`, `price.centAmount`."""
+    if not (cents := _CENTS_KEY.search(key)) or not re.fullmatch(r"\d{1,15}", digits := text_of(value)):
+        return None
+    rest = key[: cents.start()]
+    way = path if path and rest in ("", *_HOLDS_THE_VALUE) else (*path, rest or key)
+    return way, f"{int(digits) / 100:.2f}"
 
 
 def _qualifiers(node: Mapping[str, Any]) -> tuple[str, ...]:

@@ -14,12 +14,16 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from pageseg.dom.elements import Attributes
 from pageseg.dom.struck import is_struck, names_price
 from pageseg.dom.walk import Reader, walk
-from pageseg.mining.acquisition import split_prices
+from pageseg.mining.acquisition.controls import caption_of_input
 from pageseg.mining.acquisition.element import Element, only_styles_struck_text
+from pageseg.mining.values import PRICE, price_parts
 
 __all__ = ["Element", "Fragment", "Line", "Run", "Text", "read_text"]
 
 _START, _END = attrgetter("start"), attrgetter("end")
+_LONGEST_PART = 14
+_MOST_PARTS = 4
+"""Of a price or a headline that is spread over several blocks."""
 
 
 class Run(NamedTuple):
@@ -29,6 +33,7 @@ class Run(NamedTuple):
     end: int
     element: Element
     node: LexborNode
+    """For the caption of an `input`, that element."""
 
 
 @dataclass(eq=False)
@@ -115,6 +120,8 @@ class Text(Reader):
         self._open.append(element)
         if parent:
             parent.children.append(element)
+        if tag == "input" and (caption := caption_of_input(attributes)):
+            self.text(node, f" {caption} ")
         return True
 
     def close(self) -> None:
@@ -122,8 +129,8 @@ class Text(Reader):
         if not element.inline:
             if self._runs:
                 self._end_line()
-            if 1 < len(self.lines) - element.first_line <= split_prices.MOST_PARTS:
-                self._join_price(element)
+            if 1 < len(self.lines) - element.first_line <= _MOST_PARTS:
+                self._join_lines(element)
         element.end_line = len(self.lines) + bool(self._runs)
         if element.struck and not (element.parent and element.parent.struck) and only_styles_struck_text(element):
             self._unstrike(element)
@@ -149,12 +156,12 @@ class Text(Reader):
         if not self._parts:
             return ""
         last = self._parts[-1][-1]
-        if len(text) <= split_prices.LONGEST_PART and text[0] in "0123456789.," and last in "0123456789.,€":
-            is_cents = any(split_prices.are_cents(each.tag, each.names) for each in self._opened_since_text(element))
+        if len(text) <= _LONGEST_PART and text[0] in "0123456789.," and last in "0123456789.,€":
+            is_cents = any(map(_holds_cents, self._opened_since_text(element)))
             before = "".join(self._parts[-3:])[-20:]
             is_cents = is_cents or self._parts[-1].strip() in (".", ",")
             is_cents = is_cents or (len(text) <= 4 and any(map(self._is_price_box, element.outwards(3))))
-            if (joint := split_prices.joint(before, text, is_cents=is_cents)) is not None:
+            if (joint := price_parts.joint(before, text, is_cents=is_cents)) is not None:
                 return joint
         return " " if self._after_space or starts_with_space or (last.isalnum() and text[0].isalnum()) else ""
 
@@ -173,17 +180,9 @@ class Text(Reader):
         earlier = list(self._runs[-1].element.outwards(3))
         return (each for each in element.outwards(2) if each not in earlier)
 
-    def _join_price(self, element: Element) -> None:
-        """Makes one line of the element's, if they are the parts of one price."""
+    def _join_lines(self, element: Element) -> None:
         lines = self.lines[element.first_line :]
-        if len(lines[0].text) > split_prices.LONGEST_PART:
-            return
-        is_short = all(len(line.text) <= split_prices.LONGEST_PART for line in lines)
-        if (
-            not is_short
-            or element.tag in ("tr", "tbody", "ul")
-            or not (joints := split_prices.joints([line.text for line in lines]))
-        ):
+        if not (joints := _joints(element, [line.text for line in lines])):
             return
         joined = Line(element.first_line)
         for joint, line in zip(joints, lines, strict=True):
@@ -199,3 +198,16 @@ class Text(Reader):
     def _end_line(self) -> None:
         self.lines.append(Line(len(self.lines), "".join(self._parts), self._runs))
         self._parts, self._runs = [], []
+
+
+def _holds_cents(element: Element) -> bool:
+    return element.tag == "small" or price_parts.names_cents(" ".join((element.tag, *element.names)))
+
+
+def _joints(element: Element, lines: list[str]) -> list[str] | None:
+    """What comes before each of its lines, if they are the parts of one headline or of one price."""
+    if element.tag == "h1" and not any(map(PRICE.search, lines)):
+        return ["", *[" "] * (len(lines) - 1)]
+    if max(map(len, lines)) > _LONGEST_PART or element.tag in ("tr", "tbody", "ul"):
+        return None
+    return price_parts.joints(lines)

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from pageseg.dom.elements import HEADINGS
 from pageseg.mining.values import PRICE, is_price
+from pageseg.mining.values.price_parts import joint, names_cents
 from pageseg.mining.wrappers.name_choice import is_for_screen_readers
 from pageseg.mining.wrappers.page_node import STRUCK_MARK, PageNode
 
@@ -16,8 +17,6 @@ APART = -1
 _MOST_PIECES = 5
 _LONGEST_PIECE = 30
 _DIGIT = re.compile(r"\d")
-_CENTS = re.compile(r"\d\d(?![\d.,%])")
-_NAMES_CENTS = re.compile(r"cent(?!er|re)|fraction|decimal|sup|penn|pence", re.IGNORECASE)
 _RANGE = re.compile(r"(.+) (?:[-–—~]|to|bis|à) (.+)")
 _POINTS, _DASHES = (".", ","), ("-", "–", "—", "~")
 
@@ -128,10 +127,10 @@ def _continued(text: str, stretch: list[Piece], start: int, end: int) -> str | N
     if own.startswith(_POINTS) or (own.startswith(_DASHES) and text.endswith(_POINTS) and len(own) <= 2):
         return text + own
     if leaf and own[0].isdecimal():
-        return _with_cents(text, piece, leaf) if _CENTS.match(own) else None
+        return _with_cents(text, piece, leaf)
     if _is_sign(own, before=False) and not _leads_the_next(stretch, end):
         return text + " " * (_is_spaced(piece) or own[0].isalpha()) + own
-    return text + own if own[0] == "€" and _CENTS.fullmatch(own, 1) and leaf and _is_raised(leaf) else None
+    return text + own if re.fullmatch(r"€\d\d", own) and leaf and _is_raised(leaf) else None
 
 
 def _look_alike(first: PageNode, second: PageNode) -> bool:
@@ -140,22 +139,18 @@ def _look_alike(first: PageNode, second: PageNode) -> bool:
 
 
 def _with_cents(text: str, piece: Piece, leaf: PageNode) -> str | None:
-    is_sure = _is_raised(leaf) or text.endswith(_POINTS)
-    if re.search(r"[.,]\d\d?(?!\d)", text) or not (is_sure or not (leaf.starts_line or _is_spaced(piece))):
+    touches = text[-1].isdecimal() and not (leaf.starts_line or _is_spaced(piece))
+    between = joint(text, piece.text, is_cents=touches or text.endswith(_POINTS) or _is_raised(leaf))
+    if between is None:
         return None
-    if text.endswith(_POINTS):
-        return text + piece.text
     if text.endswith("€"):
-        return f"{text[:-1].rstrip()},{piece.text} €" if is_sure and piece.text.isdecimal() else None
-    # The point is drawn by a style sheet, or raised digits stand for it.
-    point = "," if re.search(r"\d\.\d", text) else "."
-    return text + point + piece.text if text[-1].isdecimal() else None
+        return f"{text[:-1].rstrip()},{piece.text} €" if piece.text.isdecimal() else None
+    return text + between + piece.text
 
 
 def _is_raised(leaf: PageNode) -> bool:
     parent = leaf.source.parent
-    names = " ".join([*leaf.marks, (parent and parent.attrs.get("class")) or ""])
-    return bool(_NAMES_CENTS.search(names))
+    return names_cents(" ".join([*leaf.marks, (parent and parent.attrs.get("class")) or ""]))
 
 
 def _leads_the_next(stretch: list[Piece], index: int) -> bool:

@@ -4,9 +4,10 @@ import re
 
 from pageseg.mining.acquisition import controls, language
 from pageseg.mining.acquisition.context import Context
-from pageseg.mining.acquisition.cues import holds
+from pageseg.mining.acquisition.cues import Verdict, holds
 from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.operators import operator
+from pageseg.mining.acquisition.phrase_sets import stems
 from pageseg.mining.acquisition.text import Fragment
 from pageseg.mining.acquisition.value_spans import has_spans, spans_of
 from pageseg.mining.acquisition.values import words_of
@@ -116,7 +117,13 @@ def in_address(fragment: Fragment, piece: Piece, context: Context) -> float:
     subject = context.document.metadata.subject
     if not subject.has_code(fragment.text):
         return 0.0
-    return 0.1 if subject.is_named_with(fragment.text) else 1.0 if fragment.runs else 0.25
+    if subject.is_named_with(fragment.text):
+        return 0.1
+    if not fragment.runs:
+        return 0.25
+    # Addresses are also made of models and makers' numbers, which have the weak cues.
+    label = context.labels.of(fragment)
+    return 0.5 if label and context.knowledge.cues[piece.name].judge_label(label.text) is Verdict.WEAK else 1.0
 
 
 @operator("check")
@@ -138,9 +145,12 @@ def is_long(fragment: Fragment, piece: Piece, context: Context) -> bool:
 def is_button(fragment: Fragment, piece: Piece, context: Context) -> float:
     """A disabled one that offers the first choice says less: it may be waiting for something."""
     button = context.button_around(fragment)
-    if button is None or not piece.choices or not controls.is_disabled(button.attributes):
+    if button is None or not piece.choices:
         return float(button is not None)
     choices = context.knowledge.choices[piece.name]
+    if not controls.is_disabled(button.attributes):
+        # Many pages hold a button such as "Notify me" ready, beside the one that shows.
+        return 1.0 if context.reading(piece, fragment) == choices.names[0] else 0.6
     if choices.named_by(fragment.text) != choices.names[0]:
         return 1.6
     return -1.0 if context.reading(piece, fragment) == choices.names[0] else 0.2
@@ -160,6 +170,12 @@ def is_by_button(fragment: Fragment, piece: Piece, context: Context) -> float:
 def is_first(fragment: Fragment, piece: Piece, context: Context) -> bool:
     """It is the first of its type from the headline on, outside the asides and not struck out."""
     return fragment == context.first_of_type(piece)
+
+
+@operator("check")
+def has_cue(fragment: Fragment, piece: Piece, context: Context) -> bool:
+    """It holds one of the piece's own cues, as a caption does and a value seldom."""
+    return context.knowledge.cues[piece.name].strong.occur_in(stems(fragment.text))
 
 
 @operator("check")

@@ -17,6 +17,7 @@ from pageseg.mining.phrases import WORD, title_parts
 _DIGIT = re.compile(r"\d")
 _CODE = re.compile(r"(?<![\w.-])[\w.-]*\d[\w.-]*")
 _LONGEST_PHRASE = 5
+_ALL_OF_TITLE = 0.95
 
 
 def retrievers_of(piece: Piece) -> tuple[str, ...]:
@@ -126,12 +127,12 @@ def headings(piece: Piece, context: Context) -> Iterator[Fragment]:
 
 @operator("retrieve")
 def whole_headings(piece: Piece, context: Context) -> Iterator[Fragment]:
-    """Each main heading as one text, whatever elements it is made of."""
-    return (
-        line.fragment().trimmed()
-        for line in context.lines
-        if line.runs[0].element.heading == line.runs[-1].element.heading == 1
-    )
+    """Each main heading as one text. Where one of its elements has all of the window's title, the rest is a remark."""
+    for line in context.lines:
+        if line.runs[0].element.heading == line.runs[-1].element.heading == 1:
+            runs = line.fragment().by_runs()
+            titled = (run for run in runs if " " in run.text and context.echoes_of_title.get(run, 0) > _ALL_OF_TITLE)
+            yield next(titled, line.fragment().trimmed())
 
 
 @operator("retrieve")

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from pageseg.mining.values import is_price
+from pageseg.mining.values.prices import is_price
 
-LONGEST_PART = 14
-MOST_PARTS = 4
-
-_CENTS_NAMES = frozenset({"cents", "cent", "decimal", "decimals", "fraction", "fractional", "minor", "pence", "sup"})
-_WHOLE = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:([.,])\d{3})+)$")
+_LONGEST_WHOLE = 30
+_NAMES_CENTS = re.compile(
+    r"(?<!re)(?<!ac)(?<!per)cent(?!er|r)|fraction|decimal|minor|sup(?!p)|penn|pence", re.IGNORECASE
+)
+_WHOLE = re.compile(r"(?<!\d)(?<!\d[.,])(?:\d+|\d{1,3}(?:[.,]\d{2,3})*([.,])\d{3})$")
 _CENTS = re.compile(r"\d\d(?![\d%]|[.,]\d|\s%)")
 _SIGN_AND_CENTS = re.compile(r"[.,]\s?(?:\d\d(?!\d)|[-–]|$)")
 
 
-def are_cents(tag: str, names: Sequence[str]) -> bool:
-    return tag in ("sup", "small") or not _CENTS_NAMES.isdisjoint(names)
+def names_cents(markup: str) -> bool:
+    """Whether an element's tag, id or classes say that it holds the cents."""
+    return bool(_NAMES_CENTS.search(markup))
 
 
 def joint(before: str, text: str, *, is_cents: bool) -> str | None:
@@ -23,9 +24,9 @@ def joint(before: str, text: str, *, is_cents: bool) -> str | None:
     if before[-1].isdigit() and _SIGN_AND_CENTS.match(text):
         return ""
     if is_cents and _CENTS.match(text):
-        if whole := _WHOLE.search(before):
+        if whole := _WHOLE.search(before[-_LONGEST_WHOLE:]):
             return "," if whole[1] == "." else "."
-        if before[-1] in ".,€" and _WHOLE.search(before[:-1].rstrip()):
+        if before[-1] in ".,€" and _WHOLE.search(before[-_LONGEST_WHOLE:-1].rstrip()):
             return ""
     return None
 
