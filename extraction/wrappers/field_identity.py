@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pageseg.mining.wrappers.pattern import Part, Wrapper
+from pageseg.mining.wrappers.price_names import OLD_PRICE_NAME, PRICE_NAME
 
 _NUMBER = re.compile(r"(?<=.)_\d+$")
 # What a field is called where nothing on the page names it.
@@ -17,7 +18,7 @@ class Identity(NamedTuple):
     place: str
     """A digest of the way to it through the template."""
     telling_name: str
-    """A digest of its name, if the page gives that to it alone. It then holds wherever the field stands."""
+    """A digest of its name, if that says what it is. It then holds wherever the field stands."""
 
 
 def identities(wrapper: Wrapper) -> dict[str, Identity]:
@@ -30,7 +31,7 @@ def identities(wrapper: Wrapper) -> dict[str, Identity]:
     for name, own in places.items():
         stem = unnumbered(name)
         seen[way := f"{stem} {min(own)}"] += 1
-        is_telling = stems[stem] == 1 and stem not in _MADE_UP
+        is_telling = name in (PRICE_NAME, OLD_PRICE_NAME) or (stems[stem] == 1 and stem not in _MADE_UP)
         found[name] = Identity(digest(f"{way} {seen[way]}"), digest(name) if is_telling else "")
     return found
 

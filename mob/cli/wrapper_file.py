@@ -21,7 +21,8 @@ def row_in_words(wrapper: Wrapper) -> str:
 
 def save_and_tell(wrapper: Wrapper, path: Path) -> None:
     _write(wrapper, path)
-    fields = len(kept_fields(data_keys(wrapper)))
+    names = wrapper.named_parts()
+    fields = sum(key.name in names for key in kept_fields(data_keys(wrapper)))
     say(
         f"Wrote {path} (pages: {wrapper.pages}, fields: {fields}). A row is {row_in_words(wrapper)}. "
         f"See `mob wrapper show {path}`."

@@ -28,8 +28,9 @@ from pageseg.mining.wrappers import (
     json_schema,
     schema_tree,
 )
-from pageseg.mining.wrappers.data_keys import data_keys, kept_fields
+from pageseg.mining.wrappers.data_keys import data_keys, kept_fields, record_sets
 from pageseg.mining.wrappers.list_walk import ListWalk
+from pageseg.mining.wrappers.pattern import PAGE
 from pageseg.mining.wrappers.samples import learn_from_trees
 from pageseg.mining.wrappers.tree import PageNode, read_tree
 
@@ -135,6 +136,14 @@ def apply(
     if records and output != "csv":
         raise click.UsageError("--records chooses the rows of a table. Add --format csv.")
 
+    wants_items = any(key.of_item for key in kept_fields(data_keys(wrapper)))
+    needs_items = wrapper.rows not in (PAGE, *record_sets(replace(wrapper, item=None)))
+    if wants_items and needs_items and (no_items or not journey):
+        raise click.UsageError(
+            "All the kept fields of a row are on the items' own pages. "
+            "Give --start without --no-items, or restore a field of the list."
+        )
+
     def output_of(applied: Wrapper) -> LineOutput | TableOutput:
         if output == "csv":
             return TableOutput(Table(applied, records, as_written=as_written))
@@ -144,8 +153,8 @@ def apply(
     if journey and guard:
         lists = ListWalk(walk_of(journey, guard, batch))
         # Where all their fields are dropped, the items' pages would be fetched for nothing.
-        wants_items = not wrapper.item or any(key.of_item for key in kept_fields(data_keys(wrapper)))
-        wrapper, pages = lists.apply(wrapper, items=wants_items and not no_items, trim_labels=trim_labels)
+        items = (wants_items or not wrapper.item) and not no_items
+        wrapper, pages = lists.apply(wrapper, items=items, trim_labels=trim_labels)
         out = output_of(wrapper)
         for walked in progress(pages, "page"):
             if walked.extraction:
@@ -153,7 +162,7 @@ def apply(
             else:
                 out.misfit(walked.url, walked.url, walked.error)
     else:
-        if not no_items and any(key.of_item for key in kept_fields(data_keys(wrapper))):
+        if wants_items and not no_items:
             say("Note: The items' own pages are joined only with --start, so their fields are left out.")
         out = output_of(replace(wrapper, item=None))
         _apply_to_sources(Extractor(wrapper, trim_labels=trim_labels), files, out, batch, guard)

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from pageseg.dom.elements import STRUCK
 from pageseg.errors import InputError
+from pageseg.mining.garbage import collector_paused
 from pageseg.mining.phrases import WORD
 from pageseg.mining.values import Conventions
 from pageseg.mining.wrappers.data_keys import Path, record_sets
@@ -22,6 +23,7 @@ _OLD_WORDS = frozenset({"old", "was", "before", "list", "regular", "original", "
 _MOST_COMPARED = 5000
 
 
+@collector_paused()
 def by_examples(
     wrapper: Wrapper, examples: Iterable[tuple[str, str]], pages: Iterable[Found] | None = None, *, only: bool = False
 ) -> Wrapper:
@@ -82,7 +84,7 @@ def _candidates(
 
 
 def _holders(name: str, example: Example, columns: list[Column], wrapper: Wrapper, has_pages: bool) -> list[Column]:
-    if whole := [each for each in columns if any(example.is_whole(seen, each.key.type) for seen in each.values)]:
+    if whole := list(filter(example.is_value_of, columns)):
         return whole
     constant = [Seen(text, (), Conventions(), "") for part in wrapper.parts() for text in part.texts + part.stock]
     is_constant = any(example.is_whole(seen, FieldType.TEXT) for seen in constant)
@@ -138,11 +140,12 @@ def _evident(name: str, columns: list[Column], home: Path, has_pages: bool) -> C
     namesakes = [column for column in columns if words <= set(WORD.findall(column.key.name))]
     numbered = [column for column in namesakes if column.key.name.rstrip("_0123456789") == name]
     for group in filter(None, (columns, namesakes, numbered, [each for each in columns if each.key.name == name])):
+        if len(group) == 1:
+            return group[0]
         # One that has all the values of the others stands for them.
         fullest = max(group, key=lambda column: len(column.values))
         values = fullest.by_record().items()
-        agree = has_pages and all(each.path == fullest.path and each.by_record().items() <= values for each in group)
-        if agree or len(group) == 1:
+        if has_pages and all(each.path == fullest.path and each.by_record().items() <= values for each in group):
             return fullest
     raise InputError(
         _(
@@ -164,15 +167,17 @@ def _told_apart(column: Column, rivals: Sequence[Column]) -> str:
 def _merged(name: str, columns: list[Column], may_merge: bool) -> Column:
     """Fields of which no record has two become one, as where a sale price has an element of its own."""
     first, *others = columns = list(dict.fromkeys(columns))
+    if not others:
+        return first
     records = [record for column in columns for record in column.by_record()]
     kinds = {(column.path, column.key.many, column.key.of_item) for column in columns}
-    if others and not (may_merge and len(kinds) == 1 and len(set(records)) == len(records)):
+    if not (may_merge and len(kinds) == 1 and len(set(records)) == len(records)):
         raise InputError(
             _('The examples for "%(name)s" are values of different fields: %(fields)s. Give each its own name.')
             % {"name": name, "fields": ", ".join(column.key.name for column in columns)}
         )
     for other in others:
-        first.values += other.values
+        first.add(other.values)
         for part in other.parts:
             part.name = first.key.name
     return first
@@ -193,7 +198,8 @@ def _rows(wrapper: Wrapper, picked: list[Column]) -> str:
 
 def _type(name: str, column: Column, examples: list[Example]) -> FieldType:
     """An example that gives only a text's figure asks for a column of figures."""
-    is_written = any(plain(seen.text) == plain(example.text) for example in examples for seen in column.values)
-    if column.key.type is not FieldType.TEXT or is_written or not all(example.is_figure for example in examples):
+    if column.key.type is not FieldType.TEXT or not all(example.is_figure for example in examples):
         return column.key.type
+    if any(plain(example.text) in column.plain_texts for example in examples):
+        return FieldType.TEXT
     return type_of_figure(name, [seen.text for seen in column.values])

@@ -1,7 +1,7 @@
 """The values that each field has on some pages, and which of them an example's text stands for."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -45,6 +45,12 @@ class Column:
     """The tags and marks of its parts, and of the elements around them."""
     values: list[Seen] = field(default_factory=list)
 
+    plain_texts: set[str] = field(default_factory=set)
+
+    def add(self, values: Sequence[Seen]) -> None:
+        self.values += values
+        self.plain_texts.update(plain(seen.text) for seen in values)
+
     def by_record(self) -> dict[tuple[int, ...], str]:
         texts: dict[tuple[int, ...], list[str]] = {}
         for seen in self.values:
@@ -73,6 +79,8 @@ def columns_of(wrapper: Wrapper, pages: Iterable[Found] | None) -> list[Column]:
         if part.name in columns:
             columns[part.name].tags |= around
 
+    found: dict[Column, list[Seen]] = {column: [] for column in columns.values()}
+
     def add(record: Mapping[str, Any], place: tuple[int, ...], conventions: Conventions, base: str) -> None:
         for name, given in record.items():
             for index, member in enumerate(given if isinstance(given, list) else [given]):
@@ -80,13 +88,15 @@ def columns_of(wrapper: Wrapper, pages: Iterable[Found] | None) -> list[Column]:
                     add(member, (*place, index), conventions, base)
                 elif column := columns.get(name):
                     own_base = record.get(ITEM_URL, base) if column.key.of_item else base
-                    column.values.append(Seen(member, place, conventions, own_base))
+                    found[column].append(Seen(member, place, conventions, own_base))
 
     if pages is None:
         add({name: [part.example for part in parts[name]] for name in columns}, (), Conventions(), "")
     for number, page in enumerate(pages or ()):
         add(page.data, (number,), page.conventions, page.base)
-    return list(columns.values())
+    for column, values in found.items():
+        column.add(values)
+    return list(found)
 
 
 class Example:
@@ -103,10 +113,17 @@ class Example:
         self._digits = _NO_DIGITS.sub("", text).strip("0") if self.is_figure else ""
         self._readings: dict[Conventions, set[object]] = {}
 
+    def is_value_of(self, column: Column) -> bool:
+        if self._plain in column.plain_texts:
+            return True
+        may_be_typed = self.is_figure or self._is_date or column.key.type is FieldType.ADDRESS
+        return may_be_typed and any(self._is_typed_value(seen, column.key.type) for seen in column.values)
+
     def is_whole(self, seen: Seen, field_type: FieldType) -> bool:
         """Whether it is the text, or its typed value."""
-        if plain(seen.text) == self._plain:
-            return True
+        return plain(seen.text) == self._plain or self._is_typed_value(seen, field_type)
+
+    def _is_typed_value(self, seen: Seen, field_type: FieldType) -> bool:
         if self._has_other_digits(seen.text):
             return False
         if field_type is FieldType.ADDRESS:

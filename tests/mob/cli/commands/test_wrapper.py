@@ -21,10 +21,10 @@ def test_learning_editing_and_applying(mob, tmp_path):
         file.write_text(html)
     (stranger := tmp_path / "stranger.html").write_text("<p>Another site")
     wrapper = tmp_path / "shop.json"
-    assert mob("wrapper", "learn", *files[:5], "--out", wrapper).returncode == 0
-    assert mob("wrapper", "edit", wrapper, "--rename", "isbn_13=isbn", "--drop", "format").returncode == 0
-    assert "format (dropped)" in mob("wrapper", "show", wrapper).stdout
-    assert "isbn" in json.loads(mob("wrapper", "schema", wrapper).stdout)["properties"]
+    assert run("learn", *files[:5], "--out", wrapper).exit_code == 0
+    assert run("edit", wrapper, "--rename", "isbn_13=isbn", "--drop", "format").exit_code == 0
+    assert "format (dropped)" in run("show", wrapper).stdout
+    assert "isbn" in json.loads(run("schema", wrapper).stdout)["properties"]
 
     done = mob("wrapper", "apply", wrapper, stranger, tmp_path / "absent.html", files[5])
     misfit, line = map(json.loads, done.stdout.splitlines())
@@ -32,8 +32,7 @@ def test_learning_editing_and_applying(mob, tmp_path):
     assert "does not fit" in misfit["error"]
     assert (line["file"], line["data"]["isbn"]) == (str(files[5]), pages[5][1]["isbn_13"])
 
-    table = mob("wrapper", "apply", wrapper, *files, "--format", "csv").stdout
-    assert [row["isbn"] for row in csv.DictReader(io.StringIO(table))] == [truth["isbn_13"] for _, truth in pages]
+    assert [row["isbn"] for row in table_of(wrapper, *files)] == [truth["isbn_13"] for _, truth in pages]
 
 
 def run(*arguments, **options):
@@ -144,6 +143,8 @@ def test_a_start_address_gives_every_page_of_the_list_with_its_items_values(site
         (each["name"], each["price"], each["sku"]) for each in products
     ]
     assert "sku" not in table_of(file, *start, "--no-items")[0]
+    assert "fields: 1" in run("edit", file, "--keep", "sku", "--out", only := tmp_path / "sku.json").stderr
+    assert "on the items' own pages" in run("apply", only, *start, "--no-items").stderr
     run("edit", file, "--drop", "sku")
     site.requests.clear()
     assert (len(table_of(file, *start)), len(site.requests)) == (len(products), 4)

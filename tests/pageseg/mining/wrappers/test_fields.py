@@ -233,6 +233,7 @@ def test_dropping_fields_changes_no_count_of_rows():
     data, table = Extractor(wrapper).extract(pages[0]).data, Table(wrapper)
     assert [row[0] for row in table.rows(data)] == [[f"{n} left"] if n % 3 == 0 else [] for n in range(10, 19)]
     jsonschema.validate(data, json_schema(wrapper))
-    by_page = edit_fields(wrapper, keep=["heading"], rows="page")
-    assert Extractor(by_page).extract(pages[0]).data == {"heading": "Shelf 10"}
+    shelf = next(part.name for part in wrapper.parts() if part.example == "Shelf 10")
+    by_page = edit_fields(wrapper, restore=[shelf], drop=["badge"], rows="page")
+    assert Extractor(by_page).extract(pages[0]).data == {shelf: "Shelf 10"}
     assert table.gaps({wrapper.rows: [{}]}) == []
