@@ -1,7 +1,8 @@
 """Telling list pages from others, and reading their items with product.yaml, on real pages of 2025 and 2026.
 
 The sites are split in two by a hash of their host. The rules were designed on one half, and `--half held-out`
-measures the other. No items are labelled: an item counts as confirmed where the page's main text has its name.
+measures the other, whose missed lists have since served to correct them.
+No items are labelled: an item counts as confirmed where the page's main text has its name.
 """
 
 import argparse
