@@ -100,7 +100,8 @@ class _Page:
         if self._has_signs_of_list and (is_showcase or not is_shelved) and (is_linked or count > 2):
             return prose < 2_000 and (count > 15 or share > 0.1)
         sizes = [card.element.line_count for card in self.cards]
-        if count < 4 and max(sizes) > 1.5 * min(sizes) + 3:
+        is_row = count == 2 and all(card.element.tag == "td" and card.element.line_count > 6 for card in self.cards)
+        if is_row or (count < 4 and max(sizes) > 1.5 * min(sizes) + 3):
             return False  # The columns of a layout.
         if count < 8 and (self._has_later_price() or self._are_named_after_headline()):
             return False  # The parts of a bundle, or variants.
