@@ -36,7 +36,7 @@ def readings(numeral: str) -> dict[str, int | float]:
         with suppress(NumberFormatError):
             # The fraction stays out, since Babel's strict check rounds it to three digits.
             value = parse_decimal(whole or "0", locale, strict=True)
-            if not point:
+            if not point or set(fraction) == {"0"}:
                 found[decimal] = int(value)
             elif fraction.isdecimal():
                 found[decimal] = float(value + Decimal(f"0.{fraction}"))

@@ -139,6 +139,10 @@ def test_these_hold_no_price(text):
     assert PRICE.search(text) is None
 
 
+def test_a_whole_amount_is_written_one_way():
+    assert {repr(read_number(text, page("de"))) for text in ("1.299,00", "1.299,-", "1299")} == {"1299"}
+
+
 def test_matches_are_whole():
     assert NUMBER.findall("1 299,00 or 1’299.50, .75 and 3") == ["1 299,00", "1’299.50", ".75", "3"]
     assert [each[0] for each in PRICE.finditer("$5.99 100 sold, was 1.299,- €")] == ["$5.99", "1.299,- €"]
