@@ -30,7 +30,7 @@ def identities(wrapper: Wrapper) -> dict[str, Identity]:
     found, seen = {}, Counter[str]()
     for name, own in places.items():
         stem = unnumbered(name)
-        seen[way := f"{stem} {min(own)}"] += 1
+        seen[way := min(own)] += 1
         is_telling = name in (PRICE_NAME, OLD_PRICE_NAME) or (stems[stem] == 1 and stem not in _MADE_UP)
         found[name] = Identity(digest(f"{way} {seen[way]}"), digest(name) if is_telling else "")
     return found
@@ -52,7 +52,9 @@ def _places(parent: Part, way: str) -> Iterator[tuple[str, str]]:
     for node, sets in nodes:
         seen[looks := _looks(node)] += 1
         place = digest(repr((way, looks, seen[looks], counts[looks])))
-        yield from ((name, place) for name in (*sets, node.name) if name)
+        yield from ((name, f"{place} set") for name in sets if name)
+        if node.name:
+            yield node.name, place
         yield from _places(node, place)
 
 

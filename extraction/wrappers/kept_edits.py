@@ -1,6 +1,7 @@
 """A person's edits outlive the learning. Those of a field that is gone wait on a shelf until it is back."""
 
 from collections.abc import Collection, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -8,7 +9,7 @@ from extraction.wrappers.field_identity import Identity, digest, identities
 from pageseg.mining.wrappers.data_keys import data_keys, record_sets, walk_keys
 from pageseg.mining.wrappers.pattern import PAGE, FieldType, Wrapper
 
-_CHANGES = ("name", "dropped", "type", "picked", "rows")
+_CHANGES = ("name", "dropped", "type", "picked")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class Edits:
     def has_row_unit(self) -> bool:
         return bool(self.row_unit) or any(edit.get("rows") for edit in self.shelved.values())
 
+    @property
+    def waiting(self) -> int:
+        """How many edited fields the wrapper lacks. What a row is counts apart."""
+        return sum(any(map(edit.get, _CHANGES)) for edit in self.shelved.values())
+
     def applied_to(self, learned: Wrapper) -> Wrapper:
         """Changes its parts in place. They were checked when they were made, so nothing is refused."""
         dropped, picked = set(self.dropped), set(self.picked)
@@ -42,7 +48,9 @@ class Edits:
 
     def shelved_from(self, learned: Wrapper) -> "Edits":
         """For a wrapper that is about to be forgotten. Each edit goes on the shelf with what tells its field."""
-        row_unit = self.row_unit if self.has_row_unit else learned.rows
+        row_unit = self.row_unit
+        if not self.has_row_unit:
+            row_unit = PAGE if self.applied_to(deepcopy(learned)).rows == PAGE else learned.rows
         shelf = replace(self, row_unit=row_unit)._shelf(identities(learned))
         return Edits({}, [], {}, [], self.only_picked, PAGE if row_unit == PAGE else "", shelf)
 
@@ -88,7 +96,7 @@ class Edits:
                 "telling_name": identity.telling_name,
                 "round": this_round,
             }
-        return {key: edit for key, edit in shelf.items() if any(map(edit.get, _CHANGES))}
+        return {key: edit for key, edit in shelf.items() if edit.get("rows") or any(map(edit.get, _CHANGES))}
 
 
 EDITS = tuple(field.name for field in fields(Edits))

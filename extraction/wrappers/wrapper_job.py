@@ -110,9 +110,7 @@ def _keep_learned(stored: StoredWrapper, wrapper: Wrapper) -> None:
 
 def _samples(stored: StoredWrapper) -> dict[Capture, PageNode]:
     captures, numbers = selected_captures(stored.collection, **stored.selection), count()
-    trees = read_each(
-        stored, captures, lambda capture: read_tree(html_of(capture), page=next(numbers), addresses=stored.addresses)
-    )
+    trees = read_each(stored, captures, lambda capture: read_tree(html_of(capture), page=next(numbers)))
     if samples := dict(islice(trees, stored.samples)):
         return samples
     unreadable = stored.rows.first()

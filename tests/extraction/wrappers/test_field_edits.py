@@ -179,6 +179,15 @@ def test_a_page_from_a_file_is_named_by_it(wrapper, shelves):
     assert wrapper.records()[0]["url"] == wrapper.rows()[0]["url"] == "shelf.html (1a2b3c4d)"
 
 
+def test_a_dropped_set_of_rows_does_not_come_back_with_another_learning(wrapper, admin):
+    """MoB 0.1.0 stored no row unit, and let that set be dropped."""
+    StoredWrapper.objects.update(row_unit="", dropped=[wrapper.get().json()["rows"]])
+    assert len(wrapper.rows()) == 3
+    set_taken_down(admin, Page.objects.first(), True)
+    settle()
+    assert (StoredWrapper.objects.get().row_unit, len(wrapper.rows())) == ("page", 2)
+
+
 def test_a_record_with_none_of_the_kept_fields_keeps_its_row(collection, evaluator):
     for page in range(2):
         html = list_page(page).replace(f'<p class="grower">{teas(page)[1]["grower"]}</p>', "", 1)

@@ -36,12 +36,26 @@ def address(server, admin):
     return f"{server.url}/wrappers/{wrapper}/"
 
 
+@pytest.fixture(scope="module")
+def cookies():
+    return []
+
+
 @pytest.fixture
-def bench(server, address, tab):
+def picker(server, admin, tab, cookies):
+    """A tab that is logged in. Only the first one takes the time to check a password."""
     tab.set_default_timeout(60_000)
-    server.log_in(tab, "picker")
-    tab.goto(address)
+    if not cookies:
+        server.log_in(tab, "picker")
+        cookies += tab.context.cookies()
+    tab.context.add_cookies(cookies)
     return tab
+
+
+@pytest.fixture
+def bench(picker, address):
+    picker.goto(address)
+    return picker
 
 
 def outline(tab, text):
@@ -63,10 +77,8 @@ def assert_columns(tab, *names):
     expect(tab.locator("#records thead th")).to_have_text(["Page", *names], timeout=60_000)
 
 
-def test_four_named_columns_take_eight_actions_and_eleven_from_the_collection(server, admin, tab):
-    tab.set_default_timeout(120_000)
-    server.log_in(tab, "picker")
-    actions, loads = [], []
+def test_four_named_columns_take_eight_actions_and_eleven_from_the_collection(server, admin, picker):
+    tab, actions, loads = picker, [], []
     tab.expose_function("noteAction", lambda kind: actions.append(kind))
     # Enter in a form makes a click too, which no mouse gave.
     tab.add_init_script(
@@ -125,13 +137,18 @@ def test_mistakes_show_in_place_and_lose_nothing(bench):
     expect(bench.locator("#records tbody tr").first).to_contain_text(FIRST["code"])
 
 
-def test_two_tabs_add_to_each_other(bench, address):
-    other = bench.context.new_page()
-    other.goto(address)
-    pick(other, FIRST["name"], "tea")
-    pick(other, FIRST["code"], "code_a")
-    pick(bench, FIRST["code"], "code_b")
-    assert_columns(bench, "tea", "code_b")
+def test_a_phone_keeps_the_name_box_in_sight_and_adds_to_another_tab(bench, address):
+    phone = bench.context.new_page()
+    phone.set_viewport_size({"width": 390, "height": 700})
+    phone.goto(address)
+    pick(bench, FIRST["name"], "tea")
+    pick(bench, FIRST["harvest"], "picked_on")
+    outline(phone, LAST["harvest"]).click()
+    expect(phone.locator("#name-box")).to_be_in_viewport(ratio=1)
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
+    name_it(phone, "when")
+    assert_columns(phone, "tea", "when")
+    expect(outline(phone, LAST["harvest"])).to_be_in_viewport()
 
 
 def test_the_keyboard_alone_picks_and_moves_to_another_screenshot(bench):
@@ -147,16 +164,6 @@ def test_the_keyboard_alone_picks_and_moves_to_another_screenshot(bench):
     bench.get_by_role("button", name=LAST["harvest"]).first.press("Enter")
     expect(bench.locator(".outline[aria-current]")).to_have_attribute("data-text", LAST["harvest"], timeout=60_000)
     expect(bench.locator("#name-box-name")).to_be_focused()
-
-
-def test_on_a_phone_the_name_box_stays_in_sight(bench):
-    bench.set_viewport_size({"width": 390, "height": 700})
-    outline(bench, LAST["harvest"]).click()
-    expect(bench.locator("#name-box")).to_be_in_viewport(ratio=1)
-    assert bench.evaluate("document.documentElement.scrollWidth") <= 390
-    name_it(bench, "when")
-    assert_columns(bench, "when")
-    expect(outline(bench, LAST["harvest"])).to_be_in_viewport()
 
 
 def test_ticks_outlive_another_change_and_go_in_one_request(bench):
