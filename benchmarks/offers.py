@@ -1,5 +1,8 @@
 """F1 and speed of `product.yaml` on the product pages of Zyte's benchmark, given alone and all in one call.
 
+A brand is compared by its letters and digits. A currency is labelled by its sign, on most pages that have a price:
+the code must be one that the sign stands for, so this does not test which dollar it is. Names have no labels.
+
 Every third shop, in alphabetical order, is held out. The three with the most pages are not among those.
 """
 
@@ -15,6 +18,8 @@ from urllib.parse import urlsplit
 from benchmarks.reporting import ROOT, data_folder, report
 from pageseg.files.html_text import decode_html
 from pageseg.mining.acquisition import Acquirer, Document, read_ontology
+from pageseg.mining.acquisition.values import words_of
+from pageseg.mining.values.currencies import candidates
 
 TARGETS = {"price": 0.90, "sku": 0.80, "availability": 0.93}
 
@@ -33,6 +38,10 @@ class Page:
         return labels[-2] if labels[-1] in ("co", "com") else labels[-1]
 
     def accepts(self, field: str, value: Any) -> bool:
+        if field == "brand":
+            return "".join(words_of(value)) in ["".join(words_of(text)) for text in self.truth[field]]
+        if field == "currency":
+            return any(value in candidates(sign.strip("~ ")) for sign in self.truth[field])
         return value in [float(text) if field == "price" else text.strip() for text in self.truth[field]]
 
 
@@ -67,6 +76,9 @@ def main() -> None:
         for name, part in (("all", results), ("held out", [each for each in results if each[0].shop in held_out])):
             for field, target in TARGETS.items():
                 report(f"{way}, {name} ({len(part)} pages): {field} F1", f1(field, part), at_least=target)
+            report(f"{way}, {name} ({len(part)} pages): brand F1", f1("brand", part))
+            signed = [each for each in part if each[0].truth["currency"]]
+            report(f"{way}, {name} ({len(signed)} pages with a sign): currency F1", f1("currency", signed))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ pieces:
     stated_as: {name: 5, title: 3.5}
     against: [category, brand, seller, shop, review, section, tab]
     retrieve: [headings, whole_headings, named_elements, metadata, page_title]
-    prefer: {is_heading: 4.5, in_page_title: 5, is_whole_text: 0.5, is_whole_line: 0.2, is_link: -1, is_site_name: -8}
+    prefer: {is_heading: 4.5, in_page_title: 5, is_whole_text: 0.5, is_whole_line: 1, is_link: -1, is_site_name: -8}
     property: schema:name
 
   price:
@@ -38,7 +38,7 @@ pieces:
        precio, prezzo, preço, preț, preu, ahora, agora,
        pris, nupris, kampanjpris, tilbudspris, verð, hinta, hind, soodushind, cena, kaina,
        cijena, цена, ціна, стоимость, вартість, ár, ára, τιμή, fiyat, fiyatı, prezz, praghas]
-    weak_cues: [regular price]
+    weak_cues: [regular price, por]
     against:
       [list price, retail, MSRP, RRP, SRP, MRP, suggested, recommended, original*, was, old, previous*, compare*, before,
        save, saving*, rebate, coupon, voucher, gift card, shipping, postage, delivery, deposit, fee, month*, instal*ment*,
@@ -97,9 +97,11 @@ pieces:
     description: The shop's own code for the product. Where it has none, the maker's.
     type: string
     distinctive: true
-    # A code with a digit, a number in groups, or a word in capitals.
+    # A whole text of up to four parts in capitals and digits, a number in groups, a code with a digit, or a word in capitals.
     pattern: |
-      (?x) (?<![\w./-]) (?: \d{2,4} (?:[ ]\d{2,4}){1,3} (?![\w./-])
+      (?x) ^ (?=.*\d) (?! .* (?: \b(?:SKU|REF|ID|EAN|UPC|GTIN|ISBN|MPN)\b | [ ]\d{8} ) )
+           [A-Z\d] (?: [A-Z\d./+_-] | (?<=\d)[\#:|,](?=\w) ){1,24} (?: [ ] [A-Z\d] [A-Z\d./+_-]{0,15} ){0,3} (?<=[A-Z\d]) (?<=...) $
+         | (?<![\w./-]) (?: \d{2,4} (?:[ ]\d{2,4}){1,3} (?![\w./-])
          | (?: ^[A-Z]{2,5}[ ] )? (?=[\w./+-]*\d) [^\W_] [\w./+-]{1,48} [^\W_] | [A-Z] [A-Z_-]{2,30} [A-Z] $ ) (?!\w)
     stated_as:
       {sku: 4.2, product sku: 4.2, retailer item id: 3.6, retailer part no: 3.6, product id: 3.2, item id: 3, article number: 3.6,
@@ -150,7 +152,7 @@ pieces:
   brand:
     type: string
     format: organisation
-    pattern: '^(?=\w)(?=[^;(]*\p{L})[^;(#:{$]{2,50}?(?=\s*(?:[;(]|$))'
+    pattern: '^(?=\w)(?=[^;(]*\p{L})[^;(|#:{$]{2,50}?(?=\s*(?:[;(|]|$))'
     stated_as: {brand: 5, brand name: 5, manufacturer: 4.2, manufacturer name: 4.2, vendor: 4.2}
     cues:
       [brand, brand name, manufacturer, made by, Marke, Hersteller, merk, fabrikant, marque, fabricant, marca, fabricante,
@@ -168,7 +170,7 @@ pieces:
     against_names: [text brand, bg brand, border brand, navbar brand, brand button, brand color, filter]
     retrieve: [beside_cue, named_elements, metadata, stated_texts, known_values]
     prefer: {in_domain: 2, in_metadata: 1, is_proper_name: 0.3, is_whole_text: 0.3, is_sentence: -4, is_site_name: -1,
-             has_cue: -2}
+             has_cue: -2, is_button: -2}
     property: schema:brand
     class: schema:Brand
 
@@ -199,6 +201,7 @@ pieces:
       OutOfStock:
         [out of stock, outofstock, sold out, soldout, unavailable, no stock, discontinued, no longer, has ended, was ended,
          has expired, has been sold, notify me when, email me when, email when,
+         is back in stock, when back in stock, back in stock soon,
          ausverkauft, vergriffen, nicht zur Verfügung, benachrichtigen wenn, benachrichtigen Sie mich, sobald verfügbar,
          wieder verfügbar ist, uitverkocht, geen voorraad,
          rupture, épuisé*, indisponible, plus disponible, plus en stock, hors stock, victime de son succès, prévenez moi,
@@ -216,13 +219,13 @@ pieces:
          elfogyott, készlethiány, εξαντλ*, εκτός αποθέματος, tükendi, stokta yok, gelince haber ver, mevcut değil, eżawrit, as stoc,
          売り切れ, 在庫切れ, 在庫なし, 缺货, 缺貨, 已售完, 품절, غير متوفر]
     negations:
-      [not, "no", "0", isn t, nicht, nein, kein*, niet, nee, nej, nei, pas, non, não, ej, inte, ikke, ekki, ei, pole, nav, nėra, nie, není, ni, nije, nema,
+      [not, "no", "0", isn t, nicht, nein, kein*, niet, nee, nej, nei, pas, non, não, ej, inte, ikke, ekki, ei, pole, nav, nėra, nie, brak, není, ni, nije, nema,
        нет, не, немає, няма, нема, није, nincs, nem, μη, δεν, mhux, níl]
     stated_as:
       {availability: 7.3, stock status: 6, availability status: 6, in stock: 5, is in stock: 5, available: 5, is available: 5,
        available for sale: 5, sold out: 5, is sold out: 5, out of stock: 5, is out of stock: 5, purchasable: 4}
     cues:
-      [availability, stock status, Verfügbarkeit, Lieferstatus, beschikbaarheid, voorraad, disponibilité, disponibilidad,
+      [availability, stock status, Verfügbarkeit, Lieferstatus, Lagerbestand, beschikbaarheid, voorraad, disponibilité, disponibilidad,
        disponibilidade, disponibilità, disponibilitate, lagerstatus, saatavuus, saadavus, pieejamība, dostępność, dostupnost,
        dostupnosť, razpoložljivost, наличие, наявність, наличност, elérhetőség, διαθεσιμότητα, stok durumu]
     # These speak of a branch, a variant, a service or a case that may arise.

@@ -37,6 +37,11 @@ class Choices:
         is_negated = self._negations.occur_in(clause[-_REACH:]) or (words[end:] + stems(after)) in self._negations
         return self.opposite(name) if is_negated else name
 
+    def is_denial(self, text: str) -> bool:
+        """It is a bare "no", or a count of none, as in "0 pcs"."""
+        words = stems(text)
+        return words in self._negations or (len(words) == 2 and words[0] == "0")
+
     def stated_by(self, key: str, value: str) -> str | None:
         """Data gives a term, such as `https://schema.org/InStock`, or a truth about its key, such as `soldOut`."""
         if value.lower() in ("true", "false", "1", "0"):

@@ -8,13 +8,13 @@ from collections.abc import Hashable
 from functools import cached_property
 from itertools import islice
 
-from pageseg.mining.acquisition import controls
 from pageseg.mining.acquisition.cues import SMALL
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.embedded_data import embedded_statements
 from pageseg.mining.acquisition.knowledge import Knowledge
 from pageseg.mining.acquisition.labels import Labels
 from pageseg.mining.acquisition.ontology import Piece
+from pageseg.mining.acquisition.order_form import OrderForm, button_around
 from pageseg.mining.acquisition.regions import find_regions
 from pageseg.mining.acquisition.stated_values import Stated, stated_values
 from pageseg.mining.acquisition.text import Element, Fragment, Line
@@ -27,8 +27,6 @@ _HOST = re.compile(r"(?:\w+:)?//(?:www\.)?([^/:?#]+)")
 _LONG_MENUS = 60
 _WORD_AFTER = 12
 _SHORT = 100
-_PICKER_LEVELS = 3
-_PICKER_REACH = 40
 _ANY_NUMBER = Piece("", "number")
 
 
@@ -58,7 +56,7 @@ class Context:
 
     @cached_property
     def labels(self) -> Labels:
-        return Labels(self.document.text, self.knowledge.cue_finder, self.searched_lines)
+        return Labels(self.document.text, self.knowledge.cue_finder, self.searched_lines, self.site_names)
 
     @cached_property
     def regions(self) -> list[str]:
@@ -175,11 +173,7 @@ class Context:
             if (piece.name, fragment) in self._stated_readings:
                 return self._stated_readings[piece.name, fragment]
         elif piece.choices:
-            choices = self.knowledge.choices[piece.name]
-            name = choices.named_by(
-                text, line[max(0, fragment.start - 40) : fragment.start], line[fragment.end : fragment.end + 40]
-            )
-            return choices.opposite(name) if name == choices.names[0] and self._is_refused(fragment) else name
+            return self._choice(piece, fragment)
         elif piece.is_numeric() and not piece.pattern:
             # A currency's sign and a word such as "million" bear on how its digits are read.
             if around := prices_between(line, fragment.start, fragment.end):
@@ -188,18 +182,22 @@ class Context:
                 text = line[fragment.start : fragment.end + _WORD_AFTER]
         return self.knowledge.normalise(piece, text, self.document.conventions)
 
+    def _choice(self, piece: Piece, fragment: Fragment) -> str | None:
+        choices, (line, start, end) = self.knowledge.choices[piece.name], fragment
+        name = choices.named_by(fragment.text, line.text[max(0, start - 40) : start], line.text[end : end + 40])
+        if name is None and choices.is_denial(fragment.text) and (label := self.labels.of(fragment)):
+            return choices.opposite(choices.names[0]) if self.knowledge.cues[piece.name].announces(label.text) else None
+        return choices.opposite(name) if name == choices.names[0] and self.order_form.is_refused(fragment) else name
+
     def _settled(self, piece: Piece, fragment: Fragment) -> Normalised | None:
         """The page's data may give the value of an ambiguous number, as 1299 for `1.299`."""
         digits = re.sub(r"\D", "", fragment.text) if piece.is_numeric() else ""
         readings = (int(digits), int(digits) / 1000) if 0 < len(digits) < 16 else ()
         return next((value for value in readings if value in self.stated.get(piece.name, ())), None)
 
-    def button_around(self, fragment: Fragment) -> Element | None:
-        around = fragment.element.outwards(_PICKER_LEVELS + 1) if fragment.element else ()
-        buttons = [each for each in around if each.line_count <= 2 and controls.is_button(each.tag, each.attributes)]
-        return next(
-            (each for each in buttons if controls.is_disabled(each.attributes)), buttons[0] if buttons else None
-        )
+    @cached_property
+    def order_form(self) -> OrderForm:
+        return OrderForm(self.document.text, self.knowledge.options)
 
     @cached_property
     def choice_runs(self) -> dict[str, list[Fragment]]:
@@ -211,7 +209,7 @@ class Context:
     def button_lines(self) -> list[int]:
         """Those of the first buttons outside the asides that have the words of a choice."""
         runs = (run for runs in self.choice_runs.values() for run in runs if not self.regions[run.line.number])
-        return list(islice((run.line.number for run in runs if self.button_around(run)), 3))
+        return list(islice((run.line.number for run in runs if button_around(run)), 3))
 
     def first_of_type(self, piece: Piece) -> Fragment | None:
         if piece not in self._firsts:
@@ -221,29 +219,16 @@ class Context:
             self._firsts[piece] = next((each for each in found if each.element and not each.element.struck), None)
         return self._firsts[piece]
 
-    def is_in_picker(self, element: Element) -> bool:
-        return any(map(self._is_picker, element.outwards(_PICKER_LEVELS)))
-
-    def _is_picker(self, element: Element) -> bool:
-        is_named = element.line_count < _PICKER_REACH and self.knowledge.options.occur_in(element.names)
-        return is_named or controls.is_option(element.tag, element.attributes)
-
-    def _is_refused(self, fragment: Fragment) -> bool:
-        """A disabled button says the opposite of its words, unless it may be waiting for a variant to be picked."""
-        button = self.button_around(fragment)
-        if button is None or not controls.is_disabled(button.attributes):
-            return False
-        return self._picker_lines.isdisjoint(range(button.first_line - _PICKER_REACH, button.first_line + 1))
-
-    @cached_property
-    def _picker_lines(self) -> set[int]:
-        text = self.document.text
-        return {*text.select_lines, *(element.first_line for element in text.elements if self._is_picker(element))}
-
     @cached_property
     def host(self) -> str:
         addresses = (self.document.page.url, self.document.page.metadata.address)
         return next((match[1].lower() for address in addresses if (match := _HOST.match(address))), "")
+
+    @cached_property
+    def site_names(self) -> set[str]:
+        """Each with its words run together."""
+        names = (self.host, self.host.partition(".")[0], self.document.metadata.site_name)
+        return {"".join(words_of(name)) for name in names} - {""}
 
     def position(self, fragment: Fragment) -> tuple[object, ...]:
         """The fragment's place in its site's template: the elements around it, and its label."""

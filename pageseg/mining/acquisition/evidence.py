@@ -21,6 +21,7 @@ _LONGEST_LIST = 3
 _SINCE_FIGURE = re.compile(r"\d(?![\d ]{0,3}[^\W\d]{3})|%|[|•·]|[.!] (?=[A-Z])")
 # After a plus sign, "shipping" is another sum.
 _ATTACHED = re.compile(r"[\s*/]{0,4}\w.{0,24}")
+_TIMES = re.compile(r"(?:[2-9]|\d\d) ?[x×](?: \w\w)? ?$")
 _ROLE = re.compile(r"\s?\(([^)]{2,30})\)")
 
 
@@ -64,7 +65,8 @@ class Weigher:
             yield Evidence("other_words", -3.5 * self._cues.is_opposed(around), around[:60])
         elif piece.type == "price":
             before = self._words_before(fragment)
-            yield Evidence("other_words", -3.5 * self._cues.is_opposed(before), before[-60:].strip())
+            is_instalment = bool(_TIMES.search(line, max(0, fragment.start - 10), fragment.start))
+            yield Evidence("other_words", -3.5 * (is_instalment or self._cues.is_opposed(before)), before[-60:].strip())
         elif piece.type == "number" and self._context.labels.of(fragment) is None:
             around = line[fragment.runs[0].start : fragment.runs[-1].end]
             yield Evidence("other_words", -2.5 * self._cues.is_opposed(around[:_SENTENCE]), around[:60])

@@ -6,13 +6,14 @@ of its column.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from pageseg.mining.acquisition.cues import FUNCTION_WORDS
 from pageseg.mining.acquisition.phrase_sets import Finder
 from pageseg.mining.acquisition.text import Element, Fragment, Line, Text
+from pageseg.mining.acquisition.values import words_of
 from pageseg.mining.phrases import COLONS, WORD
 
 _LONGEST = 45
@@ -36,9 +37,10 @@ class Label:
 
 
 class Labels:
-    def __init__(self, text: Text, cues: Finder, searched: list[Line]) -> None:
+    def __init__(self, text: Text, cues: Finder, searched: list[Line], site_names: Container[str]) -> None:
         self._lines = text.lines
         self._cues = cues
+        self._site_names = site_names
         self._spans: list[list[tuple[int, int, bool]]] = [[]] * len(text.lines)
         for line in searched:
             self._spans[line.number] = self._label_spans(line)
@@ -64,6 +66,10 @@ class Labels:
         return fragment.line.text[fragment.runs[-1].end - 1] in COLONS or bool(self._cues.search(fragment.text))
 
     def _add(self, label: Label) -> None:
+        # A shop may put its name into the label of its own code or price: "Réf. Lumio".
+        words = label.text.split()
+        if len(words) > 1 and (rest := [word for word in words if "".join(words_of(word)) not in self._site_names]):
+            label = replace(label, text=" ".join(rest))
         self.all.append(label)
         for value in label.values:
             self._by_line[value.line.number].append((value, label))

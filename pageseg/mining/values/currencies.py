@@ -55,9 +55,8 @@ SIGN_BEFORE = (
     rf"(?:{_signs(_AFTER_ONLY, currency_codes() - _WORD_CODES)}"
     rf"|\b(?:{'|'.join(sorted(_WORD_CODES - _NEVER_CODES))})(?=\s?[\d.,]{{0,20}}\d[.,]\d\d))"
 )
-SIGN_AFTER = (
-    rf"(?:(?!(?<!\d\d\d)(?<!\d\d\d\s)(?:Ft|din|DIN|kn|KN|kN)){_signs(_BEFORE_ONLY, currency_codes() - _NEVER_CODES)})"
-)
+_UNIT = r"(?<!\d\d\d)(?<!\d\d\d\s)(?:Ft|kN|(?<!,\d\d)(?<!,\d\d\s)(?:din|DIN|kn|KN))"
+SIGN_AFTER = rf"(?:(?!{_UNIT}){_signs(_BEFORE_ONLY, currency_codes() - _NEVER_CODES)})"
 _ANY_SIGN = re.compile(_signs({"р", "đ", "din", "kn"}, currency_codes() - _NEVER_CODES))
 
 
@@ -66,13 +65,13 @@ def read_currency(text: str, conventions: Conventions) -> str | None:
     if text.strip().upper() in currency_codes():
         return text.strip().upper()
     found = _ANY_SIGN.search(text)
-    if found is None:
+    sign = found[0] if found else text.strip()
+    if not found and sign not in _CODES:  # Some signs are also words, and count only alone.
         return None
-    if code := currency_of(found[0], conventions):
+    if code := currency_of(sign, conventions):
         return code
     raise AmbiguousValueError(
-        _('"%(sign)s" is the sign of several currencies, and the page does not say which it means.')
-        % {"sign": found[0]}
+        _('"%(sign)s" is the sign of several currencies, and the page does not say which it means.') % {"sign": sign}
     )
 
 

@@ -7,6 +7,7 @@ from pageseg.mining.acquisition.context import Context
 from pageseg.mining.acquisition.cues import Verdict, holds
 from pageseg.mining.acquisition.ontology import Piece
 from pageseg.mining.acquisition.operators import operator
+from pageseg.mining.acquisition.order_form import button_around
 from pageseg.mining.acquisition.phrase_sets import stems
 from pageseg.mining.acquisition.text import Fragment
 from pageseg.mining.acquisition.value_spans import has_spans, spans_of
@@ -144,7 +145,7 @@ def is_long(fragment: Fragment, piece: Piece, context: Context) -> bool:
 @operator("check")
 def is_button(fragment: Fragment, piece: Piece, context: Context) -> float:
     """A disabled one that offers the first choice says less: it may be waiting for something."""
-    button = context.button_around(fragment)
+    button = button_around(fragment)
     if button is None or not piece.choices:
         return float(button is not None)
     choices = context.knowledge.choices[piece.name]
@@ -186,7 +187,7 @@ def is_aside(fragment: Fragment, piece: Piece, context: Context) -> bool:
 @operator("check")
 def is_option(fragment: Fragment, piece: Piece, context: Context) -> bool:
     """It lies where a visitor picks a variant, by its role or by the ontology's `options`."""
-    return bool(fragment.element and context.is_in_picker(fragment.element))
+    return bool(fragment.element and context.order_form.is_in_picker(fragment.element))
 
 
 @operator("check")
@@ -229,12 +230,9 @@ def is_undercut(fragment: Fragment, piece: Piece, context: Context) -> bool:
 @operator("check")
 def is_site_name(fragment: Fragment, piece: Piece, context: Context) -> bool:
     """It names the site, or leads to its home page."""
-    metadata, element = context.document.metadata, fragment.element
-    name = "".join(words_of(fragment.text))
-    host = context.host
+    element, name = fragment.element, "".join(words_of(fragment.text))
     is_home_link = bool(element and re.fullmatch(r"(?:https?://[^/]+)?/(?:index\.\w+)?", element.address or ""))
-    names = ("".join(words_of(text)) for text in (host, host.partition(".")[0], metadata.site_name))
-    return is_home_link or name in names or bool(_HOST_NAME.fullmatch(fragment.text))
+    return is_home_link or name in context.site_names or bool(_HOST_NAME.fullmatch(fragment.text))
 
 
 @operator("check")

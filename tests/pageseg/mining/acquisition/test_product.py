@@ -30,6 +30,10 @@ def json_ld(*things):
     return f'<script type="application/ld+json">{json.dumps({"@graph": things})}</script>'
 
 
+def state(**keys):
+    return f"<script type=application/json>{json.dumps({'title': NAME, 'id': 1, **keys})}</script>"
+
+
 def product(**keys):
     return {"@type": "Product", "name": NAME, **keys}
 
@@ -70,6 +74,13 @@ def read(acquirer):
         ("cs", "<p>372 Kč bez DPH<p>450 Kč<p>Doprava od 59 Kč", 450, "CZK"),
         ("ru", "<p>Скидка 500 ₽<p>4 500 ₽<p>375 ₽/мес", 4500, "RUB"),
         ("el", "<p>Μεταφορικά: 3,50 €<p>Τιμή: 45,00 €", 45, "EUR"),
+        ("nl", "<p><span>€ 37,19</span> excl. btw<br><span>€ 45,00</span> incl. btw", 45, "EUR"),
+        ("en", "<p><span>£45.00</span> (inc. VAT)<p><span>£37.50</span> (exc. VAT)", 45, "GBP"),
+        ("fr", "<p>3 x 15,00 €<p>45,00 €", 45, "EUR"),
+        ("pt", "<p>De: R$ 59,00<p>Por: R$ 45,00", 45, "BRL"),
+        ("hr", "<p>45,00 kn", 45, "HRK"),
+        ("sr", "<p>4500 din", 4500, "RSD"),
+        ("en", "<p>₹1,24,990<sup>50</sup>", 124990.5, "INR"),
         ("tr", "<p>1.249,90 TL<p>Kargo 29,90 TL", 1249.9, "TRY"),
     ],
 )
@@ -100,6 +111,9 @@ def test_the_price_is_what_a_buyer_pays_now(read, lang, body, price, currency):
         (f'<script>window.state = {{"item": {{"title": "{NAME}", "id": 1, "price": "45.00"}}}};</script>', "", 45),
         (f'<script type=application/json>{{"title": "{NAME}", "id": 1, "price": 4500}}</script>', "<p>€9<p>€45", 45),
         (f'<script type=application/json>{{"title": "{NAME}", "id": 1, "price": 4500}}</script>', "", None),
+        (state(priceInCents=4500), "", 45),
+        (state(price={"value": {"centAmount": 4500}}), "", 45),
+        (state(compare_at_price_cents=6000), "", None),
         ('<script type=application/json>{"title": "Harbour Mug", "id": 1, "price": "3.00"}</script>', "", None),
     ],
 )
@@ -121,6 +135,12 @@ def test_the_page_s_data_gives_the_price_of_its_own_product(read, head, body, pr
         ("<link rel=canonical href=https://quay.example/kettle/7733105>", "<p>Lot<p>7733105", "7733105"),
         ("<link rel=canonical href=/kettle/7733105>", "<input type=hidden name=lot value=7733105>", "7733105"),
         ("<link rel=canonical href=https://quay.example/kettle/7733105>", "", None),
+        ("", "<p>Hersteller-Artikelnummer: K200<p>Art.-Nr.: 88120", "88120"),
+        ("<link rel=canonical href=/kettle-k200x>", "<p>MPN: K200X<p>Item no: 88120", "88120"),
+        ("<link rel=canonical href=https://quay.example/k>", "<p>Réf. fabricant : K200<p>Réf. Quay : 88120", "88120"),
+        (json_ld(product(sku="HK 204 XL")), "", "HK 204 XL"),
+        ("", "<p>SKU: 2040:12", "2040:12"),
+        ("", "<p>SKU: 88120 EAN 4006381333931", "88120"),
         ("", "<p>Promo code: SAVE20<p>Call 555 0100", None),
     ],
 )
@@ -129,7 +149,7 @@ def test_the_sku_is_the_shop_s_own_code(read, head, body, sku):
 
 
 @pytest.mark.parametrize(
-    ("head", "body", "state"),
+    ("head", "body", "choice"),
     [
         ("", BUY, "InStock"),
         ("", "<p>Derzeit nicht mehr lieferbar", "OutOfStock"),
@@ -144,6 +164,13 @@ def test_the_sku_is_the_shop_s_own_code(read, head, body, sku):
         ("", "<ul class=size-list><li>S<li>M <span>Sold out</span></ul>", "InStock"),
         ("", "<p class='stock d-none'>Out of stock", "InStock"),
         ("", f"<p>Sold out</p>{BUY}", "InStock"),
+        ("", "<input type=submit value='Sold out' disabled>", "OutOfStock"),
+        ("", "<p>Sold out</p><input type=image alt='Add to cart'>", "InStock"),
+        ("", "<input type=text value='Sold out'>", "InStock"),
+        ("", "<button>Avvisami quando disponibile</button>", "OutOfStock"),
+        ("", f"<p><button>Notify me when available</button><p>{BUY}", "InStock"),
+        ("", "<p>Dostępność: 0 szt.", "OutOfStock"),
+        ("", "<p>Availability: no minimum order", "InStock"),
         ("", "<p>Not available in stores", "InStock"),
         (json_ld(product(offers=[offer(45, "OutOfStock"), offer(45)])), "", "InStock"),
         (json_ld(product(offers=[offer(45, "OutOfStock"), offer(45, "SoldOut")])), "", "OutOfStock"),
@@ -157,8 +184,36 @@ def test_the_sku_is_the_shop_s_own_code(read, head, body, sku):
         ),
     ],
 )
-def test_availability_is_that_of_the_product_as_a_whole(read, head, body, state):
-    assert read(f"<p>€45.00</p>{body}", head)["availability"] == state
+def test_availability_is_that_of_the_product_as_a_whole(read, head, body, choice):
+    assert read(f"<p>€45.00</p>{body}", head)["availability"] == choice
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "<div>Harbour</div><div>Kettle Deluxe</div>",
+        "Harbour Kettle<br>Deluxe",
+        f"<span>All about</span> {NAME}",
+        f"<div>{NAME}</div><div>€45.00</div>",
+    ],
+)
+def test_the_name_is_the_whole_headline_without_its_remarks(acquirer, heading):
+    (result,) = acquirer.acquire([Document(f"<title>{NAME} | Quay</title><h1 itemprop=name>{heading}</h1>{BUY}")])
+    assert result.data["name"] == NAME
+
+
+@pytest.mark.parametrize(
+    ("body", "brand"),
+    [
+        ("<p>Fabricant : Quayside", "Quayside"),
+        ("<p>Référence fabricant : Kettle-200", None),
+        ("<p class=manufacturer-tab>From the Manufacturer", None),
+        ("<p><button class=brand-new>Join Us</button>", None),
+        ("<p class=brand>12/04 (Sunday)", None),
+    ],
+)
+def test_a_caption_or_a_code_is_no_brand(read, body, brand):
+    assert read(f"<p>€45.00{body}").get("brand") == brand
 
 
 def test_a_default_is_shown_as_one_and_needs_its_ground(acquirer):
