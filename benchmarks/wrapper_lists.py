@@ -142,6 +142,21 @@ def learned(pages: list[TextPage], seconds: list[float]) -> Wrapper | None:
         seconds.append(time.process_time() - start)
 
 
+def changes_with_addresses(wrapper: Wrapper, page: TextPage) -> bool:
+    """Whether learning with addresses gives other rows: in kind, in number or in a text."""
+    other = learn_wrapper([page.html], addresses=True)
+    addresses = {part.name for part in other.root.fields() if part.is_address()}
+
+    def texts(each: Wrapper) -> list[list[str]]:
+        rows = default_rows(each, Extractor(each).extract(page.html).data)
+        return [sorted(value for path, value in cells(row) if addresses.isdisjoint(path)) for row in rows]
+
+    try:
+        return (wrapper.rows == PAGE) != (other.rows == PAGE) or texts(wrapper) != texts(other)
+    except MisfitError:
+        return True
+
+
 def is_design(page: TextPage) -> bool:
     return zlib.crc32(page.site.encode()) % 2 == 0
 
@@ -181,6 +196,8 @@ def measure(name: str, pages: list[TextPage], *, name_pages: bool) -> None:
     for kind in TYPES:
         summarise(f"{kind} pages with a list", [result(page, page) for page in lists if page.page_type == kind])
     summarise("lists read with the wrapper of another page of the site", [result(*pair) for pair in pairs(lists)])
+    changed = sum(changes_with_addresses(wrapper, page) for page in pages if (wrapper := wrappers[page.file]))
+    report("  Pages whose rows change with addresses", changed, at_most=0)
     report("  Learning, CPU, median", median(seconds), "s")
     report("  Learning, CPU, most", max(seconds), "s")
 

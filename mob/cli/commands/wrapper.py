@@ -87,7 +87,7 @@ def _learned(
     def trees() -> Iterator[PageNode]:
         for page in progress(batch.read(files, guard), "page"):
             with batch.item(page.name):
-                tree = read_tree(html := page.text(), page=len(names), addresses=addresses)
+                tree = read_tree(html := page.text(), page=len(names))
                 samples[len(names)] = html, page.url
                 names.append(page.name)
                 yield tree

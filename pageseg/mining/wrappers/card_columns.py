@@ -56,7 +56,7 @@ def _lone_fields(
         named = labels.union(part.labels, () if part.loose else part.after)
         if part.kind is Kind.FIELD:
             yield part, own, named
-        elif sum(not field.is_address() for field in part.fields()) > 1:
+        elif len(part.fields()) > 1:
             yield from _lone_fields(part, frozenset(), frozenset())
         else:
             yield from _lone_fields(part, own, named)
@@ -85,7 +85,5 @@ def _likeness(home: Column, other: Column) -> float:
     are_titles = home.is_title and other.is_title
     if home.labels != other.labels and not are_titles:
         return 0.0
-    if first.is_address() or second.is_address():
-        return float(first.tag == second.tag) * (0.5 + len(home.signs & other.signs))
     shared = len(home.signs & other.signs) / (min(len(home.signs), len(other.signs)) or 1)
     return shared + are_titles + bool(home.labels)

@@ -21,7 +21,7 @@ _ADVERT_WORDS = frozenset({"ad", "ads", "advert", "advertisement", "banner", "pr
 
 
 class Builds:
-    """The kinds of node that each block holds. Ids and addresses do not count, nor what holds no text."""
+    """The kinds of node that each block holds. Ids do not count."""
 
     def __init__(self) -> None:
         self._known: dict[PageNode, tuple[frozenset[str], int]] = {}

@@ -140,7 +140,7 @@ def _has_parts(cell: PageNode) -> bool:
     while len(cell.children) == 1:
         cell = cell.children[0]
     blocks = [child for child in cell.children if child.children and child.tag not in (PRICE, OLD_PRICE)]
-    kinds = {(child.tag, naming_marks(child.marks)) for child in cell.children if child.tag[0] != "@"}
+    kinds = {(child.tag, naming_marks(child.marks)) for child in cell.children}
     return len(kinds) > 1 and any(block.tag in HEADINGS or naming_marks(block.marks) for block in blocks)
 
 

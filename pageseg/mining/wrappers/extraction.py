@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +24,7 @@ from pageseg.mining.wrappers.pattern import UNPLACED, Part, Wrapper
 from pageseg.mining.wrappers.pattern_match import are_as_always, match_children
 from pageseg.mining.wrappers.places import Place
 from pageseg.mining.wrappers.price_places import moved_prices
+from pageseg.mining.wrappers.record_addresses import AddressFields, Scope, scopes_of, without_addresses
 from pageseg.mining.wrappers.repeats import rounds
 from pageseg.mining.wrappers.strays import Landmarks
 from pageseg.mining.wrappers.tree import PageNode, read_tree
@@ -44,7 +45,7 @@ class Extraction:
     record: Record
     fit: float
     """From 0 to 1: how much the page has of the sample that it is most like."""
-    dom: LexborHTMLParser
+    dom: LexborHTMLParser = field(default_factory=lambda: LexborHTMLParser(""))
     url: str = ""
 
     @cached_property
@@ -82,15 +83,18 @@ class Extractor:
         """With `trim_labels`, a piece of text such as `Price: $5` loses its label."""
         self._addresses = wrapper.addresses
         self._trim_labels = trim_labels
-        self._root = Place(wrapper.root)
+        has_own_step = wrapper.addresses and wrapper.version > 1
+        self._address_fields = AddressFields(wrapper.root) if has_own_step else None
+        root = without_addresses(wrapper.root) if has_own_step else wrapper.root
+        self._root = Place(root)
         self._vocabulary = frozenset(self._root.profile.shares)
-        parts = list(wrapper.root.walk())
+        parts = list(root.walk())
         self._first_version_tags = frozenset(part.tag for part in parts if wrapper.version == 1)
         self._tags = tuple(part.tag for part in parts)
         self._merges_twins = wrapper.version > 1
         self._template_texts = frozenset(text for part in parts for text in part.texts + part.stock)
         self._record_sets = {part for part in parts if part.holds_records()}
-        self._dropped = {inner for part in parts if part.dropped for inner in part.walk()}
+        self._dropped = {inner for part in (*parts, *wrapper.root.walk()) if part.dropped for inner in part.walk()}
         # Version 1 leaves out the records that have none of the kept fields.
         self._dropped_names = dropped_names(wrapper) if self._dropped and wrapper.version > 1 else frozenset()
         self._samples = Samples(self._root, wrapper.pages)
@@ -107,8 +111,24 @@ class Extractor:
     @collector_paused()
     def extract_tree(self, tree: PageNode, url: str = "") -> Extraction:
         """As `extract`, for a page that was read as the samples were."""
-        record: Record = {}
         findings = Findings()
+        record, unplaced, fit = self._read(tree, findings)
+        if self._address_fields:
+            for scope in scopes_of(tree, record, findings.held):
+                for part, address, in_list in self._address_fields.values(scope):
+                    self._store(part, address, scope.record, in_list, Findings())
+        dom = tree.source.parser
+        record = emptied(record, self._dropped_names) if self._dropped_names else record
+        return Extraction(record | {UNPLACED: unplaced}, fit, dom, url or own_address(dom))
+
+    def scopes(self, tree: PageNode) -> list[Scope]:
+        """The page's records with all their addresses."""
+        findings = Findings()
+        return scopes_of(tree, self._read(tree, findings)[0], findings.held)
+
+    def _read(self, tree: PageNode, findings: Findings) -> tuple[Record, list[Value], float]:
+        """The texts: their record, those with no place, and the fit."""
+        record: Record = {}
         rest = tree
         cards: list[tuple[CardSet, Card]] = []
         for card_set in self._card_sets:
@@ -124,15 +144,12 @@ class Extractor:
         unknown = sum(leaf.text not in self._template_texts for leaf in of_cards + strays)
         check_fit(fit, len(findings.found), findings.values, unknown)
         strays = of_cards + self._place_by_labels(strays, record, findings) + findings.changed
-        unplaced = [Value(leaf.text, leaf.source) for leaf in strays if leaf not in findings.wording]
-        dom = tree.source.parser
-        record = emptied(record, self._dropped_names) if self._dropped_names else record
-        return Extraction(record | {UNPLACED: unplaced}, fit, dom, url or own_address(dom))
+        return record, [Value(leaf.text, leaf.source) for leaf in strays if leaf not in findings.wording], fit
 
     def _fill_card(self, card_set: CardSet, card: Card, page: Record, findings: Findings) -> list[PageNode]:
         """Gives the leaves that have no field."""
         record, in_list = self._next_round(card_set.part, page)
-        own = Findings(wording=findings.wording, changed=findings.changed, found=findings.found)
+        own = Findings(wording=findings.wording, changed=findings.changed, found=findings.found, held=findings.held)
         self._fill(card_set.place_of(card.node), card.node, record, in_list, False, own)
         strays = list(self._place_by_names(card_set.landmarks, record, own))
         findings.values += own.values
@@ -205,7 +222,7 @@ class Extractor:
         placed: set[PageNode] = set()
         for part, own in self._landmarks.labelled_values(leaves):
             if part.name not in findings.found and part.name not in record:
-                self._store(part, own[-1], record, False, Findings())
+                self._store(part, own[-1], record, False, Findings(held=findings.held))
                 placed.update(own)
         return [leaf for leaf in leaves if leaf not in placed]
 
@@ -221,6 +238,8 @@ class Extractor:
         findings.values += node.size
         if node.text in part.stock:
             return
+        if self._addresses:
+            findings.held.append((part, node.source, record))
         if part in self._dropped:
             if part.name in self._dropped_names:
                 record[part.name] = []  # It is a record all the same.

@@ -24,7 +24,7 @@ __all__ = ["LONGEST_NAME", "RESERVED", "name_parts", "without_label"]
 RESERVED = ("file", "url", UNPLACED)
 """The other columns of a table of records."""
 
-_TAG_NAMES = {"title": "page_title", "@href": "link", "@src": "image", "#section": "section"}
+_TAG_NAMES = {"title": "page_title", "#section": "section"}
 _TAG_NAMES |= dict.fromkeys(HEADINGS, "heading")
 _PRICE_NAMES = {PRICE: PRICE_NAME, OLD_PRICE: OLD_PRICE_NAME}
 _STANDING_ALONE = {"h1", "h2", "div", "p"}
@@ -97,7 +97,7 @@ class _Namer:
                 label=label,
                 is_announced=is_announced or (around.is_announced and label == around.label),
                 hint=own_hint or around.hint,
-                is_own_hint=len(_texts(part)) <= 1 if own_hint else around.is_own_hint,
+                is_own_hint=len(part.fields()) <= 1 if own_hint else around.is_own_hint,
             )
             around.record.is_past_headline |= part.tag == "h1"
             beside = ""
@@ -179,10 +179,6 @@ def _inside(part: Part, here: _Surroundings) -> _Surroundings:
     )
 
 
-def _texts(part: Part) -> list[Part]:
-    return [inner for inner in part.fields() if not inner.is_address()]
-
-
 def _reads_as_label(template: Part) -> bool:
     text = template.texts[0]
     is_sentence = text.endswith((".", "!", "?")) or len(text.split()) > 5
@@ -191,9 +187,7 @@ def _reads_as_label(template: Part) -> bool:
 
 def _name_in_column(part: Part, column: Part, around: _Surroundings) -> str:
     """The first text of a cell has the name of its column, and what else it holds has that name before its own."""
-    name, texts = column_name(column.tag), _texts(column)
-    if part.is_address():
-        return f"{name}_{_TAG_NAMES[part.tag]}"
+    name, texts = column_name(column.tag), column.fields()
     old = [inner for each in column.walk() if each.tag == OLD_PRICE for inner in each.fields()]
     if part is next((text for text in texts if text not in old), texts[0]):
         return name
@@ -204,8 +198,6 @@ def _name_in_column(part: Part, column: Part, around: _Surroundings) -> str:
 
 
 def _field_name(part: Part, around: _Surroundings) -> str:
-    if part.is_address():
-        return "_".join(filter(None, (name_from_marks(part.marks), _TAG_NAMES[part.tag])))
     label = slug(around.label)
     if len(label) > 2 or (label and not around.hint):
         return label

@@ -2,10 +2,17 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
+
+from selectolax.lexbor import LexborNode
 
 from pageseg.mining.wrappers.page_node import PageNode
+from pageseg.mining.wrappers.pattern import Part
 from pageseg.mining.wrappers.pattern_match import Match
 from pageseg.mining.wrappers.places import Place
+
+Held = tuple[Part, LexborNode, dict[str, Any]]
+"""A field, where its value stands, and its record."""
 
 
 @dataclass
@@ -19,6 +26,8 @@ class Findings:
     filled: set[Place] = field(default_factory=set)
     found: dict[Hashable, float] = field(default_factory=dict)
     """How much the page has of each place's `content`."""
+    held: list[Held] = field(default_factory=list)
+    """Those of dropped fields too."""
     values: int = 0
 
     def check_template(self, place: Place, node: PageNode) -> None:

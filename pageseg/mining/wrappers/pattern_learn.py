@@ -16,7 +16,7 @@ from pageseg.mining.wrappers.tree_merge import Merger
 from pageseg.translation import gettext as _
 
 
-def merge_trees(trees: Sequence[PageNode], *, addresses: bool = False) -> Wrapper:
+def merge_trees(trees: Sequence[PageNode]) -> Wrapper:
     """The trees are those of `read_tree`, each with its own page number."""
     corpus = Corpus(trees)
     lists, rest = gather_cards(trees)
@@ -40,4 +40,4 @@ def merge_trees(trees: Sequence[PageNode], *, addresses: bool = False) -> Wrappe
         if table not in joined:
             join_columns(table.columns)
     join_twins(root)
-    return Wrapper(root, len(trees), addresses)
+    return Wrapper(root, len(trees))

@@ -50,25 +50,22 @@ class _List:
 
 
 def rows_by_samples(wrapper: Wrapper, samples: Sequence[tuple[PageNode, Mapping[str, Any]]]) -> str:
-    """The list with most of the samples' varying text, unless they are about one thing. Addresses do not count."""
-    addresses = {part.name for part in wrapper.root.fields() if part.is_address()}
-    # With addresses, a plain list of links is a set of records. So it must not count as the page's own text without.
+    """The list with most of the samples' varying text, unless they are about one thing."""
     plain_lists = {name for name, key in data_keys(wrapper).items() if key.many and not key.is_set}
     paths = [path for name, path in record_sets(wrapper).items() if name != PAGE]
     lists: defaultdict[Path, _List] = defaultdict(_List)
     own = _List()
     for tree, record in samples if paths else ():
-        texts = content_texts(tree, record, addresses | plain_lists)
+        texts = content_texts(tree, record, plain_lists)
         own.texts += sum(text.path == () for text in texts)
         own.characters += sum(_characters(text) for text in texts if text.path == ())
         _count(texts, lists, is_lone=len(samples) == 1)
         for path in paths:
             lists[path].records += len(records_at(record, path))
-    # With one text in each, it is a set of records only for the sake of its addresses.
     names = Counter(
         path[:depth]
         for path, key in walk_keys(data_keys(wrapper))
-        if not key.is_set and key.name not in addresses
+        if not key.is_set
         for depth in range(1, len(path) + 1)
     )
     found = {path: lists[path] for path in paths if names[path] > 1 and lists[path].texts}

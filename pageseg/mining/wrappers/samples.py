@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from pageseg.errors import InputError
 from pageseg.mining.garbage import collector_paused
+from pageseg.mining.wrappers.address_learn import with_addresses
 from pageseg.mining.wrappers.columns import learn_columns
 from pageseg.mining.wrappers.families import largest_family
 from pageseg.mining.wrappers.long_runs import thin_runs
@@ -25,7 +26,7 @@ def learn_wrapper(
     A page of another template is left out, and `on_stranger` gets its index. With `addresses`, the targets of links
     and images become fields.
     """
-    trees = (read_tree(html, page=number, addresses=addresses) for number, html in enumerate(pages))
+    trees = (read_tree(html, page=number) for number, html in enumerate(pages))
     return learn_from_trees(trees, addresses=addresses, on_stranger=on_stranger)
 
 
@@ -57,4 +58,5 @@ def learn_from_trees(
             on_stranger(tree.page)
     learn_columns(family)
     thin_runs(family)
-    return plain_names_for_rows(surveyed(merge_trees(family, addresses=addresses), family))
+    wrapper = plain_names_for_rows(surveyed(merge_trees(family), family))
+    return with_addresses(wrapper, family) if addresses else wrapper

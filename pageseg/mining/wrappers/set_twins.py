@@ -47,9 +47,8 @@ def join_twins(root: Part) -> None:
 
 
 def _are_twins(first: dict[_Way, Part], second: dict[_Way, Part]) -> bool:
-    texts = [{way for way, part in ways.items() if not part.is_address()} for ways in (first, second)]
-    shared = texts[0] & texts[1]
-    if len(shared) < max(2, 0.6 * len(texts[0] | texts[1])):
+    shared = first.keys() & second.keys()
+    if len(shared) < max(2, 0.6 * len(first | second)):
         return False
     # Any two lists may have a link and a text.
     steps = [step for way in shared for step in way if isinstance(step, tuple)]

@@ -56,10 +56,10 @@ _ARIA_ROLES: dict[str | None, Role] = {
 def read_tree(
     html: str, *, page: int = 0, addresses: bool = False, first_version_tags: frozenset[str] = frozenset()
 ) -> PageNode:
-    """With `addresses`, the targets of links and images are leaves too.
+    """A wrapper of version 1 gives the tags of its pattern, and gets the page as its samples were read.
 
-    A wrapper of version 1 gives the tags of its pattern, and gets the page as its samples were read: with all hidden
-    text, without frames and shadow roots, with each of those tags as a block, and with prices as any other text.
+    That is with all hidden text, without frames and shadow roots, with each of those tags as a block, with prices as
+    any other text and, with `addresses`, with the targets of links and images as leaves.
     """
     tree = parse_html(html)
     if first_version_tags:
@@ -69,7 +69,9 @@ def read_tree(
     blocks = first_version_tags - {"a", "span", "title"}
     title = tree.css_first("title:not(svg > *)")
     is_first = bool(first_version_tags)
-    reader = walk(tree, lambda: _TreeReader(title, page, addresses, blocks, is_first), with_hidden=is_first)
+    reader = walk(
+        tree, lambda: _TreeReader(title, page, addresses and is_first, blocks, is_first), with_hidden=is_first
+    )
     root = reader.root
     if tree.body is None and (root is None or all(child.tag == "title" for child in root.children)):
         raise InputError(_("The page has frames and no text of its own. Save the frame that holds the data."))
@@ -265,9 +267,14 @@ class _TreeReader(Reader):
         self.pieces.append(Piece(written, node, leaf, nearness))
 
     def _add_address(self, source: LexborNode, tag: str) -> None:
-        address = (source.attrs.get(ADDRESS_TAGS[tag]) or "").strip()
-        if address and not address.lower().startswith(("#", "javascript:", "data:")):
-            self._nodes.append(PageNode(f"@{ADDRESS_TAGS[tag]}", NO_MARKS, source, self._page, address))
+        if address := address_of(source, tag, self._page):
+            self._nodes.append(address)
+
+
+def address_of(source: LexborNode, tag: str, page: int) -> PageNode | None:
+    address = (source.attrs.get(ADDRESS_TAGS[tag]) or "").strip()
+    is_real = address and not address.lower().startswith(("#", "javascript:", "data:"))
+    return PageNode(f"@{ADDRESS_TAGS[tag]}", NO_MARKS, source, page, address) if is_real else None
 
 
 def _has_figure(nodes: list[PageNode]) -> bool:
