@@ -51,7 +51,9 @@ def noted_value(key: Key, text: str, conventions: Conventions, base: str, notes:
     try:
         return typed_value(key.type, text, conventions, base)
     except InputError as error:
-        notes.append(_('%(name)s: "%(text)s": %(why)s') % {"name": key.name, "text": shortened(text), "why": error})
+        # The reason for an ambiguous value quotes it, which may be the whole text.
+        quote = f'"{shortened(text)}"'
+        notes.append(f"{key.name}: {error}" if quote in str(error) else f"{key.name}: {quote}: {error}")
         return None
 
 

@@ -237,3 +237,9 @@ def test_dropping_fields_changes_no_count_of_rows():
     by_page = edit_fields(wrapper, restore=[shelf], drop=["badge"], rows="page")
     assert Extractor(by_page).extract(pages[0]).data == {shelf: "Shelf 10"}
     assert table.gaps({wrapper.rows: [{}]}) == []
+
+
+@pytest.mark.parametrize("text", ["01/02/2025", "Due 01/02/2025", "Soon"])
+def test_a_note_quotes_its_text_once(text):
+    (note,) = typed(built(field("due", "date")), {"due": text}, Conventions()).notes
+    assert (note.startswith("due: "), note.count(f'"{text}"')) == (True, 1)
