@@ -93,7 +93,7 @@ def own_things(things: Sequence[Thing], subject: Subject) -> list[Thing]:
     ]
     # An offer often stands outside its product's markup. Several of them belong to a list.
     nameless = [thing for thing in things if not any(texts_at(thing, "name", "headline"))]
-    kinds = [_kind(thing) for thing in nameless[:50]]
+    kinds = [kinds_of(thing) for thing in nameless[:50]]
     return own + [thing for thing, kind in zip(nameless, kinds, strict=False) if kinds.count(kind) <= 2]
 
 
@@ -102,14 +102,14 @@ def _is_other_view(thing: Thing, name: str, named: list[tuple[Thing, str]], subj
     return (
         len(named) <= 3
         and subject.likeness(name) >= ALIKE
-        and [_kind(each) for each, _ in named].count(_kind(thing)) == 1
+        and [kinds_of(each) for each, _ in named].count(kinds_of(thing)) == 1
     )
 
 
-def _kind(thing: Thing) -> tuple[str, ...]:
+def kinds_of(thing: Thing) -> tuple[str, ...]:
     return tuple(kind.rpartition("/")[2] for kind in texts_at(thing, "@type"))
 
 
 def _is_about_the_site(thing: Thing) -> bool:
-    kinds = _kind(thing)
+    kinds = kinds_of(thing)
     return bool(kinds) and all(map(_ABOUT_THE_SITE.fullmatch, kinds))

@@ -6,6 +6,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from pageseg.mining.acquisition.microdata import Thing
+from pageseg.mining.acquisition.own_things import kinds_of
 from pageseg.mining.json_ld import json_ld
 
 _LISTS = frozenset({"ItemList", "OfferCatalog", "CollectionPage", "SearchResultsPage"})
@@ -14,8 +16,6 @@ _GOODS = frozenset({"Product", "ProductGroup", "IndividualProduct", "Book", "Car
 _WORKS = frozenset({"Movie", "Event", "Course", "JobPosting", "SoftwareApplication", "MusicAlbum", "VideoGame"})
 _HOLDERS = ("@graph", "mainEntity", "hasOfferCatalog")
 _DEEPEST = 6
-
-Thing = dict[str, Any]
 
 
 @dataclass
@@ -31,7 +31,7 @@ class StatedThings:
 def stated_things(dom: LexborHTMLParser) -> StatedThings:
     stated = StatedThings()
     for thing in _things(list(json_ld(dom)), 0):
-        types = _types(thing)
+        types = set(kinds_of(thing))
         stated.is_list |= not _LISTS.isdisjoint(types)
         stated.is_text |= any(name.endswith(_TEXTS) for name in types)
         if not _LISTS.isdisjoint(types):
@@ -53,13 +53,13 @@ def address_of(thing: Thing) -> str:
 
 def is_described(thing: Thing) -> bool:
     """It is more than a link with a name."""
-    return bool(name_of(thing)) and bool(_types(thing) & (_GOODS | _WORKS) or thing.get("offers"))
+    return bool(name_of(thing)) and bool((_GOODS | _WORKS).intersection(kinds_of(thing)) or thing.get("offers"))
 
 
 def is_one_offer(thing: Thing) -> bool:
     """Shops also describe a whole category as a product, with a range of prices and no code."""
     offers = thing.get("offers")
-    is_range = isinstance(offers, dict) and "AggregateOffer" in _types(offers)
+    is_range = isinstance(offers, dict) and "AggregateOffer" in kinds_of(offers)
     has_code = any(thing.get(key) for key in thing if key in ("sku", "mpn", "isbn") or key.startswith("gtin"))
     return has_code or (isinstance(offers, dict) and not is_range) or bool(thing.get("hasVariant"))
 
@@ -72,12 +72,6 @@ def _things(value: Any, depth: int) -> Iterator[Thing]:
         yield value
         for key in _HOLDERS if depth < _DEEPEST else ():
             yield from _things(value.get(key), depth + 1)
-
-
-def _types(thing: Thing) -> set[str]:
-    stated = thing.get("@type")
-    names = stated if isinstance(stated, list) else [stated]
-    return {name.rpartition("/")[2] for name in names if isinstance(name, str)}
 
 
 def _entries(thing: Thing) -> Iterator[Thing]:
