@@ -61,7 +61,7 @@ def main() -> None:
         main_text = " ".join(words_of(text))
         names = [" ".join(words_of(str(result.data["name"]))) for result in results if "name" in result.data]
         for group in [kind, *["priced list"] * is_priced]:
-            counts[group].update(pages=1, lists=is_list, items=len(results))
+            counts[group].update(pages=1, lists=is_list, noted=bool(document.unread_cards), items=len(results))
             counts[group].update(confirmed=sum(name in main_text for name in names))
             counts[group].update(priced=sum("price" in result.data for result in results))
     for kind, count in sorted(counts.items()):
@@ -72,6 +72,7 @@ def main() -> None:
             report(f"{kind}: share of items with a price", count["priced"] / max(1, count["items"]))
         else:
             report(f"{kind}: one row, of {count['pages']} pages", count["pages"] - count["lists"])
+        report(f"{kind}: one row with a note on its cards", count["noted"])
     report("CPU time to find that a product's page is no list", 1000 * sum(deciding) / len(deciding), "ms")
 
 

@@ -26,6 +26,24 @@ class Link(NamedTuple):
     node: LexborNode
 
 
+def is_file(url: str) -> bool:
+    return bool(_FILE.search(urlsplit(url).path))
+
+
+def is_action(url: str) -> bool:
+    """It does something with an item, such as putting it in the basket."""
+    parts = urlsplit(url)
+    script = parts.path.rstrip("/").rpartition("/")[2].partition(".")[0].lower()
+    return bool(_ACTION.search(_route(url)) or (parts.query and _ACTION.fullmatch(script)))
+
+
+def _route(url: str) -> str:
+    """The last part of a path is the item's name, which may be that of a basket or a cart."""
+    parts = urlsplit(url)
+    folders = parts.path.rstrip("/").rpartition("/")[0]
+    return " ".join(name_words(f"{folders} {re.sub(r'=[^&]*', '', parts.query)}"[:500]))
+
+
 def place_of(node: LexborNode) -> tuple[str, ...]:
     """The tags of a link and of the elements around it, with its first class. The same in each card of a template."""
     first_class = name_words(next(iter((node.attributes.get("class") or "").split()), ""))
@@ -67,30 +85,25 @@ def _targets(card: Sequence[LexborNode], base: str) -> dict[str, list[LexborNode
     targets = defaultdict(list)
     for node in nodes[:_MOST_LINKS]:
         url = link_address(base, node.attributes.get("href") or "")
-        if url and url != base and not _FILE.search(urlsplit(url).path):
+        if url and url != base and not is_file(url):
             targets[url].append(node)
     return targets
 
 
 def _score(url: str, nodes: list[LexborNode], sharers: int, cards: int) -> float:
     """An item's page is linked from its title and its picture, and from no other card."""
-    parts = urlsplit(url)
     near = [each for node in nodes for each in islice(ancestors(node), 2)]
     names = name_words(" ".join(each.attributes.get("class") or "" for each in near)[:500])
     own_names = " ".join(name_words(" ".join(node.attributes.get("class") or "" for node in nodes)[:500]))
-    # The last part of a path is the item's name, which may be that of a basket or a cart.
-    folders, _, last = parts.path.rstrip("/").rpartition("/")
-    route = " ".join(name_words(f"{folders} {re.sub(r'=[^&]*', '', parts.query)}"[:500]))
     is_heading = any(each.tag in HEADINGS for node in nodes for each in (*islice(ancestors(node), 3), *node.css("*")))
-    is_action = _ACTION.search(route) or (parts.query and _ACTION.fullmatch(last.partition(".")[0].lower()))
     return (
         3 * is_heading
         + 1.5 * bool(_TITLE.intersection(names))
         + 1.5 * any(node.css_first("img, picture") is not None for node in nodes)
         + 1.5 * (len(nodes) > 1)
         + min(max(len(" ".join(node.text().split())) for node in nodes), 40) / 20
-        - 8 * bool(is_action)
+        - 8 * is_action(url)
         - 3 * all(_ACTION.search(" ".join(name_words(node.attributes.get("class") or ""))) for node in nodes)
-        - 3 * bool(_ASIDE.search(own_names) or _ASIDE.search(route))
+        - 3 * bool(_ASIDE.search(own_names) or _ASIDE.search(_route(url)))
         - (8 if sharers > max(2, cards / 2) else 2 * (sharers > 1))
     )

@@ -15,6 +15,7 @@ from pageseg.mining.acquisition import language
 from pageseg.mining.acquisition.metadata import Metadata, read_metadata
 from pageseg.mining.acquisition.ontology import DocumentKind
 from pageseg.mining.acquisition.text import Fragment, Text, read_text
+from pageseg.mining.acquisition.unread_cards import UnreadCards
 from pageseg.mining.places import Locator
 from pageseg.mining.values import Conventions, conventions_of
 from pageseg.segmenters import segment
@@ -35,6 +36,8 @@ class Document:
         """What navigation took it for."""
         self.item: int | None = None
         """Its number from 1, if it is an item of a list page. Its `url` is then the item's own address."""
+        self.unread_cards: UnreadCards | None = None
+        """Set if it may be a list, and is read as one thing."""
         self._list_page: Document | None = None
         self.render: Render | None = None
         self._layout = layout

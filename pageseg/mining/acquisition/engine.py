@@ -108,6 +108,7 @@ class Acquirer:
 
     @collector_paused()
     def _readings(self, document: Document, site: SiteWording) -> list[Reading]:
+        document.unread_cards = None
         listed = item_documents(document, self._knowledge.asides) if self._reads_lists else []
         items = [self._reading(item, SiteWording()) for item in listed]
         # A list of which the ontology can read nothing is not what it asks about.
@@ -120,6 +121,8 @@ class Acquirer:
         return context, {pieces[name]: find_candidates(pieces[name], context) for name in names}
 
     def _searches(self, context: Context, page: Candidates) -> Iterator[tuple[Sequence[Piece], Search]]:
+        if cards := context.document.unread_cards:
+            page = {piece: cards.outside(found) for piece, found in page.items()}
         for part in self._parts:
             pieces = [piece for piece in part if piece in page]
             yield pieces, Search(pieces, context, page)

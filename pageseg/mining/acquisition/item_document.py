@@ -15,9 +15,9 @@ from pageseg.addresses import absolute_address
 from pageseg.dom.resources import base_address
 from pageseg.geometry import Rect
 from pageseg.layout import Layout
+from pageseg.mining.acquisition.card_items import Item
 from pageseg.mining.acquisition.cards import is_furniture, is_furniture_name
 from pageseg.mining.acquisition.document import Document
-from pageseg.mining.acquisition.list_items import Item
 from pageseg.mining.acquisition.list_page import items_of_list_page
 from pageseg.mining.acquisition.phrase_sets import Phrases
 from pageseg.mining.acquisition.stated_things import Thing, address_of, is_described, name_of, stated_things

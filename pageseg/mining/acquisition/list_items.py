@@ -1,42 +1,21 @@
-"""The items of a list page: the cards of all its grids, each with its title and its own address."""
+"""The items of a list page: the cards of all its grids."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
-from urllib.parse import unquote
 
+from pageseg.mining.acquisition.card_items import Item, items_of
 from pageseg.mining.acquisition.cards import Card, Texts, card_of, is_alike, leads_away
 from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.grids import grids
-from pageseg.mining.acquisition.text import Element, Fragment
-from pageseg.mining.acquisition.values import words_of
+from pageseg.mining.acquisition.text import Element
 
 RECOMMENDED = re.compile(r"related|recently|recommend|similar|up ?sell|cross ?sell|also|mini ?cart|cart drawer")
 """The names of the parts that show other things than the page was asked for."""
 
 _HEAD = re.compile(r"\b(?:top|topbar|head|header|masthead)\b")
-_LONGEST_TITLE = 220
-_TITLE_NAMES = frozenset({"title", "name", "heading"})
 _LONE_TAGS = ("li", "article", "tr", "h2", "h3")
 _MOST_SHAPES = 20
-
-
-@dataclass(frozen=True)
-class Item:
-    card: Card
-    heading: Fragment
-    address: str
-    """As the page writes it. Empty where the card has no link."""
-
-    @property
-    def title(self) -> str:
-        return self.heading.text
-
-    @property
-    def element(self) -> Element:
-        return self.card.element
 
 
 def list_items(document: Document) -> list[Item]:
@@ -163,64 +142,3 @@ def _lone_result(texts: Texts) -> list[Card]:
         card for card in cards if card and card.addresses and card.element.line_count < 15 and not _is_menu_entry(card)
     ]
     return [max(small, key=lambda card: card.length)] if small else []
-
-
-def items_of(cards: Sequence[Card]) -> list[Item]:
-    """An item that the page shows twice is given once."""
-    phrases = [list(_phrases(card)) for card in cards]
-    counts = Counter(form for found in phrases for form in {form for phrase in found for form in _forms(phrase)})
-    items: dict[tuple[str, str], Item] = {}
-    for card, found in zip(cards, phrases, strict=True):
-        address = max(card.addresses, key=card.addresses.__getitem__, default="")
-        slug = set(words_of(unquote(address)))
-        repeats = {phrase: sum(counts[form] - 1 for form in _forms(phrase)) / len(cards) for phrase in found}
-        odds = {phrase: _title_odds(phrase, card, address, slug) - 2 * repeats[phrase] for phrase in found}
-        if heading := max(odds, key=odds.__getitem__, default=None):
-            address = (heading.element and leads_away(heading.element)) or address
-            items.setdefault((address or card.identity, heading.text), Item(card, heading, address))
-    return list(items.values())
-
-
-def _forms(phrase: Fragment) -> tuple[object, object]:
-    """What other cards say too is no title, also with other figures, as a rating has."""
-    return phrase.text, tuple(word for word in words_of(phrase.text) if not word.isdigit())
-
-
-def _phrases(card: Card) -> Iterator[Fragment]:
-    """Its texts other than prices. Those that a heading or a link joins on one line are one."""
-    texts, own = card.texts, set(card.inside)
-
-    def holder(index: int) -> object:
-        element = block = texts.holders[index]
-        while element.parent in own and element.parent and element.inline and not _is_title_holder(element):
-            element = element.parent
-        is_joined = _is_title_holder(element) and not texts.has_price(texts.spans[element])
-        is_marked = block.tag in ("b", "i", "em", "mark", "strong", "sup", "sub")
-        return texts.all[index].line, element if is_joined else block.parent if is_marked else block
-
-    for _, run in groupby(card.span, holder):
-        indices = list(run)
-        phrase = texts.all[indices[0]].line.fragment(texts.all[indices[0]].start, texts.all[indices[-1]].end)
-        words = words_of(phrase.text)
-        is_name = any(not word.isdigit() for word in words) or (words and leads_away(texts.holders[indices[0]]))
-        if is_name and (len(words) > 4 or not any(texts.is_price[index] for index in indices)):
-            yield phrase
-
-
-def _is_title_holder(element: Element) -> bool:
-    is_heading = element.tag[0] == "h" and element.tag[1:].isdigit()
-    return element.tag == "a" or is_heading or not _TITLE_NAMES.isdisjoint(element.names)
-
-
-def _title_odds(phrase: Fragment, card: Card, address: str, slug: set[str]) -> float:
-    element, words = phrase.element or card.element, words_of(phrase.text)
-    around = [element, *([element.parent] if element.parent and element is not card.element else [])]
-    return (
-        2.0 * bool(element.heading)
-        + (1.5 if leads_away(element) == address else -0.5 * bool(element.address))
-        + 1.5 * any(each.property == "name" or not _TITLE_NAMES.isdisjoint(each.names) for each in around)
-        + 3.0 * len(slug.intersection(words)) / max(3, len(words))
-        + min(len(phrase.text), 30) / 30
-        - 3.0 * (len(phrase.text) > _LONGEST_TITLE)
-        - 2.0 * element.hidden
-    )

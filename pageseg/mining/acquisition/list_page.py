@@ -6,13 +6,21 @@ from functools import cached_property
 from itertools import takewhile
 from statistics import median
 
+from pageseg.mining.acquisition.card_items import Item, items_of
 from pageseg.mining.acquisition.cards import Texts, is_furniture
 from pageseg.mining.acquisition.document import Document
-from pageseg.mining.acquisition.list_items import RECOMMENDED, Item, are_offers, items_of, main_cards
+from pageseg.mining.acquisition.list_items import RECOMMENDED, are_offers, main_cards
+from pageseg.mining.acquisition.list_signs import (
+    is_address_of_many,
+    is_marked_as_list,
+    is_stated_as_one,
+    open_graph_type,
+)
 from pageseg.mining.acquisition.own_offer import is_own_price, lead_to_variants
 from pageseg.mining.acquisition.phrase_sets import Phrases, stems
-from pageseg.mining.acquisition.stated_things import StatedThings, is_described, is_one_offer, name_of
+from pageseg.mining.acquisition.stated_things import StatedThings, is_described, name_of
 from pageseg.mining.acquisition.text import Element
+from pageseg.mining.acquisition.unread_cards import UnreadCards
 from pageseg.mining.acquisition.values import words_of
 from pageseg.mining.links import link_address
 from pageseg.mining.page_numbers import step_between
@@ -23,34 +31,22 @@ _ABOVE_HEADLINE = 6
 _HEAD_LEVELS = 8
 _PRESENTERS = ("img", "picture", "button", "input")
 _SHELF = re.compile(rf"{RECOMMENDED.pattern}|carousel|slide|swiper|slick")
-_LIST_TYPE = re.compile(r"product[.:]group|collection|category")
-_CONTROLS = "select[name*=sort i], select[id*=sort i], select[name*=order i], link[rel=next], link[rel=prev]"
-_TYPED_AS_PRODUCT = "meta[property='og:type'][content$=product i], meta[property='og:type'][content='product.item']"
 _UNKNOWN_ADDRESS = "https://page.invalid/"
 
 
 def items_of_list_page(document: Document, stated: StatedThings, asides: Phrases) -> list[Item] | None:
-    """None where the page is no list. Empty where only its structured data has the items."""
-    if _is_stated_as_one(document, stated):
+    """Empty where only its structured data has the items. None for no list, which may get `unread_cards`."""
+    if is_stated_as_one(document.dom, stated):
         return None
     texts = Texts(document.text)
     page = _Page(document, stated, texts, asides)
     if page.cards and page.is_list():
         return page.items
     is_unshown = sum(map(is_described, stated.listed)) > 1 and not (stated.subjects or stated.is_text)
-    return [] if is_unshown and not page.is_typed_product and not page.has_own_price(len(texts.all)) else None
-
-
-def _is_stated_as_one(document: Document, stated: StatedThings) -> bool:
-    """It is what a title is about, or the tags price it. This spares most products' pages the search for cards."""
-    dom = document.dom
-    if dom.css_first(_TYPED_AS_PRODUCT) and dom.css_first("meta[property$='price:amount']") and not stated.is_list:
-        return True
-    titles = (dom.css_first(tag) for tag in ("title", "h1"))
-    words = {word for title in titles if title for word in words_of(title.text(separator=" ")[:500])}
-    names = (words_of(name_of(thing)[:500]) for thing in stated.subjects if is_one_offer(thing))
-    named = [name for name in names if name]
-    return bool(named) and all(sum(word in words for word in name) > 0.6 * len(name) for name in named)
+    if is_unshown and not page.is_typed_product and not page.has_own_price(len(texts.all)):
+        return []
+    document.unread_cards = UnreadCards(page.cards) if page.may_be_list() else None
+    return None
 
 
 class _Page:
@@ -76,6 +72,20 @@ class _Page:
         is_priced = are_offers(self.cards) or all(card.has_price and not card.addresses for card in self.cards)
         return self._is_list_of_offers() if is_priced else self._is_list_of_links()
 
+    def may_be_list(self) -> bool:
+        """It shows priced cards that lead to other pages, and has no sign of a thing of its own."""
+        priced = [card for card in self._later if card.has_price and card.addresses]
+        if len({card.identity for card in priced}) < (2 if are_offers(self.cards) else 4) or self._is_about_a_card():
+            return False
+        if self._is_recommended or lead_to_variants([item.address for item in self.items], self._url):
+            return False
+        if self.has_own_price(self._later[0].span.start):
+            return False
+        if len(self.items) >= 8:  # Some shops give every page a product's type.
+            return not self._names_one_thing
+        is_named = self._headline_words in {frozenset(words_of(item.title)) for item in self.items}
+        return not (is_named or self._is_about_one() or self._are_parts or self._are_columns)
+
     @cached_property
     def _lead(self) -> list[int]:
         """The texts between the headline and the first card."""
@@ -89,22 +99,18 @@ class _Page:
             return False
         if self._stated.is_text and (is_wordy or share < 0.5):
             return False
-        headline = self._texts.all[self._headline].line if self._headline >= 0 else None
-        lines = (self._texts.all[at].line for at in self._lead if self._texts.holders[at].heading)
-        headings = [line for line in lines if line is not headline]
         # What a product's page recommends stands on a shelf, under a heading of its own, or after the description.
-        is_shelved = 2 * sum(card.lies_in(_SHELF) for card in self.cards) > len(self.cards)
-        is_shelved = is_shelved or any(self._asides.occur_in(stems(line.text)) for line in headings[-2:])
+        is_shelved = self._is_recommended or 2 * sum(card.lies_in(_SHELF) for card in self.cards) > len(self.cards)
         is_linked = any(item.address for item in self.items)
         is_showcase = count > 15 and share > 0.2 and not prose and self._pictures < 2
         if self._has_signs_of_list and (is_showcase or not is_shelved) and (is_linked or count > 2):
             return prose < 2_000 and (count > 15 or share > 0.1)
-        sizes = [card.element.line_count for card in self.cards]
-        is_row = count == 2 and all(card.element.tag == "td" and card.element.line_count > 6 for card in self.cards)
-        if is_row or (count < 4 and max(sizes) > 1.5 * min(sizes) + 3):
-            return False  # The columns of a layout.
-        if count < 8 and (self._has_later_price() or self._are_named_after_headline()):
-            return False  # The parts of a bundle, or variants.
+        if self._are_columns or self._are_parts:
+            return False
+        # An address says less than a pager does, since a shop may also put its products there.
+        is_main = count > 5 and is_linked and not is_shelved and share > 0.2 and prose < 1_000
+        if is_main and is_address_of_many(self._url, is_stated=not self._document.url):
+            return True
         is_plain = not is_shelved and not self._presenters and prose < 800 and share > 0.1 and not is_wordy
         facts = {self._texts.all[at].line for at in self._lead if not self._texts.holders[at].address}
         if is_plain and (count > 7 or len(facts) < 6) and count > (1 if is_linked else 2):
@@ -112,11 +118,37 @@ class _Page:
         if not is_linked or (self._pictures > 2 and share < 0.85):
             return False
         if count > 3:
-            is_first = not headings and prose < 600 and self._share(self._lead) > 0.6
+            is_first = not self._headings and prose < 600 and self._share(self._lead) > 0.6
             is_grid = count > 7 and not is_shelved and self._share(self._lead) > 0.6
             is_grid = is_grid and share > (0.3 if self._pictures else 0.2)
             return is_first or (is_grid and prose < 1_000) or (share > 0.6 and not (is_shelved and prose))
-        return not (headings or prose or is_shelved) and share > (0.3 if count > 1 else 0.4)
+        return not (self._headings or prose or is_shelved) and share > (0.3 if count > 1 else 0.4)
+
+    @cached_property
+    def _headings(self) -> list[str]:
+        """Between the headline and the first card."""
+        headline = self._texts.all[self._headline].line if self._headline >= 0 else None
+        lines = (self._texts.all[at].line for at in self._lead if self._texts.holders[at].heading)
+        return [line.text for line in lines if line is not headline]
+
+    @cached_property
+    def _is_recommended(self) -> bool:
+        is_named = 2 * sum(card.lies_in(RECOMMENDED) for card in self.cards) > len(self.cards)
+        return is_named or any(self._asides.occur_in(stems(heading)) for heading in self._headings[-2:])
+
+    @property
+    def _are_columns(self) -> bool:
+        """Of a layout."""
+        count, sizes = len(self.items), [card.element.line_count for card in self.cards]
+        is_row = count == 2 and all(card.element.tag == "td" and card.element.line_count > 6 for card in self.cards)
+        return is_row or (count < 4 and max(sizes) > 1.5 * min(sizes) + 3)
+
+    @property
+    def _are_parts(self) -> bool:
+        """Of a bundle, or variants that are named after the headline."""
+        words = self._headline_words
+        are_named = len(words) > 2 and all(words <= set(words_of(item.title)) for item in self.items)
+        return len(self.items) < 8 and (are_named or self._has_later_price())
 
     @cached_property
     def _presenters(self) -> list[Element]:
@@ -154,9 +186,9 @@ class _Page:
             )
         return len(items) > 3 and share > 0.7 and prose < 600
 
-    def _are_named_after_headline(self) -> bool:
-        words = set(words_of(self._texts.all[self._headline].line.text)) if self._headline >= 0 else set()
-        return len(words) > 2 and all(words <= set(words_of(item.title)) for item in self.items)
+    @property
+    def _headline_words(self) -> frozenset[str]:
+        return frozenset(words_of(self._texts.all[self._headline].line.text) if self._headline >= 0 else ())
 
     def _is_about_a_card(self) -> bool:
         """One card has the headline or the window's title, as the main column has when it is built like a side one."""
@@ -171,14 +203,20 @@ class _Page:
 
         return sum(any(map(names_page, card.span)) for card in self.cards) == 1
 
-    def _is_about_one(self) -> bool:
-        """Its markup names a thing that is none of the items, and the page shows more than the cards."""
+    @property
+    def _names_one_thing(self) -> bool:
+        """Its markup names a thing that is none of the items."""
         titles = {words_of(item.title) for item in self.items}
         others = {words_of(name_of(thing)) for thing in self._stated.subjects} - titles
         is_named = len(others) == 1 and len(self._stated.subjects) < len(self.items) + 1
         holders = self._texts.holders
-        is_marked = self._headline >= 0 and holders[self._headline].property == "name" and self._has_own_scope()
-        is_stated = is_named or is_marked or self.is_typed_product
+        return is_named or (
+            self._headline >= 0 and holders[self._headline].property == "name" and self._has_own_scope()
+        )
+
+    def _is_about_one(self) -> bool:
+        """Its markup says so, and the page shows more than the cards."""
+        is_stated = self._names_one_thing or self.is_typed_product
         if not is_stated or len(self.items) < 8:
             return is_stated
         is_unshown = self._has_signs_of_list and self._share(self._lead) > 0.75 and not self._pictures
@@ -191,14 +229,9 @@ class _Page:
     def _url(self) -> str:
         return self._document.url or link_address(_UNKNOWN_ADDRESS, self._document.metadata.address) or _UNKNOWN_ADDRESS
 
-    @cached_property
-    def _type(self) -> str:
-        tag = self._document.dom.css_first("meta[property='og:type']")
-        return (tag.attrs.get("content") or "").lower() if tag else ""
-
     @property
     def is_typed_product(self) -> bool:
-        return bool(re.search(r"(?:product|item|book)$", self._type))
+        return bool(re.search(r"(?:product|item|book)$", open_graph_type(self._document.dom)))
 
     def _has_later_price(self) -> bool:
         texts, end = self._texts, self._later[0].span.start
@@ -218,7 +251,7 @@ class _Page:
         dom, kind = self._document.dom, self._document.kind
         if kind and any(step.listed or step.next for step in kind.steps):
             return True
-        if self._stated.is_list or _LIST_TYPE.search(self._type) or dom.css_first(_CONTROLS) is not None:
+        if self._stated.is_list or is_marked_as_list(dom):
             return True
         url = self._url
         links = {

@@ -1,9 +1,10 @@
 """The addresses of a list's items, page after page."""
 
 from pageseg.dom.resources import base_address
+from pageseg.mining.acquisition.card_items import Item, items_of
 from pageseg.mining.acquisition.cards import Texts, card_of
 from pageseg.mining.acquisition.document import Document
-from pageseg.mining.acquisition.list_items import Item, items_of, list_items
+from pageseg.mining.acquisition.list_items import list_items
 from pageseg.mining.acquisition.text import Element
 from pageseg.mining.links import link_address
 

@@ -67,7 +67,8 @@ class Acquired:
     def notes(self) -> list[str]:
         """Sentences on what could not be read."""
         doubts = (f"{piece.name}: {note}" for piece, found in self.findings.items() for note in found.notes)
-        return [*self.document.metadata.notes, *doubts]
+        cards = self.document.unread_cards
+        return [*([cards.note] if cards else []), *self.document.metadata.notes, *doubts]
 
     @property
     def evidence(self) -> dict[str, Any]:

@@ -211,3 +211,79 @@ def test_a_table_has_bare_numbers_guarded_texts_and_no_column_twice():
     assert table.csv_header() == "file,_url,item,item_url,url,low,_notes,_error\r\n"
     record = {"file": "a.html", "item": 2, "normalised": {"url": ["=1+1", "b"], "low": -3.5}, "notes": ["Why."]}
     assert table.csv_line(record) == 'a.html,,2,,"\'=1+1\nb",-3.5,Why.,\r\n'
+
+
+BANNERS = PICTURE * 4 + DESCRIPTION
+
+
+@pytest.mark.parametrize("path", ["/", "/?utm_source=letter", "/collections/green", "/de/produkt-kategorie/tee/"])
+def test_a_categorys_or_front_pages_address_speaks_for_a_list(read, path):
+    results = read(page(BANNERS + grid(range(6))), path)
+    assert offers(results) == expected(range(6))
+    assert not any(each.notes for each in results)
+
+
+@pytest.mark.parametrize("path", ["/?product=7", "/#/tea/7", "/collections/green/products/blend", "/category/7.html"])
+def test_a_products_address_does_not(read, path):
+    assert len(read(page(BANNERS + grid(range(6))), path)) == 1
+
+
+@pytest.mark.parametrize("main", [PRICE + BANNERS + grid(range(6)), BANNERS + grid(range(6), name="related")])
+def test_a_product_on_the_front_page_keeps_its_row_and_has_no_note(read, main):
+    (result,) = read(page(main, "Morning Blend"), "/")
+    assert (result.data["name"], result.notes) == ("Morning Blend", [])
+
+
+@pytest.mark.parametrize("script", ["", '<script type="application/json">{"product": {"price": "4.50"}}</script>'])
+def test_a_doubtful_list_says_so_and_takes_nothing_from_its_cards(read, script):
+    html = page(PICTURE * 4 + DESCRIPTION * 9 + grid([0, 9, 12]) + script, "Gifts")
+    (result,) = read(html)
+    assert result.data == {"name": "Gifts"}
+    (note,) = result.notes
+    assert "3 cards with prices" in note
+    (asked,) = read(html, lists=False)
+    assert asked.notes == []
+
+
+@pytest.mark.parametrize(("address", "count"), [("/collections/green", 6), ("/", 1)])
+def test_a_saved_page_is_believed_that_it_is_a_category_but_not_the_front_page(product, address, count):
+    html = page(BANNERS + grid(range(6)), head=f'<link rel="canonical" href="{SHOP}{address}">')
+    assert len(list(Acquirer(product).acquire([Document(html)]))) == count
+
+
+def cards_of(form):
+    cards = (form.format(href=address_of(at), name=TEAS[at], price=f"£{price_of(at):.2f}", at=at) for at in range(5))
+    return f"<div>{''.join(f'<div class=card>{PICTURE}{each}</div>' for each in cards)}</div>"
+
+
+def test_a_name_has_the_part_of_its_heading_that_its_address_has(read):
+    heading = '<span class="name">{name}</span> <span class="kind-name">Loose leaf tea, tin number {at}</span>'
+    html = cards_of('<h3><a href="{href}-loose-leaf-tea-tin-number-{at}">' + heading + "</a></h3><p>{price}</p>")
+    assert read(page(html))[0].data["name"] == "Assam Harmutty Loose leaf tea, tin number 0"
+
+
+def test_a_name_that_a_card_says_twice_beats_its_buttons_text(read):
+    form = '<div>{name}</div><div class="title">{name}</div><a href="{href}">Shop {name} ></a><p>{price}</p>'
+    assert offers(read(page(cards_of(form)))) == expected(range(5))
+
+
+@pytest.mark.parametrize(
+    "other", ['<a href="/cart/add?id={at}">Put it in the basket</a>', '<a href="/{at}.jpg"><img src="t.png"></a>']
+)
+def test_an_items_address_is_no_action_and_no_picture(read, other):
+    html = cards_of(other + '<h3>{name}</h3><p>{price}</p><a href="{href}">More</a>')
+    assert offers(read(page(html))) == expected(range(5))
+
+
+def test_a_panel_among_doubtful_cards_keeps_the_pages_facts(read):
+    panel = f"<h3>Details</h3><p>SKU: MB-100</p>{DESCRIPTION * 2}<a href='/tin'>In a tin</a><p class=price>£3.00</p>"
+    cards = f'<ul>{"".join(map(card, range(8)))}<li class="card">{PICTURE}{panel}</li></ul>'
+    (result,) = read(page(PICTURE * 4 + DESCRIPTION * 9 + cards, "Morning Blend"))
+    assert "9 cards" in result.notes[0]
+    assert result.data["sku"] == "MB-100"
+
+
+def test_a_blank_is_no_item_on_a_page_that_a_script_reveals(read):
+    blank = f'<li class="card">{PICTURE}<h3>Shop with us</h3><p class="price"><ins>£20.00</ins></p></li>'
+    html = f"<div hidden><ul>{blank}{''.join(map(card, range(14)))}</ul></div>"
+    assert offers(read(page(html))) == expected(range(14))
