@@ -1,6 +1,7 @@
 """Which page of a list an address names."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -61,6 +62,7 @@ def differs_in_a_number(url: str, link: str) -> bool:
     return len(there) == len(here) + 2 and "".join(there).startswith("".join(here)) and not there[-1]
 
 
+@lru_cache(maxsize=8)  # A page's own address is compared with each of its links.
 def _parts(url: str) -> _Parts:
     parts = urlsplit(url)
     path = unquote(parts.path).lower()

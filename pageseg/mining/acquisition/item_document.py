@@ -112,7 +112,7 @@ def _keys(address: str, name: str, base: str) -> list[object]:
 def _node_of(item: Item) -> LexborNode:
     """An element does not know its node, but the nodes of its texts lie in it."""
     run = item.heading.runs[0]
-    node, element = run.node.parent or run.node, run.element
+    node, element = (run.node.is_text_node and run.node.parent) or run.node, run.element
     while element is not item.element and element.parent and node.parent:
         node, element = node.parent, element.parent
     return node

@@ -219,7 +219,7 @@ class _Page:
         is_stated = self._names_one_thing or self.is_typed_product
         if not is_stated or len(self.items) < 8:
             return is_stated
-        is_unshown = self._has_signs_of_list and self._share(self._lead) > 0.75 and not self._pictures
+        is_unshown = self._share(self._lead) > 0.75 and not self._pictures and self._has_signs_of_list
         return not (is_unshown or self._share(self._outside) > 0.85)
 
     def _has_own_scope(self) -> bool:
