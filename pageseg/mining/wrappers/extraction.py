@@ -20,7 +20,7 @@ from pageseg.mining.wrappers.data_keys import dropped_names, emptied
 from pageseg.mining.wrappers.field_names import without_label
 from pageseg.mining.wrappers.findings import Findings
 from pageseg.mining.wrappers.fit import Samples, check_fit
-from pageseg.mining.wrappers.pattern import UNPLACED, Part, Wrapper
+from pageseg.mining.wrappers.pattern import PAGE, UNPLACED, Part, Wrapper
 from pageseg.mining.wrappers.pattern_match import are_as_always, match_children
 from pageseg.mining.wrappers.places import Place
 from pageseg.mining.wrappers.price_places import moved_prices
@@ -97,7 +97,7 @@ class Extractor:
         self._dropped = {inner for part in (*parts, *wrapper.root.walk()) if part.dropped for inner in part.walk()}
         # Version 1 leaves out the records that have none of the kept fields.
         self._dropped_names = dropped_names(wrapper) if self._dropped and wrapper.version > 1 else frozenset()
-        self._samples = Samples(self._root, wrapper.pages)
+        self._samples = Samples(self._root, wrapper.pages, are_lists=wrapper.rows != PAGE)
         self._landmarks = Landmarks(self._root, self._vocabulary)
         self._card_sets = list(card_sets(self._root, self._vocabulary))
 

@@ -13,6 +13,7 @@ from pageseg.translation import gettext as _
 
 LEAST_FIT = 0.4
 _FEWEST_BEYOND_CHANCE = 25
+_LIST_FOR_CONSTANTS = 0.25
 
 Weights = dict[Hashable, float]
 """By the `content` of places: another variant of the template may have the same field, or write the same text."""
@@ -44,9 +45,9 @@ class _Expected(NamedTuple):
 class Samples:
     """What each sample page had. A page is held against the sample most like it, so a rare layout fits too."""
 
-    def __init__(self, root: Place, count: int) -> None:
+    def __init__(self, root: Place, count: int, *, are_lists: bool) -> None:
         expected = list(_expected(root, 1.0, frozenset(range(count))))
-        listed = _main_list(root.part, count)
+        listed = _main_list(root.part, count) if are_lists else set()
         self._samples = [
             _measures([each for each in expected if sample in each.samples], listed) for sample in range(count)
         ]
@@ -85,19 +86,21 @@ def _measures(expected: list[_Expected], listed: set[Part]) -> list[Weights]:
     fields = [each for each in expected if each.place.is_field]
     of_list = _weights(each for each in fields if each.place.part in listed)
     others = _weights(each for each in fields if each.place.part not in listed)
-    measures = [_weights(each for each in expected if each.place.is_template)]
+    constant = _weights(each for each in expected if each.place.is_template)
+    # A list's filters and introduction pass for template on few samples, so its records make up for some of that.
+    measures = [_mixed(of_list, constant, _LIST_FOR_CONSTANTS) if of_list and constant else constant]
     if of_list and others:
         # A last page lacks the links to further ones, and a page of another kind has the site's menus.
-        measures.append(_halves(of_list, others))
+        measures.append(_mixed(of_list, others))
     elif fields:
         own = {} if of_list else _weights(_own_part(expected))
         headline = _weights([each for each in fields if each.is_headline and each.weight == 1][:1])
-        measures += [of_list or others, own, _halves(headline, others) if headline and _is_small(fields) else {}]
+        measures += [of_list or others, own, _mixed(headline, others) if headline and _is_small(fields) else {}]
     return [weights for weights in measures if weights]
 
 
-def _halves(first: Weights, second: Weights) -> Weights:
-    return {content: (first.get(content, 0) + second.get(content, 0)) / 2 for content in first | second}
+def _mixed(first: Weights, second: Weights, share: float = 0.5) -> Weights:
+    return {content: share * first.get(content, 0) + (1 - share) * second.get(content, 0) for content in first | second}
 
 
 def _is_small(parts: list[_Expected]) -> bool:

@@ -13,6 +13,7 @@ _SHORTEST_TITLE = 25
 _LONGEST_MENU = 4
 _LARGEST_ITEM = 20
 _LARGEST_PEER = 60
+_ITEM_TAGS = frozenset({"li", "article"})
 
 
 class LonePage:
@@ -22,6 +23,7 @@ class LonePage:
         self._find_items(tree)
         if not kinds and sum("~price" in item.features() for item in self._items) < FEWEST_CARDS:
             self._items.clear()
+        self._widen_items(tree)
         self._find_peers(tree, kinds)
         self._of_items = {leaf for item in self._items for leaf in item.leaves()}
 
@@ -44,15 +46,26 @@ class LonePage:
         return node in self._items or any(map(self.holds_item, node.children))
 
     def _find_peers(self, parent: PageNode, kinds: Sequence[CardKind]) -> None:
-        """Blocks with the classes of their siblings or of cards are records, however much their builds differ."""
+        """Blocks with a class of their siblings or those of cards are records, however much their builds differ."""
         blocks = [node for node in parent.children if node.children and node not in self._margins]
-        counts = Counter((node.tag, node.marks) for node in blocks if naming_marks(node.marks))
+        counts = Counter(sign for node in blocks for sign in _signs(node))
         for node in blocks:
             is_framed = any(kind.names and kind.frame <= frame_of(node) for kind in kinds)
-            if 1 < node.size <= _LARGEST_PEER and (is_framed or counts[node.tag, node.marks] > 2):
+            if 1 < node.size <= _LARGEST_PEER and (is_framed or any(counts[sign] > 2 for sign in _signs(node))):
                 self._items.add(node)
             else:
                 self._find_peers(node, kinds)
+
+    def _widen_items(self, node: PageNode) -> int:
+        """A block with one item in it tells more of that item. Gives the number of items that the node holds."""
+        if node in self._items:
+            return 1
+        count = sum(map(self._widen_items, node.children))
+        if count == 1 and node.size <= _LARGEST_PEER:
+            leaves = node.leaves()
+            if not any(leaf.in_headline or leaf in self._margins for leaf in leaves):
+                self._items.add(node)
+        return count
 
     def _find_items(self, node: PageNode) -> bool:
         """Each is the smallest block with a price and a name, or with a headline that is a link."""
@@ -63,6 +76,11 @@ class LonePage:
         if node.size <= _LARGEST_ITEM and _is_item(node):
             self._items.add(node)
         return node in self._items
+
+
+def _signs(node: PageNode) -> list[tuple[str, str]]:
+    """What it may share with its peers. The items of a list need no class."""
+    return [(node.tag, name) for name in naming_marks(node.marks) | ({""} if node.tag in _ITEM_TAGS else set())]
 
 
 def _is_item(node: PageNode) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise
 from statistics import mean
 
 from pageseg.mining.wrappers.anchors import Anchor, find_anchors
@@ -15,6 +15,7 @@ from pageseg.mining.wrappers.texts import shape_of
 from pageseg.mining.wrappers.tree import PageNode
 
 _LONGEST_TUPLE = 12
+_SHORTEST_RUN = 4
 _MOST_KINDS = 300
 """Past this many kinds of child, they are not compared in pairs."""
 
@@ -27,6 +28,7 @@ def assign_symbols(children: Sequence[Sequence[PageNode]], corpus: Corpus) -> li
     ]
     cells = [cell for column in columns for cell in column]
     _unlabel_containers(cells, corpus)
+    _unlabel_runs(cells, corpus)
     kinds = _grouped(cells, lambda cell: _kind(cell, corpus))
     groups = [Peers(cells, corpus) for kind in kinds for cells in _by_tree_matching(kind, corpus)]
     groups = _merged(groups, variant_score)
@@ -41,12 +43,25 @@ def assign_symbols(children: Sequence[Sequence[PageNode]], corpus: Corpus) -> li
 
 def _unlabel_containers(cells: list[Cell], corpus: Corpus) -> None:
     """A box that has no look-alike beside it is the same box on every page, whichever of its rows comes first."""
-    for same in _grouped(cells, lambda cell: (cell.node.tag, corpus.marks(cell.node))):
+    for same in _grouped(cells, lambda cell: _look(cell, corpus)):
         labels = {cell.anchor.label and cell.anchor.label.key for cell in same}
         is_alone = len({cell.column for cell in same}) == len(same)
         if is_alone and len(labels) > 1 and max(cell.node.size for cell in same) > 3:
             for cell in same:
                 cell.anchor = Anchor() if cell.anchor.label else cell.anchor
+
+
+def _unlabel_runs(cells: list[Cell], corpus: Corpus) -> None:
+    """The heading above a flat run is no label of its first title, which would pair each price with the next title."""
+    for same in _grouped([cell for cell in cells if not cell.anchor.label], lambda cell: _look(cell, corpus)):
+        anchored = [cell for cell in same if cell.anchor.after]
+        if anchored and len(same) >= _SHORTEST_RUN * len(anchored) and _take_turns(same):
+            for cell in anchored:
+                cell.anchor = cell.anchor if cell.anchor.firm else Anchor()
+
+
+def _look(cell: Cell, corpus: Corpus) -> Hashable:
+    return cell.node.tag, corpus.marks(cell.node)
 
 
 def _number(groups: list[Peers]) -> None:
@@ -111,6 +126,12 @@ def _merged(groups: list[Peers], score: Callable[[Peers, Peers], float]) -> list
     return [groups[home] for home in sorted(set(homes))]
 
 
+def _take_turns(cells: list[Cell]) -> bool:
+    """Whether they come at even steps with others between them, as the titles do in a flat run of records."""
+    steps = {later.index - cell.index for cell, later in pairwise(cells) if later.column == cell.column}
+    return len(steps) == 1 and min(steps) > 1
+
+
 def _by_position(group: Peers) -> list[list[Cell]]:
     """Look-alikes that always come in the same number are the places of a tuple, and not a set."""
     cells = group.cells
@@ -119,6 +140,8 @@ def _by_position(group: Peers) -> list[list[Cell]]:
     most = max(group.counts.values())
     are_records = mean(cell.node.size for cell in cells) >= 2 and (most >= 3 or group.tag == "li")
     if are_records and (group.tag != "td" or min(cell.node.size for cell in cells) >= 2):
+        return [cells]
+    if most >= _SHORTEST_RUN and not group.labels and group.tag not in ("td", "th") and _take_turns(cells):
         return [cells]
     siblings = {cell.node.counts.get(cell.node.tag, 0) for cell in cells}
     is_fixed = len(siblings) == 1 and 1 < min(siblings) <= _LONGEST_TUPLE and len(group.counts) > 1

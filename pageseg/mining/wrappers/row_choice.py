@@ -10,6 +10,7 @@ from pageseg.mining.json_ld import json_ld
 from pageseg.mining.values import is_price
 from pageseg.mining.wrappers.content_texts import PageText, content_texts
 from pageseg.mining.wrappers.data_keys import Path, data_keys, record_sets, records_at, walk_keys
+from pageseg.mining.wrappers.page_node import COLUMN
 from pageseg.mining.wrappers.pattern import PAGE, Wrapper
 from pageseg.mining.wrappers.tree import PageNode
 
@@ -18,6 +19,7 @@ _LONGEST_COUNTED = 120
 _NEAR_HEADLINE = 25
 """In texts."""
 _LONG_LIST = 8
+_LONG_TABLE = 25
 _FEWEST_FACTS = 4
 """So many values of its own describe a thing. A list's page has a heading, a count and a page number."""
 _SIDE_WORDS = frozenset(
@@ -69,7 +71,9 @@ def rows_by_samples(wrapper: Wrapper, samples: Sequence[tuple[PageNode, Mapping[
         for depth in range(1, len(path) + 1)
     )
     found = {path: lists[path] for path in paths if names[path] > 1 and lists[path].texts}
-    weights: dict[Path, float] = {path: _weight(each, path, wrapper) for path, each in found.items() if len(path) == 1}
+    weights: dict[Path, float] = {
+        path: _weight(each, path, wrapper, len(samples)) for path, each in found.items() if len(path) == 1
+    }
     if not weights:
         return PAGE
     path = _ungrouped(max(weights, key=weights.__getitem__), found)
@@ -117,12 +121,13 @@ def _count(texts: list[PageText], lists: defaultdict[Path, _List], *, is_lone: b
                 each.after_subject += has_subject
 
 
-def _weight(found: _List, path: Path, wrapper: Wrapper) -> float:
-    """Things with a price or a page of their own count for more than reviews, questions and bare names."""
+def _weight(found: _List, path: Path, wrapper: Wrapper, samples: int) -> float:
+    """Long tables, and things with a price or a page of their own, outweigh reviews, questions and bare names."""
     own = wrapper.named_parts()[path[-1]][0]
     first = next(part for part in own.walk() if part.tag)
     words = {word for name in (own.name, *own.marks, *first.marks) for word in name_words(name)}
-    if found.is_priced:
+    is_long_table = found.records >= _LONG_TABLE * samples and any(part.tag.startswith(COLUMN) for part in own.walk())
+    if found.is_priced or is_long_table:
         return found.characters * 6
     is_slight = bool(words & _SIDE_WORDS) or found.texts < 1.75 * found.records
     return found.characters * (2 if 2 * found.links >= found.records else 1) / (4 if is_slight else 1)

@@ -32,7 +32,7 @@ def data_of(wrapper, html):
     return data
 
 
-@pytest.mark.parametrize("samples", [[range(6)], [range(3), range(3, 8)]])
+@pytest.mark.parametrize("samples", [[range(6)], [range(4), range(4, 8)]])
 @pytest.mark.parametrize("card", CARDS.values(), ids=CARDS)
 def test_each_row_gains_its_own_link_and_image(card, samples):
     pages, later = [listing(card, numbers) for numbers in samples], listing(card, range(8, 12))

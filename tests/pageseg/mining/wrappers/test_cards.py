@@ -175,3 +175,46 @@ def test_lists_of_rows_or_of_siblings_that_are_built_alike_are_one(frame, record
     first, second = ("".join(record.format(name(n), price(n)) for n in run) for run in (range(5), range(5, 9)))
     html = page(f"<section>{frame.format(first)}</section><div><div>{frame.format(second)}</div></div>")
     assert_products(read(learn_wrapper([html]), html)[0], range(9))
+
+
+def test_a_lone_page_gives_all_that_a_featured_item_says():
+    featured = (
+        "<div class=hero><div class=about><p>Made of old sails</p><p>Praised by 412 owners</p></div>"
+        "<div class=offer><b>Harbour Hammock</b><p>$80.00</p></div></div>"
+    )
+    html = page(featured + grids((5,)))
+    assert "Praised by 412 owners" in str(Extractor(learn_wrapper([html])).extract(html).data)
+
+
+def test_a_lone_page_gives_the_short_groups_of_an_index():
+    groups = {"A": ["Awls", "Axes"], "B": ["Bits"], "C": ["Cams", "Caps", "Clips", "Coils", "Cords"], "D": ["Dies"]}
+    links = {letter: "".join(f"<li><a href=/{each}>{each}</a>" for each in own) for letter, own in groups.items()}
+    html = page(
+        "".join(f'<div class="group {letter}"><b>{letter}</b><ul>{links[letter]}</ul></div>' for letter in links)
+    )
+    given = str(Extractor(learn_wrapper([html])).extract(html).data)
+    assert [each for own in groups.values() for each in own if each not in given] == []
+
+
+def test_flat_runs_of_one_length_are_a_list():
+    def run(first, count):
+        return page("".join(f"<h3>{name(number)}</h3><p>{price(number)}</p>" for number in range(first, first + count)))
+
+    assert_products(read(learn_wrapper([run(0, 10), run(10, 10)]), run(20, 13))[0], range(20, 33))
+
+
+def test_a_list_fits_without_the_introduction_of_its_lone_sample():
+    advice = "".join(f"<div class=on-{room}><p>How to furnish the {room}.</p></div>" for room in (*ROOMS, *THINGS))
+    later = page("".join(map(varied, range(20, 26))), "Sale").replace("Open all week.", "Shut today.")
+    wrapper = learn_wrapper([page(advice[: advice.index("<div class=on-Cellar")] + "".join(map(varied, range(9))))])
+    assert_products(read(wrapper, later)[0], range(20, 26))
+
+
+def test_a_long_table_is_the_rows_of_the_article_around_it():
+    sections = "".join(
+        f"<section class=part><h2><a href=/{room}>About the {room}</a></h2><p>{f'{room} is big. ' * 9}</p></section>"
+        for room in ROOMS
+    )
+    cells = "".join(f"<tr><td>{number}<td>{THINGS[number % 9]}<td>{number * 7}" for number in range(40))
+    html = page(f"{sections}<table><tr><th>Rank<th>Thing<th>Sold{cells}</table>")
+    assert len(read(learn_wrapper([html]), html)[0]) == 40
