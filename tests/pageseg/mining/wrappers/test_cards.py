@@ -179,21 +179,21 @@ def test_lists_of_rows_or_of_siblings_that_are_built_alike_are_one(frame, record
 
 def test_a_lone_page_gives_all_that_a_featured_item_says():
     featured = (
-        "<div class=hero><div class=about><p>Made of old sails</p><p>Praised by 412 owners</p></div>"
+        "<div class=hero><div class=about><h4>Made of old sails</h4><p>Praised by 412 owners</p></div>"
         "<div class=offer><b>Harbour Hammock</b><p>$80.00</p></div></div>"
     )
     html = page(featured + grids((5,)))
     assert "Praised by 412 owners" in str(Extractor(learn_wrapper([html])).extract(html).data)
 
 
-def test_a_lone_page_gives_the_short_groups_of_an_index():
-    groups = {"A": ["Awls", "Axes"], "B": ["Bits"], "C": ["Cams", "Caps", "Clips", "Coils", "Cords"], "D": ["Dies"]}
-    links = {letter: "".join(f"<li><a href=/{each}>{each}</a>" for each in own) for letter, own in groups.items()}
-    html = page(
-        "".join(f'<div class="group {letter}"><b>{letter}</b><ul>{links[letter]}</ul></div>' for letter in links)
-    )
-    given = str(Extractor(learn_wrapper([html])).extract(html).data)
-    assert [each for own in groups.values() for each in own if each not in given] == []
+def test_a_lone_page_gives_a_group_of_an_index_that_is_unlike_its_peers():
+    def group(letter, names):
+        links = "".join(f"<li><a href=/{each}>{each}</a>" for each in names.split())
+        return f'<div class="group {letter}"><b>{letter}</b><ul>{links}</ul></div>'
+
+    odd = '<div class="group D"><h4>D</h4><p><a href=/dies>Dies</a></p></div>'
+    html = page(group("A", "Awls Axes Augers Anvils Arbors") + group("C", "Cams Caps Clips Coils Cords") + odd)
+    assert "Dies" in str(Extractor(learn_wrapper([html])).extract(html).data)
 
 
 def test_flat_runs_of_one_length_are_a_list():
