@@ -55,7 +55,7 @@ def narrowed(fragments: Iterable[Fragment], piece: Piece, context: Context) -> I
         elif piece.type == "price" and not pattern:
             yield from _prices_at(fragment)
         elif piece.is_numeric() or piece.most == 1 or piece.format == "date" or (pattern and not piece.format):
-            spans = spans_of(piece, fragment.text) if is_typed else None
+            spans = spans_of(piece, fragment.text, context.document) if is_typed else None
             yield from [fragment] if spans is None else [fragment.part(*span).trimmed() for span in spans]
         else:
             for item in language.list_items(fragment, of_people=piece.format == "person"):

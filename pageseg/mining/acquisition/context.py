@@ -215,7 +215,7 @@ class Context:
         if piece not in self._firsts:
             lines = self.lines[self.headline.number if self.headline else 0 :]
             own = (line for line in lines if not self.regions[line.number])
-            found = (line.fragment(*span) for line in own for span in spans_of(piece, line.text))
+            found = (line.fragment(*span) for line in own for span in spans_of(piece, line.text, self.document))
             self._firsts[piece] = next((each for each in found if each.element and not each.element.struck), None)
         return self._firsts[piece]
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
 
+from pageseg.mining.acquisition.document import Document
 from pageseg.mining.acquisition.ontology import Piece
-from pageseg.mining.values import NUMBER, PRICE, is_date
+from pageseg.mining.values import NUMBER, PRICE
 from pageseg.mining.values.dates import NUMERIC_DATE
-from pageseg.mining.values.days import days_in
+from pageseg.mining.values.days import days_in, month_of
 
 Span = tuple[int, int]
 
@@ -17,7 +18,7 @@ _DIGIT = re.compile(r"\d")
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _HAS_YEAR = re.compile(_YEAR)
 _YEARS = range(1500, 2100)
-_MONTH_AND_YEAR = re.compile(rf"(?<!\w)[^\W\d_]{{3,13}}\.?,?[ /-](?:del? )?{_YEAR}(?!\d)")
+_MONTH_AND_YEAR = re.compile(rf"(?<!\w)([^\W\d_]{{3,13}})\.?,?[ /-](?:del? )?{_YEAR}(?!\d)")
 _YEAR_OR_MONTH = re.compile(rf"(?<![\w$£€./-])(?:\d\d?[-/.])?{_YEAR}(?:[-/]\d\d?)?(?![\w/]|[-.,]\d)")
 
 
@@ -26,13 +27,13 @@ def has_spans(piece: Piece) -> bool:
     return bool(piece.pattern) or piece.is_numeric() or piece.format == "date"
 
 
-def spans_of(piece: Piece, text: str) -> list[Span]:
+def spans_of(piece: Piece, text: str, document: Document) -> list[Span]:
     if piece.pattern:
         return list(piece.pattern.spans(text))
     if piece.type == "price":
         return list(price_spans(text))
     if piece.format == "date":
-        return _date_spans(text)
+        return _date_spans(text, document.conventions.locale)
     return [match.span() for match in NUMBER.finditer(text)]
 
 
@@ -56,12 +57,13 @@ def sign_spans(text: str) -> Iterator[Span]:
             yield match.start("cents") - 1, match.start("cents")
 
 
-def _date_spans(text: str) -> list[Span]:
+def _date_spans(text: str, locale: str) -> list[Span]:
     """The most precise form comes first, and the others give what lies outside it."""
     spans = [match.span() for match in NUMERIC_DATE.finditer(text)]
     if _HAS_YEAR.search(text):
-        days = [(day.start, day.end) for day in days_in(text, "", _YEARS)]
-        months = [match.span() for match in _MONTH_AND_YEAR.finditer(text) if is_date(match[0])]
+        days = [(day.start, day.end) for day in days_in(text, locale, _YEARS)]
+        language = locale.partition("-")[0]
+        months = [match.span() for match in _MONTH_AND_YEAR.finditer(text) if month_of(match[1], language)]
         taken = {index for span in spans for index in range(*span)}
         for span in (*days, *months, *(match.span() for match in _YEAR_OR_MONTH.finditer(text))):
             if taken.isdisjoint(range(*span)):

@@ -17,8 +17,9 @@ _DAY = re.compile(
     (?<![\d/])(?<!\d[.-])(?:
         (?P<y1>{_YEAR})(?:\s?[年년]\s?|[-/]|\.\s?)(?P<m1>\d\d?)(?:\s?[月월]\s?|[-/]|\.\s?)(?P<d1>\d\d?)(?![\d/]|\.\d)
       | (?P<a>\d\d?)(?P<joint>[-/.])\s?(?P<b>\d\d?)(?P=joint)\s?(?P<y2>{_YEAR})(?!\d)
-      | (?P<d3>\d\d?)(?:st|nd|rd|th|er|\.?[º°])?[\s./-]{{0,2}}(?:of\s|de\s|d['’])?(?P<m3>{_WORD})
+      | (?P<d3>\d\d?)(?:st|nd|rd|th|er|\.?[º°])?[\s./-]{{0,2}}(?:of\s|de\s|d['’]|ta['’]\s)?(?P<m3>{_WORD}(?:\sfómhair)?)
         [\s.,/-]{{1,3}}(?:del?\s)?(?P<y3>{_YEAR})(?!\d(?!\d?:))
+      | (?P<y6>{_YEAR})\.\sgada\s(?P<d6>\d\d?)\.\s(?P<m6>{_WORD})
       | (?P<y4>{_YEAR})(?:\.\s?|\sm\.\s|[\s/-])(?P<m4>{_WORD})[\s./-]{{1,2}}(?P<d4>\d\d?)(?!\d|(?:th)?,?\s{_YEAR})
       | (?P<d5>\d\d?)(?:st|nd|rd|th)?(?:\s?,\s?|\s)(?P<y5>{_YEAR})(?!\d(?!\d?:))
     )""",
@@ -52,6 +53,8 @@ def days_in(text: str, locale: str, years: range = _YEARS) -> Iterator[Day]:
             year, month, day = match["y3"], month_of(match["m3"], language), int(match["d3"])
         elif match["y4"]:
             year, month, day = match["y4"], month_of(match["m4"], language), int(match["d4"])
+        elif match["y6"]:
+            year, month, day = match["y6"], month_of(match["m6"], language), int(match["d6"])
         else:
             year, day = match["y5"], int(match["d5"])
             if before := _MONTH_BEFORE.search(text, max(start - 14, 0), start):

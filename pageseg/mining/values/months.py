@@ -30,6 +30,7 @@ MONTH_NAMES = {
     "октября/октябрь ноября/ноябрь декабря/декабрь",
     "sk": "januára februára marca/marec apríla mája júna júla augusta septembra októbra novembra decembra",
     "sl": "januarja februarja marca/marec aprila maja junija julija avgusta septembra oktobra novembra decembra",
+    "sr": "januar februar mart april maj juni juli avgust septembar oktobar novembar decembar",
     "sv": "januari februari mars april maj juni juli augusti september oktober november december",
     "tr": "ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık",
     "uk": "січня лютого березня квітня травня червня липня серпня вересня жовтня листопада грудня",

@@ -217,7 +217,7 @@ def is_undercut(fragment: Fragment, piece: Piece, context: Context) -> bool:
         line.fragment(fragment.end, min(len(line.text), fragment.end + 200)),
         *(each.fragment(0, min(len(each.text), 200)) for each in context.lines[line.number + 1 : line.number + 3]),
     ):
-        for span in spans_of(piece, after.text):
+        for span in spans_of(piece, after.text, context.document):
             other = after.part(*span)
             label = context.labels.of(other)
             is_of_kind = label is None or label is context.labels.of(fragment) or cues.announces(label.text)

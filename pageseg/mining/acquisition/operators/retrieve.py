@@ -36,7 +36,8 @@ def retrievers_of(piece: Piece) -> tuple[str, ...]:
 
 @operator("retrieve")
 def pattern_matches(piece: Piece, context: Context) -> Iterator[Fragment]:
-    return (line.fragment(*span) for line in context.searched_lines for span in spans_of(piece, line.text))
+    lines = context.searched_lines
+    return (line.fragment(*span) for line in lines for span in spans_of(piece, line.text, context.document))
 
 
 @operator("retrieve")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pageseg.mining.values import AmbiguousValueError, Conventions, is_date, read_date
 
 LOCALES = ["en_US", "en_GB", "de", "fr", "es", "it", "pt", "nl", "pl", "cs", "fi", "hu", "el", "ru", "is", "sr", "ja"]
+LOCALES += ["mt", "ga", "hr", "lt", "lv", "et"]
 
 
 @given(st.dates(date(1500, 1, 1), date(2099, 1, 1)), st.sampled_from(LOCALES), st.sampled_from(["medium", "long"]))
