@@ -1,11 +1,9 @@
-"""How pages of any site write a word, a label, a title and a month."""
+"""How pages of any site write a word, a label and a title."""
 
 import re
 
 WORD = re.compile(r"[^\W_]+")
 COLONS = (":", "：")
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}"
 ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\b(?:Mr|Mrs|Ms|Dr|St|Jr|Sr|Inc|Co|Corp|Ltd|No|Pub|Prof|vs))\.$")
 
 _TITLE_JOINT = re.compile(r"\s+(?:[-–—·•»]|::)\s+|\s*[|｜]\s*")

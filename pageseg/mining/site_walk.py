@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from selectolax.lexbor import LexborHTMLParser
@@ -54,7 +55,7 @@ class Request:
     body: str | None = None
     """The encoded fields of a form that is posted."""
 
-    @property
+    @cached_property
     def key(self) -> tuple[str, str | None]:
         """The same for all spellings of the address."""
         try:

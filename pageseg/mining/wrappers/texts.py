@@ -3,17 +3,18 @@
 import re
 from functools import lru_cache
 
-from pageseg.mining.phrases import MONTH, label_words
+from pageseg.mining.phrases import label_words
 from pageseg.mining.values import PRICE, is_date, is_number
 from pageseg.money import CURRENCY, MONEY
 
 LONGEST_LABEL = 60
 PLAIN = "text"
 
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _CODE = re.compile(r"\d[\d-]{7,}[\dx]", re.IGNORECASE)
 _FIRST_VERSION_SHAPES = re.compile(
     rf"(?P<price>\D{{0,4}}{CURRENCY}\s?\d[\d.,\s]*\D{{0,4}}|\d[\d.,\s]*(?:{CURRENCY}|usd|eur|gbp))"
-    rf"|(?P<date>(?:\d\d?\w{{0,2}}\s)?{MONTH}\.?,?\s(?:\d\d?\w{{0,2}},?\s)?\d{{4}}"
+    rf"|(?P<date>(?:\d\d?\w{{0,2}}\s)?{_MONTH}\.?,?\s(?:\d\d?\w{{0,2}},?\s)?\d{{4}}"
     r"|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}[-/]\d\d?[-/]\d\d?)"
     r"|(?P<code>\d[\d-]{7,}[\dx])"
     r"|(?P<number>[-+(]?\d[\d.,]*\s?%?\)?)",
