@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,8 @@ class Block(Rect):
 
     label: str | None = None
     polygons: Polygons | None = None
+    confidence: float | None = field(default=None, repr=False)
+    """A detector's, from 0 to 1."""
 
     @staticmethod
     def from_edges(left: float, top: float, right: float, bottom: float, label: str | None = None) -> Block:

@@ -59,6 +59,8 @@ class SegmentationRecord:
     """Only where the reader made `name` up, so that another form of the export may give another."""
     stated_parents: tuple[int | None, ...] = field(default=(), compare=False, repr=False)
     """The index of each block's parent, where its file named one. No writer uses them: the shapes decide."""
+    assisted_by: tuple[str, ...] = ()
+    """The segmenters from whose blocks its maker started, or any of the people behind it. Sorted."""
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
@@ -93,6 +95,8 @@ class PageRecord:
 
     With None nobody has said, so an export names the parents that the shapes give, and claims no more.
     """
+    split: str = ""
+    """`train` or `test`, where that is decided."""
 
     def description(self) -> dict[str, Any]:
         page = self.snapshot
@@ -174,6 +178,8 @@ class LabelRecord:
     name: str
     definition: Mapping[str, Any] = field(default_factory=dict)
     """Its colour, key, names and descriptions, which only MoB's own format carries."""
+    number: int | None = None
+    """Its id as a COCO category, which is the same in every export. Its YOLO class is one less."""
 
 
 @dataclass(frozen=True)
