@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -82,9 +82,11 @@ class Block(Rect):
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> Block:
         """The inverse of `to_json`, for data that is already validated."""
+        label, confidence = data.get("label"), data.get("confidence")
         if data.get("polygons"):
-            return Block.from_polygons(data["polygons"], data.get("label"))
-        return Block(data["x"], data["y"], data["width"], data["height"], data.get("label"))
+            block = Block.from_polygons(data["polygons"], label)
+            return block if confidence is None else replace(block, confidence=confidence)
+        return Block(data["x"], data["y"], data["width"], data["height"], label, None, confidence)
 
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = {
@@ -96,6 +98,8 @@ class Block(Rect):
         }
         if self.polygons:
             data["polygons"] = [[[list(point) for point in ring] for ring in rings] for rings in self.polygons]
+        if self.confidence is not None:
+            data["confidence"] = self.confidence
         return data
 
     def to_polygons(self) -> Polygons:
