@@ -4,13 +4,16 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from jobs.models import Job
+from pageseg import segmenters
 from pageseg.geometry import Block
 from pageseg.metrics.summary import Summary
+from pageseg.segmenters.learned import shipped_fingerprints
 from repository.ids import new_id
 from repository.models import Capture, Collection, NamesFiles
 
@@ -18,6 +21,11 @@ from repository.models import Capture, Collection, NamesFiles
 class Split(models.TextChoices):
     TEST = "test", _("Test pages")
     TRAIN = "train", _("Training pages")
+
+
+class SplitBy(models.TextChoices):
+    SITE = "site", _("By site")
+    PAGE = "page", _("By page")
 
 
 class CaptureAgreement(NamesFiles):
@@ -61,6 +69,7 @@ class Release(models.Model):
     description = models.TextField(blank=True)
     granularity = models.PositiveSmallIntegerField(null=True)
     test_percent = models.PositiveSmallIntegerField()
+    split_by = models.CharField(max_length=10, choices=SplitBy, default=SplitBy.SITE)
     # As its collection was when it was made, so that it is always scored alike.
     nested_blocks = models.BooleanField(default=False)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -70,6 +79,8 @@ class Release(models.Model):
     splits = models.JSONField(default=dict)
     # The number of pages whose truth came from each method or reference.
     truth_sources = models.JSONField(default=dict)
+    # The number of pages whose truth began from each segmenter's blocks.
+    assisted_by = models.JSONField(default=dict)
     edition = models.PositiveIntegerField(default=1)
     # None for the first.
     edition_at = models.DateTimeField(null=True)
@@ -108,6 +119,8 @@ class ReleasePage(NamesFiles):
     split = models.CharField(max_length=10, choices=Split)
     blocks = models.JSONField()
     truth_source = models.CharField(max_length=100)
+    # The segmenters from whose blocks any work behind its truth began.
+    assisted_by = models.JSONField(default=list)
     # Each file of its folder, and that file's name in the store.
     files = models.JSONField()
     agreement = models.JSONField(default=dict)
@@ -163,6 +176,8 @@ class Run(NamesFiles):
     ceiling = models.JSONField(default=dict)
     # How many of its pages the algorithm was trained on.
     trained_on = models.PositiveIntegerField(default=0)
+    # On how many of its pages the truth began from the algorithm's own blocks.
+    assisted_on = models.PositiveIntegerField(default=0)
     # Equal for runs that were scored against the same blocks on the same captures.
     truth_digest = models.CharField(max_length=64, blank=True)
     truth_sources = models.JSONField(default=dict)
@@ -202,6 +217,17 @@ class Run(NamesFiles):
     def summary(self) -> Summary:
         return Summary.from_json(self.figures)
 
+    @cached_property
+    def known_names(self) -> set[str]:
+        """Its algorithm's name, and those that its results give away. Ask once they are stored."""
+        names = {self.algorithm}
+        for author, model in self.results.values_list("content__author", "content__model").distinct():
+            names |= {str(author or self.algorithm), segmenters.OWN if model else self.algorithm}
+        version = self.version.partition(",")[0]
+        if shipped_fingerprints(version) or TrainingRecord.objects.filter(version=version).exists():
+            names.add(segmenters.OWN)
+        return names
+
 
 class UploadedResult(models.Model):
     """What a run's upload gives for a capture. It is a row of its own, so that it goes with the capture."""
@@ -211,7 +237,7 @@ class UploadedResult(models.Model):
     # Its place in the upload. One result may serve several captures.
     number = models.PositiveIntegerField()
     title = models.TextField()
-    # `size`, `blocks` and `model`.
+    # `size`, `blocks`, `author` and `model`.
     content = models.JSONField()
 
     class Meta:
@@ -232,6 +258,7 @@ class RunPage(models.Model):
     truth_source = models.CharField(max_length=100, blank=True)
     agreement = models.JSONField(default=dict)
     trained_on = models.BooleanField(null=True)
+    assisted = models.BooleanField(default=False)
     left_out = models.BooleanField()
     scores = models.JSONField()
     f1 = models.FloatField()

@@ -38,6 +38,8 @@ class Segmentation(models.Model):
     is_set_aside = models.BooleanField(default=False, db_default=False)
     # It is a tree, stored where blocks may nest. Blocks that merely overlap in a flat collection are none.
     is_nested = models.BooleanField(default=False, db_default=False)
+    # The segmenters whose blocks its author was given to start from. Sorted.
+    assisted_by = models.JSONField(default=list)
     seconds = models.FloatField(null=True)
     score = models.IntegerField(null=True)
     # The part of the score that comes from other people. A person's highest on a page is in their standing.
@@ -98,6 +100,8 @@ class Best(models.Model):
     # For `majority`: the two scores of each block of each segmentation, by the segmentation's id.
     votes = models.JSONField(default=dict)
     contributors = models.PositiveIntegerField(default=0)
+    # Of all the votes that were counted.
+    assisted_by = models.JSONField(default=list)
     coverage = models.FloatField(default=0)
     error = models.TextField(blank=True)
     requested = models.BigIntegerField(default=1)

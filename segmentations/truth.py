@@ -13,7 +13,7 @@ from repository.models.collections import GroundTruth
 from segmentations.best.best_compute import voting
 from segmentations.best.best_read import current_best, most_worked
 from segmentations.best.methods import MAJORITY, METHODS
-from segmentations.models import Kind, Segmentation, at_granularity
+from segmentations.models import Best, Kind, Segmentation, at_granularity
 
 APPROVED = "approved"
 """The name of the reference that a reviewer approved."""
@@ -57,6 +57,8 @@ class Sources:
 class Truth:
     blocks: tuple[Block, ...]
     source: Source
+    assisted_by: tuple[str, ...] = ()
+    """The segmenters from whose blocks any of the work behind it began."""
 
 
 def references() -> QuerySet[Segmentation]:
@@ -125,12 +127,12 @@ def truth_or_stand_in(capture: Capture) -> tuple[Truth | None, bool]:
 def read(capture: Capture, source: Source | None) -> Truth | None:
     if source is None:
         return None
+    found: Segmentation | Best | None
     if source.reference_id:
-        reference = Segmentation.objects.filter(pk=source.reference_id).first()
-        blocks = reference.as_blocks() if reference else ()
+        found = Segmentation.objects.filter(pk=source.reference_id).first()
     else:
-        blocks = current_best(capture, source.granularity, source.name).as_blocks()
-    return Truth(blocks, source) if blocks else None
+        found = current_best(capture, source.granularity, source.name)
+    return Truth(found.as_blocks(), source, tuple(found.assisted_by)) if found and found.blocks else None
 
 
 def with_a_source(collection: Collection, granularity: int | None = None) -> QuerySet[Capture]:

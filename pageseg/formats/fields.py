@@ -1,10 +1,12 @@
 """Taking values out of untrusted records, with errors that name the field."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
+from pageseg.assistance import LONGEST_NAME, MOST_NAMES, joined
 from pageseg.errors import InputError
 from pageseg.formats import webis
 from pageseg.formats.json_text import is_number
@@ -82,6 +84,19 @@ def items(record: Mapping[str, Any], key: str) -> list[Any]:
     return record.get(key) or []
 
 
+def assisted_by(record: Mapping[str, Any]) -> tuple[str, ...]:
+    """A list of names, or a single one. Tables and XML write the list as JSON."""
+    given = record.get("assisted_by")
+    if isinstance(given, str):
+        with suppress(ValueError, RecursionError):
+            given = json.loads(given) if given.lstrip().startswith("[") else given
+    names = [] if given is None else given if isinstance(given, list) else [given]
+    if len(names) > MOST_NAMES or not all(isinstance(name, str) and len(name) <= LONGEST_NAME for name in names):
+        message = _('"assisted_by" is malformed. Give a list of up to %(most)s names of segmenters, such as ["vips"].')
+        raise InputError(message % {"most": MOST_NAMES})
+    return joined(filter(None, (storable(name).strip() for name in names)))
+
+
 def block(record: Mapping[str, Any], x: str = "x", y: str = "y", label: str = "label") -> Block:
     """A block from its rectangle, or from "polygons" where it has them. The arguments name its keys."""
     name = text(record, label) or None
@@ -104,7 +119,8 @@ def segmentation(identity: Mapping[str, Any], blocks: list[Block], name: str, ki
             _("The granularity is %(granularity)s. Give a whole number from 0 to 10.") % {"granularity": granularity}
         )
     author = text(identity, "author") or storable(name).strip()
-    return SegmentationRecord(kind, author, tuple(blocks), int(granularity), text(identity, "version"))
+    version, mark = text(identity, "version"), assisted_by(identity)
+    return SegmentationRecord(kind, author, tuple(blocks), int(granularity), version, assisted_by=mark)
 
 
 def page(

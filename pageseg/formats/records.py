@@ -68,8 +68,13 @@ class SegmentationRecord:
             raise InputError(message % {"kind": self.kind, "choices": ", ".join(KINDS)})
 
     def identity(self) -> dict[str, Any]:
-        """What tells it from the page's other segmentations, as exports write it."""
-        return {"kind": self.kind, "author": self.name, "version": self.version, "granularity": self.granularity}
+        """What tells it from the page's other segmentations, and its mark, as exports write them."""
+        names = {"kind": self.kind, "author": self.name, "version": self.version, "granularity": self.granularity}
+        return {**names, **self.assistance()}
+
+    def assistance(self) -> dict[str, list[str]]:
+        """`assisted_by` for JSON. Work that was not assisted has no such key."""
+        return {"assisted_by": list(self.assisted_by)} if self.assisted_by else {}
 
 
 @dataclass(frozen=True)

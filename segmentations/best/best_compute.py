@@ -9,6 +9,7 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
+from pageseg.assistance import joined
 from pageseg.errors import InputError
 from pageseg.geometry import Block, coverage
 from repository.locks import lock_capture
@@ -25,10 +26,10 @@ MOST_QUICK_CHARACTERS = 350_000
 """Of all the votes on a page, as JSON. That is about 5,000 blocks."""
 
 _WAITING_SECONDS = 0.1
-_RESULT = ("blocks", "votes", "contributors", "coverage", "error", "computed", "computed_at", "is_large")
+_RESULT = ("blocks", "votes", "contributors", "coverage", "error", "computed", "computed_at", "is_large", "assisted_by")
 
-_Votes = list[tuple[UUID, int, str]]
-"""Each segmentation's id, author and blocks, which are not parsed yet."""
+_Votes = list[tuple[UUID, int, str, list[str]]]
+"""Each segmentation's id, author, blocks, which are not parsed yet, and `assisted_by`."""
 
 
 def voting() -> QuerySet[Segmentation]:
@@ -71,16 +72,17 @@ def recompute_whatever_it_takes(best_id: int) -> None:
 
 
 def _are_many(votes: _Votes) -> bool:
-    return sum(len(blocks) for _, _, blocks in votes) > MOST_QUICK_CHARACTERS
+    return sum(len(blocks) for _, _, blocks, _ in votes) > MOST_QUICK_CHARACTERS
 
 
 def _compute(best: Best, votes: _Votes) -> None:
     """Read `best` before the votes, so that they hold at least every upload that its `requested` counts."""
     ballots = [
         Ballot(pk, author, tuple(map(Block.from_json, json.loads(blocks))), best.granularity)
-        for pk, author, blocks in votes
+        for pk, author, blocks, _ in votes
     ]
     best.is_large = _are_many(votes)
+    best.assisted_by = list(joined(*(names for *_, names in votes)))
     try:
         outcome, best.error = METHODS[best.method].compute(best.capture, ballots) if ballots else Outcome(()), ""
     except InputError as error:
@@ -131,4 +133,4 @@ def _stale_with_id(best_id: int) -> QuerySet[Best]:
 
 def _ballots_on(capture_id: UUID, granularity: int) -> _Votes:
     votes = voting().filter(capture=capture_id, granularity=granularity)
-    return list(votes.values_list("pk", "author", Cast("blocks", TextField())))
+    return list(votes.values_list("pk", "author", Cast("blocks", TextField()), "assisted_by"))

@@ -1,0 +1,26 @@
+"""The mark of work that began from a segmenter's blocks: the names of those segmenters."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+MOST_NAMES = 1000
+LONGEST_NAME = 100
+
+# A format with no place for them puts version and granularity after the name, as in `mob.1a2b3c4d.g5`.
+_VERSION_AND_GRANULARITY = re.compile(r"(?<=.)(?:[. @](?:[0-9a-f]{8}\b|v?\d)|[-_]v\d|[. _-]g\d+$).*", re.DOTALL)
+
+
+def joined(*marks: Iterable[str]) -> tuple[str, ...]:
+    """Sorted, with each name once in any letter case."""
+    names = {name.casefold(): name for name in sorted((name for mark in marks for name in mark), reverse=True)}
+    return tuple(sorted(names.values()))
+
+
+def is_among(algorithm: str, assisted_by: Iterable[str]) -> bool:
+    """Whether it is one of those segmenters, at any version or granularity and in any letter case."""
+    return _bare(algorithm) in map(_bare, assisted_by)
+
+
+def _bare(name: str) -> str:
+    return _VERSION_AND_GRANULARITY.sub("", unicodedata.normalize("NFKC", name).casefold().strip()).strip()
