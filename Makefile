@@ -2,7 +2,6 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 CATALOGUES := $(wildcard locale/*/LC_MESSAGES/*.po locale/_libraries/*/LC_MESSAGES/*.po)
-BENCHMARKS := $(basename $(notdir $(shell grep -l '__main__' benchmarks/*.py)))
 
 .PHONY: run install test test-services lint bench messages chromium
 
@@ -27,8 +26,9 @@ lint: .venv/datatrove-installed node_modules/.package-lock.json
 	npx eslint .
 	npx tsc
 
+# All of them, or some: make bench BENCHMARKS="majority backup"
 bench: .venv/dev-installed chromium
-	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name || exit; done
+	@$(BIN)/python -m benchmarks $(BENCHMARKS)
 
 # Brings the catalogues in locale/ up to date with the source. Needs gettext.
 messages: .venv/dev-installed

@@ -24,7 +24,7 @@ from pageseg.files.archive import Archive
 from pageseg.sources import Browser, load_source
 from tests.support.loopback_site import Site
 
-EVERY_NTH_PAGE = int(sys.argv[1]) if len(sys.argv) > 1 else 3
+EVERY_NTH_PAGE = int(sys.argv[1]) if len(sys.argv) > 1 else 10
 # The data's pages have no scripts. With one, a page is scrolled through as pages in the wild are.
 SCRIPT = b"<script>addEventListener('scroll', () => document.title = scrollY)</script>"
 

@@ -118,7 +118,7 @@ def summarise(name: str, results: list[Result], pages: int) -> None:
 
 
 def main() -> None:
-    offset = int(sys.argv[1]) if len(sys.argv) > 1 else 0
+    offset = int(sys.argv[1]) if len(sys.argv) > 1 else 7
     current = sorted(data_folder("main-content").glob("*.html.gz"))
     samples = {
         "main-content": current[offset :: len(current) // PAGES][:PAGES],

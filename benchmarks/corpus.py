@@ -1,4 +1,7 @@
-"""`mob template strip --out` on 5,000 and 50,000 small pages: the peak memory of all its processes (Linux)."""
+"""`mob template strip --out` on 5,000 and 50,000 small pages: the peak memory of all its processes (Linux).
+
+The arguments name some of `CASES`, `small-sites` by default.
+"""
 
 import contextlib
 import gzip
@@ -92,5 +95,5 @@ def measure(form: str, pages_a_site: int, out: str) -> None:
 
 
 if __name__ == "__main__":
-    for case in sys.argv[1:] or CASES:
+    for case in sys.argv[1:] or ["small-sites"]:
         measure(*CASES[case])

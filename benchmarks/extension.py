@@ -1,11 +1,12 @@
 """The real extension on a generated page of 5,000 px, with 3,000 nodes and 30 photographs.
 
 Times are on the clock, from inside the browser, and in CPU time for a busy machine.
-The arguments name the browsers, `chromium` by default.
+The arguments name the browsers: by default `chromium`, and `firefox` where MOB_GECKODRIVER is set.
 """
 
 import contextlib
 import io
+import os
 import statistics
 import sys
 import tempfile
@@ -138,13 +139,20 @@ def launched(kind: str, scale: int, server: Server, folder: Path) -> Iterator[An
             person.quit()
 
 
+def installed_browsers() -> list[str]:
+    if os.environ.get("MOB_GECKODRIVER"):
+        return ["chromium", "firefox"]
+    print("Firefox is left out, because MOB_GECKODRIVER is not set. `source .ci/install` provides it.")
+    return ["chromium"]
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
         (api,) = server.add_users("measurer")
         for kind in ("chromium", "firefox"):
             size = len(api.get(f"{server.url}/extension/{kind}.zip").content)
             report(f"{kind}.zip", size / 1000, "KB", at_most=300)
-        for kind in sys.argv[1:] or ["chromium"]:
+        for kind in sys.argv[1:] or installed_browsers():
             for scale in (1, 2):
                 name = f"{kind} at scale {scale}"
                 with contextlib.closing(Site()) as site, launched(kind, scale, server, Path(folder, name)) as person:

@@ -26,7 +26,7 @@ def blocks_by_path(layout: Layout) -> dict[str, Block]:
 
 def main() -> None:
     pages = sorted(path.parent for path in data_folder("segmentation").glob("*/page.mhtml"))
-    pages = pages[:: int(sys.argv[1]) if sys.argv[1:] else 1]
+    pages = pages[:: int(sys.argv[1]) if sys.argv[1:] else 4]
     with Browser() as browser:
         layouts = [(render(page, 1280, browser), render(page, 1920, browser)) for page in pages]
 

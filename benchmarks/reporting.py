@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SKIPPED = 77
+"""The exit status of a benchmark that lacks what it needs."""
 
 
 def data_folder(name: str) -> Path:
@@ -12,7 +14,7 @@ def data_folder(name: str) -> Path:
     folder = Path(os.environ.get("MOB_SHARED_DATA", ROOT.parent / "shared" / "data")) / name
     if not folder.exists():
         print(f"skipped: {folder} is absent. Set MOB_SHARED_DATA to the evaluation data.")
-        sys.exit(0)
+        sys.exit(SKIPPED)
     return folder
 
 

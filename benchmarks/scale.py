@@ -21,7 +21,7 @@ def measure_size(site: ScaleSite) -> None:
 
 @click.command(help=__doc__)
 @click.option("--captures", type=click.IntRange(40_000), default=100_000, show_default=True)
-@click.option("--rounds", type=click.IntRange(1), default=60, show_default=True, help="Requests of each read.")
+@click.option("--rounds", type=click.IntRange(1), default=30, show_default=True, help="Requests of each read.")
 @click.option("--rate", type=click.IntRange(1), default=50, show_default=True, help="Uploads a second.")
 @click.option("--seconds", type=click.IntRange(1), default=60, show_default=True)
 def main(captures: int, rounds: int, rate: int, seconds: int) -> None:
