@@ -5,7 +5,7 @@ import io
 from django.http import HttpRequest, HttpResponseBase
 from PIL import Image
 
-from pageseg.formats.png_bands import bands
+from pageseg.png_bands import bands
 from repository import files
 from repository.models import Capture
 

@@ -13,8 +13,8 @@ from PIL import Image
 from playwright.async_api import CDPSession
 
 from pageseg.capture.in_page import World
-from pageseg.formats.png_bands import png_chunk
 from pageseg.geometry import Rect
+from pageseg.png_bands import png_chunk
 
 _TILE_PIXELS = 7_000_000
 _MAX_TILE_HEIGHT = 8_000

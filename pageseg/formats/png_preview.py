@@ -10,9 +10,9 @@ from pageseg.errors import InputError
 from pageseg.formats.captions import caption_offsets
 from pageseg.formats.json_text import json_bytes
 from pageseg.formats.palette import Colours, colour_of
-from pageseg.formats.png_bands import bands
 from pageseg.formats.records import DescribedBlock, PageRecord, SegmentationRecord
 from pageseg.geometry import Block
+from pageseg.png_bands import bands
 from pageseg.snapshot import Snapshot
 
 MOST_PIXELS = 30_000_000

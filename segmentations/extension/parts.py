@@ -15,8 +15,8 @@ from pageseg.files.archive import Resource
 from pageseg.formats import layout_json
 from pageseg.formats.folder import png_size
 from pageseg.formats.json_text import parse_json
-from pageseg.formats.png_bands import bands
 from pageseg.layout import Layout
+from pageseg.png_bands import bands
 from pageseg.rules import Problem, Refusal
 from segmentations import json_fields
 

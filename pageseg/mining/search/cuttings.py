@@ -6,8 +6,8 @@ from PIL import Image
 
 from pageseg.errors import InputError
 from pageseg.formats.folder import png_size
-from pageseg.formats.png_bands import bands
 from pageseg.mining.outline.boxes import Box
+from pageseg.png_bands import bands
 from pageseg.translation import gettext as _
 
 _MARGIN = 12

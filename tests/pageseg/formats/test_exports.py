@@ -15,9 +15,9 @@ from pageseg.dom.parser import parse_html
 from pageseg.errors import InputError
 from pageseg.formats import png_preview, webis
 from pageseg.formats.exports import FORMATS, export
-from pageseg.formats.png_bands import bands
 from pageseg.formats.records import PageRecord, SegmentationRecord
 from pageseg.geometry import Block
+from pageseg.png_bands import bands
 from pageseg.snapshot import Snapshot
 
 SVG = "{http://www.w3.org/2000/svg}"
