@@ -26,6 +26,9 @@ class DataSetFormat:
     """The parts of the snapshots that it uses."""
     kinds: tuple[str, ...] = KINDS
     """What it holds by default. Where other tools would take the best for one more person's work, it is left out."""
+    is_for_training: bool = False
+    """It has one segmentation a picture, needs screenshots, and is split into training and test pages."""
+    write_tiles: Callable[[DataSet, Destination, int], None] | None = None
 
 
 def _write_each(name: str, data_set: DataSet, destination: Destination) -> None:
@@ -82,7 +85,7 @@ def format_name(name: str, choices: Collection[str] = FORMATS) -> str:
     return key
 
 
-def write_data_set(data_set: DataSet, format: str, path: str | Path) -> None:
+def write_data_set(data_set: DataSet, format: str, path: str | Path, *, tile_height: int | None = None) -> None:
     """Writes a zip file, one plain file or a folder, as the ending of `path` says."""
     chosen = FORMATS[format_name(format)]
     with open_destination(Path(path), chosen.suffix) as destination:

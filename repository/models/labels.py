@@ -1,8 +1,13 @@
+import hashlib
+from typing import Any
+
 from django.core.validators import RegexValidator
-from django.db import models
+from django.db import models, transaction
+from django.db.models import Max
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from pageseg.formats.categories import DEFAULT_NUMBERS, UNLABELLED
 from repository.models.tracked import Tracked
 
 
@@ -32,12 +37,21 @@ class Label(Tracked):
     )
     # A program made it and named no collection. Unless one takes it first, an upload to the default one may use it.
     is_unplaced = models.BooleanField(default=False, editable=False)
+    number = models.PositiveIntegerField(
+        unique=True, editable=False, help_text="Its category's id in COCO exports. Its YOLO class is one less."
+    )
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, **options: Any) -> None:
+        with transaction.atomic():
+            if self._state.adding:
+                self.number = _number_for(self.slug)
+            super().save(**options)
 
     @property
     def name(self) -> str:
@@ -49,3 +63,25 @@ class Label(Tracked):
 
     def _translated(self, field: str) -> str:
         return getattr(self, f"{field}_{(get_language() or 'en')[:2]}", "") or getattr(self, f"{field}_en")
+
+
+class LabelNumber(models.Model):
+    """Outlives a label that an undo deletes, so that no other takes its number, and it gets the same one again."""
+
+    number = models.PositiveIntegerField(primary_key=True)
+    # Of the slug, because an undone import leaves none of its words.
+    digest = models.CharField(max_length=64, unique=True)
+
+    def __str__(self) -> str:
+        return str(self.number)
+
+
+def _number_for(slug: str) -> int:
+    if slug in DEFAULT_NUMBERS:
+        return DEFAULT_NUMBERS[slug]
+    digest = hashlib.sha256(slug.encode()).hexdigest()
+    while (given := LabelNumber.objects.filter(digest=digest).first()) is None:
+        last = LabelNumber.objects.aggregate(last=Max("number", default=UNLABELLED))["last"]
+        # A sequence would leave a gap for each dry run. Whoever loses a race for the number takes the next.
+        LabelNumber.objects.bulk_create([LabelNumber(number=last + 1, digest=digest)], ignore_conflicts=True)
+    return given.number

@@ -1,19 +1,25 @@
-"""Turning a data set's labels into a collection's."""
+"""Turning a data set's labels into a collection's, and back."""
 
 import contextlib
+import json
 import re
 from collections.abc import Iterable, Mapping
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from pageseg.errors import InputError
 from pageseg.formats.records import LabelRecord
 from repository.labels import ensure_label, label_slug, slug_for_name
 from repository.models import Collection, Label
+from segmentations.models import Segmentation
 
 _TEXTS = [f"{field}_{language}" for field in ("name", "description") for language in ("en", "es", "fr")]
 _DEFINITION = ("colour", *_TEXTS)
+# SQLite refuses a condition of a thousand parts.
+_LABELS_AT_ONCE = 200
 
 
 def parse_label_map(entries: Iterable[str]) -> dict[str, str]:
@@ -31,7 +37,36 @@ def parse_label_map(entries: Iterable[str]) -> dict[str, str]:
 
 
 def label_record(label: Label) -> LabelRecord:
-    return LabelRecord(label.slug, {field: getattr(label, field) for field in _DEFINITION})
+    return LabelRecord(label.slug, {field: getattr(label, field) for field in _DEFINITION}, label.number)
+
+
+def label_records(collection: Collection, also: Iterable[str | None] = ()) -> list[LabelRecord]:
+    """Those that it offers, those that its blocks have kept, and `also` these, such as a release's."""
+    labels = Label.objects.in_bulk(field_name="slug")
+    wanted = {*collection.labels.values_list("slug", flat=True), *also}
+    wanted |= kept_labels(collection, labels.keys() - wanted)
+    return [label_record(label) for slug, label in labels.items() if slug in wanted]
+
+
+def named_label_records(slugs: Iterable[str | None]) -> list[LabelRecord]:
+    """Only these, for the export of blocks that are at hand."""
+    return [label_record(label) for label in Label.objects.filter(slug__in=set(slugs) - {None})]
+
+
+def kept_labels(collection: Collection, slugs: Iterable[str]) -> set[str]:
+    """Those of them that a block in the collection has."""
+    work = Segmentation.objects.filter(capture__page__collection=collection).alias(text=Cast("blocks", TextField()))
+    sought, kept = list(slugs), set()
+    for start in range(0, len(sought), _LABELS_AT_ONCE):
+        found = work.filter(_names_any(sought[start : start + _LABELS_AT_ONCE])).values_list("blocks", flat=True)
+        kept |= {block.get("label") for blocks in found.order_by().iterator(chunk_size=100) for block in blocks}
+    return kept.intersection(sought)
+
+
+def _names_any(slugs: Iterable[str]) -> Q:
+    """SQLite keeps JSON with its escapes, and PostgreSQL without."""
+    spellings = {json.dumps({"label": slug}, ensure_ascii=escaped)[1:-1] for slug in slugs for escaped in (True, False)}
+    return Q(*(Q(text__contains=spelling) for spelling in spellings), _connector=Q.OR)
 
 
 class LabelTranslator:

@@ -1,17 +1,16 @@
 """The last step of an undo: the categories, labels, contributors and collection that nothing needs any more."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Exists, ForeignObjectRel, OuterRef, Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Exists, ForeignObjectRel, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from jobs.double_clicks import under_way
 from jobs.models import Job, State
 from repository.collection_deletion import erase_collection
 from repository.models import Collection, Label, Page
+from segmentations.exchange.label_map import kept_labels
 from segmentations.exchange.models import EXPORT, IMPORT, Import, Stage
 from segmentations.models import Segmentation
 
@@ -42,16 +41,11 @@ def remove_leftovers(source: Import, moved_to: Iterable[Collection]) -> dict[str
 
 
 def _withdraw_labels(collection: Collection, labels: Iterable[Label]) -> list[Label]:
-    work = Segmentation.objects.filter(capture__page__collection=collection).alias(text=Cast("blocks", TextField()))
-    unused = [label for label in labels if not work.filter(_names(label)).exists()]
+    labels = list(labels)
+    kept = kept_labels(collection, [label.slug for label in labels])
+    unused = [label for label in labels if label.slug not in kept]
     collection.labels.remove(*unused)
     return unused
-
-
-def _names(label: Label) -> Q:
-    """SQLite keeps JSON with its escapes, and PostgreSQL without."""
-    spellings = {json.dumps({"label": label.slug}, ensure_ascii=escaped)[1:-1] for escaped in (True, False)}
-    return Q(*(Q(text__contains=spelling) for spelling in spellings), _connector=Q.OR)
 
 
 def _is_empty(collection: Collection, source: Import) -> bool:
