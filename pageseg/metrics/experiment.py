@@ -9,6 +9,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pageseg import segmenters
+from pageseg.display import markup
 from pageseg.errors import InputError
 from pageseg.formats import folder, webis_pages
 from pageseg.formats.records import ALGORITHM, PageRecord, SegmentationRecord
@@ -56,6 +57,13 @@ class Results:
 
     def table(self) -> Table:
         return results_table([Entry(name, self.summary(name), self.trained_on.get(name, 0)) for name in self.scores])
+
+    def __repr__(self) -> str:
+        pages = markup.counted(max(map(len, self.scores.values()), default=0), "page")
+        return f"<Results on {pages} of {markup.shortened(', '.join(self.scores), 100)}>"
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
 
     def comparison(self, first: str, second: str) -> Table:
         return comparison_table(compare(self.scores[self._known(first)], self.scores[self._known(second)]))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
+from pageseg.display import markup
 from pageseg.figures import format_figure
 from pageseg.metrics import latex
 from pageseg.metrics.estimates import Estimate
@@ -48,6 +49,11 @@ class PrintedCell:
     def __str__(self) -> str:
         return f"{self.text} ({'; '.join(self.marks)})" if self.marks else self.with_interval
 
+    def html(self) -> str:
+        interval = f" <small>({self.interval.replace(' ', '&nbsp;')})</small>" if self.interval else ""
+        marks = "".join(f"<br><small><i>{markup.text(mark)}</i></small>" for mark in self.marks)
+        return markup.text(self.text) + interval + marks
+
 
 @dataclass(frozen=True)
 class Table:
@@ -76,6 +82,19 @@ class Table:
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         aligned = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
         return "\n".join([*aligned, *map(_on_one_line, self.notes)])
+
+    def __repr__(self) -> str:
+        return f"<Table of {markup.counted(len(self.rows), 'row')}: {markup.shortened(', '.join(self.header), 100)}>"
+
+    def _repr_html_(self) -> str:
+        titles, *rows = self.printed()[1] or [[]]
+        table = markup.table(
+            [title.html() for title in titles],
+            [[cell.html() for cell in row] for row in rows[: markup.MOST_ROWS]],
+            (column for column, title in enumerate(titles) if title.is_number),
+            len(rows),
+        )
+        return markup.whole(table, *(markup.paragraph(f"<small>{markup.text(note)}</small>") for note in self.notes))
 
     def to_latex(self) -> str:
         lines = self.printed()[1]

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from pageseg.display import markup
 from pageseg.geometry import Block, Rect
 from pageseg.layout import Layout
 from pageseg.uses.diff_alignment import Alignment
@@ -41,6 +42,14 @@ class Side:
 
     def to_json(self) -> dict[str, Any]:
         return {**self.block.to_json(), "text": self.text, "changed": [piece.value for piece in self.changed]}
+
+    def html(self, tag: str) -> str:
+        """What changed, in that element, or else its text. And where it is."""
+        changed = " ".join(piece.value for piece in self.changed)
+        words = f"<{tag}>{markup.text(changed, 300)}</{tag}>" if changed else markup.text(self.text, 300)
+        is_part = any(piece.kind == "text" for piece in self.changed) and len(self.text) > len(changed)
+        around = f" in “{markup.text(self.text, 80)}”" if is_part else ""
+        return f"{words}<br><small>at {self.block.x:.0f}, {self.block.y:.0f}{around}</small>"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,10 +90,34 @@ class Diff:
         return {
             "importance": round(self.importance, 4),
             "keep": keep,
-            "advice": "Keep the new version." if keep else "The old version is enough.",
+            "advice": _advice(keep),
             "counts": {kind: sum(change.kind == kind for change in self.changes) for kind in KINDS},
             "changes": [change.to_json() for change in self.changes],
         }
+
+    def __repr__(self) -> str:
+        return f"<Diff of importance {self.importance:.2f}: {self._counts()}>"
+
+    def _repr_html_(self) -> str:
+        advice = _advice(self.should_keep())
+        heading = markup.paragraph(f"<b>Importance {self.importance:.2f}</b>", self._counts(), advice)
+        rows = [
+            [
+                *(change.kind, markup.text(change.label or "–", 40), f"{change.importance:.2f}"),
+                *(side.html(tag) if side else "" for side, tag in ((change.old, "del"), (change.new, "ins"))),
+            ]
+            for change in self.changes[: markup.MOST_ROWS]
+        ]
+        titles = ["Change", "Label", "Importance", "Old", "New"]
+        return markup.whole(heading, markup.table(titles, rows, [2], len(self.changes)) if rows else "")
+
+    def _counts(self) -> str:
+        counts = Counter(change.kind for change in self.changes)
+        return ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind]) or "no change"
+
+
+def _advice(keep: bool) -> str:
+    return "Keep the new version." if keep else "The old version is enough."
 
 
 def diff(old: Layout, old_blocks: Sequence[Block], new: Layout, new_blocks: Sequence[Block]) -> Diff:
