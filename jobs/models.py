@@ -67,3 +67,14 @@ class Job(models.Model):
     @property
     def is_pausing(self) -> bool:
         return self.retry_at is not None and self.retry_at > timezone.now()
+
+
+class RequestKey(models.Model):
+    """The Idempotency-Key of a request that this job answered. It goes with the job, and holds only hashes."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    request_digest = models.CharField(max_length=64)
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.key

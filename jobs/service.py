@@ -10,6 +10,7 @@ from accounts.models import User
 from jobs.dispatch import send_on_commit
 from jobs.kinds import KINDS
 from jobs.models import Job, State
+from jobs.request_keys import keep_key
 from jobs.tasks import run_queue
 
 
@@ -37,6 +38,7 @@ def start_job(
         priority=priority,
         not_before=timezone.now() + timedelta(seconds=delay),
     )
+    keep_key(job)
     if not delay:
         send_on_commit(run_queue, job.queue, queue=job.queue)
     return job

@@ -19,15 +19,16 @@ from pageseg.capture.options import MIN_WIDTH, CaptureOptions
 from pageseg.errors import InputError
 from pageseg.view import DEVICES
 from repository.api.captures import CaptureSerializer, serve_part
+from repository.api.idempotency import IDEMPOTENCY_KEY, once_for_key
 from repository.api.known_fields import KnownFieldsSerializer
 from repository.capturing import capture_order
 from repository.capturing.controls import Controls
 from repository.capturing.selectors import validate_selector
 from repository.collections import find_category
 from repository.destinations import find_destination
-from repository.models import Collection
+from repository.models import Capture, Collection
 from repository.models.collections import OWN_PLACE
-from repository.visibility import capture_or_404
+from repository.visibility import awaited_captures, capture_or_404
 
 _NO_SUCH_DEVICE = gettext_lazy("Choose desktop, tablet or phone.")
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
@@ -91,7 +92,7 @@ class NewCaptureSerializer(KnownFieldsSerializer):
 class Captures(APIView):
     write_action = Action.CAPTURE
 
-    @extend_schema(request=NewCaptureSerializer, responses={202: CaptureSerializer})
+    @extend_schema(request=NewCaptureSerializer, responses={202: CaptureSerializer}, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request) -> Response:
         """Captures a page in the background. Read the capture until its status is no longer `pending`.
 
@@ -101,12 +102,17 @@ class Captures(APIView):
         asked = NewCaptureSerializer(data=request.data)
         given = validated(asked)
         url, file = given.get("url", ""), given.get("file")
-        if isinstance(file, UploadedFile):
-            capture = capture_order.order_file(asked.order(request), file.read(), file.name or "", url)
-        elif url:
-            capture = capture_order.order_address(asked.order(request), url)
-        else:
+        if not url and file is None:
             raise serializers.ValidationError({"url": _("Give a url, or send a file as multipart.")}, "required")
+        order = asked.order(request)
+
+        def start() -> Capture:
+            if isinstance(file, UploadedFile):
+                return capture_order.order_file(order, file.read(), file.name or "", url)
+            return capture_order.order_address(order, url)
+
+        in_collection = awaited_captures(request.user).filter(page__collection=order.collection)
+        capture = once_for_key(request, capture_order.CAPTURE_JOB, in_collection, start)
         return Response(CaptureSerializer(capture).data, status.HTTP_202_ACCEPTED)
 
 
