@@ -4,6 +4,7 @@ from evaluation.api import agreement as agreement_api
 from evaluation.api import releases as release_api
 from evaluation.api import runs as run_api
 from evaluation.api import truth as truth_api
+from evaluation.api.release_pages import ReleasePages
 from evaluation.views import agreement, boards, releases, reports, truth
 
 urlpatterns = [
@@ -44,6 +45,7 @@ api_patterns = [
     path(f"{_COLLECTION}/runs", run_api.Runs.as_view(), name="runs"),
     path(f"{_COLLECTION}/releases", release_api.Releases.as_view(), name="releases"),
     path(f"{_COLLECTION}/releases/<str:name>", release_api.ReleaseDetail.as_view(), name="release"),
+    path(f"{_COLLECTION}/releases/<str:name>/pages", ReleasePages.as_view(), name="release-pages"),
     path(f"{_COLLECTION}/releases/<str:name>/download", release_api.ReleaseDownload.as_view(), name="release-download"),
     path(_RUN, run_api.RunDetail.as_view(), name="run"),
     path(f"{_RUN}/pages", run_api.RunPages.as_view(), name="run-pages"),
