@@ -17,6 +17,7 @@ TESTS = [
     "mob/test_redis_address.py::test_no_connection_takes_a_bad_certificate[another host]",
     # Django and its extensions, waitress, filelock and platformdirs
     "accounts/test_sign_up.py",
+    "accounts/test_lab_login.py",
     "mob/test_schema.py",
     "mob/test_end_to_end.py::test_retries_that_race_store_one_segmentation[embedded]",
     "segmentations/test_upload.py",
