@@ -33,6 +33,8 @@ class User(AbstractBaseUser):
     role = models.CharField(_("role"), max_length=20, choices=Role, default=Role.CONTRIBUTOR)
     is_active = models.BooleanField(default=True)
     suspended = models.BooleanField(default=False)
+    # Of a paid crowd. They come in by their campaign's link, and reach nothing but that campaign.
+    is_participant = models.BooleanField(default=False, db_default=False)
     data_set = models.CharField(max_length=200, blank=True)
     imported_name = models.CharField(max_length=200, blank=True)
     # Of a deleted account whose work stays: a keyed hash of its mailbox.

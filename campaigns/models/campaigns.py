@@ -1,7 +1,8 @@
+import hashlib
 import secrets
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -15,6 +16,9 @@ from repository.models.tracked import Tracked
 
 MOST_PEOPLE = 20
 """On one page of a campaign."""
+
+USUAL_PLACES = 200
+"""For paid participants."""
 
 
 def new_invitation() -> str:
@@ -64,6 +68,36 @@ class Campaign(Tracked):
         validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)],
         help_text=_("After this, the page may go to somebody else."),
     )
+    paid_pages = models.PositiveSmallIntegerField(
+        _("pages for a paid participant"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(1000)],
+        help_text=_(
+            "Lets people from Prolific or Mechanical Turk take part with no sign-up. After their training and this "
+            "many pages, they get a completion code. Leave it empty for no paid crowd."
+        ),
+    )
+    completion_code = models.CharField(
+        _("completion code"),
+        max_length=64,
+        blank=True,
+        default="",
+        db_default="",
+        validators=[
+            RegexValidator(
+                r"^[A-Za-z0-9][A-Za-z0-9_-]*\Z", _("Give only the code, in letters and digits, such as C1A2B3C4.")
+            )
+        ],
+        help_text=_("Every paid participant gets this one, such as your Prolific study's. Or leave it to MoB."),
+    )
+    most_participants = models.PositiveIntegerField(
+        _("most paid participants"),
+        default=USUAL_PLACES,
+        db_default=USUAL_PLACES,
+        validators=[MinValueValidator(1), MaxValueValidator(10_000)],
+        help_text=_("Allow for those who start and give up. Somebody whom you remove frees a place."),
+    )
     invitation = models.CharField(max_length=32, unique=True, default=new_invitation)
     is_running = models.BooleanField(default=True, db_index=True)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -82,6 +116,16 @@ class Campaign(Tracked):
     @property
     def invitation_path(self) -> str:
         return reverse("campaign-join", args=[self.invitation])
+
+    @property
+    def paid_link(self) -> str:
+        """The secret part of a paid crowd's link. It does not give away the invitation, which admits to more."""
+        return self.pk.hex + hashlib.sha256(self.invitation.encode()).hexdigest()[:24]
+
+    @property
+    def has_checks(self) -> bool:
+        """By its settings, since a gold page can be added at any moment."""
+        return self.check_every > 0
 
     @property
     def is_paused(self) -> bool:
