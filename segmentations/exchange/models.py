@@ -151,6 +151,26 @@ class HeldCapture(models.Model):
         return f"{self.capture_id} in {self.holder_id}"
 
 
+class ExportedSide(models.Model):
+    """The side on which an export has put a site, or a page. It holds only hashes, and outlives the pages."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_index=False)
+    split_by = models.CharField(max_length=10)
+    test_percent = models.PositiveSmallIntegerField()
+    site = models.CharField(max_length=32)
+    # Empty in a split by site.
+    page = models.CharField(max_length=32, blank=True)
+    split = models.CharField(max_length=10)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "split_by", "test_percent", "site", "page"], name="one_side")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.page or self.site}: {self.split}"
+
+
 class Cause(models.TextChoices):
     PAGE = "page", _("A page in it has been deleted.")
     WORK = "work", _("A segmentation in it has been withdrawn.")
