@@ -25,6 +25,8 @@ TRUTH_CHECKS: list[Callable[[Collection], None]] = []
 """An upper app, which knows the references, refuses a new choice of ground truth by raising InputError."""
 FLAT_CHECKS: list[Callable[[Collection], None]] = []
 """Likewise where nested blocks are turned off."""
+SEGMENTER_OFFERS: list[Callable[[Collection], dict[str, str]]] = []
+"""An upper app, which knows the segmenters, gives the title of each that may assist in the collection, by name."""
 
 
 @transaction.atomic
@@ -59,6 +61,10 @@ def save_collection(
     if "tolerance" in changes or "nested_blocks" in changes:
         vote_rules_changed.send(Collection, collection=collection)
     return bool(changes)
+
+
+def offered_segmenters(collection: Collection) -> dict[str, str]:
+    return {name: title for offer in SEGMENTER_OFFERS for name, title in offer(collection).items()}
 
 
 def find_category(collection: Collection, name: str) -> Category | None:
@@ -122,11 +128,19 @@ def _check(collection: Collection, changed: Container[str]) -> None:
     if "ground_truth" in changed or "reference_name" in changed:
         for check in TRUTH_CHECKS:
             check(collection)
+    if "assisting_segmenter" in changed and collection.assisting_segmenter:
+        _ensure_offered(collection)
     audiences = {getattr(collection, name) for name in ("who_may_add", "who_may_segment") if name in changed}
     if collection.slug == Collection.DEFAULT_SLUG and (not collection.public or audiences - {Audience.ANYBODY}):
         raise InputError(_("The default collection takes everybody's uploads, so it stays public and open to them."))
     if collection.owner_id and (collection.public or audiences - {Audience.MEMBERS}):
         raise InputError(_("A private place is for its owner alone. Move the pages to a collection to share them."))
+
+
+def _ensure_offered(collection: Collection) -> None:
+    if collection.assisting_segmenter not in (offered := offered_segmenters(collection)):
+        message = _("No segmenter is named “%(name)s”. Store its results here first, or choose one of: %(names)s.")
+        raise InputError(message % {"name": collection.assisting_segmenter, "names": ", ".join(list(offered)[:20])})
 
 
 def _locked_category(category: Category) -> Category:

@@ -9,6 +9,7 @@ from rest_framework import serializers
 
 from jobs.stored_text import storable
 from pageseg.addresses import normalise_url
+from pageseg.assistance import LONGEST_NAME
 from pageseg.errors import InputError
 from pageseg.formats.json_text import is_number
 from pageseg.formats.webis import is_segment
@@ -19,6 +20,7 @@ from pageseg.translation import grouped
 _SIDES = ("x", "y", "width", "height")
 _MOST_POINTS = 200_000
 _POLYGONS = "For a block that is no rectangle: polygons, each a list of rings of [x, y]. The rectangle bounds them."
+_ASSISTED_BY = "The segmenters from whose blocks the work began. Empty for unassisted work."
 _PARENT = (
     "In a collection with nested blocks: the index of the smallest block that it lies in, from 0, or -1 for none. "
     "The shapes decide it, so an upload may carry it and does not need it."
@@ -61,6 +63,18 @@ class Address(Text):
             raise serializers.ValidationError(str(error)) from error
 
 
+class AssistedBy(serializers.ListField):
+    """A plain string is taken as the one name."""
+
+    child = Text(max_length=LONGEST_NAME)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"help_text": _ASSISTED_BY, **options})
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return super().to_internal_value([data] if isinstance(data, str) else data)
+
+
 class BlockSerializer(serializers.Serializer[Any]):
     x = serializers.FloatField()
     y = serializers.FloatField()
@@ -98,7 +112,7 @@ def read_blocks(data: Any) -> list[Block]:
     if sum(len(ring) for item in data for rings in item.get("polygons") or () for ring in rings) > _MOST_POINTS:
         message = _("Simplify the polygons to %(limit)s points.") % {"limit": grouped(_MOST_POINTS)}
         raise Refusal(Problem("too_large", message, field="blocks"))
-    return [Block.from_json(item) for item in data]
+    return [Block.from_json({**item, "confidence": None}) for item in data]
 
 
 def _fault_of(item: Any) -> tuple[str, str] | None:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from pageseg.geometry import Block
 from repository.ids import new_id
-from repository.models import Capture, Collection
+from repository.models import Capture, Collection, Page
 from repository.models.names_files import NamesFiles
 
 
@@ -129,6 +129,21 @@ class Best(models.Model):
 
     def as_blocks(self) -> tuple[Block, ...]:
         return tuple(map(Block.from_json, self.blocks))
+
+
+class Assist(models.Model):
+    """A person had a segmenter's blocks for a page. It outlasts their drafts and their work there."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    page = models.ForeignKey(Page, models.CASCADE, related_name="+")
+    segmenter = models.CharField(max_length=100)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "page", "segmenter"], name="one_assist")]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.segmenter}"
 
 
 class Standing(models.Model):

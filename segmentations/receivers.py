@@ -10,7 +10,7 @@ from repository.page_moves import MOVE_CHECKS
 from repository.rights import OTHERS_WORK_RULES
 from repository.signals import capture_changed, captures_erasing, pages_moved, takedown_changed, vote_rules_changed
 from repository.views.browse import PAGE_FILTERS
-from segmentations import flat_collections, ownership, page_changes
+from segmentations import assistance, flat_collections, ownership, page_changes
 from segmentations.best import change_event, stale_marks
 from segmentations.models import Segmentation
 from segmentations.people import account_work, approvals, download, vote_recount
@@ -28,6 +28,7 @@ pages_moved.connect(page_changes.on_pages_moved)
 post_delete.connect(page_changes.on_collection_deleted, "repository.Collection")
 suspension_changed.connect(approvals.on_suspension_changed)
 suspension_changed.connect(vote_recount.on_suspension_changed)
+account_closed.connect(assistance.on_account_closed)
 account_closed.connect(account_work.on_account_closed)
 segmentation_withdrawn.connect(on_work_withdrawn)
 PAGE_FILTERS.append(by_work_done)

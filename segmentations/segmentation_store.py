@@ -9,12 +9,14 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from pageseg.assistance import joined
 from pageseg.geometry import Block
 from pageseg.nesting import depth
 from pageseg.rules import Problem, Refusal, Rules, check
 from repository.labels import adopt_labels
 from repository.locks import lock_capture, lock_versions
 from repository.models import Capture, Label
+from segmentations.assistance import mark_of, must_be_unassisted, not_counted
 from segmentations.best.stale_marks import mark_votes_changed
 from segmentations.capture_clip import clip_to_capture
 from segmentations.models import Kind, Segmentation
@@ -37,6 +39,8 @@ class Draft:
     """Published data is kept as it is: it may overlap, reach beyond the page and use retired labels."""
     replaces: UUID | None = None
     """The author's earlier work on the page, at any granularity. See `succession.work_to_replace`."""
+    assisted_by: Sequence[str] = ()
+    """What its sender declares. The store adds what the site knows."""
     idempotency_key: str = ""
     request_digest: str = ""
 
@@ -71,14 +75,17 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
     replaced = work_to_replace(capture, draft.author, draft.replaces) if draft.replaces else None
     set_aside = [reason for rule in STORE_RULES if (reason := rule(capture, draft))]
     segmentation = draft.as_row(capture)
-    earlier = list(same_line(segmentation).values_list("pk", "revision", "is_current"))
-    superseded = {pk for pk, _revision, is_current in earlier if is_current}
+    earlier = list(same_line(segmentation).values_list("pk", "revision", "is_current", "assisted_by", named=True))
+    mark = segmentation.assisted_by = _mark(capture, draft, [each.assisted_by for each in earlier if each.is_current])
+    if mark and draft.kind == Kind.MANUAL and not draft.imported and must_be_unassisted(capture.page):
+        set_aside.append(not_counted(mark))
+    superseded = {each.pk for each in earlier if each.is_current}
     elsewhere = replaced if replaced and replaced.pk not in superseded else None
     if not set_aside and (outdated := superseded | ({elsewhere.pk} if elsewhere else set())):
         Segmentation.objects.filter(pk__in=outdated).update(is_current=False, replaced_by=segmentation.pk)
     segmentation.blocks, segmentation.is_nested = [block.to_json() for block in blocks], is_nested
     segmentation.warnings = [warning.to_json() for warning in (*set_aside, *warnings)]
-    segmentation.revision = max((revision for _pk, revision, _is_current in earlier), default=0) + 1
+    segmentation.revision = max((each.revision for each in earlier), default=0) + 1
     segmentation.is_current, segmentation.is_set_aside = not set_aside, bool(set_aside)
     segmentation.save(force_insert=True)
     if draft.kind == Kind.MANUAL and not set_aside:
@@ -92,6 +99,13 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
 def lock_for(draft: Draft, capture_id: UUID) -> bool:
     """What it replaces may be on another version of the page. False if the capture has been erased."""
     return lock_versions(capture_id) if draft.replaces else lock_capture(capture_id)
+
+
+def _mark(capture: Capture, draft: Draft, superseded: list[list[str]]) -> list[str]:
+    """A revision keeps the mark, also where it comes back from a tool that dropped it."""
+    if draft.imported or draft.author is None or draft.kind == Kind.ALGORITHM:
+        return list(joined(draft.assisted_by, *superseded))
+    return list(joined(mark_of(capture, draft.author, draft.kind, draft.assisted_by), *superseded))
 
 
 def _checked(capture: Capture, draft: Draft, size: tuple[float, float]) -> tuple[list[Block], Sequence[Problem]]:

@@ -16,7 +16,7 @@ from accounts.permissions import Action, user_of
 from repository.models import Collection
 from repository.visibility import collection_or_404
 from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_details
-from segmentations.json_fields import BlockSerializer
+from segmentations.json_fields import AssistedBy, BlockSerializer
 from segmentations.truth import catch_up_if_small, ground_truth
 from segmentations.truth_choice import choose_truth, chosen_truth, truth_choices
 from segmentations.visibility import capture_with_blocks_or_404
@@ -25,6 +25,7 @@ from segmentations.visibility import capture_with_blocks_or_404
 class TruthSerializer(serializers.Serializer[Any]):
     source_name = serializers.CharField(help_text="A consensus method, or a reference's name such as `approved`.")
     granularity = serializers.IntegerField()
+    assisted_by = AssistedBy()
     blocks = BlockSerializer(many=True)
 
 
@@ -44,7 +45,8 @@ class CaptureTruth(APIView):
         if truth is None:
             raise NotFound(_("This capture has no ground truth. Its page shows what work it has."))
         blocks = with_details(request, capture, [block.to_json() for block in truth.blocks])
-        return Response({"source_name": truth.source.name, "granularity": truth.source.granularity, "blocks": blocks})
+        source = {"source_name": truth.source.name, "granularity": truth.source.granularity}
+        return Response({**source, "assisted_by": truth.assisted_by, "blocks": blocks})
 
 
 class CollectionTruth(APIView):

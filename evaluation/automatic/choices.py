@@ -18,6 +18,8 @@ from pageseg.segmenters.conformance import conform_nested
 from pageseg.segmenters.learned import Model, model_file, shipped_model
 from repository import files
 
+_CLASSICS = {"vips": "VIPS", "bom": "Block-o-Matic"}
+
 
 class ModelDeleted(InputError):
     pass
@@ -56,6 +58,14 @@ def choose(algorithm: str, granularity: int, model: TrainedModel | None = None) 
     if algorithm != segmenters.OWN:
         raise InputError(_("A trained model is for MoB's own segmenter. Choose that one, or no model."))
     return Choice(algorithm, model.version, granularity, is_trained=True)
+
+
+def segmenter_title(algorithm: str) -> str:
+    return _("MoB's segmenter") if algorithm == segmenters.OWN else _CLASSICS.get(algorithm, algorithm)
+
+
+def model_title(model: TrainedModel) -> str:
+    return _("MoB's segmenter, model %(model)s") % {"model": model}
 
 
 def model_with_version(version: str) -> TrainedModel:

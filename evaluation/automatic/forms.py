@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.permissions import Viewer
-from evaluation.automatic.choices import Choice, choose
+from evaluation.automatic.choices import Choice, choose, model_title, segmenter_title
 from evaluation.automatic.visibility import visible_models
 from evaluation.forms import granularity_field, offer_releases
 from evaluation.targets import frozen_releases
@@ -14,7 +14,6 @@ from pageseg import segmenters
 from pageseg.granularity import GRANULARITIES
 from repository.models import Collection
 
-_TITLES = {segmenters.OWN: _("MoB's segmenter"), "vips": "VIPS", "bom": "Block-o-Matic"}
 _MOST_MODELS = 100
 
 
@@ -31,9 +30,8 @@ class SegmenterForm(forms.Form):
     def __init__(self, viewer: Viewer, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._models = {str(model.pk): model for model in visible_models(viewer).order_by("-pk")[:_MOST_MODELS]}
-        choices = [(name, _TITLES.get(name, name)) for name in self.algorithms()]
-        for key, model in self._models.items():
-            choices.append((key, gettext("MoB's segmenter, model %(model)s") % {"model": model}))
+        choices = [(name, segmenter_title(name)) for name in self.algorithms()]
+        choices += [(key, model_title(model)) for key, model in self._models.items()]
         self.fields["segmenter"] = forms.ChoiceField(label=_("Segmenter"), choices=choices, initial=segmenters.OWN)
 
     @staticmethod

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from evaluation.automatic.api import segmenter_runs as segmenting_api
+from evaluation.automatic.api import suggestions as suggestions_api
 from evaluation.automatic.api import timeline as timeline_api
 from evaluation.automatic.api import uses as uses_api
 from evaluation.automatic.views import segmenter_buttons, timeline, tree, uses
@@ -27,6 +28,7 @@ api_patterns = [
     path(_MODEL, segmenting_api.TrainedModelDetail.as_view(), name="model"),
     path(f"{_MODEL}/file", segmenting_api.TrainedModelFile.as_view(), name="model-file"),
     path(f"{_CAPTURE}/segment", segmenting_api.SegmentCapture.as_view(), name="segment-capture"),
+    path(f"{_CAPTURE}/suggestion", suggestions_api.Suggestion.as_view(), name="suggestion"),
     path(f"{_CAPTURE}/tree", segmenting_api.LabelledTree.as_view(), name="tree"),
     path(f"{_CAPTURE}/vips-tree", segmenting_api.VipsTree.as_view(), name="vips-tree"),
     path(f"{_CAPTURE}/importance", uses_api.Importance.as_view(), name="importance"),

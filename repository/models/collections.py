@@ -59,6 +59,17 @@ class Collection(Tracked):
             "Allow blocks inside blocks, such as the cards of a grid. A granularity counts the top-level ones."
         ),
     )
+    assisting_segmenter = models.CharField(
+        _("assisting segmenter"),
+        max_length=100,
+        blank=True,
+        default="",
+        db_default="",
+        help_text=_(
+            "The editor starts from its blocks, except during a campaign with training, checks or gold pages. "
+            "Such work is marked in every export, and this segmenter gets no rank on it."
+        ),
+    )
     tolerance = models.PositiveIntegerField(
         _("tolerance"),
         default=30,

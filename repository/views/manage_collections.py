@@ -45,7 +45,8 @@ class CollectionForm(SlugForm):
         model = Collection
         fields = [
             *("name", "slug", "description", "public", *_AUDIENCES, "labels"),
-            *("capture_width", "tolerance", "strict_granularity", "nested_blocks", "ground_truth", "reference_name"),
+            *("capture_width", "tolerance", "strict_granularity", "nested_blocks", "assisting_segmenter"),
+            *("ground_truth", "reference_name"),
         ]
         widgets = {"description": forms.Textarea({"rows": 3})}
 
@@ -53,6 +54,7 @@ class CollectionForm(SlugForm):
         super().__init__(*args, **kwargs)
         if self.instance.pk is None:
             self.initial.update(labels=default_labels(), public=False)
+        self.fields["assisting_segmenter"].widget = forms.Select(choices=self._segmenter_choices())
         for name in _AUDIENCES:
             self.fields[name].required = False
         if self.instance.owner_id:
@@ -64,6 +66,12 @@ class CollectionForm(SlugForm):
             self.fields["public"].help_text = _(
                 "The default collection takes everybody's uploads, so it stays public and open to them."
             )
+
+    def _segmenter_choices(self) -> list[tuple[str, str]]:
+        titles = {"": _("None: the editor starts empty"), **service.offered_segmenters(self.instance)}
+        chosen = self.instance.assisting_segmenter
+        titles.setdefault(chosen, _("%(name)s (no longer there)") % {"name": chosen})
+        return list(titles.items())
 
     def clean_who_may_add(self) -> str:
         return self.cleaned_data["who_may_add"] or self.instance.who_may_add

@@ -19,7 +19,7 @@ from repository.models import Capture
 from segmentations.best.best_read import is_pending, stored_best, usual_granularity
 from segmentations.best.methods import MAJORITY, METHODS
 from segmentations.block_contents import contents_of
-from segmentations.json_fields import BlockSerializer
+from segmentations.json_fields import AssistedBy, BlockSerializer
 from segmentations.visibility import capture_with_blocks_or_404
 
 CONTENT_PARAMETER = OpenApiParameter("content", bool, description="Add each block's text, links, images and nodes.")
@@ -49,6 +49,7 @@ class BestSerializer(serializers.Serializer[Any]):
     method = serializers.CharField()
     granularity = serializers.IntegerField()
     contributors = serializers.IntegerField()
+    assisted_by = AssistedBy()
     pending = serializers.BooleanField(help_text="True until every upload so far is counted.")
     coverage = serializers.FloatField(help_text="The share of the page that the blocks cover, from 0 to 1.")
     error = serializers.CharField(required=False, help_text="Why the method gave no blocks.")
@@ -95,6 +96,7 @@ class BestDetail(APIView):
             "method": method,
             "granularity": granularity,
             "contributors": best.contributors,
+            "assisted_by": best.assisted_by,
             "pending": is_pending(best),
             "coverage": best.coverage,
             "blocks": with_details(request, capture, best.blocks),

@@ -17,7 +17,7 @@ from pageseg.errors import InputError
 from repository.visibility import capture_or_404
 from segmentations.api.best import CONTENT_PARAMETER, GranularityQuery, with_content, with_parents
 from segmentations.api.uploads import WarningSerializer
-from segmentations.json_fields import BlockSerializer
+from segmentations.json_fields import AssistedBy, BlockSerializer
 from segmentations.models import Segmentation, at_granularity
 from segmentations.visibility import (
     is_blind,
@@ -37,6 +37,7 @@ class StoredBlocks(serializers.JSONField):
 
 class SegmentationSerializer(serializers.ModelSerializer[Segmentation]):
     author = serializers.CharField(source="author.name", allow_null=True)
+    assisted_by = AssistedBy()
     blocks = StoredBlocks()
     warnings = WarningSerializer(many=True)
     current = serializers.BooleanField(source="is_current")
@@ -50,7 +51,7 @@ class SegmentationSerializer(serializers.ModelSerializer[Segmentation]):
         model = Segmentation
         fields = [
             *("id", "capture", "granularity", "kind", "author", "name", "version", "revision", "current"),
-            *("set_aside", "score", "score_hidden", "warnings", "created_at", "blocks"),
+            *("set_aside", "assisted_by", "score", "score_hidden", "warnings", "created_at", "blocks"),
         ]
 
     def get_score(self, segmentation: Segmentation) -> int | None:

@@ -23,6 +23,8 @@ from segmentations.models import Kind, Segmentation
 from segmentations.segmentation_store import Draft
 from segmentations.uploads import KeyReused, NamedPage, upload
 
+_MOST_DECLARED = 10
+
 
 class Conflict(APIException):
     status_code = 409
@@ -58,6 +60,12 @@ class UploadSerializer(serializers.Serializer[Any]):
     blocks = json_fields.Blocks()
     algorithm = AlgorithmSerializer(required=False, allow_null=True)
     seconds = json_fields.Number(required=False, allow_null=True, min_value=0, help_text="The time spent on the work.")
+    assisted_by = json_fields.AssistedBy(
+        required=False,
+        allow_null=True,
+        max_length=_MOST_DECLARED,
+        help_text="The segmenters whose blocks the person started from. It marks their later work on the page too.",
+    )
     replaces = json_fields.Id(
         required=False,
         allow_null=True,
@@ -70,6 +78,9 @@ class UploadSerializer(serializers.Serializer[Any]):
         if attrs.get("replaces") and attrs.get("algorithm"):
             message = _("An algorithm's blocks cannot replace other work. Leave “replaces” out.")
             raise serializers.ValidationError({"replaces": message})
+        if attrs.get("assisted_by") and attrs.get("algorithm"):
+            message = _("Only a person's work is assisted. Leave out either “assisted_by” or “algorithm”.")
+            raise serializers.ValidationError({"assisted_by": message})
         return attrs
 
 
@@ -84,6 +95,7 @@ class ReceiptSerializer(serializers.Serializer[Any]):
     capture = serializers.UUIDField()
     granularity = serializers.IntegerField()
     revision = serializers.IntegerField()
+    assisted_by = json_fields.AssistedBy()
     warnings = WarningSerializer(many=True)
 
 
@@ -93,6 +105,7 @@ def receipt(segmentation: Segmentation) -> dict[str, Any]:
         "capture": segmentation.capture_id,
         "granularity": segmentation.granularity,
         "revision": segmentation.revision,
+        "assisted_by": segmentation.assisted_by,
         "warnings": segmentation.warnings,
     }
 
@@ -141,6 +154,7 @@ def _draft(request: Request, given: dict[str, Any]) -> Draft:
         author=user_of(request),
         seconds=given.get("seconds"),
         replaces=given.get("replaces"),
+        assisted_by=given.get("assisted_by") or (),
         idempotency_key=_digest(key) if key else "",
         request_digest=_digest(json.dumps(work, default=repr, sort_keys=True)) if key else "",
         **algorithm,

@@ -15,9 +15,9 @@ from segmentations.best.best_compute import recompute_now, voting
 from segmentations.best.best_read import stored_best
 from segmentations.best.methods import MAJORITY, METHODS
 from segmentations.exchange.export_contents import ExportContents
-from segmentations.exchange.records import best_record, segmentation_record
+from segmentations.exchange.records import best_record, segmentation_record, truth_record
 from segmentations.models import Best, Kind, Segmentation, at_granularity
-from segmentations.truth import TRUTH_NAME, Source, catch_up, left_out, read, sources_of, with_a_source
+from segmentations.truth import Source, catch_up, left_out, read, sources_of, with_a_source
 from segmentations.visibility import captures_with_visible_blocks, visible_bests, visible_segmentations
 
 TRUTH = "truth"
@@ -82,7 +82,7 @@ class ExportedWork:
             by_id[capture_id].append(record)
         for capture, work in batch.items():
             if truth := read(capture, truths.get(capture.pk)):
-                work.append(SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, truth.source.granularity))
+                work.append(truth_record(truth))
         # A detector would learn from a picture with no blocks that it has none.
         return {capture: work for capture, work in batch.items() if work or self.kinds != {TRUTH}}
 

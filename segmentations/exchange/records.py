@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from pageseg.formats.records import BEST, PageRecord, SegmentationRecord
+from pageseg.formats.records import BEST, REFERENCE, PageRecord, SegmentationRecord
 from repository.captures import load_snapshot
 from repository.models import Capture
 from segmentations.models import Best, Kind, Segmentation
+from segmentations.truth import TRUTH_NAME, Truth
 
 
 def page_record(
@@ -31,6 +32,7 @@ def segmentation_record(segmentation: Segmentation, *, with_score: bool = True) 
         segmentation.version,
         score=segmentation.score if with_score else None,
         created=segmentation.created_at.isoformat(),
+        assisted_by=tuple(segmentation.assisted_by),
     )
 
 
@@ -44,4 +46,10 @@ def best_record(best: Best) -> SegmentationRecord:
         votes=votes,
         score=sum(map(sum, votes)),
         created=best.computed_at.isoformat() if best.computed_at else "",
+        assisted_by=tuple(best.assisted_by),
     )
+
+
+def truth_record(truth: Truth) -> SegmentationRecord:
+    granularity = truth.source.granularity
+    return SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, granularity, assisted_by=truth.assisted_by)

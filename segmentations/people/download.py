@@ -34,7 +34,7 @@ def _segmentation_json(segmentation: Segmentation, unseen: set[UUID]) -> dict[st
     capture = segmentation.capture
     fields = (
         *("id", "kind", "name", "version", "granularity", "revision"),
-        *("is_current", "is_set_aside", "replaced_by", "seconds", "created_at"),
+        *("is_current", "is_set_aside", "replaced_by", "assisted_by", "seconds", "created_at"),
     )
     return {
         **{field: getattr(segmentation, field) for field in fields},
