@@ -8,7 +8,8 @@ from pageseg.money import PRICE
 LONGEST_NOTE = 200
 """A longer line is running text, in which every figure is a statement."""
 
-_LETTER = r"[^\W\d_\u3040-\u30ff\u3400-\u9fff]"
+# Wherever this class ignored case, compiling would fold each of its 28,000 characters.
+_LETTER = r"(?-i:[^\W\d_\u3040-\u30ff\u3400-\u9fff])"
 
 
 def _any_of(phrases: str) -> str:
