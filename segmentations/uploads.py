@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from jobs.request_keys import KeyReused
 from pageseg.rules import Problem, Refusal
 from repository.captures import StoredSnapshot, add_capture, capture_of_size, fill_capture, store_snapshot
 from repository.collections import find_category
@@ -20,10 +21,6 @@ from segmentations.extension.parts import SentCapture
 from segmentations.large_uploads import leaving_a_gap
 from segmentations.models import Kind, Segmentation
 from segmentations.segmentation_store import Draft, lock_for, store_segmentation
-
-
-class KeyReused(Exception):
-    """The Idempotency-Key belongs to an earlier upload with another body."""
 
 
 @dataclass(frozen=True)

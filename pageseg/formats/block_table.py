@@ -1,7 +1,8 @@
 """CSV with a row for each block."""
 
 import dataclasses
-import itertools
+import json
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -27,24 +28,32 @@ _RECTANGLE = ("x", "y", "width", "height")
 _DETAILS = ("geometric_score", "semantic_score", "text", "links", "images", "nodes", "elements", "hash")
 COLUMNS = (*_PAGE, *_SIZE, *_AUTHOR, "block", "label", *_RECTANGLE, "polygons", *_DETAILS)
 _TREE = ("parent", "nested_blocks")
+_MARK = "assisted_by"
 _REQUIRED = (*_SIZE, *_RECTANGLE)
-_OPTIONAL = (*_PAGE, *_AUTHOR, "block", "label", "polygons", *_TREE)
+_OPTIONAL = (*_PAGE, *_AUTHOR, "block", "label", "polygons", *_TREE, _MARK)
 
 
 def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
-    columns = _columns(page)
+    columns = (*_columns(page), *segmentation.assistance())
     return _encoded([columns, *_rows(page, segmentation, columns)])
 
 
 def write_data_set(data_set: DataSet, destination: Destination) -> None:
-    with destination.document("blocks.csv") as file:
-        pages = iter(data_set.pages)
-        first = list(itertools.islice(pages, 1))
-        columns = _columns(first[0]) if first else COLUMNS
-        file.write(_encoded([columns]))
-        for page in itertools.chain(first, pages):
+    """Only a table with assisted work has a column for the mark, so the rows wait on disk until that is known."""
+    columns: tuple[str, ...] = ()
+    is_marked = False
+    with destination.document("blocks.csv") as file, tempfile.TemporaryFile() as waiting:
+        for page in data_set.pages:
+            columns = columns or _columns(page)
             for segmentation in page.segmentations:
-                file.write(_encoded(_rows(page, segmentation, columns)))
+                is_marked |= bool(segmentation.assisted_by)
+                lines = [fields.storable(csv_line(row)) for row in _rows(page, segmentation, columns)]
+                waiting.write(json.dumps([lines, segmentation.assisted_by]).encode() + b"\n")
+        file.write(_encoded([(*columns, _MARK) if is_marked else columns or COLUMNS]))
+        waiting.seek(0)
+        for lines, mark in map(json.loads, waiting):
+            ending = _encoded([["", _cell(mark or None)]]) if is_marked else b"\r\n"
+            file.write(b"".join(line.removesuffix("\r\n").encode() + ending for line in lines))
 
 
 def recognises(start: str) -> bool:
@@ -141,7 +150,7 @@ def _page_key(row: dict[str, str], found: Row) -> list[Any]:
 
 def _columns(page: PageRecord) -> tuple[str, ...]:
     """The header is written before the blocks are seen, so only a flat collection goes without the tree's columns."""
-    return COLUMNS if page.nested_blocks is False else (*COLUMNS, *_TREE)
+    return (*COLUMNS, *(() if page.nested_blocks is False else _TREE), *(["split"] if page.split else []))
 
 
 def _rows(page: PageRecord, segmentation: SegmentationRecord, columns: tuple[str, ...]) -> Iterator[list[Any]]:
@@ -149,6 +158,7 @@ def _rows(page: PageRecord, segmentation: SegmentationRecord, columns: tuple[str
     shared = {**{column: description[key] for column, key in (_PAGE | _SIZE).items()}, **segmentation.identity()}
     # A spreadsheet would translate "true" into its own language.
     shared["nested_blocks"] = 1 if page.nested_blocks else None
+    shared["split"] = page.split
     for item in page.described_blocks(segmentation):
         values = {**shared, "block": item.index + 1, **item.block.to_json(), **item.details()}
         values |= item.parent_field(lambda index: index + 1)

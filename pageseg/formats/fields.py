@@ -1,12 +1,11 @@
 """Taking values out of untrusted records, with errors that name the field."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
-from pageseg.assistance import LONGEST_NAME, MOST_NAMES, joined
+from pageseg.assistance import joined, read_mark
 from pageseg.errors import InputError
 from pageseg.formats import webis
 from pageseg.formats.json_text import is_number
@@ -85,16 +84,7 @@ def items(record: Mapping[str, Any], key: str) -> list[Any]:
 
 
 def assisted_by(record: Mapping[str, Any]) -> tuple[str, ...]:
-    """A list of names, or a single one. Tables and XML write the list as JSON."""
-    given = record.get("assisted_by")
-    if isinstance(given, str):
-        with suppress(ValueError, RecursionError):
-            given = json.loads(given) if given.lstrip().startswith("[") else given
-    names = [] if given is None else given if isinstance(given, list) else [given]
-    if len(names) > MOST_NAMES or not all(isinstance(name, str) and len(name) <= LONGEST_NAME for name in names):
-        message = _('"assisted_by" is malformed. Give a list of up to %(most)s names of segmenters, such as ["vips"].')
-        raise InputError(message % {"most": MOST_NAMES})
-    return joined(filter(None, (storable(name).strip() for name in names)))
+    return joined(map(storable, read_mark(record.get("assisted_by"))))
 
 
 def block(record: Mapping[str, Any], x: str = "x", y: str = "y", label: str = "label") -> Block:

@@ -68,9 +68,16 @@ def write(page: PageRecord, segmentation: SegmentationRecord, colours: Colours |
     rectangles = "".join(
         _rectangle(item, colours, item.index in holders, offset) for item, offset in zip_longest(items, offsets)
     )
-    _add(document.tree.body, f'<mob-blocks style="{place}">{cover}{rectangles}</mob-blocks>', first=False)
+    facts = _facts(page, segmentation)
+    _add(document.tree.body, f'<mob-blocks style="{place}"{facts}>{cover}{rectangles}</mob-blocks>', first=False)
     _add(document.tree.head, _head(document, snapshot, _BLOCK_STYLE + (_TREE_STYLE if holders else "")), first=True)
     return document.html().encode(errors="replace")
+
+
+def _facts(page: PageRecord, segmentation: SegmentationRecord) -> str:
+    mark = json_bytes(segmentation.assisted_by).decode() if segmentation.assisted_by else ""
+    facts = {"data-assisted-by": mark, "data-split": page.split}
+    return "".join(f' {name}="{escape(value)}"' for name, value in facts.items() if value)
 
 
 def _marked_page(snapshot: Snapshot, items: list[DescribedBlock], archive: Archive | None) -> tuple[Document, bool]:

@@ -102,6 +102,7 @@ def _write_seg(page: PageRecord, segmentation: SegmentationRecord, *, with_dom: 
         "kind": segmentation.kind,
         "author": segmentation.name,
         "version": segmentation.version,
+        **segmentation.assistance(),
         "user": ORIGINAL if segmentation.kind == BEST else segmentation.name,
         "type": segmentation.name if segmentation.kind == ALGORITHM else ORIGINAL,
         "gran": segmentation.granularity,

@@ -35,4 +35,6 @@ def _description(
     text = json_bytes({"page": page.description(), **segmentation.identity(), "blocks": blocks})
     if len(text) < _MOST_TEXT_BYTES:
         info.add_itxt("mob", text.decode(), zip=True)
+    elif segmentation.assisted_by:
+        info.add_itxt("mob", json_bytes(segmentation.identity()).decode(), zip=True)
     return info

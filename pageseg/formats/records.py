@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from pageseg import nesting
 from pageseg.content import BlockContent, content_of, nodes_inside
+from pageseg.display import markup
 from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
@@ -103,11 +104,16 @@ class PageRecord:
     split: str = ""
     """`train` or `test`, where that is decided."""
 
+    def __repr__(self) -> str:
+        work = markup.counted(len(self.segmentations), "segmentation")
+        return f"<PageRecord {markup.shortened(self.id, 60)!r} with {work}>"
+
     def description(self) -> dict[str, Any]:
         page = self.snapshot
         facts = {"id": self.id, "capture": self.capture, "url": page.url, "title": page.title}
         said = {"nested_blocks": True} if self.nested_blocks else {}
-        return {**facts, "category": self.category, "width": page.width, "height": page.height, **said}
+        split = {"split": self.split} if self.split else {}
+        return {**facts, "category": self.category, "width": page.width, "height": page.height, **said, **split}
 
     def described_blocks(self, segmentation: SegmentationRecord) -> Iterator[DescribedBlock]:
         layout, blocks = self.snapshot.layout, segmentation.blocks

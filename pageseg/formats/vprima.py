@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from pageseg.errors import InputError
 from pageseg.formats import fields
-from pageseg.formats.json_text import parse_json
+from pageseg.formats.json_text import json_bytes, parse_json
 from pageseg.formats.records import DescribedBlock, Item, PageRecord, SegmentationRecord, outer_first
 from pageseg.formats.stated_parents import UNSAID, with_parents
 from pageseg.formats.xml_text import NestedElements, add, xml_bytes
@@ -29,6 +29,8 @@ def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
         "Pos": f"H:{snapshot.height}-W:{snapshot.width}",
         **_renamed(segmentation.identity(), _AUTHOR_ATTRIBUTES),
         "NestedBlocks": "true" if page.nested_blocks else None,
+        "AssistedBy": json_bytes(segmentation.assisted_by).decode() if segmentation.assisted_by else None,
+        "Split": page.split or None,
     }
     document = add(root, "Document", attributes)
     items, homes = page.described_blocks(segmentation), NestedElements(document)
@@ -59,6 +61,7 @@ def read(data: bytes, place: str) -> Iterator[Item]:
             shape = {key: element.get(name) for key, name in _BLOCK_ATTRIBUTES.items()}
             blocks.append(fields.block({**shape, "polygons": parse_json(element.get("Polygons", "[]"), "Polygons")}))
     identity = {key: document.get(name) for key, name in _AUTHOR_ATTRIBUTES.items()}
+    identity["assisted_by"] = document.get("AssistedBy")
     description = {key: document.get(name) for key, name in _PAGE_ATTRIBUTES.items()}
     description["nested_blocks"] = "true" if around else document.get("NestedBlocks")
     parents = [element.get("Parent", around.get(element, UNSAID)) for element in elements]

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from pageseg.assistance import read_mark
 from pageseg.errors import InputError
 from pageseg.formats.json_text import is_number, parse_json
 from pageseg.geometry import Block
@@ -19,6 +20,8 @@ class WebisPage:
     segmentations: Mapping[str, Sequence[Block]]
     nested_blocks: bool = False
     """The file says that its segmentations are trees. Published data has blocks that merely overlap, and is silent."""
+    assisted_by: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The mark of each segmentation that began from a segmenter's blocks, by its name."""
 
 
 def read(data: bytes | str, name: str = "The file") -> WebisPage:
@@ -42,12 +45,18 @@ def from_json(data: Any, name: str = "The file") -> WebisPage:
         title: _read_segments(segments, _('%(name)s, segmentation "%(title)s"') % {"name": name, "title": title})
         for title, segments in data["segmentations"].items()
     }
-    return WebisPage(str(data.get("id", "")), round(width), round(height), segmentations, _says_nested(data))
+    marks = {title: read_mark(_own(data, "details", title, "assisted_by")) for title in segmentations}
+    marks = {title: mark for title, mark in marks.items() if mark}
+    is_nested = _own(data, "page", "nested_blocks") is True
+    return WebisPage(str(data.get("id", "")), round(width), round(height), segmentations, is_nested, marks)
 
 
 def to_json(page: WebisPage) -> dict[str, Any]:
     segmentations = {name: [block.to_polygons() for block in blocks] for name, blocks in page.segmentations.items()}
-    said = {"mob": {"page": {"nested_blocks": True}}} if page.nested_blocks else {}
+    own: dict[str, Any] = {"page": {"nested_blocks": True}} if page.nested_blocks else {}
+    if marks := {name: {"assisted_by": list(mark)} for name, mark in page.assisted_by.items() if name in segmentations}:
+        own["details"] = marks
+    said = {"mob": own} if own else {}
     return {"id": page.id, "height": page.height, "width": page.width, "segmentations": segmentations, **said}
 
 
@@ -59,10 +68,12 @@ def is_segment(value: Any) -> bool:
     )
 
 
-def _says_nested(data: dict[str, Any]) -> bool:
-    own = data.get("mob")
-    page = own.get("page") if isinstance(own, dict) else None
-    return isinstance(page, dict) and page.get("nested_blocks") is True
+def _own(data: dict[str, Any], *keys: str) -> Any:
+    """What MoB wrote there under its extra key, or None."""
+    found = data.get("mob")
+    for key in keys:
+        found = found.get(key) if isinstance(found, dict) else None
+    return found
 
 
 def _read_segments(segments: Any, place: str) -> tuple[Block, ...]:

@@ -91,7 +91,9 @@ def read_labelled(data: bytes, path: Path) -> webis.WebisPage:
     labels = _side_file(path.with_name("labels.json"), DEFAULT_LIMITS) if path.name in FILES else {}
     blocks = {title: _as_listed(labels, title, item.blocks) for title, item in named}
     size = description["width"], description["height"]
-    return webis.WebisPage(fields.text(description, "id"), *size, blocks, fields.flag(description, "nested_blocks"))
+    marks = {title: item.assisted_by for title, item in named if item.assisted_by}
+    is_nested = fields.flag(description, "nested_blocks")
+    return webis.WebisPage(fields.text(description, "id"), *size, blocks, is_nested, marks)
 
 
 def comparable_work(data: bytes, path: Path) -> tuple[list[str], int]:

@@ -6,29 +6,25 @@ from typing import Any
 
 from django.conf import settings
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.api.validation import validated
 from accounts.permissions import Action, ensure, user_of
+from jobs.request_keys import KeyReused
 from pageseg.granularity import GRANULARITIES
+from repository.api.idempotency import IDEMPOTENCY_KEY, Conflict
 from repository.api.stored_message_field import StoredMessageField
 from segmentations import json_fields
 from segmentations.extension.parts import UploadWithCaptureSerializer, read_capture, read_segmentation
 from segmentations.models import Kind, Segmentation
 from segmentations.segmentation_store import Draft
-from segmentations.uploads import KeyReused, NamedPage, upload
+from segmentations.uploads import NamedPage, upload
 
 _MOST_DECLARED = 10
-
-
-class Conflict(APIException):
-    status_code = 409
-    default_code = "idempotency_key_reused"
 
 
 class NamedPageSerializer(serializers.Serializer[Any]):
@@ -116,13 +112,7 @@ class Uploads(APIView):
     @extend_schema(
         request={"application/json": UploadSerializer, "multipart/form-data": UploadWithCaptureSerializer},
         responses={201: ReceiptSerializer},
-        parameters=[
-            OpenApiParameter(
-                "Idempotency-Key",
-                location=OpenApiParameter.HEADER,
-                description="Any text. A retry with the same key and body gives the first answer, and stores nothing.",
-            )
-        ],
+        parameters=[IDEMPOTENCY_KEY],
     )
     def post(self, request: Request) -> Response:
         """Stores a segmentation. It supersedes the caller's one of that capture and granularity, and `replaces`."""
@@ -136,7 +126,7 @@ class Uploads(APIView):
         try:
             segmentation = upload(user_of(request), draft, page or given["capture"], sent)
         except KeyReused as error:
-            raise Conflict(_("This Idempotency-Key was used for another upload. Use a new key.")) from error
+            raise Conflict from error
         return Response(receipt(segmentation), status=201)
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.users import imported_contributor
+from pageseg.assistance import joined
 from pageseg.formats.fields import within
 from pageseg.formats.records import MANUAL, Annotator, PageRecord, SegmentationRecord
 from pageseg.geometry import Block
@@ -19,6 +20,7 @@ from segmentations.exchange import same_work
 from segmentations.exchange.provenance import PageChanges
 from segmentations.exchange.same_work import Arrival
 from segmentations.exchange.work_lines import Content, Line, Maker, Revision, stored_lines
+from segmentations.models import Segmentation
 from segmentations.segmentation_store import Draft, store_segmentation
 
 
@@ -112,7 +114,8 @@ class WorkImporter:
         for wish in (wish for wish in wishes if wish.revision_id in lines):
             line, drawn = lines[wish.revision_id], tuple(map(Block.from_json, blocks[wish.revision_id]))
             if not (line.current and (line.current.is_from_site or line.current.content == Content.of(drawn))):
-                self._store(capture, line, drawn, changes)
+                mark = next(each.assisted_by for each in line.revisions if each.id == wish.revision_id)
+                self._store(capture, line, drawn, changes, mark)
                 done.append(wish)
         return done
 
@@ -156,10 +159,13 @@ class WorkImporter:
         for item, content in arrival.items:
             if held := line.holding(content, exactly=exactly):
                 work.changes.found_segmentations.append(held.id)
-            if held or is_settled:
+            # The same blocks may have come before, in a form that has no place for the mark.
+            gains_mark = held and held is line.current and not is_site_work and _has_new_mark(item, held)
+            if (held or is_settled) and not gains_mark:
                 counts["known_segmentations"] += 1
             else:
-                held = line.current = Revision(self._store(work.capture, line, item.blocks, work.changes), content)
+                stored = self._store(work.capture, line, item.blocks, work.changes, item.assisted_by)
+                held = line.current = Revision(stored.pk, content, assisted_by=tuple(stored.assisted_by))
                 line.revisions.append(held)
             if held and item.annotator:
                 line.annotators.add(item.annotator)
@@ -170,7 +176,9 @@ class WorkImporter:
             wish = Return(work.capture.pk, last.id, line.maker, work.record.place)
         work.last_words[line.maker] = arrival.content, wish
 
-    def _store(self, capture: Capture, line: Line, blocks: Sequence[Block], changes: PageChanges) -> UUID:
+    def _store(
+        self, capture: Capture, line: Line, blocks: Sequence[Block], changes: PageChanges, mark: Sequence[str]
+    ) -> Segmentation:
         collection, (kind, name, version, granularity) = capture.page.collection, line.maker
         if self._actor and not changes.added_segmentations:
             ensure_may_segment(self._actor, collection)
@@ -188,8 +196,14 @@ class WorkImporter:
             name="" if author else name,
             version=version,
             imported=True,
+            assisted_by=mark,
         )
         with within(_('segmentation "%(name)s"') % {"name": name}):
-            changes.added_segmentations.append(store_segmentation(capture, draft).pk)
+            stored = store_segmentation(capture, draft)
+        changes.added_segmentations.append(stored.pk)
         changes.counts["segmentations"] += 1
-        return changes.added_segmentations[-1]
+        return stored
+
+
+def _has_new_mark(item: SegmentationRecord, held: Revision) -> bool:
+    return len(joined(item.assisted_by, held.assisted_by)) > len(held.assisted_by)

@@ -43,6 +43,7 @@ class Revision:
     content: Content
     is_set_aside: bool = False
     is_from_site: bool = False
+    assisted_by: tuple[str, ...] = ()
 
 
 @dataclass(eq=False, slots=True)
@@ -79,7 +80,8 @@ def stored_lines(capture: Capture, *, with_annotators: bool) -> list[Line]:
         author_id = each.author_id if is_manual else None
         first = Line(maker, author_id, is_manual and is_from_site, is_manual and data_set == DELETED_ACCOUNTS)
         line = homes[each.pk] = lines.setdefault((maker, author_id), first)
-        line.revisions.append(Revision(each.pk, Content.of(each.as_blocks()), each.is_set_aside, is_from_site))
+        content = Content.of(each.as_blocks())
+        line.revisions.append(Revision(each.pk, content, each.is_set_aside, is_from_site, tuple(each.assisted_by)))
         if each.is_current:
             line.current = line.revisions[-1]
     if with_annotators and homes:

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -24,8 +25,10 @@ from jobs.models import Job
 from pageseg import segmenters
 from pageseg.rules import Problem
 from repository import files
+from repository.api.idempotency import IDEMPOTENCY_KEY, once_for_key
 from repository.api.jobs import JobSerializer
 from repository.visibility import collection_or_404
+from repository.visible_jobs import visible_jobs
 from segmentations.api.segmentations import SegmentationSerializer
 from segmentations.visibility import capture_with_blocks_or_404
 
@@ -150,12 +153,13 @@ class VipsTree(APIView):
 class SegmentCollection(APIView):
     write_action = Action.EVALUATE
 
-    @extend_schema(request=CollectionSegmenting, responses={202: JobSerializer})
+    @extend_schema(request=CollectionSegmenting, responses={202: JobSerializer}, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request, slug: str) -> Response:
         """Queues the segmenting of every capture. The job's result names the `run` that scores it, if there is one."""
         collection = collection_or_404(request.user, slug)
         choice, board = _asked(request, CollectionSegmenting)
-        job = segmenter_run.start_segmenting(user_of(request), collection, choice, **board)
+        start = partial(segmenter_run.start_segmenting, user_of(request), collection, choice, **board)
+        job = once_for_key(request, segmenter_run.SEGMENT_COLLECTION, visible_jobs(request.user), start)
         return Response(JobSerializer(job).data, status=202)
 
 

@@ -8,6 +8,7 @@ import click
 from mob.cli.terminal import say
 from mob.cli.value_types import one_of
 from mob.cli.voters import nodes_to_fit, voters_of
+from pageseg.assistance import joined
 from pageseg.consensus.fusion import fusion
 from pageseg.consensus.majority import majority
 from pageseg.consensus.weighted import learn, take_poll, vote
@@ -70,7 +71,8 @@ def command(file: BinaryIO, method: str, tolerance: int, flat: bool, fit: bool, 
     if not best:
         say("Note: the people agree on no block. Try another --method, or a greater --tolerance.")
     votes = tuple((voted.geometric_score, voted.semantic_score) for voted in best)
-    result = SegmentationRecord(BEST, method, tuple(voted.block for voted in best), votes=votes)
+    mark = joined(*(page.assisted_by.get(name, ()) for name in page.segmentations))
+    result = SegmentationRecord(BEST, method, tuple(voted.block for voted in best), votes=votes, assisted_by=mark)
     is_tree = method != "fusion" and not flat and (page.nested_blocks or depth(result.blocks) > 1)
     record = PageRecord(page.id, Snapshot(page.width, page.height), nested_blocks=is_tree)
     click.echo(webis_pages.write(record, result), nl=False)
