@@ -1,6 +1,9 @@
 """The names that `from pageseg import …` gives. docs/library.md lists them, and they keep working in later releases."""
 
 from pageseg.capture.browser import Browser
+from pageseg.client.client import Client
+from pageseg.client.errors import ApiError, JobFailed, PagesFailed, Unreachable, WaitTimeout
+from pageseg.client.records import Capture, Collection, GroundTruth, Job, Page, Release, Run, Upload
 from pageseg.consensus.fitting import fit_to_dom
 from pageseg.consensus.flattening import flatten
 from pageseg.consensus.fusion import fusion
@@ -15,6 +18,7 @@ from pageseg.formats.data_set_write import write_data_set
 from pageseg.formats.exports import export
 from pageseg.formats.folder import write_capture
 from pageseg.formats.records import DataSet, LabelRecord, Notice, PageRecord, SegmentationRecord
+from pageseg.formats.segmented_page import SegmentedPage, show
 from pageseg.geometry import Block, Rect, coverage, hausdorff
 from pageseg.layout import Layout, Node
 from pageseg.limits import Limits
@@ -22,6 +26,7 @@ from pageseg.metrics import Score, bcubed
 from pageseg.metrics.agreement import Agreement, agreement
 from pageseg.metrics.correspondence import Correspondence, correspondence
 from pageseg.metrics.experiment import Baseline, Results, evaluate
+from pageseg.metrics.table import Table
 from pageseg.mining.main_text.chunks import TextChunk
 from pageseg.mining.main_text.extract import MainText, extract
 from pageseg.mining.main_text.learned.given_model import load_text_model
@@ -39,17 +44,24 @@ from pageseg.uses.importance import RankedBlock, rank_blocks
 
 __all__ = [
     "Agreement",
+    "ApiError",
     "Baseline",
     "Block",
     "BlockContent",
     "Browser",
+    "Capture",
     "Change",
+    "Client",
+    "Collection",
     "Correspondence",
     "DataSet",
     "Diff",
     "FilePage",
+    "GroundTruth",
     "HiddenPage",
     "InputError",
+    "Job",
+    "JobFailed",
     "LabelRecord",
     "LabelledTree",
     "Layout",
@@ -58,20 +70,29 @@ __all__ = [
     "Migration",
     "Node",
     "Notice",
+    "Page",
     "PageRecord",
+    "PagesFailed",
     "Problem",
     "RankedBlock",
     "Rect",
+    "Release",
     "Results",
     "Rules",
+    "Run",
     "Score",
     "SegmentationRecord",
+    "SegmentedPage",
     "Snapshot",
+    "Table",
     "TextChunk",
     "TreeBlock",
+    "Unreachable",
+    "Upload",
     "Verdict",
     "VisualBlock",
     "VotedBlock",
+    "WaitTimeout",
     "agreement",
     "algorithms",
     "bcubed",
@@ -100,6 +121,7 @@ __all__ = [
     "read_pages",
     "segment",
     "segment_tree",
+    "show",
     "train",
     "write_capture",
     "write_data_set",

@@ -6,6 +6,7 @@ shows the newest version, which looks like the screenshot, and keeps the origina
 
 import gzip
 import io
+import uuid
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from http.client import responses as reason_phrases
@@ -29,8 +30,8 @@ StoredAt = Callable[[str, str, str], str | None]
 class RecordWriter:
     """Appends whole records to a file, each gzipped by itself unless `is_packed` is off."""
 
-    def __init__(self, file: IO[bytes], *, is_packed: bool = True) -> None:
-        self._file, self._is_packed = file, is_packed
+    def __init__(self, file: IO[bytes], *, is_packed: bool = True, saved_at: datetime | None = None) -> None:
+        self._file, self._is_packed, self._saved_at = file, is_packed, saved_at
         self._record = io.BytesIO()
         self._writer = WARCWriter(self._record, gzip=False, warc_version="1.1")
 
@@ -72,6 +73,12 @@ class RecordWriter:
                 self._add(record)
 
     def _add(self, record: Any) -> None:
+        if self._saved_at:
+            fields = record.rec_headers
+            fields.replace_header("WARC-Date", min(fields["WARC-Date"], f"{self._saved_at:%Y-%m-%dT%H:%M:%SZ}"))
+            fields.remove_header("WARC-Record-ID")
+            own_id = uuid.uuid5(uuid.NAMESPACE_URL, f"{self._file.tell()} {fields.headers}")
+            fields.add_header("WARC-Record-ID", f"<{own_id.urn}>")
         self._record.seek(0)
         self._record.truncate()
         self._writer.write_record(record)
@@ -80,10 +87,13 @@ class RecordWriter:
         self._file.write(gzip.compress(data, compresslevel=3, mtime=0) if self._is_packed else data)
 
 
-def write(archive: Archive) -> bytes:
-    """A WARC with each record gzipped. The page comes first, which is how `read` knows it."""
+def write(archive: Archive, saved_at: datetime | None = None) -> bytes:
+    """A WARC with each record gzipped. The page comes first, which is how `read` knows it.
+
+    With `saved_at`, in UTC, no record is later and no id is random, so the same archive gives the same bytes.
+    """
     file = io.BytesIO()
-    writer = RecordWriter(file)
+    writer = RecordWriter(file, saved_at=saved_at)
     writer.add_info("page.warc.gz")
     page = archive.find(archive.url)
     for resource in sorted(archive.resources, key=lambda resource: resource is not page):

@@ -1,0 +1,1 @@
+"""A site's API from Python. `pageseg.Client` is the way in."""

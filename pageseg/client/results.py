@@ -1,0 +1,68 @@
+"""An algorithm's results, in whatever form they come, as one file for a run."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pageseg.client.connection import as_json
+from pageseg.client.records import Capture
+from pageseg.errors import InputError
+from pageseg.geometry import Block
+from pageseg.segmenters.conformance import checked_blocks
+
+File = tuple[str, bytes]
+
+# A detector's folder also holds its pictures and its weights.
+_RESULT_ENDINGS = (".txt", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xml")
+
+
+def of_blocks(pages: Iterable[tuple[Capture, Iterable[Block] | None]], algorithm: str, nested: bool) -> File:
+    """Lines of MoB's JSON. A page whose blocks are None is left out."""
+    lines = []
+    for capture, blocks in pages:
+        if blocks is None:
+            continue
+        try:
+            listed = [_block(block) for block in checked_blocks(blocks)]
+        except InputError as error:
+            raise InputError(f"{capture.url or capture.title or capture.id}: {error}") from None
+        page = {"id": capture.url or capture.id, "capture": capture.id, "nested_blocks": nested}
+        page |= {"width": capture.width, "height": capture.height}
+        seg = {"kind": "algorithm", "author": algorithm, "blocks": {"block": listed}}
+        lines.append(as_json({"page": page, "seg": seg}))
+    if not lines:
+        raise InputError("The results hold no page. Give the blocks of at least one.")
+    return "results.jsonl", b"\n".join(lines)
+
+
+def of_list(detections: Sequence[Mapping[str, Any]]) -> File:
+    if not all(isinstance(each, Mapping) for each in detections):
+        raise InputError("A list of results is COCO's, with a dict for each box. Give blocks as {capture: blocks}.")
+    return "results.json", as_json(detections)
+
+
+def of_path(path: Path) -> File:
+    try:
+        return _packed(path) if path.is_dir() else (path.name, path.read_bytes())
+    except OSError as error:
+        remedy = f'Check the path. For a built-in segmenter, give Baseline("{path.name}").'
+        raise InputError(f"{error.filename or path} cannot be read: {error.strerror}. {remedy}") from None
+
+
+def _packed(folder: Path) -> File:
+    names = (path.relative_to(folder) for path in folder.rglob("*") if path.suffix.lower() in _RESULT_ENDINGS)
+    shown = sorted(name for name in names if not any(step.startswith(".") for step in name.parts))
+    if not shown:
+        raise InputError(f"{folder} holds no results. Give the folder with YOLO's labels, or a file of results.")
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for name in shown:
+            archive.write(folder / name, name)
+    return f"{folder.resolve().name}.zip", packed.getvalue()
+
+
+def _block(block: Block) -> dict[str, Any]:
+    shape = block.to_json()
+    return {"left": shape.pop("x"), "top": shape.pop("y"), "tag": shape.pop("label"), **shape}
