@@ -51,11 +51,17 @@ PERMISSIONS: dict[str | None, frozenset[Action]] = {
     Role.EVALUATOR: _EVALUATOR,
     Role.ADMIN: frozenset(Action),
 }
+_PARTICIPANT = _VISITOR | {Action.MANAGE_OWN_ACCOUNT, Action.SEGMENT}
+
+
+def is_participant(viewer: Viewer) -> bool:
+    """Of a paid crowd. `campaigns.paid.confinement` narrows their actions further, to a few routes and pages."""
+    return isinstance(viewer, User) and viewer.is_participant
 
 
 def may(viewer: Viewer, action: Action) -> bool:
     role = viewer.role if isinstance(viewer, User) and viewer.is_active else None
-    return action in PERMISSIONS[role]
+    return action in (_PARTICIPANT if role and is_participant(viewer) else PERMISSIONS[role])
 
 
 def ensure(viewer: Viewer, action: Action) -> None:

@@ -22,7 +22,7 @@ def issue_token(user: User, name: str) -> tuple[Token, str]:
 
 def find_token(secret: str) -> Token | None:
     token = Token.objects.select_related("user").filter(digest=_digest(secret)).first()
-    if token is None or not token.user.is_active:
+    if token is None or not token.user.is_active or token.user.is_participant:
         return None
     today = timezone.now().date()
     if token.last_used_on != today:

@@ -97,6 +97,8 @@ def set_password(user: User, password: str, *, revoke_tokens: bool) -> int:
 @transaction.atomic
 def change_role(actor: User, user: User, role: str, *, seen: str = "") -> bool:
     """False if they have it already. `seen` is the role that the actor's page showed, which may be stale."""
+    if user.is_participant:
+        raise InputError(_("A paid participant sees only their campaign, and takes no role. They can sign up for one."))
     if role != Role.ADMIN:
         ensure_another_admin(user)
     current = accounts().select_for_update(no_key=True).filter(pk=user.pk).values_list("role", flat=True).first()

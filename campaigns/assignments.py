@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from campaigns import training_pages
 from campaigns.models import Outcome, Stage, Task
+from campaigns.paid.completion import pages_done, participant_of
 from campaigns.sight import is_too_late
 from campaigns.visibility import memberships, tasks_of
 from repository.models import Capture
@@ -19,8 +20,9 @@ def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
 
     A check looks like any page.
     """
-    joined = memberships(user).filter(campaign__is_running=True).values("campaign")
-    tasks = tasks_of(capture).filter(campaign__in=joined).select_related("campaign").order_by("-pk")
+    participant = participant_of(user)
+    joined = memberships(user) if participant else memberships(user).filter(campaign__is_running=True)
+    tasks = tasks_of(capture).filter(campaign__in=joined.values("campaign")).select_related("campaign").order_by("-pk")
     met = (
         (task, task.turns.filter(user=user).first(), is_too_late(user, task.page_id, [task.campaign.granularity]))
         for task in tasks
@@ -32,18 +34,21 @@ def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
     campaign = task.campaign
     is_training = training_pages.is_training(task, user.pk, turn)
     may_decline = bool(turn and turn.vote is None and turn.outcome != Outcome.SET_ASIDE)
+    send_route = "api:campaign-training" if is_training else "api:campaign-paid-work" if participant else None
     return Assignment(
         name=_("%(campaign)s: training") % {"campaign": campaign} if is_training else campaign.name,
         guidelines=campaign.guidelines or _("Divide the page into blocks, and label each."),
         granularity=campaign.granularity,
-        send_url=reverse("api:campaign-training", args=[campaign.pk, capture.pk]) if is_training else "",
+        send_url=reverse(send_route, args=[campaign.pk, capture.pk]) if send_route else "",
         next_url=reverse("campaign-next", args=[campaign.pk]),
         controls="campaigns/editor_controls.html",
         context={
             "campaign": campaign,
             "is_training": is_training,
             "may_decline": may_decline,
-            "is_too_late": is_late,
+            "is_too_late": is_late and not participant,
+            "participant": participant,
+            "done": pages_done(participant) if participant else None,
         },
     )
 

@@ -22,6 +22,7 @@ from segmentations.truth_choice import chosen_truth
 SETTINGS = (
     *("name", "guidelines", "people_per_page", "most_people", "closes_early"),
     *("training_pages", "check_every", "lease_minutes"),
+    *("paid_pages", "completion_code", "most_participants"),
 )
 """What may change after the start. The collection and the granularity may not."""
 

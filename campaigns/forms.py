@@ -16,7 +16,19 @@ from segmentations.truth_choice import chosen_truth
 _WIDGETS = {"guidelines": forms.Textarea(attrs={"rows": 6})}
 
 
-class SettingsForm(ChangeForm):
+class _CampaignForm(forms.ModelForm):
+    """A campaign without a paid crowd needs none of its settings."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["most_participants"].required = False
+
+    def clean_most_participants(self) -> int:
+        given = self.cleaned_data["most_participants"]
+        return int(self.instance.most_participants if given is None else given)
+
+
+class SettingsForm(_CampaignForm, ChangeForm):
     class Meta:
         model = Campaign
         fields = SETTINGS
@@ -28,7 +40,7 @@ class CollectionField(forms.ModelChoiceField):
         return _("%(collection)s (ground truth: %(name)s)") % {"collection": obj, "name": chosen_truth(obj)}
 
 
-class NewCampaignForm(forms.ModelForm):
+class NewCampaignForm(_CampaignForm):
     weighted_truth = forms.BooleanField(
         label=_("Make the weighted consensus the collection's ground truth"),
         help_text=_(

@@ -93,6 +93,8 @@ def _is_excluded(member: Member) -> bool:
 
 def _admit(actor: User, member: Member) -> None:
     collection = member.campaign.collection
+    if member.user.is_participant:
+        return
     if not collection.public and not collection.members.filter(pk=member.user_id).exists():
         collection.members.add(member.user)
         Member.objects.filter(pk=member.pk).update(was_admitted=True)

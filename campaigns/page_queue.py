@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from campaigns.locks import locked_task
-from campaigns.models import Campaign, Lane, Member, Outcome, Purpose, Report, Task, Turn
+from campaigns.models import Campaign, Ending, Lane, Member, Outcome, Participant, Purpose, Report, Task, Turn
+from campaigns.paid.completion import finish_early, finish_if_due, participant_of
+from campaigns.paid.page_choice import is_check_due, spare_task
 from campaigns.task_stage import judge
 from campaigns.training_pages import due_training, gold_tasks, unseen_by
 from campaigns.visibility import standing_tasks
@@ -22,9 +24,9 @@ _EXPIRED_PER_REQUEST = 2
 
 
 def next_turn(member: Member) -> Turn | None:
-    """The page that they hold, or else a new one. None when no page needs them."""
-    campaign = member.campaign
-    if not campaign.is_running:
+    """The page that they hold, or else a new one. None when no page needs them, or their paid task is over."""
+    campaign, participant = member.campaign, participant_of(member.user)
+    if (participant and (finish_if_due(participant) or campaign.is_paused)) or not campaign.is_running:
         return None
     ensure_may_segment(member.user, campaign.collection)
     expire_leases(campaign.turns.filter(outcome=Outcome.LEASED), _EXPIRED_PER_REQUEST)
@@ -33,7 +35,10 @@ def next_turn(member: Member) -> Turn | None:
         list(Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk).values_list("pk"))
         if not Member.objects.filter(pk=member.pk, is_removed=False).exists():
             return None
-        return renew_lease(member) or _lease_new(member)
+        turn = renew_lease(member) or lease_new(member, participant)
+        if participant and turn is None:
+            finish_early(participant, Ending.RAN_OUT)
+        return turn
 
 
 def renew_lease(member: Member) -> Turn | None:
@@ -87,13 +92,14 @@ def _turns_of(member: Member) -> QuerySet[Turn]:
     return Turn.objects.filter(user=member.user_id, campaign=member.campaign_id)
 
 
-def _lease_new(member: Member) -> Turn | None:
+def lease_new(member: Member, participant: Participant | None) -> Turn | None:
+    """Call with the campaign locked."""
     member.refresh_from_db(fields=["pages_handed", "place"])
-    chosen = _choose(member)
+    chosen = _choose(member, participant) or (spare_task(participant) if participant else None)
     if chosen is None:
         return None
     task, purpose = chosen
-    if purpose == Purpose.WORK:
+    if purpose == Purpose.WORK and task.vacancies:
         member.place = max(member.place, task.pk) if task.lane == Lane.MAIN else member.place
         task.vacancies -= 1
         task.lane = task.lane if task.vacancies else Lane.NONE
@@ -110,14 +116,18 @@ def _lease_new(member: Member) -> Turn | None:
     return turn
 
 
-def _choose(member: Member) -> tuple[Task, Purpose] | None:
+def _is_check_due(member: Member) -> bool:
+    """The member's id shifts the rhythm, so that people cannot tell one another which page is the check."""
+    return member.campaign.has_checks and (member.pages_handed + member.pk) % member.campaign.check_every == 0
+
+
+def _choose(member: Member, participant: Participant | None) -> tuple[Task, Purpose] | None:
     campaign = member.campaign
     met = Turn.objects.filter(task=OuterRef("pk"), user=member.user_id).exclude(outcome=Outcome.EXPIRED)
     new = unseen_by(campaign, member.user_id, standing_tasks(campaign)).filter(~Exists(met))
     gold, main = gold_tasks(campaign), new.filter(lane=Lane.MAIN)
     choices = [(gold.filter(pk=pk), Purpose.TRAINING) for pk in due_training(campaign, member.user_id)]
-    # The member's id shifts the rhythm, so that people cannot tell one another which page is the check.
-    if campaign.check_every and (member.pages_handed + member.pk) % campaign.check_every == 0:
+    if is_check_due(participant) if participant else _is_check_due(member):
         choices.append((unseen_by(campaign, member.user_id, gold).filter(~Exists(met)), Purpose.CHECK))
     # The last one goes round, for a task that was added behind their place.
     lanes = (new.filter(lane=Lane.FAST), main.filter(pk__gt=member.place), main.filter(pk__lte=member.place))

@@ -73,6 +73,7 @@ def after_approval(task: Task) -> Task:
 def stalled_tasks(campaign: Campaign) -> QuerySet[Task]:
     """The open ones that every member has had, so that only a newcomer or a reviewer can settle them."""
     members = campaign.members.filter(is_removed=False, user__suspended=False)
+    members = members.exclude(user__in=campaign.participants.exclude(finished_at=None).values("user"))
     still_open = standing_tasks(campaign).filter(stage=Stage.OPEN)
     had = campaign.turns.exclude(outcome__in=[Outcome.LEASED, Outcome.EXPIRED]) | spent_turns(campaign)
     had = had.filter(user__in=members.values("user"), task__page__in=still_open.values("page"))

@@ -2,7 +2,8 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.api import campaigns as campaigns_api
 from campaigns.api import work as work_api
-from campaigns.views import browse, dashboard, manage, review, work
+from campaigns.api.participants import Participants
+from campaigns.views import browse, dashboard, manage, paid, review, work
 
 _page_patterns = [
     path("", review.review, name="campaign-review"),
@@ -39,6 +40,7 @@ urlpatterns = [
     path("collections/<slug:slug>/campaigns/", browse.campaigns, name="campaigns"),
     path("campaigns/new/", manage.add, name="add-campaign"),
     path("campaigns/join/<slug:invitation>/", browse.join, name="campaign-join"),
+    path("campaigns/paid/<slug:paid_link>/", paid.arrive, name="campaign-paid"),
     path("campaigns/<uuid:campaign_id>/", include(_campaign_patterns)),
 ]
 
@@ -49,8 +51,10 @@ api_patterns = [
     path("campaigns/join", campaigns_api.Join.as_view(), name="campaign-join"),
     path("campaigns/<uuid:campaign_id>", campaigns_api.CampaignDetail.as_view(), name="campaign"),
     path("campaigns/<uuid:campaign_id>/next", work_api.Next.as_view(), name="campaign-next"),
+    path("campaigns/<uuid:campaign_id>/participants", Participants.as_view(), name="campaign-participants"),
     path(f"{_PAGE}/skip", work_api.Skip.as_view(), name="campaign-skip"),
     path(f"{_PAGE}/report", work_api.ReportBroken.as_view(), name="campaign-report"),
     path(f"{_PAGE}/training", work_api.Training.as_view(), name="campaign-training"),
+    path(f"{_PAGE}/paid-work", work_api.PaidWork.as_view(), name="campaign-paid-work"),
     path(f"{_PAGE}/approval", work_api.Approve.as_view(), name="campaign-approval"),
 ]

@@ -8,7 +8,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from accounts.permissions import Action, Viewer, may
+from accounts.permissions import Action, Viewer, is_participant, may
 from campaigns.models import Campaign, Member, Sight, Stage, Task, Turn
 from campaigns.models.tasks import HIDDEN_STAGES
 from repository.models import Capture
@@ -18,7 +18,8 @@ from repository.visibility import PageGone, capture_or_404, collection_filter
 
 
 def visible_campaigns(viewer: Viewer) -> QuerySet[Campaign]:
-    return Campaign.objects.filter(collection_filter(viewer, "collection__")).select_related("collection")
+    found = Campaign.objects.filter(collection_filter(viewer, "collection__")).select_related("collection")
+    return found.filter(participants__user=viewer.pk) if is_participant(viewer) else found
 
 
 def campaign_or_404(viewer: Viewer, campaign_id: UUID) -> Campaign:
@@ -40,8 +41,9 @@ def joined_campaigns(viewer: Viewer) -> QuerySet[Campaign]:
 
 
 def campaign_collections(viewer: Viewer) -> Q:
-    """Where the viewer segments as a member of a running campaign."""
-    return Q(pk__in=memberships(viewer).filter(campaign__is_running=True).values("campaign__collection"))
+    """Where the viewer segments as a member of a running campaign. A participant may still send the page in hand."""
+    joined = memberships(viewer) if is_participant(viewer) else memberships(viewer).filter(campaign__is_running=True)
+    return Q(pk__in=joined.values("campaign__collection"))
 
 
 def member_or_403(viewer: Viewer, campaign_id: UUID) -> Member:

@@ -1,5 +1,7 @@
 """What a viewer may see. Every read of the repository starts from one of these."""
 
+from collections.abc import Callable
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -10,6 +12,16 @@ from accounts.models import User
 from accounts.permissions import Action, Viewer, may
 from repository.models import Capture, Collection, Label, Page, Status, Trust
 from repository.models.collections import OWN_PLACE
+
+
+class Grant(NamedTuple):
+    """What an upper app shows a paid participant, who sees nothing else. Each gives ids."""
+
+    collections: Callable[[User], QuerySet[Any, Any]]
+    pages: Callable[[User], QuerySet[Any, Any]]
+
+
+PARTICIPANT_GRANTS: list[Grant] = []
 
 
 class PageGone(Http404):
@@ -96,6 +108,8 @@ def collection_filter(viewer: Viewer, path: str = "") -> Q:
     public = Q(**{f"{path}public": True})
     if not isinstance(viewer, User):
         return public
+    if viewer.is_participant:
+        return _among(path, [grant.collections(viewer) for grant in PARTICIPANT_GRANTS])
     memberships = Collection.members.through.objects.filter(user_id=viewer.pk).values("collection_id")
     return public | Q(**{f"{path}pk__in": memberships})
 
@@ -103,6 +117,8 @@ def collection_filter(viewer: Viewer, path: str = "") -> Q:
 def page_filter(viewer: Viewer, path: str = "") -> Q:
     """For any model that reaches a page by `path`, such as `"capture__page__"`."""
     standing = Q(**{f"{path}taken_down": False})
+    if isinstance(viewer, User) and viewer.is_participant:
+        standing &= _among(path, [grant.pages(viewer) for grant in PARTICIPANT_GRANTS])
     return standing & collection_filter(viewer, f"{path}collection__") & _not_withheld(viewer, path)
 
 
@@ -118,6 +134,11 @@ def capture_filter(viewer: Viewer, path: str = "") -> Q:
 def is_shown(path: str = "") -> Q:
     """The captures that are shown to all who see their page."""
     return Q(**{f"{path}status": Status.READY, f"{path}trust__lt": Trust.HIDDEN})
+
+
+def _among(path: str, lists: list[QuerySet[Any, Any]]) -> Q:
+    """With no list, it matches nothing."""
+    return Q(*((f"{path}pk__in", ids) for ids in (*lists, [])), _connector=Q.OR)
 
 
 def _not_withheld(viewer: Viewer, path: str) -> Q:

@@ -16,11 +16,13 @@ from accounts.permissions import Action, may, user_of
 from campaigns import campaign_lifecycle, membership
 from campaigns.dashboard.progress import progress_of
 from campaigns.models import Campaign
+from campaigns.paid.arrival import links_to_paste
+from campaigns.paid.completion import study_code
 from campaigns.visibility import campaign_or_404, joined_campaigns, may_read_guidelines, visible_campaigns
 from repository.models import Collection
 from repository.visibility import visible_collections
 
-_RULES = [name for name in campaign_lifecycle.SETTINGS if name not in ("name", "guidelines")]
+_RULES = [name for name in campaign_lifecycle.SETTINGS if name not in ("name", "guidelines", "completion_code")]
 
 
 class CampaignSerializer(serializers.ModelSerializer[Campaign]):
@@ -36,11 +38,21 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
 class CampaignDetailSerializer(CampaignSerializer):
     guidelines = serializers.SerializerMethodField(help_text="Null except for members and evaluators.")
     invitation_url = serializers.SerializerMethodField(help_text="Null except for evaluators.")
+    completion_code = serializers.SerializerMethodField(
+        help_text="The code for the Prolific study. Null except for evaluators, where there is a paid crowd."
+    )
+    paid_links = serializers.SerializerMethodField(
+        help_text="What to paste into `prolific` and `mturk`. Null except for evaluators, where there is a paid crowd."
+    )
     pages = serializers.SerializerMethodField(help_text="The number of pages at each stage.")
     replaced_truth = serializers.SerializerMethodField(help_text="Null, except where starting it just replaced one.")
 
     class Meta(CampaignSerializer.Meta):
-        fields = [*CampaignSerializer.Meta.fields, *_RULES, "guidelines", "invitation_url", "pages", "replaced_truth"]
+        fields = [
+            *CampaignSerializer.Meta.fields,
+            *_RULES,
+            *("guidelines", "invitation_url", "completion_code", "paid_links", "pages", "replaced_truth"),
+        ]
 
     def get_guidelines(self, campaign: Campaign) -> str | None:
         return campaign.guidelines if may_read_guidelines(self.context["request"].user, campaign) else None
@@ -48,6 +60,16 @@ class CampaignDetailSerializer(CampaignSerializer):
     def get_invitation_url(self, campaign: Campaign) -> str | None:
         request = self.context["request"]
         return request.build_absolute_uri(campaign.invitation_path) if may(request.user, Action.RUN_CAMPAIGN) else None
+
+    def get_completion_code(self, campaign: Campaign) -> str | None:
+        return study_code(campaign) if self._recruits(campaign) else None
+
+    @extend_schema_field(serializers.DictField(child=serializers.CharField(), allow_null=True))
+    def get_paid_links(self, campaign: Campaign) -> dict[str, str] | None:
+        return links_to_paste(self.context["request"], campaign) if self._recruits(campaign) else None
+
+    def _recruits(self, campaign: Campaign) -> bool:
+        return bool(campaign.paid_pages) and may(self.context["request"].user, Action.RUN_CAMPAIGN)
 
     def get_replaced_truth(self, campaign: Campaign) -> str | None:
         return self.context.get("replaced_truth")

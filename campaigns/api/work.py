@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.api.validation import validated
-from accounts.permissions import Action, user_of
+from accounts.permissions import Action, is_participant, user_of
 from campaigns import page_queue, review_decisions
 from campaigns.models import Purpose
 from campaigns.visibility import member_or_403, task_or_404, task_under_review
@@ -98,6 +98,20 @@ class Training(APIView):
         task_or_404(request.user, member_or_403(request.user, campaign_id).campaign, capture_id)
         stored = Uploads().post(request)
         return Response({**stored.data, "redirect": reverse("campaign-feedback", args=[campaign_id, capture_id])}, 201)
+
+
+class PaidWork(APIView):
+    write_action = Action.SEGMENT
+
+    @extend_schema(request={"application/json": UploadSerializer}, responses={201: ReceiptWithRedirect})
+    def post(self, request: Request, campaign_id: UUID, capture_id: UUID) -> Response:
+        """As `POST segmentations`, and leads on to a paid participant's next page or their code."""
+        task_or_404(request.user, member_or_403(request.user, campaign_id).campaign, capture_id)
+        stored = Uploads().post(request).data
+        if is_participant(request.user):
+            # A page that closed while they drew it still counts towards their code, so that is no news for them.
+            stored["warnings"] = [each for each in stored["warnings"] if each["code"] != "not_blind"]
+        return Response({**stored, "redirect": reverse("campaign-next", args=[campaign_id])}, 201)
 
 
 class Approve(APIView):

@@ -1,7 +1,7 @@
 """The work that each person has done in a campaign, and how reliable they are in its collection."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 from django.db.models import Avg, Count, Max, Q, Sum
 
 from accounts.models import User
-from campaigns.models import Campaign, Member, Outcome, Purpose, Reliability, Report
+from campaigns.models import Campaign, Member, Outcome, Participant, Purpose, Reliability, Report
+from campaigns.paid.completion import COUNTED
 from pageseg.consensus.weighted import Person
 from pageseg.metrics.table import Cell, Table
 
@@ -17,6 +18,10 @@ _SENT = Q(outcome=Outcome.SENT)
 _COLUMNS = (
     *("person", "joined", "pages", "training_pages", "checks", "skipped", "reported", "revised"),
     *("minutes", "minutes_per_page", "f1_against_result", "f1_in_checks", "reliability", "label_accuracy", "last_sent"),
+)
+_PAID_COLUMNS = (
+    *("participant_id", "service", "study_id", "session_id", "pages_counted", "pages_owed", "check_scores"),
+    *("finished", "ending", "code", "removed"),
 )
 
 
@@ -26,6 +31,11 @@ class Work:
     member: Member | None
     """None for somebody who segmented the campaign's pages without joining it."""
     learnt: Person | None
+    participant: Participant | None = None
+    check_scores: Sequence[float] = ()
+    """Of a participant, in the order in which they sent them."""
+    counted: int = 0
+    """Towards a participant's code."""
     pages: int = 0
     training: int = 0
     checks: int = 0
@@ -38,12 +48,17 @@ class Work:
     check_f1: float | None = None
     last_sent: datetime | None = None
 
+    @property
+    def is_removed(self) -> bool:
+        return self.user.suspended or bool(self.member and self.member.is_removed)
+
 
 def work_done(campaign: Campaign, only: User | None = None) -> list[Work]:
     """The most reliable first."""
     whose = {"user": only} if only else {}
     figures = {
         "pages": Count("pk", filter=_SENT),
+        "counted": Count("pk", filter=COUNTED),
         "training": Count("pk", filter=_SENT & Q(purpose=Purpose.TRAINING)),
         "checks": Count("pk", filter=_SENT & Q(purpose=Purpose.CHECK)),
         "skipped": Count("pk", filter=Q(outcome=Outcome.SKIPPED)),
@@ -60,13 +75,24 @@ def work_done(campaign: Campaign, only: User | None = None) -> list[Work]:
     done = {row.pop("user"): row for row in rows}
     members = {member.user_id: member for member in campaign.members.filter(**whose)}
     learnt = {row.user_id: row.person for row in Reliability.objects.filter(collection=campaign.collection_id, **whose)}
-    users = User.objects.filter(suspended=False).in_bulk(done.keys() | members.keys())
-    people = [Work(user, members.get(pk), learnt.get(pk), **done.get(pk, {})) for pk, user in users.items()]
+    paid, scores = {each.user_id: each for each in campaign.participants.filter(**whose)}, defaultdict(list)
+    checks = campaign.turns.filter(purpose=Purpose.CHECK, f1__isnull=False, user__is_participant=True, **whose)
+    for user_id, score in checks.order_by("sent_at").values_list("user", "f1"):
+        scores[user_id].append(score)
+    people = [
+        Work(user, members.get(pk), learnt.get(pk), paid.get(pk), scores[pk], **done.get(pk, {}))
+        for pk, user in User.objects.in_bulk(done.keys() | members.keys()).items()
+        # A suspended participant may still ask to be paid.
+        if pk in paid or not user.suspended
+    ]
     return sorted(people, key=lambda work: (-work.learnt.reliability if work.learnt else 0, work.user.name))
 
 
-def work_table(people: Iterable[Work]) -> Table:
-    return Table(_COLUMNS, [_row(work) for work in people])
+def work_table(campaign: Campaign) -> Table:
+    people = work_done(campaign)
+    if not (campaign.paid_pages or any(work.participant for work in people)):
+        return Table(_COLUMNS, [_row(work) for work in people])
+    return Table((*_COLUMNS, *_PAID_COLUMNS), [_row(work) + _paid_row(work) for work in people])
 
 
 def pooled_confusions(people: Iterable[Work]) -> dict[str, Counter[str]]:
@@ -88,6 +114,16 @@ def _row(work: Work) -> list[Cell]:
         *(work.pages, work.training, work.checks, work.skipped, work.reported, work.revised),
         *(figure and round(figure, 3) for figure in (*minutes, *shares)),
         _moment(work.last_sent),
+    ]
+
+
+def _paid_row(work: Work) -> list[Cell]:
+    if (paid := work.participant) is None:
+        return [None for _column in _PAID_COLUMNS]
+    return [
+        *(paid.service_id, paid.service, paid.study_id, paid.session_id, work.counted, paid.pages_owed),
+        " ".join(f"{score:.3f}" for score in work.check_scores),
+        *(_moment(paid.finished_at), paid.ending, paid.code, "yes" if work.is_removed else "no"),
     ]
 
 

@@ -8,12 +8,16 @@ from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.permissions import Action, may, requires, user_of
+from accounts.permissions import Action, is_participant, may, requires, user_of
 from campaigns import membership
 from campaigns.dashboard.charts import stage_bar
 from campaigns.dashboard.progress import progress_of
+from campaigns.paid.arrival import is_from_a_service
+from campaigns.paid.completion import participant_of
+from campaigns.views.paid import task_page
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404, joined_campaigns, may_read_guidelines, memberships, visible_campaigns
 from repository import files
@@ -35,6 +39,8 @@ def campaigns(request: HttpRequest, slug: str | None = None) -> HttpResponse:
 @requires(Action.READ)
 def overview(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     campaign = campaign_or_404(request.user, campaign_id)
+    if participant := participant_of(request.user):
+        return task_page(request, participant)
     progress, may_read = progress_of(campaign), may_read_guidelines(request.user, campaign)
     return render_tab(request, campaign, "overview", progress=progress, bar=stage_bar(progress), may_read=may_read)
 
@@ -50,6 +56,12 @@ def example(request: HttpRequest, campaign_id: UUID, example_id: int) -> HttpRes
 @requires(Action.READ)
 def join(request: HttpRequest, invitation: str) -> HttpResponse:
     campaign = membership.invited_to(invitation)
+    if campaign.paid_pages and is_from_a_service(request.GET):
+        # The same request goes on, since the researcher has given the service this link in place of the paid one.
+        paid = reverse("campaign-paid", args=[campaign.paid_link], query=request.GET)
+        return redirect(paid, preserve_request=True)
+    if is_participant(request.user):
+        return redirect("home")
     if request.method == "POST":
         if not may(request.user, Action.SEGMENT):
             return redirect_to_login(request.path)

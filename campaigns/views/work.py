@@ -11,13 +11,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.permissions import Action, requires, user_of
+from accounts.permissions import Action, is_participant, requires, user_of
 from campaigns import page_queue
 from campaigns.dashboard.charts import confusion_matrix
 from campaigns.dashboard.people import pooled_confusions, work_done
 from campaigns.feedback import feedback_on, work_of
 from campaigns.models import Outcome, Purpose
+from campaigns.paid.completion import participant_of
 from campaigns.sight import look, with_known_score
+from campaigns.views.paid import next_paid_page
 from campaigns.views.tabs import render_tab
 from campaigns.visibility import campaign_or_404, has_joined, member_or_403, task_or_404
 from repository.visibility import PageGone, page_filter
@@ -29,6 +31,9 @@ from segmentations.visibility import BLIND_MESSAGE, look_at_blocks
 @never_cache
 def next_page(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     """A link may lead here, because asking twice gives the same page."""
+    if participant := participant_of(request.user):
+        campaign_or_404(request.user, campaign_id)
+        return next_paid_page(request, participant)
     member = member_or_403(request.user, campaign_id)
     if not member.campaign.is_running:
         messages.info(request, _("This campaign is closed. Ask whoever runs it to reopen it."))
@@ -76,6 +81,9 @@ def report(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpRes
 def feedback(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResponse:
     campaign = campaign_or_404(request.user, campaign_id)
     task = task_or_404(request.user, campaign, capture_id)
+    is_training = task.turns.filter(user=user_of(request), purpose=Purpose.TRAINING).exists()
+    if is_participant(request.user) and not is_training:
+        raise PermissionDenied(_("As a paid participant, you see only your task. Go back to it, or log out."))
     may_see = look_at_blocks(request.user, task.page_id)
     # It is the one place that shows a member the reference of a gold page, on which they stay blind.
     if not may_see and not (has_joined(request.user, campaign) and look(request.user, task.page_id)):
@@ -83,7 +91,6 @@ def feedback(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpR
     own = work_of(task, user_of(request))
     if own is None:
         raise Http404
-    is_training = task.turns.filter(user=user_of(request), purpose=Purpose.TRAINING).exists()
     context = {"capture": own.capture, "own": own, "feedback": feedback_on(task, own), "is_training": is_training}
     return render_tab(request, campaign, "feedback", **context)
 

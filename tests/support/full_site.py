@@ -104,6 +104,7 @@ def build(public=False, drawn=BLOCKS):
         "member_id": campaign.members.get().pk,
         "templates/template_id": SiteTemplate.objects.get().pk,
     }
+    elsewhere = start(get_or_add_collection("elsewhere", public=True)[0], owner, paid_pages=3)
     others = {
         "username": "contributor",
         "invitation_id": invite(people["admin"], code=MARK, note=MARK, places=1, days=1).pk,
@@ -119,7 +120,8 @@ def build(public=False, drawn=BLOCKS):
         # Whoever has a feed's secret may read it, so this one is of somebody who watches nothing.
         "secret": watcher_of(people["admin"]).feed_secret,
         # Whoever has an invitation may know of its campaign, so this one leads elsewhere.
-        "invitation": start(get_or_add_collection("elsewhere", public=True)[0], owner).invitation,
+        "invitation": elsewhere.invitation,
+        "paid_link": elsewhere.paid_link,
     }
     ids = {str(pk) for capture in captures for pk in (capture.pk, capture.page_id)}
     return FullSite(collection, people, inside | others, set(inside), ids)
