@@ -14,6 +14,7 @@ from campaigns import (
     review_decisions,
     sight,
     task_stage,
+    unassisted_pages,
     visibility,
 )
 from campaigns.member_queues import member_queues
@@ -34,6 +35,7 @@ from repository.signals import (
 )
 from repository.visibility import PARTICIPANT_GRANTS, Grant
 from segmentations import signals
+from segmentations.assistance import UNASSISTED_RULES
 from segmentations.best.methods import METHODS
 from segmentations.editor.assignments import ASSIGNMENT_RULES
 from segmentations.editor.next_page import QUEUE_RULES, TOO_LATE_RULES
@@ -49,6 +51,7 @@ BLIND_RULES.append(BlindRule(visibility.blind_pages, sight.look))
 STORE_RULES.extend((sight.blind_work_rule, review_decisions.approved_name_rule))
 STORE_RULES.append(confinement.handed_work_rule)
 PARTICIPANT_GRANTS.append(Grant(confinement.own_collection, confinement.handed_pages))
+UNASSISTED_RULES.append(unassisted_pages.is_near_checks)
 LEFT_OUT_RULES.append(left_out.left_out_captures)
 GUEST_RULES.append(visibility.campaign_collections)
 QUEUE_RULES.append(member_queues)

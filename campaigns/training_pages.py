@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaigns.models import Campaign, Outcome, Purpose, Report, Stage, Task, Turn
 from campaigns.sight import spent_turns
+from campaigns.unassisted_pages import without_assisted
 from campaigns.visibility import standing_tasks
 from repository.planner_hint import filter_without_index
 from segmentations.truth import approved
@@ -17,7 +18,7 @@ def gold_tasks(campaign: Campaign) -> QuerySet[Task]:
 
 def unseen_by(campaign: Campaign, user_id: int, tasks: QuerySet[Task]) -> QuerySet[Task]:
     spent = filter_without_index(spent_turns(campaign), Q(user=user_id))
-    return tasks.filter(~Exists(spent.filter(task__page=OuterRef("page"))))
+    return without_assisted(campaign, user_id, tasks).filter(~Exists(spent.filter(task__page=OuterRef("page"))))
 
 
 def training_left(campaign: Campaign, user_id: int) -> int:

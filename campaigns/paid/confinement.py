@@ -26,7 +26,7 @@ ROUTES = {
     **dict.fromkeys(("edit", "sketch", "api:screenshot", "api:layout", "download-data"), _READ),
     **dict.fromkeys(("campaign-skip", "campaign-report", "set_language", "api:discard-drafts", "api:upload"), _WRITE),
     **dict.fromkeys(("api:campaign-next", "api:campaign-skip", "api:campaign-report"), _WRITE),
-    **dict.fromkeys(("api:campaign-training", "api:campaign-paid-work"), _WRITE),
+    **dict.fromkeys(("api:campaign-training", "api:campaign-paid-work", "api:suggestion"), _WRITE),
     **dict.fromkeys(("campaign-paid", "api:drafts", "account_logout", "delete-account"), _READ | _WRITE),
 }
 """The methods of each, by its name. Any other route is refused, also one that is added later."""

@@ -27,6 +27,7 @@ from pageseg.geometry import Block
 from repository.ids import parse_id
 from repository.pages import matching
 from repository.visibility import visible_pages
+from segmentations.assistance import note_start
 from segmentations.editor.assignments import Assignment
 from segmentations.editor.views import render_editor
 from segmentations.models import Kind
@@ -112,6 +113,7 @@ def adopt(request: HttpRequest, campaign_id: UUID, capture_id: UUID) -> HttpResp
     task = task_under_review(request.user, campaign_id, capture_id)
     offered = visible_segmentations(request.user).filter(capture=capture_id)
     chosen = get_object_or_404(offered, pk=parse_id(request.POST.get("segmentation", "")))
+    note_start(user_of(request), chosen)
     try:
         return _approve(request, task, chosen.as_blocks())
     except InputError as error:
@@ -173,6 +175,7 @@ def _starting_blocks(request: HttpRequest, task: Task) -> Sequence[Block]:
         return [Block.from_json(block) for block in picks[str(task.capture_id)]]
     offered, source_id = visible_segmentations(request.user).filter(capture=task.capture_id), parse_id(source)
     if source_id and (chosen := offered.filter(pk=source_id).first()):
+        note_start(user_of(request), chosen)
         return chosen.as_blocks()
     if not look_at_blocks(request.user, task.page_id):
         return ()
