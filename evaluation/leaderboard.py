@@ -41,7 +41,7 @@ class Board:
 class Standing:
     run: Run
     rank: int | None
-    """None for a run that was trained on these pages, or is outdated."""
+    """None for a run that was trained on these pages, assisted their ground truth, or is outdated."""
     outdated: bool
     """It was scored against another ground truth than the board's newest run."""
 
@@ -70,7 +70,7 @@ def rank(runs: QuerySet[Run], board: Board) -> list[Standing]:
     shown = list(runs.filter(pk__in=latest.values()).order_by("-f1", "pk"))
     newest = max(shown, key=lambda run: (run.edition or 0, run.pk), default=None)
     current = [run for run in shown if newest and run.truth_digest == newest.truth_digest]
-    ranked = [run for run in current if not run.trained_on]
+    ranked = [run for run in current if not (run.trained_on or run.assisted_on)]
     scores = [run.f1 for run in ranked]
     return [
         *(Standing(run, scores.index(run.f1) + 1, False) for run in ranked),

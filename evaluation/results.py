@@ -1,6 +1,6 @@
 """Reading a finished run's pages, and pairing them with another's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -45,4 +45,5 @@ def pair_pages(run: Run, other: Run, our_pages: QuerySet[RunPage], their_pages: 
 
 
 def page_scores(pages: QuerySet[RunPage]) -> dict[UUID, PageScores]:
-    return {capture: PageScores.from_json(scores) for capture, scores in pages.values_list("capture", "scores")}
+    rows = pages.values_list("capture", "scores").iterator(chunk_size=200)
+    return {capture: replace(PageScores.from_json(scores), boxes=None) for capture, scores in rows}

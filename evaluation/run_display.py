@@ -1,11 +1,13 @@
 """Runs made ready for their templates: rows, bars and plots."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import zip_longest
 from typing import Any
 
 from django.db.models import QuerySet
+from django.template.defaultfilters import floatformat
 
 from evaluation import tables
 from evaluation.leaderboard import Standing
@@ -17,7 +19,7 @@ from pageseg.metrics.summary import FIGURES
 from pageseg.metrics.table import Table
 from pageseg.metrics.tree_levels import LEVEL_MEASURES
 from segmentations import charts
-from segmentations.overlays import labels_by_slug, shapes_of
+from segmentations.overlays import Shape, labels_by_slug, shapes_of
 
 Context = dict[str, Any]
 
@@ -69,6 +71,7 @@ def report_context(run: Run, pages: QuerySet[RunPage]) -> Context:
         "plot": charts.precision_recall_plot(dots, [(str(run), overall["recall"], overall["precision"])]),
         "outcomes": [(OUTCOME_NAMES[name], count) for name, count in summary.outcomes.items()],
         "labels": on_page(tables.labels_table(run)),
+        "precision": on_page(tables.ap_table(run)),
         "levels": on_page(tables.levels_table(run)) if summary.levels else None,
     }
 
@@ -83,9 +86,18 @@ def earlier_rows(run: Run) -> list[Context]:
 def side_by_side(pages: Iterable[RunPage]) -> list[Context]:
     labels = labels_by_slug()
     return [
-        {"page": page, "truth": shapes_of(page.truth, labels), "candidate": shapes_of(page.candidate, labels)}
+        {
+            "page": page,
+            "truth": shapes_of(page.truth, labels),
+            "candidate": [_with_confidence(shape) for shape in shapes_of(page.candidate, labels)],
+        }
         for page in pages
     ]
+
+
+def _with_confidence(shape: Shape) -> Shape:
+    confidence = shape.block.confidence
+    return shape if confidence is None else replace(shape, label=f"{shape.label} {floatformat(confidence, 2)}".strip())
 
 
 def pages_context(run: Run, pages: Sequence[RunPage]) -> Context:

@@ -6,7 +6,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypedDict
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -23,13 +23,23 @@ from pageseg.metrics.summary import summarise
 Figures = dict[str, Any]
 """Values for a run's fields."""
 
-_KEPT = ("edition", "f1", "figures", "ceiling", "trained_on", "truth_sources", "truth_digest")
+_KEPT = ("edition", "f1", "figures", "ceiling", "trained_on", "assisted_on", "truth_sources", "truth_digest")
+
+
+class Headline(TypedDict):
+    """What the API and the command give at the top level, beside `f1`."""
+
+    map: float | None
+    average_precision: dict[str, float]
+    min_confidence: float | None
+    assisted_on: int
 
 
 def sum_up(run: Run) -> Figures:
     """With no page left, it has no `f1`."""
     scores, trained, sources, digest = [], Counter[bool | None](), Counter[str](), hashlib.sha256()
     agreements: dict[str, list[float]] = defaultdict(list)
+    assisted_on = 0
     for page in _pages(run):
         scores.append(PageScores.from_json(page.scores))
         truth = [Block.from_json(block).to_json() for block in page.truth]
@@ -37,6 +47,7 @@ def sum_up(run: Run) -> Figures:
         levels = [len(scores[-1].levels)] if scores[-1].levels[1:] else []
         digest.update(json.dumps([str(page.capture_id), truth, list(scores[-1].bcubed), *levels]).encode())
         trained[page.trained_on] += 1
+        assisted_on += page.assisted
         sources[page.truth_source] += 1
         for measure, figures in page.agreement.items():
             agreements[measure].append(figures["f1"])
@@ -49,6 +60,7 @@ def sum_up(run: Run) -> Figures:
         "figures": summary.to_json() if summary else {},
         "ceiling": ceiling if is_known else run.ceiling,
         "trained_on": trained[True] + min(trained[None], run.trained_on),
+        "assisted_on": assisted_on,
         "truth_sources": dict(sources) if is_known else run.truth_sources,
         "truth_digest": digest.hexdigest(),
     }
@@ -65,6 +77,16 @@ def replace_figures(run: Run, figures: Figures) -> list[str]:
     return [*figures, "earlier_figures"]
 
 
+def headline(run: Run) -> Headline:
+    boxes = run.summary.boxes if run.figures else None
+    return {
+        "map": boxes.map if boxes else None,
+        "average_precision": boxes.ap_by_label if boxes else {},
+        "min_confidence": run.arguments.get("min_confidence"),
+        "assisted_on": run.assisted_on,
+    }
+
+
 def as_of(run: Run, edition: int | None) -> Run:
     """A copy, not to be saved, with the figures that the run had on that edition of its release."""
     if edition is None or edition == run.edition:
@@ -72,8 +94,10 @@ def as_of(run: Run, edition: int | None) -> Run:
     for earlier in reversed(run.earlier_figures):
         if earlier["edition"] == edition:
             then = copy.copy(run)
+            # Figures from before assisted labelling do not mention it.
+            facts = {"assisted_on": 0, **earlier}
             for name in _KEPT:
-                setattr(then, name, earlier[name])
+                setattr(then, name, facts[name])
             return then
     known = [each for each in (*(earlier["edition"] for earlier in run.earlier_figures), run.edition) if each]
     message = _("This run has no figures for edition %(edition)s. Choose one of: %(editions)s.")

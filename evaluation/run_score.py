@@ -1,5 +1,6 @@
 """Scoring a run a page at a time, and scoring it again when it has lost pages or got them back. Safe to do twice."""
 
+import functools
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -8,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from evaluation import targets
+from evaluation.assistance import assisted
 from evaluation.editions import renew
 from evaluation.models import Release, ReleasePage, Run, RunPage
 from evaluation.run_figures import Figures, replace_figures, sum_up
@@ -19,8 +21,9 @@ from jobs.progress import Progress
 from jobs.races import unless_erased
 from jobs.stored_text import storable
 from pageseg.errors import InputError
+from pageseg.formats.image_ids import Image
 from pageseg.geometry import Block
-from pageseg.metrics.page_scores import OVERALL, PageScores, score_page
+from pageseg.metrics.page_scores import OVERALL, PageScores, confident_blocks, score_page
 from repository.locks import lock_captures, lock_collections
 from repository.models import Capture
 from segmentations.edge_images import load_edges
@@ -125,6 +128,7 @@ class _Scorer:
         self.without_truth = 0
         self._run = run
         self._nested = has_nested_truth(run)
+        self._min_confidence = run.arguments.get("min_confidence") or 0
         self._results: Results = SOURCES[run.source](run)
         self._unsaved: list[RunPage] = []
         self._notices: list[str] = []
@@ -145,14 +149,16 @@ class _Scorer:
 
     def _row(self, target: Target) -> RunPage:
         candidate, scores = self._score(target)
+        shown = confident_blocks(candidate or (), self._min_confidence, target.capture.width, target.capture.height)
         return RunPage(
             run=self._run,
             capture=target.capture,
             truth=[block.to_json() for block in target.truth],
             truth_source=target.truth_source,
             agreement=target.agreement,
-            candidate=[block.to_json() for block in candidate or ()],
+            candidate=[block.to_json() for block in shown],
             trained_on=bool(self._run.arguments.get("trained")) or self._results.trained_on(target.capture),
+            assisted=assisted(self._run, target.assisted_by),
             left_out=scores.left_out,
             scores=scores.to_json(),
             f1=scores.figure(OVERALL) or 0,
@@ -161,12 +167,16 @@ class _Scorer:
     def _score(self, target: Target) -> tuple[Sequence[Block] | None, PageScores]:
         capture, layout = target.capture, target.layout()
         page = (target.truth, capture.width, capture.height, layout, load_edges(target.edge_files))
+        image_id = Image(str(capture.pk)).id
+        score = functools.partial(
+            score_page, nested=self._nested, min_confidence=self._min_confidence, image_id=image_id
+        )
         try:
             candidate = self._results.blocks_of(capture, layout)
-            return candidate, score_page(candidate, *page, nested=self._nested)
+            return candidate, score(candidate, *page)
         except InputError as error:
             self._notices.append(f"{capture.page}: {error}")
-            return None, score_page(None, *page, nested=self._nested)
+            return None, score(None, *page)
 
     @transaction.atomic
     def _save_pages(self) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse
-from django.utils.formats import get_format
+from django.http import Http404, HttpResponse, JsonResponse
+from django.utils.formats import get_format, number_format
 from django.utils.http import content_disposition_header
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -20,6 +20,7 @@ from pageseg.metrics import tables
 from pageseg.metrics.estimates import Estimate
 from pageseg.metrics.page_scores import OVERALL, PageScores
 from pageseg.metrics.table import Table
+from pageseg.metrics.table_document import to_document
 from segmentations.overlays import labels_by_slug
 
 _LONGEST_TITLE = 70
@@ -30,26 +31,40 @@ def run_table(run: Run, name: str, pages: QuerySet[RunPage], edition: int | None
     if name == "pages" and edition not in (None, run.edition):
         raise InputError(_("Only the means and the labels are kept of an earlier edition. Ask for one of those."))
     run = as_of(run, edition)
-    if run.f1 is None or name not in ("means", "levels", "labels", "pages"):
+    if run.f1 is None or name not in ("means", "levels", "labels", "ap", "pages"):
         raise Http404
     if name == "pages":
         return pages_table(run, worst_first(pages).iterator())
-    return {"means": means_table, "levels": levels_table, "labels": labels_table}[name](run)
+    return {"means": means_table, "levels": levels_table, "labels": labels_table, "ap": ap_table}[name](run)
 
 
 def means_table(run: Run) -> Table:
     ceiling = ceiling_of(run)
-    notes = (*_level_notes([run]), *_people_notes(ceiling), *_training_notes(run))
+    notes = (*_level_notes([run]), *_people_notes(ceiling), *_run_notes(run))
     return _for_reader(tables.means_table(run.summary, ceiling), *notes)
 
 
 def levels_table(run: Run) -> Table:
-    return _for_reader(tables.levels_table(run.summary, ceiling_of(run)), *_training_notes(run))
+    return _for_reader(tables.levels_table(run.summary, ceiling_of(run)), *_run_notes(run))
 
 
 def labels_table(run: Run) -> Table:
-    titles = {slug: label.name for slug, label in labels_by_slug().items()}
-    return _for_reader(tables.labels_table(run.summary, titles), *_training_notes(run))
+    return _for_reader(tables.labels_table(run.summary, _label_titles()), *_run_notes(run))
+
+
+def ap_table(run: Run) -> Table:
+    if run.summary.boxes:
+        note = _(
+            "AP is COCO's average precision of boxes, at IoU 0.50 to 0.95. It counts a page's 100 most confident "
+            "blocks of each label. A block matches only one with the same label, except in the last row."
+        )
+    else:
+        note = _("This run was scored before MoB gave average precision. Score it again to get it.")
+    return _for_reader(tables.ap_table(run.summary.boxes, _label_titles()), note, *bias_notes(run))
+
+
+def _label_titles() -> dict[str, str]:
+    return {slug: label.name for slug, label in labels_by_slug().items()}
 
 
 def worst_first(pages: QuerySet[RunPage]) -> QuerySet[RunPage]:
@@ -65,7 +80,7 @@ def pages_table(run: Run, pages: Iterable[RunPage]) -> Table:
         )
         for page in pages
     )
-    return _for_reader(tables.pages_table(rows), *_training_notes(run))
+    return _for_reader(tables.pages_table(rows), *_run_notes(run))
 
 
 def comparison_table(pairing: Pairing) -> Table:
@@ -78,7 +93,7 @@ def comparison_table(pairing: Pairing) -> Table:
                 "Only the pages that both have are compared, each against its own run's truth."
             )
         )
-    notes += _training_notes(run) + _training_notes(other)
+    notes += _run_notes(run) + _run_notes(other)
     return _for_reader(tables.comparison_table(pairing.comparisons), *notes)
 
 
@@ -88,20 +103,23 @@ def leaderboard_table(standings: Sequence[Standing]) -> Table:
     note = (
         _(
             "Overall F1 is the mean over pixels, nodes and characters, with its 95%% interval. "
-            "A run has no rank if it was trained on these pages, or scored against an earlier ground truth."
+            "A run has no rank if it was trained on these pages, assisted their ground truth, "
+            "or was scored against an earlier ground truth."
         )
         % {}
     )
     return _for_reader(
         tables.results_table(entries, ceiling),
         note,
+        *(note for each in standings for note in _confidence_notes(each.run)),
         *_level_notes(each.run for each in standings),
         *_people_notes(ceiling),
     )
 
 
 def entry_of(run: Run) -> tables.Entry:
-    return tables.Entry(str(run), run.summary, run.trained_on, owner=run.owner.name if run.owner else None)
+    owner = run.owner.name if run.owner else None
+    return tables.Entry(str(run), run.summary, run.trained_on, owner=owner, assisted_on=run.assisted_on)
 
 
 def board_ceiling(standings: Sequence[Standing]) -> dict[str, Estimate]:
@@ -120,6 +138,8 @@ def download(table: Table, stem: str, format_name: str) -> HttpResponse:
         return HttpResponse(table.to_csv(), "text/csv; charset=utf-8", headers=headers)
     if format_name == "tex":
         return HttpResponse(table.to_latex(), "application/x-tex; charset=utf-8", headers=headers)
+    if format_name == "json":
+        return JsonResponse(to_document(table))
     raise Http404
 
 
@@ -147,6 +167,25 @@ def _people_notes(ceiling: dict[str, Estimate]) -> list[str]:
     return [note % {"count": count}]
 
 
-def _training_notes(run: Run) -> list[str]:
-    note = _("%(run)s was trained on %(count)s of its %(total)s pages, which flatters it.")
-    return [note % {"run": run, "count": run.trained_on, "total": run.figures["pages"]}] if run.trained_on else []
+def _run_notes(run: Run) -> list[str]:
+    return [*_confidence_notes(run), *bias_notes(run)]
+
+
+def _confidence_notes(run: Run) -> list[str]:
+    if not (least := run.arguments.get("min_confidence")):
+        return []
+    note = _("Of the blocks of %(run)s, mAP counts all, and the other measures those of confidence %(least)s or more.")
+    return [note % {"run": run, "least": number_format(least)}]
+
+
+def bias_notes(run: Run) -> list[str]:
+    """Why it has no rank, if that lies with the algorithm."""
+    trained = _("%(run)s was trained on %(count)s of its %(total)s pages, which flatters it.")
+    assisted = _(
+        "The ground truth of %(count)s of %(total)s pages began from the blocks of %(run)s, which flatters it."
+    )
+    return [
+        note % {"run": run, "count": count, "total": run.figures["pages"]}
+        for note, count in ((trained, run.trained_on), (assisted, run.assisted_on))
+        if count
+    ]

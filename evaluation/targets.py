@@ -1,6 +1,6 @@
 """The pages on which an algorithm is scored: those of a release, or of a collection as it is today."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -31,6 +31,7 @@ class Target:
     layout_file: str
     edge_files: Mapping[str, str]
     agreement: Mapping[str, Any]
+    assisted_by: Sequence[str]
 
     def layout(self) -> Layout | None:
         return layout_json.read(files.read(self.layout_file), settings.MOB_LIMITS) if self.layout_file else None
@@ -58,7 +59,8 @@ def standing_in(collection_id: int) -> Q:
 def current_target(capture: Capture, truth: Truth) -> Target:
     agreement = agreement_of(capture, truth.source.granularity)
     figures = agreement.figures if agreement else {}
-    return Target(capture, truth.blocks, truth.source.name, capture.layout, edge_files(capture), figures)
+    edges = edge_files(capture)
+    return Target(capture, truth.blocks, truth.source.name, capture.layout, edges, figures, truth.assisted_by)
 
 
 def current_targets(captures: QuerySet[Capture], granularity: int | None) -> Iterator[Target | None]:
@@ -74,9 +76,8 @@ def current_targets(captures: QuerySet[Capture], granularity: int | None) -> Ite
 def released_targets(pages: QuerySet[ReleasePage]) -> Iterator[Target]:
     for page in in_batches(pages):
         edges = {edge_type: page.files[name] for edge_type, name in folder.EDGE_IMAGES.items() if name in page.files}
-        yield Target(
-            page.capture, page.truth, page.truth_source, page.files.get(folder.LAYOUT, ""), edges, page.agreement
-        )
+        layout_file = page.files.get(folder.LAYOUT, "")
+        yield Target(page.capture, page.truth, page.truth_source, layout_file, edges, page.agreement, page.assisted_by)
 
 
 def in_batches(rows: QuerySet[Row]) -> Iterator[Row]:

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from evaluation import runs as service
-from evaluation.forms import RunForm
 from evaluation.leaderboard import Board, board_of, boards, rank
 from evaluation.run_display import board_context
+from evaluation.run_form import RunForm
 from evaluation.uploads import on_disk
 from evaluation.visibility import ensure_in_charge, finished_run_or_404, finished_runs, visible_runs
 from repository.list_pages import slice_of
@@ -58,7 +58,7 @@ def add_run(request: HttpRequest, slug: str) -> HttpResponse:
     form = RunForm(collection, request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
         options = dict(form.cleaned_data)
-        with errors_shown_on(form), on_disk(options.pop("file")) as paths:
+        with errors_shown_on(form), on_disk(*options.pop("file")) as paths:
             return redirect(service.submit_results(user_of(request), collection, paths, clicked=True, **options))
     return render(request, "evaluation/add_run.html", {"collection": collection, "form": form})
 

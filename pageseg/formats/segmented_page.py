@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from pageseg import nesting
@@ -16,6 +16,7 @@ from pageseg.geometry import Block
 from pageseg.snapshot import Snapshot
 
 _MOST_LABELS = 30
+_MOST_PICTURES = 3
 # A picture that is shrunk further has room only for the blocks' numbers.
 _MOST_SHRINK_WITH_LABELS = 3
 
@@ -33,12 +34,15 @@ class SegmentedPage:
         return f"<{markup.counted(len(self.blocks), 'block')} over {self.snapshot!r}>"
 
     def _repr_html_(self) -> str:
+        return markup.whole(self.snapshot.heading_html(), self.blocks_html())
+
+    def blocks_html(self) -> str:
         name = f"<b>{markup.text(self.name, 150)}</b>" if self.name else ""
         counts = Counter(block.label for block in self.blocks).most_common(_MOST_LABELS)
         key = markup.paragraph(name, *(f"{self._label(label)}&nbsp;×&nbsp;{count:,}" for label, count in counts))
         summary = f"<summary>{markup.counted(len(self.blocks), 'block')}</summary>"
         listed = f"<details>{summary}{self._table()}</details>" if self.blocks else markup.paragraph("No blocks.")
-        return markup.whole(self.snapshot.heading_html(), key, self._picture(), listed)
+        return key + self._picture() + listed
 
     def _picture(self) -> str:
         page = self.snapshot
@@ -60,7 +64,9 @@ class SegmentedPage:
             "Label": [self._label(block.label) for block in shown],
             "Confidence": [_confidence(block) for block in shown],
             **{side: [f"{getattr(block, side):.0f}" for block in shown] for side in ("x", "y", "width", "height")},
-            "Text": [markup.text(block_content(layout, block).text, 120) if layout else "" for block in shown],
+            "Text": [
+                markup.text(block_content(layout, block, self.blocks).text, 120) if layout else "" for block in shown
+            ],
         }
         filled = {title: cells for title, cells in columns.items() if any(cells)}
         numbers = [column for column, title in enumerate(filled) if title not in ("Label", "Text")]
@@ -83,6 +89,15 @@ def show(
         if not all(map(math.isfinite, (block.right, block.bottom))) or min(block.width, block.height) < 0:
             raise InputError(f"{block!r:.120} cannot be drawn. Give finite numbers, and no negative width or height.")
     return SegmentedPage(snapshot, listed, name, colours)
+
+
+def segmentations_html(snapshot: Snapshot, named: Sequence[tuple[str, tuple[Block, ...]]]) -> str:
+    """A page with its first few segmentations, and the names of the others."""
+    if not named:
+        return snapshot._repr_html_()
+    shown = (SegmentedPage(snapshot, blocks, name).blocks_html() for name, blocks in named[:_MOST_PICTURES])
+    others = markup.text(", ".join(name for name, _blocks in named[_MOST_PICTURES:]))
+    return markup.whole(snapshot.heading_html(), *shown, markup.paragraph(others and f"Not shown: {others}"))
 
 
 def _confidence(block: Block) -> str:

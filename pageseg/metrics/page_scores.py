@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.metrics.atoms import EdgeImages
+from pageseg.metrics.average_precision import PageMatches, match_page
 from pageseg.metrics.correspondence import Correspondence, correspondence
 from pageseg.metrics.extended_bcubed import ELEMENT_TYPES, Score, bcubed, in_order_of_types
 from pageseg.metrics.labels import LabelAreas, in_default_labels, label_areas, pooled
@@ -53,6 +54,8 @@ class PageScores:
     """`labels` with the truth in MoB's default labels, where that renames any."""
     levels: Sequence[PageScores] = ()
     """Against a tree, the scores at each of its levels. The other fields are then their means."""
+    boxes: PageMatches | None = field(default=None, repr=False)
+    """For average precision, which takes a tree whole. None in a level, and in scores from before MoB gave it."""
 
     def figure(self, element_type: str, name: str = "f1") -> float | None:
         """The `precision`, `recall` or `f1` of an element type, of `OVERALL`, or of one of `LEVEL_MEASURES`."""
@@ -70,18 +73,21 @@ class PageScores:
             **({"default_label_areas": _areas_to_json(self.default_labels)} if self.default_labels else {}),
             "left_out": self.left_out,
             **({"levels": [level.to_json() for level in self.levels]} if self.levels else {}),
+            **({"boxes": self.boxes.to_json()} if self.boxes else {}),
         }
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> PageScores:
+        boxes = PageMatches.from_json(data["boxes"]) if "boxes" in data else None
         if "levels" in data:
-            return _of_tree([PageScores.from_json(level) for level in data["levels"]])
+            return replace(_of_tree([PageScores.from_json(level) for level in data["levels"]]), boxes=boxes)
         return PageScores(
             {name: Score(data[name]["precision"], data[name]["recall"]) for name in ELEMENT_TYPES if name in data},
             Correspondence(**data["correspondence"]),
             _areas_from_json(data["label_areas"]),
             data["left_out"],
             _areas_from_json(data.get("default_label_areas", {})) or None,
+            boxes=boxes,
         )
 
 
@@ -94,20 +100,62 @@ def score_page(
     edges: EdgeImages | None = None,
     *,
     nested: bool = False,
+    min_confidence: float = 0,
+    image_id: int = 0,
 ) -> PageScores:
     """`candidate` is None for a page that the algorithm left out.
 
     With `nested`, both are trees, which are compared at each of the truth's levels. Otherwise blocks merely overlap.
+    Average precision takes every block, and the other metrics the `confident_blocks`.
     """
+    blocks = confident_blocks(candidate or (), min_confidence, width, height)
+    page = (width, height, layout, edges, candidate is None)
     if nested:
-        page, levels = (width, height, layout, edges), flat_levels([candidate or (), truth], as_deep_as=1)
-        return _of_tree([score_page(None if candidate is None else ours, theirs, *page) for ours, theirs in levels])
-    blocks, renamed = candidate or (), in_default_labels(truth)
+        levels = flat_levels([blocks, truth], as_deep_as=1)
+        scores = _of_tree([_score_flat(ours, theirs, *page) for ours, theirs in levels])
+    else:
+        scores = _score_flat(blocks, truth, *page)
+    return replace(scores, boxes=match_page(candidate or (), truth, image_id))
+
+
+def confident_blocks(blocks: Sequence[Block], min_confidence: float, width: float, height: float) -> list[Block]:
+    """Those with no confidence or enough of it. A detector's boxes may pass the page's edge, and are cut there."""
+    kept = []
+    for block in blocks:
+        if block.confidence is None:
+            kept.append(block)
+        elif block.confidence >= min_confidence and (cut := _on_page(block, width, height)):
+            kept.append(cut)
+    return kept
+
+
+def _on_page(block: Block, width: float, height: float) -> Block | None:
+    left, top, right, bottom = max(block.x, 0), max(block.y, 0), min(block.right, width), min(block.bottom, height)
+    if right <= left or bottom <= top:
+        return None
+    if (left, top, right, bottom) == (block.x, block.y, block.right, block.bottom):
+        return block
+    cut = Block.from_edges(left, top, right, bottom, block.label)
+    if block.polygons:
+        cut = Block.from_shape(block.to_shape().intersection(cut.to_shape()), block.label)
+    return replace(cut, confidence=block.confidence)
+
+
+def _score_flat(
+    blocks: Sequence[Block],
+    truth: Sequence[Block],
+    width: float,
+    height: float,
+    layout: Layout | None,
+    edges: EdgeImages | None,
+    left_out: bool,
+) -> PageScores:
+    renamed = in_default_labels(truth)
     return PageScores(
         {name: score for name, score in bcubed(blocks, truth, layout, edges).items() if score.measurable},
         correspondence(blocks, truth, width, height, layout),
         label_areas(blocks, truth, width, height),
-        candidate is None,
+        left_out,
         None if renamed == list(truth) else label_areas(blocks, renamed, width, height),
     )
 

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any, TypeVar
 
 from pageseg.default_labels import DEFAULT_LABELS
+from pageseg.metrics.average_precision import BoxPrecision, box_precision
 from pageseg.metrics.estimates import Estimate, PairedComparison, compare_paired, estimate
 from pageseg.metrics.extended_bcubed import ELEMENT_TYPES, Score
 from pageseg.metrics.labels import LabelAreas, label_scores, pooled
@@ -35,11 +36,18 @@ class Summary:
     all_labels: Score | None
     levels: Sequence[Summary] = ()
     """Against trees, the figures at each level, over the pages whose truth has it."""
+    boxes: BoxPrecision | None = None
+    """COCO's average precision. None in a level, and where any page was scored before MoB gave it."""
+
+    @property
+    def map(self) -> float | None:
+        return self.boxes.map if self.boxes else None
 
     def to_json(self) -> dict[str, Any]:
         return {
-            **{name: value for name, value in asdict(self).items() if name != "levels"},
+            **{name: value for name, value in asdict(self).items() if name not in ("levels", "boxes")},
             **({"levels": [level.to_json() for level in self.levels]} if self.levels else {}),
+            **({"boxes": self.boxes.to_json()} if self.boxes else {}),
             "labels": {label: score.to_json() for label, score in self.labels.items()},
             "all_labels": self.all_labels and self.all_labels.to_json(),
         }
@@ -61,6 +69,7 @@ class Summary:
             {label: Score(labels[label]["precision"], labels[label]["recall"]) for label in sorted(labels)},
             all_labels and Score(all_labels["precision"], all_labels["recall"]),
             tuple(map(Summary.from_json, data.get("levels", ()))),
+            BoxPrecision.from_json(data["boxes"]) if "boxes" in data else None,
         )
 
 
@@ -78,6 +87,7 @@ def summarise(pages: Sequence[PageScores]) -> Summary:
     coverages = [page.correspondence.text_coverage for page in pages if page.correspondence.text_coverage is not None]
     labels = comparable_labels(pages)
     all_labels = pooled(areas for page in labels for areas in page.values())
+    boxes = [page.boxes for page in pages if page.boxes]
     return Summary(
         len(pages),
         sum(page.left_out for page in pages),
@@ -88,6 +98,7 @@ def summarise(pages: Sequence[PageScores]) -> Summary:
         label_scores(labels) if all_labels.candidate else {},
         all_labels.score if all_labels.candidate else None,
         levels,
+        box_precision(boxes) if len(boxes) == len(pages) else None,
     )
 
 

@@ -1,8 +1,9 @@
 """The tables of an evaluation."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
+from pageseg.metrics.average_precision import AveragePrecision, BoxPrecision
 from pageseg.metrics.estimates import Estimate, PairedComparison
 from pageseg.metrics.measure_names import measure_names
 from pageseg.metrics.page_scores import OUTCOMES, OVERALL, PageScores
@@ -23,6 +24,8 @@ class Entry:
     is_outdated: bool = False
     rank: int | None = None
     owner: str | None = None
+    assisted_on: int = 0
+    """On how many of the pages the truth began from its own blocks."""
 
     @property
     def marked_name(self) -> Name:
@@ -32,6 +35,9 @@ class Entry:
             marks.append(_("Left out %(count)s of these %(total)s pages") % {**counts, "count": self.summary.left_out})
         if self.trained_on:
             marks.append(_("Trained on %(count)s of these %(total)s pages") % {**counts, "count": self.trained_on})
+        if self.assisted_on:
+            mark = _("Assisted the ground truth of %(count)s of these %(total)s pages")
+            marks.append(mark % {**counts, "count": self.assisted_on})
         if self.is_outdated:
             marks.append(_("Earlier ground truth"))
         return Name(self.name, self.name, marks)
@@ -45,24 +51,27 @@ def results_table(entries: Sequence[Entry], agreement: Mapping[str, Estimate] | 
         [
             *(entry.marked_name, entry.summary.pages, entry.summary.left_out),
             *(entry.summary.means.get(measure, {}).get("f1") for measure in measures),
-            *(entry.summary.correspondence, entry.rank, entry.owner),
+            *(entry.summary.correspondence, entry.rank, entry.owner, entry.summary.map),
         ]
         for entry in entries
     ]
     if agreement:
         people = Name("people with each other", _("People with each other"))
-        rows.append([people, agreement[OVERALL].pages, None, *map(agreement.get, measures), None, None, None])
+        rows.append([people, agreement[OVERALL].pages, None, *map(agreement.get, measures), *[None] * 4])
     figures = [
         Column(f"{measure} F1", _("Overall F1") if measure == OVERALL else names[measure], is_brief=measure != OVERALL)
         for measure in measures
     ]
     return Table(
-        ["algorithm", "pages", "left out", *(column.key for column in figures), "correspondence", "rank", "owner"],
+        [
+            *("algorithm", "pages", "left out", *(column.key for column in figures)),
+            *("correspondence", "rank", "owner", "map"),
+        ],
         rows,
         [
             *(Column("rank", "#"), Column("algorithm", _("Algorithm")), *figures),
             Column("correspondence", _("Correspondence"), is_brief=True),
-            *(Column("pages", _("Pages")), Column("owner", _("Started by"))),
+            *(Column("map", "mAP"), Column("pages", _("Pages")), Column("owner", _("Started by"))),
         ],
     )
 
@@ -114,6 +123,21 @@ def labels_table(summary: Summary, titles: Mapping[str, str]) -> Table:
         [[name, score.precision, score.recall, score.f1] for name, score in scores],
         [Column("label", _("Label")), *_figure_columns()],
     )
+
+
+def ap_table(boxes: BoxPrecision | None, titles: Mapping[str, str]) -> Table:
+    """Average precision by label, its mean, and that of the boxes alone. `titles` are what readers call the labels."""
+    named: list[tuple[Name, AveragePrecision]] = []
+    if boxes:
+        for label, each in boxes.labels.items():
+            named += [(Name(boxes.key_of(label), titles.get(label, label or _("No label"))), each)]
+        named += [(Name("mean of labels", _("Mean of labels (mAP)")), boxes.mean)]
+        named += [(Name("ignoring labels", _("Ignoring labels")), boxes.any_label)]
+    columns = [
+        *(Column("label", _("Label")), Column("ap", "AP"), Column("ap50", "AP50"), Column("ap75", "AP75")),
+        Column("true blocks", _("True blocks")),
+    ]
+    return Table([column.key for column in columns], [[name, *astuple(each)] for name, each in named], columns)
 
 
 def pages_table(pages: Iterable[tuple[str, str, PageScores]]) -> Table:

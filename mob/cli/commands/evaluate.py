@@ -11,13 +11,16 @@ from mob.cli.tree_flag import is_nested, nested_option
 from mob.cli.value_types import FILE
 from pageseg import nesting
 from pageseg.errors import InputError
+from pageseg.formats.detections import DEFAULT_MIN_CONFIDENCE
 from pageseg.geometry import Block
 from pageseg.metrics import bcubed
+from pageseg.metrics.average_precision import box_precision, match_page
 from pageseg.metrics.correspondence import correspondence
 from pageseg.metrics.page_files import PageFiles, read_page_files
-from pageseg.metrics.page_scores import PageScores, score_page
+from pageseg.metrics.page_scores import PageScores, confident_blocks, score_page
 from pageseg.metrics.summary import comparable_labels
 from pageseg.metrics.table import Table
+from pageseg.metrics.tables import ap_table
 
 
 @click.command()
@@ -26,7 +29,14 @@ from pageseg.metrics.table import Table
 @click.option("--candidate", "candidate_path", type=FILE, required=True, help="Webis JSON with the blocks to score.")
 @click.option("--candidate-name", metavar="N", help="Its segmentation, if the file has several.")
 @click.option("--make-edges", is_flag=True, help="Make missing edge images from screenshot.png.")
-@click.option("--labels", is_flag=True, help="Also score the labels.")
+@click.option("--labels", is_flag=True, help="Also score the labels, by area and by COCO's average precision.")
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    default=DEFAULT_MIN_CONFIDENCE,
+    show_default=True,
+    help="A detector's blocks below it count for mAP alone.",
+)
 @nested_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 def command(
@@ -36,6 +46,7 @@ def command(
     candidate_name: str | None,
     make_edges: bool,
     labels: bool,
+    min_confidence: float,
     nested: bool | None,
     as_json: bool,
 ) -> None:
@@ -59,6 +70,8 @@ def command(
     edges = files.edge_images(make=make_edges)
     if labels:
         _check_labels(candidate, truth)
+    boxes = box_precision([match_page(candidate, truth)]) if labels else None
+    candidate = tuple(confident_blocks(candidate, min_confidence, *size))
     if is_nested(nested, files, [candidate, truth]):
         result = _tree_result(score_page(candidate, truth, *size, layout, edges, nested=True), files, labels)
     else:
@@ -69,9 +82,11 @@ def command(
         if labels:
             result["labels"] = _label_scores(score_page(candidate, truth, *size))
     if as_json:
-        print_line(result)
+        print_line(result | ({"map": boxes.map, "average_precision": boxes.ap_by_label} if boxes else {}))
     else:
         _print_tables(result)
+        if boxes:
+            click.echo(f"\n{ap_table(boxes, {})}")
 
 
 def _tree_result(scores: PageScores, files: PageFiles, labels: bool) -> dict[str, Any]:
