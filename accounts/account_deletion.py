@@ -3,6 +3,7 @@
 import secrets
 
 from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -28,6 +29,7 @@ def close_account(user: User, *, typed_name: str, keep_work: bool) -> None:
     if keep_work and confirmed:
         user.mailbox_digest = mailbox_digest(confirmed.email)
     EmailAddress.objects.filter(user=user).delete()
+    SocialAccount.objects.filter(user=user).delete()
     user.username, user.imported_name, user.data_set = f"~{pseudonym}", anonymous, DELETED_ACCOUNTS
     user.email, user.role, user.last_login, user.is_active = "", Role.CONTRIBUTOR, None, False
     # Suspension hides the work from this moment, while deleting it takes its time.

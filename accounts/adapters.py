@@ -25,7 +25,7 @@ from django.utils.translation import ngettext
 from accounts import invitations
 from accounts.admission import ensure_admitted
 from accounts.locks import lock_person
-from accounts.mailboxes import deleted_holders, mailbox_of, may_confirm, rival_of
+from accounts.mailboxes import closed_mailbox_message, deleted_holders, mailbox_of, may_confirm, rival_of
 from accounts.models import User
 from accounts.permissions import user_of
 from accounts.tokens import issue_session_token
@@ -34,7 +34,7 @@ from accounts.users import set_password
 from pageseg.errors import InputError
 
 _UNKNOWN_ACCOUNT = "account/email/unknown_account"
-_RESET_ROUTES = ("account_reset_password", "request_password_reset")
+_ROUTES_FOR_ANY_ADDRESS = ("account_reset_password", "request_password_reset", "openid_connect_callback")
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -42,8 +42,8 @@ class AccountAdapter(DefaultAccountAdapter):
         return ["accounts.stages.ActivationStage"]
 
     def clean_email(self, email: str) -> str:
-        """An account from before the list of domains can still reset its password."""
-        if self.request.resolver_match.url_name not in _RESET_ROUTES:
+        """An account from before the list of domains can still reset its password. A lab's login checks later."""
+        if self.request.resolver_match.url_name not in _ROUTES_FOR_ANY_ADDRESS:
             ensure_admitted(email)
         return email
 
@@ -91,7 +91,7 @@ class AccountAdapter(DefaultAccountAdapter):
         if rival := rival_of(address):
             self.send_account_already_exists_mail(rival.email)
         elif deleted_holders(address.email).exists():
-            details = {"name": address.user.username, "refusal": _closed_mailbox()}
+            details = {"name": address.user.username, "refusal": closed_mailbox_message()}
             self.send_mail("account/email/closed_mailbox", address.email, details)
         else:
             super().send_confirmation_mail(request, emailconfirmation, signup)
@@ -106,7 +106,7 @@ class AccountAdapter(DefaultAccountAdapter):
             message = _("This mailbox has an account already. Log in with that one, or reset its password.")
             self._refuse(ValidationError(message, "email_taken"))
         if deleted_holders(email_address.email).exists():
-            self._refuse(ValidationError(_closed_mailbox(), "email_taken"))
+            self._refuse(ValidationError(closed_mailbox_message(), "email_taken"))
         return bool(super().confirm_email(request, email_address))
 
     def set_password(self, user: AbstractBaseUser, password: str) -> None:
@@ -152,13 +152,6 @@ class AccountAdapter(DefaultAccountAdapter):
             raise InputError(error.messages[0])
         answer = {"status": 400, "errors": [{"code": error.code, "message": error.messages[0]}]}
         raise ImmediateHttpResponse(JsonResponse(answer, status=400))
-
-
-def _closed_mailbox() -> str:
-    return _(
-        "This mailbox had an account that was deleted with its work kept, and that work still votes. "
-        "To come back, sign up and ask an admin to activate the account, which hides the earlier work."
-    )
 
 
 class ApiTokenStrategy(SessionTokenStrategy):

@@ -61,6 +61,10 @@ def use(code: str) -> None:
         raise refusal()
 
 
+def needed_message() -> str:
+    return _("Sign-up here is by invitation. Open the link that you were sent, or ask an admin for one.")
+
+
 def refusal() -> ValidationError:
     message = _("This invitation is used up, has expired or was revoked. Ask an admin for a new one.")
     return ValidationError(message, "invalid_invitation")

@@ -11,6 +11,7 @@ from django.db import connection
 from django.db.models import Func, QuerySet, Value
 from django.db.models.functions import Lower, Replace
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 
@@ -45,6 +46,13 @@ def deleted_holders(address: str) -> QuerySet[User]:
     """The deleted accounts of this mailbox that still have work."""
     had_it = User.objects.filter(mailbox_digest=mailbox_digest(address))
     return User.objects.filter(pk__in=had_it.filter(segmentations__isnull=False))
+
+
+def closed_mailbox_message() -> str:
+    return _(
+        "This mailbox had an account that was deleted with its work kept, and that work still votes. "
+        "To come back, sign up and ask an admin to activate the account, which hides the earlier work."
+    )
 
 
 def rival_of(address: EmailAddress) -> EmailAddress | None:

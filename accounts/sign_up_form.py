@@ -22,7 +22,7 @@ class AdmissionForm(forms.Form):
         if sign_up_mode() == SignUp.DOMAINS:
             self.fields["email"].help_text = domains_rule()
         elif sign_up_mode() == SignUp.INVITATION:
-            needed = _("Sign-up here is by invitation. Open the link that you were sent, or ask an admin for one.")
+            needed = invitations.needed_message()
             self.fields["invitation"] = forms.CharField(
                 label=_("Invitation"), max_length=500, help_text=needed, error_messages={"required": needed}
             )

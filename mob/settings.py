@@ -7,6 +7,7 @@ import environ
 from django.utils.functional import lazy
 
 from mob import environment as env
+from mob import lab_login_settings
 from mob.paths import ASSETS, data_folder
 from mob.redis_address import redis_address
 from mob.secret_key import stored_secret_key
@@ -23,6 +24,9 @@ MOB_UPLOADS_PER_MINUTE = env.number("MOB_UPLOADS_PER_MINUTE", 6_000)
 MOB_QUOTA_BYTES = env.number("MOB_QUOTA_BYTES", 2 * 1024**3)
 MOB_SIGN_UP = env.text("MOB_SIGN_UP", "open").lower()
 MOB_SIGN_UP_DOMAINS = env.text("MOB_SIGN_UP_DOMAINS").replace(",", " ").split()
+MOB_OIDC_ISSUER = lab_login_settings.issuer()
+MOB_OIDC_NAME = env.text("MOB_OIDC_NAME", urlsplit(MOB_OIDC_ISSUER).hostname or "")
+MOB_OIDC_ADMIT_ALL = env.flag("MOB_OIDC_ADMIT_ALL")
 MOB_METRICS_TOKEN = env.text("MOB_METRICS_TOKEN")
 MOB_LIMITS = Limits(
     blocks=env.number("MOB_MAX_BLOCKS", DEFAULT_LIMITS.blocks),
@@ -88,6 +92,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
     "allauth.headless",
     "rest_framework",
     "drf_spectacular",
@@ -107,6 +112,7 @@ MIDDLEWARE = [
     "mob.operations.outages.ExplainOutages",
     "mob.middleware.RefuseBadInput",
     "mob.middleware.refuse_another_person",
+    "campaigns.paid.confinement.ConfineParticipants",
     "mob.middleware.hold_files",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -227,6 +233,10 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password": "120/m/ip,5/m/key",
     "signup_mail": "5/10m/key",
 }
+SOCIALACCOUNT_ADAPTER = "accounts.lab_login.adapter.LabAdapter"
+if MOB_OIDC_ISSUER:
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
+    SOCIALACCOUNT_PROVIDERS = lab_login_settings.providers(MOB_OIDC_ISSUER, MOB_OIDC_NAME)
 HEADLESS_CLIENTS = ("app", "browser")
 HEADLESS_TOKEN_STRATEGY = "accounts.adapters.ApiTokenStrategy"
 

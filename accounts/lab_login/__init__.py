@@ -1,0 +1,1 @@
+"""A lab's own login, by OpenID Connect."""
