@@ -23,7 +23,7 @@ from segmentations.models import Kind, Segmentation
 Contents = list[tuple[str, str]]
 """Each file's path in the download, and its name in the store."""
 
-DESCRIBED = ["checksum", "splits", "truth_sources"]
+DESCRIBED = ["checksum", "splits", "truth_sources", "assisted_by"]
 
 
 def contents_of(pages: QuerySet[ReleasePage]) -> Contents:
@@ -49,6 +49,8 @@ def describe(release: Release) -> None:
     sites = {split: [site for own, site, _ in rows if own == split] for split in Split.values}
     release.splits = {split: {"pages": len(own), "sites": len(set(own))} for split, own in sites.items()}
     release.truth_sources = dict(Counter(source for _, _, source in rows))
+    marks = pages.values_list("assisted_by", flat=True)
+    release.assisted_by = dict(Counter(name for names in marks for name in names))
     release.checksum = checksum_of(contents_of(pages))
     counts = Counter(person for authors in pages.values_list("authors", flat=True) for person in authors or ())
     credits = list(release.credits.all())

@@ -3,11 +3,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from evaluation.models import Split
-from evaluation.releases import DEFAULT_TEST_PERCENT
+from evaluation.models import Split, SplitBy
 from evaluation.runs import LONGEST_NAME
 from evaluation.targets import frozen_releases
 from pageseg.granularity import GRANULARITIES
+from pageseg.metrics.splits import DEFAULT_TEST_PERCENT
 from repository.models import Collection
 
 
@@ -23,13 +23,14 @@ def granularity_field(label: Any) -> forms.Field:
 
 def offer_releases(form: forms.Form, collection: Collection, granularity: str) -> None:
     """Fills in a form's `release` and `split`, or removes them. `granularity` names the truth's field."""
-    names = list(frozen_releases(collection).values_list("name", flat=True))
+    names = dict(frozen_releases(collection).values_list("name", "split_by"))
     if not names:
         del form.fields["release"], form.fields["split"]
         return
-    choices = [*((name, _("Release %(name)s") % {"name": name}) for name in names), ("", _("Current ground truth"))]
+    titles = {SplitBy.SITE.value: _("Release %(name)s"), SplitBy.PAGE.value: _("Release %(name)s, split by page")}
+    choices = [*((name, titles[by] % {"name": name}) for name, by in names.items()), ("", _("Current ground truth"))]
     form.fields["release"] = forms.ChoiceField(
-        label=_("Score against"), choices=choices, required=False, initial=names[0]
+        label=_("Score against"), choices=choices, required=False, initial=next(iter(names))
     )
     form.fields["split"] = forms.ChoiceField(
         label=_("Pages of the release"), choices=[("", _("All pages")), *Split.choices], required=False
@@ -75,6 +76,12 @@ class ReleaseForm(forms.Form):
         min_value=0,
         max_value=100,
         initial=DEFAULT_TEST_PERCENT,
-        help_text=_("All pages of a site are on one side, so the share is met as closely as the sites allow."),
+        help_text=_("The share is met as closely as the split allows."),
+    )
+    split_by = forms.ChoiceField(
+        label=_("Split"),
+        choices=SplitBy.choices,
+        required=False,
+        help_text=_("By site, test pages share no template with training pages. One site needs a split by page."),
     )
     granularity = granularity_field(_("Granularity"))

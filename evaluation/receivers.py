@@ -1,4 +1,4 @@
-from evaluation import agreements, job_reports, lost_pages
+from evaluation import agreements, job_reports, lost_pages, release_export
 from repository.signals import (
     capture_changed,
     captures_erasing,
@@ -7,12 +7,14 @@ from repository.signals import (
     takedown_changed,
     trust_changed,
 )
+from segmentations.exchange.frozen_truth import RELEASE_LISTS
 from segmentations.signals import best_computed, edges_changed, segmentation_withdrawn
 from webhooks.events import offer
 from webhooks.job_events import JOB_REPORTS
 
 offer(job_reports.RELEASE_FINISHED)
 JOB_REPORTS.update(job_reports.REPORTS)
+RELEASE_LISTS.append(release_export.exportable_releases)
 best_computed.connect(agreements.on_best_computed)
 capture_changed.connect(agreements.measure_again)
 edges_changed.connect(agreements.measure_again)

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 
 from evaluation.editions import Contents, checksum_lines, checksum_of, contents_of, edition_facts, renew
 from evaluation.models import Release, ReleasePage
+from evaluation.release_notices import notices_of
 from pageseg.formats.json_text import json_bytes
 from repository import files
 
@@ -63,6 +64,9 @@ def _description(release: Release, pages: QuerySet[ReleasePage]) -> dict[str, An
         "name": release.name,
         "description": release.description,
         "granularity": release.granularity,
+        "split_by": release.split_by,
+        "test_percent": release.test_percent,
+        "notices": notices_of(release),
         **({"nested_blocks": True} if release.nested_blocks else {}),
         **edition_facts(release),
         "created_at": release.created_at.isoformat(),

@@ -1,7 +1,7 @@
 """Freezing a collection's ground truth under a version name."""
 
 import re
-from collections import Counter
+from dataclasses import asdict
 from pathlib import PurePosixPath
 
 from django.db import transaction
@@ -12,26 +12,28 @@ from accounts.models import User
 from evaluation import targets
 from evaluation.editions import DESCRIBED, describe
 from evaluation.models import Credit, Release, ReleasePage, Split
+from evaluation.release_notices import rule_of, split_pages
 from jobs.double_clicks import under_way
 from jobs.progress import Progress
 from jobs.races import unless_erased
 from jobs.service import start_job
 from jobs.stored_text import storable
-from pageseg.addresses import site_of
 from pageseg.errors import InputError
 from pageseg.formats import folder, webis_pages
-from pageseg.formats.records import REFERENCE, PageRecord, SegmentationRecord, UniqueNames, file_stem
-from pageseg.metrics.splits import split_sites
+from pageseg.formats.records import PageRecord, UniqueNames, file_stem
+from pageseg.metrics.splits import DEFAULT_TEST_PERCENT, site_name
 from repository import files
 from repository.captures import load_snapshot
 from repository.locks import lock_capture, locked_collection
 from repository.models import Capture, Collection
 from segmentations.best.best_compute import voting
-from segmentations.truth import APPROVED, TRUTH_NAME, Source, Truth, catch_up, ground_truth
+from segmentations.exchange.records import truth_record
+from segmentations.exchange.split_history import choose_splits
+from segmentations.exchange.split_rule import SITE, SplitRule
+from segmentations.truth import APPROVED, Source, Truth, catch_up, ground_truth
 from segmentations.truth_captures import ensure_ground_truth, no_ground_truth, segmented_captures
 
 FREEZE_RELEASE = "evaluation.freeze_release"
-DEFAULT_TEST_PERCENT = 30
 
 _NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,48}[A-Za-z0-9])?")
 
@@ -45,14 +47,16 @@ def start_release(
     description: str = "",
     test_percent: int = DEFAULT_TEST_PERCENT,
     granularity: int | None = None,
+    split_by: str = SITE,
 ) -> Release:
     if not _NAME.fullmatch(name):
         raise InputError(_("Name the release with up to 50 letters and digits, and . _ - between them, such as v1.0."))
+    rule = SplitRule(split_by or SITE, test_percent)
     ensure_ground_truth(collection, granularity)
     locked_collection(collection)
     namesakes = collection.releases.filter(name__iexact=name)
     namesakes.filter(checksum="").exclude(under_way("job__")).delete()
-    asked = {"description": storable(description), "granularity": granularity, "test_percent": test_percent}
+    asked = {"description": storable(description), "granularity": granularity, **asdict(rule)}
     if same := namesakes.filter(under_way("job__"), name=name, owner=owner, **asked).first():
         return same
     if namesakes.exists():
@@ -95,7 +99,7 @@ def freeze(release: Release, progress: Progress) -> None:
 def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueNames) -> None:
     page, target = capture.page, targets.current_target(capture, truth)
     name = folders.take(_folder_name(capture))
-    segmentation = SegmentationRecord(REFERENCE, TRUTH_NAME, truth.blocks, truth.source.granularity)
+    segmentation = truth_record(truth)
     category = page.category.name if page.category else ""
     snapshot = load_snapshot(capture, ("layout",))
     record = PageRecord(name, snapshot, (segmentation,), category, str(capture.pk), nested_blocks=release.nested_blocks)
@@ -111,10 +115,11 @@ def _add_page(release: Release, capture: Capture, truth: Truth, folders: UniqueN
         release=release,
         capture=capture,
         folder=name,
-        site=site_of(page.url) or page.source_id,
+        site=site_name(page.url, page.source_id),
         split=Split.TRAIN,
         blocks=[block.to_json() for block in truth.blocks],
         truth_source=truth.source.name,
+        assisted_by=list(truth.assisted_by),
         files={path: stored_name for path, stored_name in stored.items() if stored_name},
         agreement=target.agreement,
         authors=sorted(_authors(capture, truth.source)),
@@ -145,10 +150,8 @@ def _authors(capture: Capture, source: Source) -> set[int]:
 
 
 def _split(release: Release) -> None:
-    rows = list(release.pages.values_list("pk", "site"))
-    pages = Counter(site for _pk, site in rows)
-    alike = targets.frozen_releases(release.collection).filter(test_percent=release.test_percent)
-    earlier = ReleasePage.objects.filter(release__in=alike).values_list("site", "split").distinct()
-    splits = split_sites(pages, release.test_percent / 100, dict(earlier))
-    tested = [ReleasePage(pk=pk, split=Split.TEST) for pk, site in rows if splits[site] == Split.TEST]
+    places = [page.place for page in split_pages(release.pages.all())]
+    splits = choose_splits(release.collection, rule_of(release), places)
+    ids = release.pages.order_by("pk").values_list("pk", flat=True)
+    tested = [ReleasePage(pk=pk, split=split) for pk, split in zip(ids, splits, strict=True) if split == Split.TEST]
     ReleasePage.objects.bulk_update(tested, ["split"], batch_size=200)

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
@@ -16,8 +17,11 @@ from accounts.permissions import Action, user_of
 from evaluation import release_archive, releases
 from evaluation.api.runs import ProgressSerializer
 from evaluation.editions import renew_for_reader
-from evaluation.models import Release
+from evaluation.models import Release, SplitBy
+from evaluation.release_notices import notices_of
 from evaluation.visibility import frozen_release_or_404, visible_release_pages, visible_releases
+from pageseg.metrics.splits import DEFAULT_TEST_PERCENT
+from repository.api.idempotency import IDEMPOTENCY_KEY, once_for_key
 from repository.visibility import collection_or_404
 
 
@@ -30,13 +34,21 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
         child=serializers.DictField(),
         help_text="The oldest first: `edition`, `created_at`, `checksum`, `splits` and `truth_sources`.",
     )
+    assisted_by = serializers.DictField(
+        child=serializers.IntegerField(), help_text="The pages whose truth began from each segmenter's blocks."
+    )
+    notices = serializers.SerializerMethodField(help_text="What to know of its splits, such as that one is empty.")
 
     class Meta:
         model = Release
         fields = [
             *("collection", "name", "description", "granularity", "nested_blocks", "test_percent", "created_at"),
             *("job", "checksum", "splits", "truth_sources", "edition", "pending", "earlier_editions"),
+            *("split_by", "assisted_by", "notices"),
         ]
+
+    def get_notices(self, release: Release) -> list[str]:
+        return notices_of(release)
 
 
 class CreditedReleaseSerializer(ReleaseSerializer):
@@ -52,7 +64,8 @@ class CreditedReleaseSerializer(ReleaseSerializer):
 class NewRelease(serializers.Serializer[Any]):
     name = serializers.CharField()
     description = serializers.CharField(max_length=5000, default="", allow_blank=True)
-    test_percent = serializers.IntegerField(min_value=0, max_value=100, default=releases.DEFAULT_TEST_PERCENT)
+    test_percent = serializers.IntegerField(min_value=0, max_value=100, default=DEFAULT_TEST_PERCENT)
+    split_by = serializers.ChoiceField(SplitBy.choices, default=SplitBy.SITE.value)
     granularity = serializers.IntegerField(min_value=0, max_value=10, required=False, allow_null=True)
 
 
@@ -69,11 +82,12 @@ class Releases(generics.ListAPIView[Release]):
         renew_for_reader(found.exclude(changed_at=None))
         return found
 
-    @extend_schema(request=NewRelease, responses={202: ReleaseSerializer})
+    @extend_schema(request=NewRelease, parameters=[IDEMPOTENCY_KEY], responses={202: ReleaseSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Queues the freezing of today's ground truth."""
         collection, asked = collection_or_404(request.user, slug), validated(NewRelease(data=request.data))
-        release = releases.start_release(user_of(request), collection, **asked)
+        start = partial(releases.start_release, user_of(request), collection, **asked)
+        release = once_for_key(request, releases.FREEZE_RELEASE, visible_releases(request.user), start)
         return Response(ReleaseSerializer(release).data, status=202)
 
 

@@ -1,5 +1,6 @@
 """The API routes that import and export a collection."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -19,6 +20,7 @@ from jobs.models import State
 from pageseg.errors import InputError
 from pageseg.granularity import GRANULARITIES
 from repository import files
+from repository.api.idempotency import IDEMPOTENCY_KEY, once_for_key
 from repository.api.jobs import JobSerializer
 from repository.visibility import collection_or_404
 from repository.visible_jobs import visible_jobs
@@ -28,6 +30,7 @@ from segmentations.exchange.export_contents import export_file
 from segmentations.exchange.exported_work import EXPORT_KINDS
 from segmentations.exchange.label_map import parse_label_map
 from segmentations.exchange.models import EXPORT, Import, Stage
+from segmentations.exchange.split_rule import SPLIT_CHOICES
 from segmentations.exchange.undo import imports_of, start_undo, undo_summary
 from segmentations.models import Kind
 
@@ -55,6 +58,12 @@ class DataSetExportSerializer(serializers.Serializer[Any]):
     granularity = serializers.IntegerField(required=False, **_LEVELS)
     blocks_only = serializers.BooleanField(default=False)
     chunks = serializers.IntegerField(required=False, help_text="For the main text: the most characters in a chunk.")
+    release = serializers.CharField(default="", allow_blank=True, help_text="Takes its frozen truth and splits.")
+    split_by = serializers.ChoiceField(SPLIT_CHOICES, required=False, help_text="By default as the newest release.")
+    test_percent = serializers.IntegerField(
+        required=False, allow_null=True, min_value=0, max_value=100, help_text="By default as the newest release."
+    )
+    tile_height = serializers.IntegerField(required=False, allow_null=True, help_text="Cuts taller pages into tiles.")
 
     def get_fields(self) -> dict[str, Any]:
         return {"format": serializers.ChoiceField(export_formats()), **super().get_fields()}
@@ -117,12 +126,13 @@ class ImportUndo(APIView):
 class Exports(APIView):
     write_action = Action.EXPORT_DATA_SET
 
-    @extend_schema(request=DataSetExportSerializer, responses={202: JobSerializer})
+    @extend_schema(request=DataSetExportSerializer, parameters=[IDEMPOTENCY_KEY], responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
-        """Starts an export of what the caller may see. The finished job's result has the `download` address."""
+        """Starts an export of what the caller may see. The finished job's result has `download` and `notices`."""
         collection = collection_or_404(request.user, slug)
         options = ExportOptions(**validated(DataSetExportSerializer(data=request.data)))
-        job = jobs.start_export(user_of(request), collection, options)
+        start = partial(jobs.start_export, user_of(request), collection, options)
+        job = once_for_key(request, EXPORT, visible_jobs(request.user), start)
         return Response(JobSerializer(job).data, status=202)
 
 

@@ -1,32 +1,29 @@
 """Writing a collection as a data set, a few captures at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from uuid import UUID
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from pageseg.errors import InputError
-from pageseg.formats.data_set_write import EDGES, FORMATS, format_name, write_data_set
+from pageseg.formats.data_set_write import FORMATS, format_name, write_data_set
 from pageseg.formats.records import DataSet, PageRecord
-from repository import files
-from repository.locks import lock_captures
-from repository.models import Capture, Collection
-from segmentations.edge_images import stored_edge_files
+from pageseg.formats.tiles import check_tile_height
+from pageseg.metrics.splits import TEST
+from repository.models import Collection
+from segmentations.exchange.current_pages import CurrentPages, batches, no_screenshots
 from segmentations.exchange.export_contents import ExportContents
-from segmentations.exchange.exported_work import TRUTH, Batch, ExportedWork
-from segmentations.exchange.label_map import label_record
-from segmentations.exchange.records import page_record
-from segmentations.truth_captures import ensure_ground_truth
+from segmentations.exchange.exported_work import TRUTH
+from segmentations.exchange.frozen_truth import ExportedPages, release_named
+from segmentations.exchange.split_history import usual_rule
+from segmentations.exchange.split_rule import Counts, SplitRule
+from segmentations.truth_captures import ensure_ground_truth, segmented_captures
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
-
-_BATCH = 50
 
 Track = Callable[[Iterable[Any], int], Iterable[Any]]
 """Takes the pages and their number, and shows the progress through them."""
@@ -42,6 +39,20 @@ class ExportOptions:
     """Leaves out screenshots, layouts, HTML and archives, and with them the blocks' content."""
     chunks: int | None = None
     """For `TEXT_FORMATS`: the most characters in a chunk."""
+    release: str = ""
+    """The name of one, whose frozen truth and splits are written."""
+    split_by: str = ""
+    test_percent: int | None = None
+    """Both are by default as in the newest release."""
+    tile_height: int | None = None
+
+    @property
+    def asks_for_split(self) -> bool:
+        return bool(self.split_by) or self.test_percent is not None
+
+    def rule(self, usual: SplitRule) -> SplitRule:
+        percent = usual.test_percent if self.test_percent is None else self.test_percent
+        return SplitRule(self.split_by or usual.split_by, percent)
 
 
 @dataclass
@@ -51,17 +62,9 @@ class Written:
     """Captures that are written with their best segmentation, where the ground truth is a reference."""
     without_text: int = 0
     """Pages that one of `TEXT_FORMATS` leaves out."""
-
-    @property
-    def notice(self) -> str:
-        if self.without_text:
-            message = _("Pages that are left out, because they have no text or cannot be read: %(count)s.")
-            return message % {"count": self.without_text}
-        message = _(
-            "Captures whose ground truth is an approved or chosen reference, and not their best segmentation: "
-            "%(count)s. Export the kind “truth” to get it."
-        )
-        return message % {"count": self.other_truths} if self.other_truths else ""
+    rule: SplitRule | None = None
+    splits: Counts = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -82,16 +85,37 @@ def export_formats() -> list[str]:
     return [*FORMATS, *TEXT_FORMATS]
 
 
+def tiled_formats() -> list[str]:
+    return [name for name, each in FORMATS.items() if each.has_tiles]
+
+
 def check_export(collection: Collection, options: ExportOptions) -> None:
+    if options.tile_height is not None:
+        if options.format not in tiled_formats():
+            message = _("This format has no tiles. Leave out their height, or choose one of: %(formats)s.")
+            raise InputError(message % {"formats": ", ".join(tiled_formats())})
+        check_tile_height(options.tile_height)
     if options.format in TEXT_FORMATS:
         if options.kinds or options.granularity is not None or options.blocks_only:
             raise InputError(_("This format holds no blocks. Leave out the kinds, the granularity and “blocks only”."))
+        if options.release or options.asks_for_split:
+            raise InputError(_("This format holds today's text, and has no splits. Leave out release and split."))
         TEXT_FORMATS[options.format].check(collection, options)
-    elif options.chunks is not None:
+        return
+    if options.chunks is not None:
         message = _("This format has no chunks. Leave out their size, or choose one of: %(formats)s.")
         raise InputError(message % {"formats": ", ".join(TEXT_FORMATS)})
-    elif TRUTH in options.kinds:
+    is_for_training = FORMATS[format_name(options.format)].is_for_training
+    if is_for_training and options.blocks_only:
+        raise InputError(_("This format is for training on screenshots. Leave out “blocks only”, or choose coco."))
+    if is_for_training and len(set(options.kinds)) > 1:
+        raise InputError(_("This format takes one segmentation a picture. Choose one kind, or none for the truth."))
+    if options.release:
+        _check_release(collection, options)
+    elif TRUTH in _kinds(options):
         ensure_ground_truth(collection, options.granularity)
+        if is_for_training and not segmented_captures(collection, options.granularity).exclude(screenshot="").exists():
+            raise no_screenshots()
 
 
 def export_collection(
@@ -105,46 +129,53 @@ def export_collection(
     """Writes what the viewer may see. No viewer means the machine's owner."""
     check_export(collection, options)
     if options.format in TEXT_FORMATS:
-        return TEXT_FORMATS[options.format].write(collection, viewer, options, path, track, contents)
-    chosen, written = FORMATS[format_name(options.format)], Written()
-    work = ExportedWork(collection, viewer, options.kinds or chosen.kinds, options.granularity)
-    work.catch_up()
-    # Oldest first, so that an import puts a page's versions in the same order. The ids are listed once, because
-    # asking for each next batch in order would sort the whole collection each time.
-    ids = list(work.captures().order_by("pk").values_list("pk", flat=True))
+        written = TEXT_FORMATS[options.format].write(collection, viewer, options, path, track, contents)
+        if written.without_text:
+            message = _("Pages that are left out, because they have no text or cannot be read: %(count)s.")
+            written.notices.append(message % {"count": written.without_text})
+        return written
+    source, rule = _source(collection, viewer, options)
+    parts, written = () if options.blocks_only else FORMATS[format_name(options.format)].parts, Written(rule=rule)
 
     def pages() -> Iterator[PageRecord]:
-        for start in range(0, len(ids), _BATCH):
-            some = ids[start : start + _BATCH]
-            written.other_truths += work.count_other_truths(some)
-            for record in _records(_batch(work, some, contents), () if options.blocks_only else chosen.parts):
+        for ids in batches(source.capture_ids):
+            for record in source.records(ids, parts, contents):
                 written.captures += 1
                 yield record
 
-    labels = [label_record(label) for label in collection.labels.all()]
-    write_data_set(DataSet(collection.name, track(pages(), len(ids)), labels), options.format, path)
+    data_set = DataSet(source.name, track(pages(), len(source.capture_ids)), source.labels)
+    of_writer: list[str] = []
+    write_data_set(data_set, options.format, path, tile_height=options.tile_height, on_notice=of_writer.append)
+    written.other_truths = source.other_truths if isinstance(source, CurrentPages) else 0
+    written.splits, written.notices = source.splits(), [*source.notices(), *of_writer]
+    if options.format == "yolo" and not written.splits[TEST]["pages"]:
+        written.notices.append(_("In data.yaml, “val” names the training pages, so its scores say nothing of others."))
     return written
 
 
-def _batch(work: ExportedWork, ids: list[UUID], contents: ExportContents | None) -> Batch:
-    """Under the locks, an erasure either came before and leaves no trace, or finds the contents that it spoils."""
-    if contents is None:
-        return work.batch(ids)
-    work.count_votes(ids)
-    with transaction.atomic():
-        lock_captures(Capture.objects.filter(pk__in=ids))
-        return work.batch(ids, contents)
+def _kinds(options: ExportOptions) -> tuple[str, ...]:
+    chosen = FORMATS[format_name(options.format)]
+    return tuple(options.kinds) or ((TRUTH,) if chosen.is_for_training else chosen.kinds)
 
 
-def _records(batch: Batch, parts: tuple[str, ...]) -> Iterator[PageRecord]:
-    edges = stored_edge_files(capture.pk for capture in batch) if EDGES in parts else {}
-    for capture, work in batch.items():
-        try:
-            images = {edge_type: files.read(name) for edge_type, name in edges.get(capture.pk, {}).items()}
-            record = replace(page_record(capture, parts, work), edge_images=images)
-        except FileNotFoundError:
-            if Capture.objects.filter(pk=capture.pk, changed_at=capture.changed_at).exists():
-                raise
-            # It was erased a moment ago, and its files went with it.
-            continue
-        yield record
+def _check_release(collection: Collection, options: ExportOptions) -> None:
+    release = release_named(collection, options.release)
+    if set(options.kinds) - {TRUTH}:
+        raise InputError(_("A release holds only its ground truth. Leave out the kinds."))
+    if options.granularity not in (None, release.granularity):
+        raise InputError(_("A release has its own granularity. Leave the granularity out."))
+    if options.rule(release.rule) != release.rule:
+        message = _("The release has its own split (%(rule)s). Leave the split out, or make another release.")
+        raise InputError(message % {"rule": release.rule})
+
+
+def _source(
+    collection: Collection, viewer: User | None, options: ExportOptions
+) -> tuple[ExportedPages, SplitRule | None]:
+    is_for_training = FORMATS[format_name(options.format)].is_for_training
+    if options.release:
+        release = release_named(collection, options.release)
+        return release.pages(viewer, needs_screenshots=is_for_training), release.rule
+    rule = options.rule(usual_rule(collection)) if is_for_training or options.asks_for_split else None
+    kinds = _kinds(options)
+    return CurrentPages(collection, viewer, kinds, options.granularity, rule, is_for_training=is_for_training), rule

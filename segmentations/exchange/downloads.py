@@ -15,7 +15,7 @@ from rest_framework.views import APIView
 
 from pageseg.formats.exports import FORMATS
 from pageseg.formats.palette import Colours
-from pageseg.formats.records import SegmentationRecord, file_stem
+from pageseg.formats.records import LabelRecord, SegmentationRecord, file_stem
 from pageseg.geometry import Block
 from repository.models import Capture
 from repository.page_weight import is_heavy
@@ -23,6 +23,7 @@ from repository.page_work import NotReady, PageWork
 from segmentations.api.best import BestQuery, asked_best
 from segmentations.best.best_read import current_best, stored_best
 from segmentations.best.methods import MAJORITY
+from segmentations.exchange.label_map import named_label_records
 from segmentations.exchange.records import best_record, page_record, segmentation_record
 from segmentations.previews import label_colours
 from segmentations.truth import catch_up_if_small
@@ -68,6 +69,7 @@ def _download(capture: Capture, segmentation: SegmentationRecord, format_name: s
         blocks=[block.to_json() for block in segmentation.blocks],
         fields=fields,
         colours=label_colours() if chosen.is_coloured else None,
+        labels={each.name: each.number for each in named_label_records(block.label for block in segmentation.blocks)},
         # As an argument, it keeps a large page's stored answer from outliving the setting.
         nested=capture.page.collection.nested_blocks,
     )
@@ -89,8 +91,10 @@ def _exported(
     blocks: list[dict[str, Any]],
     fields: dict[str, Any],
     colours: Colours | None,
+    labels: dict[str, int | None],
     nested: bool,
 ) -> bytes:
     chosen = FORMATS[format_name]
     segmentation = replace(SegmentationRecord(**fields), blocks=tuple(map(Block.from_json, blocks)))
-    return chosen.write(replace(page_record(capture, chosen.parts), nested_blocks=nested), segmentation, colours)
+    page = replace(page_record(capture, chosen.parts), nested_blocks=nested)
+    return chosen.write(page, segmentation, colours, [LabelRecord(name, number=each) for name, each in labels.items()])

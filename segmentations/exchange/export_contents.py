@@ -41,6 +41,12 @@ class ExportContents:
             for pk, work in held.items()
         )
 
+    def add_copies(self, capture_ids: Iterable[UUID]) -> None:
+        """Call with the captures locked. Their blocks are a release's, which outlive the work behind them."""
+        HeldCapture.objects.bulk_create(
+            HeldCapture(holder=self._row, capture_id=pk, shows_others=True) for pk in capture_ids
+        )
+
     def keep(self, file: str) -> None:
         # An account may have been closed after its name was read, and before it was noted here.
         if _any_of(User.objects.exclude(data_set=""), self._named):

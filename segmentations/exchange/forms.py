@@ -1,5 +1,5 @@
 import secrets
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -7,10 +7,15 @@ from django.utils.translation import gettext_lazy as _
 from pageseg.errors import InputError
 from pageseg.formats.data_set_write import FORMATS
 from pageseg.formats.records import BEST
+from pageseg.formats.tiles import LEAST_HEIGHT, MOST_HEIGHT
 from pageseg.granularity import GRANULARITIES
+from repository.models import Collection
 from segmentations.exchange.collection_export import TEXT_FORMATS
 from segmentations.exchange.exported_work import TRUTH
+from segmentations.exchange.frozen_truth import releases_of
 from segmentations.exchange.label_map import parse_label_map
+from segmentations.exchange.split_history import usual_rule
+from segmentations.exchange.split_rule import SPLIT_CHOICES
 from segmentations.models import Kind
 
 _LEVELS = [(level, level) for level in GRANULARITIES]
@@ -56,14 +61,17 @@ class ImportForm(forms.Form):
 
 class ExportForm(forms.Form):
     format = forms.ChoiceField(label=_("Format"), choices=[(name, each.title) for name, each in FORMATS.items()])
+    release = forms.ChoiceField(
+        label=_("Release"), required=False, help_text=_("A release gives its frozen ground truth and its splits.")
+    )
     kinds = forms.MultipleChoiceField(
         label=_("Segmentations"),
         required=False,
         choices=[(TRUTH, _("Ground truth")), *Kind.choices, (BEST, _("Best"))],
         widget=forms.CheckboxSelectMultiple,
         help_text=_(
-            "To train or evaluate, tick the ground truth alone. With none ticked you get the other four, but COCO, "
-            "Label Studio and the original MoB's form omit the best."
+            "With none ticked, YOLO and Hugging Face take the ground truth. Other formats take the other four, but "
+            "COCO, Label Studio and the original MoB's form omit the best."
         ),
     )
     granularity = forms.TypedChoiceField(
@@ -72,6 +80,25 @@ class ExportForm(forms.Form):
     blocks_only = forms.BooleanField(
         label=_("Blocks only"), required=False, help_text=_("Leaves out screenshots, archives and the blocks' content.")
     )
+    split_by = forms.ChoiceField(label=_("Split"), required=False, choices=[("", _("As usual")), *SPLIT_CHOICES])
+    test_percent = forms.IntegerField(label=_("Test pages, in percent"), required=False, min_value=0, max_value=100)
+    tile_height = forms.IntegerField(
+        label=_("Tile height, in pixels"),
+        required=False,
+        min_value=LEAST_HEIGHT,
+        max_value=MOST_HEIGHT,
+        help_text=_("For COCO, YOLO and Hugging Face: cuts taller pages into strips, such as of 1280 pixels."),
+    )
+
+    def __init__(self, collection: Collection, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        names = [(release.name, release.name) for release in releases_of(collection)]
+        release = cast(forms.ChoiceField, self.fields["release"])
+        release.choices = [("", _("None: the collection as it is today")), *names]
+        if not names:
+            release.widget = forms.HiddenInput()
+        hint = _("YOLO and Hugging Face are always split, and other formats if you ask. The usual split: %(rule)s.")
+        self.fields["split_by"].help_text = hint % {"rule": usual_rule(collection)}
 
 
 class TextExportForm(forms.Form):

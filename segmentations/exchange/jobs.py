@@ -122,10 +122,12 @@ def run_export(progress: Progress, options: dict[str, Any]) -> dict[str, Any]:
             contents.keep(files.store_file(file, ".zip"))
         size = path.stat().st_size
     return {
-        "name": f"{collection.slug}-{chosen.format}.zip",
+        "name": "-".join(filter(None, (collection.slug, chosen.release, chosen.format))) + ".zip",
         "captures": written.captures,
         "other_truths": written.other_truths,
         "without_text": written.without_text,
+        **(asdict(written.rule) | {"splits": written.splits} if written.rule else {}),
+        "notices": written.notices,
         "bytes": size,
         "download": reverse("api:export-file", args=[job.pk]),
         "url": reverse("export", args=[collection.slug]),

@@ -86,7 +86,7 @@ def undo_import(request: HttpRequest, import_id: UUID) -> HttpResponse:
 def export_page(request: HttpRequest, slug: str) -> HttpResponse:
     collection = collection_or_404(request.user, slug)
     is_text = request.POST.get("format") in TEXT_FORMATS
-    form = ExportForm(request.POST if request.method == "POST" and not is_text else None)
+    form = ExportForm(collection, request.POST if request.method == "POST" and not is_text else None)
     text_form = TextExportForm(request.POST if is_text else None, auto_id="text_%s")
     sent = text_form if is_text else form
     if sent.is_valid():

@@ -168,7 +168,7 @@ def test_people_are_scored_against_the_approval_before_a_suspended_one(campaign,
 
 
 def test_an_export_of_the_best_says_where_the_truth_is_another(collection, campaign, story, evaluator, tmp_path):
-    assert exported(collection, tmp_path, "best")[1].notice == ""
+    assert exported(collection, tmp_path, "best")[1].notices == []
     review_decisions.approve(evaluator, task_of(campaign, story), whole("nav"))
     assert exported(collection, tmp_path, "best")[1].other_truths == 1
     review_decisions.leave_out(evaluator, task_of(campaign, story))

@@ -7,14 +7,17 @@ import click
 
 from evaluation.editions import renew_for_reader
 from evaluation.release_archive import archive
+from evaluation.release_notices import notices_of
 from evaluation.releases import start_release
 from evaluation.runs import find_release
 from evaluation.targets import frozen_releases, released_pages
 from mob.cli.stored_work import collection_named, finish_job
 from mob.cli.terminal import print_line, say
-from mob.cli.value_types import FILE, GRANULARITY
+from mob.cli.value_types import FILE, GRANULARITY, one_of
 from mob.startup import start_django
 from pageseg.errors import InputError
+from pageseg.metrics.splits import DEFAULT_TEST_PERCENT
+from segmentations.exchange.split_rule import PAGE, SITE
 
 command = click.Group("releases")
 
@@ -23,7 +26,14 @@ command = click.Group("releases")
 @click.argument("collection")
 @click.argument("name")
 @click.option("--description", default="", help="What is new, the licence, and how to cite it.")
-@click.option("--test-percent", type=click.IntRange(0, 100), default=30, show_default=True)
+@click.option("--test-percent", type=click.IntRange(0, 100), default=DEFAULT_TEST_PERCENT, show_default=True)
+@click.option(
+    "--split-by",
+    type=one_of(SITE, PAGE),
+    default=SITE,
+    show_default=True,
+    help="What stays on one side, training or test. One site can only be split by page.",
+)
 @click.option("--granularity", type=GRANULARITY, help="By default, each page's most used.")
 def add(collection: str, name: str, **options: Any) -> None:
     """Freeze the current ground truth under NAME, and print its checksum and splits."""
@@ -31,7 +41,11 @@ def add(collection: str, name: str, **options: Any) -> None:
     release = start_release(None, collection_named(collection), name, **options)
     finish_job(release.job)
     release.refresh_from_db()
-    print_line({"name": release.name, "checksum": release.checksum, "splits": release.splits})
+    notices = notices_of(release)
+    facts = {name: getattr(release, name) for name in ("name", "checksum", "splits", "split_by", "assisted_by")}
+    print_line({**facts, "notices": notices})
+    for notice in notices:
+        say(notice)
 
 
 @command.command("list")
@@ -41,7 +55,7 @@ def list_releases(collection: str) -> None:
     start_django()
     releases = frozen_releases(collection_named(collection)).reverse()
     renew_for_reader(releases)
-    for line in releases.values("name", "edition", "checksum", "splits", "earlier_editions"):
+    for line in releases.values("name", "edition", "checksum", "splits", "split_by", "assisted_by", "earlier_editions"):
         print_line(line)
 
 
@@ -64,3 +78,5 @@ def download(collection: str, name: str, out: Path) -> None:
         draft.unlink(missing_ok=True)
     if release.edition > 1:
         say(f"This is edition {release.edition}, with {release.page_count:,} pages.")
+    for notice in notices_of(release):
+        say(notice)
