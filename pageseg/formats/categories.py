@@ -57,11 +57,11 @@ class Categories:
         """The id and the label of those that were given or asked for."""
         return [(number, self._labels[number]) for number in sorted(self._listed)]
 
-    def class_names(self) -> list[str]:
-        """A different name for every class up to the last. Another collection's label is only `unused-CLASS`."""
+    def names(self) -> list[str]:
+        """A different one for every id from 0 to the last. Another collection's label is only `unused-ID`."""
         names = UniqueNames()
         known = {number: names.take(label or UNLABELLED_NAME) for number, label in sorted(self._labels.items())}
-        return [known.get(index + 1) or names.take(f"unused-{index}") for index in range(max(known))]
+        return [known.get(number) or names.take(f"unused-{number}") for number in range(max(known) + 1)]
 
     def _add(self, label: str | None, number: int) -> None:
         if number < 1 or self._labels.get(number, label) != label or self._numbers.get(label, number) != number:

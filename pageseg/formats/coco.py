@@ -1,54 +1,32 @@
-"""COCO object detection JSON: an image for each capture, and an annotation for each block."""
+"""Reading COCO object detection JSON. `coco_write.py` writes it."""
 
-import io
-import itertools
 import math
-import shutil
-import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import IO, Any
-
-import shapely
+from typing import Any
 
 from pageseg.errors import InputError
 from pageseg.formats import fields, folder
 from pageseg.formats.annotators import listing_name
-from pageseg.formats.destination import Destination, write_json_list
 from pageseg.formats.json_stream import JsonFile
-from pageseg.formats.json_text import is_number, json_bytes
+from pageseg.formats.json_text import is_number
 from pageseg.formats.picture_finder import PictureFinder, size_unknown
 from pageseg.formats.picture_names import page_name
 from pageseg.formats.records import (
     Annotator,
-    DataSet,
-    DescribedBlock,
     Item,
     Notice,
-    PageRecord,
     SegmentationRecord,
     attempt,
-    named_pages,
 )
 from pageseg.formats.spool import Spool
 from pageseg.formats.stated_parents import UNSAID, as_drawn, in_whole_pixels, names_a_parent, with_parents
-from pageseg.geometry import Block, plain_number
+from pageseg.geometry import Block
 from pageseg.translation import gettext as _
+from pageseg.translation import grouped
 
 _Numbered = tuple[int, dict[str, Any]]
 _Labels = dict[str, str | None]
-
-
-def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:
-    file = io.BytesIO()
-    alone = replace(page, segmentations=(segmentation,))
-    _write(DataSet(page.snapshot.title, [alone]), file, lambda name, content: None)
-    return file.getvalue()
-
-
-def write_data_set(data_set: DataSet, destination: Destination) -> None:
-    with destination.document("coco.json") as file:
-        _write(data_set, file, destination.add)
 
 
 def read_items(file: JsonFile, name: str, pictures: PictureFinder) -> Iterator[Item]:
@@ -70,72 +48,25 @@ def read_items(file: JsonFile, name: str, pictures: PictureFinder) -> Iterator[I
                 else:
                     message = _('It has no "%(key)s". Give it one.') % {"key": key}
                     yield Notice(where % {"name": name, "number": number}, message, is_error=True)
+        tiles = 0
         for group in listings.groups():
             place = image_place % {"name": name, "number": group[0][0]}
             drawn = [annotations.pop(str(image.get("id"))) for _, image in group]
             image = next((image for _, image in group if _has_size(image)), group[0][1])
-            yield from attempt(place, _read_image, image, drawn, place, labels, pictures)
+            if {"page", "tile"} <= image.keys():
+                tiles += 1
+            else:
+                yield from attempt(place, _read_image, image, drawn, place, labels, pictures)
+        if tiles:
+            message = _(
+                "Images that are tiles of pages, and are left out: %(count)s. Export the data set again without tiles."
+            )
+            yield Notice(name, message % {"count": grouped(tiles)}, is_error=True)
         for (number, annotation), *_others in annotations.groups():
             place = annotation_place % {"name": name, "number": number}
             message = _('No image has the id %(id).40r. Correct "image_id", or list the image.')
             yield Notice(place, message % {"id": annotation["image_id"]}, is_error=True)
     yield from pictures.notices()
-
-
-def _write(data_set: DataSet, file: IO[bytes], add_file: Callable[[str, bytes], None]) -> None:
-    categories: dict[str | None, int] = {label.name: number for number, label in enumerate(data_set.labels, 1)}
-
-    def list_images(annotations: IO[bytes]) -> Iterator[dict[str, Any]]:
-        first_id = 1
-        for image_id, (name, page) in enumerate(named_pages(data_set.pages), 1):
-            file_name = f"{name}.png"
-            if page.snapshot.screenshot:
-                add_file(f"images/{file_name}", page.snapshot.screenshot)
-            for segmentation in page.segmentations:
-                for item in page.described_blocks(segmentation):
-                    category = categories.setdefault(item.block.label, len(categories) + 1)
-                    ids = {"id": first_id + item.index, "image_id": image_id, "category_id": category}
-                    annotation = {**ids, **item.parent_field(first_id.__add__), **_write_block(item)}
-                    annotation |= segmentation.identity()
-                    annotations.write((b",\n" if ids["id"] > 1 else b"\n") + json_bytes(annotation))
-                first_id += len(segmentation.blocks)
-            yield {**page.description(), "id": image_id, "page": page.id, "file_name": file_name}
-
-    info = {"description": data_set.name, "contributor": "MoB", "version": "1"}
-    file.write(json_bytes({"info": info, "licenses": []})[:-1] + b',"images":')
-    with tempfile.TemporaryFile() as annotations:
-        write_json_list(file, list_images(annotations))
-        file.write(b',"annotations":[')
-        annotations.seek(0)
-        shutil.copyfileobj(annotations, file)
-    file.write(b'\n],"categories":')
-    write_json_list(file, itertools.starmap(_write_category, categories.items()))
-    file.write(b"}\n")
-
-
-def _write_category(label: str | None, number: int) -> dict[str, Any]:
-    category = {"id": number, "name": label or "unlabelled", "supercategory": "block"}
-    return category if label else {**category, "unlabelled": True}
-
-
-def _write_block(item: DescribedBlock) -> dict[str, Any]:
-    block, shape = item.block, item.block.to_json()
-    return {
-        "bbox": [shape[key] for key in ("x", "y", "width", "height")],
-        "area": plain_number(block.to_shape().area if block.polygons else block.area),
-        "iscrowd": 0,
-        "segmentation": [[value for point in ring[:-1] for value in point] for ring in _outlines(block)],
-        **({"polygons": shape["polygons"]} if block.polygons else {}),
-        **item.details(),
-    }
-
-
-def _outlines(block: Block) -> list[Any]:
-    """COCO's polygons have no holes, so a shape with holes is cut into triangles."""
-    if all(len(rings) == 1 and len(rings[0]) > 3 for rings in block.to_polygons()):
-        return [rings[0] for rings in block.to_polygons()]
-    triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(block.to_shape()))
-    return [list(triangle.exterior.coords) for triangle in triangles]
 
 
 def _read_image(

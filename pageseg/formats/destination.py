@@ -11,8 +11,8 @@ from typing import IO, Any
 from pageseg.errors import InputError
 from pageseg.formats.json_text import json_bytes
 
-_PACKED_ALREADY = (".png", ".gz")
-_FILE_ENDINGS = (".json", ".jsonl", ".csv", ".xml", ".html", ".svg", ".png", ".gz", ".tar", ".tgz")
+_PACKED_ALREADY = (".png", ".gz", ".parquet")
+_FILE_ENDINGS = (".json", ".jsonl", ".csv", ".xml", ".html", ".svg", ".png", ".gz", ".tar", ".tgz", ".yaml", ".parquet")
 
 
 class Destination:
@@ -29,7 +29,9 @@ class Destination:
     @contextmanager
     def document(self, name: str) -> Iterator[IO[bytes]]:
         """The main document, which can be written while files are added."""
-        with (self.path / name if self.holds_files else self.path).open("wb") as file:
+        path = self.path / name if self.holds_files else self.path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as file:
             yield file
 
 

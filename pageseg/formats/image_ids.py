@@ -7,12 +7,13 @@ import hashlib
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from pageseg.errors import InputError
-from pageseg.formats.records import file_stem
+from pageseg.formats.records import PageRecord, file_stem
 from pageseg.formats.tiles import MOST_HEIGHT, MOST_TILES, Tile, tiles_of
 
 # Sixteen digits, and below 2**53, so that JavaScript and NumPy's floats keep them exact.
@@ -21,6 +22,7 @@ _TILE_BASE = MOST_TILES + 1
 _MOST_OFFSET = MOST_HEIGHT * _TILE_BASE + MOST_TILES
 _IN_NAME = re.compile(r"(?:^|[_/\\])(\d{16})(?:\.\w+)?\Z")
 _STEM_CHARACTERS = 60
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,17 @@ class Image:
     def stem(self, page_name: str) -> str:
         """Its file's name, without the ending. Only the id in it counts."""
         return f"{file_stem(page_name)[:_STEM_CHARACTERS]}_{self.id}"
+
+
+def with_captures(pages: Iterable[PageRecord]) -> Iterator[tuple[str, PageRecord]]:
+    """Each with its `Image.capture`. A page that no site has captured is known by its names, and repeats by turn."""
+    seen: Counter[str] = Counter()
+    for page in pages:
+        names = [page.capture] if _UUID.fullmatch(page.capture) else [page.id, page.snapshot.url, page.capture]
+        # As ASCII, which can be hashed whatever the names hold.
+        key = " ".join(quote(name, errors="surrogatepass") for name in names)
+        seen[key] += 1
+        yield key if seen[key] == 1 else f"{key} #{seen[key]}", page
 
 
 def id_in_name(name: str) -> int | None:
