@@ -1,6 +1,7 @@
 """Starting and deleting evaluation runs."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,22 +10,18 @@ from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import User
+from evaluation.detected_pictures import Scope
 from evaluation.lost_pages import QUOTING_ARGUMENTS
 from evaluation.models import Release, Run, Split, UploadedResult
-from evaluation.sources import STORED, stored_version
+from evaluation.sources import STORED, stored_version, stores_confidences
 from evaluation.targets import frozen_releases, released_pages
-from evaluation.uploads import (
-    UPLOAD,
-    Matches,
-    has_lost_pages,
-    keep_results,
-    read_results,
-    take_over_upload,
-)
+from evaluation.upload_read import read_upload
+from evaluation.uploads import UPLOAD, keep_results, take_over_upload
 from jobs.double_clicks import just_made, under_way
 from jobs.service import start_job
 from jobs.stored_text import storable
 from pageseg.errors import InputError
+from pageseg.formats.detections import DEFAULT_MIN_CONFIDENCE
 from repository.locks import locked_collection
 from repository.models import Collection
 from segmentations.truth_captures import ensure_ground_truth
@@ -94,34 +91,25 @@ def submit_results(
     split: str = "",
     granularity: int | None = None,
     trained: bool = False,
+    min_confidence: float | None = None,
     clicked: bool = False,
 ) -> Run:
     """What the page, the API and the command call. With no paths, it scores the algorithm's stored segmentations."""
     frozen = find_release(collection, release) if release else None
     check_pages(collection, frozen, split, granularity)
+    least = DEFAULT_MIN_CONFIDENCE if min_confidence is None else min_confidence
+    if not 0 <= least <= 1:
+        raise InputError(_("Give a minimum confidence from 0 to 1."))
+    start = partial(
+        start_run, owner, collection, algorithm, release=frozen, split=split, granularity=granularity, clicked=clicked
+    )
     arguments: dict[str, Any] = {"trained": trained}
     if paths := list(paths):
-        upload = read_results(paths, algorithm, segmentation)
-        matches = Matches(upload.lines, collection, frozen)
-        quoted = {"notices": upload.notices, "unmatched": [] if has_lost_pages(frozen) else matches.unmatched_titles()}
-        arguments |= {"given": len(upload.lines), "digest": upload.digest}
-        arguments |= {name: texts for name, texts in quoted.items() if texts}
-        source, add_results = UPLOAD, matches.keep
-    else:
-        source, add_results, version = STORED, None, stored_version(collection, algorithm, version)
-    return start_run(
-        owner,
-        collection,
-        algorithm,
-        version=version,
-        release=frozen,
-        split=split,
-        granularity=granularity,
-        source=source,
-        arguments=arguments,
-        add_results=add_results,
-        clicked=clicked,
-    )
+        with read_upload(paths, Scope(collection, frozen, split, granularity), algorithm, segmentation, least) as read:
+            return start(version=version, source=UPLOAD, arguments=arguments | read.arguments, add_results=read.keep)
+    version = stored_version(collection, algorithm, version)
+    arguments |= {"min_confidence": least} if stores_confidences(collection, algorithm, version) else {}
+    return start(version=version, source=STORED, arguments=arguments)
 
 
 def score_again(owner: User | None, run: Run, *, clicked: bool = False) -> Run:
@@ -129,8 +117,10 @@ def score_again(owner: User | None, run: Run, *, clicked: bool = False) -> Run:
     take_over_upload(run)
 
     def copy_results(new: Run) -> None:
-        rows = run.results.order_by("capture").values("capture_id", "number", "title", "content")
-        keep_results([UploadedResult(run=new, **row) for row in rows])
+        # One at a time, since a detector's rows are large.
+        ids = list(run.results.order_by("capture").values_list("pk", flat=True))
+        rows = (run.results.filter(pk=pk).values("capture_id", "number", "title", "content").first() for pk in ids)
+        keep_results(UploadedResult(run=new, **row) for row in rows if row)
 
     same = {name: getattr(run, name) for name in ("version", "release", "split", "granularity", "source")}
     arguments = {**run.arguments, "again": str(run.pk)}

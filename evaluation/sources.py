@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from evaluation.models import Run
@@ -56,6 +57,11 @@ def stored_version(collection: Collection, algorithm: str, version: str) -> str:
     if names := [" ".join(pair).strip() for pair in stored.values_list("name", "version")[:_MOST_LISTED]]:
         parts.append(_("Or give one of these names and versions: %(names)s.") % {"names": ", ".join(names)})
     raise InputError(" ".join(parts))
+
+
+def stores_confidences(collection: Collection, algorithm: str, version: str) -> bool:
+    stored = _algorithms_work().filter(capture__page__collection=collection, name=storable(algorithm), version=version)
+    return stored.alias(text=Cast("blocks", TextField())).filter(text__contains='"confidence":').exists()
 
 
 def _algorithms_work() -> QuerySet[Segmentation]:

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import Any
 from uuid import UUID
@@ -37,6 +36,7 @@ from repository.models import Capture, Collection, Page
 UPLOAD = "upload"
 MOST_NOTICES = 50
 _MOST_TITLES = 5
+_BLOCKS_AT_ONCE = 10_000
 _ROWS_AT_ONCE = 200
 
 
@@ -50,21 +50,26 @@ class Upload:
     def digest(self) -> str:
         return hashlib.sha256(b"".join(self.lines)).hexdigest()
 
+    @property
+    def has_confidences(self) -> bool:
+        return any(b'"confidence":' in line for line in self.lines)
+
 
 @contextmanager
-def on_disk(sent: File | None) -> Iterator[list[tuple[Path, str]]]:
-    """The paths for `read_results`: a copy of the file that was sent, if one was."""
-    if sent is None:
-        yield []
-        return
+def on_disk(*sent: File | None) -> Iterator[list[tuple[Path, str]]]:
+    """The paths for `submit_results`: a copy of each file that was sent."""
     with tempfile.TemporaryDirectory(prefix="mob-results-") as temporary:
-        path = Path(temporary) / "results"
-        with path.open("wb") as file:
-            file.writelines(sent.chunks())
-        yield [(path, str(sent.name))]
+        paths = []
+        for number, each in enumerate(each for each in sent if each is not None):
+            with (path := Path(temporary) / f"results-{number}").open("wb") as file:
+                file.writelines(each.chunks())
+            paths.append((path, str(each.name)))
+        yield paths
 
 
-def read_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentation: str = "") -> Upload:
+def read_results(
+    paths: Iterable[tuple[Path, str]], algorithm: str, segmentation: str = "", min_confidence: float = 0
+) -> Upload:
     """Reads each path, which messages call by the name beside it. A bad record becomes a notice.
 
     Where a page has several segmentations, it takes the one named `segmentation`, or else `algorithm`.
@@ -73,7 +78,7 @@ def read_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentation
     for path, name in paths:
         for item in read_items(path, settings.MOB_LIMITS, name):
             if isinstance(item, PageRecord):
-                item = _write(upload.lines, item, algorithm, segmentation) or item
+                item = _write(upload.lines, item, algorithm, segmentation, min_confidence) or item
             if isinstance(item, Notice) and item.is_error and (errors := errors + 1) <= MOST_NOTICES:
                 upload.notices.append(storable(str(item)))
     if not upload.lines:
@@ -85,39 +90,55 @@ def read_results(paths: Iterable[tuple[Path, str]], algorithm: str, segmentation
     return upload
 
 
-def _write(lines: list[bytes], page: PageRecord, algorithm: str, wanted: str) -> Notice | None:
+def _write(lines: list[bytes], page: PageRecord, algorithm: str, wanted: str, least: float) -> Notice | None:
     try:
-        chosen = _chosen(page.segmentations, algorithm, wanted)
+        chosen = chosen_work(page.segmentations, algorithm, wanted)
+        counted_blocks(chosen.blocks, least)
     except InputError as error:
         return Notice(page.place, str(error), is_error=True)
-    names = {page.capture, page.id, PureWindowsPath(page.id).name if "://" not in page.id else ""}
-    for address in (page.snapshot.url, page.id):
-        with suppress(InputError):
-            names.add(normalise_url(address))
     entry = {
-        "names": sorted(names - {""}),
+        "names": page_names(page.id, page.snapshot.url, page.capture),
         "title": page.id or page.snapshot.url,
         "size": [page.snapshot.width, page.snapshot.height],
         "blocks": [
             {**block.to_json(), "label": slugify(block.label or "", allow_unicode=True) or None}
             for block in chosen.blocks
         ],
-        "model": storable(model_named(chosen.name, chosen.version) or ""),
+        **maker_of(chosen),
         **({"nested_blocks": True} if page.nested_blocks else {}),
     }
     lines.append(json.dumps(entry).encode())
     return None
 
 
-def _chosen(found: Sequence[SegmentationRecord], algorithm: str, wanted: str) -> SegmentationRecord:
+def page_names(name: str, url: str = "", capture: str = "") -> list[str]:
+    names = {capture, name, PureWindowsPath(name).name if "://" not in name else ""}
+    for address in (url, name):
+        with suppress(InputError):
+            names.add(normalise_url(address))
+    return sorted(names - {""})
+
+
+def maker_of(work: SegmentationRecord) -> dict[str, str]:
+    return {"model": storable(model_named(work.name, work.version) or ""), "author": storable(work.name)[:100]}
+
+
+def chosen_work(found: Sequence[SegmentationRecord], algorithm: str, wanted: str) -> SegmentationRecord:
     named = [each for each in found if each.name.casefold() == (wanted or algorithm).casefold()]
     if not named and (wanted or len(found) != 1):
         names = {"wanted": wanted or algorithm, "names": ", ".join(each.name for each in found[:20]) or "–"}
         raise InputError(_("It has no segmentation named “%(wanted)s”. Name one of: %(names)s.") % names)
-    chosen, most = (named or found)[0], settings.MOB_LIMITS.blocks
-    if len(chosen.blocks) > most:
-        raise InputError(_("It has over %(most)s blocks. Give fewer.") % {"most": most})
-    return chosen
+    return (named or found)[0]
+
+
+def counted_blocks(blocks: Sequence[Block], min_confidence: float) -> int:
+    """How many every measure takes. The limit on blocks is for these."""
+    count = sum(block.confidence is None or block.confidence >= min_confidence for block in blocks)
+    if count <= (most := settings.MOB_LIMITS.blocks):
+        return count
+    if any(block.confidence is not None for block in blocks):
+        raise InputError(_("It has over %(most)s blocks. Give a higher minimum confidence.") % {"most": most})
+    raise InputError(_("It has over %(most)s blocks. Give fewer.") % {"most": most})
 
 
 class Matches:
@@ -138,21 +159,21 @@ class Matches:
         for row in rows:
             self._versions[row[3]].add(str(row[0]))
         found = ((row[0], self._find(*row)) for row in rows if release is None or row[0] in self._folders)
-        self._numbers = {capture_id: number for capture_id, number in found if number is not None}
+        self.numbers = {capture_id: number for capture_id, number in found if number is not None}
 
     def unmatched_titles(self) -> list[str]:
-        numbers = sorted(set(range(len(self._lines))) - set(self._numbers.values()))
+        numbers = sorted(set(range(len(self._lines))) - set(self.numbers.values()))
         return [_title(json.loads(self._lines[number])) for number in numbers[:_MOST_TITLES]]
 
     def keep(self, run: Run) -> None:
         """In the caller's transaction."""
-        keep_results(self._row(run, capture_id) for capture_id in sorted(self._numbers))
+        keep_results(self._row(run, capture_id) for capture_id in sorted(self.numbers))
 
     def _row(self, run: Run, capture_id: UUID) -> UploadedResult:
-        number = self._numbers[capture_id]
+        number = self.numbers[capture_id]
         entry = json.loads(self._lines[number])
         content = {"size": entry["size"], "blocks": entry["blocks"], "model": entry.get("model", "")}
-        content["nested_blocks"] = entry.get("nested_blocks", False)
+        content |= {"author": entry.get("author", ""), "nested_blocks": entry.get("nested_blocks", False)}
         return UploadedResult(run=run, capture_id=capture_id, number=number, title=_title(entry), content=content)
 
     def _find(self, capture_id: UUID, width: int, height: int, page_id: UUID, url: str, source_id: str) -> int | None:
@@ -171,10 +192,21 @@ class Matches:
 
 def keep_results(results: Iterable[UploadedResult]) -> None:
     """They come in the order of their captures, which are locked. One that has just been erased gets no row."""
-    waiting = iter(results)
-    while batch := list(islice(waiting, _ROWS_AT_ONCE)):
+    for batch in _batches(results):
         standing = set(lock_captures(Capture.objects.filter(pk__in=[result.capture_id for result in batch])))
         UploadedResult.objects.bulk_create(result for result in batch if result.capture_id in standing)
+
+
+def _batches(results: Iterable[UploadedResult]) -> Iterator[list[UploadedResult]]:
+    batch, blocks = [], 0
+    for result in results:
+        batch.append(result)
+        blocks += len(result.content["blocks"])
+        if len(batch) >= _ROWS_AT_ONCE or blocks >= _BLOCKS_AT_ONCE:
+            yield batch
+            batch, blocks = [], 0
+    if batch:
+        yield batch
 
 
 def take_over_upload(run: Run) -> None:

@@ -1,5 +1,6 @@
 import json
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -19,7 +20,7 @@ from accounts.api.validation import validated
 from accounts.permissions import Action, user_of
 from evaluation import leaderboard, results, runs, tables
 from evaluation.models import Run, RunPage, Split
-from evaluation.run_figures import as_of
+from evaluation.run_figures import as_of, headline
 from evaluation.uploads import on_disk
 from evaluation.visibility import (
     ensure_in_charge,
@@ -31,10 +32,16 @@ from evaluation.visibility import (
 )
 from jobs.models import Job
 from jobs.stored_messages import in_readers_language
+from pageseg.formats.detections import DEFAULT_MIN_CONFIDENCE
+from repository.api.idempotency import IDEMPOTENCY_KEY, once_for_key
 from repository.api.stored_message_field import StoredMessageField
 from repository.visibility import collection_or_404
 
-_TABLE = {(200, "text/csv"): OpenApiTypes.STR, (200, "application/x-tex"): OpenApiTypes.STR}
+_TABLE = {
+    (200, "text/csv"): OpenApiTypes.STR,
+    (200, "application/x-tex"): OpenApiTypes.STR,
+    (200, "application/json"): OpenApiTypes.OBJECT,
+}
 
 
 class ProgressSerializer(serializers.ModelSerializer[Job]):
@@ -56,6 +63,9 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     pending = serializers.BooleanField(
         source="is_pending", help_text="Its pages have changed, and new figures are due."
     )
+    map = serializers.SerializerMethodField(help_text="COCO's mAP, from 0 to 1. None in a run of an earlier MoB.")
+    average_precision = serializers.SerializerMethodField(help_text="By label. `figures.boxes` has AP50 and AP75.")
+    min_confidence = serializers.SerializerMethodField(help_text="Blocks below it count for mAP alone.")
     earlier_figures = serializers.ListField(
         child=serializers.DictField(),
         help_text="The oldest first: `edition`, `f1`, `figures`, `ceiling` and more, until `replaced_at`.",
@@ -66,8 +76,17 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         fields = [
             *("id", "collection", "algorithm", "version", "release", "split", "granularity", "owner", "created_at"),
             *("finished", "job", "f1", "figures", "ceiling", "trained_on", "truth_sources", "truth_digest", "notices"),
-            *("edition", "pending", "earlier_figures"),
+            *("edition", "pending", "earlier_figures", "map", "average_precision", "min_confidence", "assisted_on"),
         ]
+
+    def get_map(self, run: Run) -> float | None:
+        return headline(run)["map"]
+
+    def get_average_precision(self, run: Run) -> dict[str, float]:
+        return headline(run)["average_precision"]
+
+    def get_min_confidence(self, run: Run) -> float | None:
+        return headline(run)["min_confidence"]
 
     def get_notices(self, run: Run) -> list[str]:
         shown = run.shown_notices if is_in_charge(self.context["request"].user, run) else []
@@ -97,8 +116,17 @@ def _asked_edition(request: Request) -> int | None:
 class NewRun(BoardQuery):
     algorithm = serializers.CharField(max_length=runs.LONGEST_NAME)
     version = serializers.CharField(max_length=runs.LONGEST_NAME, default="", allow_blank=True)
-    file = serializers.FileField(required=False, help_text="Results in any format that MoB imports, as multipart.")
-    results = serializers.ListField(required=False, help_text="Instead of a file: a Webis document for each page.")
+    file = serializers.FileField(
+        required=False,
+        allow_empty_file=True,
+        help_text="As multipart: COCO's results, YOLO's labels in a zip file, or any format that MoB imports.",
+    )
+    results = serializers.ListField(
+        required=False, help_text="Instead of a file: COCO's list of results, or a Webis document for each page."
+    )
+    min_confidence = serializers.FloatField(
+        default=DEFAULT_MIN_CONFIDENCE, min_value=0, max_value=1, help_text="Blocks below it count for mAP alone."
+    )
     segmentation = serializers.CharField(default="", allow_blank=True, help_text="Where a page has several: which.")
     trained = serializers.BooleanField(default=False, help_text="It was trained on pages that it is scored on.")
 
@@ -109,7 +137,9 @@ class NewRun(BoardQuery):
 
 
 class StandingSerializer(serializers.Serializer[Any]):
-    rank = serializers.IntegerField(allow_null=True, help_text="None if it was trained on these pages, or outdated.")
+    rank = serializers.IntegerField(
+        allow_null=True, help_text="None if it was trained on these pages, assisted their ground truth, or is outdated."
+    )
     outdated = serializers.BooleanField(help_text="The ground truth has changed since.")
     run = RunSerializer()
 
@@ -129,14 +159,16 @@ class Runs(generics.ListAPIView[Run]):
         user = self.request.user
         return visible_runs(user).filter(collection=collection_or_404(user, self.kwargs["slug"]))
 
-    @extend_schema(request=NewRun, responses={202: RunSerializer})
+    @extend_schema(request=NewRun, responses={202: RunSerializer}, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request, slug: str) -> Response:
         """Queues a run. With no results, it scores the segmentations stored under the algorithm's name."""
         collection, options = collection_or_404(request.user, slug), validated(NewRun(data=request.data))
+        sent = request.FILES.getlist("file") if options.pop("file", None) is not None else []
         if "results" in options:
-            options["file"] = ContentFile(json.dumps(options.pop("results")).encode(), "results")
-        with on_disk(options.pop("file", None)) as paths:
-            run = runs.submit_results(user_of(request), collection, paths, **options)
+            sent = [ContentFile(json.dumps(options.pop("results")).encode(), "results")]
+        with on_disk(*sent) as paths:
+            submit = partial(runs.submit_results, user_of(request), collection, paths, **options)
+            run = once_for_key(request, runs.SCORE_RUN, visible_runs(request.user), submit)
         return Response(self.get_serializer(run).data, status=202)
 
 
@@ -174,7 +206,7 @@ class RunPages(generics.ListAPIView[RunPage]):
 class RunTable(APIView):
     @extend_schema(parameters=[EditionQuery], responses=_TABLE)
     def get(self, request: Request, run_id: UUID, table: str, format_name: str) -> HttpResponse:
-        """The table `means`, `levels`, `labels` or `pages`, as `csv` or `tex`."""
+        """The table `means`, `levels`, `labels`, `ap` or `pages`, as `csv`, `tex` or `json`."""
         run = get_object_or_404(visible_runs(request.user), pk=run_id)
         shown = tables.run_table(run, table, visible_run_pages(request.user, run), _asked_edition(request))
         return tables.download(shown, table, format_name)

@@ -12,6 +12,8 @@ from pageseg.errors import InputError
 from pageseg.formats import (
     block_table,
     coco,
+    detections_coco,
+    detections_yolo,
     folder,
     json_lines,
     label_studio,
@@ -21,6 +23,7 @@ from pageseg.formats import (
     webis_pages,
 )
 from pageseg.formats.csv_table import HEADER_SEARCH_BYTES
+from pageseg.formats.image_ids import id_in_name
 from pageseg.formats.json_stream import JsonFile, NotJson
 from pageseg.formats.picture_finder import PictureFinder
 from pageseg.formats.records import DataSet, Item, LabelRecord, Notice, PageRecord, attempt, unreadable
@@ -97,13 +100,15 @@ def read_items(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = N
         if isinstance(item, PageRecord):
             yield from contradictions(item, limits.blocks)
     if is_empty:
-        yield Notice(name, _with_remedy(_("It holds no pages.")), is_error=True)
+        cause = _where_results_belong() if walk.has_predictions else _with_remedy(_("It holds no pages."))
+        yield Notice(name, cause, is_error=True)
 
 
 class _Walk:
     def __init__(self, root: Path, limits: Limits, is_in_zip: bool = False) -> None:
         self._root, self._limits, self._is_in_zip = root, limits, is_in_zip
         self._visited: set[str] = set()
+        self.has_predictions = False
 
     def folder(self, path: Path, name: str) -> Iterator[Item]:
         # Links may lead in a circle.
@@ -128,6 +133,8 @@ class _Walk:
                 yield from self.folder(path / entry, inner)
             elif _is_document(path / entry):
                 yield from self.file(path / entry, inner, is_named=False)
+            elif entry.endswith(".txt") and id_in_name(entry):
+                self.has_predictions = True
 
     def file(self, path: Path, name: str, is_named: bool) -> Iterator[Item]:
         try:
@@ -175,6 +182,8 @@ class _Walk:
             yield from vprima.read(folder.read_file(path, self._limits) or b"", name)
         elif block_table.recognises(text):
             yield from block_table.read_items(path, name)
+        elif detections_yolo.recognises(text):
+            raise InputError(_where_results_belong())
         else:
             raise _NotADataSet(_with_remedy(_("Its format is not one that MoB imports.")))
 
@@ -182,13 +191,17 @@ class _Walk:
         if self._is_in_zip:
             raise InputError(_("A zip file inside another is not opened. Import it by itself."))
         with unpacked(path) as temporary:
-            yield from _Walk(temporary, self._limits, is_in_zip=True).folder(temporary, name)
+            walk = _Walk(temporary, self._limits, is_in_zip=True)
+            yield from walk.folder(temporary, name)
+            self.has_predictions |= walk.has_predictions
 
     def _json(self, file: JsonFile, name: str) -> Iterator[Item]:
         if {"format", "pages"} <= file.keys:
             yield from mob_json.read_items(file, name, self._limits)
         elif {"images", "annotations"} <= file.keys and not file.is_list:
             yield from coco.read_items(file, name, PictureFinder(file.path, name, self._root, self._limits))
+        elif detections_coco.is_list_of_results(file):
+            raise InputError(_where_results_belong())
         elif label_studio.recognises(file):
             yield from label_studio.read_items(file, name, PictureFinder(file.path, name, self._root, self._limits))
         elif read := self._record_reader(file.keys, file.path):
@@ -230,6 +243,13 @@ def _is_page_folder(path: Path, entries: list[str]) -> bool:
         except InputError:
             return False
     return False
+
+
+def _where_results_belong() -> str:
+    return _(
+        "It holds a detector's results, which are scored and not imported. Give it to `mob runs add`, or to "
+        "“Score an algorithm” on the site."
+    )
 
 
 def _with_remedy(cause: str) -> str:

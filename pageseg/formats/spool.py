@@ -23,8 +23,11 @@ class Spool:
     def add(self, key: Any, value: Any) -> None:
         self._database.execute("INSERT INTO spool VALUES (?, ?)", (json.dumps(key), json.dumps(value)))
 
+    def get(self, key: Any) -> list[Any]:
+        return self._values(json.dumps(key))
+
     def pop(self, key: Any) -> list[Any]:
-        values = self._values(json.dumps(key))
+        values = self.get(key)
         self._database.execute("DELETE FROM spool WHERE key = ?", (json.dumps(key),))
         return values
 

@@ -86,7 +86,7 @@ def test_a_table_with_labels_can_be_uploaded_on_the_page(evaluator, collection, 
 @pytest.mark.parametrize(
     ("results", "options", "message"),
     [
-        ([], {}, "not of a format"),
+        ([], {}, "hold no detection"),
         ([{"id": "a"}], {}, "not of a format"),
         ([result("a")], {"segmentation": "other"}, "Name one of: mine"),
         ([result("a")], {"release": "v9"}, "no release named"),

@@ -11,16 +11,17 @@ from evaluation.automatic.segmenter_run import start_segmenting
 from evaluation.leaderboard import Board, board_of, newest_board, rank
 from evaluation.models import Run
 from evaluation.results import pair_pages
-from evaluation.run_figures import as_of
+from evaluation.run_figures import as_of, headline
 from evaluation.run_score import follow_pages
 from evaluation.runs import delete_run, score_again, submit_results
-from evaluation.tables import comparison_table, entry_of, leaderboard_table, run_table
+from evaluation.tables import ap_table, comparison_table, entry_of, leaderboard_table, run_table
 from evaluation.targets import counted_pages
 from mob.cli.stored_work import collection_named, finish_job
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import GRANULARITY, one_of
 from mob.startup import start_django
 from pageseg.errors import InputError
+from pageseg.formats.detections import DEFAULT_MIN_CONFIDENCE
 from pageseg.metrics.table import Table
 from pageseg.segmenters import DEFAULT_GRANULARITY
 from repository.ids import parse_id
@@ -50,12 +51,23 @@ command = click.Group("runs")
 @click.option("--version", default="", help="Its version or settings.")
 @click.option("--segmentation", default="", metavar="N", help="Its name in files that hold several for a page.")
 @click.option("--trained", is_flag=True, help="It was trained on some of these pages.")
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    default=DEFAULT_MIN_CONFIDENCE,
+    show_default=True,
+    help="A detector's blocks below it count for mAP alone.",
+)
 @_release
 @_split
 @_granularity
 @_format
 def add(collection: str, paths: tuple[Path, ...], split: str | None, form: str, **options: Any) -> None:
-    """Score the results in PATHS, or with none the algorithm's stored segmentations."""
+    """Score the results in PATHS, or with none the algorithm's stored segmentations.
+
+    PATHS hold a detector's COCO results or YOLO's predictions for the pictures of `mob export`, or any format that
+    `mob import` reads.
+    """
     start_django()
     named = [(path, str(path)) for path in paths]
     _score(submit_results(None, collection_named(collection), named, split=split or "", **options), form)
@@ -100,7 +112,9 @@ def again(run: str, form: str) -> None:
 
 @command.command("show")
 @click.argument("run")
-@click.option("--table", type=click.Choice(["means", "levels", "labels", "pages"]), default="means", show_default=True)
+@click.option(
+    "--table", type=click.Choice(["means", "levels", "labels", "ap", "pages"]), default="means", show_default=True
+)
 @click.option("--edition", type=click.IntRange(1), help="Its figures on an earlier edition of its release.")
 @_format
 def show(run: str, table: str, edition: int | None, form: str) -> None:
@@ -145,9 +159,10 @@ def list_runs(collection: str, form: str) -> None:
         _current_runs(collection_named(collection)).exclude(f1=None).select_related("release", "owner").order_by("-pk")
     )
     rows = [
-        (str(run.pk), entry_of(run).marked_name, str(board_of(run)), run.figures["left_out"], run.f1) for run in runs
+        (str(run.pk), entry_of(run).marked_name, str(board_of(run)), run.figures["left_out"], run.f1, run.summary.map)
+        for run in runs
     ]
-    _print(Table(["id", "algorithm", "scored against", "left out", "overall F1"], rows), form)
+    _print(Table(["id", "algorithm", "scored against", "left out", "overall F1", "map"], rows), form)
 
 
 @command.command("leaderboard")
@@ -199,11 +214,16 @@ def _show(latest: Run, table: str, form: str, edition: int | None = None) -> Non
         say(f"Warning: {left_out} of {run.figures['pages']} pages are left out, and count as 0.")
     if run.trained_on:
         say(f"Warning: it was trained on {run.trained_on} of these pages, and gets no rank.")
+    if run.assisted_on:
+        say(f"Warning: it assisted the ground truth of {run.assisted_on} of these pages, and gets no rank.")
     if (table, form) == ("means", "json"):
         fields = ("f1", "figures", "ceiling", "edition", "earlier_figures")
-        print_line({"id": str(run.pk)} | {name: getattr(run, name) for name in fields})
+        print_line({"id": str(run.pk), **headline(run)} | {name: getattr(run, name) for name in fields})
     else:
         _print(run_table(latest, table, counted_pages(run), edition), form)
+        if (table, form) == ("means", "text") and run.summary.boxes:
+            click.echo()
+            _print(ap_table(run), form)
 
 
 def _current_runs(collection: Collection) -> QuerySet[Run]:
