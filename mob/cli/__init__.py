@@ -80,6 +80,8 @@ def _load_command(name: str) -> click.Command:
     load = import_after_django if any(name in section for section in _ON_THE_SITE.values()) else import_module
     command = load(f"mob.cli.commands.{name}{'_' * iskeyword(name)}").command
     command.help = f"{_SUMMARIES[name]}\n\n{cleandoc(command.help or '')}"
+    # What was imported stays to the end, where collecting it would take a quarter as long as a short command.
+    gc.freeze()
     return command
 
 
