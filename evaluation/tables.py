@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.leaderboard import Standing
-from evaluation.models import Run, RunPage
+from evaluation.models import Run, RunPage, SplitBy
 from evaluation.results import Pairing
 from evaluation.run_figures import as_of
 from pageseg.errors import InputError
@@ -40,7 +40,7 @@ def run_table(run: Run, name: str, pages: QuerySet[RunPage], edition: int | None
 
 def means_table(run: Run) -> Table:
     ceiling = ceiling_of(run)
-    notes = (*_level_notes([run]), *_people_notes(ceiling), *_run_notes(run))
+    notes = (*_level_notes([run]), *_people_notes(ceiling), *_run_notes(run), *_split_notes([run]))
     return _for_reader(tables.means_table(run.summary, ceiling), *notes)
 
 
@@ -114,6 +114,7 @@ def leaderboard_table(standings: Sequence[Standing]) -> Table:
         *(note for each in standings for note in _confidence_notes(each.run)),
         *_level_notes(each.run for each in standings),
         *_people_notes(ceiling),
+        *_split_notes(each.run for each in standings[:1]),
     )
 
 
@@ -153,6 +154,14 @@ def _level_notes(runs: Iterable[Run]) -> list[str]:
         "A level's figure is the overall one on the pages that have that level."
     )
     return [note] if any("levels" in run.figures for run in runs) else []
+
+
+def _split_notes(runs: Iterable[Run]) -> list[str]:
+    note = _(
+        "The release is split by page, so its test pages may share their templates with its training pages. "
+        "Scores on them are higher than on an unseen site."
+    )
+    return [note] if any(run.split and run.release and run.release.split_by == SplitBy.PAGE for run in runs) else []
 
 
 def _people_notes(ceiling: dict[str, Estimate]) -> list[str]:

@@ -15,6 +15,7 @@ from pageseg import nesting
 from pageseg.content import BlockContent, content_of, nodes_inside
 from pageseg.display import markup
 from pageseg.errors import InputError
+from pageseg.formats.segmented_page import segmentations_html
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.snapshot import Snapshot
@@ -107,6 +108,9 @@ class PageRecord:
     def __repr__(self) -> str:
         work = markup.counted(len(self.segmentations), "segmentation")
         return f"<PageRecord {markup.shortened(self.id, 60)!r} with {work}>"
+
+    def _repr_html_(self) -> str:
+        return segmentations_html(self.snapshot, [(name, work.blocks) for name, work in named_work(self)])
 
     def description(self) -> dict[str, Any]:
         page = self.snapshot

@@ -134,7 +134,7 @@ def _by_label(blocks: Iterable[Block]) -> defaultdict[str, list[Block]]:
 
 
 def _confidence(block: Block) -> float:
-    return 1.0 if block.confidence is None else block.confidence
+    return 1.0 if block.confidence is None else float(block.confidence)
 
 
 def _match(candidate: Sequence[Block], truth: Sequence[Block]) -> Matches:

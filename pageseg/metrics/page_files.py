@@ -31,6 +31,10 @@ class PageFiles:
             )
         return blocks
 
+    def assisted_by(self, name: str | None = None) -> tuple[str, ...]:
+        """The segmenters from whose blocks that segmentation began."""
+        return self.page.assisted_by.get(self._known(name), ())
+
     def layout(self) -> Layout | None:
         if (nodes := self._beside(folder.NODES)) is not None:
             return webis_nodes.read(nodes, self._beside(folder.TEXTS), self.page.width, self.page.height)

@@ -25,6 +25,8 @@ def checked_blocks(result: object) -> tuple[Block, ...]:
     for block in blocks:
         if not all(map(math.isfinite, (block.x, block.y, block.width, block.height))):
             raise InputError(f"The segmenter gave {block!r:.120}. Make its coordinates finite numbers.")
+        if block.confidence is not None and not 0 <= block.confidence <= 1:
+            raise InputError(f"The segmenter gave a confidence of {block.confidence}. Make it a number from 0 to 1.")
     return blocks
 
 

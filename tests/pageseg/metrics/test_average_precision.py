@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from pageseg.formats import coco
+from pageseg.formats.exports import export
 from pageseg.formats.records import REFERENCE, PageRecord, SegmentationRecord
 from pageseg.geometry import Block
 from pageseg.metrics.average_precision import box_precision, match_page
@@ -58,9 +58,9 @@ def test_polygons_and_trees_count_as_in_the_export():
     truth = (Block(0, 0, 100, 100, "article"), corner, BOTTOM, Block(10, 60, 20, 20))
     found = [replace(TOP, confidence=0.3), replace(BOTTOM, height=40), Block(10, 60, 20, 14)]
     page = PageRecord("page", Snapshot(100, 100), capture="one", nested_blocks=True)
-    export = json.loads(coco.write(page, SegmentationRecord(REFERENCE, "people", truth)))
+    coco = json.loads(export(page, SegmentationRecord(REFERENCE, "people", truth), "coco"))
     boxes = summarise([score_page(found, truth, 100, 100, nested=True)]).boxes
-    assert_as_pycocotools(boxes, export, results_for(export, {export["images"][0]["id"]: found}))
+    assert_as_pycocotools(boxes, coco, results_for(coco, {coco["images"][0]["id"]: found}))
     assert boxes.labels["header"].ap == 1
 
 

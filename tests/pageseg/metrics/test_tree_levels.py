@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -29,7 +30,8 @@ def test_each_level_is_scored_as_flat_blocks_and_a_perfect_tree_gets_one(first, 
     ours, truth = ([block for block, _ in pairs] for pairs in (first, second))
     scores, levels = scored(ours, truth), range(1, nesting.depth(truth) + 1)
     assert list(scores.levels) == [
-        score_page(nesting.down_to(ours, level), nesting.down_to(truth, level), 200, 200) for level in levels
+        replace(score_page(nesting.down_to(ours, level), nesting.down_to(truth, level), 200, 200), boxes=None)
+        for level in levels
     ]
     assert PageScores.from_json(json.loads(json.dumps(scores.to_json()))) == scores
     perfect = summarise([scored(truth[::-1], truth)])
