@@ -30,7 +30,7 @@ COLUMNS = (*_PAGE, *_SIZE, *_AUTHOR, "block", "label", *_RECTANGLE, "polygons", 
 _TREE = ("parent", "nested_blocks")
 _MARK = "assisted_by"
 _REQUIRED = (*_SIZE, *_RECTANGLE)
-_OPTIONAL = (*_PAGE, *_AUTHOR, "block", "label", "polygons", *_TREE, _MARK)
+_OPTIONAL = (*_PAGE, *_AUTHOR, "block", "label", "polygons", "confidence", *_TREE, _MARK)
 
 
 def write(page: PageRecord, segmentation: SegmentationRecord) -> bytes:

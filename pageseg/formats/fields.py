@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from pageseg.assistance import joined, read_mark
@@ -87,17 +88,25 @@ def assisted_by(record: Mapping[str, Any]) -> tuple[str, ...]:
     return joined(map(storable, read_mark(record.get("assisted_by"))))
 
 
+def confidence(record: Mapping[str, Any]) -> float | None:
+    given = None if record.get("confidence") in (None, "") else number(record, "confidence")
+    if given is not None and not 0 <= given <= 1:
+        message = _("It has a confidence of %(score)s. Give them from 0 to 1: divide percentages by 100.")
+        raise InputError(message % {"score": given})
+    return given
+
+
 def block(record: Mapping[str, Any], x: str = "x", y: str = "y", label: str = "label") -> Block:
     """A block from its rectangle, or from "polygons" where it has them. The arguments name its keys."""
-    name = text(record, label) or None
+    name, sure = text(record, label) or None, confidence(record)
     if record.get("polygons"):
         if not webis.is_segment(record["polygons"]):
             raise InputError(_('"polygons" is malformed. Give a list of polygons, each a list of rings of [x, y].'))
-        return Block.from_polygons(record["polygons"], name)
+        return replace(Block.from_polygons(record["polygons"], name), confidence=sure)
     width, height = number(record, "width"), number(record, "height")
     if min(width, height) < 0:
         raise InputError(_('It has a negative size. Give a positive "width" and "height".'))
-    return Block(number(record, x), number(record, y), width, height, name)
+    return Block(number(record, x), number(record, y), width, height, name, confidence=sure)
 
 
 def segmentation(identity: Mapping[str, Any], blocks: list[Block], name: str, kind: str = MANUAL) -> SegmentationRecord:

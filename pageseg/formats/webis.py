@@ -22,6 +22,8 @@ class WebisPage:
     """The file says that its segmentations are trees. Published data has blocks that merely overlap, and is silent."""
     assisted_by: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The mark of each segmentation that began from a segmenter's blocks, by its name."""
+    capture: str = ""
+    """Only `read_labelled` gives it."""
 
 
 def read(data: bytes | str, name: str = "The file") -> WebisPage:

@@ -92,8 +92,8 @@ def read_labelled(data: bytes, path: Path) -> webis.WebisPage:
     blocks = {title: _as_listed(labels, title, item.blocks) for title, item in named}
     size = description["width"], description["height"]
     marks = {title: item.assisted_by for title, item in named if item.assisted_by}
-    is_nested = fields.flag(description, "nested_blocks")
-    return webis.WebisPage(fields.text(description, "id"), *size, blocks, is_nested, marks)
+    is_nested, capture = fields.flag(description, "nested_blocks"), fields.text(description, "capture")
+    return webis.WebisPage(fields.text(description, "id"), *size, blocks, is_nested, marks, capture)
 
 
 def comparable_work(data: bytes, path: Path) -> tuple[list[str], int]:
@@ -138,7 +138,7 @@ def _document(page: PageRecord, named: _Named, inner: Sequence[Block] = ()) -> b
         name: {
             **item.identity(),
             "blocks": [
-                {"label": each.block.label, **each.parent_field(), **each.details()}
+                {**_unshaped(each.block), **each.parent_field(), **each.details()}
                 for each in page.described_blocks(item)
             ],
             **({"inner_blocks": [block.to_json() for block in inner]} if inner else {}),
@@ -146,6 +146,10 @@ def _document(page: PageRecord, named: _Named, inner: Sequence[Block] = ()) -> b
         for name, item in named
     }
     return json_bytes({**plain, "mob": {"page": page.description(), "details": details}}) + b"\n"
+
+
+def _unshaped(block: Block) -> dict[str, Any]:
+    return {"label": block.label, **({} if block.confidence is None else {"confidence": block.confidence})}
 
 
 def _read_document(record: Any, name: str, kind: str) -> tuple[dict[str, Any], _Named]:
@@ -157,6 +161,9 @@ def _read_document(record: Any, name: str, kind: str) -> tuple[dict[str, Any], _
             details = fields.part(fields.part(own, "details"), title)
             listed = [fields.mapping(item) for item in fields.items(details, "blocks")]
             labelled = _with_labels(blocks, [item.get("label") for item in listed]) if listed else list(blocks)
+            for index, item in enumerate(listed):
+                if (confidence := fields.confidence(item)) is not None:
+                    labelled[index] = dataclasses.replace(labelled[index], confidence=confidence)
             inner = [fields.mapping(item) for item in fields.items(details, "inner_blocks")]
             work = fields.segmentation(details, [*labelled, *map(fields.block, inner)], title, kind)
             stated_parents = [item.get("parent", UNSAID) for item in listed and [*listed, *inner]]

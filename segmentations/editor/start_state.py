@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import get_language
 
 from accounts.models import User
+from pageseg.segmenters import DEFAULT_GRANULARITY
 from repository.labels import offered_labels
 from repository.models import Capture
 from segmentations.best.best_read import usual_granularity
@@ -33,13 +34,15 @@ def kept_work(user: User, capture: Capture, assignment: Assignment) -> dict[str,
     return KeptWorkSerializer({"drafts": drafts, "sent": own_work(user, capture, assignment)}).data
 
 
-def editor_setup(user: User, capture: Capture, assignment: Assignment, wanted: int | None) -> dict[str, Any]:
+def editor_setup(
+    user: User, capture: Capture, assignment: Assignment, wanted: int | None, *, is_assisted: bool
+) -> dict[str, Any]:
     """`Setup` of static/editor/site/main.js. `wanted` is the granularity that the address names."""
     kept = kept_work(user, capture, assignment)
     own = kept["sent"]
     # Only work at one granularity is counted together, so a newcomer starts where most people are.
     choices = (assignment.granularity, wanted, own[0]["granularity"] if own else usual_granularity(capture))
-    granularity = next((choice for choice in choices if choice is not None), 0)
+    granularity = next((choice for choice in choices if choice is not None), DEFAULT_GRANULARITY if is_assisted else 0)
     blocks: list[dict[str, Any]]
     if assignment.blocks is None:
         blocks = next((work["blocks"] for work in own if work["granularity"] == granularity), [])
@@ -70,5 +73,6 @@ def editor_setup(user: User, capture: Capture, assignment: Assignment, wanted: i
             "send": assignment.send_url or reverse("api:upload"),
             "segmentations": reverse("api:upload"),
             "drafts": reverse("api:drafts", args=[capture.pk]),
+            "suggestion": reverse("api:suggestion", args=[capture.pk]) if is_assisted else None,
         },
     }

@@ -20,6 +20,7 @@ from repository.rights import ensure_may_segment
 from repository.visibility import capture_or_404, collection_or_404
 from segmentations.editor.assignments import Assignment, assignment_for
 from segmentations.editor.next_page import first_address, next_address
+from segmentations.editor.segmenter_help import segmenter_help
 from segmentations.editor.serializers import NAME_PATTERN
 from segmentations.editor.start_state import editor_setup
 
@@ -69,12 +70,15 @@ def render_editor(request: HttpRequest, capture: Capture, assignment: Assignment
         assignment = replace(assignment, draft_name=name)
     # The script reads the token from its cookie, because logging in again changes it.
     get_token(request)
+    user, wanted = user_of(request), _wanted_granularity(request)
+    offered = segmenter_help(user, capture, assignment)
     context = {
         **assignment.context,
         "capture": capture,
         "assignment": assignment,
         "next_url": assignment.next_url or reverse("edit-next", args=[capture.pk]),
-        "setup": editor_setup(user_of(request), capture, assignment, _wanted_granularity(request)),
+        "help": offered,
+        "setup": editor_setup(user, capture, assignment, wanted, is_assisted=bool(offered.segmenter)),
     }
     response = render(request, "editor/edit.html", context)
     # Going back to a cached copy would show the work as it was before it was sent.

@@ -221,7 +221,10 @@ class Importer:
                 name=item.name[:_LONGEST_NAME] or "anonymous",
                 version=item.version[:_LONGEST_NAME],
                 granularity=item.granularity if self._options.granularity is None else self._options.granularity,
-                blocks=tuple(replace(block, label=slugs[block.label] if block.label else None) for block in drawn),
+                blocks=tuple(
+                    replace(block, label=slugs[block.label] if block.label else None, confidence=None)
+                    for block in drawn
+                ),
             )
 
     def _store_files(self, record: PageRecord) -> tuple[StoredSnapshot, str]:

@@ -52,6 +52,11 @@ class Pane:
     """The last level that shows, or None for all."""
 
     @property
+    def assisted_by(self) -> list[str]:
+        work = self.consensus.best if self.consensus else self.segmentation
+        return work.assisted_by if work else []
+
+    @property
     def shown(self) -> list[Shape]:
         return in_tree_order([shape for shape in self.shapes if self.deepest is None or shape.level <= self.deepest])
 

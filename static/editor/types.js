@@ -114,6 +114,7 @@
  * @property {DraftStore} [drafts]
  * @property {Kept} [kept] What the store holds at the opening. Its newest draft wins over `blocks` and `granularity`.
  * @property {PlainBlock[]} [blocks]
+ * @property {boolean} [undoesToEmpty] Whether `blocks` count as a first edit, which can be undone.
  * @property {number} [granularity]
  * @property {boolean} [fixedGranularity]
  * @property {boolean} [strictGranularity]

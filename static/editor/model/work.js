@@ -42,6 +42,7 @@ export class Work {
     this.nestedBlocks = options.nestedBlocks ?? false;
     this.granularity = granularity;
     this.blocks = this.#located(this.adopt(blocks));
+    if (options.undoesToEmpty) this.#past.push({ ...this.#version, blocks: [] });
     this.verdict = this.judge(this.blocks);
     this.states = statesOf(this.blocks.length, this.verdict);
   }

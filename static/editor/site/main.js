@@ -6,6 +6,7 @@
 import { createTexts, openEditor, SendError } from "../editor.js";
 import { awaitScore, reasonNotCounted } from "../score.js";
 import { ScreenshotSurface } from "../screenshot/surface.js";
+import { Assistance } from "./assistance.js";
 import { SiteDrafts } from "./draft-store.js";
 import { LoginExpired, OtherPerson, read, request, upload } from "./server.js";
 import { preferenceStore } from "./storage.js";
@@ -26,7 +27,7 @@ import { preferenceStore } from "./storage.js";
  * @property {string} draftName
  * @property {string} csrfCookie
  * @property {{screenshot: string | null, layout: string | null, messages: string, send: string,
- *   segmentations: string, drafts: string}} addresses
+ *   segmentations: string, drafts: string, suggestion: string | null}} addresses
  */
 
 /** @type {(selector: string, within?: ParentNode) => HTMLElement} */
@@ -48,10 +49,14 @@ async function start() {
     addresses.layout ? read(addresses.layout).catch(() => null) : null,
     drafts.load(),
   ]);
+  const assistance = addresses.suggestion && new Assistance(setup, find("div", copyOf(find("#editor-assistance"))));
+  const isFresh = !kept.drafts.length && !kept.sent.length;
+  const suggested = assistance && isFresh ? await assistance.firstBlocks(waiting) : [];
   waiting.hidden = true;
   /** @type {Editor} */
   const editor = await openEditor({
     ...setup,
+    ...(suggested.length && { blocks: suggested, undoesToEmpty: true }),
     ...preferenceStore(setup.person),
     container: find("#editor"),
     surface: new ScreenshotSurface({ ...setup.capture, screenshot: addresses.screenshot, layout }),
@@ -62,6 +67,7 @@ async function start() {
   });
   addControls(editor);
   if (addresses.layout && !layout) editor.notify(find("#editor-controls").dataset.noLayout ?? "", "error");
+  if (assistance) assistance.attach(editor);
   addEventListener("beforeunload", (event) => drafts.isOnlyInMemory && event.preventDefault());
 }
 
@@ -69,6 +75,8 @@ async function start() {
 function addControls(editor) {
   editor.slot.append(...copyOf(find("#editor-controls")).children);
   if (editor.slot.querySelector(".site-guidelines")) editor.showPanel(true);
+  const warning = editor.slot.querySelector("[data-warning]");
+  if (warning) editor.notify(warning.textContent ?? "", "error");
   const note = copyOf(find("#editor-draft-note")).children[0];
   drafts.changed.listen(() => {
     const { trouble } = drafts;
@@ -106,11 +114,12 @@ async function send(editor, submission) {
 }
 
 /** @type {(editor: Editor, receipt: Receipt, replacedLevel: number | undefined) => void} */
-function showScore(editor, { id, granularity }, replacedLevel) {
+function showScore(editor, { id, granularity, assisted_by }, replacedLevel) {
   const dialog = showDialog(editor, "#editor-sent");
   /** @type {HTMLAnchorElement} */ (find("[data-result]", dialog)).search = `?granularity=${granularity}&show=${id}`;
   if (replacedLevel === undefined) find(".site-replaced", dialog).remove();
   else find(".site-replaced span", dialog).textContent = String(replacedLevel);
+  if (!assisted_by?.length) find(".site-assisted", dialog).remove();
   const readWork = () => request(setup, `${setup.addresses.segmentations}/${id}`);
   awaitScore(readWork, dialog, (score) => {
     const isCounted = typeof score === "number";

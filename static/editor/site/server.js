@@ -18,6 +18,7 @@ export class OtherPerson extends Error {}
  * @property {string} id
  * @property {number} granularity
  * @property {{code: string, message: string}[]} [warnings]
+ * @property {string[]} [assisted_by]
  * @property {string} [redirect]
  */
 
