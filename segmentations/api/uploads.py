@@ -119,6 +119,9 @@ class Uploads(APIView):
         has_capture = request.content_type.lower().startswith("multipart/")
         given = validated(UploadSerializer(data=read_segmentation(request) if has_capture else request.data))
         draft, page, sent = _draft(request, given), given.get("page"), None
+        if page:
+            # It may add the page.
+            ensure(request.user, Action.CAPTURE)
         if has_capture:
             if page is None:
                 raise serializers.ValidationError({"page": _("An upload that brings its capture needs “page”.")})

@@ -108,7 +108,7 @@ async function send(editor, submission) {
     const dialog = showDialog(editor, error instanceof OtherPerson ? "#editor-other-person" : "#editor-login");
     find("[data-reason]", dialog)?.append(error.message);
     // With no draft, this tab holds the only copy of the work.
-    if (drafts.isOnlyInMemory) find("a", dialog).setAttribute("target", "_blank");
+    if (drafts.isOnlyInMemory) find("a", dialog)?.setAttribute("target", "_blank");
     return false;
   }
 }
