@@ -12,7 +12,7 @@ from pageseg.client.connection import Body
 from pageseg.client.download import check_destination, download
 from pageseg.client.errors import ApiError
 from pageseg.client.page_add import PageAdder
-from pageseg.client.reader import AnyCapture, AnyCollection, SiteReader, Split, id_of, name_of
+from pageseg.client.reader import OWN_PLACE, AnyCapture, AnyCollection, SiteReader, Split, id_of, name_of
 from pageseg.client.records import Capture, Collection, Job, Json, Release, Run, Upload, read
 from pageseg.errors import InputError
 from pageseg.formats.records import Notice
@@ -60,7 +60,9 @@ class Client(SiteReader):
         Each failure goes to `on_failure`. Without that, `PagesFailed` names them all once the others are ready.
         """
         found = self._collection(collection)
-        order = {"collection": found["slug"], "category": category, "device": device, "width": width, "dark": dark}
+        # A private place gets its slug only with its first page, and the order must be the same each time.
+        slug = OWN_PLACE if found["is_own"] else found["slug"]
+        order = {"collection": slug, "category": category, "device": device, "width": width, "dark": dark}
         listed = [sources] if isinstance(sources, str | Path) else sources
         return PageAdder(self._waiter, order, found["capture_width"], again).add(listed, on_failure)
 
