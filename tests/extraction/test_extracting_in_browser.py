@@ -42,6 +42,7 @@ def assert_choosing_lights(tab, admin, text):
 
 def test_acquiring_with_an_example_and_reading_the_evidence(collection_tab, admin):
     tab = collection_tab
+    tab.get_by_role("link", name="Extraction").click()
     tab.get_by_role("link", name="Acquisition").click()
     tab.get_by_role("link", name="Start an acquisition").click()
     tab.get_by_label("Ontology").wait_for()

@@ -86,6 +86,7 @@ def test_four_named_columns_take_eight_actions_and_eleven_from_the_collection(se
         "addEventListener('keydown', (event) => event.key === 'Enter' && noteAction('name'), true)"
     )
     tab.goto(f"{server.url}/collections/teas/")
+    tab.get_by_role("link", name="Extraction").click()
     tab.get_by_role("link", name="Wrappers").click()
     tab.get_by_role("link", name="Learn a wrapper").click()
     tab.get_by_role("button", name="Start").wait_for()
@@ -98,7 +99,7 @@ def test_four_named_columns_take_eight_actions_and_eleven_from_the_collection(se
         outline(tab, FIRST[key]).click()
         name_it(tab, name)  # The next click does not wait for the answer.
     assert_columns(tab, "tea", "garden", "cost", "sku")
-    assert (to_the_wrapper, len(actions) - to_the_wrapper, loads) == (3, 8, [])
+    assert (to_the_wrapper, len(actions) - to_the_wrapper, loads) == (4, 8, [])
     assert tab.locator(".outline.lit").count() == PER_PAGE
     assert tab.locator(".outline.kept").count() == 4 * PER_PAGE
 

@@ -32,6 +32,7 @@ def test_a_dry_run_an_import_an_export_a_download_and_an_undo(server, tab, tmp_p
     tab.get_by_role("button", name="Import now").click()
     tab.get_by_role("link", name="See the pages").click()
 
+    tab.get_by_text("More", exact=True).click()
     tab.get_by_role("link", name="Export", exact=True).click()
     tab.get_by_label("Format").select_option("csv")
     tab.get_by_role("button", name="Start the export").click()
