@@ -7,7 +7,7 @@ from evaluation.models import Split, SplitBy
 from evaluation.runs import LONGEST_NAME
 from evaluation.targets import frozen_releases
 from pageseg.granularity import GRANULARITIES
-from pageseg.metrics.splits import DEFAULT_TEST_PERCENT
+from pageseg.splits import DEFAULT_TEST_PERCENT
 from repository.models import Collection
 
 

@@ -21,7 +21,7 @@ from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.formats import folder, webis_pages
 from pageseg.formats.records import PageRecord, UniqueNames, file_stem
-from pageseg.metrics.splits import DEFAULT_TEST_PERCENT, site_name
+from pageseg.splits import DEFAULT_TEST_PERCENT, site_name
 from repository import files
 from repository.captures import load_snapshot
 from repository.locks import lock_capture, locked_collection

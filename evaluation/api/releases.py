@@ -20,7 +20,7 @@ from evaluation.editions import renew_for_reader
 from evaluation.models import Release, SplitBy
 from evaluation.release_notices import notices_of
 from evaluation.visibility import frozen_release_or_404, visible_release_pages, visible_releases
-from pageseg.metrics.splits import DEFAULT_TEST_PERCENT
+from pageseg.splits import DEFAULT_TEST_PERCENT
 from repository.api.idempotency import IDEMPOTENCY_KEY, once_for_key
 from repository.visibility import collection_or_404
 

@@ -5,7 +5,7 @@ import re
 import yaml
 
 from pageseg.formats.training_set import TrainingSet
-from pageseg.metrics.splits import TEST, TRAIN
+from pageseg.splits import TEST, TRAIN
 
 _COLUMNS = """\
 | Column | Holds |

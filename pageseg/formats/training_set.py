@@ -13,7 +13,7 @@ from pageseg.formats.image_ids import with_captures
 from pageseg.formats.page_images import PageImage, page_images, pictures_of
 from pageseg.formats.records import BEST, REFERENCE, DataSet, PageRecord, SegmentationRecord
 from pageseg.geometry import Block
-from pageseg.metrics.splits import DEFAULT_TEST_PERCENT, TEST, TRAIN, site_name, split_sites
+from pageseg.splits import DEFAULT_TEST_PERCENT, TEST, TRAIN, site_name, split_sites
 from pageseg.translation import gettext as _
 from pageseg.translation import grouped
 

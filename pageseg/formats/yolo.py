@@ -9,7 +9,7 @@ from pageseg.formats.destination import Destination
 from pageseg.formats.json_text import json_bytes
 from pageseg.formats.records import DataSet
 from pageseg.formats.training_set import Sample, TrainingSet
-from pageseg.metrics.splits import TEST, TRAIN
+from pageseg.splits import TEST, TRAIN
 
 _WITH_TEST = "# val is the test pages, so best.pt is chosen on them. To report a score on them, take last.pt.\n"
 _WITHOUT_TEST = "# There are no test pages. val is the training pages, so its scores say nothing about other pages.\n"

@@ -12,7 +12,7 @@ from pageseg.errors import InputError
 from pageseg.formats.data_set_write import FORMATS, format_name, write_data_set
 from pageseg.formats.records import DataSet, PageRecord
 from pageseg.formats.tiles import check_tile_height
-from pageseg.metrics.splits import TEST
+from pageseg.splits import TEST
 from repository.models import Collection
 from segmentations.exchange.current_pages import CurrentPages, batches, no_screenshots
 from segmentations.exchange.export_contents import ExportContents

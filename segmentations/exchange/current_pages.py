@@ -13,7 +13,7 @@ from accounts.models import User
 from pageseg.errors import InputError
 from pageseg.formats.data_set_write import EDGES
 from pageseg.formats.records import PageRecord
-from pageseg.metrics.splits import site_name
+from pageseg.splits import site_name
 from repository import files
 from repository.locks import lock_captures
 from repository.models import Capture, Collection

@@ -8,7 +8,7 @@ from functools import partial
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from pageseg.metrics.splits import TEST, TRAIN, split_sites
+from pageseg.splits import TEST, TRAIN, split_sites
 from repository.locks import locked_collection
 from repository.models import Collection
 from segmentations.exchange.frozen_truth import releases_of

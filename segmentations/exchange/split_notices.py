@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from pageseg.metrics.splits import TEST, TRAIN
+from pageseg.splits import TEST, TRAIN
 from repository.models import Collection
 from segmentations.exchange.split_history import crossings
 from segmentations.exchange.split_rule import PAGE, SITE, Counts, Place, SplitRule

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from pageseg.errors import InputError
-from pageseg.metrics.splits import DEFAULT_TEST_PERCENT
+from pageseg.splits import DEFAULT_TEST_PERCENT
 
 SITE, PAGE = "site", "page"
 SPLIT_CHOICES = [(SITE, gettext_lazy("By site")), (PAGE, gettext_lazy("By page"))]

@@ -9,7 +9,7 @@ from mob.cli.terminal import say
 from mob.cli.value_types import GRANULARITY, one_of
 from mob.startup import start_django
 from pageseg.formats.data_set_write import format_name
-from pageseg.metrics.splits import DEFAULT_TEST_PERCENT, TEST, TRAIN
+from pageseg.splits import DEFAULT_TEST_PERCENT, TEST, TRAIN
 from segmentations.exchange.collection_export import ExportOptions, export_collection, export_formats
 from segmentations.exchange.split_rule import PAGE, SITE
 

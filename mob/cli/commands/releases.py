@@ -16,7 +16,7 @@ from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE, GRANULARITY, one_of
 from mob.startup import start_django
 from pageseg.errors import InputError
-from pageseg.metrics.splits import DEFAULT_TEST_PERCENT
+from pageseg.splits import DEFAULT_TEST_PERCENT
 from segmentations.exchange.split_rule import PAGE, SITE
 
 command = click.Group("releases")

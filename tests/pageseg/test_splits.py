@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pageseg.metrics.splits import split_sites
+from pageseg.splits import split_sites
 
 SITES = st.dictionaries(st.text("abcdef", min_size=1), st.integers(1, 20), min_size=2)
 
@@ -24,3 +24,8 @@ def test_sites_stay_where_they_were_when_a_collection_grows(first, more):
 @given(SITES)
 def test_all_or_nothing_can_be_held_out(pages):
     assert [set(split_sites(pages, share).values()) for share in (0, 1)] == [{"train"}, {"test"}]
+
+
+@given(st.integers(1, 20), st.floats(0, 0.99))
+def test_a_lone_site_is_for_training(pages, share):
+    assert split_sites({"a": pages}, share) == {"a": "train"}
