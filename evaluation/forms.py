@@ -4,7 +4,6 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from evaluation.models import Split, SplitBy
-from evaluation.runs import LONGEST_NAME
 from evaluation.targets import frozen_releases
 from pageseg.granularity import GRANULARITIES
 from pageseg.splits import DEFAULT_TEST_PERCENT
@@ -36,30 +35,6 @@ def offer_releases(form: forms.Form, collection: Collection, granularity: str) -
         label=_("Pages of the release"), choices=[("", _("All pages")), *Split.choices], required=False
     )
     form.fields[granularity].help_text = _("Only for the current ground truth. A release has its own.")
-
-
-class RunForm(forms.Form):
-    algorithm = forms.CharField(label=_("Algorithm"), max_length=LONGEST_NAME)
-    version = forms.CharField(label=_("Version or settings"), max_length=LONGEST_NAME, required=False)
-    file = forms.FileField(
-        label=_("Results"),
-        required=False,
-        help_text=_(
-            "A line of Webis JSON for each page, or COCO, CSV or a zip file. Name each page by its address, its id "
-            "or its folder in the release. With no file, the segmentations stored under this name are scored."
-        ),
-    )
-    segmentation = forms.CharField(
-        label=_("Name in the file"), required=False, help_text=_("Only where the file has several for each page.")
-    )
-    release = forms.ChoiceField()
-    split = forms.ChoiceField()
-    granularity = granularity_field(_("Granularity"))
-    trained = forms.BooleanField(label=_("It was trained on some of these pages"), required=False)
-
-    def __init__(self, collection: Collection, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        offer_releases(self, collection, "granularity")
 
 
 class ReleaseForm(forms.Form):

@@ -11,7 +11,7 @@ from repository.named_collections import get_or_add_collection
 from repository.page_deletion import delete_pages
 from repository.page_moves import move_pages
 from repository.takedown import set_taken_down
-from segmentations.exchange import collection_export
+from segmentations.exchange import collection_export, current_pages
 from segmentations.exchange.models import EXPORT, JobFile
 from segmentations.withdrawal import withdraw
 from tests.support.campaigns import join, start
@@ -112,7 +112,7 @@ def test_changes_to_what_it_does_not_hold_leave_it(vote, collection, owner, team
 
 
 def erase_while_written(monkeypatch, admin, capture):
-    page_record = collection_export.page_record
+    page_record = current_pages.page_record
 
     def erase_first(*arguments):
         if Page.objects.filter(pk=capture.page_id).exists():
@@ -120,7 +120,7 @@ def erase_while_written(monkeypatch, admin, capture):
             default_storage.delete(capture.screenshot)
         return page_record(*arguments)
 
-    monkeypatch.setattr(collection_export, "page_record", erase_first)
+    monkeypatch.setattr(current_pages, "page_record", erase_first)
 
 
 def test_one_that_is_being_written_is_dropped_and_a_retry_works(collection, owner, admin, monkeypatch):
