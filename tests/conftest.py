@@ -1,6 +1,5 @@
 import gc
 
-import pytest
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
@@ -10,6 +9,7 @@ pytest_plugins = [
     "tests.support.languages",
     "tests.support.server",
     "tests.support.site",
+    "tests.support.tiers",
 ]
 
 settings.register_profile(
@@ -21,13 +21,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
-            item.add_marker("database")
 
 
 def pytest_sessionstart():

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.server import PASSWORD, Server
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 _INVITE = """
 from datetime import timedelta
 from django.utils import timezone

@@ -9,7 +9,7 @@ from tests.support.extension.pages import edge_error
 from tests.support.extension.stored import Stored
 from tests.support.server import wait_until
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 TREE = "[...document.querySelectorAll('[role=treeitem]')].map((row) => Number(row.ariaLevel))"
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.support.extension.stored import Stored
 from tests.support.server import wait_until
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 BROWSERS = ["chromium-1", "firefox-1"]
 
 

@@ -9,7 +9,7 @@ from tests.support.extension.relay import Relay
 from tests.support.extension.stored import own_work
 from tests.support.server import wait_until
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 BLOCK = {"x": 0, "y": 0, "width": 300, "height": 100, "label": "header"}
 
 

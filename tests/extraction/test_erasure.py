@@ -36,6 +36,8 @@ from tests.support.files import collect_noticed_files, stored_files
 from tests.support.generated_sites import laid_out, prose
 from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
 
+pytestmark = pytest.mark.sweep
+
 MARKER = "zqxjkvw"
 BLOCKS = (Block(0, 0, 1000, 400, "header"), Block(0, 400, 1000, 1600, "article"))
 BOOK = (ROOT / "examples/ontologies/book.yaml").read_text()

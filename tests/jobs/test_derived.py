@@ -33,6 +33,8 @@ from segmentations.models import Best
 from tests.support.generated_sites import site_page
 from tests.support.site import api_as, make_capture, pages_as, segment, settle
 
+pytestmark = pytest.mark.sweep
+
 OUTAGE = OSError(errno.EIO, "The store is down")
 
 

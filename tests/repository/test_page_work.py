@@ -20,6 +20,8 @@ from repository.removal import erase_everywhere
 from tests.support.drawn_pages import demo_page
 from tests.support.site import api_as, make_capture, pages_as, segment, settle
 
+pytestmark = pytest.mark.sweep
+
 _CAPTURE, _SEGMENTATION = "/api/v1/captures/{capture}", "/api/v1/segmentations/{segmentation}"
 JSON_EXPORT = f"{_SEGMENTATION}/export/json"
 WITH_HTML = (

@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 from tests.support.server import Server
+
+pytestmark = pytest.mark.slow
 
 MIGRATE_OLD_CAPTURES = """
 import json

@@ -21,6 +21,8 @@ from tests.support.data import ROOT
 from tests.support.shops.stored import store_shop
 from tests.support.site import api_as, make_capture, pages_as, settle
 
+pytestmark = pytest.mark.sweep
+
 ASKED = {StoredWrapper: {}, Acquisition: {"ontology": (ROOT / "examples/ontologies/book.yaml").read_text()}}
 
 

@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 from tests.support.server import Server
+
+pytestmark = pytest.mark.slow
 
 UPGRADE = """
 import json

@@ -129,6 +129,7 @@ def either_site(request, tmp_path):
         yield Server(tmp_path / "site", **variables)
 
 
+@pytest.mark.slow
 def test_no_file_goes_under_a_backup_and_the_next_one_holds_nothing_erased(either_site, tmp_path):
     site, backup, name = either_site, tmp_path / "site.zip", add_page(either_site, "<p>Secret</p>")
     with start(site, _PAUSED_BACKUP.format(path=str(backup))) as paused:
@@ -144,6 +145,7 @@ def test_no_file_goes_under_a_backup_and_the_next_one_holds_nothing_erased(eithe
     assert run(site, "print(*stored_files())") == []
 
 
+@pytest.mark.slow
 def test_a_killed_backup_holds_up_no_deletion(either_site, tmp_path):
     add_page(either_site, "<p>Secret</p>")
     with start(either_site, _PAUSED_BACKUP.format(path=str(tmp_path / "site.zip"))) as paused:
@@ -152,6 +154,7 @@ def test_a_killed_backup_holds_up_no_deletion(either_site, tmp_path):
     assert run(either_site, "erase_everywhere(Capture.objects.all()); print(collect_noticed_files())") == ["1"]
 
 
+@pytest.mark.slow
 def test_no_live_file_is_lost_in_a_race_with_the_collector(either_site):
     (deleted,) = run(either_site, _RACE)
     assert int(deleted) > 0
@@ -182,6 +185,7 @@ def test_a_missing_or_damaged_file_is_reported_by_the_backup_and_the_check(site,
     assert (restored.returncode, missing in restored.stderr, files_of(other)) == (0, True, {whole})
 
 
+@pytest.mark.slow
 def test_the_check_finds_what_a_backup_of_0_1_0_lacks(site, tmp_path):
     site.mob("restore", EARLIER_BACKUP, "--check")
     lost = min(name for name in files_in(EARLIER_BACKUP) if name.endswith(".png"))

@@ -52,6 +52,7 @@ def test_the_commands_that_take_a_source_are_all_walked():
 
 @pytest.mark.browser
 @pytest.mark.parametrize("name", LINES)
+@pytest.mark.sweep
 def test_offline_the_site_hears_nothing(mob, site, inputs, name):
     done = mob(name, *(str(word).format(**inputs) for word in LINES[name]), "--offline")
     assert (done.returncode, site.connections) == (0, 0), done.stderr
@@ -61,6 +62,7 @@ def test_offline_the_site_hears_nothing(mob, site, inputs, name):
 
 @pytest.mark.browser
 @pytest.mark.parametrize("name", LINES)
+@pytest.mark.sweep
 def test_a_saved_page_reaches_no_private_address_and_is_told_the_remedy(mob, site, inputs, name):
     done = mob(name, *(str(word).format(**inputs) for word in LINES[name]))
     assert (done.returncode, site.connections) == (0, 0), done.stderr

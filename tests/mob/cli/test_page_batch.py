@@ -101,6 +101,7 @@ def shown(monkeypatch):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.sweep
 def test_every_form_gives_its_page(name, shown, site):
     for number, form in enumerate([*FORMS, "folder", "-", "address"], 11):
         forms = every_form(told(number))

@@ -29,6 +29,7 @@ def sources(site, inner_site, public_host):
 @pytest.mark.parametrize(
     "words", [("capture", "--out", "out"), ("segment", "--algorithm", "vips"), ("diff",), (*ACQUIRE, "--render")]
 )
+@pytest.mark.sweep
 def test_a_private_source_opens_no_door_for_the_next(words, sources, inner_site, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     done = run(*words, *sources)

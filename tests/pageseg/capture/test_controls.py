@@ -83,6 +83,7 @@ def test_a_click_may_answer_the_cookie_dialog(site, capture, texts):
         ({"device": "watch"}, "Choose desktop, tablet or phone"),
     ],
 )
+@pytest.mark.sweep
 def test_a_control_that_cannot_be_honoured_is_refused(site, capture, options, message):
     with pytest.raises(InputError, match=message):
         capture(site.page("<button disabled>Send</button>"), timeout=4, **options)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.sweep]
 ROWS, ROW = 60, 50
 NAMES = [f"Row {number}" for number in range(ROWS)]
 # Each list draws the rows from `a` to `b` in its own way.

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.extension.pages import painted_box
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.sweep]
 
 RED, BLUE = "#e01010", "#1010e0"
 MENU = f"""<aside><div id=brand style="height:60px">Brand</div><nav><a href=/ style="display:block;height:1100px">First

@@ -33,6 +33,7 @@ TOO_LARGE = {
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
 @pytest.mark.parametrize("markup", TOO_LARGE.values(), ids=TOO_LARGE)
+@pytest.mark.sweep
 def test_a_page_past_the_limit_is_refused_cheaply(markup, tmp_path):
     (file := tmp_path / "page.html.gz").write_bytes(gzip.compress(markup().encode(), 1))
     done = subprocess.run([sys.executable, "-c", MEASURED, "template", "strip", file], capture_output=True, text=True)

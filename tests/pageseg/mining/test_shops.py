@@ -13,10 +13,12 @@ from tests.support.shops import TUNED_ON
 
 
 @pytest.mark.parametrize("name", TUNED_ON)
+@pytest.mark.sweep
 def test_acquisition_reads_each_style(name):
     assert site_accuracy(generated_shop(name, 10)) >= 0.85
 
 
+@pytest.mark.slow
 def test_wrappers_read_the_styles():
     assert mean(generated_accuracy(generated_shop(name, 16), 10) for name in TUNED_ON) >= 0.97
 

@@ -100,6 +100,7 @@ def database(request):
         yield {"DATABASE_URL": postgres.url}
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_make_one_collection_and_one_capture_of_each_page(mob, database, tmp_path):
     mob = partial(mob, **database)
     folders = [tmp_path / "one", tmp_path / "two"]

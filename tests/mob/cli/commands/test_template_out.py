@@ -27,6 +27,8 @@ from tests.support.generated_sites import site_page
 from tests.support.page_files import response, warc_gz
 from tests.support.services import kill
 
+pytestmark = pytest.mark.sweep
+
 STORE = "pageseg.mining.site_templates.page_store.PageStore"
 WORK = Path(".rows.jsonl.work")
 STRIP = ("template", "strip", "pages", "missing.html", "--out", "rows.jsonl")
@@ -120,6 +122,7 @@ def test_each_format_holds_the_rows_of_standard_output():
         pytest.param("pageseg.corpus.work_folder.WorkFolder.remove", 1, (0, 0, 0, 0, 0), id="written"),
     ],
 )
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_end(target, call, most, monkeypatch):
     unbroken = mob(*STRIP)
     whole = Path("rows.jsonl").rename("whole.jsonl").read_bytes()

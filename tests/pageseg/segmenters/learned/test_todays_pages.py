@@ -10,7 +10,7 @@ from pageseg.sources import Browser, load_source
 from tests.support.card_grids import GRIDS, shop_page
 from tests.support.generated_sites import prose
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.sweep]
 
 MENU = "".join(f"<a href='/{name}' style='margin: 12px'>{name}</a>" for name in ("Home", "About", "Blog", "Contact"))
 
