@@ -7,6 +7,7 @@ from dataclasses import astuple, dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
+from pageseg.block_clip import clipped
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.metrics.atoms import EdgeImages
@@ -120,25 +121,9 @@ def score_page(
 
 def confident_blocks(blocks: Sequence[Block], min_confidence: float, width: float, height: float) -> list[Block]:
     """Those with no confidence or enough of it. A detector's boxes may pass the page's edge, and are cut there."""
-    kept = []
-    for block in blocks:
-        if block.confidence is None:
-            kept.append(block)
-        elif block.confidence >= min_confidence and (cut := _on_page(block, width, height)):
-            kept.append(cut)
-    return kept
-
-
-def _on_page(block: Block, width: float, height: float) -> Block | None:
-    left, top, right, bottom = max(block.x, 0), max(block.y, 0), min(block.right, width), min(block.bottom, height)
-    if right <= left or bottom <= top:
-        return None
-    if (left, top, right, bottom) == (block.x, block.y, block.right, block.bottom):
-        return block
-    cut = Block.from_edges(left, top, right, bottom, block.label)
-    if block.polygons:
-        cut = Block.from_shape(block.to_shape().intersection(cut.to_shape()), block.label)
-    return replace(cut, confidence=block.confidence)
+    sure = (block for block in blocks if block.confidence is None or block.confidence >= min_confidence)
+    cut = (block if block.confidence is None else clipped(block, width, height) for block in sure)
+    return [block for block in cut if block.confidence is None or min(block.width, block.height) > 0]
 
 
 def _score_flat(

@@ -52,12 +52,16 @@ def results_table(entries: Sequence[Entry], agreement: Mapping[str, Estimate] | 
             *(entry.marked_name, entry.summary.pages, entry.summary.left_out),
             *(entry.summary.means.get(measure, {}).get("f1") for measure in measures),
             *(entry.summary.correspondence, entry.rank, entry.owner, entry.summary.map),
+            entry.summary.boxes.any_label.ap if entry.summary.boxes else None,
         ]
         for entry in entries
     ]
     if agreement:
         people = Name("people with each other", _("People with each other"))
-        rows.append([people, agreement[OVERALL].pages, None, *map(agreement.get, measures), *[None] * 4])
+        rows.append([people, agreement[OVERALL].pages, None, *map(agreement.get, measures), *[None] * 5])
+    # Results whose labels are not the truth's have an mAP of 0, however good their boxes are.
+    lacks_labels = any((boxes := entry.summary.boxes) and boxes.map == 0 < boxes.any_label.ap for entry in entries)
+    boxes_alone = Column("ap ignoring labels", _("AP ignoring labels"))
     figures = [
         Column(f"{measure} F1", _("Overall F1") if measure == OVERALL else names[measure], is_brief=measure != OVERALL)
         for measure in measures
@@ -65,13 +69,14 @@ def results_table(entries: Sequence[Entry], agreement: Mapping[str, Estimate] | 
     return Table(
         [
             *("algorithm", "pages", "left out", *(column.key for column in figures)),
-            *("correspondence", "rank", "owner", "map"),
+            *("correspondence", "rank", "owner", "map", boxes_alone.key),
         ],
         rows,
         [
             *(Column("rank", "#"), Column("algorithm", _("Algorithm")), *figures),
             Column("correspondence", _("Correspondence"), is_brief=True),
-            *(Column("map", "mAP"), Column("pages", _("Pages")), Column("owner", _("Started by"))),
+            *(Column("map", "mAP"), *([boxes_alone] if lacks_labels else [])),
+            *(Column("pages", _("Pages")), Column("owner", _("Started by"))),
         ],
     )
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from pageseg.block_clip import clipped
 from pageseg.errors import InputError
 from pageseg.geometry import Block, edges_of
 from pageseg.granularity import greatest_blocks
@@ -32,8 +33,8 @@ def checked_blocks(result: object) -> tuple[Block, ...]:
 
 def conform(blocks: Iterable[Block], layout: Layout, granularity: int) -> tuple[Block, ...]:
     """Clips the blocks to the page and keeps the largest that fit. With none, the page is the block."""
-    clipped = dict.fromkeys(_clip(block, layout) for block in checked_blocks(blocks))
-    kept = sorted((block for block in clipped if block.width > 0 and block.height > 0), key=lambda block: -block.area)
+    on_page = dict.fromkeys(clipped(block, layout.width, layout.height) for block in checked_blocks(blocks))
+    kept = sorted((block for block in on_page if block.width > 0 and block.height > 0), key=lambda block: -block.area)
     kept = kept[: block_budget(granularity)] or [Block(0, 0, layout.width, layout.height)]
     return tuple(sorted(kept, key=lambda block: (block.y, block.x)))
 
@@ -43,10 +44,10 @@ def conform_nested(
 ) -> tuple[Block, ...]:
     """The granularity's cut, each block followed by those inside it. The deepest go where the rules allow no more."""
     cut = conform(tree.cut(granularity), layout, granularity)
-    edges = edges_of(clipped := [_clip(node.block, layout) for node in tree])
+    edges = edges_of(on_page := [clipped(node.block, layout.width, layout.height) for node in tree])
     in_cut, kept = set(cut), []
     holders: dict[int, int] = {}
-    for position, (node, block) in enumerate(zip(tree, clipped, strict=True)):
+    for position, (node, block) in enumerate(zip(tree, on_page, strict=True)):
         if node.parent in holders:
             holder = holders[node.parent]
             # Shapes alone tell how stored blocks nest, so one that fills its parent leaves its children to that one.
@@ -59,13 +60,3 @@ def conform_nested(
     level_of = levels(parents(kept))
     allowed = sorted((level, index) for index, level in enumerate(level_of) if level <= MOST_LEVELS)[:most]
     return tuple(kept[index] for index in sorted(index for _level, index in allowed)) or cut
-
-
-def _clip(block: Block, layout: Layout) -> Block:
-    if min(block.x, block.y, layout.width - block.right, layout.height - block.bottom) >= 0:
-        return block
-    if block.polygons:
-        page = Block(0, 0, layout.width, layout.height)
-        return Block.from_shape(block.to_shape().intersection(page.to_shape()), block.label)
-    right, bottom = min(block.right, layout.width), min(block.bottom, layout.height)
-    return Block.from_edges(max(block.x, 0), max(block.y, 0), right, bottom, block.label)

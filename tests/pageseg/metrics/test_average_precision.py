@@ -10,7 +10,7 @@ from pageseg.geometry import Block
 from pageseg.metrics.average_precision import box_precision, match_page
 from pageseg.metrics.page_scores import PageScores, confident_blocks, score_page
 from pageseg.metrics.summary import Summary, summarise
-from pageseg.metrics.tables import ap_table
+from pageseg.metrics.tables import Entry, ap_table, results_table
 from pageseg.snapshot import Snapshot
 from tests.support.coco_oracle import assert_as_pycocotools, coco_of, results_for
 
@@ -65,8 +65,10 @@ def test_polygons_and_trees_count_as_in_the_export():
 
 
 def test_blocks_without_labels_are_still_judged_as_boxes():
-    boxes = box_precision([match_page([Block(0, 0, 100, 50), Block(0, 50, 100, 50)], [TOP, BOTTOM])])
-    assert (boxes.map, boxes.any_label.ap) == (0, 1)
+    bare, labelled = (summarise([score_page([block], [TOP], 100, 100)]) for block in (replace(TOP, label=None), TOP))
+    assert (bare.map, bare.boxes.any_label.ap) == (0, 1)
+    assert "ignoring labels" in str(results_table([Entry("bare", bare), Entry("labelled", labelled)]))
+    assert "ignoring labels" not in str(results_table([Entry("labelled", labelled)]))
 
 
 def test_no_label_is_told_from_a_label_of_that_name():

@@ -54,6 +54,13 @@ def test_the_table_has_scores_labels_and_outcomes(page):
     assert ["under", "segmented", "1"] in rows
 
 
+def test_labels_bring_average_precision(page):
+    page.with_name("labels.json").write_text('{"whole": ["nav"], "halves": ["nav", "ad"]}')
+    result = json.loads(evaluate(page, "--labels", "--json").stdout)
+    assert (result["map"], result["average_precision"]) == (0.05, {"ad": 0, "nav": 0.1})
+    assert ["nav", "0.100", "1.000", "0.000", "1"] in map(str.split, evaluate(page, "--labels").stdout.splitlines())
+
+
 def test_labels_are_not_scored_where_there_are_none(page):
     assert "The truth has no labels" in evaluate(page, "--labels").stderr
 
