@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from pageseg.default_labels import DEFAULT_LABELS
 from pageseg.errors import InputError
 from pageseg.formats.records import LabelRecord, UniqueNames
 from pageseg.translation import gettext as _
@@ -10,7 +9,8 @@ from pageseg.translation import gettext as _
 UNLABELLED = 13
 UNLABELLED_NAME = "unlabelled"
 # Trained models depend on these. A later default label takes a number as any other label does.
-DEFAULT_NUMBERS = {label: number for number, label in enumerate(DEFAULT_LABELS[: UNLABELLED - 1], 1)}
+_DEFAULTS = "header nav article section aside footer ad form media comments other item"
+DEFAULT_NUMBERS = {label: number for number, label in enumerate(_DEFAULTS.split(), 1)}
 
 
 class Categories:

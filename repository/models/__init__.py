@@ -2,7 +2,7 @@ from repository.models.captures import Capture, Origin, Page, Status, Trust
 from repository.models.collections import Audience, Category, Collection
 from repository.models.crawls import Crawl, CrawlLead, CrawlNote, CrawlStatus
 from repository.models.file_notices import FileNotice
-from repository.models.labels import Label
+from repository.models.labels import Label, LabelNumber
 from repository.models.names_files import NamesFiles
 from repository.models.page_answers import PageAnswer
 
@@ -17,6 +17,7 @@ __all__ = [
     "CrawlStatus",
     "FileNotice",
     "Label",
+    "LabelNumber",
     "NamesFiles",
     "Origin",
     "Page",

@@ -75,13 +75,20 @@ class LabelNumber(models.Model):
     def __str__(self) -> str:
         return str(self.number)
 
+    @classmethod
+    def given_to(cls, slug: str) -> int | None:
+        return cls.objects.filter(digest=_digest(slug)).values_list("number", flat=True).first()
+
+
+def _digest(slug: str) -> str:
+    return hashlib.sha256(slug.encode()).hexdigest()
+
 
 def _number_for(slug: str) -> int:
     if slug in DEFAULT_NUMBERS:
         return DEFAULT_NUMBERS[slug]
-    digest = hashlib.sha256(slug.encode()).hexdigest()
-    while (given := LabelNumber.objects.filter(digest=digest).first()) is None:
+    while (number := LabelNumber.given_to(slug)) is None:
         last = LabelNumber.objects.aggregate(last=Max("number", default=UNLABELLED))["last"]
         # A sequence would leave a gap for each dry run. Whoever loses a race for the number takes the next.
-        LabelNumber.objects.bulk_create([LabelNumber(number=last + 1, digest=digest)], ignore_conflicts=True)
-    return given.number
+        LabelNumber.objects.bulk_create([LabelNumber(number=last + 1, digest=_digest(slug))], ignore_conflicts=True)
+    return number

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from pageseg.errors import InputError
 from pageseg.formats.records import LabelRecord
 from repository.labels import ensure_label, label_slug, slug_for_name
-from repository.models import Collection, Label
+from repository.models import Collection, Label, LabelNumber
 from segmentations.models import Segmentation
 
 _TEXTS = [f"{field}_{language}" for field in ("name", "description") for language in ("en", "es", "fr")]
@@ -43,9 +43,11 @@ def label_record(label: Label) -> LabelRecord:
 def label_records(collection: Collection, also: Iterable[str | None] = ()) -> list[LabelRecord]:
     """Those that it offers, those that its blocks have kept, and `also` these, such as a release's."""
     labels = Label.objects.in_bulk(field_name="slug")
-    wanted = {*collection.labels.values_list("slug", flat=True), *also}
+    wanted = {*collection.labels.values_list("slug", flat=True), *filter(None, also)}
     wanted |= kept_labels(collection, labels.keys() - wanted)
-    return [label_record(label) for slug, label in labels.items() if slug in wanted]
+    # A release keeps its blocks when an undo deletes their label.
+    deleted = [LabelRecord(slug, number=LabelNumber.given_to(slug)) for slug in sorted(wanted - labels.keys())]
+    return [label_record(label) for slug, label in labels.items() if slug in wanted] + deleted
 
 
 def named_label_records(slugs: Iterable[str | None]) -> list[LabelRecord]:
