@@ -3,6 +3,9 @@ PORT ?= 8000
 BIN := .venv/bin
 CATALOGUES := $(wildcard locale/*/LC_MESSAGES/*.po locale/_libraries/*/LC_MESSAGES/*.po)
 
+# Each test's `mob` would otherwise compile whatever has changed, and start a thread of NumPy's for each core.
+PYTEST := env -u PYTHONDONTWRITEBYTECODE OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
 .PHONY: run install test test-services lint bench messages chromium
 
 run: install
@@ -11,12 +14,12 @@ run: install
 install: .venv/installed
 
 test: .venv/dev-installed chromium
-	$(BIN)/pytest -m "not services and not slow" --numprocesses 2 --dist loadfile
+	$(PYTEST) -m "not services and not slow"
 
 # The slow tests, and those that need PostgreSQL, Redis or another program that .ci/install provides.
 # Those that use the database in their own process run in tests.on_postgresql.
 test-services: .venv/datatrove-installed chromium
-	$(BIN)/pytest -m "(services or slow) and not database" --numprocesses 2 --dist loadfile
+	$(PYTEST) -m "(services or slow) and not database"
 
 lint: .venv/datatrove-installed node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -1,12 +1,16 @@
 """A real `mob serve`, for browser and end-to-end tests, and for benchmarks."""
 
+import json
 import re
 import subprocess
+import threading
 import time
+from functools import cache
 from pathlib import Path
 
 import pytest
 import requests
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 from tests.support.command import MOB, mob_environment, run_mob, spare_the_migrations
 
@@ -17,10 +21,16 @@ from accounts.tokens import issue_token
 from accounts.users import add_user
 for name in {names!r}:
     user = add_user(name, {role!r})
-    user.set_password({password!r})
+    user.password = {password!r}
     user.save()
     print(issue_token(user, "test")[1])
 """
+
+
+@cache
+def _hashed_password():
+    hasher = PBKDF2PasswordHasher()
+    return hasher.encode(PASSWORD, hasher.salt())
 
 
 def wait_until(condition, seconds=90, what="the condition"):
@@ -106,7 +116,7 @@ class Server:
 
     def add_users(self, *names, role="contributor"):
         """An API client for each. They log in with PASSWORD."""
-        tokens = self.python(_MAKE_USER.format(names=names, role=role, password=PASSWORD)).split()
+        tokens = self.python(_MAKE_USER.format(names=names, role=role, password=_hashed_password())).split()
         return [Api(self, token) for token in tokens]
 
     def log_in(self, tab, name):
@@ -117,12 +127,39 @@ class Server:
         tab.wait_for_url(f"{self.url}/")
 
 
+class _SharedServer(Server):
+    """Many tests prepare their data beside it, so Django is loaded for them only once."""
+
+    def __enter__(self):
+        self.start()
+        code = "from tests.support.forking_shell import answer_lines; answer_lines()"
+        command = [*self.command, "manage", "shell", "--no-imports", "--command", code]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        self._shell = subprocess.Popen(command, env=self.environment, text=True, **pipes)
+        self._shell_is_free = threading.Lock()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self._shell.communicate(timeout=60)
+
+    def python(self, code):
+        # A call that was interrupted keeps the lock, so that no other reads its answer.
+        if not self._shell_is_free.acquire(blocking=False):
+            return super().python(code)
+        print(json.dumps(code), file=self._shell.stdin, flush=True)
+        status, output, errors = json.loads(self._shell.stdout.readline())
+        self._shell_is_free.release()
+        assert status == 0, errors
+        return output
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """Shared by the whole run, because a start takes seconds: use names and addresses of your own.
 
     It may capture pages from loopback.
     """
-    with Server(tmp_path_factory.mktemp("server"), MOB_ALLOW_PRIVATE_ADDRESSES="1") as running:
+    with _SharedServer(tmp_path_factory.mktemp("server"), MOB_ALLOW_PRIVATE_ADDRESSES="1") as running:
         yield running
     assert "Traceback" not in running.output(), running.output()

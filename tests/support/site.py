@@ -6,6 +6,7 @@ No worker runs here: `settle()` does what the workers would.
 import io
 import itertools
 from datetime import timedelta
+from functools import lru_cache
 
 import pytest
 from django.core.cache import cache
@@ -39,6 +40,7 @@ BLOCKS = (HEADER, ARTICLE, ASIDE, FOOTER)
 _numbers = itertools.count(1)
 
 
+@lru_cache(maxsize=64)
 def png(width, height, colour="white"):
     output = io.BytesIO()
     Image.new("RGB", (width, height), colour).save(output, "PNG")
