@@ -40,6 +40,7 @@ TESTS = [
     "pageseg/uses/test_edited_pages.py::test_divisions_take_new_tags_and_look_the_same",
     "pageseg/formats/test_data_set_read.py",
     "pageseg/fetch/test_request.py",
+    "pageseg/client/test_connection.py",
     # NumPy, SciPy, Shapely, scikit-learn, threadpoolctl and publicsuffixlist
     "pageseg/consensus/test_fusion.py",
     "pageseg/metrics/test_edges.py",

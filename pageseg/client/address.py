@@ -1,7 +1,9 @@
 """A site's address and a token, as people paste them."""
 
 import re
-from urllib.parse import quote
+from typing import Any
+from urllib.parse import quote, unquote
+from urllib.request import getproxies, proxy_bypass
 
 import urllib3
 from urllib3.exceptions import LocationParseError
@@ -24,6 +26,20 @@ def site_address(given: str) -> str:
     if url.auth:
         raise InputError("The site's address holds a name or a password. Leave them out, and give a token.")
     return f"{url.scheme}://{url.netloc}{_API_ENDING.sub('', (url.path or '').rstrip('/'))}"
+
+
+def pool_for(site: str, **options: Any) -> urllib3.PoolManager:
+    """Through HTTPS_PROXY, which sees only a tunnel. A proxy for plain HTTP would see the token, so none is used."""
+    scheme, _, place = site.partition("://")
+    proxy = getproxies().get("https") if scheme == "https" else None
+    if not proxy or _LOOPBACK.match(place) or proxy_bypass(place.partition("/")[0]):
+        return urllib3.PoolManager(**options)
+    try:
+        url = urllib3.util.parse_url(proxy if "://" in proxy else f"http://{proxy}")
+        login = urllib3.make_headers(proxy_basic_auth=url.auth and unquote(url.auth))
+        return urllib3.ProxyManager(url._replace(auth=None).url, proxy_headers=login, **options)
+    except ValueError:
+        raise InputError("HTTPS_PROXY cannot be used. Set it like http://HOST:PORT, or unset it.") from None
 
 
 def bare_token(given: str | None) -> str:

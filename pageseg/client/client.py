@@ -90,7 +90,9 @@ class Client(SiteReader):
             "assisted_by": [assisted_by] if isinstance(assisted_by, str) else list(assisted_by) or None,
         }
         answer = self._site.post("segmentations", Body.of(fields))
-        return read(Upload, answer, warnings=tuple(each["message"] for each in answer["warnings"]))
+        stored = read(Upload, answer, warnings=tuple(each["message"] for each in answer["warnings"]))
+        _warn(stored.warnings)
+        return stored
 
     def freeze(
         self,

@@ -13,7 +13,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import urllib3
 from urllib3.exceptions import HTTPError, InvalidHeader, SSLError
 
-from pageseg.client.address import bare_token, site_address
+from pageseg.client.address import bare_token, pool_for, site_address
 from pageseg.client.errors import ApiError, Unreachable, WaitTimeout
 from pageseg.client.records import Json
 from pageseg.errors import InputError
@@ -59,7 +59,7 @@ class Connection:
     def __init__(self, url: str, token: str | None, retries: int, timeout: float | None) -> None:
         self.site, self._token = site_address(url), bare_token(token)
         self._retries, self._timeout = retries, timeout
-        self._pool = urllib3.PoolManager(retries=False, timeout=_TIMEOUTS, maxsize=4)
+        self._pool = pool_for(self.site, retries=False, timeout=_TIMEOUTS, maxsize=4)
         self._has_answered = self._is_mob = False
 
     def close(self) -> None:

@@ -81,7 +81,8 @@ class PageAdder:
             views = (view for view in page["views"] if (view["device"], view["dark"]) == self._view)
             for capture_id in (each for view in views for each in view["captures"]):
                 capture = self._site.get(route("captures", capture_id))
-                if capture["status"] == "ready" and {"screenshot", "layout"} <= {*capture["parts"]}:
+                is_whole = capture["status"] == "ready" and {"screenshot", "layout"} <= {*capture["parts"]}
+                if is_whole and self._order["width"] in (None, capture["width"]):
                     return capture
         return None
 

@@ -103,6 +103,9 @@ class Run:
     map: float | None = None
     """The mean average precision, where the truth and the results have labels."""
     average_precision: Mapping[str, float] | None = field(default=None, repr=False)
+    trained_on: int = field(default=0, repr=False)
+    assisted_on: int = field(default=0, repr=False)
+    """It has no rank if it was trained on some of the pages, or their ground truth began from its blocks."""
     notices: tuple[str, ...] = ()
     """What was passed over."""
 

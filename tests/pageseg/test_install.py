@@ -104,6 +104,24 @@ print(bcubed(people[0], people[1], shop.layout)["pixels"].f1, [outline.chunks[i]
 
 
 @pytest.mark.services
+def test_its_client_needs_no_extra(alone, server):
+    [api] = server.add_users("with-the-library-alone", role="evaluator")
+    code = f"""
+mob = Client({server.url!r}, {api.token!r}, progress=True)
+[capture] = mob.add_pages("~me", "page.html")
+page = mob.snapshot(capture)
+mob.upload(capture, [Block(0, 0, page.width, page.height, "article")])
+release = mob.freeze("~me", "v1")
+run = mob.score("~me", lambda page: mob.ground_truth(capture).blocks, algorithm="peek", release=release)
+assert "<img" in show(page, mob.ground_truth(capture).blocks)._repr_html_()
+assert "peek" in mob.leaderboard("~me")._repr_html_()
+print(page.title, run.f1, (mob.export("~me", "yolo", "yolo", release=release) / "data.yaml").exists())
+"""
+    assert output(alone, code) == "The mill 1.0 True"
+    assert next(alone.glob("lib/*/site-packages/pageseg/py.typed"))
+
+
+@pytest.mark.services
 @pytest.mark.parametrize("extra", PROJECT["optional-dependencies"])
 def test_a_missing_extra_is_named_with_its_remedy(alone, extra):
     assert run(alone, USES_OF_EXTRAS[extra]).stderr.endswith(f'run: pip install "./pageseg[{extra}]"\n')

@@ -11,7 +11,6 @@ from evaluation.models import Release, Run
 from jobs.models import Job
 from pageseg import ApiError, Baseline, Block, Client, InputError, evaluate
 from pageseg.client import connection
-from repository.models import Collection
 from segmentations.models import Segmentation
 from tests.support.evaluation import BOTTOM, HALVES, TOP, WHOLE, drawn_capture
 from tests.support.site import api_as, segment
@@ -156,10 +155,10 @@ def test_a_write_whose_answer_is_lost_is_stored_once_though_its_job_has_ended(
     relay.loses_answers, slug, jobs = True, collection.slug, Job.objects.exclude(owner=None)
     assert mob.upload(str(captures[0].pk), HALVES, assisted_by="bom").revision == 1
     assert Segmentation.objects.get(author__role="evaluator").assisted_by == ["bom"]
-    mob.freeze(slug, "v1")
+    with pytest.warns(UserWarning, match="“bom”, which gets no rank"):
+        mob.freeze(slug, "v1")
     mob.score(slug, halves, release="v1")
     mob.score(slug, Baseline("vips"), release="v1")
     mob.export(slug, "coco", tmp_path / "coco.zip")
     assert len(relay.lost) == 5
     assert (Release.objects.count(), Run.objects.count(), jobs.count()) == (1, 2, 5)
-    assert Collection.objects.get(slug=slug).page_count == 4

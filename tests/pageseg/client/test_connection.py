@@ -1,13 +1,18 @@
 """The client against servers that are slow, broken, or not MoB at all."""
 
+import io
 import json
 import socket
 import traceback
+import zipfile
 
 import pytest
 
 from pageseg import ApiError, Client, InputError, JobFailed, Unreachable, WaitTimeout
 from pageseg.client import connection
+from pageseg.client.connection import Connection
+from pageseg.client.download import download
+from pageseg.client.progress import Waiter
 
 TOKEN = "mob_" + "s3cret" * 7
 NO_RESULTS = {"next": None, "previous": None, "results": []}
@@ -16,11 +21,11 @@ JOB = {"id": "7", "kind": "export", "state": "done", "done": 3, "total": 3, "err
 pytestmark = pytest.mark.usefixtures("no_pauses")
 
 
-def answer(status, data=None, cut=0, **headers):
+def answer(status, data=b"<h1>Proxy</h1>", cut=0, **headers):
     def write(handler):
-        content = json.dumps(data).encode() if data else b"<h1>Proxy</h1>"
+        content = json.dumps(data).encode() if isinstance(data, dict) else data
         handler.send_response(status)
-        media_type = "application/json" if data else "text/html"
+        media_type = "application/json" if isinstance(data, dict) else "text/html"
         for name, value in {"Content-Type": media_type, "Content-Length": len(content), **headers}.items():
             handler.send_header(name.replace("_", "-"), str(value))
         handler.end_headers()
@@ -152,6 +157,31 @@ def test_a_server_that_is_down_or_speaks_no_tls_is_named(site):
             Client(f"127.0.0.1:{deaf.getsockname()[1]}", TOKEN).collections()
     with pytest.raises(Unreachable, match="whether it is http://"):
         Client(f"https://127.0.0.1:{site.port}", TOKEN).collections()
+
+
+def test_only_https_goes_through_a_proxy(site, inner_site, mob, monkeypatch):
+    monkeypatch.setenv("no_proxy", "other.test")
+    for name in ("http_proxy", "https_proxy"):
+        monkeypatch.setenv(name, f"http://me:secret@127.0.0.1:{inner_site.port}")
+    serve(site, "jobs/7", answer(200, JOB))
+    Client(mob.url, TOKEN).wait("7")
+    assert inner_site.connections == 0
+    with pytest.raises(Unreachable, match="Tunnel connection failed") as caught:
+        Client("https://mob.test", TOKEN, retries=0).collections()
+    assert (inner_site.connections, "secret" in str(caught.value)) == (1, False)
+
+
+def test_a_download_that_breaks_off_starts_again_and_a_damaged_one_leaves_nothing(site, mob, tmp_path):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("labels/a.txt", "0 0.5 0.5 1 1")
+    waiter = Waiter(Connection(mob.url, TOKEN, 5, None), False, None)
+    serve(site, "exports/7", answer(200, packed.getvalue(), cut=30), answer(200, packed.getvalue()))
+    assert (download(waiter, "exports/7", tmp_path / "data") / "labels" / "a.txt").read_text() == "0 0.5 0.5 1 1"
+    serve(site, "exports/7", answer(200, packed.getvalue()[:-30]))
+    with pytest.raises(Unreachable, match="is damaged"):
+        download(waiter, "exports/7", tmp_path / "data.zip")
+    assert [path.name for path in tmp_path.iterdir()] == ["data"]
 
 
 def test_a_job_fails_with_its_reason_or_outlasts_the_timeout(site, mob):
