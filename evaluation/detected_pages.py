@@ -122,7 +122,12 @@ class DetectedPages:
                 continue
             label = self._categories.label_of_id(each.category) if isinstance(each.category, int) else None
             label = _slug(each.category) if isinstance(each.category, str) else label
-            blocks.append(_block(_in_pixels(each, page.width, height) if is_yolo else each, label, top))
+            if is_yolo:
+                each = _in_pixels(each, page.width, height)
+            elif tile and each.polygons:
+                # An exported tile has a block's whole width only in its box.
+                each = each._replace(polygons=None)
+            blocks.append(_block(each, label, top))
         self._trial.add(blocks, truth, top, height)
         return blocks
 

@@ -63,9 +63,7 @@ class _Seam:
         self._band_top = top
         ends = [pieces[-1] for pieces in above]
         self._tops, self._bottoms = [pieces[0].y for pieces in above], [piece.bottom for piece in below]
-        self._upper, self._lower = (
-            edges_of(side).clip((-np.inf, top) * 2, (np.inf, bottom) * 2) for side in (ends, below)
-        )
+        self._upper, self._lower = _in_band(ends, top, bottom), _in_band(below, top, bottom)
         self._upper_trust, self._lower_trust = (np.array([_trust(each) for each in side]) for side in (ends, below))
 
     def pairs(self) -> list[tuple[int, int]]:
@@ -111,6 +109,14 @@ class _Seam:
         now, changed = (np.abs(self._upper[uppers] - self._lower[each]).max() for each in (lowers, lowers[::-1]))
         trust = np.concatenate([self._upper_trust[uppers], self._lower_trust[lowers]])
         return bool(changed <= _NOISE_PIXELS or (changed <= 3 * now and trust.max() <= 2 * trust.min()))
+
+
+def _in_band(pieces: list[Block], top: int, bottom: int) -> NDArray[np.float64]:
+    edges = edges_of(pieces).clip((-np.inf, top) * 2, (np.inf, bottom) * 2)
+    for row, piece in zip(edges, pieces, strict=True):
+        if piece.polygons and (shape := piece.to_shape().intersection(shapely.box(*row))).area:
+            row[:] = shape.bounds
+    return edges
 
 
 def _trust(piece: Block) -> float:

@@ -210,7 +210,7 @@ def test_what_is_doubtful_or_passed_over_is_named(pages, add):
         "one too low": listed(pages, change=lambda r: {"category_id": r["category_id"] - 1}),
         "one too high": listed(pages, change=lambda r: {"category_id": r["category_id"] + 1}),
         "begin with their centre": listed(pages, change=centres),
-        "left, top, right, bottom": [*listed(pages, change=corners), one],
+        "left, top, right, bottom": [*listed(pages, change=corners), listed(pages)[2]],
         "at their own size": listed(pages, change=lambda r: {"bbox": [each * 0.32 for each in r["bbox"]]}),
         "match no page: 1 (7)": [*listed(pages), one | {"image_id": 7}],
         "category or class: 1 (99)": [*listed(pages), one | {"category_id": 99}],

@@ -1,35 +1,15 @@
 import random
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
 
 import pytest
 
 from pageseg.formats.tile_join import join_tiles
 from pageseg.formats.tiles import tiles_of
 from pageseg.geometry import Block
+from tests.support.block_trees import random_tree
 
 FIRST, SECOND, THIRD = tiles_of(2100, 800)
-
-
-def tree(chance, box, depth):
-    """Blocks that lie apart or in each other. Many share their label, their width and an edge with their parent."""
-    left, top, right, bottom = box
-    if depth == 0 or bottom - top < 8 or right - left < 8:
-        return []
-    cuts = sorted({top, bottom, *(chance.choice([chance.randint(top, bottom), top + 1]) for _ in range(3))})
-    middle = chance.choice([right, (left + right) // 2])
-    blocks = []
-    for start, end in pairwise(cuts):
-        for side in {(left, middle), (middle, right)} - {(right, right)}:
-            inset = chance.choice([0, 0, 1, 2])
-            inner = (side[0] + inset, start, side[1], end)
-            if chance.random() < 0.7:
-                blocks += [
-                    Block.from_edges(*inner, chance.choice(["nav", "nav", None])),
-                    *tree(chance, inner, depth - 1),
-                ]
-    return blocks
 
 
 def cut(blocks, tile):
@@ -42,7 +22,7 @@ def test_a_perfect_detector_on_tiles_gives_the_page_s_own_blocks(seed):
     chance = random.Random(seed)
     for _ in range(25):
         height = chance.randint(900, 4000)
-        blocks = tree(chance, (0, 0, 1000, height), 3)
+        blocks = random_tree(chance, (0, 0, 1000, height), 3)
         found = {}
         for tile in tiles_of(height, chance.choice([256, 500, 800])):
             pieces = [replace(each, confidence=chance.uniform(0.3, 1)) for each in cut(blocks, tile)]
@@ -86,6 +66,6 @@ def test_a_sure_piece_takes_the_sure_partner_although_a_weak_one_fits_better():
 
 
 def test_outlines_are_united():
-    corner = Block.from_polygons([[[(0, 0), (200, 0), (200, 100), (500, 100), (500, 800), (0, 800)]]], "nav")
+    corner = Block.from_polygons([[[(0, 0), (1000, 0), (1000, 100), (500, 100), (500, 800), (0, 800)]]], "nav")
     (joined,) = join_tiles({FIRST: [corner], SECOND: [piece(700, 900)]})
-    assert (joined.to_shape().area, joined.confidence) == (500 * 900 - 300 * 100, 0.9)
+    assert (joined.to_shape().area, joined.confidence) == (500 * 900 + 500 * 100, 0.9)
