@@ -75,7 +75,8 @@ class RecordWriter:
     def _add(self, record: Any) -> None:
         if self._saved_at:
             fields = record.rec_headers
-            fields.replace_header("WARC-Date", min(fields["WARC-Date"], f"{self._saved_at:%Y-%m-%dT%H:%M:%SZ}"))
+            date = min(datetime.fromisoformat(fields["WARC-Date"]), self._saved_at)
+            fields.replace_header("WARC-Date", f"{date:%Y-%m-%dT%H:%M:%SZ}")
             fields.remove_header("WARC-Record-ID")
             own_id = uuid.uuid5(uuid.NAMESPACE_URL, f"{self._file.tell()} {fields.headers}")
             fields.add_header("WARC-Record-ID", f"<{own_id.urn}>")

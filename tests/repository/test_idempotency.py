@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from jobs import request_keys
 from jobs.models import Job, RequestKey, State
-from repository.models import Capture, Status
+from repository.models import Capture, Page, Status
 from tests.support.site import api_as
 
 
@@ -16,6 +16,7 @@ def add(user, key="first", html=b"<p>Rye"):
 
 def let_it_end():
     Capture.objects.update(status=Status.READY)
+    Page.objects.update(is_withheld=False)
     Job.objects.update(state=State.DONE)
 
 
