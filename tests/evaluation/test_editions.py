@@ -20,6 +20,8 @@ from repository.takedown import set_taken_down
 from tests.support.evaluation import HALVES, WHOLE, released, result, scored, submit, verified
 from tests.support.site import api_as, open_collection, pages_as, segment, settle, supplied_capture
 
+pytestmark = pytest.mark.sweep
+
 RELEASE = "/api/v1/collections/news/releases/v1"
 FIGURES = ("f1", "figures", "ceiling", "truth_sources", "truth_digest")
 
