@@ -20,14 +20,15 @@ _LEAST_SHARE = 0.5
 def fit_to_rules(blocks: Iterable[Block], rules: Rules) -> list[Block]:
     """From top to bottom, in whole pixels. The larger of two that clash stays, and the other is trimmed or goes."""
     boxes = sorted(filter(None, (_on_page(block, rules) for block in blocks)), key=lambda box: -box.area)
-    edges, kept = np.empty((len(boxes), 4)), list[Block]()
+    edges, kept = np.empty((len(boxes), 4), order="F"), list[Block]()
     room = greatest_blocks(rules.granularity) or rules.most_blocks
     for box in boxes:
-        placed = _placed(box, edges[: len(kept)], rules.nested)
+        near = _touching(box, edges[: len(kept)])
+        placed = _placed(box, near, rules.nested)
         if placed is None:
             continue
         own = np.array([placed.x, placed.y, placed.right, placed.bottom])
-        holders = int(lies_in(own, edges[: len(kept)]).sum()) if rules.nested else 0
+        holders = int(lies_in(own, near).sum()) if rules.nested else 0
         if holders >= MOST_LEVELS or (not holders and (not room or _is_too_small(placed, rules))):
             continue
         room -= not holders
@@ -43,6 +44,11 @@ def _on_page(block: Block, rules: Rules) -> Block | None:
     right, bottom = round(min(block.right, int(rules.width))), round(min(block.bottom, int(rules.height)))
     label = block.label if rules.labels is None or block.label in rules.labels else None
     return Block(left, top, right - left, bottom - top, label) if min(right - left, bottom - top) > TOLERANCE else None
+
+
+def _touching(box: Block, others: Edges) -> Edges:
+    left, top, right, bottom = others.T
+    return others[(top <= box.bottom) & (bottom >= box.y) & (left <= box.right) & (right >= box.x)]
 
 
 def _placed(box: Block, others: Edges, nested: bool) -> Block | None:

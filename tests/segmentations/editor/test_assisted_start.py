@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.accessibility import serious_faults
 from tests.support.editor import EditorTab
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 _MAKE_CAPTURES = """
 from repository.named_collections import get_or_add_collection
@@ -35,7 +35,7 @@ def test_a_person_starts_from_the_blocks_clears_them_and_stays_marked(server, ta
     tab.keyboard.press("Escape")
 
     open_editor(capture)
-    expect(toast).to_contain_text("These blocks are by vips")
+    expect(toast).to_contain_text("by the segmenter “vips”")
     assert blocks.count() > 1
     assert serious_faults(tab) == []
     editor.press("Control+z")
@@ -47,7 +47,7 @@ def test_a_person_starts_from_the_blocks_clears_them_and_stays_marked(server, ta
     expect(tab.locator("[data-mark]")).to_be_visible()
     tab.get_by_role("slider").fill("9")
     tab.locator("[data-take]").click()
-    expect(toast).to_contain_text("These blocks are by vips")
+    expect(toast).to_contain_text("by the segmenter “vips”")
     assert 1 < blocks.count() <= 3
     editor.press("Control+z", "Control+Enter")
     expect(tab.get_by_role("dialog")).to_contain_text("marked as assisted")
