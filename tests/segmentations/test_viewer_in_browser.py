@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.support.accessibility import serious_faults
 from tests.support.site import BLOCKS, HEADER
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.sweep]
 
 
 @pytest.fixture(scope="module")

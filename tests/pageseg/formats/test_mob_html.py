@@ -15,7 +15,7 @@ from pageseg.geometry import Block
 from pageseg.sources import load_source
 from tests.support.loopback_site import png
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.sweep]
 
 WINDOWS = [(1900, 1100, "dark"), (320, 480, "light")]
 SHEET = """
@@ -97,6 +97,7 @@ def test_nestings_that_a_script_made_stay_together(check, site):
     check(snapshot, block_on(snapshot, "last"), WINDOWS[0])
 
 
+@pytest.mark.slow
 def test_lazy_content_far_down_is_there_at_once_and_keeps_its_styles(check, site):
     site.add("/red.png", png("red"), "image/png")
     site.add("/frame.html", "<body style=background:blue>")

@@ -116,6 +116,7 @@ def test_two_tabs_keep_two_drafts_until_the_person_chooses(work, here):
     wait_until(lambda: work.drafts() == [])
 
 
+@pytest.mark.slow
 def test_a_draft_follows_the_person_from_a_tab_that_closed_at_once(work, here, elsewhere):
     editor = work.open(here)
     editor.add(200, 25, "h")
@@ -129,6 +130,7 @@ def test_a_draft_follows_the_person_from_a_tab_that_closed_at_once(work, here, e
     assert (tops(back), cards(back).count()) == ([0, 50], 0)
 
 
+@pytest.mark.slow
 def test_a_draft_that_reaches_the_server_while_the_editor_loads_is_shown(work, here):
     def overtake(route):
         page = route.fetch()
@@ -140,6 +142,7 @@ def test_a_draft_that_reaches_the_server_while_the_editor_loads_is_shown(work, h
     assert tops(work.open(here)) == [450]
 
 
+@pytest.mark.slow
 def test_edits_made_offline_reach_the_server_by_themselves(work, here):
     editor = work.open(here)
     here.set_offline(True)
@@ -161,6 +164,7 @@ def test_an_old_draft_does_not_hide_newer_sent_work(work, here):
     wait_until(lambda: work.drafts() == [])
 
 
+@pytest.mark.slow
 def test_an_open_editor_asks_before_it_buries_work_sent_from_elsewhere(work, here):
     editor = work.open(here)
     editor.add(200, 25, "h")
@@ -185,6 +189,7 @@ def test_a_draft_of_the_first_release_opens_and_moves_to_the_server(work, here):
     wait_until(lambda: work.drafts() == [])
 
 
+@pytest.mark.slow
 def test_nothing_is_sent_under_another_login_and_the_blocks_wait(work, here, server):
     editor = work.open(here)
     here.clear_cookies(name="sessionid")
@@ -214,6 +219,7 @@ def test_a_revision_replaces_after_a_reload_and_in_the_same_sitting(work, here):
     assert work.levels() == [3]
 
 
+@pytest.mark.slow
 def test_the_wish_to_add_a_level_is_kept_with_the_draft_and_ends_with_the_sending(work, here, elsewhere):
     work.upload(granularity=1)
     editor = work.open(here)
@@ -243,6 +249,7 @@ def test_reopening_another_level_keeps_the_unsent_blocks(work, here):
     assert work.drafts() == ["footer header", "footer nav"]
 
 
+@pytest.mark.slow
 def test_work_whose_answer_was_lost_is_replaced_by_its_revision(work, here):
     def lose_the_answer(route):
         assert route.fetch().status == 201

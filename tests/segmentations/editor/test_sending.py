@@ -108,6 +108,7 @@ def test_the_draft_is_there_after_the_tab_closes_and_the_tour_is_not(editor, tab
     expect(again.get_by_role("region", name="Tour")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_work_survives_a_dropped_network_and_a_lost_answer_and_is_stored_once(editor, tab, stored):
     tab.context.set_offline(True)
     add_rows(editor, "hn")
@@ -125,6 +126,7 @@ def test_work_survives_a_dropped_network_and_a_lost_answer_and_is_stored_once(ed
     assert stored() == [["header", "nav"]]
 
 
+@pytest.mark.slow
 def test_after_the_login_expires_the_person_logs_in_and_sends(editor, tab, stored):
     add_rows(editor, "hn")
     tab.context.clear_cookies(name="sessionid")

@@ -27,6 +27,8 @@ from tests.support.files import collect_all_files, collect_noticed_files, stored
 from tests.support.generated_sites import laid_out
 from tests.support.site import ARTICLE, HEADER, api_as, make_capture, pages_as, png, segment, settle, supplied_capture
 
+pytestmark = pytest.mark.sweep
+
 
 def stored():
     """All that an import can change."""

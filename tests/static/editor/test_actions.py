@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.editor import open_core
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.sweep]
 
 
 def block(x, y, width, height, label="nav"):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.editor import open_core
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.sweep]
 HEADER = {"x": 0, "y": 0, "width": 800, "height": 100, "label": "nav"}
 
 

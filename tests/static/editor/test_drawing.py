@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.editor import open_core
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.sweep]
 
 
 def test_a_drag_snaps_to_element_edges_unless_alt_is_held(editor, tab):

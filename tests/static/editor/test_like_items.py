@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.card_grids import GRIDS, shop_page
 from tests.support.editor import LABELS, ORIGIN, open_core, serve_files
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.sweep]
 READ = """async () => {
     const { readLayout } = await import("/static/capture/layout-reader.js");
     const boxes = (selector) => [...document.querySelectorAll(selector)].map((found) => {
