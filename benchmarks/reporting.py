@@ -3,18 +3,23 @@
 import os
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
 SKIPPED = 77
 """The exit status of a benchmark that lacks what it needs."""
 
 
+def skip(reason: object) -> NoReturn:
+    print(f"skipped: {reason}")
+    sys.exit(SKIPPED)
+
+
 def data_folder(name: str) -> Path:
     """A folder of the evaluation data. The benchmark ends, and says why, where it is absent."""
     folder = Path(os.environ.get("MOB_SHARED_DATA", ROOT.parent / "shared" / "data")) / name
     if not folder.exists():
-        print(f"skipped: {folder} is absent. Set MOB_SHARED_DATA to the evaluation data.")
-        sys.exit(SKIPPED)
+        skip(f"{folder} is absent. Set MOB_SHARED_DATA to the evaluation data.")
     return folder
 
 

@@ -5,8 +5,9 @@ from contextlib import closing
 
 import click
 import psycopg2
+import pytest
 
-from benchmarks.reporting import report
+from benchmarks.reporting import report, skip
 from benchmarks.scale_reads import measure_reads
 from benchmarks.scale_site import ScaleSite, scale_site
 from benchmarks.scale_uploads import measure_uploads
@@ -34,4 +35,7 @@ def main(captures: int, rounds: int, rate: int, seconds: int) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except pytest.skip.Exception as missing_program:
+        skip(missing_program)

@@ -53,6 +53,7 @@ def suspend(admin, user, suspended=True):
 
 @pytest.mark.parametrize("claim", [Origin.EXTENSION, Origin.FILE, Origin.SIZE])
 @pytest.mark.parametrize("origin", [Origin.SERVER, Origin.IMPORT, Origin.EXTENSION])
+@pytest.mark.sweep
 def test_a_strangers_claim_displaces_nothing(bring, collection, owner, outsider, evaluator, origin, claim):
     honest = bring("Ferry", origin, owner)
     campaign = start(collection, evaluator)

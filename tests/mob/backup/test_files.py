@@ -173,6 +173,7 @@ def test_a_server_leaves_no_trace_of_an_erased_page_within_a_minute(site):
         wait_until(lambda: not files_of(site) and not traces(), 60, "the erasure")
 
 
+@pytest.mark.slow
 def test_a_missing_or_damaged_file_is_reported_by_the_backup_and_the_check(site, tmp_path):
     missing, damaged, whole = (add_page(site, f"<p>{number}</p>") for number in range(3))
     (site.folder / "data/files" / missing).unlink()
@@ -220,6 +221,7 @@ def test_a_restore_that_runs_out_of_room_leaves_the_site_as_it_was(site, tmp_pat
         assert files_of(small) == {name} == set(run(small, "print(*named_files())"))
 
 
+@pytest.mark.slow
 def test_a_restore_is_refused_beside_an_embedded_server(site):
     with site:
         assert "Stop them all" in refusal(site, "restore", EARLIER_BACKUP, "--yes")

@@ -7,7 +7,7 @@ import pytest
 from pageseg.formats import layout_json
 from tests.support.editor import PAGES, open_core, serve_files
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.sweep]
 
 
 def test_the_editor_picks_in_shadow_dom_frames_and_right_to_left_text_of_a_page_with_a_strict_csp(site, capture, tab):

@@ -74,6 +74,7 @@ def requests_of(browser, file, has_scripts):
 @pytest.mark.parametrize(
     ("edit", "has_scripts"), [(lambda page: hide(page, [], ["ad"]), True), (lambda page: migrate(page, []), False)]
 )
+@pytest.mark.sweep
 def test_the_file_asks_for_nothing(browser, tmp_path, edit, has_scripts):
     page = snapshot(PAGE + REFRESH, archived=("text/html", CALLS + REFRESH), drawing=("image/svg+xml", DRAWING))
     html = edit(page).html

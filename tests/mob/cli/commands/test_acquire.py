@@ -79,6 +79,7 @@ def test_a_list_and_a_products_page_as_lines_as_csv_and_as_a_domain(mob, tmp_pat
     assert len(mob("acquire", PRODUCT, teas, "--rows", "page").stdout.splitlines()) == 1
 
 
+@pytest.mark.slow
 def test_a_walk_that_loses_a_page_fails_and_keeps_the_rest(mob):
     with contextlib.closing(Site()) as site:
         books = serve_bookshop(site)

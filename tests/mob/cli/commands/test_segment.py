@@ -148,6 +148,7 @@ def test_a_model_trained_on_files_segments(data_set, tmp_path):
     assert sorted(line["segmentations"]["mob"]) == sorted(truth["segmentations"]["coarse"])
 
 
+@pytest.mark.slow
 def test_landmarks_are_learned_from_capture_folders(data_set, tmp_path):
     for seed in range(6):
         layout = authored_page(seed)[0] if seed else news_page()[0]

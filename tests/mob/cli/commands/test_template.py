@@ -18,6 +18,7 @@ def lines(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+@pytest.mark.slow
 def test_a_large_mix_comes_out_in_order_from_several_processes(mob, tmp_path):
     for site in ("alpha", "beta"):
         write_site(tmp_path / "pages", site, range(40))
@@ -64,6 +65,7 @@ def test_a_saved_template_strips_a_single_new_page(mob, tmp_path):
 
 
 @pytest.mark.parametrize("saved", ["{", "[]", '{"format": "mob-site-templates-1", "templates": [{"paths": 1}]}'])
+@pytest.mark.sweep
 def test_a_file_that_holds_no_templates_is_refused(mob, tmp_path, saved):
     (tmp_path / "saved.json").write_text(saved)
     done = mob("template", "strip", tmp_path, "--template", tmp_path / "saved.json")
