@@ -28,7 +28,7 @@ from repository.locks import lock_capture, locked_collection
 from repository.models import Capture, Collection
 from segmentations.best.best_compute import voting
 from segmentations.exchange.records import truth_record
-from segmentations.exchange.split_history import choose_splits
+from segmentations.exchange.split_history import settle_splits
 from segmentations.exchange.split_rule import SITE, SplitRule
 from segmentations.truth import APPROVED, Source, Truth, catch_up, ground_truth
 from segmentations.truth_captures import ensure_ground_truth, no_ground_truth, segmented_captures
@@ -151,7 +151,7 @@ def _authors(capture: Capture, source: Source) -> set[int]:
 
 def _split(release: Release) -> None:
     places = [page.place for page in split_pages(release.pages.all())]
-    splits = choose_splits(release.collection, rule_of(release), places)
+    splits = settle_splits(release.collection, rule_of(release), places)
     ids = release.pages.order_by("pk").values_list("pk", flat=True)
     tested = [ReleasePage(pk=pk, split=split) for pk, split in zip(ids, splits, strict=True) if split == Split.TEST]
     ReleasePage.objects.bulk_update(tested, ["split"], batch_size=200)

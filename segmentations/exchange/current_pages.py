@@ -23,7 +23,7 @@ from segmentations.exchange.export_contents import ExportContents
 from segmentations.exchange.exported_work import TRUTH, Batch, ExportedWork
 from segmentations.exchange.label_map import label_records
 from segmentations.exchange.records import page_record
-from segmentations.exchange.split_history import split_for_export
+from segmentations.exchange.split_history import settle_splits
 from segmentations.exchange.split_notices import SplitPage, counts_of, split_notices
 from segmentations.exchange.split_rule import Counts, Place, SplitRule
 
@@ -67,7 +67,7 @@ class CurrentPages:
         if self._rule and not self._splits:
             # Only now, so that an export that is refused at its start binds no later one.
             places = [place for place, _has_address in self._places.values()]
-            self._splits = dict(zip(self._places, split_for_export(self._collection, self._rule, places), strict=True))
+            self._splits = dict(zip(self._places, settle_splits(self._collection, self._rule, places), strict=True))
         self.other_truths += self._work.count_other_truths(ids)
         batch = self._batch(ids, contents)
         edges = stored_edge_files(capture.pk for capture in batch) if EDGES in parts else {}

@@ -152,7 +152,7 @@ class HeldCapture(models.Model):
 
 
 class ExportedSide(models.Model):
-    """The side on which an export has put a site, or a page. It holds only hashes, and outlives the pages."""
+    """The side on which an export or a release has put a site, or a page. Its hashes outlive the pages."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_index=False)
     split_by = models.CharField(max_length=10)

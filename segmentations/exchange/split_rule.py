@@ -29,7 +29,7 @@ Counts = Mapping[str, Mapping[str, int]]
 """`pages` and `sites` by split."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class SplitRule:
     split_by: str = SITE
     test_percent: int = DEFAULT_TEST_PERCENT
@@ -39,7 +39,7 @@ class SplitRule:
             raise InputError(_("Split by “site” or by “page”, with 0 to 100 percent of test pages."))
 
     def __str__(self) -> str:
-        by_site, by_page = _("by site, %(percent)s%% for tests"), _("by page, %(percent)s%% for tests")
+        by_site, by_page = _("by site with %(percent)s%% for tests"), _("by page with %(percent)s%% for tests")
         return (by_site if self.split_by == SITE else by_page) % {"percent": self.test_percent}
 
     def unit(self, place: Place) -> str:

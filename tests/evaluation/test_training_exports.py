@@ -117,9 +117,9 @@ def test_an_export_follows_the_newest_release_and_another_share_says_where_it_cr
     assert (sides(packed), result["test_percent"], result["notices"]) == (released_sides(collection), 50, [])
     result, packed = exported(owner, test_percent=25)
     assert {each for each in sides(packed).items() if each[1] == "test"} < released_sides(collection).items()
-    assert says(result, "for tests in another split: 1.")
-    assert says(result, "release v1")
-    assert says(api_as().get("/api/v1/collections/news/releases/v1").json(), "an export (by site, 25% for tests)")
+    assert says(result, "test side of exports or releases with other settings: 1.")
+    assert says(result, "by site with 50% for tests (v1)")
+    assert says(api_as().get("/api/v1/collections/news/releases/v1").json(), "by site with 25% for tests")
 
 
 @pytest.mark.parametrize("percent", [30, 80])
@@ -148,7 +148,7 @@ def test_a_split_by_page_keeps_a_page_s_captures_together_and_says_so(collection
     assert says(release, "split by page")
     assert says(result, "split by page")
     assert b"split by page" in pages_as().get("/collections/news/releases/").content
-    assert says(exported(owner, split_by="site")[0], "for tests in another split: 6.")
+    assert says(exported(owner, split_by="site")[0], "test side of exports or releases with other settings: 6.")
 
 
 def test_pages_with_no_address_are_said_to_be_sites_of_their_own(collection, captures, evaluator):

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from evaluation.editions import renew_for_reader
+from evaluation.models import Release
 from evaluation.release_archive import archive
 from evaluation.release_notices import notices_of
 from evaluation.releases import start_release
@@ -41,10 +42,8 @@ def add(collection: str, name: str, **options: Any) -> None:
     release = start_release(None, collection_named(collection), name, **options)
     finish_job(release.job)
     release.refresh_from_db()
-    notices = notices_of(release)
-    facts = {name: getattr(release, name) for name in ("name", "checksum", "splits", "split_by", "assisted_by")}
-    print_line({**facts, "notices": notices})
-    for notice in notices:
+    print_line(line := _line(release))
+    for notice in line["notices"]:
         say(notice)
 
 
@@ -55,8 +54,8 @@ def list_releases(collection: str) -> None:
     start_django()
     releases = frozen_releases(collection_named(collection)).reverse()
     renew_for_reader(releases)
-    for line in releases.values("name", "edition", "checksum", "splits", "split_by", "assisted_by", "earlier_editions"):
-        print_line(line)
+    for release in releases.all():
+        print_line(_line(release, "edition", "earlier_editions"))
 
 
 @command.command("download")
@@ -80,3 +79,8 @@ def download(collection: str, name: str, out: Path) -> None:
         say(f"This is edition {release.edition}, with {release.page_count:,} pages.")
     for notice in notices_of(release):
         say(notice)
+
+
+def _line(release: Release, *more: str) -> dict[str, Any]:
+    facts = {name: getattr(release, name) for name in ("name", "checksum", "splits", "split_by", "assisted_by", *more)}
+    return {**facts, "notices": notices_of(release)}
