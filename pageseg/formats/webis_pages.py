@@ -85,11 +85,13 @@ def read(record: Any, path: Path, place: str, is_alone: bool, limits: Limits) ->
 
 
 def read_labelled(data: bytes, path: Path) -> webis.WebisPage:
-    """One document, with its own labels or those of the labels.json beside it. No other file is read."""
-    description, named = _read_document(parse_json(data, str(path)), str(path), MANUAL)
-    # That file describes the folder's own segmentations, and not fitted copies of them under the same names.
-    labels = _side_file(path.with_name("labels.json"), DEFAULT_LIMITS) if path.name in FILES else {}
-    blocks = {title: _as_listed(labels, title, item.blocks) for title, item in named}
+    """One document, with its own labels or those that the files beside it give. The capture is not read."""
+    kind = _FILE_KINDS.get(path.name, (MANUAL,))[0]
+    description, named = _read_document(parse_json(data, str(path)), str(path), kind)
+    # Those files describe the folder's own segmentations, and not fitted copies of them under the same names.
+    if path.name in FILES:
+        named = list(_labelled(path.parent, named, DEFAULT_LIMITS, is_published=True))
+    blocks = {title: list(item.blocks) for title, item in named}
     size = description["width"], description["height"]
     marks = {title: item.assisted_by for title, item in named if item.assisted_by}
     is_nested, capture = fields.flag(description, "nested_blocks"), fields.text(description, "capture")
@@ -175,22 +177,27 @@ def _read_document(record: Any, name: str, kind: str) -> tuple[dict[str, Any], _
 def _in_folder(
     path: Path, description: dict[str, Any], named: _Named, place: str, limits: Limits, is_published: bool = True
 ) -> PageRecord:
-    """The types in blocks.json are people's. An algorithm that found the same rectangle must not get them."""
     snapshot = folder.read(path, limits)
-    labels, marked = _side_file(path / "labels.json", limits), _side_file(path / "blocks.json", limits)
-    segmentations = []
-    for title, item in named:
-        blocks = _as_listed(labels, title, item.blocks)
-        if title not in labels and marked and is_published and item.kind != ALGORITHM:
-            with fields.within("blocks.json"):
-                blocks = _with_marked_labels(blocks, fields.items(marked, "blocks"), outermost=title == "coarse")
-        segmentations.append(dataclasses.replace(item, blocks=tuple(blocks)))
+    segmentations = [item for _title, item in _labelled(path, named, limits, is_published)]
     stated = {key: value for key, value in description.items() if value}
     found = {"url": snapshot.url, "title": snapshot.title, **stated, "width": snapshot.width, "height": snapshot.height}
     parts = {part: getattr(snapshot, part) for part in ("screenshot", "layout", "html", "warc")}
     page = fields.page(found, segmentations, place, **parts)
     edges = folder.read_edge_images(path, limits)
     return dataclasses.replace(page, mhtml=folder.read_file(path / MHTML, limits), edge_images=edges)
+
+
+def _labelled(
+    path: Path, named: _Named, limits: Limits, is_published: bool
+) -> Iterator[tuple[str, SegmentationRecord]]:
+    """The types in blocks.json are people's. An algorithm that found the same rectangle must not get them."""
+    labels, marked = _side_file(path / "labels.json", limits), _side_file(path / "blocks.json", limits)
+    for title, item in named:
+        blocks = _as_listed(labels, title, item.blocks)
+        if title not in labels and marked and is_published and item.kind != ALGORITHM:
+            with fields.within("blocks.json"):
+                blocks = _with_marked_labels(blocks, fields.items(marked, "blocks"), outermost=title == "coarse")
+        yield title, dataclasses.replace(item, blocks=tuple(blocks))
 
 
 def _side_file(path: Path, limits: Limits) -> dict[str, Any]:

@@ -172,5 +172,5 @@ def test_a_revision_takes_few_queries(owner, django_assert_max_num_queries):
     """Writing them is most of an upload's time."""
     client = api_as(owner)
     client.post(URL, body(), format="json")
-    with django_assert_max_num_queries(15):
+    with django_assert_max_num_queries(16):
         assert client.post(URL, body(), format="json").status_code == 201

@@ -4,10 +4,12 @@ import io
 from dataclasses import replace
 
 import pytest
+from click.testing import CliRunner
 from PIL import Image
 from pyarrow import parquet
 
-from pageseg.formats import data_set_write, exports
+from mob.cli.commands.consensus import consensus
+from pageseg.formats import data_set_write, exports, webis
 from segmentations.exchange.collection_export import ExportOptions, export_collection
 from segmentations.models import Segmentation
 from tests.support.data_sets import page, work
@@ -42,7 +44,9 @@ def exported(collection, name, path, **options):
 
 @pytest.mark.parametrize("name", data_set_write.FORMATS)
 def test_every_data_set_format_marks_it_and_reads_it_again(drawn, collection, teammate, tmp_path, load, name):
-    assert "assisted" not in exported(collection, name, tmp_path / "plain").lower()
+    plain = exported(collection, name, tmp_path / "plain").lower()
+    # These have the same columns in every export.
+    assert ("assisted" in plain) == data_set_write.FORMATS[name].is_for_training
     segment(drawn, teammate, HALVES, assisted_by=MARK)
     for kind in ("best", "truth"):
         assert "vips" in exported(collection, name, tmp_path / kind, kinds=(kind,))
@@ -63,6 +67,14 @@ def test_every_single_download_marks_it(drawn, teammate):
         answers = [api_as().get(f"/api/v1/{path}/export/{name}") for path in paths]
         assert [answer.status_code for answer in answers] == [200] * 3
         assert ["vips" in text_of(answer.content) for answer in answers] == [False, True, True], name
+
+
+def test_the_consensus_command_marks_what_rests_on_it(drawn, collection, teammate, tmp_path):
+    segment(drawn, teammate, HALVES, assisted_by=MARK)
+    exported(collection, "webis", tmp_path / "out")
+    (path,) = tmp_path.rglob("annotations.json")
+    page = webis.read(CliRunner().invoke(consensus, [str(path)]).stdout)
+    assert webis.read(webis.write(page)).assisted_by == {"majority": tuple(MARK)}
 
 
 def test_an_import_adds_the_mark_to_known_blocks_and_never_takes_it_away(load):
