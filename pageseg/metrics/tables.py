@@ -136,7 +136,7 @@ def ap_table(boxes: BoxPrecision | None, titles: Mapping[str, str]) -> Table:
     if boxes:
         for label, each in boxes.labels.items():
             named += [(Name(boxes.key_of(label), titles.get(label, label or _("No label"))), each)]
-        named += [(Name("mean of labels", _("Mean of labels (mAP)")), boxes.mean)]
+        named += [(Name("mean of labels", _("Mean of labels: mAP")), boxes.mean)]
         named += [(Name("ignoring labels", _("Ignoring labels")), boxes.any_label)]
     columns = [
         *(Column("label", _("Label")), Column("ap", "AP"), Column("ap50", "AP50"), Column("ap75", "AP75")),

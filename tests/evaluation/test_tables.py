@@ -39,7 +39,10 @@ def make_tables(evaluator, collection, captures):
                 ("/collections/news/algorithms/", 0),
                 "/api/v1/collections/news/algorithms",
                 ["leaderboard", "news"],
-                ["rank", "algorithm", *(f"{each} F1" for each in MEASURES), "correspondence", "pages", "owner"],
+                [
+                    *("rank", "algorithm", *(f"{each} F1" for each in MEASURES)),
+                    *("correspondence", "map", "ap ignoring labels", "pages", "owner"),
+                ],
             ),
             "means": (
                 (f"/runs/{run}/", 0),
@@ -52,6 +55,12 @@ def make_tables(evaluator, collection, captures):
                 f"{api}/tables/labels",
                 ["show", run, "--table", "labels"],
                 ["label", "precision", "recall", "f1"],
+            ),
+            "ap": (
+                (f"/runs/{run}/", 2),
+                f"{api}/tables/ap",
+                ["show", run, "--table", "ap"],
+                ["label", "ap", "ap50", "ap75", "true blocks"],
             ),
             "pages": (
                 (f"/runs/{run}/pages/", 0),
@@ -124,7 +133,7 @@ def test_every_form_of_a_table_equals_its_page(make_tables, monkeypatch):
         assert "trained on" in notes
         assert len(lines) > 2
 
-        printed = mob("runs", *command).stdout.splitlines()
+        printed = mob("runs", *command).stdout.split("\n\n")[0].splitlines()
         assert [re.split(" {2,}", line) for line in printed[: len(lines)]] == lines
         assert " ".join(printed[len(lines) :]) == notes
 
