@@ -18,7 +18,7 @@ from tests.support.routes import all_routes, guarded_routes
 from tests.support.site import BLOCKS, make_capture, open_collection, png, settle
 
 # Whatever the ids in the address.
-THEIR_OWN = {"/accounts/logout/", "/language/setlang/", "/account/data/", "/account/delete/", "/api/v1/segmentations"}
+THEIR_OWN = {"/accounts/logout/", "/account/data/", "/account/delete/", "/api/v1/segmentations"}
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def site(db):
 def answers(worker, values):
     """Of every route with every method, allauth's too. Their keys fit no value, so those get any."""
     for route in all_routes():
-        pattern = re.sub(r"\(\?P<\w+>[^)]*\)|<path:\w+>|<provider_id>", "a", route.pattern).replace("^", "").rstrip("$")
+        pattern = re.sub(r"\(\?P<\w+>[^)]*\)|<path:\w+>|\\w\+", "a", route.pattern).replace("^", "").rstrip("$")
         address = type(route)(pattern, route.view).address(values)
         for method in ("get", "post", "put", "patch", "delete"):
             if (method, address) != ("post", "/accounts/logout/"):
@@ -98,7 +98,9 @@ def test_their_pages_link_to_nothing_else_and_language_and_logout_work(collectio
     make_gold(campaign, gold)
     worker = Worker(campaign)
     feedback = worker.send(worker.take()).json()["redirect"]
-    pages = [worker.shown, *(worker.browser.get(each, follow=True).text for each in ("/", feedback, "/pages/"))]
+    # Sending leads a participant straight on, so that dialog never opens.
+    editor = re.sub(r'<template id="editor-sent".*?</template>', "", worker.shown, flags=re.DOTALL)
+    pages = [editor, *(worker.browser.get(each, follow=True).text for each in ("/", feedback, "/pages/"))]
     pages.append(worker.browser.get("/account/delete/").text)
     links = {unescape(link).partition("?")[0] for page in pages for link in re.findall(r'<a [^>]*href="(/[^"]*)', page)}
     assert {resolve(link).view_name for link in links} - ROUTES.keys() == {"home", "campaign-mine"}
