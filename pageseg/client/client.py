@@ -151,6 +151,7 @@ class Client(SiteReader):
         granularity: int | None = None,
         trained: bool | None = None,
         min_confidence: float | None = None,
+        segmentation: str | None = None,
     ) -> Run:
         """Enters a run on the leaderboard. With no `results`, it scores what was uploaded under the algorithm's name.
 
@@ -159,6 +160,7 @@ class Client(SiteReader):
         found = self.collection(self._slug(collection))
         board: dict[str, Any] = {"release": name_of(release) if release else None, "split": split}
         own = {"algorithm": algorithm, "version": version, "trained": trained, "min_confidence": min_confidence}
+        own["segmentation"] = segmentation
         if isinstance(results, Baseline):
             if given := [key for key, value in own.items() if value is not None]:
                 raise InputError(f'The site itself describes a Baseline\'s run. Leave "{given[0]}" out.')
@@ -211,14 +213,13 @@ class Client(SiteReader):
         if isinstance(results, Mapping):
             pages = ((key if isinstance(key, Capture) else self.capture(key), own) for key, own in results.items())
             return result_files.of_blocks(pages, algorithm, collection.nested_blocks)
-        if callable(results):
-            captures = [truth.capture for truth in self.ground_truths(collection, **board)]
-            return result_files.of_blocks(
-                self._segmented(captures, results, algorithm), algorithm, collection.nested_blocks
-            )
-        if not isinstance(results, Sequence):
+        if isinstance(results, Sequence):
+            return result_files.of_list(results)
+        if not callable(results):
             raise InputError("Give the results as a function, a Baseline, {capture: blocks}, a COCO list or a path.")
-        return result_files.of_list(results)
+        captures = [truth.capture for truth in self.ground_truths(collection, **board)]
+        segmented = self._segmented(captures, results, algorithm)
+        return result_files.of_blocks(segmented, algorithm, collection.nested_blocks)
 
     def _segmented(
         self, captures: Sequence[Capture], segmenter: PageSegmenter, name: str

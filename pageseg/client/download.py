@@ -12,13 +12,14 @@ from pageseg.client.progress import Waiter
 from pageseg.errors import InputError
 
 _CHUNK = 2**16
+_PLAIN_ENDINGS = (".json", ".jsonl", ".csv", ".tar", ".gz")
 
 
 def check_destination(given: str | Path) -> Path:
     """Before the site does any work for it."""
     path = Path(given).expanduser()
-    if path.is_file() and not _is_zip(path):
-        raise InputError(f"{path} is a file. Name a .zip file or a folder.")
+    if not (_is_zip(path) or path.is_dir()) and (path.exists() or path.suffix.lower() in _PLAIN_ENDINGS):
+        raise InputError(f"A download cannot be written to the file {path}. Name a .zip file or a folder.")
     return path
 
 

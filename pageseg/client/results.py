@@ -2,13 +2,15 @@
 
 import io
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pageseg.client.connection import as_json
 from pageseg.client.records import Capture
 from pageseg.errors import InputError
+from pageseg.formats.image_ids import id_in_name
+from pageseg.formats.picture_names import PICTURE_ENDINGS
 from pageseg.geometry import Block
 from pageseg.segmenters.conformance import checked_blocks
 
@@ -52,15 +54,27 @@ def of_path(path: Path) -> File:
 
 
 def _packed(folder: Path) -> File:
-    names = (path.relative_to(folder) for path in folder.rglob("*") if path.suffix.lower() in _RESULT_ENDINGS)
-    shown = sorted(name for name in names if not any(step.startswith(".") for step in name.parts))
-    if not shown:
-        raise InputError(f"{folder} holds no results. Give the folder with YOLO's labels, or a file of results.")
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name in shown:
-            archive.write(folder / name, name)
+        for path in _files_in(folder, frozenset()):
+            name = path.relative_to(folder).as_posix()
+            if path.suffix.lower() in _RESULT_ENDINGS:
+                archive.write(path, name)
+            elif path.suffix.lower() in PICTURE_ENDINGS and id_in_name(path.name):
+                # Its name alone tells that the detector has looked at it, also where it found nothing.
+                archive.writestr(name, b"")
+        if not archive.namelist():
+            raise InputError(f"{folder} holds no results. Give the folder with YOLO's labels, or a file of results.")
     return f"{folder.resolve().name}.zip", packed.getvalue()
+
+
+def _files_in(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    """Through links too, unless they lead in a circle."""
+    for path in sorted(folder.glob("[!.]*")):
+        if path.is_file():
+            yield path
+        elif path.is_dir() and path.resolve() not in (passed := above | {folder.resolve()}):
+            yield from _files_in(path, passed)
 
 
 def _block(block: Block) -> dict[str, Any]:

@@ -51,6 +51,7 @@ def test_errors_name_their_remedy(relay, mob, owner, collection, captures, priva
         'give Baseline\\("vips"\\)': lambda: mob.score(slug, "vips", algorithm="vips"),
         "Give blocks as": lambda: mob.score(slug, list(HALVES), algorithm="mine"),
         "example/: The segmenter gave": lambda: mob.score(slug, lambda page: [(0, 0, 9, 9)], algorithm="mine"),
+        "Name a .zip file or a folder": lambda: mob.export(slug, "coco", "coco.json"),
         "no capture's id": lambda: mob.snapshot("https://a.example/"),
         'no part "picture"': lambda: mob.snapshot(str(captures[0].pk), ["picture"]),
         "Block 2": lambda: mob.upload(str(captures[0].pk), [TOP, Block(0, 900, 10, 10)]),
@@ -136,6 +137,14 @@ def test_a_detector_is_scored_by_the_names_in_its_export(mob, collection, captur
         lines = "".join(f"{line} 0.9\n" for line in labels.read_text().splitlines())
         (tmp_path / "predict" / "labels" / labels.name).write_text(lines)
     assert mob.score(collection.slug, tmp_path / "predict", algorithm="yolo", release=release).map == 1
+
+    # The detector found nothing on one page, so only its picture is there.
+    (tmp_path / "predict" / "labels" / labels.name).rename(tmp_path / "predict" / f"{labels.stem}.jpg")
+    (tmp_path / "predict" / "labels").rename(tmp_path / "elsewhere")
+    (tmp_path / "predict" / "labels").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere" / "circle").symlink_to(tmp_path / "predict")
+    assert 0.7 < mob.score(collection.slug, tmp_path / "predict", algorithm="yolo", release=release).map < 0.8
+    assert {row["left out"] for row in mob.leaderboard(collection.slug).to_json()} == {0}
 
 
 def test_a_folder_is_left_as_it_is(mob, collection, captures, tmp_path):
