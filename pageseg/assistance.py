@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 from pageseg.errors import InputError
 from pageseg.translation import gettext as _
@@ -27,7 +28,7 @@ def read_mark(given: object) -> tuple[str, ...]:
     if isinstance(given, str) and given.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
             given = json.loads(given)
-    names = [] if given is None else given if isinstance(given, list) else [given]
+    names: list[Any] = [] if given is None else given if isinstance(given, list) else [given]
     if len(names) > _MOST_NAMES or not all(isinstance(name, str) and len(name) <= LONGEST_NAME for name in names):
         message = _('"assisted_by" is malformed. Give a list of names of up to %(most)s characters, such as ["vips"].')
         raise InputError(message % {"most": LONGEST_NAME})

@@ -1,6 +1,6 @@
 """The one way in which a segmentation is stored, from the editor, the API, an import or a segmenter."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
@@ -75,17 +75,17 @@ def store_segmentation(capture: Capture, draft: Draft, *, drawn_on: tuple[float,
     replaced = work_to_replace(capture, draft.author, draft.replaces) if draft.replaces else None
     set_aside = [reason for rule in STORE_RULES if (reason := rule(capture, draft))]
     segmentation = draft.as_row(capture)
-    earlier = list(same_line(segmentation).values_list("pk", "revision", "is_current", "assisted_by", named=True))
-    mark = segmentation.assisted_by = _mark(capture, draft, [each.assisted_by for each in earlier if each.is_current])
+    earlier = list(same_line(segmentation).values_list("pk", "revision", "is_current", "assisted_by"))
+    superseded = {pk: names for pk, _revision, is_current, names in earlier if is_current}
+    mark = segmentation.assisted_by = _mark(capture, draft, superseded.values())
     if mark and draft.kind == Kind.MANUAL and not draft.imported and must_be_unassisted(capture.page):
         set_aside.append(not_counted(mark))
-    superseded = {each.pk for each in earlier if each.is_current}
     elsewhere = replaced if replaced and replaced.pk not in superseded else None
-    if not set_aside and (outdated := superseded | ({elsewhere.pk} if elsewhere else set())):
+    if not set_aside and (outdated := superseded.keys() | ({elsewhere.pk} if elsewhere else set())):
         Segmentation.objects.filter(pk__in=outdated).update(is_current=False, replaced_by=segmentation.pk)
     segmentation.blocks, segmentation.is_nested = [block.to_json() for block in blocks], is_nested
     segmentation.warnings = [warning.to_json() for warning in (*set_aside, *warnings)]
-    segmentation.revision = max((each.revision for each in earlier), default=0) + 1
+    segmentation.revision = max((revision for _pk, revision, *_rest in earlier), default=0) + 1
     segmentation.is_current, segmentation.is_set_aside = not set_aside, bool(set_aside)
     segmentation.save(force_insert=True)
     if draft.kind == Kind.MANUAL and not set_aside:
@@ -101,7 +101,7 @@ def lock_for(draft: Draft, capture_id: UUID) -> bool:
     return lock_versions(capture_id) if draft.replaces else lock_capture(capture_id)
 
 
-def _mark(capture: Capture, draft: Draft, superseded: list[list[str]]) -> list[str]:
+def _mark(capture: Capture, draft: Draft, superseded: Iterable[list[str]]) -> list[str]:
     """A revision keeps the mark, also where it comes back from a tool that dropped it."""
     if draft.imported or draft.author is None or draft.kind == Kind.ALGORITHM:
         return list(joined(draft.assisted_by, *superseded))

@@ -57,7 +57,7 @@ def _placed(box: Block, others: Edges, nested: bool) -> Block | None:
     while box.area >= least:
         own = np.array([box.x, box.y, box.right, box.bottom])
         depth = (np.minimum(own[2:], others[:, 2:]) - np.maximum(own[:2], others[:, :2])).min(axis=1)
-        is_inside = (own[:2] >= others[:, :2]).all(axis=1) & (own[2:] <= others[:, 2:]).all(axis=1)
+        is_inside = ((own - others) * (1, 1, -1, -1)).min(axis=1) >= 0
         clashes = np.flatnonzero((depth > 0) & ~(nested & is_inside & lies_in(own, others)))
         if not len(clashes):
             return box if min(box.width, box.height) > TOLERANCE else None

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from PIL import Image
 from pyarrow import parquet
 
-from mob.cli.commands.consensus import consensus
+from mob.cli.commands.consensus import command as consensus
 from pageseg.formats import data_set_write, exports, webis
 from segmentations.exchange.collection_export import ExportOptions, export_collection
 from segmentations.models import Segmentation
