@@ -213,7 +213,7 @@ class Client(SiteReader):
         if isinstance(results, Mapping):
             pages = ((key if isinstance(key, Capture) else self.capture(key), own) for key, own in results.items())
             return result_files.of_blocks(pages, algorithm, collection.nested_blocks)
-        if isinstance(results, Sequence):
+        if isinstance(results, list | tuple):
             return result_files.of_list(results)
         if not callable(results):
             raise InputError("Give the results as a function, a Baseline, {capture: blocks}, a COCO list or a path.")

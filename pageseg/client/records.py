@@ -101,7 +101,7 @@ class Run:
     split: str
     f1: float | None
     map: float | None = None
-    """The mean average precision, where the truth and the results have labels."""
+    """The mean over the labels of their average precision."""
     average_precision: Mapping[str, float] | None = field(default=None, repr=False)
     trained_on: int = field(default=0, repr=False)
     assisted_on: int = field(default=0, repr=False)
