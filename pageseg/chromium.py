@@ -4,9 +4,6 @@ import os
 import re
 import shutil
 from collections.abc import Callable
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 from pageseg.translation import gettext as _
@@ -20,11 +17,6 @@ QUIET_FLAGS = (
     "--disable-component-update",
     "--disable-sync",
 )
-# For each fresh profile, Chromium would render its address bar's popups and start a spare renderer. Nobody sees
-# them, and they are half the work of capturing a small page.
-_UNSEEN_FEATURES = ("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess")
-# A list of plain names and comments, and nothing else.
-_PLAYWRIGHT_FEATURES = re.compile(r'disabledFeatures = \[\n((?: *(?://.*|"\w+",?)\n)+) *\]')
 # What Playwright and Chromium write when user namespaces are denied, are given with no rights, or the helper fails.
 _SANDBOX_FAILURE = re.compile(
     r"sandboxing failed|No usable sandbox|SUID sandbox helper|Failed to move to new namespace|credentials\.cc"
@@ -55,21 +47,8 @@ def find_chromium() -> str | None:
 
 def launch_options() -> dict[str, Any]:
     """Arguments for Playwright's `chromium.launch`."""
-    flags = list(QUIET_FLAGS)
-    # Chromium heeds only the last such switch, so ours must repeat Playwright's, or be left out.
-    if features := _disabled_by_playwright():
-        flags.append(f"--disable-features={','.join((*features, *_UNSEEN_FEATURES))}")
     # Chromium cannot use its sandbox as root. Playwright would drop it for everybody.
-    return {"executable_path": find_chromium(), "args": flags, "chromium_sandbox": not is_root()}
-
-
-@cache
-def _disabled_by_playwright() -> tuple[str, ...]:
-    """The features that the installed Playwright turns off. Nothing, if its driver does not list them as we know."""
-    spec = find_spec("playwright")
-    driver = Path(spec.origin).parent / "driver/package/lib/coreBundle.js" if spec and spec.origin else None
-    found = _PLAYWRIGHT_FEATURES.search(driver.read_text(encoding="utf-8")) if driver and driver.is_file() else None
-    return tuple(re.findall(r'^ *"(\w+)"', found[1], re.MULTILINE)) if found else ()
+    return {"executable_path": find_chromium(), "args": list(QUIET_FLAGS), "chromium_sandbox": not is_root()}
 
 
 def explain_failed_launch(log: str) -> str:

@@ -2,12 +2,10 @@
 
 import subprocess
 
-import psutil
 import pytest
-from playwright.sync_api import sync_playwright
 
 from pageseg.capture.options import ChromiumMissing
-from pageseg.chromium import explain_failed_launch, launch_options
+from pageseg.chromium import explain_failed_launch
 from pageseg.sources import load_source
 from tests.support.command import MOB, mob_environment, run_mob
 from tests.support.services import program
@@ -65,12 +63,3 @@ def test_another_failure_is_told_in_the_programs_own_words(page, monkeypatch):
     monkeypatch.setenv("MOB_CHROMIUM", str(broken))
     with pytest.raises(ChromiumMissing, match=r"does not start \(libnss3\.so: cannot open shared object file\)"):
         load_source(page)
-
-
-def test_whatever_playwright_disables_stays_disabled():
-    with sync_playwright() as playwright, playwright.chromium.launch(**launch_options()) as browser:
-        processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-        [main] = (psutil.Process(each["id"]) for each in processes if each["type"] == "browser")
-        words = " ".join(main.cmdline()).split()
-    lists = [set(word.partition("=")[2].split(",")) for word in words if word.startswith("--disable-features=")]
-    assert lists[0] <= lists[-1]
