@@ -21,7 +21,9 @@ _NAME_CHARACTERS = 140
 
 @transaction.atomic
 def add_account(login: SocialLogin, invitation: str) -> None:
-    address = _confirmed_address(login)
+    claimed = login.user
+    assert isinstance(claimed, User)
+    address = _confirmed_address(claimed.email.lower(), login)
     is_free = may_confirm(address)
     # Another tab may have made it while this one waited for the mailbox.
     if SocialAccount.objects.filter(provider=login.account.provider, uid=login.account.uid).exists():
@@ -37,17 +39,16 @@ def add_account(login: SocialLogin, invitation: str) -> None:
         raise InputError(closed_mailbox_message())
     if not settings.MOB_OIDC_ADMIT_ALL:
         _admit(address.email, invitation)
-    address.user = _add_user(login.user.username or address.email, address.email)
+    address.user = _add_user(claimed.username or address.email, address.email)
     address.save()
     SocialAccount.objects.create(user=address.user, provider=login.account.provider, uid=login.account.uid)
 
 
-def _confirmed_address(login: SocialLogin) -> EmailAddress:
+def _confirmed_address(email: str, login: SocialLogin) -> EmailAddress:
     lab = {"lab": settings.MOB_OIDC_NAME}
-    if not login.user.email:
+    if not email:
         message = _("%(lab)s gave no email address for you. Add one there, or ask its admin to release it to MoB.")
         raise InputError(message % lab)
-    email = login.user.email.lower()
     if not any(each.verified and each.email.lower() == email for each in login.email_addresses):
         message = _(
             "%(lab)s does not say that your email address is confirmed. Confirm it there. "
