@@ -76,9 +76,10 @@ def work_done(campaign: Campaign, only: User | None = None) -> list[Work]:
     members = {member.user_id: member for member in campaign.members.filter(**whose)}
     learnt = {row.user_id: row.person for row in Reliability.objects.filter(collection=campaign.collection_id, **whose)}
     paid, scores = {each.user_id: each for each in campaign.participants.filter(**whose)}, defaultdict(list)
-    checks = campaign.turns.filter(purpose=Purpose.CHECK, f1__isnull=False, user__is_participant=True, **whose)
+    checks = campaign.turns.filter(purpose=Purpose.CHECK, user__is_participant=True, **whose)
     for user_id, score in checks.order_by("sent_at").values_list("user", "f1"):
-        scores[user_id].append(score)
+        if score is not None:
+            scores[user_id].append(score)
     people = [
         Work(user, members.get(pk), learnt.get(pk), paid.get(pk), scores[pk], **done.get(pk, {}))
         for pk, user in User.objects.in_bulk(done.keys() | members.keys()).items()

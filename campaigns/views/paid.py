@@ -147,5 +147,5 @@ def _turk_frame(request: HttpRequest, campaign: Campaign, link: str) -> HttpResp
         status=200 if context["is_preview"] or "work_url" in context else 400,
         headers={"Content-Security-Policy": _FRAME_POLICY},
     )
-    response.xframe_options_exempt = True  # type: ignore[attr-defined]
+    response.xframe_options_exempt = True
     return response
