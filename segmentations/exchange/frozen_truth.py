@@ -54,10 +54,6 @@ def releases_of(collection: Collection) -> list[FrozenTruth]:
 def release_named(collection: Collection, name: str) -> FrozenTruth:
     releases = {release.name: release for release in releases_of(collection)}
     if name not in releases:
-        raise no_such_release(name, list(releases))
+        message = _("The collection has no release named “%(name)s”. Its releases are: %(names)s.")
+        raise InputError(message % {"name": name[:100], "names": ", ".join(list(releases)[:20]) or "–"})
     return releases[name]
-
-
-def no_such_release(name: str, names: list[str]) -> InputError:
-    message = _("The collection has no release named “%(name)s”. Its releases are: %(names)s.")
-    return InputError(message % {"name": name[:100], "names": ", ".join(names[:20]) or "–"})

@@ -17,7 +17,8 @@ from segmentations.exchange.collection_export import ExportOptions, export_colle
 from segmentations.exchange.models import ExportedSide
 from segmentations.models import Segmentation
 from segmentations.withdrawal import withdraw
-from tests.support.evaluation import HALVES, WHOLE, drawn_capture, released, segmented_captures, verified
+from tests.support.evaluation import HALVES, WHOLE, drawn_capture, released, segmented_captures, submit, verified
+from tests.support.evaluation import result as found
 from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
 
 EXPORTS = "/api/v1/collections/news/exports"
@@ -94,9 +95,12 @@ def test_a_refused_export_leaves_nothing_and_binds_no_later_one(collection, capt
     assert not (tmp_path / "new").exists()
 
 
-def test_a_site_that_an_export_trained_on_is_in_no_later_test_split(collection, owner, evaluator, admin):
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_site_that_was_trained_on_is_in_no_later_test_split(collection, owner, evaluator, admin, is_released):
     first = segmented_captures(collection, [owner], hosts=("a.example", "b.example"))
-    before = sides(exported(owner)[1])
+    if is_released:
+        released(evaluator, collection, "v0")
+    before = released_sides(collection, "v0") if is_released else sides(exported(owner)[1])
     trained = next(each for each in first if before[str(each.pk)] == "train")
     delete_pages(admin, collection.pages.all())
     again, other = segmented_captures(collection, [owner], hosts=(trained.page.url[8:-1], "c.example"))
@@ -130,6 +134,8 @@ def test_one_site_has_no_test_pages_and_is_offered_a_split_by_page(collection, o
         assert (answer["split_by"], answer["splits"]["test"]["pages"]) == ("site", 0)
         assert says(answer, "no test pages")
         assert says(answer, "--split-by page")
+    run = submit(evaluator, collection, [found(one_site[0].pk)], release="v1", split="test")
+    assert "no pages in this split" in run.json()["errors"][0]["message"]
     client = pages_as(evaluator)
     assert b"?by_page=v1" in client.get("/collections/news/releases/v1/").content
     form = client.get(reverse("add-release", args=["news"]), {"by_page": "v1"}).context["form"]
