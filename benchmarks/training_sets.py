@@ -71,7 +71,7 @@ def copy_rows(database: sqlite3.Connection, count: int) -> None:
     for number in range(database.execute("SELECT COUNT(*) FROM repository_page").fetchone()[0], count):
         site, split = f"site-{number // 10}.example", "test" if number // 10 % 10 > 6 else "train"
         own = f"{number:032x}"
-        changes = (
+        changes: tuple[dict[str, object], ...] = (
             {"id": own, "url": f"https://{site}/{number}", "source_id": number, "key": own, "cover_id": own},
             {"id": own, "page_id": own},
             {"id": own, "capture_id": own},
