@@ -25,7 +25,7 @@ urlpatterns = [
     path("accounts/", include("allauth.account.urls")),
     *([path("accounts/oidc/", include("accounts.lab_login.urls"))] if settings.MOB_OIDC_ISSUER else []),
     # A lab's login has the routes above, and no second way.
-    re_path(r"^_allauth/\w+/v1/\w+/provider", csrf_exempt(not_found), {"exception": Http404()}),
+    path("_allauth/", include([re_path(r"^\w+/v1/\w+/provider", csrf_exempt(not_found), {"exception": Http404()})])),
     path("_allauth/", include("allauth.headless.urls")),
     path("language/", include("django.conf.urls.i18n")),
     *(pattern for app in _APPS for pattern in app.urlpatterns),
