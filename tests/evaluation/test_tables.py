@@ -213,3 +213,13 @@ def test_a_file_with_nothing_readable_is_refused(evaluator, collection, captures
     answer = api_as(evaluator).post("/api/v1/collections/news/runs", body, format="multipart")
     assert (answer.status_code, "No page of the results can be read" in answer.text) == (400, True)
     assert not Run.objects.exists()
+
+
+def test_the_leaderboard_says_what_flatters_a_test_split(evaluator, collection, captures):
+    released(evaluator, collection, split_by="page", test_percent=50)
+    scored(evaluator, collection, [result(each.pk) for each in captures], release="v1", split="test")
+    before = get("/collections/news/algorithms/")
+    assert "split by page" in before
+    assert "on the training side" not in before
+    released(evaluator, collection, "v2", split_by="site", test_percent=0)
+    assert "on the training side" in get("/collections/news/algorithms/")
