@@ -13,7 +13,8 @@ from django.utils.translation import gettext as _
 
 from evaluation.detected_pictures import Scope, ShownPage, shown_pages
 from evaluation.models import Run, UploadedResult
-from evaluation.uploads import chosen_work, counted_blocks, keep_results, maker_of
+from evaluation.result_lines import chosen_work, counted_blocks, maker_of
+from evaluation.uploads import keep_results
 from jobs.stored_text import storable
 from pageseg.errors import InputError
 from pageseg.formats.categories import Categories
@@ -54,7 +55,7 @@ class DetectedPages:
         pages, notices = shown_pages(found, scope)
         for page in pages:
             self._add(page)
-        self._survey.check()
+        self._survey.check(corners_fit_better=self._trial.corners_fit_better)
         notices = [*self._trial.doubts(), *self._about_categories(), *notices, *self._about_detections()]
         if found.faults > len(found.notices):
             notices.append(_("The results gave %(count)s notices. Only the first are kept.") % {"count": found.faults})
@@ -114,7 +115,8 @@ class DetectedPages:
         is_yolo = self._found.pictures[page.pictures[tile]].is_yolo
         if not is_yolo:
             self._survey.add([each[:4] for each in given], page.width, height)
-        self._counts["doubled"] += len(given) > 1 and len({each[:6] for each in given}) * 2 <= len(given)
+        elif given and given[-1] in given[:-1]:
+            self._counts["doubled"] += len({each[:6] for each in given}) * 2 <= len(given)
         blocks = []
         for each in given:
             if isinstance(each.category, int) and not self._categories.has_id(each.category):

@@ -9,8 +9,9 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from evaluation.models import Release, Split
+from evaluation.result_lines import page_names
 from evaluation.targets import released_pages
-from evaluation.uploads import Matches, has_lost_pages, page_names
+from evaluation.uploads import Matches, has_lost_pages
 from pageseg.errors import InputError
 from pageseg.formats.detections import Detections, Picture
 from pageseg.formats.image_ids import Image, find_images
@@ -149,10 +150,10 @@ def _about_unknown(pictures: list[Picture], scope: Scope) -> list[str]:
 
 def _about_missing(shown: set[UUID], splits: dict[UUID, str], scope: Scope) -> list[str]:
     if scope.release:
-        wanted = released_pages(scope.release, scope.split).values_list("capture", flat=True)
+        wanted = set(released_pages(scope.release, scope.split).values_list("capture", flat=True))
     else:
-        wanted = segmented_captures(scope.collection, scope.granularity).values_list("pk", flat=True)
-    if not (missing := set(wanted) - shown):
+        wanted = set(segmented_captures(scope.collection, scope.granularity).values_list("pk", flat=True))
+    if not (missing := wanted - shown):
         return []
     message = _(
         "Pages that the results do not name, and that count as 0: %(count)s. "

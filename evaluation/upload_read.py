@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from evaluation.detected_pages import DetectedPages
 from evaluation.detected_pictures import Scope
 from evaluation.models import Run
-from evaluation.uploads import Matches, has_lost_pages, read_results
+from evaluation.result_lines import read_results
+from evaluation.uploads import Matches, has_lost_pages
 from pageseg.errors import InputError
 from pageseg.formats.detections import Detections
 from pageseg.formats.detections_read import is_by_product, read_detections

@@ -1,10 +1,11 @@
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -163,7 +164,7 @@ class Runs(generics.ListAPIView[Run]):
     def post(self, request: Request, slug: str) -> Response:
         """Queues a run. With no results, it scores the segmentations stored under the algorithm's name."""
         collection, options = collection_or_404(request.user, slug), validated(NewRun(data=request.data))
-        sent = request.FILES.getlist("file") if options.pop("file", None) is not None else []
+        sent: Sequence[File] = request.FILES.getlist("file") if options.pop("file", None) is not None else []
         if "results" in options:
             sent = [ContentFile(json.dumps(options.pop("results")).encode(), "results")]
         with on_disk(*sent) as paths:

@@ -32,7 +32,7 @@ class BoxSurvey:
         self._could_be_corners &= bool(((values[:, :2] <= values[:, 2:]) & (values[:, 2:] <= size)).all())
         self._outside += int((values[:, :2] + values[:, 2:] > size).any(axis=1).sum())
 
-    def check(self) -> None:
+    def check(self, *, corners_fit_better: bool) -> None:
         if self._count and self._could_be_shares:
             raise InputError(
                 _(
@@ -40,7 +40,7 @@ class BoxSurvey:
                     'Give "bbox" as [x, y, width, height] in pixels.'
                 )
             )
-        if self._could_be_corners and self._outside >= max(_LEAST_EVIDENCE, self._count / 10):
+        if corners_fit_better and self._could_be_corners and self._outside:
             raise InputError(_corners())
 
 
@@ -71,6 +71,10 @@ class Trial:
                 self._found["loosely"] += 1
                 given = blocks[int(fit.argmax())].label
                 self._shifts[self._categories.id_of(given) - self._categories.id_of(block.label)] += 1
+
+    @property
+    def corners_fit_better(self) -> bool:
+        return self._found["corners"] > self._found["given"]
 
     def doubts(self) -> Iterator[str]:
         found, shifts = self._found, self._shifts

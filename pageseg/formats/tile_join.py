@@ -28,11 +28,12 @@ def join_tiles(found: Mapping[Tile, Sequence[Block]]) -> list[Block]:
     """The blocks come in the page's coordinates, and keep the order of their first pieces."""
     blocks: list[_Pieces] = []
     above: list[_Pieces] = []
-    last = None
+    last: Tile | None = None
     for tile in sorted(found, key=lambda tile: tile.number):
         pieces = found[tile]
-        is_next = last is not None and last.number + 1 == tile.number
-        begun = dict(_continued(above, pieces, tile.top, last.bottom)) if last and is_next else {}
+        begun: dict[int, _Pieces] = {}
+        if last is not None and last.number + 1 == tile.number:
+            begun = dict(_continued(above, pieces, tile.top, last.bottom))
         above = [begun.get(index, []) for index in range(len(pieces))]
         blocks += [each for each in above if not each]
         for each, piece in zip(above, pieces, strict=True):

@@ -217,15 +217,20 @@ def test_what_is_doubtful_or_passed_over_is_named(pages, add):
         "record 7: It has a negative size": [*listed(pages), one | {"bbox": [0, 0, -1, 5]}],
         "takes as certain: 6": listed(pages, change=lambda r: {"score": None}),
         "lower minimum confidence": listed(pages, change=lambda r: {"score": 0.2}),
-        "detections twice: 2": listed(pages) * 2,
     }
     for cause, results in cases.items():
         assert cause in notices(add({"r.json": results})), cause
 
 
+def test_boxes_past_the_edge_are_not_taken_for_corners(pages, add):
+    run = add({"r.json": listed(pages, change=lambda r: {"bbox": [400, 300, 700, 1500]})})
+    assert len(stored(run)) == 2
+
+
 def test_yolo_s_mistakes(pages, add):
     name = next(iter(labels(pages)))
     assert "line 4: It is not a detection" in notices(add({name: labels(pages)[name] + "1 0.5 0."}))
+    assert "detections twice: 1" in notices(add({name: labels(pages)[name] * 2}))
     with pytest.raises(InputError, match="line 1: YOLO's coordinates go from 0 to 1"):
         add({name: "1 450 100 700 100 0.9"})
     with pytest.raises(InputError, match="both have results for one picture"):

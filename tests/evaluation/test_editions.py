@@ -8,7 +8,8 @@ from django.core.files.base import ContentFile
 from accounts.suspension import set_suspended
 from evaluation.lost_pages import FOLLOW_PAGES
 from evaluation.models import Release, ReleasePage, Run, RunPage, UploadedResult
-from evaluation.uploads import on_disk, read_results
+from evaluation.result_lines import read_results
+from evaluation.uploads import on_disk
 from jobs.models import Job, State
 from jobs.progress import Progress
 from repository import files
