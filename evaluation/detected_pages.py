@@ -62,6 +62,7 @@ class DetectedPages:
         notices = [storable(str(notice)) for notice in (*notices, *found.notices)]
         if self._counts["given"] and not self._counts["kept"]:
             raise InputError(_("No page of the results can be read. %(cause)s") % {"cause": " ".join(notices[:2])})
+        self._digest.update(json.dumps(notices).encode())
         self.arguments: dict[str, Any] = {"given": len(self._stored), "digest": self._digest.hexdigest()}
         self.arguments |= {"notices": notices} if notices else {}
         self.arguments |= {"min_confidence": min_confidence} if found.with_confidence else {}
