@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from evaluation.models import Release, ReleasePage
+from evaluation.models import Release, ReleasePage, Split
 from evaluation.targets import released_pages
+from segmentations.exchange.split_history import crossings
 from segmentations.exchange.split_notices import SplitPage, split_notices
 from segmentations.exchange.split_rule import Place, SplitRule
 
@@ -31,6 +32,12 @@ def notices_of(release: Release) -> list[str]:
 
 def notices_of_splits(release: Release, pages: list[SplitPage]) -> Iterable[str]:
     return split_notices(release.collection, rule_of(release), pages, is_release=True)
+
+
+def notices_of_test_pages(release: Release) -> Iterable[str]:
+    """For scores on them: whether another export or release offers some for training."""
+    pages = [(page.place, page.split) for page in split_pages(released_pages(release, Split.TEST))]
+    return crossings(release.collection, rule_of(release), pages)
 
 
 def notices_of_assistance(pages: Mapping[str, int]) -> Iterator[str]:

@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.leaderboard import Standing
-from evaluation.models import Run, RunPage, SplitBy
+from evaluation.models import Run, RunPage, Split, SplitBy
+from evaluation.release_notices import notices_of_test_pages
 from evaluation.results import Pairing
 from evaluation.run_figures import as_of
 from pageseg.errors import InputError
@@ -40,7 +41,7 @@ def run_table(run: Run, name: str, pages: QuerySet[RunPage], edition: int | None
 
 def means_table(run: Run) -> Table:
     ceiling = ceiling_of(run)
-    notes = (*_level_notes([run]), *_people_notes(ceiling), *_run_notes(run), *_split_notes([run]))
+    notes = (*_level_notes([run]), *_people_notes(ceiling), *_run_notes(run), *_split_notes(run))
     return _for_reader(tables.means_table(run.summary, ceiling), *notes)
 
 
@@ -114,7 +115,7 @@ def leaderboard_table(standings: Sequence[Standing]) -> Table:
         *(note for each in standings for note in _confidence_notes(each.run)),
         *_level_notes(each.run for each in standings),
         *_people_notes(ceiling),
-        *_split_notes(each.run for each in standings[:1]),
+        *(_split_notes(standings[0].run) if standings else ()),
     )
 
 
@@ -156,12 +157,15 @@ def _level_notes(runs: Iterable[Run]) -> list[str]:
     return [note] if any("levels" in run.figures for run in runs) else []
 
 
-def _split_notes(runs: Iterable[Run]) -> list[str]:
+def _split_notes(run: Run) -> list[str]:
+    if not (run.split and run.release):
+        return []
     note = _(
         "The release is split by page, so its test pages may share their templates with its training pages. "
         "Scores on them are higher than on an unseen site."
     )
-    return [note] if any(run.split and run.release and run.release.split_by == SplitBy.PAGE for run in runs) else []
+    crossed = notices_of_test_pages(run.release) if run.split == Split.TEST else ()
+    return [note, *crossed] if run.release.split_by == SplitBy.PAGE else [*crossed]
 
 
 def _people_notes(ceiling: dict[str, Estimate]) -> list[str]:

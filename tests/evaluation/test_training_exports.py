@@ -17,7 +17,16 @@ from segmentations.exchange.collection_export import ExportOptions, export_colle
 from segmentations.exchange.models import ExportedSide
 from segmentations.models import Segmentation
 from segmentations.withdrawal import withdraw
-from tests.support.evaluation import HALVES, WHOLE, drawn_capture, released, segmented_captures, submit, verified
+from tests.support.evaluation import (
+    HALVES,
+    WHOLE,
+    drawn_capture,
+    released,
+    scored,
+    segmented_captures,
+    submit,
+    verified,
+)
 from tests.support.evaluation import result as found
 from tests.support.site import api_as, make_capture, pages_as, png, segment, settle
 
@@ -124,6 +133,9 @@ def test_an_export_follows_the_newest_release_and_another_share_says_where_it_cr
     assert says(result, "test side of exports or releases with other settings: 1.")
     assert says(result, "by site with 50% for tests (v1)")
     assert says(api_as().get("/api/v1/collections/news/releases/v1").json(), "by site with 25% for tests")
+    run = scored(evaluator, collection, [found(pk) for pk in sides(packed)], release="v1", split="test")
+    for address in (reverse("run", args=[run["id"]]), reverse("evaluation", args=["news"])):
+        assert b"by site with 25% for tests" in pages_as().get(address).content
 
 
 @pytest.mark.parametrize("percent", [30, 80])
