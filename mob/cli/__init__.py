@@ -2,6 +2,7 @@
 
 import gc
 import os
+from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from inspect import cleandoc
@@ -96,6 +97,15 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return _load_command(cmd_name) if cmd_name in _SUMMARIES else None
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        # Click suggests only among the commands that are loaded.
+        if args[0] not in _SUMMARIES and not ctx.resilient_parsing:
+            for near in get_close_matches(args[0], _SUMMARIES, 1):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {near!r}?")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, _SUMMARIES))
         for title, section in _SECTIONS.items():
@@ -109,6 +119,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise BadInput(str(error)) from error
+        except click.NoSuchOption as error:
+            prints = error.cmd is not None and not isinstance(error.cmd, click.Group)
+            if error.option_name != "--out" or not prints or ctx.invoked_subcommand in _ON_THE_SITE["Run the site"]:
+                raise
+            raise click.UsageError("This command has no --out. Save what it prints with > FILE.", error.ctx) from error
         except BrokenPipeError:
             raise
         except OSError as error:

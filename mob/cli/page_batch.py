@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from inspect import cleandoc
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from mob.cli.batch import Batch
 from mob.cli.terminal import say
+from pageseg.errors import InputError
 from pageseg.fetch import Guard, owner_guard
+from pageseg.files.kinds import PAGE_SUFFIXES, suffix_of
 from pageseg.files.page_read import FilePage, Notice, read_pages
 
 if TYPE_CHECKING:
@@ -40,6 +43,13 @@ def takes_pages(*names: str, many: bool = True, required: bool = True) -> Callab
         return guarded
 
     return decorate
+
+
+def read_unless_page(path: Path, wanted: str) -> bytes:
+    """The file that stands before the pages. Where that was forgotten, the first page is in its place."""
+    if suffix_of(path.name) in PAGE_SUFFIXES:
+        raise InputError(f"{path} is named like a page. Give {wanted} first, and then the pages.")
+    return path.read_bytes()
 
 
 def place_of(file: str, url: str) -> dict[str, str]:

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import click
 
+from mob.cli.out_file import write_file
 from mob.cli.terminal import print_text
 from mob.cli.value_types import EXISTING_FILE, FILE, GRANULARITY
+from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
 from pageseg.learners.array_file import MAX_BYTES
@@ -30,12 +32,15 @@ def load_model(path: Path | None) -> Model:
     if path is None:
         return shipped_model()
     with path.open("rb") as file:
-        return model_file.read(file.read(MAX_BYTES))
+        try:
+            return model_file.read(file.read(MAX_BYTES))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
 
 
 def write_page(html: str, out: Path | None) -> None:
     if out:
-        out.write_bytes(html.encode(errors="replace"))
+        write_file(out, html.encode(errors="replace"))
     else:
         print_text(html)
 

@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 from mob.cli.batch import progress
+from mob.cli.out_file import ensure_replaceable
 from mob.cli.page_batch import PageBatch, takes_pages
 from mob.cli.pair_option import Pairs, pair_option
-from mob.cli.value_types import FILE
+from mob.cli.value_types import EXISTING_FILE, FILE
 from mob.cli.wrapper_file import load_wrapper, save_and_tell
 from pageseg.fetch import Guard
 from pageseg.mining.wrappers import (
@@ -33,7 +34,7 @@ def _names(given: Sequence[str], wrapper: Wrapper) -> list[str]:
 
 
 @click.command()
-@click.argument("wrapper_file", metavar="WRAPPER", type=FILE)
+@click.argument("wrapper_file", metavar="WRAPPER", type=EXISTING_FILE)
 @takes_pages("files", required=False)
 @pair_option("--example", "examples", "NAME=VALUE", "Name and keep the field that has this value.")
 @pair_option("--rename", "rename", "OLD=NEW", "Rename a field or a set.")
@@ -66,6 +67,8 @@ def edit(
         raise click.UsageError("Pages serve only to find examples. Add --example NAME=VALUE, or leave them out.")
     if any(dict(pairs)[name] != value for pairs in (rename, types) for name, value in pairs):
         raise click.UsageError("A field is given two names, or two types. Leave one out.")
+    if out:
+        ensure_replaceable(out, "a wrapper")
     wrapper, batch = load_wrapper(wrapper_file), PageBatch()
     if examples:
         wrapper = by_examples(wrapper, examples, _extractions(wrapper, files, batch, guard) if files else None)

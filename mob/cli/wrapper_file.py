@@ -1,9 +1,9 @@
 """A wrapper's file on disk."""
 
-import shutil
-import tempfile
 from pathlib import Path
 
+from mob.cli.out_file import write_file
+from mob.cli.page_batch import read_unless_page
 from mob.cli.terminal import say
 from pageseg.mining.wrappers import Wrapper
 from pageseg.mining.wrappers.data_keys import data_keys, kept_fields
@@ -12,7 +12,7 @@ from pageseg.mining.wrappers.wrapper_json import read_wrapper, write_wrapper
 
 
 def load_wrapper(path: Path) -> Wrapper:
-    return read_wrapper(path.read_bytes(), str(path))
+    return read_wrapper(read_unless_page(path, "the wrapper"), str(path))
 
 
 def row_in_words(wrapper: Wrapper) -> str:
@@ -20,26 +20,10 @@ def row_in_words(wrapper: Wrapper) -> str:
 
 
 def save_and_tell(wrapper: Wrapper, path: Path) -> None:
-    _write(wrapper, path)
+    write_file(path, write_wrapper(wrapper))
     names = wrapper.named_parts()
     fields = sum(key.name in names for key in kept_fields(data_keys(wrapper)))
     say(
         f"Wrote {path} (pages: {wrapper.pages}, fields: {fields}). A row is {row_in_words(wrapper)}. "
         f"See `mob wrapper show {path}`."
     )
-
-
-def _write(wrapper: Wrapper, path: Path) -> None:
-    """A full disk or an interruption leaves the old file as it was."""
-    content = write_wrapper(wrapper)
-    if path.exists() and not path.is_file():
-        path.write_bytes(content)  # A pipe must not be replaced.
-        return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".mob-", dir=path.parent) as folder:
-        draft = Path(folder) / path.name
-        draft.write_bytes(content)
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)

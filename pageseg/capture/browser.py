@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import queue
 import threading
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pageseg.capture.options import CaptureError, CaptureOptions, ChromiumMissing, OnStage, Stage
 from pageseg.capture.origins import Origin
@@ -25,6 +25,12 @@ _CLOSE_SECONDS = 20
 _TOUCH_FLAGS = (
     "--blink-settings=primaryHoverType=1,availableHoverTypes=1,primaryPointerType=2,availablePointerTypes=2",
 )
+
+
+def _report_unless_driver_is_gone(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Ctrl+C also ends Playwright's driver, and then the calls that nobody waits for any more fail."""
+    if "Connection closed while reading from the driver" not in str(context.get("exception")):
+        loop.default_exception_handler(context)
 
 
 class Browser:
@@ -52,6 +58,7 @@ class Browser:
         with self._lock:
             if self._loop is None:
                 self._loop = asyncio.new_event_loop()
+                self._loop.set_exception_handler(_report_unless_driver_is_gone)
                 self._thread = threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True)
                 self._thread.start()
             stages: queue.SimpleQueue[Stage | None] = queue.SimpleQueue()

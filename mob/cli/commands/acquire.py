@@ -8,9 +8,10 @@ from typing import Any
 import click
 
 from mob.cli.batch import progress
-from mob.cli.page_batch import PageBatch, place_of, takes_pages
+from mob.cli.out_file import write_file
+from mob.cli.page_batch import PageBatch, place_of, read_unless_page, takes_pages
 from mob.cli.terminal import print_line, print_text, say
-from mob.cli.value_types import FILE
+from mob.cli.value_types import EXISTING_FILE, FILE, one_of
 from mob.cli.walk_options import takes_journey
 from pageseg.fetch import Guard
 from pageseg.mining.acquisition import Acquired, Acquirer, Document, read_ontology
@@ -29,7 +30,10 @@ def _note(message: str) -> None:
 
 def _check_rdf_name(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
     if path and path.suffix.lower() not in _RDF_SUFFIXES:
-        raise click.BadParameter("end the name in .ttl for Turtle, or in .jsonld for JSON-LD.")
+        raise click.BadParameter(
+            "end the name in .ttl for Turtle, or in .jsonld for JSON-LD. "
+            "The rows are printed: save them with > FILE, and --format csv for a table."
+        )
     return path
 
 
@@ -66,17 +70,27 @@ def _add(domain: Domain, result: Acquired) -> None:
 
 
 @click.command()
-@click.argument("ontology_file", metavar="ONTOLOGY", type=FILE)
+@click.argument("ontology_file", metavar="ONTOLOGY", type=EXISTING_FILE)
 @takes_pages("files", required=False)
-@click.option("--strategy", type=click.Choice(["beam", "greedy"]), default="beam", show_default=True)
-@click.option("--domain", "domain_file", type=FILE, help="The known instances, as Turtle or JSON-LD.")
+@click.option(
+    "--strategy",
+    type=one_of("beam", "greedy"),
+    default="beam",
+    show_default=True,
+    help="Keep the best few hypotheses after each piece, or one.",
+)
+@click.option("--domain", "domain_file", type=EXISTING_FILE, help="The known instances, as Turtle or JSON-LD.")
 @click.option("--out", type=FILE, callback=_check_rdf_name, help="Write the filled domain: NAME.ttl or NAME.jsonld.")
-@click.option("--operators", multiple=True, type=FILE, help="A Python file that registers operators of your own.")
+@click.option(
+    "--operators", multiple=True, type=EXISTING_FILE, help="A Python file that registers operators of your own."
+)
 @click.option("--render", is_flag=True, help="Lay out every page in Chromium, for the weighted visual relations too.")
-@click.option("--format", "format_name", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
+@click.option(
+    "--format", "format_name", type=one_of("jsonl", "csv"), default="jsonl", show_default=True, help="What to print."
+)
 @click.option(
     "--rows",
-    type=click.Choice(["items", "page"]),
+    type=one_of("items", "page"),
     default="items",
     show_default=True,
     help="What a list page gives: a row for each of its items, or one like any other page.",
@@ -107,7 +121,7 @@ def command(
         raise click.UsageError("Give either the pages as SOURCE..., or --start URL.")
     for path in operators:
         _register_operators(path)
-    ontology = read_ontology(ontology_file.read_bytes(), str(ontology_file))
+    ontology = read_ontology(read_unless_page(ontology_file, "the ontology"), str(ontology_file))
     domain = Domain(ontology, domain_file.read_bytes() if domain_file else b"", str(domain_file))
     known = domain.size
     batch = PageBatch()
@@ -141,10 +155,6 @@ def command(
             if out:
                 _add(domain, result)
     if out:
-        # The domain file may be its own output, so it is replaced only when the new one is whole.
-        draft = out.with_name(f".{out.name}.part")
-        out.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(domain.serialize(_RDF_SUFFIXES[out.suffix.lower()]))
-        draft.replace(out)
+        write_file(out, domain.serialize(_RDF_SUFFIXES[out.suffix.lower()]))
         say(f"Wrote {out} (instances: {domain.size}, new: {domain.size - known}).")
     batch.finish()

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from mob.backup.site_save import back_up
+from mob.cli.out_file import ensure_replaceable
 from mob.cli.terminal import say
 from mob.cli.value_types import FILE
 from mob.startup import database_errors_explained, ensure_site_exists, start_django
@@ -18,6 +19,7 @@ def command(file: Path) -> None:
     if file.exists() and not file.is_file():
         raise InputError(f"{file} is not an ordinary file. Name one, and copy it afterwards.")
     ensure_site_exists()
+    ensure_replaceable(file, "a backup")
     start_django()
     with database_errors_explained():
         manifest = back_up(file)

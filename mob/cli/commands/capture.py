@@ -11,7 +11,7 @@ from mob.cli.page_batch import takes_pages, tell
 from mob.cli.page_name import page_name
 from mob.cli.render_batch import RenderBatch
 from mob.cli.terminal import print_line, say
-from mob.cli.value_types import FILE
+from mob.cli.value_types import EXISTING_FILE, NumberRange
 from pageseg.capture.login import Login
 from pageseg.files.page_read import FilePage
 from pageseg.formats.folder import write_capture
@@ -28,12 +28,12 @@ from pageseg.view import Device
     "--timeout",
     default=30.0,
     show_default=True,
-    type=click.FloatRange(1, 600),
+    type=NumberRange(1, 600),
     help="Seconds for the server to answer. Loading and scrolling each get half as long.",
 )
 @click.option("--hide", multiple=True, metavar="SELECTOR", help="Hide the elements that match. May be repeated.")
 @click.option("--keep-cookie-dialogs", is_flag=True, help="Leave cookie dialogs in the capture.")
-@click.option("--login", type=FILE, help="A saved login, as Playwright's storage state. It is never archived.")
+@click.option("--login", type=EXISTING_FILE, help="A saved login, as Playwright's storage state. It is never archived.")
 def command(
     source: tuple[str, ...],
     out: Path,

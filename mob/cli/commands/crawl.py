@@ -1,4 +1,3 @@
-import math
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,7 @@ from mob.cli.capture_flags import view_options, width_option
 from mob.cli.crawl_progress import CrawlProgress
 from mob.cli.crawl_starts import names_a_file, plan_from
 from mob.cli.terminal import print_line, say
-from mob.cli.value_types import FILE
+from mob.cli.value_types import FILE, NumberRange
 from pageseg.address_keys import address_of
 from pageseg.capture.browser import Browser
 from pageseg.capture.options import CaptureOptions, ChromiumMissing
@@ -31,7 +30,7 @@ from pageseg.snapshot import Snapshot
 @click.option("--max-pages", type=click.IntRange(1), help="The most pages to take.  [default: all]")
 @click.option("--max-depth", type=click.IntRange(0), help="The most links from a start. 0 follows none.")
 @click.option(
-    "--delay", default=1.0, show_default=True, type=click.FloatRange(0, 600), help="Seconds between requests to a site."
+    "--delay", default=1.0, show_default=True, type=NumberRange(0, 600), help="Seconds between requests to a site."
 )
 @click.option("--include", multiple=True, metavar="PATTERN", help="Take only addresses that hold one of these.")
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Leave out addresses that hold one of these.")
@@ -77,8 +76,6 @@ def command(
         raise click.UsageError(f"{needless[0]} needs --render.")
     if render and no_files:
         raise click.UsageError("A rendered page is stored with its files. Give either --render or --no-files.")
-    if math.isnan(delay):
-        raise click.BadParameter("give a number of seconds.", param_hint="--delay")
     options = _capture_options(**shown)
     plan = plan_from(
         sources, max_pages=max_pages, max_depth=max_depth, include=include, exclude=exclude, hosts=allow_host

@@ -8,6 +8,7 @@ from mob.cli.page_batch import takes_pages
 from mob.cli.render_batch import RenderBatch
 from mob.cli.segmenter_flags import blocks_to_use, label_names, level_option, load_model, model_option
 from mob.cli.terminal import print_line, print_text, say
+from mob.cli.value_types import NumberRange
 from pageseg.capture.options import MIN_WIDTH
 from pageseg.errors import InputError
 from pageseg.fetch import Guard
@@ -23,9 +24,7 @@ from pageseg.uses.diff_focus import Focus, focused_diff
 
 @click.command()
 @takes_pages("old", "new", many=False)
-@click.option(
-    "--threshold", type=click.FloatRange(0, 1), help="The least importance that is worth keeping.  [default: 0.3]"
-)
+@click.option("--threshold", type=NumberRange(0, 1), help="The least importance that is worth keeping.  [default: 0.3]")
 @click.option("--side-by-side", is_flag=True, help="Print the changed blocks in two columns, in place of JSON.")
 @click.option(
     "--watch", multiple=True, metavar="L,...", help="Heed only blocks with these labels. Any change in them matters."

@@ -40,6 +40,9 @@ def command(
     guard: Guard | None,
 ) -> None:
     """The result is one HTML file that holds its styles and pictures, and makes no request."""
+    if more_labels and _is_source(more_labels[-1]) and not _is_source(source):
+        # In `--label ad nav page.html`, the second label stands where the source would.
+        source, more_labels = more_labels[-1], (source, *more_labels[:-1])
     known = load_model(model_path).labels
     names = label_names((*labels, *more_labels), known)
     with RenderBatch(CaptureOptions(guard=guard)) as batch:
@@ -47,3 +50,7 @@ def command(
     page = hide(snapshot, blocks_to_use(layout, granularity, model_path), names, blank, known=known)
     write_page(page.html, out)
     say(f"Blocks hidden: {len(page.blocks)}.")
+
+
+def _is_source(word: str) -> bool:
+    return word == "-" or "://" in word or Path(word).exists()

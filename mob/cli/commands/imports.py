@@ -7,7 +7,7 @@ import click
 
 from mob.cli.stored_work import collection_named, finish_job
 from mob.cli.terminal import print_line, say
-from mob.startup import start_django
+from mob.startup import ensure_site_exists, start_django
 from pageseg.errors import InputError
 from segmentations.exchange.api import ImportSerializer
 from segmentations.exchange.models import Import, Stage
@@ -20,6 +20,7 @@ command = click.Group("imports")
 @click.argument("collection", required=False)
 def list_imports(collection: str | None) -> None:
     """Print a line for each import, or each one into COLLECTION, the oldest first."""
+    ensure_site_exists()
     start_django()
     imports = imports_of(collection_named(collection)) if collection else Import.objects.all()
     for source in imports.order_by("pk"):
@@ -28,12 +29,13 @@ def list_imports(collection: str | None) -> None:
 
 @command.command("undo")
 @click.argument("import_id", metavar="ID", type=click.UUID)
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 def undo(import_id: UUID, yes: bool) -> None:
     """Remove all that an import added, but for what others have built on.
 
     `mob imports list` gives the ID. The command shows what will go and asks, then prints what went as JSON.
     """
+    ensure_site_exists()
     start_django()
     source = Import.objects.filter(pk=import_id).first()
     if source is None:

@@ -10,7 +10,7 @@ from extraction.site_templates.tasks import BACKLOG as TEMPLATES
 from extraction.site_templates.unread_captures import retry_under_a_higher_limit
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import one_of
-from mob.startup import start_django
+from mob.startup import ensure_site_exists, start_django
 from pageseg.errors import InputError
 
 
@@ -28,6 +28,7 @@ from pageseg.errors import InputError
 def command(words: tuple[str, ...], collection: str, label: str, feedback: bool, unit: str | None, limit: int) -> None:
     if not (query := " ".join(words).strip()):
         raise InputError("The query is empty. Give one or more words.")
+    ensure_site_exists()
     start_django()
     access = Access.of_operator()
     collection_ids = set(access.chosen_collections(collection).values_list("pk", flat=True))

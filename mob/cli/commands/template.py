@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from mob.cli.batch import progress
+from mob.cli.out_file import ensure_replaceable, write_file
 from mob.cli.page_batch import PageBatch, takes_pages
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import EXISTING_FILE, FILE, one_of
@@ -66,7 +67,7 @@ def _naming_dead_workers() -> Iterator[None]:
     metavar="MAX_CHARACTERS",
     help='Add "chunks": the text in pieces of Markdown, each with its headings and XPaths.',
 )
-@click.option("--template", "saved", type=click.Path(path_type=Path), help="Templates from `mob template learn`.")
+@click.option("--template", "saved", type=EXISTING_FILE, help="Templates from `mob template learn`.")
 @click.option("--model", type=EXISTING_FILE, help="A model from `mob train --main-text`, in place of the shipped one.")
 @click.option("--out", type=FILE, help="Write a .jsonl, .jsonl.gz or .parquet file. A run that was stopped resumes.")
 @click.option("--overwrite", is_flag=True, help="Replace that file, and the unfinished work of another command on it.")
@@ -95,7 +96,11 @@ def strip(
     if out:
         recipe = Recipe(files, guard, options, clustering, known)
         with PageBatch() as batch:
-            count = write_corpus(recipe, out, batch.skip, overwrite=overwrite, jobs=jobs, progress=progress)
+            try:
+                count = write_corpus(recipe, out, batch.skip, overwrite=overwrite, jobs=jobs, progress=progress)
+            except KeyboardInterrupt:
+                say("\nStopped. Run the same command again to go on.")
+                raise
             say(f"Pages written to {out}: {count:,}")
         return
     if overwrite:
@@ -115,13 +120,13 @@ def strip(
 @_naming_dead_workers()
 def learn(files: tuple[str, ...], out: Path, clustering: str, jobs: int | None, guard: Guard | None) -> None:
     """Save the pages' templates, for `strip --template`."""
+    ensure_replaceable(out, "a file of templates")
     with PageBatch() as batch, PageSet(jobs=jobs, progress=progress) as pages:
         _read(pages, files, guard, batch)
         templates = pages.learn(clustering)
         if not templates:
             raise InputError("No two of these pages share a template. Give two or more different pages of one site.")
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_bytes(write_templates(templates))
+        write_file(out, write_templates(templates))
         say(f"Templates saved in {out}: {len(templates)}")
 
 

@@ -5,6 +5,7 @@ import click
 from mob.cli import import_after_django
 from mob.cli.batch import progress
 from mob.cli.capture_flags import always_offline_option
+from mob.cli.out_file import ensure_replaceable, write_file
 from mob.cli.page_batch import PageBatch
 from mob.cli.render_batch import RenderBatch
 from mob.cli.terminal import say
@@ -58,6 +59,7 @@ def command(
     """
     if not out.resolve().parent.is_dir():
         raise click.UsageError(f"There is no folder {out.parent}. Make it, or choose another --out.")
+    ensure_replaceable(out, "a model")
     is_collection = len(sources) == 1 and "/" not in sources[0] and not Path(sources[0]).exists()
     if release and not is_collection:
         raise click.UsageError("--release is for a collection. Name one, or leave --release out.")
@@ -90,7 +92,7 @@ def command(
         model = model_file.read(data)
         levels = " and ".join(map(str, model.levels))
         facts = f"{model.pages:,} pages, granularity {levels}, {len(model.labels)} labels"
-    out.write_bytes(data)
+    write_file(out, data)
     say(f"Wrote {out}, version {model_file.version(data)}: {facts}.")
     batch.finish()
 

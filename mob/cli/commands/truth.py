@@ -4,7 +4,7 @@ import click
 
 from mob.cli.stored_work import collection_named
 from mob.cli.terminal import say
-from mob.startup import start_django
+from mob.startup import ensure_site_exists, start_django
 from segmentations.truth_choice import choose_truth, chosen_truth, truth_choices
 
 
@@ -12,6 +12,7 @@ from segmentations.truth_choice import choose_truth, chosen_truth, truth_choices
 @click.argument("collection")
 @click.argument("name", required=False)
 def command(collection: str, name: str | None) -> None:
+    ensure_site_exists()
     start_django()
     found = collection_named(collection)
     if name is None:

@@ -1,5 +1,5 @@
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -8,15 +8,17 @@ from pathlib import Path
 import click
 
 from mob.cli.batch import progress
+from mob.cli.out_file import ensure_replaceable
 from mob.cli.page_batch import PageBatch, takes_pages
 from mob.cli.pair_option import Pairs, pair_option
 from mob.cli.terminal import print_text, say
-from mob.cli.value_types import FILE, one_of
+from mob.cli.value_types import EXISTING_FILE, FILE, one_of
 from mob.cli.walk_options import takes_journey, walk_of
 from mob.cli.wrapper_edit import edit
 from mob.cli.wrapper_file import load_wrapper, row_in_words, save_and_tell
 from mob.cli.wrapper_output import LineOutput, TableOutput
 from pageseg.fetch import Guard
+from pageseg.files.page_read import FilePage
 from pageseg.mining.site_walk import Journey
 from pageseg.mining.wrappers import (
     Extraction,
@@ -65,6 +67,7 @@ def learn(
 ) -> None:
     """Learn a wrapper from two or more pages of one template, or from one page with repeated records."""
     _check_sources(files, journey)
+    ensure_replaceable(out, "a wrapper")
     addresses |= any(value.startswith(("http://", "https://", "/")) for _name, value in examples)
     batch = PageBatch()
     if journey and guard:
@@ -72,20 +75,18 @@ def learn(
         wrapper, pages = lists.apply(lists.learn(addresses=addresses, items=not no_items), items=not no_items)
         samples: Iterator[Extraction] = (page.extraction for page in islice(pages, 1) if page.extraction)
     else:
-        wrapper, samples = _learned(files, addresses, batch, guard)
+        wrapper, samples = _learned(batch.read(files, guard, delay=delay), addresses, batch)
     save_and_tell(by_examples(wrapper, examples, samples, only=True) if examples else wrapper, out)
     batch.finish()
 
 
-def _learned(
-    files: Sequence[str], addresses: bool, batch: PageBatch, guard: Guard | None
-) -> tuple[Wrapper, Iterator[Extraction]]:
+def _learned(pages: Iterable[FilePage], addresses: bool, batch: PageBatch) -> tuple[Wrapper, Iterator[Extraction]]:
     """The wrapper, and what it finds on its samples, should that be asked for."""
     names: list[str] = []
     samples: dict[int, tuple[str, str]] = {}
 
     def trees() -> Iterator[PageNode]:
-        for page in progress(batch.read(files, guard), "page"):
+        for page in progress(pages, "page"):
             with batch.item(page.name):
                 tree = read_tree(html := page.text(), page=len(names))
                 samples[len(names)] = html, page.url
@@ -107,11 +108,13 @@ def _learned(
 
 
 @command.command()
-@click.argument("wrapper_file", metavar="WRAPPER", type=FILE)
+@click.argument("wrapper_file", metavar="WRAPPER", type=EXISTING_FILE)
 @takes_pages("files", required=False)
 @takes_journey(max_pages=_MOST_WALKED_PAGES)
 @_no_items
-@click.option("--format", "output", type=one_of("jsonl", "csv"), default="jsonl")
+@click.option(
+    "--format", "output", type=one_of("jsonl", "csv"), default="jsonl", show_default=True, help="What to print."
+)
 @click.option("--records", metavar="SET", help="In CSV, a row for each record of this set. 'page' gives one a page.")
 @click.option("--as-written", is_flag=True, help="Give only the pages' texts, and no typed values.")
 @click.option("--trim-labels", is_flag=True, help='Give "$5" where one piece of text says "Price: $5".')
@@ -165,15 +168,17 @@ def apply(
         if wants_items and not no_items:
             say("Note: The items' own pages are joined only with --start, so their fields are left out.")
         out = output_of(replace(wrapper, item=None))
-        _apply_to_sources(Extractor(wrapper, trim_labels=trim_labels), files, out, batch, guard)
+        _apply_to_sources(
+            Extractor(wrapper, trim_labels=trim_labels), batch.read(files, guard, delay=delay), out, batch
+        )
     out.finish()
     batch.finish()
 
 
 def _apply_to_sources(
-    extractor: Extractor, files: Sequence[str], out: LineOutput | TableOutput, batch: PageBatch, guard: Guard | None
+    extractor: Extractor, pages: Iterable[FilePage], out: LineOutput | TableOutput, batch: PageBatch
 ) -> None:
-    for page in progress(batch.read(files, guard), "page"):
+    for page in progress(pages, "page"):
         with batch.item(page.name):
             try:
                 out.page(page.file, page.name, extractor.extract(page.text(), page.url))
@@ -183,7 +188,7 @@ def _apply_to_sources(
 
 
 @command.command()
-@click.argument("wrapper_file", metavar="WRAPPER", type=FILE)
+@click.argument("wrapper_file", metavar="WRAPPER", type=EXISTING_FILE)
 def show(wrapper_file: Path) -> None:
     """Print what a row is, and the schema as a tree, with each field's type and an example."""
     wrapper = load_wrapper(wrapper_file)
@@ -194,7 +199,7 @@ def show(wrapper_file: Path) -> None:
 
 
 @command.command()
-@click.argument("wrapper_file", metavar="WRAPPER", type=FILE)
+@click.argument("wrapper_file", metavar="WRAPPER", type=EXISTING_FILE)
 def schema(wrapper_file: Path) -> None:
     """Print the JSON Schema of the "data" that `apply` gives."""
     print_text(json.dumps(json_schema(load_wrapper(wrapper_file)), indent=2, ensure_ascii=False))

@@ -150,7 +150,7 @@ def test_a_list_and_a_sitemap_are_read_from_files(site):
         (["--out", "site.zip"], "End the name in .warc.gz"),
         (["--dark"], "--dark needs --render"),
         (["--render", "--no-files"], "either --render or --no-files"),
-        (["--delay", "nan"], "number of seconds"),
+        (["--delay", "nan"], "is not a number"),
         (["--include", "^/a"], "regular expression"),
     ],
 )
