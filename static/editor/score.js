@@ -1,6 +1,7 @@
 const FIRST_POLL_MS = 100;
 const LAST_POLL_MS = 15_000;
 const PATIENCE_MS = 5000;
+const NOT_COUNTED = ["not_blind", "assisted"];
 
 /**
  * Shows the score of sent work, or why there is none: it is "late", or "hidden" from somebody who works blind.
@@ -24,5 +25,5 @@ export async function awaitScore(readWork, dialog, show) {
  * @param {{warnings?: {code: string, message: string}[]}} receipt
  */
 export function reasonNotCounted({ warnings }) {
-  return warnings?.[0]?.code === "not_blind" ? warnings[0].message : null;
+  return warnings?.find(({ code }) => NOT_COUNTED.includes(code))?.message ?? null;
 }

@@ -264,9 +264,10 @@ def test_work_whose_answer_was_lost_is_replaced_by_its_revision(work, here):
     assert work.levels() == [2]
 
 
-def test_work_that_is_not_counted_and_a_hidden_score_are_told_plainly(work, here):
+@pytest.mark.parametrize("code", ["not_blind", "assisted"])
+def test_work_that_is_not_counted_and_a_hidden_score_are_told_plainly(work, here, code):
     def set_aside(route):
-        warnings = [{"code": "not_blind", "message": "You have <b>looked</b>."}]
+        warnings = [{"code": code, "message": "You have <b>looked</b>."}]
         route.fulfill(status=201, json={**route.fetch().json(), "warnings": warnings})
 
     editor = work.open(here)
