@@ -49,6 +49,12 @@ def next_address(user: User, session: SessionBase, after: Page) -> str | None:
     return _neediest(user, session, waiting, after.pk)
 
 
+def has_pages_too_late(user: User, collection: Collection) -> bool:
+    """Whether any is kept from the person only because their work on it would not count."""
+    undone = _undone(user).filter(collection=collection)
+    return any(undone.filter(rule(user)).exists() for rule in TOO_LATE_RULES)
+
+
 def _note_passed(session: SessionBase, page: Page) -> None:
     earlier = [each for each in session.get(_PASSED, []) if each != page.pk.hex]
     session[_PASSED] = [*earlier, page.pk.hex][-_MOST_PASSED:]
@@ -102,11 +108,14 @@ def _needs(user: User, pages: list[UUID]) -> dict[UUID, tuple[bool, int]]:
 
 
 def _waiting(user: User) -> QuerySet[Page]:
-    """Pages with something to see, which the person has not segmented in their main view, and still may."""
+    return _undone(user).filter(*(~rule(user) for rule in TOO_LATE_RULES))
+
+
+def _undone(user: User) -> QuerySet[Page]:
+    """Pages with something to see, which the person has not segmented in their main view."""
     work = filter_without_index(Segmentation.objects.all(), Q(author=user, kind=Kind.MANUAL))
     own = work.filter(capture__page=OuterRef("pk"))
     # In the extension, their window chose the view.
     done = own.filter(in_main_view("capture__") | Q(capture__origin=Origin.EXTENSION))
     ready = Capture.objects.filter(is_shown(), page=OuterRef("pk"))
-    counts = (~rule(user) for rule in TOO_LATE_RULES)
-    return visible_pages(user).filter(Exists(ready.filter(HAS_PICTURE, in_main_view())), ~Exists(done), *counts)
+    return visible_pages(user).filter(Exists(ready.filter(HAS_PICTURE, in_main_view())), ~Exists(done))

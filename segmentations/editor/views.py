@@ -19,7 +19,7 @@ from repository.models import Capture, Collection
 from repository.rights import ensure_may_segment
 from repository.visibility import capture_or_404, collection_or_404
 from segmentations.editor.assignments import Assignment, assignment_for
-from segmentations.editor.next_page import first_address, next_address
+from segmentations.editor.next_page import first_address, has_pages_too_late, next_address
 from segmentations.editor.segmenter_help import segmenter_help
 from segmentations.editor.serializers import NAME_PATTERN
 from segmentations.editor.start_state import editor_setup
@@ -96,5 +96,9 @@ def _wanted_granularity(request: HttpRequest) -> int | None:
 def _offer(request: HttpRequest, address: str | None, collection: Collection | None) -> HttpResponse:
     if address:
         return redirect(address)
-    messages.info(request, _("No other page is waiting for you here. Capture a new one to go on."))
+    if collection and has_pages_too_late(user_of(request), collection):
+        reason = _("You can see others' blocks on the pages that are left, so their campaign would not count yours.")
+    else:
+        reason = _("No other page is waiting for you here. Capture a new one to go on.")
+    messages.info(request, reason)
     return redirect(collection or "collections")

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models import User
+from accounts.permissions import Viewer
 from repository.list_pages import slice_of
 from repository.models import Capture, Page
 from repository.viewer_memo import ask_once
@@ -17,10 +18,16 @@ from segmentations.score_boards import visible_standings
 from segmentations.succession import last_set_aside
 from segmentations.views.version_choices import VersionChoices, version_choices
 from segmentations.views.viewer import viewer_context
-from segmentations.visibility import captures_with_visible_blocks, visible_segmentations
+from segmentations.visibility import captures_with_visible_blocks, is_blind, visible_segmentations
 from segmentations.worked_versions import opening_captures
 
 register = template.Library()
+
+
+@register.filter
+def sees_blocks_of(viewer: Viewer, capture: Capture) -> bool:
+    """For a link to something made from the page's blocks, which is refused to somebody who works blind."""
+    return not ask_once(is_blind, viewer, capture.page_id)
 
 
 @register.simple_tag(takes_context=True)

@@ -1,10 +1,12 @@
 """Nobody is led to a page on which their work would not count, and nobody starts on one unwarned."""
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from campaigns import campaign_lifecycle, review_decisions
 from campaigns.models import Purpose
 from segmentations.withdrawal import withdraw
+from tests.support.assistance import news_capture
 from tests.support.campaigns import do_next, join, make_gold, start, take, task_of, unlike_anybody
 from tests.support.site import BLOCKS, make_capture, pages_as, png, segment
 
@@ -49,6 +51,26 @@ def test_the_offer_and_the_warning_agree_with_the_store(collection, capture, eva
 def test_an_evaluator_is_offered_a_page_with_nothing_to_copy(collection, capture, evaluator):
     start(collection, evaluator)
     assert (is_offered(evaluator, capture), is_warned(evaluator, capture)) == (True, False)
+
+
+def test_whoever_is_offered_nothing_is_told_why(collection, capture, evaluator, owner):
+    start(collection, evaluator)
+    segment(capture, owner)
+    address = f"/collections/{collection.slug}/segment/"
+    assert "would not count yours" in pages_as(evaluator).get(address, follow=True).text
+    assert "No other page is waiting" in pages_as(owner).get(address, follow=True).text
+
+
+def test_a_blind_page_links_to_nothing_that_is_refused(collection, evaluator, outsider):
+    capture = news_capture(collection)
+    start(collection, evaluator)
+
+    def answers(user):
+        page = LexborHTMLParser(pages_as(user).get(capture.get_absolute_url()).text)
+        return {tab.text(): pages_as(user).get(tab.attrs["href"]).status_code for tab in page.css("nav.tabs a")}
+
+    assert answers(outsider) == {"Blocks": 200, "Main text": 200}
+    assert {"Agreement", "Tree", "Uses"} < answers(evaluator).keys()
 
 
 def test_a_training_page_has_its_feedback_and_stalls_no_other_campaign(collection, capture, evaluator):
