@@ -139,9 +139,12 @@ def test_an_account_is_connected_by_its_owner_and_never_by_its_address(site, pro
     assert "has an account here already" in told(newcomer.come_as(subject))
     assert newcomer.name is None
 
-    assert "You can log in with" in owner.come_as(subject, connect="").text
+    assert "You can now log in with Vision &lt;Lab&gt;." in owner.come_as(subject, connect="").text
     newcomer.come_as(subject)
     assert newcomer.name == "owner"
+    other = Visitor(site)
+    other.come_as(member(provider))
+    assert "Vision <Lab> opens another account" in told(other.come_as(subject, connect=""))
 
     owner.post("/accounts/oidc/lab/disconnect/")
     assert "has an account here already" in told(Visitor(site).come_as(subject))
