@@ -77,7 +77,7 @@ def truth_question(collection: Collection) -> str:
     if not (names := references_to_choose(collection)):
         return ""
     message = _(
-        "Which of the collection's references is its ground truth (%(names)s)? Choose it under Algorithms, or with "
+        "Which of the collection's references is its ground truth (%(names)s)? Choose it under Evaluation, or with "
         "`mob truth %(collection)s NAME`."
     )
     return message % {"names": ", ".join(names), "collection": collection.slug}
