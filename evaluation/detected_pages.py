@@ -177,7 +177,8 @@ def _check_not_empty(found: Detections) -> None:
         return
     if found.notices:
         raise InputError(_("No page of the results can be read. %(cause)s") % {"cause": found.notices[0]})
-    raise InputError(_("The results hold no detection. Predict with a lower threshold, such as conf=0.001."))
+    message = _("The results hold no detection. Lower the threshold, or train for longer. YOLO needs save_txt=True.")
+    raise InputError(message)
 
 
 def _released_labels(scope: Scope) -> set[str | None]:

@@ -155,11 +155,28 @@ def _about_missing(shown: set[UUID], splits: dict[UUID, str], scope: Scope) -> l
         wanted = set(segmented_captures(scope.collection, scope.granularity).values_list("pk", flat=True))
     if not (missing := wanted - shown):
         return []
-    message = _(
-        "Pages that the results do not name, and that count as 0: %(count)s. "
-        "The detector found nothing there, or did not see them."
-    )
-    parts = [message % {"count": len(missing)}]
-    if not scope.release or (not scope.split and {splits[each] for each in shown} == {Split.TEST}):
-        parts.append(_("To score only the test pages, choose the exported release and its split “test”."))
-    return [" ".join(parts)]
+    notices = []
+    captures = Capture.objects.filter(page__collection=scope.collection)
+    pictureless = set(captures.filter(screenshot="").values_list("pk", flat=True))
+    # An export for training leaves them out. Results for other such pages were not made from pictures.
+    if unseen := missing & pictureless if shown.isdisjoint(pictureless) else set():
+        message = _(
+            "Pages that count as 0, and have no screenshot for a detector to see: %(count)s. "
+            "Import their pictures or move the pages, and then export again."
+        )
+        notices.append(message % {"count": len(unseen)})
+    if missing := missing - unseen:
+        message = _(
+            "Pages that the results do not name, and that count as 0: %(count)s. "
+            "The detector found nothing there, or did not see them."
+        )
+        notices.append(" ".join(filter(None, [message % {"count": len(missing)}, _split_remedy(shown, splits, scope)])))
+    return notices
+
+
+def _split_remedy(shown: set[UUID], splits: dict[UUID, str], scope: Scope) -> str:
+    if not scope.release:
+        return _("To score only an export's test pages, make a release with the same split, and choose “test”.")
+    if not scope.split and {splits[each] for each in shown} == {Split.TEST}:
+        return _("To score only the test pages, choose the exported release and its split “test”.")
+    return ""

@@ -13,6 +13,7 @@ from accounts.models import User
 from evaluation.detected_pictures import Scope
 from evaluation.lost_pages import QUOTING_ARGUMENTS
 from evaluation.models import Release, Run, Split, UploadedResult
+from evaluation.release_notices import notices_of
 from evaluation.sources import STORED, stored_version, stores_confidences
 from evaluation.targets import frozen_releases, released_pages
 from evaluation.upload_read import read_upload
@@ -149,11 +150,13 @@ def find_release(collection: Collection, name: str) -> Release:
 def check_pages(collection: Collection, release: Release | None, split: str, granularity: int | None) -> None:
     if release is None:
         if split:
-            raise InputError(_("Only a release has splits. Name a release, or take all pages."))
+            raise InputError(_("Only a release has splits. Name one, or make one with the same split as your export."))
         ensure_ground_truth(collection, granularity)
     elif granularity not in (None, release.granularity):
         raise InputError(_("A release has its own granularity. Leave the granularity out."))
     elif release.checksum and not released_pages(release, "").exists():
         raise InputError(_("The release has lost all its pages. Choose another, or make a new one."))
     elif split not in ("", *Split.values) or not release.checksum or not released_pages(release, split).exists():
-        raise InputError(_("The release has no pages in this split. Choose another, or take all pages."))
+        refusal = _("The release has no pages in this split. Choose another, or take all pages.")
+        # Its first notice says why a side is empty.
+        raise InputError(" ".join([refusal, *(notices_of(release)[:1] if split in Split.values else ())]))

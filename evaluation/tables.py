@@ -1,5 +1,6 @@
 """The tables of runs, which the pages, the downloads and the commands share."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -112,7 +113,7 @@ def leaderboard_table(standings: Sequence[Standing]) -> Table:
     return _for_reader(
         tables.results_table(entries, ceiling),
         note,
-        *(note for each in standings for note in _confidence_notes(each.run)),
+        *_confidence_notes(each.run for each in standings),
         *_level_notes(each.run for each in standings),
         *_people_notes(ceiling),
         *(_split_notes(standings[0].run) if standings else ()),
@@ -181,14 +182,16 @@ def _people_notes(ceiling: dict[str, Estimate]) -> list[str]:
 
 
 def _run_notes(run: Run) -> list[str]:
-    return [*_confidence_notes(run), *bias_notes(run)]
+    return [*_confidence_notes([run]), *bias_notes(run)]
 
 
-def _confidence_notes(run: Run) -> list[str]:
-    if not (least := run.arguments.get("min_confidence")):
-        return []
+def _confidence_notes(runs: Iterable[Run]) -> list[str]:
+    names = defaultdict(list)
+    for run in runs:
+        if least := run.arguments.get("min_confidence"):
+            names[least].append(str(run))
     note = _("Of the blocks of %(run)s, mAP counts all, and the other measures those of confidence %(least)s or more.")
-    return [note % {"run": run, "least": number_format(least)}]
+    return [note % {"run": ", ".join(own), "least": number_format(least)} for least, own in names.items()]
 
 
 def bias_notes(run: Run) -> list[str]:

@@ -119,7 +119,7 @@ class SiteReader:
         """Of each capture that has one: as it is now, or as a release froze it."""
         if release is None:
             if split:
-                raise InputError("Only a release has splits. Name a release, or take all pages.")
+                raise InputError("Only a release has splits. Name one, or make one with the same split as your export.")
             return self._current_truths(self.pages(collection), granularity)
         frozen = self.release(collection, release)
         if granularity not in (None, frozen.granularity):

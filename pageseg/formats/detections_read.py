@@ -1,10 +1,11 @@
 """Finding a detector's results in a file, folder or zip file, by their content."""
 
+import itertools
 import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePath, PureWindowsPath
 
 from pageseg.errors import InputError
 from pageseg.formats import detections_coco, detections_yolo
@@ -27,7 +28,7 @@ def read_detections(path: Path, name: str, found: Detections) -> bool:
     """Whether the path holds a detector's results, be they empty. `name` is what messages call it."""
     try:
         if path.is_dir():
-            return sum(_read_folder(path, name.rstrip("/"), found)) > 0
+            return sum(_read_folder(path, name.rstrip("/"), found)) > 0 or _is_fruitless_prediction(path)
         if path.is_file() and _start_of(path).startswith("PK"):
             return _read_zip(path, name, found)
         return path.is_file() and (_read_json(path, name, found) or _read_other(path, name, found))
@@ -39,6 +40,18 @@ def is_by_product(path: Path, name: str) -> bool:
     """What a pattern such as `labels/*` takes along with the predictions."""
     lower = PureWindowsPath(name).name.lower()
     return path.is_file() and (lower.endswith((*PICTURE_ENDINGS, ".yaml", ".cache")) or lower == "classes.txt")
+
+
+def _is_fruitless_prediction(folder: Path) -> bool:
+    """YOLO writes no file where it finds nothing, which leaves only its pictures and an empty `labels`."""
+    files = (path for path in folder.rglob("[!.]*") if path.is_file())
+    if (first := next(files, None)) is None:
+        return "labels" in (folder.name, *(path.name for path in folder.rglob("*")))
+    return all(map(_picture_id, itertools.chain([first], files)))
+
+
+def _picture_id(file: PurePath) -> int | None:
+    return id_in_name(file.name) if file.suffix.lower() in PICTURE_ENDINGS else None
 
 
 def _read_zip(path: Path, name: str, found: Detections) -> bool:
@@ -90,10 +103,9 @@ def _read_json(path: Path, name: str, found: Detections, is_named: bool = True) 
 def _read_other(path: Path, name: str, found: Detections) -> bool:
     """A picture beside the predictions shows that the detector has looked at it."""
     file = PureWindowsPath(name)
-    image_id = id_in_name(file.name)
-    if file.suffix.lower() in PICTURE_ENDINGS and image_id:
+    if image_id := _picture_id(file):
         found.open(image_id, file.name)
-    elif file.suffix.lower() == ".txt" and (image_id or detections_yolo.recognises(_start_of(path))):
+    elif file.suffix.lower() == ".txt" and (id_in_name(file.name) or detections_yolo.recognises(_start_of(path))):
         detections_yolo.read(path, name, found)
         return True
     return False

@@ -15,6 +15,7 @@ from pageseg.formats.data_set_read import read_items
 from pageseg.formats.image_ids import Image
 from pageseg.formats.tiles import tiles_of
 from pageseg.geometry import Block
+from repository.models import Capture
 from repository.removal import erase_captures
 from tests.support.evaluation import released, scored, submit
 from tests.support.site import make_capture, pages_as, segment, settle
@@ -244,6 +245,42 @@ def test_results_for_the_other_split_are_not_scored_in_silence(evaluator, collec
         add({"r.json": listed([train])}, release="v1", split="test")
     assert "not in the split “test”: 1" in notices(add({"r.json": listed(pages)}, release="v1", split="test"))
     assert "choose the exported release and its split" in notices(add({"r.json": listed([test])}, release="v1"))
+
+
+@pytest.mark.parametrize(("inner", "has_pictures"), [("", True), ("", False), ("labels", True)])
+def test_a_prediction_that_found_nothing_is_refused_as_such(collection, pages, tmp_path, inner, has_pictures):
+    (tmp_path / "labels").mkdir()
+    for page in pages * has_pictures:
+        (tmp_path / f"{Image(str(page.pk)).stem('page')}.jpg").write_bytes(b"")
+    with pytest.raises(InputError, match="hold no detection"):
+        submit_results(None, collection, [(tmp_path / inner, "predict")], algorithm="mine")
+
+
+def test_a_page_that_no_detector_could_see_is_not_blamed_on_it(pages, add):
+    Capture.objects.filter(pk=pages[0].pk).update(screenshot="a-picture")
+    said = notices(add(labels(pages[:1])))
+    assert "no screenshot for a detector to see: 1" in said
+    assert "found nothing" not in said
+
+
+def test_the_test_split_of_one_site_is_refused_with_the_way_to_get_one(evaluator, collection, owner, add):
+    made = [make_capture(collection, url=f"https://a.example/{number}") for number in range(2)]
+    for capture in made:
+        segment(capture, owner, TRUTH)
+    released(evaluator, collection)
+    with pytest.raises(InputError, match=r"of one site.*--split-by page"):
+        add({"r.json": listed(made)}, release="v1", split="test")
+
+
+def test_a_leaderboard_states_each_minimum_confidence_once(client, collection, pages, tmp_path):
+    (path := tmp_path / "r.json").write_text(json.dumps(listed(pages)))
+    for name, least in (("one", 0.25), ("two", 0.25), ("three", 0.5)):
+        submit_results(None, collection, [(path, path.name)], algorithm=name, min_confidence=least)
+    settle()
+    notes = client.get(f"/api/v1/collections/{collection.slug}/algorithms.json").json()["notes"]
+    stated = [note for note in notes if "of confidence" in note]
+    named = [[name for name in ("one", "two", "three") if f" {name}," in note] for note in stated]
+    assert sorted(named) == [["one", "two"], ["three"]]
 
 
 def test_an_erased_page_takes_its_results_and_the_rest_is_scored_again(evaluator, collection, pages, add):
