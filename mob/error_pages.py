@@ -52,6 +52,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = _("There is nothing at this address that you may see. Check the address, or log in.")
+    if request.path_info.startswith("/api/v1/") and request.path_info.endswith("/"):
+        message = _("No route of the API ends in a slash. /api/v1/docs lists them all.")
     return refuse(request, 404, "not_found", str(exception) if isinstance(exception, PageGone) else message)
 
 

@@ -38,6 +38,9 @@ def _as_json(error: Exception, context: dict[str, Any]) -> Response | None:
         error = exceptions.NotFound(str(error))
     elif isinstance(error, Http404):
         error = exceptions.NotFound(_("There is nothing with this id that you may see. Check the id and your token."))
+    elif isinstance(error, exceptions.UnsupportedMediaType):
+        remedy = _("Send JSON as application/json, as curl --json does, and files as multipart/form-data.")
+        error = exceptions.UnsupportedMediaType("", f"{error.detail} {remedy}")
     response = exception_handler(error, context)
     if response is not None:
         detail = error.detail if isinstance(error, exceptions.APIException) else response.data["detail"]

@@ -8,12 +8,10 @@ import click
 from mob.cli.out_file import write_file
 from mob.cli.terminal import print_text
 from mob.cli.value_types import EXISTING_FILE, FILE, GRANULARITY
-from pageseg.errors import InputError
 from pageseg.geometry import Block
 from pageseg.layout import Layout
-from pageseg.learners.array_file import MAX_BYTES
 from pageseg.segmenters import segment
-from pageseg.segmenters.learned import Model, model_file, shipped_model
+from pageseg.segmenters.learned import Model, own_model, shipped_model
 from pageseg.uses.block_hide import check_labels
 from pageseg.uses.regions import page_regions
 
@@ -29,13 +27,7 @@ page_option = click.option("--out", type=FILE, help="The HTML file to write, in 
 
 
 def load_model(path: Path | None) -> Model:
-    if path is None:
-        return shipped_model()
-    with path.open("rb") as file:
-        try:
-            return model_file.read(file.read(MAX_BYTES))
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from error
+    return own_model.load_model(path) if path else shipped_model()
 
 
 def write_page(html: str, out: Path | None) -> None:

@@ -21,11 +21,11 @@ from datatrove.utils.typeshelper import StatHints
 from pageseg.errors import InputError
 from pageseg.files.kinds import Notice
 from pageseg.files.page_read import read_stream
-from pageseg.learners.array_file import MAX_BYTES
+from pageseg.learners.array_file import MAX_BYTES, naming_the_model_file
 from pageseg.mining.clustering import paths_of
 from pageseg.mining.main_text.extract import Options, main_text_of, parse_page
 from pageseg.mining.main_text.given_page import given_html, given_url
-from pageseg.mining.main_text.learned.given_model import naming_the_model_file
+from pageseg.mining.main_text.learned.given_model import WRITER
 from pageseg.mining.main_text.learned.model import TextModel
 from pageseg.mining.main_text.learned.model_file import read_text_model, shipped_model
 from pageseg.mining.main_text.metadata import Metadata
@@ -127,7 +127,7 @@ class MainTextExtractor(PipelineStep):
     def _model(self) -> TextModel | None:
         if self.model is None:
             return None
-        with naming_the_model_file(self.model), open_file(self.model, "rb") as file:
+        with naming_the_model_file(self.model, WRITER), open_file(self.model, "rb") as file:
             return read_text_model(file.read(MAX_BYTES))
 
 

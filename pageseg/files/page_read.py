@@ -53,7 +53,7 @@ _NAMED_OTHERS = 5
 
 
 def read_pages(
-    sources: Iterable[str | Path],
+    sources: str | Path | Iterable[str | Path],
     on_skip: OnSkip,
     *,
     limits: Limits = DEFAULT_LIMITS,
@@ -69,7 +69,7 @@ def read_pages(
     folder below one. What it says was read before is not opened.
     """
     fetcher = Fetcher(delay=delay)
-    for source in filterfalse(is_read, map(str, sources)):
+    for source in filterfalse(is_read, map(str, [sources] if isinstance(sources, str | Path) else sources)):
         with _reported(source, on_skip):
             if source == "-":
                 yield from _pages_in(sys.stdin.buffer, source, on_skip, limits)

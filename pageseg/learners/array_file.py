@@ -6,6 +6,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -45,6 +46,16 @@ def read_arrays(data: bytes, build: Callable[[Mapping[str, Any], zipfile.ZipFile
         raise
     except _DAMAGE as error:
         raise InputError(f"The file is not a model, or is damaged. {remedy}") from error
+
+
+@contextmanager
+def naming_the_model_file(path: object, writer: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}. Give a file that `{writer}` wrote.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
 
 
 def read_part(archive: zipfile.ZipFile, name: str, kind: type[T]) -> T:

@@ -57,6 +57,7 @@ def segment(
     layout: Layout, algorithm: str | Segmenter = OWN, granularity: int = DEFAULT_GRANULARITY
 ) -> tuple[Block, ...]:
     """At least one block and no more than the granularity allows, all on the page, from top to bottom."""
+    _check_layout(layout)
     if granularity not in GRANULARITIES:
         raise InputError(
             _("There is no granularity %(granularity)s. Choose a whole number from 0 to 10.")
@@ -68,7 +69,13 @@ def segment(
 
 def segment_tree(layout: Layout, model: Model | None = None) -> LabelledTree:
     """By MoB's own segmenter, or by a model that `train` made."""
+    _check_layout(layout)
     return (model or shipped_model()).tree(layout)
+
+
+def _check_layout(layout: object) -> None:
+    if not isinstance(layout, Layout):
+        raise InputError(f"A segmenter takes a Layout, not {type(layout).__name__}. Give it load_source(PAGE).layout.")
 
 
 def _entry_point(algorithm: str) -> EntryPoint:

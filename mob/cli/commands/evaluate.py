@@ -8,7 +8,7 @@ import click
 
 from mob.cli.terminal import print_line, say
 from mob.cli.tree_flag import is_nested, nested_option
-from mob.cli.value_types import FILE
+from mob.cli.value_types import FILE, NumberRange
 from pageseg import nesting
 from pageseg.errors import InputError
 from pageseg.formats.detections import DEFAULT_MIN_CONFIDENCE
@@ -32,7 +32,7 @@ from pageseg.metrics.tables import ap_table
 @click.option("--labels", is_flag=True, help="Also score the labels, by area and by COCO's average precision.")
 @click.option(
     "--min-confidence",
-    type=click.FloatRange(0, 1),
+    type=NumberRange(0, 1),
     default=DEFAULT_MIN_CONFIDENCE,
     show_default=True,
     help="A detector's blocks below it count for mAP alone.",

@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 
 from pageseg.extras import require_extra
+from pageseg.learners.array_file import MAX_BYTES, naming_the_model_file
 from pageseg.segmenters.learned import Model, model_file, model_train
 from pageseg.segmenters.learned.data_sets import read_ground_truth
 from pageseg.segmenters.learned.examples import training_page
@@ -18,4 +19,5 @@ def train(data_set: str | Path, out: str | Path, *, keep_labels: bool = False) -
 
 
 def load_model(path: str | Path) -> Model:
-    return model_file.read(Path(path).read_bytes())
+    with naming_the_model_file(path, "mob train"), Path(path).open("rb") as file:
+        return model_file.read(file.read(MAX_BYTES))

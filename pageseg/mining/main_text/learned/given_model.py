@@ -1,36 +1,24 @@
 """A main-text model as a program or a command names it."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 from pageseg.errors import InputError
-from pageseg.learners.array_file import MAX_BYTES
+from pageseg.learners.array_file import MAX_BYTES, naming_the_model_file
 from pageseg.mining.main_text.learned.model import TextModel
 from pageseg.mining.main_text.learned.model_file import read_text_model
 
 GivenModel = TextModel | str | os.PathLike[str] | None
 
-_REMEDY = "Give a file that `mob train --main-text` wrote."
+WRITER = "mob train --main-text"
 
 
 def load_text_model(path: str | os.PathLike[str]) -> TextModel:
     """A file from `mob train --main-text`. It is read again only when it has changed."""
-    with naming_the_model_file(path):
+    with naming_the_model_file(path, WRITER):
         facts = Path(path).stat()
         return _load(Path(path).absolute(), (facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
-
-
-@contextmanager
-def naming_the_model_file(path: str | os.PathLike[str]) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}. {_REMEDY}") from error
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 def given_model(model: object) -> TextModel | None:
@@ -38,7 +26,8 @@ def given_model(model: object) -> TextModel | None:
         return model
     if isinstance(model, str | os.PathLike):
         return load_text_model(model)
-    raise InputError(f"The model must be a path or a TextModel, not {type(model).__name__}. {_REMEDY}")
+    kind = type(model).__name__
+    raise InputError(f"The model must be a path or a TextModel, not {kind}. Give a file that `{WRITER}` wrote.")
 
 
 @lru_cache(maxsize=4)
