@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from campaigns import training_pages
 from campaigns.models import Outcome, Stage, Task
-from campaigns.paid.completion import pages_done, participant_of
+from campaigns.paid.completion import is_delivered, pages_done, participant_of
 from campaigns.sight import is_too_late
 from campaigns.visibility import memberships, tasks_of
 from repository.models import Capture
@@ -48,6 +48,7 @@ def campaign_assignment(user: User, capture: Capture) -> Assignment | None:
             "may_decline": may_decline,
             "is_too_late": is_late and not participant,
             "participant": participant,
+            "is_final": bool(participant and turn and is_delivered(turn)),
             "done": pages_done(participant) if participant else None,
         },
     )

@@ -11,7 +11,7 @@ from accounts.models import User
 from campaigns.locks import locked_task
 from campaigns.models import Campaign, Ending, Lane, Member, Outcome, Participant, Purpose, Report, Task, Turn
 from campaigns.paid.completion import finish_early, finish_if_due, participant_of
-from campaigns.paid.page_choice import is_check_due, spare_task
+from campaigns.paid.page_choice import evaded_checks, is_check_due, spare_task
 from campaigns.task_stage import judge
 from campaigns.training_pages import due_training, gold_tasks, unseen_by
 from campaigns.visibility import standing_tasks
@@ -129,6 +129,8 @@ def _choose(member: Member, participant: Participant | None) -> tuple[Task, Purp
     choices = [(gold.filter(pk=pk), Purpose.TRAINING) for pk in due_training(campaign, member.user_id)]
     if is_check_due(participant) if participant else _is_check_due(member):
         choices.append((unseen_by(campaign, member.user_id, gold).filter(~Exists(met)), Purpose.CHECK))
+        if participant:
+            choices.append((evaded_checks(participant), Purpose.CHECK))
     # The last one goes round, for a task that was added behind their place.
     lanes = (new.filter(lane=Lane.FAST), main.filter(pk__gt=member.place), main.filter(pk__lte=member.place))
     for tasks, purpose in (*choices, *((lane, Purpose.WORK) for lane in lanes)):

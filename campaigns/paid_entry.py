@@ -16,6 +16,7 @@ from campaigns.locks import locked_campaign
 from campaigns.models import Campaign, Member, Participant, Service
 from campaigns.page_queue import lease_new
 from campaigns.paid.arrival import Arrival
+from campaigns.paid.page_choice import has_work_left
 from repository.ids import parse_id
 
 _CAMPAIGN_ID_LENGTH = 32
@@ -44,6 +45,8 @@ def why_no_newcomers(campaign: Campaign, link: str) -> str:
     removed = campaign.members.filter(Q(is_removed=True) | Q(user__suspended=True)).values("user")
     if campaign.participants.exclude(user__in=removed).count() >= campaign.most_participants:
         return _("All places in this campaign are taken. Return the task on the service.")
+    if not has_work_left(campaign):
+        return _("No page needs you now, so there is no work for you. Return the task on the service.")
     return ""
 
 
@@ -59,8 +62,7 @@ def enter(campaign: Campaign, link: str, arrival: Arrival) -> Participant:
     name = f"participant-{secrets.token_hex(6)}"
     user = User.objects.create(username=name, password=make_password(None), is_participant=True)
     participant = campaign.participants.create(user=user, link=link, pages_owed=campaign.paid_pages, **vars(arrival))
-    if lease_new(Member.objects.create(campaign=campaign, user=user), participant) is None:
-        raise PermissionDenied(_("No page needs you now, so there is no work for you. Return the task on the service."))
+    lease_new(Member.objects.create(campaign=campaign, user=user), participant)
     return participant
 
 

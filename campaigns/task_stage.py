@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
+from accounts.models import User
 from campaigns import left_out
 from campaigns.closed_event import announce_if_closed
 from campaigns.locks import locked, task_ids_of
@@ -59,11 +60,12 @@ def judge(task: Task, *, rescore: bool = False, is_joining: bool = False, moved_
     stored = {user_id: _values(turn) for user_id, turn in turns.items()}
     renewed = _follow_votes(task, turns)
     outcomes = Counter(turn.outcome for turn in turns.values())
-    task.done, task.reports = outcomes[Outcome.SENT], sum(turn.report == Report.OPEN for turn in turns.values())
+    reporters = [user_id for user_id, turn in turns.items() if turn.report == Report.OPEN]
+    task.done, task.reports = outcomes[Outcome.SENT], len(reporters)
     reference = reference_of(task)
     _follow_reference(task, reference)
     count = count_votes(task)
-    task.stage, task.agreement = _stage(task, count, reference), count.poll.agreement
+    task.stage, task.agreement = _stage(task, count, reference, reporters), count.poll.agreement
     if reference:
         _score_against(reference, task, {pk: turn for pk, turn in turns.items() if rescore or pk in renewed})
     else:
@@ -147,7 +149,7 @@ def _follow_reference(task: Task, reference: Segmentation | None) -> None:
         task.was_gold = approvals.filter(capture=task.capture_id, granularity=task.campaign.granularity).exists()
 
 
-def _stage(task: Task, count: Count, reference: Segmentation | None) -> str:
+def _stage(task: Task, count: Count, reference: Segmentation | None, reporters: list[int]) -> str:
     if task.stage == Stage.LEFT_OUT or (reference and task.stage == Stage.GOLD):
         return task.stage
     if reference:
@@ -156,7 +158,9 @@ def _stage(task: Task, count: Count, reference: Segmentation | None) -> str:
     verdict = quota.judge(count.poll, count.result, count.crowd)
     if verdict is Verdict.AGREED:
         return Stage.AGREED
-    if task.reports >= REPORTS_TO_BREAK:
+    # Paid participants' reports only go to the reviewers: with two ids, one could empty the queue and get the code.
+    unpaid = User.objects.filter(pk__in=reporters, is_participant=False)
+    if task.reports >= REPORTS_TO_BREAK and unpaid.count() >= REPORTS_TO_BREAK:
         return Stage.BROKEN
     return Stage.DISPUTED if task.done >= quota.most else Stage.OPEN
 

@@ -45,6 +45,11 @@ def is_from_a_service(query: QueryDict) -> bool:
     return is_framed(query) or any(names[0] in query for names in _PARAMETERS.values())
 
 
+def id_parameter(query: QueryDict) -> str:
+    """For an id that is typed. It keeps the link's service, since Prolific takes only its study's code."""
+    return next((names[0] for names in _PARAMETERS.values() if names[0] in query), _PARAMETERS[Service.OTHER][0])
+
+
 def read_arrival(query: QueryDict) -> Arrival | None:
     """None where the link has no id. Raises InputError where it has something else in its place."""
     for service, names in _PARAMETERS.items():

@@ -13,9 +13,10 @@ from campaigns.visibility import has_joined
 from segmentations.models import Segmentation
 
 # A participant is shown nobody's blocks, so their work is set aside only where the page closed while they drew it.
-_DELIVERED = Q(outcome__in=[Outcome.SENT, Outcome.SET_ASIDE])
+_DELIVERED_OUTCOMES = (Outcome.SENT, Outcome.SET_ASIDE)
+_DELIVERED = Q(outcome__in=_DELIVERED_OUTCOMES)
 COUNTED = _DELIVERED & ~Q(purpose=Purpose.TRAINING)
-"""Of turns. There is one for each page, so sending a page again earns nothing."""
+"""Of turns."""
 
 
 def participant_of(viewer: Viewer) -> Participant | None:
@@ -26,6 +27,10 @@ def participant_of(viewer: Viewer) -> Participant | None:
 
 def turns_of(participant: Participant) -> QuerySet[Turn]:
     return Turn.objects.filter(user=participant.user_id, campaign=participant.campaign_id)
+
+
+def is_delivered(turn: Turn) -> bool:
+    return turn.outcome in _DELIVERED_OUTCOMES
 
 
 def pages_done(participant: Participant) -> int:

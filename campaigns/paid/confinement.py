@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.permissions import is_participant
 from campaigns.models import Participant, Turn
-from campaigns.paid.completion import participant_of, turns_of
+from campaigns.paid.completion import is_delivered, participant_of, turns_of
 from campaigns.visibility import has_joined, memberships
 from pageseg.rules import Problem, Refusal
 from repository.models import Capture
@@ -27,7 +27,7 @@ ROUTES = {
     **dict.fromkeys(("campaign-skip", "campaign-report", "set_language", "api:discard-drafts", "api:upload"), _WRITE),
     **dict.fromkeys(("api:campaign-next", "api:campaign-skip", "api:campaign-report"), _WRITE),
     **dict.fromkeys(("api:campaign-training", "api:campaign-paid-work", "api:suggestion"), _WRITE),
-    **dict.fromkeys(("campaign-paid", "api:drafts", "account_logout", "delete-account"), _READ | _WRITE),
+    **dict.fromkeys(("campaign-paid", "api:drafts", "account_logout"), _READ | _WRITE),
 }
 """The methods of each, by its name. Any other route is refused, also one that is added later."""
 
@@ -65,7 +65,7 @@ def handed_pages(user: User) -> QuerySet[Turn, object]:
 
 
 def handed_work_rule(capture: Capture, draft: Draft) -> None:
-    """A participant sends what their campaign asked for. After finishing they can only correct it."""
+    """A participant sends what their campaign asked for, and once: whoever knows their id can come as them."""
     participant = participant_of(draft.author) if draft.author else None
     if participant is None:
         return
@@ -75,7 +75,10 @@ def handed_work_rule(capture: Capture, draft: Draft) -> None:
         raise Refusal(
             Problem("not_handed", _("This page was not handed to you. Ask for the next page."), field="capture")
         )
-    if participant.finished_at and turn.vote is None:
+    if is_delivered(turn):
+        message = _("You have sent this page, and it cannot be changed. Choose “Next page”.")
+        raise Refusal(Problem("already_sent", message, field="capture"))
+    if participant.finished_at:
         message = _("You have finished your task. Choose “Next page” to see your completion code.")
         raise Refusal(Problem("task_finished", message, field="capture"))
     if draft.granularity != campaign.granularity:

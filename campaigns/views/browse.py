@@ -41,6 +41,7 @@ def overview(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     campaign = campaign_or_404(request.user, campaign_id)
     if participant := participant_of(request.user):
         return task_page(request, participant)
+    _warn_of_the_wrong_link(request)
     progress, may_read = progress_of(campaign), may_read_guidelines(request.user, campaign)
     return render_tab(request, campaign, "overview", progress=progress, bar=stage_bar(progress), may_read=may_read)
 
@@ -56,7 +57,7 @@ def example(request: HttpRequest, campaign_id: UUID, example_id: int) -> HttpRes
 @requires(Action.READ)
 def join(request: HttpRequest, invitation: str) -> HttpResponse:
     campaign = membership.invited_to(invitation)
-    if campaign.paid_pages and is_from_a_service(request.GET):
+    if is_from_a_service(request.GET) and (campaign.paid_pages or campaign.participants.exists()):
         # The same request goes on, since the researcher has given the service this link in place of the paid one.
         paid = reverse("campaign-paid", args=[campaign.paid_link], query=request.GET)
         return redirect(paid, preserve_request=True)
@@ -68,6 +69,16 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
         membership.join(user_of(request), campaign)
         messages.success(request, _("You have joined. Read the guidelines, and then take your first page."))
         return redirect(campaign)
+    _warn_of_the_wrong_link(request)
     if joined_campaigns(request.user).filter(pk=campaign.pk).exists():
         return redirect(campaign)
     return render(request, "campaigns/join.html", {"campaign": campaign})
+
+
+def _warn_of_the_wrong_link(request: HttpRequest) -> None:
+    if is_from_a_service(request.GET):
+        message = _(
+            "This link records no participant's id, and gives no completion code. Tell the researcher: the right one "
+            "is on the campaign's dashboard, once its settings have “Pages for a paid participant”."
+        )
+        messages.warning(request, message)

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.account_deletion import close_account
 from accounts.form_errors import errors_shown_on
 from accounts.permissions import Action, requires, user_of
 from campaigns import campaign_lifecycle, examples, membership
@@ -88,6 +89,10 @@ def renew_invitation(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 def set_removed(request: HttpRequest, campaign_id: UUID, member_id: int, is_removed: bool) -> HttpResponse:
     member = get_object_or_404(campaign_or_404(request.user, campaign_id).members, pk=member_id)
     membership.set_removed(user_of(request), member, is_removed)
+    if is_removed and member.user.is_participant and "erase" in request.POST:
+        close_account(member.user, typed_name=member.user.username, keep_work=True)
+        messages.success(request, _("The participant's id and code are erased."))
+        return redirect("campaign-dashboard", campaign_id)
     message = _("%(name)s is removed from the campaign.") if is_removed else _("%(name)s is back in the campaign.")
     messages.success(request, message % {"name": member.user})
     return redirect("campaign-dashboard", campaign_id)

@@ -17,7 +17,15 @@ from accounts.models import User
 from accounts.permissions import Action, is_participant, requires
 from campaigns import page_queue, paid_entry
 from campaigns.models import Campaign, Outcome, Participant, Purpose
-from campaigns.paid.arrival import Arrival, is_framed, is_preview, read_arrival, return_url, turk_submit_url
+from campaigns.paid.arrival import (
+    Arrival,
+    id_parameter,
+    is_framed,
+    is_preview,
+    read_arrival,
+    return_url,
+    turk_submit_url,
+)
 from campaigns.paid.completion import finish_if_due, pages_done, participant_of, turns_of
 from campaigns.training_pages import gold_tasks
 from campaigns.visibility import has_joined, memberships
@@ -90,7 +98,7 @@ def next_paid_page(request: HttpRequest, participant: Participant) -> HttpRespon
     if turn.pk in earlier and turn.purpose == Purpose.TRAINING:
         messages.info(request, _("Your training needs this page. Send it, or report it if it is broken."))
     elif turn.pk in earlier:
-        messages.info(request, _("Only pages that you gave back are left. Do this one as well as you can."))
+        messages.info(request, _("You gave this page back, but your task needs it. Do it as well as you can."))
     return redirect("edit", turn.task.capture_id)
 
 
@@ -117,7 +125,7 @@ def _entry_page(
     present = participant_of(request.user)
     context = _terms(campaign) | {
         "arrival": arrival,
-        "asks_for_id": arrival is None,
+        "id_parameter": id_parameter(request.GET),
         "problem": problem,
         "is_returning": bool(known),
         "refusal": "" if known else paid_entry.why_no_newcomers(campaign, link),

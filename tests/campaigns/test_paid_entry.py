@@ -10,6 +10,7 @@ from accounts.models import User
 from accounts.suspension import set_suspended
 from campaigns import campaign_lifecycle, membership
 from campaigns.models import Campaign, Participant
+from repository.models import Collection
 from tests.support.campaigns import start
 from tests.support.paid_crowd import Worker, link_of
 from tests.support.site import api_as, make_capture, pages_as
@@ -60,6 +61,20 @@ def test_the_invitation_makes_an_account_only_for_a_paid_crowd(campaign, client)
     assert nobody_was_made()
 
 
+def test_an_id_on_a_link_that_gives_no_code_is_pointed_out(campaign, client):
+    Campaign.objects.update(paid_pages=None)
+    Collection.objects.update(public=True)
+    for link in (campaign.invitation_path, campaign.get_absolute_url()):
+        assert "gives no completion code" in client.get(f"{link}?workerId=A1").text
+        assert "gives no completion code" not in client.get(link).text
+
+
+def test_the_invitation_leads_participants_back_once_recruiting_is_off(campaign, client):
+    Worker(campaign, "A1", "workerId")
+    Campaign.objects.update(paid_pages=None)
+    assert "Welcome back" in client.get(client.get(f"{campaign.invitation_path}?workerId=A1").url).text
+
+
 def test_the_paid_link_is_no_invitation(campaign, outsider, client):
     assert campaign.invitation not in client.get(link_of(campaign, workerId="A1")).text + link_of(campaign)
     assert api_as(outsider).post("/api/v1/campaigns/join", {"invitation": link_of(campaign)}).status_code == 404
@@ -81,7 +96,7 @@ def test_a_link_without_a_usable_id_asks_for_it(campaign, client):
     for query, words in told.items():
         answer = client.post(f"{link_of(campaign)}?{query}").text
         assert words in answer, query
-        assert 'name="participant"' in answer
+        assert f'name="{query.partition("=")[0] or "participant"}"' in answer
     assert nobody_was_made()
     client.post(link_of(campaign) + "?PROLIFIC_PID={{%PROLIFIC_PID%}}&PROLIFIC_PID=+5f1a")
     assert Worker(campaign, "5F1A", "participant").row.service == "prolific"

@@ -14,7 +14,7 @@ from pageseg.errors import InputError
 from repository.collection_deletion import erase_collection
 from segmentations.models import Segmentation
 from tests.support.campaigns import make_gold, start, unlike_anybody
-from tests.support.paid_crowd import Worker
+from tests.support.paid_crowd import Worker, link_of
 from tests.support.site import BLOCKS, api_as, make_capture, pages_as, settle
 
 CODE = "C0DE4711"
@@ -45,7 +45,7 @@ def own_data(worker):
 def test_the_code_comes_after_the_last_page_and_stays(paid):
     campaign = paid(4)
     worker = Worker(campaign, "zq-id")
-    assert worker.send(worker.do()).status_code == 201
+    worker.do()
     last = worker.take()
     assert "1 of 2" in worker.shown
     assert "zq-id" in own_data(worker)
@@ -100,6 +100,46 @@ def test_only_the_work_that_was_asked_for_is_taken(paid, collection):
     sent = worker.send(setup).json()["id"]
     assert worker.send(setup, capture=skipped).json()["errors"][0]["code"] == "task_finished"
     assert worker.browser.delete(f"/api/v1/segmentations/{sent}").status_code == 403
+
+
+def test_whoever_knows_an_id_undoes_nothing(paid):
+    campaign = paid(3)
+    worker = Worker(campaign)
+    setup, other = worker.do(), Worker(campaign)
+    assert other.send(setup, unlike_anybody(1)).json()["errors"][0]["code"] == "already_sent"
+    assert "cannot be changed" in other.browser.get(f"/captures/{setup['capture']['id']}/edit/").text
+    deletion = {"work": "delete", "username": worker.user.username}
+    assert other.browser.post("/account/delete/", deletion).status_code == 403
+    assert worker.user.segmentations.count() == 1
+
+
+def test_reporting_every_page_under_two_ids_earns_no_code(paid):
+    campaign = paid(2)
+    first, second = Worker(campaign, "A"), Worker(campaign, "B")
+    first.do()
+    for worker in (first, second, second):
+        worker.give_back("report")
+    assert first.take()
+    assert first.row.code == ""
+    assert review_decisions.reported_tasks(campaign).count() == 2
+
+
+@pytest.mark.parametrize("how", ["skip", "report"])
+def test_giving_the_only_check_back_does_not_evade_it(paid, how):
+    campaign = paid(4, gold=1, training_pages=0, check_every=2)
+    worker, gold = Worker(campaign), str(campaign.tasks.get(stage="gold").capture_id)
+    while worker.take()["capture"]["id"] != gold:
+        worker.do()
+    worker.give_back(how)
+    while worker.take():
+        worker.do()
+    assert [rows_of(campaign)["P1"][name] for name in ("pages_counted", "checks")] == ["2", "1"]
+
+
+def test_nobody_is_let_in_for_gold_pages_alone(paid, client):
+    link = link_of(paid(0, gold=2, training_pages=1), PROLIFIC_PID="late")
+    assert "Return the task" in client.get(link).text
+    assert client.post(link).status_code == 403
 
 
 def test_a_page_that_closes_under_them_counts(paid):
@@ -198,7 +238,9 @@ def test_the_ids_go_with_the_account_or_the_campaign(paid, deleted):
     worker = Worker(campaign)
     worker.do()
     if deleted == "account":
-        worker.browser.post("/account/delete/", {"work": "keep", "username": worker.user.username})
+        remove = f"{campaign.get_absolute_url()}members/{campaign.members.get().pk}/remove/"
+        assert "Erase the id" in pages_as(campaign.owner).post(remove, follow=True).text
+        pages_as(campaign.owner).post(remove, {"erase": "1"})
     elif deleted == "campaign":
         campaign_lifecycle.delete_campaign(campaign.owner, campaign)
     else:

@@ -18,7 +18,7 @@ from tests.support.routes import all_routes, guarded_routes
 from tests.support.site import BLOCKS, make_capture, open_collection, png, settle
 
 # Whatever the ids in the address.
-THEIR_OWN = {"/accounts/logout/", "/account/data/", "/account/delete/", "/api/v1/segmentations"}
+THEIR_OWN = {"/accounts/logout/", "/account/data/", "/api/v1/segmentations"}
 
 
 @pytest.fixture
@@ -75,7 +75,6 @@ def test_in_their_own_campaign_they_reach_only_the_pages_that_they_were_handed(s
         "/campaigns/<uuid:campaign_id>/",
         "/campaigns/paid/<slug:paid_link>/",
         "/account/data/",
-        "/account/delete/",
     }
     assert set(map(str, handed)) == of_the_page | others
     assert set(map(str, readable(handed, captures[1]))) == others
@@ -101,7 +100,6 @@ def test_their_pages_link_to_nothing_else_and_language_and_logout_work(collectio
     # Sending leads a participant straight on, so that dialog never opens.
     editor = re.sub(r'<template id="editor-sent".*?</template>', "", worker.shown, flags=re.DOTALL)
     pages = [editor, *(worker.browser.get(each, follow=True).text for each in ("/", feedback, "/pages/"))]
-    pages.append(worker.browser.get("/account/delete/").text)
     links = {unescape(link).partition("?")[0] for page in pages for link in re.findall(r'<a [^>]*href="(/[^"]*)', page)}
     assert {resolve(link).view_name for link in links} - ROUTES.keys() == {"home", "campaign-mine"}
     assert 'lang="fr"' in worker.browser.post("/language/setlang/", {"language": "fr"}, follow=True).text[:60]
