@@ -1,6 +1,7 @@
 """A lab's login, set up by settings alone, against an OpenID Connect provider on loopback."""
 
 import html
+import json
 import re
 from itertools import count
 
@@ -18,9 +19,14 @@ _numbers = count()
 
 
 @pytest.fixture(scope="module")
-def provider():
+def provider_server():
     with run_server_in_thread() as running:
-        yield f"http://localhost:{running.server_port}"
+        yield running
+
+
+@pytest.fixture(scope="module")
+def provider(provider_server):
+    return f"http://localhost:{provider_server.server_port}"
 
 
 def site_of(folder, provider, **variables):
@@ -129,6 +135,20 @@ def test_a_newcomer_needs_a_confirmed_address(site, provider, claims, cause):
     visitor = Visitor(site)
     assert cause in told(visitor.come_as(member(provider, **claims)))
     assert visitor.name is None
+
+
+def test_the_address_may_be_in_the_id_token_alone(site, provider, provider_server, monkeypatch):
+    subject, visitor, app = member(provider), Visitor(site), provider_server.app
+
+    def with_bare_user_info(environ, start_response):
+        if environ["PATH_INFO"] != "/userinfo":
+            return app(environ, start_response)
+        start_response("200 OK", [("Content-Type", "application/json")])
+        return [json.dumps({"sub": subject}).encode()]
+
+    monkeypatch.setattr(provider_server, "app", with_bare_user_info)
+    assert told(visitor.come_as(subject)) == ""
+    assert visitor.name == subject
 
 
 def test_an_account_is_connected_by_its_owner_and_never_by_its_address(site, provider):
