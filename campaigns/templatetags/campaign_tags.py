@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from accounts.permissions import Viewer
 from campaigns.models import Campaign
 from campaigns.visibility import joined_campaigns
-from repository.models import Audience
+from repository.models import Audience, Collection
 
 register = template.Library()
 
@@ -15,6 +15,11 @@ register = template.Library()
 def running_campaigns_of(viewer: Viewer) -> QuerySet[Campaign]:
     running = joined_campaigns(viewer).filter(is_running=True)
     return running.exclude(collection__who_may_segment=Audience.NOBODY).order_by("-pk")[:3]
+
+
+@register.filter
+def has_campaigns(collection: Collection) -> bool:
+    return Campaign.objects.filter(collection=collection).exists()
 
 
 @register.filter

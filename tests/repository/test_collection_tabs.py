@@ -4,9 +4,10 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from evaluation.releases import start_release
+from tests.support.campaigns import start
 from tests.support.site import pages_as, segment, settle
 
-FOR_ALL = ["Pages", "Campaigns", "Contributors"]
+FOR_ALL = ["Pages", "Contributors"]
 
 
 def tabs(user, collection, path=""):
@@ -16,9 +17,15 @@ def tabs(user, collection, path=""):
     return [[tab.text() + "*" * ("aria-current" in tab.attributes) for tab in row] for row in rows]
 
 
-def test_a_contributor_has_three_tabs_and_an_evaluator_five(collection, owner, evaluator):
-    assert tabs(owner, collection) == tabs(None, collection) == [["Pages*", "Campaigns", "Contributors"]]
+def test_a_contributor_has_two_tabs_and_an_evaluator_five(collection, owner, evaluator):
+    assert tabs(owner, collection) == tabs(None, collection) == [["Pages*", "Contributors"]]
     assert tabs(evaluator, collection) == [["Pages*", "Campaigns", "Contributors", "Evaluation", "Extraction"]]
+
+
+def test_contributors_get_the_campaigns_once_there_is_one(collection, owner, evaluator):
+    assert tabs(owner, collection, "campaigns/") == [["Pages", "Campaigns*", "Contributors"]]
+    start(collection, evaluator)
+    assert tabs(owner, collection) == [["Pages*", "Campaigns", "Contributors"]]
 
 
 def test_readers_get_the_evaluation_once_there_is_a_release(collection, capture, owner, evaluator):
