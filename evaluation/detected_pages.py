@@ -56,6 +56,7 @@ class DetectedPages:
         for page in pages:
             self._add(page)
         self._survey.check(corners_fit_better=self._trial.corners_fit_better)
+        self._check_category_zero()
         notices = [*self._trial.doubts(), *self._about_categories(), *notices, *self._about_detections()]
         if found.faults > len(found.notices):
             notices.append(_("The results gave %(count)s notices. Only the first are kept.") % {"count": found.faults})
@@ -122,6 +123,7 @@ class DetectedPages:
         for each in given:
             if isinstance(each.category, int) and not self._categories.has_id(each.category):
                 self._unknown[each.category - is_yolo] += 1
+                self._counts["category zero"] += each.category == 0
                 continue
             label = self._categories.label_of_id(each.category) if isinstance(each.category, int) else None
             label = _slug(each.category) if isinstance(each.category, str) else label
@@ -141,6 +143,15 @@ class DetectedPages:
         capture = Capture.objects.filter(pk=page.capture).first()
         truth = ground_truth(capture, self._scope.granularity) if capture else None
         return truth.blocks if truth else ()
+
+    def _check_category_zero(self) -> None:
+        """A model of the Hugging Face export has that class too, and guesses it at a low threshold."""
+        if self._counts["category zero"] and (self._trial.categories_seem_too_low or not self._counts["kept"]):
+            message = _(
+                "A detection has the category id 0, and MoB's begin at 1. If these are YOLO's classes, add 1 to each. "
+                "If 0 is the background, leave those out."
+            )
+            raise InputError(message)
 
     def _about_categories(self) -> Iterator[str]:
         if self._unknown:

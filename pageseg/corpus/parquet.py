@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from pageseg.parquet_rows import write_parquet
 
+_GROUP_BYTES = 2**22
 _BOX = pa.struct([(name, pa.int32()) for name in ("x", "y", "width", "height")])
 _TEXTS = pa.list_(pa.string())
 CHUNKS = pa.list_(pa.struct([("headings", _TEXTS), ("markdown", pa.string()), ("xpaths", _TEXTS), ("box", _BOX)]))
@@ -25,4 +26,4 @@ SCHEMA = pa.schema(
 
 
 def write(lines: Iterable[bytes], file: IO[bytes]) -> None:
-    write_parquet(lines, file, SCHEMA)
+    write_parquet(lines, file, SCHEMA, _GROUP_BYTES)

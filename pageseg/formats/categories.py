@@ -47,12 +47,6 @@ class Categories:
             raise InputError(message % {"id": category_id})
         return self._labels[category_id]
 
-    def label_of_class(self, number: int) -> str | None:
-        if number + 1 not in self._labels:
-            message = _("No label has the class %(number)s. Use the classes of MoB's export of this collection.")
-            raise InputError(message % {"number": number})
-        return self._labels[number + 1]
-
     def listed(self) -> list[tuple[int, str | None]]:
         """The id and the label of those that were given or asked for."""
         return [(number, self._labels[number]) for number in sorted(self._listed)]

@@ -120,13 +120,7 @@ def _category(given: str, labels: Mapping[str, str | None]) -> int | str | None:
         return labels[given]
     if not (given.isdecimal() and len(given) < 10):
         raise InputError(_('"category_id" is not a whole number. Give the id of a category in MoB\'s export.'))
-    if int(given) == 0:
-        message = _(
-            "A detection has the category id 0, and MoB's begin at 1. If these are YOLO's classes, add 1 to each. "
-            "If 0 is the background, leave those out."
-        )
-        raise UnusableResults(message)
-    if labels:
+    if labels and int(given):
         message = _('No category has the id %(category).40s. Correct "category_id", or list the category.')
         raise InputError(message % {"category": given})
     return int(given)

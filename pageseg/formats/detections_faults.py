@@ -76,6 +76,10 @@ class Trial:
     def corners_fit_better(self) -> bool:
         return self._found["corners"] > self._found["given"]
 
+    @property
+    def categories_seem_too_low(self) -> bool:
+        return any(shift < 0 and count * 2 > self._shifts.total() for shift, count in self._shifts.items())
+
     def doubts(self) -> Iterator[str]:
         found, shifts = self._found, self._shifts
         if found["corners"] >= max(found["given"] + _LEAST_EVIDENCE, found["given"] * 1.25):

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from pageseg.parquet_rows import write_parquet
 
+_GROUP_BYTES = 2**19
 # A list holds its items' type, and a dictionary is a record of lists of equal length.
 _COLUMNS: dict[str, Any] = {
     "file_name": "string",
@@ -26,7 +27,8 @@ _COLUMNS: dict[str, Any] = {
 def write(lines: Iterable[bytes], label_names: list[str], file: IO[bytes]) -> None:
     features = {name: _feature(kind, label_names) for name, kind in _COLUMNS.items()}
     metadata = {"huggingface": json.dumps({"info": {"features": features}})}
-    write_parquet(lines, file, pa.schema([(name, _arrow_type(kind)) for name, kind in _COLUMNS.items()], metadata))
+    schema = pa.schema([(name, _arrow_type(kind)) for name, kind in _COLUMNS.items()], metadata)
+    write_parquet(lines, file, schema, _GROUP_BYTES)
 
 
 def _arrow_type(kind: Any) -> Any:

@@ -256,6 +256,15 @@ def test_a_prediction_that_found_nothing_is_refused_as_such(collection, pages, t
         submit_results(None, collection, [(tmp_path / inner, "predict")], algorithm="mine")
 
 
+def test_a_guess_of_the_unused_category_zero_costs_only_itself(pages, add):
+    guess = listed(pages)[0] | {"category_id": 0, "score": 0.01}
+    assert "no label with their category or class: 1 (0)" in notices(add({"r.json": [*listed(pages), guess]}))
+    classes = listed(pages, change=lambda record: {"category_id": record["category_id"] - 1})
+    for results in ([guess], [*classes, guess]):
+        with pytest.raises(InputError, match="If these are YOLO's classes, add 1"):
+            add({"r.json": results})
+
+
 def test_a_page_that_no_detector_could_see_is_not_blamed_on_it(pages, add):
     Capture.objects.filter(pk=pages[0].pk).update(screenshot="a-picture")
     said = notices(add(labels(pages[:1])))

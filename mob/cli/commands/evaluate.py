@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
+from mob.cli.confidence_flag import min_confidence_option
 from mob.cli.terminal import print_line, say
 from mob.cli.tree_flag import is_nested, nested_option
-from mob.cli.value_types import FILE, NumberRange
+from mob.cli.value_types import FILE
 from pageseg import nesting
 from pageseg.errors import InputError
-from pageseg.formats.detections import DEFAULT_MIN_CONFIDENCE
 from pageseg.geometry import Block
 from pageseg.metrics import bcubed
 from pageseg.metrics.average_precision import box_precision, match_page
@@ -30,13 +30,7 @@ from pageseg.metrics.tables import ap_table
 @click.option("--candidate-name", metavar="N", help="Its segmentation, if the file has several.")
 @click.option("--make-edges", is_flag=True, help="Make missing edge images from screenshot.png.")
 @click.option("--labels", is_flag=True, help="Also score the labels, by area and by COCO's average precision.")
-@click.option(
-    "--min-confidence",
-    type=NumberRange(0, 1),
-    default=DEFAULT_MIN_CONFIDENCE,
-    show_default=True,
-    help="A detector's blocks below it count for mAP alone.",
-)
+@min_confidence_option
 @nested_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 def command(

@@ -16,12 +16,12 @@ from evaluation.run_score import follow_pages
 from evaluation.runs import delete_run, score_again, submit_results
 from evaluation.tables import ap_table, comparison_table, entry_of, leaderboard_table, run_table
 from evaluation.targets import counted_pages
+from mob.cli.confidence_flag import min_confidence_option
 from mob.cli.stored_work import collection_named, finish_job
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import GRANULARITY, one_of
 from mob.startup import start_django
 from pageseg.errors import InputError
-from pageseg.formats.detections import DEFAULT_MIN_CONFIDENCE
 from pageseg.metrics.table import Table
 from pageseg.segmenters import DEFAULT_GRANULARITY
 from repository.ids import parse_id
@@ -51,13 +51,7 @@ command = click.Group("runs")
 @click.option("--version", default="", help="Its version or settings.")
 @click.option("--segmentation", default="", metavar="N", help="Its name in files that hold several for a page.")
 @click.option("--trained", is_flag=True, help="It was trained on some of these pages.")
-@click.option(
-    "--min-confidence",
-    type=click.FloatRange(0, 1),
-    default=DEFAULT_MIN_CONFIDENCE,
-    show_default=True,
-    help="A detector's blocks below it count for mAP alone.",
-)
+@min_confidence_option
 @_release
 @_split
 @_granularity

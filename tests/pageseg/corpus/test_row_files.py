@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from pyarrow.parquet import ParquetFile
 
-from pageseg import parquet_rows
 from pageseg.corpus import parquet
 from pageseg.corpus.row_files import line_of, writer_for
 from pageseg.errors import InputError
@@ -25,7 +24,7 @@ def written(name, rows):
 
 
 def test_parquet_has_one_schema_whatever_the_first_rows_hold(monkeypatch):
-    monkeypatch.setattr(parquet_rows, "_GROUP_BYTES", 60)
+    monkeypatch.setattr(parquet, "_GROUP_BYTES", 60)
     file = ParquetFile(io.BytesIO(written("rows.PARQUET", [BARE, BARE, FULL])))
     assert file.num_row_groups == 2
     assert file.read().to_pylist() == [dict.fromkeys(FULL) | BARE] * 2 + [FULL]

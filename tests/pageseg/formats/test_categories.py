@@ -14,14 +14,10 @@ def test_the_default_labels_have_the_numbers_that_trained_models_know():
 def test_numbers_lead_back_to_their_labels_and_a_gap_to_none():
     categories = Categories([LabelRecord("new"), LabelRecord("teaser", number=16), LabelRecord("footer")])
     assert categories.listed() == [(6, "footer"), (16, "teaser"), (17, "new")]
-    assert [categories.label_of_id(16), categories.label_of_class(15), categories.label_of_id(13)] == ["teaser"] * 2 + [
-        None
-    ]
+    assert [categories.label_of_id(16), categories.label_of_id(13)] == ["teaser", None]
     assert categories.names()[14:] == ["unused-14", "unused-15", "teaser", "new"]
     with pytest.raises(InputError, match="category id 15"):
         categories.label_of_id(15)
-    with pytest.raises(InputError, match="class -1"):
-        categories.label_of_class(-1)
 
 
 def test_no_two_classes_have_one_name():
