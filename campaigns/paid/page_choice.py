@@ -1,6 +1,6 @@
 """Where a participant's queue differs from other members': it has an end, and their pay hangs on its checks."""
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from campaigns.models import Campaign, Outcome, Participant, Purpose, Stage, Task, Turn
@@ -44,7 +44,7 @@ def spare_task(participant: Participant) -> tuple[Task, Purpose] | None:
     is_check = Q(pk__in=gold_tasks(campaign).values("pk") if wants_check else [])
     given_back = _given_back(participant)
     choices = (
-        tasks.filter(has_room, is_new).order_by("people", "pk"),
+        tasks.filter(has_room, is_new).order_by(F("people"), "pk"),
         tasks.filter(is_check, is_new).order_by("pk"),
         tasks.filter(has_room | is_check, Exists(given_back)).order_by(Subquery(given_back.values("leased_at"))),
     )
