@@ -68,6 +68,7 @@ def download(collection: str, name: str, out: Path) -> None:
     release = find_release(collection_named(collection), name)
     if out.suffix.lower() != ".zip":
         raise InputError(f"A release is written as a zip file. Name it {out.name}.zip.")
+    out.parent.mkdir(parents=True, exist_ok=True)
     draft = out.with_name(f".{out.name}.part")
     try:
         with draft.open("wb") as file:

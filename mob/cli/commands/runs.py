@@ -134,7 +134,7 @@ def compare(run: str, other: str, form: str) -> None:
 
 @command.command("delete")
 @click.argument("run")
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 def delete(run: str, yes: bool) -> None:
     """Delete a run and its report."""
     start_django()

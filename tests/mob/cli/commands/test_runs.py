@@ -22,8 +22,8 @@ def captures(collection, owner, teammate):
 
 def test_from_a_release_to_its_leaderboard(captures, tmp_path):
     assert json.loads(mob("releases", "add", "news", "v1").stdout)["splits"]["test"]["pages"] == 1
-    mob("releases", "download", "news", "v1", "--out", tmp_path / "v1.zip")
-    assert "news-v1/SHA256SUMS" in zipfile.ZipFile(tmp_path / "v1.zip").namelist()
+    mob("releases", "download", "news", "v1", "--out", tmp_path / "new" / "v1.zip")
+    assert "news-v1/SHA256SUMS" in zipfile.ZipFile(tmp_path / "new" / "v1.zip").namelist()
     runs = {}
     for name, blocks in (("whole", WHOLE), ("halves", HALVES)):
         (tmp_path / name).write_text(json.dumps([result(capture.pk, blocks) for capture in captures]))
