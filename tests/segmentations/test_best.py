@@ -21,6 +21,7 @@ def best_of(capture, **query):
 
 def test_it_is_pending_until_every_upload_is_counted(capture, owner, teammate):
     assert best_of(capture) == {
+        "assisted_by": [],
         **{"method": "majority", "granularity": 0, "contributors": 0},
         **{"pending": False, "coverage": 0, "blocks": []},
     }

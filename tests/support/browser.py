@@ -1,3 +1,4 @@
+import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -5,6 +6,21 @@ from pageseg.chromium import launch_options
 
 # The default of five seconds is too short for a busy machine.
 expect.set_options(timeout=60_000)
+
+# For each fresh context, Chromium would render its address bar's popups, which takes longer than most tests.
+_UNSEEN_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+_switches = []
+
+
+def _lean_switches(playwright):
+    """Chromium heeds only the last --disable-features, so ours repeats the one that it is started with."""
+    if not _switches:
+        with playwright.chromium.launch(**launch_options()) as first:
+            processes = first.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+            [main] = (psutil.Process(each["id"]) for each in processes if each["type"] == "browser")
+            given = [word for word in " ".join(main.cmdline()).split() if word.startswith("--disable-features=")]
+        _switches.append(f"{given[-1]},{_UNSEEN_FEATURES}")
+    return _switches
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +32,8 @@ def playwright():
 
 @pytest.fixture(scope="module")
 def browser(playwright):
-    chromium = playwright.chromium.launch(**launch_options())
+    options = launch_options()
+    chromium = playwright.chromium.launch(**{**options, "args": [*options["args"], *_lean_switches(playwright)]})
     yield chromium
     chromium.close()
 
