@@ -44,7 +44,7 @@ TESTS = [
     # NumPy, SciPy, Shapely, scikit-learn, threadpoolctl and publicsuffixlist
     "pageseg/consensus/test_fusion.py",
     "pageseg/metrics/test_edges.py",
-    "pageseg/metrics/test_splits.py",
+    "pageseg/test_splits.py",
     "pageseg/segmenters/learned/test_model_train.py",
     # Main text, on selectolax, NumPy and regex
     "pageseg/mining/main_text/test_extract.py",

@@ -10,7 +10,9 @@ import click
 def collection_options(command: Callable[..., None]) -> Callable[..., None]:
     """`--collection`, `--public` and `--private`. The command takes `collection`, and `public`: None with no flag."""
 
-    @click.option("--collection", default="default", show_default=True, help="It is made if it does not exist.")
+    @click.option(
+        "--collection", default="default", show_default=True, help="Made if it is new. The default one is public."
+    )
     @click.option("--public", is_flag=True, help="Make the new collection public. One that is not is refused.")
     @click.option(
         "--private", is_flag=True, help="Make it for members only, as with neither flag. A public one is refused."
