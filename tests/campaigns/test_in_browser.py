@@ -12,7 +12,7 @@ from tests.support.editor import EditorTab, layout_of
 from tests.support.server import PASSWORD
 from tests.support.site import png
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 PATIENCE = 90_000
 TOPS = (0, 150, 300)
 LAYOUT = layout_of(1000, 450, *(("SECTION", 0, top, 1000, 150) for top in TOPS))

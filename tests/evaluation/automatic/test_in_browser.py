@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.accessibility import serious_faults
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 _FILL = """
 from accounts.models import User

@@ -107,6 +107,7 @@ def test_what_cannot_be_written_is_refused_at_once(capture, owner, asked, reason
     assert (answer.status_code, reason in answer.text) == (400, True)
 
 
+@pytest.mark.slow
 def test_the_command_finds_the_templates_first(tmp_path):
     site = Server(tmp_path)
     site.python(

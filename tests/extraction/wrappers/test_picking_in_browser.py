@@ -9,7 +9,7 @@ from tests.support.accessibility import serious_faults
 from tests.support.server import wait_until
 from tests.support.tea_shop import PER_PAGE, SLOGAN, list_page, teas
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 FIRST, LAST = teas(0)[0], teas(0)[-1]
 _numbers = count()

@@ -13,7 +13,7 @@ from tests.support.data import ROOT
 from tests.support.server import Server, wait_until
 from tests.support.services import S3, PgBouncer, Postgres, Redis, Worker, small_disk
 
-pytestmark = pytest.mark.timeout(900)
+pytestmark = [pytest.mark.timeout(900), pytest.mark.slow]
 
 EARLIER_BACKUP = ROOT / "tests/compatibility/stored/0.1.0/backup.zip"
 

@@ -80,6 +80,7 @@ def rewritten(backup, path, change_member, change_manifest=lambda manifest: mani
     return path
 
 
+@pytest.mark.slow
 def test_everything_comes_back_on_a_new_machine_without_a_question(original, tmp_path):
     new = Server(tmp_path)
     new.mob("restore", original.backup)

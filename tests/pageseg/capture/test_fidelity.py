@@ -7,7 +7,7 @@ from pageseg.capture import page_render
 from pageseg.fetch import Guard
 from pageseg.limits import Limits
 
-pytestmark = [pytest.mark.browser, pytest.mark.sweep]
+pytestmark = [pytest.mark.browser, pytest.mark.sweep, pytest.mark.slow]
 RED, GREEN, BLUE = [255, 0, 0], [0, 128, 0], [0, 0, 255]
 MOVING = "Parts of the page kept moving while it was photographed, so some boxes may not fit the screenshot."
 COVERED = "The page's content is hidden or covered, as behind a loading screen."

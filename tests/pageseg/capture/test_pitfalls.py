@@ -7,7 +7,7 @@ from pageseg.fetch import Guard
 from pageseg.files import warc
 from pageseg.limits import Limits
 
-pytestmark = [pytest.mark.browser, pytest.mark.sweep]
+pytestmark = [pytest.mark.browser, pytest.mark.sweep, pytest.mark.slow]
 RED, GREEN, BLUE = (255, 0, 0), (0, 128, 0), (0, 0, 255)
 
 

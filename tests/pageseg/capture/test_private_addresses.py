@@ -27,6 +27,7 @@ def saved(inner_site, tmp_path):
     return tmp_path / "page.html"
 
 
+@pytest.mark.slow
 def test_only_a_source_at_a_private_address_reaches_others(capturer, site, inner_site, public_host, saved):
     private = load_source(site.page(reaching(inner_site)), browser=capturer)
     assert set(inner_site.requests) == {f"/{way}" for way in WAYS}
@@ -56,6 +57,7 @@ def test_a_public_source_leads_to_a_private_page_only_on_request(capturer, site,
     assert "Secret" in load_source(site.url("/moved", public_host), browser=capturer, allow_private_addresses=True).html
 
 
+@pytest.mark.slow
 def test_the_address_that_a_file_claims_counts_for_nothing(capturer, site, inner_site, public_host, tmp_path):
     (tmp_path / "page.warc.gz").write_bytes(load_source(site.page(reaching(inner_site)), browser=capturer).warc)
     (tmp_path / "page.mhtml").write_text(

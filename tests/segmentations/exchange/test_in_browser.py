@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.accessibility import serious_faults
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 COCO = {
     "images": [{"id": 1, "file_name": "front.png", "width": 800, "height": 600}],

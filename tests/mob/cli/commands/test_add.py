@@ -39,6 +39,7 @@ def test_a_bad_file_makes_no_collection_and_an_import_of_pages_names_this_comman
     assert "use `mob add`" in mob("import", tmp_path / "story.html").stderr
 
 
+@pytest.mark.slow
 def test_a_phone_capture_of_a_known_file_is_added_once_to_the_same_page(mob, tmp_path):
     (story := tmp_path / "story.html").write_text("<p>Story")
     flags = ([], ["--device", "desktop"], ["--device", "phone"], ["--device", "phone"])
@@ -60,6 +61,7 @@ def python(mob, code):
     return done.stdout.strip()
 
 
+@pytest.mark.slow
 def test_a_new_collection_is_public_only_on_request_and_the_audience_is_told(mob, story):
     assert "only its members and admins see" in mob("add", story, "--collection", "crawl").stderr
     assert "everybody can see" in mob("add", story, "--collection", "open", "--public").stderr
@@ -71,6 +73,7 @@ def test_a_new_collection_is_public_only_on_request_and_the_audience_is_told(mob
     assert listed == "('crawl', False) ('default', True) ('open', True)"
 
 
+@pytest.mark.slow
 def test_a_page_that_was_taken_down_is_reported_under_any_name_and_in_any_view(mob, story, tmp_path):
     (crawl := tmp_path / "crawl.warc.gz").write_bytes(warc_gz(CRAWL))
     assert mob("add", story, crawl, "--offline").returncode == 0
@@ -83,6 +86,7 @@ def test_a_page_that_was_taken_down_is_reported_under_any_name_and_in_any_view(m
         assert "(http://site.test/a): An admin has taken this page down" in done.stderr
 
 
+@pytest.mark.slow
 def test_allowing_private_addresses_captures_again_only_what_was_refused_some(mob, story, site, tmp_path):
     (styled := tmp_path / "styled.html").write_text(f"<p>Styled<img src={site.picture('/red.png', 'red')}>")
     flags = ([], ["--allow-private-addresses"], ["--allow-private-addresses"], [])

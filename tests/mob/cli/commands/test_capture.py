@@ -30,6 +30,7 @@ def page(tmp_path):
     return tmp_path / "page.html"
 
 
+@pytest.mark.slow
 def test_the_view_and_the_controls_reach_the_browser_and_diff_tells_views_apart(page, tmp_path):
     desktop, phone = tmp_path / "desktop", tmp_path / "phone"
     controls = ("--click", "#one", "--click", "#two", "--wait-for", "#late")
@@ -52,6 +53,7 @@ def test_a_login_is_sent_and_a_bad_one_is_refused_before_any_page(site, page, tm
     assert (refused.exit_code, refused.stderr.count("Error"), (tmp_path / "none").exists()) == (2, 1, False)
 
 
+@pytest.mark.slow
 def test_many_sources_get_a_folder_each_whatever_their_order_and_a_bad_one_stops_nothing(site, tmp_path):
     files = [tmp_path / name / "index.html" for name in ("a", "b")]
     for file in files:

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 WEBIS = {"id": "p", "width": 99, "height": 99, "segmentations": {"a": [[[[[0, 0], [9, 0], [9, 9], [0, 0]]]]]}}
 
 
@@ -25,6 +27,7 @@ def test_a_bad_file_is_reported_and_the_rest_is_imported_and_exported(mob, tmp_p
     assert "my-set" in unknown.stderr
 
 
+@pytest.mark.slow
 def test_it_says_who_sees_the_pages_and_makes_nothing_public_unasked(mob, tmp_path):
     path = tmp_path / "set.json"
     path.write_text(json.dumps(WEBIS))
@@ -36,6 +39,7 @@ def test_it_says_who_sees_the_pages_and_makes_nothing_public_unasked(mob, tmp_pa
         assert (refused.returncode, reason in refused.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_undoing_asks_first_and_is_safe_twice(mob, tmp_path):
     (tmp_path / "set.json").write_text(json.dumps(WEBIS))
     import_id = mob("import", tmp_path / "set.json", "--collection", "wrong").stdout.split("mob imports undo ")[1][:36]

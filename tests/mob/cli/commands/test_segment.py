@@ -159,6 +159,7 @@ def test_landmarks_are_learned_from_capture_folders(data_set, tmp_path):
     assert "Export a collection first" in run(train, "drawn", "--landmarks", tmp_path / "authors").stderr
 
 
+@pytest.mark.slow
 def test_a_collection_is_trained_on_by_its_name(data_set, tmp_path, mob):
     assert mob("import", data_set, "--collection", "drawn").returncode == 0
     done = mob("train", "drawn", "--out", tmp_path / "mine.npz")
