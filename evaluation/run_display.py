@@ -13,15 +13,13 @@ from evaluation import tables
 from evaluation.leaderboard import Standing
 from evaluation.measures import OUTCOME_NAMES, named
 from evaluation.models import Run, RunPage, Split
-from evaluation.release_notices import rule_of, split_pages
+from evaluation.release_notices import notices_of_test_pages
 from evaluation.results import Pairing, page_scores
-from evaluation.targets import released_pages
 from pageseg.metrics.page_scores import PageScores
 from pageseg.metrics.summary import FIGURES
 from pageseg.metrics.table import Table
 from pageseg.metrics.tree_levels import LEVEL_MEASURES
 from segmentations import charts
-from segmentations.exchange.split_history import crossings
 from segmentations.overlays import Shape, labels_by_slug, shapes_of
 
 Context = dict[str, Any]
@@ -67,8 +65,7 @@ def _crossings(run: Run) -> list[str]:
     """Whether a model may have met the test pages in another export or release."""
     if not run.release or run.split != Split.TEST:
         return []
-    pages = [(page.place, page.split) for page in split_pages(released_pages(run.release, run.split))]
-    return list(crossings(run.collection, rule_of(run.release), pages))
+    return list(notices_of_test_pages(run.release))
 
 
 def report_context(run: Run, pages: QuerySet[RunPage]) -> Context:

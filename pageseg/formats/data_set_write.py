@@ -96,6 +96,16 @@ def format_name(name: str, choices: Collection[str] = FORMATS) -> str:
     return key
 
 
+def check_tiles(name: str, tile_height: int | None) -> None:
+    if tile_height is None:
+        return
+    tiled = [key for key, each in FORMATS.items() if each.has_tiles]
+    if name not in tiled:
+        message = _("This format has no tiles. Leave out their height, or choose one of: %(formats)s.")
+        raise InputError(message % {"formats": ", ".join(tiled)})
+    check_tile_height(tile_height)
+
+
 def write_data_set(
     data_set: DataSet,
     format: str,
@@ -109,11 +119,7 @@ def write_data_set(
     `tile_height` cuts taller pages into tiles. Without `on_notice`, whatever is left out gives a warning.
     """
     chosen = FORMATS[format_name(format)]
-    if tile_height is not None:
-        if not chosen.has_tiles:
-            message = _("This format has no tiles. Leave out their height, or choose one of: %(formats)s.")
-            raise InputError(message % {"formats": ", ".join(name for name, each in FORMATS.items() if each.has_tiles)})
-        check_tile_height(tile_height)
+    check_tiles(format_name(format), tile_height)
     notices: list[str] = []
     with open_destination(Path(path), chosen.suffix) as destination:
         chosen.write(data_set, destination, *((tile_height, notices.append) if chosen.has_tiles else ()))

@@ -9,9 +9,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from pageseg.errors import InputError
-from pageseg.formats.data_set_write import FORMATS, format_name, write_data_set
+from pageseg.formats.data_set_write import FORMATS, check_tiles, format_name, write_data_set
 from pageseg.formats.records import DataSet, PageRecord
-from pageseg.formats.tiles import check_tile_height
 from pageseg.splits import TEST
 from repository.models import Collection
 from segmentations.exchange.current_pages import CurrentPages, batches, no_screenshots
@@ -85,16 +84,8 @@ def export_formats() -> list[str]:
     return [*FORMATS, *TEXT_FORMATS]
 
 
-def tiled_formats() -> list[str]:
-    return [name for name, each in FORMATS.items() if each.has_tiles]
-
-
 def check_export(collection: Collection, options: ExportOptions) -> None:
-    if options.tile_height is not None:
-        if options.format not in tiled_formats():
-            message = _("This format has no tiles. Leave out their height, or choose one of: %(formats)s.")
-            raise InputError(message % {"formats": ", ".join(tiled_formats())})
-        check_tile_height(options.tile_height)
+    check_tiles(options.format, options.tile_height)
     if options.format in TEXT_FORMATS:
         if options.kinds or options.granularity is not None or options.blocks_only:
             raise InputError(_("This format holds no blocks. Leave out the kinds, the granularity and “blocks only”."))
