@@ -59,7 +59,7 @@ def id_in_name(name: str) -> int | None:
 
 
 def find_images(ids: Iterable[int], page_heights: Mapping[str, int]) -> dict[int, Image]:
-    """The ids that belong to one of these captures. If one fits two, it is cut as most of the others are."""
+    """The ids that belong to these captures, in their order. One that fits two is cut as most of the others are."""
     captures = {Image(capture).id: capture for capture in page_heights}
     wholes = sorted(captures)
 
@@ -77,6 +77,6 @@ def find_images(ids: Iterable[int], page_heights: Mapping[str, int]) -> dict[int
     def cut(image: Image) -> int:
         return image.tile.full_height if image.tile else 0
 
-    possible = {image_id: images for image_id in set(ids) if (images := candidates(image_id))}
+    possible = {image_id: images for image_id in ids if (images := candidates(image_id))}
     cuts = Counter(cut(image) for images in possible.values() for image in images)
     return {image_id: max(images, key=lambda image: cuts[cut(image)]) for image_id, images in possible.items()}

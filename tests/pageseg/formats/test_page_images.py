@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from pageseg.formats import page_images as module
-from pageseg.formats.image_ids import with_captures
+from pageseg.formats.image_ids import Image as ExportedImage
+from pageseg.formats.image_ids import find_images, with_captures
 from pageseg.formats.page_images import page_images, pictures_of
+from pageseg.formats.tiles import tiles_of
 from pageseg.geometry import Block
 from tests.support.training_pages import WIDTH, striped, training_page
 
@@ -53,3 +55,9 @@ def test_records_that_no_site_captured_are_told_apart_by_their_names():
     keys = [key for key, _page in with_captures([first, second, first, stored])]
     assert len(set(keys)) == 4
     assert [key for key, _page in with_captures([stored, second])] == [stored.capture, keys[1]]
+
+
+def test_images_are_found_in_the_order_given():
+    images = [ExportedImage(capture, tile) for capture in "ba" for tile in reversed(tiles_of(5000, 256))]
+    found = find_images([7, *(image.id for image in images)], {"a": 5000, "b": 5000})
+    assert list(found.items()) == [(image.id, image) for image in images]
