@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-from bs4 import UnicodeDammit
-
 from pageseg.errors import InputError
 from pageseg.translation import gettext as _
 
@@ -17,6 +15,8 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 def decode_text(data: bytes) -> str:
     """By its byte order mark, or else as UTF-8 if it is valid as that, or else as Windows-1252."""
+    from bs4 import UnicodeDammit  # With lxml it takes 6 MiB, which an idle server does not need.
+
     # Latin-1 has the five bytes that Windows-1252 lacks, so the library never comes to guess.
     return (data and UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup) or ""
 
