@@ -102,7 +102,7 @@ def chosen_work(found: Sequence[SegmentationRecord], algorithm: str, wanted: str
 
 def counted_blocks(blocks: Sequence[Block], min_confidence: float) -> int:
     """How many every measure takes. The limit on blocks is for these."""
-    count = sum(block.confidence is None or block.confidence >= min_confidence for block in blocks)
+    count = sum(block.certainty >= min_confidence for block in blocks)
     if count <= (most := settings.MOB_LIMITS.blocks):
         return count
     if any(block.confidence is not None for block in blocks):

@@ -54,10 +54,13 @@ def board_context(standings: Sequence[Standing]) -> Context:
         extras.append({"is_people": True})
     ranked = [standing.run for standing in standings if standing.rank][:_MOST_PLOTTED_RUNS]
     plotted = [(str(run), overall[run]["recall"], overall[run]["precision"]) for run in ranked]
+    table, crossings = tables.leaderboard_table(standings), _crossings(standings[0].run)
+    # The page shows those above the table, as warnings.
+    table = replace(table, notes=tuple(note for note in table.notes if note not in crossings))
     return {
-        "standings": on_page(tables.leaderboard_table(standings), extras, bars_after="overall F1"),
+        "standings": on_page(table, extras, bars_after="overall F1"),
         "plot": charts.precision_recall_plot([], plotted),
-        "crossings": _crossings(standings[0].run),
+        "crossings": crossings,
     }
 
 

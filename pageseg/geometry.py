@@ -54,6 +54,11 @@ class Block(Rect):
     confidence: float | None = field(default=None, repr=False)
     """A detector's, from 0 to 1."""
 
+    @property
+    def certainty(self) -> float:
+        """Its confidence, or 1 where it has none."""
+        return 1.0 if self.confidence is None else float(self.confidence)
+
     @staticmethod
     def from_edges(left: float, top: float, right: float, bottom: float, label: str | None = None) -> Block:
         x, y, width, height = map(plain_number, (left, top, right - left, bottom - top))

@@ -105,7 +105,7 @@ class Client(SiteReader):
         granularity: int | None = None,
     ) -> Release:
         """Makes a release of today's ground truth. One that has this name and these options is given as it is."""
-        slug = self._slug(collection)
+        slug = self._existing(collection).slug
         asked = dict(description=description, test_percent=test_percent, split_by=split_by, granularity=granularity)  # noqa: C408
         for known in self.releases(slug):
             if known.name == name and all(value in (None, getattr(known, key)) for key, value in asked.items()):
@@ -131,7 +131,7 @@ class Client(SiteReader):
         tile_height: int | None = None,
     ) -> Path:
         """As `mob export`, in a format such as `yolo`, `huggingface` or `coco`, to a `.zip` file or into a folder."""
-        destination, slug = check_destination(path), self._slug(collection)
+        destination, slug = check_destination(path), self._existing(collection).slug
         fields = {"format": format, "release": release and name_of(release), "kinds": kinds, "granularity": granularity}
         cuts = {"split_by": split_by, "test_percent": test_percent, "tile_height": tile_height}
         started = self._site.post(route("collections", slug, "exports"), Body.of(fields | cuts))
@@ -157,7 +157,7 @@ class Client(SiteReader):
 
         A `Baseline` runs on the site, and any other function here, on each page's snapshot.
         """
-        found = self.collection(self._slug(collection))
+        found = self._existing(collection)
         board: dict[str, Any] = {"release": name_of(release) if release else None, "split": split}
         own = {"algorithm": algorithm, "version": version, "trained": trained, "min_confidence": min_confidence}
         own["segmentation"] = segmentation

@@ -161,7 +161,7 @@ class SiteReader:
         granularity: int | None = None,
     ) -> Table:
         """With no keyword, the one that has the newest run. With `release=""`, that of the current ground truth."""
-        path = route("collections", self._slug(collection), "algorithms.json")
+        path = route("collections", self._existing(collection).slug, "algorithms.json")
         name = None if release is None else name_of(release)
         return from_document(self._site.get(path, release=name, split=split, granularity=granularity))
 
@@ -176,11 +176,11 @@ class SiteReader:
         message = f'{self.url} has no collection "{slug}" that you may see. Check its slug and your token, '
         raise ApiError(f"{message}or ask an admin to make you a member. You see: {seen}.", 404, "not_found")
 
-    def _slug(self, collection: AnyCollection) -> str:
-        """The one that routes take."""
-        if (slug := self.collection(collection).slug) == OWN_PLACE:
+    def _existing(self, collection: AnyCollection) -> Collection:
+        """With the slug that routes take."""
+        if (found := self.collection(collection)).slug == OWN_PLACE:
             raise InputError("Your private place has no pages yet. Add some first.")
-        return slug
+        return found
 
     def _listed_in(self, collection: AnyCollection, name: str) -> Iterable[Json]:
         slug = self.collection(collection).slug

@@ -65,7 +65,7 @@ class _Seam:
         ends = [pieces[-1] for pieces in above]
         self._tops, self._bottoms = [pieces[0].y for pieces in above], [piece.bottom for piece in below]
         self._upper, self._lower = _in_band(ends, top, bottom), _in_band(below, top, bottom)
-        self._upper_trust, self._lower_trust = (np.array([_trust(each) for each in side]) for side in (ends, below))
+        self._upper_trust, self._lower_trust = (np.array([each.certainty for each in side]) for side in (ends, below))
 
     def pairs(self) -> list[tuple[int, int]]:
         """The surest and closest first, so that a faint guess does not take the partner of a sure piece."""
@@ -120,16 +120,12 @@ def _in_band(pieces: list[Block], top: int, bottom: int) -> NDArray[np.float64]:
     return edges
 
 
-def _trust(piece: Block) -> float:
-    return 1.0 if piece.confidence is None else piece.confidence
-
-
 def _whole(pieces: _Pieces) -> Block:
     """Only the first tile shows its top, and only the last its bottom. The largest sure piece gives its sides."""
     if len(pieces) == 1:
         return pieces[0]
     confidence = max((piece.confidence for piece in pieces if piece.confidence is not None), default=None)
-    main = max(pieces, key=lambda piece: piece.height * _trust(piece))
+    main = max(pieces, key=lambda piece: piece.height * piece.certainty)
     if any(piece.polygons for piece in pieces):
         shape = shapely.union_all([piece.to_shape() for piece in pieces])
         if not shape.is_empty:

@@ -133,13 +133,9 @@ def _by_label(blocks: Iterable[Block]) -> defaultdict[str, list[Block]]:
     return grouped
 
 
-def _confidence(block: Block) -> float:
-    return 1.0 if block.confidence is None else float(block.confidence)
-
-
 def _match(candidate: Sequence[Block], truth: Sequence[Block]) -> Matches:
     """The most confident detection chooses first. It takes the free box that it fits best, and of equals the last."""
-    ranked = sorted(candidate, key=_confidence, reverse=True)[:MOST_DETECTIONS]
+    ranked = sorted(candidate, key=lambda block: block.certainty, reverse=True)[:MOST_DETECTIONS]
     ranked = [block for block in ranked if 0 <= block.area <= _LARGEST_AREA]
     hits = array("H", [0] * len(ranked))
     overlaps = _overlaps(ranked, truth)
@@ -151,7 +147,7 @@ def _match(candidate: Sequence[Block], truth: Sequence[Block]) -> Matches:
         won = reached & ~hits[detection] & ~taken[true_box]
         hits[detection] |= won
         taken[true_box] |= won
-    return Matches(len(truth), array("d", map(_confidence, ranked)), hits)
+    return Matches(len(truth), array("d", (block.certainty for block in ranked)), hits)
 
 
 def _overlaps(first: Sequence[Block], second: Sequence[Block]) -> NDArray[np.float64]:

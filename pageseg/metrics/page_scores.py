@@ -121,7 +121,7 @@ def score_page(
 
 def confident_blocks(blocks: Sequence[Block], min_confidence: float, width: float, height: float) -> list[Block]:
     """Those with no confidence or enough of it. A detector's boxes may pass the page's edge, and are cut there."""
-    sure = (block for block in blocks if block.confidence is None or block.confidence >= min_confidence)
+    sure = (block for block in blocks if block.certainty >= min_confidence)
     cut = (block if block.confidence is None else clipped(block, width, height) for block in sure)
     return [block for block in cut if block.confidence is None or min(block.width, block.height) > 0]
 

@@ -222,4 +222,4 @@ def test_the_leaderboard_says_what_flatters_a_test_split(evaluator, collection, 
     assert "split by page" in before
     assert "on the training side" not in before
     released(evaluator, collection, "v2", split_by="site", test_percent=0)
-    assert "on the training side" in get("/collections/news/algorithms/")
+    assert get("/collections/news/algorithms/").count("on the training side") == 1
