@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from extraction.site_templates.models import ChangedPage, UnreadCapture
@@ -33,8 +33,9 @@ def read_capture(capture: Capture, read: Callable[[Capture], T | None]) -> T | N
 
 def unread_captures(pages: Q, collection_ids: list[int]) -> QuerySet[UnreadCapture]:
     """`pages` is a condition on `page__`."""
-    captures = Capture.objects.filter(pages, unread__isnull=False, page__collection__in=collection_ids)
-    return UnreadCapture.objects.filter(capture__in=captures).select_related("capture__page").order_by("pk")
+    # With a join, SQLite would go through all the collections' captures.
+    is_shown = Exists(Capture.objects.filter(pages, pk=OuterRef("capture"), page__collection__in=collection_ids))
+    return UnreadCapture.objects.filter(is_shown).select_related("capture__page").order_by("pk")
 
 
 def retry_under_a_higher_limit() -> None:
