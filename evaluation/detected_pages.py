@@ -123,7 +123,6 @@ class DetectedPages:
         for each in given:
             if isinstance(each.category, int) and not self._categories.has_id(each.category):
                 self._unknown[each.category - is_yolo] += 1
-                self._counts["category zero"] += each.category == 0
                 continue
             label = self._categories.label_of_id(each.category) if isinstance(each.category, int) else None
             label = _slug(each.category) if isinstance(each.category, str) else label
@@ -146,7 +145,7 @@ class DetectedPages:
 
     def _check_category_zero(self) -> None:
         """A model of the Hugging Face export has that class too, and guesses it at a low threshold."""
-        if self._counts["category zero"] and (self._trial.categories_seem_too_low or not self._counts["kept"]):
+        if self._unknown[0] and (self._trial.categories_seem_too_low or not self._counts["kept"]):
             message = _(
                 "A detection has the category id 0, and MoB's begin at 1. If these are YOLO's classes, add 1 to each. "
                 "If 0 is the background, leave those out."

@@ -12,8 +12,7 @@ from django.template.defaultfilters import floatformat
 from evaluation import tables
 from evaluation.leaderboard import Standing
 from evaluation.measures import OUTCOME_NAMES, named
-from evaluation.models import Run, RunPage, Split
-from evaluation.release_notices import notices_of_test_pages
+from evaluation.models import Run, RunPage
 from evaluation.results import Pairing, page_scores
 from pageseg.metrics.page_scores import PageScores
 from pageseg.metrics.summary import FIGURES
@@ -54,21 +53,12 @@ def board_context(standings: Sequence[Standing]) -> Context:
         extras.append({"is_people": True})
     ranked = [standing.run for standing in standings if standing.rank][:_MOST_PLOTTED_RUNS]
     plotted = [(str(run), overall[run]["recall"], overall[run]["precision"]) for run in ranked]
-    table, crossings = tables.leaderboard_table(standings), _crossings(standings[0].run)
-    # The page shows those above the table, as warnings.
-    table = replace(table, notes=tuple(note for note in table.notes if note not in crossings))
+    table = tables.leaderboard_table(standings, with_crossings=False)
     return {
         "standings": on_page(table, extras, bars_after="overall F1"),
         "plot": charts.precision_recall_plot([], plotted),
-        "crossings": crossings,
+        "crossings": tables.crossing_notes(standings[0].run),
     }
-
-
-def _crossings(run: Run) -> list[str]:
-    """Whether a model may have met the test pages in another export or release."""
-    if not run.release or run.split != Split.TEST:
-        return []
-    return list(notices_of_test_pages(run.release))
 
 
 def report_context(run: Run, pages: QuerySet[RunPage]) -> Context:

@@ -42,7 +42,7 @@ def run_table(run: Run, name: str, pages: QuerySet[RunPage], edition: int | None
 
 def means_table(run: Run) -> Table:
     ceiling = ceiling_of(run)
-    notes = (*_level_notes([run]), *_people_notes(ceiling), *_run_notes(run), *_split_notes(run))
+    notes = (*_level_notes([run]), *_people_notes(ceiling), *_run_notes(run), *_split_notes(run), *crossing_notes(run))
     return _for_reader(tables.means_table(run.summary, ceiling), *notes)
 
 
@@ -99,7 +99,8 @@ def comparison_table(pairing: Pairing) -> Table:
     return _for_reader(tables.comparison_table(pairing.comparisons), *notes)
 
 
-def leaderboard_table(standings: Sequence[Standing]) -> Table:
+def leaderboard_table(standings: Sequence[Standing], *, with_crossings: bool = True) -> Table:
+    """A page leaves the `crossing_notes` out, and shows them as warnings."""
     entries = [replace(entry_of(each.run), is_outdated=each.outdated, rank=each.rank) for each in standings]
     ceiling = board_ceiling(standings)
     note = (
@@ -117,6 +118,7 @@ def leaderboard_table(standings: Sequence[Standing]) -> Table:
         *_level_notes(each.run for each in standings),
         *_people_notes(ceiling),
         *(_split_notes(standings[0].run) if standings else ()),
+        *(crossing_notes(standings[0].run) if standings and with_crossings else ()),
     )
 
 
@@ -165,8 +167,12 @@ def _split_notes(run: Run) -> list[str]:
         "The release is split by page, so its test pages may share their templates with its training pages. "
         "Scores on them are higher than on an unseen site."
     )
-    crossed = notices_of_test_pages(run.release) if run.split == Split.TEST else ()
-    return [note, *crossed] if run.release.split_by == SplitBy.PAGE else [*crossed]
+    return [note] if run.release.split_by == SplitBy.PAGE else []
+
+
+def crossing_notes(run: Run) -> list[str]:
+    """Whether a model may have met the test pages in another export or release."""
+    return list(notices_of_test_pages(run.release)) if run.release and run.split == Split.TEST else []
 
 
 def _people_notes(ceiling: dict[str, Estimate]) -> list[str]:
