@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from pageseg.errors import InputError
@@ -27,15 +28,24 @@ def ensure_replaceable(path: Path, kind: str) -> None:
 
 
 def write_file(path: Path, content: bytes) -> None:
+    write_chunks(path, [content])
+
+
+def write_chunks(path: Path, chunks: Iterable[bytes]) -> None:
     """A full disk or an interruption leaves the old file as it was."""
     if path.exists() and not path.is_file():
-        path.write_bytes(content)  # A pipe must not be replaced.
+        _write(path, chunks)  # A pipe must not be replaced.
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".mob-", dir=path.parent) as folder:
         draft = Path(folder) / path.name
-        draft.write_bytes(content)
+        _write(draft, chunks)
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+
+
+def _write(path: Path, chunks: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(chunks)

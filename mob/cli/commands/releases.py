@@ -12,6 +12,7 @@ from evaluation.release_notices import notices_of
 from evaluation.releases import start_release
 from evaluation.runs import find_release
 from evaluation.targets import frozen_releases, released_pages
+from mob.cli.out_file import write_chunks
 from mob.cli.stored_work import collection_named, finish_job
 from mob.cli.terminal import print_line, say
 from mob.cli.value_types import FILE, GRANULARITY, one_of
@@ -68,14 +69,7 @@ def download(collection: str, name: str, out: Path) -> None:
     release = find_release(collection_named(collection), name)
     if out.suffix.lower() != ".zip":
         raise InputError(f"A release is written as a zip file. Name it {out.name}.zip.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    draft = out.with_name(f".{out.name}.part")
-    try:
-        with draft.open("wb") as file:
-            file.writelines(archive(release, released_pages(release, "")))
-        draft.replace(out)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_chunks(out, archive(release, released_pages(release, "")))
     if release.edition > 1:
         say(f"This is edition {release.edition}, with {release.page_count:,} pages.")
     for notice in notices_of(release):

@@ -2,12 +2,11 @@ import csv
 import errno
 import io
 import json
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from mob.cli import main
+from mob.cli import main, out_file
 from tests.support.page_files import every_form
 from tests.support.shops import shop
 from tests.support.shops.paged import serve_paged_shop
@@ -108,7 +107,7 @@ def test_a_write_that_fails_leaves_the_old_file(wrapper, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     before, beside = wrapper.read_bytes(), set(wrapper.parent.iterdir())
-    monkeypatch.setattr(Path, "write_bytes", write_half)
+    monkeypatch.setattr(out_file, "_write", write_half)
     assert run("edit", wrapper, "--rename", "cost=price").exit_code != 0
     assert (wrapper.read_bytes(), set(wrapper.parent.iterdir())) == (before, beside)
 
